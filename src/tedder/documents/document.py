@@ -1,0 +1,66 @@
+"""What every reader produces: blocks of text in reading order, each with its place.
+
+Pages and lines count from 1. Where a block has a ``line``, each newline in its text is a
+newline of the source, so the line of any character can be computed.
+"""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True)
+class Heading:
+    """A title that governs what follows, until the next heading of the same or a lower level."""
+
+    text: str
+    level: int
+    page: int | None = None
+    line: int | None = None
+
+
+@dataclass(slots=True)
+class Paragraph:
+    """Running text. A newline in it is only a line wrap."""
+
+    text: str
+    page: int | None = None
+    line: int | None = None
+
+
+@dataclass(slots=True)
+class Lines:
+    """Text whose line ends matter: code, log entries, JSON, key-value blocks."""
+
+    text: str
+    page: int | None = None
+    line: int | None = None
+
+
+@dataclass(slots=True)
+class Row:
+    """One table row. ``text`` is the row as written, or its cells joined by tabs."""
+
+    cells: list[str]
+    text: str
+    page: int | None = None
+    line: int | None = None
+
+
+@dataclass(slots=True)
+class Table:
+    """Rows under the header rows that explain them. ``header`` is empty when there is none."""
+
+    header: list[Row]
+    rows: list[Row]
+
+
+Block = Heading | Paragraph | Lines | Table
+
+
+@dataclass(slots=True)
+class Document:
+    """A file's text. ``warnings`` names each part that could not be read, with its cause."""
+
+    format: str
+    blocks: list[Block]
+    title: str | None = None
+    warnings: list[str] = field(default_factory=list)
