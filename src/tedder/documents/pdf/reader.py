@@ -1,26 +1,42 @@
 """Read a PDF into a Document."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing
 
 from tedder.core.errors import UnreadableError
-from tedder.documents.document import Block, Document, Paragraph
-from tedder.documents.limits import Limits
+from tedder.documents.document import Document
+from tedder.documents.limits import MEGABYTE, Limits
+from tedder.documents.pdf.geometry import Word
 
 
 def read_pdf(data: bytes, limits: Limits, on_page: Callable[[int, int], None] | None = None) -> Document:
-    """Read a PDF. ``on_page(done, total)`` is called after each page."""
-    import pypdfium2
+    """Read a PDF. ``on_page(done, total)`` is called after each page.
 
-    try:
-        pdf = pypdfium2.PdfDocument(data)
-    except pypdfium2.PdfiumError as error:
-        raise UnreadableError(str(error)) from error
-    blocks: list[Block] = []
-    for number, page in enumerate(pdf, 1):
-        text = " ".join(page.get_textpage().get_text_range().replace("\ufffe", "").split())
-        if text:
-            blocks.append(Paragraph(text, number))
-        if on_page:
-            on_page(number, len(pdf))
-    pdf.close()
-    return Document("pdf", blocks)
+    Pages that cannot be read are named in the document's warnings.
+
+    Raises:
+        UnreadableError: The file is too large, locked or corrupt, or no page has readable text.
+    """
+    # Imported here so that asking whether OCR is available does not load PDFium and NumPy.
+    from tedder.documents.pdf.layout import lay_out
+    from tedder.documents.pdf.pages import PageReader
+    from tedder.documents.pdf.source import Source
+
+    if len(data) > limits.max_file_mb * MEGABYTE:
+        raise UnreadableError(
+            f"The PDF is larger than {limits.max_file_mb} MB. Raise max_file_mb to read it."
+        )
+    with closing(Source(data)) as source:
+        reader = PageReader(source)
+
+        def pages() -> Iterator[list[list[Word]]]:
+            for number in range(1, source.page_count + 1):
+                yield reader.words(number)
+                if on_page:
+                    on_page(number, source.page_count)
+
+        document = lay_out(pages(), source.stated_title())
+    if reader.read_none or not document.blocks:
+        raise UnreadableError(reader.why_empty())
+    document.warnings = reader.warnings()
+    return document

@@ -1,0 +1,122 @@
+"""Words with their places, grouped into runs and lines.
+
+Units are points. ``x`` grows along the text and ``y`` down the page, however the page is turned.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+# Gaps are measured in ems, that is, as multiples of the font size.
+WIDE_GAP = 0.8
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+
+
+@dataclass(slots=True, frozen=True)
+class Font:
+    size: float
+    bold: bool = False
+    italic: bool = False
+    monospaced: bool = False
+
+
+@dataclass(slots=True)
+class Word:
+    """``y`` is the baseline."""
+
+    text: str
+    x0: float
+    x1: float
+    y: float
+    font: Font
+
+
+class Run:
+    """Words drawn one after another on a baseline, with no wide gap. ``order`` is the drawing order."""
+
+    __slots__ = ("order", "size", "text", "words", "x0", "x1", "y")
+
+    def __init__(self, words: list[Word], order: int = 0) -> None:
+        longest = max(words, key=lambda word: len(word.text))
+        self.words = words
+        self.order = order
+        self.text = _reading_text(words)
+        self.x0 = min(words[0].x0, words[-1].x0)
+        self.x1 = max(words[0].x1, words[-1].x1)
+        self.y = longest.y
+        self.size = longest.font.size
+
+
+class Line(Run):
+    """The runs that share a baseline, from left to right."""
+
+    __slots__ = ("bold", "italic", "runs")
+
+    def __init__(self, runs: list[Run]) -> None:
+        self.runs = sorted(runs, key=lambda run: run.x0)
+        super().__init__([word for run in self.runs for word in run.words])
+        # Marks and lone symbols are often set in another font than the words they belong to.
+        fonts = [word.font for word in self.words if len(word.text) > 2] or [self.words[0].font]
+        self.bold = all(font.bold for font in fonts)
+        self.italic = all(font.italic for font in fonts)
+
+
+def group_runs(words: Iterable[Word]) -> list[Run]:
+    """Chain words, given in drawing order, into runs."""
+    groups: list[list[Word]] = []
+    for word in words:
+        if groups and _follows(groups[-1][-1], word):
+            groups[-1].append(word)
+        else:
+            groups.append([word])
+    return [Run(group, order) for order, group in enumerate(groups)]
+
+
+def group_baselines(runs: Iterable[Run]) -> list[list[Run]]:
+    """Runs grouped by baseline, from the top down and then from left to right."""
+    rows: list[list[Run]] = []
+    anchor = None
+    for run in sorted(runs, key=lambda run: run.y):
+        if anchor and _share_baseline(anchor, run):
+            rows[-1].append(run)
+            anchor = run if run.size > 1.1 * anchor.size else anchor
+        else:
+            rows.append([run])
+            anchor = run
+    return [sorted(row, key=lambda run: run.x0) for row in rows]
+
+
+def mend_runs(runs: list[Run]) -> list[Run]:
+    """Join runs that stand a mere space apart although they were not drawn in turn."""
+    mended = []
+    for row in group_baselines(runs):
+        mended.append(row[0])
+        for before, run in pairwise(row):
+            if -0.1 < (run.x0 - before.x1) / min(run.size, before.size) < 0.45:
+                mended[-1] = Run(mended[-1].words + run.words, mended[-1].order)
+            else:
+                mended.append(run)
+    return mended
+
+
+def _share_baseline(upper: Run, lower: Run) -> bool:
+    small, large = sorted((upper.size, lower.size))
+    return lower.y - upper.y < min(0.38 * large, 0.7 * small)
+
+
+def _follows(before: Word, word: Word) -> bool:
+    size = max(before.font.size, word.font.size)
+    if abs(word.y - before.y) > 0.5 * size:
+        return False
+    gap = word.x0 - before.x1
+    if gap < -0.5 * size:
+        return bool(RIGHT_TO_LEFT.search(word.text)) and abs(before.x0 - word.x1) < WIDE_GAP * size
+    return gap < WIDE_GAP * size
+
+
+def _reading_text(words: list[Word]) -> str:
+    text = " ".join([word.text for word in words])
+    if text.isascii() or 2 * len(RIGHT_TO_LEFT.findall(text)) < len(text):
+        return text
+    return " ".join(word.text for word in sorted(words, key=lambda word: -word.x0))

@@ -1,0 +1,120 @@
+"""From each page's words to a document's blocks."""
+
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from tedder.documents.document import Block, Document, Heading, Paragraph, Row, Table
+from tedder.documents.pdf.columns import split_regions
+from tedder.documents.pdf.flow import Item, finish_sentences, join_tables
+from tedder.documents.pdf.furniture import REACH, Margins, find_furniture, margins_of
+from tedder.documents.pdf.geometry import Run, Word, group_runs, mend_runs
+from tedder.documents.pdf.grid import Grid
+from tedder.documents.pdf.headings import mark_headings, trusted_title
+from tedder.documents.pdf.hyphens import Vocabulary
+from tedder.documents.pdf.paragraphs import Text, find_paragraphs
+from tedder.documents.pdf.tables import find_tables
+
+
+@dataclass(slots=True)
+class _Page:
+    """``turned`` holds the runs of each other writing direction."""
+
+    runs: list[Run]
+    turned: list[list[Run]]
+    margins: Margins
+
+
+def lay_out(pages: Iterable[list[list[Word]]], stated_title: str) -> Document:
+    """Each page is its words by writing direction, the main one first."""
+    items = [item for page, neighbours in _with_neighbours(pages) for item in _page_items(page, neighbours)]
+    items = join_tables(items)
+    for item, following in pairwise(items):
+        if isinstance(item, Text):
+            item.above_table = isinstance(following, Grid)
+    mark_headings(_texts(items))
+    items = finish_sentences(_without_repeated_asides(items))
+    cells = [cell for item in items if isinstance(item, Grid) for _, row in item.rows for cell in row]
+    vocabulary = Vocabulary([*(text.text for text in _texts(items)), " ".join(cells)])
+    title = trusted_title(stated_title, _texts(items))
+    return Document("pdf", [_block(item, vocabulary) for item in items], title and vocabulary.resolve(title))
+
+
+def _texts(items: list[Item]) -> list[Text]:
+    return [item for item in items if isinstance(item, Text)]
+
+
+def _with_neighbours(pages: Iterable[list[list[Word]]]) -> Iterator[tuple[_Page, list[Margins]]]:
+    """Each page with the margins of those around it. Only those few pages' words are held at once."""
+    waiting: deque[_Page] = deque()
+    passed: deque[Margins] = deque(maxlen=REACH)
+
+    def release() -> tuple[_Page, list[Margins]]:
+        page = waiting.popleft()
+        neighbours = [*passed, *(later.margins for later in waiting)]
+        passed.append(page.margins)
+        return page, neighbours
+
+    for number, directions in enumerate(pages, 1):
+        runs, *turned = [mend_runs(group_runs(words)) for words in directions or [[]]]
+        waiting.append(_Page(runs, turned, margins_of(number, runs)))
+        if len(waiting) > REACH:
+            yield release()
+    while waiting:
+        yield release()
+
+
+def _page_items(page: _Page, neighbours: list[Margins]) -> list[Item]:
+    number = page.margins.page
+    furniture = find_furniture(page.margins, neighbours)
+    dropped = set(furniture.runs)
+    items = _flow_items([run for run in page.runs if run not in dropped], number)
+    for runs in page.turned:
+        turned = _flow_items(runs, number)
+        for text in _texts(turned):
+            text.aside = True
+        items += [item for item in turned if not (isinstance(item, Text) and item.text == str(number))]
+    return items + [Text(text, number, aside=True) for text in furniture.new_texts]
+
+
+def _flow_items(runs: list[Run], page: int) -> list[Item]:
+    items: list[Item] = []
+    for lines in split_regions(runs):
+        first = len(items)
+        right_edge = max(line.x1 for line in lines)
+        for part in find_tables(lines, page):
+            items += [part] if isinstance(part, Grid) else find_paragraphs(part, right_edge, page)
+        for text in _texts(items[first:])[:1]:
+            text.opens_column = True
+    return items
+
+
+def _without_repeated_asides(items: list[Item]) -> list[Item]:
+    """Keep a running header or a watermark once, and not at all if a heading says the same."""
+
+    def key(text: Text) -> str:
+        return re.sub(r"^(?:chapter|kapitel) |\W", "", text.text.casefold())
+
+    seen = {key(text) for text in _texts(items) if text.level}
+    kept: list[Item] = []
+    for item in items:
+        if isinstance(item, Text) and item.aside:
+            if key(item) in seen:
+                continue
+            seen.add(key(item))
+        kept.append(item)
+    return kept
+
+
+def _block(item: Item, vocabulary: Vocabulary) -> Block:
+    def row(page: int, cells: list[str]) -> Row:
+        cells = [vocabulary.resolve(cell) for cell in cells]
+        return Row(cells, "\t".join(filter(None, cells)), page)
+
+    if isinstance(item, Grid):
+        header = [row(item.page, item.header)] if item.header else []
+        return Table(header, [row(page, cells) for page, cells in item.rows])
+    text = vocabulary.resolve(item.text)
+    return Heading(text, item.level, item.page) if item.level else Paragraph(text, item.page)

@@ -1,0 +1,93 @@
+"""Get each page's words from its text layer or by OCR, and account for the pages that gave none."""
+
+from collections import defaultdict
+from enum import Enum
+from itertools import groupby
+
+from tedder.documents.pdf import ocr
+from tedder.documents.pdf.geometry import Word
+from tedder.documents.pdf.source import DamagedPageError, PageText, Source, letter_count
+
+_INSTALL = 'Install Tedder\'s `ocr` extra (`pip install ".[ocr]"` in the checkout) and add the file again.'
+
+
+class _Fault(Enum):
+    """Why a page was not read, and the fix."""
+
+    SCAN = f"image-only (a scan or a picture), which needs OCR. {_INSTALL}"
+    UNDECODABLE = f"set in a font that cannot be decoded, which needs OCR. {_INSTALL}"
+    ILLEGIBLE = "image-only, and OCR found no legible text. If there is some, scan it again more sharply."
+    OCR_BROKEN = (
+        "image-only, and OCR failed ({error}). Reinstall Tedder's `ocr` extra and add the file again."
+    )
+    DAMAGED = "corrupt. Download or export the file again."
+
+
+class PageReader:
+    """Reads pages one by one and remembers those that it could not."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._unread: dict[_Fault, list[int]] = defaultdict(list)
+        self._ocr_error = ""
+
+    def words(self, number: int) -> list[list[Word]]:
+        """A page's words by writing direction, the main one first."""
+        try:
+            text = self._source.text(number)
+            return self._scanned_words(number, text) if text.needs_ocr else text.directions
+        except DamagedPageError:
+            self._unread[_Fault.DAMAGED].append(number)
+            return []
+
+    def warnings(self) -> list[str]:
+        return [
+            f"{_name_pages(pages)} not read: {'it is' if len(pages) == 1 else 'they are'} {self._cause(fault)}"
+            for fault, pages in self._unread.items()
+        ]
+
+    def why_empty(self) -> str:
+        """Why a file gave no text at all."""
+        causes = [f"The PDF is {self._cause(fault)}" for fault in self._unread]
+        if not causes:
+            return "The PDF is empty: its pages are blank. Check that it was exported correctly."
+        return causes[0] if len(causes) == 1 else " ".join(self.warnings())
+
+    @property
+    def read_none(self) -> bool:
+        """Whether every page failed, so that any text found is a mere stamp."""
+        return sum(map(len, self._unread.values())) == self._source.page_count
+
+    def _cause(self, fault: _Fault) -> str:
+        return fault.value.format(error=self._ocr_error)
+
+    def _scanned_words(self, number: int, text: PageText) -> list[list[Word]]:
+        picture = self._source.picture(number)
+        if ocr.is_blank(picture):
+            return text.directions
+        if not ocr.ocr_available():
+            self._unread[_Fault.UNDECODABLE if text.undecodable else _Fault.SCAN].append(number)
+            return text.directions
+        try:
+            words = ocr.recognise(picture)
+        except ocr.OcrError as error:
+            self._ocr_error = str(error).strip().splitlines()[-1]
+            self._unread[_Fault.OCR_BROKEN].append(number)
+            return text.directions
+        if not words and not text.directions:
+            self._unread[_Fault.ILLEGIBLE].append(number)
+        # The text layer is exact, so it wins unless the picture holds clearly more.
+        return (
+            [words]
+            if letter_count(words) > 1.2 * sum(map(letter_count, text.directions))
+            else text.directions
+        )
+
+
+def _name_pages(pages: list[int]) -> str:
+    """As in "Page 2 was" or "Pages 2-4, 7 were"."""
+    ranges = []
+    for _, group in groupby(enumerate(pages), key=lambda pair: pair[1] - pair[0]):
+        first, *rest = (page for _, page in group)
+        ranges.append(f"{first}-{rest[-1]}" if rest else str(first))
+    return f"Page {ranges[0]} was" if len(pages) == 1 else f"Pages {', '.join(ranges)} were"
