@@ -3,6 +3,7 @@
 from tedder.documents.document import Block, Document, Heading, Lines, Paragraph, Row, Table
 from tedder.documents.encoding import decode_text
 from tedder.documents.limits import Limits
+from tedder.documents.links import html_links
 from tedder.documents.readers import read_document
 
 __all__ = [
@@ -15,5 +16,6 @@ __all__ = [
     "Row",
     "Table",
     "decode_text",
+    "html_links",
     "read_document",
 ]

@@ -65,6 +65,12 @@ def preview(data: bytes, size: int = 4096) -> str:
     return data[:size].decode(_wide_encoding(data) or "utf-8", "replace").lstrip("\ufeff \t\r\n")
 
 
+def as_utf8_if_wide(data: bytes) -> bytes:
+    """For parsers that need ASCII to be ASCII."""
+    wide = _wide_encoding(data)
+    return (data.decode(wide, "replace").encode() if wide else data).removeprefix(codecs.BOM_UTF8)
+
+
 def is_binary(data: bytes) -> bool:
     sample = data[:_SAMPLE_BYTES].decode(_wide_encoding(data) or "latin-1", "replace")
     sample = re.sub("\x00{16,}", "\x00", sample)

@@ -7,7 +7,14 @@ Markdown parser takes many times as long, and does not keep the source text.
 import re
 
 from tedder.documents.document import Block, Document, Heading, Lines, Paragraph, Row, Table
-from tedder.documents.headings import MAX_TITLE_LENGTH, UNPLACED, date_title, place_headings, title_level
+from tedder.documents.headings import (
+    MAX_DATE_LENGTH,
+    MAX_TITLE_LENGTH,
+    UNPLACED,
+    date_title,
+    place_headings,
+    title_level,
+)
 from tedder.documents.lines import is_key_value, line_ends_matter, stretches
 from tedder.documents.raw import RawFile
 
@@ -19,9 +26,8 @@ _RULE = re.compile(r" {0,3}([-=~^*_+#\"'`])(?: ?\1){2,}\s*|={2}\s*")
 _TABLE_RULE = re.compile(r" *\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _LIST_ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+\S")
-_MARKUP = r" {0,3}(?:#|[-=~^*_+\"'`|:][-=~^*_+\"'`|: ])|[^\n\d]{0,24}+\d[^\n]{0,40}+(?:\n|$)"
-_STARTS_WITH_MARKUP = re.compile(_MARKUP)
-_HOLDS_MARKUP = re.compile(rf"\n(?:{_MARKUP})")
+_MARKUP = re.compile(r"\n {0,3}+(?:#|[-=~^*_+\"'`|:][-=~^*_+\"'`|: ])")
+_DIGIT = re.compile("[0-9]")
 
 
 def read_text(raw: RawFile) -> Document:
@@ -84,10 +90,11 @@ class _ProseReader:
         append = self.blocks.append
         for stretch, line in stretches(text, first_line):
             if "\n" in stretch:
-                if _STARTS_WITH_MARKUP.match(stretch) or _HOLDS_MARKUP.search(stretch):
-                    self._add_marked_up(stretch.split("\n"), line)
+                lines = stretch.split("\n")
+                if _MARKUP.search(f"\n{stretch}") or _may_hold_date(lines):
+                    self._add_marked_up(lines, line)
                 else:
-                    self._add_body(stretch.split("\n"), line)
+                    self._add_body(lines, line)
             elif len(stretch) > MAX_TITLE_LENGTH and stretch[0] != "#":
                 append(Paragraph(stretch, None, line))
             else:
@@ -177,6 +184,12 @@ class _ProseReader:
     def _is_list(lines: list[str]) -> bool:
         opens = _LIST_ITEM.match(lines[0]) or (lines[0].endswith(":") and _LIST_ITEM.match(lines[1]))
         return bool(opens) and not is_key_value(lines)
+
+
+def _may_hold_date(lines: list[str]) -> bool:
+    if min(map(len, lines[:-1])) > MAX_DATE_LENGTH:
+        return False
+    return any(len(text) <= MAX_DATE_LENGTH and _DIGIT.search(text) for text in lines)
 
 
 def _atx_heading(text: str, line: int) -> Heading | None:

@@ -17,17 +17,20 @@ class Allowance:
     spent: int = 0
 
     def spend(self, size: int) -> None:
+        self.check(size)
+        self.spent += size
+
+    def check(self, size: int) -> None:
         if self.spent + size > self.limits.max_unpacked_mb * MEGABYTE:
             raise UnreadableError(
                 f"it unpacks to more than the limit of {self.limits.max_unpacked_mb} MB; "
                 "raise max_unpacked_mb if you trust it"
             )
-        self.spent += size
 
 
 @dataclass
 class RawFile:
-    """A file's bytes and what is known about them. ``depth`` counts the emails around it."""
+    """A file's bytes and what is known about them. ``depth`` counts the email parts around it."""
 
     data: bytes = field(repr=False)
     name: str
@@ -57,9 +60,9 @@ class RawFile:
     def text(self) -> str:
         return decode_text(self.data, self.charset)
 
-    def attachment(self, data: bytes, name: str, content_type: str) -> Self:
+    def attachment(self, data: bytes, name: str, content_type: str, depth: int) -> Self:
         self.allowance.spend(len(data))
-        return type(self)(data, name, self.allowance, content_type, depth=self.depth + 1)
+        return type(self)(data, name, self.allowance, content_type, depth=depth)
 
 
 def too_deep(limits: Limits) -> UnreadableError:
@@ -70,6 +73,10 @@ def too_deep(limits: Limits) -> UnreadableError:
 
 def damaged(cause: str) -> UnreadableError:
     return UnreadableError(f"the file is corrupt ({cause}); get a fresh copy, or open it and save it again")
+
+
+def only_images() -> UnreadableError:
+    return UnreadableError("it holds only images and no text; export it as a PDF, whose pages OCR can read")
 
 
 def locked() -> UnreadableError:

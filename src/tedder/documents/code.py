@@ -1,0 +1,32 @@
+"""Source code and logs: text in which every line end matters and nothing is a heading."""
+
+import re
+
+from tedder.documents.document import Block, Document, Lines
+from tedder.documents.lines import stretches
+from tedder.documents.raw import RawFile
+
+_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
+# A blank line inside a definition is followed by an indented line or by the definition's end.
+_BEFORE_TOP_LEVEL = re.compile(r"\n(?:[ \t\f]*+\n)++(?=[^\s})\]])(?!end\b)")
+
+
+def read_log(raw: RawFile) -> Document:
+    return Document("log", [Lines(text, line=line) for text, line in stretches(_COLOUR.sub("", raw.text()))])
+
+
+def read_code(raw: RawFile) -> Document:
+    return Document("code", code_blocks(raw.text()))
+
+
+def code_blocks(text: str) -> list[Block]:
+    """One block for each top-level definition, with the comments directly above it."""
+    blocks: list[Block] = []
+    start, line = 0, 1
+    for end in [*(gap.end() for gap in _BEFORE_TOP_LEVEL.finditer(text)), len(text)]:
+        part = text[start:end]
+        if code := part.rstrip():
+            first = code.rfind("\n", 0, len(code) - len(code.lstrip())) + 1
+            blocks.append(Lines(code[first:], line=line + code.count("\n", 0, first)))
+        start, line = end, line + part.count("\n")
+    return blocks

@@ -1,0 +1,120 @@
+"""Recognise a format by its content, and explain the ones that cannot be read."""
+
+import io
+import re
+import zipfile
+
+from tedder.core.errors import UnreadableError
+from tedder.documents.encoding import is_binary
+from tedder.documents.raw import damaged, locked
+
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_ARCHIVE = "it is an archive; unpack it and add the files"
+_REFUSED = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0|\0\0\x01\0.\0\D|....ftyp(?:hei|avif)": (
+        "it is an image; if it shows text, save it as a PDF, whose pages OCR can read"
+    ),
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\0 ][0 ]": _ARCHIVE,
+    rb"ID3[\x02-\x04]|OggS\0|fLaC\0|RIFF....(?:WAVE|AVI )|\0...ftyp|\x1aE\xdf\xa3": (
+        "it is audio or video; add a transcript instead"
+    ),
+    rb"SQLite format 3\0": "it is a database; export its tables as CSV",
+    rb"\{\\rtf": "it is an RTF document; save it as .docx",
+}
+_ZIP_FOLDERS = {"word/": "docx", "ppt/": "pptx", "xl/": "xlsx", "meta-inf/container.xml": "epub"}
+_OLD_FORMATS = {
+    "__substg1.0_": "it is an Outlook message; save it as .eml",
+    "WordDocument": "it is in the old Word format (.doc); save it as .docx",
+    "PowerPoint Document": "it is in the old PowerPoint format (.ppt); save it as .pptx",
+}
+_HTML = re.compile(
+    r"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S
+)
+_HTML_FRAGMENT = re.compile(r"<(?:table|div|p|h1|meta|title)[\s>]", re.IGNORECASE)
+_MAILBOX = re.compile(r"From \S+ [^\n]*\d\d:\d\d[^\n]*\n[\w-]+:")
+_MAIL_HEADERS = re.compile(r"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)+")
+_TRANSPORT_HEADER = re.compile(
+    r"^(?:message-id|mime-version|received|return-path|delivered-to):", re.I | re.M
+)
+_JSON = re.compile(r'(?:\[\s*)*\{\s*"[^\n]*?"\s*:')
+
+
+def binary_format(data: bytes) -> str | None:
+    """The name of the format, or None for text. Raises for a binary file that has no reader."""
+    if data.startswith(_ZIP):
+        return _zip_format(data)
+    if data.startswith(_COMPOUND_FILE):
+        return _compound_format(data)
+    # PDF allows stray bytes before its header; text that only mentions the header has no end mark.
+    if data.startswith(b"%PDF-") or (
+        re.search(rb"%PDF-\d\.\d[\r\n]", data[:1024]) and b"%%EOF" in data[-32:]
+    ):
+        return "pdf"
+    for signature, cause in _REFUSED.items():
+        if re.match(signature, data, re.DOTALL):
+            raise UnreadableError(cause)
+    if is_binary(data):
+        raise UnreadableError("it is binary data, or corrupt; export its text to a document or text format")
+    return None
+
+
+def text_format(start: str) -> str | None:
+    """The format that the start of a text proves, whatever the file is called."""
+    if _HTML.match(start):
+        return "html"
+    headers = _MAIL_HEADERS.match(start)
+    if _MAILBOX.match(start) or (headers and _TRANSPORT_HEADER.search(headers[0])):
+        return "email"
+    return None
+
+
+def likely_text_format(start: str) -> str:
+    """The best guess for a text whose name says nothing."""
+    from tedder.documents.delimited import is_delimited
+
+    if _JSON.match(start):
+        return "json"
+    if _HTML_FRAGMENT.match(start):
+        return "html"
+    if start.startswith(("#!", "<?")):
+        return "code"
+    return "delimited" if is_delimited(start) else "text"
+
+
+def _zip_format(data: bytes) -> str:
+    try:
+        names = [name.lower().replace("\\", "/") for name in zipfile.ZipFile(io.BytesIO(data)).namelist()]
+    except zipfile.BadZipFile as error:
+        raise damaged("its zip container is cut off or broken") from error
+    for folder, name in _ZIP_FOLDERS.items():
+        if any(part.startswith(folder) for part in names):
+            return name
+    if "content.xml" in names:
+        return "ods"
+    if "mimetype" in names or "[content_types].xml" in names:
+        raise damaged("its main part is missing or of an unknown kind")
+    if any(name.endswith(".iwa") for name in names):
+        raise UnreadableError(
+            "it is a Pages, Numbers or Keynote file; export it as PDF or in an Office format"
+        )
+    raise UnreadableError(_ARCHIVE)
+
+
+def _compound_format(data: bytes) -> str:
+    """Old Office files and all encrypted ones share a container, which names its streams in UTF-16."""
+
+    def has_stream(name: str) -> bool:
+        return name.encode("utf-16-le") in data
+
+    if has_stream("EncryptedPackage") or has_stream("EncryptionInfo"):
+        raise locked()
+    for stream, cause in _OLD_FORMATS.items():
+        if has_stream(stream):
+            raise UnreadableError(cause)
+    if has_stream("Workbook\0") or has_stream("Book\0"):
+        return "xls"
+    raise UnreadableError(
+        "it is an old Office file, or one that is corrupt or has a password; "
+        "save it as .docx, .xlsx or .pptx, without a password"
+    )

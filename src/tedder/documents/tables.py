@@ -1,0 +1,238 @@
+"""Rows to tables: spread merged cells, and find the titles and headers that nothing marks."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from tedder.documents.document import Block, Heading, Paragraph, Row, Table
+from tedder.documents.headings import UNPLACED, date_title
+from tedder.documents.raw import Allowance
+
+CELL_BYTES = 32
+"""What one cell of a grid costs in memory, filled or not."""
+
+_MAX_COLUMN_SPAN = 1000
+_MAX_PREAMBLE_ROWS = 20
+_SAMPLE_ROWS = 60
+_NUMBER = re.compile(r"[-+−(]?[$€£¥]? ?-?\.?\d[\d.,'’ \xa0\u202f]*(?:[eE][-+]?\d+)?(?:[%$€£]|EUR|USD)?\)?")
+_YEAR = re.compile(r"(?:1[6-9]|20)\d\d")
+_IDENTIFIER = re.compile(r"\S+@\S+\.\w+|https?://\S+|\d{4}-\d\d-\d\d[T ]\S+|\d\d?:\d\d(?::\d\d)?")
+
+
+@dataclass(slots=True)
+class Cell:
+    text: str
+    columns: int = 1
+    rows: int = 1
+
+
+def spread(rows: Iterable[list[Cell]], allowance: Allowance) -> Iterator[Row]:
+    """Repeat each merged value in every cell it covers. A row's text holds it once."""
+    hanging: dict[int, tuple[str, str, int]] = {}
+    for row in rows:
+        placed = hanging
+        column = 0
+        for cell in row:
+            while column in placed:
+                column += 1
+            for offset in range(min(max(cell.columns, 1), _MAX_COLUMN_SPAN)):
+                placed[column] = (cell.text, "" if offset else cell.text, cell.rows)
+                column += 1
+        slots = [placed.get(index, ("", "", 1)) for index in range(max(placed, default=-1) + 1)]
+        text = "\t".join(shown for _, shown, _ in slots)
+        allowance.spend(len(slots) * CELL_BYTES + len(text))
+        yield Row([value for value, _, _ in slots], text)
+        hanging = {
+            index: (value, shown, left - 1) for index, (value, shown, left) in placed.items() if left > 1
+        }
+
+
+def table_blocks(rows: list[Row], header_rows: int | None = None) -> list[Block]:
+    """One drawn table. ``header_rows`` is None when the file does not say."""
+    header = [row for row in rows[: header_rows or 0] if any(row.cells)]
+    body = [row for row in rows[header_rows or 0 :] if any(row.cells)]
+    if header_rows is None and body:
+        count = _count_header_rows(body, _is_banner(body[0]) + 1)
+        header, body = body[:count], body[count:]
+    if not body:
+        header, body = [], header
+    return [Table(header, body)] if body else []
+
+
+def sheet_blocks(runs: list[list[Row]]) -> list[Block]:
+    """The titles, tables and notes of a sheet, given its runs of rows between blank ones."""
+    blocks: list[Block] = []
+    for rows in _separate_tables(runs):
+        start = _find_start(rows)
+        blocks += (_note(row, is_title=index == 0) for index, row in enumerate(rows[:start]))
+        count = _count_header_rows(rows[start : start + _SAMPLE_ROWS])
+        header, body = rows[start : start + count], rows[start + count :]
+        for repeated in header:
+            body = [row for row in body if row.cells != repeated.cells]
+        width = max((len(row.cells) for row in header), default=0)
+        for row in body:
+            if len(row.cells) < width:
+                row.cells += [""] * (width - len(row.cells))
+        notes = _closing_notes(runs, body) if width > 1 else 0
+        blocks.append(Table(header, body[: len(body) - notes]) if body else Table([], header))
+        blocks += (_note(row, is_title=False) for row in body[len(body) - notes :])
+    return blocks
+
+
+def _separate_tables(runs: list[list[Row]]) -> list[list[Row]]:
+    """Blank rows part two tables only where a different header follows them."""
+    tables: list[list[Row]] = []
+    waiting: list[Row] = []
+    for run in runs:
+        if len(run) <= _MAX_PREAMBLE_ROWS and all(len(_values(row)) == 1 for row in run):
+            waiting += run
+            continue
+        if not tables or _opens_table(run, tables[-1]):
+            tables.append([])
+        tables[-1] += waiting + run
+        waiting = []
+    if not tables:
+        return [waiting] if waiting else []
+    tables[-1] += waiting
+    return tables
+
+
+def _opens_table(run: list[Row], previous: list[Row]) -> bool:
+    if len(run) < 2:
+        return False
+    start = _find_start(run)
+    first, body = run[start], run[start + 1 : start + _SAMPLE_ROWS]
+    if not body or any(first.cells == row.cells for row in previous[:_MAX_PREAMBLE_ROWS]):
+        return False
+    if any(map(_kind, first.cells)) and not _has_year_labels(first, body):
+        return False
+    columns = {index for row in previous[-_SAMPLE_ROWS:] for index, cell in enumerate(row.cells) if cell}
+    own = {index for index, cell in enumerate(first.cells) if cell}
+    labelled, typed = _labelled_columns(first, body)
+    return bool(own - columns) or (labelled == typed > 0 and not _recurs(first, previous[-_SAMPLE_ROWS:]))
+
+
+def _find_start(rows: list[Row]) -> int:
+    """How many rows of titles and remarks stand above the table."""
+    sample = rows[:_SAMPLE_ROWS]
+    widths = [len(_values(row)) for row in sample]
+    usual = sorted(widths)[len(widths) * 3 // 4]
+    if usual == 1:
+        usual = max(widths[:_MAX_PREAMBLE_ROWS])
+    for index, row in enumerate(sample[:_MAX_PREAMBLE_ROWS]):
+        is_last = index == len(sample) - 1
+        if widths[index] > max(1, usual / 2) or _groups_columns(row):
+            # A full row of data under a sparse one means that the sparse one was no title.
+            is_data = index and not is_last and not _is_header(row, sample[index + 1 :])
+            return 0 if is_last or (is_data and widths[0] > 1) else index
+    return 0
+
+
+def _groups_columns(row: Row) -> bool:
+    """A sparse row that reaches past the second column, or skips the first, labels groups of columns."""
+    filled = [index for index, cell in enumerate(row.cells) if cell]
+    return len(_values(row)) > 1 and filled[-1] > 1 and not row.cells[filled[0]].endswith(":")
+
+
+def _count_header_rows(rows: list[Row], least: int = 1) -> int:
+    if len(rows) <= least or not _is_header(rows[least - 1], rows[least:_SAMPLE_ROWS]):
+        return 0
+    top, second, body = rows[least - 1], rows[least], rows[least + 1 : _SAMPLE_ROWS]
+    has_gaps = len(_values(top)) < sum(1 for a, b in zip(top.cells, second.cells, strict=False) if a or b)
+    if not body or (any(map(_kind, second.cells)) and not _has_year_labels(second, body)):
+        return least
+    labelled, typed = _labelled_columns(second, body)
+    is_second = has_gaps and len(_values(second)) > 1 and labelled > typed / 2 and not _recurs(second, body)
+    return least + is_second
+
+
+def _is_header(row: Row, body: list[Row]) -> bool:
+    """Most tables have a header, so only evidence that the row is data counts against it."""
+    labelled, typed = _labelled_columns(row, body)
+    alike = sum(
+        1 for index, cell in enumerate(row.cells) if _kind(cell) and _kind(cell) == _usual_kind(body, index)
+    )
+    if alike:
+        return (
+            labelled > alike
+            or (labelled > 0 and _counts_up(row))
+            or (_counts_up(row) and not _kind(row.cells[0]))
+        )
+    if typed:
+        return True
+    return not _recurs(row, body) and not (row.cells[0].endswith(":") and len(row.cells) == 2)
+
+
+def _counts_up(row: Row) -> bool:
+    """Columns headed 1, 2, 3 are rounds or months."""
+    numbers = [int(cell) for cell in row.cells if cell.isdecimal() and len(cell) < 5]
+    return len(numbers) > 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+
+
+def _labelled_columns(row: Row, body: list[Row]) -> tuple[int, int]:
+    """Of the columns that hold numbers, dates or the like: how many this row labels, and how many there are."""
+    kinds = [(cell, kind) for index, cell in enumerate(row.cells) if (kind := _usual_kind(body, index))]
+    return sum(1 for cell, kind in kinds if cell and _kind(cell) != kind), len(kinds)
+
+
+def _has_year_labels(row: Row, body: list[Row]) -> bool:
+    typed = [index for index, cell in enumerate(row.cells) if _kind(cell)]
+    return len(typed) > 1 and all(_kind(row.cells[i]) == "year" != _usual_kind(body, i) for i in typed)
+
+
+def _recurs(row: Row, body: list[Row]) -> bool:
+    """A value that stands again in its own column is data, unless the whole header is repeated."""
+    filled = [(index, cell) for index, cell in enumerate(row.cells) if cell]
+    for other in body:
+        same = sum(1 for index, cell in filled if other.cells[index : index + 1] == [cell])
+        if 0 < same <= len(filled) / 2 and len(_values(row)) == len(filled):
+            return True
+    return False
+
+
+def _usual_kind(rows: list[Row], column: int) -> str:
+    kinds = [_kind(row.cells[column]) for row in rows[:20] if column < len(row.cells) and row.cells[column]]
+    if not kinds:
+        return ""
+    return max(
+        ("", "number", "year", "date", "identifier"), key=lambda kind: kinds.count(kind) + bool(kind) / 2
+    )
+
+
+def _kind(cell: str) -> str:
+    """What sort of value a cell holds; empty for words."""
+    if _YEAR.fullmatch(cell):
+        return "year"
+    if _IDENTIFIER.fullmatch(cell):
+        return "identifier"
+    if date_title(cell):
+        return "date"
+    return "number" if _NUMBER.fullmatch(cell) else ""
+
+
+def _values(row: Row) -> set[str]:
+    return set(row.cells) - {""}
+
+
+def _is_banner(row: Row) -> bool:
+    return len(row.cells) > 1 and len(set(row.cells)) == 1
+
+
+def _closing_notes(runs: list[list[Row]], body: list[Row]) -> int:
+    """How many remarks, such as a source, stand apart under the last table."""
+    last = runs[-1]
+    if len(last) >= len(body) or last[-1] is not body[-1]:
+        return 0
+    return len(last) if all(len(_values(row)) == 1 and row.text.count(" ") > 1 for row in last) else 0
+
+
+def _note(row: Row, is_title: bool) -> Block:
+    values = _values(row)
+    if len(values) > 1:
+        return Paragraph(row.text.rstrip("\t,;"), row.page, row.line)
+    value = values.pop()
+    # A quote mark is doubled in the source, and the text must be the source's.
+    text = value if value in row.text else row.text
+    if is_title and len(text) <= 200 and "\n" not in text:
+        return Heading(text, UNPLACED, row.page, row.line)
+    return Paragraph(text, row.page, row.line)
