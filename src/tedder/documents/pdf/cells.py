@@ -13,13 +13,17 @@ _SECTION_NUMBER = re.compile(r"(?:(?:item|note|section|part) )?[\dA-Z]{1,3}(?:\.
 _CURRENCY = re.compile(r"\(?(?:US|[ACR])?[$€£¥]\(?")
 _SUFFIXES = {"%", ")", "%)", ")%"}
 _AMOUNT = re.compile(r"[-–−+(]*(?:US)?[$€£¥]? ?[-–−(]*\.?\d[\d.,' /:-]*\)? ?[%€x]?\)?\*?|[$€£]? ?[—–-] ?%?")
-_YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\))?|\([1-9]\)")
+_YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\))?")
 _NARROW_GAP = 0.4
 
 
 def is_amount(text: str) -> bool:
-    """A number, a numeric date or a dash for none. A year or a note mark is more often a header."""
+    """A number, a numeric date or a dash for none. A year is more often a header."""
     return bool(_AMOUNT.fullmatch(text)) and not _YEAR.fullmatch(text)
+
+
+def is_bold(cells: list[Run]) -> bool:
+    return all(cell.words[0].font.bold for cell in cells)
 
 
 def split_cells(line: Line) -> list[Run]:

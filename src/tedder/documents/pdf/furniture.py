@@ -120,7 +120,7 @@ class _Edge:
         if match["word"] or not match["number"]:
             return bool(match["word"]) or line.text.islower()
         number = int(match["number"])
-        return number == self.page or any(
+        return 0 <= self.page - number <= (0 if self.at_top else 2) or any(
             number + offset in _edge_numbers(other) for offset, other in self.others
         )
 

@@ -6,7 +6,6 @@ Units are points. ``x`` grows along the text and ``y`` down the page, however th
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
 
 # Gaps are measured in ems, that is, as multiples of the font size.
 WIDE_GAP = 0.8
@@ -92,17 +91,25 @@ def mend_runs(runs: list[Run]) -> list[Run]:
     mended = []
     for row in group_baselines(runs):
         mended.append(row[0])
-        for before, run in pairwise(row):
-            if -0.1 < (run.x0 - before.x1) / min(run.size, before.size) < 0.45:
-                mended[-1] = Run(mended[-1].words + run.words, mended[-1].order)
+        for run in row[1:]:
+            before = mended[-1]
+            if -0.1 < (run.x0 - before.x1) / max(run.size, before.size) < 0.45 or _fills_gap(before, run):
+                mended[-1] = Run(sorted(before.words + run.words, key=lambda word: word.x0), before.order)
             else:
                 mended.append(run)
     return mended
 
 
+def _fills_gap(outer: Run, inner: Run) -> bool:
+    """Whether a run sits between another's words, as a superscript that was drawn later does."""
+    middle = (inner.x0 + inner.x1) / 2
+    return inner.x1 < outer.x1 and not any(word.x0 < middle < word.x1 for word in outer.words)
+
+
 def _share_baseline(upper: Run, lower: Run) -> bool:
     small, large = sorted((upper.size, lower.size))
-    return lower.y - upper.y < min(0.38 * large, 0.7 * small)
+    raised = upper.size < 0.8 * lower.size and len(upper.words) <= 2
+    return lower.y - upper.y < min((0.55 if raised else 0.38) * large, 0.85 * small)
 
 
 def _follows(before: Word, word: Word) -> bool:

@@ -12,13 +12,25 @@ CAPTION = re.compile(
 )
 _DECIMAL = re.compile(r"((?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2})*)\.? +[^\W\d]")
 _DIVISIONS = [
-    re.compile(rf"(?:{words}) ?(?:\d+[A-C]?|[IVXL]+|[A-Z])\b", re.I)
+    re.compile(rf"(?:{words})(?: |(?=\d))(?:\d+[A-C]?|[IVXL]+|[A-Z])\b", re.I)
     for words in (
         "part|teil|exhibit",
         "chapter|kapitel|appendix|anhang|item|article|artikel",
         "note|section|§",
     )
 ]
+_CALLOUTS = {
+    "note",
+    "tip",
+    "warning",
+    "caution",
+    "important",
+    "anmerkung",
+    "tipp",
+    "hinweis",
+    "warnung",
+    "achtung",
+}
 _MAX_WORDS = 28
 # How many pages a heading may govern once other headings have followed it. A numbered one is surer.
 _REACH, _NUMBERED_REACH = 3, 80
@@ -83,6 +95,8 @@ def _could_be_heading(text: Text) -> bool:
     words = text.text.split()
     if text.aside or len(words) > _MAX_WORDS or text.lines > 4 or text.text[0] in BULLETS + "([":
         return False
+    if text.text.lower().rstrip(":!") in _CALLOUTS:
+        return False
     if CAPTION.match(text.text) or text.text[-1] in ",;" or re.search("[=@☐☒]", text.text):
         return False
     return bool(re.search(r"[^\W\d]{3}|[\u3400-\u9fff]{2}|\d{4}", text.text))
@@ -90,8 +104,9 @@ def _could_be_heading(text: Text) -> bool:
 
 def _stands_out(text: Text, body_size: float, mostly_bold: bool) -> bool:
     words = len(text.text.split())
-    numbered = bool(_numbering(text.text))
-    is_sentence = text.text[-1] == "." and words > (14 if numbered else 5)
+    numbering = _numbering(text.text)
+    division = bool(numbering) and numbering[0] < len(_DIVISIONS)
+    is_sentence = text.text[-1] == "." and words > (_MAX_WORDS if division else 14 if numbering else 5)
     if text.size >= 1.15 * body_size:
         return not is_sentence and (text.bold or words <= 18)
     if is_sentence or text.text[0].islower() or text.size < (0.7 if text.above_table else 0.85) * body_size:

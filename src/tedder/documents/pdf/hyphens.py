@@ -10,6 +10,7 @@ _BREAK = "\ufffe"
 _WORD = re.compile(r"[^\W_]+")
 _COMPOUND = re.compile(r"([^\W_]+)-(?=([^\W_]+))")
 _BROKEN = re.compile(rf"(?<![^\W_])([^\W_]+){_BREAK}(?=([^\W_]+))")
+_AFTER_F = re.compile(r"f (?=([a-z]{2,}))")
 _UNSPACED_SCRIPT = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]{2}")
 _GERMAN_CONJUNCTIONS = {"und", "oder", "bzw", "sowie"}
 _ENGLISH_CONJUNCTIONS = {"and", "or"}
@@ -47,9 +48,11 @@ class Vocabulary:
     def __init__(self, texts: list[str]) -> None:
         self._words: Counter[str] = Counter()
         self._compounds: Counter[tuple[str, str]] = Counter()
+        self._after_f: Counter[str] = Counter()
         breaks = []
         for text in map(str.lower, texts):
             self._words.update(_WORD.findall(text))
+            self._after_f.update(_AFTER_F.findall(text))
             if "-" in text:
                 self._compounds.update(_COMPOUND.findall(text))
             if _BREAK in text:
@@ -64,7 +67,27 @@ class Vocabulary:
     def resolve(self, text: str) -> str:
         if _BREAK in text:
             text = _BROKEN.sub(lambda match: match[1] + self._joint(match), text).replace(_BREAK, "-")
-        return text.replace(SOFT_HYPHEN, "")
+        return _AFTER_F.sub(self._second_f, text).replace(SOFT_HYPHEN, "")
+
+    def _second_f(self, match: re.Match[str]) -> str:
+        """PDFium takes the second of two overlapping f's for an overprint, leaving "of ice"."""
+        right = match[1]
+        if self._words[right] > self._after_f[right]:
+            return match[0]
+        left = match.string[max(0, match.start() - 20) : match.start()].rpartition(" ")[2].lower()
+        return "ff" if self._words[f"{left}ff{right}"] > 0 else match[0]
+
+    def rejoin(self, heading: str) -> str:
+        """Mend a word that a link anchor split, as in "Balance Shee t"."""
+
+        def mend(match: re.Match[str]) -> str:
+            left, right = match[1].lower(), match[2].lower()
+            whole, alone = self._words[left + right], self._words[left]
+            stray_letter = len(right) == 1 and match[2].islower() and right != "a"
+            fragment = alone <= 2 and whole > alone and (len(right) <= 2 or self._words[right] <= 2)
+            return match[1] if fragment or (whole > 0 and stray_letter) else match[0]
+
+        return re.sub(r"\b([^\W\d]{3,}) (?=([^\W\d]+))", mend, heading)
 
     def _joint(self, match: re.Match[str]) -> str:
         left, right = match[1].lower(), match[2].lower()

@@ -14,7 +14,7 @@ from tedder.documents.pdf.geometry import Run, Word, group_runs, mend_runs
 from tedder.documents.pdf.grid import Grid
 from tedder.documents.pdf.headings import mark_headings, trusted_title
 from tedder.documents.pdf.hyphens import Vocabulary
-from tedder.documents.pdf.paragraphs import Text, find_paragraphs
+from tedder.documents.pdf.paragraphs import Text, find_paragraphs, right_margin
 from tedder.documents.pdf.tables import find_tables
 
 
@@ -83,7 +83,7 @@ def _flow_items(runs: list[Run], page: int) -> list[Item]:
     items: list[Item] = []
     for lines in split_regions(runs):
         first = len(items)
-        right_edge = max(line.x1 for line in lines)
+        right_edge = right_margin(lines)
         for part in find_tables(lines, page):
             items += [part] if isinstance(part, Grid) else find_paragraphs(part, right_edge, page)
         for text in _texts(items[first:])[:1]:
@@ -117,4 +117,6 @@ def _block(item: Item, vocabulary: Vocabulary) -> Block:
         header = [row(item.page, item.header)] if item.header else []
         return Table(header, [row(page, cells) for page, cells in item.rows])
     text = vocabulary.resolve(item.text)
-    return Heading(text, item.level, item.page) if item.level else Paragraph(text, item.page)
+    return (
+        Heading(vocabulary.rejoin(text), item.level, item.page) if item.level else Paragraph(text, item.page)
+    )

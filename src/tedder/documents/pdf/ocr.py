@@ -23,6 +23,7 @@ _LOCK = threading.Lock()
 _LEGIBLE, _CONFIDENT = 0.6, 0.88
 # Layout works in points, so a scan is scaled until its body text has this size.
 _BODY_SIZE = 10.0
+_FEWEST_EDGES = 200
 
 
 class OcrError(Exception):
@@ -52,9 +53,10 @@ def ocr_available() -> bool:
 
 
 def is_blank(picture: NDArray[Any]) -> bool:
-    """Whether a grey picture shows no more than specks."""
+    """Whether a grey picture shows no more than specks and rules. Letters have edges both ways."""
     marks = abs(picture.astype("int16") - int(picture.mean())) > 48
-    return bool(marks.mean() < 0.0001)
+    across, down = marks[:, 1:] != marks[:, :-1], marks[1:] != marks[:-1]
+    return bool(min(across.sum(), down.sum()) < _FEWEST_EDGES)
 
 
 def recognise(picture: NDArray[Any]) -> list[Word]:
@@ -74,7 +76,7 @@ def recognise(picture: NDArray[Any]) -> list[Word]:
         # A box's height is noisy, so text counts as larger only if its letters are wider too.
         ratio = min(strip.height / height, strip.width / len(strip.text) / pitch)
         bold = len(strip.text) > 3 and _stroke_width(picture, strip) > 1.25 * stroke
-        font = Font(round(_BODY_SIZE * ratio) if ratio > 1.3 else _BODY_SIZE, bold)
+        font = Font(_BODY_SIZE * (2 if ratio > 1.7 else 1.4 if ratio > 1.3 else 1), bold)
         words += _words(strip, font, skew, _BODY_SIZE / (0.85 * height))
     return words
 
@@ -119,6 +121,11 @@ def _engine() -> Any:
         # The per-line classifier turns some upright lines over, so whole pages are turned instead.
         "Global.use_cls": False,
         "Rec.rec_batch_num": 1,
+        # Finding lines needs fewer pixels than reading them, and is what takes the memory.
+        "Det.limit_type": "max",
+        "Det.limit_side_len": 1400,
+        # Idle threads spin, which doubles the cost when the cores are busy.
+        "EngineConfig.onnxruntime.intra_op_num_threads": max(1, min(4, (os.cpu_count() or 1) // 2)),
     }
     # Naming the wheel's own models keeps RapidOCR from ever downloading one.
     for step in ("Det", "Cls", "Rec"):

@@ -10,6 +10,7 @@ from tedder.documents.pdf.geometry import Line
 from tedder.documents.pdf.hyphens import join_lines
 
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’“)\]]*(?: \d{1,2})?$")
+_TITLE_SIZE = 14
 _NUMBERED = re.compile(r"(?:\d+(?:\.\d+)*\.?|(?i:item|note|part) [\dIVX]+\w?\.?) +[^\W\da-z]")
 
 
@@ -36,6 +37,14 @@ class Text:
 
 def ends_sentence(text: str) -> bool:
     return bool(_SENTENCE_END.search(text[-8:]))
+
+
+def right_margin(lines: list[Line]) -> float:
+    """Where full lines end. In justified text, a line that sticks out does not count."""
+    ends = sorted((line.x1 for line in lines), reverse=True)
+    shared = (end for end, fourth in zip(ends, ends[3:], strict=False) if end - fourth < 1)
+    margin = next(shared, ends[0])
+    return margin if ends[0] - margin < 0.2 * (ends[0] - min(line.x0 for line in lines)) else ends[0]
 
 
 def find_paragraphs(lines: list[Line], right_edge: float, page: int) -> list[Text]:
@@ -81,7 +90,10 @@ def _continues(paragraph: list[Line], line: Line, leading: float, right_edge: fl
         return False
     if abs(above.size - line.size) > (0.25 if mid_sentence else 0.08) * size:
         return False
-    if above.bold and line.bold and len(paragraph) < 4:
+    centred_title = size >= _TITLE_SIZE and abs(above.x0 + above.x1 - line.x0 - line.x1) < size < abs(
+        above.x0 - line.x0
+    )
+    if ((above.bold and line.bold) or centred_title) and len(paragraph) < 4:
         return not _NUMBERED.match(line.text) and not (ends_sentence(above.text) and len(paragraph) > 1)
     short = _had_room(paragraph, line, right_edge)
     if above.bold != line.bold and (short or ends_sentence(above.text) or not mid_sentence):

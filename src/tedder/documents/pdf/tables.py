@@ -86,6 +86,12 @@ def _starts_another(full: list[list[Run]], cells: list[Run]) -> bool:
     if gap < max(1.4 * pitch, 1.8 * cells[0].size):
         return False
     if len(full) > 1 and _has_amounts(full[-1]) and not _has_amounts(cells):
+        if (
+            2 * len(cells) < len(full[-1])
+            and abs(cells[0].x0 - full[-1][0].x0) < 1
+            and not cells[1].words[0].font.bold
+        ):
+            return False  # The first line of a row whose numbers stand on its last.
         return sum(map(_has_amounts, full)) >= 0.5 * len(full)
     widest = max(full[-8:], key=len)
     crossing = sum(_covered(cell, widest) > 1 for cell in cells) + sum(
