@@ -6,13 +6,12 @@ from tedder.documents.document import Block, Document, Lines
 from tedder.documents.lines import stretches
 from tedder.documents.raw import RawFile
 
-_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 # A blank line inside a definition is followed by an indented line or by the definition's end.
 _BEFORE_TOP_LEVEL = re.compile(r"\n(?:[ \t\f]*+\n)++(?=[^\s})\]])(?!end\b)")
 
 
 def read_log(raw: RawFile) -> Document:
-    return Document("log", [Lines(text, line=line) for text, line in stretches(_COLOUR.sub("", raw.text()))])
+    return Document("log", [Lines(text, line=line) for text, line in stretches(raw.text())])
 
 
 def read_code(raw: RawFile) -> Document:

@@ -3,7 +3,8 @@
 import codecs
 import re
 import unicodedata
-from collections import Counter
+
+from tedder.documents.code_pages import guess_code_page
 
 _SAMPLE_BYTES = 65_536
 # UTF-32 comes first because its little-endian mark starts with that of UTF-16.
@@ -18,7 +19,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 # Leaves out the rare blocks that two Windows-1252 characters, such as ß“, spell by accident.
 _LIKELY_UTF8 = re.compile("[\xa0-\u017f\u0300-\u06ff\u0900-\ud7ff\uf900-\U0001ffff]")
 _WINDOWS_1252 = "".join(bytes([byte]).decode("cp1252", "ignore") or "\ufffd" for byte in range(256))
-_ASCII = bytes(range(128))
+_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 
 # Programs write these labels when they mean the larger code page.
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
@@ -27,27 +28,9 @@ _NATIONAL = ("cp", "iso8859", "koi8", "mac", "euc", "gb", "big5", "shift", "tis"
 # Servers and templates declare these by default, so they are no evidence.
 _DEFAULT_LABELS = {"iso8859-1", "cp1252"}
 
-_WESTERN = ("äöüßé", "àâæçéèêëîïôœùûü", "áéíñóúü", "áâãàçéêíóôõú", "àèéìòù", "åäöé", "æøåé", "áðéíóúýþæö")
-_CENTRAL = ("ąćęłńóśźż", "áčďéěíňóřšťúůýž", "áäčďéíľĺňóôŕšťúýž", "áéíóöőúüű", "čćđšž", "ăâîşţ")
-_LATIN_ALPHABETS = {
-    "cp1252": _WESTERN,
-    "cp1250": _CENTRAL,
-    "iso8859-2": _CENTRAL,
-    "cp1254": ("çğıİöşüâ",),
-    "cp1257": ("ąčęėįšųūž", "āčēģīķļņšūž"),
-    "mac-roman": _WESTERN,
-    "cp850": _WESTERN,
-}
-_SIGNS = "€£¥¢§©®™°±²³µ·×÷¼½¾«»‹›„‚“”‘¿¡ºª•†‰"
-_JOINERS = "’´–—…\xa0\xad"
-_OTHER_SCRIPTS = [
-    *("cp1251", "koi8_r", "cp866", "iso8859_5", "cp1253", "cp1255", "cp1256", "cp874"),
-    *("cp932", "euc_jp", "gb18030", "big5", "cp949"),
-]
-
 
 def decode_text(data: bytes, declared: str | None = None) -> str:
-    """Decode to NFC text with ``\\n`` line ends. Never fails.
+    """Decode to NFC text with ``\\n`` line ends and no terminal colour codes. Never fails.
 
     ``declared`` is a charset from a header or a meta tag. Labels outlive re-saving, so it counts
     only where the bytes themselves do not show a Unicode encoding.
@@ -55,6 +38,8 @@ def decode_text(data: bytes, declared: str | None = None) -> str:
     text = _decode(data, _codec(declared))
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if "\x1b" in text:
+        text = _COLOUR.sub("", text)
     # Joined files carry marks in the middle, crashed programs leave NULs, and DOS ends with Ctrl-Z.
     text = text.replace("\ufeff", "").replace("\x00", "").removesuffix("\x1a")
     return unicodedata.normalize("NFC", text)
@@ -100,7 +85,7 @@ def _decode_legacy(data: bytes, declared: str) -> str:
         text = data.decode(declared, "replace")
         if text.count("\ufffd") * 20 < stray:
             return text
-    encoding = _guess_code_page(data)
+    encoding = guess_code_page(data)
     if encoding == "cp1252" and valid:
         # Two programs wrote to this file, one of them in UTF-8.
         return re.sub(rb"[^\n]*\n?", _line_as_utf8, data).decode("utf-8")
@@ -128,7 +113,7 @@ def _wide_encoding(data: bytes) -> str | None:
     for mark, encoding in _BYTE_ORDER_MARKS.items():
         if data.startswith(mark):
             return encoding
-    sample = data[:4096].rstrip(b"\0") + b"\0" * min(3, len(data[:4096]) - len(data[:4096].rstrip(b"\0")))
+    sample = re.sub(b"(?:\0{4}){2,}", b"", data[:4096])
     if b"\0" not in sample or len(sample) < 4:
         return None
     zeros = [sample[offset::4].count(0) / len(sample[offset::4]) for offset in range(4)]
@@ -144,46 +129,3 @@ def _wide_encoding(data: bytes) -> str | None:
     text = sample.decode(encoding, "replace")
     spaces = text.count(" ") + text.count("\n")
     return encoding if max(even, odd) > 0.6 or spaces * 3 > sample.count(b" ") + sample.count(b"\n") else None
-
-
-def _guess_code_page(data: bytes) -> str:
-    sample = _non_ascii_sample(data)
-    high = len(sample.translate(None, _ASCII))
-    in_runs = sum(len(run) for run in re.findall(rb"(?:[\x80-\xff][@-~]?){4,}|[\x80-\xff]{3,}", sample))
-    fits = {encoding: _latin_fit(sample, encoding) for encoding in _LATIN_ALPHABETS}
-    best = max(fits, key=lambda encoding: fits[encoding])
-    clustered = sum(map(len, re.findall(rb"[\x80-\xff]{4,}", sample)))
-    if clustered * 3 > high or (in_runs * 2 > high and fits[best] < 0.8 * high):
-        from charset_normalizer import from_bytes
-
-        if match := from_bytes(sample, cp_isolation=_OTHER_SCRIPTS, preemptive_behaviour=False).best():
-            return match.encoding
-    # A few foreign names fit some other code page by chance, so that takes a clear lead.
-    lead = fits[best] - fits["cp1252"]
-    has_undefined = "\ufffd" in sample.decode("cp1252", "replace")
-    clear = lead >= max(1 if has_undefined else 3, 0.04 * high) and fits[best] >= 0.9 * high
-    return best if clear else "cp1252"
-
-
-def _non_ascii_sample(data: bytes) -> bytes:
-    """The first stretches that hold evidence, however far into the file they are."""
-    sample = bytearray()
-    for stretch in re.finditer(rb"[\x80-\xff][^\n<]{0,2000}", data):
-        start = stretch.start()
-        sample += re.split(rb"[\n>]", data[max(0, start - 20) : start])[-1] + stretch[0] + b"\n"
-        if len(sample) > _SAMPLE_BYTES:
-            break
-    return bytes(sample)
-
-
-def _latin_fit(sample: bytes, encoding: str) -> int:
-    """How many non-ASCII characters make sense in the one language that suits them best."""
-    text = sample.decode(encoding, "replace")
-    counts = Counter(re.findall(r"[^\x00-\x7f]", text))
-    # A sign between letters, or a capital after a small letter, betrays the wrong code page.
-    misplaced = len(re.findall(f"(?<=[a-zA-Z])[{_SIGNS}](?=[a-z])", text))
-    misplaced += sum(letter.isupper() for letter in re.findall(r"(?<=[a-z])[^\x00-\x7f]", text))
-    return -misplaced + max(
-        sum(counts[character] for character in set(letters + letters.upper() + _SIGNS + _JOINERS))
-        for letters in _LATIN_ALPHABETS[encoding]
-    )

@@ -30,6 +30,7 @@ _DATE = re.compile(
     (?:(?:,?\ (?:at\ |um\ |[-–]\ )?|T)\d\d?:\d\d(?::\d\d)?(?:\ ?(?:[ap]m|uhr|z))?)?""",
     re.IGNORECASE | re.VERBOSE,
 )
+_DIGIT = re.compile("[0-9]")
 _ORDINALS = (
     "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen"
     "|(?:twen|thir|for|fif|six)ty(?:-[a-z]+)?|first|second|third|fourth|fifth|last"
@@ -38,9 +39,11 @@ _ORDINALS = (
 _DIVISION = re.compile(
     rf"""(?:(?P<large>book|part|volume|act|buch|teil|band|akt)
         |chapter|section|scene|appendix|article|letter|canto|kapitel|abschnitt|szene|anhang|artikel|§)
-        \ +(?:\d+[a-z]?|(?-i:[IVXLC]+|[A-Z])|{_ORDINALS})(?:\.?|(?:[.:]|\ ?[-–—]+)\ ?\S.*|\ +(?-i:[A-ZÄÖÜ]).*[^.])
+        \ +(?:\d+[a-z]?|(?-i:[IVXLC]+|[A-Z])|{_ORDINALS})
+        (?:\.?|(?:[.:]|\ ?[-–—]+)\ ?\S.*|\ +(?-i:[A-ZÄÖÜ]).*[^.])
     | (?:\d+\.|[a-zäöü]+te[sr])\ (?:(?P<large_german>buch|teil|band|akt)|kapitel|abschnitt)(?:[.:].*)?
-    | (?:(?:first|second)\ )?(?:prologue|epilogue|preface|foreword|introduction|vorwort|einleitung|nachwort)""",
+    | (?:(?:first|second)\ )?(?:prologue|epilogue)
+    | preface|foreword|introduction|vorwort|einleitung|nachwort""",
     re.IGNORECASE | re.VERBOSE,
 )
 _CAPITALS = re.compile(r"(?:\d[\d.]* +)?[A-ZÄÖÜ][A-ZÄÖÜ]{2}[A-ZÄÖÜ\d ,&'’/()-]*[A-ZÄÖÜ\d)]")
@@ -52,12 +55,12 @@ def date_title(line: str) -> str | None:
     if len(line) > MAX_DATE_LENGTH:
         return None
     date = line.strip(" \t*_=[]:.")
-    return date if _DATE.fullmatch(date.replace("\xa0", " ")) else None
+    return date if _DIGIT.search(date) and _DATE.fullmatch(date.replace("\xa0", " ")) else None
 
 
 def title_level(line: str) -> int | None:
     """The level of a line of plain text that stands alone, if it reads as a title."""
-    if len(line) > MAX_TITLE_LENGTH:
+    if len(line) > MAX_TITLE_LENGTH or not (line[:1].isalnum() or line.startswith("§")):
         return None
     if division := _DIVISION.fullmatch(line):
         if line[0].islower() or line.endswith((",", ";", ":", '"')):

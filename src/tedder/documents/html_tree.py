@@ -113,7 +113,7 @@ def decode_html(data: bytes, charset: str | None) -> str:
 
 def parse_html(source: str, limits: Limits) -> Element:
     builder = _TreeBuilder(limits)
-    parser = etree.HTMLParser(target=builder, encoding="utf-8", no_network=True, huge_tree=True)  # type: ignore[call-overload]
+    parser = etree.HTMLParser(target=builder, encoding="utf-8", no_network=True, huge_tree=True)  # type: ignore[arg-type]
     etree.fromstring(f"<html>{_mark_lines(source)}".encode(errors="replace"), parser)
     return builder.root
 

@@ -146,7 +146,7 @@ def _header(message: Message, name: str) -> str:
 
 
 def _decode_words(header: str) -> str:
-    """Decode raw 8-bit text and encoded words. Unlike the standard policy, this survives malformed addresses."""
+    """Decode raw 8-bit text and encoded words. The standard policy fails on malformed addresses."""
     text = " ".join(decode_text(header.encode("utf-8", "surrogateescape")).split())
 
     def decode(words: re.Match[str]) -> str:

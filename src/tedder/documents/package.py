@@ -76,7 +76,7 @@ class Package:
             f"boolean({'/*' * (self.limits.max_nesting + 1)})"
         ):
             raise too_deep(self.limits)
-        etree.strip_elements(root, etree.Entity, with_tail=False)  # type: ignore[arg-type]
+        etree.strip_elements(root, etree.Entity, with_tail=False)
         return root
 
     def relations(self, part: str) -> dict[str, Relation]:

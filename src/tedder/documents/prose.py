@@ -27,6 +27,9 @@ _TABLE_RULE = re.compile(r" *\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _LIST_ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+\S")
 _MARKUP = re.compile(r"\n {0,3}+(?:#|[-=~^*_+\"'`|:][-=~^*_+\"'`|: ])")
+# Long lines that start with words and run on in lower case: most of a book, passed without a closer look.
+_FULL_LINES = re.compile(r"""(?=["'“„(_]?[A-ZÄÖÜ])(?:.{57,}+\n(?=["'“„(]?[^\W\d_]))++.*""")
+_RUNS_ON = re.compile("\n[a-z]")
 _DIGIT = re.compile("[0-9]")
 
 
@@ -60,7 +63,7 @@ class _ProseReader:
         self.underlines = ["=", "-"] if markdown else []
 
     def read(self, text: str, line: int) -> list[Block]:
-        if "`" in text or (self.markdown and "~" in text):
+        if ("`" in text or "~" in text) and ("```" in text or "~~~" in text):
             self._add_fenced(f"\n{text}\n", line - 1)
         else:
             self._add_unfenced(text, line)
@@ -89,16 +92,19 @@ class _ProseReader:
     def _add_unfenced(self, text: str, first_line: int) -> None:
         append = self.blocks.append
         for stretch, line in stretches(text, first_line):
-            if "\n" in stretch:
+            if "\n" not in stretch:
+                if len(stretch) > MAX_TITLE_LENGTH and stretch[0] != "#":
+                    append(Paragraph(stretch, None, line))
+                else:
+                    self._add_single_line(stretch, line)
+            elif _RUNS_ON.search(stretch) and _FULL_LINES.fullmatch(stretch):
+                append(Paragraph(stretch, None, line))
+            else:
                 lines = stretch.split("\n")
                 if _MARKUP.search(f"\n{stretch}") or _may_hold_date(lines):
                     self._add_marked_up(lines, line)
                 else:
                     self._add_body(lines, line)
-            elif len(stretch) > MAX_TITLE_LENGTH and stretch[0] != "#":
-                append(Paragraph(stretch, None, line))
-            else:
-                self._add_single_line(stretch, line)
 
     def _add_single_line(self, text: str, line: int) -> None:
         if heading := _atx_heading(text, line) or _date_heading(text, line):

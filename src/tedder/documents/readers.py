@@ -22,10 +22,10 @@ class Format(NamedTuple):
 
 
 _CODE_EXTENSIONS = (
-    "py pyi js mjs cjs jsx ts tsx vue svelte java kt kts scala groovy gradle c h cc cpp cxx hh hpp cs go rs "
-    "swift m mm rb php pl pm lua r jl dart ex exs erl hs ml clj lisp el zig sh bash zsh fish ps1 bat cmd sql "
-    "css scss less xml xsd xsl svg yaml yml toml ini cfg conf properties tf proto graphql cmake mk diff patch "
-    "jsonc json5 jinja j2 erb"
+    "py pyi js mjs cjs jsx ts tsx vue svelte java kt kts scala groovy gradle c h cc cpp cxx hh hpp cs go "
+    "rs swift m mm rb php pl pm lua r jl dart ex exs erl hs ml clj lisp el zig sh bash zsh fish ps1 bat "
+    "css scss less xml xsd xsl svg yaml yml toml ini cfg conf properties tf proto graphql cmake "
+    "cmd sql mk diff patch jsonc json5 jinja j2 erb"
 )
 _CODE_NAMES = {
     "makefile",

@@ -15,6 +15,7 @@ _MAX_COLUMN_SPAN = 1000
 _MAX_PREAMBLE_ROWS = 20
 _SAMPLE_ROWS = 60
 _NUMBER = re.compile(r"[-+−(]?[$€£¥]? ?-?\.?\d[\d.,'’ \xa0\u202f]*(?:[eE][-+]?\d+)?(?:[%$€£]|EUR|USD)?\)?")
+_MISSING = {"-", "–", "—", "?", "n/a", "na", "nan", "null", "none", "unknown"}
 _YEAR = re.compile(r"(?:1[6-9]|20)\d\d")
 _IDENTIFIER = re.compile(r"\S+@\S+\.\w+|https?://\S+|\d{4}-\d\d-\d\d[T ]\S+|\d\d?:\d\d(?::\d\d)?")
 
@@ -67,6 +68,7 @@ def sheet_blocks(runs: list[list[Row]]) -> list[Block]:
         blocks += (_note(row, is_title=index == 0) for index, row in enumerate(rows[:start]))
         count = _count_header_rows(rows[start : start + _SAMPLE_ROWS])
         header, body = rows[start : start + count], rows[start + count :]
+        _drop_empty_last_columns(rows[start:])
         for repeated in header:
             body = [row for row in body if row.cells != repeated.cells]
         width = max((len(row.cells) for row in header), default=0)
@@ -77,6 +79,14 @@ def sheet_blocks(runs: list[list[Row]]) -> list[Block]:
         blocks.append(Table(header, body[: len(body) - notes]) if body else Table([], header))
         blocks += (_note(row, is_title=False) for row in body[len(body) - notes :])
     return blocks
+
+
+def _drop_empty_last_columns(rows: list[Row]) -> None:
+    if rows[0].cells[-1]:
+        return
+    width = max(index for row in rows for index, cell in enumerate(row.cells, 1) if cell)
+    for row in rows:
+        del row.cells[width:]
 
 
 def _separate_tables(runs: list[list[Row]]) -> list[list[Row]]:
@@ -135,32 +145,33 @@ def _groups_columns(row: Row) -> bool:
 
 
 def _count_header_rows(rows: list[Row], least: int = 1) -> int:
+    """``least`` is how many rows a header has if there is one."""
     if len(rows) <= least or not _is_header(rows[least - 1], rows[least:_SAMPLE_ROWS]):
         return 0
-    top, second, body = rows[least - 1], rows[least], rows[least + 1 : _SAMPLE_ROWS]
-    has_gaps = len(_values(top)) < sum(1 for a, b in zip(top.cells, second.cells, strict=False) if a or b)
+    return least + _continues_header(rows[least - 1], rows[least], rows[least + 1 : _SAMPLE_ROWS])
+
+
+def _continues_header(top: Row, second: Row, body: list[Row]) -> bool:
+    """Whether the second row holds units, or labels within the groups that the top row names."""
     if not body or (any(map(_kind, second.cells)) and not _has_year_labels(second, body)):
-        return least
+        return False
     labelled, typed = _labelled_columns(second, body)
-    is_second = has_gaps and len(_values(second)) > 1 and labelled > typed / 2 and not _recurs(second, body)
-    return least + is_second
+    if not labelled or _recurs(second, body) or not _MISSING.isdisjoint(map(str.lower, second.cells)):
+        return False
+    if labelled == sum(map(bool, second.cells)):
+        return True
+    columns = sum(1 for above, below in zip(top.cells, second.cells, strict=False) if above or below)
+    return len(_values(top)) < columns and labelled > typed / 2
 
 
 def _is_header(row: Row, body: list[Row]) -> bool:
     """Most tables have a header, so only evidence that the row is data counts against it."""
     labelled, typed = _labelled_columns(row, body)
-    alike = sum(
-        1 for index, cell in enumerate(row.cells) if _kind(cell) and _kind(cell) == _usual_kind(body, index)
-    )
-    if alike:
-        return (
-            labelled > alike
-            or (labelled > 0 and _counts_up(row))
-            or (_counts_up(row) and not _kind(row.cells[0]))
-        )
-    if typed:
-        return True
-    return not _recurs(row, body) and not (row.cells[0].endswith(":") and len(row.cells) == 2)
+    kinds = enumerate(map(_kind, row.cells))
+    if alike := sum(1 for index, kind in kinds if kind and kind == _usual_kind(body, index)):
+        return labelled > alike or (_counts_up(row) and not _kind(row.cells[0]))
+    is_form = len(row.cells) == 2 and row.cells[0].endswith(":")
+    return not is_form and (typed > 0 or not _recurs(row, body))
 
 
 def _counts_up(row: Row) -> bool:
@@ -170,7 +181,7 @@ def _counts_up(row: Row) -> bool:
 
 
 def _labelled_columns(row: Row, body: list[Row]) -> tuple[int, int]:
-    """Of the columns that hold numbers, dates or the like: how many this row labels, and how many there are."""
+    """How many columns of numbers, dates or the like this row labels, and how many there are."""
     kinds = [(cell, kind) for index, cell in enumerate(row.cells) if (kind := _usual_kind(body, index))]
     return sum(1 for cell, kind in kinds if cell and _kind(cell) != kind), len(kinds)
 

@@ -1,0 +1,67 @@
+import unicodedata
+
+import pytest
+from documents.samples import read
+
+from tedder.documents import decode_text
+
+FILES = {
+    "a.txt": "Horaires\n\nLe café ouvre à sept heures.\nIl ferme tard.\n",
+    "a.csv": 'name;price\nZoë;"1,50 €"\nRené;2\n',
+    "a.json": '{\n"shop": "Größe",\n"staff": [{"name": "Zoë"}]\n}',
+    "a.html": '<html><meta charset="utf-8">\n<h1>Café</h1>\n<p>ouvre à sept</p>',
+    "b.html": '<html><meta charset="iso-8859-1">\n<p>Grüße aus Köln</p>',
+    "a.eml": "Subject: Grüße\nFrom: a@example.org\n\nouvre à sept\n",
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize(
+    "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be", "cp1252"]
+)
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_a_file_saved_another_way_reads_the_same(name, encoding, line_end):
+    assert read(FILES[name].replace("\n", line_end).encode(encoding), name) == read(FILES[name], name)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("ouvre à sept", "cp1252"),
+        ("Größe", "cp1252"),
+        ("„Maß“ für 5 €", "cp1252"),
+        ("It’s “fine” – isn’t it…", "cp1252"),
+        ("Søren, José, Müller and François ate crème brûlée", "cp1252"),
+        ("Grüße aus Köln, schöne Bäume", "cp850"),
+        ("Zażółć gęślą jaźń", "cp1250"),
+        ("Příliš žluťoučký kůň úpěl ďábelské ódy", "cp1250"),
+        ("Mağaza saat yedide açılıyor, teşekkürler", "cp1254"),
+        ("Магазин открывается в семь часов утра.", "cp1251"),
+        ("Το κατάστημα ανοίγει στις επτά το πρωί.", "cp1253"),
+        ("名前,年齢\n田中,30\n鈴木,41", "cp932"),
+        ("姓名,年龄\n张三,30\n李四,41", "gbk"),
+        ("商店七點開門。今天天氣很好。", "big5"),
+        ("가게는 일곱 시에 문을 엽니다.", "cp949"),
+        ("Привет, мир", "utf-16-le"),
+    ],
+)
+def test_code_pages_are_recognised(text, encoding):
+    assert decode_text(text.encode(encoding)) == text
+
+
+def test_utf8_with_a_stray_byte_stays_utf8():
+    assert decode_text("Größe ".encode() + b"\x96 ok") == "Größe – ok"
+
+
+def test_lines_appended_in_another_encoding_are_both_kept():
+    assert decode_text("Köln\n".encode() + "Grüße, Bäume".encode("cp1252")) == "Köln\nGrüße, Bäume"
+
+
+def test_a_declared_charset_settles_short_text_but_not_against_utf8():
+    assert decode_text("się".encode("cp1250"), "windows-1250") == "się"
+    assert decode_text("się".encode(), "windows-1250") == "się"
+    assert decode_text(b"caf\xe9", "no-such-charset") == decode_text(b"caf\xe9", "utf-16") == "café"
+
+
+def test_decomposed_accents_and_colour_codes_are_normalised():
+    assert decode_text(unicodedata.normalize("NFD", "\x1b[31mZoë\x1b[0m").encode()) == "Zoë"
