@@ -19,9 +19,14 @@ _MAX_GUTTERS = 12
 _INDEX_ENTRY = re.compile(r"[^\W\d].*(?:, | )\d+$")
 
 
-def split_regions(runs: list[Run], cuts_left: int = _MAX_CUTS) -> list[list[Line]]:
+def split_regions(runs: list[Run]) -> list[list[Line]]:
+    return _split(runs, _is_scrambled(runs), _MAX_CUTS)
+
+
+def _split(runs: list[Run], scrambled: bool, cuts_left: int) -> list[list[Line]]:
     rows = group_baselines(runs)
-    found = [(span, x) for x in _gutters(rows) for span in _column_spans(rows, x)] if cuts_left else []
+    gutters = _gutters(rows) if cuts_left else []
+    found = [(span, x) for x in gutters for span in _column_spans(rows, x, scrambled)]
     if not found:
         return [[Line(row) for row in rows]] if rows else []
     span, x = max(found, key=lambda candidate: len(candidate[0]))
@@ -29,7 +34,7 @@ def split_regions(runs: list[Run], cuts_left: int = _MAX_CUTS) -> list[list[Line
     if 2 * sum(bool(RIGHT_TO_LEFT.search(run.text)) for run in left) > len(left):
         left, right = right, left
     parts = [_flatten(rows[: span.start]), left, right, _flatten(rows[span.stop :])]
-    return [region for part in parts for region in split_regions(part, cuts_left - 1)]
+    return [region for part in parts for region in _split(part, scrambled, cuts_left - 1)]
 
 
 def _flatten(rows: Rows) -> list[Run]:
@@ -51,9 +56,9 @@ def _gutters(rows: Rows) -> list[float]:
     return [x for _, x in sorted(counted, reverse=True)[:_MAX_GUTTERS]]
 
 
-def _column_spans(rows: Rows, x: float) -> Iterator[range]:
+def _column_spans(rows: Rows, x: float, scrambled: bool) -> Iterator[range]:
     """The stretches of rows that the gutter at ``x`` parts into columns."""
-    tabular = [_reads_across(row, x) for row in rows]
+    tabular = [_reads_across(row, x, scrambled) for row in rows]
     blocked = [
         any(run.x0 < x and run.x1 > x - 2 for run in row)
         or (tabular[index] and sum(tabular[max(0, index - 1) : index + 2]) > 1)
@@ -63,17 +68,23 @@ def _column_spans(rows: Rows, x: float) -> Iterator[range]:
         indexes = list(group)
         if not is_blocked and len(indexes) >= 2:
             span = _trim(rows, range(indexes[0], indexes[-1] + 1), x)
-            if _are_columns(*_sides(rows[span.start : span.stop], x)):
+            if _are_columns(*_sides(rows[span.start : span.stop], x), scrambled):
                 yield span
 
 
-def _reads_across(row: list[Run], x: float) -> bool:
-    """Whether a row is short cells, drawn straight over the gutter."""
+def _reads_across(row: list[Run], x: float, scrambled: bool) -> bool:
+    """Whether a row is short cells, drawn straight over the gutter as far as one can tell."""
     split = sum(run.x0 < x for run in row)
     if len(row) < 3 or not 0 < split < len(row):
         return False
     left, right = row[split - 1], row[split]
-    return right.order - left.order == 1 and max(len(left.words), len(right.words)) < 4
+    return (scrambled or right.order - left.order == 1) and max(len(left.words), len(right.words)) < 4
+
+
+def _is_scrambled(runs: list[Run]) -> bool:
+    """Whether the drawing order jumps about so much that it says nothing."""
+    drawn = sorted(runs, key=lambda run: run.order)
+    return 2 * sum(abs(after.y - run.y) > 4 * run.size for run, after in pairwise(drawn)) > len(runs)
 
 
 def _trim(rows: Rows, span: range, x: float) -> range:
@@ -104,20 +115,36 @@ def _sides(rows: Rows, x: float) -> tuple[Rows, Rows]:
     )
 
 
-def _are_columns(left: Rows, right: Rows) -> bool:
-    if not left or not right:
-        return False
+def _are_columns(left: Rows, right: Rows, scrambled: bool) -> bool:
+    if not left or not right or all(len(run.text) <= 4 for run in _flatten(left)):
+        return False  # Bullets and item numbers are no column.
     flowing = _flows([row[-1] for row in left]) + _flows([row[0] for row in right])
-    in_turn = _drawn_in_turn(left, right)
+    in_turn = not scrambled and _drawn_in_turn(left, right)
     level = _level_share(left, right)
+    if flowing < 2 and level > 0.8 and any(_is_header_band(rows) for rows in (left, right)):
+        return False
     if flowing == 2:
         return in_turn or not _blocks_start_together(left, right)
     if flowing == 1:
         return in_turn or (level < 0.3 and _similar_widths(left, right))
+    if not in_turn or min(len(left), len(right)) < 3:
+        return False
+    return level < 0.5 or any(alike(left) and alike(right) for alike in (_is_index, _is_own_table))
+
+
+def _is_own_table(rows: Rows) -> bool:
+    """Whether a side was drawn across and then down, as a table that stands beside another is."""
+    drawn = sorted(_flatten(rows), key=lambda run: run.order)
+    across = sum(after.x0 > run.x1 and abs(after.y - run.y) < 3 * run.size for run, after in pairwise(drawn))
+    return len(rows) >= 6 and across > 0.15 * len(drawn)
+
+
+def _is_header_band(rows: Rows) -> bool:
+    """A few lines of short words, as in stacked column names."""
     return (
-        in_turn
-        and min(len(left), len(right)) >= 3
-        and (level < 0.5 or (_is_index(left) and _is_index(right)))
+        len(rows) < 8
+        and median(len(run.words) for run in _flatten(rows)) < 3
+        and len(_flatten(rows)) > len(rows)
     )
 
 

@@ -84,11 +84,7 @@ def _continuation(cut: Text, following: list[Item]) -> Text | None:
 
 
 def _is_figure_label(text: Text) -> bool:
-    return (
-        not (text.level or text.runs_on or text.text[0].islower())
-        and len(text.text) < 25
-        and "." not in text.text[-2:]
-    )
+    return len(text.text) < 40 and not (text.level or ends_sentence(text.text))
 
 
 def _reads_on(cut: Text, rest: Text) -> bool:

@@ -1,6 +1,7 @@
 """The values typed into a form's fields, which are no part of the text layer."""
 
 import ctypes
+from collections.abc import Callable
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -44,11 +45,12 @@ class Form:
     def _value(self, annotation: object) -> str:
         kind = pdfium.FPDFAnnot_GetFormFieldType(self._handle, annotation)
         if kind in _TICKED:
-            return "[x]" if pdfium.FPDFAnnot_IsChecked(self._handle, annotation) else ""
-        if kind not in _TYPED:
-            return ""
-        length = pdfium.FPDFAnnot_GetFormFieldValue(self._handle, annotation, None, 0)
-        buffer = (ctypes.c_ushort * (length // 2))()
-        pdfium.FPDFAnnot_GetFormFieldValue(self._handle, annotation, buffer, length)
-        text = bytes(buffer).decode("utf-16-le", "ignore")
-        return " ".join(filter(None, map(clean_word, text.split())))
+            return "" if _string(pdfium.FPDFAnnot_GetStringValue, annotation, b"AS") in ("", "Off") else "[x]"
+        return _string(pdfium.FPDFAnnot_GetFormFieldValue, self._handle, annotation) if kind in _TYPED else ""
+
+
+def _string(getter: Callable[..., int], *arguments: object) -> str:
+    length = getter(*arguments, None, 0)
+    buffer = (ctypes.c_ushort * (length // 2))()
+    getter(*arguments, buffer, length)
+    return " ".join(filter(None, map(clean_word, bytes(buffer).decode("utf-16-le", "ignore").split())))

@@ -84,7 +84,8 @@ class _Edge:
             numbered = self._is_page_number(line)
             if not numbered and (inner is None or not self._is_running(line, inner)):
                 break
-            if inner is None or abs(inner.y - line.y) > (1.3 if numbered else 1.7) * line.size:
+            everywhere = index == 0 and len(line.runs) == 1 and not line.bold and len(self.repeats(line)) >= 5
+            if inner is None or abs(inner.y - line.y) > (1.1 if numbered or everywhere else 1.7) * line.size:
                 depth = index + 1
         return depth
 

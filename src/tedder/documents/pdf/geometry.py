@@ -22,24 +22,25 @@ class Font:
 
 @dataclass(slots=True)
 class Word:
-    """``y`` is the baseline."""
+    """``y`` is the baseline. ``order`` counts the runs that were drawn before the word's own."""
 
     text: str
     x0: float
     x1: float
     y: float
     font: Font
+    order: int = 0
 
 
 class Run:
-    """Words drawn one after another on a baseline, with no wide gap. ``order`` is the drawing order."""
+    """Words drawn one after another on a baseline, with no wide gap."""
 
     __slots__ = ("order", "size", "text", "words", "x0", "x1", "y")
 
-    def __init__(self, words: list[Word], order: int = 0) -> None:
+    def __init__(self, words: list[Word]) -> None:
         longest = max(words, key=lambda word: len(word.text))
         self.words = words
-        self.order = order
+        self.order = words[0].order
         self.text = _reading_text(words)
         self.x0 = min(words[0].x0, words[-1].x0)
         self.x1 = max(words[0].x1, words[-1].x1)
@@ -69,7 +70,8 @@ def group_runs(words: Iterable[Word]) -> list[Run]:
             groups[-1].append(word)
         else:
             groups.append([word])
-    return [Run(group, order) for order, group in enumerate(groups)]
+        word.order = len(groups) - 1
+    return [Run(group) for group in groups]
 
 
 def group_baselines(runs: Iterable[Run]) -> list[list[Run]]:
@@ -94,7 +96,7 @@ def mend_runs(runs: list[Run]) -> list[Run]:
         for run in row[1:]:
             before = mended[-1]
             if -0.1 < (run.x0 - before.x1) / max(run.size, before.size) < 0.45 or _fills_gap(before, run):
-                mended[-1] = Run(sorted(before.words + run.words, key=lambda word: word.x0), before.order)
+                mended[-1] = Run(sorted(before.words + run.words, key=lambda word: word.x0))
             else:
                 mended.append(run)
     return mended

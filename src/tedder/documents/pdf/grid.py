@@ -1,7 +1,7 @@
 """Arrange a table's cells in columns and rows, under one header."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from statistics import median
 
 from tedder.documents.pdf.cells import is_amount, is_bold, split_at_edges
@@ -64,6 +64,7 @@ class _GridLine:
     x0: float
     label_end: float
     bold: bool
+    drawn: list[tuple[int, int]]  # each cell's drawing order and column
 
     @property
     def label_only(self) -> bool:
@@ -100,6 +101,7 @@ def _could_be_header(rows: list[list[str]]) -> bool:
 
 def _align(cells: list[Run], columns: list[Span]) -> _GridLine:
     texts = [""] * len(columns)
+    drawn = []
     for cell in cells:
         touched = touched_columns(columns, cell)
         place = (
@@ -108,21 +110,65 @@ def _align(cells: list[Run], columns: list[Span]) -> _GridLine:
             else nearest_column(columns, (cell.x0, cell.x1))
         )
         texts[place] = f"{texts[place]} {cell.text}".lstrip()
+        drawn.append((cell.order, place))
     first = cells[0]
-    return _GridLine(texts, first.y, max(cell.size for cell in cells), first.x0, first.x1, is_bold(cells))
+    y, size = min(cell.y for cell in cells), max(cell.size for cell in cells)
+    return _GridLine(texts, y, size, first.x0, first.x1, is_bold(cells), drawn)
 
 
 def _join_wrapped(lines: list[_GridLine], columns: list[Span]) -> list[list[str]]:
     """Join the printed lines that make up one row."""
-    gaps = [line.y - above.y for above, line in pairwise(lines) if line.cells[0] and not line.label_only]
-    pitch = median(gaps) if gaps else 0
+    pitch = _row_gap(lines)
     rows = [lines[0].cells]
-    for above, line in pairwise(lines):
-        if _continues(rows[-1], above, line, pitch, columns[0]):
+    tied = _tied_by_drawing_order(lines)
+    for index, (above, line) in enumerate(pairwise(lines), 1):
+        # Where cells were drawn whole, going back to an earlier column starts a row.
+        starts_row = bool(tied) and _goes_back(lines, index, tied)
+        if index in tied or (not starts_row and _continues(rows[-1], above, line, pitch, columns[0])):
             rows[-1] = [join_lines(upper, lower) for upper, lower in zip(rows[-1], line.cells, strict=True)]
         else:
             rows.append(line.cells)
     return rows
+
+
+def _tied_by_drawing_order(lines: list[_GridLine]) -> set[int]:
+    """The lines that share a row with the line above, going by how they were drawn.
+
+    Most producers finish a cell before they start the next, so the lines of a row interleave.
+    """
+    latest = list(accumulate((max(line.drawn)[0] for line in lines), max))
+    earliest = list(accumulate((min(line.drawn)[0] for line in lines[::-1]), min))[::-1]
+    cuts = [index for index in range(1, len(lines)) if latest[index - 1] < earliest[index]]
+    blocks = [range(start, end) for start, end in pairwise([0, *cuts, len(lines)]) if end - start > 1]
+    # With no cut at all, the table was drawn column by column.
+    if cuts and all(_could_be_one_row(lines[block.start : block.stop]) for block in blocks):
+        return {index for block in blocks for index in block[1:]}
+    return set()
+
+
+def _goes_back(lines: list[_GridLine], index: int, tied: set[int]) -> bool:
+    end = next(end for end in range(index + 1, len(lines) + 1) if end not in tied)
+    before = max(cell for line in lines[max(0, index - 12) : index] for cell in line.drawn)
+    return min(cell for line in lines[index:end] for cell in line.drawn)[1] < before[1]
+
+
+def _could_be_one_row(lines: list[_GridLine]) -> bool:
+    places = [place for _, place in sorted(cell for line in lines for cell in line.drawn)]
+    columns = zip(*(line.cells for line in lines), strict=True)
+    numbers_stack = any(sum(map(is_amount, column)) > 1 for column in columns)
+    all_full = len(lines) > 3 and all(all(line.cells) for line in lines)
+    return places == sorted(places) and not numbers_stack and not all_full
+
+
+def _row_gap(lines: list[_GridLine]) -> float:
+    """The usual distance from a row's last line to the next row: with n rows, among the n - 1 widest."""
+    amounts = max(sum(map(is_amount, column)) for column in zip(*(line.cells for line in lines), strict=True))
+    labels = sum(
+        bool(line.cells[0]) and not line.label_only and not line.cells[0][0].islower() for line in lines
+    )
+    rows = max(amounts, labels)
+    gaps = sorted((line.y - above.y for above, line in pairwise(lines)), reverse=True)
+    return median(gaps[: rows - 1]) if rows > 1 else 0.0
 
 
 def _continues(row: list[str], above: _GridLine, line: _GridLine, pitch: float, labels: Span) -> bool:

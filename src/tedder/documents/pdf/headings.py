@@ -8,7 +8,7 @@ from tedder.documents.pdf.cells import BULLETS
 from tedder.documents.pdf.paragraphs import Text
 
 CAPTION = re.compile(
-    r"(?:fig(?:ure|\.)|table|abb(?:ildung|\.)|tab(?:elle|\.)|listing) ?[A-Z]?\d[\d.]*(?:[:.]| [–—-])", re.I
+    r"(?:fig(?:ure|\.)|table|abb(?:ildung|\.)|tab(?:elle|\.)|listing) ?[A-Z]?\d[\d.-]*(?:[:.]| [–—-])", re.I
 )
 _DECIMAL = re.compile(r"((?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2})*)\.? +[^\W\d]")
 _DIVISIONS = [
@@ -31,6 +31,7 @@ _CALLOUTS = {
     "warnung",
     "achtung",
 }
+_PLAIN_WORDS = re.compile(r"[^\W\d]{3,}(?:[ &/’'-]+[^\W\d]{2,})*")
 _MAX_WORDS = 28
 # How many pages a heading may govern once other headings have followed it. A numbered one is surer.
 _REACH, _NUMBERED_REACH = 3, 80
@@ -119,7 +120,7 @@ def _stands_out(text: Text, body_size: float, mostly_bold: bool) -> bool:
         re.fullmatch(r"(?:[\dIVX.]+ )?[^\W\d]{2}[\w &,'’/-]{5,}", text.text)
     )
     subsection = len(_numbering(text.text)) > 1 and not text.runs_on
-    return capitals or subsection or (text.italic and text.text.istitle())
+    return capitals or subsection or (text.italic and words <= 6 and bool(_PLAIN_WORDS.fullmatch(text.text)))
 
 
 def _numbering(text: str) -> tuple[int, ...]:

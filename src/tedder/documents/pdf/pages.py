@@ -41,10 +41,7 @@ class PageReader:
             return []
 
     def warnings(self) -> list[str]:
-        return [
-            f"{_name_pages(pages)} not read: {'it is' if len(pages) == 1 else 'they are'} {self._cause(fault)}"
-            for fault, pages in self._unread.items()
-        ]
+        return [f"{_name_pages(pages)} {self._cause(fault)}" for fault, pages in self._unread.items()]
 
     def why_empty(self) -> str:
         """Why a file gave no text at all."""
@@ -85,9 +82,11 @@ class PageReader:
 
 
 def _name_pages(pages: list[int]) -> str:
-    """As in "Page 2 was" or "Pages 2-4, 7 were"."""
+    """The start of a warning, with runs of pages as ranges."""
     ranges = []
     for _, group in groupby(enumerate(pages), key=lambda pair: pair[1] - pair[0]):
         first, *rest = (page for _, page in group)
         ranges.append(f"{first}-{rest[-1]}" if rest else str(first))
-    return f"Page {ranges[0]} was" if len(pages) == 1 else f"Pages {', '.join(ranges)} were"
+    if len(pages) == 1:
+        return f"Page {pages[0]} was not read: it is"
+    return f"Pages {', '.join(ranges)} were not read: they are"

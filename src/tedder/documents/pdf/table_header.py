@@ -17,12 +17,12 @@ def header_line_count(lines: list[list[Run]]) -> int:
     numeric = [any(is_amount(cell.text) for cell in cells) for cells in lines]
     bold = next((index for index, cells in enumerate(lines) if not is_bold(cells) or numeric[index]), 0)
     count = numeric.index(True) if any(numeric) else 0
-    bold = max(
-        [
-            bold,
-            *(index + 1 for index in range(min(count, 4)) if len(lines[index]) > 1 and is_bold(lines[index])),
-        ]
-    )
+    named = [
+        index
+        for index in range(min(count, _MAX_HEADER_LINES))
+        if sum(is_bold([cell]) for cell in lines[index]) > 1
+    ]
+    bold = max(bold, named[-1] + 1) if named else bold
     labelled = sum(len(cells) > 1 and cells[0].x0 < left + cells[0].size for cells in lines[:count])
     mostly_numbers = 2 * sum(numeric) >= sum(len(cells) > 1 for cells in lines[count:])
     body_under_bold = 0 < bold < count and _starts_body(lines[bold], left) and max(map(len, lines[:bold])) > 1
@@ -39,8 +39,10 @@ def header_line_count(lines: list[list[Run]]) -> int:
 
 
 def _starts_body(cells: list[Run], left: float) -> bool:
-    """Whether a line starts with a label, other than a note on units, and names no years."""
-    label = cells[0].x0 < left + 3 * cells[0].size and cells[0].text[0] not in "($"
+    """Whether a line starts with a label or a phrase, other than a note on units, and names no years."""
+    label = (cells[0].x0 < left + 3 * cells[0].size or len(cells[0].words) > 4) and cells[0].text[
+        0
+    ] not in "($"
     return label and not any(_YEAR.search(cell.text) for cell in cells[1:])
 
 
@@ -57,7 +59,7 @@ def merge_header(lines: list[list[Run]], columns: list[Span]) -> list[str]:
                 and len(cells) < len(columns) - 1
                 and _may_span(cell, cells, lines, below, columns)
             ):
-                places = _spanned(cell, cells, columns) or places
+                places = _spanned(cell, cells, columns, topmost=number == 0) or places
             for place in places:
                 names[place] = join_lines(names[place], cell.text)
     return names
@@ -79,7 +81,8 @@ def _may_span(
     touched = touched_columns(columns, cell)
     if len(touched) > 1:
         return True
-    if len(line) == 1 and sum(bool(_YEAR.search(other.text)) for other in below) >= 2:
+    alone = sum(other.x0 > columns[0][1] for other in line) == 1
+    if alone and sum(bool(_YEAR.search(other.text)) for other in below) >= 2:
         return True
     stacked = any(
         _aligned(cell, other) and len(touched_columns(columns, other)) <= 1
@@ -99,7 +102,7 @@ def _aligned(one: Run, other: Run) -> bool:
     return min(abs(left), abs(right), abs(left + right) / 2) < 0.2 * one.size
 
 
-def _spanned(cell: Run, line: list[Run], columns: list[Span]) -> list[int]:
+def _spanned(cell: Run, line: list[Run], columns: list[Span], topmost: bool) -> list[int]:
     """The widest range of value columns that is centred under a header cell and under no other."""
     own = [
         index
@@ -111,12 +114,14 @@ def _spanned(cell: Run, line: list[Run], columns: list[Span]) -> list[int]:
         # A column of right-aligned numbers starts somewhere in the white space before it.
         start = cell.x0 + cell.x1 - columns[last][1]
         earliest = max(columns[first - 1][1], columns[first][0] - 6 * cell.size)
-        slack = max(2.5 * cell.size, (columns[last][1] - columns[first][0]) / 4 if len(line) == 1 else 0)
+        slack = max(
+            2.5 * cell.size,
+            (columns[last][1] - columns[first][0]) / 4 if topmost and len(own) == len(columns) - 1 else 0,
+        )
         return earliest - slack < start < columns[first][0] + slack
 
     ranges = [
         range(first, last + 1) for first in own for last in own if first <= last and centred(first, last)
     ]
-    return (
-        list(max(ranges, key=len)) if ranges else [index for index in touched_columns(columns, cell) if index]
-    )
+    widest = max(ranges, key=len, default=range(0))
+    return list(widest) or [index for index in touched_columns(columns, cell) if index]

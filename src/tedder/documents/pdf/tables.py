@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import median
 
 from tedder.documents.pdf.cells import is_amount, split_cells
@@ -15,6 +16,7 @@ _FORMULA = re.compile("[=∀-⋿←-⇿{}]")
 
 def find_tables(lines: list[Line], page: int) -> Iterator[Grid | list[Line]]:
     """The tables among the lines, and the stretches of text between them, in order."""
+    lines = _level_staggered(lines)
     rows = [split_cells(line) for line in lines]
     done = index = 0
     while index < len(lines):
@@ -33,6 +35,22 @@ def find_tables(lines: list[Line], page: int) -> Iterator[Grid | list[Line]]:
         yield lines[done:]
 
 
+def _level_staggered(lines: list[Line]) -> list[Line]:
+    """Lift a cell that is centred on a taller neighbour onto that neighbour's line."""
+    levelled = lines[:1]
+    for line in lines[1:]:
+        above = levelled[-1]
+        close = line.y - above.y < 0.75 * line.size and abs(line.size - above.size) < 0.1 * line.size
+        if close and all(
+            max(run.x0 - other.x1, other.x0 - run.x1) > line.size for run in line.runs for other in above.runs
+        ):
+            levelled[-1] = Line(above.runs + line.runs)
+            levelled[-1].y = above.y
+        else:
+            levelled.append(line)
+    return levelled
+
+
 def _table_end(lines: list[Line], rows: list[list[Run]], start: int) -> int:
     end, labels = start + 1, 0
     full = [rows[start]]
@@ -44,7 +62,7 @@ def _table_end(lines: list[Line], rows: list[list[Run]], start: int) -> int:
         ):
             break
         if len(cells) > 1:
-            if _starts_another(full, cells):
+            if _starts_another(full, cells, lines[index - 1]):
                 break
             full.append(cells)
             end, labels = index + 1, 0
@@ -73,15 +91,18 @@ def _wraps(line: Line, above: Line, full: list[list[Run]]) -> bool:
     gap = line.y - above.y
     if gap > 1.45 * line.size or abs(line.size - full[-1][0].size) > 0.1 * line.size:
         return False
+    if full[-1][0].order < line.order < full[-1][-1].order:
+        return True  # It was drawn before the row's last cell.
     if line.x0 > full[-1][0].x1:
         return not is_amount(full[-1][-1].text) or len(full[-1]) > 2
     pitch = full[-1][0].y - full[-2][0].y if len(full) > 1 else 0
     return line.text[0].islower() or gap < 0.8 * pitch < 2.4 * line.size
 
 
-def _starts_another(full: list[list[Run]], cells: list[Run]) -> bool:
+def _starts_another(full: list[list[Run]], cells: list[Run], above: Line) -> bool:
     """Whether a row after some white space is a new header, or has other columns."""
-    gap = cells[0].y - full[-1][0].y
+    in_header = not any(map(_has_amounts, full[-3:])) and len(full) <= 3
+    gap = cells[0].y - (above.y if in_header else full[-1][0].y)
     pitch = min(full[-1][0].y - full[-2][0].y, 2 * cells[0].size) if len(full) > 1 else 1.3 * cells[0].size
     if gap < max(1.4 * pitch, 1.8 * cells[0].size):
         return False
@@ -137,7 +158,7 @@ def _is_table(rows: list[list[Run]], at_edge: bool) -> bool:
     if len(full) == 1:
         # A lone row may be all that a page break left of a table.
         return at_edge and (len(full[0]) > 2 or full[0][1].x0 - full[0][0].x1 > 3 * full[0][0].size)
-    return any(_gaps_align(upper, lower) for upper, lower in zip(full, full[1:], strict=False))
+    return any(_gaps_align(upper, lower) for upper, lower in pairwise(full))
 
 
 def _gaps_align(upper: list[Run], lower: list[Run]) -> bool:

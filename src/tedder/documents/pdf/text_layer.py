@@ -70,8 +70,9 @@ class TextLayer:
         left, bottom, right, top = visible
         before: Word | None = None
         before_box, angle = visible, 0
-        for token in _TOKEN.finditer(text):
-            start, end = token.span()
+        spans = [token.span() for token in _TOKEN.finditer(text)][::-1]
+        while spans:
+            start, end = spans.pop()
             box = self._box(start)
             if box[2] < left or box[0] > right or box[3] < bottom or box[1] > top:
                 continue
@@ -79,34 +80,30 @@ class TextLayer:
                 font, y = before.font, before.y
             else:
                 font, y, angle = self._style(start)
-            words = self._measure(text, start, end, Word("", *_extent(box, angle), y, font), angle, box)
-            found[angle] += words
-            before, before_box = words[-1] if words else None, box
-        return {angle: _tidy(words) for angle, words in found.items() if words}
+            last = self._box(end - 1) if end - start > 1 else box
+            word = Word(self._spell(text, start, end), *_extent(box, angle, font.size), y, font)
+            whole = angle == 0 and _is_one_word(word, box, last)
+            if not whole and (cut := self._first_break(start, end, angle)):
+                spans += [(cut, end), (start, cut)]
+                before = None
+            elif word.text:
+                x0, x1 = _extent(last, angle, font.size)
+                word.x0, word.x1 = min(word.x0, x0), max(word.x1, x1)
+                found[angle].append(word)
+                before, before_box = word, box
+        return {angle: _tidy(words) for angle, words in found.items()}
 
-    def _measure(self, text: str, start: int, end: int, word: Word, angle: int, first: Box) -> list[Word]:
-        """Complete ``word`` from its last character, or split it if its characters lie apart."""
-        size = word.font.size
-        last = self._box(end - 1) if end - start > 1 else first
-        x0, x1 = _extent(last, angle)
-        word.text = self._spell(text, start, end)
-        if angle == 0 and not RIGHT_TO_LEFT.search(word.text):
-            rise = last[1] - first[1]
-            marked = _NOTE_MARK.search(word.text) if rise > 0 else not word.text[:1].isalpha()
-            scattered = not 0 <= x1 - word.x0 < 1.3 * size * (end - start)
-            if scattered or abs(rise) > (0.2 if marked else 0.8) * size:
-                return self._split(text, start, end)
-        word.x0, word.x1 = min(word.x0, x0), max(word.x1, x1)
-        return [word] if word.text else []
-
-    def _split(self, text: str, start: int, end: int) -> list[Word]:
-        boxes = {index: self._box(index) for index in range(start, end)}
-        cuts = [index for index in range(start + 1, end) if _apart(boxes[index - 1], boxes[index])]
-        words = []
-        for first, stop in pairwise([start, *cuts, end]):
-            font, y, _ = self._style(first)
-            words.append(Word(self._spell(text, first, stop), boxes[first][0], boxes[stop - 1][2], y, font))
-        return [word for word in words if word.text]
+    def _first_break(self, start: int, end: int, angle: int) -> int | None:
+        """Where characters that PDFium ran together turn, jump or become a superscript."""
+        if angle:
+            turns = self._style(end - 1)[2] != angle
+            return (
+                next(index for index in range(start, end) if self._style(index)[2] != angle)
+                if turns
+                else None
+            )
+        boxes = pairwise(map(self._box, range(start, end)))
+        return next((index for index, pair in enumerate(boxes, start + 1) if _apart(*pair)), None)
 
     def _spell(self, text: str, start: int, end: int) -> str:
         if not self._accented:
@@ -179,13 +176,15 @@ def _font(name: bytes, flags: int, size: float) -> Font:
     return Font(max(size, 1), bold, italic, bool(_MONOSPACED.search(name)))
 
 
-def _extent(box: Box, angle: int) -> tuple[float, float]:
+def _extent(box: Box, angle: int, size: float) -> tuple[float, float]:
     """Where a box starts and ends along text that runs at ``angle``."""
     if angle == 0:
         return box[0], box[2]
     cos, sin = _direction(angle)
     corners = [x * cos + y * sin for x in box[::2] for y in box[1::2]]
-    return min(corners), max(corners)
+    # The box is upright, so around a slanted letter it has room to spare.
+    spare = 1.15 * size * abs(cos * sin)
+    return min(corners) + spare, max(corners) - spare
 
 
 def _same_font_likely(before: Word, before_box: Box, box: Box) -> bool:
@@ -198,6 +197,17 @@ def _same_font_likely(before: Word, before_box: Box, box: Box) -> bool:
         and abs(box[1] - before_box[1]) < 0.1 * font.size
         and abs(box[3] - before_box[3]) < 0.1 * font.size
     )
+
+
+def _is_one_word(word: Word, first: Box, last: Box) -> bool:
+    """Whether the last character lies where it would if the characters were one upright word."""
+    size, rise = word.font.size, last[1] - first[1]
+    if not 0 <= last[2] - first[0] < 1.3 * size * (len(word.text) + 1):
+        return bool(RIGHT_TO_LEFT.search(word.text))
+    if abs(rise) <= 0.2 * size:
+        return True
+    has_note_mark = _NOTE_MARK.search(word.text) if rise > 0 else not word.text[:1].isalpha()
+    return not has_note_mark and abs(rise) <= 0.8 * size
 
 
 def _apart(before: Box, box: Box) -> bool:

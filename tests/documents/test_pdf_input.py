@@ -1,0 +1,155 @@
+"""Scans, and files that are locked, damaged or empty."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from pdf_samples import Page, build, cells, paragraphs, prose, read, scan, tables
+from reportlab.lib.pdfencrypt import StandardEncryption
+
+from tedder.core.errors import UnreadableError
+from tedder.documents.limits import Limits
+from tedder.documents.pdf import ocr, read_pdf
+
+GERMAN = "Die Übung für größere Höfe beginnt im März."
+
+
+def typed(seed=1):
+    return Page().wrap(72, 100, prose(seed))
+
+
+def note():
+    return Page().text(72, 100, GERMAN, 12)
+
+
+def undecodable():
+    """A page whose font maps each letter to a private-use character."""
+    targets = b"".join(b"<%02X> <E0%02X>\n" % (code, code) for code in range(33, 256))
+    cmap = (
+        b"begincmap 1 begincodespacerange <00> <FF> endcodespacerange 223 beginbfchar\n%sendbfchar endcmap"
+        % targets
+    )
+    content = b"BT /F 14 Tf 72 700 Td (The barn holds forty bales.) Tj ET"
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>",
+        b"<</Length %d>>stream\n%s\nendstream" % (len(content), content),
+        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 6 0 R>>",
+        b"<</Length %d>>stream\n%s\nendstream" % (len(cmap), cmap),
+    ]
+    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % pair for pair in enumerate(objects, 1))
+    return b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R>>\n%%EOF"
+
+
+@pytest.fixture
+def without_ocr(monkeypatch):
+    monkeypatch.setitem(sys.modules, "rapidocr", None)
+    assert not ocr.ocr_available()
+
+
+def test_a_skewed_and_stamped_scan_keeps_umlauts_and_rows(capfd):
+    rows = [["Oats", "120", "north"], ["Barley", "75", "south"], ["Wheat", "310", "east"]]
+    document = read(typed(), scan(note().rows((72, 250, 430), 160, rows), turn=2, stamp="ACME-000123"))
+    assert (document.blocks[1].page, document.blocks[1].text) == (2, GERMAN)
+    assert cells(tables(document)[0].rows) == rows
+    assert document.warnings == []
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_scan_that_lies_on_its_side_is_turned():
+    assert paragraphs(read(scan(note(), turn=90))) == [GERMAN]
+
+
+def test_an_undecodable_text_layer_is_read_from_its_picture():
+    assert paragraphs(read_pdf(undecodable(), Limits())) == ["The barn holds forty bales."]
+
+
+def test_without_ocr_the_scanned_pages_are_named(without_ocr):
+    picture = scan(note())
+    document = read(typed(), picture, scan(note(), stamp="3"), typed(2), picture)
+    [warning] = document.warnings
+    assert warning.startswith("Pages 2-3, 5 were not read")
+    assert 'pip install ".[ocr]"' in warning
+    assert paragraphs(document) == [prose(1), prose(2)]
+
+
+@pytest.mark.parametrize("stamp", [None, "Scanned with ScanMaster"])
+def test_without_ocr_a_whole_scan_is_refused(without_ocr, stamp):
+    with pytest.raises(UnreadableError, match=r"image-only.*\[ocr\]"):
+        read(scan(note(), stamp=stamp))
+
+
+def test_without_ocr_an_undecodable_file_is_refused(without_ocr):
+    with pytest.raises(UnreadableError, match="cannot be decoded"):
+        read_pdf(undecodable(), Limits())
+
+
+def test_a_broken_ocr_install_costs_only_the_scanned_pages(monkeypatch):
+    def broken():
+        raise ImportError("libGL.so.1: cannot open shared object file")
+
+    monkeypatch.setattr(ocr, "_engine", broken)
+    [warning] = read(typed(), scan(note())).warnings
+    assert warning.startswith("Page 2 was not read")
+    assert "libGL" in warning
+
+
+def test_blank_pages_are_no_fault(without_ocr):
+    document = read(typed(), Page(), scan(Page()), lambda canvas: canvas.line(72, 400, 540, 400))
+    assert document.warnings == []
+
+
+def test_a_file_of_blank_pages_is_empty():
+    with pytest.raises(UnreadableError, match="empty"):
+        read(Page())
+
+
+def test_a_damaged_page_is_named():
+    data = build(typed(1), typed(2)).replace(b"/Count 2", b"/Count 3")
+    document = read_pdf(data, Limits())
+    assert paragraphs(document) == [prose(1), prose(2)]
+    assert document.warnings[0].startswith("Page 3 was not read: it is corrupt")
+
+
+def test_only_a_password_to_open_locks_a_file():
+    with pytest.raises(UnreadableError, match=r"password.*unlocked copy"):
+        read(typed(), encrypt="secret")
+    restricted = StandardEncryption("", ownerPassword="secret", canCopy=0)
+    assert paragraphs(read(typed(), encrypt=restricted)) == [prose(1)]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(b"", "no PDF header"), (b"<html>", "no PDF header"), (build(typed())[:500], "cut off")],
+)
+def test_a_corrupt_file_is_refused_with_cause_and_fix(data, cause):
+    with pytest.raises(UnreadableError, match=f"{cause}.*again"):
+        read_pdf(data, Limits())
+
+
+def test_the_size_limit_names_its_setting():
+    with pytest.raises(UnreadableError, match="max_file_mb"):
+        read_pdf(build(typed()) + bytes(1_000_000), Limits(max_file_mb=1))
+
+
+def test_progress_counts_every_page():
+    calls = []
+    read_pdf(build(typed(1), Page(), typed(2)), Limits(), lambda *call: calls.append(call))
+    assert calls == [(1, 3), (2, 3), (3, 3)]
+
+
+def test_threads_can_read_at_once():
+    files = [build(*(typed(f"{seed}/{page}") for page in range(5))) for seed in range(12)]
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(lambda data: read_pdf(data, Limits()), files))
+    assert together == [read_pdf(data, Limits()) for data in files]
+
+
+def test_asking_for_ocr_imports_nothing_heavy():
+    code = (
+        "import sys; from tedder.documents.pdf.ocr import ocr_available;"
+        "print(ocr_available(), {'rapidocr', 'pypdfium2', 'numpy'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "True set()"
