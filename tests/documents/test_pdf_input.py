@@ -66,6 +66,28 @@ def test_an_undecodable_text_layer_is_read_from_its_picture():
     assert paragraphs(read_pdf(undecodable(), Limits())) == ["The barn holds forty bales."]
 
 
+def test_a_scanner_s_hidden_text_is_used_whatever_sizes_it_guessed(without_ocr):
+    lines = [
+        "The hay from the upper meadow was sold in June to",
+        "Maria Keller, who had it carted over the river to",
+        "Basel before the rain came, and she paid for it in",
+        "August, when the second cut was ready to be turned.",
+    ]
+
+    def searchable(canvas):
+        scan(Page().lines(72, 100, lines))(canvas)
+        for index, (line, size) in enumerate(zip(lines, [10, 12, 9, 10], strict=True)):
+            text = canvas.beginText(72, 692 - 12 * index)
+            text.setTextRenderMode(3)
+            text.setFont("Helvetica", size)
+            text.setHorizScale(1000 / size)
+            text.textOut(line)
+            canvas.drawText(text)
+
+    document = read(searchable)
+    assert (paragraphs(document), document.warnings) == ([" ".join(lines)], [])
+
+
 def test_without_ocr_the_scanned_pages_are_named(without_ocr):
     picture = scan(note())
     document = read(typed(), picture, scan(note(), stamp="3"), typed(2), picture)

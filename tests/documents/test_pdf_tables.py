@@ -3,9 +3,10 @@
 import io
 
 import pytest
-from pdf_samples import BOLD, Page, cells, headings, paragraphs, prose, read, tables
+from pdf_samples import BOLD, PLAIN, Page, cells, headings, paragraphs, prose, read, tables
 from reportlab import platypus
 from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from tedder.documents.limits import Limits
 from tedder.documents.pdf import read_pdf
@@ -52,6 +53,13 @@ def test_rows_stay_whole_in_any_drawing_order(order):
     assert cells(table.rows) == rows
     assert table.rows[3].text == "07/04/2015\tFarm 3 Ltd\t21"
     assert paragraphs(document) == [prose(1), prose(2)]
+
+
+def test_a_cell_that_fills_its_column_stays_apart_from_the_next():
+    rows = records(12)
+    rows[5][1] = "Barnes and Meadow Haymaking Sales Co"
+    xs = (72, 150, 153 + stringWidth(rows[5][1], PLAIN, 10), 430)
+    assert cells(tables(read(Page().rows(xs, 100, rows)))[0].rows) == rows
 
 
 def test_a_statement_keeps_signs_with_numbers_and_periods_with_columns():

@@ -106,7 +106,7 @@ def test_words_hold_no_invisible_or_broken_characters(raw, clean):
 
 def test_a_sentence_is_finished_on_the_page_where_it_starts():
     first = Page().lines(72, 680, ["The hay was turned twice and then left to lie out in the mea-"])
-    first.text(72, 730, "1 A footnote in smaller type.", 7)
+    first.text(72, 696, "1 A footnote in smaller type.", 8)
     second = Page().lines(72, 80, ["dow until Friday. Then it rained for a week, and all was lost."])
     assert [(block.page, block.text) for block in read(first, second).blocks] == [
         (1, "The hay was turned twice and then left to lie out in the meadow until Friday."),

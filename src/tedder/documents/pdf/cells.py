@@ -1,6 +1,7 @@
 """Split a line into table cells, and say what a cell holds."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 from statistics import median
@@ -49,8 +50,13 @@ def split_at_edges(rows: list[list[Run]]) -> list[list[Run]]:
     starts = [word.x0 for cells in rows for cell in cells for word in [cell.words[0], *_after_gaps(cell)]]
     needed = max(3, 0.5 * sum(len(cells) > 1 for cells in rows))
 
+    # A cell that fills its column leaves a mere space before the next, so that takes stronger evidence.
+    cell_starts = Counter(round(cell.x0, 1) for cells in rows for cell in cells[1:])
+    sure = {x for x, count in cell_starts.items() if count >= max(8, 0.8 * len(rows))}
+
     def split(cell: Run) -> list[Run]:
-        edges = [word for word in _after_gaps(cell) if sum(abs(x - word.x0) < 1 for x in starts) >= needed]
+        narrow = [word for word in _after_gaps(cell) if sum(abs(x - word.x0) < 1 for x in starts) >= needed]
+        edges = [word for word in cell.words[1:] if word in narrow or round(word.x0, 1) in sure]
         cuts = [0, *(cell.words.index(word) for word in edges), len(cell.words)]
         return [Run(cell.words[start:end]) for start, end in pairwise(cuts)] if edges else [cell]
 

@@ -61,7 +61,7 @@ def finish_sentences(items: list[Item]) -> list[Item]:
 
 
 def _is_cut_off(text: Text) -> bool:
-    return bool(text.text) and text.runs_on and not (text.level or text.aside or ends_sentence(text.text))
+    return len(text.text) > 20 and not (text.level or text.aside or ends_sentence(text.text))
 
 
 def _continuation(cut: Text, following: list[Item]) -> Text | None:
@@ -76,6 +76,8 @@ def _continuation(cut: Text, following: list[Item]) -> Text | None:
         crossed_break = crossed_break or item.opens_column
         if item.aside or not item.text or CAPTION.match(item.text) or _is_figure_label(item):
             continue
+        if item.level and _CONTINUED.search(item.text):
+            continue
         if item.level or (item.size > 1.06 * cut.size and len(item.text) > 80):
             break
         if abs(item.size - cut.size) <= 0.06 * cut.size:
@@ -89,7 +91,11 @@ def _is_figure_label(text: Text) -> bool:
 
 def _reads_on(cut: Text, rest: Text) -> bool:
     if rest.text[0].islower():
-        return not re.match(r"[a-z][.)] ", rest.text)
+        return (cut.runs_on or cut.lines > 1 or len(cut.text) > 60) and not re.match(
+            r"(?:[a-z][.)]|o) ", rest.text
+        )
+    if not cut.runs_on:
+        return False
     last = cut.text.rsplit(" ", 1)[-1]
     wordy = cut.lines > 1 or last.islower()
     starts_item = rest.text[0] in BULLETS or re.match(

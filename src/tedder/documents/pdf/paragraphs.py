@@ -88,7 +88,7 @@ def _continues(paragraph: list[Line], line: Line, leading: float, right_edge: fl
     mid_sentence = not ends_sentence(above.text) and (line.text[0].islower() or above.text[-1] in "-,\u00ad")
     if line.text[0] in BULLETS or gap > leading * (1.5 if mid_sentence else 1.22):
         return False
-    if abs(above.size - line.size) > (0.25 if mid_sentence else 0.08) * size:
+    if abs(above.size - line.size) > (0.25 if mid_sentence and line.text[0].islower() else 0.08) * size:
         return False
     centred_title = size >= _TITLE_SIZE and abs(above.x0 + above.x1 - line.x0 - line.x1) < size < abs(
         above.x0 - line.x0

@@ -3,6 +3,7 @@
 import threading
 from contextlib import closing
 from dataclasses import dataclass
+from statistics import median_low
 from typing import Any
 
 import pypdfium2
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from tedder.core.errors import UnreadableError
 from tedder.documents.pdf.characters import clean_word
 from tedder.documents.pdf.forms import Form
-from tedder.documents.pdf.geometry import Word
+from tedder.documents.pdf.geometry import Font, Word
 from tedder.documents.pdf.text_layer import TextLayer
 
 _LOCK = threading.Lock()
@@ -86,6 +87,9 @@ class Source:
         if layer.is_undecodable():
             return PageText([], needs_ocr=True, undecodable=True)
         by_angle = layer.words_by_angle(page.get_bbox())
+        if layer.is_hidden():
+            for words in by_angle.values():
+                _even_out_sizes(words)
         if values := self._form.values(page):
             by_angle.setdefault(0, []).extend(values)
         directions = sorted(by_angle.values(), key=letter_count, reverse=True)
@@ -94,6 +98,14 @@ class Source:
 
 def letter_count(words: list[Word]) -> int:
     return sum([len(word.text) for word in words])
+
+
+def _even_out_sizes(words: list[Word]) -> None:
+    """A scanner guesses each line's size anew, which would look like headings and paragraph breaks."""
+    usual = median_low(word.font.size for word in words)
+    for word in words:
+        if 0.65 < word.font.size / usual < 1.4:
+            word.font = Font(usual)
 
 
 def _scale(width: float, height: float) -> float:

@@ -63,6 +63,14 @@ class TextLayer:
         # Many fonts with no map use ASCII positions all the same.
         return len(re.findall("[aeiou]", self.text)) < 0.12 * len(self.text)
 
+    def is_hidden(self) -> bool:
+        """Whether the text is invisible, as what a scanner recognised and laid over its picture is."""
+        middle = _TOKEN.search(self.text, len(self.text) // 2)
+        item = middle and pdfium.FPDFText_GetTextObject(self._handle, middle.start())
+        return bool(
+            item and pdfium.FPDFTextObj_GetTextRenderMode(item) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
+        )
+
     def words_by_angle(self, visible: Box) -> dict[int, list[Word]]:
         """The words inside ``visible`` in drawing order, by the angle in degrees at which they run."""
         found: dict[int, list[Word]] = defaultdict(list)
