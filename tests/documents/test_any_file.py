@@ -5,6 +5,7 @@ import gzip
 import io
 import subprocess
 import sys
+import time
 
 import docx
 import pytest
@@ -108,6 +109,11 @@ REFUSALS = [
     (CONTAINERS["docx"][:2000], "a.docx", "corrupt"),
     (COMPOUND_FILE + "EncryptedPackage".encode("utf-16-le"), "a.xlsx", "password"),
     (COMPOUND_FILE + "WordDocument".encode("utf-16-le"), "a.doc", r"save it as \.docx"),
+    (
+        COMPOUND_FILE + "Workbook\0".encode("utf-16-le") + b"\t\x08\x10\0\0\x06\x05" + bytes(13) + b"/\0",
+        "a.xls",
+        "password",
+    ),
     (b"<html><script>draw()</script>", "a.html", "scripts"),
     (b"[" * 100_000, "a.json", "raise max_nesting"),
     (b"<div>" * 100_000 + b"Hay", "a.html", "raise max_nesting"),
@@ -121,6 +127,23 @@ def test_refusals_give_the_cause(data, name, cause):
     with pytest.raises(UnreadableError, match=cause) as refusal:
         read(data, name)
     assert name not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "unit"),
+    [
+        ("a.html", "<!-- a>"),
+        ("a.html", '<a b="'),
+        ("a.py", "\n"),
+        ("a.md", "-"),
+        ("a.md", "|  "),
+        ("a.csv", "a@"),
+    ],
+)
+def test_repetition_does_not_make_reading_slow(name, unit):
+    start = time.process_time()
+    read(f"a|b,c\n{unit * 50_000} x,1\n2,3", name)
+    assert time.process_time() - start < 3
 
 
 def test_size_limits_name_their_setting():

@@ -95,3 +95,9 @@ def test_links():
     assert html_links(page, base) == ["https://example.org/docs/b.html", "https://example.org/a?x=1&y=2"]
     assert html_links(b'<meta name="robots" content="index, nofollow">' + page, base) == []
     assert html_links(b"", base) == []
+
+
+def test_an_exponent_does_not_join_its_base():
+    assert outline(read("<p>10<sup>6</sup> m<sup>2</sup> on the 1<sup>st</sup>", "a.html")) == [
+        "10^6 m2 on the 1st"
+    ]

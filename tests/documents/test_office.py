@@ -129,3 +129,9 @@ def test_drm_is_refused_but_scrambled_fonts_are_not():
     assert outline(read(encrypted("OPS/font.otf"), "a.epub")) == ["Text."]
     with pytest.raises(UnreadableError, match="DRM"):
         read(encrypted("OPS/text/a.xhtml"), "a.epub")
+
+
+def test_an_exponent_does_not_join_its_base():
+    source = docx.Document()
+    source.add_paragraph("10").add_run("6").font.superscript = True
+    assert outline(read(saved(source), "a.docx")) == ["10^6"]

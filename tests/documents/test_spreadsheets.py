@@ -124,3 +124,9 @@ def test_open_document_sheets():
     document = read(zipped({"content.xml": content}), "a.ods")
     assert outline(document) == ["# Stock", ([["day", "net kg"]], [["2024-03-05", "3"]])]
     assert document.blocks[1].rows[0].line == 1_000_000
+
+
+@pytest.mark.parametrize("value", ["n/a", "pending"])
+def test_an_odd_value_after_a_blank_row_is_no_header(value):
+    (table,) = read(f"item,kg\nhay,2\noats,3\n\nrye,{value}\nbran,5\nstraw,6", "a.csv").blocks
+    assert len(table.rows) == 5

@@ -156,3 +156,8 @@ def test_invalid_json_is_read_as_text():
     document = read('{\n"a": oops}', "a.json")
     assert outline(document) == [["{", '"a": oops}']]
     assert "line 2" in document.warnings[0]
+
+
+def test_headings_inside_an_entry_stay_under_its_date():
+    source = "# Diary\n\n2024-03-05\n\n### Noon\n\nRain.\n\n2024-03-06\n\n### Noon\n\nSun."
+    assert outline(read(source, "a.md"))[1::3] == ["## 2024-03-05", "## 2024-03-06"]

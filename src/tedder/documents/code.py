@@ -7,7 +7,8 @@ from tedder.documents.lines import stretches
 from tedder.documents.raw import RawFile
 
 # A blank line inside a definition is followed by an indented line or by the definition's end.
-_BEFORE_TOP_LEVEL = re.compile(r"\n(?:[ \t\f]*+\n)++(?=[^\s})\]])(?!end\b)")
+_TOP_LEVEL = re.compile(r"(?!end\b)[^\s})\]]")
+_BLANK_LINES = re.compile(r"\n(?:[ \t\f]*+\n)++")
 
 
 def read_log(raw: RawFile) -> Document:
@@ -22,7 +23,8 @@ def code_blocks(text: str) -> list[Block]:
     """One block for each top-level definition, with the comments directly above it."""
     blocks: list[Block] = []
     start, line = 0, 1
-    for end in [*(gap.end() for gap in _BEFORE_TOP_LEVEL.finditer(text)), len(text)]:
+    ends = [gap.end() for gap in _BLANK_LINES.finditer(text) if _TOP_LEVEL.match(text, gap.end())]
+    for end in [*ends, len(text)]:
         part = text[start:end]
         if code := part.rstrip():
             first = code.rfind("\n", 0, len(code) - len(code.lstrip())) + 1

@@ -11,8 +11,8 @@ from tedder.documents.headings import place_headings
 from tedder.documents.raw import RawFile
 from tedder.documents.tables import sheet_blocks
 
-# Ties go to the earlier one: a comma may be a decimal mark, and the others seldom occur by chance.
-_DELIMITERS = "\t;|,"
+# Ties go to the earlier one: a comma may be a decimal mark, and a bar may part a list in a cell.
+_DELIMITERS = "\t;,|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 _SAMPLE_ROWS = 200
 _MAX_LINES_IN_ROW = 2000
@@ -65,7 +65,7 @@ def _find_delimiter(lines: list[str]) -> str:
             return 0
         stray_quotes = sum(1 for row in rows if any(cell.count('"') % 2 for cell in row.cells))
         score = (count + widths.total() - stray_quotes) / len(rows)
-        return score + min(width, 10) / 1000 * (delimiter != ",") if score > 0.5 else 0
+        return score + min(width, 10) / 1000 * (delimiter in "\t;") if score > 0.5 else 0
 
     best = max(_DELIMITERS, key=evenness)
     if evenness(best):

@@ -75,14 +75,16 @@ def title_level(line: str) -> int | None:
 
 def place_headings(blocks: list[Block]) -> list[Block]:
     """Put each unplaced heading one level under the last real one. With nothing under it, it is text."""
-    level = 1
+    level, is_settled = 1, False
     for index, heading in [(index, block) for index, block in enumerate(blocks) if type(block) is Heading]:
         if heading.level != UNPLACED:
-            level = heading.level + 1
+            # A heading inside an entry must not take in the next entry.
+            if not is_settled or heading.level <= level:
+                level, is_settled = heading.level + 1, False
             continue
         following = blocks[index + 1] if index + 1 < len(blocks) else None
         if following is None or (isinstance(following, Heading) and following.level <= level):
             blocks[index] = Paragraph(heading.text, heading.page, heading.line)
         else:
-            heading.level = level
+            heading.level, is_settled = level, True
     return blocks

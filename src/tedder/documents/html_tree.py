@@ -30,10 +30,10 @@ _LINE_MARK = "\ufdd0"  # A noncharacter: Unicode reserves it for uses like this.
 _MARKED_LINE = re.compile(f"{_LINE_MARK}(\\d+);")
 _ATTRIBUTES = r"""(?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+"""
 _TOKEN = re.compile(
-    rf"""(?P<unseen><!--(?:-?>|.*?--!?>|[^>]*+>?)|<(?P<raw>script|style)(?=[\s>]){_ATTRIBUTES}(?<!/)>.*?(?:</(?P=raw)\b[^>]*>|\Z)
+    rf"""(?P<unseen><!--(?:-?>|.*?--!?>)|<(?P<raw>script|style)(?=[\s>]){_ATTRIBUTES}(?<!/)>.*?(?:</(?P=raw)\b[^>]*>|\Z)
         |</(?:body|html)\s*>|<!\[CDATA\[|\]\]>|<[!?][^>]*+>?)
     |(?P<tag></?(?P<name>[a-z][^\s/>]*+){_ATTRIBUTES}>?)
-    |[^<\s][^<]*+|<""",
+    |[^<\s][^<]*+|<(?:<(?![a-z/!?]))*+""",
     re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
 _RAW_TEXT_TAGS = {"script", "style", "title", "textarea", "iframe", "noframes", "noembed", "xmp"}
@@ -121,6 +121,9 @@ def parse_html(source: str, limits: Limits) -> Element:
 def _mark_lines(source: str) -> str:
     """Write its line number before each piece of text, and remove scripts, styles and comments."""
     source = _NEWLINE_ENTITY.sub(" ", source.replace(_LINE_MARK, ""))
+    # A comment that is never closed ends at the next ">", and does not hide the rest of the page.
+    last_end = max(source.rfind("-->"), source.rfind("--!>"), 0)
+    source = source[:last_end] + source[last_end:].replace("<!--", "<!")
     line, counted = 1, 0
 
     def mark(token: re.Match[str]) -> str:
@@ -147,6 +150,7 @@ class _TreeBuilder:
         self.open = [self.root]
         self.open_blocks = 0
         self.pending: list[str] = []
+        self.after_digit = False
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._add_text()
@@ -189,5 +193,9 @@ class _TreeBuilder:
         if unmarked:
             parent.children.append(Text(unmarked, None))
         for line, text in zip(marked[::2], marked[1::2], strict=True):
+            # Ten to the sixth must not read as 106.
+            if parent.tag == "sup" and self.after_digit and re.match(r"[-−]?\d", text):
+                text = f"^{text}"
+            self.after_digit = text[-1:].isdigit()
             parent.children.append(Text(text.replace("\xad", "").replace("\u200b", ""), int(line)))
             parent.length += len(text.strip())

@@ -23,11 +23,13 @@ _TITLE_FIELD = re.compile(r"^title *[:=] *(.+)", re.MULTILINE | re.IGNORECASE)
 _FENCE = re.compile(r"\n[ \t]*(`{3,}(?=[^`\n]*\n)|~{3,})[^\n]*")
 _ATX = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 _RULE = re.compile(r" {0,3}([-=~^*_+#\"'`])(?: ?\1){2,}\s*|={2}\s*")
-_TABLE_RULE = re.compile(r" *\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
+_TABLE_RULE = re.compile(r" *+\|? *+:?-++:? *+(?:\| *+:?-++:? *+)*+\|? *+")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 _LIST_ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+\S")
 _MARKUP = re.compile(r"\n {0,3}+(?:#|[-=~^*_+\"'`|:][-=~^*_+\"'`|: ])")
-# Long lines that start with words and run on in lower case: most of a book, passed without a closer look.
+# The shapes that make up most of a diary or a book, and need no closer look.
+_SENTENCE = re.compile(r"(?!Chapter|Kapitel)(?:[^ ]++ ){4}.*+(?<=[a-z\d][.!?])(?<!\d{4}\.)(?<!:\d\d\.)")
+_HEADED_ENTRY = re.compile(r"(#{1,6}) (\w[^\n#]*+)(?<! )\n([A-Z].{57,})")
 _FULL_LINES = re.compile(r"""(?=["'“„(_]?[A-ZÄÖÜ])(?:.{57,}+\n(?=["'“„(]?[^\W\d_]))++.*""")
 _RUNS_ON = re.compile("\n[a-z]")
 _DIGIT = re.compile("[0-9]")
@@ -93,10 +95,13 @@ class _ProseReader:
         append = self.blocks.append
         for stretch, line in stretches(text, first_line):
             if "\n" not in stretch:
-                if len(stretch) > MAX_TITLE_LENGTH and stretch[0] != "#":
+                if stretch[0] != "#" and (len(stretch) > MAX_TITLE_LENGTH or _SENTENCE.fullmatch(stretch)):
                     append(Paragraph(stretch, None, line))
                 else:
                     self._add_single_line(stretch, line)
+            elif stretch[0] == "#" and (entry := _HEADED_ENTRY.fullmatch(stretch)):
+                append(Heading(entry[2], len(entry[1]), None, line))
+                append(Paragraph(entry[3], None, line + 1))
             elif _RUNS_ON.search(stretch) and _FULL_LINES.fullmatch(stretch):
                 append(Paragraph(stretch, None, line))
             else:

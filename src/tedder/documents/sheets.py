@@ -22,6 +22,8 @@ from tedder.documents.tables import CELL_BYTES
 
 _MAX_DENSE_CELLS = 1_000_000
 _PLACE = re.compile(rb"""(\sr\s*=\s*["'])([A-Za-z]*)(\d+)""")
+# The workbook's opening record, then the one that announces a password.
+_ENCRYPTED_XLS = re.compile(rb"\x09\x08\x10\0\0\x06\x05\0.{12}(?:\x86\0\0\0)?\x2f\0", re.DOTALL)
 _EMPTY_CELL = re.compile(rb"<(?:\w+:)?c\s[^<>]*/>")
 _UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 _SIZE_HINT = re.compile(rb"<(?:\w+:)?dimension\s[^<>]*/>|\s(?:uniqueCount|count)=\"\d+\"(?=[^<>]*>)")
@@ -44,6 +46,8 @@ def read_xlsx(raw: RawFile) -> Document:
 
 
 def read_xls(raw: RawFile) -> Document:
+    if _ENCRYPTED_XLS.search(raw.data):
+        raise locked()
     warnings: list[str] = []
     return Document("xls", _workbook_blocks(raw.data, raw, {}, warnings), warnings=warnings)
 
@@ -82,9 +86,14 @@ def _calamine_errors() -> Iterator[None]:
 
 def _grid(sheet: CalamineSheet, axes: _Axes) -> Grid:
     grid = Grid(sheet.name, merged=sheet.merged_cell_ranges or [])
-    top, left = sheet.start or (0, 0)
+    if sheet.start is None:
+        return grid
+    left = sheet.start[1]
     columns = axes.columns[left : left + sheet.width]
-    for row, values in enumerate(sheet.to_python(), top):
+    # Rows come from the top of the sheet, but columns from the first one in use.
+    for row, values in enumerate(sheet.iter_rows()):
+        if values.count("") == len(values):
+            continue
         texts = zip(columns, map(cell_text, values), strict=True)
         if cells := {column: text for column, text in texts if text}:
             grid.cells[axes.rows[row]] = cells

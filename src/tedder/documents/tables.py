@@ -11,8 +11,9 @@ from tedder.documents.raw import Allowance
 CELL_BYTES = 32
 """What one cell of a grid costs in memory, filled or not."""
 
-_MAX_COLUMN_SPAN = 1000
+_MAX_SPANNED_COLUMNS = 256
 _MAX_PREAMBLE_ROWS = 20
+_MAX_VALUE_LENGTH = 200
 _SAMPLE_ROWS = 60
 _NUMBER = re.compile(r"[-+−(]?[$€£¥]? ?-?\.?\d[\d.,'’ \xa0\u202f]*(?:[eE][-+]?\d+)?(?:[%$€£]|EUR|USD)?\)?")
 _MISSING = {"-", "–", "—", "?", "n/a", "na", "nan", "null", "none", "unknown"}
@@ -36,8 +37,9 @@ def spread(rows: Iterable[list[Cell]], allowance: Allowance) -> Iterator[Row]:
         for cell in row:
             while column in placed:
                 column += 1
-            for offset in range(min(max(cell.columns, 1), _MAX_COLUMN_SPAN)):
-                placed[column] = (cell.text, "" if offset else cell.text, cell.rows)
+            down = cell.rows if column < _MAX_SPANNED_COLUMNS else 1
+            for offset in range(max(1, min(cell.columns, _MAX_SPANNED_COLUMNS - column))):
+                placed[column] = (cell.text, "" if offset else cell.text, down)
                 column += 1
         slots = [placed.get(index, ("", "", 1)) for index in range(max(placed, default=-1) + 1)]
         text = "\t".join(shown for _, shown, _ in slots)
@@ -97,7 +99,7 @@ def _separate_tables(runs: list[list[Row]]) -> list[list[Row]]:
         if len(run) <= _MAX_PREAMBLE_ROWS and all(len(_values(row)) == 1 for row in run):
             waiting += run
             continue
-        if not tables or _opens_table(run, tables[-1]):
+        if not tables or _opens_table(run, tables[-1], is_titled=bool(waiting)):
             tables.append([])
         tables[-1] += waiting + run
         waiting = []
@@ -107,7 +109,7 @@ def _separate_tables(runs: list[list[Row]]) -> list[list[Row]]:
     return tables
 
 
-def _opens_table(run: list[Row], previous: list[Row]) -> bool:
+def _opens_table(run: list[Row], previous: list[Row], is_titled: bool) -> bool:
     if len(run) < 2:
         return False
     start = _find_start(run)
@@ -118,8 +120,14 @@ def _opens_table(run: list[Row], previous: list[Row]) -> bool:
         return False
     columns = {index for row in previous[-_SAMPLE_ROWS:] for index, cell in enumerate(row.cells) if cell}
     own = {index for index, cell in enumerate(first.cells) if cell}
+    if own - columns:
+        return True
     labelled, typed = _labelled_columns(first, body)
-    return bool(own - columns) or (labelled == typed > 0 and not _recurs(first, previous[-_SAMPLE_ROWS:]))
+    if not 0 < typed == labelled or _has_missing_mark(first) or _recurs(first, previous[-_SAMPLE_ROWS:]):
+        return False
+    # One word among numbers may be an odd value, so it takes a title or a change of columns too.
+    changed = own != columns or any(_usual_kind(body, i) != _usual_kind(previous[-20:], i) for i in own)
+    return changed or typed > 1 or start > 0 or is_titled
 
 
 def _find_start(rows: list[Row]) -> int:
@@ -156,7 +164,7 @@ def _continues_header(top: Row, second: Row, body: list[Row]) -> bool:
     if not body or (any(map(_kind, second.cells)) and not _has_year_labels(second, body)):
         return False
     labelled, typed = _labelled_columns(second, body)
-    if not labelled or _recurs(second, body) or not _MISSING.isdisjoint(map(str.lower, second.cells)):
+    if not labelled or _recurs(second, body) or _has_missing_mark(second):
         return False
     if labelled == sum(map(bool, second.cells)):
         return True
@@ -212,6 +220,8 @@ def _usual_kind(rows: list[Row], column: int) -> str:
 
 def _kind(cell: str) -> str:
     """What sort of value a cell holds; empty for words."""
+    if len(cell) > _MAX_VALUE_LENGTH:
+        return ""
     if _YEAR.fullmatch(cell):
         return "year"
     if _IDENTIFIER.fullmatch(cell):
@@ -223,6 +233,10 @@ def _kind(cell: str) -> str:
 
 def _values(row: Row) -> set[str]:
     return set(row.cells) - {""}
+
+
+def _has_missing_mark(row: Row) -> bool:
+    return not _MISSING.isdisjoint(map(str.lower, row.cells))
 
 
 def _is_banner(row: Row) -> bool:

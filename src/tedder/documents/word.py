@@ -23,6 +23,9 @@ _NOTE_REFERENCES = {
     "commentReference": "comment",
 }
 _ASIDES = {"txbxContent", "chart", "relIds", *_NOTE_REFERENCES}
+# Marks a superscript, so that ten to the sixth does not read as 106. XML cannot hold this character.
+_RAISED = "\0"
+_EXPONENT = re.compile(r"(?<=\d)\x00(?=[-−]?\d)")
 _PAGE_NUMBER = re.compile(r"\W*(?:page|seite)?[\W\d]*(?:(?:of|von)[\W\d]*)?", re.IGNORECASE)
 
 
@@ -78,7 +81,8 @@ class _WordReader:
 
     def _paragraph(self, paragraph: Xml) -> Iterator[Block]:
         asides: list[Xml] = []
-        lines = [line for line in map(clean, "".join(_characters(paragraph, asides)).split("\n")) if line]
+        text = _EXPONENT.sub("^", "".join(_characters(paragraph, asides))).replace(_RAISED, "")
+        lines = [line for line in map(clean, text.split("\n")) if line]
         if lines:
             yield from self._text_blocks(paragraph, lines)
         for aside in asides:
@@ -177,6 +181,8 @@ def _characters(parent: Xml, asides: list[Xml]) -> Iterator[str]:
             asides.append(child)
         elif name == "rPr" and is_on(child, "vanish"):
             return
+        elif name == "rPr" and value(child, "vertAlign") == "superscript":
+            yield _RAISED
         elif name not in _NOT_SHOWN and not _is_empty_control(child):
             # Without its bar, the fraction 1/2 would read as 12.
             yield "/" if name == "den" else "^" if name == "sup" and len(child) else ""
