@@ -9,7 +9,7 @@ from statistics import median
 from tedder.documents.pdf.geometry import WIDE_GAP, Line, Run, Word
 
 BULLETS = "•◦▪▫■□●○◆◇►▸▶➢➤✓✔‣⁃∙·"
-LIST_MARK = re.compile(rf"[{BULLETS}*†‡–—o-]|\(?(?:\d{{1,2}}|[a-zA-Z]|[ivx]{{1,4}})[.)]|\[\w{{1,6}}\]")
+LIST_MARK = re.compile(rf"[{BULLETS}*†‡–—o-]|\(?(?:\d{{1,2}}|([a-zA-Z])\1?|[ivx]{{1,4}})[.)]|\[\w{{1,6}}\]")
 _SECTION_NUMBER = re.compile(r"(?:(?:item|note|section|part) )?[\dA-Z]{1,3}(?:\.\d+)*\.?", re.I)
 _CURRENCY = re.compile(r"\(?(?:US|[ACR])?[$€£¥]\(?")
 _SUFFIXES = {"%", ")", "%)", ")%"}

@@ -98,7 +98,9 @@ def _could_be_heading(text: Text) -> bool:
         return False
     if text.text.lower().rstrip(":!") in _CALLOUTS:
         return False
-    if CAPTION.match(text.text) or text.text[-1] in ",;" or re.search("[=@☐☒]", text.text):
+    # A caption counts only as the bold title of the table beneath it.
+    is_caption = CAPTION.match(text.text) and not (text.above_table and text.bold)
+    if is_caption or text.text[-1] in ",;" or re.search("[=@☐☒]", text.text):
         return False
     return bool(re.search(r"[^\W\d]{3}|[\u3400-\u9fff]{2}|\d{4}", text.text))
 

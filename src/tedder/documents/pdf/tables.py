@@ -115,12 +115,12 @@ def _starts_another(full: list[list[Run]], cells: list[Run], above: Line) -> boo
             return False  # The first line of a row whose numbers stand on its last.
         return sum(map(_has_amounts, full)) >= 0.5 * len(full)
     widest = max(full[-8:], key=len)
-    crossing = sum(_covered(cell, widest) > 1 for cell in cells) + sum(
-        _covered(cell, cells) > 1 for cell in widest
-    )
-    return crossing > (0 if len(full) == 1 and not _has_amounts(cells) else 1) and (
-        len(full) == 1 or _has_amounts(full[-1]) or not _has_amounts(cells)
-    )
+    covering = sum(_covered(cell, widest) > 1 for cell in cells)
+    covered = sum(_covered(cell, cells) > 1 for cell in widest)
+    if len(full) == 1:
+        # A header's top line covers several of the names below it.
+        return covering > 0 or (covered > 0 and gap > 2.5 * cells[0].size)
+    return covering + covered > 1 and (_has_amounts(full[-1]) or not _has_amounts(cells))
 
 
 def _has_amounts(cells: list[Run]) -> bool:
