@@ -1,0 +1,33 @@
+"""The record of how an answer came about."""
+
+import secrets
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+Step = dict[str, Any]
+
+
+@dataclass
+class Trace:
+    """Each step has a ``name``, its ``seconds`` and details. ``requests`` went to a language model."""
+
+    question: str
+    id: str = field(default_factory=lambda: secrets.token_hex(6))
+    time: str = field(default_factory=lambda: datetime.now(UTC).isoformat())
+    steps: list[Step] = field(default_factory=list)
+    requests: list[dict[str, Any]] = field(default_factory=list)
+
+    @contextmanager
+    def step(self, name: str, **details: Any) -> Iterator[Step]:
+        """Time a step. The caller adds what it finds to the yielded step."""
+        step: Step = {"name": name, "seconds": 0.0, **details}
+        self.steps.append(step)
+        start = time.perf_counter()
+        try:
+            yield step
+        finally:
+            step["seconds"] = round(time.perf_counter() - start, 4)

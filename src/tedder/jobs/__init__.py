@@ -1,0 +1,1 @@
+"""Durable work: a stored kind, arguments and scope, with handlers registered from above."""

@@ -1,0 +1,72 @@
+"""Run queued jobs. A job may run again after a kill, so a handler must be safe to repeat."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from tedder.core.errors import StoreError
+from tedder.store.jobs import Job, JobQueue, JobState
+
+Handler = Callable[[Job], object]
+
+MAX_ATTEMPTS = 3
+POLL_SECONDS = 1.0
+
+
+class Worker:
+    """Any number of workers, in any processes, may share a queue."""
+
+    def __init__(self, queue: JobQueue, lease_seconds: float = 60, retry_seconds: float = 30) -> None:
+        self._queue = queue
+        self._lease = lease_seconds
+        self._retry = retry_seconds
+        self._handlers: dict[str, Handler] = {}
+
+    def register(self, kind: str, handler: Handler) -> None:
+        self._handlers[kind] = handler
+
+    def run(self, *, wait: bool = False) -> Iterator[Job]:
+        """Run the jobs that are due, yielding each as it ends. With ``wait``, go on for ever."""
+        while True:
+            if job := self._queue.claim(self._handlers, self._lease):
+                yield self._attempt(job)
+            elif wait:
+                time.sleep(POLL_SECONDS)
+            else:
+                return
+
+    def _attempt(self, job: Job) -> Job:
+        if job.attempts > MAX_ATTEMPTS:
+            return self._end(job, "failed", f"Its worker was killed; gave up after {MAX_ATTEMPTS} attempts.")
+        try:
+            with self._keeping_lease(job):
+                self._handlers[job.kind](job)
+        except KeyboardInterrupt:
+            self._queue.release(job)
+            raise
+        except Exception as error:
+            return self._end(job, "queued" if job.attempts < MAX_ATTEMPTS else "failed", str(error) or repr(error))
+        return self._end(job, "done")
+
+    def _end(self, job: Job, state: JobState, error: str | None = None) -> Job:
+        self._queue.settle(job, state, self._retry * job.attempts, error)
+        return replace(job, state=state, error=error)
+
+    @contextmanager
+    def _keeping_lease(self, job: Job) -> Iterator[None]:
+        finished = threading.Event()
+
+        def renew() -> None:
+            while not finished.wait(self._lease / 3):
+                with suppress(StoreError):  # The next renewal may still be in time.
+                    self._queue.settle(job, "running", self._lease)
+
+        thread = threading.Thread(target=renew, daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            finished.set()
+            thread.join()

@@ -1,0 +1,1 @@
+"""Small local models: embed, rerank and read."""

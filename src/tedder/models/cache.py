@@ -1,0 +1,102 @@
+"""Download a model and compile it, once, into the cache."""
+
+import hashlib
+import logging
+import os
+import re
+import shutil
+from pathlib import Path
+
+from tedder.core.errors import ModelUnavailableError
+from tedder.core.progress import Progress
+
+BUILD = 1
+"""Raised when the compiled files change, so that older ones are built again."""
+
+REVISIONS = {
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    "cross-encoder/ms-marco-MiniLM-L6-v2": "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1": "1427fd652930e4ba29e8149678df786c240d8825",
+    "deepset/tinyroberta-squad2": "12b287c9df677e28b07f0a023850dba68c997dbf",
+    "distilbert/distilbert-base-cased-distilled-squad": "564e9b582944a57a3e586bbb98fd6f0a4118db7f",
+}
+NEEDED_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+POOLING_FILE = "1_Pooling/config.json"
+
+
+class ModelCache:
+    """A model is named by its hub name, optionally with ``@revision``, or by a folder."""
+
+    def __init__(self, folder: Path, offline: bool, progress: Progress) -> None:
+        self._folder = folder / "models"
+        self._offline = offline
+        self._progress = progress
+
+    def place(self, name: str) -> Path:
+        """Where the compiled model is, or will be."""
+        weights = Path(name).expanduser() / "model.safetensors"
+        version = f"{weights.resolve()} {weights.stat().st_mtime_ns}" if weights.is_file() else REVISIONS.get(name)
+        stamp = hashlib.sha256(f"{name} {version} {BUILD}".encode()).hexdigest()[:10]
+        return self._folder / re.sub(r"[^\w.-]", "-", f"{Path(name).name}-{stamp}")
+
+    def prepare(self, name: str) -> Path:
+        """The folder of the compiled model. It appears whole or not at all."""
+        place = self.place(name)
+        if place.is_dir():
+            return place
+        from filelock import FileLock
+
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(f"{place}.lock"):
+                if not place.is_dir():
+                    self._build(name, place)
+        except OSError as error:
+            raise ModelUnavailableError(
+                f"{name} could not be prepared in {self._folder}: {error}. Free space there, or set TEDDER_CACHE."
+            ) from error
+        return place
+
+    def _build(self, name: str, place: Path) -> None:
+        downloads, building = Path(f"{place}.download"), Path(f"{place}.building")
+        origin = Path(name).expanduser()
+        if not origin.is_dir():
+            origin = self._download(name, downloads)
+        if missing := [file for file in NEEDED_FILES if not (origin / file).is_file()]:
+            raise ModelUnavailableError(f"{name} lacks {', '.join(missing)}. Choose a model that has them.")
+        from tedder.models.compile import compile_model
+
+        self._progress(f"Compiling {name}", 0, 0)
+        shutil.rmtree(building, ignore_errors=True)
+        building.mkdir()
+        try:
+            compile_model(origin, building)
+        except (KeyError, ValueError) as error:
+            raise ModelUnavailableError(f"{name} cannot be used ({error}). Choose another model.") from error
+        finally:
+            shutil.rmtree(downloads, ignore_errors=True)
+        building.rename(place)
+
+    def _download(self, name: str, folder: Path) -> Path:
+        advice = "Run `tedder models pull` when the model hub can be reached."
+        if self._offline:
+            raise ModelUnavailableError(f"{name} is not downloaded, and the offline setting is on. {advice}")
+        os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+        from huggingface_hub import snapshot_download
+
+        logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+        repository, _, revision = name.partition("@")
+        self._progress(f"Downloading {repository} (once)", 0, 0)
+        try:
+            snapshot_download(
+                repository,
+                revision=revision or REVISIONS.get(name),
+                local_dir=folder,
+                allow_patterns=[*NEEDED_FILES, POOLING_FILE],
+            )
+        except Exception as error:  # The hub client raises its HTTP library's errors as well as its own.
+            cause = str(error.__cause__ or error).strip().partition("\n")[0][:120].rstrip(".")
+            raise ModelUnavailableError(f"{name} could not be downloaded ({cause}). {advice}") from error
+        return folder

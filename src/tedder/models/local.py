@@ -1,0 +1,104 @@
+"""The local models that the settings name, each loaded when first needed."""
+
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from tedder.core.errors import ModelUnavailableError
+from tedder.core.language import ENGLISH
+from tedder.core.progress import Progress, silent
+from tedder.core.settings import Settings
+from tedder.models.cache import ModelCache
+from tedder.models.embedder import Embedder
+from tedder.models.encoder import Encoder
+from tedder.models.reader import Reader
+from tedder.models.reranker import Reranker
+
+ROLES: dict[str, Callable[[str, Encoder], Any]] = {
+    "embedder": Embedder,
+    "reranker": Reranker,
+    "reader": Reader,
+    "multilingual_embedder": Embedder,
+    "multilingual_reranker": Reranker,
+}
+"""Each is a setting: ``none``, or names separated by commas, of which the first to be had is used."""
+
+_FALLBACKS = {
+    "embedder": "Search is lexical only",
+    "reranker": "Passages are not reranked",
+    "reader": "Answers are whole sentences",
+    "multilingual_embedder": "Other languages than English have no embedder of their own",
+    "multilingual_reranker": "Other languages than English have no reranker of their own",
+}
+
+
+class LocalModels:
+    """A model that is switched off or cannot be had is ``None``; ``problems`` says why it cannot."""
+
+    def __init__(self, settings: Settings, progress: Progress = silent) -> None:
+        self._settings = settings
+        self._cache = ModelCache(settings.cache, settings.offline, progress)
+        self._loaded: dict[str, Any] = {}
+        self._lock = threading.Lock()
+        self.problems: dict[str, str] = {}
+
+    def embedder(self, language: str = ENGLISH) -> Embedder | None:
+        model: Embedder | None = self._for_language("embedder", language)
+        return model
+
+    def reranker(self, language: str = ENGLISH) -> Reranker | None:
+        model: Reranker | None = self._for_language("reranker", language)
+        return model
+
+    def reader(self) -> Reader | None:
+        model: Reader | None = self.load("reader")
+        return model
+
+    def embedder_names(self, language: str) -> list[str]:
+        """The embedders whose vectors are current for text in a language. Loads nothing."""
+        multilingual = [] if language == ENGLISH else self.names("multilingual_embedder")
+        return multilingual if multilingual and "multilingual_embedder" not in self.problems else self.names("embedder")
+
+    def notes(self) -> list[str]:
+        """What is done instead, for each model that was needed and could not be had."""
+        return [f"{_FALLBACKS[role]}: {problem}" for role, problem in self.problems.items()]
+
+    def require(self, *roles: str) -> None:
+        """Raise if one of these was needed and could not be had."""
+        for role in self.problems.keys() & roles:
+            raise ModelUnavailableError(self.problems[role])
+
+    def names(self, role: str) -> list[str]:
+        """The role's candidates, those already in the cache first."""
+        names = [name.strip() for name in getattr(self._settings, role).split(",")]
+        return sorted((name for name in names if name not in ("", "none")), key=lambda name: not self.folder(name))
+
+    def folder(self, name: str) -> Path | None:
+        """Where the model is in the cache, if it is."""
+        place = self._cache.place(name)
+        return place if place.is_dir() else None
+
+    def load(self, role: str) -> Any:
+        with self._lock:
+            if role not in self._loaded:
+                self._loaded[role] = self._first_available(role)
+            return self._loaded[role]
+
+    def _for_language(self, role: str, language: str) -> Any:
+        return (language != ENGLISH and self.load(f"multilingual_{role}")) or self.load(role)
+
+    def _first_available(self, role: str) -> Any:
+        problems = []
+        for name in self.names(role):
+            try:
+                return ROLES[role](name, Encoder(self._cache.prepare(name)))
+            except ModelUnavailableError as error:
+                problems.append(str(error))
+            except Exception as error:  # ONNX Runtime's errors share no base class.
+                problems.append(
+                    f"{name} cannot be loaded: {error}. Choose another, or delete {self._cache.place(name)}."
+                )
+        if problems:
+            self.problems[role] = problems[0]
+        return None

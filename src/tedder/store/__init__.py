@@ -1,0 +1,1 @@
+"""All SQL. Every query takes a Scope, or something that only a scoped query returns."""

@@ -1,0 +1,93 @@
+"""Connections and transactions. What is particular to SQLite is here."""
+
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, Table, create_engine, event, insert
+from sqlalchemy.exc import DBAPIError
+
+from tedder.core.errors import StoreError
+
+LOCK_WAIT_SECONDS = 120
+_ADVICE = {
+    "FULL": "Free some disk space and try again; what was stored before is intact.",
+    "IOERR": "Check that the disk has space and works; what was stored before is intact.",
+    "BUSY": "Another program has held it for minutes. End that program and try again.",
+    "READONLY": "Make it and its folder writable, or choose another TEDDER_HOME.",
+    "CANTOPEN": "Make it and its folder writable, or choose another TEDDER_HOME.",
+    "CORRUPT": "Restore it from a backup, or move it away and add your files again.",
+    "NOTADB": "Restore it from a backup, or move it away and add your files again.",
+}
+
+
+class Database:
+    """One SQLite file in WAL mode: readers never wait, and writers take turns."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise StoreError(
+                f"Cannot create the folder {path.parent}: {error.strerror}. Choose another TEDDER_HOME."
+            ) from error
+        self._engine = create_engine(
+            URL.create("sqlite", database=str(path)),
+            connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
+            max_overflow=-1,
+        )
+        event.listen(self._engine, "connect", _configure)
+
+    def read(self) -> AbstractContextManager[Connection]:
+        """A transaction that sees one unchanging state."""
+        return self._transaction("BEGIN")
+
+    def write(self) -> AbstractContextManager[Connection]:
+        """A transaction that holds the write lock from its start. Keep it short."""
+        return self._transaction("BEGIN IMMEDIATE")
+
+    def damage(self) -> list[str]:
+        """What SQLite's own check finds wrong with the file."""
+        with self.read() as connection:
+            return [line for (line,) in connection.exec_driver_sql("PRAGMA quick_check") if line != "ok"]
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Connection]:
+        try:
+            with self._engine.begin() as connection:
+                connection.exec_driver_sql(begin)
+                yield connection
+        except DBAPIError as error:
+            code = getattr(error.orig, "sqlite_errorname", "SQLITE_").split("_")[1]
+            if code not in _ADVICE:
+                raise
+            raise StoreError(f"Cannot use the store {self.path}: {error.orig}. {_ADVICE[code]}") from error
+
+
+def insert_many(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Insert tuples in column order, skipping SQLAlchemy's work on each row, which triples the time."""
+    if rows:
+        connection.exec_driver_sql(str(insert(table).compile(connection)), list(rows))
+
+
+def _configure(connection: sqlite3.Connection, _: object) -> None:
+    deadline = time.monotonic() + LOCK_WAIT_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:
+            # Two processes that create the file together: SQLite does not wait by itself here.
+            if error.sqlite_errorname != "SQLITE_BUSY" or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+    connection.execute("PRAGMA synchronous = NORMAL")
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA cache_size = -32000")

@@ -1,0 +1,100 @@
+"""Write a source's text in short batches, and clear away versions that no source points to."""
+
+import json
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, insert, or_, select, tuple_, update
+
+from tedder.core.errors import StoreError
+from tedder.store.database import Database, insert_many
+from tedder.store.passage import Part, Passage, Title
+from tedder.store.schema import generations, passages, postings, sources, vectors
+
+ABANDONED_AFTER_SECONDS = 3600
+ROWS_PER_DELETE = 20_000
+
+
+class Draft:
+    """A generation being written. Nobody sees it until ``Sources.publish`` makes it current."""
+
+    def __init__(self, database: Database, format: str, title: str | None, language: str) -> None:
+        self._database = database
+        self._description = {"format": format, "title": title, "language": language}
+        self._totals = {"passages": 0, "characters": 0, "words": 0}
+        self.id: int | None = None
+
+    def append(self, batch: Sequence[Passage], entries: dict[str, bytes], words: int) -> None:
+        """Store passages after those already written, with each term's index entries."""
+        first = self._totals["passages"]
+        self._totals["passages"] += len(batch)
+        self._totals["characters"] += sum(len(passage.body) for passage in batch)
+        self._totals["words"] += words
+        rows = [(first + n, p.page, p.line, p.body, _layout(p)) for n, p in enumerate(batch)]
+        terms = sorted(entries.items())
+        with self._database.write() as connection:
+            own = self.touch(connection)
+            insert_many(connection, passages, [(own, *row) for row in rows])
+            insert_many(connection, postings, [(term, own, first, data) for term, data in terms])
+
+    def touch(self, connection: Connection) -> int:
+        """Record that the draft is still being written, and return its id."""
+        values = {**self._totals, "touched": time.time()}
+        if self.id is None:
+            created = insert(generations).values(**self._description, **values).returning(generations.c.id)
+            self.id = connection.execute(created).scalar_one()
+        elif not connection.execute(
+            update(generations).where(generations.c.id == self.id, ~generations.c.retired).values(values)
+        ).rowcount:
+            raise StoreError("This add was paused for over an hour and its draft was cleared. Add again.")
+        return self.id
+
+
+def retire(connection: Connection, generation: int | None) -> None:
+    connection.execute(update(generations).where(generations.c.id == generation).values(retired=True))
+
+
+def sweep(database: Database) -> None:
+    """Delete retired generations, and the drafts of writers that were killed."""
+    unused = or_(
+        generations.c.retired,
+        (generations.c.touched < time.time() - ABANDONED_AFTER_SECONDS)
+        & ~select(sources.c.id).where(sources.c.generation == generations.c.id).exists(),
+    )
+    with database.write() as connection:
+        retiring = update(generations).where(unused).values(retired=True).returning(generations.c.id)
+        retired = connection.execute(retiring).scalars().all()
+    for generation in retired:
+        while not _delete_some(database, generation):
+            pass
+
+
+def _delete_some(database: Database, generation: int) -> bool:
+    """Returns whether the generation is gone."""
+    with database.write() as connection:
+        for table in (vectors, postings, passages):
+            some = select(*table.primary_key).where(table.c.generation == generation).limit(ROWS_PER_DELETE)
+            if connection.execute(delete(table).where(tuple_(*table.primary_key).in_(some))).rowcount == (
+                ROWS_PER_DELETE
+            ):
+                return False
+        connection.execute(delete(generations).where(generations.c.id == generation))
+    return True
+
+
+def _layout(passage: Passage) -> str | None:
+    if not passage.headings and passage.parts == [Part(0, passage.line)]:
+        return None
+    return _to_json([passage.headings, passage.parts, passage.header, passage.columns])
+
+
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def passage_from(row: Row[Any]) -> Passage:
+    if row.layout is None:
+        return Passage(row.body, row.page, [Part(0, row.line)])
+    headings, parts, header, columns = json.loads(row.layout)
+    titles = tuple(Title(*title) for title in headings)
+    return Passage(row.body, row.page, [Part(*part) for part in parts], titles, header, tuple(columns))

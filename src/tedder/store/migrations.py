@@ -1,0 +1,45 @@
+"""Bring a store to the current format."""
+
+from collections.abc import Callable
+
+from sqlalchemy import Connection, insert, inspect, select, update
+
+from tedder.core.errors import StoreError
+from tedder.store.database import Database
+from tedder.store.schema import metadata, store_format
+
+MIGRATIONS: list[Callable[[Connection], None]] = []
+"""In order: the first turns format 1 into 2. A new store starts at the current format."""
+
+
+def current_format() -> int:
+    return 1 + len(MIGRATIONS)
+
+
+def migrate(database: Database) -> None:
+    """Create or upgrade the tables in one transaction. A newer store is refused untouched."""
+    with database.read() as connection:
+        if _stored_format(connection, database) == current_format():
+            return
+    with database.write() as connection:
+        # Read again under the write lock: another process may have been first.
+        version = _stored_format(connection, database)
+        if version is None:
+            metadata.create_all(connection)
+            connection.execute(insert(store_format).values(version=current_format()))
+            return
+        for migration in MIGRATIONS[version - 1 :]:
+            migration(connection)
+        connection.execute(update(store_format).values(version=current_format()))
+
+
+def _stored_format(connection: Connection, database: Database) -> int | None:
+    if not inspect(connection).has_table(store_format.name):
+        return None
+    version: int = connection.execute(select(store_format.c.version)).scalar_one()
+    if version > current_format():
+        raise StoreError(
+            f"{database.path} has format {version}, but this release of Tedder reads up to format "
+            f"{current_format()}. Upgrade Tedder, or choose another TEDDER_HOME."
+        )
+    return version

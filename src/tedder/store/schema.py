@@ -1,0 +1,128 @@
+"""The tables of the current format. A change here needs a migration."""
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData()
+
+store_format = Table("store_format", metadata, Column("version", Integer, nullable=False))
+
+collections = Table(
+    "collections",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    UniqueConstraint("owner", "name"),
+)
+
+# One version of a source's text. It is written in batches, and unseen until a source points to it.
+generations = Table(
+    "generations",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("touched", Double, nullable=False),
+    Column("retired", Boolean, nullable=False, default=False),
+    Column("format", Text, nullable=False),
+    Column("title", Text),
+    Column("language", Text, nullable=False),
+    Column("passages", Integer, nullable=False, default=0),
+    Column("characters", Integer, nullable=False, default=0),
+    Column("words", Integer, nullable=False, default=0),
+    Column("embedded", Integer, nullable=False, default=0),
+    Column("embedder", Text),
+    sqlite_autoincrement=True,
+)
+
+sources = Table(
+    "sources",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("collection_id", ForeignKey("collections.id"), nullable=False),
+    Column("location", Text, nullable=False),
+    Column("root", Text, nullable=False),
+    Column("tags", JSON, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("reason", Text),
+    Column("warnings", JSON, nullable=False, default=[]),
+    Column("updated", Text, nullable=False),
+    Column("fingerprint", Text),
+    Column("signature", Text),
+    Column("generation", ForeignKey("generations.id"), unique=True),
+    UniqueConstraint("collection_id", "location"),
+    sqlite_autoincrement=True,
+)
+
+passages = Table(
+    "passages",
+    metadata,
+    Column("generation", ForeignKey("generations.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("page", Integer),
+    Column("line", Integer),
+    Column("body", Text, nullable=False),
+    Column("layout", Text),  # JSON: headings, table header and parts. Null for a lone paragraph.
+)
+
+# The passages of one batch that hold one term.
+postings = Table(
+    "postings",
+    metadata,
+    Column("term", Text, primary_key=True),
+    Column("generation", ForeignKey("generations.id"), primary_key=True),
+    Column("batch", Integer, primary_key=True),
+    Column("entries", LargeBinary, nullable=False),
+    Index("postings_by_generation", "generation"),
+    sqlite_with_rowid=False,
+)
+
+vectors = Table(
+    "vectors",
+    metadata,
+    Column("generation", ForeignKey("generations.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("digest", LargeBinary, nullable=False, index=True),
+    Column("vector", LargeBinary, nullable=False),
+)
+
+traces = Table(
+    "traces",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("user_name", Text, nullable=False),
+    Column("time", Text, nullable=False),
+    Column("question", Text, nullable=False),
+    Column("steps", JSON, nullable=False),
+    Column("requests", JSON, nullable=False),
+    Index("traces_by_time", "owner", "time"),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("user_name", Text, nullable=False),
+    Column("channel", Text),
+    Column("kind", Text, nullable=False),
+    Column("arguments", Text, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("attempts", Integer, nullable=False, default=0),
+    Column("due", Double, nullable=False),  # While it runs: when its lease ends.
+    Column("error", Text),
+    Index("jobs_by_due", "state", "due"),
+    sqlite_autoincrement=True,
+)

@@ -1,0 +1,108 @@
+"""A file or URL that was added, and how a caller picks some of them."""
+
+import os
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import Literal
+
+State = Literal["ready", "stale", "failed"]
+
+
+@dataclass(slots=True)
+class Source:
+    """``stale`` means that an update failed for ``reason`` and the old version is still searched."""
+
+    id: int
+    collection: str
+    owner: str
+    location: str
+    root: str
+    """The folder or site through which it was added, or its own location."""
+    tags: list[str]
+    state: State
+    reason: str | None
+    warnings: list[str]
+    updated: str
+    fingerprint: str | None
+    """Changes when the bytes or the way they are read do."""
+    signature: str | None
+    """Size and times of the file: while it holds, the bytes need not be read again."""
+    generation: int | None
+    format: str | None
+    title: str | None
+    language: str
+    passages: int
+    characters: int
+    words: int
+    embedded: int
+    embedder: str | None
+
+    @property
+    def name(self) -> str:
+        return file_name(self.location)
+
+
+def is_url(location: str) -> bool:
+    return location[:8].lower().startswith(("http://", "https://"))
+
+
+def file_name(location: str) -> str:
+    return location.rstrip("/").rpartition("/")[2] if is_url(location) else PurePath(location).name
+
+
+def is_within(location: str, place: str) -> bool:
+    """Whether ``location`` is ``place`` or lies beneath it."""
+    separator = "/" if is_url(place) else os.sep
+    return location == place or location.startswith(place.removesuffix(separator) + separator)
+
+
+def printable(path: str | Path) -> str:
+    """A path as text that can be stored, even if its bytes are not valid Unicode."""
+    return os.fsencode(path).decode("utf-8", "backslashreplace")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Narrows the visible sources. A source must pass every field that is set."""
+
+    names: Sequence[str] = ()
+    """Any of these paths, folders, URLs or file names."""
+    tags: Sequence[str] = ()
+    """All of these tags."""
+    collection: str | None = None
+    ids: frozenset[int] | None = None
+
+    def describe(self) -> str:
+        """The filters in words; empty if there are none."""
+        parts = {"named": " or ".join(self.names), "tagged": " and ".join(self.tags), "in collection": self.collection}
+        return ", ".join(f"{label} {value}" for label, value in parts.items() if value)
+
+    def pick(self, sources: list[Source]) -> list[Source]:
+        tags = {tag.casefold() for tag in self.tags}
+        picked = [
+            source
+            for source in sources
+            if self.collection in (None, source.collection)
+            and (self.ids is None or source.id in self.ids)
+            and tags <= {tag.casefold() for tag in source.tags}
+        ]
+        if not self.names:
+            return picked
+        named = {source.id for name in self.names for source in _named(name, picked)}
+        return [source for source in picked if source.id in named]
+
+
+def _named(name: str, sources: list[Source]) -> list[Source]:
+    """The sources at or beneath a path. Failing that, those whose path ends with it."""
+    if not name.strip():
+        return []
+    # macOS stores accents decomposed, and people type them composed.
+    spelt = [(unicodedata.normalize("NFC", source.location), source) for source in sources]
+    name = unicodedata.normalize("NFC", printable(name))
+    place = name if is_url(name) else unicodedata.normalize("NFC", os.path.realpath(Path(name).expanduser()))
+    ending = "/" + PurePath(name).as_posix()
+    return [source for location, source in spelt if is_within(location, place)] or [
+        source for location, source in spelt if location.replace(os.sep, "/").rstrip("/").endswith(ending)
+    ]

@@ -1,0 +1,129 @@
+"""Collections and their sources."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
+
+from tedder.core.scope import TEAM, Scope
+from tedder.store.database import Database
+from tedder.store.generations import Draft, retire, sweep
+from tedder.store.schema import collections, generations, sources
+from tedder.store.source import Selection, Source
+
+
+@dataclass(frozen=True)
+class Destination:
+    """The collection that sources go into, and the tags that they gain."""
+
+    scope: Scope
+    collection: str
+    shared: bool
+    tags: Sequence[str] = ()
+
+    @property
+    def owner(self) -> str:
+        return TEAM if self.shared else self.scope.owner
+
+
+class Sources:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def find(self, scope: Scope, selection: Selection) -> list[Source]:
+        with self._database.read() as connection:
+            return selection.pick(visible_sources(connection, scope))
+
+    def draft(self, format: str, title: str | None, language: str) -> Draft:
+        return Draft(self._database, format, title, language)
+
+    def publish(self, to: Destination, location: str, root: str, draft: Draft, **facts: Any) -> int:
+        """Make a draft the source's text, in one small transaction. Returns the source's id."""
+        with self._database.write() as connection:
+            old = _row(connection, to, location)
+            values = {**facts, "generation": draft.touch(connection), "state": "ready", "reason": None}
+            retire(connection, old.generation if old else None)
+            return _save(connection, to, location, root, old, {**values, "updated": _now()})
+
+    def confirm(self, to: Destination, location: str, root: str, signature: str | None) -> None:
+        """Record that the source was seen again with the same content."""
+        with self._database.write() as connection:
+            if old := _row(connection, to, location):
+                values = {"signature": signature, "state": "ready", "reason": None}
+                _save(connection, to, location, root, old, values)
+
+    def fail(self, to: Destination, location: str, root: str, reason: str) -> int:
+        """Record why a source could not be read. An earlier version stays, marked stale."""
+        with self._database.write() as connection:
+            old = _row(connection, to, location)
+            values = {"state": "stale"} if old and old.generation else {"state": "failed", "updated": _now()}
+            return _save(connection, to, location, root, old, {**values, "reason": reason})
+
+    def set_tags(self, scope: Scope, source_id: int, tags: Sequence[str]) -> None:
+        with self._database.write() as connection:
+            connection.execute(update(sources).where(_is_visible(scope, source_id)).values(tags=list(tags)))
+
+    def remove(self, scope: Scope, source_id: int) -> None:
+        with self._database.write() as connection:
+            removing = delete(sources).where(_is_visible(scope, source_id)).returning(sources.c.generation)
+            retire(connection, connection.execute(removing).scalar())
+
+    def sweep(self) -> None:
+        """Free the space of replaced and removed text."""
+        sweep(self._database)
+
+
+def visible_sources(connection: Connection, scope: Scope) -> list[Source]:
+    counts = [generations.c[name] for name in ("passages", "characters", "words", "embedded")]
+    query = (
+        select(
+            *(column for column in sources.c if column is not sources.c.collection_id),
+            collections.c.name.label("collection"),
+            collections.c.owner,
+            generations.c.format,
+            generations.c.title,
+            generations.c.embedder,
+            func.coalesce(generations.c.language, "").label("language"),
+            *(func.coalesce(count, 0).label(count.name) for count in counts),
+        )
+        .select_from(sources.join(collections).outerjoin(generations))
+        .where(collections.c.owner.in_(scope.sees))
+        .order_by(sources.c.location, sources.c.id)
+    )
+    result = connection.execute(query)
+    names = [str(name) for name in result.keys()]  # noqa: SIM118
+    return [Source(**dict(zip(names, row, strict=True))) for row in result]
+
+
+def _is_visible(scope: Scope, source_id: int) -> ColumnElement[bool]:
+    visible = select(collections.c.id).where(collections.c.owner.in_(scope.sees))
+    return (sources.c.id == source_id) & sources.c.collection_id.in_(visible)
+
+
+def _is_collection(to: Destination) -> ColumnElement[bool]:
+    return (collections.c.owner == to.owner) & (collections.c.name == to.collection)
+
+
+def _row(connection: Connection, to: Destination, location: str) -> Row[Any] | None:
+    query = select(sources).join(collections).where(_is_collection(to), sources.c.location == location)
+    return connection.execute(query).first()
+
+
+def _save(
+    connection: Connection, to: Destination, location: str, root: str, old: Row[Any] | None, values: dict[str, Any]
+) -> int:
+    values = {**values, "root": root, "tags": sorted({*to.tags, *(old.tags if old else ())})}
+    if old:
+        connection.execute(update(sources).where(sources.c.id == old.id).values(values))
+        return int(old.id)
+    collection = connection.scalar(select(collections.c.id).where(_is_collection(to))) or connection.scalar(
+        insert(collections).values(owner=to.owner, name=to.collection).returning(collections.c.id)
+    )
+    creating = insert(sources).values(collection_id=collection, location=location, **values)
+    return int(connection.execute(creating.returning(sources.c.id)).scalar_one())
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

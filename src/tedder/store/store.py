@@ -1,0 +1,31 @@
+"""The one object through which everything is stored."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tedder.core.scope import Scope
+from tedder.store.database import Database
+from tedder.store.jobs import JobQueue
+from tedder.store.migrations import migrate
+from tedder.store.snapshot import Snapshot
+from tedder.store.source import Selection
+from tedder.store.sources import Sources, visible_sources
+from tedder.store.traces import Traces
+from tedder.store.vectors import Vectors
+
+
+class Store:
+    def __init__(self, home: Path) -> None:
+        self.database = Database(home / "tedder.db")
+        migrate(self.database)
+        self.sources = Sources(self.database)
+        self.vectors = Vectors(self.database)
+        self.traces = Traces(self.database)
+        self.jobs = JobQueue(self.database)
+
+    @contextmanager
+    def snapshot(self, scope: Scope, selection: Selection) -> Iterator[Snapshot]:
+        """The selected sources, held still while other processes add and remove."""
+        with self.database.read() as connection:
+            yield Snapshot(connection, selection.pick(visible_sources(connection, scope)))
