@@ -1,0 +1,3 @@
+from tedder.cli import main
+
+main()

@@ -1,0 +1,197 @@
+"""Build everything from the settings. This is the Python API, and the CLI's only way in."""
+
+import copy
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from tedder.assistant.answer import Answer
+from tedder.assistant.turn import Turn
+from tedder.core.errors import UnreadableError, UsageError
+from tedder.core.progress import Progress, silent
+from tedder.core.scope import Scope
+from tedder.core.settings import Settings
+from tedder.core.trace import Trace
+from tedder.jobs.worker import Worker
+from tedder.knowledge.library import EMBED_JOB, Library, Place
+from tedder.knowledge.preview import Preview, preview_file, preview_source
+from tedder.knowledge.sync import SyncReport
+from tedder.models.local import LocalModels
+from tedder.search.question import checked_question
+from tedder.search.results import Matches
+from tedder.search.searcher import Search
+from tedder.search.semantic import SemanticIndex, embedded_passages
+from tedder.store.jobs import Job
+from tedder.store.snapshot import Snapshot
+from tedder.store.source import Selection, Source
+from tedder.store.store import Store
+
+MAX_MATCHES = 1000
+
+Names = Place | Sequence[Place]
+Tags = str | Sequence[str]
+
+
+class Tedder:
+    """A home of sources, as one user sees it. Any setting may be given by name: ``Tedder(offline=True)``."""
+
+    def __init__(
+        self, home: Place | None = None, *, channel: str | None = None, progress: Progress = silent, **settings: Any
+    ) -> None:
+        self.settings = Settings.load(home=home, **settings)
+        self.scope = Scope(self.settings.user, channel)
+        self._progress = progress
+        self._store = Store(self.settings.home)
+        self._models = LocalModels(self.settings, progress)
+        self._semantic = SemanticIndex(self._models)
+        self._library = Library(self._store, self._models, self.settings, progress)
+        self._worker = Worker(self._store.jobs)
+        self._worker.register(EMBED_JOB, self._run_embed_job)
+
+    def as_user(self, user: str, channel: str | None = None) -> Self:
+        """The same home and loaded models, as another user sees them."""
+        other = copy.copy(self)
+        other.scope = Scope(user, channel)
+        return other
+
+    def add(
+        self, *places: Names, collection: str | None = None, tags: Tags = (), private: bool = False, crawl: bool = False
+    ) -> SyncReport:
+        """Sync files, folders and URLs: store the new, replace the edited and forget the deleted."""
+        report, synced = self._library.sync(
+            self.scope, _flat(*places), collection=collection, tags=_flat(tags), private=private, crawl=crawl
+        )
+        self._library.embed(self.scope, synced, self.settings.embed_on_add)
+        report.notes += self._models.notes()
+        if not report.notes and (waiting := self._library.unembedded(self.scope, synced)):
+            report.notes.append(
+                f"Sources not embedded yet: {len(waiting)}. They are searched by their words and close synonyms; "
+                "`tedder embed` adds search by meaning."
+            )
+        return report
+
+    def ask(
+        self, question: str, *places: Names, within: Names = (), tags: Tags = (), collection: str | None = None
+    ) -> Answer:
+        """Answer with citations. With places, sync them first and answer from them alone."""
+        trace = Trace(checked_question(question))
+        selection = Selection(_flat(within), _flat(tags), collection)
+        report = SyncReport()
+        if paths := _flat(*places):
+            with trace.step("sync") as step:
+                report, synced = self._library.sync(self.scope, paths, collection=collection)
+                self._library.embed_if_brief(self.scope, synced)
+                step |= report.counts()
+            selection = replace(selection, ids=synced.ids)
+        with self._snapshot(selection) as snapshot:
+            answer = Turn(snapshot, self._models, self._semantic, trace).answer(trace.question)
+        answer.trace, answer.failed = trace.id, [problem.source for problem in report.failed]
+        answer.notes += [f"{problem.source}: {problem.reason}" for problem in report.failed + report.warnings]
+        answer.notes += self._models.notes()
+        self._keep(trace, answer=answer.answer, status=answer.status, notes=answer.notes)
+        return answer
+
+    def search(
+        self, question: str, k: int = 10, *, within: Names = (), tags: Tags = (), collection: str | None = None
+    ) -> Matches:
+        """The ``k`` best passages, none of them twice."""
+        if not 1 <= k <= MAX_MATCHES:
+            raise UsageError(f"k is {k}. It must be from 1 to {MAX_MATCHES}.")
+        trace = Trace(checked_question(question))
+        hits = []
+        with self._snapshot(Selection(_flat(within), _flat(tags), collection)) as snapshot:
+            if snapshot.sources:
+                search = Search(trace.question, snapshot, self._models, self._semantic, trace, k)
+                hits = search.hits[:k]
+                search.record(dict.fromkeys(hits, "used"), f"dropped: not among the best {k}")
+        self._keep(trace, passages=len(hits), notes=self._models.notes())
+        return Matches(hits, trace.id, self._models.notes())
+
+    def files(self, *, within: Names = (), tags: Tags = (), collection: str | None = None) -> list[Source]:
+        """The visible sources, each with its state and how many of its passages are embedded."""
+        sources = self._store.sources.find(self.scope, Selection(_flat(within), _flat(tags), collection))
+        return [replace(source, embedded=embedded_passages(source, self._models)) for source in sources]
+
+    def remove(self, *names: Names, collection: str | None = None) -> list[str]:
+        """Forget sources by path, folder, URL or file name; with only a collection, all of it."""
+        if paths := _flat(*names):
+            sources = self._library.named(self.scope, paths, collection)
+        elif not (collection and (sources := self.files(collection=collection))):
+            raise UsageError("Name a source or an existing collection to remove. `tedder files` lists them.")
+        self._library.remove(self.scope, sources)
+        return [source.location for source in sources]
+
+    def tag(self, *names: Names, add: Tags = (), remove: Tags = (), collection: str | None = None) -> list[Source]:
+        """Change the tags of stored sources."""
+        sources = self._library.named(self.scope, _flat(*names), collection)
+        return [self._library.retag(self.scope, source, _flat(add), _flat(remove)) for source in sources]
+
+    def show(self, name: Place) -> Preview:
+        """How a file would be split, storing nothing; or how a stored source of that name was."""
+        if Path(name).is_file():
+            try:
+                return preview_file(Path(name), self.settings)
+            except UnreadableError as error:
+                raise UnreadableError(f"{name}: {error}") from error
+        sources = self._library.named(self.scope, [name], None)
+        if len({source.location for source in sources}) > 1:
+            raise UsageError(f"{name} holds {len(sources)} sources. Name one of them.")
+        with self._store.snapshot(self.scope, Selection(ids=frozenset([sources[0].id]))) as snapshot:
+            return preview_source(sources[0], snapshot)
+
+    def embed(self, *, within: Names = (), collection: str | None = None) -> int:
+        """Embed all that is not embedded yet, and return the number of passages. Stopping loses nothing."""
+        done = self._library.embed(self.scope, Selection(_flat(within), collection=collection))
+        self._models.require("embedder", "multilingual_embedder")
+        return done
+
+    def trace(self, trace_id: str | None = None) -> Trace:
+        """A trace by its id, or the newest."""
+        if trace := self._store.traces.get(self.scope, trace_id):
+            return trace
+        if trace_id is None:
+            raise UsageError("There is no trace yet. Ask a question first.")
+        raise UsageError(f"There is no trace {trace_id!r} here. Give the --user and --channel that asked.")
+
+    def jobs(self, limit: int = 50) -> list[Job]:
+        """The newest background jobs."""
+        return self._store.jobs.recent(self.scope, limit)
+
+    def work(self, *, wait: bool = False) -> Iterator[Job]:
+        """Run everyone's due jobs, each in its creator's scope, yielding each as it ends."""
+        return self._worker.run(wait=wait)
+
+    def close(self) -> None:
+        self._store.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _snapshot(self, selection: Selection) -> Iterator[Snapshot]:
+        """A filter that fits no source is a mistake, which "not found" would hide."""
+        with self._store.snapshot(self.scope, selection) as snapshot:
+            if not snapshot.sources and selection.describe() and self.files():
+                raise UsageError(f"No readable source is {selection.describe()}. `tedder files` lists them.")
+            yield snapshot
+
+    def _keep(self, trace: Trace, **outcome: Any) -> None:
+        with trace.step("outcome", **outcome):
+            pass
+        self._store.traces.save(self.scope, trace)
+
+    def _run_embed_job(self, job: Job) -> None:
+        self.as_user(job.scope.user, job.scope.channel).embed()
+
+
+def _flat(*groups: Names) -> list[str]:
+    """One name or a list of names serves wherever either is wanted."""
+    return [
+        os.fspath(name) for group in groups for name in ([group] if isinstance(group, str | os.PathLike) else group)
+    ]

@@ -1,0 +1,1 @@
+"""One turn: gather evidence, answer, and keep the trace."""

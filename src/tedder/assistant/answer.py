@@ -1,0 +1,49 @@
+"""What a question gets back."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Status = Literal["answered", "not_found", "ambiguous", "over_budget"]
+
+
+@dataclass(frozen=True)
+class Citation:
+    """The quote stands verbatim in the source, white space aside, and starts on that page and line."""
+
+    source: str
+    page: int | None
+    line: int | None
+    quote: str
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What a language model was given and cost. The local models cost nothing and are not counted."""
+
+    input_tokens: int = 0
+    output_tokens: int = 0
+    calls: int = 0
+    cost: float = 0.0
+
+
+@dataclass
+class Answer:
+    """``answer`` is for a person, with ``[1]`` for the first citation. ``value`` is for a program."""
+
+    answer: str
+    value: str | list[str] | None = None
+    status: Status = "answered"
+    exact: bool = False
+    tool: str | None = "search"
+    resource: str | None = None
+    citations: list[Citation] = field(default_factory=list)
+    coverage: dict[str, int] | None = None
+    usage: Usage = field(default_factory=Usage)
+    trace: str = ""
+    notes: list[str] = field(default_factory=list)
+    """What limited this answer, such as a missing model or a file that could not be read."""
+    failed: list[str] = field(default_factory=list)
+    """The files and URLs given with the question that could not be read."""
+
+    def __str__(self) -> str:
+        return self.answer

@@ -1,0 +1,49 @@
+"""A possible answer with its evidence, and how findings become an Answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tedder.assistant.answer import Answer, Citation
+from tedder.core.sentences import Span
+from tedder.search.hit import Hit
+
+
+@dataclass(eq=False)
+class Finding:
+    """``value`` stands in one of the quotes. ``span`` is the chief quote's place in the hit's passage."""
+
+    value: str
+    hit: Hit
+    span: Span
+    score: float
+    margin: float | None = None
+    support: Sequence[Citation] = ()
+    """What else it rests on: a heading that holds the value, or the other passage of a hop."""
+    steps: Sequence[Hit] = ()
+    """Every passage that was read to find it."""
+
+    @property
+    def citations(self) -> list[Citation]:
+        return [cite(self.hit, self.span), *self.support]
+
+
+def cite(hit: Hit, span: Span) -> Citation:
+    passage = hit.passage
+    return Citation(hit.source.location, passage.page, passage.line_at(span[0]), quote(hit, span))
+
+
+def quote(hit: Hit, span: Span) -> str:
+    """Line wraps are undone. The tabs between a row's cells stay."""
+    text = hit.passage.body[span[0] : span[1]]
+    return " ".join(text.split()) if hit.passage.part_at(span[0]).wrapped else text
+
+
+def answer_from(findings: Sequence[Finding], value: str | list[str] | None) -> Answer:
+    """Each finding with its markers: one to a line if there are several."""
+    citations = list(dict.fromkeys(citation for finding in findings for citation in finding.citations))
+    lines = [
+        f"{finding.value} " + "".join(f"[{citations.index(citation) + 1}]" for citation in finding.citations)
+        for finding in findings
+    ]
+    text = lines[0] if len(lines) == 1 else "\n".join(f"- {line}" for line in lines)
+    return Answer(text, value, resource=citations[0].source, citations=citations)

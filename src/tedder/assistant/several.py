@@ -1,0 +1,96 @@
+"""Gather the other answers to a question that has several."""
+
+from itertools import combinations
+
+from tedder.assistant.cells import named_cell
+from tedder.assistant.excerpt import Excerpt
+from tedder.assistant.finding import Finding, quote
+from tedder.assistant.reading import echoes, read_excerpts
+from tedder.assistant.wording import asks_for_list, is_plural
+from tedder.core.sentences import Span
+from tedder.models.reader import Reader
+from tedder.search.focus import in_context
+from tedder.search.hit import Hit
+from tedder.search.searcher import Search
+from tedder.search.terms import terms
+
+MAX_SENTENCES = 40
+FIRST_ROUND = 4
+"""The rest are read only if these hold another answer, so one fact costs little."""
+LEAST_COVERAGE = 0.5
+PEER_COVERAGE = 0.95
+PLURAL_PEER_COVERAGE = 0.6
+LEAST_MARGIN = 2.0
+LEAST_RELEVANCE = 0.0
+RELEVANCE_SPREAD = 6.0
+ALIKE = 0.6
+
+
+def other_answers(search: Search, reader: Reader, best: Finding) -> tuple[list[Finding], bool]:
+    """Different answers from sentences that match the question as well, and whether all of those were read."""
+    peers = _peers(search, best)
+    found = _distinct(best, _read(search, reader, best, peers[:FIRST_ROUND]))
+    if not found:
+        return [], True
+    found += _read(search, reader, best, peers[FIRST_ROUND:MAX_SENTENCES])
+    return _distinct(best, found), len(peers) <= MAX_SENTENCES
+
+
+def form_a_list(search: Search, findings: list[Finding]) -> bool:
+    """Whether these are surely members of one list, and not rival readings of a vague question."""
+    if asks_for_list(search.wording) or all(finding.margin is None for finding in findings):
+        return True
+    frames = [_frame(finding) for finding in findings]
+    if all(len(a & b) >= ALIKE * len(a | b) for a, b in combinations(frames[:3], 2)):
+        return True
+    whole = sum(search.question.coverage(finding.hit.sentences[finding.span]) > 0.95 for finding in findings)
+    return is_plural(search.wording) and whole >= 3 and len(search.question.words) >= 2
+
+
+def _frame(finding: Finding) -> set[str]:
+    """The terms of a sentence around its answer."""
+    return finding.hit.sentences[finding.span] - set(terms(finding.value, finding.hit.source.language))
+
+
+def _peers(search: Search, best: Finding) -> list[tuple[Hit, Span]]:
+    question = search.question
+    own = question.coverage(best.hit.sentences[best.span] | best.hit.context_terms)
+    needed = max(LEAST_COVERAGE, own * (PLURAL_PEER_COVERAGE if is_plural(search.wording) else PEER_COVERAGE))
+    seen = {(quote(best.hit, best.span), *best.hit.titles[-1:])}
+    peers = {}
+    for hit in search.hits:
+        for span, held in hit.sentences.items():
+            coverage = question.coverage(held | hit.context_terms)
+            said = (quote(hit, span), *hit.titles[-1:])
+            if coverage >= needed and question.coverage(held) and said not in seen:
+                seen.add(said)
+                peers[hit, span] = coverage
+    return sorted(peers, key=lambda peer: -round(peers[peer], 2))
+
+
+def _read(search: Search, reader: Reader, best: Finding, peers: list[tuple[Hit, Span]]) -> list[Finding]:
+    if best.margin is None:
+        return [cell for hit, span in peers if (cell := named_cell(search.question, hit, span))]
+    least = max(LEAST_RELEVANCE, best.hit.scores.get("rerank", 0) - RELEVANCE_SPREAD)
+    least = min(least, best.hit.scores.get("rerank", 0) - 2)
+    scores = search.relevance([(hit, in_context(hit, span)) for hit, span in peers])
+    excerpts = [
+        Excerpt(search.question, peer)
+        for peer, score in zip(peers, scores, strict=True)
+        if score is None or score >= least
+    ]
+    findings = read_excerpts(search, reader, excerpts)
+    return [finding for finding in findings if (finding.margin or 0) >= LEAST_MARGIN and not echoes(search, finding)]
+
+
+def _distinct(best: Finding, findings: list[Finding]) -> list[Finding]:
+    """Without those that say the same as an earlier one, as "Keller" does after "Maria Keller"."""
+
+    def said(finding: Finding) -> set[str]:
+        return set(terms(finding.value, finding.hit.source.language)) - {"a", "an", "the"}
+
+    kept = [best]
+    for finding in findings:
+        if not any(said(finding) <= said(other) or said(other) <= said(finding) for other in kept):
+            kept.append(finding)
+    return kept[1:]

@@ -1,0 +1,71 @@
+"""What the form of a question says about the answer that it wants."""
+
+import re
+
+_SUMMARY = re.compile(
+    r"""\b(?:summari[sz]e|sum\ up|recap|tl;?dr)\b
+    |(?:^|\b(?:an?|short|brief|quick)\ )(?:summary|overview|synopsis)\b
+    |\b(?:what(?:'s|\ is|\ are)|give\ me|list)\ the\ (?:gist|summary|(?:key|main)\ (?:points|ideas|takeaways))\b
+    |^(?:key|main)\ (?:points|ideas|takeaways)\b
+    |^what(?:'s|\ is|\ are)\ (?:this|these|it|\S+\.\w{2,4}|the\ (?:file|document|text)s?)\b[\w\ ]{0,12}\ about\W*$
+    |\bfass\w*\b.*\bzusammen\b|\bzusammenfassen\b|(?:^|\b(?:eine|kurze)\ )(?:zusammenfassung)\b|^worum\ geht\ es\W*$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_ASKS_ABOUT_A_SUMMARY = re.compile(r"^\W*(?:who|when|where|why|which|how|wer|wann|wo|warum)\b|\bdid\b", re.I)
+SUMMARY_WORDS = frozenset(
+    """summarise summarize summary sum up recap tl dr tldr overview synopsis gist key main points ideas takeaways
+    give write please short brief briefly quick file files document documents text texts folder everything content
+    contents page sentence sentences one two three four five six seven eight nine ten fasse fass fassen zusammen
+    zusammenfassen zusammenfassung bitte kurz kurze gib schreibe datei dateien dokument dokumente inhalt geht alles
+    satz satzen zwei drei vier funf""".split()
+)
+_NUMBERS = dict(zip("one two three four five six seven eight nine ten".split(), range(1, 11), strict=True))
+_NUMBERS |= {"einem": 1, "zwei": 2, "drei": 3, "vier": 4, "fünf": 5}
+_LENGTH = re.compile(rf"\b(\d\d?|{'|'.join(_NUMBERS)}) (?:sentences?|points?|s[aä]tz(?:en)?)\b", re.I)
+
+_ASKING_WORD = re.compile(r"\b(?:who|whom|whose|what|wh?at'?s|which|when|where|why|how|name|list)\b", re.I)
+_YES_OR_NO = re.compile(r"^\W*(?:is|are|was|were|do|does|did|can|could|may|must|should|will|has|have|am)\b", re.I)
+_EXPLANATION = re.compile(
+    r"\bwhy\b|\bhow (?:do|does|did|can|should|to|is|are)\b|\bwhat (?:happen|(?:should|do|can|must) (?:i|we|you) do)"
+    r"|\b(?:explain|describe|tell me about|say about)\b|^\W*what(?:'s| is) [\w -]{1,40}\W*$",
+    re.I,
+)
+_LIST = re.compile(
+    r"^\W*(?:please )?(?:list|enumerate|nenne|liste)\b|\b(?:name|give|are|find|show)(?: me)? (?:all|every)\b", re.I
+)
+_PLURAL = re.compile(
+    r"\b(?:what|which|who|where) (?:are|were)\b|\b(?:what|which) (?:\w+ ){0,2}?(?!(?:w?[aei]|ha|doe)s\b)\w+[^\Wsu]s\b"
+    r"|\b(?:what|which) people\b|\bwelche\b",
+    re.I,
+)
+
+
+def wants_summary(question: str) -> bool:
+    return bool(_SUMMARY.search(question.strip())) and not _ASKS_ABOUT_A_SUMMARY.search(question)
+
+
+def summary_length(question: str) -> tuple[int | None, str]:
+    """The number of sentences asked for, if any, and the question without that part."""
+    match = _LENGTH.search(question)
+    if not match:
+        return None, question
+    return _NUMBERS.get(match[1].casefold()) or int(match[1]) or None, question.replace(match[0], " ")
+
+
+def wants_sentence(question: str) -> bool:
+    """Keywords and yes-or-no questions have no span for an answer."""
+    asks = _ASKING_WORD.search(question) or "?" in question
+    return not asks or (bool(_YES_OR_NO.match(question)) and not re.search(r"\bor\b|\bwh(?:at|o|ich|ere)\b", question))
+
+
+def wants_explanation(question: str) -> bool:
+    """A sentence may answer these where no few words do."""
+    return bool(_EXPLANATION.search(question))
+
+
+def asks_for_list(question: str) -> bool:
+    return bool(_LIST.search(question))
+
+
+def is_plural(question: str) -> bool:
+    return asks_for_list(question) or bool(_PLURAL.search(question))

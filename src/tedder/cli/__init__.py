@@ -1,0 +1,52 @@
+"""Flags in, text out. Commands import the rest of Tedder only when they run."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from tedder.cli import asking, setup, sources
+from tedder.cli.output import INCOMPLETE, WRONG_CALL, warn
+from tedder.core.errors import ModelUnavailableError, TedderError
+
+app = typer.Typer(
+    name="tedder",
+    help='Answers from your files, with citations. Try: tedder ask "When is the rent due?" some-folder/',
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for commands in (asking.commands, sources.commands, setup.commands):
+    app.add_typer(commands)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        import tedder
+
+        print(f"tedder {tedder.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    # Tedder's arrays are small: numpy's pool of threads would only slow the start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="tedder")
+    except TedderError as error:
+        warn(f"Error: {error}")
+        sys.exit(INCOMPLETE if isinstance(error, ModelUnavailableError) else WRONG_CALL)

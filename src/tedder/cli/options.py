@@ -1,0 +1,26 @@
+"""Options that several commands share."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from tedder.cli.progress import status
+
+if TYPE_CHECKING:
+    from tedder.app import Tedder
+
+Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+Home = Annotated[str | None, Option("--home", metavar="FOLDER", help="Where Tedder keeps your data.")]
+User = Annotated[str | None, Option("--user", metavar="NAME", help="Who is asking. Default: the login name.")]
+Channel = Annotated[str | None, Option("--channel", metavar="NAME", help="Act in this channel, not in private.")]
+Within = Annotated[
+    list[str] | None, Option("--in", metavar="NAME", help="Keep to sources with this path, folder or file name.")
+]
+Tagged = Annotated[list[str] | None, Option("--tag", metavar="TAG", help="Keep to sources with this tag.")]
+Collection = Annotated[str | None, Option("--collection", "-c", metavar="NAME", help="Keep to this collection.")]
+
+
+def open_tedder(home: str | None, user: str | None = None, channel: str | None = None, **settings: Any) -> "Tedder":
+    from tedder.app import Tedder
+
+    return Tedder(home, user=user, channel=channel, progress=status.update, **settings)

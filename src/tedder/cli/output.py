@@ -1,0 +1,63 @@
+"""Print for people and for programs."""
+
+import dataclasses
+import json
+import os
+import re
+import shutil
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from tedder.cli.progress import status
+
+SOME_FAILED = 1
+WRONG_CALL = 2
+INCOMPLETE = 3
+
+# A document must not be able to move the cursor, recolour the terminal or reverse the text.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def say(text: str = "", *, err: bool = False, **style: Any) -> None:
+    status.clear()
+    typer.secho(_CONTROLS.sub("\ufffd", text), err=err, **style)
+
+
+def warn(*texts: str) -> None:
+    for text in texts:
+        say(text, err=True, fg="yellow")
+
+
+def say_json(value: Any) -> None:
+    status.clear()
+    print(json.dumps(value, default=dataclasses.asdict), flush=True)
+
+
+def say_indented(text: str, indent: int = 4) -> None:
+    width = max(40, min(shutil.get_terminal_size((110, 24)).columns, 110)) - indent
+    lines = [part for line in text.split("\n") for part in textwrap.wrap(line.replace("\t", " | "), width)]
+    say(textwrap.indent("\n".join(lines), " " * indent))
+
+
+def say_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    cells = [list(header), *([str(cell) for cell in row] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for n, row in enumerate(cells):
+        say("  ".join(map(str.ljust, row, widths)).rstrip(), bold=n == 0 or None)
+
+
+def short(source: str) -> str:
+    """A path from the current folder, if it lies beneath it."""
+    return source.removeprefix(f"{Path.cwd()}{os.sep}")
+
+
+def place(source: str, page: int | None, line: int | None) -> str:
+    return ", ".join(filter(None, [short(source), f"page {page}" if page else "", f"line {line}" if line else ""]))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,1 @@
+"""Keep sources in step with files and sites."""

@@ -1,0 +1,63 @@
+"""Give passages their vectors, a few at a time, so that stopping loses nothing."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tedder.core.progress import Progress
+from tedder.models.embedder import Embedder
+from tedder.models.local import LocalModels
+from tedder.search.semantic import STORED, embedded_passages
+from tedder.store.source import Source
+from tedder.store.store import Store
+
+BATCH = 32
+
+
+def unembedded(sources: Sequence[Source], models: LocalModels) -> list[Source]:
+    """The sources that still lack vectors, those with least left first."""
+    lacking = [
+        source
+        for source in sources
+        if models.embedder_names(source.language) and embedded_passages(source, models) < source.passages
+    ]
+    return sorted(lacking, key=lambda source: characters_left(source, models))
+
+
+def characters_left(source: Source, models: LocalModels) -> int:
+    return round(source.characters * (1 - embedded_passages(source, models) / source.passages))
+
+
+def within(allowance: int, sources: Sequence[Source], models: LocalModels) -> list[Source]:
+    """As many whole sources as fit in an allowance of characters: half a book would skew a search."""
+    chosen = []
+    for source in sources:
+        allowance -= characters_left(source, models)
+        if allowance < 0:
+            break
+        chosen.append(source)
+    return chosen
+
+
+def embed(sources: Sequence[Source], store: Store, models: LocalModels, progress: Progress) -> int:
+    """Embed what these sources lack, where a model can be had. Returns the passages embedded."""
+    total = sum(source.passages - embedded_passages(source, models) for source in sources)
+    done = 0
+    for source in sources:
+        embedder = models.embedder(source.language)
+        while embedder and (count := _embed_batch(source, store, embedder)):
+            done += count
+            progress("Embedding passages", min(done, total), total)
+    return done
+
+
+def _embed_batch(source: Source, store: Store, embedder: Embedder) -> int:
+    first, passages = store.vectors.pending(source, embedder.name, BATCH)
+    if not passages:
+        return 0
+    digests = [passage.digest for passage in passages]
+    vectors = store.vectors.known(embedder.name, digests)
+    if new := {d: passage.text for d, passage in zip(digests, passages, strict=True) if d not in vectors}:
+        vectors |= zip(new, map(np.ndarray.tobytes, embedder.embed(list(new.values())).astype(STORED)), strict=True)
+    store.vectors.append(source, embedder.name, first, [(digest, vectors[digest]) for digest in digests])
+    return len(passages)

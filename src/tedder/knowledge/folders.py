@@ -1,0 +1,93 @@
+"""List a folder's files as git would see them, without the hidden ones."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+from pathspec.patterns.gitignore import GitIgnorePatternError
+
+# Made by programs beside the files that people mean.
+_LITTER = frozenset({"__pycache__", "__MACOSX", "node_modules", "Thumbs.db", "desktop.ini"})
+
+Rules = tuple[tuple[Path, GitIgnoreSpec], ...]
+
+
+@dataclass
+class Listing:
+    files: list[Path] = field(default_factory=list)
+    closed: dict[Path, str] = field(default_factory=dict)
+    """The folders that could not be listed, and why."""
+
+
+def list_folder(folder: Path, skipped: frozenset[Path] = frozenset()) -> Listing:
+    """Links to files are listed; links to folders are not followed, so there are no loops."""
+    listing = Listing()
+    waiting = [(folder, _inherited_rules(folder))]
+    while waiting:
+        current, rules = waiting.pop()
+        rules += _rules_in(current)
+        try:
+            for path, is_folder in _entries(current):
+                if path in skipped or _ignored(path, is_folder, rules):
+                    continue
+                if is_folder:
+                    waiting.append((path, rules))
+                else:
+                    listing.files.append(path)
+        except OSError as error:
+            listing.closed[current] = error.strerror or str(error)
+    listing.files.sort()
+    return listing
+
+
+def _entries(folder: Path) -> Iterator[tuple[Path, bool]]:
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.startswith((".", "~$")) or entry.name in _LITTER or _hidden_on_windows(entry):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                yield Path(entry.path), True
+            elif not (entry.is_symlink() and os.path.isdir(entry.path)):  # noqa: PTH112
+                yield Path(entry.path), False
+
+
+def _hidden_on_windows(entry: os.DirEntry[str]) -> bool:
+    return os.name == "nt" and bool(getattr(entry.stat(follow_symlinks=False), "st_file_attributes", 0) & 2)
+
+
+def _inherited_rules(folder: Path) -> Rules:
+    """The rules of the repository around a folder, unless they ignore the folder that was asked for."""
+    rules: Rules = ()
+    for above in [folder, *folder.parents]:
+        rules = (_rules_in(above) if above != folder else ()) + rules
+        if os.path.exists(above / ".git"):  # noqa: PTH110
+            return () if _ignored(folder, True, rules) else rules
+    return ()
+
+
+def _rules_in(folder: Path) -> Rules:
+    try:
+        data = (folder / ".gitignore").read_bytes()
+    except OSError:
+        return ()
+    # PowerShell writes UTF-16.
+    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
+    return ((folder, GitIgnoreSpec.from_lines(filter(_is_pattern, text.splitlines()))),)
+
+
+def _is_pattern(line: str) -> bool:
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except GitIgnorePatternError:
+        return False
+    return True
+
+
+def _ignored(path: Path, is_folder: bool, rules: Rules) -> bool:
+    for folder, spec in reversed(rules):
+        verdict = spec.check_file(path.relative_to(folder).as_posix() + "/" * is_folder).include
+        if verdict is not None:
+            return verdict
+    return False

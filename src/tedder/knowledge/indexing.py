@@ -1,0 +1,47 @@
+"""Write a document's passages and lexical index as a draft."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import PurePath
+
+from tedder.core.language import detect_language
+from tedder.documents.document import Document, Table
+from tedder.knowledge.splitting import split
+from tedder.search.postings import MAX_BATCH, build_postings
+from tedder.store.generations import Draft
+from tedder.store.passage import Passage
+from tedder.store.store import Store
+
+BATCH_CHARACTERS = 2_000_000
+LANGUAGE_SAMPLES = 40
+
+
+def write_draft(store: Store, document: Document, name: str) -> Draft:
+    """A source's file name and title count as words of each of its passages."""
+    language = language_of(document)
+    draft = store.sources.draft(document.format, document.title, language)
+    label = " ".join(dict.fromkeys(re.findall(r"[^\W_]+", f"{PurePath(name).stem} {document.title or ''}")[:24]))
+    for batch in _batches(split(document)):
+        draft.append(batch, *build_postings([f"{label} {passage.text}" for passage in batch], language))
+    return draft
+
+
+def language_of(document: Document) -> str:
+    """Judged from samples spread through the text."""
+    blocks = document.blocks[:: max(1, len(document.blocks) // LANGUAGE_SAMPLES)]
+    size = max(400, 16_000 // max(1, len(blocks)))
+    texts = (" ".join(row.text for row in b.header + b.rows[:40]) if isinstance(b, Table) else b.text for b in blocks)
+    return detect_language(" ".join(text[:size] for text in texts))
+
+
+def _batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+    batch: list[Passage] = []
+    characters = 0
+    for passage in passages:
+        batch.append(passage)
+        characters += len(passage.body) + len(passage.header)
+        if len(batch) == MAX_BATCH or characters >= BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,55 @@
+"""A passage found for a question."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from tedder.core.sentences import Span
+from tedder.search.terms import terms
+from tedder.store.passage import Passage
+from tedder.store.source import Source
+
+EXCERPT = 160
+
+
+@dataclass(eq=False)
+class Hit:
+    """``scores`` holds each stage's score by name; ``score`` is the one that orders the hits."""
+
+    number: int
+    source: Source
+    passage: Passage
+    scores: dict[str, float] = field(default_factory=dict)
+    score: float = 0.0
+    via: "tuple[Hit, str] | None" = None
+    """For a second hop: the hit that it started from, and the name that both hold."""
+
+    @cached_property
+    def sentences(self) -> dict[Span, set[str]]:
+        """The terms of each sentence, line or row."""
+        body, language = self.passage.body, self.source.language
+        return {(start, end): set(terms(body[start:end], language)) for start, end in self.passage.sentences()}
+
+    @cached_property
+    def context_terms(self) -> set[str]:
+        """The terms that hold for every sentence: those of the headings and the table header."""
+        return set(terms(" ".join([*self.titles, self.passage.header]), self.source.language))
+
+    @cached_property
+    def all_terms(self) -> set[str]:
+        return self.context_terms.union(*self.sentences.values())
+
+    @property
+    def titles(self) -> list[str]:
+        return [title.text for title in self.passage.headings]
+
+    def describe(self, **details: Any) -> dict[str, Any]:
+        """The hit as a trace shows it."""
+        return {
+            "source": self.source.location,
+            "page": self.passage.page,
+            "line": self.passage.line,
+            "excerpt": " ".join(self.passage.body[:EXCERPT].split()),
+            "scores": {name: round(value, 3) for name, value in self.scores.items()},
+            **details,
+        }

@@ -1,0 +1,104 @@
+"""BM25 over the passages of a snapshot, with statistics from those passages alone."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tedder.models.weights import Floats
+from tedder.search.postings import ENTRY
+from tedder.search.terms import terms
+from tedder.store.snapshot import Key, Snapshot
+
+K1 = 1.2
+B = 0.6
+# What a word is worth to the passages before and after the one that holds it, nearest first.
+NEIGHBOUR_WORTH = (0.4, 0.3, 0.2)
+
+
+class LexicalIndex:
+    """Passages are numbered end to end, so that scores are plain arrays."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        sources = snapshot.sources
+        sizes = [source.passages for source in sources.values()]
+        self.size = sum(sizes)
+        self.languages = sorted({source.language for source in sources.values()})
+        self.first = dict(zip(sources, np.cumsum([0, *sizes]).tolist(), strict=False))
+        self._generation = np.repeat(list(sources), sizes)
+        self._mean_length = max(1, sum(source.words for source in sources.values())) / max(1, self.size)
+        self._fetched: dict[str, tuple[NDArray[np.int64], Floats]] = {}
+        self._tagged: dict[str, list[int]] = defaultdict(list)
+        for generation, source in sources.items():
+            for term in set(terms(" ".join(source.tags), source.language)):
+                self._tagged[term].append(generation)
+
+    def key(self, number: int) -> Key:
+        generation = int(self._generation[number])
+        return generation, number - self.first[generation]
+
+    def numbers(self, generation: int) -> slice:
+        return slice(self.first[generation], self.first[generation] + self.snapshot.sources[generation].passages)
+
+    def fetch(self, wanted: Iterable[str]) -> None:
+        """Read these terms' postings in one query."""
+        rows: dict[str, list[tuple[int, bytes]]] = {term: [] for term in wanted if term not in self._fetched}
+        for term, generation, first, entries in self.snapshot.postings(rows) if rows else ():
+            rows[term].append((self.first[generation] + first, entries))
+        for term, batches in rows.items():
+            entries_ = np.frombuffer(b"".join(data for _, data in batches), ENTRY)
+            starts = np.array([start for start, _ in batches], np.int64)
+            numbers = np.repeat(starts, [len(data) // ENTRY.itemsize for _, data in batches]) + entries_["passage"]
+            count = entries_["count"].astype(np.float32)
+            damping = K1 * (1 - B + B * entries_["length"].astype(np.float32) / self._mean_length)
+            self._fetched[term] = numbers, count * (K1 + 1) / (count + damping)
+
+    def frequency(self, term: str) -> int:
+        """How many passages hold the term, in their text or their source's tags."""
+        self.fetch([term])
+        tagged = sum(self.snapshot.sources[generation].passages for generation in self._tagged.get(term, ()))
+        return min(self.size, len(self._fetched[term][0]) + tagged)
+
+    def holding(self, wanted: set[str]) -> NDArray[np.bool_]:
+        """For each passage, whether it holds all these terms."""
+        self.fetch(wanted)
+        held = np.concatenate([self._fetched[term][0] for term in wanted])
+        holds: NDArray[np.bool_] = np.bincount(held, minlength=self.size) == len(wanted)
+        return holds
+
+    def rarity(self, frequency: int) -> float:
+        return float(np.log1p((self.size - min(frequency, self.size) + 0.5) / (frequency + 0.5)))
+
+    def scores(self, words: Sequence[dict[str, float]], neighbours: bool = True) -> Floats:
+        """Each word is its terms with their weights; a passage earns the best one of each word."""
+        self.fetch(term for word in words for term in word)
+        total = np.zeros(self.size, np.float32)
+        for word in words:
+            best = np.zeros(self.size, np.float32)
+            for term, weight in word.items():
+                numbers, strength = self._fetched[term]
+                best[numbers] = np.maximum(best[numbers], weight * strength)
+                for generation in self._tagged.get(term, ()):
+                    part = self.numbers(generation)
+                    best[part] = np.maximum(best[part], weight)
+            total += self._spread(best) if neighbours else best
+        return total
+
+    def _spread(self, own: Floats) -> Floats:
+        """Credit a word to nearby passages of the same source: a table row's caption, a pronoun's name."""
+        spread = own.copy()
+        for distance, worth in enumerate(NEIGHBOUR_WORTH, 1):
+            share = (self._generation[distance:] == self._generation[:-distance]) * np.float32(worth)
+            np.maximum(spread[distance:], own[:-distance] * share, out=spread[distance:])
+            np.maximum(spread[:-distance], own[distance:] * share, out=spread[:-distance])
+        return spread
+
+
+def best_numbers(scores: Floats, limit: int) -> list[int]:
+    """The passages with the highest scores above zero, best first; ties in the order of the text."""
+    floor = np.partition(scores, -limit)[-limit] if len(scores) > limit else 0
+    above = np.flatnonzero((scores >= floor) & (scores > 0))
+    best: list[int] = above[np.argsort(-scores[above], kind="stable")[:limit]].tolist()
+    return best

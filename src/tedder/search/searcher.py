@@ -1,0 +1,181 @@
+"""One search: lexical and semantic candidates, fused, reranked, and followed for a second hop."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from tedder.core.language import ENGLISH
+from tedder.core.trace import Trace
+from tedder.models.local import LocalModels
+from tedder.models.weights import Floats
+from tedder.search.focus import best_window, in_context, respell
+from tedder.search.hit import Hit
+from tedder.search.hops import Link, best_link, linked_numbers
+from tedder.search.lexical import LexicalIndex, best_numbers
+from tedder.search.question import understand
+from tedder.search.repeats import Repeats
+from tedder.search.semantic import SemanticIndex, embedded_passages
+from tedder.search.terms import terms
+from tedder.store.snapshot import Snapshot
+
+CANDIDATES = 60
+MAX_EXAMINED = 6000
+SEMANTIC_SHARE = 0.4
+UNRELATED_COSINE = 0.1
+CLOSE_COSINE = 0.5
+PHRASE_WORTH = 0.3
+WINDOW = 420
+RERANKED_CHARACTERS = 5600
+"""The reranker's share of a question's time. The multilingual one is half as fast."""
+RERANKED_AT_LEAST = 5
+FUSED_WORTH = 8.0
+UNRANKED = -12.0
+"""What a passage that the reranker did not see gets from it: just below the least that it gives."""
+HOP_STARTS = 2
+HOPS = 2
+
+
+class Search:
+    """Runs on creation. ``hits`` are the best first, and ``wording`` is the question as the models saw it."""
+
+    def __init__(
+        self, text: str, snapshot: Snapshot, models: LocalModels, semantic: SemanticIndex, trace: Trace, wanted: int = 0
+    ) -> None:
+        self.index = LexicalIndex(snapshot)
+        self._models = models
+        self._trace = trace
+        self._made: dict[int, Hit] = {}
+        self._repeats = Repeats()
+        with trace.step("understand") as step:
+            self.question = understand(text, self.index, models.embedder() if ENGLISH in self.index.languages else None)
+            step["language"] = self.question.language
+            step["words"] = [
+                {"word": word.text, "weight": round(word.weight, 2), "terms": list(word.terms)}
+                for word in self.question.words
+            ]
+        with trace.step("lexical", passages=self.index.size, sources=len(snapshot.sources)) as step:
+            self._lexical = self.index.scores(self.question.weighted_terms())
+            step["matched"] = int(np.count_nonzero(self._lexical))
+        with trace.step("semantic", passages=self.index.size) as step:
+            self._semantic = semantic.similarities(text, self.index)
+            step["embedded"] = sum(embedded_passages(source, models) for source in snapshot.sources.values())
+        self._fused = self._fuse()
+        with trace.step("fuse") as step:
+            self.hits, step["repeats"] = self._candidates(max(CANDIDATES, wanted))
+        with trace.step("rerank") as step:
+            self.wording = step["question"] = respell(self.question, self.hits[:10])
+            self._rerank()
+        self._hop()
+
+    def hits_at(self, numbers: Iterable[int]) -> list[Hit]:
+        """The hit for each passage number, made once."""
+        numbers = list(numbers)
+        keys = {number: self.index.key(number) for number in numbers if number not in self._made}
+        passages = self.index.snapshot.passages(keys.values())
+        for number, key in keys.items():
+            scores = {"lexical": float(self._lexical[number]), "semantic": float(self._semantic[number])}
+            scores = {name: value for name, value in scores.items() if not np.isnan(value)}
+            scores["fused"] = float(self._fused[number])
+            self._made[number] = Hit(number, self.index.snapshot.sources[key[0]], passages[key], scores)
+        return [self._made[number] for number in numbers]
+
+    def relevance(self, texts: Sequence[tuple[Hit, str]]) -> list[float | None]:
+        """The reranker's score for each text from a hit, or None where there is no reranker."""
+        by_language = defaultdict(list)
+        for n, (hit, _) in enumerate(texts):
+            by_language[self.language_for(hit)].append(n)
+        found: dict[int, float] = {}
+        for language, chosen in by_language.items():
+            if reranker := self._models.reranker(language):
+                found |= zip(chosen, reranker.score(self.wording, [texts[n][1] for n in chosen]), strict=True)
+        return [found.get(n) for n in range(len(texts))]
+
+    def language_for(self, hit: Hit) -> str:
+        """English only if both the question and the passage are."""
+        return hit.source.language if self.question.language == ENGLISH else self.question.language
+
+    def record(self, verdicts: dict[Hit, str], otherwise: str) -> None:
+        """Put every candidate in the trace, with what became of it."""
+        with self._trace.step("candidates") as step:
+            step["candidates"] = [hit.describe(verdict=verdicts.get(hit, otherwise)) for hit in self.hits]
+
+    def _fuse(self) -> Floats:
+        """Scores from 0 to 1. A poor best match does not count as a good one."""
+        half_the_question = sum(word.weight for word in self.question.words) / 2
+        lexical = self._lexical / max(self._lexical.max(initial=0), half_the_question, 1e-6)
+        closest = np.nanmax(self._semantic, initial=CLOSE_COSINE)
+        semantic = np.maximum(self._semantic - UNRELATED_COSINE, 0) / (closest - UNRELATED_COSINE)
+        np.copyto(semantic, lexical, where=np.isnan(semantic))
+        fused: Floats = (1 - SEMANTIC_SHARE) * lexical + SEMANTIC_SHARE * semantic
+        return fused
+
+    def _candidates(self, wanted: int) -> tuple[list[Hit], list[dict[str, object]]]:
+        """The best distinct passages, and the repeats that were dropped."""
+        hits: list[Hit] = []
+        repeats: dict[Hit, list[Hit]] = defaultdict(list)
+        ranked = best_numbers(self._fused, max(MAX_EXAMINED, wanted))
+        for first in range(0, len(ranked), CANDIDATES):
+            for hit in self.hits_at(ranked[first : first + CANDIDATES]):
+                original = self._repeats.original(hit)
+                (repeats[original] if original else hits).append(hit)
+            if len(hits) >= wanted:
+                break
+        for hit in hits:
+            hit.scores["fused"] += PHRASE_WORTH * self._phrases(hit)
+            hit.score = UNRANKED + FUSED_WORTH * hit.scores["fused"]
+        hits.sort(key=lambda hit: -hit.score)
+        return hits, [hit.describe(verdict=f"repeats dropped: {len(copies)}") for hit, copies in repeats.items()]
+
+    def _phrases(self, hit: Hit) -> float:
+        """The share of the question's neighbouring words that are neighbours in the passage too."""
+        words = self.question.words
+        if len(words) < 2:
+            return 0.0
+        place = {term: n for n, word in enumerate(words) for term, worth in word.terms.items() if worth > 0.8}
+        held = [(at, place[t]) for at, t in enumerate(terms(hit.passage.text, hit.source.language)) if t in place]
+        joined = {a for (at, a), (then, b) in pairwise(held) if b == a + 1 and then - at <= 3}
+        weights = [min(a.weight, b.weight) for a, b in pairwise(words)]
+        return sum(weights[n] for n in joined) / sum(weights)
+
+    def _rerank(self) -> None:
+        texts: list[tuple[Hit, str]] = []
+        characters = 0
+        for hit in self.hits:
+            text = in_context(hit, best_window(self.question, hit, WINDOW))
+            characters += (len(text) + len(self.wording)) * (1 if self.language_for(hit) == ENGLISH else 2)
+            if characters > RERANKED_CHARACTERS and len(texts) >= RERANKED_AT_LEAST:
+                break
+            texts.append((hit, text))
+        for (hit, _), relevance in zip(texts, self.relevance(texts), strict=True):
+            if relevance is not None:
+                hit.scores["rerank"] = relevance
+                hit.score = max(relevance, UNRANKED) + FUSED_WORTH * hit.scores["fused"]
+        self.hits.sort(key=lambda hit: -hit.score)
+
+    def _hop(self) -> None:
+        if len(self.index.snapshot.sources) < 2:
+            return
+        with self._trace.step("hop") as step:
+            links: list[tuple[float, Hit, Link]] = []
+            for rank, start in enumerate(self.hits[:HOP_STARTS]):
+                shared = linked_numbers(self.question, start, self.index)
+                for hit in self.hits_at(shared):
+                    if link := best_link(self.question, start, hit, shared[hit.number]):
+                        links.append((link.strength - 0.3 * rank, start, link))
+            links.sort(key=lambda found: -found[0])
+            followed: list[Hit] = []
+            for _, start, link in links:
+                hit = link.hit
+                if len(followed) < HOPS and hit not in followed and hit is not self.hits[0]:
+                    if hit not in self.hits and self._repeats.original(hit):
+                        continue
+                    hit.via = start, link.name
+                    hit.scores["link"] = link.strength
+                    followed.append(hit)
+            lead = self.hits[:HOP_STARTS]
+            self.hits = list(dict.fromkeys([*lead, *followed, *self.hits]))
+            for before, hit in pairwise(self.hits[: len(lead) + len(followed)]):
+                hit.score = hit.score if hit in lead else before.score
+            step["followed"] = [hit.describe(verdict=f"linked by {hit.via[1]}") for hit in followed if hit.via]
