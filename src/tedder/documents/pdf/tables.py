@@ -102,7 +102,7 @@ def _wraps(line: Line, above: Line, full: list[list[Run]]) -> bool:
 def _starts_another(full: list[list[Run]], cells: list[Run], above: Line) -> bool:
     """Whether a row after some white space is a new header, or has other columns."""
     in_header = not any(map(_has_amounts, full[-3:])) and len(full) <= 3
-    gap = cells[0].y - (above.y if in_header else full[-1][0].y)
+    gap = min(cell.y for cell in cells) - (above.y if in_header else full[-1][0].y)
     pitch = min(full[-1][0].y - full[-2][0].y, 2 * cells[0].size) if len(full) > 1 else 1.3 * cells[0].size
     if gap < max(1.4 * pitch, 1.8 * cells[0].size):
         return False
