@@ -25,9 +25,7 @@ WORDS = "the farmer turns damp hay over a wide meadow while clouds gather and ho
 def prose(seed, sentences=4):
     """Sentences that differ for each seed."""
     chance = random.Random(seed)
-    return " ".join(
-        " ".join(chance.choices(WORDS.split(), k=11)).capitalize() + "." for _ in range(sentences)
-    )
+    return " ".join(" ".join(chance.choices(WORDS.split(), k=11)).capitalize() + "." for _ in range(sentences))
 
 
 class Page:

@@ -26,10 +26,7 @@ def note():
 def undecodable():
     """A page whose font maps each letter to a private-use character."""
     targets = b"".join(b"<%02X> <E0%02X>\n" % (code, code) for code in range(33, 256))
-    cmap = (
-        b"begincmap 1 begincodespacerange <00> <FF> endcodespacerange 223 beginbfchar\n%sendbfchar endcmap"
-        % targets
-    )
+    cmap = b"begincmap 1 begincodespacerange <00> <FF> endcodespacerange 223 beginbfchar\n%sendbfchar endcmap" % targets
     content = b"BT /F 14 Tf 72 700 Td (The barn holds forty bales.) Tj ET"
     objects = [
         b"<</Type/Catalog/Pages 2 0 R>>",
@@ -143,8 +140,7 @@ def test_only_a_password_to_open_locks_a_file():
 
 
 @pytest.mark.parametrize(
-    ("data", "cause"),
-    [(b"", "no PDF header"), (b"<html>", "no PDF header"), (build(typed())[:500], "cut off")],
+    ("data", "cause"), [(b"", "no PDF header"), (b"<html>", "no PDF header"), (build(typed())[:500], "cut off")]
 )
 def test_a_corrupt_file_is_refused_with_cause_and_fix(data, cause):
     with pytest.raises(UnreadableError, match=f"{cause}.*again"):

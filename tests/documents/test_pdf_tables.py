@@ -18,8 +18,7 @@ HEADER = ["Date", "Company", "City", "Staff"]
 def records(count, start=0):
     towns = ["San Jose", "Chico", "Long Beach"]
     return [
-        [f"07/{n % 28 + 1:02}/2015", f"Farm {n} Ltd", towns[n % 3], str(7 * n)]
-        for n in range(start, start + count)
+        [f"07/{n % 28 + 1:02}/2015", f"Farm {n} Ltd", towns[n % 3], str(7 * n)] for n in range(start, start + count)
     ]
 
 
@@ -40,13 +39,7 @@ def typeset(rows, widths, valign="TOP", repeat=0, padding=3):
 def test_rows_stay_whole_in_any_drawing_order(order):
     rows = records(8)
     rows[3][2] = ""
-    page = (
-        Page()
-        .wrap(72, 60, prose(1))
-        .rows(XS, 140, [HEADER], BOLD)
-        .rows(XS, 154, rows)
-        .wrap(72, 290, prose(2))
-    )
+    page = Page().wrap(72, 60, prose(1)).rows(XS, 140, [HEADER], BOLD).rows(XS, 154, rows).wrap(72, 290, prose(2))
     document = read(page.reorder(order))
     [table] = tables(document)
     assert cells(table.header) == [HEADER]
@@ -122,9 +115,7 @@ def test_a_table_of_words_continues_down_to_a_single_row():
     pages = [Page().rows(XS, 80, part) for part in ([names, *rows[:4]], rows[4:8], rows[8:])]
     [table] = read(*(page.text(300, 760, str(number)) for number, page in enumerate(pages, 1))).blocks
     assert cells(table.header) == [names]
-    assert [(row.page, row.cells) for row in table.rows] == list(
-        zip([1] * 4 + [2] * 4 + [3], rows, strict=True)
-    )
+    assert [(row.page, row.cells) for row in table.rows] == list(zip([1] * 4 + [2] * 4 + [3], rows, strict=True))
 
 
 def test_a_new_header_starts_a_new_table():

@@ -92,13 +92,7 @@ def test_ligatures_and_loose_accents_become_plain_letters():
 
 @pytest.mark.parametrize(
     ("raw", "clean"),
-    [
-        ("a\x07b\u200b", "ab"),
-        ("u\u0308ber", "über"),
-        ("\uf0b7", "•"),
-        ("e\x1bect", "effect"),
-        ("x\ud835", "x"),
-    ],
+    [("a\x07b\u200b", "ab"), ("u\u0308ber", "über"), ("\uf0b7", "•"), ("e\x1bect", "effect"), ("x\ud835", "x")],
 )
 def test_words_hold_no_invisible_or_broken_characters(raw, clean):
     assert clean_word(raw) == clean
@@ -128,10 +122,7 @@ def test_bullets_that_were_drawn_first_are_no_column():
 
 def test_running_headers_are_kept_once_and_page_numbers_never():
     pages = [
-        Page()
-        .text(72, 40, "Hayfield Ltd annual report")
-        .wrap(72, 100, prose(n))
-        .text(280, 760, f"Page {n} of 4")
+        Page().text(72, 40, "Hayfield Ltd annual report").wrap(72, 100, prose(n)).text(280, 760, f"Page {n} of 4")
         for n in range(1, 5)
     ]
     assert paragraphs(read(*pages)) == [prose(1), "Hayfield Ltd annual report", prose(2), prose(3), prose(4)]

@@ -110,9 +110,7 @@ def _gap_above(rows: Rows, index: int) -> float:
 
 def _sides(rows: Rows, x: float) -> tuple[Rows, Rows]:
     runs = _flatten(rows)
-    return group_baselines(run for run in runs if run.x0 < x), group_baselines(
-        run for run in runs if run.x0 >= x
-    )
+    return group_baselines(run for run in runs if run.x0 < x), group_baselines(run for run in runs if run.x0 >= x)
 
 
 def _are_columns(left: Rows, right: Rows, scrambled: bool) -> bool:
@@ -141,11 +139,7 @@ def _is_own_table(rows: Rows) -> bool:
 
 def _is_header_band(rows: Rows) -> bool:
     """A few lines of short words, as in stacked column names."""
-    return (
-        len(rows) < 8
-        and median(len(run.words) for run in _flatten(rows)) < 3
-        and len(_flatten(rows)) > len(rows)
-    )
+    return len(rows) < 8 and median(len(run.words) for run in _flatten(rows)) < 3 and len(_flatten(rows)) > len(rows)
 
 
 def _flows(lines: list[Run]) -> bool:
@@ -153,8 +147,7 @@ def _flows(lines: list[Run]) -> bool:
     widths = sorted(line.x1 - line.x0 for line in lines)
     full = 0.7 * widths[len(widths) * 3 // 4]
     carried = sum(
-        line.x1 - line.x0 >= max(full, 7 * line.size) and _carries_on(line, below)
-        for line, below in pairwise(lines)
+        line.x1 - line.x0 >= max(full, 7 * line.size) and _carries_on(line, below) for line, below in pairwise(lines)
     )
     return carried >= max(2, 0.22 * len(lines))
 

@@ -91,14 +91,10 @@ def _is_figure_label(text: Text) -> bool:
 
 def _reads_on(cut: Text, rest: Text) -> bool:
     if rest.text[0].islower():
-        return (cut.runs_on or cut.lines > 1 or len(cut.text) > 60) and not re.match(
-            r"(?:[a-z][.)]|o) ", rest.text
-        )
+        return (cut.runs_on or cut.lines > 1 or len(cut.text) > 60) and not re.match(r"(?:[a-z][.)]|o) ", rest.text)
     if not cut.runs_on:
         return False
     last = cut.text.rsplit(" ", 1)[-1]
     wordy = cut.lines > 1 or last.islower()
-    starts_item = rest.text[0] in BULLETS or re.match(
-        r"\(?\w{1,3}[.)] |\[\d+\] |\d+[-./]\d+[-./]\d", rest.text
-    )
+    starts_item = rest.text[0] in BULLETS or re.match(r"\(?\w{1,3}[.)] |\[\d+\] |\d+[-./]\d+[-./]\d", rest.text)
     return wordy and cut.bold == rest.bold and not starts_item and last[-1] != ";"

@@ -20,9 +20,7 @@ class Form:
     def __init__(self, pdf: pypdfium2.PdfDocument) -> None:
         # PdfDocument.init_forms would log a complaint about every form that also has an XFA version.
         self._config = pdfium.FPDF_FORMFILLINFO(version=2)
-        self._handle = (
-            pdfium.FPDFDOC_InitFormFillEnvironment(pdf, self._config) if pdf.get_formtype() else None
-        )
+        self._handle = pdfium.FPDFDOC_InitFormFillEnvironment(pdf, self._config) if pdf.get_formtype() else None
 
     def close(self) -> None:
         if self._handle:

@@ -51,9 +51,7 @@ def find_furniture(own: Margins, neighbours: list[Margins]) -> Furniture:
     body_size = max(margins.body_size for margins in [own, *neighbours])
     for lines, at_top in ((own.top, True), (own.bottom, False)):
         others = [
-            (other.page - own.page, line)
-            for other in neighbours
-            for line in (other.top if at_top else other.bottom)
+            (other.page - own.page, line) for other in neighbours for line in (other.top if at_top else other.bottom)
         ]
         edge = _Edge(own.page, at_top, others, min(2, len(neighbours)) or 1, body_size)
         for line in lines[: edge.depth(lines)]:
@@ -101,9 +99,7 @@ class _Edge:
     def _level_with(self, line: Line) -> list[tuple[int, Line]]:
         # Pages printed from a browser put a numbered footer wherever the text ends.
         floats = not self.at_top and _NUMBER.search(line.text) and len(line.runs) <= 2
-        return [
-            (offset, other) for offset, other in self.others if floats or abs(other.y - line.y) < line.size
-        ]
+        return [(offset, other) for offset, other in self.others if floats or abs(other.y - line.y) < line.size]
 
     def _same_but_for_page(self, line: Line, other: Line, offset: int) -> bool:
         pairs = zip(_NUMBER.findall(line.text), _NUMBER.findall(other.text), strict=True)

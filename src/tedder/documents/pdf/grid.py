@@ -83,9 +83,7 @@ def build_grid(lines: list[list[Run]], page: int) -> Grid:
     plain = not any(is_bold(cells) for cells in lines[:count])
     # Plain words above numbers may also be a first row whose numbers are missing.
     guessed = guessed or (count == 1 and plain and bool(header[0]) and not all(header))
-    return Grid(
-        page, columns, header, [(page, row) for row in rows], guessed, lines[0][-1].size, is_bold(lines[0])
-    )
+    return Grid(page, columns, header, [(page, row) for row in rows], guessed, lines[0][-1].size, is_bold(lines[0]))
 
 
 def _filled(cells: list[str]) -> list[str]:
@@ -104,11 +102,7 @@ def _align(cells: list[Run], columns: list[Span]) -> _GridLine:
     drawn = []
     for cell in cells:
         touched = touched_columns(columns, cell)
-        place = (
-            touched[0]
-            if touched and not is_amount(cell.text)
-            else nearest_column(columns, (cell.x0, cell.x1))
-        )
+        place = touched[0] if touched and not is_amount(cell.text) else nearest_column(columns, (cell.x0, cell.x1))
         texts[place] = f"{texts[place]} {cell.text}".lstrip()
         drawn.append((cell.order, place))
     first = cells[0]
@@ -163,9 +157,7 @@ def _could_be_one_row(lines: list[_GridLine]) -> bool:
 def _row_gap(lines: list[_GridLine]) -> float:
     """The usual distance from a row's last line to the next row: with n rows, among the n - 1 widest."""
     amounts = max(sum(map(is_amount, column)) for column in zip(*(line.cells for line in lines), strict=True))
-    labels = sum(
-        bool(line.cells[0]) and not line.label_only and not line.cells[0][0].islower() for line in lines
-    )
+    labels = sum(bool(line.cells[0]) and not line.label_only and not line.cells[0][0].islower() for line in lines)
     rows = max(amounts, labels)
     gaps = sorted((line.y - above.y for above, line in pairwise(lines)), reverse=True)
     return median(gaps[: rows - 1]) if rows > 1 else 0.0

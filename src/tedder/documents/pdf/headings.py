@@ -13,24 +13,9 @@ CAPTION = re.compile(
 _DECIMAL = re.compile(r"((?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2})*)\.? +[^\W\d]")
 _DIVISIONS = [
     re.compile(rf"(?:{words})(?: |(?=\d))(?:\d+[A-C]?|[IVXL]+|[A-Z])\b", re.I)
-    for words in (
-        "part|teil|exhibit",
-        "chapter|kapitel|appendix|anhang|item|article|artikel",
-        "note|section|§",
-    )
+    for words in ("part|teil|exhibit", "chapter|kapitel|appendix|anhang|item|article|artikel", "note|section|§")
 ]
-_CALLOUTS = {
-    "note",
-    "tip",
-    "warning",
-    "caution",
-    "important",
-    "anmerkung",
-    "tipp",
-    "hinweis",
-    "warnung",
-    "achtung",
-}
+_CALLOUTS = {"note", "tip", "warning", "caution", "important", "anmerkung", "tipp", "hinweis", "warnung", "achtung"}
 _PLAIN_WORDS = re.compile(r"[^\W\d]{3,}(?:[ &/’'-]+[^\W\d]{2,})*")
 _MAX_WORDS = 28
 # How many pages a heading may govern once other headings have followed it. A numbered one is surer.
@@ -51,9 +36,7 @@ def mark_headings(texts: list[Text]) -> None:
     body_sizes = _body_sizes(texts)
     mostly_bold = 2 * sum(len(text.text) for text in texts if text.bold) > _length(texts) > 1000
     headings = [
-        text
-        for text in texts
-        if _could_be_heading(text) and _stands_out(text, body_sizes[text.page], mostly_bold)
+        text for text in texts if _could_be_heading(text) and _stands_out(text, body_sizes[text.page], mostly_bold)
     ]
     _assign_levels(texts, {id(heading) for heading in headings})
 
@@ -118,9 +101,7 @@ def _stands_out(text: Text, body_size: float, mostly_bold: bool) -> bool:
         return True
     if text.lines > 1 or words > 10 or text.text[-1] in ".:" or text.text[-1].isdigit():
         return False
-    capitals = text.text.isupper() and bool(
-        re.fullmatch(r"(?:[\dIVX.]+ )?[^\W\d]{2}[\w &,'’/-]{5,}", text.text)
-    )
+    capitals = text.text.isupper() and bool(re.fullmatch(r"(?:[\dIVX.]+ )?[^\W\d]{2}[\w &,'’/-]{5,}", text.text))
     subsection = len(_numbering(text.text)) > 1 and not text.runs_on
     return capitals or subsection or (text.italic and words <= 6 and bool(_PLAIN_WORDS.fullmatch(text.text)))
 
@@ -139,14 +120,7 @@ def _rank(text: Text) -> tuple[float, ...]:
     numbering = _numbering(text.text)
     division = len(_DIVISIONS) - numbering[0] if numbering else 0
     depth = max(len(numbering), 1)
-    return (
-        round(text.size),
-        division,
-        -depth,
-        text.bold,
-        text.text.isupper() and not numbering,
-        not text.italic,
-    )
+    return (round(text.size), division, -depth, text.bold, text.text.isupper() and not numbering, not text.italic)
 
 
 def _assign_levels(texts: list[Text], headings: set[int]) -> None:
@@ -161,9 +135,7 @@ def _assign_levels(texts: list[Text], headings: set[int]) -> None:
         if id(text) in headings:
             rank, numbering = _rank(text), _numbering(text.text)
             # Headings with nothing between them belong together, so neither replaces the other.
-            stacked = (
-                previous and previous.level and previous.page == text.page and previous.size >= text.size
-            )
+            stacked = previous and previous.level and previous.page == text.page and previous.size >= text.size
             if numbering or not stacked or len(governing) >= 6:
                 del governing[_first_closed(governing, rank, numbering, text.page) :]
             # Type that is used on one page only, as on a cover, is no level of the outline.
@@ -174,9 +146,7 @@ def _assign_levels(texts: list[Text], headings: set[int]) -> None:
         previous = None if text.above_table else text
 
 
-def _first_closed(
-    governing: list[_Open], rank: tuple[float, ...], numbering: tuple[int, ...], page: int
-) -> int:
+def _first_closed(governing: list[_Open], rank: tuple[float, ...], numbering: tuple[int, ...], page: int) -> int:
     """The position of the outermost heading that a new one ends."""
     for index, heading in enumerate(governing):
         if numbering and heading.numbering and numbering[0] == heading.numbering[0]:

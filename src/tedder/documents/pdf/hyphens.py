@@ -15,18 +15,7 @@ _UNSPACED_SCRIPT = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]{2}")
 _GERMAN_CONJUNCTIONS = {"und", "oder", "bzw", "sowie"}
 _ENGLISH_CONJUNCTIONS = {"and", "or"}
 _ALWAYS_HYPHENATED = {"self", "well", "non", "cross", "half", "so"}
-_ALWAYS_SEPARATE = {
-    "based",
-    "specific",
-    "related",
-    "known",
-    "term",
-    "party",
-    "year",
-    "scale",
-    "level",
-    "free",
-}
+_ALWAYS_SEPARATE = {"based", "specific", "related", "known", "term", "party", "year", "scale", "level", "free"}
 _PHRASE_WORDS = {"of", "the", "to", "and", "by", "in", "on", "a", "as", "for", "per", "up", "off", "over"}
 
 
@@ -109,11 +98,7 @@ class Vocabulary:
     def _is_suspended(self, left: str, right: str) -> bool:
         """As in "Ein- und Ausgang" or "short- and long-term"."""
         if right in _ENGLISH_CONJUNCTIONS:
-            return (
-                self._words[left] > 0
-                or left in {"pre", "short", "long", "low", "high"}
-                or not self._hyphenates
-            )
+            return self._words[left] > 0 or left in {"pre", "short", "long", "low", "high"} or not self._hyphenates
         return right in _GERMAN_CONJUNCTIONS
 
     def _is_compound(self, left: str, right: str) -> bool:

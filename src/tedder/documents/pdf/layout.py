@@ -117,6 +117,4 @@ def _block(item: Item, vocabulary: Vocabulary) -> Block:
         header = [row(item.page, item.header)] if item.header else []
         return Table(header, [row(page, cells) for page, cells in item.rows])
     text = vocabulary.resolve(item.text)
-    return (
-        Heading(vocabulary.rejoin(text), item.level, item.page) if item.level else Paragraph(text, item.page)
-    )
+    return Heading(vocabulary.rejoin(text), item.level, item.page) if item.level else Paragraph(text, item.page)

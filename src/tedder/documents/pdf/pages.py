@@ -17,9 +17,7 @@ class _Fault(Enum):
     SCAN = f"image-only (a scan or a picture), which needs OCR. {_INSTALL}"
     UNDECODABLE = f"set in a font that cannot be decoded, which needs OCR. {_INSTALL}"
     ILLEGIBLE = "image-only, and OCR found no legible text. If there is some, scan it again more sharply."
-    OCR_BROKEN = (
-        "image-only, and OCR failed ({error}). Reinstall Tedder's `ocr` extra and add the file again."
-    )
+    OCR_BROKEN = "image-only, and OCR failed ({error}). Reinstall Tedder's `ocr` extra and add the file again."
     DAMAGED = "corrupt. Download or export the file again."
 
 
@@ -74,11 +72,7 @@ class PageReader:
         if not words and not text.directions:
             self._unread[_Fault.ILLEGIBLE].append(number)
         # The text layer is exact, so it wins unless the picture holds clearly more.
-        return (
-            [words]
-            if letter_count(words) > 1.2 * sum(map(letter_count, text.directions))
-            else text.directions
-        )
+        return [words] if letter_count(words) > 1.2 * sum(map(letter_count, text.directions)) else text.directions
 
 
 def _name_pages(pages: list[int]) -> str:

@@ -97,9 +97,7 @@ def _continues(paragraph: list[Line], line: Line, leading: float, right_edge: fl
         return not _NUMBERED.match(line.text) and not (ends_sentence(above.text) and len(paragraph) > 1)
     short = _had_room(paragraph, line, right_edge)
     if above.bold != line.bold and (short or ends_sentence(above.text) or not mid_sentence):
-        return (
-            above.bold and not short and len(above.text) > 40 and not line.words[0].font.bold and mid_sentence
-        )
+        return above.bold and not short and len(above.text) > 40 and not line.words[0].font.bold and mid_sentence
     if mid_sentence:
         return not (short and (above.words[0].font.monospaced or _starts_item(line)))
     return not short and not _starts_paragraph(paragraph, line)
@@ -124,9 +122,7 @@ def _starts_paragraph(paragraph: list[Line], line: Line) -> bool:
     """Whether an indent or a list mark starts something new after a full line."""
     above = paragraph[-1]
     shift = (line.x0 - above.x0) / line.size
-    if _starts_item(line) and (
-        ends_sentence(above.text) or _starts_item(paragraph[0]) or above.text[-1] == ";"
-    ):
+    if _starts_item(line) and (ends_sentence(above.text) or _starts_item(paragraph[0]) or above.text[-1] == ";"):
         return True
     if _same_opening(paragraph[0].text, line.text):
         return True

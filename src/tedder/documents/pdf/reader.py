@@ -23,9 +23,7 @@ def read_pdf(data: bytes, limits: Limits, on_page: Callable[[int, int], None] | 
     from tedder.documents.pdf.source import Source
 
     if len(data) > limits.max_file_mb * MEGABYTE:
-        raise UnreadableError(
-            f"The PDF is larger than {limits.max_file_mb} MB. Raise max_file_mb to read it."
-        )
+        raise UnreadableError(f"The PDF is larger than {limits.max_file_mb} MB. Raise max_file_mb to read it.")
     with closing(Source(data)) as source:
         reader = PageReader(source)
 

@@ -141,9 +141,7 @@ def _why_unopened(code: int | None, data: bytes) -> str:
     if code == pdfium.FPDF_ERR_PASSWORD:
         return "The PDF is locked with a password. Open it with the password and save an unlocked copy."
     if code == pdfium.FPDF_ERR_SECURITY:
-        return (
-            "The PDF is locked with a certificate or an unsupported password scheme. Save an unlocked copy."
-        )
+        return "The PDF is locked with a certificate or an unsupported password scheme. Save an unlocked copy."
     if b"%PDF" not in data[:1024]:
         return "The file is corrupt or not a PDF: it has no PDF header. Download or export it again."
     if b"%%EOF" not in data[-1024:]:

@@ -18,9 +18,7 @@ def header_line_count(lines: list[list[Run]]) -> int:
     bold = next((index for index, cells in enumerate(lines) if not is_bold(cells) or numeric[index]), 0)
     count = numeric.index(True) if any(numeric) else 0
     named = [
-        index
-        for index in range(min(count, _MAX_HEADER_LINES))
-        if sum(is_bold([cell]) for cell in lines[index]) > 1
+        index for index in range(min(count, _MAX_HEADER_LINES)) if sum(is_bold([cell]) for cell in lines[index]) > 1
     ]
     bold = max(bold, named[-1] + 1) if named else bold
     labelled = sum(len(cells) > 1 and cells[0].x0 < left + cells[0].size for cells in lines[:count])
@@ -29,9 +27,7 @@ def header_line_count(lines: list[list[Run]]) -> int:
     if count > _MAX_HEADER_LINES or not mostly_numbers or body_under_bold or labelled > max(2, bold):
         count = bold if bold <= _MAX_HEADER_LINES else 0
     # A lone label under the header starts the body.
-    while (
-        count and len(lines[count - 1]) == 1 and lines[count - 1][0].x0 < left + 3 * lines[count - 1][0].size
-    ):
+    while count and len(lines[count - 1]) == 1 and lines[count - 1][0].x0 < left + 3 * lines[count - 1][0].size:
         if count > 1 and lines[count - 1][0].y - lines[count - 2][0].y < 0.8 * lines[count - 1][0].size:
             break
         count -= 1
@@ -40,9 +36,7 @@ def header_line_count(lines: list[list[Run]]) -> int:
 
 def _starts_body(cells: list[Run], left: float) -> bool:
     """Whether a line starts with a label or a phrase, other than a note on units, and names no years."""
-    label = (cells[0].x0 < left + 3 * cells[0].size or len(cells[0].words) > 4) and cells[0].text[
-        0
-    ] not in "($"
+    label = (cells[0].x0 < left + 3 * cells[0].size or len(cells[0].words) > 4) and cells[0].text[0] not in "($"
     return label and not any(_YEAR.search(cell.text) for cell in cells[1:])
 
 
@@ -54,11 +48,7 @@ def merge_header(lines: list[list[Run]], columns: list[Span]) -> list[str]:
         below = [cell for line in lines[number + 1 :] for cell in line]
         for cell in cells:
             places = [nearest_column(columns, (cell.x0, cell.x1))]
-            if (
-                places != [0]
-                and len(cells) < len(columns) - 1
-                and _may_span(cell, cells, lines, below, columns)
-            ):
+            if places != [0] and len(cells) < len(columns) - 1 and _may_span(cell, cells, lines, below, columns):
                 places = _spanned(cell, cells, columns, topmost=number == 0) or places
             for place in places:
                 names[place] = join_lines(names[place], cell.text)
@@ -74,9 +64,7 @@ def _widen(columns: list[Span], names: list[Run]) -> list[Span]:
     return columns[:unnamed] + [(min(x0, name.x0), max(x1, name.x1)) for (x0, x1), name in pairs]
 
 
-def _may_span(
-    cell: Run, line: list[Run], lines: list[list[Run]], below: list[Run], columns: list[Span]
-) -> bool:
+def _may_span(cell: Run, line: list[Run], lines: list[list[Run]], below: list[Run], columns: list[Span]) -> bool:
     """Whether a cell may name a group of columns, rather than be one line of one column's name."""
     touched = touched_columns(columns, cell)
     if len(touched) > 1:
@@ -92,9 +80,7 @@ def _may_span(
     )
     texts = [other.text for other in below]
     between = any(other.x1 < cell.x1 for other in below) and any(other.x0 > cell.x0 for other in below)
-    return (
-        not stacked and len(below) > len(line) and between and (not touched or len(set(texts)) < len(texts))
-    )
+    return not stacked and len(below) > len(line) and between and (not touched or len(set(texts)) < len(texts))
 
 
 def _aligned(one: Run, other: Run) -> bool:
@@ -120,8 +106,6 @@ def _spanned(cell: Run, line: list[Run], columns: list[Span], topmost: bool) -> 
         )
         return earliest - slack < start < columns[first][0] + slack
 
-    ranges = [
-        range(first, last + 1) for first in own for last in own if first <= last and centred(first, last)
-    ]
+    ranges = [range(first, last + 1) for first in own for last in own if first <= last and centred(first, last)]
     widest = max(ranges, key=len, default=range(0))
     return list(widest) or [index for index in touched_columns(columns, cell) if index]

@@ -57,9 +57,7 @@ def _table_end(lines: list[Line], rows: list[list[Run]], start: int) -> int:
     for index in range(start + 1, len(lines)):
         line, cells = lines[index], rows[index]
         size = full[-1][0].size
-        if line.y - lines[index - 1].y > _MAX_ROW_GAP * size or line.size > 1.25 * max(
-            size, lines[start].size
-        ):
+        if line.y - lines[index - 1].y > _MAX_ROW_GAP * size or line.size > 1.25 * max(size, lines[start].size):
             break
         if len(cells) > 1:
             if _starts_another(full, cells, lines[index - 1]):
@@ -107,11 +105,7 @@ def _starts_another(full: list[list[Run]], cells: list[Run], above: Line) -> boo
     if gap < max(1.4 * pitch, 1.8 * cells[0].size):
         return False
     if len(full) > 1 and _has_amounts(full[-1]) and not _has_amounts(cells):
-        if (
-            2 * len(cells) < len(full[-1])
-            and abs(cells[0].x0 - full[-1][0].x0) < 1
-            and not cells[1].words[0].font.bold
-        ):
+        if 2 * len(cells) < len(full[-1]) and abs(cells[0].x0 - full[-1][0].x0) < 1 and not cells[1].words[0].font.bold:
             return False  # The first line of a row whose numbers stand on its last.
         return sum(map(_has_amounts, full)) >= 0.5 * len(full)
     widest = max(full[-8:], key=len)
@@ -163,8 +157,7 @@ def _is_table(rows: list[list[Run]], at_edge: bool) -> bool:
 
 def _gaps_align(upper: list[Run], lower: list[Run]) -> bool:
     return any(
-        min(upper[above].x0, lower[below].x0) - max(upper[above - 1].x1, lower[below - 1].x1)
-        > 0.4 * upper[0].size
+        min(upper[above].x0, lower[below].x0) - max(upper[above - 1].x1, lower[below - 1].x1) > 0.4 * upper[0].size
         for above in range(1, len(upper))
         for below in range(1, len(lower))
     )

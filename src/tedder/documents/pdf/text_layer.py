@@ -24,9 +24,7 @@ _TOKEN = re.compile("[^ \t\r\n\xa0\u2000-\u200a\u2028\u2029\u202f\u3000\ufffe]+\
 _LEADER = re.compile(r"(?:[.·…] ?){5,}|_{4,}")
 _ACCENT = re.compile(f"[{''.join(COMBINING_ACCENTS)}]")
 _NOTE_MARK = re.compile(r"(?:\w{3}|[\d.,;:)”%])\d$")
-_BOLD = re.compile(
-    rb"bold|black|heavy|demi|-medi(?:ital)?$|(?:cm|sf|ec)(?:ss)?(?:bx|sx)|cmb\d|[-.]bd?$", re.I
-)
+_BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?:ital)?$|(?:cm|sf|ec)(?:ss)?(?:bx|sx)|cmb\d|[-.]bd?$", re.I)
 _ITALIC = re.compile(rb"ital|obli|-it$|(?:cm|sf)(?:ti|sl)", re.I)
 _MONOSPACED = re.compile(rb"mono|courier|consol|menlo|nimbusmon|(?:cm|sf)s?l?tt", re.I)
 _FORCE_BOLD_FLAG, _ITALIC_FLAG = 1 << 18, 1 << 6
@@ -67,9 +65,7 @@ class TextLayer:
         """Whether the text is invisible, as what a scanner recognised and laid over its picture is."""
         middle = _TOKEN.search(self.text, len(self.text) // 2)
         item = middle and pdfium.FPDFText_GetTextObject(self._handle, middle.start())
-        return bool(
-            item and pdfium.FPDFTextObj_GetTextRenderMode(item) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
-        )
+        return bool(item and pdfium.FPDFTextObj_GetTextRenderMode(item) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
 
     def words_by_angle(self, visible: Box) -> dict[int, list[Word]]:
         """The words inside ``visible`` in drawing order, by the angle in degrees at which they run."""
@@ -105,11 +101,7 @@ class TextLayer:
         """Where characters that PDFium ran together turn, jump or become a superscript."""
         if angle:
             turns = self._style(end - 1)[2] != angle
-            return (
-                next(index for index in range(start, end) if self._style(index)[2] != angle)
-                if turns
-                else None
-            )
+            return next(index for index in range(start, end) if self._style(index)[2] != angle) if turns else None
         boxes = pairwise(map(self._box, range(start, end)))
         return next((index for index, pair in enumerate(boxes, start + 1) if _apart(*pair)), None)
 
