@@ -26,41 +26,8 @@ CONTAINERS = {
     "epub": samples.book({"a": "<p>Hay</p>"}),
 }
 PIECES = [
-    *(
-        "\n",
-        "\n",
-        "\n\n",
-        " ",
-        "\t",
-        "\x0c",
-        "\u2028",
-        "hay",
-        "Oats are dry.",
-        "é",
-        "12",
-        "2024-03-05",
-        "CHAPTER I",
-    ),
-    *(
-        "# ",
-        "```",
-        "~~~",
-        "---",
-        "===",
-        "|",
-        "|-|-|",
-        "- ",
-        "**",
-        "a: ",
-        ",",
-        ";",
-        '"',
-        "{",
-        "}",
-        "[",
-        "]",
-        '"k":',
-    ),
+    *("\n", "\n", "\n\n", " ", "\t", "\x0c", "\u2028", "hay", "Oats are dry.", "é", "12", "2024-03-05", "CHAPTER I"),
+    *("# ", "```", "~~~", "---", "===", "|", "|-|-|", "- ", "**", "a: ", ",", ";", '"', "{", "}", "[", "]", '"k":'),
 ]
 TAGS = ["p", "table", "tr", "td", "th", "pre", "h1", "ol", "li", "br", "b", "td colspan=2", "caption", "div"]
 
@@ -131,14 +98,7 @@ def test_refusals_give_the_cause(data, name, cause):
 
 @pytest.mark.parametrize(
     ("name", "unit"),
-    [
-        ("a.html", "<!-- a>"),
-        ("a.html", '<a b="'),
-        ("a.py", "\n"),
-        ("a.md", "-"),
-        ("a.md", "|  "),
-        ("a.csv", "a@"),
-    ],
+    [("a.html", "<!-- a>"), ("a.html", '<a b="'), ("a.py", "\n"), ("a.md", "-"), ("a.md", "|  "), ("a.csv", "a@")],
 )
 def test_repetition_does_not_make_reading_slow(name, unit):
     start = time.process_time()
@@ -157,17 +117,13 @@ def test_xml_entities_are_neither_expanded_nor_fetched(tmp_path):
     secret = tmp_path / "secret.txt"
     secret.write_text("secret")
     entities = f'<!DOCTYPE document [<!ENTITY a "grown"><!ENTITY b SYSTEM "{secret.as_uri()}">]>'
-    data = zipped(
-        {"word/document.xml": f"{entities}<document><p><r><t>Hay&a;&b; dries</t></r></p></document>"}
-    )
+    data = zipped({"word/document.xml": f"{entities}<document><p><r><t>Hay&a;&b; dries</t></r></p></document>"})
     assert outline(read(data, "a.docx")) == ["Hay dries"]
 
 
 def test_importing_loads_no_parser():
     code = "import sys, tedder.documents; print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    ).stdout.split()
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert {"lxml", "python_calamine", "charset_normalizer", "pypdfium2"}.isdisjoint(loaded)
 
 
@@ -201,11 +157,7 @@ def test_text_is_complete_and_stands_on_its_line(extension, pieces):
 
 
 @QUICK
-@given(
-    st.lists(
-        st.tuples(st.sampled_from(["<{}>", "</{}>", "<{}\n>", "<{}>\n"]), st.sampled_from(TAGS)), max_size=20
-    )
-)
+@given(st.lists(st.tuples(st.sampled_from(["<{}>", "</{}>", "<{}\n>", "<{}>\n"]), st.sampled_from(TAGS)), max_size=20))
 def test_no_markup_loses_text(tags):
     source = "".join(f"{form.format(tag)} word{index}. " for index, (form, tag) in enumerate(tags))
     found = str(outline(read(f"<p>Start</p>{source}", "a.html")))

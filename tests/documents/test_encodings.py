@@ -16,9 +16,7 @@ FILES = {
 
 
 @pytest.mark.parametrize("name", FILES)
-@pytest.mark.parametrize(
-    "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-be", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\r\n", "\r"])
 def test_a_file_saved_another_way_reads_the_same(name, encoding, line_end):
     assert read(FILES[name].replace("\n", line_end).encode(encoding), name) == read(FILES[name], name)

@@ -68,11 +68,7 @@ def test_header_rows_are_counted(source, header_rows):
 
 def test_a_new_header_after_blank_rows_starts_a_new_table():
     source = "item;kg\nhay;1,5\noats;20\n\nStaff\nname;age\nAl;30\nBo;41"
-    assert outline(read(source, "a.csv")) == [
-        STOCK,
-        "# Staff",
-        ([["name", "age"]], [["Al", "30"], ["Bo", "41"]]),
-    ]
+    assert outline(read(source, "a.csv")) == [STOCK, "# Staff", ([["name", "age"]], [["Al", "30"], ["Bo", "41"]])]
 
 
 def test_workbook_values_and_places():
@@ -108,9 +104,7 @@ def test_a_distant_cell_costs_nothing(value):
 
 def test_uncalculated_formulas_are_a_warning():
     parts = unzipped(workbook(lambda _, sheet: sheet.write_row(0, 0, ["sum", "=1+1"])))
-    parts["xl/worksheets/sheet1.xml"] = parts["xl/worksheets/sheet1.xml"].replace(
-        b"</f><v>0</v>", b"</f><v/>"
-    )
+    parts["xl/worksheets/sheet1.xml"] = parts["xl/worksheets/sheet1.xml"].replace(b"</f><v>0</v>", b"</f><v/>")
     assert "formulas" in read(zipped(parts), "a.xlsx").warnings[0]
 
 

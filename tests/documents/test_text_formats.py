@@ -58,8 +58,7 @@ def test_markdown_structure():
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 @pytest.mark.parametrize("bold", ["", "**"])
 @pytest.mark.parametrize(
-    "date",
-    ["2024-03-05", "5 March 2024", "Tuesday, March 5th, 2024", "Dienstag, den 5. März 2024", "05.03.2024"],
+    "date", ["2024-03-05", "5 March 2024", "Tuesday, March 5th, 2024", "Dienstag, den 5. März 2024", "05.03.2024"]
 )
 def test_a_date_heads_its_entry(name, gap, bold, date):
     source = gap.join([f"{bold}{date}{bold}", "It rained.", "2024-03-06", "sun"])
@@ -84,16 +83,10 @@ def test_titles_in_plain_text():
     ("source", "kind"),
     [
         ("Status: open\nHours spent: 3", Lines),
-        (
-            "\n".join(f"user {n} logged in from the office network and opened the report" for n in range(30)),
-            Lines,
-        ),
+        ("\n".join(f"user {n} logged in from the office network and opened the report" for n in range(30)), Lines),
         ("\n".join(f"{name} bought {len(name)} bales." for name in ["Al", "Bea", "Cyril", "Dora"]), Lines),
         ("2024-01-01 10:00 started\n2024-01-01 10:01 stopped", Lines),
-        (
-            textwrap.fill("The hay lay out in long rows and dried while we slept under the elm. " * 9, 60),
-            Paragraph,
-        ),
+        (textwrap.fill("The hay lay out in long rows and dried while we slept under the elm. " * 9, 60), Paragraph),
     ],
 )
 def test_records_keep_their_lines_and_prose_does_not(source, kind):
@@ -108,11 +101,7 @@ def test_only_real_line_ends_count():
 def test_code_is_split_between_definitions_only():
     source = "# Tools\nimport os\n\n\ndef f():\n    a = 1\n\n    return a\n\nx = 2\n"
     document = read(source, "tools.py")
-    assert outline(document) == [
-        ["# Tools", "import os"],
-        ["def f():", "    a = 1", "", "    return a"],
-        ["x = 2"],
-    ]
+    assert outline(document) == [["# Tools", "import os"], ["def f():", "    a = 1", "", "    return a"], ["x = 2"]]
     assert_verbatim(document, source)
 
 
@@ -131,10 +120,7 @@ def test_json_records_stand_under_their_keys(indent):
 
 
 def test_large_json_records_are_titled_by_their_name():
-    farms = [
-        {"name": name, "fields": [{"id": n} for n in range(count)]}
-        for name, count in [("Elm", 300), ("Oak", 1)]
-    ]
+    farms = [{"name": name, "fields": [{"id": n} for n in range(count)]} for name, count in [("Elm", 300), ("Oak", 1)]]
     headings = [block for block in outline(read(json.dumps(farms), "a.json")) if isinstance(block, str)]
     assert headings == ["# Elm", "## fields", "# Oak"]
 

@@ -34,9 +34,7 @@ def read_delimited(raw: RawFile) -> Document:
             runs.append([])
     comments = _take_comments(runs[0])
     blocks = comments + place_headings(sheet_blocks([run for run in runs if run]))
-    warnings = [
-        f"line {line} has a quote mark that is never closed; its cells may be off" for line in broken[:10]
-    ]
+    warnings = [f"line {line} has a quote mark that is never closed; its cells may be off" for line in broken[:10]]
     return Document("tsv" if delimiter == "\t" else "csv", blocks, warnings=warnings)
 
 
@@ -99,9 +97,7 @@ def _quoted_row(lines: list[str], start: int, delimiter: str) -> tuple[list[str]
     """The cells, and the lines they take: none if a stray quote would swallow the rows below."""
     for escape in (None, "\\") if '\\"' in lines[start] else (None,):
         source = (lines[index] + "\n" for index in range(start, min(start + _MAX_LINES_IN_ROW, len(lines))))
-        reader = csv.reader(
-            source, delimiter=delimiter, skipinitialspace=True, strict=True, escapechar=escape
-        )
+        reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True, escapechar=escape)
         try:
             return next(reader), reader.line_num
         except csv.Error:

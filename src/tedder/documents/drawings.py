@@ -9,15 +9,11 @@ _DAY_ZERO = date(1899, 12, 30)
 
 
 def drawing_text(element: Xml) -> str:
-    parts = (
-        node.text or "" if local_name(node) == "t" else " " for node in element.iter("{*}t", "{*}br", "{*}p")
-    )
+    parts = (node.text or "" if local_name(node) == "t" else " " for node in element.iter("{*}t", "{*}br", "{*}p"))
     return clean("".join(parts))
 
 
-def linked_drawing(
-    link: Xml, package: Package, relations: dict[str, Relation], page: int | None
-) -> list[Block]:
+def linked_drawing(link: Xml, package: Package, relations: dict[str, Relation], page: int | None) -> list[Block]:
     """The blocks of a ``chart`` element, or of the ``relIds`` element of a SmartArt diagram."""
     is_chart = local_name(link) == "chart"
     relation = relations.get(attribute(link, "id" if is_chart else "dm"))
@@ -31,9 +27,7 @@ def linked_drawing(
 
 
 def _chart_blocks(chart: Xml, page: int | None) -> list[Block]:
-    titles = (
-        drawing_text(title) or clean(title.findtext(".//{*}v") or "") for title in chart.iter("{*}title")
-    )
+    titles = (drawing_text(title) or clean(title.findtext(".//{*}v") or "") for title in chart.iter("{*}title"))
     blocks: list[Block] = [Paragraph(title, page) for title in titles if title]
     # Series that share their categories share a table.
     tables: dict[tuple[tuple[int, str], ...], list[tuple[str, dict[int, str]]]] = {}
@@ -46,9 +40,7 @@ def _chart_blocks(chart: Xml, page: int | None) -> list[Block]:
         categories = dict(labels)
         indexes = sorted({index for _, values in columns for index in values})
         header = ["", *(name for name, _ in columns)]
-        body = [
-            [categories.get(i, str(i + 1)), *(values.get(i, "") for _, values in columns)] for i in indexes
-        ]
+        body = [[categories.get(i, str(i + 1)), *(values.get(i, "") for _, values in columns)] for i in indexes]
         rows = [Row(cells, "\t".join(cells), page) for cells in (header, *body)]
         if body:
             blocks.append(Table(rows[:1] if any(header) else [], rows[1:]))

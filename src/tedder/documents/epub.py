@@ -52,9 +52,7 @@ def _encrypted_parts(package: Package) -> set[str]:
     """Books without DRM list their scrambled fonts here too."""
     if _ENCRYPTION not in package:
         return set()
-    return {
-        resolve("", entry.get("URI", "")) for entry in package.xml(_ENCRYPTION).iter("{*}CipherReference")
-    }
+    return {resolve("", entry.get("URI", "")) for entry in package.xml(_ENCRYPTION).iter("{*}CipherReference")}
 
 
 def _chapter_titles(package: Package, index: str, items: list[Xml]) -> dict[str, str]:

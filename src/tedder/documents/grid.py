@@ -41,9 +41,7 @@ class Grid:
             runs[-1].append(Row(cells, text, page, number + 1))
         return place_headings([Heading(clean(self.name) or f"Sheet {page}", 1, page), *sheet_blocks(runs)])
 
-    def _spread_merged(
-        self, rows: list[int], columns: list[int], allowance: Allowance
-    ) -> dict[int, dict[int, str]]:
+    def _spread_merged(self, rows: list[int], columns: list[int], allowance: Allowance) -> dict[int, dict[int, str]]:
         """Copy each merged value down. Returns the copies to its right, which a row's text leaves out."""
         repeats: dict[int, dict[int, str]] = {}
         for (top, left), (bottom, right) in self.merged:

@@ -21,19 +21,13 @@ _CHROME_TAGS = {"nav", "dialog", "noscript"}
 _CHROME_ROLES = {"navigation", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar", "contentinfo"}
 _CONTAINERS = {"div", "section", "aside", "ul", "ol", "form", "header", "footer", "menu", "td", "table", "p"}
 _CONSENT = re.compile(r"cookie|consent|gdpr|onetrust|didomi|usercentrics")
-_BANNER = re.compile(
-    r"banner|notice|bar\b|popup|modal|overlay|dialog|notif|hinweis|law|warning|consent|message"
-)
-_ASKS_CONSENT = re.compile(
-    r"\b(?:we use|uses?|using|verwende\w+|nutz\w+|accept|akzeptier\w+)\b.{0,40}cookies", re.I
-)
+_BANNER = re.compile(r"banner|notice|bar\b|popup|modal|overlay|dialog|notif|hinweis|law|warning|consent|message")
+_ASKS_CONSENT = re.compile(r"\b(?:we use|uses?|using|verwende\w+|nutz\w+|accept|akzeptier\w+)\b.{0,40}cookies", re.I)
 _LINK_BOX = re.compile(
     r"\b(?:nav|navi|navbar|navbox|navigation|\w*menu|\w*nav|breadcrumbs?|sidebar|\w*footer|header|masthead|toc"
     r"|share|sharing|social|related|pagination|pager|tags|catlinks|toolbar|teasers?|promo|widget)\b"
 )
-_FURNITURE = re.compile(
-    r"(?:(?:site|page|global|main|print)[-_]?)?footer|ads?|advert\w*|breadcrumbs?|newsletter.*"
-)
+_FURNITURE = re.compile(r"(?:(?:site|page|global|main|print)[-_]?)?footer|ads?|advert\w*|breadcrumbs?|newsletter.*")
 
 
 def remove_invisible(root: Element) -> None:

@@ -30,9 +30,7 @@ def read_html(raw: RawFile) -> Document:
         # A page of nothing but links, such as an index, is its own content.
         blocks = _visible_blocks(source, raw.allowance)
     if not blocks and "<script" in source.lower():
-        raise UnreadableError(
-            "the page has no text until its scripts run; save it from a browser and add that"
-        )
+        raise UnreadableError("the page has no text until its scripts run; save it from a browser and add that")
     first_heading = next((block.text for block in blocks if isinstance(block, Heading)), None)
     return Document("html", blocks, title or first_heading)
 

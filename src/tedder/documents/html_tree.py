@@ -38,9 +38,7 @@ _TOKEN = re.compile(
 )
 _RAW_TEXT_TAGS = {"script", "style", "title", "textarea", "iframe", "noframes", "noembed", "xmp"}
 _NEWLINE_ENTITY = re.compile(r"&(?:#0*1[03](?!\d)|#[xX]0*[adAD](?![\da-fA-F])|NewLine);?")
-_DECLARED_CHARSET = re.compile(
-    rb"""<(?:meta[^>]{0,200}?charset|\?xml[^>]{0,80}?encoding)\s*=\s*["']?([\w-]+)""", re.I
-)
+_DECLARED_CHARSET = re.compile(rb"""<(?:meta[^>]{0,200}?charset|\?xml[^>]{0,80}?encoding)\s*=\s*["']?([\w-]+)""", re.I)
 
 
 class Text(NamedTuple):
@@ -90,9 +88,7 @@ class Element:
         for node in self.walk():
             if isinstance(node, Text):
                 parts.append(node.text)
-            elif (
-                tag := node.element.tag if isinstance(node, End) else node.tag
-            ) in BLOCK_TAGS or tag == "br":
+            elif (tag := node.element.tag if isinstance(node, End) else node.tag) in BLOCK_TAGS or tag == "br":
                 parts.append(" ")
         return " ".join("".join(parts).split())
 

@@ -161,9 +161,7 @@ class _Outline:
             else:
                 self._add_source(run[0].opening, run[-1].end)
         for section in sections:
-            self.blocks.append(
-                Heading(_title(section.key or "(no key)"), level, line=self._line(section.opening))
-            )
+            self.blocks.append(Heading(_title(section.key or "(no key)"), level, line=self._line(section.opening)))
             self.add_contents(section, level + 1)
 
     def _member_kind(self, member: _Value) -> str:
@@ -174,11 +172,7 @@ class _Outline:
     def _item_heading(self, item: _Value, number: int, level: int) -> Heading:
         fields = {(child.key or "").lower(): child for child in self._children(item)}
         for key in _NAME_KEYS:
-            if (
-                (field := fields.get(key))
-                and not self._is_container(field)
-                and 2 < field.end - field.start < 200
-            ):
+            if (field := fields.get(key)) and not self._is_container(field) and 2 < field.end - field.start < 200:
                 name = _unescape(self.text[field.start : field.end]).strip('"')
                 return Heading(_title(name), level, line=self._line(field.start))
         return Heading(f"item {number}", level)

@@ -30,9 +30,7 @@ _NO_SUBJECT = "(no subject)"
 def read_email(raw: RawFile) -> Document:
     data = as_utf8_if_wide(raw.data).lstrip()
     is_mailbox = bool(_SEPARATOR.match(data))
-    sources = (
-        [_ESCAPED_FROM.sub(rb"\1", part) for part in _SEPARATOR.split(data)[1:]] if is_mailbox else [data]
-    )
+    sources = [_ESCAPED_FROM.sub(rb"\1", part) for part in _SEPARATOR.split(data)[1:]] if is_mailbox else [data]
     reader = _MailReader(raw)
     blocks: list[Block] = []
     title = None
@@ -68,9 +66,7 @@ class _MailReader:
             raise too_deep(self.raw.limits)
         kind = part.get_content_type()
         if kind == "multipart/encrypted" or kind.endswith("pkcs7-mime"):
-            self.warnings.append(
-                f"{self.place}the text is encrypted or sealed; save it decrypted and add that"
-            )
+            self.warnings.append(f"{self.place}the text is encrypted or sealed; save it decrypted and add that")
         elif kind in ("message/rfc822", "message/global") and part.is_multipart():
             for inner in _subparts(part):
                 attachments += self.message_blocks(inner, depth + 1)
@@ -124,9 +120,7 @@ def _payload(part: Message) -> bytes:
 
 def _is_body_text(part: Message) -> bool:
     # A multipart whose boundary is missing still holds its text.
-    is_text = (
-        part.get_content_type() in ("text/plain", "text/html") or part.get_content_maintype() == "multipart"
-    )
+    is_text = part.get_content_type() in ("text/plain", "text/html") or part.get_content_maintype() == "multipart"
     return is_text and part.get_content_disposition() != "attachment" and not _file_name(part)
 
 
@@ -154,8 +148,6 @@ def _decode_words(header: str) -> str:
             parts = decode_header(words[0])
         except HeaderParseError:
             return words[0]
-        return "".join(
-            decode_text(part, charset) if isinstance(part, bytes) else part for part, charset in parts
-        )
+        return "".join(decode_text(part, charset) if isinstance(part, bytes) else part for part, charset in parts)
 
     return " ".join(_ENCODED_WORDS.sub(decode, text).split())

@@ -72,9 +72,7 @@ class Package:
             if "depth" in str(error):
                 raise too_deep(self.limits) from error
             raise damaged(f"its part {part} is not well-formed") from error
-        if self.limits.max_nesting < _MAX_XML_DEPTH and root.xpath(
-            f"boolean({'/*' * (self.limits.max_nesting + 1)})"
-        ):
+        if self.limits.max_nesting < _MAX_XML_DEPTH and root.xpath(f"boolean({'/*' * (self.limits.max_nesting + 1)})"):
             raise too_deep(self.limits)
         etree.strip_elements(root, etree.Entity, with_tail=False)
         return root
@@ -86,9 +84,7 @@ class Package:
         if index not in self:
             return {}
         return {
-            link.get("Id", ""): Relation(
-                link.get("Type", "").rpartition("/")[2], resolve(part, link.get("Target", ""))
-            )
+            link.get("Id", ""): Relation(link.get("Type", "").rpartition("/")[2], resolve(part, link.get("Target", "")))
             for link in self.xml(index)
             if link.get("TargetMode") != "External"
         }
@@ -101,11 +97,7 @@ class Package:
             title = clean(self.xml("docProps/core.xml").findtext("{*}title") or "")
         except UnreadableError:
             return None
-        return (
-            None
-            if title in ("", "PowerPoint Presentation", "PowerPoint-Präsentation", "Word Document")
-            else title
-        )
+        return None if title in ("", "PowerPoint Presentation", "PowerPoint-Präsentation", "Word Document") else title
 
     @contextmanager
     def optional(self, what: str) -> Iterator[None]:
@@ -121,9 +113,7 @@ def related(relations: dict[str, Relation], *kinds: str) -> list[str]:
 
 
 def resolve(part: str, target: str) -> str:
-    return posixpath.normpath(posixpath.join("/", posixpath.dirname(part), target.partition("#")[0])).lstrip(
-        "/"
-    )
+    return posixpath.normpath(posixpath.join("/", posixpath.dirname(part), target.partition("#")[0])).lstrip("/")
 
 
 def local_name(element: Xml) -> str:

@@ -27,15 +27,7 @@ _CODE_EXTENSIONS = (
     "css scss less xml xsd xsl svg yaml yml toml ini cfg conf properties tf proto graphql cmake "
     "cmd sql mk diff patch jsonc json5 jinja j2 erb"
 )
-_CODE_NAMES = {
-    "makefile",
-    "dockerfile",
-    "gemfile",
-    "rakefile",
-    "justfile",
-    "cmakelists.txt",
-    "requirements.txt",
-}
+_CODE_NAMES = {"makefile", "dockerfile", "gemfile", "rakefile", "justfile", "cmakelists.txt", "requirements.txt"}
 
 FORMATS = {
     "pdf": Format("readers._read_pdf", "pdf", is_binary=True),
@@ -82,9 +74,7 @@ def read_raw(raw: RawFile) -> Document:
     if not raw.data:
         raise UnreadableError("the file is empty; check that it was saved or copied completely")
     if len(raw.data) > raw.limits.max_file_mb * MEGABYTE:
-        raise UnreadableError(
-            f"it is larger than {raw.limits.max_file_mb} MB; split it, or raise max_file_mb"
-        )
+        raise UnreadableError(f"it is larger than {raw.limits.max_file_mb} MB; split it, or raise max_file_mb")
     document = _read_guarded(raw)
     if not document.blocks:
         cause = document.warnings[0] if document.warnings else "check that it is the right file"
@@ -112,9 +102,7 @@ def _read(raw: RawFile) -> Document:
     module, _, function = FORMATS[name].reader.partition(".")
     document: Document = getattr(import_module(f"{__package__}.{module}"), function)(raw)
     if named and FORMATS[named].is_binary and not FORMATS[name].is_binary:
-        document.warnings.append(
-            f"it is not a real .{raw.extension} file, so it was read as {document.format}"
-        )
+        document.warnings.append(f"it is not a real .{raw.extension} file, so it was read as {document.format}")
     return document
 
 

@@ -154,9 +154,7 @@ def _close_gaps(sheet: bytes, package: Package) -> tuple[bytes, _Axes]:
     new_rows = {row: index for index, row in enumerate(rows, 1)}
     new_columns = {column: _column_letters(index) for index, column in enumerate(columns)}
     new_letters = {old: new_columns[_column_index(old)] for old in letters} | {b"": b""}
-    data = _PLACE.sub(
-        lambda place: b"%b%b%d" % (place[1], new_letters[place[2]], new_rows[int(place[3])]), data
-    )
+    data = _PLACE.sub(lambda place: b"%b%b%d" % (place[1], new_letters[place[2]], new_rows[int(place[3])]), data)
     return sheet[:start] + data + sheet[end:], _Axes([row - 1 for row in rows], columns or _Axes().columns)
 
 

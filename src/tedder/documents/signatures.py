@@ -28,15 +28,11 @@ _OLD_FORMATS = {
     "WordDocument": "it is in the old Word format (.doc); save it as .docx",
     "PowerPoint Document": "it is in the old PowerPoint format (.ppt); save it as .pptx",
 }
-_HTML = re.compile(
-    r"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S
-)
+_HTML = re.compile(r"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
 _HTML_FRAGMENT = re.compile(r"<(?:table|div|p|h1|meta|title)[\s>]", re.IGNORECASE)
 _MAILBOX = re.compile(r"From \S+ [^\n]*\d\d:\d\d[^\n]*\n[\w-]+:")
 _MAIL_HEADERS = re.compile(r"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)+")
-_TRANSPORT_HEADER = re.compile(
-    r"^(?:message-id|mime-version|received|return-path|delivered-to):", re.I | re.M
-)
+_TRANSPORT_HEADER = re.compile(r"^(?:message-id|mime-version|received|return-path|delivered-to):", re.I | re.M)
 _JSON = re.compile(r'(?:\[\s*)*\{\s*"[^\n]*?"\s*:')
 
 
@@ -47,9 +43,7 @@ def binary_format(data: bytes) -> str | None:
     if data.startswith(_COMPOUND_FILE):
         return _compound_format(data)
     # PDF allows stray bytes before its header; text that only mentions the header has no end mark.
-    if data.startswith(b"%PDF-") or (
-        re.search(rb"%PDF-\d\.\d[\r\n]", data[:1024]) and b"%%EOF" in data[-32:]
-    ):
+    if data.startswith(b"%PDF-") or (re.search(rb"%PDF-\d\.\d[\r\n]", data[:1024]) and b"%%EOF" in data[-32:]):
         return "pdf"
     for signature, cause in _REFUSED.items():
         if re.match(signature, data, re.DOTALL):
@@ -95,9 +89,7 @@ def _zip_format(data: bytes) -> str:
     if "mimetype" in names or "[content_types].xml" in names:
         raise damaged("its main part is missing or of an unknown kind")
     if any(name.endswith(".iwa") for name in names):
-        raise UnreadableError(
-            "it is a Pages, Numbers or Keynote file; export it as PDF or in an Office format"
-        )
+        raise UnreadableError("it is a Pages, Numbers or Keynote file; export it as PDF or in an Office format")
     raise UnreadableError(_ARCHIVE)
 
 

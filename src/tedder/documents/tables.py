@@ -45,9 +45,7 @@ def spread(rows: Iterable[list[Cell]], allowance: Allowance) -> Iterator[Row]:
         text = "\t".join(shown for _, shown, _ in slots)
         allowance.spend(len(slots) * CELL_BYTES + len(text))
         yield Row([value for value, _, _ in slots], text)
-        hanging = {
-            index: (value, shown, left - 1) for index, (value, shown, left) in placed.items() if left > 1
-        }
+        hanging = {index: (value, shown, left - 1) for index, (value, shown, left) in placed.items() if left > 1}
 
 
 def table_blocks(rows: list[Row], header_rows: int | None = None) -> list[Block]:
@@ -213,9 +211,7 @@ def _usual_kind(rows: list[Row], column: int) -> str:
     kinds = [_kind(row.cells[column]) for row in rows[:20] if column < len(row.cells) and row.cells[column]]
     if not kinds:
         return ""
-    return max(
-        ("", "number", "year", "date", "identifier"), key=lambda kind: kinds.count(kind) + bool(kind) / 2
-    )
+    return max(("", "number", "year", "date", "identifier"), key=lambda kind: kinds.count(kind) + bool(kind) / 2)
 
 
 def _kind(cell: str) -> str:

@@ -17,11 +17,7 @@ _MAX_HEADING_LENGTH = 300
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # A Fallback repeats its Choice for old programs; rt is the reading aid above Japanese text.
 _NOT_SHOWN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"}
-_NOTE_REFERENCES = {
-    "footnoteReference": "footnote",
-    "endnoteReference": "endnote",
-    "commentReference": "comment",
-}
+_NOTE_REFERENCES = {"footnoteReference": "footnote", "endnoteReference": "endnote", "commentReference": "comment"}
 _ASIDES = {"txbxContent", "chart", "relIds", *_NOTE_REFERENCES}
 # Marks a superscript, so that ten to the sixth does not read as 106. XML cannot hold this character.
 _RAISED = "\0"
@@ -65,9 +61,7 @@ class _WordReader:
             elif name == "tbl":
                 yield from self._table(element)
             else:
-                self.package.warnings.append(
-                    "an imported part is not read; open the file in Word and save it"
-                )
+                self.package.warnings.append("an imported part is not read; open the file in Word and save it")
 
     def margins(self) -> list[Block]:
         """Page headers and footers, once each."""
@@ -132,9 +126,7 @@ class _WordReader:
             yield from (block for cells in grid for cell in cells for block in self.blocks(cell))
             return
         marked = next((i for i, row in enumerate(rows) if not is_on(row.find("{*}trPr"), "tblHeader")), 0)
-        yield from table_blocks(
-            list(spread(self._merged_cells(rows, grid), self.package.allowance)), marked or None
-        )
+        yield from table_blocks(list(spread(self._merged_cells(rows, grid), self.package.allowance)), marked or None)
 
     def _merged_cells(self, rows: list[Xml], grid: list[list[Xml]]) -> list[list[Cell]]:
         merged: list[list[Cell]] = []
@@ -144,9 +136,7 @@ class _WordReader:
             cells = [Cell("", column)] if column else []
             current: dict[int, Cell] = {}
             for element in elements:
-                cell = Cell(
-                    " ".join(_texts(self.blocks(element))), integer(value(element, "tcPr", "gridSpan"), 1)
-                )
+                cell = Cell(" ".join(_texts(self.blocks(element))), integer(value(element, "tcPr", "gridSpan"), 1))
                 merge = element.find("{*}tcPr/{*}vMerge")
                 if merge is not None and attribute(merge, "val") != "restart" and column in above:
                     cell = above[column]

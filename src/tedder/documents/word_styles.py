@@ -88,10 +88,7 @@ class Numbering:
         for instance in root.iterfind("{*}num"):
             list_id, design_id = attribute(instance, "numId"), value(instance, "abstractNumId")
             levels = [*designs.get(design_id, instance).iter("{*}lvl"), *instance.iter("{*}lvl")]
-            self._lists[list_id] = (
-                design_id,
-                {integer(attribute(level, "ilvl"), 0): level for level in levels},
-            )
+            self._lists[list_id] = (design_id, {integer(attribute(level, "ilvl"), 0): level for level in levels})
             self._restarts[list_id] = {
                 integer(attribute(override, "ilvl"), 0): integer(start, 1)
                 for override in instance.iterfind("{*}lvlOverride")
