@@ -7,6 +7,7 @@ from tedder.search.question import Question
 from tedder.search.terms import terms
 
 LEAST_COVERAGE = 0.7
+LEAST_COVERAGE_IF_RELEVANT = 0.5
 
 
 def named_cell(question: Question, hit: Hit, span: Span) -> Finding | None:
@@ -14,7 +15,8 @@ def named_cell(question: Question, hit: Hit, span: Span) -> Finding | None:
     passage, language = hit.passage, hit.source.language
     cells = passage.part_at(span[0]).cells
     in_row = question.coverage(hit.sentences[span])
-    if not cells or not in_row or question.coverage(hit.sentences[span] | hit.context_terms) < LEAST_COVERAGE:
+    needed = LEAST_COVERAGE_IF_RELEVANT if hit.scores.get("rerank", 0) > 0 else LEAST_COVERAGE
+    if not cells or not in_row or question.coverage(hit.sentences[span] | hit.context_terms) < needed:
         return None
     named = []
     for column, cell in zip(passage.columns, cells, strict=False):

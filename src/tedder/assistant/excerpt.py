@@ -11,7 +11,6 @@ from tedder.search.hit import Hit
 from tedder.search.question import Question
 from tedder.store.passage import Title
 
-HEADINGS_SHOWN = 3
 ROWS_SHOWN = 2
 
 
@@ -28,13 +27,13 @@ class _Piece:
 class Excerpt:
     """Stretches of one passage, or of two that a name links, each under its headings."""
 
-    def __init__(self, question: Question, *stretches: tuple[Hit, Span]) -> None:
+    def __init__(self, question: Question, *stretches: tuple[Hit, Span], headed: bool = True) -> None:
         self.text = ""
         self._question = question
         self._pieces: list[_Piece] = []
         self.hits = [hit for hit, _ in stretches]
         for hit, (start, end) in stretches:
-            for title in hit.passage.headings[-HEADINGS_SHOWN:]:
+            for title in hit.telling_headings if headed else ():
                 self._add(title.text, hit, title, ":")
             spans = [span for span in hit.sentences if start <= span[0] and span[1] <= end]
             if hit.passage.columns:

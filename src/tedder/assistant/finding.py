@@ -26,6 +26,10 @@ class Finding:
     def citations(self) -> list[Citation]:
         return [cite(self.hit, self.span), *self.support]
 
+    def place(self) -> tuple[int, Span]:
+        """Sorts findings into the order of the text."""
+        return self.hit.number, self.span
+
 
 def cite(hit: Hit, span: Span) -> Citation:
     passage = hit.passage
@@ -38,12 +42,16 @@ def quote(hit: Hit, span: Span) -> str:
     return " ".join(text.split()) if hit.passage.part_at(span[0]).wrapped else text
 
 
-def answer_from(findings: Sequence[Finding], value: str | list[str] | None) -> Answer:
-    """Each finding with its markers: one to a line if there are several."""
+def answer_from(findings: Sequence[Finding], as_list: bool = False) -> Answer:
+    """Either a list of equals, or the first finding as the answer and the others beside it."""
     citations = list(dict.fromkeys(citation for finding in findings for citation in finding.citations))
     lines = [
         f"{finding.value} " + "".join(f"[{citations.index(citation) + 1}]" for citation in finding.citations)
         for finding in findings
     ]
-    text = lines[0] if len(lines) == 1 else "\n".join(f"- {line}" for line in lines)
+    value: str | list[str]
+    if as_list:
+        text, value = "\n".join(f"- {line}" for line in lines), [finding.value for finding in findings]
+    else:
+        text, value = "\nAlso: ".join(lines), findings[0].value
     return Answer(text, value, resource=citations[0].source, citations=citations)

@@ -3,10 +3,11 @@
 from itertools import combinations
 
 from tedder.assistant.cells import named_cell
+from tedder.assistant.doubt import doubt_span
 from tedder.assistant.excerpt import Excerpt
 from tedder.assistant.finding import Finding, quote
-from tedder.assistant.reading import echoes, read_excerpts
-from tedder.assistant.wording import asks_for_list, is_plural
+from tedder.assistant.reading import read_excerpts
+from tedder.assistant.wording import asks_for_list, is_plural, wants_quantity
 from tedder.core.sentences import Span
 from tedder.models.reader import Reader
 from tedder.search.focus import in_context
@@ -40,29 +41,38 @@ def form_a_list(search: Search, findings: list[Finding]) -> bool:
     """Whether these are surely members of one list, and not rival readings of a vague question."""
     if asks_for_list(search.wording) or all(finding.margin is None for finding in findings):
         return True
-    frames = [_frame(finding) for finding in findings]
-    if all(len(a & b) >= ALIKE * len(a | b) for a, b in combinations(frames[:3], 2)):
+    if all(_alike(*pair) for pair in combinations(findings[:3], 2)):
         return True
     whole = sum(search.question.coverage(finding.hit.sentences[finding.span]) > 0.95 for finding in findings)
     return is_plural(search.wording) and whole >= 3 and len(search.question.words) >= 2
 
 
-def _frame(finding: Finding) -> set[str]:
-    """The terms of a sentence around its answer."""
-    return finding.hit.sentences[finding.span] - set(terms(finding.value, finding.hit.source.language))
+def _alike(*pair: Finding) -> bool:
+    """Whether two sentences are worded much the same around their answers."""
+    a, b = (each.hit.sentences[each.span] - set(terms(each.value, each.hit.source.language)) for each in pair)
+    return len(a & b) >= ALIKE * len(a | b)
 
 
 def _peers(search: Search, best: Finding) -> list[tuple[Hit, Span]]:
     question = search.question
     own = question.coverage(best.hit.sentences[best.span] | best.hit.context_terms)
-    needed = max(LEAST_COVERAGE, own * (PLURAL_PEER_COVERAGE if is_plural(search.wording) else PEER_COVERAGE))
+    loose = is_plural(search.wording) and best.margin is not None
+    needed = max(LEAST_COVERAGE, own * (PLURAL_PEER_COVERAGE if loose else PEER_COVERAGE))
+    # A number or a date in the question is a condition, which every answer must meet.
+    required = {term for word in question.words if word.text.isdigit() for term in word.terms}
+    required &= best.hit.sentences[best.span] | best.hit.context_terms
     seen = {(quote(best.hit, best.span), *best.hit.titles[-1:])}
     peers = {}
     for hit in search.hits:
         for span, held in hit.sentences.items():
             coverage = question.coverage(held | hit.context_terms)
             said = (quote(hit, span), *hit.titles[-1:])
-            if coverage >= needed and question.coverage(held) and said not in seen:
+            if (
+                coverage >= needed
+                and question.coverage(held)
+                and said not in seen
+                and required <= held | hit.context_terms
+            ):
                 seen.add(said)
                 peers[hit, span] = coverage
     return sorted(peers, key=lambda peer: -round(peers[peer], 2))
@@ -80,7 +90,13 @@ def _read(search: Search, reader: Reader, best: Finding, peers: list[tuple[Hit, 
         if score is None or score >= least
     ]
     findings = read_excerpts(search, reader, excerpts)
-    return [finding for finding in findings if (finding.margin or 0) >= LEAST_MARGIN and not echoes(search, finding)]
+    return [
+        finding
+        for finding in findings
+        if (finding.margin or 0) >= LEAST_MARGIN
+        and not doubt_span(search, reader, finding)
+        and (not wants_quantity(search.wording) or _alike(best, finding))
+    ]
 
 
 def _distinct(best: Finding, findings: list[Finding]) -> list[Finding]:

@@ -8,6 +8,7 @@ from tedder.assistant.finding import Finding, quote
 from tedder.assistant.wording import SUMMARY_WORDS
 from tedder.core.language import detect_language
 from tedder.search.hit import Hit
+from tedder.search.instructions import WEAK_WORDS
 from tedder.search.question import meaningful_words
 from tedder.search.terms import stem, words
 from tedder.store.snapshot import Snapshot
@@ -25,7 +26,7 @@ Vector = dict[str, float]
 def topic_of(request: str) -> str:
     """What is to be summarised, without the words that ask for it."""
     language = detect_language(request)
-    chunks = [chunk for chunk in request.split() if set(meaningful_words(chunk, language)) - SUMMARY_WORDS]
+    chunks = [chunk for chunk in request.split() if set(meaningful_words(chunk, language)) - SUMMARY_WORDS - WEAK_WORDS]
     return " ".join(chunks).strip(" .,?!:")
 
 
@@ -56,7 +57,9 @@ def key_sentences(hits: list[Hit], count: int | None) -> list[Finding]:
     for finding, vector in zip(findings, vectors.values(), strict=True):
         opens_source, opens_passage = finding.hit.source.id not in opened, finding.span[0] == 0
         opened.add(finding.hit.source.id)
-        finding.score = _cosine(vector, gist) * (1 + OPENING_WORTH * (opens_source + opens_passage / 2))
+        has_figure = any(map(str.isdigit, finding.value))
+        salience = 1 + OPENING_WORTH * (opens_source + opens_passage / 2 + has_figure / 2)
+        finding.score = (0.1 + _cosine(vector, gist)) * salience
     top = max((finding.score for finding in findings), default=0) or 1
     chosen: list[Finding] = []
 
@@ -68,7 +71,7 @@ def key_sentences(hits: list[Hit], count: int | None) -> list[Finding]:
 
     for _ in range(min(count or SENTENCES, MAX_SENTENCES, len(findings))):
         chosen.append(max((finding for finding in findings if finding not in chosen), key=novelty))
-    return sorted(chosen, key=lambda finding: (finding.hit.number, finding.span))
+    return sorted(chosen, key=Finding.place)
 
 
 def _is_prose(text: str) -> bool:

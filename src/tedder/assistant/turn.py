@@ -2,9 +2,10 @@
 
 from tedder.assistant import summary, wording
 from tedder.assistant.answer import Answer
-from tedder.assistant.doubt import doubt_passage, doubt_span
+from tedder.assistant.doubt import EXPLAINS, doubt_passage, doubt_span
 from tedder.assistant.finding import Finding, answer_from
-from tedder.assistant.reading import rank_sentences, read_spans
+from tedder.assistant.reading import read_again, read_spans
+from tedder.assistant.sentences import parallel_sentences, rank_sentences, with_neighbour
 from tedder.assistant.several import MAX_SENTENCES, form_a_list, other_answers
 from tedder.core.language import ENGLISH, GERMAN, detect_language
 from tedder.core.trace import Trace
@@ -51,19 +52,19 @@ class Turn:
             return self._best_sentence(search)
         with self._trace.step("read", model=reader.name) as step:
             findings = read_spans(search, reader)
+            if all(doubt_span(search, reader, finding) for finding in findings):
+                findings += read_again(search, reader)
             best = self._choose({finding: doubt_span(search, reader, finding) for finding in findings})
             step["readings"] = [_describe(finding) for finding in findings]
         if best is None:
-            return self._best_sentence(search) if wording.wants_explanation(search.wording) else None
+            explains = wording.wants_explanation(search.wording) and search.hits[0].scores.get("rerank", 0) >= EXPLAINS
+            return self._best_sentence(search) if explains else None
         with self._trace.step("gather") as step:
             others, complete = other_answers(search, reader, best)
             step["readings"] = [_describe(finding) for finding in others]
         findings = self._use([best, *others])
-        if others and form_a_list(search, findings):
-            findings.sort(key=lambda finding: (finding.hit.number, finding.span))
-            answer = answer_from(findings, [finding.value for finding in findings])
-        else:
-            answer = answer_from(findings, best.value)
+        as_list = bool(others) and form_a_list(search, findings)
+        answer = answer_from(sorted(findings, key=Finding.place) if as_list else findings, as_list)
         if not complete:
             answer.notes.append(f"There may be more answers: only {MAX_SENTENCES} matching sentences were read.")
         return answer
@@ -71,9 +72,12 @@ class Turn:
     def _best_sentence(self, search: Search) -> Answer | None:
         with self._trace.step("choose sentence") as step:
             findings = rank_sentences(search)
-            best = self._choose({finding: doubt_passage(search, finding.hit) for finding in findings})
+            best = self._choose({finding: doubt_passage(search, finding.hit) for finding in findings[:1]})
             step["readings"] = [_describe(finding) for finding in findings]
-        return answer_from(self._use([best]), best.value) if best else None
+        if best is None:
+            return None
+        others = parallel_sentences(search, best)[:MAX_SENTENCES]
+        return answer_from(self._use([best, *others] if others else [with_neighbour(findings)]))
 
     def _summarise(self, request: str) -> Answer | None:
         count, request = wording.summary_length(request)
@@ -89,7 +93,7 @@ class Turn:
             step["readings"] = [_describe(finding) for finding in findings]
         if search:
             search.record(self._verdicts, "dropped: holds no key sentence on the topic")
-        return answer_from(findings, [finding.value for finding in findings]) if findings else None
+        return answer_from(findings, as_list=True) if findings else None
 
     def _choose(self, doubts: dict[Finding, str | None]) -> Finding | None:
         """The first finding that is not in doubt."""

@@ -40,6 +40,42 @@ _PLURAL = re.compile(
 )
 
 
+_WHEN = re.compile(r"^\W*when\b|\b(?:what|which) (?:year|date|day|month|time)\b|\bwann\b|\bwelche[mns] jahr\b", re.I)
+_HOW_MUCH = re.compile(
+    r"\bhow (?:many|much|long|old|far|often|big|tall|high|large|fast|heavy)\b|\bwie ?(?:viel|lang|hoch|alt|oft)", re.I
+)
+_HOW_LONG = re.compile(r"^\W*(?:for )?how long (?:does|did|do|will|can|should|must|is .*ed\W*$|are .*ed\W*$)", re.I)
+_NUMBER = re.compile(
+    r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w{3,5}ty|hundred|thousand"
+    r"|\w+illion|dozen|half|third|quarter|no|none|zero|few|several|once|twice|every|all|most|free|an?)s?\b|\wly\b",
+    re.I,
+)
+_TIME_UNIT = re.compile(
+    r"(?:sec|second|min|minute|hour|hr|day|night|week|month|year|decade)s?\b|centur|\d\s?[smh]\b|\d{4}|\d:\d|until",
+    re.I,
+)
+_TIME_WORD = re.compile(
+    r"\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|spring|summer|autumn|fall|winter|noon|midnight|dawn"
+    r"|morning|evening|afternoon|tomorrow|weekend|now)|\S+ \S+ \S+",
+    re.I,
+)
+
+
+def fits_type(question: str, value: str) -> bool:
+    """Whether the value is the kind of thing asked for: a time for "when", a number for "how many"."""
+    if _HOW_LONG.match(question):
+        return bool(_TIME_UNIT.search(value))
+    if _HOW_MUCH.search(question):
+        return bool(_NUMBER.search(value) or _TIME_UNIT.search(value))
+    if _WHEN.search(question):
+        return bool(_TIME_WORD.search(value) or _TIME_UNIT.search(value)) or not value.islower()
+    return not question.lower().startswith("who ") or any(map(str.isalpha, value))
+
+
+def wants_quantity(question: str) -> bool:
+    return bool(_HOW_MUCH.search(question) or _WHEN.search(question))
+
+
 def wants_summary(question: str) -> bool:
     return bool(_SUMMARY.search(question.strip())) and not _ASKS_ABOUT_A_SUMMARY.search(question)
 

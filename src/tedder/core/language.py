@@ -30,7 +30,7 @@ _FUNCTION_WORDS = {
         ist kann kein keine können konnte man mein meine mich mir mit muss nach nicht noch nur ob oder sein seine
         seinem seinen seiner seit sich sie sind so soll über um und uns unser unsere unter viel viele vielen vom von
         vor während wann war waren warum was welche welchem welchen welcher welches wem wen wenn wer werden weshalb
-        wessen wie wieso wieviel wir wird wo wobei wodurch wofür woher wohin womit woran worauf woraus worin worum
+        wessen wie wieso wieviel wir wird wo wobei wogegen wodurch wofür woher wohin womit woran worauf woraus worin worum
         wovon wozu wurde wurden zu zum zur zwischen""",
     "fr": """à a au aux avec ce cette combien comment dans de des du elle en est et il je la le les mais ne nous on
         où par pas pour pourquoi quand que quel quelle qui se sont sur un une vous""",

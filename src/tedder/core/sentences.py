@@ -14,6 +14,8 @@ _ABBREVIATIONS = frozenset(
     ch sec art approx dept est inc ltd co corp al cf ca jan feb mar apr jun jul aug sep sept oct nov dec
     bzw ggf evtl inkl zzgl vgl sog nr str abs abb tel mio mrd jh chr hl geb gest engl lat okt dez""".split()
 )
+# After one of these words, "Ltd." or "plan B." did end a sentence.
+_OPENERS = frozenset("The This These It We They He She In However Der Die Das Es Er Wir".split())
 _BEFORE_ORDINAL = re.compile(r"(?:\b(?:am|im|vom|zu[mr]|de[mnrs]|die|das|bis|ab|seit|und)\s+|^\W*)$", re.I)
 
 
@@ -50,6 +52,8 @@ def _ends_sentence(text: str, end: re.Match[str]) -> bool:
     word = _LAST_WORD.search(before)[0]  # type: ignore[index]
     if word.isdecimal() and len(word) <= 2:
         return not _is_ordinal(before.removesuffix(word).rpartition("\n")[2])
+    if following[1] in _OPENERS:
+        return True
     initials = all(len(part) == 1 and part.isalpha() for part in word.split("."))
     return not initials and word.lower() not in _ABBREVIATIONS
 

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from tedder.core.language import detect_language
 from tedder.documents.document import Document, Table
 from tedder.knowledge.splitting import split
-from tedder.search.postings import MAX_BATCH, build_postings
+from tedder.search.postings import IN_HEADING, MAX_BATCH, build_postings
 from tedder.store.generations import Draft
 from tedder.store.passage import Passage
 from tedder.store.store import Store
@@ -22,7 +22,9 @@ def write_draft(store: Store, document: Document, name: str) -> Draft:
     draft = store.sources.draft(document.format, document.title, language)
     label = " ".join(dict.fromkeys(re.findall(r"[^\W_]+", f"{PurePath(name).stem} {document.title or ''}")[:24]))
     for batch in _batches(split(document)):
-        draft.append(batch, *build_postings([f"{label} {passage.text}" for passage in batch], language))
+        entries, words = build_postings([f"{label} {passage.text}" for passage in batch], language)
+        headed, _ = build_postings([" ".join(title.text for title in p.headings[-1:]) for p in batch], language)
+        draft.append(batch, entries | {IN_HEADING + term: data for term, data in headed.items()}, words)
     return draft
 
 

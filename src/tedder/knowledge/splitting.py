@@ -1,8 +1,8 @@
 """Split a document into passages that can each be understood alone."""
 
-import re
 from collections.abc import Iterator
 
+from tedder.core.dates import DATE
 from tedder.core.sentences import Span, line_spans, sentence_spans, trim
 from tedder.documents.document import Document, Heading, Lines, Paragraph, Table
 from tedder.store.passage import Part, Passage, Title
@@ -13,10 +13,6 @@ STANDS_ALONE = 120
 """A paragraph this long is a passage of its own. Shorter ones are gathered."""
 GATHERED = 600
 LONGEST_HEADING = 300
-
-_OPENS_WITH_DATE = re.compile(
-    r"\W{0,4}(\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?\.? \w{3,9} \d{4}|\w{3,9} \d\d?, \d{4})"
-)
 
 
 def split(document: Document) -> Iterator[Passage]:
@@ -99,7 +95,7 @@ class _Section:
 
 def _belong_together(gathered: str, text: str) -> bool:
     size = len(gathered) + len(text) + 2
-    if size > LONGEST or _OPENS_WITH_DATE.match(text):
+    if size > LONGEST or DATE.match(text.lstrip("*_[(-• ")):
         return False
     if gathered.endswith(":"):
         return True

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from tedder.core.dates import DATE
 from tedder.core.sentences import Span
 from tedder.search.terms import terms
-from tedder.store.passage import Passage
+from tedder.store.passage import Passage, Title
 from tedder.store.source import Source
 
 EXCERPT = 160
@@ -42,6 +43,12 @@ class Hit:
     @property
     def titles(self) -> list[str]:
         return [title.text for title in self.passage.headings]
+
+    @property
+    def telling_headings(self) -> list[Title]:
+        """The headings worth a model's time: the nearest, and any that give a date."""
+        headings = self.passage.headings
+        return [*(title for title in headings[:-1] if DATE.search(title.text)), *headings[-1:]]
 
     def describe(self, **details: Any) -> dict[str, Any]:
         """The hit as a trace shows it."""

@@ -39,8 +39,8 @@ def linked_numbers(question: Question, start: Hit, index: LexicalIndex) -> dict[
     strengths = question.strengths(start.all_terms)
     rest = index.scores(
         [
-            {term: worth * (1.2 - strength) for term, worth in word.items()}
-            for word, strength in zip(question.weighted_terms(), strengths, strict=True)
+            {term: worth * (1.2 - strength) for term, worth in word.weighted().items()}
+            for word, strength in zip(question.words, strengths, strict=True)
         ],
         neighbours=False,
     )

@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tedder.models.weights import Floats
-from tedder.search.postings import ENTRY
+from tedder.search.postings import ENTRY, IN_HEADING
 from tedder.search.terms import terms
 from tedder.store.snapshot import Key, Snapshot
 
 K1 = 1.2
 B = 0.6
+HEADING_LENGTH = 5
 # What a word is worth to the passages before and after the one that holds it, nearest first.
 NEIGHBOUR_WORTH = (0.4, 0.3, 0.2)
 
@@ -52,7 +53,8 @@ class LexicalIndex:
             starts = np.array([start for start, _ in batches], np.int64)
             numbers = np.repeat(starts, [len(data) // ENTRY.itemsize for _, data in batches]) + entries_["passage"]
             count = entries_["count"].astype(np.float32)
-            damping = K1 * (1 - B + B * entries_["length"].astype(np.float32) / self._mean_length)
+            usual = HEADING_LENGTH if term.startswith(IN_HEADING) else self._mean_length
+            damping = K1 * (1 - B + B * entries_["length"].astype(np.float32) / usual)
             self._fetched[term] = numbers, count * (K1 + 1) / (count + damping)
 
     def frequency(self, term: str) -> int:
@@ -60,6 +62,12 @@ class LexicalIndex:
         self.fetch([term])
         tagged = sum(self.snapshot.sources[generation].passages for generation in self._tagged.get(term, ()))
         return min(self.size, len(self._fetched[term][0]) + tagged)
+
+    def languages_of(self, term: str) -> set[str]:
+        """The languages of the sources that hold a term."""
+        self.fetch([term])
+        holders = np.unique(self._generation[self._fetched[term][0]]).tolist()
+        return {self.snapshot.sources[generation].language for generation in holders}
 
     def holding(self, wanted: set[str]) -> NDArray[np.bool_]:
         """For each passage, whether it holds all these terms."""
@@ -85,6 +93,10 @@ class LexicalIndex:
                     best[part] = np.maximum(best[part], weight)
             total += self._spread(best) if neighbours else best
         return total
+
+    def heading_scores(self, words: Sequence[dict[str, float]]) -> Floats:
+        """As ``scores``, for each passage's nearest heading alone."""
+        return self.scores([{IN_HEADING + term: weight for term, weight in word.items()} for word in words], False)
 
     def _spread(self, own: Floats) -> Floats:
         """Credit a word to nearby passages of the same source: a table row's caption, a pronoun's name."""

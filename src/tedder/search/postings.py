@@ -12,6 +12,8 @@ ENTRY = np.dtype([("passage", "<u2"), ("count", "<u1"), ("length", "<u2")])
 """Part of the stored format: a passage's number in its batch, the term's count, the passage's terms."""
 
 MAX_BATCH = 20_000
+IN_HEADING = "#"
+"""Marks the terms of a passage's nearest heading, which is indexed a second time."""
 
 
 def build_postings(texts: Sequence[str], language: str) -> tuple[dict[str, bytes], int]:

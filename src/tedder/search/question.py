@@ -2,28 +2,28 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import pairwise
 
 from tedder.core.errors import UsageError
 from tedder.core.language import ENGLISH, FUNCTION_WORDS, GERMAN, detect_language
 from tedder.models.embedder import Embedder
+from tedder.search.instructions import WEAK_WORDS, without_instructions
 from tedder.search.lexical import LexicalIndex
-from tedder.search.terms import stem, words
+from tedder.search.terms import stem, terms, words
+from tedder.search.thesaurus import other_names, spelt_out
 
 MAX_CHARACTERS = 4000
 MAX_WORDS = 64
+LONG_ROOT = 8
 SYNONYM_CLOSENESS = 0.44
 SYNONYM_WORTH = 0.5
 COMPOUND_WORTH = 0.6
 TYPO_WORTH = 0.9
-REQUEST_WORTH = 0.3
+WEAK_WORTH = 0.3
+INSTRUCTION_WORTH = 0.5
+OTHER_NAME_WORTH = 0.4
 
-# These tell how to answer more often than they name the subject.
-_REQUEST_WORDS = frozenset(
-    """according answer assume based briefly describe detail details explain find give information know list
-    mention mentioned please provide question rely relying respond response say says show shown tell using
-    beschreibe bitte erklare laut nenne nennen sag sage zeige""".split()
-)
 _IGNORED = {language: frozenset(words(" ".join(known))) for language, known in FUNCTION_WORDS.items()}
 
 
@@ -37,12 +37,18 @@ class Word:
     correction: str | None = None
     """The term that it was taken to be a typo of."""
 
+    def weighted(self) -> dict[str, float]:
+        return {term: worth * self.weight for term, worth in self.terms.items()}
+
 
 @dataclass
 class Question:
+    """``text`` and ``words`` are what is asked. ``hints`` only help to find it: instructions, and other names."""
+
     text: str
     language: str
-    words: list[Word] = field(default_factory=list)
+    words: list[Word]
+    hints: list[Word]
 
     def strengths(self, found: set[str]) -> list[float]:
         """How well these terms match each word."""
@@ -54,7 +60,7 @@ class Question:
         return matched / (sum(word.weight for word in self.words) or 1)
 
     def weighted_terms(self) -> list[dict[str, float]]:
-        return [{term: worth * word.weight for term, worth in word.terms.items()} for word in self.words]
+        return [word.weighted() for word in self.words + self.hints]
 
 
 def checked_question(text: str) -> str:
@@ -75,26 +81,62 @@ def meaningful_words(text: str, language: str) -> list[str]:
 def understand(text: str, index: LexicalIndex, embedder: Embedder | None) -> Question:
     """``embedder`` is the English one: it knows real words from typos, and their synonyms."""
     language = detect_language(text, index.languages[0] if len(index.languages) == 1 else ENGLISH)
-    chosen = list(dict.fromkeys(meaningful_words(text, language) or words(text)))[:MAX_WORDS]
-    found = [Word(word, {stem(word, other): 1.0 for other in index.languages}) for word in chosen]
-    index.fetch(term for word in found for term in word.terms)
     english = embedder if language == ENGLISH else None
+    asked = spelt_out(without_instructions(text), lambda name: all(map(index.frequency, terms(name, language))))
+    spelt = (meaningful_words(asked, language) or words(asked))[:MAX_WORDS]
+    worths = dict.fromkeys((part for word in spelt for part in _parted(word, index, english)), 1.0)
+    own = len(worths)
+    for extra, worth in ((text, INSTRUCTION_WORTH), (" ".join(other_names(text)), OTHER_NAME_WORTH)):
+        worths |= {word: worth for word in meaningful_words(extra, language)[:MAX_WORDS] if word not in worths}
+    found = [_word(word, index) for word in worths]
+    index.fetch(term for word in found for term in word.terms)
+    _add_joined(found[:own], index)
     for word in found:
         frequency = _frequency(word, index)
-        if word.text.isalpha():
-            if not frequency and not (english and english.knows(word.text)):
-                _correct(word, index)
-            if language == GERMAN:
-                _add_compounds(word, index)
-            if english:
-                _add_synonyms(word, index, english)
-        word.weight = index.rarity(frequency or _frequency(word, index))
-        word.weight *= REQUEST_WORTH if word.text in _REQUEST_WORDS else 1
+        if worths[word.text] == 1 and word.text.isalpha() and word.text not in WEAK_WORDS:
+            _widen(word, index, language, english)
+        rarity = index.rarity(frequency or _frequency(word, index))
+        word.weight = rarity * worths[word.text] * (WEAK_WORTH if word.text in WEAK_WORDS else 1)
         for term, worth in word.terms.items():
             # A common stand-in must not earn the weight of a rare word.
             if worth < 1:
-                word.terms[term] *= min(1.0, index.rarity(index.frequency(term)) / word.weight)
-    return Question(text, language, found)
+                word.terms[term] *= min(1.0, index.rarity(index.frequency(term)) / rarity)
+    return Question(asked, language, found[:own], found[own:])
+
+
+def _word(text: str, index: LexicalIndex) -> Word:
+    return Word(text, {stem(text, language): 1.0 for language in index.languages})
+
+
+def _parted(word: str, index: LexicalIndex, english: Embedder | None) -> list[str]:
+    """An unknown word that is two known ones run together, as in "cashflow", counts as those two."""
+    if english is None or len(word) < 6 or _frequency(_word(word, index), index) or english.knows(word):
+        return [word]
+    if any(map(index.frequency, _undone(word, index))):
+        return [word]
+    for cut in range(3, len(word) - 2):
+        halves = [word[:cut], word[cut:]]
+        if all(english.knows(half) and _frequency(_word(half, index), index) for half in halves):
+            return [half for half in halves if half not in _IGNORED[ENGLISH]] or [word]
+    return [word]
+
+
+def _add_joined(found: list[Word], index: LexicalIndex) -> None:
+    """Two words also match where they are run together, as names often are in file names."""
+    for first, second in pairwise(found):
+        if first.text.isalpha() and second.text.isalpha():
+            joined = set(_word(first.text + second.text, index).terms)
+            _offer(first, joined, 1.0, index)
+            _offer(second, joined, 1.0, index)
+
+
+def _widen(word: Word, index: LexicalIndex, language: str, english: Embedder | None) -> None:
+    if not _frequency(word, index) and not (english and english.knows(word.text)):
+        _correct(word, index, language)
+    if language == GERMAN:
+        _add_compounds(word, index)
+    if english:
+        _add_synonyms(word, index, english)
 
 
 def _frequency(word: Word, index: LexicalIndex) -> int:
@@ -107,7 +149,7 @@ def _offer(word: Word, candidates: set[str], worth: float, index: LexicalIndex) 
     word.terms = {term: worth for term in sorted(candidates) if index.frequency(term)} | word.terms
 
 
-def _correct(word: Word, index: LexicalIndex) -> None:
+def _correct(word: Word, index: LexicalIndex, language: str) -> None:
     """Match the commonest of the nearest terms: one slip away, or two in a long word."""
     if len(word.text) < 4:
         return
@@ -118,25 +160,26 @@ def _correct(word: Word, index: LexicalIndex) -> None:
     candidates = index.snapshot.terms(spelt[0], max(3, shortest), len(spelt) + allowed)
     distances = {term: min(OSA.distance(term, form) for form in (spelt, *word.terms)) for term in candidates}
     # A slip in the first letter or in the ending is only found by undoing it and stemming again.
-    undone = {stem(edit, language) for edit in _edits(spelt) for language in index.languages}
-    index.fetch(undone)
-    distances |= {term: 0 for term in undone if index.frequency(term)}
-    nearest = [term for term, distance in distances.items() if distance == min(allowed, *distances.values())]
-    if nearest:
-        index.fetch(nearest)
-        word.correction = max(sorted(nearest), key=index.frequency)
+    distances |= {term: 0 for term in _undone(spelt, index) if index.frequency(term)}
+    close = [term for term, distance in distances.items() if distance <= allowed]
+    index.fetch(close)
+    # A German word is no typo of an English one.
+    if close := [term for term in close if language in index.languages_of(term)]:
+        word.correction = min(close, key=lambda term: (distances[term], -index.frequency(term), term))
         _offer(word, {word.correction}, TYPO_WORTH, index)
 
 
-def _edits(word: str) -> set[str]:
-    """Every word one deletion, swap, replacement or insertion away."""
+def _undone(word: str, index: LexicalIndex) -> set[str]:
+    """The terms of every word one deletion, swap, replacement or insertion away."""
     letters = "abcdefghijklmnopqrstuvwxyz"
     found = set()
     for cut in range(len(word) + 1):
         head, tail = word[:cut], word[cut:]
         found |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
         found |= {head + letter + rest for letter in letters for rest in (tail, tail[1:])}
-    return found
+    stems = {stem(edit, language) for edit in found for language in index.languages}
+    index.fetch(stems)
+    return stems
 
 
 def _add_compounds(word: Word, index: LexicalIndex) -> None:
@@ -152,4 +195,8 @@ def _add_compounds(word: Word, index: LexicalIndex) -> None:
 
 def _add_synonyms(word: Word, index: LexicalIndex, embedder: Embedder) -> None:
     similar = embedder.similar_words(word.text, SYNONYM_CLOSENESS, 8).keys() - _IGNORED[ENGLISH]
-    _offer(word, {stem(other, ENGLISH) for other in similar}, SYNONYM_WORTH, index)
+    related = {stem(other, ENGLISH) for other in similar}
+    if len(root := stem(word.text, ENGLISH)) >= LONG_ROOT:
+        # The stemmer keeps "geography" apart from "geographic".
+        related |= index.snapshot.terms(root[:-1], len(root) - 1, len(root) + 2)
+    _offer(word, related, SYNONYM_WORTH, index)

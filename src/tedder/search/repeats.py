@@ -1,12 +1,10 @@
 """Recognise text that was already found elsewhere."""
 
-import re
-
+from tedder.core.dates import DATE
 from tedder.search.hit import Hit
 
 # Below this length, text takes its meaning from its heading: "Status: open" is no repeat of another.
 SELF_CONTAINED = 40
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{2,4}|\d\d?\.? \w{3,9} \d{4}|\w{3,9} \d\d?, \d{4}")
 
 
 class Repeats:
@@ -18,7 +16,7 @@ class Repeats:
     def original(self, hit: Hit) -> Hit | None:
         """The earlier hit that holds all this one says, if any. Otherwise this hit is remembered."""
         passage, titles = hit.passage, " ".join(hit.titles)
-        context = titles if len(passage.body) < SELF_CONTAINED else " ".join(_DATE.findall(titles))
+        context = titles if len(passage.body) < SELF_CONTAINED else " ".join(DATE.findall(titles))
         pieces = {
             (context, passage.header, " ".join(passage.body[start:end].casefold().split()))
             for start, end in passage.sentences()

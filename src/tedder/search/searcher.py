@@ -16,6 +16,7 @@ from tedder.search.hops import Link, best_link, linked_numbers
 from tedder.search.lexical import LexicalIndex, best_numbers
 from tedder.search.question import understand
 from tedder.search.repeats import Repeats
+from tedder.search.sections import named_sections
 from tedder.search.semantic import SemanticIndex, embedded_passages
 from tedder.search.terms import terms
 from tedder.store.snapshot import Snapshot
@@ -25,14 +26,18 @@ MAX_EXAMINED = 6000
 SEMANTIC_SHARE = 0.4
 UNRELATED_COSINE = 0.1
 CLOSE_COSINE = 0.5
+HEADING_WORTH = 0.4
+SECTION_WORTH = 0.8
 PHRASE_WORTH = 0.3
 WINDOW = 420
 RERANKED_CHARACTERS = 5600
 """The reranker's share of a question's time. The multilingual one is half as fast."""
 RERANKED_AT_LEAST = 5
-FUSED_WORTH = 8.0
+FUSED_WORTH = 6.0
 UNRANKED = -12.0
 """What a passage that the reranker did not see gets from it: just below the least that it gives."""
+MULTILINGUAL_STRETCH = 1.6
+"""The multilingual reranker gives unrelated text about -7, and the English one -11."""
 HOP_STARTS = 2
 HOPS = 2
 
@@ -56,12 +61,14 @@ class Search:
                 for word in self.question.words
             ]
         with trace.step("lexical", passages=self.index.size, sources=len(snapshot.sources)) as step:
-            self._lexical = self.index.scores(self.question.weighted_terms())
+            weighted = self.question.weighted_terms()
+            self._lexical = self.index.scores(weighted) + HEADING_WORTH * self.index.heading_scores(weighted)
             step["matched"] = int(np.count_nonzero(self._lexical))
         with trace.step("semantic", passages=self.index.size) as step:
-            self._semantic = semantic.similarities(text, self.index)
+            self._semantic = semantic.similarities(self.question.text, self.index)
             step["embedded"] = sum(embedded_passages(source, models) for source in snapshot.sources.values())
         self._fused = self._fuse()
+        self._fused[named_sections(text, self.question.language, self.index)] += SECTION_WORTH
         with trace.step("fuse") as step:
             self.hits, step["repeats"] = self._candidates(max(CANDIDATES, wanted))
         with trace.step("rerank") as step:
@@ -89,7 +96,9 @@ class Search:
         found: dict[int, float] = {}
         for language, chosen in by_language.items():
             if reranker := self._models.reranker(language):
-                found |= zip(chosen, reranker.score(self.wording, [texts[n][1] for n in chosen]), strict=True)
+                scores = reranker.score(self.wording, [texts[n][1] for n in chosen])
+                stretch = 1 if language == ENGLISH else MULTILINGUAL_STRETCH
+                found |= {n: min(score, score * stretch) for n, score in zip(chosen, scores, strict=True)}
         return [found.get(n) for n in range(len(texts))]
 
     def language_for(self, hit: Hit) -> str:

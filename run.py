@@ -1,0 +1,49 @@
+"""Set up Tedder in `.venv` beside this file, then run it. Needs only Python 3.11 or later.
+
+python run.py ask "How much is the rent?" examples    any tedder command
+python run.py --test [PYTEST OPTIONS]                 the tests
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def install(extra: str) -> None:
+    """Does nothing if this extra was installed from the same pyproject.toml."""
+    stamp = VENV / f"installed{extra}"
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return
+    print(f"Installing Tedder into {VENV} (once) ...", file=sys.stderr, flush=True)
+    if not PYTHON.exists():
+        venv.create(VENV, with_pip=True)
+    command = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--editable", f".{extra}"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace")
+    if done.returncode:
+        sys.exit(f"{done.stdout[-2000:]}{done.stderr}\nThe install failed. Check the network, or delete {VENV}.")
+    stamp.write_text(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Tedder needs Python 3.11 or later. Run this script with a newer Python.")
+    if arguments[:1] == ["--test"]:
+        install("[dev]")
+        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    install("")
+    return subprocess.call([str(PYTHON), "-m", "tedder", *arguments])
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,67 @@
+"""Answer with whole sentences, where the reader cannot read the language or no span would do."""
+
+import re
+
+from tedder.assistant.finding import Finding, quote
+from tedder.assistant.wording import wants_quantity
+from tedder.core.sentences import Span
+from tedder.search.focus import in_context
+from tedder.search.hit import Hit
+from tedder.search.searcher import Search
+
+PASSAGES = 3
+COMPARED = 6
+COVERAGE_WORTH = 4.0
+FIGURE_WORTH = 2.0
+CLOSE_SCORE = 4.0
+LONGEST_PAIR = 400
+ALIKE = 0.6
+
+_REFERS_BACK = re.compile(r"(?:It|He|She|They|This|These|Er|Sie|Es|Dies\w*|Da(?:bei|zu|nach|durch|mit))\b")
+
+
+def rank_sentences(search: Search) -> list[Finding]:
+    """The likeliest sentences of the best passages, best first."""
+    findings = [_weigh(search, hit, span) for hit in search.hits[:PASSAGES] for span in hit.sentences]
+    findings = sorted(findings, key=lambda finding: -finding.score)[:COMPARED]
+    texts = [(finding.hit, in_context(finding.hit, finding.span)) for finding in findings]
+    for finding, relevance in zip(findings, search.relevance(texts), strict=True):
+        finding.score += relevance or 0
+    return sorted(findings, key=lambda finding: -finding.score)
+
+
+def with_neighbour(findings: list[Finding]) -> Finding:
+    """The best sentence, with the one that it refers back to, or with a neighbour nearly as likely."""
+    best = findings[0]
+    passage, spans = best.hit.passage, list(best.hit.sentences)
+    at = spans.index(best.span)
+    wanted = spans[max(0, at - 1) : at] if _REFERS_BACK.match(best.value) else []
+    wanted += [
+        other.span
+        for other in findings[1:]
+        if other.hit is best.hit and abs(spans.index(other.span) - at) == 1 and best.score - other.score < CLOSE_SCORE
+    ]
+    for other in wanted:
+        span = min(best.span[0], other[0]), max(best.span[1], other[1])
+        if span[1] - span[0] <= LONGEST_PAIR and passage.part_at(other[0]) == passage.part_at(best.span[0]):
+            return Finding(quote(best.hit, span), best.hit, span, best.score)
+    return best
+
+
+def parallel_sentences(search: Search, best: Finding) -> list[Finding]:
+    """Others that match the question as well and are worded much the same, so that they answer it too."""
+    question, own = search.question, best.hit.sentences[best.span]
+    found = {
+        quote(hit, span): _weigh(search, hit, span)
+        for hit in search.hits
+        for span, held in hit.sentences.items()
+        if len(held & own) >= ALIKE * len(held | own) and question.coverage(held) >= question.coverage(own) > 0
+    }
+    return [finding for text, finding in found.items() if text != best.value]
+
+
+def _weigh(search: Search, hit: Hit, span: Span) -> Finding:
+    text = quote(hit, span)
+    has_figure = wants_quantity(search.wording) and any(map(str.isdigit, text))
+    coverage = search.question.coverage(hit.sentences[span])
+    return Finding(text, hit, span, hit.score + COVERAGE_WORTH * coverage + FIGURE_WORTH * has_figure)

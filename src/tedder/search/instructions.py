@@ -1,0 +1,32 @@
+"""Tell what a question asks from what it says about how to answer."""
+
+import re
+
+from tedder.core.sentences import sentence_spans
+
+_INSTRUCTION = re.compile(
+    r"""(?:please\ )?(?:answer|respond|reply|round|assume|pretend|act\ as|you\ are|be\ (?:brief|concise)|cite|keep\ it
+    |(?:give|provide|format|base)\ (?:a|an|the|your)\ (?:response|answer|reply))\b
+    |if\b.*\b(?:state|say|answer|explain|reply)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+WEAK_WORDS = frozenset(
+    """able according actually answer approximately assume based basically briefly currently describe detail details
+    exactly explain find following generally give important information just know like list mainly mention mentioned
+    please primarily provide question really rely relying respond response roughly say says show shown tell useful
+    using versus vs beschreibe bitte eigentlich erklare genau laut nenne nennen sag sage zeige""".split()
+)
+"""These frame a question more often than they name its subject, however rare they are in the files."""
+
+
+def without_instructions(text: str) -> str:
+    """Drop sentences such as "Answer in one word.", and the lead-in of "Answer briefly: who won?"."""
+    kept = []
+    for start, end in sentence_spans(text):
+        sentence = text[start:end]
+        if not _INSTRUCTION.match(sentence):
+            kept.append(sentence)
+        elif sentence.endswith("?"):
+            kept.append(sentence.rpartition(": ")[2])
+    return " ".join(kept) or text

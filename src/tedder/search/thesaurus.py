@@ -1,0 +1,90 @@
+"""Workplace terms that go by several names. The small models know few of these."""
+
+import re
+from collections.abc import Callable
+
+# One thing a line, its full name first. After a colon: what a measure is computed from, since reports often give only that.
+_NAMES = """
+    paid time off, PTO, vacation, annual leave, paid leave
+    work from home, WFH, remote work
+    out of office, OOO
+    human resources, HR
+    full-time equivalent, FTE
+    chief executive officer, CEO
+    chief financial officer, CFO
+    chief operating officer, COO
+    chief technology officer, CTO
+    non-disclosure agreement, NDA
+    service level agreement, SLA
+    terms and conditions, T&C, T&Cs
+    frequently asked questions, FAQ
+    key performance indicator, KPI
+    estimated time of arrival, ETA
+    quality assurance, QA
+    two-factor authentication, 2FA, MFA, multi-factor authentication
+    single sign-on, SSO
+    value added tax, VAT
+    United States, US, USA, U.S.
+    United Kingdom, UK, U.K.
+    European Union, EU
+    first quarter, Q1
+    second quarter, Q2
+    third quarter, Q3
+    fourth quarter, Q4
+    year over year, YoY
+    year to date, YTD
+    research and development, R&D
+    mergers and acquisitions, M&A
+    foreign exchange, FX, foreign currency
+    return on investment, ROI
+    return on assets, ROA: net income, total assets
+    return on equity, ROE: net income, total equity
+    gross margin: gross profit, cost of sales
+    operating margin: operating income, total revenue
+    EBITDA: operating income, depreciation and amortization
+    working capital: current assets, current liabilities
+    quick ratio: current assets, current liabilities
+    current ratio: current assets, current liabilities
+    earnings per share, EPS
+    free cash flow, FCF: cash from operating activities, capital expenditure
+    capital expenditure, capex, capital spending: purchases of property and equipment
+    operating expenses, opex
+    cost of goods sold, COGS, cost of sales, cost of revenue
+    selling general and administrative, SG&A
+    depreciation and amortization, D&A
+    property plant and equipment, PP&E
+    income statement, P&L, profit and loss, statement of operations, statement of earnings
+    balance sheet, statement of financial position
+    revenue, top line, net sales
+    net income, bottom line, net earnings, net profit
+    lawsuit, litigation, legal proceedings, legal dispute
+"""
+_LINES = [line.strip() for line in _NAMES.strip().split("\n")]
+_RELATED = {name: re.split("[,:] ", line) for line in _LINES for name in line.partition(":")[0].split(", ")}
+_BY_LETTERS = {name.casefold(): related for name, related in _RELATED.items()}
+# Two capitals may be a word in lower case: "us", "hr".
+_KNOWN = re.compile(
+    r"(?<![\w&])("
+    + "|".join(
+        re.escape(name) if len(name) == 2 and name.isalpha() else f"(?i:{re.escape(name)})"
+        for name in sorted(_RELATED, key=len, reverse=True)
+    )
+    + r")s?(?![^\W\d]|&)"
+)
+
+
+def spelt_out(text: str, is_known: Callable[[str], bool]) -> str:
+    """The text with the abbreviations in full that the files do not use."""
+
+    def in_full(match: re.Match[str]) -> str:
+        name = _BY_LETTERS.get(match[0].casefold(), [""])[0]
+        is_short = " " in name and len(match[0]) <= 5 and not text[match.end() :][:1].isdigit()
+        return name if is_short and not is_known(match[0]) else match[0]
+
+    return _KNOWN.sub(in_full, text)
+
+
+def other_names(text: str) -> list[str]:
+    """The other names of each known term in the text."""
+    used = dict.fromkeys(match[1].casefold() for match in _KNOWN.finditer(text))
+    return [name for found in used for name in _BY_LETTERS.get(found, ()) if name.casefold() not in used]
