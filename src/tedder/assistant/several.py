@@ -1,5 +1,6 @@
 """Gather the other answers to a question that has several."""
 
+import re
 from itertools import combinations
 
 from tedder.assistant.cells import named_cell
@@ -7,6 +8,7 @@ from tedder.assistant.doubt import doubt_span
 from tedder.assistant.excerpt import Excerpt
 from tedder.assistant.finding import Finding, quote
 from tedder.assistant.reading import read_excerpts
+from tedder.assistant.sentences import ALIKE
 from tedder.assistant.wording import asks_for_list, is_plural, wants_quantity
 from tedder.core.sentences import Span
 from tedder.models.reader import Reader
@@ -24,7 +26,7 @@ PLURAL_PEER_COVERAGE = 0.6
 LEAST_MARGIN = 2.0
 LEAST_RELEVANCE = 0.0
 RELEVANCE_SPREAD = 6.0
-ALIKE = 0.6
+LEAST_FRAME = 12
 
 
 def other_answers(search: Search, reader: Reader, best: Finding) -> tuple[list[Finding], bool]:
@@ -81,6 +83,20 @@ def _peers(search: Search, best: Finding) -> list[tuple[Hit, Span]]:
 def _read(search: Search, reader: Reader, best: Finding, peers: list[tuple[Hit, Span]]) -> list[Finding]:
     if best.margin is None:
         return [cell for hit, span in peers if (cell := named_cell(search.question, hit, span))]
+    filled = {peer: _in_same_slot(best, *peer) for peer in peers}
+    return [*filter(None, filled.values()), *_ask_reader(search, reader, best, [p for p in peers if not filled[p]])]
+
+
+def _in_same_slot(best: Finding, hit: Hit, span: Span) -> Finding | None:
+    """If a sentence is the best one with another value put in, that value needs no reader."""
+    before, found, after = quote(best.hit, best.span).partition(best.value)
+    other = re.fullmatch(f"{re.escape(before)}(.+){re.escape(after)}", quote(hit, span))
+    if not (found and other) or len(other[1]) > 3 * len(best.value) + 20 or len(before + after) < LEAST_FRAME:
+        return None
+    return Finding(other[1], hit, span, best.score, best.margin, steps=[hit])
+
+
+def _ask_reader(search: Search, reader: Reader, best: Finding, peers: list[tuple[Hit, Span]]) -> list[Finding]:
     least = max(LEAST_RELEVANCE, best.hit.scores.get("rerank", 0) - RELEVANCE_SPREAD)
     least = min(least, best.hit.scores.get("rerank", 0) - 2)
     scores = search.relevance([(hit, in_context(hit, span)) for hit, span in peers])

@@ -30,8 +30,8 @@ _FUNCTION_WORDS = {
         ist kann kein keine können konnte man mein meine mich mir mit muss nach nicht noch nur ob oder sein seine
         seinem seinen seiner seit sich sie sind so soll über um und uns unser unsere unter viel viele vielen vom von
         vor während wann war waren warum was welche welchem welchen welcher welches wem wen wenn wer werden weshalb
-        wessen wie wieso wieviel wir wird wo wobei wogegen wodurch wofür woher wohin womit woran worauf woraus worin worum
-        wovon wozu wurde wurden zu zum zur zwischen""",
+        wessen wie wieso wieviel wir wird wo wobei wodurch wofür woher wohin womit woran worauf woraus worin worum
+        wogegen wovon wozu wurde wurden zu zum zur zwischen""",
     "fr": """à a au aux avec ce cette combien comment dans de des du elle en est et il je la le les mais ne nous on
         où par pas pour pourquoi quand que quel quelle qui se sont sur un une vous""",
     "es": """a al como cómo con cuál cuándo cuántos de del dónde el en es está la las lo los más no para pero por que
@@ -61,7 +61,7 @@ def detect_language(text: str, default: str = ENGLISH) -> str:
     }
     evidence[GERMAN] += any(letter in text for letter in "äöüß") and evidence[ENGLISH] == 0
     best = max(evidence, key=lambda language: (evidence[language], language == default))
-    needed = min(len(words) / 25, 20) + (0 if best in (ENGLISH, GERMAN) else 1)
-    if evidence[best] > needed:
+    varied = best in (ENGLISH, GERMAN) or len(FUNCTION_WORDS[best] & counts.keys()) >= 3
+    if varied and evidence[best] > min(len(words) / 25, 20):
         return best
     return UNKNOWN if len(_NOT_LATIN.findall(text)) > sum(map(len, words)) / 2 else default

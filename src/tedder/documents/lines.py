@@ -9,6 +9,7 @@ _SPACE_ONLY_LINE = re.compile(r"\n[ \t\f\xa0]+(?=\n)")
 _KEY_VALUE = re.compile(r"[ \t]*(?:[-*+] +)?[*_]*\w[\w.'/()#-]*(?: [\w.'/()#-]+){0,3}[*_]*(?::[*_]*(?:\s|$)| ?=)")
 _STAMPED = re.compile(r"[\[*]*(?:\d{1,4}[-/.:]\d\d?[-/.:]\d|[A-Z][a-z]{2} +\d\d? \d\d:)")
 _COLUMNS = re.compile(r"\S(?:\t| {3,}| \| )\S")
+_RUNS_ON = re.compile(r"[a-z,] *\n *[a-z]")
 _SAMPLE_LINES = 24
 _WRAP_WIDTHS = range(36, 161)
 
@@ -47,8 +48,11 @@ def line_ends_matter(lines: list[str]) -> bool:
 
 
 def _is_wrapped(lines: list[str]) -> bool:
-    """Wrapping fills nearly every line but the last, and seldom ends one with its sentence."""
+    """Wrapping fills nearly every line but the last, and seldom ends one with its sentence: sentences run on."""
     filled = lines[:-1]
+    running_on = sum(1 for pair in pairwise(lines) if _RUNS_ON.search("\n".join(pair)))
+    if running_on * 3 >= len(filled) and lines[0].lstrip()[:1].isupper() and any(line[-1:] == "." for line in lines):
+        return True
     width = max(map(len, filled))
     if width not in _WRAP_WIDTHS:
         return False

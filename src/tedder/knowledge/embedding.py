@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from tedder.core.progress import Progress
-from tedder.models.embedder import Embedder
 from tedder.models.local import LocalModels
 from tedder.search.semantic import STORED, embedded_passages
 from tedder.store.source import Source
@@ -45,19 +42,11 @@ def embed(sources: Sequence[Source], store: Store, models: LocalModels, progress
     done = 0
     for source in sources:
         embedder = models.embedder(source.language)
-        while embedder and (count := _embed_batch(source, store, embedder)):
-            done += count
+        start = 0
+        while embedder and (batch := store.vectors.pending(source, embedder.name, start, BATCH)):
+            vectors = embedder.embed([passage.text for passage in batch.values()]).astype(STORED)
+            made = [(at, batch[at].digest, vector.tobytes()) for at, vector in zip(batch, vectors, strict=True)]
+            store.vectors.add(source, embedder.name, made)
+            start, done = max(batch) + 1, done + len(batch)
             progress("Embedding passages", min(done, total), total)
     return done
-
-
-def _embed_batch(source: Source, store: Store, embedder: Embedder) -> int:
-    first, passages = store.vectors.pending(source, embedder.name, BATCH)
-    if not passages:
-        return 0
-    digests = [passage.digest for passage in passages]
-    vectors = store.vectors.known(embedder.name, digests)
-    if new := {d: passage.text for d, passage in zip(digests, passages, strict=True) if d not in vectors}:
-        vectors |= zip(new, map(np.ndarray.tobytes, embedder.embed(list(new.values())).astype(STORED)), strict=True)
-    store.vectors.append(source, embedder.name, first, [(digest, vectors[digest]) for digest in digests])
-    return len(passages)

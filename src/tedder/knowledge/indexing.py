@@ -10,16 +10,19 @@ from tedder.knowledge.splitting import split
 from tedder.search.postings import IN_HEADING, MAX_BATCH, build_postings
 from tedder.store.generations import Draft
 from tedder.store.passage import Passage
+from tedder.store.source import Source
 from tedder.store.store import Store
 
 BATCH_CHARACTERS = 2_000_000
 LANGUAGE_SAMPLES = 40
 
 
-def write_draft(store: Store, document: Document, name: str) -> Draft:
+def write_draft(store: Store, document: Document, name: str, old: Source | None) -> Draft:
     """A source's file name and title count as words of each of its passages."""
     language = language_of(document)
     draft = store.sources.draft(document.format, document.title, language)
+    if old and old.embedded:
+        draft.inherit_vectors(old)
     label = " ".join(dict.fromkeys(re.findall(r"[^\W_]+", f"{PurePath(name).stem} {document.title or ''}")[:24]))
     for batch in _batches(split(document)):
         entries, words = build_postings([f"{label} {passage.text}" for passage in batch], language)

@@ -133,7 +133,7 @@ class Sync:
             media_type=media_type,
             on_page=lambda done, total: self.progress(f"Reading {name}", done, total),
         )
-        draft = write_draft(self._store, document, name)
+        draft = write_draft(self._store, document, name, old)
         facts = {"fingerprint": fingerprint, "signature": signature, "warnings": document.warnings}
         self.touched.add(self._store.sources.publish(self._to, location, self._root(old, root), draft, **facts))
         return self._record("updated" if old and old.generation else "added", location, document.warnings)

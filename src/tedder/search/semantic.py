@@ -1,13 +1,17 @@
 """Closeness in meaning between a question and the passages that have vectors."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tedder.models.local import LocalModels
 from tedder.models.weights import Floats
 from tedder.search.lexical import LexicalIndex
+from tedder.store.snapshot import Snapshot
 from tedder.store.source import Source
 
 STORED = np.dtype("<f2")
+
+_Vectors = tuple[NDArray[np.int64], Floats]
 
 
 def embedded_passages(source: Source, models: LocalModels) -> int:
@@ -20,7 +24,7 @@ class SemanticIndex:
 
     def __init__(self, models: LocalModels) -> None:
         self._models = models
-        self._loaded: dict[tuple[int, int, str], Floats] = {}
+        self._loaded: dict[tuple[int, int, str], _Vectors] = {}
 
     def similarities(self, text: str, index: LexicalIndex) -> Floats:
         """The cosine for each passage, numbered as in ``index``; NaN where it has no vector."""
@@ -34,10 +38,12 @@ class SemanticIndex:
             if embedder.name not in asked:
                 asked[embedder.name] = embedder.embed([text])[0]
             key = generation, source.embedded, embedder.name
-            if (vectors := self._loaded.get(key)) is None:
-                stored = np.frombuffer(index.snapshot.vectors(generation), STORED)
-                vectors = stored.reshape(source.embedded, -1).astype(np.float32)
-            loaded[key] = vectors
-            found[index.numbers(generation)][: source.embedded] = np.einsum("ni,i->n", vectors, asked[embedder.name])
+            positions, vectors = loaded[key] = self._loaded.get(key) or _load(index.snapshot, generation)
+            found[index.numbers(generation)][positions] = np.einsum("ni,i->n", vectors, asked[embedder.name])
         self._loaded = loaded
         return found
+
+
+def _load(snapshot: Snapshot, generation: int) -> _Vectors:
+    positions, data = snapshot.vectors(generation)
+    return np.array(positions), np.frombuffer(data, STORED).reshape(len(positions), -1).astype(np.float32)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable
 
-# One thing a line, its full name first. After a colon: what a measure is computed from, since reports often give only that.
+# One thing a line, its full name first.
+# After a colon: what a measure is computed from, since reports often give only that.
 _NAMES = """
     paid time off, PTO, vacation, annual leave, paid leave
     work from home, WFH, remote work

@@ -11,6 +11,7 @@ from tedder.core.errors import StoreError
 from tedder.store.database import Database, insert_many
 from tedder.store.passage import Part, Passage, Title
 from tedder.store.schema import generations, passages, postings, sources, vectors
+from tedder.store.source import Source
 
 ABANDONED_AFTER_SECONDS = 3600
 ROWS_PER_DELETE = 20_000
@@ -22,8 +23,17 @@ class Draft:
     def __init__(self, database: Database, format: str, title: str | None, language: str) -> None:
         self._database = database
         self._description = {"format": format, "title": title, "language": language}
-        self._totals = {"passages": 0, "characters": 0, "words": 0}
+        self._totals = {"passages": 0, "characters": 0, "words": 0, "embedded": 0}
+        self._inherited: dict[bytes, bytes] = {}
         self.id: int | None = None
+
+    def inherit_vectors(self, old: Source) -> None:
+        """Let passages that an edit left alone keep the vectors that they had."""
+        query = select(vectors.c.digest, vectors.c.vector).join(generations)
+        query = query.where(generations.c.id == old.generation, generations.c.embedder == old.embedder)
+        with self._database.read() as connection:
+            self._inherited = {row.digest: row.vector for row in connection.execute(query)}
+        self._description["embedder"] = old.embedder
 
     def append(self, batch: Sequence[Passage], entries: dict[str, bytes], words: int) -> None:
         """Store passages after those already written, with each term's index entries."""
@@ -33,10 +43,14 @@ class Draft:
         self._totals["words"] += words
         rows = [(first + n, p.page, p.line, p.body, _layout(p)) for n, p in enumerate(batch)]
         terms = sorted(entries.items())
+        digests = enumerate((passage.digest for passage in batch if self._inherited), first)
+        kept = [(at, digest, self._inherited[digest]) for at, digest in digests if digest in self._inherited]
+        self._totals["embedded"] += len(kept)
         with self._database.write() as connection:
             own = self.touch(connection)
             insert_many(connection, passages, [(own, *row) for row in rows])
             insert_many(connection, postings, [(term, own, first, data) for term, data in terms])
+            insert_many(connection, vectors, [(own, *row) for row in kept])
 
     def touch(self, connection: Connection) -> int:
         """Record that the draft is still being written, and return its id."""

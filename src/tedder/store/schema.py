@@ -93,7 +93,7 @@ vectors = Table(
     metadata,
     Column("generation", ForeignKey("generations.id"), primary_key=True),
     Column("position", Integer, primary_key=True),
-    Column("digest", LargeBinary, nullable=False, index=True),
+    Column("digest", LargeBinary, nullable=False),
     Column("vector", LargeBinary, nullable=False),
 )
 

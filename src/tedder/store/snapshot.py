@@ -63,7 +63,8 @@ class Snapshot:
         query = select(passages).where(passages.c.generation == self.sources[generation].generation)
         return [passage_from(row) for row in self._connection.execute(query.order_by(passages.c.position))]
 
-    def vectors(self, generation: int) -> bytes:
-        """The vectors of a source's first passages, as many as are embedded, end to end."""
-        query = select(vectors.c.vector).where(vectors.c.generation == self.sources[generation].generation)
-        return b"".join(self._connection.execute(query.order_by(vectors.c.position)).scalars())
+    def vectors(self, generation: int) -> tuple[list[int], bytes]:
+        """The positions of a source's embedded passages, and their vectors end to end."""
+        own = vectors.c.generation == self.sources[generation].generation
+        rows = self._connection.execute(select(vectors.c.position, vectors.c.vector).where(own)).all()
+        return [position for position, _ in rows], b"".join(vector for _, vector in rows)

@@ -1,8 +1,8 @@
-"""Store passages' vectors, in order, so that embedding can stop and resume anywhere."""
+"""Store passages' vectors a few at a time, so that embedding can stop and resume anywhere."""
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import ColumnElement, delete, select, update
 
 from tedder.store.database import Database, insert_many
 from tedder.store.generations import passage_from
@@ -17,34 +17,31 @@ class Vectors:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def pending(self, source: Source, embedder: str, limit: int) -> tuple[int, list[Passage]]:
-        """The position of the first passage that ``embedder`` has not embedded, and some from there."""
-        current = (generations.c.id == source.generation) & ~generations.c.retired
+    def pending(self, source: Source, embedder: str, start: int, limit: int) -> dict[int, Passage]:
+        """The next passages from position ``start`` that ``embedder`` has not embedded, by position."""
+        same_passage = (vectors.c.generation == passages.c.generation) & (vectors.c.position == passages.c.position)
+        done = select(vectors.c.position).where(same_passage, generations.c.embedder == embedder).exists()
+        query = select(passages).join(generations).where(_is_current(source), passages.c.position >= start, ~done)
         with self._database.read() as connection:
-            state = connection.execute(select(generations).where(current)).first()
-            if state is None:
-                return 0, []
-            first = state.embedded if state.embedder == embedder else 0
-            query = select(passages).where(passages.c.generation == state.id, passages.c.position >= first)
             rows = connection.execute(query.order_by(passages.c.position).limit(limit))
-            return first, [passage_from(row) for row in rows]
+            return {row.position: passage_from(row) for row in rows}
 
-    def known(self, embedder: str, digests: Sequence[bytes]) -> dict[bytes, bytes]:
-        """The vectors already made for these texts, as in the version of a file before an edit."""
-        query = select(vectors.c.digest, vectors.c.vector).join(generations)
-        query = query.where(vectors.c.digest.in_(digests), generations.c.embedder == embedder)
-        with self._database.read() as connection:
-            return {digest: vector for digest, vector in connection.execute(query)}  # noqa: C416
-
-    def append(self, source: Source, embedder: str, first: int, made: Sequence[tuple[bytes, bytes]]) -> None:
-        """Store digests and vectors from position ``first``, unless another process already has."""
-        current = (generations.c.id == source.generation) & ~generations.c.retired
+    def add(self, source: Source, embedder: str, made: Sequence[tuple[int, bytes, bytes]]) -> None:
+        """Store positions, digests and vectors, but for those that another process has stored meanwhile."""
+        own = vectors.c.generation == source.generation
         with self._database.write() as connection:
-            state = connection.execute(select(generations).where(current)).first()
-            if state is None or first != (state.embedded if state.embedder == embedder else 0):
+            state = connection.execute(select(generations).where(_is_current(source))).first()
+            if state is None:
                 return
-            if first == 0:
-                connection.execute(delete(vectors).where(vectors.c.generation == state.id))
-            insert_many(connection, vectors, [(state.id, first + n, *pair) for n, pair in enumerate(made)])
-            done = first + len(made)
-            connection.execute(update(generations).where(current).values(embedder=embedder, embedded=done))
+            if state.embedder != embedder:
+                connection.execute(delete(vectors).where(own))
+            stored = select(vectors.c.position).where(own, vectors.c.position.in_([row[0] for row in made]))
+            taken = set(connection.scalars(stored))
+            new = [(state.id, *row) for row in made if row[0] not in taken]
+            insert_many(connection, vectors, new)
+            count = len(new) + (state.embedded if state.embedder == embedder else 0)
+            connection.execute(update(generations).where(_is_current(source)).values(embedder=embedder, embedded=count))
+
+
+def _is_current(source: Source) -> ColumnElement[bool]:
+    return (generations.c.id == source.generation) & ~generations.c.retired

@@ -1,0 +1,144 @@
+import json
+import os
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from tedder import Tedder
+from tedder.models.local import ROLES
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+NO_MODELS = dict.fromkeys(ROLES, "none")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_environment(tmp_path_factory):
+    """Only the model cache is shared with the person who runs the tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("TEDDER_") and name != "TEDDER_CACHE"]:
+            patch.delenv(name)
+        patch.setenv("TEDDER_HOME", str(tmp_path_factory.mktemp("unused-home")))
+        patch.setenv("NO_PROXY", "127.0.0.1")
+        yield
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a file under tmp_path/files and returns its path."""
+
+    def write(name, content):
+        path = tmp_path / "files" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "files").mkdir(exist_ok=True)
+    return tmp_path / "files"
+
+
+@pytest.fixture
+def lexical(tmp_path):
+    """A Tedder with every model switched off."""
+    with Tedder(tmp_path / "home", user="ada", **NO_MODELS) as tedder:
+        yield tedder
+
+
+@pytest.fixture(scope="session")
+def loaded(tmp_path_factory, own_environment):
+    with Tedder(tmp_path_factory.mktemp("home")) as tedder:
+        yield tedder
+
+
+@pytest.fixture
+def tedder(loaded, request):
+    """The real models, loaded once. Each test has a channel of its own, and so sees only its own files."""
+    return loaded.as_user("ada", channel=request.node.nodeid)
+
+
+@pytest.fixture(scope="session")
+def bakery(loaded):
+    tedder = loaded.as_user("ada", channel="bakery")
+    report = tedder.add(ROOT / "examples")
+    assert not report.failed and not report.notes
+    return tedder
+
+
+@pytest.fixture
+def no_models(monkeypatch):
+    for role in ROLES:
+        monkeypatch.setenv(f"TEDDER_{role.upper()}", "none")
+
+
+class Command:
+    """The real command, in a process of its own."""
+
+    def __init__(self, home):
+        self.home = home
+
+    def start(self, *arguments, **options):
+        return subprocess.Popen(
+            [sys.executable, "-m", "tedder", *map(str, arguments)],
+            env={**os.environ, "TEDDER_HOME": str(self.home), "PYTHONUTF8": "1"},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            **options,
+        )
+
+    def __call__(self, *arguments, status=0, **options):
+        process = self.start(*arguments, **options)
+        out, err = process.communicate(timeout=300)
+        assert process.returncode == status, err
+        assert "Traceback" not in err
+        return subprocess.CompletedProcess(arguments, status, out, err)
+
+    def json(self, *arguments, status=0):
+        return [json.loads(line) for line in self(*arguments, "--json", status=status).stdout.splitlines()]
+
+
+@pytest.fixture
+def command(tmp_path):
+    return Command(tmp_path / "home")
+
+
+@pytest.fixture
+def site():
+    """A web server on loopback. A page is HTML, or a tuple of status, headers and body, or a function."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.requests.append((self.path, self.headers))
+            page = server.pages.get(self.path, (404, {}, ""))
+            page = page() if callable(page) else page
+            status, headers, body = (200, {"Content-Type": "text/html"}, page) if isinstance(page, str) else page
+            self.send_response(status)
+            for header in headers.items():
+                self.send_header(*header)
+            self.end_headers()
+            self.wfile.write(body if isinstance(body, bytes) else body.encode())
+
+        def log_message(self, *_):
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server.pages, server.requests, server.url = {}, [], f"http://127.0.0.1:{server.server_port}"
+    server.handle_error = lambda *_: None
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    yield server
+    server.shutdown()
+    server.server_close()

@@ -1,0 +1,84 @@
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from sqlalchemy import event
+
+from tedder import Tedder, TedderError
+from tedder.core.scope import Scope
+from tedder.store import migrations
+from tedder.store.source import Selection
+from tedder.store.store import Store
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+def query(home, sql):
+    with closing(sqlite3.connect(home / "tedder.db")) as database, database:
+        return database.execute(sql).fetchall()
+
+
+@pytest.mark.parametrize("version", range(1, migrations.current_format() + 1))
+def test_a_home_of_every_released_format_opens_whole(tmp_path, version):
+    old = tmp_path / "old"
+    old.mkdir()
+    with closing(sqlite3.connect(old / "tedder.db")) as database:
+        database.executescript((FIXTURES / f"format-{version}.sql").read_text(encoding="utf-8"))
+    with Tedder(old, user="ada") as tedder:
+        assert tedder.trace().question == "Who rebuilt the wheel?"
+        described = [(source.name, source.owner, source.tags, source.embedded) for source in tedder.files()]
+        assert described == [("boats.csv", "user:ada", [], 1), ("mill.md", "team", ["history"], 1)]
+        assert [job.kind for job in tedder.jobs()] == ["embed"]
+        answer = tedder.ask("Who rebuilt the wheel?")
+        assert (answer.value, answer.citations[0].line) == ("Agnes Thorpe", 3)
+        assert tedder.ask("What is the length of the Petrel?").value == "9 m"
+    Store(tmp_path / "new")
+    shape = "select m.name, c.name, c.type from sqlite_master m, pragma_table_info(m.name) c order by 1, 2"
+    assert query(old, shape) == query(tmp_path / "new", shape)
+
+
+def test_migrations_run_once_and_a_failing_one_changes_nothing(tmp_path, monkeypatch):
+    Store(tmp_path)
+    before = migrations.current_format()
+    added = [*migrations.MIGRATIONS, lambda connection: connection.exec_driver_sql("create table later (x)")]
+    monkeypatch.setattr(migrations, "MIGRATIONS", [*added, lambda connection: 1 / 0])
+    with pytest.raises(ZeroDivisionError):
+        Store(tmp_path)
+    assert query(tmp_path, "select version from store_format") == [(before,)]
+    monkeypatch.setattr(migrations, "MIGRATIONS", added)
+    Store(tmp_path)
+    Store(tmp_path)
+    assert query(tmp_path, "select version, (select count(*) from later) from store_format") == [(before + 1, 0)]
+
+
+def test_a_newer_store_is_refused_untouched(tmp_path):
+    Store(tmp_path)
+    query(tmp_path, "update store_format set version = 99")
+    with pytest.raises(TedderError, match=r"format 99.*Upgrade Tedder"):
+        Tedder(tmp_path)
+    assert query(tmp_path, "select version from store_format") == [(99,)]
+
+
+def test_an_unusable_home_is_named_with_its_fix(tmp_path):
+    (tmp_path / "tedder.db").write_text("not a database" * 100)
+    with pytest.raises(TedderError, match="Restore it from a backup"):
+        Tedder(tmp_path)
+    with pytest.raises(TedderError, match="Choose another TEDDER_HOME"):
+        Tedder(tmp_path / "tedder.db")
+
+
+def test_a_full_disk_is_named_and_loses_nothing(lexical, write):
+    lexical.add(write("a.txt", "The gate is blue."))
+    engine = lexical._store.database._engine
+    event.listen(engine, "checkout", lambda connection, *_: connection.execute("pragma max_page_count = 60"))
+    with pytest.raises(TedderError, match="Free some disk space"):
+        lexical.add(write("a.txt", "The gate is pink. " * 50_000))
+    assert [match.text for match in lexical.search("gate")] == ["The gate is blue."]
+
+
+def test_a_snapshot_outlives_the_removal_of_its_source(lexical, write):
+    lexical.add(write("a.txt", "The gate is blue."))
+    with Store(lexical.settings.home).snapshot(Scope("ada"), Selection()) as snapshot:
+        lexical.remove("a.txt")
+        assert [passage.body for passage in snapshot.all_passages(*snapshot.sources)] == ["The gate is blue."]
