@@ -52,3 +52,28 @@ def test_a_trace_is_seen_only_where_it_was_made(home):
     for tedder, trace in ((home.as_user("bo"), private), (home.as_user("ada", "ops"), private), (home, shared)):
         with pytest.raises(TedderError, match="no trace"):
             tedder.trace(trace)
+
+
+def test_syncing_the_folder_around_a_private_one_does_not_share_it(lexical, write, folder):
+    write("private/safe.md", "The safe code is maple.")
+    lexical.add(folder / "private", private=True)
+    write("lunch.md", "Lunch is at noon.")
+    lexical.add(folder, collection="all")
+    write("private/new.md", "The new code is quartz.")
+    lexical.add(folder)
+    assert [source.name for source in lexical.as_user("bo").files()] == ["lunch.md"]
+
+
+def test_the_paths_of_a_question_are_the_askers_until_they_are_added(lexical, write):
+    path, bo = write("a.md", "The code is maple."), lexical.as_user("bo")
+    lexical.ask("code", path)
+    assert (len(lexical.files()), bo.files()) == (1, [])
+    assert lexical.add(path).unchanged == [str(path)]
+    assert (
+        [source.collection for source in lexical.files()] == [source.collection for source in bo.files()] == ["default"]
+    )
+
+
+def test_private_takes_a_shared_file_back(home, folder):
+    home.add(folder / "team.md", private=True)
+    assert (len(home.files()), home.as_user("bo").files()) == (2, [])

@@ -87,6 +87,12 @@ def test_german_compounds_match_their_parts(lexical, write, folder):
     assert names(lexical.search("Wie hoch ist die Monatsmiete?")) == ["b.md"]
 
 
+@pytest.mark.parametrize("asked", ["2025-03-04", "4 March 2025", "March 4th", "04.03.2025", "4. März 2025"])
+def test_a_date_is_found_in_any_spelling(lexical, write, asked):
+    lexical.add(write("log.md", "## 3 April 2025\nFog.\n\n## Mar 4, 2025\nRain.\n\n## 2025-03-14\nSun."))
+    assert lexical.search(asked)[0].text == "Mar 4, 2025\nRain."
+
+
 def test_repeated_text_is_returned_once(lexical, write, folder):
     quote = "The tide table for the outer harbour is pinned beside the door of the pilot station."
     for n in range(14):

@@ -114,6 +114,7 @@ def test_a_failed_update_keeps_the_old_version_as_stale(lexical, write):
     write("a.md", bytes(range(256)) * 8)
     assert "earlier version is kept" in lexical.add(path).failed[0].reason
     assert (lexical.files()[0].state, texts(lexical, "gate")) == ("stale", ["The gate is blue."])
+    assert "stale" in lexical.ask("gate").notes[0]
     write("a.md", "The gate is blue.")
     lexical.add(path)
     assert (lexical.files()[0].state, lexical.files()[0].reason) == ("ready", None)
@@ -198,3 +199,38 @@ def test_adds_at_once_all_finish_while_searches_go_on(no_models, command, write,
             assert all("crates" in text for text in texts(tedder, "crates"))
         assert [(process.communicate()[1], process.returncode)[1] for process in processes] == [0, 0, 0]
         assert (len(tedder.files()), rows(tedder, "passages")) == (100, 2800)
+
+
+def test_every_copy_of_a_file_is_synced(lexical, write, folder):
+    path = write("a.md", "The rent is 900.")
+    lexical.add(folder)
+    lexical.add(folder, collection="flat")
+    write("a.md", "The rent is 1200.")
+    assert lexical.add(folder).updated == [str(path)]
+    assert (texts(lexical, "rent"), len(lexical.files())) == (["The rent is 1200."], 2)
+    path.unlink()
+    assert (lexical.add(folder).removed, lexical.files()) == ([str(path)], [])
+
+
+def test_a_new_file_joins_its_folders_collection_and_tags(lexical, write, folder):
+    write("a.md", "text")
+    lexical.add(folder, collection="work", tags="urgent")
+    write("sub/b.md", "text")
+    lexical.add(folder)
+    assert [(source.collection, source.tags) for source in lexical.files()] == [("work", ["urgent"])] * 2
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs links")
+def test_a_link_is_its_own_source_and_uncovers_nothing_hidden(lexical, write, folder):
+    (folder / "link.md").symlink_to(write("real.md", "text"))
+    (folder / "env.md").symlink_to(write(".env", "KEY=1"))
+    lexical.add(folder)
+    lexical.remove(folder / "link.md")
+    assert [source.name for source in lexical.files()] == ["real.md"]
+
+
+@pytest.mark.parametrize("name", ["~$a.docx", "a\0b", "x" * 300])
+def test_an_odd_name_is_only_not_found(lexical, name):
+    for attempt in (lexical.remove, lexical.show):
+        with pytest.raises(TedderError, match="No source is named"):
+            attempt(name)

@@ -58,13 +58,19 @@ def test_a_crawl_keeps_to_its_path_and_robots_and_lists_every_url(lexical, docs)
     assert lexical.search("bell")[0].source == f"{docs.url}/docs/deep/b"
 
 
-def test_crawling_again_forgets_what_is_gone_but_not_after_an_error(lexical, docs):
-    del docs.pages["/docs/same"]
-    lexical.add(f"{docs.url}/docs/", crawl=True)
-    docs.pages["/docs/a"] = (500, {}, "")
-    assert lexical.add(f"{docs.url}/docs/", crawl=True).removed == []
-    del docs.pages["/docs/a"]
-    assert lexical.add(f"{docs.url}/docs/", crawl=True).removed == [f"{docs.url}/docs/a", f"{docs.url}/docs/deep/b"]
+def test_crawling_again_forgets_only_what_the_server_says_is_gone(lexical, docs):
+    def states():
+        lexical.add(f"{docs.url}/docs", crawl=True)
+        return [source.state for source in lexical.files()]
+
+    assert states() == ["ready"] * 3
+    docs.pages["/docs/"] = page("Down for maintenance.")
+    docs.pages["/docs/a"] = (302, {"Location": "/login"}, "")
+    assert states() == ["ready", "stale", "ready"]
+    del docs.pages["/docs/deep/b"]
+    assert states() == ["ready", "stale"]
+    docs.pages["/docs"] = (503, {}, "")
+    assert states() == ["stale", "stale"]
 
 
 def test_the_page_limit_is_kept_and_named(no_models, command, docs):

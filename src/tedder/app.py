@@ -17,6 +17,7 @@ from tedder.core.settings import Settings
 from tedder.core.trace import Trace
 from tedder.jobs.worker import Worker
 from tedder.knowledge.library import EMBED_JOB, Library, Place
+from tedder.knowledge.placement import Wish
 from tedder.knowledge.preview import Preview, preview_file, preview_source
 from tedder.knowledge.sync import SyncReport
 from tedder.models.local import LocalModels
@@ -61,9 +62,7 @@ class Tedder:
         self, *places: Names, collection: str | None = None, tags: Tags = (), private: bool = False, crawl: bool = False
     ) -> SyncReport:
         """Sync files, folders and URLs: store the new, replace the edited and forget the deleted."""
-        report, synced = self._library.sync(
-            self.scope, _flat(*places), collection=collection, tags=_flat(tags), private=private, crawl=crawl
-        )
+        report, synced = self._library.sync(self.scope, _flat(*places), Wish(collection, _flat(tags), private), crawl)
         self._library.embed(self.scope, synced, self.settings.embed_on_add)
         report.notes += self._models.notes()
         if not report.notes and (waiting := self._library.unembedded(self.scope, synced)):
@@ -82,12 +81,14 @@ class Tedder:
         report = SyncReport()
         if paths := _flat(*places):
             with trace.step("sync") as step:
-                report, synced = self._library.sync(self.scope, paths, collection=collection)
+                report, synced = self._library.sync(self.scope, paths, Wish(asking=True))
                 self._library.embed_if_brief(self.scope, synced)
                 step |= report.counts()
             selection = replace(selection, ids=synced.ids)
         with self._snapshot(selection) as snapshot:
             answer = Turn(snapshot, self._models, self._semantic, trace).answer(trace.question)
+            if paths and not snapshot.sources:
+                answer.answer = "There is nothing to answer from: no readable file is at those paths."
         answer.trace, answer.failed = trace.id, [problem.source for problem in report.failed]
         answer.notes += [f"{problem.source}: {problem.reason}" for problem in report.failed + report.warnings]
         answer.notes += self._models.notes()
@@ -131,11 +132,11 @@ class Tedder:
 
     def show(self, name: Place) -> Preview:
         """How a file would be split, storing nothing; or how a stored source of that name was."""
-        if Path(name).is_file():
+        if os.path.isfile(name):  # noqa: PTH113
             try:
                 return preview_file(Path(name), self.settings)
             except UnreadableError as error:
-                raise UnreadableError(f"{name}: {error}") from error
+                raise UnreadableError(f"Cannot show {name}. {error}") from error
         sources = self._library.named(self.scope, [name], None)
         if len({source.location for source in sources}) > 1:
             raise UsageError(f"{name} holds {len(sources)} sources. Name one of them.")

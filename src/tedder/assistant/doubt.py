@@ -4,11 +4,12 @@ The reranker's relevance and the reader's margin are log-odds, so they add up. H
 the passage's words cover is a third witness, counted from one half.
 """
 
+import re
 from collections.abc import Sequence
 
-from tedder.assistant.finding import Finding
+from tedder.assistant.finding import Finding, quote
 from tedder.assistant.reading import echoes
-from tedder.assistant.wording import fits_type
+from tedder.assistant.wording import AGGREGATES, fits_type, wants_explanation
 from tedder.core.language import ENGLISH
 from tedder.models.reader import Reader
 from tedder.search.hit import Hit
@@ -20,30 +21,57 @@ MARGIN_RANGE = 8.0
 LEAST_SUPPORT = -2.0
 LEAST_SUPPORT_MULTILINGUAL = -5.5
 EXPLAINS = 1.5
-"""The relevance at which a whole sentence may answer a "why" or "how" that the reader could not."""
+EXPLAINED_SHARE = 0.8
+UNMET = "it lacks a date, number or name that the question gives"
+
+_YEAR = re.compile(r"\b(?:1[89]|20)\d\d\b")
 
 
 def doubt_span(search: Search, reader: Reader, finding: Finding) -> str | None:
-    if finding.margin is None:
-        return None
+    margin = finding.margin or 0
     if echoes(search, finding):
         return "it only repeats the question"
     if not fits_type(search.wording, finding.value):
         return "it is not the kind of answer asked for"
-    if finding.margin < -MARGIN_RANGE:
+    if margin < -MARGIN_RANGE:
         return "the reader finds no answer in the passage"
+    if doubt := _doubt_near_miss(search, finding):
+        return doubt
     support = _support(search, finding.steps)
-    if support + min(finding.margin, MARGIN_RANGE) < LEAST_SUPPORT:
+    if support + min(margin, MARGIN_RANGE) < LEAST_SUPPORT:
         return "the reranker and the reader are not sure enough"
     return "the passage is not about the question" if support < LEAST_SUPPORT and not reader.abstains else None
 
 
 def doubt_passage(search: Search, hit: Hit) -> str | None:
     """For a whole sentence as the answer, where no reader vouches for it."""
+    if not search.question.conditions_met(hit.all_terms):
+        return UNMET
     least = LEAST_SUPPORT if search.language_for(hit) == ENGLISH else LEAST_SUPPORT_MULTILINGUAL
     if "rerank" not in hit.scores:
         least = -1.0
     return "the passage is not about the question" if _support(search, [hit]) < least else None
+
+
+def doubt_explanation(search: Search) -> str | None:
+    """For a sentence as the answer to a "why" or "how", against the reader's own "no"."""
+    hit = search.hits[0]
+    coverage = search.question.coverage(hit.sentences[search.question.best_sentence(hit)] | hit.context_terms)
+    explains = hit.scores.get("rerank", 0) >= EXPLAINS and coverage >= EXPLAINED_SHARE
+    return None if explains and wants_explanation(search.wording) else "the reader finds no answer in the passage"
+
+
+def _doubt_near_miss(search: Search, finding: Finding) -> str | None:
+    """Text with another date or name is about something else; and no one row or line gives a total."""
+    hit, question = finding.hit, search.question
+    is_record = not hit.passage.part_at(finding.span[0]).wrapped
+    found = set().union(*(each.all_terms for each in finding.steps))
+    if not question.conditions_met(found, names=is_record):
+        return UNMET
+    years = set(_YEAR.findall(question.text))
+    if years and not years & found and _YEAR.search(quote(hit, finding.span).replace(finding.value, "")):
+        return "it is about another year"
+    return "it takes a calculation over many records" if is_record and question.missed(found) & AGGREGATES else None
 
 
 def _support(search: Search, hits: Sequence[Hit]) -> float:

@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from tedder.assistant.answer import Citation
-from tedder.assistant.finding import Finding, cite, quote
+from tedder.assistant.finding import Finding, cite, cite_heading, quote
 from tedder.core.sentences import Span
 from tedder.models.reader import Reading
 from tedder.search.hit import Hit
@@ -12,6 +11,9 @@ from tedder.search.question import Question
 from tedder.store.passage import Title
 
 ROWS_SHOWN = 2
+
+_PRONOUNS = frozenset("i we you he she they it".split())
+_MARKER = re.compile(r"^[-*+•] ")
 
 
 @dataclass(frozen=True)
@@ -54,11 +56,12 @@ class Excerpt:
         hit, support = piece.hit, []
         if isinstance(piece.origin, Title):
             span = self._best_sentence(hit)
-            support.append(Citation(hit.source.location, piece.origin.page, piece.origin.line, piece.text))
+            support += cite_heading(hit, piece.origin)
         else:
             span = piece.origin
-        if not support and value not in " ".join(quote(hit, span).split()):
-            value = quote(hit, span)  # A cell whose quotation marks are doubled in its row.
+            # A pronoun says nothing alone, and a cell's quotation marks are doubled in its row.
+            if value.lower() in _PRONOUNS or value not in " ".join(quote(hit, span).split()):
+                value = quote(hit, span)
         support += [cite(other, self._best_sentence(other)) for other in self.hits if other is not hit]
         return Finding(value, hit, span, score, reading.margin, support, self.hits)
 
@@ -91,7 +94,7 @@ def _tidy(text: str, start: int, end: int) -> str:
             start = word.start()
         if word.start() < end < word.end():
             end = word.end()
-    value = text[start:end].strip(" ,;:*_`|—–")
+    value = _MARKER.sub("", text[start:end]).strip(" ,;:*_`|—–")
     for opening, closing in ("()", "[]", "“”", '""'):
         if value.count(opening) != value.count(closing) or (opening == closing and value.count(opening) % 2):
             closes = text[end : end + 1] == closing and not value.startswith(opening)

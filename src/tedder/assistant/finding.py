@@ -1,11 +1,13 @@
 """A possible answer with its evidence, and how findings become an Answer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tedder.assistant.answer import Answer, Citation
+from tedder.core.dates import DATE
 from tedder.core.sentences import Span
 from tedder.search.hit import Hit
+from tedder.store.passage import Title
 
 
 @dataclass(eq=False)
@@ -22,6 +24,9 @@ class Finding:
     steps: Sequence[Hit] = ()
     """Every passage that was read to find it."""
 
+    date: str | None = None
+    """The heading that dates a whole sentence, to be said with it."""
+
     @property
     def citations(self) -> list[Citation]:
         return [cite(self.hit, self.span), *self.support]
@@ -36,6 +41,21 @@ def cite(hit: Hit, span: Span) -> Citation:
     return Citation(hit.source.location, passage.page, passage.line_at(span[0]), quote(hit, span))
 
 
+def cite_heading(hit: Hit, title: Title) -> list[Citation]:
+    """Nothing for a heading that is the file's name, which every citation gives."""
+    if title.line is None and title.page is None and title.text in hit.source.name:
+        return []
+    return [Citation(hit.source.location, title.page, title.line, " ".join(title.text.split()))]
+
+
+def dated(finding: Finding) -> Finding:
+    """A sentence with the date of its entry, if a heading gives one."""
+    for title in reversed(finding.hit.passage.headings):
+        if day := DATE.search(title.text):
+            return replace(finding, date=day[0], support=cite_heading(finding.hit, title))
+    return finding
+
+
 def quote(hit: Hit, span: Span) -> str:
     """Line wraps are undone. The tabs between a row's cells stay."""
     text = hit.passage.body[span[0] : span[1]]
@@ -46,7 +66,9 @@ def answer_from(findings: Sequence[Finding], as_list: bool = False) -> Answer:
     """Either a list of equals, or the first finding as the answer and the others beside it."""
     citations = list(dict.fromkeys(citation for finding in findings for citation in finding.citations))
     lines = [
-        f"{finding.value} " + "".join(f"[{citations.index(citation) + 1}]" for citation in finding.citations)
+        ": ".join(filter(None, [finding.date, finding.value]))
+        + " "
+        + "".join(f"[{citations.index(citation) + 1}]" for citation in finding.citations)
         for finding in findings
     ]
     value: str | list[str]

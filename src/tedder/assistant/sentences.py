@@ -16,6 +16,7 @@ FIGURE_WORTH = 2.0
 CLOSE_SCORE = 4.0
 LONGEST_PAIR = 400
 ALIKE = 0.6
+WHOLE = 0.75
 
 _REFERS_BACK = re.compile(r"(?:It|He|She|They|This|These|Er|Sie|Es|Dies\w*|Da(?:bei|zu|nach|durch|mit))\b")
 
@@ -24,7 +25,7 @@ def rank_sentences(search: Search) -> list[Finding]:
     """The likeliest sentences of the best passages, best first."""
     findings = [_weigh(search, hit, span) for hit in search.hits[:PASSAGES] for span in hit.sentences]
     findings = sorted(findings, key=lambda finding: -finding.score)[:COMPARED]
-    texts = [(finding.hit, in_context(finding.hit, finding.span)) for finding in findings]
+    texts = [(finding.hit, in_context(search.question, finding.hit, finding.span)) for finding in findings]
     for finding, relevance in zip(findings, search.relevance(texts), strict=True):
         finding.score += relevance or 0
     return sorted(findings, key=lambda finding: -finding.score)
@@ -52,12 +53,24 @@ def parallel_sentences(search: Search, best: Finding) -> list[Finding]:
     """Others that match the question as well and are worded much the same, so that they answer it too."""
     question, own = search.question, best.hit.sentences[best.span]
     found = {
-        quote(hit, span): _weigh(search, hit, span)
+        (quote(hit, span), *hit.titles[-1:]): _weigh(search, hit, span)
         for hit in search.hits
         for span, held in hit.sentences.items()
-        if len(held & own) >= ALIKE * len(held | own) and question.coverage(held) >= question.coverage(own) > 0
+        if len(held & own) >= ALIKE * len(held | own)
+        and question.coverage(held | hit.context_terms) >= question.coverage(own | best.hit.context_terms) > 0
     }
-    return [finding for text, finding in found.items() if text != best.value]
+    return [finding for said, finding in found.items() if said != (best.value, *best.hit.titles[-1:])]
+
+
+def matching_sentences(search: Search) -> list[Finding]:
+    """Every sentence or line that has all that a request for a list names, with what its headings say."""
+    question = search.question
+    return [
+        _weigh(search, hit, span)
+        for hit in search.hits
+        for span, held in hit.sentences.items()
+        if question.coverage(held | hit.heading_terms) >= WHOLE and question.conditions_met(held | hit.context_terms)
+    ]
 
 
 def _weigh(search: Search, hit: Hit, span: Span) -> Finding:

@@ -3,7 +3,6 @@
 import re
 from itertools import combinations
 
-from tedder.assistant.cells import named_cell
 from tedder.assistant.doubt import doubt_span
 from tedder.assistant.excerpt import Excerpt
 from tedder.assistant.finding import Finding, quote
@@ -20,9 +19,9 @@ from tedder.search.terms import terms
 MAX_SENTENCES = 40
 FIRST_ROUND = 4
 """The rest are read only if these hold another answer, so one fact costs little."""
-LEAST_COVERAGE = 0.5
+LEAST_COVERAGE = 0.25
 PEER_COVERAGE = 0.95
-PLURAL_PEER_COVERAGE = 0.6
+PLURAL_PEER_COVERAGE = 0.45
 LEAST_MARGIN = 2.0
 LEAST_RELEVANCE = 0.0
 RELEVANCE_SPREAD = 6.0
@@ -41,7 +40,7 @@ def other_answers(search: Search, reader: Reader, best: Finding) -> tuple[list[F
 
 def form_a_list(search: Search, findings: list[Finding]) -> bool:
     """Whether these are surely members of one list, and not rival readings of a vague question."""
-    if asks_for_list(search.wording) or all(finding.margin is None for finding in findings):
+    if asks_for_list(search.wording):
         return True
     if all(_alike(*pair) for pair in combinations(findings[:3], 2)):
         return True
@@ -58,14 +57,18 @@ def _alike(*pair: Finding) -> bool:
 def _peers(search: Search, best: Finding) -> list[tuple[Hit, Span]]:
     question = search.question
     own = question.coverage(best.hit.sentences[best.span] | best.hit.context_terms)
-    loose = is_plural(search.wording) and best.margin is not None
-    needed = max(LEAST_COVERAGE, own * (PLURAL_PEER_COVERAGE if loose else PEER_COVERAGE))
+    loose = is_plural(search.wording)
+    needed = max(
+        LEAST_COVERAGE if loose else 2 * LEAST_COVERAGE, own * (PLURAL_PEER_COVERAGE if loose else PEER_COVERAGE)
+    )
     # A number or a date in the question is a condition, which every answer must meet.
     required = {term for word in question.words if word.text.isdigit() for term in word.terms}
     required &= best.hit.sentences[best.span] | best.hit.context_terms
     seen = {(quote(best.hit, best.span), *best.hit.titles[-1:])}
     peers = {}
-    for hit in search.hits:
+    # The same words under another heading are another answer only if the heading is the answer.
+    repeats = best.hit.repeats if best.value not in quote(best.hit, best.span) else []
+    for hit in [*search.hits, *repeats[:MAX_SENTENCES]]:
         for span, held in hit.sentences.items():
             coverage = question.coverage(held | hit.context_terms)
             said = (quote(hit, span), *hit.titles[-1:])
@@ -81,8 +84,6 @@ def _peers(search: Search, best: Finding) -> list[tuple[Hit, Span]]:
 
 
 def _read(search: Search, reader: Reader, best: Finding, peers: list[tuple[Hit, Span]]) -> list[Finding]:
-    if best.margin is None:
-        return [cell for hit, span in peers if (cell := named_cell(search.question, hit, span))]
     filled = {peer: _in_same_slot(best, *peer) for peer in peers}
     return [*filter(None, filled.values()), *_ask_reader(search, reader, best, [p for p in peers if not filled[p]])]
 
@@ -99,7 +100,7 @@ def _in_same_slot(best: Finding, hit: Hit, span: Span) -> Finding | None:
 def _ask_reader(search: Search, reader: Reader, best: Finding, peers: list[tuple[Hit, Span]]) -> list[Finding]:
     least = max(LEAST_RELEVANCE, best.hit.scores.get("rerank", 0) - RELEVANCE_SPREAD)
     least = min(least, best.hit.scores.get("rerank", 0) - 2)
-    scores = search.relevance([(hit, in_context(hit, span)) for hit, span in peers])
+    scores = search.relevance([(hit, in_context(search.question, hit, span)) for hit, span in peers])
     excerpts = [
         Excerpt(search.question, peer)
         for peer, score in zip(peers, scores, strict=True)

@@ -20,6 +20,11 @@ SAMPLED_PASSAGES = 600
 OPENING_WORTH = 0.5
 LIKENESS_COST = 0.7
 
+KINDS = frozenset(
+    "agreement article book contract deck guide licence license manual notes paper pdf policy report slides".split()
+)
+"""In "the Apache license" the last word need not be in the file's name."""
+
 Vector = dict[str, float]
 
 
@@ -32,7 +37,7 @@ def topic_of(request: str) -> str:
 
 def sources_named(topic: str, snapshot: Snapshot) -> list[Source]:
     """The sources whose file name or title holds every word of the topic. All, if there is no topic."""
-    wanted = set(words(topic))
+    wanted = set(words(topic)) - KINDS or set(words(topic))
     sources = list(snapshot.sources.values())
     return [source for source in sources if source.name.casefold() in topic.casefold().split()] or [
         source for source in sources if wanted <= set(words(f"{source.name} {source.title or ''}"))

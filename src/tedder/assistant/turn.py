@@ -2,14 +2,17 @@
 
 from tedder.assistant import summary, wording
 from tedder.assistant.answer import Answer
-from tedder.assistant.doubt import EXPLAINS, doubt_passage, doubt_span
-from tedder.assistant.finding import Finding, answer_from
-from tedder.assistant.reading import read_again, read_spans
-from tedder.assistant.sentences import parallel_sentences, rank_sentences, with_neighbour
+from tedder.assistant.doubt import doubt_explanation, doubt_passage, doubt_span
+from tedder.assistant.fields import named_fields
+from tedder.assistant.finding import Finding, answer_from, dated
+from tedder.assistant.reading import PASSAGES_READ, read_again, read_spans
+from tedder.assistant.sentences import matching_sentences, parallel_sentences, rank_sentences, with_neighbour
 from tedder.assistant.several import MAX_SENTENCES, form_a_list, other_answers
+from tedder.assistant.structure import list_items, reply_beneath
 from tedder.core.language import ENGLISH, GERMAN, detect_language
 from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
+from tedder.models.reader import Reader
 from tedder.search.hit import Hit
 from tedder.search.searcher import Search
 from tedder.search.semantic import SemanticIndex
@@ -17,6 +20,7 @@ from tedder.store.snapshot import Snapshot
 
 NOT_FOUND = {ENGLISH: "I could not find that in the files.", GERMAN: "Dazu finde ich nichts in den Dateien."}
 NOTHING_TO_READ = "There is nothing to answer from yet. Add files with `tedder add PATH`."
+MAY_BE_MORE = "There may be more answers: only the best matches were read."
 
 
 class Turn:
@@ -28,28 +32,55 @@ class Turn:
         self._semantic = semantic
         self._trace = trace
         self._verdicts: dict[Hit, str] = {}
+        self._notes: list[str] = []
 
     def answer(self, question: str) -> Answer:
         if not self._snapshot.sources:
             return Answer(NOTHING_TO_READ, status="not_found")
         answer = self._summarise(question) if wording.wants_summary(question) else self._look_up(question)
-        language = detect_language(question)
-        return answer or Answer(NOT_FOUND.get(language, NOT_FOUND[ENGLISH]), status="not_found")
+        if answer is None:
+            return Answer(NOT_FOUND.get(detect_language(question), NOT_FOUND[ENGLISH]), status="not_found")
+        stale = {source.location for source in self._snapshot.sources.values() if source.state == "stale"}
+        cited = sorted(stale & {citation.source for citation in answer.citations})
+        answer.notes = [*self._notes, *(f"{source} is stale: this cites an earlier version." for source in cited)]
+        return answer
 
     def _search(self, text: str) -> Search:
         return Search(text, self._snapshot, self._models, self._semantic, self._trace)
 
     def _look_up(self, question: str) -> Answer | None:
         search = self._search(question)
-        answer = self._read(search) if search.hits else None
+        answer = (self._from_layout(search) or self._from_text(search)) if search.hits else None
         search.record(self._verdicts, "dropped: ranked too low to be read")
         return answer
 
-    def _read(self, search: Search) -> Answer | None:
-        readable = search.language_for(search.hits[0]) == ENGLISH and not wording.wants_sentence(search.wording)
+    def _from_layout(self, search: Search) -> Answer | None:
+        """Where the layout of the text gives the answer, no model has to guess it."""
+        with self._trace.step("layout") as step:
+            reply = reply_beneath(search)
+            findings = [reply] if reply else []
+            if not wording.wants_sentence(search.wording):
+                findings = findings or named_fields(search)
+            if not (wording.wants_quantity(search.wording) or wording.is_yes_or_no(search.wording)):
+                findings = findings or list_items(search)
+            step["readings"] = [_describe(finding) for finding in findings[:MAX_SENTENCES]]
+        return self._list(findings)
+
+    def _from_text(self, search: Search) -> Answer | None:
+        in_english = [search.language_for(hit) == ENGLISH for hit in search.hits[:PASSAGES_READ]]
+        readable = any(in_english) and not wording.wants_sentence(search.wording)
         reader = self._models.reader() if readable else None
         if reader is None:
             return self._best_sentence(search)
+        if answer := self._read(search, reader):
+            return answer
+        if not in_english[0]:
+            return self._best_sentence(search)
+        if wording.is_plural(search.wording) or wording.asks_what_happened(search.wording):
+            return self._list([dated(finding) for finding in matching_sentences(search)])
+        return None if doubt_explanation(search) else self._best_sentence(search)
+
+    def _read(self, search: Search, reader: Reader) -> Answer | None:
         with self._trace.step("read", model=reader.name) as step:
             findings = read_spans(search, reader)
             if all(doubt_span(search, reader, finding) for finding in findings):
@@ -57,17 +88,14 @@ class Turn:
             best = self._choose({finding: doubt_span(search, reader, finding) for finding in findings})
             step["readings"] = [_describe(finding) for finding in findings]
         if best is None:
-            explains = wording.wants_explanation(search.wording) and search.hits[0].scores.get("rerank", 0) >= EXPLAINS
-            return self._best_sentence(search) if explains else None
+            return None
         with self._trace.step("gather") as step:
             others, complete = other_answers(search, reader, best)
             step["readings"] = [_describe(finding) for finding in others]
+        self._notes += [] if complete else [MAY_BE_MORE]
         findings = self._use([best, *others])
         as_list = bool(others) and form_a_list(search, findings)
-        answer = answer_from(sorted(findings, key=Finding.place) if as_list else findings, as_list)
-        if not complete:
-            answer.notes.append(f"There may be more answers: only {MAX_SENTENCES} matching sentences were read.")
-        return answer
+        return answer_from(sorted(findings, key=Finding.place) if as_list else findings, as_list)
 
     def _best_sentence(self, search: Search) -> Answer | None:
         with self._trace.step("choose sentence") as step:
@@ -76,8 +104,9 @@ class Turn:
             step["readings"] = [_describe(finding) for finding in findings]
         if best is None:
             return None
-        others = parallel_sentences(search, best)[:MAX_SENTENCES]
-        return answer_from(self._use([best, *others] if others else [with_neighbour(findings)]))
+        others = parallel_sentences(search, best)
+        chosen = self._use([best, *others] if others else [with_neighbour(findings)])
+        return answer_from([dated(finding) for finding in chosen])
 
     def _summarise(self, request: str) -> Answer | None:
         count, request = wording.summary_length(request)
@@ -93,7 +122,14 @@ class Turn:
             step["readings"] = [_describe(finding) for finding in findings]
         if search:
             search.record(self._verdicts, "dropped: holds no key sentence on the topic")
-        return answer_from(findings, as_list=True) if findings else None
+        return answer_from([dated(finding) for finding in findings], as_list=True) if findings else None
+
+    def _list(self, findings: list[Finding]) -> Answer | None:
+        """Findings of equal standing, in the order of the text, each said once."""
+        ordered = sorted(findings, key=Finding.place)
+        distinct = list({(each.date, each.value): each for each in reversed(ordered)}.values())
+        findings = self._use(sorted(distinct, key=Finding.place))
+        return answer_from(findings, as_list=len(findings) > 1) if findings else None
 
     def _choose(self, doubts: dict[Finding, str | None]) -> Finding | None:
         """The first finding that is not in doubt."""
@@ -102,9 +138,11 @@ class Turn:
         return next((finding for finding, doubt in doubts.items() if doubt is None), None)
 
     def _use(self, findings: list[Finding]) -> list[Finding]:
-        for finding in findings:
+        if len(findings) >= MAX_SENTENCES and MAY_BE_MORE not in self._notes:
+            self._notes.append(MAY_BE_MORE)
+        for finding in findings[:MAX_SENTENCES]:
             self._verdicts |= dict.fromkeys([finding.hit, *finding.steps], "used")
-        return findings
+        return findings[:MAX_SENTENCES]
 
 
 def _describe(finding: Finding) -> dict[str, object]:

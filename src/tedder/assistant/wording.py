@@ -27,7 +27,7 @@ _ASKING_WORD = re.compile(r"\b(?:who|whom|whose|what|wh?at'?s|which|when|where|w
 _YES_OR_NO = re.compile(r"^\W*(?:is|are|was|were|do|does|did|can|could|may|must|should|will|has|have|am)\b", re.I)
 _EXPLANATION = re.compile(
     r"\bwhy\b|\bhow (?:do|does|did|can|should|to|is|are)\b|\bwhat (?:happen|(?:should|do|can|must) (?:i|we|you) do)"
-    r"|\b(?:explain|describe|tell me about|say about)\b|^\W*what(?:'s| is) [\w -]{1,40}\W*$",
+    r"|\b(?:explain|describe|tell me about|say about)\b|^\W*what(?:'s| is) (?:[\w-]+ ){0,3}[\w-]+\W*$",
     re.I,
 )
 _LIST = re.compile(
@@ -40,6 +40,12 @@ _PLURAL = re.compile(
 )
 
 
+AGGREGATES = frozenset(
+    """average biggest cheapest count fewest highest largest least longest lowest maximum mean median minimum most
+    oldest shortest smallest sum total youngest""".split()
+)
+"""These ask for a figure over many records, which no single record gives."""
+_GREETING = re.compile(r"(?:Hi|Hello|Hey|Dear) ")
 _WHEN = re.compile(r"^\W*when\b|\b(?:what|which) (?:year|date|day|month|time)\b|\bwann\b|\bwelche[mns] jahr\b", re.I)
 _HOW_MUCH = re.compile(
     r"\bhow (?:many|much|long|old|far|often|big|tall|high|large|fast|heavy)\b|\bwie ?(?:viel|lang|hoch|alt|oft)", re.I
@@ -63,6 +69,8 @@ _TIME_WORD = re.compile(
 
 def fits_type(question: str, value: str) -> bool:
     """Whether the value is the kind of thing asked for: a time for "when", a number for "how many"."""
+    if _GREETING.match(value):
+        return False
     if _HOW_LONG.match(question):
         return bool(_TIME_UNIT.search(value))
     if _HOW_MUCH.search(question):
@@ -88,10 +96,18 @@ def summary_length(question: str) -> tuple[int | None, str]:
     return _NUMBERS.get(match[1].casefold()) or int(match[1]) or None, question.replace(match[0], " ")
 
 
+def is_yes_or_no(question: str) -> bool:
+    return bool(_YES_OR_NO.match(question)) and not re.search(r"\bor\b|\bwh(?:at|o|ich|ere)\b", question)
+
+
+def asks_what_happened(question: str) -> bool:
+    return bool(re.match(r"\W*what (?:happened|did (?:i|we) do)\b", question, re.I))
+
+
 def wants_sentence(question: str) -> bool:
     """Keywords and yes-or-no questions have no span for an answer."""
     asks = _ASKING_WORD.search(question) or "?" in question
-    return not asks or (bool(_YES_OR_NO.match(question)) and not re.search(r"\bor\b|\bwh(?:at|o|ich|ere)\b", question))
+    return not asks or is_yes_or_no(question)
 
 
 def wants_explanation(question: str) -> bool:

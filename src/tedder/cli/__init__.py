@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from typing import Annotated
 
@@ -45,6 +46,8 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    # Being told to end is handled as Ctrl-C is, so that a worker hands its job back.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(prog_name="tedder")
     except TedderError as error:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
+_LIMIT = "A limit on a language model. The local reader uses none, so it always keeps to it."
+
 Question = Annotated[str | None, Argument(metavar="QUESTION", show_default=False)]
 Batch = Annotated[
     str | None, Option("--batch", metavar="FILE", help="JSON Lines of question, and perhaps in, user and channel.")
@@ -32,6 +34,9 @@ def ask(
     tags: Tagged = None,
     collection: Collection = None,
     batch: Batch = None,
+    max_tokens: Annotated[int | None, Option(metavar="N", min=0, help=_LIMIT)] = None,
+    max_calls: Annotated[int | None, Option(metavar="N", min=0, help=_LIMIT)] = None,
+    max_cost: Annotated[float | None, Option(metavar="USD", min=0, help=_LIMIT)] = None,
     user: User = None,
     channel: Channel = None,
     home: Home = None,

@@ -1,6 +1,11 @@
 """Errors meant for people. Each message names the cause and the fix."""
 
 
+def as_sentence(message: str) -> str:
+    """With a capital and a full stop, so that messages can stand side by side."""
+    return message[:1].upper() + message[1:] + "." * (not message.endswith((".", "?")))
+
+
 class TedderError(Exception):
     """The base of every error that Tedder raises on purpose."""
 
@@ -11,6 +16,9 @@ class UsageError(TedderError):
 
 class UnreadableError(TedderError):
     """A file or URL that cannot be read. The message does not name it: the caller does."""
+
+    def __str__(self) -> str:
+        return as_sentence(super().__str__())
 
 
 class StoreError(TedderError):

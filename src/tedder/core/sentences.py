@@ -8,6 +8,8 @@ Span = tuple[int, int]
 _END = re.compile(r"""([.!?…]+)["'”’“»«)\]*_]*(?:\[[\w ]{1,20}\])*(?=\s)|[。！？]""")
 _NEXT = re.compile(r"""\s+["'“‘„»«(\[*_]*(\w*)""")
 _LAST_WORD = re.compile(r"[\w.]*$")
+# A short "Name: value" line is a sentence of its own, even without a full stop.
+_FIELD_LINE = re.compile(r"^[A-Z]\w+(?: \w+)?: [^\n]{1,40}[^\s,;](?=\n[A-Z])", re.MULTILINE)
 _LIST_ITEM = re.compile(r"\n(?=[ \t]*(?:[-*+•]|\d{1,3}[.)])\s)")
 _ABBREVIATIONS = frozenset(
     """mr mrs ms dr prof st sr jr rev gen col lt sgt capt gov sen rep hon mt ft vs no nos fig figs eq vol pp
@@ -23,6 +25,7 @@ def sentence_spans(text: str) -> list[Span]:
     """The start and end of each sentence or list item, without the white space around it."""
     ends = {match.end() for match in _END.finditer(text) if _ends_sentence(text, match)}
     ends.update(match.start() for match in _LIST_ITEM.finditer(text))
+    ends.update(match.end() for match in _FIELD_LINE.finditer(text))
     cuts = [0, *sorted(ends), len(text)]
     return [span for span in (trim(text, *cut) for cut in pairwise(cuts)) if span[0] < span[1]]
 

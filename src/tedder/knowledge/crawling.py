@@ -59,60 +59,79 @@ class _Crawl:
         self._waiting: deque[str] = deque()
         self._met = {start}
         self._contents: dict[bytes, str] = {}
-        self._complete = True
+        self._fetched = 1
 
     def run(self) -> None:
+        try:
+            first = self._fetcher.get(self._start, self._robots_refusal)
+        except UnreadableError as error:
+            for url in self._sync.unseen(self._root) or [self._start]:
+                _report_failure(self._sync, url, str(error))
+            return
         # The start may move, as from http to https. The crawl keeps to where it lands.
-        first = self._fetcher.get(self._start, self._robots_refusal)
         if not is_within(first.url, self._root):
             self._root = _folder_of(first.url)
         self._take(self._start, first)
-        fetched, limit = 1, self._sync.settings.max_pages
+        self._follow_links()
+        # A page that is no longer linked may still be there, as when the start page is a notice of maintenance.
+        self._queue(self._sync.unseen(self._root))
+        self._follow_links()
+
+    def _follow_links(self) -> None:
+        limit = self._sync.settings.max_pages
         while self._waiting:
             url = self._waiting.popleft()
             if reason := self._refusal(url):
-                self._note(url, "skipped", reason)
-            elif fetched >= limit:
-                self._complete = False
+                self._skip(url, reason)
+            elif self._fetched >= limit:
                 self._note(url, "skipped", f"past the limit of {limit} pages (--max-pages)")
             else:
-                self._sync.progress("Crawling", fetched, min(limit, fetched + 1 + len(self._waiting)))
-                fetched += 1
+                self._sync.progress("Crawling", self._fetched, min(limit, self._fetched + 1 + len(self._waiting)))
+                self._fetched += 1
                 self._visit(url)
-        for source in self._sync.unseen(self._root) if self._complete else ():
-            if is_within(self._root, source.root):
-                self._sync.forget(source)
-                self._note(source.location, "removed", "no longer linked or allowed")
 
     def _visit(self, url: str) -> None:
         time.sleep(min(self._rules(url).crawl_delay(AGENT) or 0, LONGEST_DELAY))
+        known = url in self._sync.known
         try:
             self._take(url, self._fetcher.get(url, self._refusal))
         except RefusedError as error:
-            self._note(url, "skipped", f"redirects to a page that is {error}")
+            reason = f"It redirects to a page that is not crawled. {error}"
+            if known:
+                _report_failure(self._sync, url, reason)
+            else:
+                self._note(url, "skipped", reason)
         except UnreadableError as error:
-            gone = isinstance(error, StatusError) and error.status in (404, 410)
-            if gone and url in self._sync.known:
-                self._sync.forget(self._sync.known[url])
+            if known and isinstance(error, StatusError) and error.status in (404, 410):
+                self._sync.forget(url)
                 self._note(url, "removed", "the server no longer has it")
             else:
-                self._complete &= gone
                 _report_failure(self._sync, url, str(error))
+
+    def _skip(self, url: str, reason: str) -> None:
+        """Leave a page out, and forget it if an earlier crawl of this place stored it."""
+        stored = self._sync.known.get(url, ())
+        if crawled := is_within(url, self._root) and any(is_within(self._root, source.root) for source in stored):
+            self._sync.forget(url)
+        self._note(url, "removed" if crawled else "skipped", reason)
 
     def _take(self, url: str, page: Page) -> None:
         digest = hashlib.sha256(page.data).digest()
-        if digest in self._contents or _NOT_DOCUMENTS.match(page.media_type or ""):
-            same = self._contents.get(digest)
-            self._note(url, "skipped", f"the same as {same}" if same else "not a document")
+        if _NOT_DOCUMENTS.match(page.media_type or ""):
+            self._skip(url, "not a document")
+            return
+        if digest in self._contents and url not in self._sync.known:
+            self._note(url, "skipped", f"the same as {self._contents[digest]}")
             return
         self._contents[digest] = page.url
         self._met.add(page.url)
         if "html" in (page.media_type or "html"):
             self._queue(html_links(page.data, page.url, page.media_type))
+        location = url if url in self._sync.known else page.url
         try:
-            self._note(page.url, self._sync.put(page.url, self._root, page.data, media_type=page.media_type))
+            self._note(location, self._sync.put(location, self._root, page.data, page.media_type))
         except UnreadableError as error:
-            _report_failure(self._sync, page.url, str(error))
+            _report_failure(self._sync, location, str(error))
 
     def _queue(self, links: list[str]) -> None:
         for link in links:

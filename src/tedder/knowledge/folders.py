@@ -22,7 +22,7 @@ class Listing:
 
 
 def list_folder(folder: Path, skipped: frozenset[Path] = frozenset()) -> Listing:
-    """Links to files are listed; links to folders are not followed, so there are no loops."""
+    """Links are listed, except those to hidden files, and to folders, which could loop."""
     listing = Listing()
     waiting = [(folder, _inherited_rules(folder))]
     while waiting:
@@ -49,8 +49,12 @@ def _entries(folder: Path) -> Iterator[tuple[Path, bool]]:
                 continue
             if entry.is_dir(follow_symlinks=False):
                 yield Path(entry.path), True
-            elif not (entry.is_symlink() and os.path.isdir(entry.path)):  # noqa: PTH112
+            elif not (entry.is_symlink() and _leads_astray(entry.path)):
                 yield Path(entry.path), False
+
+
+def _leads_astray(link: str) -> bool:
+    return os.path.isdir(link) or Path(os.path.realpath(link)).name.startswith(".")  # noqa: PTH112
 
 
 def _hidden_on_windows(entry: os.DirEntry[str]) -> bool:

@@ -1,13 +1,12 @@
 """Write a document's passages and lexical index as a draft."""
 
-import re
 from collections.abc import Iterable, Iterator
-from pathlib import PurePath
 
 from tedder.core.language import detect_language
 from tedder.documents.document import Document, Table
 from tedder.knowledge.splitting import split
 from tedder.search.postings import IN_HEADING, MAX_BATCH, build_postings
+from tedder.search.terms import label_of
 from tedder.store.generations import Draft
 from tedder.store.passage import Passage
 from tedder.store.source import Source
@@ -23,8 +22,8 @@ def write_draft(store: Store, document: Document, name: str, old: Source | None)
     draft = store.sources.draft(document.format, document.title, language)
     if old and old.embedded:
         draft.inherit_vectors(old)
-    label = " ".join(dict.fromkeys(re.findall(r"[^\W_]+", f"{PurePath(name).stem} {document.title or ''}")[:24]))
-    for batch in _batches(split(document)):
+    label = label_of(name, document.title)
+    for batch in _batches(split(document, name)):
         entries, words = build_postings([f"{label} {passage.text}" for passage in batch], language)
         headed, _ = build_postings([" ".join(title.text for title in p.headings[-1:]) for p in batch], language)
         draft.append(batch, entries | {IN_HEADING + term: data for term, data in headed.items()}, words)

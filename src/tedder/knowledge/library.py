@@ -7,16 +7,15 @@ from pathlib import Path
 
 from tedder.core.errors import UsageError
 from tedder.core.progress import Progress
-from tedder.core.scope import TEAM, Scope
+from tedder.core.scope import Scope
 from tedder.core.settings import Settings
 from tedder.knowledge import embedding
+from tedder.knowledge.placement import Placement, Wish, checked_name
 from tedder.knowledge.sync import Problem, Sync, SyncReport
 from tedder.models.local import LocalModels
-from tedder.store.source import Selection, Source, is_url, is_within, printable
-from tedder.store.sources import Destination
+from tedder.store.source import Selection, Source, is_url, is_within, location_of, printable
 from tedder.store.store import Store
 
-DEFAULT_COLLECTION = "default"
 EMBED_JOB = "embed"
 MISSING = "There is no such file or folder. Check the path; a URL starts with http:// or https://."
 
@@ -31,36 +30,21 @@ class Library:
         self._progress = progress
 
     def sync(
-        self,
-        scope: Scope,
-        places: Sequence[Place],
-        *,
-        collection: str | None = None,
-        tags: Sequence[str] = (),
-        private: bool = False,
-        crawl: bool = False,
+        self, scope: Scope, places: Sequence[Place], wish: Wish, crawl: bool = False
     ) -> tuple[SyncReport, Selection]:
         """Returns what was done, and the sources now at these places."""
-        if private and scope.channel:
-            raise UsageError("A source is either private or a channel's. Give --private or --channel, not both.")
-        shared = not private and scope.channel is None
-        to = Destination(scope, checked_name(collection or DEFAULT_COLLECTION), shared, tuple(map(checked_name, tags)))
-        stored = self._store.sources.find(scope, Selection())
-        locations, missing = _locate(places, {source.location for source in stored})
-        report = SyncReport(failed=[Problem(location, MISSING) for location in missing])
-        runs: dict[Destination, Sync] = {}
+        run = Sync(self._store, self._settings, Placement(self._store, scope, wish), self._progress)
+        locations, missing = _locate(places, set(run.known))
+        run.report.failed += [Problem(location, MISSING) for location in missing]
         for location in locations:
-            where = _where_it_is(printable(location), stored, to) if shared and collection is None else to
-            if where not in runs:
-                runs[where] = Sync(self._store, self._settings, where, self._progress, report)
             if is_url(location):
                 from tedder.knowledge.crawling import add_url
 
-                add_url(runs[where], location, crawl)
+                add_url(run, location, crawl)
             else:
-                runs[where].add_path(Path(location))
+                run.add_path(Path(location))
         self._store.sources.sweep()
-        return report, Selection(ids=frozenset().union(*(run.touched for run in runs.values())))
+        return run.report, Selection(ids=frozenset(run.touched))
 
     def embed(self, scope: Scope, selection: Selection, allowance: int | None = None) -> int:
         """Embed what is lacking. With an allowance of characters, a job is queued for what does not fit."""
@@ -87,7 +71,7 @@ class Library:
             if not fitting:
                 raise UsageError(f"No source is named {printable(name)}. `tedder files` lists them.")
             locations = sorted({source.location for source in fitting})
-            if len(locations) > 1 and not is_within(locations[0], _location(name)):
+            if len(locations) > 1 and not is_within(locations[0], location_of(name)):
                 raise UsageError(f"{name} could be {' or '.join(locations[:5])}. Give the path.")
             found |= {source.id: source for source in fitting}
         return list(found.values())
@@ -104,36 +88,14 @@ class Library:
         return replace(source, tags=tags)
 
 
-def checked_name(name: str) -> str:
-    if not name.strip() or len(name) > 100 or not name.isprintable():
-        raise UsageError(f"{name[:100]!r} cannot name a tag or collection. Use 1 to 100 printable characters.")
-    return name.strip()
-
-
-def _location(place: str) -> str:
-    """A URL as it is; a path with the links among its folders resolved."""
-    if is_url(place):
-        return place
-    path = Path(os.path.expanduser(place))  # noqa: PTH111
-    return str(path.resolve() if os.path.isdir(path) else path.parent.resolve() / path.name)  # noqa: PTH112
-
-
 def _locate(places: Sequence[Place], known: set[str]) -> tuple[list[str], list[str]]:
     """The places that can be synced, and those that do not exist. A deleted source can be."""
     given = [os.fspath(place) for place in places]
     if not given or any(not place.strip() or "\0" in place for place in given):
         raise UsageError("Name at least one file, folder or URL, and none that is empty.")
-    locations = list(dict.fromkeys(map(_location, given)))
+    locations = list(dict.fromkeys(map(location_of, given)))
     found = [at for at in locations if is_url(at) or os.path.lexists(at) or printable(at) in known]
     missing = [printable(at) for at in locations if at not in found]
     if not found:
         raise UsageError(f"{missing[0]}: {MISSING}")
     return found, missing
-
-
-def _where_it_is(location: str, stored: list[Source], default: Destination) -> Destination:
-    """A place stays in the collection that has it, so that syncing a private folder does not share it."""
-    holders = [source for source in stored if location == source.location or is_within(location, source.root)]
-    if not holders or any((source.collection, source.owner) == (default.collection, TEAM) for source in holders):
-        return default
-    return replace(default, collection=holders[0].collection, shared=holders[0].owner == TEAM)

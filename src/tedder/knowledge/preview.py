@@ -26,12 +26,12 @@ class Preview:
 def preview_file(path: Path, settings: Settings) -> Preview:
     limits = limits_of(settings)
     document = read_document(read_file(path, limits), printable(path.name), limits)
-    passages = list(split(document))
+    passages = list(split(document, printable(path.name)))
     return Preview(printable(path.absolute()), document.format, language_of(document), passages, document.warnings)
 
 
 def preview_source(source: Source, snapshot: Snapshot) -> Preview:
     if not snapshot.sources:
-        raise UnreadableError(f"{source.location}: {source.reason}")
+        raise UnreadableError(f"Cannot show {source.location}. {source.reason}")
     passages = snapshot.all_passages(next(iter(snapshot.sources)))
     return Preview(source.location, source.format or "", source.language, passages, source.warnings)

@@ -15,9 +15,11 @@ GATHERED = 600
 LONGEST_HEADING = 300
 
 
-def split(document: Document) -> Iterator[Passage]:
-    """A passage never crosses a heading or a page."""
+def split(document: Document, name: str = "") -> Iterator[Passage]:
+    """A passage never crosses a heading or a page. A date that starts the file's name heads them all."""
     section = _Section()
+    if day := DATE.match(name):
+        yield from section.add_heading(Heading(day[0], -1))
     for block in document.blocks:
         if isinstance(block, Table):
             yield from section.add_table(block)
@@ -29,7 +31,7 @@ def split(document: Document) -> Iterator[Passage]:
             yield from section.add_heading(block)
         else:
             yield from section.add_text(Paragraph(block.text, block.page, block.line))
-    yield from section.close(0)
+    yield from section.close(-1)
 
 
 class _Section:

@@ -4,18 +4,20 @@ import hashlib
 import os
 import stat
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path
 
-from tedder.core.errors import UnreadableError
+from tedder.core.errors import UnreadableError, as_sentence
 from tedder.core.progress import Progress
 from tedder.core.settings import Settings
 from tedder.documents import Limits, read_document
 from tedder.documents.limits import MEGABYTE
-from tedder.knowledge.folders import list_folder
+from tedder.knowledge.folders import Listing, list_folder
 from tedder.knowledge.indexing import write_draft
-from tedder.store.source import Selection, Source, file_name, is_within, printable
+from tedder.knowledge.placement import Placement
+from tedder.store.source import Source, file_name, is_within, printable
 from tedder.store.sources import Destination
 from tedder.store.store import Store
 
@@ -78,76 +80,54 @@ def read_file(path: Path, limits: Limits) -> bytes:
 class Sync:
     """One run of ``add``. ``touched`` holds the ids of the sources that it found, readable or not."""
 
-    def __init__(
-        self, store: Store, settings: Settings, to: Destination, progress: Progress, report: SyncReport
-    ) -> None:
-        self.report = report
+    def __init__(self, store: Store, settings: Settings, placement: Placement, progress: Progress) -> None:
+        self.report = SyncReport()
         self.touched: set[int] = set()
         self.settings = settings
         self.progress = progress
+        self.known = placement.copies
         self._store = store
-        self._to = to
+        self._placement = placement
         self._seen: set[str] = set()
-        stored = store.sources.find(to.scope, Selection(collection=to.collection))
-        self.known = {source.location: source for source in stored if source.owner == to.owner}
 
     def add_path(self, path: Path) -> None:
         """A file, or a folder with all beneath it. What was stored from there and is gone is forgotten."""
         root = printable(path)
-        if not os.path.isdir(path):  # noqa: PTH112
-            if root in self.known and not os.path.lexists(path):
-                self.forget(self.known[root])
-            else:
-                self._add_files([path], root)
-            return
-        own = (self._store.database.path.with_suffix(f".db{end}") for end in ("", "-wal", "-shm"))
-        listing = list_folder(path, frozenset(map(Path.resolve, [self.settings.cache / "models", *own])))
+        listing = Listing([path] if os.path.lexists(path) else [])
+        if os.path.isdir(path):  # noqa: PTH112
+            own = (self._store.database.path.with_suffix(f".db{end}") for end in ("", "-wal", "-shm"))
+            listing = list_folder(path, frozenset(map(Path.resolve, [self.settings.cache / "models", *own])))
         self._add_files(listing.files, root)
         closed = {printable(folder): reason for folder, reason in listing.closed.items()}
         for folder, reason in closed.items():
             self.report.failed.append(Problem(folder, f"The folder cannot be listed: {reason}. Allow reading it."))
-        for source in self.unseen(root):
-            if any(is_within(source.location, folder) for folder in closed):
-                self.fail(source.location, root, "Its folder cannot be listed. Allow reading it.")
+        for location in self.unseen(root):
+            if any(is_within(location, folder) for folder in closed):
+                self.fail(location, root, "Its folder cannot be listed. Allow reading it.")
             # A hidden or ignored file that was added by name stays for as long as it exists.
-            elif is_within(root, source.root) or not os.path.lexists(source.location):
-                self.forget(source)
+            elif is_within(root, self.known[location][0].root) or not os.path.lexists(location):
+                self.forget(location)
 
-    def unseen(self, place: str) -> list[Source]:
-        """The stored sources beneath a place that this run has not come across."""
-        return [old for at, old in self.known.items() if at not in self._seen and is_within(at, place)]
+    def unseen(self, place: str) -> list[str]:
+        """The stored locations beneath a place that this run has not come across."""
+        return [location for location in self.known if location not in self._seen and is_within(location, place)]
 
-    def put(
-        self, location: str, root: str, data: bytes, *, signature: str | None = None, media_type: str | None = None
-    ) -> str:
-        """Store a source's bytes unless they are stored already. Returns the outcome."""
-        old = self.known.get(location)
-        fingerprint = f"{READING}:{hashlib.sha256(data).hexdigest()}"
-        if old and old.fingerprint == fingerprint and not _ocr_could_help(old):
-            return self._keep(old, root, signature)
-        name = file_name(location)
-        document = read_document(
-            data,
-            name,
-            limits_of(self.settings),
-            media_type=media_type,
-            on_page=lambda done, total: self.progress(f"Reading {name}", done, total),
-        )
-        draft = write_draft(self._store, document, name, old)
-        facts = {"fingerprint": fingerprint, "signature": signature, "warnings": document.warnings}
-        self.touched.add(self._store.sources.publish(self._to, location, self._root(old, root), draft, **facts))
-        return self._record("updated" if old and old.generation else "added", location, document.warnings)
+    def put(self, location: str, root: str, data: bytes, media_type: str | None = None) -> str:
+        """Store a download unless it is stored already. Returns the outcome."""
+        return self._sync(location, root, lambda: data, None, media_type)
 
     def fail(self, location: str, root: str, reason: str) -> None:
-        old = self.known.get(location)
-        self.touched.add(self._store.sources.fail(self._to, location, self._root(old, root), reason))
+        targets = self._placement.targets(location)
+        for to, old in targets.items():
+            self.touched.add(self._store.sources.fail(to, location, _widest(old, root), reason))
         self._seen.add(location)
-        kept = " The earlier version is kept, marked stale." if old and old.generation else ""
-        self.report.failed.append(Problem(location, reason + kept))
+        kept = any(old and old.generation for old in targets.values())
+        self.report.failed.append(Problem(location, reason + " The earlier version is kept, marked stale." * kept))
 
-    def forget(self, source: Source) -> None:
-        self._store.sources.remove(self._to.scope, source.id)
-        self._record("removed", source.location, ())
+    def forget(self, location: str) -> None:
+        for source in self.known[location]:
+            self._store.sources.remove(self._placement.scope, source.id)
+        self._record("removed", location, ())
 
     def _add_files(self, paths: list[Path], root: str) -> None:
         for done, path in enumerate(paths):
@@ -156,37 +136,54 @@ class Sync:
             if location in self._seen:
                 continue
             try:
-                self._add_file(path, location, root)
+                self._sync(location, root, partial(read_file, path, limits_of(self.settings)), _signature(path))
             except UnreadableError as error:
                 self.fail(location, root, str(error))
 
-    def _add_file(self, path: Path, location: str, root: str) -> None:
-        status, old = _status(path), self.known.get(location)
-        signature = None
-        if time.time() - max(status.st_mtime, status.st_ctime) > SETTLED_SECONDS:
-            signature = f"{READING}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
-        if old and signature and old.signature == signature and not _ocr_could_help(old):
-            self._keep(old, root, signature)
-        else:
-            self.put(location, root, read_file(path, limits_of(self.settings)), signature=signature)
+    def _sync(
+        self, location: str, root: str, load: Callable[[], bytes], signature: str | None, media_type: str | None = None
+    ) -> str:
+        """Bring every copy of a source up to date, reading and parsing it at most once."""
+        name, limits = file_name(location), limits_of(self.settings)
+        data = cache(load)
+        fingerprint = cache(lambda: f"{READING}:{hashlib.sha256(data()).hexdigest()}")
+        on_page = partial(self.progress, f"Reading {name}")
+        document = cache(lambda: read_document(data(), name, limits, media_type=media_type, on_page=on_page))
+        outcome, warnings = "unchanged", []
+        for to, old in self._placement.targets(location).items():
+            same = old and ((signature and old.signature == signature) or old.fingerprint == fingerprint())
+            if old and same and not _ocr_could_help(old):
+                self._keep(to, old, _widest(old, root), signature)
+                warnings = old.warnings
+                continue
+            draft, warnings = write_draft(self._store, document(), name, old), document().warnings
+            facts = {"fingerprint": fingerprint(), "signature": signature, "warnings": warnings}
+            self.touched.add(self._store.sources.publish(to, location, _widest(old, root), draft, **facts))
+            outcome = "updated" if old and old.generation else "added"
+        return self._record(outcome, location, warnings)
 
-    def _keep(self, old: Source, root: str, signature: str | None) -> str:
-        root = self._root(old, root)
-        if (old.root, old.signature, old.state) != (root, signature, "ready") or set(self._to.tags) - set(old.tags):
-            self._store.sources.confirm(self._to, old.location, root, signature)
+    def _keep(self, to: Destination, old: Source, root: str, signature: str | None) -> None:
+        if (old.root, old.signature, old.state) != (root, signature, "ready") or set(to.tags) - set(old.tags):
+            self._store.sources.confirm(to, old.location, root, signature)
         self.touched.add(old.id)
-        return self._record("unchanged", old.location, old.warnings)
 
     def _record(self, outcome: str, location: str, warnings: Iterable[str]) -> str:
         self._seen.add(location)
         getattr(self.report, outcome).append(location)
-        self.report.warnings += [Problem(location, warning) for warning in warnings]
+        self.report.warnings += [Problem(location, as_sentence(warning)) for warning in warnings]
         return outcome
 
-    @staticmethod
-    def _root(old: Source | None, root: str) -> str:
-        """The widest place through which a source was found."""
-        return old.root if old and is_within(root, old.root) else root
+
+def _widest(old: Source | None, root: str) -> str:
+    """The widest place through which a source was found."""
+    return old.root if old and is_within(root, old.root) else root
+
+
+def _signature(path: Path) -> str | None:
+    status = _status(path)
+    if time.time() - max(status.st_mtime, status.st_ctime) < SETTLED_SECONDS:
+        return None
+    return f"{READING}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
 def _ocr_could_help(source: Source) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from tedder.core.errors import ModelUnavailableError
+from tedder.core.errors import ModelUnavailableError, as_sentence
 from tedder.core.language import ENGLISH
 from tedder.core.progress import Progress, silent
 from tedder.core.settings import Settings
@@ -25,11 +25,11 @@ ROLES: dict[str, Callable[[str, Encoder], Any]] = {
 """Each is a setting: ``none``, or names separated by commas, of which the first to be had is used."""
 
 _FALLBACKS = {
-    "embedder": "Search is lexical only",
-    "reranker": "Passages are not reranked",
-    "reader": "Answers are whole sentences",
-    "multilingual_embedder": "Other languages than English have no embedder of their own",
-    "multilingual_reranker": "Other languages than English have no reranker of their own",
+    "embedder": "search is lexical only",
+    "reranker": "passages are not reranked",
+    "reader": "answers are whole sentences",
+    "multilingual_embedder": "languages other than English have no embedder of their own",
+    "multilingual_reranker": "languages other than English have no reranker of their own",
 }
 
 
@@ -61,8 +61,9 @@ class LocalModels:
         return multilingual if multilingual and "multilingual_embedder" not in self.problems else self.names("embedder")
 
     def notes(self) -> list[str]:
-        """What is done instead, for each model that was needed and could not be had."""
-        return [f"{_FALLBACKS[role]}: {problem}" for role, problem in self.problems.items()]
+        """What is done instead of the models that were needed and could not be had, and why."""
+        effects = [_FALLBACKS[role] for role in self.problems]
+        return [f"{as_sentence('; '.join(effects))} {next(iter(self.problems.values()))}"] if effects else []
 
     def require(self, *roles: str) -> None:
         """Raise if one of these was needed and could not be had."""

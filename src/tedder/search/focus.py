@@ -2,18 +2,20 @@
 
 import re
 
+from tedder.core.dates import DATE, date_codes
 from tedder.core.sentences import Span
 from tedder.search.hit import Hit
-from tedder.search.question import Question
-from tedder.search.terms import chunk_terms, words
+from tedder.search.question import Question, Word
+from tedder.search.terms import chunk_terms, label_of, words
 
 LONGEST_CONTEXT = 140
 _WORD = re.compile(r"[^\W\d_]+")
 
 
-def best_window(question: Question, hit: Hit, size: int) -> Span:
+def best_window(question: Question, hit: Hit, size: int, among: Span | None = None) -> Span:
     """The run of sentences, of about ``size`` characters at most, that matches most of the question."""
-    sentences = list(hit.sentences.items())
+    low, high = among or (0, len(hit.passage.body))
+    sentences = [(span, held) for span, held in hit.sentences.items() if low <= span[0] < high]
     best, best_rank = sentences[0][0], (-1.0, 0)
     for first, ((start, end), _) in enumerate(sentences):
         found: set[str] = set()
@@ -28,16 +30,22 @@ def best_window(question: Question, hit: Hit, size: int) -> Span:
     return best
 
 
-def in_context(hit: Hit, span: Span) -> str:
-    """Part of a passage after its nearest headings and its table header."""
+def in_context(question: Question, hit: Hit, span: Span) -> str:
+    """Part of a passage after its nearest headings and its table header, and its source's name if that is asked for."""
     context = [": ".join(hit.titles[-2:])[-LONGEST_CONTEXT:], hit.passage.header[:LONGEST_CONTEXT]]
+    said = hit.heading_terms.union(*hit.sentences.values())
+    if question.coverage(said | hit.label_terms) > question.coverage(said):
+        context.insert(0, label_of(hit.source.name, hit.source.title)[:LONGEST_CONTEXT])
     text = ": ".join(filter(None, [*context, hit.passage.body[span[0] : span[1]]]))
     return " ".join(text.replace("\t", ", ").split())
 
 
 def respell(question: Question, hits: list[Hit]) -> str:
-    """The question with its typos mended, and with capitals as the hits have them if it has none of its own."""
+    """The question with its typos mended, and its dates, and capitals if it has none, as the hits have them."""
     text = " ".join(question.text.split())
+    for date in (word for word in question.words if word.is_date):
+        found = (day for hit in hits for day in DATE.findall(hit.passage.text) if _is_same_day(day, date))
+        text = text.replace(date.text, next(found, date.text))
     corrections = {word.text: word.correction for word in question.words if word.correction}
     caseless = text.isupper() or text[1:].islower()
     if not corrections and not caseless:
@@ -61,3 +69,7 @@ def respell(question: Question, hits: list[Hit]) -> str:
 
     mended = _WORD.sub(mend, text)
     return mended[:1].upper() + mended[1:]
+
+
+def _is_same_day(written: str, date: Word) -> bool:
+    return any(code in date.terms or f"0000{code[4:]}" in date.terms for code in date_codes(written))

@@ -2,15 +2,23 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from tedder.core.dates import DATE
 from tedder.core.sentences import Span
-from tedder.search.terms import terms
+from tedder.search.terms import label_of, terms
 from tedder.store.passage import Passage, Title
 from tedder.store.source import Source
 
 EXCERPT = 160
+
+
+class Via(NamedTuple):
+    """The first step of a hop: a hit, its sentence that holds the linking name, and that name."""
+
+    start: "Hit"
+    span: Span
+    name: str
 
 
 @dataclass(eq=False)
@@ -22,8 +30,9 @@ class Hit:
     passage: Passage
     scores: dict[str, float] = field(default_factory=dict)
     score: float = 0.0
-    via: "tuple[Hit, str] | None" = None
-    """For a second hop: the hit that it started from, and the name that both hold."""
+    via: "Via | None" = None
+    repeats: "list[Hit]" = field(default_factory=list)
+    """The passages that were dropped because they say the same."""
 
     @cached_property
     def sentences(self) -> dict[Span, set[str]]:
@@ -32,9 +41,23 @@ class Hit:
         return {(start, end): set(terms(body[start:end], language)) for start, end in self.passage.sentences()}
 
     @cached_property
+    def heading_terms(self) -> set[str]:
+        return set(terms("\n".join(self.titles), self.source.language))
+
+    @property
+    def nearest_heading_terms(self) -> set[str]:
+        return set(terms("".join(self.titles[-1:]), self.source.language))
+
+    @cached_property
+    def label_terms(self) -> set[str]:
+        """Of the source's name, title and tags."""
+        source = self.source
+        return set(terms(" ".join([label_of(source.name, source.title), *source.tags]), source.language))
+
+    @cached_property
     def context_terms(self) -> set[str]:
-        """The terms that hold for every sentence: those of the headings and the table header."""
-        return set(terms(" ".join([*self.titles, self.passage.header]), self.source.language))
+        """The terms that hold for every sentence."""
+        return self.heading_terms | self.label_terms | set(terms(self.passage.header, self.source.language))
 
     @cached_property
     def all_terms(self) -> set[str]:

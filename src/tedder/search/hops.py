@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tedder.core.sentences import Span
 from tedder.search.hit import Hit
 from tedder.search.lexical import LexicalIndex, best_numbers
 from tedder.search.question import Question, meaningful_words
@@ -28,10 +29,15 @@ class Link:
     is_subject: bool
     holders: int
     gain: float
+    span: Span
+    """The sentence of the first passage that holds the name."""
+    aptness: float
+    """How well that sentence matches the question, as a share of the passage's best."""
 
     @property
     def strength(self) -> float:
-        return float(1 / np.sqrt(self.holders) * 0.5 + 0.6 * self.is_subject + 2 * self.gain + self.hit.scores["fused"])
+        rarity = 0.5 / self.holders**0.5
+        return float(rarity + 0.6 * self.is_subject + 2 * self.gain + self.aptness + self.hit.scores["fused"])
 
 
 def linked_numbers(question: Question, start: Hit, index: LexicalIndex) -> dict[int, list[tuple[str, int]]]:
@@ -61,12 +67,19 @@ def best_link(question: Question, start: Hit, hit: Hit, names: list[tuple[str, i
     gain = question.coverage(start.all_terms | hit.all_terms) - question.coverage(start.all_terms)
     text = " ".join(hit.passage.text.split()).casefold()
     links = [
-        Link(hit, name, subject, holders, gain)
+        Link(hit, name, subject, holders, gain, *_sentence_with(name, question, start))
         for name, holders in names
         if (subject := _is_subject(name, hit) or (_is_subject(name, start) and name.casefold() in text))
         or (holders <= COMMON_NAME and gain > 0 and name.casefold() in text)
     ]
     return max(links, key=lambda link: link.strength, default=None)
+
+
+def _sentence_with(name: str, question: Question, start: Hit) -> tuple[Span, float]:
+    wanted = set(terms(name, start.source.language)) - start.heading_terms
+    coverages = {span: question.coverage(held) for span, held in start.sentences.items()}
+    span = max(coverages, key=lambda span: (wanted <= start.sentences[span], coverages[span]))
+    return span, coverages[span] / (max(coverages.values()) or 1)
 
 
 def _names(hit: Hit) -> dict[str, set[str]]:

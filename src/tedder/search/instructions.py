@@ -13,9 +13,10 @@ _INSTRUCTION = re.compile(
 
 WEAK_WORDS = frozenset(
     """able according actually answer approximately assume based basically briefly currently describe detail details
-    exactly explain find following generally give important information just know like list mainly mention mentioned
-    please primarily provide question really rely relying respond response roughly say says show shown tell useful
-    using versus vs beschreibe bitte eigentlich erklare genau laut nenne nennen sag sage zeige""".split()
+    exactly explain find following generally get give happen happened important information just know like list mainly
+    make making mention mentioned occurred please primarily provide question really rely relying respond response
+    roughly say says show shown tell useful using versus vs beschreibe bitte eigentlich erklare genau geschah hoch
+    lange laut nenne nennen oft passiert sag sage zeige""".split()
 )
 """These frame a question more often than they name its subject, however rare they are in the files."""
 

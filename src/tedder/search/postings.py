@@ -6,6 +6,7 @@ from itertools import count
 
 import numpy as np
 
+from tedder.core.dates import with_date_codes
 from tedder.search.terms import chunk_terms
 
 ENTRY = np.dtype([("passage", "<u2"), ("count", "<u1"), ("length", "<u2")])
@@ -23,7 +24,7 @@ def build_postings(texts: Sequence[str], language: str) -> tuple[dict[str, bytes
     occurrences: list[int] = []
     chunks_per_text = []
     for text in texts:
-        chunks = text.split()
+        chunks = with_date_codes(text).split()
         occurrences += map(chunk_ids.__getitem__, chunks)
         chunks_per_text.append(len(chunks))
     term_ids: dict[str, int] = defaultdict(count().__next__)

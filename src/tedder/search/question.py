@@ -2,12 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Set
 from dataclasses import dataclass
 from itertools import pairwise
 
+from tedder.core.dates import DATE, date_codes
 from tedder.core.errors import UsageError
 from tedder.core.language import ENGLISH, FUNCTION_WORDS, GERMAN, detect_language
+from tedder.core.sentences import Span
 from tedder.models.embedder import Embedder
+from tedder.search.hit import Hit
 from tedder.search.instructions import WEAK_WORDS, without_instructions
 from tedder.search.lexical import LexicalIndex
 from tedder.search.terms import stem, terms, words
@@ -18,12 +22,15 @@ MAX_WORDS = 64
 LONG_ROOT = 8
 SYNONYM_CLOSENESS = 0.44
 SYNONYM_WORTH = 0.5
+KIN_WORTH = 0.85
 COMPOUND_WORTH = 0.6
 TYPO_WORTH = 0.9
 WEAK_WORTH = 0.3
 INSTRUCTION_WORTH = 0.5
 OTHER_NAME_WORTH = 0.4
 
+_IDENTIFIER = re.compile(r"\b[A-Za-z]{1,5}[-#]?(?!(?:19|20)\d\d\b)\d{2,}\b")
+_SPECIFIC = re.compile(r"\b\w*\d\w*|\b[A-Z][a-z]+|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day")
 _IGNORED = {language: frozenset(words(" ".join(known))) for language, known in FUNCTION_WORDS.items()}
 
 
@@ -36,6 +43,7 @@ class Word:
     weight: float = 0.0
     correction: str | None = None
     """The term that it was taken to be a typo of."""
+    is_date: bool = False
 
     def weighted(self) -> dict[str, float]:
         return {term: worth * self.weight for term, worth in self.terms.items()}
@@ -50,14 +58,29 @@ class Question:
     words: list[Word]
     hints: list[Word]
 
-    def strengths(self, found: set[str]) -> list[float]:
+    def strengths(self, found: Set[str]) -> list[float]:
         """How well these terms match each word."""
         return [max((word.terms[term] for term in found & word.terms.keys()), default=0.0) for word in self.words]
 
-    def coverage(self, found: set[str]) -> float:
+    def coverage(self, found: Set[str]) -> float:
         """The share of the question, by weight, that these terms match."""
         matched = sum(word.weight * strength for word, strength in zip(self.words, self.strengths(found), strict=True))
         return matched / (sum(word.weight for word in self.words) or 1)
+
+    def missed(self, found: Set[str]) -> set[str]:
+        """The words that none of these terms match."""
+        return {word.text for word in self.words if found.isdisjoint(word.terms)}
+
+    def best_sentence(self, hit: Hit) -> Span:
+        return max(hit.sentences, key=lambda span: self.coverage(hit.sentences[span]))
+
+    def conditions_met(self, found: Set[str], names: bool = False) -> bool:
+        """Whether these terms hold the question's dates and identifiers; with ``names``, its numbers and names too."""
+        pattern = _SPECIFIC if names else _IDENTIFIER
+        text = self.text[1:] if not self.text.isupper() else self.text.lower()
+        required = set(words(" ".join(pattern.findall(text))))
+        exact = [word for word in self.words if word.is_date or word.text in required]
+        return all(any(word.terms[term] >= TYPO_WORTH for term in found & word.terms.keys()) for word in exact)
 
     def weighted_terms(self) -> list[dict[str, float]]:
         return [word.weighted() for word in self.words + self.hints]
@@ -83,7 +106,12 @@ def understand(text: str, index: LexicalIndex, embedder: Embedder | None) -> Que
     language = detect_language(text, index.languages[0] if len(index.languages) == 1 else ENGLISH)
     english = embedder if language == ENGLISH else None
     asked = spelt_out(without_instructions(text), lambda name: all(map(index.frequency, terms(name, language))))
-    spelt = (meaningful_words(asked, language) or words(asked))[:MAX_WORDS]
+    # A whole date is one word, whatever its spelling. Its parts are only hints.
+    dates = [
+        Word(day, dict.fromkeys(codes, 1.0), is_date=True) for day in DATE.findall(asked) if (codes := date_codes(day))
+    ]
+    rest = DATE.sub(lambda day: " " if date_codes(day[0]) else day[0], asked)
+    spelt = (meaningful_words(rest, language) or ([] if dates else words(rest)))[:MAX_WORDS]
     worths = dict.fromkeys((part for word in spelt for part in _parted(word, index, english)), 1.0)
     own = len(worths)
     for extra, worth in ((text, INSTRUCTION_WORTH), (" ".join(other_names(text)), OTHER_NAME_WORTH)):
@@ -96,12 +124,16 @@ def understand(text: str, index: LexicalIndex, embedder: Embedder | None) -> Que
         if worths[word.text] == 1 and word.text.isalpha() and word.text not in WEAK_WORDS:
             _widen(word, index, language, english)
         rarity = index.rarity(frequency or _frequency(word, index))
-        word.weight = rarity * worths[word.text] * (WEAK_WORTH if word.text in WEAK_WORDS else 1)
+        word.weight = rarity * worths[word.text]
+        if word.text in WEAK_WORDS:
+            word.weight *= WEAK_WORTH if frequency else WEAK_WORTH**2
         for term, worth in word.terms.items():
             # A common stand-in must not earn the weight of a rare word.
             if worth < 1:
                 word.terms[term] *= min(1.0, index.rarity(index.frequency(term)) / rarity)
-    return Question(asked, language, found[:own], found[own:])
+    for date in dates:
+        date.weight = index.rarity(_frequency(date, index))
+    return Question(asked, language, found[:own] + dates, found[own:])
 
 
 def _word(text: str, index: LexicalIndex) -> Word:
@@ -185,17 +217,24 @@ def _undone(word: str, index: LexicalIndex) -> set[str]:
 def _add_compounds(word: Word, index: LexicalIndex) -> None:
     """German joins words: "Urlaub" should find "Urlaubstage", and "Jahresmiete" should find "Miete"."""
     root = stem(word.text, GERMAN)
-    if len(root) < 5:
+    if len(root) < 4:
         return
     halves = {half for cut in range(4, len(word.text) - 3) for half in (word.text[:cut], word.text[cut:])}
     parts = {part for half in halves if len(part := stem(half, GERMAN)) >= 4}
-    _offer(word, index.snapshot.terms_holding(root, GERMAN), COMPOUND_WORTH, index)
+    _offer(
+        word,
+        {term for term in index.snapshot.terms_holding(root, GERMAN) if len(root) > 4 or len(term) > 7},
+        COMPOUND_WORTH,
+        index,
+    )
     _offer(word, parts, COMPOUND_WORTH * 0.7, index)
 
 
 def _add_synonyms(word: Word, index: LexicalIndex, embedder: Embedder) -> None:
     similar = embedder.similar_words(word.text, SYNONYM_CLOSENESS, 8).keys() - _IGNORED[ENGLISH]
     related = {stem(other, ENGLISH) for other in similar}
+    # "Allergic" is as good as "allergy".
+    _offer(word, {term for term in related if len(term) >= 5 and term[:5] == word.text[:5]}, KIN_WORTH, index)
     if len(root := stem(word.text, ENGLISH)) >= LONG_ROOT:
         # The stemmer keeps "geography" apart from "geographic".
         related |= index.snapshot.terms(root[:-1], len(root) - 1, len(root) + 2)

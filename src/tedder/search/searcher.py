@@ -11,7 +11,7 @@ from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
 from tedder.models.weights import Floats
 from tedder.search.focus import best_window, in_context, respell
-from tedder.search.hit import Hit
+from tedder.search.hit import Hit, Via
 from tedder.search.hops import Link, best_link, linked_numbers
 from tedder.search.lexical import LexicalIndex, best_numbers
 from tedder.search.question import understand
@@ -29,6 +29,7 @@ CLOSE_COSINE = 0.5
 HEADING_WORTH = 0.4
 SECTION_WORTH = 0.8
 PHRASE_WORTH = 0.3
+LABEL_WORTH = 0.5
 WINDOW = 420
 RERANKED_CHARACTERS = 5600
 """The reranker's share of a question's time. The multilingual one is half as fast."""
@@ -123,19 +124,20 @@ class Search:
     def _candidates(self, wanted: int) -> tuple[list[Hit], list[dict[str, object]]]:
         """The best distinct passages, and the repeats that were dropped."""
         hits: list[Hit] = []
-        repeats: dict[Hit, list[Hit]] = defaultdict(list)
         ranked = best_numbers(self._fused, max(MAX_EXAMINED, wanted))
         for first in range(0, len(ranked), CANDIDATES):
             for hit in self.hits_at(ranked[first : first + CANDIDATES]):
                 original = self._repeats.original(hit)
-                (repeats[original] if original else hits).append(hit)
+                (original.repeats if original else hits).append(hit)
             if len(hits) >= wanted:
                 break
         for hit in hits:
-            hit.scores["fused"] += PHRASE_WORTH * self._phrases(hit)
+            hit.scores["fused"] += PHRASE_WORTH * self._phrases(hit) + LABEL_WORTH * self.question.coverage(
+                hit.label_terms
+            )
             hit.score = UNRANKED + FUSED_WORTH * hit.scores["fused"]
         hits.sort(key=lambda hit: -hit.score)
-        return hits, [hit.describe(verdict=f"repeats dropped: {len(copies)}") for hit, copies in repeats.items()]
+        return hits, [hit.describe(verdict=f"repeats dropped: {len(hit.repeats)}") for hit in hits if hit.repeats]
 
     def _phrases(self, hit: Hit) -> float:
         """The share of the question's neighbouring words that are neighbours in the passage too."""
@@ -152,7 +154,7 @@ class Search:
         texts: list[tuple[Hit, str]] = []
         characters = 0
         for hit in self.hits:
-            text = in_context(hit, best_window(self.question, hit, WINDOW))
+            text = in_context(self.question, hit, best_window(self.question, hit, WINDOW))
             characters += (len(text) + len(self.wording)) * (1 if self.language_for(hit) == ENGLISH else 2)
             if characters > RERANKED_CHARACTERS and len(texts) >= RERANKED_AT_LEAST:
                 break
@@ -177,14 +179,14 @@ class Search:
             followed: list[Hit] = []
             for _, start, link in links:
                 hit = link.hit
-                if len(followed) < HOPS and hit not in followed and hit is not self.hits[0]:
+                if len(set(followed) - {self.hits[0]}) < HOPS and hit not in followed:
                     if hit not in self.hits and self._repeats.original(hit):
                         continue
-                    hit.via = start, link.name
+                    hit.via = Via(start, link.span, link.name)
                     hit.scores["link"] = link.strength
                     followed.append(hit)
             lead = self.hits[:HOP_STARTS]
             self.hits = list(dict.fromkeys([*lead, *followed, *self.hits]))
-            for before, hit in pairwise(self.hits[: len(lead) + len(followed)]):
+            for before, hit in pairwise(self.hits[: len({*lead, *followed})]):
                 hit.score = hit.score if hit in lead else before.score
-            step["followed"] = [hit.describe(verdict=f"linked by {hit.via[1]}") for hit in followed if hit.via]
+            step["followed"] = [hit.describe(verdict=f"linked by {hit.via.name}") for hit in followed if hit.via]

@@ -4,9 +4,11 @@ import re
 import threading
 import unicodedata
 from functools import lru_cache
+from pathlib import PurePath
 
 import Stemmer
 
+from tedder.core.dates import with_date_codes
 from tedder.core.language import STEMMERS
 
 LONGEST_TERM = 60
@@ -54,4 +56,9 @@ def chunk_terms(chunk: str, language: str) -> tuple[str, ...]:
 
 
 def terms(text: str, language: str) -> list[str]:
-    return [term for chunk in text.split() for term in chunk_terms(chunk, language)]
+    return [term for chunk in with_date_codes(text).split() for term in chunk_terms(chunk, language)]
+
+
+def label_of(name: str, title: str | None) -> str:
+    """The words of a source's file name and title."""
+    return " ".join(dict.fromkeys(re.findall(r"[^\W_]+", f"{PurePath(name).stem} {title or ''}")[:24]))

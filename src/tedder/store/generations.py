@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, delete, insert, or_, select, tuple_, upd
 from tedder.core.errors import StoreError
 from tedder.store.database import Database, insert_many
 from tedder.store.passage import Part, Passage, Title
-from tedder.store.schema import generations, passages, postings, sources, vectors
+from tedder.store.schema import SHARD_SIZE, generations, passages, postings, sources, vectors
 from tedder.store.source import Source
 
 ABANDONED_AFTER_SECONDS = 3600
@@ -49,7 +49,7 @@ class Draft:
         with self._database.write() as connection:
             own = self.touch(connection)
             insert_many(connection, passages, [(own, *row) for row in rows])
-            insert_many(connection, postings, [(term, own, first, data) for term, data in terms])
+            insert_many(connection, postings, [(own // SHARD_SIZE, term, own, first, data) for term, data in terms])
             insert_many(connection, vectors, [(own, *row) for row in kept])
 
     def touch(self, connection: Connection) -> int:
@@ -89,6 +89,8 @@ def _delete_some(database: Database, generation: int) -> bool:
     with database.write() as connection:
         for table in (vectors, postings, passages):
             some = select(*table.primary_key).where(table.c.generation == generation).limit(ROWS_PER_DELETE)
+            if table is postings:
+                some = some.where(postings.c.shard == generation // SHARD_SIZE)
             if connection.execute(delete(table).where(tuple_(*table.primary_key).in_(some))).rowcount == (
                 ROWS_PER_DELETE
             ):

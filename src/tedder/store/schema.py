@@ -76,15 +76,18 @@ passages = Table(
     Column("layout", Text),  # JSON: headings, table header and parts. Null for a lone paragraph.
 )
 
-# The passages of one batch that hold one term.
+SHARD_SIZE = 16
+
+# The passages of one batch that hold one term. The shard is the generation divided by SHARD_SIZE: a write
+# then touches only its shard's pages, while a search makes one look-up a shard and not one a source.
 postings = Table(
     "postings",
     metadata,
+    Column("shard", Integer, primary_key=True),
     Column("term", Text, primary_key=True),
-    Column("generation", ForeignKey("generations.id"), primary_key=True),
+    Column("generation", Integer, primary_key=True),
     Column("batch", Integer, primary_key=True),
     Column("entries", LargeBinary, nullable=False),
-    Index("postings_by_generation", "generation"),
     sqlite_with_rowid=False,
 )
 

@@ -3,18 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
 from tedder.store.generations import passage_from
 from tedder.store.passage import Passage
-from tedder.store.schema import generations, passages, postings, vectors
+from tedder.store.schema import SHARD_SIZE, passages, postings, vectors
 from tedder.store.source import Source
 
 Key = tuple[int, int]
 """A passage's generation and position."""
-
-# Up to this many sources, the database filters by source. Past it, scanning a term's rows is faster.
-FEW_SOURCES = 50
 
 
 class Snapshot:
@@ -26,9 +23,8 @@ class Snapshot:
 
     def postings(self, terms: Collection[str]) -> Iterator[tuple[str, int, int, bytes]]:
         """Rows of term, generation, the position of the batch's first passage, and entries."""
-        query = select(postings).where(postings.c.term.in_(terms))
-        if len(self.sources) <= FEW_SOURCES:
-            query = query.where(postings.c.generation.in_(self.sources))
+        columns = (postings.c.term, postings.c.generation, postings.c.batch, postings.c.entries)
+        query = select(*columns).where(_in_shards_of(self.sources), postings.c.term.in_(terms))
         for term, generation, first, entries in self._connection.execute(query).all():
             if generation in self.sources:
                 yield term, generation, first, entries
@@ -36,16 +32,16 @@ class Snapshot:
     def terms(self, prefix: str, shortest: int, longest: int) -> set[str]:
         """The indexed terms that start with ``prefix`` and have a length in this range."""
         in_range = (postings.c.term >= prefix) & (postings.c.term < prefix + "\U0010ffff")
-        return self._terms(in_range & func.length(postings.c.term).between(shortest, longest))
+        return self._terms(self.sources, in_range & func.length(postings.c.term).between(shortest, longest))
 
     def terms_holding(self, part: str, language: str) -> set[str]:
         """The terms of sources in a language that have ``part`` somewhere in them."""
-        written_in = select(generations.c.id).where(generations.c.language == language)
-        return self._terms(postings.c.generation.in_(written_in) & postings.c.term.contains(part, autoescape=True))
+        written_in = {generation for generation, source in self.sources.items() if source.language == language}
+        return self._terms(written_in, postings.c.term.contains(part, autoescape=True))
 
-    def _terms(self, condition: ColumnElement[bool]) -> set[str]:
-        rows = self._connection.execute(select(postings.c.term, postings.c.generation).where(condition)).all()
-        return {term for term, generation in rows if generation in self.sources}
+    def _terms(self, generations: Collection[int], condition: ColumnElement[bool]) -> set[str]:
+        query = select(postings.c.term, postings.c.generation).where(_in_shards_of(generations), condition)
+        return {term for term, generation in self._connection.execute(query).all() if generation in generations}
 
     def passages(self, keys: Collection[Key]) -> dict[Key, Passage]:
         wanted: dict[int, list[int]] = defaultdict(list)
@@ -68,3 +64,9 @@ class Snapshot:
         own = vectors.c.generation == self.sources[generation].generation
         rows = self._connection.execute(select(vectors.c.position, vectors.c.vector).where(own)).all()
         return [position for position, _ in rows], b"".join(vector for _, vector in rows)
+
+
+def _in_shards_of(generations: Collection[int]) -> ColumnElement[bool]:
+    shards = sorted({generation // SHARD_SIZE for generation in generations})
+    # Written into the statement, since there may be more of them than it may have parameters.
+    return postings.c.shard.in_(bindparam("shards", shards, literal_execute=True))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from typing import Literal
+from urllib.parse import unquote
 
 State = Literal["ready", "stale", "failed"]
 
@@ -49,13 +50,22 @@ def is_url(location: str) -> bool:
 
 
 def file_name(location: str) -> str:
-    return location.rstrip("/").rpartition("/")[2] if is_url(location) else PurePath(location).name
+    return unquote(location.rstrip("/").rpartition("/")[2]) if is_url(location) else PurePath(location).name
 
 
 def is_within(location: str, place: str) -> bool:
     """Whether ``location`` is ``place`` or lies beneath it."""
     separator = "/" if is_url(place) else os.sep
     return location == place or location.startswith(place.removesuffix(separator) + separator)
+
+
+def location_of(place: str) -> str:
+    """A URL as it is; a path with the links among its folders resolved, but not a link to a file."""
+    if is_url(place) or "\0" in place:
+        return place
+    path = Path(os.path.expanduser(place))  # noqa: PTH111
+    is_folder = os.path.isdir(path)  # noqa: PTH112
+    return os.path.realpath(path) if is_folder else str(Path(os.path.realpath(path.parent), path.name))
 
 
 def printable(path: str | Path) -> str:
@@ -98,11 +108,14 @@ def _named(name: str, sources: list[Source]) -> list[Source]:
     """The sources at or beneath a path. Failing that, those whose path ends with it."""
     if not name.strip():
         return []
-    # macOS stores accents decomposed, and people type them composed.
-    spelt = [(unicodedata.normalize("NFC", source.location), source) for source in sources]
-    name = unicodedata.normalize("NFC", printable(name))
-    place = name if is_url(name) else unicodedata.normalize("NFC", os.path.realpath(Path(name).expanduser()))
-    ending = "/" + PurePath(name).as_posix()
+    spelt = [(_one_spelling(source.location), source) for source in sources]
+    place = _one_spelling(printable(location_of(name)))
+    ending = "/" + PurePath(_one_spelling(printable(name))).as_posix()
     return [source for location, source in spelt if is_within(location, place)] or [
         source for location, source in spelt if location.replace(os.sep, "/").rstrip("/").endswith(ending)
     ]
+
+
+def _one_spelling(location: str) -> str:
+    """macOS stores accents decomposed and URLs hold them escaped, but people type them plainly."""
+    return unicodedata.normalize("NFC", unquote(location) if is_url(location) else location)

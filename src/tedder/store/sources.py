@@ -1,7 +1,7 @@
 """Collections and their sources."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
@@ -21,7 +21,7 @@ class Destination:
     scope: Scope
     collection: str
     shared: bool
-    tags: Sequence[str] = ()
+    tags: Sequence[str] = field(default=(), compare=False)
 
     @property
     def owner(self) -> str:
@@ -64,6 +64,11 @@ class Sources:
     def set_tags(self, scope: Scope, source_id: int, tags: Sequence[str]) -> None:
         with self._database.write() as connection:
             connection.execute(update(sources).where(_is_visible(scope, source_id)).values(tags=list(tags)))
+
+    def move(self, source_id: int, to: Destination) -> None:
+        with self._database.write() as connection:
+            moving = update(sources).where(_is_visible(to.scope, source_id))
+            connection.execute(moving.values(collection_id=_collection_id(connection, to)))
 
     def remove(self, scope: Scope, source_id: int) -> None:
         with self._database.write() as connection:
@@ -118,11 +123,14 @@ def _save(
     if old:
         connection.execute(update(sources).where(sources.c.id == old.id).values(values))
         return int(old.id)
-    collection = connection.scalar(select(collections.c.id).where(_is_collection(to))) or connection.scalar(
-        insert(collections).values(owner=to.owner, name=to.collection).returning(collections.c.id)
-    )
-    creating = insert(sources).values(collection_id=collection, location=location, **values)
+    creating = insert(sources).values(collection_id=_collection_id(connection, to), location=location, **values)
     return int(connection.execute(creating.returning(sources.c.id)).scalar_one())
+
+
+def _collection_id(connection: Connection, to: Destination) -> int:
+    creating = insert(collections).values(owner=to.owner, name=to.collection).returning(collections.c.id)
+    existing = connection.scalar(select(collections.c.id).where(_is_collection(to)))
+    return int(existing or connection.execute(creating).scalar_one())
 
 
 def _now() -> str:
