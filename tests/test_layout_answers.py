@@ -12,7 +12,7 @@ FILES = {
     "crew.csv": "name,deck,wage\nUna Bell,Galley,410\nRavi Das,Bridge,520\nTom Eck,Galley,395\n",
     "parcels.jsonl": '{"id": "P-301", "status": "lost", "kilos": 4}\n{"id": "P-302", "status": "held", "kilos": 9}\n',
     "deploy.yaml": "testing:\n  workers: 1\n  zone: north-2\nlive:\n  workers: 8\n  zone: south-7\n",
-    "pump.log": "2025-02-01 06:00:00 ERROR valve stuck\n2025-02-01 06:05:00 INFO idle\n2025-02-02 07:00:00 ERROR leak\n",
+    "pump.log": "2025-02-01 06:00:00 ERROR valve stuck\n2025-02-01 06:05:00 INFO ok\n2025-02-02 07:00:00 ERROR leak\n",
     "2025-06-09.md": "Wanda twisted her ankle on the slipway.",
     "tagebuch.md": "## 7. Mai 2025\nJonas war krank und blieb den ganzen Tag im Bett.\n",
     "sales.md": "Turnover in 2022 was 90,000 pounds. Turnover in 2023 was 120,000 pounds.",

@@ -36,6 +36,7 @@ def test_sentences(sentences):
         ("When did the war die down?", "en"),
         ("La boulangerie ouvre à sept heures et ferme le soir dans la rue.", "fr"),
         ("id,country\n1,de\n2,de\n3,no", "en"),
+        ("name,deck\nUna Bell,Galley\nRavi Das,Bridge", "en"),
         ("東京は大きい", "und"),
     ],
 )

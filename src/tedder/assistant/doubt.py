@@ -19,9 +19,10 @@ COVERAGE_WORTH = 10.0
 MARGIN_RANGE = 8.0
 """Below minus this the reader's "no" is final; above it, its "yes" counts no more."""
 LEAST_SUPPORT = -2.0
-LEAST_SUPPORT_MULTILINGUAL = -5.5
+LEAST_SUPPORT_MULTILINGUAL = -6.5
 EXPLAINS = 1.5
 EXPLAINED_SHARE = 0.8
+CALCULATION = "it takes a calculation over many records"
 UNMET = "it lacks a date, number or name that the question gives"
 
 _YEAR = re.compile(r"\b(?:1[89]|20)\d\d\b")
@@ -47,6 +48,8 @@ def doubt_passage(search: Search, hit: Hit) -> str | None:
     """For a whole sentence as the answer, where no reader vouches for it."""
     if not search.question.conditions_met(hit.all_terms):
         return UNMET
+    if hit.passage.columns and search.question.missed(hit.all_terms) & AGGREGATES:
+        return CALCULATION
     least = LEAST_SUPPORT if search.language_for(hit) == ENGLISH else LEAST_SUPPORT_MULTILINGUAL
     if "rerank" not in hit.scores:
         least = -1.0
@@ -71,7 +74,7 @@ def _doubt_near_miss(search: Search, finding: Finding) -> str | None:
     years = set(_YEAR.findall(question.text))
     if years and not years & found and _YEAR.search(quote(hit, finding.span).replace(finding.value, "")):
         return "it is about another year"
-    return "it takes a calculation over many records" if is_record and question.missed(found) & AGGREGATES else None
+    return CALCULATION if is_record and question.missed(found) & AGGREGATES else None
 
 
 def _support(search: Search, hits: Sequence[Hit]) -> float:

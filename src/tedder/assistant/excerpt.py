@@ -62,7 +62,8 @@ class Excerpt:
             # A pronoun says nothing alone, and a cell's quotation marks are doubled in its row.
             if value.lower() in _PRONOUNS or value not in " ".join(quote(hit, span).split()):
                 value = quote(hit, span)
-        support += [cite(other, self._best_sentence(other)) for other in self.hits if other is not hit]
+        if hit is not self.hits[0]:
+            support.append(cite(self.hits[0], self._best_sentence(self.hits[0])))
         return Finding(value, hit, span, score, reading.margin, support, self.hits)
 
     def _best_sentence(self, hit: Hit) -> Span:

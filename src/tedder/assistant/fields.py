@@ -59,7 +59,7 @@ def named_fields(search: Search) -> list[Finding]:
 def _fit(question: Question, implied: list[str], field: _Field) -> tuple[float, float, int] | None:
     hit, language = field.hit, field.hit.source.language
     key = set(terms(field.key, language))
-    found = field.record | hit.heading_terms | hit.label_terms | key
+    found = field.record | hit.context_terms | key
     if not question.conditions_met(found, names=True):
         return None
     coverage = round(question.coverage(found), 6)
@@ -105,6 +105,6 @@ def _line_fields(hit: Hit, spans: list[Span]) -> Iterator[_Field]:
         above.append((indent, span))
     for parents, family in families.items():
         own = {span for span, _, _ in family}
-        told = [*(body[a:b] for a, b in parents if (a, b) not in own), *(value for _, _, value in family)]
+        told = [*(body[a:b] for a, b in parents if (a, b) not in own), *(f"{key} {value}" for _, key, value in family)]
         record = frozenset(terms(" ".join(told), language))
         yield from (_Field(hit, span, key, value, record) for span, key, value in family)

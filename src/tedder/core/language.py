@@ -59,9 +59,12 @@ def detect_language(text: str, default: str = ENGLISH) -> str:
         language: sum(min(counts[word], 5) for word in known & counts.keys())
         for language, known in FUNCTION_WORDS.items()
     }
-    evidence[GERMAN] += any(letter in text for letter in "äöüß") and evidence[ENGLISH] == 0
+    has_umlaut = any(letter in text for letter in "äöüß")
+    evidence[GERMAN] += has_umlaut and evidence[ENGLISH] == 0
     best = max(evidence, key=lambda language: (evidence[language], language == default))
-    varied = best in (ENGLISH, GERMAN) or len(FUNCTION_WORDS[best] & counts.keys()) >= 3
+    # One "Das" may be a name. In a few words, or beside an umlaut, it is all the evidence there can be.
+    needed = 3 if best not in (ENGLISH, GERMAN) else 1 if len(words) <= 6 else 2
+    varied = len(FUNCTION_WORDS[best] & counts.keys()) >= needed or (best == GERMAN and has_umlaut)
     if varied and evidence[best] > min(len(words) / 25, 20):
         return best
     return UNKNOWN if len(_NOT_LATIN.findall(text)) > sum(map(len, words)) / 2 else default

@@ -19,10 +19,10 @@ from tedder.search.thesaurus import other_names, spelt_out
 
 MAX_CHARACTERS = 4000
 MAX_WORDS = 64
-LONG_ROOT = 8
+LONG_ROOT = 7
 SYNONYM_CLOSENESS = 0.44
 SYNONYM_WORTH = 0.5
-KIN_WORTH = 0.85
+KIN_WORTH = 0.75
 COMPOUND_WORTH = 0.6
 TYPO_WORTH = 0.9
 WEAK_WORTH = 0.3
@@ -233,9 +233,8 @@ def _add_compounds(word: Word, index: LexicalIndex) -> None:
 def _add_synonyms(word: Word, index: LexicalIndex, embedder: Embedder) -> None:
     similar = embedder.similar_words(word.text, SYNONYM_CLOSENESS, 8).keys() - _IGNORED[ENGLISH]
     related = {stem(other, ENGLISH) for other in similar}
-    # "Allergic" is as good as "allergy".
-    _offer(word, {term for term in related if len(term) >= 5 and term[:5] == word.text[:5]}, KIN_WORTH, index)
     if len(root := stem(word.text, ENGLISH)) >= LONG_ROOT:
         # The stemmer keeps "geography" apart from "geographic".
         related |= index.snapshot.terms(root[:-1], len(root) - 1, len(root) + 2)
+    _offer(word, {term for term in related if len(term) >= 5 and term[:5] == word.text[:5]}, KIN_WORTH, index)
     _offer(word, related, SYNONYM_WORTH, index)

@@ -1,6 +1,7 @@
 """Turn text into terms: no letter case, accents or inflection."""
 
 import re
+import string
 import threading
 import unicodedata
 from functools import lru_cache
@@ -24,6 +25,8 @@ _stemmers = threading.local()  # A stemmer must not be shared between threads.
 
 def words(text: str) -> list[str]:
     """Plain lower-case words. ``maxRetries2`` gives its pieces too; Chinese gives pairs of characters."""
+    if (bare := text.strip(string.punctuation)).isascii() and bare.isalpha() and bare[1:].islower():
+        return [bare.lower()] if len(bare) <= LONGEST_TERM else []
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
     found = []
