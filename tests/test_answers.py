@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tedder import Tedder
+from tedder.assistant.wording import wants_summary
 
 FILLER = [
     f"On day {n} the crew {deed} and wrote up the log before the evening meal, as they did on most days of the voyage."
@@ -149,6 +150,25 @@ def test_a_summary_is_cited_sentences_of_the_named_file_in_order(bakery):
     assert len(lines) == 3 and lines == sorted(lines)
     for citation in answer.citations:
         assert_in_place(citation)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_request"),
+    [
+        ("Could you please summarize the lease?", True),
+        ("Give me a short overview of the lease", True),
+        ("What are the key points?", True),
+        ("What is this document about?", True),
+        ("Fasse den Vertrag kurz zusammen", True),
+        ("Kannst du den Vertrag zusammenfassen?", True),
+        ("What does the annual report summarise?", False),
+        ("What is the Summary for Members?", False),
+        ("Who wrote an overview of the site?", False),
+        ("Was fasst der Bericht zusammen?", False),
+    ],
+)
+def test_a_request_for_a_summary_is_told_from_a_question_about_one(text, is_request):
+    assert wants_summary(text) == is_request
 
 
 def test_a_summary_keeps_to_its_topic(bakery):

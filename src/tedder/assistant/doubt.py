@@ -67,7 +67,7 @@ def doubt_explanation(search: Search) -> str | None:
 def _doubt_near_miss(search: Search, finding: Finding) -> str | None:
     """Text with another date or name is about something else; and no one row or line gives a total."""
     hit, question = finding.hit, search.question
-    is_record = not hit.passage.part_at(finding.span[0]).wrapped
+    is_record = not finding.is_prose
     found = set().union(*(each.all_terms for each in finding.steps))
     if not question.conditions_met(found, names=is_record):
         return UNMET

@@ -31,6 +31,11 @@ class Finding:
     def citations(self) -> list[Citation]:
         return [cite(self.hit, self.span), *self.support]
 
+    @property
+    def is_prose(self) -> bool:
+        """Whether it is from running text, and not from a row or a line."""
+        return self.hit.passage.part_at(self.span[0]).wrapped
+
     def place(self) -> tuple[int, Span]:
         """Sorts findings into the order of the text."""
         return self.hit.number, self.span

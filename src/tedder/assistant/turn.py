@@ -77,7 +77,10 @@ class Turn:
         if not in_english[0]:
             return self._best_sentence(search)
         if wording.is_plural(search.wording) or wording.asks_what_happened(search.wording):
-            return self._list([dated(finding) for finding in matching_sentences(search)])
+            findings = [dated(finding) for finding in matching_sentences(search)]
+            if findings and findings[0].is_prose and not wording.asks_for_list(search.wording):
+                return answer_from(self._use(findings))  # Sentences on the subject, which need not form a list.
+            return self._list(findings)
         return None if doubt_explanation(search) else self._best_sentence(search)
 
     def _read(self, search: Search, reader: Reader) -> Answer | None:

@@ -2,22 +2,24 @@
 
 import re
 
+# A request, and not a question that mentions a summary.
 _SUMMARY = re.compile(
-    r"""\b(?:summari[sz]e|sum\ up|recap|tl;?dr)\b
-    |(?:^|\b(?:an?|short|brief|quick)\ )(?:summary|overview|synopsis)\b
-    |\b(?:what(?:'s|\ is|\ are)|give\ me|list)\ the\ (?:gist|summary|(?:key|main)\ (?:points|ideas|takeaways))\b
-    |^(?:key|main)\ (?:points|ideas|takeaways)\b
-    |^what(?:'s|\ is|\ are)\ (?:this|these|it|\S+\.\w{2,4}|the\ (?:file|document|text)s?)\b[\w\ ]{0,12}\ about\W*$
-    |\bfass\w*\b.*\bzusammen\b|\bzusammenfassen\b|(?:^|\b(?:eine|kurze)\ )(?:zusammenfassung)\b|^worum\ geht\ es\W*$""",
+    r"""(?:(?:please|bitte|briefly|(?:can|could|would|will)\ you|kannst\ du|k[öo]nnen\ sie),?\ )*
+    (?:summari[sz]e|sum\ up|recap|tl;?dr|fass\w*\ .*\bzusammen|(?!w)(?:\S+\ )*zusammenfassen|worum\ geht\ es\W*$
+      |(?:(?:give(?:\ me)?|write|provide|list|i\ need|i\ want|what's|what\ is|what\ are|gib\ mir|schreibe)\ )?
+       (?:(?:an?|the|eine|short|brief|quick|kurze)\ )*
+       (?:summary|overview|synopsis|gist|zusammenfassung|(?:key|main)\ (?:points|ideas|takeaways))
+       (?=\W*$|\ (?:of|in|from|von|de[rs]|please)\b)
+      |what(?:'s|\ is|\ are)\ (?:this|these|it|\S+\.\w{2,4}|the\ (?:file|document|text)s?)\b[\w\ ]{0,12}\ about\W*$
+    )(?!\w)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_ASKS_ABOUT_A_SUMMARY = re.compile(r"^\W*(?:who|when|where|why|which|how|wer|wann|wo|warum)\b|\bdid\b", re.I)
 SUMMARY_WORDS = frozenset(
     """summarise summarize summary sum up recap tl dr tldr overview synopsis gist key main points ideas takeaways
     give write please short brief briefly quick file files document documents text texts folder everything content
     contents page sentence sentences one two three four five six seven eight nine ten fasse fass fassen zusammen
     zusammenfassen zusammenfassung bitte kurz kurze gib schreibe datei dateien dokument dokumente inhalt geht alles
-    satz satzen zwei drei vier funf""".split()
+    satz satzen zwei drei vier funf need want kannst konnen""".split()
 )
 _NUMBERS = dict(zip("one two three four five six seven eight nine ten".split(), range(1, 11), strict=True))
 _NUMBERS |= {"einem": 1, "zwei": 2, "drei": 3, "vier": 4, "fünf": 5}
@@ -85,7 +87,7 @@ def wants_quantity(question: str) -> bool:
 
 
 def wants_summary(question: str) -> bool:
-    return bool(_SUMMARY.search(question.strip())) and not _ASKS_ABOUT_A_SUMMARY.search(question)
+    return bool(_SUMMARY.match(question))
 
 
 def summary_length(question: str) -> tuple[int | None, str]:
