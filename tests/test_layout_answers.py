@@ -1,5 +1,7 @@
 """Answers that rest on how a text is laid out, and near misses that must not be answers."""
 
+from datetime import date, timedelta
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -76,3 +78,14 @@ def test_a_whole_sentence_comes_with_the_date_of_its_entry(harbour):
         ("tagebuch.md", 2),
         ("tagebuch.md", 1),
     ]
+
+
+def test_one_entry_is_told_from_many_like_it_and_they_are_not_counted_by_guess(tedder, write):
+    kinds = product(["small", "large"], ["wooden", "steel"], ["red", "green", "blue"], ["ketch", "barge", "trawler"])
+    entries = [
+        f"{date(2025, 1, 1) + timedelta(n)}: A {size}, {hull} boat called in. It was a {rig}, and was painted {colour}."
+        for n, (size, hull, colour, rig) in enumerate(kinds)
+    ]
+    tedder.add(write("calls.txt", "\n\n".join(entries)))
+    assert tedder.ask("When did a large wooden boat call that was a green barge?").answer == "2025-01-23 [1]"
+    assert tedder.ask("How many red boats called in?").status == "not_found"

@@ -22,6 +22,8 @@ LEAST_SUPPORT = -2.0
 LEAST_SUPPORT_MULTILINGUAL = -6.5
 EXPLAINS = 1.5
 EXPLAINED_SHARE = 0.8
+MANY = 10
+"""When this many passages fit a "how many" equally well, they are what is to be counted."""
 CALCULATION = "it takes a calculation over many records"
 UNMET = "it lacks a date, number or name that the question gives"
 
@@ -71,6 +73,9 @@ def _doubt_near_miss(search: Search, finding: Finding) -> str | None:
     found = set().union(*(each.all_terms for each in finding.steps))
     if not question.conditions_met(found, names=is_record):
         return UNMET
+    as_good = sum(question.coverage(other.all_terms) >= question.coverage(found) for other in search.hits)
+    if as_good >= MANY and re.search("how many", question.text, re.IGNORECASE):
+        return CALCULATION
     years = set(_YEAR.findall(question.text))
     if years and not years & found and _YEAR.search(quote(hit, finding.span).replace(finding.value, "")):
         return "it is about another year"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from tedder.assistant.finding import Finding, quote
 from tedder.assistant.wording import AGGREGATES
@@ -48,7 +49,14 @@ def named_fields(search: Search) -> list[Finding]:
     words = [word for word in question.words if word.text not in _LINKING]
     implied = next((keys.split() for asked, keys in _IMPLIED.items() if re.search(asked, search.wording, re.I)), [])
     question = Question(question.text, question.language, words, [])
-    fits = {field: fit for hit in search.hits for field in _fields(hit) if (fit := _fit(question, implied, field))}
+    hits = [hit for hit in search.hits if question.coverage(hit.all_terms) >= LEAST_COVERAGE]
+
+    @cache
+    def is_meant(key: str, language: str) -> bool:
+        return key.strip().lower() in implied or question.coverage(set(terms(key, language))) > 0
+
+    meant = (field for hit in hits for field in _fields(hit) if is_meant(field.key, hit.source.language))
+    fits = {field: fit for field in meant if (fit := _fit(question, implied, field))}
     best = max((fit for field, fit in fits.items() if field.hit in search.hits[:PASSAGES]), default=None)
     chosen = [field for field, fit in fits.items() if fit == best]
     if len({(field.hit, field.span) for field in chosen}) < len(chosen):
@@ -71,8 +79,7 @@ def _fit(question: Question, implied: list[str], field: _Field) -> tuple[float, 
         return None  # The question gives this field's value, to pick the record.
     if named := question.coverage(key):
         return coverage, round(named, 6), -len(key)
-    name = field.key.strip().lower()
-    return (coverage, 0, -implied.index(name)) if name in implied else None
+    return coverage, 0, -implied.index(field.key.strip().lower())
 
 
 def _fields(hit: Hit) -> Iterator[_Field]:

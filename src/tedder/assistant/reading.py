@@ -8,13 +8,13 @@ from tedder.assistant.wording import fits_type
 from tedder.core.language import ENGLISH
 from tedder.core.sentences import Span
 from tedder.models.reader import Reader
-from tedder.search.focus import best_window
+from tedder.search.focus import best_window, reading_cost
 from tedder.search.hit import Hit
 from tedder.search.searcher import Search
 from tedder.search.terms import terms
 
 PASSAGES_READ = 3
-READ_CHARACTERS = 1300
+READ_CHARACTERS = 1400
 READ_WINDOW = 1000
 HOP_WINDOW = 400
 # A hop is read as two steps if the second matches less of the question than this, and the first adds this.
@@ -35,7 +35,7 @@ def read_spans(search: Search, reader: Reader) -> list[Finding]:
             break
         if hit.source.language == ENGLISH:
             excerpt = _excerpt(search, hit)
-            characters += len(excerpt.text) + len(search.wording)
+            characters += reading_cost(excerpt.text) + len(search.wording)
             findings += read_excerpts(search, reader, [excerpt])
     findings.sort(key=lambda finding: -finding.score)
     return [*_beyond(search, reader, findings[0]), *findings] if findings else []

@@ -8,7 +8,7 @@ from tedder.assistant.excerpt import Excerpt
 from tedder.assistant.finding import Finding, quote
 from tedder.assistant.reading import read_excerpts
 from tedder.assistant.sentences import ALIKE
-from tedder.assistant.wording import asks_for_list, is_plural, wants_quantity
+from tedder.assistant.wording import asks_for_list, asks_how_or_why, is_plural, wants_quantity
 from tedder.core.sentences import Span
 from tedder.models.reader import Reader
 from tedder.search.focus import in_context
@@ -30,12 +30,17 @@ LEAST_FRAME = 12
 
 def other_answers(search: Search, reader: Reader, best: Finding) -> tuple[list[Finding], bool]:
     """Different answers from sentences that match the question as well, and whether all of those were read."""
-    peers = _peers(search, best)
-    found = _distinct(best, _read(search, reader, best, peers[:FIRST_ROUND]))
-    if not found:
+    if asks_how_or_why(search.wording):
         return [], True
-    found += _read(search, reader, best, peers[FIRST_ROUND:MAX_SENTENCES])
-    return _distinct(best, found), len(peers) <= MAX_SENTENCES
+    peers = _peers(search, best)
+    filled = {peer: _in_same_slot(best, *peer) for peer in peers}
+    found, unread = list(filter(None, filled.values())), [peer for peer in peers if not filled[peer]]
+    found += _ask_reader(search, reader, best, unread[:FIRST_ROUND])
+    if not _distinct(best, found):
+        return [], True
+    most = MAX_SENTENCES if is_plural(search.wording) else 3 * FIRST_ROUND
+    found += _ask_reader(search, reader, best, unread[FIRST_ROUND:most])
+    return _distinct(best, found), len(unread) <= most
 
 
 def form_a_list(search: Search, findings: list[Finding]) -> bool:
@@ -68,7 +73,11 @@ def _peers(search: Search, best: Finding) -> list[tuple[Hit, Span]]:
     peers = {}
     # The same words under another heading are another answer only if the heading is the answer.
     repeats = best.hit.repeats if best.value not in quote(best.hit, best.span) else []
+    # An entry's other sentences may hold the rest of what is asked.
+    whole = 0 if loose else PEER_COVERAGE * question.coverage(best.hit.all_terms)
     for hit in [*search.hits, *repeats[:MAX_SENTENCES]]:
+        if question.coverage(hit.all_terms) < whole:
+            continue
         for span, held in hit.sentences.items():
             coverage = question.coverage(held | hit.context_terms)
             said = (quote(hit, span), *hit.titles[-1:])
@@ -81,11 +90,6 @@ def _peers(search: Search, best: Finding) -> list[tuple[Hit, Span]]:
                 seen.add(said)
                 peers[hit, span] = coverage
     return sorted(peers, key=lambda peer: -round(peers[peer], 2))
-
-
-def _read(search: Search, reader: Reader, best: Finding, peers: list[tuple[Hit, Span]]) -> list[Finding]:
-    filled = {peer: _in_same_slot(best, *peer) for peer in peers}
-    return [*filter(None, filled.values()), *_ask_reader(search, reader, best, [p for p in peers if not filled[p]])]
 
 
 def _in_same_slot(best: Finding, hit: Hit, span: Span) -> Finding | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from tedder.assistant.finding import Finding, quote
+from tedder.assistant.wording import asks_how_or_why
 from tedder.core.sentences import Span
 from tedder.search.hit import Hit
 from tedder.search.question import meaningful_words
@@ -44,6 +45,9 @@ def list_items(search: Search) -> list[Finding]:
             items = list(_items(search, _section_start(search, hit) if at < 0 else hit, at))
             # If the question has words of only one item, it asks about that item.
             gains = [question.coverage(about | item.hit.sentences[item.span]) for item in items]
+            are_steps = all(quote(item.hit, item.span)[0].isdigit() for item in items)
+            if asks_how_or_why(search.wording) and not are_steps:
+                continue
             if len(items) > 1 and max(gains) == question.coverage(about):
                 return items
     return []

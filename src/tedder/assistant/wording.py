@@ -102,6 +102,10 @@ def is_yes_or_no(question: str) -> bool:
     return bool(_YES_OR_NO.match(question)) and not re.search(r"\bor\b|\bwh(?:at|o|ich|ere)\b", question)
 
 
+def asks_how_or_why(question: str) -> bool:
+    return bool(re.match(r"\W*(?:how|why)\b", question, re.I)) and not wants_quantity(question)
+
+
 def asks_what_happened(question: str) -> bool:
     return bool(re.match(r"\W*what (?:happened|did (?:i|we) do)\b", question, re.I))
 

@@ -9,6 +9,7 @@ from tedder.search.question import Question, Word
 from tedder.search.terms import chunk_terms, label_of, words
 
 LONGEST_CONTEXT = 140
+_NOT_LETTER = re.compile(r"[^A-Za-z\s]")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -38,6 +39,11 @@ def in_context(question: Question, hit: Hit, span: Span) -> str:
         context.insert(0, label_of(hit.source.name, hit.source.title)[:LONGEST_CONTEXT])
     text = ": ".join(filter(None, [*context, hit.passage.body[span[0] : span[1]]]))
     return " ".join(text.replace("\t", ", ").split())
+
+
+def reading_cost(text: str) -> int:
+    """In characters of prose: digits and signs make several times as many tokens as letters do."""
+    return len(text) + 2 * len(_NOT_LETTER.findall(text))
 
 
 def respell(question: Question, hits: list[Hit]) -> str:

@@ -10,7 +10,7 @@ from tedder.core.language import ENGLISH
 from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
 from tedder.models.weights import Floats
-from tedder.search.focus import best_window, in_context, respell
+from tedder.search.focus import best_window, in_context, reading_cost, respell
 from tedder.search.hit import Hit, Via
 from tedder.search.hops import Link, best_link, linked_numbers
 from tedder.search.lexical import LexicalIndex, best_numbers
@@ -31,7 +31,7 @@ SECTION_WORTH = 0.8
 PHRASE_WORTH = 0.3
 LABEL_WORTH = 0.5
 WINDOW = 420
-RERANKED_CHARACTERS = 5600
+RERANKED_CHARACTERS = 6000
 """The reranker's share of a question's time. The multilingual one is half as fast."""
 RERANKED_AT_LEAST = 5
 FUSED_WORTH = 6.0
@@ -155,7 +155,7 @@ class Search:
         characters = 0
         for hit in self.hits:
             text = in_context(self.question, hit, best_window(self.question, hit, WINDOW))
-            characters += (len(text) + len(self.wording)) * (1 if self.language_for(hit) == ENGLISH else 2)
+            characters += (reading_cost(text) + len(self.wording)) * (1 if self.language_for(hit) == ENGLISH else 2)
             if characters > RERANKED_CHARACTERS and len(texts) >= RERANKED_AT_LEAST:
                 break
             texts.append((hit, text))
