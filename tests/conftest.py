@@ -72,7 +72,7 @@ def tedder(loaded, request):
 @pytest.fixture(scope="session")
 def bakery(loaded):
     tedder = loaded.as_user("ada", channel="bakery")
-    report = tedder.add(ROOT / "examples")
+    report = tedder.add(ROOT / "examples", ROOT / "tests/fixtures/roggenbrot.md")
     assert not report.failed and not report.notes
     return tedder
 

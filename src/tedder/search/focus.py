@@ -42,8 +42,8 @@ def in_context(question: Question, hit: Hit, span: Span) -> str:
 
 
 def reading_cost(text: str) -> int:
-    """In characters of prose: digits and signs make several times as many tokens as letters do."""
-    return len(text) + 2 * len(_NOT_LETTER.findall(text))
+    """In characters of prose: digits and signs make more tokens as letters do."""
+    return len(text) + len(_NOT_LETTER.findall(text))
 
 
 def respell(question: Question, hits: list[Hit]) -> str:
