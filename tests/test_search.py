@@ -7,9 +7,9 @@ import pytest
 
 from tedder import Tedder, TedderError
 from tedder.core.scope import Scope
+from tedder.core.terms import terms
 from tedder.search import lexical as bm25
 from tedder.search.instructions import without_instructions
-from tedder.search.terms import terms
 from tedder.search.thesaurus import other_names, spelt_out
 from tedder.store.source import Selection
 from tedder.store.store import Store

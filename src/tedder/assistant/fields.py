@@ -8,10 +8,10 @@ from functools import cache
 from tedder.assistant.finding import Finding, quote
 from tedder.assistant.wording import AGGREGATES
 from tedder.core.sentences import Span
+from tedder.core.terms import terms
 from tedder.search.hit import Hit
 from tedder.search.question import Question
 from tedder.search.searcher import Search
-from tedder.search.terms import terms
 
 PASSAGES = 3
 LEAST_COVERAGE = 0.7

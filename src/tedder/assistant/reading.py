@@ -7,11 +7,11 @@ from tedder.assistant.finding import Finding
 from tedder.assistant.wording import fits_type
 from tedder.core.language import ENGLISH
 from tedder.core.sentences import Span
+from tedder.core.terms import terms
 from tedder.models.reader import Reader
 from tedder.search.focus import best_window, reading_cost
 from tedder.search.hit import Hit
 from tedder.search.searcher import Search
-from tedder.search.terms import terms
 
 PASSAGES_READ = 3
 READ_CHARACTERS = 1400

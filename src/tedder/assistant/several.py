@@ -10,11 +10,11 @@ from tedder.assistant.reading import read_excerpts
 from tedder.assistant.sentences import ALIKE
 from tedder.assistant.wording import asks_for_list, asks_how_or_why, is_plural, wants_quantity
 from tedder.core.sentences import Span
+from tedder.core.terms import terms
 from tedder.models.reader import Reader
 from tedder.search.focus import in_context
 from tedder.search.hit import Hit
 from tedder.search.searcher import Search
-from tedder.search.terms import terms
 
 MAX_SENTENCES = 40
 FIRST_ROUND = 4

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from tedder.assistant.finding import Finding, quote
 from tedder.assistant.wording import asks_how_or_why
 from tedder.core.sentences import Span
+from tedder.core.terms import stem
 from tedder.search.hit import Hit
 from tedder.search.question import meaningful_words
 from tedder.search.searcher import Search
-from tedder.search.terms import stem
 
 PASSAGES = 3
 SAME_QUESTION = 0.7

@@ -7,10 +7,10 @@ from collections import Counter
 from tedder.assistant.finding import Finding, quote
 from tedder.assistant.wording import SUMMARY_WORDS
 from tedder.core.language import detect_language
+from tedder.core.terms import stem, words
 from tedder.search.hit import Hit
 from tedder.search.instructions import WEAK_WORDS
 from tedder.search.question import meaningful_words
-from tedder.search.terms import stem, words
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Source
 

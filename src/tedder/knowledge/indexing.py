@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from tedder.core.language import detect_language
+from tedder.core.terms import label_of
 from tedder.documents.document import Document, Table
 from tedder.knowledge.splitting import split
 from tedder.search.postings import IN_HEADING, MAX_BATCH, build_postings
-from tedder.search.terms import label_of
 from tedder.store.generations import Draft
 from tedder.store.passage import Passage
 from tedder.store.source import Source

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from tedder.core.dates import DATE
 from tedder.core.sentences import Span
-from tedder.search.terms import label_of, terms
+from tedder.core.terms import label_of, terms
 from tedder.store.passage import Passage, Title
 from tedder.store.source import Source
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from tedder.core.terms import terms
 from tedder.models.weights import Floats
 from tedder.search.postings import ENTRY, IN_HEADING
-from tedder.search.terms import terms
 from tedder.store.snapshot import Key, Snapshot
 
 K1 = 1.2

@@ -10,11 +10,11 @@ from tedder.core.dates import DATE, date_codes
 from tedder.core.errors import UsageError
 from tedder.core.language import ENGLISH, FUNCTION_WORDS, GERMAN, detect_language
 from tedder.core.sentences import Span
+from tedder.core.terms import stem, terms, words
 from tedder.models.embedder import Embedder
 from tedder.search.hit import Hit
 from tedder.search.instructions import WEAK_WORDS, without_instructions
 from tedder.search.lexical import LexicalIndex
-from tedder.search.terms import stem, terms, words
 from tedder.search.thesaurus import other_names, spelt_out
 
 MAX_CHARACTERS = 4000

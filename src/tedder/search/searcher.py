@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from tedder.core.language import ENGLISH
+from tedder.core.terms import terms
 from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
 from tedder.models.weights import Floats
@@ -18,7 +19,6 @@ from tedder.search.question import understand
 from tedder.search.repeats import Repeats
 from tedder.search.sections import named_sections
 from tedder.search.semantic import SemanticIndex, embedded_passages
-from tedder.search.terms import terms
 from tedder.store.snapshot import Snapshot
 
 CANDIDATES = 60

@@ -1,0 +1,1 @@
+"""Turn repeated text into tables, and questions into queries over them."""

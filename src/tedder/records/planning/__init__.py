@@ -1,0 +1,1 @@
+"""Turn a question into the queries that it could mean."""

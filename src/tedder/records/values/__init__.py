@@ -1,0 +1,1 @@
+"""Read numbers, dates and flags as people write them."""
