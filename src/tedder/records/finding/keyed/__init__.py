@@ -1,0 +1,11 @@
+"""Key-value blocks."""
+
+from tedder.documents.document import Block
+from tedder.records.table import Table
+
+
+def find(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]]:
+    return [], blocks
+
+
+find_mails = find
