@@ -2,19 +2,19 @@
 
 import re
 
-_MONTH = (
+MONTH = (
     r"(?:(?:jan|febr?)(?:uary?)?|m[aä]r(?:ch|z)?|apr(?:il)?|ma[iy]|ju[nl][eiy]?|aug(?:ust)?"
     r"|o[ck]t(?:ober)?|(?:sept?|nov|de[cz])(?:ember)?)\.?"
 )
 DATE = re.compile(
     rf"""\d{{4}}[-/.]\d\d?[-/.]\d\d?|\b\d\d?[-./]\d\d?[-./]\d{{2,4}}\b
-    |\b\d\d?(?:\.|st|nd|rd|th)?\ (?:of\ )?{_MONTH}\b(?:,?\ \d{{4}})?
-    |\b{_MONTH}\ \d\d?(?:st|nd|rd|th)?\b(?:,?\ \d{{4}})?|\b{_MONTH}\ \d{{4}}""",
+    |\b\d\d?(?:\.|st|nd|rd|th)?\ (?:of\ )?{MONTH}\b(?:,?\ \d{{4}})?
+    |\b{MONTH}\ \d\d?(?:st|nd|rd|th)?\b(?:,?\ \d{{4}})?|\b{MONTH}\ \d{{4}}""",
     re.IGNORECASE | re.VERBOSE,
 )
 
-_MONTHS = {"jan": 1, "feb": 2, "mar": 3, "mär": 3, "apr": 4, "may": 5, "mai": 5, "jun": 6, "jul": 7, "aug": 8}
-_MONTHS |= {"sep": 9, "oct": 10, "okt": 10, "nov": 11, "dec": 12, "dez": 12}
+MONTHS = {"jan": 1, "feb": 2, "mar": 3, "mär": 3, "apr": 4, "may": 5, "mai": 5, "jun": 6, "jul": 7, "aug": 8}
+MONTHS |= {"sep": 9, "oct": 10, "okt": 10, "nov": 11, "dec": 12, "dez": 12}
 _DIGITS = re.compile(r"\d(?:\D{0,17}\d)*")
 
 
@@ -23,7 +23,7 @@ def date_codes(written: str) -> list[str]:
     numbers = re.findall(r"\d+", written)
     year = next((number for number in numbers if len(number) == 4), "0000")
     small = [int(number) for number in numbers if len(number) <= 2]
-    if month := next((_MONTHS[w[:3]] for w in re.findall(r"[a-zä]{3,}", written.lower()) if w[:3] in _MONTHS), None):
+    if month := next((MONTHS[w[:3]] for w in re.findall(r"[a-zä]{3,}", written.lower()) if w[:3] in MONTHS), None):
         readings = [(month, day) for day in small]
     elif numbers[0] == year:
         readings = [(small[0], small[1])]

@@ -1,0 +1,27 @@
+"""What the readers of numbers, dates and clocks have in common."""
+
+import re
+from dataclasses import dataclass
+
+from tedder.records.table import Numbers, Precision
+
+_FOOTNOTES = re.compile(r"(?: ?(?:\[[\w ]{1,16}\]|[*†‡§]))++$")
+
+
+@dataclass
+class Parsed:
+    """A column's distinct values as numbers, NaN where one is not of the kind. See ``Field``."""
+
+    numbers: Numbers
+    unit: str = ""
+    precision: Precision = "day"
+    doubt: str | None = None
+    other_numbers: Numbers | None = None
+    keeps_spellings: bool = False
+    """Whether equal numbers may be different values, as $5 and €5 are."""
+
+
+def bare(text: str) -> str:
+    """A short text without emphasis, footnote marks and odd spaces."""
+    text = " ".join(text.split()).strip("*_`")
+    return _FOOTNOTES.sub("", text) if text[-1:] in "]†‡§" else text.strip()
