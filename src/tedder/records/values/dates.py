@@ -30,7 +30,8 @@ _DAY = rf"""\d{{4}}(?P<a>[-/.])\d\d?(?P=a)\d\d?
 _TIME = r"""(?:[T_:-]|,?\ {1,2}(?:(?:at|um|[-–@])\ )?)(?P<hour>\d\d?)
     (?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{1,9}))?)?|(?=\ ?[ap]\.?m\b|\ Uhr))
     (?:\ ?(?P<half>[ap])(?:\.m\.?|m)(?![a-z])|\ Uhr)?
-    (?:Z|\ ?(?:UTC|GMT)?[-+](?:0\d|1[0-4]):?(?:00|30|45)|(?<=:\d\d:\d\d)[-+][01]\d|\ (?-i:UTC|GMT|BST|IST|JST|[CEMP][SD]?T|[CEW]ES?T|MES?Z))?"""
+    (?:Z|\ ?(?:UTC|GMT)?[-+](?:0\d|1[0-4]):?(?:00|30|45)|(?<=:\d\d:\d\d)[-+][01]\d
+        |\ (?-i:UTC|GMT|BST|IST|JST|[CEMP][SD]?T|[CEW]ES?T|MES?Z))?"""
 _DATE = re.compile(
     rf"""(?<![^\W_])(?<!\d[.,/:])(?:{_WEEKDAY})?(?P<day>{_DAY})(?:{_TIME}(?:\ (?P<year>(?:19|20)\d\d)(?![-/:]))?)?
     (?![^\W_]|[./]\d)""",

@@ -3,16 +3,17 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tedder.records.table import MISSING, Field, Integers, Kind, Namer
-from tedder.records.values.clocks import read_clocks
-from tedder.records.values.column import Parsed
+from tedder.records.values.clocks import parse_clock, read_clocks
+from tedder.records.values.column import Parsed, bare
 from tedder.records.values.date_columns import read_dates
-from tedder.records.values.numbers import Decimal, leading_number, read_numbers
+from tedder.records.values.dates import parse_date
+from tedder.records.values.numbers import Decimal, leading_number, parse_number, read_numbers
 
 _TYPED_SHARE = 0.7
 _SAMPLE = 200
@@ -72,6 +73,16 @@ def field_from_codes(
     return field
 
 
+@lru_cache(maxsize=10_000)
+def kind_of(text: str) -> Kind:
+    """What one cell looks like, without its column."""
+    if len(text) > 70:
+        return "text"
+    if parse_number(text) is not None:
+        return "number"
+    return "date" if parse_date(bare(text)) else "text" if parse_clock(text) is None else "clock"
+
+
 def fold(text: str) -> str:
     """Equal for texts that differ only in case, accents or spacing."""
     if not text.isascii():
@@ -111,6 +122,10 @@ def _read_typed(texts: list[str], counts: _Counts, name: str, decimal: Decimal) 
         if step > 1 and _share(read(texts[::step], name), np.ones_like(counts[::step])) < _TYPED_SHARE / 2:
             continue
         if _share(parsed := read(texts, name), counts) >= _TYPED_SHARE:
+            # Times under a minute look like plain numbers.
+            is_partial = kind == "number" and _share(parsed, counts) < 1
+            if is_partial and _share(clocks := read_clocks(texts, name), counts) > _share(parsed, counts):
+                return "clock", clocks
             return kind, parsed
     return "text", None
 

@@ -3,7 +3,6 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -24,7 +23,7 @@ _START = (
     rf"(?: ?{_SCALE}|(?P<letter>[kKmMbB])(?![\w/²³]))?"
 )
 _NUMBER = re.compile(
-    rf"(?P<open>\()?{_START}(?:[.,][-–]{{1,2}})?(?P<close>\))?"
+    rf"(?P<open>\()?{_START}(?:[.,][-–]{{1,2}}|\.$)?(?P<close>\))?"
     rf"(?:(?P<gap> ?)(?P<unit>{CURRENCY}|[%‰℃]|° ?[CF]?|[^\W\d_]{{1,15}}(?:/[a-z]{{1,5}}|[23]|\.)?))?(?P<end>[-−)])?"
 )
 _LEADING = re.compile(rf"(?:[T=#~≈<>≤≥(] ?-?|(?i:no\.|ca?\.|approx\.|about) ?)?{_START}")
@@ -72,11 +71,13 @@ def leading_number(text: str) -> float:
     return written.read(".") if written else math.nan
 
 
-def decimal_mark(cells: Iterable[str]) -> Decimal:
-    """The decimal mark that these cells prove, if they agree."""
+def decimal_mark(cells: list[str]) -> Decimal:
+    """The decimal mark that a column's cells prove. A few like "1,2" prove nothing, as they may be lists."""
     numbers = [written for cell in cells if (written := _parse(cell))]
     points, commas = sum(w.comma is None for w in numbers), sum(w.point is None for w in numbers)
-    return "." if points > commas * 4 else "," if commas > points * 4 else ""
+    if len(numbers) < len(cells) * 0.7:
+        return ""
+    return "." if points > commas * 4 else "," if commas > max(points * 4, len(cells) * 0.3) else ""
 
 
 def read_numbers(values: list[str], name: str = "", hint: Decimal = "") -> Parsed | None:

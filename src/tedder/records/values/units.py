@@ -18,7 +18,7 @@ _MEASURES = set(
     kilometer mile foot feet inch inche gram kilogram tonne ton pound litre liter byte acre""".split()
 )
 _BRACKETED = re.compile(r"[(\[](?:in )?([^()\[\]]{1,20})[)\]]\W{0,3}$")
-_EVERYDAY_WORDS = set("in us d b t l w s m g h pa bar day week month year hour minute second db foot".split())
+_EVERYDAY_WORDS = set("in us min d b t l w s m g h pa bar day week month year hour minute second db foot".split())
 
 
 def plain_unit(unit: str) -> str:
@@ -50,5 +50,7 @@ def header_unit(name: str) -> str:
     last = plain_unit(parts[-1].upper() if parts[-1].upper() in _CODES.split() else parts[-1])
     if len(parts) < 2 or not is_known(last) or parts[-2].lower() in ("per", "of", "pro"):
         return ""
+    if parts[-2].lower() in ("sq", "square", "cu", "cubic"):
+        return " ".join(parts[-2:])
     is_word = last.lower() in _EVERYDAY_WORDS and not ("_" in name and last in ("g", "m", "s", "h", "l"))
     return "" if is_word and parts[-2] != "in" else last
