@@ -1,0 +1,190 @@
+"""One record's lines as fields, and many records as a table."""
+
+import re
+from collections import Counter
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from tedder.records.finding.keyed.lines import Line, is_frame, plain_value
+from tedder.records.table import Field, Layout, Table, Units
+from tedder.records.values.dates import find_dates
+from tedder.records.values.fields import make_field
+
+MIN_RECORDS = 3
+_MAX_FIELDS = 200
+_MAX_UNFIT = 0.34
+_NUMBERED = re.compile(
+    r"([^\W\d_]+(?: [^\W\d_]+)?)[ :]+(?:#|№|[Nn][or]\.? ?)?([A-Za-z-]*+\d[\w/.-]*?)(?:(?:[:.]| ?[-–—|]) (.+))?"
+)
+_TALK = re.compile(r"[.!?…][\"'”’)]?$|\b(?:I|[Yy]ou|[Ww]e|me|my|your|it's|don't)\b")
+_QUESTION_KEYS = {"q", "a", "question", "answer", "frage", "antwort", "f", "user", "assistant"}
+
+
+@dataclass
+class Record:
+    text: str
+    page: int = 0
+    line: int = 0
+    values: dict[str, str] = field(default_factory=dict)
+    title: str = ""
+    section: str = ""
+    free_text: str = ""
+    is_fit: bool = True
+
+
+def read_record(lines: Sequence[Line], common: Container[str]) -> Record:
+    """A key that is not ``common`` counts only among other keys: in free text it is a word and a colon."""
+    first = next((line for line in lines if not is_frame(line)), lines[0])
+    own = lines[lines.index(first) :]
+    text = "\n".join(line.text if not line.opens else f"\n{line.text}" for line in own).strip()
+    record = Record(text.lstrip("# ") if first.level else text, first.page, first.number)
+    free: list[str] = []
+    key, indent, parent = "", 0, first
+    for n, line in enumerate(own):
+        if line.level and not record.title and len(record.values) + len(free) == 0:
+            record.title = line.value
+        elif line.key and _is_key(own, n, common, indent if key else None):
+            is_nested = bool(parent.key) and not parent.value and line.indent > parent.indent
+            key, indent = f"{parent.key} {line.key}" if is_nested else line.key, line.indent
+            parent = parent if is_nested else line
+            for pair in ((key, line.value), *line.more):
+                _set(record, *pair)
+        elif key and not line.level and not is_frame(line) and _continues(own, n, record.values[key]):
+            record.values[key] = _continued(record.values[key], line.text)
+        else:
+            key = ""
+            free += [] if is_frame(line) else [line.value if line.level else line.text.strip()]
+    record.values = {key: plain_value(value) for key, value in record.values.items()}
+    record.free_text = "\n".join(free)
+    return record
+
+
+def _set(record: Record, key: str, value: str) -> None:
+    if key in record.values:
+        record.is_fit = False
+        value = f"{record.values[key]}, {value}"
+    record.values[key] = value
+
+
+def _is_key(lines: Sequence[Line], n: int, common: Container[str], indent: int | None) -> bool:
+    line = lines[n]
+    if line.key in common:
+        return True
+    if indent is not None and not line.opens:
+        return line.indent <= indent or not lines[n - 1].value
+    return n + 1 < len(lines) and lines[n + 1].key in common and (indent is not None or not lines[n + 1].opens)
+
+
+def _continues(lines: Sequence[Line], n: int, value: str) -> bool:
+    line = lines[n]
+    if line.text.lstrip().startswith((";", "# ", "//")):
+        return False
+    if line.opens:
+        return not value
+    if not value or line.text[0] in " \t-*•" or line.text[0].islower() or value.endswith(","):
+        return True
+    for later in lines[n + 1 : n + 12]:
+        if later.key or later.opens:
+            return not later.opens
+    return len(lines[n - 1].text) > 60 and not value.endswith((".", "!", "?"))
+
+
+def _continued(value: str, text: str) -> str:
+    text = text.strip()
+    if value in ("", "|", ">", "|-", ">-"):
+        return text[2:] if text[:2] in ("- ", "* ", "• ") else text
+    return f"{value}, {text[2:]}" if text[:2] in ("- ", "* ", "• ") else f"{value} {text}"
+
+
+def core_keys(records: Sequence[Record]) -> set[str]:
+    counts = Counter(key for record in records for key in record.values)
+    return {key for key, count in counts.items() if count >= max(2, 0.6 * len(records))}
+
+
+def mark_unlike(records: Sequence[Record]) -> None:
+    """Unlike the rest is a record that lacks most of the usual keys, or has mostly keys of its own."""
+    core = core_keys(records)
+    counts = Counter(key for record in records for key in record.values)
+    for record in records:
+        shared = len(core & record.values.keys())
+        strange = sum(counts[key] <= max(1, len(records) / 50) for key in record.values)
+        if shared * 3 <= len(core) or (strange >= max(1, shared) and shared < len(core)):
+            record.is_fit = False
+
+
+def are_records(records: Sequence[Record], fewest_keys: int = 2) -> bool:
+    """Speakers in a dialogue and the Q and A of a FAQ recur like keys, but all their values are sentences."""
+    fit = [record for record in records if record.is_fit]
+    if len(fit) < max(MIN_RECORDS - (len(records) > 2), (1 - _MAX_UNFIT) * len(records)):
+        return False
+    core, sample = core_keys(fit), fit[:200]
+    if len(core) < fewest_keys or core <= _QUESTION_KEYS:
+        return False
+    values = [[record.values[key] for record in sample if record.values.get(key)] for key in core]
+    return any(sum(bool(_TALK.search(value)) for value in some) < 0.4 * len(some) for some in values)
+
+
+def build(name: str, layout: Layout, records: Sequence[Record]) -> Table:
+    counts = Counter(key for record in records for key, value in record.values.items() if value)
+    kept = {key for key, _ in counts.most_common(_MAX_FIELDS)}
+    fields = [make_field(key, [record.values.get(key) for record in records]) for key in counts if key in kept]
+    titled, constants = _title_fields([record.title for record in records])
+    sections = [record.section for record in records]
+    extra = [*titled, *(_title_fields(sections, "section")[0] if len(set(sections)) > 1 else [])]
+    texts = [record.free_text for record in records]
+    last = [make_field("text", texts, named_by="text", cues=("description", "body", "notes"))] if any(texts) else []
+    taken = set(kept)
+    for added in (*extra, *last):
+        while added.name in taken:
+            added.name = "free text" if added.name == "text" else f"{added.name} in heading"
+        taken.add(added.name)
+    units = Units(
+        [record.text for record in records],
+        np.array([record.page for record in records], np.int32),
+        np.array([record.line for record in records], np.int32),
+        np.array([record.is_fit and kept >= {key for key, v in record.values.items() if v} for record in records]),
+    )
+    extra = [added for added in extra if not any(_are_same(added, other) for other in fields)]
+    return Table(name, layout, [*extra, *fields, *last], units, constants=constants)
+
+
+def _are_same(one: Field, other: Field) -> bool:
+    return one.values == other.values and np.array_equal(one.codes, other.codes)
+
+
+def numbered_word(title: str) -> str:
+    """The "ticket" of "Ticket 1264"."""
+    return match[1].lower() if (match := _NUMBERED.fullmatch(title)) else ""
+
+
+def _title_fields(titles: list[str], name: str = "title") -> tuple[list[Field], dict[str, int]]:
+    present = [title for title in titles if title]
+    if not present:
+        return [], {}
+    if all(find_dates(title) for title in present[:: len(present) // 5 + 1][1:4] or present[:1]):
+        dates = {title: _parted_date(title) for title in set(present)}
+        if sum(bool(dates[title][0]) for title in present) >= 0.8 * len(present):
+            parts = [dates.get(title, ("", "")) for title in titles]
+            return _fields({"date": [date for date, _ in parts], name: [rest for _, rest in parts]}), {}
+    word, count = Counter(map(numbered_word, present)).most_common(1)[0]
+    if not word or count < 0.8 * len(present):
+        return _fields({name: titles}), {}
+    matches = [_NUMBERED.fullmatch(title) if numbered_word(title) == word else None for title in titles]
+    rests = [match[3] or "" if match else title for match, title in zip(matches, titles, strict=True)]
+    fields = _fields({word: [match[2] if match else "" for match in matches], name: rests})
+    fields[0].cues = [word, "number", "id"]
+    return fields, dict.fromkeys(word.split(), count)
+
+
+def _parted_date(title: str) -> tuple[str, str]:
+    if not (dates := find_dates(title)):
+        return "", title
+    rest = f"{title[: dates[0].start]} {title[dates[0].end :]}".strip(" ,:|()-–—")
+    return title[dates[0].start : dates[0].end], "" if rest.endswith("day") and " " not in rest else rest
+
+
+def _fields(columns: dict[str, list[str]]) -> list[Field]:
+    cues = {"title": ("name", "heading", "subject"), "section": ("heading", "group", "category")}
+    return [make_field(n, cells, named_by="text", cues=cues.get(n, ())) for n, cells in columns.items() if any(cells)]

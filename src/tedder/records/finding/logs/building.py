@@ -1,0 +1,127 @@
+"""Make a table of a log's entries."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from tedder.core.terms import words
+from tedder.records.finding.logs import messages, pairs, prefix, stamps
+from tedder.records.finding.logs.columns import Cells, name_columns
+from tedder.records.finding.logs.entries import Entries
+from tedder.records.finding.logs.pairs import Sparse
+from tedder.records.finding.logs.prefix import Prefix
+from tedder.records.finding.logs.shapes import CUES
+from tedder.records.table import MISSING, Field, Integers, Table, Units
+from tedder.records.values.fields import field_from_codes, make_field
+
+_TIME_KEYS = ("time", "ts", "timestamp", "@timestamp", "t", "date")
+_EVENTS_IN_CONSTANTS = 2000
+
+
+def build(name: str, entries: Entries, found: Prefix) -> Table:
+    header = _take_header(entries, found)
+    if "sender" in found.names:
+        # "Ana joined" is a notice, and no one's message.
+        sender, strays = found.names.index("sender"), set(entries.strays)
+        entries.leave_out({row for row, cells in enumerate(entries.columns) if not cells[sender]} - strays)
+    columns: list[Cells] = list(zip(*entries.columns, strict=True))
+    fit = np.ones(len(entries.texts), np.bool_)
+    fit[entries.strays] = False
+    for index in found.needed:
+        fit &= np.array([cell is not None for cell in columns[index]])
+    named = name_columns(found, columns, header)
+    firsts = named.pop("rest", None) or ([""] * len(fit) if "rest" in found.names else entries.messages)
+    fields = [stamps.time_field(named.pop("time"), found.spelling)] if found.spelling and "time" in named else []
+    fields += [_column(title, cells) for title, cells in named.items()]
+    table = Table(name, "log", fields, Units(entries.texts, _integers(entries.pages), _integers(entries.lines), fit))
+    table.left_out = entries.left_out
+    if "sender" in named:
+        fields.append(_column("message", _whole_messages(entries)))
+    else:
+        _add_message_fields(table, entries, firsts, found)
+    return table
+
+
+def _add_message_fields(table: Table, entries: Entries, firsts: Cells, found: Prefix) -> None:
+    fields = table.fields
+    codes, texts = _interned(firsts)
+    labelled = pairs.find_pairs(texts)
+    if found is prefix.ALL_PAIRS:
+        fields += _time_from_pairs(labelled, codes)
+    if (said := labelled.get("msg") or labelled.get("message")) and 2 * len(said) > len(texts):
+        del labelled["msg" if labelled.get("msg") else "message"]
+        texts = [said.get(number, "") for number in range(len(texts))]
+        if found is prefix.ALL_PAIRS:
+            entries.messages = [texts[code] for code in codes.tolist()]
+    counts = np.bincount(codes, minlength=len(texts))
+    taken = {"message", *(field.name for field in fields)}
+    for extract in messages.read(texts, counts.tolist(), labelled, taken):
+        field = _from_sparse(extract.name, extract.values, codes, len(texts))
+        if len(field.values) and (extract.name != "event" or "rest" not in found.names):
+            fields.append(replace(field, cues=list(dict.fromkeys([*field.cues, *extract.cues]))))
+    if entries.continuations and all(field.name != "exception" for field in fields):
+        raised = [pairs.find_exception(text) for text in entries.texts]
+        fields += [_column("exception", raised)] if any(raised) else []
+    table.constants = _constants(next((field for field in fields if field.name == "event"), None))
+    fields.append(_column("message", _whole_messages(entries)))
+
+
+def _take_header(entries: Entries, found: Prefix) -> list[str]:
+    """The first line of a delimited log may name its columns."""
+    if not found.delimiter or entries.strays[:1] != [0] or any(map(str.isdigit, entries.texts[0])):
+        return []
+    header = [cell.strip().lower() for cell in entries.texts[0].split(found.delimiter)]
+    if len(header) <= len(found.names):
+        return []
+    entries.leave_out({0})
+    return header
+
+
+def _time_from_pairs(labelled: dict[str, Sparse], codes: Integers) -> list[Field]:
+    for key in filter(labelled.get, _TIME_KEYS):
+        sample = list(labelled[key].values())[:200]
+        spelling, stamped, _ = prefix.find_spelling(sample)
+        if spelling and len(stamped) == len(sample) and all(stamps.is_whole(stamp, spelling) for stamp in sample):
+            values = labelled.pop(key)
+            field = stamps.time_field(list(map(values.get, codes.tolist())), spelling)
+            return [replace(field, name="date") if key == "date" else field]
+    return []
+
+
+def _whole_messages(entries: Entries) -> Cells:
+    whole = list(entries.messages)
+    for row, lines in entries.continuations.items():
+        whole[row] = "\n".join([whole[row], *lines])
+    return whole
+
+
+def _column(name: str, cells: Cells) -> Field:
+    return make_field(
+        name, cells, named_by="nothing" if name.startswith("column ") else "text", cues=CUES.get(name, ())
+    )
+
+
+def _interned(cells: Cells) -> tuple[Integers, list[str]]:
+    index = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
+    return np.fromiter(map(index.__getitem__, cells), np.int32, len(cells)), [cell or "" for cell in index]
+
+
+def _from_sparse(name: str, values: Sparse, codes: Integers, size: int) -> Field:
+    own, texts = _interned(list(values.values()))
+    by_message = np.full(size, MISSING, np.int32)
+    by_message[list(values)] = own
+    return field_from_codes(name, by_message[codes], texts, named_by="text", cues=CUES.get(name, ()))
+
+
+def _constants(events: Field | None) -> dict[str, int]:
+    constants: Counter[str] = Counter()
+    if events and len(events.values) <= _EVENTS_IN_CONSTANTS:
+        counts = np.bincount(events.codes[events.codes != MISSING], minlength=len(events.values))
+        for event, count in zip(events.values, counts.tolist(), strict=True):
+            constants.update(dict.fromkeys(filter(str.isalpha, words(event)), count))
+    return dict(constants)
+
+
+def _integers(numbers: list[int]) -> Integers:
+    return np.array(numbers, np.int32)
