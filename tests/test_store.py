@@ -7,7 +7,7 @@ from sqlalchemy import event
 
 from tedder import Tedder, TedderError
 from tedder.core.scope import Scope
-from tedder.store import migrations
+from tedder.store import generations, migrations
 from tedder.store.source import Selection
 from tedder.store.store import Store
 
@@ -33,9 +33,33 @@ def test_a_home_of_every_released_format_opens_whole(tmp_path, version):
         answer = tedder.ask("Who rebuilt the wheel?")
         assert (answer.value, answer.citations[0].line) == ("Agnes Thorpe", 3)
         assert tedder.ask("What is the length of the Petrel?").value == "9 m"
+        rows = [("Petrel", 9, "https://example.org/boats.csv", None, 2, "Petrel,9 m")]
+        assert tedder.export("boats").rows[:1] == rows
+        assert tedder.sql("select sum(length) from boats").rows == [(21,)]
+        assert tedder.tables()[0].fields[0].name == ("name" if version == 1 else "boat")
     Store(tmp_path / "new")
     shape = "select m.name, c.name, c.type from sqlite_master m, pragma_table_info(m.name) c order by 1, 2"
     assert query(old, shape) == query(tmp_path / "new", shape)
+
+
+def test_the_next_sync_stores_the_tables_that_format_1_lacked(lexical, write):
+    file = write("boats.csv", "name,length\nPetrel,9 m\nSkua,12 m\n")
+    lexical.add(file)
+    for change in ("delete from table_pieces", "delete from table_outlines", "update generations set tables = null"):
+        query(lexical.settings.home, change)
+    query(lexical.settings.home, "update sources set fingerprint = '1' || substr(fingerprint, 2), signature = null")
+    assert [table.rows for table in lexical.tables()] == [2]
+    assert lexical.add(file).updated and [source.tables for source in lexical.files()] == [1]
+
+
+def test_tables_are_stored_in_pieces_and_swept_with_their_source(lexical, write, monkeypatch):
+    monkeypatch.setattr(generations, "PIECE_BYTES", 100)
+    lexical.add(write("squares.csv", "n,square\n" + "".join(f"{n},{n * n}\n" for n in range(100))))
+    counts = "select (select count(*) from table_outlines), (select count(*) > 5 from table_pieces)"
+    assert query(lexical.settings.home, counts) == [(1, 1)]
+    assert lexical.sql("select sum(square) from squares").rows == [(328_350,)]
+    lexical.remove("squares.csv")
+    assert query(lexical.settings.home, "select 1 from table_outlines union select 1 from table_pieces") == []
 
 
 def test_migrations_run_once_and_a_failing_one_changes_nothing(tmp_path, monkeypatch):

@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +21,11 @@ from tedder.knowledge.placement import Wish
 from tedder.knowledge.preview import Preview, preview_file, preview_source
 from tedder.knowledge.sync import SyncReport
 from tedder.models.local import LocalModels
+from tedder.records.catalog import Catalog
+from tedder.records.export import Rows, format_of, save_rows
+from tedder.records.overview import TableOverview
+from tedder.records.sql import MOST_ROWS, SECONDS
+from tedder.records.workbench import Workbench
 from tedder.search.question import checked_question
 from tedder.search.results import Matches
 from tedder.search.searcher import Search
@@ -31,6 +36,7 @@ from tedder.store.source import Selection, Source
 from tedder.store.store import Store
 
 MAX_MATCHES = 1000
+COUNTING_STEPS = ("query", "mentions")
 
 Names = Place | Sequence[Place]
 Tags = str | Sequence[str]
@@ -48,6 +54,7 @@ class Tedder:
         self._store = Store(self.settings.home)
         self._models = LocalModels(self.settings, progress)
         self._semantic = SemanticIndex(self._models)
+        self._catalog = Catalog()
         self._library = Library(self._store, self._models, self.settings, progress)
         self._worker = Worker(self._store.jobs)
         self._worker.register(EMBED_JOB, self._run_embed_job)
@@ -86,7 +93,10 @@ class Tedder:
                 step |= report.counts()
             selection = replace(selection, ids=synced.ids)
         with self._snapshot(selection) as snapshot:
-            answer = Turn(snapshot, self._models, self._semantic, trace).answer(trace.question)
+            answer = Turn(snapshot, self._models, self._semantic, self._catalog, trace).answer(trace.question)
+            for step in trace.steps:
+                if step["name"] in COUNTING_STEPS:
+                    step["generations"] = _as_ranges(snapshot.sources)
             if paths and not snapshot.sources:
                 answer.answer = "There is nothing to answer from: no readable file is at those paths."
         answer.trace, answer.failed = trace.id, [problem.source for problem in report.failed]
@@ -143,6 +153,66 @@ class Tedder:
         with self._store.snapshot(self.scope, Selection(ids=frozenset([sources[0].id]))) as snapshot:
             return preview_source(sources[0], snapshot)
 
+    def tables(
+        self, name: str | None = None, *, within: Names = (), tags: Tags = (), collection: str | None = None
+    ) -> list[TableOverview]:
+        """The tables found in the visible sources; with a name, that table or those of that source."""
+        with self._workbench(within, tags, collection) as workbench:
+            return workbench.overviews(name)
+
+    def rename_field(
+        self, table: str, field: str, new: str, *, within: Names = (), tags: Tags = (), collection: str | None = None
+    ) -> TableOverview:
+        """Name a field, for all who see its sources. The name outlasts edits to them."""
+        with self._workbench(within, tags, collection) as workbench:
+            handle, locations, change = workbench.plan_rename(table, field, new)
+        self._store.sources.change_renames(self.scope, locations, change)
+        return self.tables(handle, within=within, tags=tags, collection=collection)[0]
+
+    def export(
+        self,
+        table: str,
+        path: Place | None = None,
+        *,
+        format: str | None = None,
+        overwrite: bool = False,
+        within: Names = (),
+        tags: Tags = (),
+        collection: str | None = None,
+    ) -> Rows:
+        """A table's rows. With a path, they are also written there as CSV or JSON Lines."""
+        file = None if path is None else Path(os.path.expanduser(path))  # noqa: PTH111
+        chosen = format_of(file, format)
+        with self._workbench(within, tags, collection) as workbench:
+            rows = workbench.rows(table)
+        if file is not None:
+            save_rows(rows, file, chosen, overwrite)
+        return rows
+
+    def sql(
+        self,
+        statement: str,
+        *,
+        limit: int = MOST_ROWS,
+        seconds: float = SECONDS,
+        within: Names = (),
+        tags: Tags = (),
+        collection: str | None = None,
+    ) -> Rows:
+        """Run one SELECT on a private copy of the visible tables."""
+        with self._workbench(within, tags, collection) as workbench:
+            return workbench.sql(statement, limit, seconds)
+
+    def rows(self, trace_id: str | None = None) -> Rows:
+        """All the rows or mentions that an answer matched. Without an id, the newest answer's."""
+        trace = self.trace(trace_id)
+        step = next((step for step in reversed(trace.steps) if step["name"] in COUNTING_STEPS), None)
+        if step is None:
+            raise UsageError(f"The answer to {trace.question!r} counted no rows. `tedder trace` shows what it read.")
+        seen = frozenset(each for first, last in step["generations"] for each in range(first, last + 1))
+        with self._store.snapshot(self.scope, Selection(generations=seen)) as snapshot:
+            return Workbench(snapshot, self._catalog, self._models).matched(step, len(snapshot.sources) == len(seen))
+
     def embed(self, *, within: Names = (), collection: str | None = None) -> int:
         """Embed all that is not embedded yet, and return the number of passages. Stopping loses nothing."""
         done = self._library.embed(self.scope, Selection(_flat(within), collection=collection))
@@ -182,6 +252,11 @@ class Tedder:
                 raise UsageError(f"No readable source is {selection.describe()}. `tedder files` lists them.")
             yield snapshot
 
+    @contextmanager
+    def _workbench(self, within: Names, tags: Tags, collection: str | None) -> Iterator[Workbench]:
+        with self._snapshot(Selection(_flat(within), _flat(tags), collection)) as snapshot:
+            yield Workbench(snapshot, self._catalog, self._models)
+
     def _keep(self, trace: Trace, **outcome: Any) -> None:
         with trace.step("outcome", **outcome):
             pass
@@ -189,6 +264,17 @@ class Tedder:
 
     def _run_embed_job(self, job: Job) -> None:
         self.as_user(job.scope.user, job.scope.channel).embed()
+
+
+def _as_ranges(numbers: Iterable[int]) -> list[list[int]]:
+    """The first and last of each run."""
+    ranges: list[list[int]] = []
+    for number in sorted(numbers):
+        if ranges and ranges[-1][1] == number - 1:
+            ranges[-1][1] = number
+        else:
+            ranges.append([number, number])
+    return ranges
 
 
 def _flat(*groups: Names) -> list[str]:

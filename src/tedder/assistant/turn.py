@@ -13,6 +13,7 @@ from tedder.core.language import ENGLISH, GERMAN, detect_language
 from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
 from tedder.models.reader import Reader
+from tedder.records.catalog import Catalog
 from tedder.search.hit import Hit
 from tedder.search.searcher import Search
 from tedder.search.semantic import SemanticIndex
@@ -26,10 +27,13 @@ MAY_BE_MORE = "There may be more answers: only the best matches were read."
 class Turn:
     """Notes for the trace why each passage was used or dropped."""
 
-    def __init__(self, snapshot: Snapshot, models: LocalModels, semantic: SemanticIndex, trace: Trace) -> None:
+    def __init__(
+        self, snapshot: Snapshot, models: LocalModels, semantic: SemanticIndex, catalog: Catalog, trace: Trace
+    ) -> None:
         self._snapshot = snapshot
         self._models = models
         self._semantic = semantic
+        self._catalog = catalog
         self._trace = trace
         self._verdicts: dict[Hit, str] = {}
         self._notes: list[str] = []

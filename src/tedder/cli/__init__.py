@@ -1,5 +1,6 @@
 """Flags in, text out. Commands import the rest of Tedder only when they run."""
 
+import gc
 import io
 import os
 import signal
@@ -8,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from tedder.cli import asking, setup, sources
+from tedder.cli import asking, setup, sources, tables
 from tedder.cli.output import INCOMPLETE, WRONG_CALL, warn
 from tedder.core.errors import ModelUnavailableError, TedderError
 
@@ -21,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for commands in (asking.commands, sources.commands, setup.commands):
+for commands in (asking.commands, sources.commands, tables.commands, setup.commands):
     app.add_typer(commands)
 
 
@@ -43,6 +44,8 @@ def _options(
 def main() -> None:
     # Tedder's arrays are small: numpy's pool of threads would only slow the start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing and reading make many objects and few cycles, so frequent collections find nothing.
+    gc.set_threshold(200_000, 20)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -46,8 +46,10 @@ def say_indented(text: str, indent: int = 4) -> None:
 def say_table(header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     cells = [list(header), *([str(cell) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for n, row in enumerate(cells):
-        say("  ".join(map(str.ljust, row, widths)).rstrip(), bold=n == 0 or None)
+    heading, *lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+    say(heading, bold=True)
+    if lines:
+        say("\n".join(lines))
 
 
 def short(source: str) -> str:

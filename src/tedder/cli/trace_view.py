@@ -2,13 +2,14 @@
 
 from typing import TYPE_CHECKING, Any
 
-from tedder.cli.output import place, say, say_indented
+from tedder.cli.output import place, say, say_indented, short
 
 if TYPE_CHECKING:
     from tedder.core.trace import Trace
 
 ROWS_SHOWN = 6
 EXCERPT = 96
+_NOT_SHOWN = ("name", "seconds", "generations")
 
 
 def say_trace(trace: "Trace", everything: bool) -> None:
@@ -16,23 +17,48 @@ def say_trace(trace: "Trace", everything: bool) -> None:
     seconds = sum(step["seconds"] for step in trace.steps)
     say(f"Trace {trace.id}, {trace.time[:19].replace('T', ' ')} UTC, {seconds:.2f} s\n", dim=True)
     for step in trace.steps:
-        details = {name: value for name, value in step.items() if name not in ("name", "seconds")}
-        plain = [f"{name}: {value}" for name, value in details.items() if not isinstance(value, list)]
+        details = {name: value for name, value in step.items() if name not in _NOT_SHOWN}
+        plain = [f"{name}: {value}" for name, value in details.items() if not isinstance(value, list | dict)]
         say(f"{step['seconds'] * 1000:6.0f} ms  {step['name']}", bold=True)
         if plain:
             say_indented(", ".join(plain), 11)
-        for rows in details.values():
-            if isinstance(rows, list):
-                _say_rows(rows, everything)
+        for name, value in details.items():
+            if isinstance(value, dict):
+                say_indented(f"{name}:", 11)
+                for key, part in value.items():
+                    say_indented(f"{key}: {_inline(part)}", 13)
+            elif isinstance(value, list) and value and not any(isinstance(row, dict) for row in value):
+                _say_list(name, [short(_inline(row)) for row in value], everything)
+            elif isinstance(value, list):
+                _say_rows(value, everything)
+        if step["name"] in ("query", "mentions"):
+            say(" " * 11 + f"All that matched: tedder rows {trace.id}", dim=True)
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        return "(" + ", ".join(f"{key} {_inline(part)}" for key, part in value.items()) + ")"
+    return ", ".join(map(_inline, value)) if isinstance(value, list) else str(value)
+
+
+def _say_list(name: str, texts: list[str], everything: bool) -> None:
+    if len(texts) == 1 or sum(map(len, texts)) < EXCERPT // 2:
+        say_indented(f"{name}: {', '.join(texts)}", 11)
+        return
+    shown = texts if everything else texts[:ROWS_SHOWN]
+    say_indented(f"{name}:", 11)
+    say_indented("\n".join(shown), 13)
+    if len(shown) < len(texts):
+        say_indented(f"and {len(texts) - len(shown)} more; --all lists them", 13)
 
 
 def _say_rows(rows: list[Any], everything: bool) -> None:
     hidden = 0
     for n, row in enumerate(rows):
-        if not isinstance(row, dict):
-            say_indented(str(row), 11)
-        elif "word" in row:
+        if isinstance(row, dict) and "terms" in row:
             say_indented(f"{row['word']} (weight {row['weight']}): {', '.join(row['terms'])}", 11)
+        elif not isinstance(row, dict) or "scores" not in row:
+            say_indented(_inline(row), 11)
         elif everything or n < ROWS_SHOWN or row.get("verdict") == "used":
             _say_passage(row)
         else:

@@ -1,4 +1,4 @@
-"""Write a document's passages and lexical index as a draft."""
+"""Write a document's passages, lexical index and tables as a draft."""
 
 from collections.abc import Iterable, Iterator
 
@@ -6,6 +6,7 @@ from tedder.core.language import detect_language
 from tedder.core.terms import label_of
 from tedder.documents.document import Document, Table
 from tedder.knowledge.splitting import split
+from tedder.records.packing import NO_TABLES, packed_tables
 from tedder.search.postings import IN_HEADING, MAX_BATCH, build_postings
 from tedder.store.generations import Draft
 from tedder.store.passage import Passage
@@ -25,8 +26,16 @@ def write_draft(store: Store, document: Document, name: str, old: Source | None)
     label = label_of(name, document.title)
     for batch in _batches(split(document, name)):
         entries, words = build_postings([f"{label} {passage.text}" for passage in batch], language)
-        headed, _ = build_postings([" ".join(title.text for title in p.headings[-1:]) for p in batch], language)
+        headings = [passage.headings[-1].text if passage.headings else "" for passage in batch]
+        headed = build_postings(headings, language)[0] if any(headings) else {}
         draft.append(batch, entries | {IN_HEADING + term: data for term, data in headed.items()}, words)
+    try:
+        tables = packed_tables(document, name, language)
+    except Exception as error:  # A fault in one finder must not cost the file.
+        tables = []
+        warning = f"{NO_TABLES} ({type(error).__name__}). Its text is still searched. Please report this."
+        document.warnings += [warning] * (warning not in document.warnings)
+    draft.append_tables(tables)
     return draft
 
 

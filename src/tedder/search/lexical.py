@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from tedder.core.terms import terms
 from tedder.models.weights import Floats
-from tedder.search.postings import ENTRY, IN_HEADING
+from tedder.search.postings import IN_HEADING
+from tedder.store.entries import ENTRY
 from tedder.store.snapshot import Key, Snapshot
 
 K1 = 1.2

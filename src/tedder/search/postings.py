@@ -8,9 +8,7 @@ import numpy as np
 
 from tedder.core.dates import with_date_codes
 from tedder.core.terms import chunk_terms
-
-ENTRY = np.dtype([("passage", "<u2"), ("count", "<u1"), ("length", "<u2")])
-"""Part of the stored format: a passage's number in its batch, the term's count, the passage's terms."""
+from tedder.store.entries import ENTRY
 
 MAX_BATCH = 20_000
 IN_HEADING = "#"

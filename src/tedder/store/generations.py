@@ -2,19 +2,30 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, or_, select, tuple_, update
 
 from tedder.core.errors import StoreError
 from tedder.store.database import Database, insert_many
+from tedder.store.outline import Outline
 from tedder.store.passage import Part, Passage, Title
-from tedder.store.schema import SHARD_SIZE, generations, passages, postings, sources, vectors
+from tedder.store.schema import (
+    SHARD_SIZE,
+    generations,
+    passages,
+    postings,
+    sources,
+    table_outlines,
+    table_pieces,
+    vectors,
+)
 from tedder.store.source import Source
 
 ABANDONED_AFTER_SECONDS = 3600
 ROWS_PER_DELETE = 20_000
+PIECE_BYTES = 2_000_000
 
 
 class Draft:
@@ -23,7 +34,7 @@ class Draft:
     def __init__(self, database: Database, format: str, title: str | None, language: str) -> None:
         self._database = database
         self._description = {"format": format, "title": title, "language": language}
-        self._totals = {"passages": 0, "characters": 0, "words": 0, "embedded": 0}
+        self._totals = {"passages": 0, "characters": 0, "words": 0, "embedded": 0, "tables": 0}
         self._inherited: dict[bytes, bytes] = {}
         self.id: int | None = None
 
@@ -51,6 +62,30 @@ class Draft:
             insert_many(connection, passages, [(own, *row) for row in rows])
             insert_many(connection, postings, [(own // SHARD_SIZE, term, own, first, data) for term, data in terms])
             insert_many(connection, vectors, [(own, *row) for row in kept])
+
+    def append_tables(self, packed: Iterable[tuple[Outline, bytes]]) -> None:
+        """Store tables after those already written. Many small ones share a transaction."""
+        outlines: list[tuple[Any, ...]] = []
+        pieces: list[tuple[Any, ...]] = []
+        waiting = 0
+        for outline, data in packed:
+            position = self._totals["tables"]
+            self._totals["tables"] += 1
+            outlines.append((position, *outline))
+            for number, start in enumerate(range(0, len(data), PIECE_BYTES)):
+                pieces.append((position, number, data[start : start + PIECE_BYTES]))
+                waiting += len(pieces[-1][-1])
+                if waiting >= PIECE_BYTES:
+                    self._write_tables(outlines, pieces)
+                    outlines, pieces, waiting = [], [], 0
+        if pieces:
+            self._write_tables(outlines, pieces)
+
+    def _write_tables(self, outlines: list[tuple[Any, ...]], pieces: list[tuple[Any, ...]]) -> None:
+        with self._database.write() as connection:
+            own = self.touch(connection)
+            insert_many(connection, table_outlines, [(own, *row) for row in outlines])
+            insert_many(connection, table_pieces, [(own, *row) for row in pieces])
 
     def touch(self, connection: Connection) -> int:
         """Record that the draft is still being written, and return its id."""
@@ -87,7 +122,7 @@ def sweep(database: Database) -> None:
 def _delete_some(database: Database, generation: int) -> bool:
     """Returns whether the generation is gone."""
     with database.write() as connection:
-        for table in (vectors, postings, passages):
+        for table in (table_pieces, table_outlines, vectors, postings, passages):
             some = select(*table.primary_key).where(table.c.generation == generation).limit(ROWS_PER_DELETE)
             if table is postings:
                 some = some.where(postings.c.shard == generation // SHARD_SIZE)

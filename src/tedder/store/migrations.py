@@ -6,9 +6,16 @@ from sqlalchemy import Connection, insert, inspect, select, update
 
 from tedder.core.errors import StoreError
 from tedder.store.database import Database
-from tedder.store.schema import metadata, store_format
+from tedder.store.schema import metadata, store_format, table_outlines, table_pieces
 
-MIGRATIONS: list[Callable[[Connection], None]] = []
+
+def _add_tables(connection: Connection) -> None:
+    connection.exec_driver_sql("ALTER TABLE generations ADD COLUMN tables INTEGER")
+    connection.exec_driver_sql("ALTER TABLE sources ADD COLUMN renames TEXT")
+    metadata.create_all(connection, [table_outlines, table_pieces])
+
+
+MIGRATIONS: list[Callable[[Connection], None]] = [_add_tables]
 """In order: the first turns format 1 into 2. A new store starts at the current format."""
 
 

@@ -43,6 +43,7 @@ generations = Table(
     Column("words", Integer, nullable=False, default=0),
     Column("embedded", Integer, nullable=False, default=0),
     Column("embedder", Text),
+    Column("tables", Integer),  # Null where format 1 wrote it, which looked for none.
     sqlite_autoincrement=True,
 )
 
@@ -61,6 +62,7 @@ sources = Table(
     Column("fingerprint", Text),
     Column("signature", Text),
     Column("generation", ForeignKey("generations.id"), unique=True),
+    Column("renames", Text),  # JSON: the names that users gave to the fields of its tables.
     UniqueConstraint("collection_id", "location"),
     sqlite_autoincrement=True,
 )
@@ -98,6 +100,29 @@ vectors = Table(
     Column("position", Integer, primary_key=True),
     Column("digest", LargeBinary, nullable=False),
     Column("vector", LargeBinary, nullable=False),
+)
+
+# Enough of each table in a source to choose among thousands without unpacking any.
+table_outlines = Table(
+    "table_outlines",
+    metadata,
+    Column("generation", ForeignKey("generations.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("layout", Text, nullable=False),
+    Column("size", Integer, nullable=False),
+    Column("fields", Text, nullable=False),  # Their names, one a line.
+    Column("terms", Text, nullable=False),  # Of its name, headings and fields, between spaces.
+)
+
+# A table's packed columns, cut into pieces so that no write is long.
+table_pieces = Table(
+    "table_pieces",
+    metadata,
+    Column("generation", ForeignKey("generations.id"), primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("piece", Integer, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
 )
 
 traces = Table(

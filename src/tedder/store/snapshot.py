@@ -6,12 +6,13 @@ from collections.abc import Collection, Iterator
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
 from tedder.store.generations import passage_from
+from tedder.store.outline import Outline
 from tedder.store.passage import Passage
-from tedder.store.schema import SHARD_SIZE, passages, postings, vectors
+from tedder.store.schema import SHARD_SIZE, passages, postings, table_outlines, table_pieces, vectors
 from tedder.store.source import Source
 
 Key = tuple[int, int]
-"""A passage's generation and position."""
+"""A passage's or table's generation and position."""
 
 
 class Snapshot:
@@ -20,6 +21,7 @@ class Snapshot:
     def __init__(self, connection: Connection, sources: list[Source]) -> None:
         self._connection = connection
         self.sources = {source.generation: source for source in sources if source.generation is not None}
+        self.failed = [source for source in sources if source.generation is None]
 
     def postings(self, terms: Collection[str]) -> Iterator[tuple[str, int, int, bytes]]:
         """Rows of term, generation, the position of the batch's first passage, and entries."""
@@ -28,6 +30,12 @@ class Snapshot:
         for term, generation, first, entries in self._connection.execute(query).all():
             if generation in self.sources:
                 yield term, generation, first, entries
+
+    def holders(self, terms: Collection[str]) -> list[tuple[str, int]]:
+        """Each term with each generation that holds it."""
+        query = select(postings.c.term, postings.c.generation)
+        rows = self._connection.execute(query.where(_in_shards_of(self.sources), postings.c.term.in_(terms))).all()
+        return [(term, generation) for term, generation in rows if generation in self.sources]
 
     def terms(self, prefix: str, shortest: int, longest: int) -> set[str]:
         """The indexed terms that start with ``prefix`` and have a length in this range."""
@@ -50,7 +58,7 @@ class Snapshot:
         found: dict[Key, Passage] = {}
         for generation in wanted.keys() & self.sources.keys():
             query = select(passages).where(
-                passages.c.generation == generation, passages.c.position.in_(wanted[generation])
+                passages.c.generation == generation, _one_of(passages.c.position, wanted[generation])
             )
             found |= {(generation, row.position): passage_from(row) for row in self._connection.execute(query)}
         return found
@@ -58,6 +66,34 @@ class Snapshot:
     def all_passages(self, generation: int) -> list[Passage]:
         query = select(passages).where(passages.c.generation == self.sources[generation].generation)
         return [passage_from(row) for row in self._connection.execute(query.order_by(passages.c.position))]
+
+    def passages_of(self, generations: Collection[int]) -> Iterator[tuple[Key, Passage]]:
+        """Every passage of several sources, in order."""
+        query = select(passages).where(self._among(passages.c.generation, generations))
+        for row in self._connection.execute(query.order_by(passages.c.generation, passages.c.position)):
+            yield (row.generation, row.position), passage_from(row)
+
+    def outlines(self, generations: Collection[int]) -> dict[int, list[Outline]]:
+        """The stored tables of each of these sources that has any, in order."""
+        query = select(table_outlines).where(self._among(table_outlines.c.generation, generations))
+        found: dict[int, list[Outline]] = defaultdict(list)
+        for row in self._connection.execute(query.order_by(*table_outlines.primary_key)).all():
+            found[row[0]].append(Outline(*row[2:]))
+        return dict(found)
+
+    def packed_tables(self, keys: Collection[Key]) -> dict[Key, bytes]:
+        """The data of tables, by generation and position."""
+        query = select(table_pieces).where(
+            self._among(table_pieces.c.generation, {generation for generation, _ in keys}),
+            _one_of(table_pieces.c.position, {position for _, position in keys}),
+        )
+        pieces: dict[Key, list[bytes]] = defaultdict(list)
+        for generation, position, _, data in self._connection.execute(query.order_by(*table_pieces.primary_key)):
+            pieces[generation, position].append(data)
+        return {key: b"".join(pieces[key]) for key in keys if key in pieces}
+
+    def _among(self, column: ColumnElement[int], generations: Collection[int]) -> ColumnElement[bool]:
+        return _one_of(column, self.sources.keys() & generations)
 
     def vectors(self, generation: int) -> tuple[list[int], bytes]:
         """The positions of a source's embedded passages, and their vectors end to end."""
@@ -67,6 +103,9 @@ class Snapshot:
 
 
 def _in_shards_of(generations: Collection[int]) -> ColumnElement[bool]:
-    shards = sorted({generation // SHARD_SIZE for generation in generations})
+    return _one_of(postings.c.shard, {generation // SHARD_SIZE for generation in generations})
+
+
+def _one_of(column: ColumnElement[int], numbers: Collection[int]) -> ColumnElement[bool]:
     # Written into the statement, since there may be more of them than it may have parameters.
-    return postings.c.shard.in_(bindparam("shards", shards, literal_execute=True))
+    return column.in_(bindparam(None, sorted(numbers), literal_execute=True))

@@ -39,6 +39,10 @@ class Source:
     words: int
     embedded: int
     embedder: str | None
+    tables: int | None
+    """How many tables are stored for it. None if it failed, or was read before tables were looked for."""
+    renames: str | None
+    """JSON: the names that users gave to the fields of its tables."""
 
     @property
     def name(self) -> str:
@@ -83,6 +87,7 @@ class Selection:
     """All of these tags."""
     collection: str | None = None
     ids: frozenset[int] | None = None
+    generations: frozenset[int] | None = None
 
     def describe(self) -> str:
         """The filters in words; empty if there are none."""
@@ -96,6 +101,7 @@ class Selection:
             for source in sources
             if self.collection in (None, source.collection)
             and (self.ids is None or source.id in self.ids)
+            and (self.generations is None or source.generation in self.generations)
             and tags <= {tag.casefold() for tag in source.tags}
         ]
         if not self.names:

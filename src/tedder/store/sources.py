@@ -1,6 +1,6 @@
 """Collections and their sources."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
@@ -65,6 +65,16 @@ class Sources:
         with self._database.write() as connection:
             connection.execute(update(sources).where(_is_visible(scope, source_id)).values(tags=list(tags)))
 
+    def change_renames(self, scope: Scope, locations: set[str], change: Callable[[str | None], str]) -> None:
+        """A rename holds some of its table's values, so the team gets it only if it sees the whole table."""
+        with self._database.write() as connection:
+            copies = [source for source in visible_sources(connection, scope) if source.location in locations]
+            is_shared = locations <= {source.location for source in copies if source.owner == TEAM}
+            for source in copies:
+                if is_shared or source.owner != TEAM:
+                    own = sources.c.id == source.id
+                    connection.execute(update(sources).where(own).values(renames=change(source.renames)))
+
     def move(self, source_id: int, to: Destination) -> None:
         with self._database.write() as connection:
             moving = update(sources).where(_is_visible(to.scope, source_id))
@@ -90,6 +100,7 @@ def visible_sources(connection: Connection, scope: Scope) -> list[Source]:
             generations.c.format,
             generations.c.title,
             generations.c.embedder,
+            generations.c.tables,
             func.coalesce(generations.c.language, "").label("language"),
             *(func.coalesce(count, 0).label(count.name) for count in counts),
         )

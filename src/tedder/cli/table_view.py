@@ -1,0 +1,91 @@
+"""Tables as people read them."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from tedder.cli.output import counted, place, say, say_indented, say_table, short
+
+if TYPE_CHECKING:
+    from tedder.records.export import Rows
+    from tedder.records.overview import FieldOverview, TableOverview
+
+SHOWN_IN_FULL = 3
+EXAMPLES_SHOWN = 5
+WIDEST_CELL = 50
+_NAMED_BY = {"meaning": " (guessed)", "nothing": " (unnamed)"}
+
+
+def say_overviews(tables: list["TableOverview"], in_full: bool) -> None:
+    if not tables:
+        say("No tables. They are found in spreadsheets, logs, lists of like entries and folders of like files.")
+    elif in_full or len(tables) <= SHOWN_IN_FULL:
+        for n, table in enumerate(tables):
+            if n:
+                say()
+            say_overview(table)
+    else:
+        rows = [
+            (t.id, f"{t.rows:,}", f"{t.fit:,}", _sources(t), _clipped(", ".join(field.name for field in t.fields)))
+            for t in tables
+        ]
+        say_table(("table", "rows", "fit", "from", "fields"), rows)
+        say("`tedder tables TABLE` shows one in full.", dim=True)
+
+
+def say_overview(table: "TableOverview") -> None:
+    fit = "all fit" if table.fit == table.rows else f"{table.fit:,} fit"
+    say(f"{table.id}: {counted(table.rows, 'row')} ({table.layout}), {fit}; from {_sources(table)}", fg="cyan")
+    say_table(("field", "kind", "distinct", "missing", "commonest values"), [_field_row(each) for each in table.fields])
+    doubts = [f"Rows may be missing, because {table.doubt}."] if table.doubt else []
+    for field in table.fields:
+        doubts += [f"{field.name} may be misread, because {field.doubt}."] if field.doubt else []
+        doubts += [f"{field.name} is no {field.kind} in {counted(field.unread, 'row')}."] if field.unread else []
+    for doubt in doubts:
+        say(doubt, fg="yellow")
+    _say_examples("Not read in full", table.unfit, table.rows - table.fit)
+    _say_examples("Left out, as no records", table.left_out, len(table.left_out))
+    if any(field.named_by in _NAMED_BY for field in table.fields):
+        say(f"To name a field: tedder rename {table.id} FIELD NEW-NAME", dim=True)
+
+
+def say_rows(found: "Rows") -> None:
+    """A row's source, page and line are given as one place, and its text only where fields do not say it."""
+    if found.columns[-4:] != ["_source", "_page", "_line", "_text"]:
+        say_table(found.columns, [[_one_line(cell) for cell in row] for row in found.rows])
+    else:
+        shorter = cache(lambda source: short(str(source)))
+        rows = []
+        for *cells, source, page, line, text in found.rows:
+            where = place("", page, line)  # type: ignore[arg-type]
+            is_bare = sum(cell is not None for cell in cells) < 2
+            told = [", ".join(filter(None, [shorter(source), where])), _one_line(text) if is_bare else ""]
+            rows.append([*(_clipped(_one_line(cell)) for cell in cells), *told])
+        say_table([*found.columns[:-4], "place", "text" if any(row[-1] for row in rows) else ""], rows)
+    say(f"{counted(len(found), 'row')}.", dim=True)
+
+
+def _field_row(field: "FieldOverview") -> tuple[str, ...]:
+    name = _one_line(field.name) + _NAMED_BY.get(field.named_by, "")
+    kind = f"{field.kind} ({field.unit})" if field.unit else field.kind
+    return name, kind, f"{field.distinct:,}", f"{field.missing:,}", _clipped(_one_line(" | ".join(field.samples)))
+
+
+def _say_examples(label: str, texts: list[str], count: int) -> None:
+    if count:
+        say(f"{label}: {count:,}" + (", such as" if count > EXAMPLES_SHOWN else ""))
+        for text in texts[:EXAMPLES_SHOWN]:
+            say_indented(_clipped(text, 200))
+
+
+def _sources(table: "TableOverview") -> str:
+    return short(table.sources[0]) + f" and {len(table.sources) - 1:,} more" * (len(table.sources) > 1)
+
+
+def _one_line(cell: object) -> str:
+    if isinstance(cell, bool):
+        return "yes" if cell else "no"
+    return "" if cell is None else f"{cell:.15g}" if isinstance(cell, float) else " ".join(str(cell).split())
+
+
+def _clipped(text: str, width: int = WIDEST_CELL) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."

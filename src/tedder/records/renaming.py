@@ -1,0 +1,96 @@
+"""Names that users give to fields. A field is known again by what it holds, since an edit may move it."""
+
+import json
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from tedder.records.table import Field, Table
+
+VALUES_KEPT = 30
+CUES_KEPT = 3
+LIKE_ENOUGH = 0.5
+
+
+class Rename(NamedTuple):
+    """Part of the stored format."""
+
+    name: str
+    table: str
+    layout: str
+    headers: list[str]
+    """The table's fields that have a header."""
+    header: str | None
+    kind: str
+    unit: str
+    values: list[str]
+    """The commonest."""
+    cues: list[str]
+
+
+def describe(table: Table, field: Field, name: str) -> Rename:
+    counts = np.bincount(field.codes[field.codes >= 0], minlength=len(field.values))
+    header = field.name if field.named_by == "header" else None
+    common = [] if header else np.argsort(-counts, kind="stable")[:VALUES_KEPT].tolist()
+    values = [field.values[code].casefold() for code in common]
+    known_by = (header, field.kind, field.unit, values, field.cues[:CUES_KEPT])
+    return Rename(name, table.name, table.layout, _headers(table), *known_by)
+
+
+@lru_cache(maxsize=256)
+def stored_renames(stored: str | None) -> list[Rename]:
+    return [Rename(*each) for each in json.loads(stored or "[]")]
+
+
+def to_stored(renames: Iterable[Rename]) -> str:
+    return json.dumps(list(renames))
+
+
+def apply_renames(table: Table, renames: Iterable[Rename], other_tables: set[str]) -> dict[Field, Rename]:
+    """Rename in place, and say which rename each field took. ``other_tables`` names those of the same sources."""
+    taken: dict[Field, Rename] = {}
+    for rename in renames:
+        is_meant = table.name == rename.table or (rename.table not in other_tables and _is_like(table, rename))
+        if is_meant and table.layout == rename.layout and (field := _field_meant(table, rename)):
+            taken[field] = rename
+    for field, rename in taken.items():
+        old = [field.name.lower()] if field.named_by != "nothing" else []
+        field.cues = list(dict.fromkeys([*old, *field.cues]))
+        field.name, field.named_by = rename.name, "user"
+    return taken
+
+
+def _headers(table: Table) -> list[str]:
+    return [field.name for field in table.fields if field.named_by == "header"]
+
+
+def _is_like(table: Table, rename: Rename) -> bool:
+    """A table's name changes as its parts come and go."""
+    return not rename.headers or _share(rename.headers, _headers(table)) >= LIKE_ENOUGH
+
+
+def _field_meant(table: Table, rename: Rename) -> Field | None:
+    """None where two fields fit equally: a name on the wrong field would make wrong answers."""
+    if rename.header:
+        return next((field for field in table.fields if field.name == rename.header), None)
+    likeness = {field: _likeness(field, rename) for field in table.fields if field.kind == rename.kind}
+    best = max(likeness.values(), default=0)
+    fitting = [field for field in likeness if likeness[field] == best >= LIKE_ENOUGH]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _likeness(field: Field, rename: Rename) -> float:
+    if field.unit != rename.unit:
+        return 0
+    values = _share(rename.values, map(str.casefold, field.values))
+    # "From" and "to" hold the same places, and any two numbers may overlap: the words beside them decide.
+    cues = (_share(rename.cues, field.cues) + (rename.cues[:1] == field.cues[:1])) / 2 if rename.cues else values
+    if field.kind == "text":
+        return (values + cues) / 2 if values else 0
+    return (values + 3 * cues) / 4
+
+
+def _share(wanted: list[str], present: Iterable[str]) -> float:
+    return len(set(wanted).intersection(present)) / max(1, len(set(wanted)))

@@ -1,0 +1,121 @@
+"""What a user can do with the visible tables besides asking: look, rename, export and query."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from tedder.core.errors import UsageError
+from tedder.core.trace import Step
+from tedder.models.local import LocalModels
+from tedder.records.catalog import Catalog
+from tedder.records.cells import column_names, identifier, told_apart
+from tedder.records.export import PLACE, Rows, rows_of
+from tedder.records.mentions import find_mentions
+from tedder.records.overview import TableOverview, overview
+from tedder.records.query import Query
+from tedder.records.renaming import describe, stored_renames, to_stored
+from tedder.records.running import matching_rows
+from tedder.records.sql import listed, names_in, run_sql
+from tedder.records.table import Field, Table
+from tedder.store.snapshot import Snapshot
+from tedder.store.source import Selection
+
+LONGEST_NAME = 60
+Change = Callable[[str | None], str]
+
+
+class Workbench:
+    def __init__(self, snapshot: Snapshot, catalog: Catalog, models: LocalModels) -> None:
+        self._snapshot = snapshot
+        self._catalog = catalog
+        self._models = models
+
+    def overviews(self, name: str | None) -> list[TableOverview]:
+        tables = self._tables if name is None else self._called(name)
+        self._name_fields(tables.values())
+        return [overview(handle, table) for handle, table in tables.items()]
+
+    def rows(self, name: str) -> Rows:
+        return rows_of(self._one(name)[1])
+
+    def sql(self, statement: str, limit: int, seconds: float) -> Rows:
+        named = names_in(statement)
+        tables = {handle: table for handle, table in self._tables.items() if handle in named}
+        self._name_fields(tables.values())
+        return run_sql(statement, tables, self._tables.keys(), limit, seconds)
+
+    def plan_rename(self, name: str, old: str, new: str) -> tuple[str, set[str], Change]:
+        """The table's id, its sources, and what is to become of the renames that each has stored."""
+        handle, table = self._one(name)
+        field, new = _field_called(table, old), " ".join(new.split())
+        if not identifier(new) or len(new) > LONGEST_NAME or not new.isprintable():
+            raise UsageError(f"{new[:100]!r} cannot name a field. Use a word or two, up to {LONGEST_NAME} characters.")
+        if any(identifier(other.name) == identifier(new) for other in table.fields if other is not field):
+            raise UsageError(f"{handle} has a field {new!r} already. Rename that first, or choose another name.")
+        earlier = self._catalog.rename_of(self._snapshot, field)
+        rename = earlier._replace(name=new) if earlier else describe(table, field, new)
+
+        def change(stored: str | None) -> str:
+            return to_stored([*(each for each in stored_renames(stored) if each not in (earlier, rename)), rename])
+
+        return handle, set(table.sources), change
+
+    def matched(self, step: Step, is_whole: bool) -> Rows:
+        """The rows or places behind a step of a trace. ``is_whole``: none of its sources has changed."""
+        if step["name"] == "mentions":
+            found = find_mentions(self._snapshot, step["phrase"], step["literal"])
+            notes = [f"Some may be missing, because {found.doubt}."] if found.doubt else []
+            notes += [] if is_whole else ["Sources that have changed or gone since the answer are left out."]
+            places = [(each.written, each.source, each.page, each.line, each.quote) for each in found.places]
+            return Rows(["written", *PLACE], list(places), notes)
+        tables = [table for source in step["sources"][:1] for table in self._catalog.tables_of(self._snapshot, source)]
+        same = [table for table in tables if (table.name, len(table)) == (step["table"], step["size"])]
+        if not same:
+            raise UsageError(f"The table {step['table']} has changed or gone since that answer. Ask again.")
+        self._name_fields(same[:1])
+        query = Query.from_json(step["query"])
+        if lost := {column.field for column in query.columns()} - {field.name for field in same[0].fields}:
+            raise UsageError(f"The table {step['table']} no longer has a field {min(lost)!r}. Ask again.")
+        return rows_of(same[0], matching_rows(same[0], query))
+
+    @cached_property
+    def _tables(self) -> dict[str, Table]:
+        """By id."""
+        tables = self._catalog.tables(self._snapshot)
+        # SQLite keeps names that start so for itself.
+        names = (identifier(table.name).replace("sqlite_", "sqlite") or "data" for table in tables)
+        return dict(zip(told_apart(names), tables, strict=True))
+
+    def _called(self, name: str) -> dict[str, Table]:
+        """By id, or else by name, or else by source."""
+        if name in self._tables:
+            return {name: self._tables[name]}
+        found = {key: table for key, table in self._tables.items() if identifier(table.name) == identifier(name)}
+        if not found:
+            sources = {each.location for each in Selection([name]).pick(list(self._snapshot.sources.values()))}
+            found = {key: table for key, table in self._tables.items() if sources.intersection(table.sources)}
+        if not found:
+            others = f"The tables are {listed(self._tables)}." if self._tables else "No source holds one."
+            raise UsageError(f"There is no table {name!r}. {others}")
+        return found
+
+    def _one(self, name: str) -> tuple[str, Table]:
+        found = self._called(name)
+        if len(found) > 1:
+            raise UsageError(f"{name} could be {listed(found)}. Name one of them; `tedder tables` shows their sources.")
+        self._name_fields(found.values())
+        return next(iter(found.items()))
+
+    def _name_fields(self, tables: Iterable[Table]) -> None:
+        for table in tables:
+            if any(field.named_by == "nothing" for field in table.fields):
+                from tedder.records.naming import name_fields
+
+                name_fields(table, self._models.embedder())
+
+
+def _field_called(table: Table, name: str) -> Field:
+    columns = dict(zip(column_names(table.fields), table.fields, strict=True))
+    exact = next((field for field in table.fields if field.name == name), None)
+    if found := exact or columns.get(identifier(name)):
+        return found
+    raise UsageError(f"{table.name} has no field {name!r}. It has {listed(field.name for field in table.fields)}.")
