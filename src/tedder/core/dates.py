@@ -1,6 +1,8 @@
 """Spot dates in text, and give each spelling of one the same code."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 
 MONTH = (
     r"(?:(?:jan|febr?)(?:uary?)?|m[aä]r(?:ch|z)?|apr(?:il)?|ma[iy]|ju[nl][eiy]?|aug(?:ust)?"
@@ -15,10 +17,17 @@ DATE = re.compile(
 
 MONTHS = {"jan": 1, "feb": 2, "mar": 3, "mär": 3, "apr": 4, "may": 5, "mai": 5, "jun": 6, "jul": 7, "aug": 8}
 MONTHS |= {"sep": 9, "oct": 10, "okt": 10, "nov": 11, "dec": 12, "dez": 12}
-_DIGITS = re.compile(r"\d(?:\D{0,17}\d)*")
+# A digit that more numbers or a month follow, or that follows the last letters of a month.
+_HINT = re.compile(
+    rf"""\d(?:[-/.]\d\d?[-/.]\d|(?i:(?:\.|st|nd|rd|th)?\ (?:of\ )?{MONTH}
+    |(?<=(?:[abeäp]r|[au]n|[alnr]y|[aln]i|[ln]e|[iu]l|[ckps]t|e[bcpz]|ch|rz|ug|ov|[a-z]\.)\ \d)))""",
+    re.VERBOSE,
+)
+_BEFORE_HINT, _AFTER_HINT = 12, 28
 
 
-def date_codes(written: str) -> list[str]:
+@lru_cache(maxsize=20_000)
+def date_codes(written: str) -> tuple[str, ...]:
     """A match of ``DATE`` as YYYYMMDD, with 0000 for a missing year. 03/04/2025 has two readings."""
     numbers = re.findall(r"\d+", written)
     year = next((number for number in numbers if len(number) == 4), "0000")
@@ -29,14 +38,23 @@ def date_codes(written: str) -> list[str]:
         readings = [(small[0], small[1])]
     else:
         readings = [(small[1], small[0])] + [(small[0], small[1])] * ("." not in written)
-    return [f"{year}{month:02}{day:02}" for month, day in dict.fromkeys(readings) if 0 < month < 13 and 0 < day < 32]
+    possible = ((month, day) for month, day in dict.fromkeys(readings) if 0 < month < 13 and 0 < day < 32)
+    return tuple(f"{year}{month:02}{day:02}" for month, day in possible)
 
 
 def with_date_codes(text: str) -> str:
     """The text followed by its dates' codes, with and without the year, so that any spelling finds them."""
-    # Looking only around the digits is many times faster than searching all the text.
-    stretches = (text[max(0, digits.start() - 11) : digits.end() + 17] for digits in _DIGITS.finditer(text))
-    codes = list(
-        dict.fromkeys(code for near in stretches for found in DATE.findall(near) for code in date_codes(found))
-    )
-    return " ".join([text, *codes, *(f"0000{code[4:]}" for code in codes)])
+    codes = {code: f"0000{code[4:]}" for found in dates_in(text) for code in date_codes(found)}
+    return " ".join([text, *codes, *codes.values()]) if codes else text
+
+
+def dates_in(text: str) -> Iterator[str]:
+    """The matches of ``DATE``. Looking only around the hints is many times faster than searching all the text."""
+    done = looked = 0
+    while hint := _HINT.search(text, looked):
+        at = hint.start()
+        found = DATE.search(text, max(done, at - _BEFORE_HINT), at + _AFTER_HINT)
+        if found and found.start() <= at:
+            yield found[0]
+            done = found.end()
+        looked = max(done, at + 1)
