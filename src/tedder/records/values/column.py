@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tedder.records.table import Numbers, Precision
 
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _FOOTNOTES = re.compile(r"(?: ?(?:\[[\w ]{1,16}\]|[*†‡§]))++$")
 
 
@@ -23,5 +24,5 @@ class Parsed:
 
 def bare(text: str) -> str:
     """A short text without emphasis, footnote marks and odd spaces."""
-    text = " ".join(text.split()).strip("*_`")
+    text = " ".join((text if text.isascii() else text.translate(_FULL_WIDTH)).split()).strip("*_`")
     return _FOOTNOTES.sub("", text) if text[-1:] in "]†‡§" else text.strip()

@@ -9,16 +9,21 @@ import numpy as np
 
 from tedder.records.table import Numbers, Precision
 from tedder.records.values.column import Parsed, bare
-from tedder.records.values.dates import Moment, WrittenDate, parse_date, seconds_of
+from tedder.records.values.dates import Moment, WrittenDate, full_year, parse_date, seconds_of
 
-_ISO_LINES = re.compile(r"(?:(?!0000)\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?Z?)?\n)*+", re.ASCII)
+_ISO_LINES = re.compile(r"(?:(?!0000)\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?Z?)?\n)*+", re.ASCII)
+_ZONE = re.compile(r"[-+](?<=:\d\d[-+]|\d{3}[-+])[01]\d:\d\d\n")
+_SERIAL_HEADER = re.compile(r"(?i)(?<!to )(?<!to_)(?:\b|_)date$|datum$")
+_STAMP_HEADER = re.compile(r"(?i)timestamp|epoch|^(?:ts|time|date|created|updated)$|_(?:at|ts|date)$")
 _DATE_HEADER = re.compile(
     r"(?i)date|datum|(?:\b|_)(?:day|tag|dt|dob|born|when|month|monat|created|updated|due)(?:\b|_)"
 )
 _STATED_ORDER = re.compile(r"(?i)(dd?|tt)[-/.]mm?[-/.][yj]|mm?[-/.]dd?[-/.]y")
 _COMPACT = re.compile(r"((?:1[6-9]|2[01])\d\d)(\d\d)(\d\d)")
+_SHORT_MONTH = re.compile(r"([^\W\d]{3,9})(?:-| ['’])(\d\d)")
 _SEASON = re.compile(r"(\d{4})[-/](\d\d)")
 _YEAR = re.compile(r"[12]\d{3}")
+_SERIAL_OF_1970 = 25569
 _LONGEST = 70
 _UNCLEAR_YEARS = (range(2035, 2040), range(1940, 1950))
 _seconds = lru_cache(maxsize=20_000)(seconds_of)
@@ -28,12 +33,13 @@ _Cell = tuple[WrittenDate, float | None]
 
 def read_dates(values: list[str], name: str = "") -> Parsed | None:
     """A column's distinct values as seconds since 1970. None if they only look like dates."""
-    if parsed := _read_iso(values):
+    if parsed := _read_iso(values) or _read_counted(values, name):
         return parsed
     is_named = bool(_DATE_HEADER.search(name))
     texts = [bare(value) if len(value) <= _LONGEST else "" for value in values]
     if is_named:
         texts = ["-".join(match.groups()) if (match := _COMPACT.fullmatch(text)) else text for text in texts]
+    texts = [f"{m[1]} {full_year(int(m[2]))}" if (m := _SHORT_MONTH.fullmatch(text)) else text for text in texts]
     cells = [parse_date(text) for text in texts]
     dates = [cell[0] for cell in cells if cell]
     years = sum(1 for text in texts if _YEAR.fullmatch(text))
@@ -52,13 +58,37 @@ def read_dates(values: list[str], name: str = "") -> Parsed | None:
 
 def _read_iso(values: list[str]) -> Parsed | None:
     joined = "\n".join(values) + "\n"
+    if ":" in joined[:20]:
+        joined = _ZONE.sub("\n", joined).replace(",", ".")
     if joined.count("\n") != len(values) or not _ISO_LINES.fullmatch(joined):
         return None
     try:
         moments = np.array(joined.replace("Z", "").split("\n")[:-1], dtype="datetime64[us]")
     except ValueError:
         return None
-    numbers = moments.astype(np.int64) / 1e6
+    return _exact(moments.astype(np.int64) / 1e6)
+
+
+def _read_counted(values: list[str], name: str) -> Parsed | None:
+    """Dates as Unix seconds or milliseconds, or as the day numbers of a spreadsheet."""
+    is_serial, is_stamp = _SERIAL_HEADER.search(name), _STAMP_HEADER.search(name)
+    if not (is_serial or is_stamp):
+        return None
+    try:
+        numbers = np.array(values, dtype=np.float64)
+    except ValueError:
+        return None
+    low, high = numbers.min(), numbers.max()
+    if is_serial and low > 20_000 and high < 60_000:
+        numbers = np.round((numbers - _SERIAL_OF_1970) * 86400)
+    elif is_stamp and low > 9e11 and high < 2.5e12:
+        numbers /= 1000
+    elif not (is_stamp and low > 9e8 and high < 2.5e9):
+        return None
+    return _exact(numbers)
+
+
+def _exact(numbers: Numbers) -> Parsed:
     return Parsed(numbers, precision="second" if (numbers % 86400).any() else "day")
 
 

@@ -22,7 +22,7 @@ _DAY = rf"""\d{{4}}(?P<a>[-/.])\d\d?(?P=a)\d\d?
     |\d\d?(?P<b>[-/.])\d\d?(?P=b)(?:\d{{4}}|\d\d)|\d\d?\.\ \d\d?\.\ \d{{4}}
     |\d{{4}}(?P<c>[-/ ]){_MONTH}(?P=c)\d\d?(?!,?\ \d{{4}})(?![\d:])
     |\d\d?(?P<d>[-/.]?){_MONTH}(?P=d)(?:\d{{4}}|\d\d)
-    |\d\d?(?:\.|{_NTH})?[- ]?(?:of\ )?{_MONTH}(?:,?\ (?:{_YEAR}|['’]\d\d|\d\d$))?
+    |\d\d?(?:\.|{_NTH})?[- ]?(?:of\ )?{_MONTH}(?!\.?\ \d\d?,\ \d{{4}})(?:,?\ (?:{_YEAR}|['’]\d\d|\d\d$))?
     |{_MONTH}[-/]\d\d?[-/](?:\d{{4}}|\d\d)
     |{_MONTH}\ {{1,2}}(?:the\ )?\d\d?{_NTH}?(?!\w|[:.]\d)(?:(?:,\ ?|\ )(?:{_YEAR}|['’]\d\d))?
     |{_MONTH}(?:,?\ |\ of\ |[-/]){_YEAR}
@@ -77,6 +77,7 @@ def find_dates(text: str) -> list[DateMention]:
         days = [day for order, day in written.orders.items() if order != "ymd"] or list(written.orders.values())
         time = _read_time(match)
         end = match.end() if time else match.end("day")
+        end -= text[end - 1] == "." and text[end - 2].isalpha()
         if match["year"] and not any(day.year == int(match["year"]) for day in days) and time:
             end = match.start("year") - 1
         if readings := [Moment(*day[:3], *time) for day in dict.fromkeys(days)]:
@@ -122,7 +123,7 @@ def _read_day(text: str, late_year: str | None) -> WrittenDate:
     month = next((MONTHS[name[:3]] for name in names if name[:3] in MONTHS), None)
     is_short = year is None and len(small) == (2 if month else 3)
     if is_short:
-        year = _full_year(small[-1])
+        year = full_year(small[-1])
     elif year is None and late_year:
         year = int(late_year)
     if month:
@@ -136,12 +137,12 @@ def _read_day(text: str, late_year: str | None) -> WrittenDate:
     else:
         orders = {"dmy": Moment(year, small[1], small[0]), "mdy": Moment(year, small[0], small[1])}
         if is_short and len(numbers[0]) == 2:
-            orders["ymd"] = Moment(_full_year(small[0]), small[1], small[2])
+            orders["ymd"] = Moment(full_year(small[0]), small[1], small[2])
     is_weak = is_short and not month and "/" not in text and len(text) < 8
     return WrittenDate({order: day for order, day in orders.items() if _exists(day)}, is_short, is_weak)
 
 
-def _full_year(short: int) -> int:
+def full_year(short: int) -> int:
     return short + (2000 if short < CENTURY_TURN else 1900)
 
 

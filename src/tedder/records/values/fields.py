@@ -22,6 +22,9 @@ _MARKS = {"", "?", "n/a", "N/A", "N/a", "n.a.", "N.A.", "null", "NULL", "(null)"
 _MARKS |= {"#N/A", "#NV", "k.A.", "k. A.", "(blank)"} | _DASHES
 _MARKS_AMONG_NUMBERS = {"na", "none", "null", "nan", "unknown", "unbekannt", "missing", "tbd", "tba", "n.d.", "."}
 _MARKS_AMONG_NUMBERS |= {"..", "...", "…", "not available", "not applicable", "no data", "$-", "$ -", "- €"}
+_MARKS_AMONG_NUMBERS |= {
+    cased(mark) for mark in _MARKS_AMONG_NUMBERS for cased in (str.upper, str.title, str.capitalize)
+}
 _FLAGS = [("yes", "no"), ("true", "false"), ("y", "n"), ("ja", "nein"), ("wahr", "falsch"), ("✓", "✗"), ("✔", "✘")]
 _FLAG_NUMBERS = {word: float(word == pair[0]) for pair in _FLAGS for word in pair}
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b]")
@@ -56,7 +59,7 @@ def field_from_codes(
     texts = [value.strip() for value in values]
     counts = np.bincount(codes[codes != MISSING], minlength=len(texts))
     kept = _without(_missing_marks(texts), texts, np.flatnonzero(counts).tolist())
-    odd_marks = {text for text in texts if len(text) < 15 and text.lower() in _MARKS_AMONG_NUMBERS}
+    odd_marks = _MARKS_AMONG_NUMBERS.intersection(texts)
     typed = _without(odd_marks, texts, kept)
     kind, parsed = _read_typed([texts[i] for i in typed], counts[typed], name, decimal)
     kept = typed if parsed else kept
@@ -123,7 +126,7 @@ def _read_typed(texts: list[str], counts: _Counts, name: str, decimal: Decimal) 
             continue
         if _share(parsed := read(texts, name), counts) >= _TYPED_SHARE:
             # Times under a minute look like plain numbers.
-            is_partial = kind == "number" and _share(parsed, counts) < 1
+            is_partial = kind == "number" and any(":" in text for text in texts)
             if is_partial and _share(clocks := read_clocks(texts, name), counts) > _share(parsed, counts):
                 return "clock", clocks
             return kind, parsed

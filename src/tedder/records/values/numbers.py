@@ -32,11 +32,13 @@ _COMMA = re.compile(r"\d*,\d+|\d+|[1-9]\d{0,2}(?:[. '’]\d{3})+(?:,\d+)?")
 _POINT_DIGITS = str.maketrans("", "", ", '’")
 _COMMA_DIGITS = str.maketrans(",", ".", ". '’")
 _PLAIN_LINES = re.compile(r"(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,20})?\n)*+")
+_PLAIN = re.compile(r"-?[0-9]{1,20}(\.(?:[0-9]{1,2}|[0-9]{4,20}))?")
 _NO_THOUSANDS = re.compile(r"\.(?!\d{3}\n)|^-?(?:0|\d{4,})\.", re.MULTILINE)
 _CODE = re.compile(r"0\d{2,}|\d{16,}|\+\d{10,}")
 _ADDRESS = re.compile(r"(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(?:25[0-5]|2[0-4]\d|1?\d?\d)")
 _VERSION = re.compile(r"\d{1,3}\.\d\d?\.\d{1,3}")
 _CODE_HEADER = re.compile(r"(?i)(?:\b|_)(?:(?:tele)?phone|telefon|tel|fax|version|isbn)(?:[ _](?:number|no|nr))?\W*$")
+_FILE_SIZE = re.compile(r"\d{3}B|[\d.,]+G")
 _ORDINALS = ("st", "nd", "rd", "th", "am", "pm")
 _LONGEST = 60
 
@@ -111,6 +113,8 @@ def _are_codes(values: list[str]) -> bool:
 
 
 def _parse(text: str, letters_scale: bool = False) -> _Written | None:
+    if plain := _PLAIN.fullmatch(text):
+        return _Written(float(text), None if plain[1] else float(text))
     if len(text) > _LONGEST or not (match := _NUMBER.fullmatch(bare(text))):
         return None
     opened = bool(match["open"]) + (match["inner"] == "(")
@@ -152,8 +156,8 @@ def _readings(match: re.Match[str], power: int, is_negative: bool, unit: str = "
 
 def _with_units(cells: list[_Written | None], values: list[str]) -> list[_Written | None]:
     """An unknown word is a unit only if most cells have it: "12 crates" is a number, "12 Monkeys" is not."""
-    units = Counter(unit_key(cell.unit) for cell in cells if cell)
-    if any(cell.is_scaled for cell in cells if cell) and not any(value.endswith("G") for value in values):
+    units = Counter(unit_key(cell.unit) for cell in cells if cell and cell.unit)
+    if any(cell.is_scaled for cell in cells if cell) and not any(map(_FILE_SIZE.fullmatch, values)):
         cells = [_parse(value, letters_scale=True) for value in values]
     return [
         cell
@@ -172,7 +176,7 @@ def _mixed_units(numbers: list[_Written], units: list[str], of_header: str) -> s
     if is_known(of_header) and unit_key(of_header) != unit_key(units[0]):
         return f"it mixes {of_header} and {units[0]}"
     is_fraction = units == ["%"] and all(abs(cell.read(".")) <= 1 for cell in numbers if not cell.unit)
-    is_size = units == ["B"] and any(cell.is_scaled for cell in numbers)
+    is_size = units[0] in ("B", "G") and any(cell.is_scaled for cell in numbers)
     return f"only some of its values are in {units[0]}" if is_fraction or is_size else None
 
 

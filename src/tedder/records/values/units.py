@@ -1,6 +1,7 @@
 """Currencies and units of measure, in a cell or in a header."""
 
 import re
+from functools import lru_cache
 
 SIGNS = "$€£¥₹₩₽₺₪₫₱₦฿¢"
 _CODES = (
@@ -21,12 +22,14 @@ _BRACKETED = re.compile(r"[(\[](?:in )?([^()\[\]]{1,20})[)\]]\W{0,3}$")
 _EVERYDAY_WORDS = set("in us min d b t l w s m g h pa bar day week month year hour minute second db foot".split())
 
 
+@lru_cache(maxsize=1000)
 def plain_unit(unit: str) -> str:
     """One spelling for each unit."""
     unit = unit.rstrip(".")
     return _SAME.get(unit) or _SAME.get(unit.lower(), unit)
 
 
+@lru_cache(maxsize=1000)
 def unit_key(unit: str) -> str:
     """Equal for "Years" and "year"."""
     return unit.lower().removesuffix("s") if len(unit) > 3 else unit.lower()
@@ -36,6 +39,7 @@ def is_currency(unit: str) -> bool:
     return bool(_IS_CURRENCY.fullmatch(unit))
 
 
+@lru_cache(maxsize=1000)
 def is_known(unit: str) -> bool:
     return unit_key(unit) in _MEASURES or is_currency(unit)
 

@@ -23,6 +23,9 @@ def build_table(group: list[Piece], file: PurePath) -> Table | None:
         return None
     fields = draft.fields()
     draft.fit[find_shifted(draft.rows, fields, draft.delimiter)] = False
+    # Under another header that starts with the same name, the columns mean other things.
+    if fields[0].kind != "text" and draft.header[0] and draft.header[0] in draft.columns[0]:
+        draft.fit[draft.columns[0].index(draft.header[0]) :] = False
     totals, unsure = find_totals(fields, draft.section_starts())
     draft.fit &= ~unsure
     if totals.any() and not totals.all():
@@ -55,7 +58,7 @@ class _Draft:
         self.rows = [row for part in parts for row in part.rows]
         self.left_out = [text for part in parts for text in part.left_out]
         self.fit = np.array([i not in part.unsure for part in parts for i in range(len(part.rows))], bool)
-        self.starts = np.cumsum([len(part.rows) for part in parts]).tolist()
+        self.starts: list[int] = np.cumsum([len(part.rows) for part in parts]).tolist()
         self.delimiter = delimiter_of((group[0].header or group[0].rows)[-1])
         self.header = _widened(group[0].names, self.rows)[:_MAX_COLUMNS]
         self.names = unique_names(self.header)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from tedder.documents import document
 from tedder.documents.document import Block, Heading, Lines, Paragraph, Row
 from tedder.records.finding.drawn.headers import read_header
-from tedder.records.finding.drawn.plain import plain_table
+from tedder.records.finding.drawn.plain import plain_table, ruled_table
 from tedder.records.values.fields import fold, kind_of
 
 _MAX_TITLE_LENGTH = 150
@@ -46,7 +46,12 @@ def find_pieces(blocks: list[Block]) -> tuple[list[Piece], list[Block]]:
     headings: list[Heading] = []
     between: list[Block] = []
     for block in blocks:
-        table = plain_table(block) if isinstance(block, Lines | Paragraph) else block
+        table: Block | None = block
+        if isinstance(block, Lines | Paragraph):
+            if between and (table := ruled_table(between[-1], block)) and isinstance(between[-1], Heading):
+                headings = headings[:-1]
+            else:
+                table = plain_table(block)
         if isinstance(table, document.Table) and table.rows:
             piece = _piece(table, headings, between)
             if pieces and _continue(pieces[-1], piece, between):

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from tedder.documents.document import Lines, Paragraph, Row, Table
+from tedder.documents.document import Block, Heading, Lines, Paragraph, Row, Table
 from tedder.documents.tables import table_blocks
 from tedder.records.values.fields import kind_of
 
@@ -23,6 +23,8 @@ def plain_table(block: Lines | Paragraph) -> Table | None:
         return None
     lines = block.text.split("\n")
     numbered = [(i, line) for i, line in enumerate(lines) if not (_RULE.fullmatch(line) or _ROW_COUNT.fullmatch(line))]
+    if numbered and not (_GAP.search(title := numbered[0][1]) or _BAR.search(title) or "\t" in title):
+        del numbered[0]
     texts = [line for _, line in numbered]
     if len(texts) < 3 or not (grid := _parted(texts) or _aligned(texts)):
         return None
@@ -35,10 +37,25 @@ def plain_table(block: Lines | Paragraph) -> Table | None:
         for cells, (offset, text) in zip(grid, numbered, strict=True)
     ]
     has_rule = numbered[1][0] > numbered[0][0] + 1 and bool(lines[numbered[0][0] + 1].strip())
-    if not (has_rule or _BAR.search(texts[0]) or _labels_values(grid)):
+    has_figures = any(name[:1].isdigit() and not (name.isdecimal() and len(name) == 4) for name in grid[0])
+    if not has_rule and (has_figures or not (_BAR.search(texts[0]) or _labels_values(grid))):
         return None
     tables = table_blocks(rows, 1 if has_rule else None)
     return tables[0] if tables and isinstance(tables[0], Table) and tables[0].header else None
+
+
+def ruled_table(above: Block, block: Lines | Paragraph) -> Table | None:
+    """A header over a row of dashes reads as a heading, and the rows as its text."""
+    if not (isinstance(above, Heading) and above.line and block.line == above.line + 2 and _GAP.search(above.text)):
+        return None
+    # The reader strips the indent, so the columns are told by their gaps.
+    lines = [above.text, "---", *block.text.split("\n")]
+    grid = [re.split(r" {2,}", line.strip()) for line in lines if not _RULE.fullmatch(line)]
+    if len(set(map(len, grid))) > 1 or len(grid) < 3:
+        return plain_table(Lines("\n".join(lines), block.page, above.line))
+    places = [(line, number) for number, line in enumerate(lines, above.line) if not _RULE.fullmatch(line)]
+    rows = [Row(cells, line, block.page, number) for cells, (line, number) in zip(grid, places, strict=True)]
+    return Table(rows[:1], rows[1:])
 
 
 def _parted(lines: list[str]) -> list[list[str]] | None:
@@ -72,7 +89,7 @@ def _aligned(lines: list[str]) -> list[list[str]] | None:
 
 
 def _labels_values(grid: list[list[str]]) -> bool:
-    if any(kind_of(name) != "text" for name in grid[0] if not (name.isdecimal() and len(name) == 4)):
+    if any(kind_of(name) != "text" for name in grid[0] if not name.isdecimal()):
         return False
     columns = zip(*grid[1:6], strict=False)
     return any(any(column) and all(kind_of(cell) != "text" for cell in column if cell) for column in columns)

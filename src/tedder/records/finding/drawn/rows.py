@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from tedder.documents.document import Row
 from tedder.records.finding.drawn.pieces import Piece
-from tedder.records.finding.drawn.totals import is_total_label
+from tedder.records.finding.drawn.total_labels import is_total_label
 from tedder.records.values.fields import kind_of
 
 _NOTE = re.compile(
@@ -93,8 +93,11 @@ class _Roles:
         heads = [index for index in lone if index < self.last and index + 1 not in lone]
         is_dense = sum(len(row.cells) - row.cells.count("") for row in self.sample) > 2.5 * len(self.sample)
         is_spaced = len(full) >= 2 * len(heads) and not any(index > self.last and self._fits(index) for index in lone)
-        self.is_sectioned = len(heads) > 1 and heads[0] < self.first and is_spaced
-        self.may_be_sectioned = is_dense and self.first > 0
+        is_regular = len(heads) > 1 and heads[0] < self.first and is_spaced
+        # With two columns, a banner looks just like a name whose number is missing.
+        is_marked = all(lone[index].isupper() for index in heads) or any(map(is_total_label, self.columns[0]))
+        self.is_sectioned = is_regular and (is_dense or is_marked)
+        self.may_be_sectioned = is_regular or (is_dense and self.first > 0)
         self.of = {index: self._role(index) for index in lone}
 
     def lacks_first_banner(self) -> bool:

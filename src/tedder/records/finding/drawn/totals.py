@@ -1,33 +1,21 @@
 """Find the rows that sum up others, by their labels, their gaps and their arithmetic."""
 
 import re
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tedder.records.finding.drawn.total_labels import NONE, STATISTIC, SURE, TOTAL, label_strength, row_strengths
 from tedder.records.table import MISSING, Field, Mask, Numbers
 
-_LABEL = re.compile(
-    r"""(?P<sure>(?:(?:grand|sub|overall)[- ]?totals?|(?:zwischen|gesamt|end)summe|gesamtergebnis|übertrag
-            |(?:carried|brought)\ forward)(?![-\w]).*|.*\ (?:sub-?total|zwischensumme)|totals|summe|insgesamt|totals?:)
-    |(?P<total>(?:total|sum|gesamt|gesamtbetrag|totale|totaal|totalt|σ|∑)(?:\ ?\(.*\))?):?
-    |(?P<statistic>(?:average|avg|mean|median|min|max|minimum|maximum|count|std\.?\ ?dev|durchschnitt|mittelwert|ø)
-        \.?(?:\ .*)?|.*\ (?:average|avg)):?
-    |(?P<maybe>(?:totals?|sum|summe|gesamt\w*|all|alle|overall)\b.*|.*\b(?:totals?|gesamt|summe|ergebnis|insgesamt)):?""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_HINT = re.compile(r"total|sum|gesamt|ergebnis|übertrag|forward|all|av|me|m[ia][nx]|count|std|schnitt|mittel|[øσ∑]")
-_NONE, _MAYBE, _STATISTIC, _TOTAL, _SURE = range(5)
-_STRENGTHS = {"maybe": _MAYBE, "statistic": _STATISTIC, "total": _TOTAL, "sure": _SURE}
-_MAX_LABEL_LENGTH = 60
+_PERIOD = re.compile(r"(?i)(?:[QH][1-4]|FY|YTD|(?:full )?year|jahr)(?: ?\d{2,4})?")
+_SURCHARGE = re.compile(r"(?i)(?:sales )?(?:tax|vat|gst|mwst|ust|shipping|delivery|versand|discount|rabatt|tip)\b")
+_MAX_TAIL = 4
 _MAX_PATTERNS = 12
 _REACH = 12
 
 _Rows = NDArray[np.intp]
-
-
-def is_total_label(text: str) -> bool:
-    return _strength(text) >= _TOTAL
 
 
 def find_totals(fields: list[Field], starts: list[int]) -> tuple[Mask, Mask]:
@@ -36,22 +24,10 @@ def find_totals(fields: list[Field], starts: list[int]) -> tuple[Mask, Mask]:
     finder.add_labelled()
     finder.add_unlabelled()
     finder.add_closing()
+    finder.add_periods()
+    finder.add_tail()
     finder.add_by_sum_alone()
     return finder.totals, finder.unsure & ~finder.totals
-
-
-def _strength(text: str) -> int:
-    if len(text) > _MAX_LABEL_LENGTH or not _HINT.search(text.lower()):
-        return _NONE
-    match = _LABEL.fullmatch(" ".join(text.split()).strip("*_=- "))
-    return _STRENGTHS[match.lastgroup or ""] if match else _NONE
-
-
-def _row_strengths(field: Field) -> _Rows:
-    strengths = np.zeros(len(field.values) + 1, np.intp)
-    texts = np.arange(len(field.values)) if field.kind == "text" else np.flatnonzero(np.isnan(field.numbers))
-    strengths[texts] = [_strength(field.values[index]) for index in texts.tolist()]
-    return strengths[field.codes]
 
 
 class _Finder:
@@ -61,52 +37,71 @@ class _Finder:
         amounts = [field.row_numbers() for field in fields if field.kind in ("number", "clock")]
         self.numbers = np.column_stack(amounts or [np.full(self.count, np.nan)])
         self.has_numbers = ~np.isnan(self.numbers).all(axis=1)
-        self.strengths = np.zeros(self.count, np.intp)
+        by_field = [row_strengths(field) for field in fields]
+        self.strengths: NDArray[np.int8] = reduce(np.maximum, by_field)
+        unlabelled = self.strengths == NONE
         # For each row: which of the columns that describe a record it leaves empty, and whether it fills any.
         self.gaps = np.zeros(self.count, np.int64)
         self.is_described = np.zeros(self.count, bool)
-        for index, field in enumerate(fields):
-            strengths = _row_strengths(field)
-            self.strengths = np.maximum(self.strengths, strengths)
+        for index, (field, strengths) in enumerate(zip(fields[:60], by_field, strict=False)):
             filled = field.codes != MISSING
-            if (field.kind not in ("number", "clock") or not index) and index < 60 and filled.mean() >= 0.5:
+            is_usual = filled[unlabelled].sum() * 2 >= unlabelled.sum()
+            if (field.kind not in ("number", "clock") or not index) and is_usual:
                 self.gaps |= (~filled).astype(np.int64) << index
-                self.is_described |= filled & (strengths == _NONE)
+                self.is_described |= filled & (strengths == NONE)
         self.labels = [field for field in fields if field.kind == "text"]
         self.totals = np.zeros(self.count, bool)
         self.unsure = np.zeros(self.count, bool)
 
     def add_labelled(self) -> None:
         strengths = self.strengths
-        labelled = (strengths != _NONE) & (strengths != _STATISTIC)
+        labelled = (strengths != NONE) & (strengths != STATISTIC)
         if not labelled.any():
             return
         # A label in a row with gaps that no ordinary row has.
         has_odd_gaps = (self.gaps != 0) & ~np.isin(self.gaps, self._usual_gaps())
-        self.totals |= (strengths == _SURE) & (
-            (self.gaps != 0) | ~self.is_described | ((strengths == _SURE).mean() < 0.5)
+        self.totals |= (strengths == SURE) & (
+            (self.gaps != 0) | ~self.is_described | ((strengths == SURE).mean() < 0.5)
         )
-        self.totals |= labelled & has_odd_gaps & ((strengths == _TOTAL) | (self.has_numbers & ~self.is_described))
-        for candidates in (labelled, strengths == _TOTAL):
+        is_zero = ~np.nan_to_num(self.numbers).any(axis=1)
+        is_large = (np.abs(self.numbers) >= np.abs(np.roll(self.numbers, 1, axis=0))).any(axis=1)
+        suspects = labelled & has_odd_gaps & ((strengths == TOTAL) | (self.has_numbers & ~self.is_described))
+        self.totals |= suspects & ~self.is_described & (is_zero | is_large)
+        self.unsure |= suspects
+        self._add_proven(labelled)
+        self._settle_category()
+
+    def _add_proven(self, labelled: Mask) -> None:
+        strengths = self.strengths
+        for candidates in (labelled, strengths == TOTAL):
             rows = np.flatnonzero(candidates & ~self.totals)
             proven = self._evidence(rows, tolerance=0.002) > 0
             # A row that is filled in like any record may be a film or a firm, and its sum a coincidence.
             is_full = self.is_described[rows] & (self.gaps[rows] == 0)
             if self._evidence(rows, tolerance=0)[is_full].sum() < 4:
-                proven &= ~is_full | ((strengths[rows] == _TOTAL) & np.isin(rows + 1, self.starts))
+                proven &= ~is_full | ((strengths[rows] == TOTAL) & np.isin(rows + 1, self.starts))
             if proven.sum() * 2 >= len(rows) > 0:
                 # So are the like rows over a group of one, or with a slip in the sum.
                 proven |= self._evidence(rows, tolerance=0.002, least=1) > 0
-                proven |= (strengths[rows] == _TOTAL) & (proven[strengths[rows] == _TOTAL].sum() > 1)
+                proven |= (strengths[rows] == TOTAL) & (proven[strengths[rows] == TOTAL].sum() > 1)
                 self.totals[rows[proven]] = True
             else:
                 self.totals[rows[self._evidence(rows, tolerance=0) > 3]] = True
-        rows = np.flatnonzero((strengths == _TOTAL) & ~self.totals)
-        others = ~self.totals & (strengths != _TOTAL)
+
+    def _settle_category(self) -> None:
+        """Total may be one value among a column's others: the sum of them, or just a word, as in "total loss"."""
+        rows = np.flatnonzero((self.strengths == TOTAL) & ~self.totals)
+        others = ~self.totals & (self.strengths != TOTAL)
         if len(rows) > 1 and others.sum() >= 2 * len(rows):
-            # In long tables, Total is one more category, wherever its rows stand.
             own = np.nansum(self.numbers[rows], axis=0, keepdims=True)
-            self.totals[rows] = _digits_matched(own, np.nansum(self.numbers[others], axis=0), 0.002)[0] > 0
+            self.totals[rows] = _digits_matched(own, np.nansum(self.numbers[others], axis=0), 0.005)[0] > 0
+        rows = rows[~self.totals[rows]]
+        if len(rows) and others.sum() > 1:
+            # One that dwarfs all records is hardly one of them.
+            is_huge = np.asarray((self.numbers[rows] > 1.5 * np.fmax.reduce(np.abs(self.numbers[others]))).any(axis=1))
+            self.unsure[rows] |= is_huge
+            if len(ordinary := rows[self.is_described[rows] & ~is_huge]) > max(1, is_huge.sum()):
+                self.strengths[ordinary], self.unsure[ordinary] = NONE, False
 
     def add_unlabelled(self) -> None:
         patterns, counts = np.unique(self.gaps[~self.totals & self.has_numbers & (self.gaps != 0)], return_counts=True)
@@ -128,11 +123,27 @@ class _Finder:
             for row in range(first, end):
                 if not self.totals[row]:
                     self._judge_closing(row, start)
-        # A Total elsewhere that dwarfs all records is hardly one of them.
-        rows = np.flatnonzero((self.strengths == _TOTAL) & ~self.totals)
-        records = self.numbers[~self.totals & (self.strengths != _TOTAL)]
-        if len(rows) and len(records) > 1:
-            self.unsure[rows] |= (self.numbers[rows] > 1.5 * np.fmax.reduce(np.abs(records))).any(axis=1)
+
+    def add_periods(self) -> None:
+        """Quarters and years among months."""
+        for field in self.labels[:1] if self.count < 10_000 else []:
+            is_period = np.array([*(bool(_PERIOD.fullmatch(value)) for value in field.values), False])[field.codes]
+            rows = np.flatnonzero(is_period & ~self.totals)
+            if 0 < len(rows) * 2 < self.count and (self._evidence(rows, tolerance=0) > 0).mean() > 0.7:
+                self.totals[rows] = True
+
+    def add_tail(self) -> None:
+        """The few rows under a closing total, such as tax and head counts."""
+        near_end = np.flatnonzero(self.totals[-2 * _MAX_TAIL :]) + max(0, self.count - 2 * _MAX_TAIL)
+        for total in near_end.tolist():
+            above = np.flatnonzero(~self.totals[:total])
+            tail = np.flatnonzero(~self.totals[total:]) + total
+            if len(above) < 2 or len(tail) > _MAX_TAIL:
+                continue
+            self.totals[tail] = (self.gaps[tail] != 0) & ~np.isin(self.gaps[tail], self.gaps[above])
+            for row in tail.tolist():
+                is_surcharge = any(_SURCHARGE.match(field.text_at(row) or "") for field in self.labels)
+                self.unsure[row] |= is_surcharge or (self.totals.sum() == 1 and len(self.starts) == 2)
 
     def add_by_sum_alone(self) -> None:
         """A first or last row with any label, such as World, that is the sum of all the others."""
@@ -149,10 +160,13 @@ class _Finder:
             if evidence > 3:
                 self.totals[row] = True
                 return
-            self.unsure[row] |= evidence == 3
+            self.unsure[row] |= evidence == 3 or (evidence == 2 and len(others) > 3 and not self.labels)
+            if len(others) > 4 and _digits_matched(own, sums, 0.005)[0] > 3:
+                self.totals[row] = self.gaps[row] != 0
+                self.unsure[row] = True
 
     def _usual_gaps(self) -> NDArray[np.int64]:
-        patterns, counts = np.unique(self.gaps[self.strengths == _NONE], return_counts=True)
+        patterns, counts = np.unique(self.gaps[self.strengths == NONE], return_counts=True)
         return patterns[counts > 1]
 
     def _may_close(self, row: int) -> bool:
@@ -161,28 +175,31 @@ class _Finder:
     def _judge_closing(self, row: int, start: int) -> None:
         strength, own = self.strengths[row], self.numbers[row]
         records = self.numbers[start:row][~self.totals[start:row]]
-        if len(records) < 2 and strength != _TOTAL:
+        if len(records) < 2 and strength != TOTAL:
             return
         is_bare = not self.is_described[row]
         is_zero = not np.nan_to_num(own).any()
         is_largest = len(records) > 0 and bool((own >= np.fmax.reduce(records)).any())
-        is_statistic = len(records) > 1 and _is_statistic(own, records, is_named=bool(strength == _STATISTIC))
-        if strength == _TOTAL and (is_bare or self.gaps[row]):
+        is_statistic = len(records) > 1 and _is_statistic(own, records, is_named=bool(strength == STATISTIC))
+        if strength == TOTAL and (is_bare or self.gaps[row]):
             self.totals[row] = is_zero or is_largest or is_statistic or self.gaps[row] or (records < 0).any()
             self.unsure[row] = True
-        elif strength == _TOTAL:
-            self.unsure[row] = len(records) > 1 and bool((own > 1.5 * np.fmax.reduce(np.abs(records))).any())
-        elif strength and (is_bare or self.gaps[row]) and not self._label_recurs(row):
-            self.totals[row] = is_statistic or self.totals[row - 1] or (is_bare and self.gaps[row])
-            self.unsure[row] = strength == _STATISTIC and self.has_numbers[row]
+        elif strength and (is_bare or self.gaps[row]) and not self._is_ordinary_label(row):
+            self.totals[row] = (
+                (is_statistic and strength == STATISTIC) or self.totals[row - 1] or (is_bare and self.gaps[row])
+            )
+            self.unsure[row] = strength == STATISTIC and self.has_numbers[row]
         elif not strength and self.has_numbers[row] and (self.gaps[start:row] != self.gaps[row]).all():
             self.totals[row] = is_zero or is_statistic or self.totals[row - 1]
             self.unsure[row] = is_largest
 
-    def _label_recurs(self, row: int) -> bool:
-        """Whether its label is a category, as Average is among ratings."""
+    def _is_ordinary_label(self, row: int) -> bool:
+        """Whether its label is a category, as Average is among ratings, or a name like Max."""
+        is_alone = np.count_nonzero(self.strengths[row - 1 : row + 2]) == 1
         for field in self.labels:
-            if _strength(field.text_at(row) or ""):
+            if label_strength(label := field.text_at(row) or ""):
+                if is_alone and label[:4].strip() in ("Max", "Min") and (not self.gaps[row] or " " in label):
+                    return True
                 return bool((field.codes == field.codes[row]).sum() >= len(self.starts))
         return False
 
@@ -210,10 +227,11 @@ def _digits_matched(own: Numbers, sums: Numbers, tolerance: float) -> _Rows:
     """The more digits agree, the less likely it is chance. Small matches count only if most columns have them."""
     size = np.abs(np.nan_to_num(own))
     matches = (size > 0) & (np.abs(own - sums) <= size * (tolerance + 1e-9) + np.where(size > 10, 0.011, 0))
-    digits = np.floor(np.log10(np.maximum(size, 1))) + 1 + 2 * (size % 1 > 0)
-    for power in range(1, 10):
-        digits -= (size % 10**power == 0) & (size > 0)
-    total = (digits * matches).sum(axis=1).astype(np.intp)
+    matched = size[matches]
+    zeros = sum(matched % 10**power == 0 for power in range(1, 10))
+    digits = np.zeros_like(size)
+    digits[matches] = np.floor(np.log10(np.maximum(matched, 1))) + 1 + 2 * (matched % 1 > 0) - zeros
+    total = digits.sum(axis=1).astype(np.intp)
     return np.where((total > 2) | (matches.sum(axis=1) * 2 >= (size > 0).sum(axis=1)), total, 0)
 
 
