@@ -1,0 +1,145 @@
+"""Put a table together from dated entries."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import PurePath
+
+import numpy as np
+
+from tedder.core.language import GERMAN, detect_language
+from tedder.records.finding.prose.columns import collect
+from tedder.records.finding.prose.dating import DateShapes
+from tedder.records.finding.prose.entries import Dated
+from tedder.records.finding.prose.fields import (
+    constants,
+    event_field,
+    group_field,
+    heading_fields,
+    is_wording,
+    name_the_rest,
+)
+from tedder.records.finding.prose.merging import Group, merge
+from tedder.records.finding.prose.reading import Sentences, spread
+from tedder.records.finding.prose.rows import fit_rows, rows_of_entries
+from tedder.records.finding.prose.statements import statement_fields
+from tedder.records.finding.prose.tokens import DATE
+from tedder.records.table import MISSING, Field, Integers, Mask, Table, Units
+from tedder.records.values.dates import find_dates
+from tedder.records.values.fields import make_field
+
+LEAST_ROWS = 5
+_MOST_ABOUT = 8
+_RELEASE_NOTES = re.compile(r"change[-_ ]?log|changes|release|what'?s[-_ ]?new|\bnews\b|versions?\b", re.IGNORECASE)
+_CHANGE = re.compile(r"(?:add|fix|remov|chang|updat|improv|deprecat|support|releas|bump|v?\d+\.\d)", re.IGNORECASE)
+
+
+def patterned_table(dated: Dated, name: str, shapes: DateShapes) -> Table | None:
+    sentences = Sentences(dated.bodies, shapes)
+    sentences.read()
+    if len(sentences.unread()) == len(sentences.ids):
+        return None
+    row_of_entry = rows_of_entries(dated, sentences)
+    row_of_sentence = row_of_entry[sentences.entries]
+    found = collect(sentences, row_of_sentence)
+    groups = merge(found.columns, int(row_of_entry[-1]) + 1)
+    wordings = [group for group in groups if is_wording(group, groups)]
+    groups = [group for group in groups if group not in wordings]
+    fit, kinds = fit_rows(groups, sentences, row_of_sentence)
+    if fit.sum() < max(LEAST_ROWS, 0.4 * len(fit)) or all(g.columns[0].slot.kind == "free" for g in groups):
+        return None
+    firsts = _firsts(row_of_entry)
+    dates, groups = _dates(dated, firsts, groups, fit, shapes)
+    if not any(dates) and len(sentences.unread()) > 0.6 * len(sentences.ids):
+        return None
+    is_german = detect_language(" ".join(spread(dated.bodies, 20))) == GERMAN
+    fields = [group_field(group, fit, is_german) for group in groups] + statement_fields(found.statements, fit)
+    fields += filter(None, [event_field(kinds, found, fit)])
+    table = _table(dated, firsts, name, fit, dates, fields)
+    table.constants = constants(found, wordings, fit)
+    return table
+
+
+def free_form_table(dated: Dated, name: str) -> Table | None:
+    """A diary without patterns: one row for each date, so that its entries can be counted."""
+    opens = np.array([opens and date is not None for opens, date in zip(dated.opens, dated.dates, strict=True)])
+    firsts = np.flatnonzero(opens).tolist()
+    if (
+        len(firsts) < LEAST_ROWS
+        or firsts[0] > 0.3 * len(opens) + 2
+        or len(firsts) < 0.7 * sum(dated.opens[firsts[0] :])
+    ):
+        return None
+    sample = spread(dated.bodies, 60)
+    titles = " ".join([PurePath(name).stem, *dated.entries[firsts[0]].headings])
+    if _RELEASE_NOTES.search(titles) or sum(_CHANGE.match(body) is not None for body in sample) > 0.4 * len(sample):
+        return None
+    sizes = np.diff([*firsts, len(opens)])
+    if np.median(sizes) > 30 or sizes.max() > max(20, len(opens) / 2):
+        return None
+    texts = [" ".join(dated.bodies[start:end]) for start, end in pairwise([*firsts, len(opens)])]
+    fields = [make_field("text", texts, named_by="text")]
+    dates = [dated.dates[first] for first in firsts]
+    return _table(dated, firsts, name, np.ones(len(firsts), np.bool_), dates, fields, has_headings=False)
+
+
+def _firsts(row_of_entry: Integers) -> list[int]:
+    return list(np.flatnonzero(np.diff(row_of_entry, prepend=MISSING)).tolist())
+
+
+def _dates(
+    dated: Dated, firsts: list[int], groups: list[Group], fit: Mask, shapes: DateShapes
+) -> tuple[list[str | None], list[Group]]:
+    """Each row's date, and the other groups. Without one at its start or above it, a row's date is in a slot."""
+    dates = [dated.dates[first] for first in firsts]
+    lacks = np.array([date is None for date in dates])
+    inline = [group for group in groups if group.columns[0].slot.mask == DATE]
+    gains = {group: sum(int(lacks[column.rows].sum()) for column in group.columns) for group in inline}
+    main = max(inline, key=gains.__getitem__, default=None)
+    if main and gains[main] >= 0.5 * (lacks & fit).sum() > 0:
+        # Where a phrasing opens with its date, the first date within the others may be a second date there.
+        for column in main.columns:
+            for row, code in zip(column.rows.tolist(), column.codes.tolist(), strict=True):
+                dates[row] = dates[row] or dated.places[firsts[row]].complete(column.values[code])
+        main.columns = [column for column in main.columns if not lacks[column.rows].all()]
+        groups = [group for group in groups if group.columns]
+    if any(dates):
+        for row in (row for row, date in enumerate(dates) if date is None):
+            dates[row] = _first_date(dated, firsts[row], shapes, is_fit=bool(fit[row]))
+    return dates, groups
+
+
+def _first_date(dated: Dated, entry: int, shapes: DateShapes, is_fit: bool) -> str | None:
+    body, place = dated.bodies[entry], dated.places[entry]
+    if not is_fit and (mentions := find_dates(body)):
+        return place.complete(body[mentions[0].start : mentions[0].end])
+    return f"{place.month} {place.year}" if place.month and place.year else None
+
+
+def _table(
+    dated: Dated,
+    firsts: list[int],
+    name: str,
+    fit: Mask,
+    dates: Sequence[str | None],
+    fields: list[Field],
+    has_headings: bool = True,
+) -> Table:
+    entries = [dated.entries[first] for first in firsts]
+    places = [dated.places[first] for first in firsts]
+    if not any(dates):
+        dates = [" ".join(filter(None, [place.month, place.year])) for place in places]
+    fields = [make_field("date", dates, named_by="text"), *fields, *(heading_fields(places) if has_headings else ())]
+    fields = [field for field in fields if field.values]
+    name_the_rest(fields)
+    texts = [
+        entry.text if end - start == 1 else "\n".join(part.text for part in dated.entries[start:end])
+        for entry, (start, end) in zip(entries, pairwise([*firsts, len(dated.entries)]), strict=True)
+    ]
+    pages = np.array([entry.page or 0 for entry in entries], np.int32)
+    lines = np.array([entry.line or 0 for entry in entries], np.int32)
+    files = np.array([entry.file for entry in entries], np.int32)
+    units = Units(texts, pages, lines, fit, files if files.any() else None)
+    titles = [heading for heading in entries[0].headings if heading in entries[-1].headings]
+    preface = [text for entry in dated.entries[: firsts[0]][:_MOST_ABOUT] for text in (*entry.headings, entry.text)]
+    return Table(PurePath(name).stem, "prose", fields, units, about=list(dict.fromkeys(titles + preface)))

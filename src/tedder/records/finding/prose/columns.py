@@ -1,0 +1,125 @@
+"""What the patterns read, row by row: one column for each slot, and the rows of each constant."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from tedder.records.finding.prose.grammar import Branch, Choice, Slot, Word
+from tedder.records.finding.prose.reading import Sentences, spread
+from tedder.records.finding.prose.tokens import CLOCK, DATE, is_content, shape
+from tedder.records.finding.prose.wording import NEGATIONS, NUMBER_WORDS, SMALL_COUNTS
+from tedder.records.table import MISSING, Integers, Numbers
+from tedder.records.values.fields import make_field
+
+_COUNTS = NUMBER_WORDS | SMALL_COUNTS
+
+
+def bits_of(rows: Integers) -> int:
+    """A set of rows as one integer, which intersects fast."""
+    mask = np.zeros(int(rows.max(initial=0)) + 1, np.bool_)
+    mask[rows] = True
+    return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
+
+
+@dataclass(eq=False)
+class Column:
+    slot: Slot
+    pattern: int
+    rows: Integers
+    codes: Integers
+    values: list[str]
+    choice: Choice | None = None
+    """The innermost choice that it is part of."""
+
+    @cached_property
+    def bits(self) -> int:
+        return bits_of(self.rows)
+
+    @cached_property
+    def counts(self) -> Counter[str]:
+        """Of the values, without letter case or a plural's s."""
+        counts: Counter[str] = Counter()
+        for value, count in zip(self.values, np.bincount(self.codes).tolist(), strict=False):
+            counts[value.lower().rstrip("s.")] += count
+        return counts
+
+    @cached_property
+    def novelty(self) -> float:
+        return sum(count == 1 for count in self.counts.values()) / len(self.rows)
+
+    @cached_property
+    def shape(self) -> str:
+        """Empty where only the start of a sentence may have made capitals."""
+        found = Counter(shape(value.split()[-1]) for value in self.values[:200]).most_common(1)[0][0]
+        return "" if found == "name" and self.slot.is_first and not self.slot.before else found
+
+    def numbers(self, places: list[int]) -> Numbers:
+        return make_field("", [self.values[code] for code in self.codes[places].tolist()]).row_numbers()
+
+    @cached_property
+    def sorted_numbers(self) -> Numbers:
+        numbers = self.numbers(spread(range(len(self.rows)), 200))
+        return np.sort(numbers[~np.isnan(numbers)])
+
+
+@dataclass
+class Found:
+    columns: list[Column] = field(default_factory=list)
+    statements: list[tuple[str, Integers]] = field(default_factory=list)
+    """Sentences and optional clauses that have no slot."""
+    words: list[tuple[list[str], Integers]] = field(default_factory=list)
+
+
+def collect(sentences: Sentences, row_of_sentence: Integers) -> Found:
+    found = Found()
+    patterns = sentences.reading_of[sentences.ids]
+    for number, reading in enumerate(sentences.readings):
+        if not len(taken := np.flatnonzero((patterns == number) & (row_of_sentence != MISSING))):
+            continue
+        pattern, rows, places = reading.matcher.pattern, row_of_sentence[taken], sentences.place[sentences.ids[taken]]
+        choices = dict(_choices(pattern))
+        found.words.append((_words(pattern), rows))
+        for group, chunks, known in zip(reading.matcher.groups, reading.codes, reading.values, strict=True):
+            codes = np.concatenate(chunks)[places]
+            having, codes = rows[codes != MISSING], codes[codes != MISSING]
+            values = [value for value in known if value is not None]
+            if not len(having):
+                continue
+            if isinstance(group, Branch):
+                found.words.append((_words(group), having))
+                if _is_optional_remark(group, choices[group]):
+                    found.statements.append((" ".join(_words(group)), having))
+            elif group.kind == "statement":
+                found.statements += [(value, having[codes == code]) for code, value in enumerate(values)]
+            else:
+                is_count = group.kind == "typed" and group.mask not in (DATE, CLOCK)
+                values = list(map(_in_digits, values)) if is_count else values
+                found.columns.append(Column(group, number, having, codes, values, choices.get(group)))
+    return found
+
+
+def _choices(pattern: Branch) -> Iterator[tuple[Slot | Branch, Choice]]:
+    for choice in pattern.walk():
+        for branch in choice.branches if isinstance(choice, Choice) else []:
+            assert isinstance(choice, Choice)
+            yield branch, choice
+            yield from ((node, choice) for node in branch.nodes if isinstance(node, Slot))
+
+
+def _words(branch: Branch) -> list[str]:
+    return [node.raw.lower().rstrip(".") for node in branch.nodes if isinstance(node, Word) and node.key[0].isalnum()]
+
+
+def _is_optional_remark(branch: Branch, choice: Choice) -> bool:
+    says_something = any(is_content(word) or word in NEGATIONS for word in _words(branch))
+    return says_something and not branch.slots() and any(not other.nodes for other in choice.branches)
+
+
+def _in_digits(value: str) -> str:
+    if not value[0].isalpha():
+        return value.replace("-", " ") if "-" in value[1:] and value[0].isdigit() else value
+    first, space, rest = value.replace("-", " ").partition(" ")
+    return _COUNTS[first.lower()] + space + rest if first.lower() in _COUNTS else value

@@ -1,0 +1,143 @@
+"""Cut blocks into entries, and take each entry's date off its start."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from tedder.documents.document import Block, Heading, Lines, Paragraph
+from tedder.records.finding.prose.dating import DateShapes, Place, under
+from tedder.records.finding.prose.tokens import plain, without_item_mark
+from tedder.records.finding.prose.wording import ABBREVIATIONS
+
+_ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d{1,6}[.)])[ \t]")
+_ENDS = (".", "!", "?", '"', "”", ")")
+_LOOKED_AT = 40
+
+
+class Entry(NamedTuple):
+    """A paragraph, a line or a list item. A page or line of 0 means that there is none."""
+
+    text: str
+    page: int | None
+    line: int | None
+    headings: tuple[str, ...] = ()
+    file: int = 0
+
+
+def entries_of(blocks: Iterable[Block], shapes: DateShapes) -> list[Entry]:
+    entries: list[Entry] = []
+    levels: list[int] = []
+    headings: tuple[str, ...] = ()
+    for block in blocks:
+        if isinstance(block, Heading):
+            while levels and levels[-1] >= block.level:
+                levels.pop()
+            headings = (*headings[: len(levels)], block.text)
+            levels.append(block.level)
+        elif isinstance(block, Paragraph | Lines):
+            if block.page and entries and entries[-1].headings is headings and _runs_on(entries[-1], block, shapes):
+                first, *rest = _parts(block, headings, shapes)
+                entries[-1:] = [entries[-1]._replace(text=f"{entries[-1].text}\n{first.text}"), *rest]
+            elif "\n" in block.text:
+                entries += _parts(block, headings, shapes)
+            else:
+                entries.append(Entry(block.text, block.page, block.line, headings))
+    return entries
+
+
+def _runs_on(entry: Entry, block: Paragraph | Lines, shapes: DateShapes) -> bool:
+    """Whether a page break, or a PDF's uncertain paragraph break, fell within a sentence."""
+    if _is_finished(entry.text) or not block.text.strip() or _ITEM.match(block.text):
+        return False
+    return block.text[0].islower() or (
+        block.page != entry.page and len(entry.text) > 50 and not shapes.leading.match(plain(block.text[:80]))
+    )
+
+
+def _is_finished(text: str) -> bool:
+    text = text.rstrip(" *_\r")
+    return text.endswith(_ENDS) and text[text.rfind(" ") + 1 : -1].lower() not in ABBREVIATIONS
+
+
+def _parts(block: Paragraph | Lines, headings: tuple[str, ...], shapes: DateShapes) -> Iterator[Entry]:
+    lines = block.text.split("\n")
+    for start, end in pairwise([*_starts(lines, isinstance(block, Lines), shapes), len(lines)]):
+        if (text := "\n".join(lines[start:end])).strip():
+            yield Entry(text, block.page, block.line and block.line + start, headings)
+
+
+def _starts(lines: list[str], ends_matter: bool, shapes: DateShapes) -> list[int]:
+    """The lines that begin an entry."""
+    if len(lines) == 1:
+        return [0]
+    for opens in (lambda line: shapes.leading.match(line[:80].replace("*", "")), _ITEM.match):
+        if any(map(opens, lines[1:_LOOKED_AT])):
+            marked = [index for index, line in enumerate(lines) if index and opens(line)]
+            if 2 * len(marked) < len(lines) - 1 or not (ends_matter or opens(lines[0])):
+                marked = [index for index in marked if _is_finished(lines[index - 1]) or index == 1 < len(marked)]
+            if marked and (len(marked) > 1 or opens(lines[0]) or len(lines[0]) < 50):
+                return [0, *marked]
+    sample = lines[:_LOOKED_AT]
+    if ends_matter and sum(map(_is_finished, sample)) < 0.2 * len(sample):
+        return list(range(len(lines)))
+    if ends_matter or (len(lines) > 3 and all(map(_is_finished, sample))):
+        return [0, *(n for n in range(1, len(lines)) if _is_finished(lines[n - 1]) and not lines[n][:1].islower())]
+    return [0]
+
+
+@dataclass
+class Dated:
+    """Entries with their dates set apart. Each list has one item for each entry."""
+
+    entries: list[Entry] = field(default_factory=list)
+    bodies: list[str] = field(default_factory=list)
+    dates: list[str | None] = field(default_factory=list)
+    places: list[Place] = field(default_factory=list)
+    opens: list[bool] = field(default_factory=list)
+    """Whether it has a date of its own, or is the first under its heading."""
+
+
+def set_dates_apart(entries: list[Entry], shapes: DateShapes) -> Dated:
+    dated = Dated()
+    headings: tuple[str, ...] = ()
+    chain = [Place()]
+    place, file, opens = chain[0], 0, True
+    for entry in entries:
+        if entry.headings is not headings or entry.file != file:
+            chain = _places(chain, headings, entry.headings, shapes)
+            headings, place, file, opens = entry.headings, chain[-1], entry.file, True
+        body, date = plain(entry.text), place.date
+        if lead := shapes.leading.match(body) or place.leading_day(body):
+            date = place.complete(lead[1]) if lead.re is shapes.leading else place.on_day(lead[1])
+            body, opens = body[lead.end() :], True
+            if not body:
+                place = place._replace(date=date)
+                continue
+        elif not body[:1].isalpha():
+            body = without_item_mark(body)
+        if not body:
+            continue
+        dated.entries.append(entry)
+        dated.bodies.append(body)
+        dated.dates.append(date)
+        dated.places.append(place)
+        dated.opens.append(opens)
+        opens = False
+    return dated
+
+
+def _places(chain: list[Place], old: tuple[str, ...], new: tuple[str, ...], shapes: DateShapes) -> list[Place]:
+    """The place under each of the new headings, reusing those that did not change."""
+    same = 0
+    while same < min(len(old), len(new)) and old[same] == new[same]:
+        same += 1
+    last, chain = chain[-1], chain[: same + 1]
+    for heading in new[same:]:
+        place = under(chain[-1], heading, shapes)
+        # Plain text gives "2021" and "March" no depths, so each lasts until the next of its kind.
+        if place.month and not place.year and last.year:
+            place = place._replace(year=last.year)
+        chain.append(place)
+    return chain

@@ -1,0 +1,190 @@
+"""Which entries make one row, which rows fit, and what kinds of record they are."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from tedder.records.finding.prose.columns import collect
+from tedder.records.finding.prose.entries import Dated
+from tedder.records.finding.prose.merging import Group, merge
+from tedder.records.finding.prose.reading import Sentences, spread
+from tedder.records.finding.prose.statements import words_of
+from tedder.records.finding.prose.tokens import DATE
+from tedder.records.table import MISSING, Integers, Mask
+
+_LEAST_KIND = 0.01
+_LONGEST_VALUE = 3
+
+
+def patterns_of(sentences: Sentences) -> Integers:
+    """For each sentence, the pattern with slots that read it, or MISSING."""
+    has_slots = np.array([not reading.matcher.is_statement for reading in sentences.readings] + [False])
+    patterns = sentences.reading_of[sentences.ids]
+    return np.where(has_slots[patterns], patterns, MISSING).astype(np.int32)
+
+
+def rows_of_entries(dated: Dated, sentences: Sentences) -> Integers:
+    """Each entry's row. A title or a preface has MISSING."""
+    patterns = patterns_of(sentences)
+    leads = np.full(len(dated.entries), MISSING, np.int32)
+    leads[sentences.entries[patterns != MISSING][::-1]] = patterns[patterns != MISSING][::-1]
+    has_date = np.array([date is not None for date in dated.dates])
+    opens = np.array(dated.opens)
+    if has_date.mean() < 0.2:
+        has_date = np.array([sentences.shapes.anywhere.search(body) is not None for body in dated.bodies])
+        opens |= has_date
+    is_record = has_date | (leads != MISSING)
+    first = int(is_record.argmax())
+    opens[first] = True
+    continues = ~opens if _are_together(opens, leads, sentences) else ~opens & _never_open(opens, leads)
+    if opens.mean() > 0.8:
+        pages = np.array([entry.page or 0 for entry in dated.entries])
+        continues |= ~opens & ~has_date & (pages != np.roll(pages, 1))
+    rows = np.cumsum(~continues[first:], dtype=np.int32) - 1
+    return np.concatenate([np.full(first, MISSING, np.int32), rows])
+
+
+def _never_open(opens: Mask, leads: Integers) -> Mask:
+    """The entries of patterns that follow too often for it to be chance that they never come first."""
+    counts, opened = np.bincount(leads + 1), np.bincount(leads + 1, weights=opens)
+    rate = opens[leads != MISSING].sum() / max((leads != MISSING).sum(), 1)
+    follows: Mask = (opened <= 0.02 * counts) & (counts * rate >= 4)
+    return follows[leads + 1]
+
+
+def _are_together(opens: Mask, leads: Integers, sentences: Sentences) -> bool:
+    """Whether the paragraphs under one date are always different sentences of one record."""
+    sections = np.cumsum(opens)[leads != MISSING]
+    crowded = int((np.bincount(sections) > 1).sum())
+    repeats = len(sections) - len(np.unique(sections * (leads.max() + 1) + leads[leads != MISSING]))
+    if crowded < 3 or repeats > 0.02 * crowded:
+        return False
+    fields: dict[int, set[int]] = {}
+    for number, group in enumerate(merge(collect(sentences, sentences.entries).columns, len(leads))):
+        for column in group.columns:
+            fields.setdefault(column.pattern, set()).add(number)
+    pairs = [(fields.get(leads[n - 1], set()), fields.get(leads[n], set())) for n in np.flatnonzero(~opens)[:2000]]
+    return sum(len(one & two) > max(1, len(one | two) / 2) for one, two in pairs) <= 0.1 * len(pairs)
+
+
+@dataclass
+class Kind:
+    """Records that have much the same fields."""
+
+    groups: set[Group]
+    rows: Mask
+
+
+def fit_rows(groups: list[Group], sentences: Sentences, row_of_sentence: Integers) -> tuple[Mask, list[Kind]]:
+    count = int(row_of_sentence.max()) + 1
+    groups = [group for group in groups if group.columns[0].slot.mask != DATE]
+    times = {group: np.bincount(np.concatenate([c.rows for c in group.columns]), minlength=count) for group in groups}
+    has = {group: counts > 0 for group, counts in times.items()}
+    kinds = _kinds(has, _main_patterns(sentences, row_of_sentence, count))
+    unread = sentences.unread()
+    unread = unread[row_of_sentence[unread] != MISSING]
+    is_partial = np.bincount(row_of_sentence[unread], minlength=count) > 0
+    fit = np.zeros(count, np.bool_)
+    for kind in kinds:
+        fit |= kind.rows & ~_lacking(kind, has, is_partial)
+    for counts in times.values():
+        fit &= counts < 2
+    _mark_hidden_values(fit, has)
+    _mark_near_misses(fit, has, sentences, unread, row_of_sentence)
+    return fit, kinds
+
+
+def _main_patterns(sentences: Sentences, row_of_sentence: Integers, count: int) -> Integers:
+    """For each row, its pattern with the most slots."""
+    patterns = patterns_of(sentences)
+    main = np.full(count, MISSING, np.int32)
+    ranks = {
+        number: (len(reading.matcher.pattern.slots()), len(reading.matcher.pattern.spans))
+        for number, reading in enumerate(sentences.readings)
+        if reading.size
+    }
+    for number in sorted(ranks, key=ranks.__getitem__):
+        main[row_of_sentence[(patterns == number) & (row_of_sentence != MISSING)]] = number
+    return main
+
+
+def _kinds(has: dict[Group, Mask], main: Integers) -> list[Kind]:
+    kinds: list[Kind] = []
+    for pattern, size in Counter(main[main != MISSING].tolist()).most_common():
+        rows = main == pattern
+        usual = {group for group, having in has.items() if having[rows].sum() > 0.7 * size}
+        alike = [kind for kind in kinds if len(usual & kind.groups) >= max(len(kind.groups), len(usual)) * 0.6]
+        alike += [
+            kind
+            for kind in kinds
+            if usual >= kind.groups or 2 * len(usual) >= len(kind.groups) and usual <= kind.groups
+        ]
+        if alike:
+            alike[0].rows |= rows
+        elif usual:
+            kinds.append(Kind(usual, rows))
+    least = max(3, _LEAST_KIND * len(main))
+    return [
+        kind
+        for index, kind in enumerate(kinds)
+        if kind.rows.sum() >= least and not any(_is_fragment(kind, other, has) for other in kinds[:index])
+    ]
+
+
+def _is_fragment(kind: Kind, other: Kind, has: dict[Group, Mask]) -> bool:
+    """Whether it only mentions some of what the other kind records, as a note about one of its people does."""
+    return all(has[group][other.rows].any() for group in kind.groups)
+
+
+def _lacking(kind: Kind, has: dict[Group, Mask], is_partial: Mask) -> Mask:
+    """Rows that lack a usual field, and have an unread sentence or a rare slot where it may be."""
+    size = kind.rows.sum()
+    is_odd = is_partial.copy()
+    for having in has.values():
+        if having.sum() < 0.03 * size:
+            is_odd |= having
+    whole = kind.rows & ~is_odd if (kind.rows & ~is_odd).sum() > 0.2 * size else kind.rows
+    lacks = np.zeros_like(is_odd)
+    for having in has.values():
+        if having[whole].mean() >= 0.9:
+            lacks |= ~having
+    return lacks & is_odd
+
+
+def _vocabulary(group: Group) -> set[str]:
+    texts = (column for column in group.columns if column.slot.kind == "text")
+    return {" ".join(words_of(value)) for column in texts for value in column.values[:3000]}
+
+
+def _phrases(words: list[str]) -> set[str]:
+    sizes = range(1, _LONGEST_VALUE + 1)
+    return {" ".join(words[start : start + size]) for size in sizes for start in range(len(words) - size + 1)}
+
+
+def _mark_hidden_values(fit: Mask, has: dict[Group, Mask]) -> None:
+    """A row must not lack a field whose value it has within a longer value of another."""
+    vocabularies = {group: _vocabulary(group) for group in has}
+    for group in has:
+        for column in (column for column in group.columns if column.slot.kind == "text"):
+            sample = [words_of(value) for value in spread(column.values, 40)]
+            for other, known in vocabularies.items():
+                if not known or other.bits & group.bits or len(sample) < 2:
+                    continue
+                holding = [hit for words in sample if (hit := (_phrases(words) - {" ".join(words)}) & known)]
+                if len(holding) >= 0.6 * len(sample) and len(set().union(*holding)) > 1:
+                    fit[column.rows] = False
+
+
+def _mark_near_misses(
+    fit: Mask, has: dict[Group, Mask], sentences: Sentences, unread: Integers, row_of_sentence: Integers
+) -> None:
+    """An extra sentence does no harm, unless it looks like one of the patterns or has a value that the row lacks."""
+    matchers = [reading.matcher for reading in sentences.readings if reading.size]
+    vocabularies = {group: known for group in has if len(known := _vocabulary(group)) > 1} if len(unread) else {}
+    for row, index in zip(row_of_sentence[unread].tolist(), sentences.ids[unread].tolist(), strict=True):
+        if fit[row]:
+            words = words_of(sentences.texts[index])
+            lacked = [known for group, known in vocabularies.items() if not has[group][row]]
+            phrases, distinct = _phrases(words) if lacked else set(), set(words)
+            fit[row] = all(map(phrases.isdisjoint, lacked)) and not any(m.resembles(distinct) for m in matchers)

@@ -1,0 +1,176 @@
+"""Tell phrasings from values: find the tokens by which a set of spans falls into different patterns."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from tedder.records.finding.prose.grammar import value_of, without_article
+from tedder.records.finding.prose.tokens import NUMBER, Keys, Span, is_content, is_frame, is_mask, shape
+from tedder.records.finding.prose.wording import AGREEING, JOINERS, is_verb
+
+Rows = frozenset[int]
+"""Indexes into a list of spans."""
+Feature = tuple[str, int]
+"""A token, and how many times it came before in its span."""
+
+_MOST_FEATURES = 60
+_LEAST_PHRASES = 6
+"""Fewer that start alike, such as "in stock" and "in transit", are values."""
+
+
+def features(spans: list[Span]) -> dict[Feature, Rows]:
+    """The commonest tokens, and the spans that have each."""
+    by_string: dict[Keys, list[int]] = defaultdict(list)
+    for index, span in enumerate(spans):
+        by_string[span.keys].append(index)
+    rows: dict[Feature, list[int]] = defaultdict(list)
+    for keys, indexes in by_string.items():
+        seen: dict[str, int] = {}
+        for key in keys:
+            seen[key] = seen.get(key, -1) + 1
+            rows[key, seen[key]] += indexes
+    commonest = sorted(rows, key=lambda feature: -len(rows[feature]))[:_MOST_FEATURES]
+    return {feature: frozenset(rows[feature]) for feature in commonest if len(rows[feature]) > 1}
+
+
+def candidates(spans: list[Span]) -> Iterator[tuple[str, Rows, list[str]]]:
+    """Each token that only some spans have, those spans, and the tokens that go with it; the most text first."""
+    found = {feature: rows for feature, rows in features(spans).items() if len(rows) < len(spans)}
+    ranked = []
+    for (key, _), rows in found.items():
+        # A word that most spans have is in these by chance, and a value that merely tends to come with it stays free.
+        along = [
+            (other, having)
+            for (other, _), having in found.items()
+            if len(having) >= len(rows) and (len(rows) > 5 or len(having) < 2 * len(rows)) and rows <= having
+        ]
+        weight = sum(1.0 if is_content(other) else 0.6 for other, _ in along)
+        ranked.append((len(rows) * weight**1.3, key, rows, [other for other, _ in along]))
+    ranked.sort(key=lambda item: -item[0])
+    return (item[1:] for item in ranked)
+
+
+class Splitter:
+    def __init__(self, sample: list[Span]) -> None:
+        self._tokens = Counter(key for span in sample for key in span.keys)
+        self._pairs = Counter(pair for span in sample for pair in pairwise(span.keys))
+
+    def in_gap(self, spans: list[Span]) -> Rows | None:
+        """The spans of one phrasing, if the gap holds more than values."""
+        bare = [without_article(span) for span in spans]
+        for key, rows, _ in candidates(bare):
+            if self._is_constant(key, rows, bare):
+                return rows
+        return None
+
+    def _is_constant(self, key: str, rows: Rows, spans: list[Span]) -> bool:
+        having = {value_of(spans[row]): spans[row] for row in sorted(rows)}
+        if is_mask(key):
+            return not _is_part_of_names(key, list(having.values()), len(rows), spans)
+        if len(having) < 2:
+            return False
+        places = [(span, span.keys.index(key)) for span in having.values()]
+        lefts = {value_of(span)[:place] for span, place in places}
+        rights = {value_of(span)[place + 1 :] for span, place in places}
+        others = Counter(span.keys for row, span in enumerate(spans) if row not in rows)
+        if len(having) > 2 and others.total() <= 0.1 * len(spans) and len(others) > 0.7 * others.total():
+            return is_frame(key) or len(rows) > 2 * len(having)
+        if min(len(lefts), len(rights)) == 1:
+            return self._opens_or_ends_phrases(key, places, is_opening=len(lefts) == 1)
+        if len(having) >= max(len(lefts), len(rights)) * 1.3 + 1:
+            return True
+        # Spans that never repeat cannot show whether their halves mix.
+        is_open = len(having) > 0.6 * len(rows)
+        if is_frame(key):
+            return is_open and not all(is_name(span) for span in having.values())
+        return is_open and len(having) > 2 and all(span.raws[place].islower() for span, place in places)
+
+    def _opens_or_ends_phrases(self, key: str, places: list[tuple[Span, int]], is_opening: bool) -> bool:
+        """Whether what follows the key, or goes before it, is a slot of its own."""
+        step = 1 if is_opening else -1
+        rests = [(span, place + step) for span, place in places if 0 <= place + step < len(span.keys)]
+        if len({span.keys[place] for span, place in rests}) < 2:
+            return False
+        are_names = all(shape(span.raws[place]) != "word" or is_mask(span.keys[place]) for span, place in rests)
+        stand_alone = sum(
+            self._tokens[span.keys[place]] > 1.2 * self._pairs[(key, span.keys[place])[::step]] for span, place in rests
+        )
+        are_free = stand_alone >= 0.7 * len(rests)
+        span, place = places[0]
+        if is_frame(key):
+            is_inside_name = is_name(span) and 0 < place < len(span.keys) - 1 and key in JOINERS
+            return are_free if is_inside_name else are_names or are_free or len(places) >= _LEAST_PHRASES
+        return span.raws[place].islower() and are_names and (are_free or (is_verb(key) and len(places) > 2))
+
+
+def is_name(span: Span) -> bool:
+    """Whether it is written like "Bank of England"."""
+    ends = shape(span.raws[0]) != "word" and shape(span.raws[-1]) != "word"
+    return ends and all(shape(raw) != "word" or raw in JOINERS or len(raw) < 4 for raw in span.raws if raw.isalnum())
+
+
+def _is_part_of_names(key: str, distinct: list[Span], rows: int, spans: list[Span]) -> bool:
+    if key != NUMBER:
+        return len(distinct) == 1 and rows > 3 and len(distinct[0].keys) > 1
+    if all(len(span.keys) == 1 for span in spans):
+        return any(shape(span.raws[0]) == "code" and not is_mask(span.keys[0]) for span in spans)
+    rests = {tuple(other for other in span.keys if other != key) for span in distinct}
+    return () not in rests and len(distinct) <= 3 * len(rests) and len(distinct) <= rows / 2
+
+
+def among_sentences(spans: list[Span]) -> Rows | None:
+    """The sentences of the commonest pattern, where no word is in all."""
+    for key, rows, along in candidates(spans):
+        distinct = len({value_of(spans[row]) for row in rows})
+        if distinct > 2 or (distinct == 2 and (is_mask(key) or sum(map(is_content, along)) > 1)):
+            return rows
+    return None
+
+
+def within_entries(spans: list[Span]) -> Rows | None:
+    """Where entries have several of these sentences: those of a kind that no entry has twice."""
+    per_entry = Counter(span.entry for span in spans)
+    crowded = {row for row, span in enumerate(spans) if per_entry[span.entry] > 1}
+    if len(crowded) < max(4, 0.02 * len(spans)):
+        return None
+    for _, rows, along in candidates(spans):
+        among = rows & crowded
+        is_once = len({spans[row].entry for row in rows}) >= 0.99 * len(rows)
+        # A value is seldom twice in one entry either, so it must be common enough that chance would have put it there.
+        if is_once and len(among) ** 2 >= 4 * len(crowded) and any(not is_frame(key) for key in along):
+            return rows
+    return None
+
+
+def entangled(rows: Rows, gap: list[Span], others: list[list[Span]]) -> bool:
+    """Whether the choice in one gap goes with the wording of another, or with values changing places."""
+    rest = frozenset(range(len(gap))) - rows
+    if len(rest) < 2:
+        return False
+    is_wording = all(all(map(is_frame, span.keys)) for span in gap)
+    for other in others:
+        marks = {key: having for (key, _), having in features(other).items() if key not in AGREEING}
+        marks[""] = frozenset(row for row, span in enumerate(other) if not span.keys)
+        for key, having in marks.items():
+            shares = sorted((len(having & rows) / len(rows), len(having & rest) / len(rest)))
+            if (
+                shares[0] > 0.03
+                or shares[1] < 0.5
+                or len(having) < 3
+                or (1 - shares[1]) ** min(len(rows), len(rest)) > 0.01
+            ):
+                continue
+            if is_wording or not key or not is_content(key) or len({other[row].keys for row in having}) > 2:
+                return True
+    return any(_moves(one, two, gap, others) for one, two in ((rows, rest), (rest, rows)))
+
+
+def _moves(rows: Rows, rest: Rows, gap: list[Span], others: list[list[Span]]) -> bool:
+    """Whether what some spans have in one gap, the rest have in another."""
+    seen = [{key for row in rest for key in part[row].keys if not is_frame(key)} for part in [*others, gap]]
+    anywhere = set().union(*seen)
+    for other, here in zip(others, seen, strict=False):
+        moved = sum(any(key in anywhere and key not in here for key in other[row].keys) for row in rows)
+        if moved > 0.6 * len(rows) and len(rest) > 3:
+            return True
+    return False
