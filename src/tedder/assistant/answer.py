@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Status = Literal["answered", "not_found", "ambiguous", "over_budget"]
+Scalar = str | int | float
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Answer:
     """``answer`` is for a person, with ``[1]`` for the first citation. ``value`` is for a program."""
 
     answer: str
-    value: str | list[str] | None = None
+    value: Scalar | list[Scalar] | None = None
     status: Status = "answered"
     exact: bool = False
     tool: str | None = "search"
@@ -44,6 +45,12 @@ class Answer:
     """What limited this answer, such as a missing model or a file that could not be read."""
     failed: list[str] = field(default_factory=list)
     """The files and URLs given with the question that could not be read."""
+    query: str | None = None
+    """What was computed, in plain words."""
+    groups: list[tuple[Scalar, Scalar]] = field(default_factory=list)
+    """For a grouped query: each group's name and figure."""
+    doubts: list[str] = field(default_factory=list)
+    """Why a computed answer is not exact."""
 
     def __str__(self) -> str:
         return self.answer

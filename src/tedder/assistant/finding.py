@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tedder.assistant.answer import Answer, Citation
+from tedder.assistant.answer import Answer, Citation, Scalar
 from tedder.core.dates import DATE
 from tedder.core.sentences import Span
 from tedder.search.hit import Hit
@@ -76,7 +76,7 @@ def answer_from(findings: Sequence[Finding], as_list: bool = False) -> Answer:
         + "".join(f"[{citations.index(citation) + 1}]" for citation in finding.citations)
         for finding in findings
     ]
-    value: str | list[str]
+    value: Scalar | list[Scalar]
     if as_list:
         text, value = "\n".join(f"- {line}" for line in lines), [finding.value for finding in findings]
     else:

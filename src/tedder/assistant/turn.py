@@ -5,10 +5,12 @@ from tedder.assistant.answer import Answer
 from tedder.assistant.doubt import doubt_explanation, doubt_passage, doubt_span
 from tedder.assistant.fields import named_fields
 from tedder.assistant.finding import Finding, answer_from, dated
+from tedder.assistant.mentioning import count_mentions
 from tedder.assistant.reading import PASSAGES_READ, read_again, read_spans
 from tedder.assistant.sentences import matching_sentences, parallel_sentences, rank_sentences, with_neighbour
 from tedder.assistant.several import MAX_SENTENCES, form_a_list, other_answers
 from tedder.assistant.structure import list_items, reply_beneath
+from tedder.assistant.table_turn import TableTurn
 from tedder.core.language import ENGLISH, GERMAN, detect_language
 from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
@@ -41,13 +43,20 @@ class Turn:
     def answer(self, question: str) -> Answer:
         if not self._snapshot.sources:
             return Answer(NOTHING_TO_READ, status="not_found")
-        answer = self._summarise(question) if wording.wants_summary(question) else self._look_up(question)
+        if wording.wants_summary(question):
+            answer = self._summarise(question)
+        else:
+            answer = count_mentions(question, self._snapshot, self._trace) or self._compute_or_look_up(question)
         if answer is None:
             return Answer(NOT_FOUND.get(detect_language(question), NOT_FOUND[ENGLISH]), status="not_found")
         stale = {source.location for source in self._snapshot.sources.values() if source.state == "stale"}
         cited = sorted(stale & {citation.source for citation in answer.citations})
         answer.notes = [*self._notes, *(f"{source} is stale: this cites an earlier version." for source in cited)]
         return answer
+
+    def _compute_or_look_up(self, question: str) -> Answer | None:
+        tables = TableTurn(question, self._snapshot, self._catalog, self._models, self._trace)
+        return tables.before_reading() or tables.after_reading(self._look_up(question))
 
     def _search(self, text: str) -> Search:
         return Search(text, self._snapshot, self._models, self._semantic, self._trace)

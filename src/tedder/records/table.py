@@ -42,6 +42,8 @@ class Field:
     """Why ``numbers`` may be misread, such as 03/04 for a date. It follows "because"."""
     other_numbers: Numbers | None = None
     """The second reading, where the doubt is between two."""
+    aliases: list[str] = field(default_factory=list)
+    """What it was called before it was named by meaning."""
 
     def row_numbers(self) -> Numbers:
         """Each row's number, NaN where it has none."""

@@ -1,0 +1,74 @@
+"""Date the entry that is unlike the rest. Among thousands of like ones, it is often the one asked for."""
+
+import re
+
+import numpy as np
+
+from tedder.assistant.answer import Answer
+from tedder.assistant.working import cite_row
+from tedder.core.trace import Trace
+from tedder.models.local import LocalModels
+from tedder.records.columns import value_at
+from tedder.records.planning.vocabulary import GRAMMAR, LIGHT, RESTATING, SAME_VALUES, WRITERS
+from tedder.records.table import MISSING, Field, Table
+from tedder.records.text_index import index_of
+from tedder.records.word_forms import are_related, plain_words
+
+MOST_COMPARED = 60
+LEAST_SCORE = 0.45
+LEAD = 0.08
+_ASKS_FOR_DATE = re.compile(r"^\W*(?:on |at )?(?:when|wann|(?:what|which) (?:(?:was|is) the )?(?:date|day)(?: of| that)?)\b", re.I)
+_IDLE = GRAMMAR | LIGHT | RESTATING | WRITERS
+
+
+def rare_entry(question: str, tables: list[Table], models: LocalModels, trace: Trace) -> Answer | None:
+    if not (asking := _ASKS_FOR_DATE.match(question)):
+        return None
+    subject = question[asking.end() :].strip(" ?")
+    words = [word for word in plain_words(subject) if word not in _IDLE]
+    entries = [
+        (table, dates, row)
+        for table in tables
+        if table.layout == "prose" and (dates := next((each for each in table.fields if each.kind == "date"), None))
+        for row in _rare_rows(table, dates, words)
+    ]
+    if not entries or not words:
+        return None
+    with trace.step("rare entries", entries=len(entries)) as step:
+        texts = [table.units.texts[row] for table, _, row in entries]
+        scores = _scores(subject, words, texts, models)
+        order = np.argsort(-scores)
+        step["considered"] = [f"{scores[n]:.2f}: {texts[n][:100]}" for n in order[:5]]
+    table, dates, row = entries[order[0]]
+    if scores[order[0]] < LEAST_SCORE or (len(order) > 1 and scores[order[0]] - scores[order[1]] < LEAD):
+        return None
+    value, citation = value_at(dates, int(dates.codes[row])), cite_row(table, row)
+    return Answer(f"{value} [1]", value, resource=citation.source, citations=[citation])
+
+
+def _rare_rows(table: Table, dates: Field, words: list[str]) -> list[int]:
+    """Those that fit no pattern, and those with one of these words that hardly any other has."""
+    rows = set(np.flatnonzero(~table.units.fit)[: MOST_COMPARED * 100].tolist())
+    index = index_of(table.units)
+    for word in words:
+        holding = index.holding((index.inflections(word),))
+        rows.update(holding.tolist() if len(holding) <= 2 else ())
+    return sorted(row for row in rows if dates.codes[row] != MISSING)
+
+
+def _scores(subject: str, words: list[str], texts: list[str], models: LocalModels) -> "np.ndarray":
+    """The share of the question's words that each text has, and how like its meaning the text is."""
+    shares = np.array([_share(words, plain_words(text)) for text in texts])
+    embedder = models.embedder()
+    if embedder is None:
+        return shares * (shares >= 0.5) * 0.7
+    likely = np.argsort(-shares, kind="stable")[:MOST_COMPARED]
+    vectors = embedder.embed([subject, *(re.sub(r"^[\W\d]+", "", texts[n]) for n in likely)])
+    scores = np.zeros(len(texts))
+    scores[likely] = 0.5 * shares[likely] + vectors[1:] @ vectors[0]
+    return scores
+
+
+def _share(wanted: list[str], words: list[str]) -> float:
+    found = (any(are_related(word, other) or other in SAME_VALUES.get(word, ()) for other in words) for word in wanted)
+    return sum(found) / len(wanted)

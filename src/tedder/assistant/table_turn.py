@@ -1,0 +1,115 @@
+"""Decide whether a table answers a question, or the text does."""
+
+from functools import cached_property
+
+from tedder.assistant.answer import Answer
+from tedder.assistant.rare_entries import rare_entry
+from tedder.assistant.working import ask_which, doubts_of, no_rows, worked_answer
+from tedder.core.trace import Trace
+from tedder.models.local import LocalModels
+from tedder.records.catalog import Catalog
+from tedder.records.planning.planner import Plan, plan
+from tedder.records.table import Table
+from tedder.search.instructions import without_instructions
+from tedder.store.snapshot import Snapshot
+
+TABLES_TRIED = 10
+MOSTLY = 0.6
+"""Of a source's text: with this much in tables, there is little else to read."""
+
+
+class TableTurn:
+    """An exact answer needs no search. An inexact one gives way to what the reader finds in prose."""
+
+    def __init__(self, question: str, snapshot: Snapshot, catalog: Catalog, models: LocalModels, trace: Trace) -> None:
+        self._question, self._snapshot, self._models, self._trace = question, snapshot, models, trace
+        with trace.step("plan") as step:
+            self._tables = catalog.candidates(snapshot, question, TABLES_TRIED)
+            self._plan = plan(without_instructions(question), self._tables, models.embedder) if self._tables else None
+            step["tables"] = len(self._tables)
+            if self._plan:
+                step["considered"] = [_describe(each) for each in [self._plan, *self._plan.rivals[:5]]]
+        if not self._tables:
+            trace.steps.pop()
+
+    def before_reading(self) -> Answer | None:
+        best = self._plan
+        if best and best.is_understood and best.result.value is not None and self._is_anchored(best):
+            elsewhere = [each for each in best.rivals if each.table is not best.table and each.is_understood]
+            if not elsewhere:
+                return self._answer(best)
+            if not _is_look_up(best):
+                return ask_which([best, *elsewhere])
+        if rare := rare_entry(self._question, self._tables, self._models, self._trace):
+            return rare
+        is_guess = best and _is_look_up(best) and best.table.layout != "table" and best.reading.unplaced
+        return self._answer(best) if best and self._only_tables and self._is_plausible(best) and not is_guess else None
+
+    def after_reading(self, read: Answer | None) -> Answer | None:
+        best = self._plan
+        if best is None:
+            return read
+        from_rows = read and _quotes_a_row(read, best.table)
+        if best.is_understood and best.reading.anchors and best.result.value is None and (not read or from_rows):
+            self._record(best)
+            return no_rows(best)
+        if not self._is_plausible(best) or (read and (not from_rows or _is_look_up(best))):
+            return read
+        elsewhere = [each for each in best.rivals if each.table is not best.table and each.is_understood]
+        return ask_which([best, *elsewhere]) if elsewhere and best.is_understood else self._answer(best)
+
+    def _is_anchored(self, best: Plan) -> bool:
+        """With nothing but tables to ask, "how many rows" needs no word of theirs."""
+        return bool(best.reading.anchors) or self._only_tables or (len(self._tables) == 1 and best.reading.query.all_units)
+
+    def _is_plausible(self, best: Plan) -> bool:
+        """Whether an inexact answer is worth giving. One about some other name or number is not."""
+        reading = best.reading
+        if best.result.value is None:
+            return False
+        if _is_look_up(best) and reading.unplaced:
+            names_another = any(word[0].isupper() or word[0].isdigit() for word in reading.unplaced)
+            if names_another or not reading.query.where:
+                return False
+        return self._only_tables or 0 < reading.anchors >= len(reading.unplaced)
+
+    @cached_property
+    def _only_tables(self) -> bool:
+        in_tables = sum(_characters(table) for table in self._tables)
+        covered = {source for table in self._tables for source in table.sources}
+        sources = self._snapshot.sources.values()
+        return all(each.location in covered for each in sources) and in_tables >= MOSTLY * sum(each.characters for each in sources)
+
+    def _answer(self, best: Plan) -> Answer:
+        self._record(best)
+        return worked_answer(best)
+
+    def _record(self, best: Plan) -> None:
+        table = best.table
+        details = {"table": table.name, "sources": table.sources[:1], "size": len(table), "words": best.words}
+        with self._trace.step("query", **details, query=best.reading.query.to_json(), doubts=doubts_of(best)):
+            pass
+
+
+def _is_look_up(best: Plan) -> bool:
+    query = best.reading.query
+    return query.aggregate in ("values", "exists") and not (query.order or query.step or query.versus)
+
+
+def _characters(table: Table) -> int:
+    sample = table.units.texts[:: max(1, len(table) // 200)]
+    return len(table) * sum(len(text) + 2 for text in sample) // max(1, len(sample))
+
+
+def _quotes_a_row(read: Answer, table: Table) -> bool:
+    if not read.citations or read.citations[0].source not in table.sources:
+        return False
+    quote = " ".join(read.citations[0].quote.split())
+    line = read.citations[0].line
+    rows = range(len(table)) if not line else (abs(table.units.lines - line) <= 20).nonzero()[0].tolist()
+    return any(quote in " ".join(table.units.texts[row].split()) for row in rows)
+
+
+def _describe(each: Plan) -> str:
+    left_out = f"; leaves out {', '.join(each.reading.unplaced)}" * bool(each.reading.unplaced)
+    return f"{each.table.name}: {each.words} = {str(each.result.value)[:60]} (cost {each.cost:.2f}{left_out})"

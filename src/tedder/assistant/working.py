@@ -1,0 +1,139 @@
+"""A query's result as an answer that shows its working."""
+
+from collections.abc import Sequence
+
+from tedder.assistant.answer import Answer, Citation, Scalar
+from tedder.core.errors import as_sentence
+from tedder.records.columns import field_of
+from tedder.records.describing import unit_name, written
+from tedder.records.planning.planner import Plan
+from tedder.records.query import Query
+from tedder.records.running import Result
+from tedder.records.table import Table
+from tedder.store.source import file_name
+
+ROWS_CITED = 3
+VALUES_SHOWN = 50
+LONGEST_QUOTE = 600
+
+
+def worked_answer(plan: Plan) -> Answer:
+    table, result, doubts = plan.table, plan.result, doubts_of(plan)
+    citations = [cite_row(table, row) for row in dict.fromkeys(result.evidence[:ROWS_CITED].tolist())]
+    marks = "".join(f"[{number}]" for number in range(1, len(citations) + 1))
+    shown = _shown(table, plan.reading.query, result)
+    working = f"{'These are' if isinstance(result.value, list) and result.groups else 'That is'} {_working(plan)}"
+    lines = [f"{shown} {marks}".rstrip(), working] if "\n" not in shown else [shown, f"{working} {marks}".rstrip()]
+    lines += plan.checked.notes
+    if doubts:
+        lines.insert(0, f"Not exact, because {'; and '.join(doubts)}. As far as I could read the question:")
+    answer = _answer(plan, "\n".join(lines))
+    answer.value, answer.exact, answer.doubts = result.value, not doubts, doubts
+    answer.citations, answer.groups = citations, result.groups
+    return answer
+
+
+def no_rows(plan: Plan) -> Answer:
+    answer = _answer(plan, f"Nothing matches. I looked for {_working(plan)}")
+    answer.status, answer.doubts = "not_found", plan.checked.doubts
+    answer.answer += "".join(f"\n{as_sentence(doubt)}" for doubt in answer.doubts)
+    return answer
+
+
+def ask_which(plans: Sequence[Plan]) -> Answer:
+    each_table = list({plan.table: plan for plan in reversed(plans)}.values())[::-1]
+    lines = [f"- {_label(plan.table)}: {_brief(plan.result)}, {plan.words}" for plan in each_table]
+    text = "\n".join(["Which table do you mean?", *lines, "Name it in the question, or keep to its file with --in."])
+    return Answer(text, status="ambiguous", tool="query", doubts=["several tables fit the question"])
+
+
+def doubts_of(plan: Plan) -> list[str]:
+    """Every reason why the answer is not exact."""
+    reading, result = plan.reading, plan.result
+    doubts = [f"I could not place {_quoted(reading.unplaced)}"] if reading.unplaced else []
+    doubts += [*reading.doubts, *plan.checked.doubts]
+    for rival in plan.rivals[: 2 * (not reading.unplaced)]:
+        where = f" in {_label(rival.table)}" * (rival.table is not plan.table)
+        doubts.append(f"it could also mean {rival.words}{where}, which gives {_brief(rival.result)}")
+    is_several = isinstance(result.value, list)
+    if result.tied and (is_several or reading.query.shown == "names"):
+        doubts.append("several tie for that place")
+    elif reading.wants_one and is_several:
+        doubts.append("the question asks for one, and several fit")
+    return doubts
+
+
+def cite_row(table: Table, row: int) -> Citation:
+    units = table.units
+    quote = units.texts[row].strip()
+    quote = " ".join(quote.split()) if table.layout == "prose" else quote
+    if len(quote) > LONGEST_QUOTE:
+        quote = quote[:LONGEST_QUOTE].rsplit(None, 1)[0]
+    return Citation(table.source_of(row), int(units.pages[row]) or None, int(units.lines[row]) or None, quote)
+
+
+def _answer(plan: Plan, text: str) -> Answer:
+    rows = plan.result.evidence
+    resource = plan.table.source_of(int(rows[0])) if len(rows) else plan.table.sources[0]
+    return Answer(text, tool="query", resource=resource, coverage=_coverage(plan), query=plan.words)
+
+
+def _coverage(plan: Plan) -> dict[str, int]:
+    total = len(plan.table)
+    return {"read": total - len(plan.checked.unread), "total": total, "matched": len(plan.result.rows)}
+
+
+def _working(plan: Plan) -> str:
+    counts = {name: f"{count:,}" for name, count in _coverage(plan).items()}
+    tally = f"{counts['matched']} matched of {counts['read']} read of {counts['total']} {unit_name(plan.table)}"
+    return f"{plan.words} ({tally} in {_label(plan.table)})."
+
+
+def _label(table: Table) -> str:
+    name = file_name(table.sources[0])
+    if len(table.sources) > 1:
+        return table.name
+    return name if name.startswith(table.name) else f"{name}, table {table.name}"
+
+
+def _shown(table: Table, query: Query, result: Result) -> str:
+    if result.groups and query.shown in ("figures", "names"):
+        pairs = [(name, _figure(table, query, figure)) for name, figure in result.groups]
+        if len(pairs) == 1:
+            return f"{pairs[0][0]} ({pairs[0][1]})"
+        return _listed([f"{name}: {figure}" for name, figure in pairs])
+    if isinstance(result.value, list):
+        return _listed([_figure(table, query, each) for each in result.value])
+    sides = f" ({' against '.join(map(_brief, result.sides))})" if result.sides else ""
+    return _figure(table, query, result.value or 0) + sides
+
+
+def _figure(table: Table, query: Query, value: Scalar) -> str:
+    if isinstance(value, str):
+        return value
+    if query.aggregate == "share":
+        return f"{written(round(value, 2))}%"
+    if query.aggregate in ("count", "distinct") or not query.column or query.shown == "count":
+        return written(value)
+    field = field_of(table, query.column)
+    if field.kind == "date":
+        return f"{written(value)} days"
+    if not field.unit or query.relation == "ratio":
+        is_plain = query.aggregate in ("values", "min", "max") and isinstance(value, int) and abs(value) < 10_000
+        return str(value) if is_plain else written(value)
+    return f"{field.unit}{written(value)}" if field.unit in "$€£¥" else f"{written(value)} {field.unit}".replace(" %", "%")
+
+
+def _listed(texts: list[str]) -> str:
+    more = [f"and {len(texts) - VALUES_SHOWN:,} more"] * (len(texts) > VALUES_SHOWN)
+    return "\n".join([*(f"- {text}" for text in texts[:VALUES_SHOWN]), *more])
+
+
+def _brief(result: Result) -> str:
+    if isinstance(result.value, list):
+        return ", ".join(map(written, result.value[:3])) + ", ..." * (len(result.value) > 3)
+    return "nothing" if result.value is None else written(result.value)
+
+
+def _quoted(words: Sequence[str]) -> str:
+    return ", ".join(f'"{word}"' for word in words)

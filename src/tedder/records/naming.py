@@ -1,0 +1,111 @@
+"""What a field's values mean: a name for a field that the text leaves unnamed, and how well a word suits one."""
+
+import threading
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from tedder.records.kinds import KINDS, ValueKind
+from tedder.records.table import Field, Table
+from tedder.records.word_forms import fold
+
+if TYPE_CHECKING:
+    from tedder.models.embedder import Embedder
+    from tedder.models.weights import Floats
+
+VALUES_EMBEDDED = 16
+LONGEST_VALUE = 40
+LEAST_LIKENESS = 0.45
+"""Between a field's values and a kind's examples, once what all short texts share is taken out."""
+CLEAR_LEAD = 0.08
+EXAMPLES_SHARED = 4
+MOST_TEXTS_KEPT = 20_000
+
+_naming = threading.Lock()
+_all_meanings: "WeakKeyDictionary[Embedder, Meanings]" = WeakKeyDictionary()
+
+
+class Meanings:
+    """An embedder, with a memory of the short texts and the fields that it has seen."""
+
+    def __init__(self, embedder: "Embedder") -> None:
+        self.knows = embedder.knows
+        self._embed = embedder.embed
+        self._vectors: dict[str, Floats] = {}
+        self._centres: WeakKeyDictionary[Field, Floats] = WeakKeyDictionary()
+
+    def vectors(self, texts: Sequence[str]) -> "Floats":
+        known = self._vectors = self._vectors if len(self._vectors) < MOST_TEXTS_KEPT else {}
+        if new := [text for text in dict.fromkeys(texts) if text not in known]:
+            known.update(zip(new, self._embed(new), strict=True))
+        return np.array([known[text] for text in texts])
+
+    def likeness(self, text: str, others: Sequence[str]) -> "Floats":
+        return np.asarray(self.vectors(others) @ self.vectors([text])[0])
+
+    def likeness_to_values(self, text: str, field: Field) -> float:
+        return float(self._centre(field) @ self.vectors([text])[0])
+
+    def kinds_of(self, field: Field) -> list[ValueKind]:
+        """The kind that the values are most like, and any that is nearly as like them."""
+        common, kinds = self._kinds
+        likeness = kinds @ _unit(self._centre(field) - common)
+        least = max(LEAST_LIKENESS, likeness.max() - CLEAR_LEAD)
+        return [KINDS[n] for n in np.argsort(-likeness) if likeness[n] >= least]
+
+    def _centre(self, field: Field) -> "Floats":
+        if field not in self._centres:
+            counts = np.bincount(field.codes + 1, minlength=len(field.values) + 1)[1:]
+            usual = np.argsort(-counts, kind="stable")[:VALUES_EMBEDDED]
+            texts = [field.values[code][:LONGEST_VALUE] for code in usual] or [field.name]
+            self._centres[field] = _unit(self.vectors(texts).mean(axis=0))
+        return self._centres[field]
+
+    @cached_property
+    def _kinds(self) -> tuple["Floats", "Floats"]:
+        self.vectors([example for kind in KINDS for example in kind.examples])
+        centres = np.array([_unit(self.vectors(kind.examples).mean(axis=0)) for kind in KINDS])
+        common = centres.mean(axis=0)
+        return common, np.array([_unit(centre - common) for centre in centres])
+
+
+def meanings_of(embedder: "Embedder") -> Meanings:
+    if embedder not in _all_meanings:
+        _all_meanings[embedder] = Meanings(embedder)
+    return _all_meanings[embedder]
+
+
+def kinds_of(field: Field, meanings: Meanings | None) -> list[ValueKind]:
+    """Values that include several of a kind's examples need no model."""
+    if field.kind != "text" or not field.values:
+        return []
+    values = set(map(fold, field.values[:200]))
+    shared = [len(values.intersection(map(fold, kind.examples))) for kind in KINDS]
+    if max(shared) >= min(EXAMPLES_SHARED, max(2, len(values) * 2 / 3)) and shared.count(max(shared)) == 1:
+        return [KINDS[shared.index(max(shared))]]
+    return meanings.kinds_of(field) if meanings else []
+
+
+def unnamed(table: Table) -> list[Field]:
+    return [field for field in table.fields if field.named_by == "nothing" and field.kind == "text"]
+
+
+def name_fields(table: Table, embedder: "Embedder | None") -> None:
+    """Name, in place, each unnamed field whose values are clearly of one kind."""
+    meanings = meanings_of(embedder) if embedder else None
+    with _naming:
+        for field in unnamed(table):
+            kinds = kinds_of(field, meanings)
+            if kinds and (names := [name for name in kinds[0].names if all(name in kind.names for kind in kinds)]):
+                taken = {other.name for other in table.fields}
+                numbered = (f"{names[0]} {n}" for n in range(2, len(taken) + 2))
+                name = next(name for name in (names[0], *numbered) if name not in taken)
+                field.aliases.append(field.name)
+                field.name, field.named_by = name, "meaning"
+
+
+def _unit(vector: "Floats") -> "Floats":
+    return np.asarray(vector / max(float(np.linalg.norm(vector)), 1e-9))

@@ -1,0 +1,175 @@
+"""Link words to a table's fields, and to its rows as a whole."""
+
+from collections.abc import Iterator
+
+from tedder.records.planning.link import Link
+from tedder.records.planning.operators import OPERATORS
+from tedder.records.planning.profile import Profile, column_of, unit_of
+from tedder.records.planning.vocabulary import (
+    GRAMMAR,
+    HUMANS,
+    LAYOUT_NOUNS,
+    POPULATIONS,
+    ROW_NOUNS,
+    SAME_NAMES,
+    UNITS,
+    UNITS_OF_TEXT,
+    WRITERS,
+)
+from tedder.records.planning.wording import Wording
+from tedder.records.query import Column, Condition, Part
+from tedder.records.table import Field
+from tedder.records.word_forms import are_related, name_words, singular
+
+RELATED = 0.2
+SYNONYM = 0.25
+PART_OF_NAME = 0.3
+CUE = 0.4
+_JOINERS = ("of", "the", "in", "a", "was", "is")
+_NEGATIONS = frozenset(["no", "not", "non", "never", "without"])
+_SWITCHES = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
+_PARTS: dict[str, tuple[Part, ...]] = {
+    "date": ("date",),
+    "day": ("date",),
+    "night": ("date",),
+    "year": ("year",),
+    "quarter": ("quarter",),
+    "month": ("year and month", "month"),
+    "calendar month": ("month",),
+    "month of the year": ("month",),
+    "weekday": ("weekday",),
+    "day of the week": ("weekday",),
+    "day of week": ("weekday",),
+    "hour": ("hour",),
+    "hour of the day": ("hour",),
+    "time of day": ("time",),
+}
+
+
+def field_links(wording: Wording, profile: Profile) -> list[Link]:
+    links = [link for field in profile.fields for link in _named(wording, field, profile)]
+    links = [link for link in links if wording.words[link.start - 1 : link.end] not in (["many", "times"], ["of", "times"])]
+    named = {n for link in links if not link.cost for n in range(link.start, link.end)}
+    links += [link for field in profile.fields for link in _cued(wording, field, profile) if link.start not in named]
+    links += [link for link in _date_parts(wording, profile) if link.start not in named or link.end > link.start + 1]
+    return links + [switch for link in links for switch in _switched(wording, link, profile)]
+
+
+def _likeness(word: str, header: str) -> float | None:
+    """The cost of taking a question's word for a header's."""
+    if singular(word) == singular(header):
+        return 0.0
+    if word in GRAMMAR or header in GRAMMAR or not word.isalpha():
+        return None
+    if are_related(word, header):
+        return RELATED
+    if singular(header) in SAME_NAMES.get(singular(word), ()):
+        return SYNONYM
+    is_short_for = len(header) >= 3 and word.startswith(header) and len(word) >= len(header) + 3
+    return CUE + SYNONYM if is_short_for else None
+
+
+def _named(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
+    """Runs of words that are in the field's name, in any order."""
+    names = name_words(field.name)
+    needed = {name for name in names if name not in GRAMMAR and singular(name) not in UNITS} or set(names)
+    for start in range(len(wording)):
+        found: dict[str, float] = {}
+        for end in range(start + 1, len(wording) + 1):
+            word = wording.words[end - 1]
+            costs = [(cost, n) for n in names if n not in found and (cost := _likeness(word, n)) is not None]
+            if costs:
+                found[min(costs)[1]] = min(costs)[0]
+                if link := _name_link(wording, Link(start, end, "field"), field, found, needed, profile):
+                    yield link
+            elif not found or word not in _JOINERS:
+                break
+        if wording.words[start] == "".join(names) and len(names) > 1:
+            yield Link(start, start + 1, "field", column=column_of(field), anchors=True)
+        if len(names) == 1 and start + 1 < len(wording) and "".join(wording.words[start : start + 2]) == names[0]:
+            yield Link(start, start + 2, "field", column=column_of(field), anchors=True)
+
+
+def _name_link(
+    wording: Wording, span: Link, field: Field, found: dict[str, float], needed: set[str], profile: Profile
+) -> Link | None:
+    words = wording.words[span.start : span.end]
+    lacking = needed - found.keys()
+    is_vague = all(word in GRAMMAR or (word,) in OPERATORS or word.isdecimal() for word in words)
+    if is_vague and lacking and not any(word.isdecimal() for word in words):
+        return None
+    cost = max(found.values()) + PART_OF_NAME * bool(lacking) + 0.1 * len(lacking) / max(1, len(needed))
+    cost += 0.5 * all(word in GRAMMAR for word in words) + 0.1 * is_vague
+    doubt = None
+    turns_it = lacking & _NEGATIONS or (lacking and profile.is_flag(field) and field.named_by == "header")
+    if turns_it or max(found.values()) > CUE or len(lacking) > 2 * len(found):
+        doubt = f'"{wording.of(span)}" may not mean the field {field.name}'
+    return Link(span.start, span.end, "field", cost, doubt, column=column_of(field), anchors=not is_vague)
+
+
+def _cued(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
+    """By a word that stands beside its values, by its unit, or by its name before it got one."""
+    unit, sense = unit_of(field), "cue" * (profile.table.layout != "log")
+    cues = [cue for cue in field.cues if cue not in GRAMMAR]
+    for start, word in enumerate(wording.words):
+        if word in GRAMMAR:
+            continue
+        if unit and UNITS.get(singular(word)) == unit:
+            yield Link(start, start + 1, "field", PART_OF_NAME, sense="unit", column=column_of(field))
+        elif any(_likeness(word, cue) in (0.0, RELATED, SYNONYM) for cue in cues):
+            yield Link(start, start + 1, "field", CUE, sense=sense, column=column_of(field), anchors=True)
+        for name in map(name_words, [*field.aliases, *(cue for cue in cues if " " in cue)]):
+            if tuple(wording.words[start : start + len(name)]) == name:
+                yield Link(start, start + len(name), "field", column=column_of(field), anchors=True)
+
+
+def _date_parts(wording: Wording, profile: Profile) -> Iterator[Link]:
+    words = list(map(singular, wording.words))
+    for phrase, parts in _PARTS.items():
+        length = len(phrase.split())
+        for start in (n for n in range(len(words)) if words[n : n + length] == phrase.split()):
+            for rank, field in enumerate(profile.dates):
+                for part in parts if parts[0] not in ("hour", "time") or field.precision == "second" else ():
+                    cost = 0.1 + 0.1 * bool(rank) + 0.1 * (part != parts[0])
+                    yield Link(start, start + length, "field", cost, sense="part", column=Column(field.name, part))
+    for start in (n for n, word in enumerate(words) if word in ("year", "date", "time") and not profile.dates):
+        for field in profile.years:
+            yield Link(start, start + 1, "field", PART_OF_NAME, column=column_of(field))
+
+
+def _switched(wording: Wording, link: Link, profile: Profile) -> Iterator[Link]:
+    """A flag with its value, as in "paid is false"."""
+    end = link.end + (wording.at(link.end) in ("is", "was", "=", "as"))
+    if wording.at(end) in _SWITCHES and profile.field(link.column).kind == "flag":
+        condition = Condition("=", link.column, (_SWITCHES[wording.at(end)],))
+        yield Link(link.start, end + 1, "condition", link.cost, column=link.column, condition=condition, anchors=True)
+
+
+def row_links(wording: Wording, profile: Profile, others: list[Link]) -> Iterator[Link]:
+    """Words for the rows themselves. One that is also a value or a header more likely means that."""
+    table = profile.table
+    general = ROW_NOUNS | set(LAYOUT_NOUNS.get(table.layout, "").split())
+    taken = [link for link in others if link.role in ("condition", "field") and link.cost < PART_OF_NAME]
+    for start, word in enumerate(wording.words):
+        noun = singular(word)
+        rivals = {link.role for link in taken if link.start <= start < link.end}
+        cost = 0.5 if "condition" in rivals or word.isdecimal() else 0.0
+        if noun in general and (word != "time" or (wording.at(start - 1),) in OPERATORS):
+            sense = "unit" if noun in UNITS_OF_TEXT else ""
+            yield Link(start, start + 1, "rows", cost + 0.4 * (bool(rivals) and table.layout != "log"), sense=sense)
+        elif word in GRAMMAR:
+            continue
+        elif noun in profile.title_words:
+            yield Link(start, start + 1, "rows", cost + 0.1 * bool(rivals), sense="named", anchors=True)
+        elif any(_likeness(word, title) in (RELATED, SYNONYM) for title in profile.title_words):
+            yield Link(start, start + 1, "rows", cost + SYNONYM + 0.2 * bool(rivals), sense="named", anchors=True)
+        elif not rivals and noun in _populations(profile):
+            yield Link(start, start + 1, "rows", SYNONYM, anchors=True)
+        elif noun in WRITERS and table.layout == "prose":
+            yield Link(start, start + 1, "filler", SYNONYM)
+
+
+def _populations(profile: Profile) -> set[str]:
+    headers = {singular(word) for field in profile.fields for word in name_words(field.name)}
+    nouns = {noun for nouns, cues in POPULATIONS if len(cues & headers) >= 2 for noun in nouns}
+    return nouns | ({"person"} if (nouns | profile.title_words) & HUMANS else set())

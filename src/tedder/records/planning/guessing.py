@@ -1,0 +1,112 @@
+"""Place the words that match nothing as written: typos by their letters, and other words by their meaning."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import extract
+
+from tedder.records.kinds import KINDS
+from tedder.records.naming import Meanings, kinds_of
+from tedder.records.planning.link import Link
+from tedder.records.planning.operators import OPERATORS
+from tedder.records.planning.profile import Profile, column_of
+from tedder.records.planning.vocabulary import GRAMMAR, LIGHT, RESTATING, ROW_NOUNS, SAME_NAMES
+from tedder.records.planning.wording import Wording
+from tedder.records.query import Condition
+from tedder.records.table import Field
+from tedder.records.text_index import index_of
+from tedder.records.word_forms import name_words, root, singular
+
+BY_KIND = 0.4
+GUESS = 1.0
+LEAST_FOR_FIELD = 0.42
+LEAST_FOR_VALUE = 0.66
+MOST_VALUES_EMBEDDED = 60
+MOST_FIELDS_EMBEDDED = 30
+
+_EVERYDAY = sorted({word for phrase in OPERATORS for word in phrase} | GRAMMAR | LIGHT | RESTATING | ROW_NOUNS)
+_KIND_NAMES = {name for kind in KINDS for name in kind.names}
+_CALENDAR = """january february march april june july august september october november december monday tuesday
+    wednesday thursday friday saturday sunday""".split()
+
+
+def corrected(
+    wording: Wording, profile: Profile, open_words: list[int], meanings: Meanings | None
+) -> tuple[Wording, dict[int, str | None]]:
+    """The question with its typos mended, and for each mended word the doubt about it, if any."""
+    doubts: dict[int, str | None] = {}
+    spellings = {}
+    for position in (n for n in open_words if wording.words[n].isalpha() and len(wording.words[n]) > 3):
+        word = wording.words[position]
+        if found := _nearest(word, profile):
+            # A word that the model knows whole is no slip of the fingers: "carts" is not "cats".
+            is_word = any(map(meanings.knows, {word, singular(word), root(word)})) if meanings else len(word) < 6
+            if not (is_word and (len(word) < 6 or found[0] in _EVERYDAY)):
+                is_sure = len(found) == 1 and not is_word and (word[0] == found[0][0] or len(word) > 7)
+                doubts[position] = None if is_sure else f'"{wording.typed(position, position + 1)}" was taken for "{found[0]}"'
+                spellings[position] = found[0]
+    return wording.respelt(spellings), doubts
+
+
+def _nearest(word: str, profile: Profile) -> list[str]:
+    """The closest words, one for each stem. The table's own words come before everyday ones."""
+    own = [name for field in profile.fields for name in (*name_words(field.name), *field.cues)]
+    own += [*profile.title_words, *profile.table.constants]
+    vocabularies = [own, *(index_of(field).alphabetic for field in profile.texts)]
+    everyday = [_EVERYDAY, _CALENDAR, list(SAME_NAMES)]
+    for most in range(1, 2 + (len(word) >= 8)):
+        for group in (vocabularies, everyday):
+            found = {
+                root(other): other + word[len(form) :] * (singular(other) == other)
+                for vocabulary in group
+                for form in dict.fromkeys([singular(word), word])
+                for other, _, _ in extract(form, vocabulary, scorer=OSA.distance, score_cutoff=most, limit=4)
+                if len(other) > 2
+            }
+            if found:
+                return list(found.values())
+    return []
+
+
+def meaning_links(wording: Wording, profile: Profile, open_words: list[int], meanings: Meanings | None) -> Iterator[Link]:
+    fields = profile.fields[:MOST_FIELDS_EMBEDDED]
+    for position in open_words:
+        word = singular(wording.words[position])
+        if not word.isalpha():
+            continue
+        span = Link(position, position + 1, "field")
+        if of_kind := [f for f in fields if f not in profile.free_texts and _is_of_kind(word, f, meanings)]:
+            yield from (Link(span.start, span.end, "field", BY_KIND, column=column_of(f), anchors=True) for f in of_kind)
+        elif meanings:
+            yield from _like_a_field(wording, span, fields, meanings)
+            yield from _like_a_value(wording, span, [f for f in fields if f.kind == "text"], meanings)
+
+
+def _is_of_kind(word: str, field: Field, meanings: Meanings | None) -> bool:
+    return word in _KIND_NAMES and any(word in kind.names for kind in kinds_of(field, meanings))
+
+
+def _like_a_field(wording: Wording, span: Link, fields: list[Field], meanings: Meanings) -> Iterator[Link]:
+    word = singular(wording.words[span.start])
+    likeness = meanings.likeness(word, [" ".join(name_words(field.name)) for field in fields])
+    for n, field in enumerate(fields):
+        if field.named_by in ("nothing", "meaning") and field.kind == "text":
+            likeness[n] = meanings.likeness_to_values(word, field)
+    if likeness.max() >= LEAST_FOR_FIELD:
+        field = fields[int(likeness.argmax())]
+        doubt = f'"{wording.of(span)}" may not mean the field {field.name}'
+        yield Link(span.start, span.end, "field", GUESS + 0.6 - likeness.max(), doubt, "guess", column=column_of(field))
+
+
+def _like_a_value(wording: Wording, span: Link, fields: list[Field], meanings: Meanings) -> Iterator[Link]:
+    """Only where one value stands out: a colour that the table lacks is equally like all that it has."""
+    for field in (each for each in fields if 1 < len(each.values) <= MOST_VALUES_EMBEDDED):
+        if max(map(len, field.values)) > 40:
+            continue
+        likeness = meanings.likeness(singular(wording.words[span.start]), field.values)
+        second, best = np.argsort(likeness)[-2:]
+        if likeness[best] >= LEAST_FOR_VALUE and likeness[best] - likeness[second] > 0.1:
+            condition = Condition("is", column_of(field), (field.values[best],))
+            doubt = f'"{wording.of(span)}" was taken for {field.values[best]}'
+            yield Link(span.start, span.end, "condition", GUESS, doubt, column=condition.column, condition=condition)

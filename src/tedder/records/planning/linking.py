@@ -1,0 +1,79 @@
+"""Gather every way to take each word, and choose the cheapest ways to take them all."""
+
+from dataclasses import replace
+
+from tedder.records.naming import Meanings
+from tedder.records.planning.field_links import field_links, row_links
+from tedder.records.planning.guessing import corrected, meaning_links
+from tedder.records.planning.link import UNPLACED, Link
+from tedder.records.planning.literals import general_links
+from tedder.records.planning.profile import Profile
+from tedder.records.planning.text_links import constant_links, mention_links, message_links
+from tedder.records.planning.value_links import value_links
+from tedder.records.planning.wording import Wording
+
+TYPO = 0.1
+PATHS = 120
+WIDTH = 2.2
+"""Paths that cost this much more than the cheapest are not followed."""
+
+
+def plain_links(wording: Wording, profile: Profile) -> list[Link]:
+    general, fields = general_links(wording), field_links(wording, profile)
+    links = [*general, *fields, *value_links(wording, profile, fields), *mention_links(wording, general, fields)]
+    links += message_links(wording, profile)
+    constants = list(constant_links(wording, profile))
+    values = {link.start for link in links if link.sense == "whole"}
+    links += [replace(link, cost=link.cost + 0.5 * (link.start in values)) for link in constants]
+    return links + list(row_links(wording, profile, links))
+
+
+def open_words(wording: Wording, links: list[Link]) -> list[int]:
+    """The words with no link, or none but a doubtful one."""
+    placed = {n for link in links if not link.doubt for n in range(link.start, link.end)}
+    return [position for position in range(len(wording)) if position not in placed]
+
+
+def guessed_links(
+    wording: Wording, profile: Profile, links: list[Link], meanings: Meanings | None
+) -> tuple[Wording, list[Link]]:
+    unlinked = [n for n in range(len(wording)) if not any(link.start <= n < link.end for link in links)]
+    mended, doubts = corrected(wording, profile, unlinked, meanings)
+    if doubts and len(mended) == len(wording):
+        links = [_mended(link, doubts) for link in plain_links(mended, profile)]
+        wording = mended
+    return wording, links + list(meaning_links(wording, profile, open_words(wording, links), meanings))
+
+
+def _mended(link: Link, doubts: dict[int, str | None]) -> Link:
+    own = [doubts[n] for n in range(link.start, link.end) if n in doubts]
+    doubt = next(filter(None, own), None)
+    return replace(link, cost=link.cost + TYPO + 0.6 * bool(doubt), doubt=doubt or link.doubt) if own else link
+
+
+def paths(wording: Wording, links: list[Link]) -> list[list[Link]]:
+    """Ways to cover the question with links, the cheapest first."""
+    needless = {link.start for link in links if link.role == "filler" and link.end == link.start + 1}
+    sure = {link.start for link in links if link.role in ("rows", "field") and not link.doubt} | needless
+    unknown = [Link(n, n + 1, "unknown", UNPLACED) for n in range(len(wording)) if n not in sure]
+    ending: list[list[tuple[float, list[Link]]]] = [[] for _ in range(len(wording) + 1)]
+    ending[0].append((0.0, []))
+    for position in range(len(wording)):
+        best = _cheapest(ending[position])
+        for link in (each for each in _without_repeats([*links, *unknown]) if each.start == position):
+            # A little for each link, so that one long match beats several short ones.
+            ending[link.end] += [(cost + link.cost + 0.01, [*path, link]) for cost, path in best]
+    return [path for _, path in _cheapest(ending[-1])]
+
+
+def _cheapest(paths: list[tuple[float, list[Link]]]) -> list[tuple[float, list[Link]]]:
+    best = sorted(paths, key=lambda path: path[0])[:PATHS]
+    return [path for path in best if path[0] <= best[0][0] + WIDTH]
+
+
+def _without_repeats(links: list[Link]) -> list[Link]:
+    def meaning(link: Link) -> object:
+        sense = "" if link.role in ("field", "rows", "condition") else (link.sense, link.dimension, link.unit)
+        return link.start, link.end, link.role, link.column, link.condition, sense
+
+    return list({meaning(link): link for link in sorted(links, key=lambda link: -link.cost)}.values())

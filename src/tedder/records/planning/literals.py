@@ -1,0 +1,151 @@
+"""The links that hold for any table: operators, numbers, dates, times and words that ask for nothing."""
+
+import re
+from collections.abc import Iterator
+
+from tedder.records.columns import MONTHS, WEEKDAYS
+from tedder.records.planning.link import UNLIKELY, Link
+from tedder.records.planning.operators import LONGEST_OPERATOR, OPERATORS
+from tedder.records.planning.vocabulary import (
+    AUXILIARIES,
+    GRAMMAR,
+    LIGHT,
+    MULTIPLIERS,
+    NUMBER_WORDS,
+    ORDINALS,
+    RESTATING,
+    UNITS,
+)
+from tedder.records.planning.wording import Wording
+from tedder.records.values.dates import Moment, find_dates
+from tedder.records.word_forms import is_plural, singular
+
+_NUMBER = re.compile(r"(\d+(?:\.\d+)?)([a-z]*)")
+_CLOCK = re.compile(
+    r"(?<![\w:.])(\d\d?)(?::(\d\d)(?::(\d\d))?(\.\d+)? ?(?:([ap])\.?m\b)?| ?([ap])\.?m\b| o'clock| uhr)(?![\d:])"
+)
+_QUARTER = re.compile(r"\bq([1-4])\b|\b(first|second|third|fourth|last|1st|2nd|3rd|4th) (quarter|half)\b")
+_QUARTERS = {"fir": 1, "1st": 1, "sec": 2, "2nd": 2, "thi": 3, "3rd": 3}
+_MONTHS = {name.lower()[:length]: number for number, name in enumerate(MONTHS, 1) for length in (3, 4, 9)}
+_MONTHS |= {"januar": 1, "februar": 2, "marz": 3, "mai": 5, "juni": 6, "juli": 7, "oktober": 10, "dezember": 12}
+_WEEKDAYS = {name.lower(): number for number, name in enumerate(WEEKDAYS)}
+_ASKING = ("who", "whom", "whose", "which", "what", "when", "where")
+_IDLE_PAIRS = ("on record", "so far", "take place", "took place", "of all", "turn up", "turned up", "brought in")
+_ALSO_NAMES = ("may", "march", "mar", "marc", "jan", "dec", "augu")
+
+
+def general_links(wording: Wording) -> list[Link]:
+    dates = [*_dates(wording), *_date_parts(wording), *_clocks(wording)]
+    in_date = {n for link in dates if link.end - link.start > 1 for n in range(link.start, link.end)}
+    numbers = [link for n in range(len(wording)) if n not in in_date for link in _numbers(wording, n)]
+    return [*_operators(wording), *_fillers(wording), *dates, *numbers]
+
+
+def _operators(wording: Wording) -> Iterator[Link]:
+    for start in range(len(wording)):
+        for end in range(start + 1, min(start + LONGEST_OPERATOR, len(wording)) + 1):
+            for role, sense, dimension in OPERATORS.get(tuple(wording.words[start:end]), ()):
+                yield Link(start, end, role, sense=sense, dimension=dimension)
+        if wording.at(start) == "by":
+            yield Link(start, start + 1, "per", 0.1, sense="by")
+    if wording.at(0) in AUXILIARIES and wording.at(1) not in ("you", "i"):
+        yield Link(0, 1, "whether")
+
+
+def _fillers(wording: Wording) -> Iterator[Link]:
+    for position, word in enumerate(wording.words):
+        if word in AUXILIARIES and not position and wording.at(1) not in ("you", "i"):
+            continue
+        if word in _ASKING:
+            opens = set(wording.words[:position]) <= GRAMMAR or "," in wording.gap(position)
+            if not opens and position < len(wording) - 1:
+                yield Link(position, position + 1, "filler", 0.1)
+        elif word in GRAMMAR:
+            # As an operator, such a word must win if it can.
+            yield Link(position, position + 1, "filler", 0.45 * ((word,) in OPERATORS))
+        elif word in LIGHT | RESTATING and not (is_plural(word) and wording.is_counted(position)):
+            yield Link(position, position + 1, "filler", 0.15)
+        if f"{word} {wording.at(position + 1)}" in _IDLE_PAIRS:
+            yield Link(position, position + 2, "filler")
+
+
+def _numbers(wording: Wording, start: int) -> Iterator[Link]:
+    word, end = wording.words[start], start + 1
+    if word in ORDINALS:
+        yield Link(start, end, "ordinal", 0.1, number=ORDINALS[word])
+    match = _NUMBER.fullmatch(word)
+    if not match and word not in NUMBER_WORDS:
+        return
+    number, ending = (float(match[1]), match[2]) if match else (NUMBER_WORDS[word], "")
+    if ending in ("st", "nd", "rd", "th"):
+        yield Link(start, end, "ordinal", number=number)
+        return
+    if ending == "s" and number % 10 == 0 and 1000 <= number < 3000:
+        yield Link(start, end, "date", sense="decade", number=number)
+        return
+    if wording.gap(end) == "," and len(wording.at(end)) < 3 and wording.at(end).isdecimal():
+        number, end = float(f"{int(number)}.{wording.at(end)}"), end + 1
+    if wording.at(start - 1) == "minus" or re.search(r"(?:^|[\s(])[-−]$", wording.gap(start)):
+        number, start = -number, start - (wording.at(start - 1) == "minus")
+    yield from _with_units(wording, start, end, number, ending)
+
+
+def _with_units(wording: Wording, start: int, end: int, number: float, unit: str) -> Iterator[Link]:
+    if wording.at(start - 1) in ("$", "€", "£"):
+        start, unit, ending = start - 1, wording.at(start - 1), unit
+        number *= 1e6 if ending == "m" else MULTIPLIERS.get(ending, 1)
+    elif unit in MULTIPLIERS:
+        number, unit = number * MULTIPLIERS[unit], ""
+    if wording.at(end) in MULTIPLIERS:
+        number, end = number * MULTIPLIERS[wording.at(end)], end + 1
+    if unit and singular(unit) not in UNITS:
+        return
+    yield Link(start, end, "number", number=number, unit=singular(unit))
+    for length in range(1, min(2, len(wording) - end) + 1):
+        name = "".join(wording.gap(n).strip() * (n > end) + wording.at(n) for n in range(end, end + length))
+        if not unit and singular(name) in UNITS:
+            stop = end + length + (wording.at(end + length) in ("old", "celsius"))
+            yield Link(start, stop, "number", 0.05, number=number, unit=singular(name))
+
+
+def _dates(wording: Wording) -> Iterator[Link]:
+    for mention in find_dates(wording.text):
+        if place := wording.covering(mention.start, mention.end):
+            yield Link(*place, "date", dates=tuple(map(_iso, mention.readings)))
+
+
+def _iso(moment: Moment) -> str:
+    parts = zip("--T::", moment[1:], strict=True)
+    year = "-" if moment.year is None else f"{moment.year:04}"
+    return year + "".join(f"{mark}{part:02}" for mark, part in parts if part is not None)
+
+
+def _date_parts(wording: Wording) -> Iterator[Link]:
+    for start, word in enumerate(wording.words):
+        if word in _MONTHS:
+            yield Link(start, start + 1, "date", 0.1 * (word in _ALSO_NAMES), sense="month", number=_MONTHS[word])
+        if singular(word) in _WEEKDAYS:
+            yield Link(start, start + 1, "date", 0.1, sense="weekday", number=_WEEKDAYS[singular(word)])
+        if singular(word) in ("weekend", "weekday"):
+            yield Link(start, start + 1, "date", 0.1, sense=f"any {singular(word)}")
+    for match in _QUARTER.finditer(wording.text):
+        if place := wording.covering(*match.span()):
+            number = int(match[1] or _QUARTERS.get(match[2][:3], 2 if match[3] == "half" else 4))
+            yield Link(*place, "date", sense=match[3] or "quarter", number=number)
+
+
+def _clocks(wording: Wording) -> Iterator[Link]:
+    """The sense is the number of seconds that the time as written takes in."""
+    for match in _CLOCK.finditer(wording.text):
+        hour, minute, second, fraction, half = *match.groups()[:4], match[5] or match[6]
+        hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
+        seconds = hours * 3600 + int(minute or 0) * 60 + int(second or 0)
+        if place := wording.covering(*match.span()):
+            if fraction and not second:
+                yield Link(*place, "clock", sense="0", number=seconds / 60 + float(fraction))
+            else:
+                width = "0" if fraction else "1" if second else "60"
+                yield Link(*place, "clock", sense=width, number=seconds + float(fraction or 0))
+    for start, word in enumerate(wording.words):
+        if word in ("noon", "midday"):
+            yield Link(start, start + 1, "clock", UNLIKELY / 2, sense="60", number=43_200)

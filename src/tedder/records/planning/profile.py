@@ -1,0 +1,143 @@
+"""What the planner needs to know about a table's fields, worked out once."""
+
+import re
+from functools import cached_property
+from weakref import WeakKeyDictionary, proxy
+
+import numpy as np
+
+from tedder.records.planning.operators import DIMENSION_HEADERS
+from tedder.records.planning.vocabulary import GRAMMAR, IDENTIFIERS, MONEY, PEOPLE, RANKS, SAME_NAMES, UNITS
+from tedder.records.query import Column
+from tedder.records.table import MISSING, Field, Table
+from tedder.records.word_forms import name_words, plain_words, singular
+
+MOSTLY_DISTINCT = 0.7
+FREE_TEXT_WORDS = 4.0
+_LIST_MARK = re.compile(r"[,;/&\n]| and ")
+_SAMPLE = 200
+
+
+class Profile:
+    """Names are looked up afresh, since a field may be named after its table was loaded."""
+
+    def __init__(self, table: Table) -> None:
+        self.table: Table = proxy(table)
+        self.size = int(table.units.fit.sum())
+        self._filled = {field: int((field.codes != MISSING)[table.units.fit].sum()) for field in table.fields}
+        self.fields = [field for field in table.fields if self._filled[field]]
+        self.texts = [field for field in self.fields if field.kind == "text"]
+        self.dates = [field for field in self.fields if field.kind == "date"]
+        self.free_texts = [field for field in self.texts if _is_free_text(field)]
+        self.measures = [field for field in self.fields if field.kind in ("number", "clock")]
+
+    def field(self, column: Column | None) -> Field:
+        return next(field for field in self.table.fields if column and field.name == column.field)
+
+    def is_full(self, field: Field) -> bool:
+        return self._filled[field] == self.size
+
+    def variety(self, field: Field) -> float:
+        """1 for a field with another value in each row, and near 0 for one with a few categories."""
+        return min(1.0, len(field.values) / max(1, self._filled[field]))
+
+    def is_ordered(self, field: Field) -> bool:
+        """Whether its values can be compared, if only by the numbers that they start with."""
+        return field.kind != "text" or bool(np.mean(~np.isnan(field.numbers)) >= 0.5)
+
+    def is_flag(self, field: Field) -> bool:
+        return field.kind == "flag" or (field.kind == "number" and set(field.numbers.tolist()) == {0, 1})
+
+    def is_rank(self, field: Field) -> bool:
+        return self.is_ordered(field) and field.kind in ("number", "text") and is_called(field, RANKS)
+
+    def holds_years(self, field: Field) -> bool:
+        numbers = field.numbers[~np.isnan(field.numbers)]
+        if field.kind not in ("number", "text") or field.unit or len(numbers) * 2 < len(field.numbers):
+            return False
+        plausible = bool(np.all((numbers >= 1700) & (numbers <= 2100) & (numbers % 1 == 0)))
+        return plausible or is_called(field, {"year", "yr", "jahr"})
+
+    def is_identifier(self, field: Field) -> bool:
+        """A number that names its row, and that nobody would add up."""
+        if self.holds_years(field) or self.is_rank(field) or name_words(field.name)[-1:] in _IDENTIFIER_ENDS:
+            return True
+        steps = np.diff(np.sort(field.numbers))
+        return len(steps) >= 3 and self.variety(field) == 1 and float(np.mean(steps == 1)) > 0.8
+
+    def holds_lists(self, field: Field) -> bool:
+        some = field.values[:_SAMPLE]
+        return sum(1 for value in some if _LIST_MARK.search(value)) > len(some) / 5
+
+    @cached_property
+    def amounts(self) -> list[Field]:
+        return [field for field in self.measures if not self.is_identifier(field) and not self.is_flag(field)]
+
+    @cached_property
+    def years(self) -> list[Field]:
+        return [field for field in self.fields if self.holds_years(field)]
+
+    @cached_property
+    def label(self) -> Field | None:
+        """The field that says which row is meant."""
+        if self.table.layout in ("log", "prose") and self.dates and not self._keys:
+            return self.dates[0]
+        named = [field for field in self._keys if is_called(field, PEOPLE | {"title"})]
+        return next(iter(named + self._keys + self.dates + self.texts + self.fields), None)
+
+    @cached_property
+    def _keys(self) -> list[Field]:
+        wordy = self.free_texts if self.table.layout != "table" else []
+        own = [field for field in self.fields if self.is_identifier(field) and self.table.layout != "table"]
+        own += [field for field in self.texts if field not in wordy and not self.is_ordered(field)]
+        full = [field for field in own if self._filled[field] > self.size * MOSTLY_DISTINCT]
+        return [field for field in full if self.variety(field) >= MOSTLY_DISTINCT]
+
+    def measuring(self, dimension: str) -> list[Field]:
+        """The fields that an adjective may be about: those with the dimension's most usual header."""
+        ordered = [field for field in self.fields if self.is_ordered(field) and field.kind != "date"]
+        for header in DIMENSION_HEADERS.get(dimension, ()):
+            if found := [field for field in ordered if is_called(field, {singular(header)})]:
+                return found
+        units = MONEY if dimension == "price" else ("length",) if dimension == "distance" else (dimension,)
+        by_unit = [field for field in ordered if (unit := unit_of(field)) and unit[0] in units]
+        return by_unit or [f for f in ordered if dimension == "length" and (unit_of(f) or "")[:1] == ("duration",)]
+
+    @cached_property
+    def title_words(self) -> set[str]:
+        """The words of the file's name and of the titles above the table, in the singular."""
+        words = [*name_words(self.table.name), *plain_words(" ".join(self.table.about))]
+        return {singular(word) for word in words if word not in GRAMMAR}
+
+
+_IDENTIFIER_ENDS = [(word,) for word in IDENTIFIERS] + [()]
+_profiles: WeakKeyDictionary[Table, Profile] = WeakKeyDictionary()
+
+
+def profile_of(table: Table) -> Profile:
+    if table not in _profiles:
+        _profiles[table] = Profile(table)
+    return _profiles[table]
+
+
+def is_called(field: Field, names: set[str] | frozenset[str], loosely: bool = False) -> bool:
+    """Whether a word of its name is one of these."""
+    own = {singular(word) for word in name_words(field.name)}
+    return not own.isdisjoint(names) or (loosely and any(SAME_NAMES.get(word, set()) & names for word in own))
+
+
+def unit_of(field: Field) -> tuple[str, float] | None:
+    """The dimension and size of its unit, which may stand in its name."""
+    words = name_words(field.name)
+    named = [word for word in words if len(word) > 1 or (len(words) > 1 and word == words[-1])]
+    names = [field.unit.lower()] if field.unit else named
+    return next((UNITS[singular(name)] for name in names if singular(name) in UNITS), None)
+
+
+def column_of(field: Field) -> Column:
+    return Column(field.name)
+
+
+def _is_free_text(field: Field) -> bool:
+    some = field.values[:: max(1, len(field.values) // _SAMPLE)]
+    return field.name == "message" or sum(value.count(" ") + 1 for value in some) / len(some) > FREE_TEXT_WORDS

@@ -1,0 +1,103 @@
+"""Every reading of a question on one table, each charged for the words that it leaves out."""
+
+from collections.abc import Iterator
+
+from tedder.records.planning.conditions import with_conditions
+from tedder.records.planning.forms import FORMS
+from tedder.records.planning.frame import Draft, Frame
+from tedder.records.planning.link import UNLIKELY, UNPLACED, Link, Reading
+from tedder.records.planning.linking import paths
+from tedder.records.planning.profile import Profile
+from tedder.records.planning.wording import Wording
+from tedder.records.query import Query
+
+LEFT_OUT_OPERATOR = 2.0
+WORTH_READING = 1.6
+"""A path that alone costs this much more than the best reading so far cannot give a rival."""
+_COUNTING = ("count", "distinct", "sum", "share")
+
+
+def readings(wording: Wording, profile: Profile, links: list[Link]) -> list[Reading]:
+    """The cheapest first, and each query once."""
+    found: dict[Query, Reading] = {}
+    best = float("inf")
+    for path in paths(wording, links):
+        if sum(link.cost for link in path) > best + WORTH_READING:
+            break
+        idle = [link for link in path if link.role in ("filler", "unknown")]
+        unknown = [link for link in idle if link.role == "unknown"]
+        for way in with_conditions([link for link in path if link not in idle], wording, profile):
+            frame = Frame(way, unknown, wording, profile)
+            for draft in (draft for form in FORMS for draft in form(frame)):
+                reading = _charged(draft, frame, idle)
+                if reading.query not in found or reading.cost < found[reading.query].cost:
+                    found[reading.query], best = reading, min(best, reading.cost)
+    return sorted(found.values(), key=lambda reading: reading.cost)
+
+
+def _charged(draft: Draft, frame: Frame, idle: list[Link]) -> Reading:
+    cost = draft.cost + sum(link.cost + 0.01 for link in frame.links + idle)
+    unplaced = list(frame.unknown)
+    read = {column.field for column in draft.query.columns()}
+    for link in frame.links:
+        if link.role != "condition" and link not in draft.used:
+            charge, is_harmless = _left_over(link, draft.query, read, frame)
+            cost += charge
+            unplaced += [] if is_harmless else [link]
+    doubts = [link.doubt for link in frame.links if link not in unplaced] + [draft.doubt]
+    odd = list(_oddities(draft.query, frame))
+    return Reading(
+        draft.query,
+        cost + UNLIKELY * len(odd),
+        tuple(dict.fromkeys(filter(None, doubts + odd))),
+        tuple(frame.wording.of(link) for link in sorted(unplaced, key=lambda link: link.start)),
+        sum(link.anchors for link in frame.links if link not in unplaced),
+        draft.wants_one,
+    )
+
+
+def _left_over(link: Link, query: Query, read: set[str], frame: Frame) -> tuple[float, bool]:
+    """The cost of a link that the query does not use, and whether the answer can be exact without it."""
+    if link.role == "field":
+        return _left_over_field(link, read, frame)
+    if link.role == "which":
+        is_lost = link is frame.head and frame.asks_which()
+        return UNPLACED * is_lost, not is_lost
+    if link.role in ("rows", "list", "and"):
+        return 0.0, True
+    if link.role == "mention":
+        reads_text = any(each.sense == "text" for each in frame.conditions)
+        return 0.3 * (not reads_text and not link.sense), True
+    if link.role == "sum" and frame.wording.of(link).lower() in ("overall", "altogether", "in all", "all together"):
+        return 0.2, True
+    if link.role == "distinct" and (query.aggregate == "values" or query.group):
+        return 0.1, True
+    if link.role == "other" and any(each.negated for each in query.conditions()):
+        return 0.0, True
+    return LEFT_OUT_OPERATOR, False
+
+
+def _left_over_field(link: Link, read: set[str], frame: Frame) -> tuple[float, bool]:
+    own, profile = frame.field_of(link), frame.profile
+    if link.sense == "part":
+        is_plain = own.name in read or (link.column and link.column.part == "date" and profile.variety(own) == 1)
+        return (0.15, True) if is_plain else (1.0, False)
+    if own.name in read:
+        return 0.0, True
+    # Every row has one, so naming it picks none out.
+    if profile.is_full(own) and not profile.is_flag(own) and link.cost < UNLIKELY:
+        is_verb = link.sense == "cue" or frame.wording.at(link.end - 1).endswith(("ed", "ing"))
+        if own is profile.label or (own.kind != "number" and is_verb) or own in profile.free_texts:
+            return 0.45, True
+    return (0.7 if own.kind == "text" else 1.0), False
+
+
+def _oddities(query: Query, frame: Frame) -> Iterator[str]:
+    """Signs that the words were put together wrongly."""
+    fixed = [each.column for each in query.where if each.test in ("is", "=") and not each.negated]
+    for column in {each for each in fixed if each and fixed.count(each) > 1}:
+        own = frame.profile.field(column)
+        if own.kind != "date" and not frame.profile.holds_lists(own):
+            yield f"the question gives two values for {column.field}"
+    if "only" in frame.wording.words and query.aggregate in _COUNTING:
+        yield '"only" was not applied'

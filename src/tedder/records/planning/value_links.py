@@ -1,0 +1,178 @@
+"""Link words to the values of a table's text fields."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from os.path import commonprefix
+
+import numpy as np
+
+from tedder.records.planning.link import UNLIKELY, Link
+from tedder.records.planning.operators import OPERATORS
+from tedder.records.planning.profile import Profile, column_of
+from tedder.records.planning.vocabulary import DIRECTIONS, GRAMMAR, LIGHT, RESTATING, SAME_VALUES
+from tedder.records.planning.wording import Wording
+from tedder.records.query import Condition
+from tedder.records.table import Field, Integers
+from tedder.records.text_index import Phrase, TextIndex, index_of, phrase_of
+from tedder.records.word_forms import name_words, root, singular
+
+OTHER_FORM = 0.25
+PART_OF_VALUE = 0.45
+LONGEST_VALUE = 24
+MOST_VALUES = 2000
+_DEMONYM = ("an", "ese", "ish", "i")
+_SEPARATED = r"(?:^|[,;/&\n(]|\band )\s*{}\s*(?:$|[,;/&\n()*\[†]| and )"
+
+
+def value_links(wording: Wording, profile: Profile, fields: list[Link]) -> list[Link]:
+    links = [link for field in profile.texts for link in _in_field(wording, field, profile)]
+    links += [link for field in profile.measures for link in _words_among_numbers(wording, field)]
+    whole = {link.start for link in links if link.sense == "whole"}
+    links += [link for field in profile.texts for link in _synonyms(wording, field) if link.start not in whole]
+    return [_by_context(link, links, wording, profile, fields) for link in links]
+
+
+def _in_field(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
+    if profile.table.layout == "log" and field.name in ("message", "event"):
+        return
+    index = index_of(field)
+    forms = [_forms(word, index) for word in wording.words]
+    for start in range(len(wording)):
+        phrase: Phrase = ()
+        cost = 0.0
+        for end in range(start + 1, min(start + LONGEST_VALUE, len(wording)) + 1):
+            phrase, cost = (*phrase, forms[end - 1][0]), max(cost, forms[end - 1][1])
+            if not len(holding := index.holding(phrase)):
+                break
+            yield from _links(wording, Link(start, end, "condition", cost), field, holding, profile)
+
+
+def _forms(word: str, index: TextIndex) -> tuple[tuple[str, ...], float]:
+    """The spellings in a field that a word may stand for, and the cost of taking it so."""
+    if found := index.spellings(word):
+        return found, 0.0
+    if word in GRAMMAR or len(word) < 3 or not word.isalpha():
+        return (), 0.0
+    found = tuple(other for other in index.inflections(word) if word.endswith(("ed", "ing")) or other.endswith("ed"))
+    found += tuple(other for other in _adjective_forms(word) if other in index.words)
+    if word.endswith(_DEMONYM) or singular(word).endswith(_DEMONYM):
+        found += tuple(other for other in index.alphabetic if _is_demonym(singular(word), other))
+    return found, OTHER_FORM
+
+
+def _adjective_forms(word: str) -> list[str]:
+    """Foggy and fog, wooden and wood."""
+    bases = [word[:-1], word[:-1] + "e"] + [word[:-2]] * (word[-2] == word[-3]) if word[-1] == "y" else []
+    bases += [word[:-2]] if word.endswith("en") else []
+    return [form for form in [*bases, word + "y", word + word[-1] + "y", word + "en"] if len(form) > 2]
+
+
+def _is_demonym(word: str, place: str) -> bool:
+    shared = len(commonprefix([word, place]))
+    return shared >= 5 and word[shared:] in ("n", "an", "ian", "ese", "ish", "i") and len(place) - shared <= 2
+
+
+def _links(wording: Wording, span: Link, field: Field, holding: Integers, profile: Profile) -> Iterator[Link]:
+    words = wording.words[span.start : span.end]
+    index = index_of(field)
+    whole = holding[index.lengths[holding] == len(words)]
+    if len(whole) > 1:
+        whole = np.array([n for n in whole if index.plain(n).split() == words] or whole)
+    cost = span.cost + _vagueness(wording, span, profile)
+    longer = [n for n in holding[index.lengths[holding] > len(words)][: MOST_VALUES + 1].tolist()]
+    longer = [n for n in longer if not re.search(rf" (?:non|not|no|un) {re.escape(words[0])}", index.plain(n))]
+    separated = re.compile(_SEPARATED.format(r"\W+".join(re.escape(root(word)) + r"\w{0,3}" for word in words)), re.I)
+    listing = [n for n in longer if separated.search(field.values[n])] if field not in profile.free_texts else []
+    if len(whole):
+        as_written = UNLIKELY if listing and profile.holds_lists(field) else 0.2 * bool(listing)
+        yield _is(replace(span, cost=cost + as_written, sense="whole"), field, whole.tolist())
+    if words[0] in GRAMMAR - {"van"} or words[-1] in GRAMMAR or len(longer) > MOST_VALUES:
+        return
+    if listing:
+        yield _is(replace(span, cost=cost + 0.1, sense="listed"), field, [*whole.tolist(), *listing])
+    elif longer and not len(whole):
+        yield _is(_in_part(wording, replace(span, cost=cost), field, longer, profile), field, longer)
+
+
+def _vagueness(wording: Wording, span: Link, profile: Profile) -> float:
+    """Small words are values only where the question marks them so, by capitals or quotes."""
+    words = wording.words[span.start : span.end]
+    if (span.start, span.end) in wording.quoted:
+        return 0.0
+    if all(word in GRAMMAR for word in words):
+        return 0.0 if words[0] in wording.capitalised - {"i"} else 0.9
+    if all(word in LIGHT | RESTATING for word in words):
+        return 0.1
+    # What was picked out of a log's messages may be incomplete, so the words themselves must agree.
+    return 0.1 * (tuple(words) in OPERATORS) + 0.1 * (profile.table.layout == "log")
+
+
+def _in_part(wording: Wording, span: Link, field: Field, codes: list[int], profile: Profile) -> Link:
+    length = span.end - span.start
+    covered = length / float(np.mean(index_of(field).lengths[codes]))
+    doubt = None
+    if covered < 1 / 3 or (field in profile.free_texts and covered < 0.6):
+        doubt = f'"{wording.of(span)}" is only a part of {field.name}'
+    elif len(codes) > 1 and all(field.values[n].istitle() for n in codes) and profile.variety(field) > 0.5:
+        doubt = f'"{wording.of(span)}" may be {field.values[codes[0]]} or {field.values[codes[1]]}'
+    is_operator = tuple(wording.words[span.start : span.end]) in OPERATORS or wording.words[span.start].isdecimal()
+    cost = span.cost + PART_OF_VALUE + 0.4 * (1 - covered) / length + 0.3 * (is_operator and length == 1)
+    return replace(span, cost=cost, doubt=doubt, sense="part")
+
+
+def _is(span: Link, field: Field, codes: list[int]) -> Link:
+    condition = Condition("is", column_of(field), tuple(field.values[code] for code in codes))
+    return replace(span, column=condition.column, condition=condition, anchors=span.cost < 0.9)
+
+
+def _words_among_numbers(wording: Wording, field: Field) -> Iterator[Link]:
+    """Such as "retired" in a column of places."""
+    for code in np.flatnonzero(np.isnan(field.numbers))[:50].tolist():
+        words = list(name_words(field.values[code]))
+        for start in range(len(wording)):
+            if words and wording.words[start : start + len(words)] == words and words[0] not in GRAMMAR:
+                yield _is(Link(start, start + len(words), "condition", 0.1), field, [code])
+
+
+def _synonyms(wording: Wording, field: Field) -> Iterator[Link]:
+    index = index_of(field)
+    for start in range(len(wording)):
+        for end in range(start + 1, min(start + 4, len(wording)) + 1):
+            name = " ".join(wording.words[start:end])
+            if name in GRAMMAR and name not in wording.capitalised:
+                continue
+            others = [each.split() for each in SAME_VALUES.get(name) or SAME_VALUES.get(singular(name), ())]
+            found = [(len(other), n) for other in others for n in index.holding(phrase_of(other)).tolist()]
+            letters = {n for length, n in found if len(field.values[n]) == 1 and len(field.values) > 4}
+            if codes := sorted({n for length, n in found if index.lengths[n] == length} - letters):
+                yield _is(Link(start, end, "condition", OTHER_FORM), field, codes)
+            elif codes := sorted({n for _, n in found if index.plain(n).split()[0] in SAME_VALUES.get(name, ())}):
+                doubt = f'"{wording.typed(start, end)}" is only a part of {field.name}'
+                yield _is(Link(start, end, "condition", UNLIKELY, doubt), field, codes)
+
+
+def _by_context(link: Link, links: list[Link], wording: Wording, profile: Profile, fields: list[Link]) -> Link:
+    """Of several fields that have a value, the one that is named beside it is meant."""
+    rivals = [other for other in links if (other.start, other.end) == (link.start, link.end)]
+    nearness = {other: _nearness(other, wording, profile, fields) for other in rivals}
+    if nearness[link] < max(nearness.values()):
+        return replace(link, cost=link.cost + UNLIKELY)
+    if nearness[link] > 1:
+        return replace(link, cost=min(link.cost, PART_OF_VALUE if link.sense == "part" else OTHER_FORM))
+    # "From Oslo" is not answered by a field of destinations.
+    word, names = wording.before(link.start), set(name_words(profile.field(link.column).name))
+    if word in DIRECTIONS and names & DIRECTIONS["to" if word == "from" else "from"] and not nearness[link]:
+        return replace(link, cost=link.cost + 0.3, doubt=f'"{word} {wording.of(link)}" may not mean that field')
+    return link
+
+
+def _nearness(link: Link, wording: Wording, profile: Profile, fields: list[Link]) -> int:
+    field, word = profile.field(link.column), wording.before(link.start)
+    for named in (each for each in fields if each.column == link.column and each.role == "field"):
+        between = wording.words[named.end : link.start]
+        is_close = named.start == link.end or (named.end <= link.start and len(between) < 3 and GRAMMAR >= set(between))
+        if is_close and named.sense != "cue" and named.cost < 0.5:
+            return 3 if named.end <= link.start else 2
+    is_cued = word in field.cues or any(each.column == link.column and each.end == link.start for each in fields)
+    return int(is_cued) + bool(DIRECTIONS.get(word, frozenset()).intersection(name_words(field.name)))

@@ -1,0 +1,73 @@
+"""A question as a row of plain words."""
+
+import re
+
+from tedder.records.planning.link import Link
+from tedder.records.planning.vocabulary import ARTICLES, GRAMMAR
+from tedder.records.word_forms import WORD, fold
+
+_TOKEN = re.compile(rf"{WORD.pattern}|[<>!=]=|[<>=≥≤%$€£&+°]")
+_QUOTED = re.compile(r"""["“„«`]([^"“”«»`]+)["”“»`]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)""")
+_CONTRACTED_NOT = re.compile(r"n['’]t\b|(?:(?<=\bdid)|(?<=\bdo)|(?<=\bdoes)|(?<=\bwas)|(?<=\bwere)|(?<=\bis)|(?<=\bare))nt\b")
+
+
+class Wording:
+    """``words`` are folded. ``spans`` are their places in ``text``, which is the folded question."""
+
+    def __init__(self, question: str) -> None:
+        self.text = _CONTRACTED_NOT.sub(" not", fold(question))
+        matches = list(_TOKEN.finditer(self.text))
+        self.words = [match[0].replace(",", "") for match in matches]
+        self.spans = [match.span() for match in matches]
+        typed = WORD.findall(question)
+        self._typed = {fold(word): word for word in typed}
+        self.capitalised = {fold(word) for word in typed[1:] if word[0].isupper() and not question.isupper()}
+        self.quoted = {
+            place: match[match.lastindex or 0].strip()
+            for match in _QUOTED.finditer(self.text)
+            if (place := self.covering(*match.span()))
+        }
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def at(self, position: int) -> str:
+        return self.words[position] if 0 <= position < len(self.words) else ""
+
+    def before(self, position: int) -> str:
+        """The word before a position, articles aside."""
+        return next((word for word in reversed(self.words[:position]) if word not in ARTICLES), "")
+
+    def gap(self, position: int) -> str:
+        """The characters between a word and the one before it."""
+        if position > len(self):
+            return ""
+        start = self.spans[position - 1][1] if position else 0
+        return self.text[start : self.spans[position][0] if position < len(self) else None]
+
+    def covering(self, start: int, end: int) -> tuple[int, int] | None:
+        """The words within a stretch of the text."""
+        inside = [n for n, span in enumerate(self.spans) if span[0] < end and span[1] > start]
+        return (inside[0], inside[-1] + 1) if inside else None
+
+    def typed(self, start: int, end: int) -> str:
+        """Some words much as they were typed."""
+        words = (self._typed.get(self.text[slice(*self.spans[n])], self.words[n]) for n in range(start, end))
+        return "".join(self.gap(n) * (n > start) + word for n, word in enumerate(words, start))
+
+    def of(self, link: Link) -> str:
+        return self.typed(link.start, link.end)
+
+    def respelt(self, spellings: dict[int, str]) -> "Wording":
+        """The same question with other words at some positions."""
+        words = (self.gap(n) + spellings.get(n, self.text[slice(*span)]) for n, span in enumerate(self.spans))
+        other = Wording("".join(words) + self.gap(len(self)))
+        other._typed, other.capitalised = self._typed, self.capitalised
+        return other
+
+    def is_counted(self, position: int) -> bool:
+        """Whether the word ends the noun phrase after "how many"."""
+        start = position
+        while start and self.words[start - 1] not in GRAMMAR | {"many"}:
+            start -= 1
+        return self.at(start - 1) == "many" or self.words[max(0, start - 2) : start] == ["number", "of"]
