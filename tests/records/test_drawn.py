@@ -261,6 +261,23 @@ def test_records_that_only_look_like_totals_or_banners(text):
     assert len(table) == text.count("\n") - 1 and table.units.fit.all()
 
 
+@pytest.mark.parametrize(
+    ("records", "others"),
+    [
+        ("item,qty,amount\nBolt,2,3.10\nSaw,1,20.00\n", ",Subtotal,23.10\n,VAT 20%,4.62\n,Total,27.72\n"),
+        ("name,team,pay\nAnn,IT,110\nMax Ott,HR,250\n", "Total,,360\nAverage pay,,180\nNumber of staff,,2\n"),
+        ("month,sales\nJan,10\nFeb,20\nMar,35\n", "Q1,65\n"),
+    ],
+)
+def test_rows_around_a_closing_total(records, others):
+    (table,) = tables_in(records + others)
+    assert table.units.texts == records.splitlines()[1:] and table.left_out == others.splitlines()
+
+
+def test_a_row_of_units_is_no_record():
+    assert len(tables_in("id,day,qty,cost\n-,,-,$\n1,2020-01-01,4,5.5\n2,2020-01-02,6,7.5\n")[0]) == 2
+
+
 def test_a_last_row_that_may_be_a_total_is_unfit():
     (table,) = tables_in("firm,sales\nAral,50\nEsso,90\nTotal,60\n")
     assert table.units.fit.tolist() == [True, True, False]

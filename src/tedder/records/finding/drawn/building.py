@@ -105,7 +105,7 @@ class _Draft:
 
     def _mark_long_rows(self, named: int) -> None:
         """More cells than names: a delimiter inside a value may have pushed the others along."""
-        width = len(self.header) if not named or not self.header[0] else named
+        width = len(self.header) if not (named and self.header[0] and self.delimiter) else named
         for index, row in enumerate(self.rows):
             if len(row.cells) > width and any(row.cells[width:]):
                 self.fit[index] = False

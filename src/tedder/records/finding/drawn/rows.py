@@ -9,6 +9,7 @@ from tedder.documents.document import Row
 from tedder.records.finding.drawn.pieces import Piece
 from tedder.records.finding.drawn.total_labels import is_total_label
 from tedder.records.values.fields import kind_of
+from tedder.records.values.units import is_known
 
 _NOTE = re.compile(
     r"(?i)[*†‡©#]+ ?[^\W\d]|\(?\d\) |(?:sources?|notes?|quellen?|hinweise?|anmerkung\w*|stand|legend|key|nb)\b ?[:–]"
@@ -31,6 +32,8 @@ class Records:
 def find_records(piece: Piece) -> Records:
     headers = [row.cells for row in piece.header]
     rows = [row for row in piece.rows if any(row.cells) and not _repeats(row.cells, headers)]
+    if len(rows) > 1 and len(rows[0].cells) > 2 and _holds_units(rows[0], rows[1]):
+        del rows[0]
     lone = {index: text for index, row in enumerate(rows) if (text := _lone_text(row))} if piece.width > 1 else {}
     if not lone or len(lone) == len(rows):
         return Records(rows, [""] * len(rows))
@@ -64,6 +67,12 @@ def _repeats(cells: list[str], headers: list[list[str]]) -> bool:
     return False
 
 
+def _holds_units(row: Row, below: Row) -> bool:
+    """Whether a row under the header has only units and dashes, over numbers."""
+    pairs = [pair for pair in zip(row.cells, below.cells, strict=False) if pair[0] not in ("", "-")]
+    return bool(pairs) and all(is_known(unit.strip("()[]")) and kind_of(cell) == "number" for unit, cell in pairs)
+
+
 def _lone_text(row: Row) -> str:
     """The row's text, if it has just one: in one cell, or merged across the table."""
     cells = row.cells
@@ -95,7 +104,8 @@ class _Roles:
         is_spaced = len(full) >= 2 * len(heads) and not any(index > self.last and self._fits(index) for index in lone)
         is_regular = len(heads) > 1 and heads[0] < self.first and is_spaced
         # With two columns, a banner looks just like a name whose number is missing.
-        is_marked = all(lone[index].isupper() for index in heads) or any(map(is_total_label, self.columns[0]))
+        totals = sum(is_total_label(rows[index].cells[0]) for index in full) if is_regular else 0
+        is_marked = all(lone[index].isupper() for index in heads) or totals >= len(heads)
         self.is_sectioned = is_regular and (is_dense or is_marked)
         self.may_be_sectioned = is_regular or (is_dense and self.first > 0)
         self.of = {index: self._role(index) for index in lone}

@@ -12,7 +12,7 @@ _LABEL = re.compile(
             |(?:carried|brought)\ forward)(?![-\w]).*|.*\ (?:sub-?total|zwischensumme)|totals|summe|insgesamt|totals?:)
     |(?P<total>(?:total|sum|gesamt|gesamtbetrag|totale|totaal|totalt|σ|∑)(?:\ ?\(.*\))?):?
     |(?P<statistic>(?:average|avg|mean|median|min|max|minimum|maximum|count|std\.?\ ?dev|durchschnitt|mittelwert|ø)
-        \.?(?:\ .*)?|.*\ (?:average|avg)):?
+        \.?(?:\ (?-i:[a-z(]).*)?|(?:average|avg)\.?\ .*|.*\ (?:average|avg)):?
     |(?P<maybe>(?:totals?|sum|summe|gesamt\w*|all|alle|overall)\b.*|.*\b(?:totals?|gesamt|summe|ergebnis|insgesamt)
         |(?:opening|closing|ending)\ balance|\w*saldo):?""",
     re.IGNORECASE | re.VERBOSE,

@@ -32,10 +32,11 @@ def find_totals(fields: list[Field], starts: list[int]) -> tuple[Mask, Mask]:
 
 class _Finder:
     def __init__(self, fields: list[Field], starts: list[int]) -> None:
+        self.fields = fields
         self.count = len(fields[0].codes)
         self.starts = np.array(sorted({0, *starts, self.count}))
         amounts = [field.row_numbers() for field in fields if field.kind in ("number", "clock")]
-        self.numbers = np.column_stack(amounts or [np.full(self.count, np.nan)])
+        self.numbers = np.column_stack(amounts or [np.full(self.count, np.nan)]).clip(-1e100, 1e100)
         self.has_numbers = ~np.isnan(self.numbers).all(axis=1)
         by_field = [row_strengths(field) for field in fields]
         self.strengths: NDArray[np.int8] = reduce(np.maximum, by_field)
@@ -98,7 +99,9 @@ class _Finder:
         rows = rows[~self.totals[rows]]
         if len(rows) and others.sum() > 1:
             # One that dwarfs all records is hardly one of them.
-            is_huge = np.asarray((self.numbers[rows] > 1.5 * np.fmax.reduce(np.abs(self.numbers[others]))).any(axis=1))
+            is_huge: Mask = np.asarray(
+                (self.numbers[rows] > 1.5 * np.fmax.reduce(np.abs(self.numbers[others]))).any(axis=1)
+            )
             self.unsure[rows] |= is_huge
             if len(ordinary := rows[self.is_described[rows] & ~is_huge]) > max(1, is_huge.sum()):
                 self.strengths[ordinary], self.unsure[ordinary] = NONE, False
@@ -109,7 +112,10 @@ class _Finder:
             rows = np.flatnonzero((self.gaps == pattern) & ~self.totals & self.has_numbers)
             evidence = self._evidence(rows, tolerance=0)
             is_closing = rows[-1] == self.count - 1 and evidence[-1] > 0 and not self.is_described[-1]
-            if (evidence > 0).sum() * 2 >= len(rows) and (evidence.sum() + (evidence > 0).sum() > 3 or is_closing):
+            # Subtotals run from the table's start or up to its end; chance matches are scattered.
+            is_at_edge = rows[0] == 0 or (self.totals | ~self.is_described)[rows[-1] + 1 :].all()
+            is_strong = evidence.sum() + (evidence > 0).sum() > (3 if is_at_edge else 6)
+            if (evidence > 0).sum() * 2 >= len(rows) and (is_strong or is_closing):
                 self.totals[rows[self._evidence(rows, tolerance=0, least=1) > 0]] = True
             elif is_closing:
                 self.totals[-1] = True
@@ -140,9 +146,10 @@ class _Finder:
             tail = np.flatnonzero(~self.totals[total:]) + total
             if len(above) < 2 or len(tail) > _MAX_TAIL:
                 continue
-            self.totals[tail] = (self.gaps[tail] != 0) & ~np.isin(self.gaps[tail], self.gaps[above])
-            for row in tail.tolist():
-                is_surcharge = any(_SURCHARGE.match(field.text_at(row) or "") for field in self.labels)
+            has_odd_gaps = (self.gaps[tail] != 0) & ~np.isin(self.gaps[tail], self.gaps[above])
+            for row, is_odd in zip(tail.tolist(), has_odd_gaps.tolist(), strict=True):
+                is_surcharge = any(_SURCHARGE.match(field.text_at(row) or "") for field in self.fields)
+                self.totals[row] = is_odd and (is_surcharge or row > near_end[-1])
                 self.unsure[row] |= is_surcharge or (self.totals.sum() == 1 and len(self.starts) == 2)
 
     def add_by_sum_alone(self) -> None:
@@ -195,10 +202,10 @@ class _Finder:
 
     def _is_ordinary_label(self, row: int) -> bool:
         """Whether its label is a category, as Average is among ratings, or a name like Max."""
-        is_alone = np.count_nonzero(self.strengths[row - 1 : row + 2]) == 1
+        is_alone = np.count_nonzero(self.strengths[row - 1 : row + 2] == STATISTIC) == 1
         for field in self.labels:
             if label_strength(label := field.text_at(row) or ""):
-                if is_alone and label[:4].strip() in ("Max", "Min") and (not self.gaps[row] or " " in label):
+                if is_alone and label in ("Max", "Min") and not (self.gaps[row] and self.totals[row - 1]):
                     return True
                 return bool((field.codes == field.codes[row]).sum() >= len(self.starts))
         return False
