@@ -1,6 +1,7 @@
 """Part two slots that no constant separates ("dark blue | Land Rover") where they vary independently."""
 
 from collections import Counter, defaultdict
+from itertools import product
 
 from tedder.records.finding.prose.tokens import Keys, Span, is_content, shape
 
@@ -28,6 +29,32 @@ def part(spans: list[Span], names_may_part: bool) -> list[int] | None:
     if not pairs or not _are_two_slots(pairs, changes_shape):
         return None
     return [cuts.get(span.keys, -1) for span in spans]
+
+
+def part_by_vocabulary(spans: list[Span], vocabularies: list[Counter[Keys]]) -> list[int] | None:
+    """Where to cut each span, if most start or end with the values that a slot has in another phrasing."""
+    best, most = None, 0.5 * len(spans)
+    strings = Counter(span.keys for span in spans)
+    if any(2 * sum(strings[keys] for keys in known) > len(spans) for known in vocabularies):
+        return None
+    for known, is_head in product(vocabularies, (True, False)):
+        cuts = {keys: cut for keys in strings if (cut := _known_end(keys, known, is_head))}
+        ends = {keys[:cut] if is_head else keys[cut:] for keys, cut in cuts.items()}
+        lengths = set(map(len, known))
+        if (
+            len(ends) > 1
+            and (found := sum(map(strings.__getitem__, cuts)) + 0.3 * len(spans) * (lengths == {1})) > most
+        ):
+            if lengths == {1}:
+                cuts = {keys: 1 if is_head else len(keys) - 1 for keys in strings if len(keys) > 1}
+            best, most = cuts, found
+    return [best.get(span.keys, -1) for span in spans] if best else None
+
+
+def _known_end(keys: Keys, known: Counter[Keys], is_head: bool) -> int:
+    cuts = range(len(keys) - 1, 0, -1) if is_head else range(1, len(keys))
+    is_plain = keys not in known and all(map(is_content, keys))
+    return next((cut for cut in cuts if (keys[:cut] if is_head else keys[cut:]) in known), 0) if is_plain else 0
 
 
 def _options(keys: Keys, raws: Keys, names_may_part: bool) -> dict[int, float]:

@@ -8,6 +8,9 @@ from tedder.records.finding.prose.grammar import value_of
 from tedder.records.finding.prose.tokens import NUMBER, Keys, Span, is_content, is_mask
 
 
+_INNER = ("of", "and", "und", "&")
+
+
 class Part(NamedTuple):
     """One span of each sentence. An anchor is one shared token; a gap lies between anchors, and may be empty."""
 
@@ -81,7 +84,7 @@ def _rejoined(parts: list[Part]) -> list[Part]:
         key = part.spans[0].keys[0] if part.is_anchor else ""
         if key == NUMBER and done and _is_open(done[-1]) and _are_numbered_names(done[-1], part):
             done.append(_joined([done.pop(), part]))
-        elif len(done) > 1 and done[-1].is_anchor and done[-1].spans[0].keys == ("of",) and _pair_up(done[-2], part):
+        elif len(done) > 1 and done[-1].is_anchor and done[-1].spans[0].keys[0] in _INNER and _pair_up(done[-2], part):
             done[-2:] = [_joined([*done[-2:], part])]
         else:
             done.append(part)
@@ -95,14 +98,18 @@ def _is_open(part: Part) -> bool:
 def _are_numbered_names(names: Part, numbers: Part) -> bool:
     pairs = {(name.keys, value_of(number)) for name, number in zip(names.spans, numbers.spans, strict=True)}
     is_named = all(span.raws[-1][0].isupper() for span in names.spans)
-    return is_named and 1 < len(pairs) <= min(len(names.spans) / 3, 1.2 * len({number for _, number in pairs}))
+    distinct = {number for _, number in pairs}
+    repeats = 0.8 if all(len(number[0]) > 1 for number in distinct) else 0.33
+    return is_named and 1 < len(pairs) <= min(repeats * len(names.spans), 1.2 * len(distinct))
 
 
 def _pair_up(left: Part, right: Part) -> bool:
     if not (_is_open(left) and _is_open(right)):
         return False
     pairs = {(one.keys, other.keys) for one, other in zip(left.spans, right.spans, strict=True)}
-    return len(pairs) <= len(left.spans) / 3 and all(len(set(side)) == len(pairs) for side in zip(*pairs, strict=True))
+    return len(pairs) <= 0.7 * len(left.spans) and all(
+        len(set(side)) == len(pairs) for side in zip(*pairs, strict=True)
+    )
 
 
 def _joined(parts: list[Part]) -> Part:

@@ -95,7 +95,8 @@ def _dates(
     lacks = np.array([date is None for date in dates])
     inline = [group for group in groups if group.columns[0].slot.mask == DATE]
     gains = {group: sum(int(lacks[column.rows].sum()) for column in group.columns) for group in inline}
-    main = max(inline, key=gains.__getitem__, default=None)
+    inline = [group for group in inline if gains[group] >= 0.9 * max(gains.values())]
+    main = max(inline, key=_orderliness, default=None)
     if main and gains[main] >= 0.5 * (lacks & fit).sum() > 0:
         # Where a phrasing opens with its date, the first date within the others may be a second date there.
         for column in main.columns:
@@ -107,6 +108,13 @@ def _dates(
         for row in (row for row, date in enumerate(dates) if date is None):
             dates[row] = _first_date(dated, firsts[row], shapes, is_fit=bool(fit[row]))
     return dates, groups
+
+
+def _orderliness(group: Group) -> float:
+    """Of two dates in an entry, its own is the one that rises or falls with the entries."""
+    column = max(group.columns, key=lambda column: len(column.rows))
+    steps = np.diff(column.numbers(list(range(min(len(column.rows), 200)))))
+    return round(float(max((steps >= 0).sum(), (steps <= 0).sum())) / max(len(steps), 1), 1)
 
 
 def _first_date(dated: Dated, entry: int, shapes: DateShapes, is_fit: bool) -> str | None:

@@ -76,7 +76,9 @@ class Found:
 def collect(sentences: Sentences, row_of_sentence: Integers) -> Found:
     found = Found()
     patterns = sentences.reading_of[sentences.ids]
-    for number, reading in enumerate(sentences.readings):
+    numbers, firsts = np.unique(patterns[patterns != MISSING], return_index=True)
+    for number in numbers[np.argsort(firsts)].tolist():
+        reading = sentences.readings[number]
         if not len(taken := np.flatnonzero((patterns == number) & (row_of_sentence != MISSING))):
             continue
         pattern, rows, places = reading.matcher.pattern, row_of_sentence[taken], sentences.place[sentences.ids[taken]]

@@ -45,6 +45,7 @@ class DateShapes:
         self.pattern = rf"(?i:{_BEFORE}((?:{shapes})(?!\w|[-./:]\d)){_AFTER})"
         """Its one group is the date without its weekday."""
         self.anywhere = re.compile(rf"(?<![\w./:]){self.pattern}")
+        self.closing = re.compile(rf" ?(?:[(\[]|[-–—] ){self.pattern}[)\]]?\.?$")
         self.leading = re.compile(rf"[-•+>#_\[( ]*+{_MARKER}(?i:on |am |date: |datum: )?(?:the )?{self.pattern}{_GAP}")
 
 

@@ -115,8 +115,14 @@ def set_dates_apart(entries: list[Entry], shapes: DateShapes) -> Dated:
             if not body:
                 place = place._replace(date=date)
                 continue
-        elif not body[:1].isalpha():
-            body = without_item_mark(body)
+        else:
+            body = body if body[:1].isalpha() else without_item_mark(body)
+            if (
+                not date
+                and body[-3:].rstrip(")].")[-1:].isdigit()
+                and (end := shapes.closing.search(body, len(body) - 50))
+            ):
+                body, date, opens = body[: end.start()], place.complete(end[1]), True
         if not body:
             continue
         dated.entries.append(entry)

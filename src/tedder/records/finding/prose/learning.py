@@ -12,7 +12,7 @@ from tedder.records.finding.prose.aligning import Part, align
 from tedder.records.finding.prose.grammar import Branch, Choice, Node, Slot, Word, value_of, without_article
 from tedder.records.finding.prose.splitting import Rows, Splitter, is_name
 from tedder.records.finding.prose.tokens import NUMBER, Keys, Span, is_content, is_frame, is_mask, shape
-from tedder.records.finding.prose.wording import AGREEING, SMALL_COUNTS
+from tedder.records.finding.prose.wording import AGREEING, SMALL_COUNTS, singular_stem
 
 LEAST_SENTENCES = 3
 LONGEST_SENTENCE = 80
@@ -24,7 +24,11 @@ _MOST_STEPS = 1500
 def learn(sample: list[Span]) -> list[Branch]:
     """One pattern for each phrasing of each sentence."""
     sample = [span for span in sample if 0 < len(span.keys) <= LONGEST_SENTENCE]
-    patterns = [pattern for pattern in _Learner(sample).branches(sample, 0) if _is_sound(pattern)]
+    patterns = _Learner(sample, []).branches(sample, 0)
+    slots = [slot for pattern in patterns for slot in pattern.slots() if slot.kind == "text"]
+    if len(patterns) > 1 and any(map(_may_be_several, slots)):
+        patterns = _Learner(sample, [slot for slot in slots if not _may_be_several(slot)]).branches(sample, 0)
+    patterns = list(filter(_is_sound, patterns))
     read = {span.sentence for pattern in patterns for span in pattern.spans}
     rest = [span for span in sample if span.sentence not in read]
     counts = Counter(map(value_of, rest))
@@ -33,8 +37,18 @@ def learn(sample: list[Span]) -> list[Branch]:
     return patterns
 
 
+def _may_be_several(slot: Slot) -> bool:
+    """Whether the sample was too small to show if its values are single ones."""
+    is_long = sum(
+        len(span.keys) > 1 and span.raws[0].islower() or span.raws[-1].islower() and len(span.keys) > 1
+        for span in slot.spans
+    ) > 0.3 * len(slot.spans)
+    return slot.novelty > 0.1 and is_long
+
+
 class _Learner:
-    def __init__(self, sample: list[Span]) -> None:
+    def __init__(self, sample: list[Span], known: list[Slot]) -> None:
+        self.known = {slot: {span.entry for span in slot.spans} for slot in known}
         self.splitter = Splitter(sample)
         self.steps = 0
         self.openers = {span.sentence: span.raws for span in sample}
@@ -74,7 +88,8 @@ class _Learner:
             return Branch([Slot("typed", spans, NUMBER)], spans)
         parts = align(spans)
         if len(parts) > 1 or parts[0].is_anchor or parts[0].is_value:
-            return self._phrasing(parts) or self._sequence(spans, parts, depth)
+            outcome = self._phrasing(parts) or self._sequence(spans, parts, depth)
+            return (isinstance(outcome, Branch) and not depth and _inner_phrasing(outcome, spans)) or outcome
         if depth == 0:
             return splitting.among_sentences(spans)
         if halves := self._halves(spans):
@@ -85,7 +100,10 @@ class _Learner:
         bare = [self._as_within_sentence(without_article(span)) for span in spans]
         if sum(any(map(is_mask, span.keys)) for span in bare) > 0.3 * len(bare):
             return None
-        if not (cuts := adjacent.part(bare, names_may_part=self._follow_numbers(spans))):
+        entries = {span.entry for span in spans}
+        elsewhere = [slot.values for slot, having in self.known.items() if entries.isdisjoint(having)]
+        cuts = adjacent.part_by_vocabulary(bare, elsewhere) or adjacent.part(bare, self._follow_numbers(spans))
+        if not cuts:
             return None
         kept = [(span, cut) for span, cut in zip(bare, cuts, strict=True) if cut >= 0]
         return [Part([span.cut(0, cut) for span, cut in kept]), Part([span.cut(cut) for span, cut in kept])]
@@ -99,7 +117,7 @@ class _Learner:
         """In "3 Kisten Äpfel", the capitals are no sign of one name."""
         for span in spans[:10]:
             raws = self.openers[span.sentence]
-            if span.raws[0] not in raws or not raws[raws.index(span.raws[0]) - 1][0].isdigit():
+            if span.raws[0] not in raws[1:] or not raws[raws.index(span.raws[0]) - 1][0].isdigit():
                 return False
         return True
 
@@ -139,6 +157,8 @@ class _Learner:
 
     def _gap(self, gap: Part, before: list[Node], depth: int) -> list[Branch]:
         spans = gap.spans
+        if noun := _plural(spans, before):
+            return [Branch([noun], spans)]
         if all(key in AGREEING or not key[0].isalnum() for span in spans for key in span.keys if not is_mask(key)):
             if not any(map(is_mask, (key for span in spans for key in span.keys))):
                 return _wordings(spans)
@@ -147,6 +167,32 @@ class _Learner:
             filled = [span for span in spans if span.keys]
             return [Branch([Slot("free", filled)], filled), *(option for option in options if not option.nodes)]
         return options
+
+
+def _inner_phrasing(pattern: Branch, spans: list[Span]) -> Rows | None:
+    """Sentences that share little but "the" or an opening are patterns of their own, not choices within one."""
+    shared = sum(isinstance(node, Word) and is_content(node.key) for node in pattern.nodes)
+    outside = sum(not isinstance(node, Choice) for node in pattern.nodes)
+    for choice in (node for node in pattern.nodes if isinstance(node, Choice)):
+        branch = max(choice.branches, key=lambda branch: len(branch.content_words()))
+        is_optional = not all(other.nodes for other in choice.branches)
+        words = len(branch.content_words())
+        if (words and not shared and outside < 5) or (
+            words > shared and len(branch.nodes) > outside and not is_optional
+        ):
+            sentences = {span.sentence for span in branch.spans}
+            return frozenset(row for row, span in enumerate(spans) if span.sentence in sentences)
+    return None
+
+
+def _plural(spans: list[Span], before: list[Node]) -> Word | None:
+    """The constant that "1 crate" and "3 crates" share."""
+    forms = sorted({span.keys: span for span in spans}.values(), key=lambda span: len("".join(span.keys)))
+    if len(forms) != 2 or any(len(span.keys) != 1 for span in forms) or not before:
+        return None
+    (one,), (many,) = forms[0].keys, forms[1].keys
+    is_counted = isinstance(before[-1], Slot) and before[-1].mask == NUMBER
+    return Word(many, forms[1].raws[0]) if is_counted and singular_stem(one) == singular_stem(many) else None
 
 
 def _wordings(spans: list[Span]) -> list[Branch]:
@@ -223,8 +269,9 @@ def _is_free_text(spans: list[Span], options: list[Branch]) -> bool:
     if len(filled) < 5 or tokens < 3 * len(filled) or len({span.keys for span in filled}) < 0.5 * len(filled):
         return False
     read = sum(len(span.keys) for option in options for span in option.spans)
-    is_tangled = sum(len(option.slots()) for option in options) > 12
-    return is_tangled or read - sum(map(_loose_tokens, options)) < 0.6 * tokens
+    has_frames = sum(any(map(is_frame, without_article(span).keys)) for span in filled) > 0.3 * len(filled)
+    thin = sum(len(s.keys) for option in options if len(option.spans) < min(4, len(filled) / 8) for s in option.spans)
+    return has_frames and read - thin - sum(map(_loose_tokens, options)) < 0.6 * tokens
 
 
 def _is_sound(pattern: Branch) -> bool:

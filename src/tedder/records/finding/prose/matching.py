@@ -8,7 +8,7 @@ from tedder.records.finding.prose.dating import DateShapes
 from tedder.records.finding.prose.grammar import Branch, Node, Slot, Word, value_of
 from tedder.records.finding.prose.learning import extends
 from tedder.records.finding.prose.tokens import DATE, NUMBER, PATTERNS, WORD, WORD_END, Keys, is_content, shape
-from tedder.records.finding.prose.wording import ARTICLES, FUNCTION_WORDS, JOINERS, SMALL_COUNTS
+from tedder.records.finding.prose.wording import ARTICLES, FUNCTION_WORDS, JOINERS, SMALL_COUNTS, singular_stem
 
 Cells = tuple[str | None, ...]
 """One for each of a matcher's groups. A branch that was taken has "", and one that was not has None."""
@@ -33,7 +33,9 @@ class Matcher:
         self.is_statement = any(slot.kind == "statement" for slot in pattern.slots())
         self.is_free = any(slot.kind == "free" for slot in pattern.slots())
         self._words = pattern.content_words()
-        self._needed = [node.key for node in pattern.nodes if isinstance(node, Word) and is_content(node.key)][:2]
+        self._needed = [
+            singular_stem(node.key) for node in pattern.nodes if isinstance(node, Word) and is_content(node.key)
+        ][:2]
 
     @cached_property
     def _lenient(self) -> list[re.Pattern[str]]:
@@ -81,7 +83,15 @@ class Matcher:
         for index, node in enumerate(nodes):
             if isinstance(node, Word):
                 following = nodes[index + 1] if index + 1 < len(nodes) else None
-                if not (node.key in _ARTICLE and isinstance(following, Slot) and following.kind == "text"):
+                previous = nodes[index - 1] if index else None
+                if (
+                    isinstance(previous, Slot)
+                    and previous.mask == NUMBER
+                    and is_content(node.key)
+                    and node.key.isalpha()
+                ):
+                    parts.append(f" ?+(?i:{singular_stem(node.key)}(?:ies|e?s|e?n|e|y)?){WORD_END}")
+                elif not (node.key in _ARTICLE and isinstance(following, Slot) and following.kind == "text"):
                     parts.append(_constant(node.key))
             elif isinstance(node, Slot):
                 self.groups += [node] * (way is None)

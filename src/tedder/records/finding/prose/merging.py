@@ -147,7 +147,7 @@ def _score(one: Column, two: Column, alike: float, contexts: dict[Column, _Conte
             return None
     elif one.slot.mask != two.slot.mask:
         return 0.0 if same_name else None
-    elif not is_supported and not _agrees_in_number(one, two):
+    elif not is_supported:
         # Two optional amounts may never have met by chance.
         are_alternatives = len(one.rows) * len(two.rows) >= 2 * rows or not (first.name and second.name)
         if alike < 0.75 or not are_alternatives:
@@ -162,11 +162,6 @@ def _score(one: Column, two: Column, alike: float, contexts: dict[Column, _Conte
         + roles
         + first.order * second.order / 2
     )
-
-
-def _agrees_in_number(one: Column, two: Column) -> bool:
-    """ "1 crate" beside "3 crates"."""
-    return one.pattern == two.pattern and ["1"] in (one.values, two.values)
 
 
 def _are_places(one: Column, two: Column) -> bool:
@@ -197,7 +192,9 @@ def _contexts(columns: list[Column], likeness: dict[_Pair, float]) -> dict[Colum
 def _order(one: Column, two: Column) -> int:
     _, here, there = np.intersect1d(one.rows[:2000], two.rows[:2000], return_indices=True)
     if len(here) < 6:
-        return 0
+        first, second = one.sorted_numbers, two.sorted_numbers
+        is_known = len(first) > 2 and len(second) > 2
+        return int(first[0] > 1.5 * second[-1] > 0) - int(second[0] > 1.5 * first[-1] > 0) if is_known else 0
     signs = np.sign(one.numbers(spread(here.tolist(), 60)) - two.numbers(spread(there.tolist(), 60)))
     return int(bool((signs >= 0).mean() > 0.95)) - int(bool((signs <= 0).mean() > 0.95))
 
@@ -225,10 +222,18 @@ def _cues(column: Column) -> dict[str, float]:
             if key in (",", ";", "and", "und"):
                 break
             if is_content(key):
+                if (
+                    side == "<"
+                    and keys[0] in PREPOSITIONS
+                    and key == words[-1].key
+                    and not is_verb(key)
+                    and not words[-1].raw.istitle()
+                ):
+                    break  # It is the noun of the slot before, as in "a $5 tip on $50".
                 is_passive = ("by" in keys or "von" in keys or (side == ">" and keys[0] in COPULAS)) and is_verb(key)
                 term = stem(key, "en")
                 cues["<>"[(side == ">") != is_passive] + term] = 0.6 if is_verb(key) else 0.5
-                cues[term] = 0.0 if is_verb(key) else 0.5
+                cues[term] = 0.2 if is_verb(key) else 0.5
                 break
     return cues
 

@@ -24,6 +24,9 @@ def name_of(column: Column, is_strict: bool = False) -> str | None:
         return name
     if is_strict:
         return None
+    if _describes_noun(slot) and column.shape == "name" and not slot.is_adjacent and slot.before[-1].key == "the":
+        # "the Harbour branch"
+        return slot.after[0].key if slot.after[0].raw.islower() and not slot.after[0].key.endswith("s") else None
     if before and before[-1].key in _DIRECTIONS and not _describes_noun(slot):
         return _DIRECTIONS[before[-1].key]
     if slot.mask == DATE:
@@ -71,7 +74,7 @@ def _describes_noun(slot: Slot) -> bool:
 
 def _noun_before(column: Column, before: list[Word]) -> str | None:
     slot, keys = column.slot, [word.key for word in before]
-    if not keys or _describes_noun(slot):
+    if not keys or (_describes_noun(slot) and column.shape != "code"):
         return None
     if (title := keys[-1].rstrip(".")) in TITLES:
         return TITLES[title]
@@ -89,7 +92,12 @@ def _noun_before(column: Column, before: list[Word]) -> str | None:
             return next((key for key in heads if is_content(key) and not is_verb(key)), noun.key)
         return f"{earlier[-1].key} {noun.key}" if is_compound and keys[-1] == ":" else noun.key
     is_label = slot.before[-1] is noun and column.shape != "word" and slot.mask in ("", NUMBER)
-    return noun.key if is_label and (is_frame(earlier[-1].key) if earlier else noun.raw.istitle()) else None
+    is_described = bool(earlier) and slot.mask == NUMBER and not noun.key.endswith("s")
+    return (
+        noun.key
+        if is_label and (is_described or (is_frame(earlier[-1].key) if earlier else noun.raw.istitle()))
+        else None
+    )
 
 
 def _by_verb(slot: Slot, before: list[Word]) -> str | None:

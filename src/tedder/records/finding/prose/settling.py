@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tedder.records.finding.prose.grammar import Branch, Choice, Node, Slot, Word
-from tedder.records.finding.prose.tokens import NUMBER, Keys, Span, is_content
+from tedder.records.finding.prose.tokens import NUMBER, Keys, is_content
 
 _LONGEST_VALUE = 6
 
@@ -19,7 +19,7 @@ def settle(patterns: list[Branch]) -> None:
 
 
 class _Lexicon:
-    """The values of all slots, to find those that a small sample made look like constants or like one value."""
+    """The values of all slots, to find those that a small sample made look like constants."""
 
     def __init__(self, slots: list[Slot]) -> None:
         self.entries = {slot: {span.entry for span in slot.spans} for slot in slots}
@@ -35,8 +35,6 @@ class _Lexicon:
             if words := self._value_at(branch, index):
                 keys, raws = tuple(word.key for word in words), tuple(word.raw for word in words)
                 yield Slot("text", [span._replace(keys=keys, raws=raws) for span in branch.spans])
-            elif isinstance(node, Slot) and node.kind == "text":
-                yield from self._parted(node)
             else:
                 yield node
             index += len(words) or 1
@@ -64,30 +62,6 @@ class _Lexicon:
             return True
         alike = {other for known in slot.values for other in self.slots_of[known]}
         return not any(entries & self.entries[other] for other in alike)
-
-    def _parted(self, slot: Slot) -> list[Slot]:
-        """Two slots, if each value is one value of another phrasing and then a second."""
-        others = {
-            value
-            for value, slots in self.slots_of.items()
-            if any(not self.entries[other] & self.entries[slot] for other in slots)
-        }
-        cuts = {value: _known_cut(value, others) for value in slot.values}
-        if min(map(len, cuts)) < 2 or sum(bool(cut) for cut in cuts.values()) < 0.7 * len(cuts):
-            return [slot]
-        kept: list[tuple[Span, int]] = [(span, cut) for span in slot.spans if (cut := cuts.get(span.keys))]
-        heads, tails = [span.cut(0, cut) for span, cut in kept], [span.cut(cut) for span, cut in kept]
-        if len({span.keys for span in heads}) < 2 or len({span.keys for span in tails}) < 2:
-            return [slot]
-        return [Slot("text", heads), Slot("text", tails)]
-
-
-def _known_cut(value: Keys, known: set[Keys]) -> int:
-    if value in known:
-        return 0
-    scores = {cut: (value[:cut] in known) + (value[cut:] in known) for cut in range(1, len(value))}
-    best = max(scores, key=scores.__getitem__, default=0)
-    return best if best and scores[best] else 0
 
 
 def _note_neighbours(nodes: list[Node], before: list[Word], after: list[Word], is_first: bool = True) -> None:

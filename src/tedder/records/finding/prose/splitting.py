@@ -1,8 +1,8 @@
 """Tell phrasings from values: find the tokens by which a set of spans falls into different patterns."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from tedder.records.finding.prose.grammar import value_of, without_article
 from tedder.records.finding.prose.tokens import NUMBER, Keys, Span, is_content, is_frame, is_mask, shape
@@ -14,6 +14,7 @@ Feature = tuple[str, int]
 """A token, and how many times it came before in its span."""
 
 _MOST_FEATURES = 60
+_LONGEST_VALUE = 5
 _LEAST_PHRASES = 6
 """Fewer that start alike, such as "in stock" and "in transit", are values."""
 
@@ -33,21 +34,38 @@ def features(spans: list[Span]) -> dict[Feature, Rows]:
     return {feature: frozenset(rows[feature]) for feature in commonest if len(rows[feature]) > 1}
 
 
-def candidates(spans: list[Span]) -> Iterator[tuple[str, Rows, list[str]]]:
-    """Each token that only some spans have, those spans, and the tokens that go with it; the most text first."""
+class Candidate(NamedTuple):
+    key: str
+    rows: Rows
+    along: dict[Feature, Rows]
+    """The tokens that all these spans have, and all spans that have each."""
+
+
+def candidates(spans: list[Span]) -> list[Candidate]:
+    """Each token that only some spans have. Those that bring the most text with them come first."""
     found = {feature: rows for feature, rows in features(spans).items() if len(rows) < len(spans)}
     ranked = []
     for (key, _), rows in found.items():
-        # A word that most spans have is in these by chance, and a value that merely tends to come with it stays free.
-        along = [
-            (other, having)
-            for (other, _), having in found.items()
-            if len(having) >= len(rows) and (len(rows) > 5 or len(having) < 2 * len(rows)) and rows <= having
-        ]
+        # A few spans may all have a common word by chance.
+        most = len(spans) if len(rows) > 5 else 2 * len(rows) - 1
+        along = {other: having for other, having in found.items() if len(having) <= most and rows <= having}
         weight = sum(1.0 if is_content(other) else 0.6 for other, _ in along)
-        ranked.append((len(rows) * weight**1.3, key, rows, [other for other, _ in along]))
-    ranked.sort(key=lambda item: -item[0])
-    return (item[1:] for item in ranked)
+        ranked.append((len(rows) * weight**1.3, Candidate(key, rows, along)))
+    return [candidate for _, candidate in sorted(ranked, key=lambda item: -item[0])]
+
+
+def _widenings(candidate: Candidate, spans: list[Span]) -> list[Rows]:
+    """Its rows, after those of any wider pattern in which its own tokens are just one common value."""
+    keys = spans[min(candidate.rows)].keys
+    places = {
+        feature: [n for n, key in enumerate(keys) if key == feature[0]][feature[1]] for feature in candidate.along
+    }
+    wider = []
+    for rows in {rows: None for (key, _), rows in candidate.along.items() if is_content(key) and rows > candidate.rows}:
+        lost = [places[feature] for feature, having in candidate.along.items() if not rows <= having]
+        if max(lost) - min(lost) < len(lost) <= _LONGEST_VALUE:
+            wider.append(rows)
+    return [*sorted(wider, key=len, reverse=True), candidate.rows]
 
 
 class Splitter:
@@ -80,10 +98,10 @@ class Splitter:
         if len(having) >= max(len(lefts), len(rights)) * 1.3 + 1:
             return True
         # Spans that never repeat cannot show whether their halves mix.
-        is_open = len(having) > 0.6 * len(rows)
+        is_open = len(having) > max(2, 0.6 * len(rows))
         if is_frame(key):
             return is_open and not all(is_name(span) for span in having.values())
-        return is_open and len(having) > 2 and all(span.raws[place].islower() for span, place in places)
+        return is_open and all(span.raws[place].islower() for span, place in places)
 
     def _opens_or_ends_phrases(self, key: str, places: list[tuple[Span, int]], is_opening: bool) -> bool:
         """Whether what follows the key, or goes before it, is a slot of its own."""
@@ -120,9 +138,11 @@ def _is_part_of_names(key: str, distinct: list[Span], rows: int, spans: list[Spa
 
 def among_sentences(spans: list[Span]) -> Rows | None:
     """The sentences of the commonest pattern, where no word is in all."""
-    for key, rows, along in candidates(spans):
+    for candidate in candidates(spans):
+        rows = _widenings(candidate, spans)[0]
         distinct = len({value_of(spans[row]) for row in rows})
-        if distinct > 2 or (distinct == 2 and (is_mask(key) or sum(map(is_content, along)) > 1)):
+        has_words = is_mask(candidate.key) or sum(is_content(key) for key, _ in candidate.along) > 1
+        if distinct > 2 or (distinct == 2 and has_words):
             return rows
     return None
 
@@ -133,12 +153,14 @@ def within_entries(spans: list[Span]) -> Rows | None:
     crowded = {row for row, span in enumerate(spans) if per_entry[span.entry] > 1}
     if len(crowded) < max(4, 0.02 * len(spans)):
         return None
-    for _, rows, along in candidates(spans):
-        among = rows & crowded
-        is_once = len({spans[row].entry for row in rows}) >= 0.99 * len(rows)
-        # A value is seldom twice in one entry either, so it must be common enough that chance would have put it there.
-        if is_once and len(among) ** 2 >= 4 * len(crowded) and any(not is_frame(key) for key in along):
-            return rows
+    for candidate in candidates(spans):
+        if all(is_frame(key) for key, _ in candidate.along):
+            continue
+        for rows in _widenings(candidate, spans):
+            is_once = len({spans[row].entry for row in rows}) >= 0.99 * len(rows)
+            # A value is seldom twice in one entry either, so chance must have had room to put it there.
+            if is_once and len(rows & crowded) ** 2 >= min(4 * len(crowded), len(crowded) ** 2 / 4):
+                return rows
     return None
 
 

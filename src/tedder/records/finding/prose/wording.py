@@ -1,5 +1,7 @@
 """The English and German words that give a sentence its frame. None of them belongs to a subject."""
 
+import re
+
 
 def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -83,6 +85,11 @@ _PAST = _set(
     "ran flew drove rode swam sold bought brought took gave got saw found made paid sent went came left met beat won "
     "lost caught ate drank wrote read spent lent kept held led built put says said fell rose threw"
 )
+
+
+def singular_stem(word: str) -> str:
+    """Equal for a noun and its regular plural."""
+    return re.sub(r"(?<=\w\w)(?:ies|e?s|e?n|e|y)$", "", word)
 
 
 def is_verb(word: str) -> bool:
