@@ -114,15 +114,27 @@ def trips(sentence):
     return "\n\n".join(entries)
 
 
+def test_a_part_too_short_to_show_its_pattern_puts_the_table_in_doubt(lexical, write, folder):
+    text = trips("{0}: We drove from {1} to {2} with {3} crates.")
+    write("trips-march.txt", text)
+    write("trips-may.txt", "")
+    lexical.add(folder)
+    assert tables(lexical)[0].doubt is None
+    lexical.add(write("trips-april.txt", text.partition("\n")[0].replace("-03-", "-04-")))
+    assert tables(lexical)[0].doubt == "no rows were found in trips-april.txt, which may belong to it"
+
+
 def test_a_renamed_field_is_found_again_after_an_edit_moves_it(lexical, write):
     lexical.add(write("trips.txt", trips("{0}: We drove from {1} to {2} with {3} crates.")))
-    start = next(field for field in tables(lexical)[0].fields if field.cues[:1] == ["from"])
+    start = next(field for field in tables(lexical)[0].fields if field.values[:3] == ["Leeds", "Hull", "York"])
     lexical.rename_field("trips", start.name, "depot")
     lexical.rename_field("trips", "depot", "home depot")
     lexical.add(write("trips.txt", trips("{0}: We took {3} crates to {2} from {1} by road.")))
     (renamed,) = [field for field in tables(lexical)[0].fields if field.named_by == "user"]
     assert renamed.name == "home depot"
     assert [renamed.text_at(row) for row in range(4)] == ["Leeds", "Hull", "York", "Derby"]
+    lexical.add(write("trips.txt", trips("{0}: We drove to {2} with {3} crates.")))
+    assert "user" not in [field.named_by for field in tables(lexical)[0].fields]
 
 
 def test_a_rename_keeps_to_its_table_and_refuses_a_clash(lexical, write):

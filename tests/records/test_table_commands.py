@@ -3,8 +3,10 @@ import io
 import json
 
 import pytest
+from typer.testing import CliRunner
 
 from tedder import TedderError
+from tedder.cli import app
 
 ORDERS = """Item,Unit Price,Order,Shipped,Paid
 Kettle,"$1,200.50",1,3 March 2024,yes
@@ -94,7 +96,7 @@ def test_an_ambiguous_date_is_exported_as_written_and_flagged_in_sql(lexical, wr
 
 
 def test_rows_lists_what_an_answer_matched_until_the_table_changes(shop, write):
-    trace = shop.ask("How many orders are for a kettle?").trace
+    trace = shop.ask("How many rows have the item kettle?").trace
     shop.add(write("note.txt", "The kettle is on. Kettles boil."))
     assert [row["_line"] for row in shop.rows(trace)] == [2, 5]
     shop.ask("How often is kettle mentioned?", within="note.txt")
@@ -107,12 +109,22 @@ def test_rows_lists_what_an_answer_matched_until_the_table_changes(shop, write):
         shop.rows()
 
 
-def test_the_commands(command, no_models, write):
-    command("add", write("orders.csv", ORDERS))
-    assert "number ($)" in command("rename", "orders", "unit price", "cost").stdout
-    assert command.json("tables")[0]["tables"][0]["fields"][1]["name"] == "cost"
-    assert command.json("sql", "select min(cost) as least from orders") == [{"least": -8}]
-    assert command("export", "orders").stdout.startswith("Item,cost,Order,Shipped,Paid,_source,_page,_line,_text")
-    command("ask", "How many orders are for a kettle?")
-    assert "orders.csv, line 5" in command("rows").stdout
-    assert "aggregate: count" in command("trace").stdout
+def test_tables_of_one_name_are_told_apart_and_never_guessed(lexical, write):
+    lexical.add(write("north/orders.csv", ORDERS), write("south/orders.csv", ORDERS))
+    assert [table.id for table in lexical.tables("orders")] == ["north_orders", "south_orders"]
+    with pytest.raises(TedderError, match="could be north_orders, south_orders"):
+        lexical.export("orders")
+
+
+def test_the_commands(no_models, write, tmp_path):
+    def run(*arguments):
+        return CliRunner().invoke(app, [*arguments, "--home", str(tmp_path / "home")], catch_exceptions=False).stdout
+
+    run("add", str(write("orders.csv", ORDERS)))
+    assert "number ($)" in run("rename", "orders", "unit price", "cost")
+    assert json.loads(run("tables", "--json"))["tables"][0]["fields"][1]["name"] == "cost"
+    assert json.loads(run("sql", "select min(cost) as least from orders", "--json")) == {"least": -8}
+    assert run("export", "orders").startswith("Item,cost,Order,Shipped,Paid,_source,_page,_line,_text")
+    run("ask", "How many rows have the item kettle?")
+    assert "orders.csv, line 5" in run("rows")
+    assert "aggregate: count" in run("trace")

@@ -21,12 +21,13 @@ def say_trace(trace: "Trace", everything: bool) -> None:
         plain = [f"{name}: {value}" for name, value in details.items() if not isinstance(value, list | dict)]
         say(f"{step['seconds'] * 1000:6.0f} ms  {step['name']}", bold=True)
         if plain:
-            say_indented(", ".join(plain), 11)
+            say_indented((", " if sum(map(len, plain)) < EXCERPT else "\n").join(plain), 11)
         for name, value in details.items():
             if isinstance(value, dict):
                 say_indented(f"{name}:", 11)
                 for key, part in value.items():
-                    say_indented(f"{key}: {_inline(part)}", 13)
+                    for each in part if isinstance(part, list) else [part]:
+                        say_indented(f"{key}: {_inline(each, bare=True)}", 13)
             elif isinstance(value, list) and value and not any(isinstance(row, dict) for row in value):
                 _say_list(name, [short(_inline(row)) for row in value], everything)
             elif isinstance(value, list):
@@ -35,9 +36,12 @@ def say_trace(trace: "Trace", everything: bool) -> None:
             say(" " * 11 + f"All that matched: tedder rows {trace.id}", dim=True)
 
 
-def _inline(value: Any) -> str:
+def _inline(value: Any, bare: bool = False) -> str:
     if isinstance(value, dict):
-        return "(" + ", ".join(f"{key} {_inline(part)}" for key, part in value.items()) + ")"
+        if len(value) == 1:
+            return _inline(next(iter(value.values())), bare)
+        text = ", ".join(f"{key} = {_inline(part)}" for key, part in value.items())
+        return text if bare else f"({text})"
     return ", ".join(map(_inline, value)) if isinstance(value, list) else str(value)
 
 

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from tedder.documents.document import Document
 from tedder.records.gaps import distinct_sources, failed_sources, gap_in, unread_sources
-from tedder.records.grouping import Group, make_groups, may_be_part
+from tedder.records.grouping import Group, make_groups, may_be_part, short_part
 from tedder.records.packing import packed_tables, unpack
 from tedder.records.ranking import Profile, Ranker
 from tedder.records.rebuilding import stored_blocks
@@ -152,7 +152,7 @@ def _load(snapshot: Snapshot, view: _View, group: Group) -> _Loaded:
         own = [sources[location] for location in table.sources]
         # A finder has weighed its own file's warnings.
         table.doubt = table.doubt or gap_in(each for each in own if group.folder or each.state == "stale")
-        table.doubt = table.doubt or group.doubt or _missing_part(view, own)
+        table.doubt = table.doubt or group.doubt or _missing_part(view, own) or short_part(group, own)
         if group.renames:
             stored = dict.fromkeys(source.renames for source in own)
             others = {outline.name for source in own for outline in view.outlines.get(source.generation or 0, ())}

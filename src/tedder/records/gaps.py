@@ -7,6 +7,7 @@ from tedder.store.snapshot import Snapshot
 from tedder.store.source import Source
 
 _NOTHING_LOST = "it is not a real ."
+_EMPTY = "The file is empty"
 
 
 def distinct_sources(snapshot: Snapshot) -> dict[int, Source]:
@@ -18,9 +19,10 @@ def distinct_sources(snapshot: Snapshot) -> dict[int, Source]:
 
 
 def failed_sources(snapshot: Snapshot) -> list[Source]:
-    """Those of which no copy was ever read."""
+    """Those of which no copy was ever read. An empty file, such as a log just rotated, hides nothing."""
     read = {source.location for source in snapshot.sources.values()} if snapshot.failed else set()
-    return list({source.location: source for source in snapshot.failed if source.location not in read}.values())
+    failed = (source for source in snapshot.failed if not (source.reason or "").startswith(_EMPTY))
+    return list({source.location: source for source in failed if source.location not in read}.values())
 
 
 def unread_sources(read: Iterable[Source], failed: list[Source]) -> list[Source]:

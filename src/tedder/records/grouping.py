@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 
 from tedder.core.terms import terms
@@ -18,6 +18,8 @@ FEWEST_FILES = 3
 SMALL_FILE = 8_000
 """Characters in the usual file of a folder that is a table."""
 LARGEST_FILE = 80_000
+FOUND_BY_REPETITION = ("prose", "blocks", "log")
+"""A file with very few such entries shows no table, though they belong to one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,8 @@ class Group:
     doubt: str | None
     renames: tuple[str, ...]
     size: int
+    passed_over: tuple[str, ...] = ()
+    """The names of files beside its sources, and named like them, in which no table was found."""
 
     @property
     def generations(self) -> tuple[int, ...]:
@@ -39,19 +43,27 @@ class Group:
 
 def make_groups(sources: dict[int, Source], failed: list[Source], outlines: dict[int, list[Outline]]) -> list[Group]:
     shelves: dict[tuple[str, str], list[Source]] = defaultdict(list)
-    families: dict[Hashable, list[Key]] = defaultdict(list)
+    families: dict[tuple[str, str, Hashable], list[Key]] = defaultdict(list)
     for source in [*sources.values(), *failed]:
         shelves[_shelf(source)].append(source)
     for generation, source in sources.items():
         folder = split_location(source.location)[0]
         for position, outline in enumerate(outlines.get(generation, ())):
             families[folder, outline.layout, _columns(outline)].append((generation, position))
+    tableless: dict[Hashable, list[str]] = defaultdict(list)
+    if any(layout in FOUND_BY_REPETITION for _, layout, _ in families):
+        for generation, source in sources.items():
+            if not outlines.get(generation):
+                tableless[_series(source)].append(source.name)
     groups = []
-    for parts in families.values():
+    for (_, layout, _), parts in families.items():
         own = {generation: sources[generation] for generation, _ in parts}
         found = [outlines[generation][position] for generation, position in parts]
         words = " ".join(dict.fromkeys(outline.terms for outline in found))
         groups.append(_group(own, tuple(parts), "", None, sum(outline.size for outline in found), words))
+        if tableless and layout in FOUND_BY_REPETITION:
+            series = dict.fromkeys(map(_series, own.values()))
+            groups[-1] = replace(groups[-1], passed_over=tuple(name for each in series for name in tableless[each]))
     return groups + [group for (folder, _), on_it in shelves.items() if (group := _folder_group(folder, on_it))]
 
 
@@ -59,6 +71,18 @@ def may_be_part(source: Source, parts: list[Source]) -> bool:
     """Whether an unread source could belong to a table: it lies beside several parts, or is named like the one."""
     shelf, words = _shelf(source), lasting_words(source.name)
     return any(_shelf(part) == shelf and (len(parts) > 1 or lasting_words(part.name) == words) for part in parts)
+
+
+def short_part(group: Group, parts: list[Source]) -> str | None:
+    """The doubt, if a file named like these parts gave no rows."""
+    known = {lasting_words(part.name) for part in parts} if group.passed_over else ()
+    names = [name for name in group.passed_over if lasting_words(name) in known]
+    more = f" and {len(names) - 1:,} more" * (len(names) > 1)
+    return f"no rows were found in {names[0]}{more}, which may belong to it" if names else None
+
+
+def _series(source: Source) -> Hashable:
+    return _shelf(source), lasting_words(source.name)
 
 
 def _columns(outline: Outline) -> frozenset[str] | None:

@@ -26,7 +26,7 @@ class Rename(NamedTuple):
     kind: str
     unit: str
     values: list[str]
-    """The commonest."""
+    """The commonest. Empty if another field holds them too, as "from" and "to" do."""
     cues: list[str]
 
 
@@ -35,7 +35,10 @@ def describe(table: Table, field: Field, name: str) -> Rename:
     header = field.name if field.named_by == "header" else None
     common = [] if header else np.argsort(-counts, kind="stable")[:VALUES_KEPT].tolist()
     values = [field.values[code].casefold() for code in common]
-    known_by = (header, field.kind, field.unit, values, field.cues[:CUES_KEPT])
+    others = (other for other in table.fields if other is not field and other.kind == field.kind)
+    if _cues(field) and any(_share(values, map(str.casefold, other.values)) >= LIKE_ENOUGH for other in others):
+        values = []
+    known_by = (header, field.kind, field.unit, values, _cues(field)[:CUES_KEPT])
     return Rename(name, table.name, table.layout, _headers(table), *known_by)
 
 
@@ -85,11 +88,17 @@ def _likeness(field: Field, rename: Rename) -> float:
     if field.unit != rename.unit:
         return 0
     values = _share(rename.values, map(str.casefold, field.values))
-    # "From" and "to" hold the same places, and any two numbers may overlap: the words beside them decide.
-    cues = (_share(rename.cues, field.cues) + (rename.cues[:1] == field.cues[:1])) / 2 if rename.cues else values
+    own = _cues(field)
+    cues = (_share(rename.cues, own) + (rename.cues[:1] == own[:1])) / 2 if rename.cues else values
+    if not rename.values:
+        return cues
     if field.kind == "text":
         return (values + cues) / 2 if values else 0
-    return (values + 3 * cues) / 4
+    return (values + 3 * cues) / 4  # Any two fields of numbers may overlap.
+
+
+def _cues(field: Field) -> list[str]:
+    return list(dict.fromkeys([field.name.lower()] * (field.named_by == "text") + field.cues))
 
 
 def _share(wanted: list[str], present: Iterable[str]) -> float:

@@ -37,8 +37,8 @@ def names_in(statement: str) -> set[str]:
 
 def run_sql(statement: str, tables: dict[str, Table], known: Collection[str], limit: int, seconds: float) -> Rows:
     """``tables`` are those that it names, and ``known`` the names of all."""
-    if limit < 1 or not seconds > 0:
-        raise UsageError("The limits on rows and seconds must be above 0.")
+    if not (0 < limit <= 10**9 and 0 < seconds <= 86_400):
+        raise UsageError("Give a limit of 1 to 1,000,000,000 rows, and of more than 0 and at most 86,400 seconds.")
     columns = {name: column_names(table.fields) for name, table in tables.items()}
     used, notes = names_in(statement), list[str]()
     with closing(sqlite3.connect(":memory:")) as database:

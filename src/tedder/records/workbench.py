@@ -1,7 +1,9 @@
 """What a user can do with the visible tables besides asking: look, rename, export and query."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from pathlib import PurePath
 
 from tedder.core.errors import UsageError
 from tedder.core.trace import Step
@@ -65,8 +67,9 @@ class Workbench:
             found = find_mentions(self._snapshot, step["phrase"], step["literal"])
             notes = [f"Some may be missing, because {found.doubt}."] if found.doubt else []
             notes += [] if is_whole else ["Sources that have changed or gone since the answer are left out."]
-            places = [(each.written, each.source, each.page, each.line, each.quote) for each in found.places]
-            return Rows(["written", *PLACE], list(places), notes)
+            within = set(step.get("within", found.by_source))
+            places = (each for each in found.places if each.source in within)
+            return Rows(["written", *PLACE], [(p.written, p.source, p.page, p.line, p.quote) for p in places], notes)
         tables = [table for source in step["sources"][:1] for table in self._catalog.tables_of(self._snapshot, source)]
         same = [table for table in tables if (table.name, len(table)) == (step["table"], step["size"])]
         if not same:
@@ -81,9 +84,7 @@ class Workbench:
     def _tables(self) -> dict[str, Table]:
         """By id."""
         tables = self._catalog.tables(self._snapshot)
-        # SQLite keeps names that start so for itself.
-        names = (identifier(table.name).replace("sqlite_", "sqlite") or "data" for table in tables)
-        return dict(zip(told_apart(names), tables, strict=True))
+        return dict(zip(_ids(tables), tables, strict=True))
 
     def _called(self, name: str) -> dict[str, Table]:
         """By id, or else by name, or else by source."""
@@ -111,6 +112,22 @@ class Workbench:
                 from tedder.records.naming import name_fields
 
                 name_fields(table, self._models.embedder())
+
+
+def _ids(tables: list[Table]) -> list[str]:
+    """Tables of one name are told apart by their folders, or else by their files' endings."""
+    namesakes: dict[str, list[Table]] = defaultdict(list)
+    for table in tables:
+        namesakes[identifier(table.name)].append(table)
+    names = {table: table.name for table in tables}
+    for same in namesakes.values():
+        paths = {table: PurePath(table.sources[0]) for table in same if len(same) > 1}
+        if len({path.parent.name for path in paths.values()}) > 1:
+            names |= {table: f"{path.parent.name} {table.name}" for table, path in paths.items()}
+        elif len({path.suffix for path in paths.values()}) > 1:
+            names |= {table: f"{table.name} {path.suffix}" for table, path in paths.items()}
+    # SQLite keeps names that start so for itself.
+    return told_apart(identifier(names[table]).replace("sqlite_", "sqlite") or "data" for table in tables)
 
 
 def _field_called(table: Table, name: str) -> Field:
