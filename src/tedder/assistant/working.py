@@ -60,6 +60,8 @@ def doubts_of(plan: Plan) -> list[str]:
         doubts.append("several tie for that place")
     elif reading.wants_one and is_several:
         doubts.append("the question asks for one, and several fit")
+    elif isinstance(result.value, str) and "\n" in result.value.strip():
+        doubts.append("the cell holds several lines, of which one may be meant")
     return doubts
 
 

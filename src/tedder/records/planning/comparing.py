@@ -9,7 +9,7 @@ import numpy as np
 from tedder.records.planning.dating import date_conditions
 from tedder.records.planning.link import UNLIKELY, Link
 from tedder.records.planning.profile import Profile, column_of, is_called, unit_of
-from tedder.records.planning.vocabulary import MONEY, UNITS
+from tedder.records.planning.vocabulary import GRAMMAR, MONEY, UNITS
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Comparison, Condition, all_of
 from tedder.records.table import Field
@@ -157,8 +157,14 @@ def _subjects(demand: Demand, links: list[Link], wording: Wording, profile: Prof
         is_listed = earlier[-1] is not links[demand.first - 1] or test != "=" or "," in wording.gap(literal.start)
         if is_listed and profile.is_ordered(field) and field.kind != "date":
             yield Subject(field, 0.45 if near or by_adjective else 0.05)
-    if not near and not demand.dimension:
+    has_noun = wording.at(demand.tests[-1][1].end) not in GRAMMAR | {"", "and", "or"} and not literal.unit
+    if not near and not demand.dimension and not (has_noun and test != "=" and _counts_next(literal, links)):
         yield from _unnamed(demand, links, profile)
+
+
+def _counts_next(literal: Link, links: list[Link]) -> bool:
+    """In "more than 3 visits", the number belongs to the noun."""
+    return all(link.role in ("rows", "field") for link in links if link.start == literal.end)
 
 
 def _named_beside(demand: Demand, links: list[Link], wording: Wording, profile: Profile) -> Iterator[Subject]:

@@ -7,10 +7,10 @@ from typing import cast
 from tedder.records.planning.frame import Draft, Frame, Pick
 from tedder.records.planning.link import UNLIKELY, Link
 from tedder.records.planning.profile import column_of, is_called
-from tedder.records.planning.vocabulary import AUXILIARIES
+from tedder.records.planning.vocabulary import AUXILIARIES, GRAMMAR, THINGS, UNITS
 from tedder.records.query import Aggregate, Query
 from tedder.records.table import Field
-from tedder.records.word_forms import is_plural, name_words
+from tedder.records.word_forms import are_related, is_plural, name_words, singular
 
 _QUANTITIES = frozenset("quantity qty unit count number piece".split())
 
@@ -26,7 +26,7 @@ def figures(frame: Frame, *but: Link | None) -> Iterator[Draft]:
             draft = Draft(Query(cast(Aggregate, link.role), measure.column, frame.where()), [link, *counts], doubt=doubt)
             yield draft.on(replace(measure, cost=measure.cost + UNLIKELY * is_odd), where=_freed(frame, measure))
         if link.role == "sum" and not counts:
-            yield from (replace(each, cost=each.cost + 0.5) for each in counted(frame, link, *but))
+            yield from (replace(each, cost=each.cost + 0.8) for each in counted(frame, link, *but))
     for link in counts[:1]:
         yield from counted(frame, link, *but)
     for link in frame.of("share"):
@@ -66,10 +66,8 @@ def _of_rows(frame: Frame, base: Draft, noun: Link | None) -> Iterator[Draft]:
     reads_text = all(link.sense in ("text", "date") for link in frame.conditions)
     draft = base.on(Pick(), all_units=counts_units and (reads_text or profile.table.layout == "prose"))
     if noun and noun.role == "condition" and noun.column and noun.condition and noun.condition.test in ("is", "any"):
-        # "How many apples" may count rows about apples, or the apples in them.
-        for own in (each for each in profile.amounts if _is_quantity(each)):
-            yield base.on(Pick(), aggregate="sum", column=column_of(own))
-            draft = replace(draft, cost=draft.cost + 0.2)
+        *sums, draft = _or_their_quantity(frame, draft)
+        yield from sums
         if profile.variety(frame.field_of(noun)) > 0.9 and profile.measures and len(noun.condition.values) == 1:
             draft = replace(draft, cost=draft.cost + UNLIKELY, doubt=f'"{frame.wording.of(noun)}" names one row')
             for link in frame.of("field"):
@@ -79,6 +77,22 @@ def _of_rows(frame: Frame, base: Draft, noun: Link | None) -> Iterator[Draft]:
         is_sure = profile.variety(profile.label) == 1 and profile.label.kind != "date" and not frame.of("distinct")[0].sense
         doubt = None if is_sure else "the question names no field whose different values could be counted"
         yield base.on(Pick(None, frame.of("distinct"), 0.7, doubt), aggregate="distinct", column=column_of(profile.label))
+
+
+def _or_their_quantity(frame: Frame, rows: Draft) -> list[Draft]:
+    """ "How many apples" may count the apples in some rows, or else those rows."""
+    quantities = [column_of(own) for own in frame.profile.amounts if _is_quantity(own)]
+    sums = [rows.on(Pick(), aggregate="sum", column=column) for column in quantities]
+    return [*sums, replace(rows, cost=rows.cost + 0.2 * bool(sums))]
+
+
+def _names_another_thing(frame: Frame, link: Link) -> bool:
+    """ "Hospitals" are not what a field of "hospital beds" holds."""
+    own = frame.field_of(link)
+    names = [word for word in name_words(own.name) if word not in GRAMMAR and singular(word) not in UNITS]
+    if len(names) < 2 or link.sense or link.cost < 0.3 or not are_related(frame.wording.at(link.end - 1), names[0]):
+        return False
+    return is_plural(names[-1]) or names[-1] in ("type", "kind", "class") or (own in frame.profile.amounts and not is_plural(names[0]) and not _is_quantity(own) and not names[-1].endswith("ed"))
 
 
 def _is_quantity(own: Field) -> bool:
@@ -96,6 +110,13 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
         yield distinct.on(Pick(cost=0.2 if frame.of("distinct") else UNLIKELY, doubt=doubt))
     elif frame.of("distinct"):
         yield distinct
+    elif _names_another_thing(frame, link):
+        doubt = f'"{frame.wording.of(link)}" may not mean the field {own.name}'
+        yield base.on(Pick(cost=0.3, doubt=doubt))
+    elif own.kind == "text" and singular(frame.wording.at(link.end - 1)) in THINGS and profile.variety(own) < 0.3:
+        is_header = own.named_by == "header" and link.cost < 0.3
+        yield replace(distinct, cost=distinct.cost + (0.2 if frame.conditions else -0.1) * is_header + UNLIKELY * (not is_header))
+        yield from _or_their_quantity(frame, rows)
     elif link.sense == "part":
         yield distinct
         yield replace(rows, cost=rows.cost + UNLIKELY)

@@ -20,7 +20,8 @@ def look_ups(frame: Frame) -> Iterator[Draft]:
         is_bare = not frame.conditions and bool(target.wants_one or frame.unknown or frame.of("when"))
         doubt = "the question does not say which row it is about" if is_bare else None
         draft = Draft(Query("values", target.column, frame.where()), frame.of("distinct"), UNLIKELY * is_bare, doubt)
-        yield draft.on(target)
+        is_text = frame.of("how") and frame.profile.field(target.column).kind == "text"
+        yield draft.on(replace(target, doubt="the field does not hold plain numbers") if is_text else target)
 
 
 def per_group(frame: Frame) -> Iterator[Draft]:
@@ -73,7 +74,7 @@ def differences(frame: Frame) -> Iterator[Draft]:
     for link in frame.of("more", "commonest", "same"):
         if counts and counts[0].start < link.start and link.role == "more":
             asked.append((link, "difference"))
-        elif frame.of("whether"):
+        elif frame.of("whether") and not any(each.sense == "or" for each in frame.choices()):
             asked.append((link, "=" if link.role == "same" else ">" if link.rises else "<"))
     for link, relation in asked:
         used = Pick(used=[link, *counts, *frame.of("between", "whether", "or")])

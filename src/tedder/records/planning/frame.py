@@ -7,7 +7,7 @@ from itertools import pairwise
 from tedder.records.naming import kinds_of
 from tedder.records.planning.link import UNLIKELY, Link, Role
 from tedder.records.planning.profile import Profile, column_of, is_called
-from tedder.records.planning.vocabulary import GRAMMAR, PEOPLE, PLACES
+from tedder.records.planning.vocabulary import GRAMMAR, IDENTIFIERS, PEOPLE, PLACES
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Column, Condition, Query
 from tedder.records.table import Field
@@ -118,7 +118,11 @@ class Frame:
         for rank, link in enumerate(suitable):
             is_one = role in ("which", "how") and not self.is_plural(link) and not self._wants_all()
             is_other_noun = self.asks_which() and head and link not in self.noun_phrase(head)
-            cost = 0.4 * bool(rank) + 0.4 * bool(is_other_noun) + 0.4 * (link.sense == "cue" and role == "which")
+            own = self.field_of(link)
+            is_number = own.kind == "number" and link.sense != "part" and not self.profile.holds_years(own)
+            is_code = is_number and self.profile.label is not own and not IDENTIFIERS & set(self.wording.words[link.start : link.end])
+            cost = 0.4 * bool(is_code and self.asks_which() and self.profile.is_identifier(own) and not self.profile.is_rank(own))
+            cost += 0.4 * bool(rank) + bool(is_other_noun) * (0.9 if is_number else 0.4) + 0.4 * (link.sense == "cue" and role == "which")
             yield Pick(link.column, [head, link], cost + self._as_modifier(link), wants_one=is_one)
         for link in self.choices():
             yield Pick(choice_column(link), [head], 0.05 + UNLIKELY * (link.sense != "or" and self._wants_all()))
@@ -195,7 +199,10 @@ class Frame:
             is_beside = link in phrase or (operator and self.beside(operator, -1, "field") is link)
             is_off = dimension and by_adjective and own not in by_adjective and (link.cost > 0.2 or not is_beside)
             cost = 0.1 * (link not in phrase) + 0.3 * (not is_beside) * (len(ordered) > 1) + UNLIKELY * bool(is_off)
-            yield Pick(link.column, [link], cost + 0.5 * (own.kind == "date") + 0.3 * self.profile.holds_years(own))
+            cost += 0.5 * (own.kind == "date") + 0.3 * self.profile.holds_years(own)
+            is_unrelated = dimension not in ("", "size", "merit") and own not in by_adjective and link not in phrase
+            doubt = f"the question's adjective may not be about {own.name}" if is_unrelated and own.kind != "date" else None
+            yield Pick(link.column, [link], cost, doubt)
         for own in by_adjective:
             is_wrong_end = operator and is_called(own, {"min", "low"} if operator.rises else {"max", "high"})
             yield Pick(column_of(own), [], 0.15 + UNLIKELY * bool(is_wrong_end))

@@ -20,7 +20,7 @@ from tedder.records.word_forms import name_words, root, singular
 
 BY_KIND = 0.4
 GUESS = 1.0
-LEAST_FOR_FIELD = 0.42
+LEAST_FOR_FIELD = 0.4
 LEAST_FOR_VALUE = 0.66
 MOST_VALUES_EMBEDDED = 60
 MOST_FIELDS_EMBEDDED = 30
@@ -41,9 +41,9 @@ def corrected(
         word = wording.words[position]
         if found := _nearest(word, profile):
             # A word that the model knows whole is no slip of the fingers: "carts" is not "cats".
-            is_word = any(map(meanings.knows, {word, singular(word), root(word)})) if meanings else len(word) < 6
-            if not (is_word and (len(word) < 6 or found[0] in _EVERYDAY)):
-                is_sure = len(found) == 1 and not is_word and (word[0] == found[0][0] or len(word) > 7)
+            is_word = any(map(meanings.knows, {word, singular(word)})) if meanings else len(word) < 6
+            if not is_word:
+                is_sure = len(found) == 1 and (word[0] == found[0][0] or len(word) > 7)
                 doubts[position] = None if is_sure else f'"{wording.typed(position, position + 1)}" was taken for "{found[0]}"'
                 spellings[position] = found[0]
     return wording.respelt(spellings), doubts
@@ -93,10 +93,10 @@ def _like_a_field(wording: Wording, span: Link, fields: list[Field], meanings: M
     for n, field in enumerate(fields):
         if field.named_by in ("nothing", "meaning") and field.kind == "text":
             likeness[n] = meanings.likeness_to_values(word, field)
-    if likeness.max() >= LEAST_FOR_FIELD:
+    if likeness.max() >= LEAST_FOR_FIELD and not word.endswith("ed"):
         field = fields[int(likeness.argmax())]
         doubt = f'"{wording.of(span)}" may not mean the field {field.name}'
-        yield Link(span.start, span.end, "field", GUESS + 0.6 - likeness.max(), doubt, "guess", column=column_of(field))
+        yield Link(span.start, span.end, "field", 2.7 - 1.9 * likeness.max(), doubt, "guess", column=column_of(field))
 
 
 def _like_a_value(wording: Wording, span: Link, fields: list[Field], meanings: Meanings) -> Iterator[Link]:

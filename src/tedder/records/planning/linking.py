@@ -25,7 +25,15 @@ def plain_links(wording: Wording, profile: Profile) -> list[Link]:
     constants = list(constant_links(wording, profile))
     values = {link.start for link in links if link.sense == "whole"}
     links += [replace(link, cost=link.cost + 0.5 * (link.start in values)) for link in constants]
-    return links + list(row_links(wording, profile, links))
+    phrases = [link for link in general if link.end > link.start + 1 and link.role in ("count", "compare", "bound")]
+    return [_outside(link, phrases) for link in [*links, *row_links(wording, profile, links)]]
+
+
+def _outside(link: Link, phrases: list[Link]) -> Link:
+    """The "least" of "at least" is no superlative, and the "number" of "number of" no field."""
+    is_piece = any(each.start <= link.start and link.end <= each.end and each.end - each.start > link.end - link.start for each in phrases)
+    is_header = link.role == "field" and not link.cost
+    return replace(link, cost=link.cost + 1.0) if is_piece and not is_header and link.role not in ("filler", "not") else link
 
 
 def open_words(wording: Wording, links: list[Link]) -> list[int]:
@@ -40,8 +48,9 @@ def guessed_links(
     unlinked = [n for n in range(len(wording)) if not any(link.start <= n < link.end for link in links)]
     mended, doubts = corrected(wording, profile, unlinked, meanings)
     if doubts and len(mended) == len(wording):
-        links = [_mended(link, doubts) for link in plain_links(mended, profile)]
-        wording = mended
+        relinked = [_mended(link, doubts) for link in plain_links(mended, profile)]
+        if any(link.start <= n < link.end for link in relinked for n in doubts):
+            wording, links = mended, relinked
     return wording, links + list(meaning_links(wording, profile, open_words(wording, links), meanings))
 
 

@@ -4,7 +4,7 @@ from tedder.records.planning.link import Role
 
 # Role and sense, then the phrases.
 _OPERATORS = """
-count: how many, number of, numbers of, count, count of, amount of, no of, how often, quantity of, frequency of,
+count: how many, how may, number of, numbers of, count, count of, amount of, no of, how often, quantity of, frequency of,
   wie viele, wieviele, wie oft, anzahl
 much: how much, wie viel, wieviel
 which: which, what, whats, wich, wat, welche, welcher, welches, welchem, welchen

@@ -13,15 +13,17 @@ from tedder.records.query import Column, Order, Query
 from tedder.records.table import Field
 from tedder.records.word_forms import is_plural, name_words
 
+MOST_KEPT = 1000
 _IN_FILE = frozenset(["listed", "list", "table", "chart", "file", "row", "line"])
 
 
 def _extents(frame: Frame, link: Link) -> Iterator[tuple[Order, Pick]]:
     """How many an order keeps: "the 3 highest", "the top 5", "the second highest"."""
     used: list[Link | None] = [link, *frame.of("top"), *(each for each in frame.of("per") if each.sense == "by")]
+    used += frame.of("whether") if frame.choices() else []
     yield Order(), Pick(used=used)
     for number in frame.of("number"):
-        if number.number.is_integer() and number.number > 0 and not number.unit:
+        if number.number.is_integer() and 0 < number.number <= MOST_KEPT and not number.unit:
             is_near = abs(frame.links.index(number) - frame.links.index(link)) == 1 or number is frame.links[1]
             doubt = None if is_near or frame.beside(number, -1, "top") else "it is not clear how many are asked for"
             yield Order(limit=int(number.number)), Pick(None, [*used, number], 0.1 + UNLIKELY * bool(doubt), doubt)

@@ -90,8 +90,10 @@ def _surprise(reading: Reading, result: Result) -> float:
     """People ask about what is there, and mostly know whether there is one of it or several."""
     if result.value is None:
         return NO_ANSWER
-    if reading.wants_one and isinstance(result.value, list):
-        return NO_ROWS
+    if isinstance(result.value, list) and (reading.wants_one or result.tied):
+        return NO_ROWS * (1 + (result.tied and len(result.value) > 2))
+    if result.sides and reading.query.aggregate == "count" and all(side.value == 1 for side in result.sides):
+        return NO_ANSWER
     return NO_ROWS * (not len(result.rows) and reading.query.aggregate != "exists")
 
 

@@ -8,6 +8,8 @@ from tedder.records.planning.frame import Draft, Frame
 from tedder.records.planning.link import UNLIKELY, UNPLACED, Link, Reading
 from tedder.records.planning.linking import paths
 from tedder.records.planning.profile import Profile
+from tedder.records.planning.value_links import PART_OF_VALUE
+from tedder.records.planning.vocabulary import AUXILIARIES
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Query
 
@@ -48,11 +50,11 @@ def _charged(draft: Draft, frame: Frame, idle: list[Link]) -> Reading:
     odd = list(_oddities(draft.query, frame))
     return Reading(
         draft.query,
-        cost + UNLIKELY * len(odd),
+        cost + UNLIKELY * sum("two values" in each for each in odd),
         tuple(dict.fromkeys(filter(None, doubts + odd))),
         tuple(frame.wording.of(link) for link in sorted(unplaced, key=lambda link: link.start)),
         sum(link.anchors for link in frame.links if link not in unplaced),
-        draft.wants_one,
+        draft.wants_one or "only" in frame.wording.words,
     )
 
 
@@ -61,7 +63,7 @@ def _left_over(link: Link, query: Query, read: set[str], frame: Frame) -> tuple[
     if link.role == "field":
         return _left_over_field(link, read, frame)
     if link.role == "which":
-        is_lost = link is frame.head and frame.asks_which()
+        is_lost = link is frame.head and frame.asks_which() and frame.wording.at(link.end) not in AUXILIARIES
         return UNPLACED * is_lost, not is_lost
     if link.role in ("rows", "list", "and"):
         return 0.0, True
@@ -99,5 +101,9 @@ def _oddities(query: Query, frame: Frame) -> Iterator[str]:
         own = frame.profile.field(column)
         if own.kind != "date" and not frame.profile.holds_lists(own):
             yield f"the question gives two values for {column.field}"
+    in_part = [link for link in frame.conditions if link.condition and link.column in (query.group, query.column)]
+    if query.aggregate == "values" or query.shown == "names":
+        for link in (each for each in in_part if each.sense in ("part", "listed") or each.cost >= PART_OF_VALUE):
+            yield f'"{frame.wording.of(link)}" names only a part of {link.column and link.column.field}'
     if "only" in frame.wording.words and query.aggregate in _COUNTING:
         yield '"only" was not applied'

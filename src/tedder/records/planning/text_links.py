@@ -73,7 +73,7 @@ def message_links(wording: Wording, profile: Profile) -> Iterator[Link]:
                     continue
                 doubt = None if is_log else f'"{wording.typed(start, end)}" was only looked for as words of {field.name}'
                 condition = Condition("mentions", column_of(field), (wording.typed(start, end),))
-                link = Link(start, end, "condition", IN_TEXT + 0.5 * (not is_log), doubt, "text", anchors=is_log)
+                link = Link(start, end, "condition", IN_TEXT + (0.0 if is_log else 0.9 if len(words) == 1 else 0.6), doubt, "text", anchors=is_log)
                 as_asked = len(index.holding(tuple(map(index.spellings, words))))
                 if as_asked:
                     yield replace(link, condition=condition)

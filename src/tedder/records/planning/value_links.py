@@ -91,7 +91,7 @@ def _links(wording: Wording, span: Link, field: Field, holding: Integers, profil
         return
     if listing:
         yield _is(replace(span, cost=cost + 0.1, sense="listed"), field, [*whole.tolist(), *listing])
-    elif longer and not len(whole):
+    elif longer and not len(whole) and len(words) * 8 >= index.lengths[longer].mean():
         yield _is(_in_part(wording, replace(span, cost=cost), field, longer, profile), field, longer)
 
 
@@ -117,7 +117,7 @@ def _in_part(wording: Wording, span: Link, field: Field, codes: list[int], profi
     elif len(codes) > 1 and all(field.values[n].istitle() for n in codes) and profile.variety(field) > 0.5:
         doubt = f'"{wording.of(span)}" may be {field.values[codes[0]]} or {field.values[codes[1]]}'
     is_operator = tuple(wording.words[span.start : span.end]) in OPERATORS or wording.words[span.start].isdecimal()
-    cost = span.cost + PART_OF_VALUE + 0.4 * (1 - covered) / length + 0.3 * (is_operator and length == 1)
+    cost = span.cost + PART_OF_VALUE + 0.4 * (field in profile.free_texts and length == 1) + 0.4 * (1 - covered) / length + 0.3 * (is_operator and length == 1)
     return replace(span, cost=cost, doubt=doubt, sense="part")
 
 

@@ -53,6 +53,11 @@ OUTCOMES = frozenset(
 UNITS_OF_TEXT = frozenset("row entry record line note paragraph zeile zeilen eintrag eintrage".split())
 ROW_NOUNS = UNITS_OF_TEXT | frozenset("time occasion instance occurrence observation datapoint".split())
 LAYOUT_NOUNS = {"log": "message event log", "files": "file document", "json": "object event", "prose": "diary"}
+THINGS = frozenset(
+    """animal pet creature bird fish insect tree plant flower fruit vegetable dish meal drink pastry cake car vehicle
+    vessel ship boat device machine appliance tool garment item object thing product piece gem stone""".split()
+)
+"""Where a field lists kinds of these, "how many" counts the things and not their kinds."""
 WRITERS = frozenset("writer author diarist narrator".split())
 
 # What a list's rows are called, and the headers that show it to be such a list. Two must be there.
