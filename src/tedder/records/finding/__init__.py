@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from tedder.documents.document import Block, Document, Lines
 from tedder.documents.nested import placed_parts
+from tedder.records.finding import drawn, json_records, keyed, logs, prose
 from tedder.records.table import Table
 
 Finder = Callable[[list[Block], str], tuple[list[Table], list[Block]]]
@@ -23,6 +24,8 @@ def find_tables(document: Document, name: str) -> list[Table]:
     for find in _finders(document, PurePath(name).suffix.lower()):
         found, blocks = find(blocks, name)
         tables += found
+    if not tables and document.format not in ("code", "json", "jsonl"):
+        tables, _ = logs.find_any(blocks, name)
     for table in tables:
         table.doubt = table.doubt or _doubt(document, table)
     _name_apart(tables)
@@ -30,8 +33,6 @@ def find_tables(document: Document, name: str) -> list[Table]:
 
 
 def _finders(document: Document, ending: str) -> list[Finder]:
-    from tedder.records.finding import drawn, json_records, keyed, logs, prose
-
     if document.format == "code":
         return [keyed.find] if ending in _SETTINGS_ENDINGS else []
     if document.format in ("json", "jsonl"):
@@ -41,13 +42,11 @@ def _finders(document: Document, ending: str) -> list[Finder]:
     if document.format in ("csv", "tsv") and ending not in _DELIMITED_ENDINGS:
         return [_find_log_in_rows, drawn.find]
     first: Finder = _find_json_in_log if document.format == "log" else drawn.find
-    return [first, logs.find, keyed.find, prose.find, logs.find_any]
+    return [first, logs.find, keyed.find, prose.find]
 
 
 def _find_log_in_rows(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]]:
     """A comma in each time stamp makes a log look like CSV."""
-    from tedder.records.finding import logs
-
     parts = list(placed_parts(blocks))
     if not logs.has_comma_in_stamps([part.text for part in parts[:50]]):
         return [], blocks
@@ -56,8 +55,6 @@ def _find_log_in_rows(blocks: list[Block], name: str) -> tuple[list[Table], list
 
 
 def _find_json_in_log(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]]:
-    from tedder.records.finding import json_records
-
     texts = [block for block in blocks if isinstance(block, Lines)]
     start = [line for block in texts[:20] for line in block.text.split("\n", 20)[:20]]
     if 2 * sum(line.startswith("{") and line.rstrip().endswith("}") for line in start) <= len(start):

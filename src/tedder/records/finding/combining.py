@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from tedder.documents.document import Block, Lines
+from tedder.records.finding import logs
 from tedder.records.finding.part_names import is_version, lasting_words, order_of, split_location
 from tedder.records.finding.stacking import Column, match_fields, stack
 from tedder.records.table import Table
@@ -50,7 +51,7 @@ def _families(shelf: list[Table]) -> list[list[Table]]:
             kind.append(table)
         else:
             kinds.append([table])
-    families = []
+    families: list[list[Table]] = []
     for kind in kinds:
         by_name: dict[Hashable, list[Table]] = defaultdict(list)
         for table in kind:
@@ -129,8 +130,6 @@ def _is_complete(column: Column) -> bool:
 
 def _read_as_one_log(whole: Table) -> None:
     """All lines together show the templates, and the order of day and month, better than each part does."""
-    from tedder.records.finding import logs
-
     blocks: list[Block] = [Lines("\n".join(whole.units.texts), line=1)]
     tables, _ = logs.find_any(blocks, "whole.log")
     if tables and len(tables[0]) == len(whole):

@@ -18,6 +18,8 @@ from tedder.records.finding.json_outline import rebuild
 from tedder.records.finding.keyed import MARKDOWN_ENDINGS, inline, mails, record
 from tedder.records.finding.keyed.lines import Line, lines_of
 from tedder.records.finding.keyed.record import MIN_RECORDS, Record
+from tedder.records.finding.keyed.run_together import with_line_ends
+from tedder.records.finding.prose import Entry, find_in_entries
 from tedder.records.table import Table
 from tedder.records.values.dates import find_dates
 from tedder.records.values.fields import make_field
@@ -42,7 +44,7 @@ def find_in_files(folder_name: str, files: list[tuple[str, list[Block]]]) -> lis
     if len(files) < MIN_RECORDS:
         return []
     named = [_File(location, location.replace("\\", "/").rpartition("/")[2], blocks) for location, blocks in files]
-    own, left_out = _without_strangers(sorted(named, key=lambda file: file.location))
+    own, left_out = _without_strangers(sorted(named, key=_in_natural_order))
     if len(own) < MIN_RECORDS:
         return []
     sample = own[:: len(own) // _SAMPLE + 1]
@@ -56,6 +58,10 @@ def find_in_files(folder_name: str, files: list[tuple[str, list[Block]]]) -> lis
         _finish(table, own)
         table.left_out += left_out
     return tables
+
+
+def _in_natural_order(file: _File) -> str:
+    return re.sub(r"\d+", lambda number: number[0].zfill(12), file.location)
 
 
 def _most_end_in(files: list[_File], ending: str) -> bool:
@@ -107,11 +113,11 @@ def _date_in(name: str) -> str:
 
 
 def _keyed_tables(name: str, files: list[_File], sample: list[_File]) -> list[Table]:
-    glances = [_lines(file._replace(blocks=_start(file.blocks))) for file in sample]
+    glances = _lines([file._replace(blocks=_start(file.blocks)) for file in sample])
     counts = Counter(key for lines in glances for key in {line.key for line in lines} if key)
     if max(counts.values(), default=0) < 0.6 * len(sample):
         return []
-    everything = [_lines(file) for file in files]
+    everything = _lines(files)
     inline.note_further_pairs([line for lines in everything for line in lines])
     counts = Counter(key for lines in everything for key in {line.key for line in lines} if key)
     common = {key for key, count in counts.items() if count >= max(2, len(files) / 20)}
@@ -127,9 +133,12 @@ def _start(blocks: list[Block]) -> list[Block]:
     ]
 
 
-def _lines(file: _File) -> list[Line]:
-    name = file.name.lower()
-    return lines_of(file.blocks, name.endswith(MARKDOWN_ENDINGS), reads_forms=not name.endswith(_TABLE_ENDINGS))
+def _lines(files: list[_File]) -> list[list[Line]]:
+    names = [file.name.lower() for file in files]
+    return [
+        lines_of(blocks, name.endswith(MARKDOWN_ENDINGS), reads_forms=not name.endswith(_TABLE_ENDINGS))
+        for name, blocks in zip(names, with_line_ends([file.blocks for file in files]), strict=True)
+    ]
 
 
 def _read_file(lines: list[Line], common: set[str]) -> Record:
@@ -146,7 +155,9 @@ def _read_file(lines: list[Line], common: set[str]) -> Record:
 
 def _json_tables(name: str, files: list[_File], sample: list[_File]) -> list[Table]:
     def members(file: _File) -> dict[str, object]:
-        return value if isinstance(value := rebuild(file.blocks), dict) else {}
+        value = rebuild(file.blocks)
+        value = value[0] if isinstance(value, list) and len(value) == 1 else value
+        return value if isinstance(value, dict) else {}
 
     def likeness(objects: list[dict[str, object]]) -> list[Record]:
         records = [Record("", values=dict.fromkeys(value, "value")) for value in objects]
@@ -171,8 +182,6 @@ def _json_tables(name: str, files: list[_File], sample: list[_File]) -> list[Tab
 def _prose_tables(name: str, files: list[_File], sample: list[_File]) -> list[Table]:
     if not _are_templated(sample):
         return []
-    from tedder.records.finding.prose import Entry, find_in_entries
-
     entries = []
     for number, file in enumerate(files):
         titles = [block.text for block in file.blocks if isinstance(block, Heading)]

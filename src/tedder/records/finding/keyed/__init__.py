@@ -8,11 +8,13 @@ from tedder.documents.document import Block, Heading, Lines, Paragraph
 from tedder.records.finding.keyed import inline, mails, parting, record
 from tedder.records.finding.keyed.lines import KEY_LINE, Line, is_frame, lines_of
 from tedder.records.finding.keyed.record import MIN_RECORDS, Record
+from tedder.records.finding.keyed.run_together import with_line_ends
 from tedder.records.table import Table
 
 MARKDOWN_ENDINGS = (".md", ".markdown", ".mdx")
 
 _KEY_LINES = re.compile(f"\n{KEY_LINE}")
+_MAX_TEXT_FOR_A_KEY = 3000
 _MAX_TEXT_TO_KEYS = 40
 """Beyond this much free text for each character of its keyed lines, a file is prose with labels in it."""
 
@@ -20,10 +22,11 @@ Found = tuple[list[Record], list[Line]]
 
 
 def find(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]]:
-    text = "\n" + "\n".join(block.text for block in blocks if isinstance(block, Paragraph | Lines))
+    (parted,) = with_line_ends([blocks])
+    text = "\n" + "\n".join(block.text for block in parted if isinstance(block, Paragraph | Lines))
     if not _has_keys(text):
         return [], blocks
-    groups = _groups(lines_of(blocks, name.lower().endswith(MARKDOWN_ENDINGS)))
+    groups = _groups(lines_of(parted, name.lower().endswith(MARKDOWN_ENDINGS)))
     tables = []
     used: set[int] = set()
     for heading, lines in groups:
@@ -50,7 +53,7 @@ def find_mails(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]
 
 def _has_keys(text: str) -> bool:
     counts = Counter(key.lower() for _, key in _KEY_LINES.findall(text))
-    if max(counts.values(), default=0) >= MIN_RECORDS:
+    if sum(count for count in counts.values() if count >= MIN_RECORDS) * _MAX_TEXT_FOR_A_KEY > len(text):
         return True
     lines = text.split("\n")
     return sum(map(inline.is_record, lines[:: len(lines) // 100 + 1])) >= max(MIN_RECORDS, min(len(lines), 100) / 4)

@@ -7,7 +7,8 @@ from tedder.records.finding.keyed.lines import Line, is_frame, plain_key, plain_
 from tedder.records.finding.keyed.record import Record
 
 _NEXT_KEY = re.compile(
-    r"(?:^|[;|,\t·•]|  | [-–—/] ) ?(?:\*\*)?([^\W\d][\w'/()#-]{0,30}+(?: [\w'/()#-]{1,30}+){0,2}+)(?:\*\*)?(?::(?:\*\*)?(?!\S)|:(?=[^\W\d])| ?=)"
+    r"(?:^|[;|,\t·•]|  | [-–—/] ) ?(?:\*\*)?([^\W\d][\w'/()#-]{0,30}+(?: [\w'/()#-]{1,30}+){0,2}+)"
+    r"(?:\*\*)?(?::(?:\*\*)?(?!\S)|:(?=[^\W\d])| ?=)"
 )
 _BULLET = re.compile(r"\s*(?:(?:[-*+•]|\d{1,6}[.)]) +)?")
 _LONGEST_LEAD = 60

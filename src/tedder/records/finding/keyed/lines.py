@@ -10,7 +10,8 @@ from tedder.documents.document import Block, Heading, Table
 _BULLET = r"[ \t]*+(?:(?:[-*+•]|\d{1,4}[.)])[ \t]++)?+"
 _KEY = r"[^\W\d][\w.'’/()#%$€£&?-]{0,40}+(?: [\w.'’/()#%$€£&?-]{1,30}+){0,4}+"
 _MARK = r"(?:\*\*?|__|`)?+"
-KEY_LINE = rf"({_BULLET}){_MARK}({_KEY})(?:;[A-Z][\w=,;-]*+)?+{_MARK}[ \t]*+(?:[:：](?![/\\:])|=(?![=>]))(?:(?:\*\*?|__)(?!\S))?+"
+_SIGN = r"(?:[:：](?![/\\:])|=(?![=>]))(?:(?:\*\*?|__)(?!\S))?+"
+KEY_LINE = rf"({_BULLET}){_MARK}({_KEY})(?:;[A-Z][\w=,;-]*+)?+{_MARK}[ \t]*+{_SIGN}"
 _KEY_LINE = re.compile(KEY_LINE)
 _LINK = re.compile(r"\[([^\[\]]++)\]\([^()\s]*+\)")
 _SECTION = re.compile(r"\[{1,2}([^\[\]]{1,80})\]{1,2}\s*|@\w+\{([^,\s]+),\s*")
@@ -53,6 +54,9 @@ def lines_of(blocks: Iterable[Block], marks_headings: bool = False, reads_forms:
             continue
         # The items of a list are blocks of their own, with no blank line between them.
         opens = not (lines and block.line and lines[-1].number == block.line - 1 and not lines[-1].level)
+        # In a PDF, keyed lines fall into paragraphs by their lengths.
+        if page and not block.line and lines and lines[-1].key and _KEY_LINE.match(block.text):
+            opens = False
         for offset, text in enumerate(block.text.split("\n")):
             line = Line(text, page, block.line + offset if block.line else 0, index, opens)
             if opens := bool(_FRAME.fullmatch(text)):

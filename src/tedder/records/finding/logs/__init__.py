@@ -27,7 +27,7 @@ def find(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]]:
 
 
 def find_any(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]]:
-    """For the stamped lines that no other finder took."""
+    """For a file in which no other finder found a table."""
     return _find(blocks, name, takes_sentences=True)
 
 

@@ -1,5 +1,6 @@
 """Make a table of a log's entries."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -12,19 +13,19 @@ from tedder.records.finding.logs.entries import Entries
 from tedder.records.finding.logs.pairs import Sparse
 from tedder.records.finding.logs.prefix import Prefix
 from tedder.records.finding.logs.shapes import CUES
-from tedder.records.table import MISSING, Field, Integers, Table, Units
-from tedder.records.values.fields import field_from_codes, make_field
+from tedder.records.table import MISSING, Field, Integers, Namer, Table, Units
+from tedder.records.values.fields import field_from_codes, fold, make_field
 
+_NOTICE = re.compile(r"\b(?:added|removed|joined|left|quit|created|changed|encrypted|pinned|admin|known as)\b")
 _TIME_KEYS = ("time", "ts", "timestamp", "@timestamp", "t", "date")
 _EVENTS_IN_CONSTANTS = 2000
+_MANY_VALUES = 20_000
 
 
 def build(name: str, entries: Entries, found: Prefix) -> Table:
     header = _take_header(entries, found)
     if "sender" in found.names:
-        # "Ana joined" is a notice, and no one's message.
-        sender, strays = found.names.index("sender"), set(entries.strays)
-        entries.leave_out({row for row, cells in enumerate(entries.columns) if not cells[sender]} - strays)
+        entries.leave_out(_notices(entries, found.names.index("sender")))
     columns: list[Cells] = list(zip(*entries.columns, strict=True))
     fit = np.ones(len(entries.texts), np.bool_)
     fit[entries.strays] = False
@@ -67,6 +68,12 @@ def _add_message_fields(table: Table, entries: Entries, firsts: Cells, found: Pr
     fields.append(_column("message", _whole_messages(entries)))
 
 
+def _notices(entries: Entries, sender: int) -> set[int]:
+    """A line such as "Ana joined" is no one's message."""
+    rows = (row for row, cells in enumerate(entries.columns) if not cells[sender])
+    return {row for row in rows if _NOTICE.search(entries.messages[row])}
+
+
 def _take_header(entries: Entries, found: Prefix) -> list[str]:
     """The first line of a delimited log may name its columns."""
     if not found.delimiter or entries.strays[:1] != [0] or any(map(str.isdigit, entries.texts[0])):
@@ -97,9 +104,24 @@ def _whole_messages(entries: Entries) -> Cells:
 
 
 def _column(name: str, cells: Cells) -> Field:
-    return make_field(
-        name, cells, named_by="nothing" if name.startswith("column ") else "text", cues=CUES.get(name, ())
+    return _field(name, *_interned(cells))
+
+
+def _field(name: str, codes: Integers, texts: list[str]) -> Field:
+    named_by: Namer = "nothing" if name.startswith("column ") else "text"
+    cues = list(CUES.get(name, ()))
+    is_text = name in ("message", "event") or (
+        len(texts) > _MANY_VALUES and make_field(name, texts[:: len(texts) // 200]).kind == "text"
     )
+    if not is_text:
+        return field_from_codes(name, codes, texts, named_by=named_by, cues=cues)
+    # Messages and ids are most of a log's values, and seeking a number in each would take most of the time.
+    places: dict[str, int] = {"": MISSING}
+    merged = np.fromiter((places.setdefault(key, len(places) - 1) for key in map(fold, texts)), np.int32, len(texts))
+    found, firsts = np.unique(merged, return_index=True)
+    values = [texts[n].strip() for n in firsts[found != MISSING].tolist()]
+    codes = np.append(merged, np.int32(MISSING))[codes]
+    return Field(name, "text", codes, values, np.full(len(values), np.nan), named_by=named_by, cues=cues)
 
 
 def _interned(cells: Cells) -> tuple[Integers, list[str]]:
@@ -111,7 +133,7 @@ def _from_sparse(name: str, values: Sparse, codes: Integers, size: int) -> Field
     own, texts = _interned(list(values.values()))
     by_message = np.full(size, MISSING, np.int32)
     by_message[list(values)] = own
-    return field_from_codes(name, by_message[codes], texts, named_by="text", cues=CUES.get(name, ()))
+    return _field(name, by_message[codes], texts)
 
 
 def _constants(events: Field | None) -> dict[str, int]:

@@ -63,7 +63,7 @@ def _guess(prefix: Prefix, index: int, cells: Cells, taken: set[str]) -> str:
     guesses = {
         "request id": share(_REQUEST_ID) > 0.7,
         "thread": share(_THREAD) > 0.3 or (index in prefix.bracketed and "component" in prefix.names),
-        "host": share(_HOST) > 0.7 and (is_labelled_later or index not in prefix.bracketed),
+        "host": share(_HOST) > 0.7 and (is_labelled_later or "level" not in prefix.names[:index]),
         "component": share(_WORDS) > 0.7,
     }
     return next((name for name, fits in guesses.items() if fits and name not in taken), "")

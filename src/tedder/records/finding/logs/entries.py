@@ -48,14 +48,12 @@ def read_entries(blocks: Iterable[Paragraph | Lines], prefix: Prefix) -> Entries
     is_chat = "sender" in prefix.names
     is_open = False
     for block in blocks:
-        # Only a Paragraph without line numbers was wrapped by its reader's page, and not by the log.
-        runs_on = is_chat or (isinstance(block, Paragraph) and block.line is None)
         for offset, text in enumerate(block.text.split("\n")):
             if found := match(text):
                 entries.columns.append(found.groups())
                 entries.messages.append(text[found.end() :].rstrip())
                 is_open = True
-            elif is_open and _continues(entries, text, is_chat or (runs_on and offset > 0)):
+            elif is_open and _continues(entries, text, is_chat):
                 entries.continuations.setdefault(len(entries.texts) - 1, []).append(text if offset else f"\n{text}")
                 continue
             elif _REMARK.match(text) or not text.strip():
@@ -75,9 +73,9 @@ def read_entries(blocks: Iterable[Paragraph | Lines], prefix: Prefix) -> Entries
     return entries
 
 
-def _continues(entries: Entries, text: str, runs_on: bool) -> bool:
+def _continues(entries: Entries, text: str, is_chat: bool) -> bool:
     if _LOOKS_STAMPED.match(text.lstrip() if len(text) - len(text.lstrip()) < 2 else text):
         return False
-    if runs_on or _CONTINUES.match(text):
+    if is_chat or _CONTINUES.match(text):
         return True
     return len(entries.texts) - 1 in entries.continuations or entries.messages[-1].endswith(_OPEN_ENDS)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tedder.records.finding.logs.shapes import IPV4, IPV6
 
@@ -14,14 +15,16 @@ _VALUE = rf"""{_QUOTED}|'[^']*+'|\[[^\[\]]*+\]|(?:[^\s,;|()\[\]{{}}]++|,(?=\d)|\
 _PAIR = re.compile(rf"(?<![^\s,;|(\[{{])([A-Za-z_@][\w.-]{{0,40}}+)=({_VALUE})")
 # A value of several words ends where the next pair starts: "name=Ann Lee, age=31".
 _LISTED_PAIR = re.compile(
-    rf"(?<![^\s,;|(\[{{])([A-Za-z_@][\w.-]{{0,40}}+)=((?:[^\s,;|=\"']++ ){{1,5}}[^\s,;|=\"')\]}}]++(?= ?[,;|)\]}}]|$)|{_VALUE})"
+    rf"(?<![^\s,;|(\[{{])([A-Za-z_@][\w.-]{{0,40}}+)="
+    rf"((?:[^\s,;|=\"']++ ){{1,5}}[^\s,;|=\"')\]}}]++(?= ?[,;|)\]}}]|$)|{_VALUE})"
 )
 _LISTS_PAIRS = re.compile(r"[,;|] ?[A-Za-z_][\w.-]*+=")
 _JSON_PAIR = re.compile(rf'"([A-Za-z_@][\w.-]{{0,40}}+)": ?({_QUOTED}|[\w.+-]++)')
 _ONLY_PAIRS = re.compile(rf"(?:[A-Za-z_@][\w.-]*+=(?:{_QUOTED}|\S*+)\s*+){{2,}}+")
-_FOUR = re.compile(rf"(?<![\w.]){IPV4}(?![\w+~]|\.\d|-[\da-z])")
+_FOUR = re.compile(r"[0-9](?<![\w.].)\d{0,2}+(?:\.\d{1,3}+){3}(?![\w+~]|\.\d|-[\da-z])")
 _SIX = re.compile(rf"(?<![\w:.]){IPV6}(?![\w:]|\.\d)")
-_VERSION = re.compile(r"\b(?i:version|release|ver|v)[ :=]+$|[A-Z][a-z]+/$")
+_BEFORE_VERSIONS = ("ersion", "elease", " ver", " v", "Chrome/", "Edg/")
+_is_address = lru_cache(maxsize=100_000)(re.compile(IPV4).fullmatch)
 _EXCEPTION = re.compile(r"(?<![\w$])[A-Z][\w$]*+(?:(?<=\wError)|(?<=\wException))(?![\w(.])")
 
 
@@ -51,13 +54,13 @@ def find_addresses(messages: Sequence[str]) -> tuple[Sparse, Sparse]:
     first: Sparse = {}
     second: Sparse = {}
     for number, message in enumerate(messages):
-        found = list(_FOUR.finditer(message)) if message.count(".") > 2 else []
+        found = [match for match in _FOUR.finditer(message) if _is_address(match[0])] if message.count(".") > 2 else []
         if "::" in message or message.count(":") > 6:
             found += [
                 match for match in _SIX.finditer(message) if re.search("[1-9]", match[0]) and match[0].count(":") > 1
             ]
             found.sort(key=re.Match.start)
-        if found and _VERSION.search(message, max(0, found[0].start() - 10), found[0].start()):
+        if found and message[: found[0].start()].rstrip(" :=").endswith(_BEFORE_VERSIONS):
             del found[0]
         if found:
             first[number] = found[0][0]

@@ -220,6 +220,9 @@ class _Inference:
         names = self._values(shape.pattern)
         if len(names) < 0.7 * len(self.rests) or not self._repeats(shape.pattern):
             return False
+        # Readings and reports have numbers in nearly every line, and talk does not.
+        if self._share(rf"(?>{shape.pattern})\D*+\d") > 0.7 and self._share(r".*\b(?:I|you|we|the)\b") < 0.2:
+            return False
         is_program = re.compile(r".*(?:[a-z]\.[a-z]|_)|[A-Z]{3,}$|.*[a-z] [a-z]+ [a-z]")
         return sum(bool(_NAME.fullmatch(name)) and not is_program.match(name) for name in names) >= 0.7 * len(names)
 

@@ -27,7 +27,7 @@ CUES = {
     "pid": ("process id",),
     "thread": ("tid", "thread id"),
     "component": ("logger", "module", "class", "source", "tag", "service"),
-    "sender": ("author", "speaker", "person", "user", "who", "from", "by", "sent", "wrote"),
+    "sender": ("author", "speaker", "person", "user", "who", "from", "by", "sent", "wrote", "source"),
     "user": ("username", "account", "login"),
     "ip address": ("ip", "address", "client"),
     "method": ("http method", "verb"),

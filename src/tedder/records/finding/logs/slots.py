@@ -132,7 +132,7 @@ def _add_slot(reading: Reading, slots: dict[tuple[str, str], Slot], template: Sk
 
 def _words_before(template: Skeleton, n: int) -> list[str]:
     """The fixed words that lead up to a gap within its clause, the nearest first."""
-    words = []
+    words: list[str] = []
     for token in reversed(template[max(0, n - 4) : n]):
         word = token.lstrip(templates.OPENERS).lower()
         word = word if words else word.removesuffix(":")
@@ -215,7 +215,13 @@ def _merged(slots: list[Slot]) -> list[Slot]:
             host.name = last if last in PREPOSITIONS and host.name.split()[-1] == last else "name"
             host.cues = [cue for cue in host.cues if cue in PREPOSITIONS]
         host.cues += [last] if last in PREPOSITIONS and last not in host.cues else []
-    return [slot for slot, known in kept if len(known) > 1 or slot.is_labelled or slot.name in NAMING_WORDS]
+    return [slot for slot, known in kept if len(known) > 1 or _is_telling(slot, known)]
+
+
+def _is_telling(slot: Slot, values: set[str]) -> bool:
+    """Whether a slot that never changes is still worth a field."""
+    is_amount = slot.is_firm and all(_NUMBER.fullmatch(value) or _measure(value) for value in values)
+    return slot.is_labelled or slot.name in NAMING_WORDS or is_amount
 
 
 def _belongs(slot: Slot, counts: Counter[str], other: Slot, known: set[str]) -> bool:

@@ -19,6 +19,7 @@ _MAX_TOKENS = 60
 _MIN_VARIETY = 4
 _TOKEN = re.compile(r"""(?:"[^"]*+"|(?<!\w)'[^']*+'(?!\w)|[^\s"']++|["'])++""")
 _KEY = re.compile(r"[(\[{]?[A-Za-z_][\w.-]*+=")
+_BARE_VALUE = re.compile(r"[A-Za-z_/-]*+\d[\w./:-]*+(?<![.:])")
 _VARIES = re.compile(r"[\d@\\]|/.*[/.]|^/.|\.\w+\.")
 _BEFORE_VERBS = frozenset("to not cannot is was are were be been has have will the a an no".split())
 STATES = frozenset(
@@ -71,7 +72,7 @@ def group(messages: Sequence[str]) -> list[Variant]:
 
 class _Masks(dict[str, str]):
     def __missing__(self, token: str) -> str:
-        if token.isdigit():
+        if _BARE_VALUE.fullmatch(token):
             mask = WILD
         elif key := _KEY.match(token):
             mask = key[0] + WILD + token[max(key.end(), len(token.rstrip(",;)"))) :]
