@@ -7,7 +7,6 @@ from typing import NamedTuple
 from tedder.records.finding.prose.grammar import value_of
 from tedder.records.finding.prose.tokens import NUMBER, Keys, Span, is_content, is_mask
 
-
 _INNER = ("of", "and", "und", "&")
 
 

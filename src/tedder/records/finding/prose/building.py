@@ -8,6 +8,7 @@ from pathlib import PurePath
 import numpy as np
 
 from tedder.core.language import GERMAN, detect_language
+from tedder.records.finding.prose.bounds import one_record_each, rows_of_entries
 from tedder.records.finding.prose.columns import collect
 from tedder.records.finding.prose.dating import DateShapes
 from tedder.records.finding.prose.entries import Dated
@@ -21,7 +22,7 @@ from tedder.records.finding.prose.fields import (
 )
 from tedder.records.finding.prose.merging import Group, merge
 from tedder.records.finding.prose.reading import Sentences, spread
-from tedder.records.finding.prose.rows import fit_rows, rows_of_entries
+from tedder.records.finding.prose.rows import fit_rows
 from tedder.records.finding.prose.statements import statement_fields
 from tedder.records.finding.prose.tokens import DATE
 from tedder.records.table import MISSING, Field, Integers, Mask, Table, Units
@@ -39,6 +40,9 @@ def patterned_table(dated: Dated, name: str, shapes: DateShapes) -> Table | None
     sentences.read()
     if len(sentences.unread()) == len(sentences.ids):
         return None
+    if records := one_record_each(dated, sentences):
+        dated, sentences = records, Sentences(records.bodies, shapes)
+        sentences.read()
     row_of_entry = rows_of_entries(dated, sentences)
     row_of_sentence = row_of_entry[sentences.entries]
     found = collect(sentences, row_of_sentence)

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from os.path import commonprefix
 
 import numpy as np
 
-from tedder.records.finding.prose.grammar import Branch, Choice, Slot, Word
+from tedder.records.finding.prose.grammar import Branch, Choice, Node, Slot, Word
 from tedder.records.finding.prose.reading import Sentences, spread
 from tedder.records.finding.prose.tokens import CLOCK, DATE, is_content, shape
 from tedder.records.finding.prose.wording import NEGATIONS, NUMBER_WORDS, SMALL_COUNTS
@@ -84,6 +85,10 @@ def collect(sentences: Sentences, row_of_sentence: Integers) -> Found:
         pattern, rows, places = reading.matcher.pattern, row_of_sentence[taken], sentences.place[sentences.ids[taken]]
         choices = dict(_choices(pattern))
         found.words.append((_words(pattern), rows))
+        others = [
+            other.matcher.pattern for other in sentences.readings if other.size and not other.matcher.is_statement
+        ]
+        found.statements += [(words, rows) for words in _optional_words(pattern, others)]
         for group, chunks, known in zip(reading.matcher.groups, reading.codes, reading.values, strict=True):
             codes = np.concatenate(chunks)[places]
             having, codes = rows[codes != MISSING], codes[codes != MISSING]
@@ -92,15 +97,27 @@ def collect(sentences: Sentences, row_of_sentence: Integers) -> Found:
                 continue
             if isinstance(group, Branch):
                 found.words.append((_words(group), having))
-                if _is_optional_remark(group, choices[group]):
-                    found.statements.append((" ".join(_words(group)), having))
+                found.statements += [(words, having) for words in _optional_words(group, choices[group].branches)]
             elif group.kind == "statement":
                 found.statements += [(value, having[codes == code]) for code, value in enumerate(values)]
             else:
                 is_count = group.kind == "typed" and group.mask not in (DATE, CLOCK)
                 values = list(map(_in_digits, values)) if is_count else values
                 found.columns.append(Column(group, number, having, codes, values, choices.get(group)))
+    for column in found.columns:
+        _drop_shared_ending(column, found)
     return found
+
+
+def _drop_shared_ending(column: Column, found: Found) -> None:
+    """Reads "high-priority" as "high" where another phrasing has that."""
+    if column.slot.kind != "text" or not all("-" in value for value in column.values[:50]):
+        return
+    heads, _, endings = zip(*(value.rpartition("-") for value in column.values), strict=True)
+    others = (other for other in found.columns if other.slot.kind == "text" and not other.bits & column.bits)
+    if len(set(endings)) == 1 and any(not set(heads).isdisjoint(other.values) for other in others):
+        column.values = list(heads)
+        found.words.append(([endings[0].lower()], column.rows))
 
 
 def _choices(pattern: Branch) -> Iterator[tuple[Slot | Branch, Choice]]:
@@ -115,9 +132,22 @@ def _words(branch: Branch) -> list[str]:
     return [node.raw.lower().rstrip(".") for node in branch.nodes if isinstance(node, Word) and node.key[0].isalnum()]
 
 
-def _is_optional_remark(branch: Branch, choice: Choice) -> bool:
-    says_something = any(is_content(word) or word in NEGATIONS for word in _words(branch))
-    return says_something and not branch.slots() and any(not other.nodes for other in choice.branches)
+def _optional_words(branch: Branch, siblings: list[Branch]) -> list[str]:
+    """The words by which it differs from a sibling that is the same without them, if they say something."""
+    outline = list(map(_outline, branch.nodes))
+    for sibling in siblings:
+        shorter = list(map(_outline, sibling.nodes))
+        start, extra = len(commonprefix([outline, shorter])), len(outline) - len(shorter)  # type: ignore[arg-type]
+        nodes = branch.nodes[start : start + extra]
+        if extra > 0 and outline[start + extra :] == shorter[start:] and all(isinstance(node, Word) for node in nodes):
+            words = _words(Branch(nodes, []))
+            if any(is_content(word) or word in NEGATIONS for word in words):
+                return [" ".join(words)]
+    return []
+
+
+def _outline(node: Node) -> str:
+    return node.key if isinstance(node, Word) else f"{{{node.mask}}}" if isinstance(node, Slot) else "[]"
 
 
 def _in_digits(value: str) -> str:

@@ -98,6 +98,13 @@ class Dated:
     opens: list[bool] = field(default_factory=list)
     """Whether it has a date of its own, or is the first under its heading."""
 
+    def add(self, entry: Entry, body: str, date: str | None, place: Place, opens: bool) -> None:
+        self.entries.append(entry)
+        self.bodies.append(body)
+        self.dates.append(date)
+        self.places.append(place)
+        self.opens.append(opens)
+
 
 def set_dates_apart(entries: list[Entry], shapes: DateShapes) -> Dated:
     dated = Dated()
@@ -125,11 +132,7 @@ def set_dates_apart(entries: list[Entry], shapes: DateShapes) -> Dated:
                 body, date, opens = body[: end.start()], place.complete(end[1]), True
         if not body:
             continue
-        dated.entries.append(entry)
-        dated.bodies.append(body)
-        dated.dates.append(date)
-        dated.places.append(place)
-        dated.opens.append(opens)
+        dated.add(entry, body, date, place, opens)
         opens = False
     return dated
 

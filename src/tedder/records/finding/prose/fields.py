@@ -13,8 +13,8 @@ from tedder.records.finding.prose.merging import Group
 from tedder.records.finding.prose.naming import best_name, cues_of
 from tedder.records.finding.prose.rows import Kind
 from tedder.records.finding.prose.statements import words_of
-from tedder.records.finding.prose.tokens import is_content
-from tedder.records.finding.prose.wording import COPULAS, PREPOSITIONS, is_verb
+from tedder.records.finding.prose.tokens import NUMBER, is_content
+from tedder.records.finding.prose.wording import COPULAS, PREPOSITIONS, PRONOUNS, is_verb
 from tedder.records.table import MISSING, Field, Mask
 from tedder.records.values.fields import field_from_codes, make_field
 
@@ -68,21 +68,24 @@ def _one_form_each(values: list[str], is_counted: bool, is_german: bool) -> list
 
 
 def is_wording(group: Group, groups: list[Group]) -> bool:
-    """Whether it is a choice of verbs that only some phrasings of a record have."""
-    if any(
-        column.slot.kind != "text" or column.choice and not all(b.nodes for b in column.choice.branches)
-        for column in group.columns
-    ):
-        return False
-    values = {value.lower() for column in group.columns for value in column.values[:20]}
-    before = {column.slot.before[-1].key for column in group.columns if column.slot.before}
-    if len(values) > 12 or before & {"a", "the", ":", *PREPOSITIONS, *COPULAS}:
-        return False
-    if sum(is_verb(value.split()[0]) for value in values) < 0.6 * len(values):
+    """Whether it never varies, or is a choice of verbs that only some phrasings of a record have."""
+    if any(column.choice and not all(branch.nodes for branch in column.choice.branches) for column in group.columns):
         return False
     patterns = {column.pattern for column in group.columns}
     beside = [other for other in groups if other is not group and any(c.pattern in patterns for c in other.columns)]
-    return bool(beside) and all(other.bits & ~group.bits for other in beside if not group.bits & ~other.bits)
+    values = {value.lower() for column in group.columns for value in column.values[:20]}
+    if not beside or len(values) > 12:
+        return False
+    if len(values) == 1:
+        return (
+            group.size > 2 and group.columns[0].slot.mask in ("", NUMBER) and all(not c.choice for c in group.columns)
+        )
+    before = {column.slot.before[-1].key for column in group.columns if column.slot.before}
+    if group.columns[0].slot.kind != "text" or before & {"a", "the", ":", *PREPOSITIONS, *COPULAS}:
+        return False
+    verbal = sum(is_verb(words[0]) or not (COPULAS | PRONOUNS).isdisjoint(words) for words in map(str.split, values))
+    covering = [other for other in beside if not group.bits & ~other.bits]
+    return verbal >= 0.6 * len(values) and bool(covering) and all(other.bits & ~group.bits for other in covering)
 
 
 def heading_fields(places: list[Place]) -> Iterator[Field]:

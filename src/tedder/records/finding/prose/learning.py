@@ -6,6 +6,7 @@ different phrasings, and are parted first.
 """
 
 from collections import Counter
+from itertools import pairwise
 
 from tedder.records.finding.prose import adjacent, splitting
 from tedder.records.finding.prose.aligning import Part, align
@@ -23,11 +24,12 @@ _MOST_STEPS = 1500
 
 def learn(sample: list[Span]) -> list[Branch]:
     """One pattern for each phrasing of each sentence."""
-    sample = [span for span in sample if 0 < len(span.keys) <= LONGEST_SENTENCE]
-    patterns = _Learner(sample, []).branches(sample, 0)
-    slots = [slot for pattern in patterns for slot in pattern.slots() if slot.kind == "text"]
-    if len(patterns) > 1 and any(map(_may_be_several, slots)):
-        patterns = _Learner(sample, [slot for slot in slots if not _may_be_several(slot)]).branches(sample, 0)
+    sample = _with_plurals([span for span in sample if 0 < len(span.keys) <= LONGEST_SENTENCE])
+    patterns = _Learner(sample, {}).branches(sample, 0)
+    slots = {slot: {span.entry for span in slot.spans} for p in patterns for slot in p.slots() if slot.kind == "text"}
+    single = {slot: entries for slot, entries in slots.items() if not _may_be_several(slot, slots)}
+    if len(patterns) > 1 and 0 < len(single) < len(slots):
+        patterns = _Learner(sample, single).branches(sample, 0)
     patterns = list(filter(_is_sound, patterns))
     read = {span.sentence for pattern in patterns for span in pattern.spans}
     rest = [span for span in sample if span.sentence not in read]
@@ -37,18 +39,35 @@ def learn(sample: list[Span]) -> list[Branch]:
     return patterns
 
 
-def _may_be_several(slot: Slot) -> bool:
-    """Whether the sample was too small to show if its values are single ones."""
-    is_long = sum(
-        len(span.keys) > 1 and span.raws[0].islower() or span.raws[-1].islower() and len(span.keys) > 1
-        for span in slot.spans
-    ) > 0.3 * len(slot.spans)
-    return slot.novelty > 0.1 and is_long
+def _with_plurals(sample: list[Span]) -> list[Span]:
+    """Gives "1 crate" the keys of "3 crates"."""
+    counted = {key for span in sample for number, key in pairwise(span.keys) if number == NUMBER and is_content(key)}
+    plurals = {singular_stem(key): key for key in sorted(counted, key=lambda key: (len(key), key))}
+    forms = {key: plural for key in counted if (plural := plurals[singular_stem(key)]) != key}
+
+    def keys(span: Span) -> Keys:
+        return tuple(forms.get(key, key) if before == NUMBER else key for before, key in pairwise(("", *span.keys)))
+
+    return [span._replace(keys=keys(span)) for span in sample] if forms else sample
+
+
+def _elsewhere(entries: set[int], slots: dict[Slot, set[int]]) -> list[Counter[Keys]]:
+    """The values of the slots that none of these entries has."""
+    return [slot.values for slot, having in slots.items() if entries.isdisjoint(having)]
+
+
+def _may_be_several(slot: Slot, slots: dict[Slot, set[int]]) -> bool:
+    """Whether other phrasings may show its values to be several, which its own sentences could not."""
+    long = [span for span in slot.spans if len(span.keys) > 1]
+    if len(long) < 0.3 * len(slot.spans):
+        return False
+    is_vague = slot.novelty > 0.1 and any(span.raws[-1].islower() for span in long)
+    return is_vague or adjacent.part_by_vocabulary(slot.spans, _elsewhere(slots[slot], slots)) is not None
 
 
 class _Learner:
-    def __init__(self, sample: list[Span], known: list[Slot]) -> None:
-        self.known = {slot: {span.entry for span in slot.spans} for slot in known}
+    def __init__(self, sample: list[Span], known: dict[Slot, set[int]]) -> None:
+        self.known = known
         self.splitter = Splitter(sample)
         self.steps = 0
         self.openers = {span.sentence: span.raws for span in sample}
@@ -88,7 +107,7 @@ class _Learner:
             return Branch([Slot("typed", spans, NUMBER)], spans)
         parts = align(spans)
         if len(parts) > 1 or parts[0].is_anchor or parts[0].is_value:
-            outcome = self._phrasing(parts) or self._sequence(spans, parts, depth)
+            outcome = self._phrasing(parts, depth) or self._sequence(spans, parts, depth)
             return (isinstance(outcome, Branch) and not depth and _inner_phrasing(outcome, spans)) or outcome
         if depth == 0:
             return splitting.among_sentences(spans)
@@ -100,8 +119,7 @@ class _Learner:
         bare = [self._as_within_sentence(without_article(span)) for span in spans]
         if sum(any(map(is_mask, span.keys)) for span in bare) > 0.3 * len(bare):
             return None
-        entries = {span.entry for span in spans}
-        elsewhere = [slot.values for slot, having in self.known.items() if entries.isdisjoint(having)]
+        elsewhere = _elsewhere({span.entry for span in spans}, self.known)
         cuts = adjacent.part_by_vocabulary(bare, elsewhere) or adjacent.part(bare, self._follow_numbers(spans))
         if not cuts:
             return None
@@ -121,12 +139,14 @@ class _Learner:
                 return False
         return True
 
-    def _phrasing(self, parts: list[Part]) -> Rows | None:
+    def _phrasing(self, parts: list[Part], depth: int) -> Rows | None:
         gaps = [part.spans for part in parts if not part.is_anchor and not part.is_value]
+        # Sentences that share only "a" or a number may have nothing to do with each other.
+        is_loose = not depth and not any(part.is_anchor and is_content(part.spans[0].keys[0]) for part in parts)
         for gap in gaps if len(gaps) > 1 else []:
             others = [other for other in gaps if other is not gap]
-            for rows in self._choices(gap):
-                if splitting.entangled(rows, gap, others):
+            for rows in self._choices(gap) + (splitting.wordings(gap) if is_loose else []):
+                if splitting.entangled(rows, gap, others, is_loose):
                     return rows
         return None
 
@@ -157,8 +177,6 @@ class _Learner:
 
     def _gap(self, gap: Part, before: list[Node], depth: int) -> list[Branch]:
         spans = gap.spans
-        if noun := _plural(spans, before):
-            return [Branch([noun], spans)]
         if all(key in AGREEING or not key[0].isalnum() for span in spans for key in span.keys if not is_mask(key)):
             if not any(map(is_mask, (key for span in spans for key in span.keys))):
                 return _wordings(spans)
@@ -183,16 +201,6 @@ def _inner_phrasing(pattern: Branch, spans: list[Span]) -> Rows | None:
             sentences = {span.sentence for span in branch.spans}
             return frozenset(row for row, span in enumerate(spans) if span.sentence in sentences)
     return None
-
-
-def _plural(spans: list[Span], before: list[Node]) -> Word | None:
-    """The constant that "1 crate" and "3 crates" share."""
-    forms = sorted({span.keys: span for span in spans}.values(), key=lambda span: len("".join(span.keys)))
-    if len(forms) != 2 or any(len(span.keys) != 1 for span in forms) or not before:
-        return None
-    (one,), (many,) = forms[0].keys, forms[1].keys
-    is_counted = isinstance(before[-1], Slot) and before[-1].mask == NUMBER
-    return Word(many, forms[1].raws[0]) if is_counted and singular_stem(one) == singular_stem(many) else None
 
 
 def _wordings(spans: list[Span]) -> list[Branch]:

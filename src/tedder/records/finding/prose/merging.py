@@ -12,7 +12,16 @@ from tedder.records.finding.prose.columns import Column
 from tedder.records.finding.prose.naming import name_of
 from tedder.records.finding.prose.reading import spread
 from tedder.records.finding.prose.tokens import CLOCK, DATE, NUMBER, is_content
-from tedder.records.finding.prose.wording import COPULAS, LOCATIVES, PREPOSITIONS, SOURCES, TARGETS, is_verb
+from tedder.records.finding.prose.wording import (
+    COPULAS,
+    GIVING,
+    LOCATIVES,
+    PREPOSITIONS,
+    SOURCES,
+    TAKING,
+    TARGETS,
+    is_verb,
+)
 
 _MARGIN = 0.3
 """By how much a pairing must beat its rival to be beyond doubt."""
@@ -201,6 +210,11 @@ def _order(one: Column, two: Column) -> int:
 
 def _role(column: Column) -> int:
     before = [word.key for word in column.slot.before if word.key not in ("a", "the", ":") and word.key not in COPULAS]
+    if column.slot.kind == "text":
+        is_subject = column.slot.is_first and bool(column.slot.after)
+        verb = column.slot.after[0].key if is_subject else before[-2] if before[1:] and before[-1] == "by" else ""
+        if verb in GIVING or verb in TAKING:
+            return -1 if verb in GIVING else 1
     if before[-2:] in (["came", "to"], ["according", "to"]):
         return 0
     for key in reversed(before[-2:]):

@@ -1,13 +1,12 @@
-"""Which entries make one row, which rows fit, and what kinds of record they are."""
+"""Which rows fit, and what kinds of record they are."""
 
 from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
-from tedder.records.finding.prose.columns import collect
-from tedder.records.finding.prose.entries import Dated
-from tedder.records.finding.prose.merging import Group, merge
+from tedder.records.finding.prose.bounds import patterns_of
+from tedder.records.finding.prose.merging import Group
 from tedder.records.finding.prose.reading import Sentences, spread
 from tedder.records.finding.prose.statements import words_of
 from tedder.records.finding.prose.tokens import DATE
@@ -15,57 +14,6 @@ from tedder.records.table import MISSING, Integers, Mask
 
 _LEAST_KIND = 0.01
 _LONGEST_VALUE = 3
-
-
-def patterns_of(sentences: Sentences) -> Integers:
-    """For each sentence, the pattern with slots that read it, or MISSING."""
-    has_slots = np.array([not reading.matcher.is_statement for reading in sentences.readings] + [False])
-    patterns = sentences.reading_of[sentences.ids]
-    return np.where(has_slots[patterns], patterns, MISSING).astype(np.int32)
-
-
-def rows_of_entries(dated: Dated, sentences: Sentences) -> Integers:
-    """Each entry's row. A title or a preface has MISSING."""
-    patterns = patterns_of(sentences)
-    leads = np.full(len(dated.entries), MISSING, np.int32)
-    leads[sentences.entries[patterns != MISSING][::-1]] = patterns[patterns != MISSING][::-1]
-    has_date = np.array([date is not None for date in dated.dates])
-    opens = np.array(dated.opens)
-    if has_date.mean() < 0.2:
-        has_date = np.array([sentences.shapes.anywhere.search(body) is not None for body in dated.bodies])
-        opens |= has_date
-    is_record = has_date | (leads != MISSING)
-    first = int(is_record.argmax())
-    opens[first] = True
-    continues = ~opens if _are_together(opens, leads, sentences) else ~opens & _never_open(opens, leads)
-    if opens.mean() > 0.8:
-        pages = np.array([entry.page or 0 for entry in dated.entries])
-        continues |= ~opens & ~has_date & (pages != np.roll(pages, 1))
-    rows = np.cumsum(~continues[first:], dtype=np.int32) - 1
-    return np.concatenate([np.full(first, MISSING, np.int32), rows])
-
-
-def _never_open(opens: Mask, leads: Integers) -> Mask:
-    """The entries of patterns that follow too often for it to be chance that they never come first."""
-    counts, opened = np.bincount(leads + 1), np.bincount(leads + 1, weights=opens)
-    rate = opens[leads != MISSING].sum() / max((leads != MISSING).sum(), 1)
-    follows: Mask = (opened <= 0.02 * counts) & (counts * rate >= 4)
-    return follows[leads + 1]
-
-
-def _are_together(opens: Mask, leads: Integers, sentences: Sentences) -> bool:
-    """Whether the paragraphs under one date are always different sentences of one record."""
-    sections = np.cumsum(opens)[leads != MISSING]
-    crowded = int((np.bincount(sections) > 1).sum())
-    repeats = len(sections) - len(np.unique(sections * (leads.max() + 1) + leads[leads != MISSING]))
-    if crowded < 3 or repeats > 0.02 * crowded:
-        return False
-    fields: dict[int, set[int]] = {}
-    for number, group in enumerate(merge(collect(sentences, sentences.entries).columns, len(leads))):
-        for column in group.columns:
-            fields.setdefault(column.pattern, set()).add(number)
-    pairs = [(fields.get(leads[n - 1], set()), fields.get(leads[n], set())) for n in np.flatnonzero(~opens)[:2000]]
-    return sum(len(one & two) > max(1, len(one | two) / 2) for one, two in pairs) <= 0.1 * len(pairs)
 
 
 @dataclass

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tedder.records.finding.prose.grammar import value_of, without_article
 from tedder.records.finding.prose.tokens import NUMBER, Keys, Span, is_content, is_frame, is_mask, shape
-from tedder.records.finding.prose.wording import AGREEING, JOINERS, is_verb
+from tedder.records.finding.prose.wording import AGREEING, COPULAS, JOINERS, NEGATIONS, PRONOUNS, is_verb
 
 Rows = frozenset[int]
 """Indexes into a list of spans."""
@@ -47,7 +47,7 @@ def candidates(spans: list[Span]) -> list[Candidate]:
     ranked = []
     for (key, _), rows in found.items():
         # A few spans may all have a common word by chance.
-        most = len(spans) if len(rows) > 5 else 2 * len(rows) - 1
+        most = len(spans) * (1 if len(rows) > 5 else 0.02 ** (1 / len(rows))) + 1
         along = {other: having for other, having in found.items() if len(having) <= most and rows <= having}
         weight = sum(1.0 if is_content(other) else 0.6 for other, _ in along)
         ranked.append((len(rows) * weight**1.3, Candidate(key, rows, along)))
@@ -61,7 +61,9 @@ def _widenings(candidate: Candidate, spans: list[Span]) -> list[Rows]:
         feature: [n for n, key in enumerate(keys) if key == feature[0]][feature[1]] for feature in candidate.along
     }
     wider = []
-    for rows in {rows: None for (key, _), rows in candidate.along.items() if is_content(key) and rows > candidate.rows}:
+    for rows in {
+        rows: None for (key, _), rows in candidate.along.items() if not is_frame(key) and rows > candidate.rows
+    }:
         lost = [places[feature] for feature, having in candidate.along.items() if not rows <= having]
         if max(lost) - min(lost) < len(lost) <= _LONGEST_VALUE:
             wider.append(rows)
@@ -85,7 +87,7 @@ class Splitter:
         having = {value_of(spans[row]): spans[row] for row in sorted(rows)}
         if is_mask(key):
             return not _is_part_of_names(key, list(having.values()), len(rows), spans)
-        if len(having) < 2:
+        if len(having) < 2 or key in NEGATIONS:
             return False
         places = [(span, span.keys.index(key)) for span in having.values()]
         lefts = {value_of(span)[:place] for span, place in places}
@@ -107,7 +109,11 @@ class Splitter:
         """Whether what follows the key, or goes before it, is a slot of its own."""
         step = 1 if is_opening else -1
         rests = [(span, place + step) for span, place in places if 0 <= place + step < len(span.keys)]
-        if len({span.keys[place] for span, place in rests}) < 2:
+        if len({span.keys[place:] if is_opening else span.keys[: place + 1] for span, place in rests}) < 2:
+            return False
+        if all(
+            all(map(is_frame, span.keys[place:] if is_opening else span.keys[: place + 1])) for span, place in rests
+        ):
             return False
         are_names = all(shape(span.raws[place]) != "word" or is_mask(span.keys[place]) for span, place in rests)
         stand_alone = sum(
@@ -136,6 +142,14 @@ def _is_part_of_names(key: str, distinct: list[Span], rows: int, spans: list[Spa
     return () not in rests and len(distinct) <= 3 * len(rests) and len(distinct) <= rows / 2
 
 
+def wordings(gap: list[Span]) -> list[Rows]:
+    """The spans of the commonest phrases that read more like wording than like values."""
+    found = [
+        rows for _, rows, along in candidates(gap) if any(key in COPULAS | PRONOUNS or is_verb(key) for key, _ in along)
+    ]
+    return list(dict.fromkeys(found))[:2]
+
+
 def among_sentences(spans: list[Span]) -> Rows | None:
     """The sentences of the commonest pattern, where no word is in all."""
     for candidate in candidates(spans):
@@ -153,23 +167,30 @@ def within_entries(spans: list[Span]) -> Rows | None:
     crowded = {row for row, span in enumerate(spans) if per_entry[span.entry] > 1}
     if len(crowded) < max(4, 0.02 * len(spans)):
         return None
+    pairs = sum(count * (count - 1) / 2 for count in per_entry.values())
+    share_words = any(map(is_content, set(spans[0].keys).intersection(*(span.keys for span in spans))))
     for candidate in candidates(spans):
         if all(is_frame(key) for key, _ in candidate.along):
             continue
         for rows in _widenings(candidate, spans):
             is_once = len({spans[row].entry for row in rows}) >= 0.99 * len(rows)
             # A value is seldom twice in one entry either, so chance must have had room to put it there.
-            if is_once and len(rows & crowded) ** 2 >= min(4 * len(crowded), len(crowded) ** 2 / 4):
+            share = len(rows & crowded) / len(crowded)
+            if (
+                is_once
+                and (share > 0.4 or pairs * share**2 >= 2)
+                and (not share_words or len(rows) > 0.9 * len(per_entry))
+            ):
                 return rows
     return None
 
 
-def entangled(rows: Rows, gap: list[Span], others: list[list[Span]]) -> bool:
+def entangled(rows: Rows, gap: list[Span], others: list[list[Span]], any_word_tells: bool) -> bool:
     """Whether the choice in one gap goes with the wording of another, or with values changing places."""
     rest = frozenset(range(len(gap))) - rows
     if len(rest) < 2:
         return False
-    is_wording = all(all(map(is_frame, span.keys)) for span in gap)
+    any_word_tells |= all(all(map(is_frame, span.keys)) for span in gap)
     for other in others:
         marks = {key: having for (key, _), having in features(other).items() if key not in AGREEING}
         marks[""] = frozenset(row for row, span in enumerate(other) if not span.keys)
@@ -182,7 +203,7 @@ def entangled(rows: Rows, gap: list[Span], others: list[list[Span]]) -> bool:
                 or (1 - shares[1]) ** min(len(rows), len(rest)) > 0.01
             ):
                 continue
-            if is_wording or not key or not is_content(key) or len({other[row].keys for row in having}) > 2:
+            if any_word_tells or not key or not is_content(key) or len({other[row].keys for row in having}) > 2:
                 return True
     return any(_moves(one, two, gap, others) for one, two in ((rows, rest), (rest, rows)))
 

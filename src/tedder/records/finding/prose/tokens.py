@@ -96,6 +96,10 @@ def sentences(text: str) -> list[str]:
     return _SENTENCE_END.split(text.rstrip(".!? "))
 
 
+def sentence_starts(text: str) -> list[int]:
+    return [0, *(end.end() for end in _SENTENCE_END.finditer(text.replace("\n", " ")))]
+
+
 def tokenize(text: str, shapes: DateShapes, sentence: int, entry: int) -> Span:
     keys: list[str] = []
     raws: list[str] = []

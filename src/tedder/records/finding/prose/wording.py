@@ -15,6 +15,8 @@ TARGETS = _set(
     "to into towards toward bound destination arrived arriving arrives reached reaching landed landing recipient "
     "nach zu zum zur bis ziel until → >"
 )
+GIVING = _set("gave paid sent sold lent handed shipped delivered transferred gab zahlte schickte verkaufte lieferte")
+TAKING = _set("got received bought borrowed collected bekam erhielt kaufte")
 COPULAS = _set("is are was were be been being has have had ist sind war waren wurde wurden wird hat haben hatte hatten")
 PRONOUNS = _set("i we he she it they him her his its their them my our ich wir er sie es ihr ihre sein seine ihm ihn")
 PREPOSITIONS = LOCATIVES | _set(
@@ -26,8 +28,8 @@ NEGATIONS = _set("no not never nothing nobody none kein keine keinen nicht nie n
 FUNCTION_WORDS = frozenset(
     {*ARTICLES, *PREPOSITIONS, *COPULAS, *PRONOUNS, *NEGATIONS}
     | _set(
-        "'s also and because but could did do does each if me or so than that then there these this those too us very "
-        "what when where which while who whom whose would you your aber auch da dann dass noch oder sehr sich und weil"
+        "'s also and because but could did do does each if me or so than that then there these this those us "
+        "what when where which while who whom whose would you your aber auch da dann dass noch oder sich und weil"
     )
 )
 AGREEING = frozenset({*ARTICLES, *LOCATIVES, *COPULAS, *PRONOUNS, "and", "und", "'s"})
