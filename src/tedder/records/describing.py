@@ -1,5 +1,6 @@
 """A query in plain words."""
 
+from tedder.core.language import ENGLISH, FUNCTION_WORDS
 from tedder.records.columns import Scalar, clock_text, field_of, part_text, tidy
 from tedder.records.filtering import TEXT_TESTS
 from tedder.records.query import Column, Condition, Order, Query
@@ -126,6 +127,7 @@ def _value(table: Table, column: Column, value: str | float) -> str:
 
 def _name(column: Column) -> str:
     name = " ".join(column.field.split())
+    name = f'"{name}"' if name.lower() in FUNCTION_WORDS[ENGLISH] else name
     if column.part is None:
         return name
     if name.lower() in ("date", "time", "timestamp"):

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 # Names, the usual one first; then examples. "who" and "where" mark the kinds that answer those questions.
 _KINDS = """
 colour color hue shade tint: red, green, blue, yellow, purple, black, white, orange, grey, pink, brown
-size: small, large, tiny, huge, medium, big, enormous
+size: small, large, tiny, huge, medium, big, enormous, little, massive, compact
 shape form: round, square, oval, triangular, flat, cylindrical, curved
-material composition substance fabric metal mineral: iron, wooden, plastic, stone, glass, copper, cotton, metallic
+material composition substance fabric metal mineral: iron, wooden, plastic, stone, glass, copper, cotton, metallic, ceramic, granite, wool
 texture surface finish: smooth, rough, glossy, matte, soft, coarse
 pattern marking: striped, spotted, plain, checked, floral
 person name who: Maria, John, Ahmed, Yuki, Priya, Olga, Tom, Chen
 person name surname who: Smith, Garcia, Müller, Nguyen, Kowalski, Patel, Johansson
 person name who: Anna Schmidt, David Lee, Fatima Khan, Carlos Silva, Emma Brown
 city town place location port where: London, Paris, Chicago, Hamburg, Osaka, Madrid, Leeds, Bergen
+town village place location port where: Ashford, Millbrook, Port Albert, Northwick, Eastbourne, Little Compton
 country nation place origin where: France, Brazil, Japan, Kenya, Canada, Poland, India
 state region place where: Texas, Ohio, California, Bavaria, Ontario
 place location site spot area habitat where: park, beach, forest, harbour, meadow, riverbank, market square
@@ -21,7 +22,7 @@ room place location where: kitchen, bedroom, office, lobby, basement, garage
 direction region side where: north, south, east, west, north-east
 nationality language: French, German, Spanish, Chinese, Italian, Arabic
 animal species pet creature: dog, cat, horse, rabbit, fox, sheep, lizard
-bird species animal: sparrow, heron, robin, owl, gull, woodpecker
+bird species animal: sparrow, grey heron, robin, barn owl, gull, woodpecker, warbler, falcon, blue tit
 fish species catch seafood: cod, salmon, trout, herring, pike, mackerel
 insect species butterfly: beetle, moth, bee, dragonfly, ant
 breed: labrador, poodle, beagle, terrier, siamese
@@ -43,6 +44,9 @@ tool equipment item: hammer, drill, saw, wrench, ladder
 garment clothing product item: shirt, jacket, shoes, scarf, hat
 furniture product item: chair, table, sofa, lamp, bookshelf
 item object thing: umbrella, wallet, keys, backpack, watch
+item object thing product: cup, plate, bowl, bottle, basket, candle
+activity behaviour behavior action: sleeping, eating, walking, playing, singing, hunting
+age stage: adult, young, baby, elderly
 company firm business brand: Google, Siemens, Amazon, Acme Ltd, Samsung
 carrier courier shipper: DHL, FedEx, UPS, Royal Mail
 weather sky conditions: sunny, rainy, cloudy, foggy, snow, windy

@@ -49,11 +49,15 @@ class Meanings:
     def likeness_to_values(self, text: str, field: Field) -> float:
         return float(self._centre(field) @ self.vectors([text])[0])
 
-    def kinds_of(self, field: Field) -> list[ValueKind]:
+    def lead_of(self, noun: str, field: Field) -> float:
+        """How much more the noun suits these values than nouns suit values in general."""
+        return float(_unit(self.vectors([noun])[0] - self._any_noun) @ _unit(self._centre(field) - self._kinds[0]))
+
+    def kinds_of(self, field: Field, least: float) -> list[ValueKind]:
         """The kind that the values are most like, and any that is nearly as like them."""
         common, kinds = self._kinds
         likeness = kinds @ _unit(self._centre(field) - common)
-        least = max(LEAST_LIKENESS, likeness.max() - CLEAR_LEAD)
+        least = max(least, likeness.max() - CLEAR_LEAD)
         return [KINDS[n] for n in np.argsort(-likeness) if likeness[n] >= least]
 
     def _centre(self, field: Field) -> "Floats":
@@ -63,6 +67,10 @@ class Meanings:
             texts = [field.values[code][:LONGEST_VALUE] for code in usual] or [field.name]
             self._centres[field] = _unit(self.vectors(texts).mean(axis=0))
         return self._centres[field]
+
+    @cached_property
+    def _any_noun(self) -> "Floats":
+        return np.asarray(self.vectors([kind.names[0] for kind in KINDS]).mean(axis=0))
 
     @cached_property
     def _kinds(self) -> tuple["Floats", "Floats"]:
@@ -78,7 +86,7 @@ def meanings_of(embedder: "Embedder") -> Meanings:
     return _all_meanings[embedder]
 
 
-def kinds_of(field: Field, meanings: Meanings | None) -> list[ValueKind]:
+def kinds_of(field: Field, meanings: Meanings | None, least: float = LEAST_LIKENESS) -> list[ValueKind]:
     """Values that include several of a kind's examples need no model."""
     if field.kind != "text" or not field.values:
         return []
@@ -86,7 +94,7 @@ def kinds_of(field: Field, meanings: Meanings | None) -> list[ValueKind]:
     shared = [len(values.intersection(map(fold, kind.examples))) for kind in KINDS]
     if max(shared) >= min(EXAMPLES_SHARED, max(2, len(values) * 2 / 3)) and shared.count(max(shared)) == 1:
         return [KINDS[shared.index(max(shared))]]
-    return meanings.kinds_of(field) if meanings else []
+    return meanings.kinds_of(field, least) if meanings else []
 
 
 def unnamed(table: Table) -> list[Field]:

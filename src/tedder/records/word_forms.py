@@ -30,7 +30,7 @@ _FAMILIES = """sell sold sale seller | buy bought buyer purchase | pay paid paym
     | lose lost loss loser defeat | spend spent | write wrote written writer author | bear born birth
     | die died dead death | fly flew flown flight | drive drove driven driver | send sent sender
     | build built | catch caught | draw drew drawn | ride rode ridden rider | run ran runner | teach taught teacher
-    | lend lent loan | break broke broken | steal stole stolen theft | sing sang sung singer | lead led leader
+    | lend lent loan borrow | break broke broken | steal stole stolen theft | sing sang sung singer | lead led leader
     | weigh weight | fail failure | succeed success successful | bring brought | grow grew grown | hold held
     | choose chose chosen | speak spoke spoken speaker | leave left | eat ate eaten | swim swam | own owner
     | give gave given | take took taken | make made maker | meet met | feed fed | begin began begun | tip tipped"""

@@ -117,7 +117,7 @@ def _conditions(
             yield link, subject.link
     (test, literal), after = demand.tests[0], links[demand.last + 1 : demand.last + 2]
     is_count = wording.of(literal).lower() in ("once", "twice") or (after and after[0].start == literal.end)
-    if len(demand.tests) == 1 and is_count and literal.role == "number" and not literal.unit:
+    if len(demand.tests) == 1 and is_count and literal.role == "number" and not literal.unit and not demand.dimension:
         yield Link(0, 0, "having", 0.3, sense=test, number=literal.number), None
 
 
@@ -189,8 +189,9 @@ def _unnamed(demand: Demand, links: list[Link], profile: Profile) -> Iterator[Su
     test, literal = demand.tests[0]
     if unit := UNITS.get(literal.unit):
         fitting = [field for field in profile.measures if (unit_of(field) or ("",))[0] == unit[0]]
+        cost = 0.1 if fitting or len(profile.amounts) == 1 else 0.5
         fitting = fitting or profile.measuring("price" if unit[0] in MONEY else unit[0].replace("duration", "length"))
-        yield from (Subject(field, 0.1) for field in fitting)
+        yield from (Subject(field, cost) for field in fitting)
         return
     if literal.role == "ordinal":
         yield from (Subject(field, 0.3) for field in profile.fields if profile.is_rank(field))

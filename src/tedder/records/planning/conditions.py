@@ -102,7 +102,7 @@ def _bare_field(links: list[Link], at: int, wording: Wording, profile: Profile) 
         doubt = None if is_marked else f'"{wording.of(link)}" was taken to mean that {field.name} is above 0'
         yield _joined(links, [link], Condition(">", link.column, (0.0,)), 0.3 if is_marked else 0.9, doubt=doubt, sense="any")
     if not profile.is_flag(field) and (before.role == "not" or not profile.is_full(field)):
-        cost = 0.4 if is_marked or not is_noun else 0.7
+        cost = (0.4 if is_marked or not is_noun else 0.7) + UNLIKELY * (profile.is_full(field) and before.sense != "none")
         doubt = None if before.sense == "none" or not profile.is_full(field) else f"every row has a {field.name}"
         yield _joined(links, [link], Condition("missing", link.column, negated=True), cost, doubt=doubt, sense="any")
 

@@ -6,7 +6,12 @@ from tedder.records.planning.link import Link
 from tedder.records.planning.operators import OPERATORS
 from tedder.records.planning.profile import Profile, column_of, unit_of
 from tedder.records.planning.vocabulary import (
+    ANY_THING,
+    DIRECTIONS,
     GRAMMAR,
+    MONEY,
+    MONEY_NAMES,
+    NOUNS_OF_VERBS,
     HUMANS,
     LAYOUT_NOUNS,
     POPULATIONS,
@@ -19,7 +24,7 @@ from tedder.records.planning.vocabulary import (
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Column, Condition, Part
 from tedder.records.table import Field
-from tedder.records.word_forms import are_related, name_words, singular
+from tedder.records.word_forms import are_related, name_words, root, singular
 
 RELATED = 0.2
 SYNONYM = 0.25
@@ -59,6 +64,8 @@ def _likeness(word: str, header: str) -> float | None:
     """The cost of taking a question's word for a header's."""
     if singular(word) == singular(header):
         return 0.0
+    if word not in GRAMMAR and singular(word) in DIRECTIONS.get(header, ()):
+        return SYNONYM
     if word in GRAMMAR or header in GRAMMAR or not word.isalpha():
         return None
     if are_related(word, header):
@@ -116,6 +123,8 @@ def _cued(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
             continue
         if unit and UNITS.get(singular(word)) == unit:
             yield Link(start, start + 1, "field", PART_OF_NAME, sense="unit", column=column_of(field))
+        elif unit and unit[0] in MONEY and singular(word) in MONEY_NAMES:
+            yield Link(start, start + 1, "field", PART_OF_NAME, column=column_of(field))
         elif any(_likeness(word, cue) in (0.0, RELATED, SYNONYM) for cue in cues):
             yield Link(start, start + 1, "field", CUE, sense=sense, column=column_of(field), anchors=True)
         for name in map(name_words, [*field.aliases, *(cue for cue in cues if " " in cue)]):
@@ -154,17 +163,22 @@ def row_links(wording: Wording, profile: Profile, others: list[Link]) -> Iterato
         noun = singular(word)
         rivals = {link.role for link in taken if link.start <= start < link.end}
         cost = 0.5 if "condition" in rivals or word.isdecimal() else 0.0
+        is_in_rows = any(link.start <= start < link.end for link in others if link.role == "condition")
         if noun in general and (word != "time" or (wording.at(start - 1),) in OPERATORS):
             sense = "unit" if noun in UNITS_OF_TEXT else ""
             yield Link(start, start + 1, "rows", cost + 0.4 * (bool(rivals) and table.layout != "log"), sense=sense)
         elif word in GRAMMAR:
             continue
+        elif is_in_rows and noun not in map(singular, name_words(table.name)) and not wording.ends_phrase(start):
+            continue
         elif noun in profile.title_words:
             yield Link(start, start + 1, "rows", cost + 0.1 * bool(rivals), sense="named", anchors=True)
         elif any(_likeness(word, title) in (RELATED, SYNONYM) for title in profile.title_words):
             yield Link(start, start + 1, "rows", cost + SYNONYM + 0.2 * bool(rivals), sense="named", anchors=True)
-        elif not rivals and noun in _populations(profile):
+        elif not rivals and root(word) in _populations(profile):
             yield Link(start, start + 1, "rows", SYNONYM, anchors=True)
+        elif not rivals and noun in ANY_THING:
+            yield Link(start, start + 1, "rows", SYNONYM, sense="thing")
         elif noun in WRITERS and table.layout == "prose":
             yield Link(start, start + 1, "filler", SYNONYM)
 
@@ -172,4 +186,5 @@ def row_links(wording: Wording, profile: Profile, others: list[Link]) -> Iterato
 def _populations(profile: Profile) -> set[str]:
     headers = {singular(word) for field in profile.fields for word in name_words(field.name)}
     nouns = {noun for nouns, cues in POPULATIONS if len(cues & headers) >= 2 for noun in nouns}
-    return nouns | ({"person"} if (nouns | profile.title_words) & HUMANS else set())
+    nouns |= {noun for noun, verbs in NOUNS_OF_VERBS.items() if profile.table.constants.keys() & verbs.split()}
+    return set(map(root, nouns | ({"person"} if (nouns | profile.title_words) & HUMANS else set())))

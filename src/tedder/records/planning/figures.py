@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
+import numpy as np
+
 from tedder.records.planning.frame import Draft, Frame, Pick
 from tedder.records.planning.link import UNLIKELY, Link
 from tedder.records.planning.profile import column_of, is_called
@@ -21,7 +23,8 @@ def figures(frame: Frame, *but: Link | None) -> Iterator[Draft]:
     for link in frame.of("sum", "mean", "median", "range"):
         for measure in frame.measures(link, *but):
             own = frame.profile.field(measure.column)
-            is_odd = own.kind == "date" and link.role != "range" or frame.profile.is_identifier(own)
+            is_odd = (own.kind == "date" and link.role != "range") or frame.profile.is_identifier(own)
+            is_odd |= frame.profile.is_flag(own) and not set(measure.used) & set(frame.noun_phrase(link))
             doubt = f"{own.name} is not an amount" if is_odd and link.role == "sum" else None
             draft = Draft(Query(cast(Aggregate, link.role), measure.column, frame.where()), [link, *counts], doubt=doubt)
             yield draft.on(replace(measure, cost=measure.cost + UNLIKELY * is_odd), where=_freed(frame, measure))
@@ -72,7 +75,7 @@ def _of_rows(frame: Frame, base: Draft, noun: Link | None) -> Iterator[Draft]:
             draft = replace(draft, cost=draft.cost + UNLIKELY, doubt=f'"{frame.wording.of(noun)}" names one row')
             for link in frame.of("field"):
                 yield base.on(Pick(used=[link], cost=0.1), aggregate="sum", column=link.column)
-    yield draft
+    yield from _or_their_quantity(frame, draft) if noun and noun.sense == "thing" else [draft]
     if frame.of("distinct") and profile.label and (not noun or noun.role != "condition"):
         is_sure = profile.variety(profile.label) == 1 and profile.label.kind != "date" and not frame.of("distinct")[0].sense
         doubt = None if is_sure else "the question names no field whose different values could be counted"
@@ -110,6 +113,8 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
         yield distinct.on(Pick(cost=0.2 if frame.of("distinct") else UNLIKELY, doubt=doubt))
     elif frame.of("distinct"):
         yield distinct
+    elif link.cost and link.sense != "unit" and singular(frame.wording.at(link.end - 1)) in profile.title_words:
+        yield base
     elif _names_another_thing(frame, link):
         doubt = f'"{frame.wording.of(link)}" may not mean the field {own.name}'
         yield base.on(Pick(cost=0.3, doubt=doubt))
@@ -122,10 +127,13 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
         yield replace(rows, cost=rows.cost + UNLIKELY)
     elif own in profile.amounts or (own.kind == "text" and profile.is_ordered(own) and _is_plural_name(own)):
         # A "bill" field is counted by "how many bills". A "goals" or a "gold" field is added up.
-        is_thing = frame.is_plural(link) and not _is_plural_name(own) and link.cost < 0.2 and not _is_quantity(own)
-        yield base.on(Pick(cost=0.2 * is_thing), aggregate="sum", column=link.column)
+        is_own_word = is_called(own, {singular(frame.wording.at(link.end - 1))}) and link.sense != "unit"
+        is_tally = not own.unit and bool(np.all(own.numbers % 1 == 0))
+        is_named = is_own_word or (not is_tally and singular(frame.wording.at(link.end - 1)) not in UNITS)
+        is_thing = is_named and frame.is_plural(link) and not _is_plural_name(own) and not _is_quantity(own)
+        yield base.on(Pick(cost=is_thing * (0.2 if is_tally else UNLIKELY)), aggregate="sum", column=link.column)
         if is_thing:
-            yield base.on(Pick(cost=-0.2 * (not is_called(own, {"point", "goal", "vote"}))), column=link.column)
+            yield rows
     elif own in profile.free_texts or any(each.sense == "named" and each.start == link.start for each in frame.links):
         yield rows
     elif not profile.is_flag(own):

@@ -72,7 +72,7 @@ def differences(frame: Frame) -> Iterator[Draft]:
     counts = frame.of("count", "much")
     asked = [(link, "difference") for link in frame.of("difference")] + [(link, "ratio") for link in frame.of("ratio")]
     for link in frame.of("more", "commonest", "same"):
-        if counts and counts[0].start < link.start and link.role == "more":
+        if counts and counts[0].start < link.start and link.role == "more" and not frame.wording.at(link.end + 1).isdecimal():
             asked.append((link, "difference"))
         elif frame.of("whether") and not any(each.sense == "or" for each in frame.choices()):
             asked.append((link, "=" if link.role == "same" else ">" if link.rises else "<"))
@@ -115,7 +115,7 @@ def _two_conditions(frame: Frame) -> Iterator[tuple[Condition, Condition, tuple[
 
 def _comparable(frame: Frame, link: Link) -> Iterator[Draft]:
     yield from (each for each in figures(frame) if each.query.aggregate != "count" and each.used[0].role != "count")  # type: ignore[union-attr]
-    for operator in [link, *frame.of("count")]:
+    for operator in frame.of("much") or [link, *frame.of("count")]:
         cost = 0.0 if operator.role != "difference" else 0.4
         yield from (replace(each, cost=each.cost + cost) for each in counted(frame, operator))
     for measure in frame.measures(link):

@@ -80,7 +80,7 @@ class Frame:
         for before, each in pairwise([link, *rest]):
             between = set(self.wording.words[before.end : each.start])
             is_done = before.role in ("rows", "field", "unknown") and self.is_plural(before) and before is not link
-            if is_done or between - ({"the", "of", "these", "all", "individual"} if not phrase else set()):
+            if is_done or between - ({"the", "of", "these", "all", "individual"} if not phrase else set()) - {"single"}:
                 break
             if each.role not in ("field", "rows", "condition", "unknown", "distinct", "sum", "count"):
                 break
@@ -163,7 +163,8 @@ class Frame:
         if role == "who":
             return [each for each in profile.texts if self._is_person(each)]
         if role == "where":
-            return [each for each in profile.texts if is_called(each, PLACES) or _is_of_kind(each, "where")]
+            named = [each for each in profile.texts if is_called(each, PLACES) or _is_of_kind(each, "where")]
+            return named or [each for each in profile.texts if {"at", "in", "near", "to"} & {*each.cues[:3], each.name}]
         if role in ("how", "much") and self.head:
             return profile.measuring(self.head.dimension or "price")
         return []
@@ -199,7 +200,7 @@ class Frame:
             is_beside = link in phrase or (operator and self.beside(operator, -1, "field") is link)
             is_off = dimension and by_adjective and own not in by_adjective and (link.cost > 0.2 or not is_beside)
             cost = 0.1 * (link not in phrase) + 0.3 * (not is_beside) * (len(ordered) > 1) + UNLIKELY * bool(is_off)
-            cost += 0.5 * (own.kind == "date") + 0.3 * self.profile.holds_years(own)
+            cost += (0.5 * (own.kind == "date") + 0.3 * self.profile.holds_years(own)) * (link not in phrase)
             is_unrelated = dimension not in ("", "size", "merit") and own not in by_adjective and link not in phrase
             doubt = f"the question's adjective may not be about {own.name}" if is_unrelated and own.kind != "date" else None
             yield Pick(link.column, [link], cost, doubt)

@@ -11,7 +11,7 @@ from tedder.records.naming import Meanings, kinds_of
 from tedder.records.planning.link import Link
 from tedder.records.planning.operators import OPERATORS
 from tedder.records.planning.profile import Profile, column_of
-from tedder.records.planning.vocabulary import GRAMMAR, LIGHT, RESTATING, ROW_NOUNS, SAME_NAMES
+from tedder.records.planning.vocabulary import ANY_THING, GRAMMAR, LIGHT, RESTATING, ROW_NOUNS, SAME_NAMES
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Condition
 from tedder.records.table import Field
@@ -20,12 +20,14 @@ from tedder.records.word_forms import name_words, root, singular
 
 BY_KIND = 0.4
 GUESS = 1.0
+LEAST_FOR_KIND = 0.3
+WIDE_LEAD = 0.22
 LEAST_FOR_FIELD = 0.4
 LEAST_FOR_VALUE = 0.66
 MOST_VALUES_EMBEDDED = 60
 MOST_FIELDS_EMBEDDED = 30
 
-_EVERYDAY = sorted({word for phrase in OPERATORS for word in phrase} | GRAMMAR | LIGHT | RESTATING | ROW_NOUNS)
+_EVERYDAY = sorted({word for phrase in OPERATORS for word in phrase} | GRAMMAR | LIGHT | RESTATING | ROW_NOUNS | ANY_THING)
 _KIND_NAMES = {name for kind in KINDS for name in kind.names}
 _CALENDAR = """january february march april june july august september october november december monday tuesday
     wednesday thursday friday saturday sunday""".split()
@@ -42,8 +44,9 @@ def corrected(
         if found := _nearest(word, profile):
             # A word that the model knows whole is no slip of the fingers: "carts" is not "cats".
             is_word = any(map(meanings.knows, {word, singular(word)})) if meanings else len(word) < 6
-            if not is_word:
-                is_sure = len(found) == 1 and (word[0] == found[0][0] or len(word) > 7)
+            is_own = found[0] not in _EVERYDAY and singular(found[0]) not in SAME_NAMES
+            if not is_word or (is_own and len(word) > 4 and word[0] == found[0][0]):
+                is_sure = len(found) == 1 and not is_word and (word[0] == found[0][0] or len(word) > 7)
                 doubts[position] = None if is_sure else f'"{wording.typed(position, position + 1)}" was taken for "{found[0]}"'
                 spellings[position] = found[0]
     return wording.respelt(spellings), doubts
@@ -75,28 +78,36 @@ def meaning_links(wording: Wording, profile: Profile, open_words: list[int], mea
         word = singular(wording.words[position])
         if not word.isalpha():
             continue
-        span = Link(position, position + 1, "field")
-        if of_kind := [f for f in fields if f not in profile.free_texts and _is_of_kind(word, f, meanings)]:
+        span, is_asked_for = Link(position, position + 1, "field"), wording.is_asked_for(position)
+        if of_kind := [f for f in fields if f not in profile.free_texts and _is_of_kind(word, is_asked_for, f, meanings)]:
             yield from (Link(span.start, span.end, "field", BY_KIND, column=column_of(f), anchors=True) for f in of_kind)
         elif meanings:
             yield from _like_a_field(wording, span, fields, meanings)
             yield from _like_a_value(wording, span, [f for f in fields if f.kind == "text"], meanings)
 
 
-def _is_of_kind(word: str, field: Field, meanings: Meanings | None) -> bool:
-    return word in _KIND_NAMES and any(word in kind.names for kind in kinds_of(field, meanings))
+def _is_of_kind(word: str, is_asked_for: bool, field: Field, meanings: Meanings | None) -> bool:
+    """The asker's own word is evidence too, so it takes less likeness than it does to name a field unasked."""
+    if word in _KIND_NAMES and any(word in kind.names for kind in kinds_of(field, meanings, LEAST_FOR_KIND)):
+        return True
+    is_open = field.named_by == "nothing" and field.kind == "text"
+    return bool(meanings and is_open and is_asked_for and meanings.lead_of(word, field) >= WIDE_LEAD)
 
 
 def _like_a_field(wording: Wording, span: Link, fields: list[Field], meanings: Meanings) -> Iterator[Link]:
     word = singular(wording.words[span.start])
     likeness = meanings.likeness(word, [" ".join(name_words(field.name)) for field in fields])
     for n, field in enumerate(fields):
-        if field.named_by in ("nothing", "meaning") and field.kind == "text":
-            likeness[n] = meanings.likeness_to_values(word, field)
+        if field.named_by == "nothing":
+            # With no name to go by, any noun may be its name.
+            is_noun = field.kind == "text" and (wording.is_counted(span.start) or wording.is_asked_for(span.start))
+            likeness[n] = meanings.likeness_to_values(word, field) + 0.3 * is_noun
+        elif field.named_by == "meaning" and word in _KIND_NAMES:
+            likeness[n] = 0
     if likeness.max() >= LEAST_FOR_FIELD and not word.endswith("ed"):
         field = fields[int(likeness.argmax())]
         doubt = f'"{wording.of(span)}" may not mean the field {field.name}'
-        yield Link(span.start, span.end, "field", 2.7 - 1.9 * likeness.max(), doubt, "guess", column=column_of(field))
+        yield Link(span.start, span.end, "field", max(GUESS, 2.7 - 1.9 * likeness.max()), doubt, "guess", column=column_of(field))
 
 
 def _like_a_value(wording: Wording, span: Link, fields: list[Field], meanings: Meanings) -> Iterator[Link]:

@@ -23,8 +23,8 @@ def plain_links(wording: Wording, profile: Profile) -> list[Link]:
     links = [*general, *fields, *value_links(wording, profile, fields), *mention_links(wording, general, fields)]
     links += message_links(wording, profile)
     constants = list(constant_links(wording, profile))
-    values = {link.start for link in links if link.sense == "whole"}
-    links += [replace(link, cost=link.cost + 0.5 * (link.start in values)) for link in constants]
+    values = {link.start for link in links if link.sense == "whole" or (link.role == "field" and not link.cost)}
+    links += [replace(link, cost=link.cost + 0.6 * (link.start in values)) for link in constants]
     phrases = [link for link in general if link.end > link.start + 1 and link.role in ("count", "compare", "bound")]
     return [_outside(link, phrases) for link in [*links, *row_links(wording, profile, links)]]
 
@@ -57,7 +57,7 @@ def guessed_links(
 def _mended(link: Link, doubts: dict[int, str | None]) -> Link:
     own = [doubts[n] for n in range(link.start, link.end) if n in doubts]
     doubt = next(filter(None, own), None)
-    return replace(link, cost=link.cost + TYPO + 0.6 * bool(doubt), doubt=doubt or link.doubt) if own else link
+    return replace(link, cost=link.cost + TYPO + 1.0 * bool(doubt), doubt=doubt or link.doubt) if own else link
 
 
 def paths(wording: Wording, links: list[Link]) -> list[list[Link]]:

@@ -30,7 +30,7 @@ _MONTHS = {name.lower()[:length]: number for number, name in enumerate(MONTHS, 1
 _MONTHS |= {"januar": 1, "februar": 2, "marz": 3, "mai": 5, "juni": 6, "juli": 7, "oktober": 10, "dezember": 12}
 _WEEKDAYS = {name.lower(): number for number, name in enumerate(WEEKDAYS)}
 _ASKING = ("who", "whom", "whose", "which", "what", "when", "where")
-_IDLE_PAIRS = ("on record", "so far", "take place", "took place", "of all", "turn up", "turned up", "brought in")
+_IDLE_PAIRS = ("on record", "so far", "take place", "took place", "of all", "turn up", "turned up", "brought in", "in question")
 _ALSO_NAMES = ("may", "march", "mar", "marc", "jan", "dec", "augu")
 
 
@@ -65,6 +65,10 @@ def _fillers(wording: Wording) -> Iterator[Link]:
             yield Link(position, position + 1, "filler", 0.45 * ((word,) in OPERATORS))
         elif word in LIGHT | RESTATING and not (is_plural(word) and wording.is_counted(position)):
             yield Link(position, position + 1, "filler", 0.15)
+        if word in ("paid", "pay") and wording.at(position + 1) in ("in", "with", "for", "by"):
+            yield Link(position, position + 1, "filler", 0.45)
+        if word in ("right", "straight") and wording.at(position + 1) in ("after", "before"):
+            yield Link(position, position + 1, "filler")
         if f"{word} {wording.at(position + 1)}" in _IDLE_PAIRS:
             yield Link(position, position + 2, "filler")
 

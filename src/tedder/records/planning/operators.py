@@ -4,7 +4,7 @@ from tedder.records.planning.link import Role
 
 # Role and sense, then the phrases.
 _OPERATORS = """
-count: how many, how may, number of, numbers of, count, count of, amount of, no of, how often, quantity of, frequency of,
+count: how many, how may, how many time, number of, numbers of, count, count of, amount of, no of, how often, quantity of, frequency of,
   wie viele, wieviele, wie oft, anzahl
 much: how much, wie viel, wieviel
 which: which, what, whats, wich, wat, welche, welcher, welches, welchem, welchen
@@ -21,7 +21,7 @@ range: range, spread
 share: percentage, percent, per cent, %, share, proportion, fraction, pct, prozent, anteil
 share rate: rate
 distinct: different, distinct, unique, separate, various, verschiedene, unterschiedliche
-distinct kind: kind of, kinds of, type of, types of, sort of, sorts of, variety of, varieties of
+distinct kind: kinds, types, varieties, sorts, kind of, kinds of, type of, types of, sort of, sorts of, variety of, varieties of
 difference: difference, differences, differ, gap, minus, unterschied, differenz
 ratio: ratio
 commonest +: most common, most commonly, commonest, most frequent, most frequently, most often, most popular, most usual,

@@ -1,6 +1,6 @@
 """Forms that put rows or groups in order: highest, commonest, top n, first, last, next and previous."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -52,11 +52,16 @@ def _keys(frame: Frame, link: Link, *but: Link | None) -> Iterator[tuple[Pick, b
         used = [*measure.used, *(each for each in frame.of("count") if each.start > link.start)]
         yield replace(measure, used=used, doubt=measure.doubt or doubt), link.rises != is_reversed
     if link.dimension == "age" and not profile.measuring("age"):
-        yield from ((Pick(column_of(own), cost=0.3), not link.rises) for own in profile.dates + profile.years)
+        yield from ((Pick(column_of(own), cost=0.3 + UNLIKELY * _names_a_time(frame, link)), not link.rises) for own in profile.dates + profile.years)
     if link.dimension == "speed" and not profile.measuring("speed"):
         yield from ((Pick(column_of(own), cost=0.3), not link.rises) for own in profile.measures if own.kind == "clock")
     if link.role == "top":
         yield from ((Pick(column_of(own), cost=0.5), not link.rises) for own in profile.fields if profile.is_rank(own))
+
+
+def _names_a_time(frame: Frame, link: Link) -> bool:
+    times = frame.profile.dates + frame.profile.years
+    return any(each.role == "field" and frame.field_of(each) in times for each in frame.noun_phrase(link))
 
 
 def best_rows(frame: Frame) -> Iterator[Draft]:
@@ -72,11 +77,22 @@ def best_rows(frame: Frame) -> Iterator[Draft]:
                 for target in frame.targets(*key.used):
                     if target.column != key.column:
                         cost = _grouping_preference(frame, link, target.column, key.column)
+                        cost += _misplaced(frame, link, target, key.used)
                         wants_one = target.wants_one and order.limit == 1
                         yield base.on(replace(target, cost=target.cost + cost, wants_one=wants_one), column=target.column)
                 if order.limit > 1:
                     totals = (each for each in figures(frame) if each.query.aggregate in ("sum", "mean"))
                     yield from (base.on(each, aggregate=each.query.aggregate, column=each.query.column) for each in totals)
+
+
+def _misplaced(frame: Frame, link: Link, target: Pick, keys: Sequence[Link | None]) -> float:
+    """What follows "highest" is what is high. Unless the question says "which", it is also what is asked for."""
+    phrase = set(frame.noun_phrase(link))
+    named = {each for each in target.used if each and each.role == "field"}
+    if link.role in ("commonest", "top") or not (any(keys) or frame.profile.field(target.column) in frame.profile.amounts):
+        return 0.0
+    is_unasked = not named and phrase.intersection(keys) and not frame.asks_which() and not frame.of("who", "when", "where")
+    return 1.0 if named & phrase and not frame.of("per") else UNLIKELY * bool(is_unasked and not frame.choices())
 
 
 def _grouping_preference(frame: Frame, link: Link, target: Column | None, key: Column | None) -> float:
@@ -95,7 +111,8 @@ def best_groups(frame: Frame) -> Iterator[Draft]:
                     continue
                 for extent, pick in _extents(frame, link):
                     order = replace(extent, descending=link.rises)
-                    one = replace(group, wants_one=group.wants_one and order.limit == 1)
+                    cost = group.cost + _misplaced(frame, link, group, [u for u in draft.used if u and u.role == "field"])
+                    one = replace(group, cost=cost, wants_one=group.wants_one and order.limit == 1)
                     yield draft.on(pick).on(one, group=group.column, order=order, shown="names")
 
 

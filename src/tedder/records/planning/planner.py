@@ -121,6 +121,8 @@ def _promising(plans: dict[Table, list[Plan]], wording: Wording) -> list[Table]:
 def _is_rival(other: Plan, best: Plan) -> bool:
     if other.cost > best.cost + RIVAL or other.result.value is None:
         return False
+    if len(other.reading.unplaced) > len(best.reading.unplaced):
+        return False
     if not len(other.result.rows) and len(best.result.rows):
         return False
     return _as_set(other.result.value) != _as_set(best.result.value)

@@ -14,6 +14,7 @@ from tedder.records.word_forms import name_words, plain_words, singular
 
 MOSTLY_DISTINCT = 0.7
 FREE_TEXT_WORDS = 4.0
+LONGEST_TITLE = 12
 _LIST_MARK = re.compile(r"[,;/&\n]| and ")
 _SAMPLE = 200
 
@@ -99,14 +100,16 @@ class Profile:
         for header in DIMENSION_HEADERS.get(dimension, ()):
             if found := [field for field in ordered if is_called(field, {singular(header)})]:
                 return found
-        units = MONEY if dimension == "price" else ("length",) if dimension == "distance" else (dimension,)
+        if found := [field for field in ordered if SAME_NAMES.get(dimension, set()).intersection(field.cues)]:
+            return found
+        units = MONEY if dimension == "price" else ("length",) if dimension in ("distance", "height") else (dimension,)
         by_unit = [field for field in ordered if (unit := unit_of(field)) and unit[0] in units]
         return by_unit or [f for f in ordered if dimension == "length" and (unit_of(f) or "")[:1] == ("duration",)]
 
     @cached_property
     def title_words(self) -> set[str]:
         """The words of the file's name and of the titles above the table, in the singular."""
-        words = [*name_words(self.table.name), *plain_words(" ".join(self.table.about))]
+        words = [*name_words(self.table.name), *plain_words(" ".join(text for text in self.table.about if text.count(" ") < LONGEST_TITLE))]
         return {singular(word) for word in words if word not in GRAMMAR}
 
 

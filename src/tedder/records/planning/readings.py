@@ -83,7 +83,7 @@ def _left_over_field(link: Link, read: set[str], frame: Frame) -> tuple[float, b
     own, profile = frame.field_of(link), frame.profile
     if link.sense == "part":
         is_plain = own.name in read or (link.column and link.column.part == "date" and profile.variety(own) == 1)
-        return (0.15, True) if is_plain else (1.0, False)
+        return (0.15, True) if is_plain and frame.wording.ends_phrase(link.end - 1) else (1.0, False)
     if own.name in read:
         return 0.0, True
     # Every row has one, so naming it picks none out.
@@ -101,7 +101,7 @@ def _oddities(query: Query, frame: Frame) -> Iterator[str]:
         own = frame.profile.field(column)
         if own.kind != "date" and not frame.profile.holds_lists(own):
             yield f"the question gives two values for {column.field}"
-    in_part = [link for link in frame.conditions if link.condition and link.column in (query.group, query.column)]
+    in_part = [link for link in frame.conditions if link.column and link.column in (query.group, query.column)]
     if query.aggregate == "values" or query.shown == "names":
         for link in (each for each in in_part if each.sense in ("part", "listed") or each.cost >= PART_OF_VALUE):
             yield f'"{frame.wording.of(link)}" names only a part of {link.column and link.column.field}'

@@ -34,7 +34,7 @@ def mention_links(wording: Wording, general: list[Link], fields: list[Link]) -> 
         column = next((each.column for each in fields if each.end == verb.start and each.sense != "cue"), None)
         is_counted = is_plural(wording.at(verb.start - 1)) or wording.is_counted(verb.start - 1)
         for start, end in _objects(wording, verb.end):
-            condition = Condition("mentions", None if is_counted else column, (wording.typed(start, end),))
+            condition = Condition("mentions", None if is_counted else column, (wording.spelt(start, end),))
             link = Link(start, end, "condition", 0.5 * bool(verb.sense), sense="text", condition=condition)
             yield link
             yield replace(link, cost=link.cost + 0.2, condition=replace(condition, test="mentions a form of"))
@@ -72,7 +72,7 @@ def message_links(wording: Wording, profile: Profile) -> Iterator[Link]:
                 if not _could_filter(words):
                     continue
                 doubt = None if is_log else f'"{wording.typed(start, end)}" was only looked for as words of {field.name}'
-                condition = Condition("mentions", column_of(field), (wording.typed(start, end),))
+                condition = Condition("mentions", column_of(field), (wording.spelt(start, end),))
                 link = Link(start, end, "condition", IN_TEXT + (0.0 if is_log else 0.9 if len(words) == 1 else 0.6), doubt, "text", anchors=is_log)
                 as_asked = len(index.holding(tuple(map(index.spellings, words))))
                 if as_asked:
@@ -111,7 +111,10 @@ def _in_some_patterns(span: Link, own: list[str], wording: Wording, profile: Pro
     is_operator = (word,) in OPERATORS
     doubt = f'"{word}" is sometimes denied in the text' if _is_denied(own, profile) else None
     filtering = replace(span, role="condition", cost=span.cost + IN_TEXT + is_operator, condition=condition)
-    if not having.all() and not _is_paraphrase(having, profile):
+    # A phrasing has several words of its own. A word that comes and goes alone says something.
+    counts = profile.table.constants
+    is_alone = word not in LIGHT and sum(count == counts[own[0]] for count in counts.values()) < 2
+    if not having.all() and (is_alone or not _is_paraphrase(having, profile)):
         yield replace(filtering, doubt=doubt, sense="text")
         return
     is_harmless = having.all() or word in LIGHT or root(word) not in OUTCOMES
@@ -121,6 +124,8 @@ def _in_some_patterns(span: Link, own: list[str], wording: Wording, profile: Pro
 
 def _is_paraphrase(having: Mask, profile: Profile) -> bool:
     """Whether the records with a word say the same things as those without it."""
+    if having.mean() < 0.05 or len(profile.fields) - len(profile.dates) - len(profile.free_texts) < 2:
+        return False
     for field in profile.fields:
         says = field.numbers == 1 if field.kind == "flag" else np.ones(len(field.values), np.bool_)
         filled = np.append(says, False)[field.codes[profile.table.units.fit]]

@@ -22,7 +22,7 @@ GRAMMAR = AUXILIARIES | ARTICLES | frozenset(
     he her here him his i if in into it its me my of on one ones only onto our out please pls she so still than that
     their them there these they this those to us very we whether with you your where when who which whose whom what
     while just actually currently directly immediately again up then tell know want like need kindly according whole
-    entire single individual each every s ve d ll re m calculate compute determine exactly throughout within against
+    entire single individual each every s ve d ll re m calculate compute determine exactly inclusive throughout within against
     es im vom von zu zum zur mit bei auf aus fur hat hatte hatten haben war waren wurde wurden als wir ich des""".split()
 )  # fmt: skip
 QUANTIFIERS = frozenset("a an any some with".split())
@@ -52,6 +52,13 @@ OUTCOMES = frozenset(
 
 UNITS_OF_TEXT = frozenset("row entry record line note paragraph zeile zeilen eintrag eintrage".split())
 ROW_NOUNS = UNITS_OF_TEXT | frozenset("time occasion instance occurrence observation datapoint".split())
+ANY_THING = frozenset("item piece thing object".split())
+NOUNS_OF_VERBS = {
+    "sighting": "saw seen spotted observed sighted watched",
+    "discovery": "found find discovered",
+    "visit": "visited came",
+}
+MONEY_NAMES = frozenset("price cost amount value money fee charge".split())
 LAYOUT_NOUNS = {"log": "message event log", "files": "file document", "json": "object event", "prose": "diary"}
 THINGS = frozenset(
     """animal pet creature bird fish insect tree plant flower fruit vegetable dish meal drink pastry cake car vehicle
@@ -60,20 +67,21 @@ THINGS = frozenset(
 """Where a field lists kinds of these, "how many" counts the things and not their kinds."""
 WRITERS = frozenset("writer author diarist narrator".split())
 
-# What a list's rows are called, and the headers that show it to be such a list. Two must be there.
+# What a list's rows are called and do, and the headers that show it to be such a list. Two must be there.
 _POPULATIONS = {
     "person individual": "name sex gender age born birth surname email",
-    "passenger traveller traveler": "fare cabin seat embarked boarded deck",
-    "employee staff worker": "salary department hired hire wage manager job",
+    "passenger traveller traveler travel aboard": "fare cabin seat embarked boarded deck",
+    "employee staff worker employed": "salary department hired hire wage manager job",
     "patient": "diagnosis ward admitted blood treatment symptom",
     "student pupil": "grade course exam gpa major school",
     "customer client subscriber": "churn tenure subscription plan signup",
     "player": "position goals team club caps height",
-    "game match": "opponent score result attendance home away",
-    "trip ride journey": "pickup dropoff fare distance",
+    "game match play": "opponent score result attendance home away",
+    "trip ride journey travel go": "pickup dropoff fare distance",
+    "trip journey ride crossing voyage sailing move transfer travel head": "from to origin destination",
     "flight": "airline carrier origin destination delay",
     "car vehicle": "horsepower cylinders mpg mileage make",
-    "order sale purchase transaction": "customer product quantity price",
+    "order sale purchase transaction placed": "customer product quantity price",
     "product item": "sku stock price",
     "payment transaction": "amount payee account balance",
     "film movie": "director runtime genre",
@@ -105,6 +113,8 @@ SAME_NAMES = _by_member(
     | destination, dest | origin, source | diagnosis, illness, disease, condition, ailment | rating, star
     | population, inhabitant, resident, pop | year, yr | phone, telephone, tel | email, mail | ticket, issue
     | reason, cause | description, summary | comment, remark, note | visit, appointment, consultation
+    | height, tall | width, wide | depth, deep | length, long | weight, heavy | person, attendee, attendance | person, guest
+    | person, passenger | person, visitor | person, population | person, viewer | person, spectator
     | material, composition | win, w | loss, l | opponent, opposition, against | mail, message"""
 )
 """Single words, in the singular, that may head the same column."""

@@ -3,8 +3,9 @@
 import re
 
 from tedder.records.planning.link import Link
+from tedder.records.planning.operators import OPERATORS
 from tedder.records.planning.vocabulary import ARTICLES, GRAMMAR
-from tedder.records.word_forms import WORD, fold
+from tedder.records.word_forms import WORD, fold, is_plural
 
 _TOKEN = re.compile(rf"{WORD.pattern}|[<>!=]=|[<>=≥≤%$€£&+°]")
 _QUOTED = re.compile(r"""["“„«`]([^"“”«»`]+)["”“»`]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)""")
@@ -55,6 +56,10 @@ class Wording:
         words = (self._typed.get(self.text[slice(*self.spans[n])], self.words[n]) for n in range(start, end))
         return "".join(self.gap(n) * (n > start) + word for n, word in enumerate(words, start))
 
+    def spelt(self, start: int, end: int) -> str:
+        """Some words as they are looked for, with typos mended."""
+        return self.text[self.spans[start][0] : self.spans[end - 1][1]]
+
     def of(self, link: Link) -> str:
         return self.typed(link.start, link.end)
 
@@ -62,8 +67,17 @@ class Wording:
         """The same question with other words at some positions."""
         words = (self.gap(n) + spellings.get(n, self.text[slice(*span)]) for n, span in enumerate(self.spans))
         other = Wording("".join(words) + self.gap(len(self)))
-        other._typed, other.capitalised = self._typed, self.capitalised
+        other._typed = self._typed | {word: self.typed(n, n + 1) for n, word in spellings.items()}
+        other.capitalised = self.capitalised
         return other
+
+    def ends_phrase(self, position: int) -> bool:
+        """Whether the word is a noun of its own, and not one that describes the next."""
+        after = self.at(position + 1)
+        return not after or after in GRAMMAR or (after,) in OPERATORS or after.endswith("ed") or is_plural(self.at(position))
+
+    def is_asked_for(self, position: int) -> bool:
+        return self.before(position) in ("which", "what", "list", "every", "each", "all", "per", "common", "different", "of")
 
     def is_counted(self, position: int) -> bool:
         """Whether the word ends the noun phrase after "how many"."""
