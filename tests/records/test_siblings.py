@@ -111,6 +111,12 @@ def test_rotated_logs_are_read_as_one():
     assert (table.name, column(table, "port")) == ("app", ["0", "1", "2", "80", None, None])
 
 
+def test_joined_logs_keep_the_names_in_their_headers():
+    text = "time|level|clerk|message\n" + "2024-03-1{0} 10:00:00|INFO|kim|Till opened\n" * 12
+    (table,) = combine([table_in(f"till-{n}.log", text.format(n)) for n in (4, 5)])
+    assert column(table, "clerk") == ["kim"] * 24
+
+
 def test_prose_fields_are_matched_by_their_values():
     def diary(name, hours):
         entries = (f"I painted the fence {colour} and it took {n + hours} hours." for n, colour in enumerate(COLOURS))

@@ -132,7 +132,9 @@ def _read_as_one_log(whole: Table) -> None:
     """All lines together show the templates, and the order of day and month, better than each part does."""
     blocks: list[Block] = [Lines("\n".join(whole.units.texts), line=1)]
     tables, _ = logs.find_any(blocks, "whole.log")
-    if tables and len(tables[0]) == len(whole):
+    names = {field.name for table in tables for field in table.fields}
+    lost_header = bool(whole.left_out) and any(field.name not in names for field in whole.fields)
+    if tables and len(tables[0]) == len(whole) and not lost_header:
         whole.fields, whole.constants, whole.units.fit = tables[0].fields, tables[0].constants, tables[0].units.fit
 
 

@@ -37,7 +37,7 @@ def has_comma_in_stamps(lines: list[str]) -> bool:
 
 def _find(blocks: list[Block], name: str, takes_sentences: bool) -> tuple[list[Table], list[Block]]:
     texts = [block for block in blocks if isinstance(block, Paragraph | Lines)]
-    lines = "\n".join(block.text for block in texts).split("\n")
+    lines = "\n".join(block.text for block in texts).replace("\xa0", " ").split("\n")
     glance = _spread(lines, _GLANCE)
     if sum(bool(_MAY_BE_ENTRY.search(line, 0, 160)) for line in glance) < max(_MIN_ENTRIES, len(glance) / 50):
         return [], blocks

@@ -48,7 +48,7 @@ def read_entries(blocks: Iterable[Paragraph | Lines], prefix: Prefix) -> Entries
     is_chat = "sender" in prefix.names
     is_open = False
     for block in blocks:
-        for offset, text in enumerate(block.text.split("\n")):
+        for offset, text in enumerate(block.text.replace("\xa0", " ").split("\n")):
             if found := match(text):
                 entries.columns.append(found.groups())
                 entries.messages.append(text[found.end() :].rstrip())
