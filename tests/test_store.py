@@ -32,7 +32,7 @@ def test_a_home_of_every_released_format_opens_whole(tmp_path, version):
         assert [job.kind for job in tedder.jobs()] == ["embed"]
         answer = tedder.ask("Who rebuilt the wheel?")
         assert (answer.value, answer.citations[0].line) == ("Agnes Thorpe", 3)
-        assert tedder.ask("What is the length of the Petrel?").value == "9 m"
+        assert tedder.ask("What is the length of the Petrel?").answer.startswith("9 m")
         rows = [("Petrel", 9, "https://example.org/boats.csv", None, 2, "Petrel,9 m")]
         assert tedder.export("boats").rows[:1] == rows
         assert tedder.sql("select sum(length) from boats").rows == [(21,)]

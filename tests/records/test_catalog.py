@@ -1,3 +1,4 @@
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -83,6 +84,14 @@ def test_small_files_filed_by_month_make_one_table(lexical, write, folder):
     write("visits/2024/01/visit-12.txt", BROKEN)
     lexical.add(folder)
     assert lexical.tables("visits")[0].doubt == "visit-12.txt could not be read"
+
+
+def test_a_folder_is_read_from_the_very_blocks_of_its_files(lexical, write, folder):
+    for n in range(6):
+        report = {"note": "The pump is loud. " * 80, "bar": n, "parts": [{"use": "seal " * 40}] * 6, "hours": 2}
+        write(f"pumps/pump-{n}.json", json.dumps(report))
+    lexical.add(folder)
+    assert lexical.sql("select sum(bar), sum(hours) from pumps").rows == [(15, 12)]
 
 
 def test_the_likeliest_tables_are_chosen_and_only_they_are_unpacked(lexical, write, monkeypatch):

@@ -6,7 +6,9 @@ from tedder.core.language import detect_language
 from tedder.core.terms import label_of
 from tedder.documents.document import Document, Table
 from tedder.knowledge.splitting import split
+from tedder.records.grouping import LARGEST_FILE
 from tedder.records.packing import NO_TABLES, packed_tables
+from tedder.records.rebuilding import pack_blocks
 from tedder.search.postings import IN_HEADING, MAX_BATCH, build_postings
 from tedder.store.generations import Draft
 from tedder.store.passage import Passage
@@ -29,13 +31,14 @@ def write_draft(store: Store, document: Document, name: str, old: Source | None)
         headings = [passage.headings[-1].text if passage.headings else "" for passage in batch]
         headed = build_postings(headings, language)[0] if any(headings) else {}
         draft.append(batch, entries | {IN_HEADING + term: data for term, data in headed.items()}, words)
+    blocks = pack_blocks(document.blocks) if draft.characters <= LARGEST_FILE else None
     try:
         tables = packed_tables(document, name, language)
     except Exception as error:  # A fault in one finder must not cost the file.
         tables = []
         warning = f"{NO_TABLES} ({type(error).__name__}). Its text is still searched. Please report this."
         document.warnings += [warning] * (warning not in document.warnings)
-    draft.append_tables(tables)
+    draft.append_tables(tables, blocks)
     return draft
 
 

@@ -1,7 +1,10 @@
-"""Turn stored passages back into blocks, as nearly as they allow."""
+"""Get a stored source's blocks back: exactly if they were packed, and otherwise as nearly as its passages allow."""
 
+import json
+import zlib
 from collections.abc import Collection, Iterable
 from itertools import groupby
+from typing import Any
 
 from tedder.core.dates import DATE
 from tedder.documents.document import Block, Heading, Lines, Paragraph, Row, Table
@@ -11,13 +14,34 @@ from tedder.store.snapshot import Snapshot
 SHORTEST_CUT = 200
 """A passage shorter than this did not end for want of room."""
 
+_KINDS = {kind.__name__: kind for kind in (Heading, Paragraph, Lines, Row, Table)}
+
+
+def pack_blocks(blocks: list[Block]) -> bytes:
+    """Part of the stored format."""
+
+    def plain(part: Any) -> dict[str, list[object]]:
+        return {type(part).__name__: [getattr(part, name) for name in part.__slots__]}
+
+    text = json.dumps(blocks, ensure_ascii=False, separators=(",", ":"), default=plain)
+    return zlib.compress(text.encode("utf-8", "surrogatepass"))
+
+
+def unpack_blocks(packed: bytes) -> list[Block]:
+    def restore(plain: dict[str, list[Any]]) -> object:
+        kind, values = plain.popitem()
+        return _KINDS[kind](*values)
+
+    blocks: list[Block] = json.loads(zlib.decompress(packed).decode("utf-8", "surrogatepass"), object_hook=restore)
+    return blocks
+
 
 def stored_blocks(snapshot: Snapshot, generations: Collection[int]) -> dict[int, list[Block]]:
-    """The blocks of several sources, read in one query."""
-    return {
-        generation: blocks_from((passage for _, passage in rows), snapshot.sources[generation].name)
-        for generation, rows in groupby(snapshot.passages_of(generations), lambda row: row[0][0])
-    }
+    blocks = {generation: unpack_blocks(data) for generation, data in snapshot.packed_blocks(generations).items()}
+    if rest := set(generations) - blocks.keys():
+        for generation, rows in groupby(snapshot.passages_of(rest), lambda row: row[0][0]):
+            blocks[generation] = blocks_from((passage for _, passage in rows), snapshot.sources[generation].name)
+    return blocks
 
 
 def own_headings(passage: Passage, name: str) -> tuple[Title, ...]:

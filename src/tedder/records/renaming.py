@@ -28,6 +28,8 @@ class Rename(NamedTuple):
     values: list[str]
     """The commonest. Empty if another field holds them too, as "from" and "to" do."""
     cues: list[str]
+    guess: str = ""
+    """The name that it had from its meaning, which is not stored with the table."""
 
 
 def describe(table: Table, field: Field, name: str) -> Rename:
@@ -39,7 +41,8 @@ def describe(table: Table, field: Field, name: str) -> Rename:
     if _cues(field) and any(_share(values, map(str.casefold, other.values)) >= LIKE_ENOUGH for other in others):
         values = []
     known_by = (header, field.kind, field.unit, values, _cues(field)[:CUES_KEPT])
-    return Rename(name, table.name, table.layout, _headers(table), *known_by)
+    guess = field.name if field.named_by == "meaning" else ""
+    return Rename(name, table.name, table.layout, _headers(table), *known_by, guess)
 
 
 @lru_cache(maxsize=256)
@@ -59,8 +62,8 @@ def apply_renames(table: Table, renames: Iterable[Rename], other_tables: set[str
         if is_meant and table.layout == rename.layout and (field := _field_meant(table, rename)):
             taken[field] = rename
     for field, rename in taken.items():
-        old = [field.name.lower()] if field.named_by != "nothing" else []
-        field.cues = list(dict.fromkeys([*old, *field.cues]))
+        old = rename.guess if field.named_by == "nothing" else field.name
+        field.cues = list(dict.fromkeys(filter(None, [old.lower(), *field.cues])))
         field.name, field.named_by = rename.name, "user"
     return taken
 

@@ -12,6 +12,7 @@ from tedder.store.database import Database, insert_many
 from tedder.store.outline import Outline
 from tedder.store.passage import Part, Passage, Title
 from tedder.store.schema import (
+    BLOCKS,
     SHARD_SIZE,
     generations,
     passages,
@@ -38,6 +39,10 @@ class Draft:
         self._inherited: dict[bytes, bytes] = {}
         self.id: int | None = None
 
+    @property
+    def characters(self) -> int:
+        return self._totals["characters"]
+
     def inherit_vectors(self, old: Source) -> None:
         """Let passages that an edit left alone keep the vectors that they had."""
         query = select(vectors.c.digest, vectors.c.vector).join(generations)
@@ -63,10 +68,10 @@ class Draft:
             insert_many(connection, postings, [(own // SHARD_SIZE, term, own, first, data) for term, data in terms])
             insert_many(connection, vectors, [(own, *row) for row in kept])
 
-    def append_tables(self, packed: Iterable[tuple[Outline, bytes]]) -> None:
-        """Store tables after those already written. Many small ones share a transaction."""
+    def append_tables(self, packed: Iterable[tuple[Outline, bytes]], blocks: bytes | None) -> None:
+        """Store the packed tables, and a small source's packed blocks. Small things share a transaction."""
         outlines: list[tuple[Any, ...]] = []
-        pieces: list[tuple[Any, ...]] = []
+        pieces: list[tuple[Any, ...]] = [(BLOCKS, 0, blocks)] if blocks else []
         waiting = 0
         for outline, data in packed:
             position = self._totals["tables"]

@@ -115,7 +115,10 @@ table_outlines = Table(
     Column("terms", Text, nullable=False),  # Of its name, headings and fields, between spaces.
 )
 
-# A table's packed columns, cut into pieces so that no write is long.
+BLOCKS = -1
+
+# A table's packed columns, cut into pieces so that no write is long. At the position BLOCKS, a small source
+# has its packed blocks, since it may be one row of its folder's table.
 table_pieces = Table(
     "table_pieces",
     metadata,

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 from tedder.store.generations import passage_from
 from tedder.store.outline import Outline
 from tedder.store.passage import Passage
-from tedder.store.schema import SHARD_SIZE, passages, postings, table_outlines, table_pieces, vectors
+from tedder.store.schema import BLOCKS, SHARD_SIZE, passages, postings, table_outlines, table_pieces, vectors
 from tedder.store.source import Source
 
 Key = tuple[int, int]
@@ -91,6 +91,11 @@ class Snapshot:
         for generation, position, _, data in self._connection.execute(query.order_by(*table_pieces.primary_key)):
             pieces[generation, position].append(data)
         return {key: b"".join(pieces[key]) for key in keys if key in pieces}
+
+    def packed_blocks(self, generations: Collection[int]) -> dict[int, bytes]:
+        """Of those among these sources that are small, and were not stored by format 1."""
+        packed = self.packed_tables([(generation, BLOCKS) for generation in generations])
+        return {generation: data for (generation, _), data in packed.items()}
 
     def _among(self, column: ColumnElement[int], generations: Collection[int]) -> ColumnElement[bool]:
         return _one_of(column, self.sources.keys() & generations)
