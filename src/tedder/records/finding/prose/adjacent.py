@@ -33,22 +33,22 @@ def part(spans: list[Span], names_may_part: bool) -> list[int] | None:
 
 def part_by_vocabulary(spans: list[Span], vocabularies: list[Counter[Keys]]) -> list[int] | None:
     """Where to cut each span, if most start or end with the values that a slot has in another phrasing."""
-    best, most = None, 0.5 * len(spans)
     strings = Counter(span.keys for span in spans)
     if any(2 * sum(strings[keys] for keys in known) > len(spans) for known in vocabularies):
         return None
+    guessable = {span.keys for span in spans if len(span.keys) == 2 or (span.keys[1:] and span.raws[-1].islower())}
+    best: dict[Keys, int] = {}
+    most = 0
     for known, is_head in product(vocabularies, (True, False)):
         cuts = {keys: cut for keys in strings if (cut := _known_end(keys, known, is_head))}
         ends = {keys[:cut] if is_head else keys[cut:] for keys, cut in cuts.items()}
-        lengths = set(map(len, known))
-        if (
-            len(ends) > 1
-            and (found := sum(map(strings.__getitem__, cuts)) + 0.3 * len(spans) * (lengths == {1})) > most
-        ):
-            if lengths == {1}:
-                cuts = {keys: 1 if is_head else len(keys) - 1 for keys in strings if len(keys) > 1}
-            best, most = cuts, found
-    return [best.get(span.keys, -1) for span in spans] if best else None
+        found = sum(map(strings.__getitem__, cuts))
+        are_single_words = all(len(keys) == 1 for keys in known)
+        if len(ends) > 1 and found > max(most, (0.3 if are_single_words else 0.5) * len(spans)):
+            guesses = {keys: 1 if is_head else len(keys) - 1 for keys in guessable if are_single_words}
+            best, most = guesses | cuts, found
+    cuts_found = [best.get(span.keys, -1) for span in spans]
+    return cuts_found if cuts_found.count(-1) < 0.4 * len(spans) else None
 
 
 def _known_end(keys: Keys, known: Counter[Keys], is_head: bool) -> int:

@@ -49,7 +49,7 @@ def patterned_table(dated: Dated, name: str, shapes: DateShapes) -> Table | None
     groups = merge(found.columns, int(row_of_entry[-1]) + 1)
     wordings = [group for group in groups if is_wording(group, groups)]
     groups = [group for group in groups if group not in wordings]
-    fit, kinds = fit_rows(groups, sentences, row_of_sentence)
+    fit, kinds = fit_rows(groups, found, sentences, row_of_sentence)
     if fit.sum() < max(LEAST_ROWS, 0.4 * len(fit)) or all(g.columns[0].slot.kind == "free" for g in groups):
         return None
     firsts = _firsts(row_of_entry)

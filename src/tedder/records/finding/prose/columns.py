@@ -8,7 +8,7 @@ from os.path import commonprefix
 
 import numpy as np
 
-from tedder.records.finding.prose.grammar import Branch, Choice, Node, Slot, Word
+from tedder.records.finding.prose.grammar import Branch, Choice, Slot, Word
 from tedder.records.finding.prose.reading import Sentences, spread
 from tedder.records.finding.prose.tokens import CLOCK, DATE, is_content, shape
 from tedder.records.finding.prose.wording import NEGATIONS, NUMBER_WORDS, SMALL_COUNTS
@@ -134,9 +134,9 @@ def _words(branch: Branch) -> list[str]:
 
 def _optional_words(branch: Branch, siblings: list[Branch]) -> list[str]:
     """The words by which it differs from a sibling that is the same without them, if they say something."""
-    outline = list(map(_outline, branch.nodes))
+    outline = branch.outline()
     for sibling in siblings:
-        shorter = list(map(_outline, sibling.nodes))
+        shorter = sibling.outline()
         start, extra = len(commonprefix([outline, shorter])), len(outline) - len(shorter)  # type: ignore[arg-type]
         nodes = branch.nodes[start : start + extra]
         if extra > 0 and outline[start + extra :] == shorter[start:] and all(isinstance(node, Word) for node in nodes):
@@ -144,10 +144,6 @@ def _optional_words(branch: Branch, siblings: list[Branch]) -> list[str]:
             if any(is_content(word) or word in NEGATIONS for word in words):
                 return [" ".join(words)]
     return []
-
-
-def _outline(node: Node) -> str:
-    return node.key if isinstance(node, Word) else f"{{{node.mask}}}" if isinstance(node, Slot) else "[]"
 
 
 def _in_digits(value: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from tedder.core.dates import MONTH, MONTHS
+from tedder.core.dates import MONTH
 from tedder.records.values.dates import find_dates
 
 WEEKDAY = (
@@ -18,7 +18,7 @@ _GAP = r"(?:[\])_,:;.|>]|[-–—]+(?!\d)| )*+"
 _PARTS = re.compile(r"(\d+)(st|nd|rd|th)?|([^\W\d_]+\.?)|.", re.IGNORECASE)
 _OPENING_WEEKDAY = re.compile(_BEFORE, re.IGNORECASE)
 _IS_MONTH = re.compile(rf"(?:{MONTH})\.?", re.IGNORECASE)
-_YEAR = re.compile(r"(?:year |jahr )?([12]\d{3})", re.IGNORECASE)
+_YEAR_OR_MONTH = re.compile(rf"({MONTH})?,? ?(?:year |jahr )?([12]\d{{3}})?", re.IGNORECASE)
 _DAY = re.compile(rf"{_BEFORE}(?:the )?([0-3]?\d)(?:st|nd|rd|th|\.)?{_AFTER}", re.IGNORECASE)
 _LEADING_DAY = re.compile(
     rf"[-•+ ]*(?:on |am )?{_BEFORE}(?:the )?([0-3]?\d)(?:st|nd|rd|th|(?=[.:]\D| [-–—] )){_AFTER}{_GAP}", re.IGNORECASE
@@ -75,6 +75,12 @@ class Place(NamedTuple):
         time = "" if moment.hour is None else f" {moment.hour:02}:{moment.minute or 0:02}"
         return f"{self.year}-{moment.month:02}-{moment.day:02}{time}"
 
+    def with_year_or_month(self, text: str) -> "Place | None":
+        """The place after a line such as "2021", "March" or "March 2021"."""
+        if not (match := _YEAR_OR_MONTH.fullmatch(text.strip(" :"))) or not match[0]:
+            return None
+        return Place(None, match[2] or self.year, match[1], self.labels)
+
     def on_day(self, day: str) -> str:
         return " ".join(filter(None, [day, self.month, self.year]))
 
@@ -86,10 +92,8 @@ class Place(NamedTuple):
 def under(place: Place, heading: str, shapes: DateShapes) -> Place:
     """The place that a further heading makes."""
     text = heading.strip(" *_:#")
-    if year := _YEAR.fullmatch(text):
-        return place._replace(year=year[1], labels=(*place.labels, ""))
-    if text[:3].lower() in MONTHS and _IS_MONTH.fullmatch(text):
-        return place._replace(month=text, labels=(*place.labels, ""))
+    if len(text) < 16 and (wider := place.with_year_or_month(text)):
+        return wider._replace(labels=(*place.labels, ""))
     if place.month and (day := _DAY.fullmatch(text)):
         return place._replace(date=place.on_day(day[1]), labels=(*place.labels, ""))
     found = shapes.anywhere.search(text)
@@ -99,7 +103,6 @@ def under(place: Place, heading: str, shapes: DateShapes) -> Place:
     if not found:
         return place._replace(labels=(*place.labels, text))
     labels = (*place.labels, f"{text[: found.start()]} {text[found.end() :]}".strip(" -–—:,.|()[]"))
-    month, _, year_text = found[1].partition(" ")
-    if _YEAR.fullmatch(year_text) and _IS_MONTH.fullmatch(month):
-        return Place(None, year_text, month, labels)
+    if wider := place.with_year_or_month(found[1]):
+        return wider._replace(labels=labels)
     return Place(place.complete(found[1]), place.year, place.month, labels)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tedder.documents.document import Block, Heading, Lines, Paragraph
 from tedder.records.finding.prose.dating import DateShapes, Place, under
-from tedder.records.finding.prose.tokens import plain, without_item_mark
+from tedder.records.finding.prose.tokens import plain, sentence_starts, without_item_mark
 from tedder.records.finding.prose.wording import ABBREVIATIONS
 
 _ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d{1,6}[.)])[ \t]")
@@ -40,7 +40,7 @@ def entries_of(blocks: Iterable[Block], shapes: DateShapes) -> list[Entry]:
             if block.page and entries and entries[-1].headings is headings and _runs_on(entries[-1], block, shapes):
                 first, *rest = _parts(block, headings, shapes)
                 entries[-1:] = [entries[-1]._replace(text=f"{entries[-1].text}\n{first.text}"), *rest]
-            elif "\n" in block.text:
+            elif block.page or "\n" in block.text:
                 entries += _parts(block, headings, shapes)
             else:
                 entries.append(Entry(block.text, block.page, block.line, headings))
@@ -52,7 +52,7 @@ def _runs_on(entry: Entry, block: Paragraph | Lines, shapes: DateShapes) -> bool
     if _is_finished(entry.text) or not block.text.strip() or _ITEM.match(block.text):
         return False
     return block.text[0].islower() or (
-        block.page != entry.page and len(entry.text) > 50 and not shapes.leading.match(plain(block.text[:80]))
+        block.page != entry.page and len(entry.text) > 20 and not shapes.leading.match(plain(block.text[:80]))
     )
 
 
@@ -65,7 +65,15 @@ def _parts(block: Paragraph | Lines, headings: tuple[str, ...], shapes: DateShap
     lines = block.text.split("\n")
     for start, end in pairwise([*_starts(lines, isinstance(block, Lines), shapes), len(lines)]):
         if (text := "\n".join(lines[start:end])).strip():
-            yield Entry(text, block.page, block.line and block.line + start, headings)
+            for part in _run_together(text, shapes) if block.page else [text]:
+                yield Entry(part, block.page, block.line and block.line + start, headings)
+
+
+def _run_together(text: str, shapes: DateShapes) -> list[str]:
+    """A PDF shows no end of a paragraph whose last line is full, but the next entry's date does."""
+    dates = (shapes.leading.match(text, start) for start in sentence_starts(text)[1:])
+    cuts = [date.start() for date in dates if date and not date[0].rstrip()[-1].isalnum() and date[0][-2] != ","]
+    return [text[start:end].strip() for start, end in pairwise([0, *cuts, len(text)])]
 
 
 def _starts(lines: list[str], ends_matter: bool, shapes: DateShapes) -> list[int]:
@@ -116,6 +124,9 @@ def set_dates_apart(entries: list[Entry], shapes: DateShapes) -> Dated:
             chain = _places(chain, headings, entry.headings, shapes)
             headings, place, file, opens = entry.headings, chain[-1], entry.file, True
         body, date = plain(entry.text), place.date
+        if len(body) < 16 and (wider := place.with_year_or_month(body)):
+            place, opens = wider, True
+            continue
         if lead := shapes.leading.match(body) or place.leading_day(body):
             date = place.complete(lead[1]) if lead.re is shapes.leading else place.on_day(lead[1])
             body, opens = body[lead.end() :], True

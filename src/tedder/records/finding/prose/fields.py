@@ -18,7 +18,6 @@ from tedder.records.finding.prose.wording import COPULAS, PREPOSITIONS, PRONOUNS
 from tedder.records.table import MISSING, Field, Mask
 from tedder.records.values.fields import field_from_codes, make_field
 
-_UNSURE = "the wording does not show which of two like values is which in every entry"
 _PLURALS = [("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("eese", "oose"), ("ice", "ouse")]
 _PLURALS += [("men", "man"), ("ren", "")]
 _GERMAN_ENDINGS = [("n", ""), ("en", ""), ("e", ""), ("er", ""), ("r", ""), ("m", "")]
@@ -42,7 +41,7 @@ def group_field(group: Group, fit: Mask, is_german: bool) -> Field:
     field = field_from_codes(
         name or "", codes, values, named_by="text" if name else "nothing", cues=cues_of(group.columns)
     )
-    field.doubt = _UNSURE if group.is_unsure else field.doubt
+    field.doubt = group.doubt or field.doubt
     return field
 
 

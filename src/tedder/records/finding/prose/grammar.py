@@ -7,6 +7,7 @@ from typing import Literal
 
 from tedder.records.finding.prose.tokens import Keys, Span, is_content, is_mask
 
+TEXT, CHOICE = "{}", "[]"
 SlotKind = Literal["text", "typed", "free", "statement"]
 """A typed slot holds a number, a time or a date. A statement is a whole sentence that has no slot."""
 
@@ -63,6 +64,13 @@ class Branch:
 
     def slots(self) -> list[Slot]:
         return [node for node in self.walk() if isinstance(node, Slot)]
+
+    def outline(self) -> Keys:
+        """Its keys, with TEXT for a slot of text and CHOICE for a choice."""
+        return tuple(
+            node.key if isinstance(node, Word) else node.mask or TEXT if isinstance(node, Slot) else CHOICE
+            for node in self.nodes
+        )
 
     def content_words(self) -> set[str]:
         return {node.key for node in self.walk() if isinstance(node, Word) and is_content(node.key)}

@@ -11,6 +11,7 @@ from itertools import pairwise
 from tedder.records.finding.prose import adjacent, splitting
 from tedder.records.finding.prose.aligning import Part, align
 from tedder.records.finding.prose.grammar import Branch, Choice, Node, Slot, Word, value_of, without_article
+from tedder.records.finding.prose.pooling import pools
 from tedder.records.finding.prose.splitting import Rows, Splitter, is_name
 from tedder.records.finding.prose.tokens import NUMBER, Keys, Span, is_content, is_frame, is_mask, shape
 from tedder.records.finding.prose.wording import AGREEING, SMALL_COUNTS, singular_stem
@@ -25,11 +26,11 @@ _MOST_STEPS = 1500
 def learn(sample: list[Span]) -> list[Branch]:
     """One pattern for each phrasing of each sentence."""
     sample = _with_plurals([span for span in sample if 0 < len(span.keys) <= LONGEST_SENTENCE])
-    patterns = _Learner(sample, {}).branches(sample, 0)
+    patterns = _Learner(sample, {}).patterns(sample)
     slots = {slot: {span.entry for span in slot.spans} for p in patterns for slot in p.slots() if slot.kind == "text"}
     single = {slot: entries for slot, entries in slots.items() if not _may_be_several(slot, slots)}
     if len(patterns) > 1 and 0 < len(single) < len(slots):
-        patterns = _Learner(sample, single).branches(sample, 0)
+        patterns = _Learner(sample, single).patterns(sample)
     patterns = list(filter(_is_sound, patterns))
     read = {span.sentence for pattern in patterns for span in pattern.spans}
     rest = [span for span in sample if span.sentence not in read]
@@ -73,6 +74,16 @@ class _Learner:
         self.openers = {span.sentence: span.raws for span in sample}
         self.lower_case = {raw for span in sample for raw in span.raws if raw.islower()}
 
+    def patterns(self, sample: list[Span]) -> list[Branch]:
+        """A common value may have parted one phrasing in two, so those that differ in one place are learnt again."""
+        patterns = self.branches(sample, 0)
+        for _ in range(2):
+            for members, spans in pools(patterns, sample):
+                again = self.branches(spans, 0)
+                if len(again) == 1 and len(again[0].spans) > max((len(member.spans) for member in members), default=0):
+                    patterns = [pattern for pattern in patterns if pattern not in members] + again
+        return patterns
+
     def branches(self, spans: list[Span], depth: int) -> list[Branch]:
         """Patterns for as many of the spans as have one. At depth 0 the spans are sentences."""
         found = []
@@ -100,7 +111,7 @@ class _Learner:
         if len(filled) < len(spans):
             return filled or Branch([], spans)
         if depth == 0 and _are_statements(spans):
-            return None
+            return splitting.among_sentences(spans)
         if depth == 0 and (rows := splitting.within_entries(spans)):
             return rows
         if depth and _are_counts(spans):

@@ -34,7 +34,7 @@ class Group:
 
     columns: list[Column]
     bits: int
-    is_unsure: bool = False
+    doubt: str | None = None
 
     @property
     def size(self) -> int:
@@ -55,7 +55,7 @@ def merge(columns: list[Column], rows: int) -> list[Group]:
         if first is second or not _may_join(first, second, contexts):
             continue
         for rival in _rivals(first, second, scores[pair], scores, group_of, contexts):
-            first.is_unsure = rival.is_unsure = True
+            first.doubt = rival.doubt = "the wording does not always show which of two like values is which"
         _join(first, second, group_of)
     _join_last_ones_left(group_of, contexts)
     return list(dict.fromkeys(group_of.values()))
@@ -64,12 +64,16 @@ def merge(columns: list[Column], rows: int) -> list[Group]:
 def _join(first: Group, second: Group, group_of: dict[Column, Group]) -> None:
     first.columns += second.columns
     first.bits |= second.bits
-    first.is_unsure |= second.is_unsure
+    first.doubt = first.doubt or second.doubt
     group_of.update(dict.fromkeys(second.columns, first))
 
 
 def _meet(one: Column | Group, two: Column | Group) -> bool:
-    return (one.bits & two.bits).bit_count() > 0.01 * min(one.bits.bit_count(), two.bits.bit_count())
+    """Whether rows have both. A few entries that hold two records do not count."""
+    if not (both := (one.bits & two.bits).bit_count()):
+        return False
+    by_chance = one.bits.bit_count() * two.bits.bit_count() / (one.bits | two.bits).bit_length()
+    return both > 0.25 * by_chance
 
 
 @dataclass
@@ -124,15 +128,22 @@ def _likeness(one: Column, two: Column) -> float | None:
 
 def _share_known(one: Column, two: Column) -> float:
     """The share of one's values that the other has, out of as many as could be expected."""
-    if two.novelty > 0.8 and one.novelty > 0.8 and one.shape == two.shape == "code":
-        forms = [{re.sub(r"[^\W\d]", "a", re.sub(r"\d+", "0", value)) for value in c.values[:50]} for c in (one, two)]
-        return float(bool(forms[0] & forms[1]))
+    if one.shape == two.shape == "code" and min(one.novelty, two.novelty) > 0.3:
+        return _codes_alike(one.values[:100], two.values[:100])
     known = sum(count for value, count in one.counts.items() if value in two.counts) / len(one.rows)
     if two.novelty > 0.5:
         words = {word for value in two.values[:2000] for word in value.lower().split()}
         sample = one.values[:200]
         known = max(known, sum(words.issuperset(value.lower().split()) for value in sample) / len(sample) / 2)
     return min(1.0, known / max(1 - two.novelty, 0.3))
+
+
+def _codes_alike(first: list[str], second: list[str]) -> float:
+    """1 for codes of one form. Letters count where each side always has the same."""
+    forms = [{re.sub(r"\d+", "0", value) for value in values} for values in (first, second)]
+    if max(map(len, forms)) > 1:
+        forms = [{re.sub(r"[^\W_]+", "a", form) for form in found} for found in forms]
+    return float(not forms[0].isdisjoint(forms[1]))
 
 
 def _overlap_of_ranges(one: Column, two: Column) -> float:
@@ -152,7 +163,9 @@ def _score(one: Column, two: Column, alike: float, contexts: dict[Column, _Conte
     is_supported = same_name or shared >= 1
     if one.slot.kind == "text":
         is_open = max(one.novelty, two.novelty) > 0.3
-        if alike < 0.4 and not (same_name or (is_open and is_supported) or _are_places(one, two)):
+        if alike < (0.15 if is_open else 0.4) and not (
+            same_name or (is_open and is_supported) or _are_places(one, two)
+        ):
             return None
     elif one.slot.mask != two.slot.mask:
         return 0.0 if same_name else None

@@ -131,5 +131,5 @@ def _nearest(words: list[Word]) -> str | None:
         if word.key in (",", ";", "and", "und") or (index and word.key in PREPOSITIONS and words[0].key in ")"):
             return None
         if is_content(word.key) and word.key not in _HEDGES and word.key not in ("came", "comes"):
-            return word.key.rstrip(".")
+            return word.key.rstrip(".").lower()
     return None

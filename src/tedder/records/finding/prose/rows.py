@@ -2,14 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import permutations
 
 import numpy as np
 
 from tedder.records.finding.prose.bounds import patterns_of
+from tedder.records.finding.prose.columns import Found
 from tedder.records.finding.prose.merging import Group
-from tedder.records.finding.prose.reading import Sentences, spread
+from tedder.records.finding.prose.reading import Sentences
 from tedder.records.finding.prose.statements import words_of
-from tedder.records.finding.prose.tokens import DATE
+from tedder.records.finding.prose.tokens import DATE, is_content
 from tedder.records.table import MISSING, Integers, Mask
 
 _LEAST_KIND = 0.01
@@ -24,7 +26,9 @@ class Kind:
     rows: Mask
 
 
-def fit_rows(groups: list[Group], sentences: Sentences, row_of_sentence: Integers) -> tuple[Mask, list[Kind]]:
+def fit_rows(
+    groups: list[Group], found: Found, sentences: Sentences, row_of_sentence: Integers
+) -> tuple[Mask, list[Kind]]:
     count = int(row_of_sentence.max()) + 1
     groups = [group for group in groups if group.columns[0].slot.mask != DATE]
     times = {group: np.bincount(np.concatenate([c.rows for c in group.columns]), minlength=count) for group in groups}
@@ -38,7 +42,8 @@ def fit_rows(groups: list[Group], sentences: Sentences, row_of_sentence: Integer
         fit |= kind.rows & ~_lacking(kind, has, is_partial)
     for counts in times.values():
         fit &= counts < 2
-    _mark_hidden_values(fit, has)
+    _doubt_shared_values(groups)
+    _mark_hidden_values(fit, has, found.statements)
     _mark_near_misses(fit, has, sentences, unread, row_of_sentence)
     return fit, kinds
 
@@ -110,18 +115,23 @@ def _phrases(words: list[str]) -> set[str]:
     return {" ".join(words[start : start + size]) for size in sizes for start in range(len(words) - size + 1)}
 
 
-def _mark_hidden_values(fit: Mask, has: dict[Group, Mask]) -> None:
-    """A row must not lack a field whose value it has within a longer value of another."""
-    vocabularies = {group: _vocabulary(group) for group in has}
-    for group in has:
-        for column in (column for column in group.columns if column.slot.kind == "text"):
-            sample = [words_of(value) for value in spread(column.values, 40)]
-            for other, known in vocabularies.items():
-                if not known or other.bits & group.bits or len(sample) < 2:
-                    continue
-                holding = [hit for words in sample if (hit := (_phrases(words) - {" ".join(words)}) & known)]
-                if len(holding) >= 0.6 * len(sample) and len(set().union(*holding)) > 1:
-                    fit[column.rows] = False
+def _doubt_shared_values(groups: list[Group]) -> None:
+    """Two fields that no row has both of, and whose values are made of the same words, may be parts of one."""
+    words = {group: [set(filter(is_content, value.split())) for value in _vocabulary(group)] for group in groups}
+    known = {group: set().union(*values) for group, values in words.items()}
+    for group, other in permutations(groups, 2):
+        if not group.bits & other.bits and len(known[group] & known[other]) >= min(2, len(words[group]) or 2):
+            if sum(not value.isdisjoint(known[other]) for value in words[group]) >= 0.3 * len(words[group]):
+                group.doubt = other.doubt = "some phrasings seem to give its values in another form"
+
+
+def _mark_hidden_values(fit: Mask, has: dict[Group, Mask], statements: list[tuple[str, Integers]]) -> None:
+    """A row must not lack a usual field while a sentence that seemed to have no slot holds one of its values."""
+    for group, having in has.items():
+        known = _vocabulary(group) if statements and having.mean() > 0.4 else set()
+        for text, rows in statements:
+            if not known.isdisjoint(_phrases(words_of(text))):
+                fit[rows] &= having[rows]
 
 
 def _mark_near_misses(

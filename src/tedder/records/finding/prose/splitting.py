@@ -13,6 +13,7 @@ Rows = frozenset[int]
 Feature = tuple[str, int]
 """A token, and how many times it came before in its span."""
 
+_NEVER_FIRST = {":", ",", ";", "was", "is", "war", "ist"}
 _MOST_FEATURES = 60
 _LONGEST_VALUE = 5
 _LEAST_PHRASES = 6
@@ -77,16 +78,19 @@ class Splitter:
 
     def in_gap(self, spans: list[Span]) -> Rows | None:
         """The spans of one phrasing, if the gap holds more than values."""
-        bare = [without_article(span) for span in spans]
+        filled = [row for row, span in enumerate(spans) if span.keys]
+        bare = [without_article(spans[row]) for row in filled]
         for key, rows, _ in candidates(bare):
             if self._is_constant(key, rows, bare):
-                return rows
+                return frozenset(filled[row] for row in rows)
         return None
 
     def _is_constant(self, key: str, rows: Rows, spans: list[Span]) -> bool:
         having = {value_of(spans[row]): spans[row] for row in sorted(rows)}
         if is_mask(key):
             return not _is_part_of_names(key, list(having.values()), len(rows), spans)
+        if key in _NEVER_FIRST and all(span.keys[0] == key and len(span.keys) > 1 for span in having.values()):
+            return True
         if len(having) < 2 or key in NEGATIONS:
             return False
         places = [(span, span.keys.index(key)) for span in having.values()]
@@ -138,6 +142,8 @@ def _is_part_of_names(key: str, distinct: list[Span], rows: int, spans: list[Spa
         return len(distinct) == 1 and rows > 3 and len(distinct[0].keys) > 1
     if all(len(span.keys) == 1 for span in spans):
         return any(shape(span.raws[0]) == "code" and not is_mask(span.keys[0]) for span in spans)
+    if len(spans) < 30 and all(len(span.keys) < 4 and span.raws[0][0].isupper() for span in spans):
+        return True
     rests = {tuple(other for other in span.keys if other != key) for span in distinct}
     return () not in rests and len(distinct) <= 3 * len(rests) and len(distinct) <= rows / 2
 
@@ -155,8 +161,8 @@ def among_sentences(spans: list[Span]) -> Rows | None:
     for candidate in candidates(spans):
         rows = _widenings(candidate, spans)[0]
         distinct = len({value_of(spans[row]) for row in rows})
-        has_words = is_mask(candidate.key) or sum(is_content(key) for key, _ in candidate.along) > 1
-        if distinct > 2 or (distinct == 2 and has_words):
+        has_words = len(candidate.along) > 1 and not all(is_frame(key) for key, _ in candidate.along)
+        if distinct > 2 or (distinct == 2 and (has_words or is_mask(candidate.key))):
             return rows
     return None
 
@@ -169,7 +175,7 @@ def within_entries(spans: list[Span]) -> Rows | None:
         return None
     pairs = sum(count * (count - 1) / 2 for count in per_entry.values())
     share_words = any(map(is_content, set(spans[0].keys).intersection(*(span.keys for span in spans))))
-    for candidate in candidates(spans):
+    for candidate in candidates(spans)[:20]:
         if all(is_frame(key) for key, _ in candidate.along):
             continue
         for rows in _widenings(candidate, spans):
@@ -178,7 +184,7 @@ def within_entries(spans: list[Span]) -> Rows | None:
             share = len(rows & crowded) / len(crowded)
             if (
                 is_once
-                and (share > 0.4 or pairs * share**2 >= 2)
+                and (share > 0.4 or pairs * share**2 >= 4)
                 and (not share_words or len(rows) > 0.9 * len(per_entry))
             ):
                 return rows

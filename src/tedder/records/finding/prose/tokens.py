@@ -59,6 +59,7 @@ _SENTENCE_END = re.compile(
     re.VERBOSE,
 )
 _QUOTED_END = re.compile(r'([.!?])(["”])(?= [A-Z]|$)')
+_EMPHASIS = re.compile(r"(?<!\w)_++|(?<!_)_++(?!\w)")
 _ITEM_MARK = re.compile(r"(?:[-•+>]|\d{1,6}[.)]|\[[ x]\]) +")
 
 
@@ -78,6 +79,8 @@ def plain(text: str) -> str:
     """One line, without emphasis."""
     if "*" in text or "`" in text:
         text = text.replace("*", "").replace("`", "")
+    if "_" in text:
+        text = _EMPHASIS.sub("", text)
     if not text.isascii():
         text = text.replace("’", "'")
     elif "\n" not in text and "  " not in text and "\t" not in text:

@@ -1,0 +1,49 @@
+"""Find patterns and unread sentences that are the same but for one value."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from tedder.records.finding.prose.grammar import TEXT, Branch
+from tedder.records.finding.prose.tokens import Keys, Span, is_content
+from tedder.records.finding.prose.wording import COPULAS, JOINERS
+
+_LONGEST_VALUE = 4
+_MOST_POOLS = 20
+
+
+def pools(patterns: list[Branch], sample: list[Span]) -> Iterator[tuple[list[Branch], list[Span]]]:
+    """Each set of such patterns with all its sentences, the largest first. No pattern is in two."""
+    read = {span.sentence for pattern in patterns for span in pattern.spans}
+    unread: dict[Keys, list[Span]] = defaultdict(list)
+    for span in sample:
+        if span.sentence not in read and len(span.keys) < 30:
+            unread[span.keys].append(span)
+    outlines = {pattern: pattern.outline() for pattern in patterns}
+    outlines |= {Branch([], spans): keys for keys, spans in list(unread.items())[:200]}
+    by_frame: dict[tuple[Keys, Keys], list[Branch]] = defaultdict(list)
+    for member, outline in outlines.items():
+        for frame in _frames(outline):
+            by_frame[frame].append(member)
+    shared = [members for members in by_frame.values() if len(members) > 1]
+    used: set[Branch] = set()
+    for members in sorted(shared, key=lambda members: -sum(len(member.spans) for member in members))[
+        : 50 * _MOST_POOLS
+    ]:
+        spans = sorted((span for member in members for span in member.spans), key=lambda span: span.sentence)
+        if used.isdisjoint(members) and len({span.entry for span in spans}) >= 0.99 * len(spans):
+            used.update(members)
+            yield [member for member in members if member.nodes], spans
+
+
+def _frames(outline: Keys) -> Iterator[tuple[Keys, Keys]]:
+    """What is before and after each stretch that could be a value."""
+    is_value = [key == TEXT or is_content(key) for key in outline]
+    for start in range(len(outline)):
+        for end in range(start + 1, min(start + _LONGEST_VALUE, len(outline)) + 1):
+            if not is_value[start] or not (is_value[end - 1] or outline[end - 1] in JOINERS):
+                break
+            before, after = outline[:start], outline[end:]
+            # In "The cook was X", the noun names the slot.
+            is_label = len(after) > 1 and after[0] in {":", *COPULAS} and TEXT not in outline[start:end]
+            if is_value[end - 1] and not is_label and (any(map(is_content, before + after)) or len(before + after) > 3):
+                yield before, after
