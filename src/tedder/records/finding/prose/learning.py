@@ -154,6 +154,10 @@ class _Learner:
         gaps = [part.spans for part in parts if not part.is_anchor and not part.is_value]
         # Sentences that share only "a" or a number may have nothing to do with each other.
         is_loose = not depth and not any(part.is_anchor and is_content(part.spans[0].keys[0]) for part in parts)
+        opening = parts[1:] if parts[0].is_anchor and parts[0].spans[0].keys[0] in ("a", "the") else parts
+        if is_loose and len(opening) > 1 and not opening[0].is_anchor:
+            if rows := splitting.label(opening[0].spans, opening[1].spans[0].keys[0], opening[:3][-1].spans):
+                return rows
         for gap in gaps if len(gaps) > 1 else []:
             others = [other for other in gaps if other is not gap]
             for rows in self._choices(gap) + (splitting.wordings(gap) if is_loose else []):

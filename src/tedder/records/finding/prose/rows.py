@@ -43,7 +43,7 @@ def fit_rows(
     for counts in times.values():
         fit &= counts < 2
     _doubt_shared_values(groups)
-    _mark_hidden_values(fit, has, found.statements)
+    _mark_hidden_values(fit, has, found)
     _mark_near_misses(fit, has, sentences, unread, row_of_sentence)
     return fit, kinds
 
@@ -125,13 +125,15 @@ def _doubt_shared_values(groups: list[Group]) -> None:
                 group.doubt = other.doubt = "some phrasings seem to give its values in another form"
 
 
-def _mark_hidden_values(fit: Mask, has: dict[Group, Mask], statements: list[tuple[str, Integers]]) -> None:
-    """A row must not lack a usual field while a sentence that seemed to have no slot holds one of its values."""
+def _mark_hidden_values(fit: Mask, has: dict[Group, Mask], found: Found) -> None:
+    """A row must not lack a usual field while words that seemed constant hold one of its values."""
+    statements = [(words_of(text), rows) for text, rows in found.statements]
     for group, having in has.items():
-        known = _vocabulary(group) if statements and having.mean() > 0.4 else set()
-        for text, rows in statements:
-            if not known.isdisjoint(_phrases(words_of(text))):
-                fit[rows] &= having[rows]
+        if 0.4 < having.mean() and (known := _vocabulary(group)):
+            for words, rows in statements + found.words:
+                is_usual = having.sum() > 0.8 * (len(having) - len(rows))
+                if is_usual and not known.isdisjoint(_phrases(words)) and not having[rows].any():
+                    fit[rows] = False
 
 
 def _mark_near_misses(

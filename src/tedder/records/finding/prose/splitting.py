@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from tedder.records.finding.prose.grammar import value_of, without_article
 from tedder.records.finding.prose.tokens import NUMBER, Keys, Span, is_content, is_frame, is_mask, shape
-from tedder.records.finding.prose.wording import AGREEING, COPULAS, JOINERS, NEGATIONS, PRONOUNS, is_verb
+from tedder.records.finding.prose.wording import AGREEING, COPULAS, JOINERS, NEGATIONS, PREPOSITIONS, PRONOUNS, is_verb
+from tedder.records.values.numbers import leading_number
 
 Rows = frozenset[int]
 """Indexes into a list of spans."""
@@ -45,13 +46,16 @@ class Candidate(NamedTuple):
 def candidates(spans: list[Span]) -> list[Candidate]:
     """Each token that only some spans have. Those that bring the most text with them come first."""
     found = {feature: rows for feature, rows in features(spans).items() if len(rows) < len(spans)}
+    lengths = [len(span.keys) for span in spans]
     ranked = []
     for (key, _), rows in found.items():
         # A few spans may all have a common word by chance.
         most = len(spans) * (1 if len(rows) > 5 else 0.02 ** (1 / len(rows))) + 1
         along = {other: having for other, having in found.items() if len(having) <= most and rows <= having}
         weight = sum(1.0 if is_content(other) else 0.6 for other, _ in along)
-        ranked.append((len(rows) * weight**1.3, Candidate(key, rows, along)))
+        # A value that several phrasings have explains little of the spans that it is in.
+        explained = len(along) * len(rows) / sum(map(lengths.__getitem__, rows))
+        ranked.append((len(rows) * weight * explained, Candidate(key, rows, along)))
     return [candidate for _, candidate in sorted(ranked, key=lambda item: -item[0])]
 
 
@@ -154,6 +158,38 @@ def wordings(gap: list[Span]) -> list[Rows]:
         rows for _, rows, along in candidates(gap) if any(key in COPULAS | PRONOUNS or is_verb(key) for key, _ in along)
     ]
     return list(dict.fromkeys(found))[:2]
+
+
+def label(gap: list[Span], link: str, following: list[Span]) -> Rows | None:
+    """The sentences that open alike, if their opening is no value but says what follows, as in "The fee was"."""
+    counts = Counter(span.keys for span in gap)
+    for keys, count in counts.most_common(3) if len(counts) <= max(4, len(gap) / 5) else []:
+        rows = frozenset(row for row, span in enumerate(gap) if span.keys == keys)
+        if count < 3 or not any(map(is_content, keys)):
+            continue
+        if (is_frame(keys[-1]) and keys[-1] not in PREPOSITIONS - {"of"}) or keys[0] in PRONOUNS:
+            return rows
+        if link in _NEVER_FIRST and _differ(rows, following):
+            return rows
+    return None
+
+
+def _differ(rows: Rows, spans: list[Span]) -> bool:
+    """Whether these spans have other values than the rest, beyond chance."""
+    here, there = (
+        [span for row, span in enumerate(spans) if (row in rows) == side and span.keys] for side in (True, False)
+    )
+    if len(here) < 3 or len(there) < 2:
+        return False
+    if is_mask(spans[0].keys[0] if spans[0].keys else " "):
+        ones, twos = ([leading_number(span.raws[0]) for span in side] for side in (here, there))
+        return sum(min(ones) <= number <= max(ones) for number in twos) < 0.2 * len(twos) * (len(ones) > 4)
+    firsts = Counter(without_article(span).keys[0] for span in here)
+    shared = sum(without_article(span).keys[0] in firsts for span in there)
+    repeated = sum(count for count in firsts.values() if count > 1) / len(here)
+    return shared < 0.5 * repeated * len(there) - 0.5 or {shape(s.raws[0]) for s in here}.isdisjoint(
+        shape(s.raws[0]) for s in there
+    )
 
 
 def among_sentences(spans: list[Span]) -> Rows | None:

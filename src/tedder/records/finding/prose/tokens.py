@@ -119,7 +119,7 @@ def tokenize(text: str, shapes: DateShapes, sentence: int, entry: int) -> Span:
 
 
 def _key(token: re.Match[str], is_first: bool) -> str:
-    if token.lastgroup:
+    if token.lastgroup and (is_first or not token[0].isalpha() or token[0].islower()):
         return MASK + (MEASURE_OF.get(token["unit"].lower(), "number") if token["unit"] else token.lastgroup)
     key = token[0].lower()
     # The capital makes "Gate A" and "The Hague" names.
