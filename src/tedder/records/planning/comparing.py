@@ -13,6 +13,7 @@ from tedder.records.planning.vocabulary import GRAMMAR, MONEY, UNITS
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Comparison, Condition, all_of
 from tedder.records.table import Field
+from tedder.records.word_forms import is_plural
 
 LITERALS = ("number", "ordinal", "date", "clock")
 GUESSED_FIELD = 1.0
@@ -75,7 +76,7 @@ def _test_before(before: Link, literal: Link, wording: Wording) -> Comparison | 
     if before.role == "compare":
         return cast(Comparison, before.sense)
     compares = before.role in ("more", "end") and "than" in wording.words[before.end : literal.start]
-    is_time = literal.role in ("date", "clock") or is_year(literal)
+    is_time = literal.role in ("date", "clock") or is_year(literal) or bool({"many", "number"} & set(wording.words))
     if compares or (before.role == "side" and is_time and "place" not in before.sense):
         return ">" if before.rises else "<"
     return None
@@ -158,7 +159,7 @@ def _subjects(demand: Demand, links: list[Link], wording: Wording, profile: Prof
         if is_listed and profile.is_ordered(field) and field.kind != "date":
             yield Subject(field, 0.45 if near or by_adjective else 0.05)
     has_noun = wording.at(demand.tests[-1][1].end) not in GRAMMAR | {"", "and", "or"} and not literal.unit
-    if not near and not demand.dimension and not (has_noun and test != "=" and _counts_next(literal, links)):
+    if not near and not demand.dimension and not (has_noun and (test != "=" or is_plural(wording.at(literal.end))) and _counts_next(literal, links)) and wording.of(literal) not in ("once", "twice"):
         yield from _unnamed(demand, links, profile)
 
 

@@ -1,12 +1,15 @@
 """Link words to a table's fields, and to its rows as a whole."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from tedder.records.planning.link import Link
+from tedder.records.planning.link import UNLIKELY, Link
 from tedder.records.planning.operators import OPERATORS
 from tedder.records.planning.profile import Profile, column_of, unit_of
 from tedder.records.planning.vocabulary import (
+    AFTER_HEADER,
     ANY_THING,
+    HEADER_VERBS,
     DIRECTIONS,
     GRAMMAR,
     MONEY,
@@ -54,10 +57,20 @@ _PARTS: dict[str, tuple[Part, ...]] = {
 def field_links(wording: Wording, profile: Profile) -> list[Link]:
     links = [link for field in profile.fields for link in _named(wording, field, profile)]
     links = [link for link in links if wording.words[link.start - 1 : link.end] not in (["many", "times"], ["of", "times"])]
+    links += [longer for link in links if (longer := _with_next_word(wording, link))]
+    exact = {(link.start, link.end) for link in links if not link.cost}
+    links = [replace(link, cost=link.cost + UNLIKELY / 2) if link.cost and (link.start, link.end) in exact else link for link in links]
     named = {n for link in links if not link.cost for n in range(link.start, link.end)}
     links += [link for field in profile.fields for link in _cued(wording, field, profile) if link.start not in named]
     links += [link for link in _date_parts(wording, profile) if link.start not in named or link.end > link.start + 1]
     return links + [switch for link in links for switch in _switched(wording, link, profile)]
+
+
+def _with_next_word(wording: Wording, link: Link) -> Link | None:
+    idle = AFTER_HEADER[""] | AFTER_HEADER.get(singular(wording.at(link.end - 1)), frozenset())
+    is_idle = singular(wording.at(link.end)) in idle and wording.at(link.end + 1) != "of"
+    is_medal = is_idle and singular(wording.at(link.end)) not in AFTER_HEADER[""]
+    return replace(link, end=link.end + 1, cost=link.cost + 0.15 * (not is_medal)) if is_idle else None
 
 
 def _likeness(word: str, header: str) -> float | None:
@@ -118,10 +131,13 @@ def _cued(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
     """By a word that stands beside its values, by its unit, or by its name before it got one."""
     unit, sense = unit_of(field), "cue" * (profile.table.layout != "log")
     cues = [cue for cue in field.cues if cue not in GRAMMAR]
+    verbs = {root(verb) for name in name_words(field.name) for verb in HEADER_VERBS.get(singular(name), ())}
     for start, word in enumerate(wording.words):
         if word in GRAMMAR:
             continue
-        if unit and UNITS.get(singular(word)) == unit:
+        if root(word) in verbs or (word == "win" and "won" in verbs):
+            yield Link(start, start + 1, "field", CUE, sense="verb", column=column_of(field))
+        elif unit and UNITS.get(singular(word)) == unit:
             yield Link(start, start + 1, "field", PART_OF_NAME, sense="unit", column=column_of(field))
         elif unit and unit[0] in MONEY and singular(word) in MONEY_NAMES:
             yield Link(start, start + 1, "field", PART_OF_NAME, column=column_of(field))
@@ -141,7 +157,7 @@ def _date_parts(wording: Wording, profile: Profile) -> Iterator[Link]:
                 for part in parts if parts[0] not in ("hour", "time") or field.precision == "second" else ():
                     cost = 0.1 + 0.1 * bool(rank) + 0.1 * (part != parts[0])
                     yield Link(start, start + length, "field", cost, sense="part", column=Column(field.name, part))
-    for start in (n for n, word in enumerate(words) if word in ("year", "date", "time") and not profile.dates):
+    for start in (n for n, word in enumerate(words) if word in ("year", "date") and not profile.dates):
         for field in profile.years:
             yield Link(start, start + 1, "field", PART_OF_NAME, column=column_of(field))
 

@@ -8,13 +8,12 @@ import numpy as np
 
 from tedder.records.planning.frame import Draft, Frame, Pick
 from tedder.records.planning.link import UNLIKELY, Link
-from tedder.records.planning.profile import column_of, is_called
+from tedder.records.planning.profile import column_of, is_called, is_quantity
 from tedder.records.planning.vocabulary import AUXILIARIES, GRAMMAR, THINGS, UNITS
 from tedder.records.query import Aggregate, Query
 from tedder.records.table import Field
 from tedder.records.word_forms import are_related, is_plural, name_words, singular
 
-_QUANTITIES = frozenset("quantity qty unit count number piece".split())
 
 
 def figures(frame: Frame, *but: Link | None) -> Iterator[Draft]:
@@ -52,7 +51,9 @@ def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
         yield from (base.on(measure, aggregate="sum", column=measure.column) for measure in frame.measures(operator, *but))
         return
     for link in (each for each in nouns if each.role == "field" and not frame.is_fixed(each.column)):
-        yield from _of_field(frame, base.on(Pick(used=[link], cost=0.3 * (link is not noun))), link)
+        is_modifier = link is not noun and frame.field_of(link) not in frame.profile.amounts and not frame.of("distinct")
+        doubt = f'"{frame.wording.of(link)}" may be a condition' if is_modifier else None
+        yield from _of_field(frame, base.on(Pick(None, [link], 0.3 * (link is not noun), doubt)), link)
     for link in (each for each in frame.of("field") if each not in nouns and each not in but):
         if frame.of("distinct"):
             yield from _of_field(frame, base.on(Pick(used=[link], cost=0.2)), link)
@@ -75,6 +76,8 @@ def _of_rows(frame: Frame, base: Draft, noun: Link | None) -> Iterator[Draft]:
             draft = replace(draft, cost=draft.cost + UNLIKELY, doubt=f'"{frame.wording.of(noun)}" names one row')
             for link in frame.of("field"):
                 yield base.on(Pick(used=[link], cost=0.1), aggregate="sum", column=link.column)
+    elif noun and noun.role == "rows" and not noun.sense and noun.anchors and _names_one_row(frame):
+        draft = replace(draft, doubt="the question names one row, so it may ask for a figure in it")
     yield from _or_their_quantity(frame, draft) if noun and noun.sense == "thing" else [draft]
     if frame.of("distinct") and profile.label and (not noun or noun.role != "condition"):
         is_sure = profile.variety(profile.label) == 1 and profile.label.kind != "date" and not frame.of("distinct")[0].sense
@@ -82,26 +85,16 @@ def _of_rows(frame: Frame, base: Draft, noun: Link | None) -> Iterator[Draft]:
         yield base.on(Pick(None, frame.of("distinct"), 0.7, doubt), aggregate="distinct", column=column_of(profile.label))
 
 
+def _names_one_row(frame: Frame) -> bool:
+    values = [link for link in frame.conditions if link.condition and link.condition.test == "is" and len(link.condition.values) == 1]
+    return bool(frame.profile.amounts) and any(frame.profile.variety(frame.field_of(link)) == 1 for link in values)
+
+
 def _or_their_quantity(frame: Frame, rows: Draft) -> list[Draft]:
     """ "How many apples" may count the apples in some rows, or else those rows."""
-    quantities = [column_of(own) for own in frame.profile.amounts if _is_quantity(own)]
+    quantities = [column_of(own) for own in frame.profile.amounts if is_quantity(own)]
     sums = [rows.on(Pick(), aggregate="sum", column=column) for column in quantities]
     return [*sums, replace(rows, cost=rows.cost + 0.2 * bool(sums))]
-
-
-def _names_another_thing(frame: Frame, link: Link) -> bool:
-    """ "Hospitals" are not what a field of "hospital beds" holds."""
-    own = frame.field_of(link)
-    names = [word for word in name_words(own.name) if word not in GRAMMAR and singular(word) not in UNITS]
-    if len(names) < 2 or link.sense or link.cost < 0.3 or not are_related(frame.wording.at(link.end - 1), names[0]):
-        return False
-    return is_plural(names[-1]) or names[-1] in ("type", "kind", "class") or (own in frame.profile.amounts and not is_plural(names[0]) and not _is_quantity(own) and not names[-1].endswith("ed"))
-
-
-def _is_quantity(own: Field) -> bool:
-    return is_called(own, _QUANTITIES) and len(name_words(own.name)) <= 2 and not is_called(own, {"price", "cost"}) or (
-        own.named_by == "nothing" and not own.unit
-    )
 
 
 def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
@@ -111,11 +104,11 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
     if link.sense == "cue" and own.kind == "text":
         doubt = f'"{frame.wording.of(link)}" may not mean the field {own.name}'
         yield distinct.on(Pick(cost=0.2 if frame.of("distinct") else UNLIKELY, doubt=doubt))
-    elif frame.of("distinct"):
+    elif any(not each.sense or own not in profile.amounts for each in frame.of("distinct")):
         yield distinct
     elif link.cost and link.sense != "unit" and singular(frame.wording.at(link.end - 1)) in profile.title_words:
         yield base
-    elif _names_another_thing(frame, link):
+    elif frame.names_another_thing(link):
         doubt = f'"{frame.wording.of(link)}" may not mean the field {own.name}'
         yield base.on(Pick(cost=0.3, doubt=doubt))
     elif own.kind == "text" and singular(frame.wording.at(link.end - 1)) in THINGS and profile.variety(own) < 0.3:
@@ -130,7 +123,7 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
         is_own_word = is_called(own, {singular(frame.wording.at(link.end - 1))}) and link.sense != "unit"
         is_tally = not own.unit and bool(np.all(own.numbers % 1 == 0))
         is_named = is_own_word or (not is_tally and singular(frame.wording.at(link.end - 1)) not in UNITS)
-        is_thing = is_named and frame.is_plural(link) and not _is_plural_name(own) and not _is_quantity(own)
+        is_thing = is_named and frame.is_plural(link) and not _is_plural_name(own) and not is_quantity(own)
         yield base.on(Pick(cost=is_thing * (0.2 if is_tally else UNLIKELY)), aggregate="sum", column=link.column)
         if is_thing:
             yield rows

@@ -58,6 +58,8 @@ def groups_having(frame: Frame) -> Iterator[Draft]:
         for link in frame.of("having"):
             having = (cast(Comparison, link.sense), link.number)
             for draft in counted(frame, link, *group.used):
+                if group.column == draft.query.column or frame.profile.field(group.column) in frame.profile.amounts:
+                    continue
                 yield draft.on(group, group=group.column, having=having, shown=shown)
         for link in (each for each in frame.conditions if each.sense == "named" and each.column != group.column):
             test = link.condition
@@ -79,7 +81,10 @@ def differences(frame: Frame) -> Iterator[Draft]:
     for link, relation in asked:
         used = Pick(used=[link, *counts, *frame.of("between", "whether", "or")])
         for left, right in _sides(frame, link):
-            yield left.on(used, versus=right, relation=relation, verdicts=_verdicts(frame))
+            verdicts = _verdicts(frame)
+            if frame.of("or") and left.query.column and right.column and left.query.column != right.column:
+                verdicts = (left.query.column.field, right.column.field)
+            yield left.on(used, versus=right, relation=relation, verdicts=verdicts)
 
 
 def _sides(frame: Frame, link: Link) -> Iterator[tuple[Draft, Query]]:

@@ -6,14 +6,15 @@ from itertools import pairwise
 
 from tedder.records.naming import kinds_of
 from tedder.records.planning.link import UNLIKELY, Link, Role
-from tedder.records.planning.profile import Profile, column_of, is_called
-from tedder.records.planning.vocabulary import GRAMMAR, IDENTIFIERS, PEOPLE, PLACES
+from tedder.records.planning.profile import Profile, column_of, is_called, is_quantity
+from tedder.records.planning.vocabulary import GRAMMAR, IDENTIFIERS, PEOPLE, PLACES, UNITS
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Column, Condition, Query
 from tedder.records.table import Field
-from tedder.records.word_forms import is_plural, name_words
+from tedder.records.word_forms import are_related, is_plural, name_words, singular
 
 HEADS = ("which", "list", "who", "when", "where", "how", "whether", "much", "count")
+_PLACING = ("in", "at", "on", "for", "during", "per")
 _DOERS = ("er", "or", "ee", "ist", "ian", "man")
 
 
@@ -122,17 +123,40 @@ class Frame:
             is_number = own.kind == "number" and link.sense != "part" and not self.profile.holds_years(own)
             is_code = is_number and self.profile.label is not own and not IDENTIFIERS & set(self.wording.words[link.start : link.end])
             cost = 0.4 * bool(is_code and self.asks_which() and self.profile.is_identifier(own) and not self.profile.is_rank(own))
-            cost += 0.4 * bool(rank) + bool(is_other_noun) * (0.9 if is_number else 0.4) + 0.4 * (link.sense == "cue" and role == "which")
-            yield Pick(link.column, [head, link], cost + self._as_modifier(link), wants_one=is_one)
+            doubt = self._doubt_target(link)
+            cost += 0.8 * bool(doubt) + 0.5 * (link.sense == "verb") + 0.4 * bool(rank) + bool(is_other_noun) * (0.9 if is_number else 0.4) + 0.4 * (link.sense == "cue" and role == "which")
+            yield Pick(link.column, [head, link], cost + self._as_modifier(link), doubt, is_one)
         for link in self.choices():
             yield Pick(choice_column(link), [head], 0.05 + UNLIKELY * (link.sense != "or" and self._wants_all()))
         for rank, each in enumerate(f for f in self._implied(role) if not self.is_fixed(column_of(f))):
-            yield Pick(column_of(each), [head], 0.2 + 0.1 * bool(rank), wants_one=role == "how")
+            yield Pick(column_of(each), [head], 0.2 + 0.1 * bool(rank) + 0.3 * any(not link.sense for link in suitable), wants_one=role == "how")
         if role in ("which", "list", "who") and self.profile.label:
             yield from self._label(self.profile.label)
         if role in ("which", "list"):
             named = (link for link in self.conditions if link.sense == "named" and not self.is_fixed(link.column))
             yield from (Pick(link.column, [head], UNLIKELY) for link in named)
+
+    def _doubt_target(self, link: Link) -> str | None:
+        """In "the highest score in a game", the game is not what is asked for."""
+        head, own = self.head, self.field_of(link)
+        is_what = head and head.role == "which" and not self.asks_which()
+        is_late = is_what and any(each.start < link.start for each in self.of("most")) and self.wording.before(link.start) in _PLACING
+        is_late = is_late or (is_what and any(each.start < link.start for each in self.conditions) and self.of("most") and self.of("most")[0].start < link.start and link not in self.noun_phrase(self.of("most")[0]))
+        things = [each for order in self.of("end", "most") for each in self.noun_phrase(order)[-1:] if each.role == "rows"]
+        is_late = is_late or (is_what and any(each.start < link.start for each in things))
+        is_uncounted = head and head.role == "count" and link not in self.noun_phrase(head)
+        if is_late or is_uncounted or (self.asks_which() and self.names_another_thing(link) and own.kind == "text"):
+            return f"the question may not be asking for {own.name}"
+        return None
+
+    def names_another_thing(self, link: Link) -> bool:
+        """ "Hospitals" are not what a field of "hospital beds" holds."""
+        own = self.field_of(link)
+        names = [word for word in name_words(own.name) if word not in GRAMMAR and singular(word) not in UNITS]
+        if len(names) < 2 or link.sense or link.cost < 0.3 or not are_related(self.wording.at(link.end - 1), names[0]):
+            return False
+        is_measure = own in self.profile.amounts and not is_plural(names[0]) and not is_quantity(own)
+        return is_plural(names[-1]) or names[-1] in ("type", "kind", "class") or (is_measure and not names[-1].endswith("ed"))
 
     def _as_modifier(self, link: Link) -> float:
         """In "the customer country", the last noun is the one asked for."""
@@ -146,7 +170,7 @@ class Frame:
     def _suits(self, role: str, link: Link) -> bool:
         own = self.field_of(link)
         if role == "who":
-            return own.kind == "text" and (self._is_person(own) or own is self.profile.label or link.cost < 0.3)
+            return own.kind == "text" and not self.profile.is_ordered(own) and (self._is_person(own) or own is self.profile.label or link.cost < 0.3)
         if role == "when":
             return own.kind in ("date", "clock") or own in self.profile.years
         if role == "where":
@@ -199,7 +223,7 @@ class Frame:
             own = self.field_of(link)
             is_beside = link in phrase or (operator and self.beside(operator, -1, "field") is link)
             is_off = dimension and by_adjective and own not in by_adjective and (link.cost > 0.2 or not is_beside)
-            cost = 0.1 * (link not in phrase) + 0.3 * (not is_beside) * (len(ordered) > 1) + UNLIKELY * bool(is_off)
+            cost = 0.3 * (link.sense == "verb") + 0.1 * (link not in phrase) + 0.3 * (not is_beside) * (len(ordered) > 1) + UNLIKELY * bool(is_off)
             cost += (0.5 * (own.kind == "date") + 0.3 * self.profile.holds_years(own)) * (link not in phrase)
             is_unrelated = dimension not in ("", "size", "merit") and own not in by_adjective and link not in phrase
             doubt = f"the question's adjective may not be about {own.name}" if is_unrelated and own.kind != "date" else None

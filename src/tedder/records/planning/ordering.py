@@ -197,7 +197,10 @@ def _of_kept_rows(frame: Frame, base: Draft) -> Iterator[Draft]:
 
 def neighbours(frame: Frame) -> Iterator[Draft]:
     sides = frame.of("side")
-    for link in sides[-1:]:
+    is_counting = frame.head and frame.head.role == "count" and not any(
+        each.role == "field" and frame.field_of(each) in frame.profile.amounts for each in frame.noun_phrase(frame.head)
+    )
+    for link in sides[-1:] if not is_counting else ():
         later = [each for each in frame.conditions if each.start > link.start]
         anchor = later[0] if later else frame.conditions[0] if frame.conditions else None
         if not anchor or not anchor.condition or anchor.condition.test not in ("is", "=", "mentions", "says"):
@@ -214,4 +217,5 @@ def neighbours(frame: Frame) -> Iterator[Draft]:
                 query = Query("values", None, where, among, step, order)
                 base = Draft(query, sides, 0.2 * rank, wants_one=True).on(key)
                 yield from (base.on(target, column=target.column) for target in free.targets())
-                yield base.on(Pick(used=[frame.head], cost=0.3 + UNLIKELY * bool(frame.of("when", "count"))), column=anchor.column)
+                doubt = "the question names no field to give" if frame.of("when", "count", "where", "how") else None
+                yield base.on(Pick(used=[frame.head], cost=0.3 + UNLIKELY * bool(frame.of("when", "count")), doubt=doubt), column=anchor.column)

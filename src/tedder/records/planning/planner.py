@@ -92,6 +92,8 @@ def _surprise(reading: Reading, result: Result) -> float:
         return NO_ANSWER
     if isinstance(result.value, list) and (reading.wants_one or result.tied):
         return NO_ROWS * (1 + (result.tied and len(result.value) > 2))
+    if reading.query.group and reading.query.order and len(result.rows) == 1:
+        return NO_ROWS
     if result.sides and reading.query.aggregate == "count" and all(side.value == 1 for side in result.sides):
         return NO_ANSWER
     return NO_ROWS * (not len(result.rows) and reading.query.aggregate != "exists")

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary, proxy
 import numpy as np
 
 from tedder.records.planning.operators import DIMENSION_HEADERS
-from tedder.records.planning.vocabulary import GRAMMAR, IDENTIFIERS, MONEY, PEOPLE, RANKS, SAME_NAMES, UNITS
+from tedder.records.planning.vocabulary import GRAMMAR, IDENTIFIERS, MONEY, MONEY_NAMES, PEOPLE, QUANTITIES, RANKS, SAME_NAMES, UNITS
 from tedder.records.query import Column
 from tedder.records.table import MISSING, Field, Table
 from tedder.records.word_forms import name_words, plain_words, singular
@@ -127,6 +127,12 @@ def is_called(field: Field, names: set[str] | frozenset[str], loosely: bool = Fa
     """Whether a word of its name is one of these."""
     own = {singular(word) for word in name_words(field.name)}
     return not own.isdisjoint(names) or (loosely and any(SAME_NAMES.get(word, set()) & names for word in own))
+
+
+def is_quantity(field: Field) -> bool:
+    """Whether it says how many things a row stands for."""
+    is_named = is_called(field, QUANTITIES) and len(name_words(field.name)) <= 2 and not is_called(field, MONEY_NAMES)
+    return is_named or (field.named_by == "nothing" and not field.unit)
 
 
 def unit_of(field: Field) -> tuple[str, float] | None:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from tedder.records.planning.conditions import with_conditions
 from tedder.records.planning.forms import FORMS
 from tedder.records.planning.frame import Draft, Frame
@@ -14,6 +16,7 @@ from tedder.records.planning.wording import Wording
 from tedder.records.query import Query
 
 LEFT_OUT_OPERATOR = 2.0
+LOOSE = 2.0
 WORTH_READING = 1.6
 """A path that alone costs this much more than the best reading so far cannot give a rival."""
 _COUNTING = ("count", "distinct", "sum", "share")
@@ -48,6 +51,8 @@ def _charged(draft: Draft, frame: Frame, idle: list[Link]) -> Reading:
             unplaced += [] if is_harmless else [link]
     doubts = [link.doubt for link in frame.links if link not in unplaced] + [draft.doubt]
     odd = list(_oddities(draft.query, frame))
+    if not unplaced and not any(doubts) and cost - sum(link.cost for link in idle) > LOOSE:
+        odd.append("many of its words fit the table only loosely")
     return Reading(
         draft.query,
         cost + UNLIKELY * sum("two values" in each for each in odd),
@@ -86,6 +91,10 @@ def _left_over_field(link: Link, read: set[str], frame: Frame) -> tuple[float, b
         return (0.15, True) if is_plain and frame.wording.ends_phrase(link.end - 1) else (1.0, False)
     if own.name in read:
         return 0.0, True
+    if link.sense == "verb":
+        has_all = profile.is_full(own) and own.kind == "number" and not np.isnan(own.numbers).any()
+        is_order = has_all and profile.is_identifier(own) and bool(frame.of("side", "end", "condition"))
+        return (0.3, True) if is_order else (UNPLACED - link.cost, False)
     # Every row has one, so naming it picks none out.
     if profile.is_full(own) and not profile.is_flag(own) and link.cost < UNLIKELY:
         is_verb = link.sense == "cue" or frame.wording.at(link.end - 1).endswith(("ed", "ing"))
@@ -105,5 +114,8 @@ def _oddities(query: Query, frame: Frame) -> Iterator[str]:
     if query.aggregate == "values" or query.shown == "names":
         for link in (each for each in in_part if each.sense in ("part", "listed") or each.cost >= PART_OF_VALUE):
             yield f'"{frame.wording.of(link)}" names only a part of {link.column and link.column.field}'
+    for link in (each for each in frame.conditions if each.sense == "part" and each.condition):
+        if link.condition and all(str(value)[0].isdigit() for value in link.condition.values):
+            yield f'"{frame.wording.of(link)}" may be what the numbers in {link.column and link.column.field} count'
     if "only" in frame.wording.words and query.aggregate in _COUNTING:
         yield '"only" was not applied'

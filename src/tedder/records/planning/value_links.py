@@ -140,7 +140,7 @@ def _synonyms(wording: Wording, field: Field) -> Iterator[Link]:
     for start in range(len(wording)):
         for end in range(start + 1, min(start + 4, len(wording)) + 1):
             name = " ".join(wording.words[start:end])
-            if name in GRAMMAR and name not in wording.capitalised:
+            if name in GRAMMAR and name not in wording.capitalised and wording.at(start - 1) != "the":
                 continue
             others = [each.split() for each in SAME_VALUES.get(name) or SAME_VALUES.get(singular(name), ())]
             found = [(len(other), n) for other in others for n in index.holding(phrase_of(other)).tolist()]

@@ -85,12 +85,30 @@ _POPULATIONS = {
     "product item": "sku stock price",
     "payment transaction": "amount payee account balance",
     "film movie": "director runtime genre",
+    "episode": "air airdate directed written viewers",
+    "athlete competitor": "rank nationality lane heat",
     "book": "isbn author publisher pages",
     "house home property": "bedrooms bathrooms price",
     "request": "method path status",
 }
 POPULATIONS = [(frozenset(nouns.split()), frozenset(map(singular, cues.split()))) for nouns, cues in _POPULATIONS.items()]
 
+# The verbs that go with a header, as the words beside a value do in prose.
+HEADER_VERBS = {
+    header: verbs.split()
+    for headers, verbs in {
+        "point pts goal run try": "scored",
+        "rank position pos place finish": "finished placed ranked",
+        "pick": "drafted picked selected chosen",
+        "gold silver bronze medal award prize": "won",
+        "price cost fare amount bill fee total": "charged",
+        "speed distance": "travelled traveled",
+        "duration minute hour": "lasted spent",
+    }.items()
+    for header in headers.split()
+}
+AFTER_HEADER = {"": frozenset("amount number name value figure".split())} | dict.fromkeys(("gold", "silver", "bronze"), frozenset(["medal"]))
+"""Words that may follow a header's own without changing what is meant."""
 HUMANS = frozenset("person passenger employee staff patient student customer player member user guest".split())
 
 SAME_NAMES = _by_member(
@@ -147,6 +165,7 @@ PLACES = frozenset(
     """location place venue city town country region state site island address stadium area room destination origin
     port warehouse store office borough zone""".split()
 )
+QUANTITIES = frozenset("quantity qty unit count number piece".split())
 RANKS = frozenset("rank ranking position pos place placing finish seed peak standing pick".split())
 IDENTIFIERS = frozenset("id no nr number # code zip postcode pid port year season".split())
 
