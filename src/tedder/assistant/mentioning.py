@@ -14,9 +14,13 @@ from tedder.store.source import file_name
 PLACES_CITED = 3
 SOURCES_SHOWN = 50
 
-_TEXTS = r"(?:documents?|docs|files?|sources?|texts?|books?|novel|articles?|pdfs?|notes|reports?|collection|corpus|data)"
+_TEXTS = (
+    r"(?:documents?|docs|files?|sources?|texts?|books?|novel|articles?|pdfs?|notes|reports?|collection|corpus|data)"
+)
 _SOURCES = r"(?:of (?:the|these|my|our) )?(?:documents?|docs|files?|sources?|pdfs?)"
-_HOW_OFTEN = r"(?:how (?:often|frequently|many times)|(?:count |the )?(?:the )?number of times|count how (?:often|many times))"
+_HOW_OFTEN = (
+    r"(?:how (?:often|frequently|many times)|(?:count |the )?(?:the )?number of times|count how (?:often|many times))"
+)
 _MENTIONED = r"(?:mentioned|named|referred to|referenced|brought up)"
 _MENTION = r"(?:mentions?|mentioning|refers? to|names?|references?|contains?|containing)"
 _WORD = r"(?:the )?(?:exact )?(?:word|phrase|term|name|string|expression) "
@@ -25,20 +29,37 @@ _WITHIN = r"(?: (?:anywhere|altogether|in total|overall))?(?: (?:in|throughout|a
 _FORMS = [
     (kind, re.compile(rf"(?:please )?{form}{_WITHIN}", re.IGNORECASE))
     for kind, form in [
-        ("times", rf"{_HOW_OFTEN} (?:(?:is|are|was|were|does|do|has|have) )?(?P<phrase>.+?) (?:(?:is|was|are|gets?|been) )?{_MENTIONED}"),
-        ("times", rf"{_HOW_OFTEN} (?:is|was|does|do|did) (?P<phrase>(?:{_WORD}|{_QUOTE}).+?) (?:appear|occur|come up|show up|used|found)"),
-        ("times", rf"{_HOW_OFTEN} (?:does|do|did) (?P<phrase>.+?) (?:appear|occur|come up)(?= (?:in|throughout|across) )"),
-        ("times", rf"{_HOW_OFTEN} (?:does|do|did) (?P<subject>.+?) (?:mention|refer to|use(?= {_WORD})) (?P<phrase>.+?)"),
+        (
+            "times",
+            rf"{_HOW_OFTEN} (?:(?:is|are|was|were|does|do|has|have) )?(?P<phrase>.+?) (?:(?:is|was|are|gets?|been) )?{_MENTIONED}",
+        ),
+        (
+            "times",
+            rf"{_HOW_OFTEN} (?:is|was|does|do|did) (?P<phrase>(?:{_WORD}|{_QUOTE}).+?) (?:appear|occur|come up|show up|used|found)",
+        ),
+        (
+            "times",
+            rf"{_HOW_OFTEN} (?:does|do|did) (?P<phrase>.+?) (?:appear|occur|come up)(?= (?:in|throughout|across) )",
+        ),
+        (
+            "times",
+            rf"{_HOW_OFTEN} (?:does|do|did) (?P<subject>.+?) (?:mention|refer to|use(?= {_WORD})) (?P<phrase>.+?)",
+        ),
         ("times", r"(?:how many|count(?: the)?|number of) (?:mentions|occurrences) of (?P<phrase>.+?)(?: are there)?"),
         ("times", r"wie oft (?:wird|werden|wurde) (?P<phrase>.+?) (?:erwähnt|genannt)"),
-        ("which", rf"(?:which|what|list(?: all)?(?: the)?|find(?: all)?) {_SOURCES} (?:that |which )?{_MENTION} (?P<phrase>.+?)"),
+        (
+            "which",
+            rf"(?:which|what|list(?: all)?(?: the)?|find(?: all)?) {_SOURCES} (?:that |which )?{_MENTION} (?P<phrase>.+?)",
+        ),
         ("which", rf"(?:in (?:which|what) {_SOURCES}|where) (?:is|are|was|were) (?P<phrase>.+?) {_MENTIONED}"),
         ("which", r"welche (?:dokumente|dateien) (?:erwähnen|nennen) (?P<phrase>.+?)"),
         ("sources", rf"how many {_SOURCES} {_MENTION} (?P<phrase>.+?)"),
         ("sources", rf"in how many {_SOURCES} (?:is|are|was|were) (?P<phrase>.+?) {_MENTIONED}"),
     ]
 ]
-_ALL_TEXT = re.compile(rf"(?:all |(?:all )?(?:of )?(?:the|this|these|my|our) )?(?:whole |entire )?{_TEXTS}|total|all|it", re.I)
+_ALL_TEXT = re.compile(
+    rf"(?:all |(?:all )?(?:of )?(?:the|this|these|my|our) )?(?:whole |entire )?{_TEXTS}|total|all|it", re.I
+)
 _QUOTED = re.compile(r"""["“„'‘](.+)["”“'’]""")
 _MORE_THAN_A_NAME = re.compile(r"\b(?:and|or|not|but|with|without|before|after|than|that|who|which|by|as)\b|,", re.I)
 
@@ -83,7 +104,9 @@ def _answer(kind: str, phrase: str, found: Mentions, searched: int, doubts: list
     value: Scalar | list[Scalar]
     if kind == "which":
         value, words = list(names.values()), f'the sources that mention "{phrase}"'
-        lines = [f"- {names[each.source]}: {by_source[each.source]:,} [{n}]" for n, each in enumerate(cited, 1)] or ["None"]
+        lines = [f"- {names[each.source]}: {by_source[each.source]:,} [{n}]" for n, each in enumerate(cited, 1)] or [
+            "None"
+        ]
         lines += [f"and {len(firsts) - len(cited):,} more"] * (len(firsts) > len(cited))
     else:
         value = len(found) if kind == "times" else len(by_source)

@@ -60,7 +60,9 @@ class TableTurn:
 
     def _is_anchored(self, best: Plan) -> bool:
         """With nothing but tables to ask, "how many rows" needs no word of theirs."""
-        return bool(best.reading.anchors) or self._only_tables or (len(self._tables) == 1 and best.reading.query.all_units)
+        return (
+            bool(best.reading.anchors) or self._only_tables or (len(self._tables) == 1 and best.reading.query.all_units)
+        )
 
     def _is_plausible(self, best: Plan) -> bool:
         """Whether an inexact answer is worth giving. One about some other name or number is not."""
@@ -78,7 +80,9 @@ class TableTurn:
         in_tables = sum(_characters(table) for table in self._tables)
         covered = {source for table in self._tables for source in table.sources}
         sources = self._snapshot.sources.values()
-        return all(each.location in covered for each in sources) and in_tables >= MOSTLY * sum(each.characters for each in sources)
+        return all(each.location in covered for each in sources) and in_tables >= MOSTLY * sum(
+            each.characters for each in sources
+        )
 
     def _answer(self, best: Plan) -> Answer:
         self._record(best)

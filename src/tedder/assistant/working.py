@@ -123,7 +123,9 @@ def _figure(table: Table, query: Query, value: Scalar) -> str:
     if not field.unit or query.relation == "ratio":
         is_plain = query.aggregate in ("values", "min", "max") and isinstance(value, int) and abs(value) < 10_000
         return str(value) if is_plain else written(value)
-    return f"{field.unit}{written(value)}" if field.unit in "$€£¥" else f"{written(value)} {field.unit}".replace(" %", "%")
+    return (
+        f"{field.unit}{written(value)}" if field.unit in "$€£¥" else f"{written(value)} {field.unit}".replace(" %", "%")
+    )
 
 
 def _listed(texts: list[str]) -> str:

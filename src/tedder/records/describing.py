@@ -4,7 +4,7 @@ from tedder.core.language import ENGLISH, FUNCTION_WORDS
 from tedder.records.columns import Scalar, clock_text, field_of, part_text, tidy
 from tedder.records.filtering import TEXT_TESTS
 from tedder.records.query import Column, Condition, Order, Query
-from tedder.records.table import Table
+from tedder.records.table import NO_YEAR, Table
 
 VALUES_NAMED = 6
 _UNITS = {"log": "lines", "prose": "entries", "files": "files", "blocks": "records", "json": "records"}
@@ -53,7 +53,8 @@ def _describe_rows(table: Table, query: Query) -> str:
     rows += f", out of {among}" * (query.aggregate == "share" and bool(query.among))
     if query.column is None:
         return f"the {'share' if query.aggregate == 'share' else 'number'} of {rows}"
-    return f"the {_figure(table, query)} in the {rows}"
+    every = "values of " * (query.aggregate == "values" and not query.order and not query.where)
+    return f"the {every}{_figure(table, query)} in the {rows}"
 
 
 def _describe_groups(table: Table, query: Query) -> str:
@@ -68,6 +69,8 @@ def _describe_groups(table: Table, query: Query) -> str:
         end = _place(query.order, "highest" if query.order.descending else "lowest")
         if query.shown == "figure":
             return f"the {end} {_figure(table, query)} for any {group}{rows}"
+        if query.order.limit > 1:
+            group, end = f"{query.order.limit} values of {group}", end.split()[1]
         return f"the {group} with the {end} {_figure(table, query)}{rows}"
     return _SHOWN.get(query.shown, _SHOWN["figures"]).format(figure=figure, group=group) + rows
 
@@ -118,7 +121,7 @@ def _condition(table: Table, condition: Condition) -> str:
 
 def _value(table: Table, column: Column, value: str | float) -> str:
     if isinstance(value, str):
-        return " ".join(value.split())
+        return " ".join(value.removeprefix(f"{NO_YEAR:04}-").split())
     if column.part:
         return part_text(column.part, value)
     kind = field_of(table, column).kind

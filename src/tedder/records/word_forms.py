@@ -9,7 +9,9 @@ from tedder.core.language import ENGLISH
 from tedder.core.terms import stem
 
 # A+, C# and O- keep their signs. A number keeps its points and its thousands marks.
-WORD = re.compile(r"[^\W\d_]{1,2}(?:[+#]{1,2}(?!\w)|-(?![^\s?,.\0]))|[^\W_]++(?:(?<=\d)(?:\.(?=\d)|,(?=\d{3}\b))[^\W_]++)*+")
+WORD = re.compile(
+    r"[^\W\d_]{1,2}(?:[+#]{1,2}(?!\w)|-(?![^\s?,.\0]))|[^\W_]++(?:(?<=\d)(?:\.(?=\d)|,(?=\d{3}\b))[^\W_]++)*+"
+)
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d]")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]|ID\b)")

@@ -90,7 +90,10 @@ def _range(links: list[Link], at: int, wording: Wording) -> Demand | None:
     last = at + 1 + joined
     if last >= len(links) or links[last].role not in LITERALS:
         return None
-    if not joined and wording.text[wording.spans[links[at].end - 1][1] :].lstrip().split(" ")[0][:2] not in ("to", "bi"):
+    if not joined and wording.text[wording.spans[links[at].end - 1][1] :].lstrip().split(" ")[0][:2] not in (
+        "to",
+        "bi",
+    ):
         if wording.gap(links[last].start).strip() not in _RANGE_MARKS:
             return None
     low = replace(links[at], unit=links[at].unit or links[last].unit)
@@ -137,7 +140,17 @@ def _on_field(demand: Demand, subject: Subject) -> Link | None:
             doubt = doubt or f"the table does not say whether {subject.field.name} is in {literal.unit}"
         tests.append(Condition(test, column, (number,)))
     sense = "named" if subject.link else ""
-    return Link(0, 0, "condition", subject.cost, doubt, sense, column=column, condition=all_of(*tests), anchors=True)
+    return Link(
+        0,
+        0,
+        "condition",
+        subject.cost + 0.4 * (doubt != subject.doubt),
+        doubt,
+        sense,
+        column=column,
+        condition=all_of(*tests),
+        anchors=True,
+    )
 
 
 def _subjects(demand: Demand, links: list[Link], wording: Wording, profile: Profile) -> Iterator[Subject]:
@@ -159,7 +172,12 @@ def _subjects(demand: Demand, links: list[Link], wording: Wording, profile: Prof
         if is_listed and profile.is_ordered(field) and field.kind != "date":
             yield Subject(field, 0.45 if near or by_adjective else 0.05)
     has_noun = wording.at(demand.tests[-1][1].end) not in GRAMMAR | {"", "and", "or"} and not literal.unit
-    if not near and not demand.dimension and not (has_noun and (test != "=" or is_plural(wording.at(literal.end))) and _counts_next(literal, links)) and wording.of(literal) not in ("once", "twice"):
+    if (
+        not near
+        and not demand.dimension
+        and not (has_noun and (test != "=" or is_plural(wording.at(literal.end))) and _counts_next(literal, links))
+        and wording.of(literal) not in ("once", "twice")
+    ):
         yield from _unnamed(demand, links, profile)
 
 
@@ -182,7 +200,12 @@ def _named_beside(demand: Demand, links: list[Link], wording: Wording, profile: 
     if demand.first and suits(before := links[demand.first - 1]):
         between = wording.words[before.end : links[demand.first].start]
         if test != "=" or set(between) <= _EQUALS:
-            yield Subject(profile.field(before.column), 0.5 * bool(follows), link=before)
+            own = profile.field(before.column)
+            yield Subject(
+                own,
+                0.5 * bool(follows) + 0.4 * (test != "=" and bool(between) and profile.is_identifier(own)),
+                link=before,
+            )
 
 
 def _unnamed(demand: Demand, links: list[Link], profile: Profile) -> Iterator[Subject]:

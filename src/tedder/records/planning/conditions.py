@@ -38,7 +38,9 @@ def with_conditions(links: list[Link], wording: Wording, profile: Profile) -> li
     return [_either(new) for way in ways for new in _negated(_listed(way, wording, profile), profile)]
 
 
-def _joined(links: list[Link], parts: list[Link], condition: Condition, cost: float = 0, **more: str | None) -> list[Link]:
+def _joined(
+    links: list[Link], parts: list[Link], condition: Condition, cost: float = 0, **more: str | None
+) -> list[Link]:
     """The links with some replaced by one condition."""
     parts = sorted(parts, key=lambda part: part.start)
     link = Link(
@@ -100,9 +102,13 @@ def _bare_field(links: list[Link], at: int, wording: Wording, profile: Profile) 
         yield _joined(links, [link], Condition("=", link.column, (1.0,)), sense="flag")
     elif has_zeros:
         doubt = None if is_marked else f'"{wording.of(link)}" was taken to mean that {field.name} is above 0'
-        yield _joined(links, [link], Condition(">", link.column, (0.0,)), 0.3 if is_marked else 0.9, doubt=doubt, sense="any")
+        yield _joined(
+            links, [link], Condition(">", link.column, (0.0,)), 0.3 if is_marked else 0.9, doubt=doubt, sense="any"
+        )
     if not profile.is_flag(field) and (before.role == "not" or not profile.is_full(field)):
-        cost = (0.4 if is_marked or not is_noun else 0.7) + UNLIKELY * (profile.is_full(field) and before.sense != "none")
+        cost = (0.4 if is_marked or not is_noun else 0.7) + UNLIKELY * (
+            profile.is_full(field) and before.sense != "none"
+        )
         doubt = None if before.sense == "none" or not profile.is_full(field) else f"every row has a {field.name}"
         yield _joined(links, [link], Condition("missing", link.column, negated=True), cost, doubt=doubt, sense="any")
 
@@ -161,7 +167,9 @@ def _either(links: list[Link]) -> list[Link]:
         left, right = ([each for each in side if each.condition] for side in (links[:at], links[at + 1 :]))
         if link.role not in ("or", "and") or not left or not right:
             continue
-        values = [{each.column for each in side if each.condition and each.condition.test == "is"} for side in (left, right)]
+        values = [
+            {each.column for each in side if each.condition and each.condition.test == "is"} for side in (left, right)
+        ]
         if link.role == "and" and not (values[0] & values[1] and len(left) > 1):
             continue
         doubt = None
@@ -172,5 +180,7 @@ def _either(links: list[Link]) -> list[Link]:
         elif len(left) != len(right):
             doubt = f'it is not clear what "{link.role}" joins'
         sides = (all_of(*(each.condition for each in side if each.condition)) for side in (left, right))
-        return _either(_joined(links, [*left, link, *right], any_of(*sides), UNLIKELY / 6, doubt=doubt, sense=link.role))
+        return _either(
+            _joined(links, [*left, link, *right], any_of(*sides), UNLIKELY / 6, doubt=doubt, sense=link.role)
+        )
     return links

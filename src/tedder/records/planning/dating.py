@@ -82,7 +82,11 @@ def _on_day(test: Comparison, iso: str, field: Field) -> Condition | None:
         years = np.unique(field.numbers[~np.isnan(field.numbers)].astype("datetime64[s]").astype("datetime64[Y]"))
         if len(years) > 1 or rest[:6] == "-02-29":
             is_day = len(rest) == 6
-            return Condition(test, Column(field.name, "month and day"), (float(rest[1:3] + rest[4:6]),)) if is_day else None
+            return (
+                Condition(test, Column(field.name, "month and day"), (float(rest[1:3] + rest[4:6]),))
+                if is_day
+                else None
+            )
         iso = f"{years[0]}{rest}"
     try:
         np.datetime64(iso)

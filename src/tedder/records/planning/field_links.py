@@ -5,18 +5,19 @@ from dataclasses import replace
 
 from tedder.records.planning.link import UNLIKELY, Link
 from tedder.records.planning.operators import OPERATORS
-from tedder.records.planning.profile import Profile, column_of, unit_of
+from tedder.records.planning.profile import Profile, column_of, is_unit, unit_of
 from tedder.records.planning.vocabulary import (
     AFTER_HEADER,
     ANY_THING,
-    HEADER_VERBS,
     DIRECTIONS,
     GRAMMAR,
+    HEADER_VERBS,
+    HUMANS,
+    LAYOUT_NOUNS,
     MONEY,
     MONEY_NAMES,
     NOUNS_OF_VERBS,
-    HUMANS,
-    LAYOUT_NOUNS,
+    OPPOSITES,
     POPULATIONS,
     ROW_NOUNS,
     SAME_NAMES,
@@ -56,14 +57,20 @@ _PARTS: dict[str, tuple[Part, ...]] = {
 
 def field_links(wording: Wording, profile: Profile) -> list[Link]:
     links = [link for field in profile.fields for link in _named(wording, field, profile)]
-    links = [link for link in links if wording.words[link.start - 1 : link.end] not in (["many", "times"], ["of", "times"])]
+    links = [
+        link for link in links if wording.words[link.start - 1 : link.end] not in (["many", "times"], ["of", "times"])
+    ]
     links += [longer for link in links if (longer := _with_next_word(wording, link))]
     exact = {(link.start, link.end) for link in links if not link.cost}
-    links = [replace(link, cost=link.cost + UNLIKELY / 2) if link.cost and (link.start, link.end) in exact else link for link in links]
+    links = [
+        replace(link, cost=link.cost + UNLIKELY / 2) if link.cost and (link.start, link.end) in exact else link
+        for link in links
+    ]
     named = {n for link in links if not link.cost for n in range(link.start, link.end)}
     links += [link for field in profile.fields for link in _cued(wording, field, profile) if link.start not in named]
     links += [link for link in _date_parts(wording, profile) if link.start not in named or link.end > link.start + 1]
-    return links + [switch for link in links for switch in _switched(wording, link, profile)]
+    links += _opposites(wording, profile)
+    return links + [switch for link in links if link.role == "field" for switch in _switched(wording, link, profile)]
 
 
 def _with_next_word(wording: Wording, link: Link) -> Link | None:
@@ -92,7 +99,7 @@ def _likeness(word: str, header: str) -> float | None:
 def _named(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
     """Runs of words that are in the field's name, in any order."""
     names = name_words(field.name)
-    needed = {name for name in names if name not in GRAMMAR and singular(name) not in UNITS} or set(names)
+    needed = {name for name in names if name not in GRAMMAR and not is_unit(name, names)} or set(names)
     for start in range(len(wording)):
         found: dict[str, float] = {}
         for end in range(start + 1, len(wording) + 1):
@@ -162,6 +169,31 @@ def _date_parts(wording: Wording, profile: Profile) -> Iterator[Link]:
             yield Link(start, start + 1, "field", PART_OF_NAME, column=column_of(field))
 
 
+def _opposites(wording: Wording, profile: Profile) -> Iterator[Link]:
+    """ "Unpaid" denies a flag called paid, and "unassigned" asks for a missing assignee."""
+    for start, word in enumerate(wording.words):
+        denied = OPPOSITES.get(word, []) + [
+            word.removeprefix(prefix) for prefix in ("un", "in", "non") if word.startswith(prefix)
+        ]
+        for field in profile.fields if denied else ():
+            names = [name for name in name_words(field.name) if name not in GRAMMAR]
+            if len(names) == 1 and any(len(other) > 3 and are_related(other, names[0]) for other in denied):
+                column, is_flag = column_of(field), profile.is_flag(field)
+                condition = Condition("=", column, (0.0,)) if is_flag else Condition("missing", column)
+                if is_flag or word.startswith("un"):
+                    yield Link(
+                        start,
+                        start + 1,
+                        "condition",
+                        SYNONYM,
+                        None,
+                        "flag" * is_flag,
+                        column=column,
+                        condition=condition,
+                        anchors=True,
+                    )
+
+
 def _switched(wording: Wording, link: Link, profile: Profile) -> Iterator[Link]:
     """A flag with its value, as in "paid is false"."""
     end = link.end + (wording.at(link.end) in ("is", "was", "=", "as"))
@@ -183,9 +215,7 @@ def row_links(wording: Wording, profile: Profile, others: list[Link]) -> Iterato
         if noun in general and (word != "time" or (wording.at(start - 1),) in OPERATORS):
             sense = "unit" if noun in UNITS_OF_TEXT else ""
             yield Link(start, start + 1, "rows", cost + 0.4 * (bool(rivals) and table.layout != "log"), sense=sense)
-        elif word in GRAMMAR:
-            continue
-        elif is_in_rows and noun not in map(singular, name_words(table.name)) and not wording.ends_phrase(start):
+        elif word in GRAMMAR or (is_in_rows and noun not in map(singular, name_words(table.name)) and not wording.ends_phrase(start)):
             continue
         elif noun in profile.title_words:
             yield Link(start, start + 1, "rows", cost + 0.1 * bool(rivals), sense="named", anchors=True)

@@ -9,11 +9,10 @@ import numpy as np
 from tedder.records.planning.frame import Draft, Frame, Pick
 from tedder.records.planning.link import UNLIKELY, Link
 from tedder.records.planning.profile import column_of, is_called, is_quantity
-from tedder.records.planning.vocabulary import AUXILIARIES, GRAMMAR, THINGS, UNITS
+from tedder.records.planning.vocabulary import AUXILIARIES, THINGS, UNITS
 from tedder.records.query import Aggregate, Query
 from tedder.records.table import Field
-from tedder.records.word_forms import are_related, is_plural, name_words, singular
-
+from tedder.records.word_forms import is_plural, name_words, singular
 
 
 def figures(frame: Frame, *but: Link | None) -> Iterator[Draft]:
@@ -25,7 +24,9 @@ def figures(frame: Frame, *but: Link | None) -> Iterator[Draft]:
             is_odd = (own.kind == "date" and link.role != "range") or frame.profile.is_identifier(own)
             is_odd |= frame.profile.is_flag(own) and not set(measure.used) & set(frame.noun_phrase(link))
             doubt = f"{own.name} is not an amount" if is_odd and link.role == "sum" else None
-            draft = Draft(Query(cast(Aggregate, link.role), measure.column, frame.where()), [link, *counts], doubt=doubt)
+            draft = Draft(
+                Query(cast(Aggregate, link.role), measure.column, frame.where()), [link, *counts], doubt=doubt
+            )
             yield draft.on(replace(measure, cost=measure.cost + UNLIKELY * is_odd), where=_freed(frame, measure))
         if link.role == "sum" and not counts:
             yield from (replace(each, cost=each.cost + 0.8) for each in counted(frame, link, *but))
@@ -48,10 +49,14 @@ def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
     noun = nouns[-1] if nouns else None
     base = Draft(Query("count", None, frame.where()), [operator, *frame.of("count", "sum")])
     if operator.role == "much":
-        yield from (base.on(measure, aggregate="sum", column=measure.column) for measure in frame.measures(operator, *but))
+        yield from (
+            base.on(measure, aggregate="sum", column=measure.column) for measure in frame.measures(operator, *but)
+        )
         return
     for link in (each for each in nouns if each.role == "field" and not frame.is_fixed(each.column)):
-        is_modifier = link is not noun and frame.field_of(link) not in frame.profile.amounts and not frame.of("distinct")
+        is_modifier = (
+            link is not noun and frame.field_of(link) not in frame.profile.amounts and not frame.of("distinct")
+        )
         doubt = f'"{frame.wording.of(link)}" may be a condition' if is_modifier else None
         yield from _of_field(frame, base.on(Pick(None, [link], 0.3 * (link is not noun), doubt)), link)
     for link in (each for each in frame.of("field") if each not in nouns and each not in but):
@@ -59,7 +64,11 @@ def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
             yield from _of_field(frame, base.on(Pick(used=[link], cost=0.2)), link)
         elif frame.field_of(link) in frame.profile.amounts and not (noun and noun.sense in ("named", "unit")):
             doubt = f"it is not clear whether to count rows or to add up {frame.field_of(link).name}"
-            yield base.on(Pick(link.column, [link], 0.5 + 0.4 * bool(noun and noun.role != "unknown"), doubt), aggregate="sum", column=link.column)
+            yield base.on(
+                Pick(link.column, [link], 0.5 + 0.4 * bool(noun and noun.role != "unknown"), doubt),
+                aggregate="sum",
+                column=link.column,
+            )
     if not noun or noun.role != "field" or frame.is_fixed(noun.column):
         yield from _of_rows(frame, base, noun)
 
@@ -80,13 +89,21 @@ def _of_rows(frame: Frame, base: Draft, noun: Link | None) -> Iterator[Draft]:
         draft = replace(draft, doubt="the question names one row, so it may ask for a figure in it")
     yield from _or_their_quantity(frame, draft) if noun and noun.sense == "thing" else [draft]
     if frame.of("distinct") and profile.label and (not noun or noun.role != "condition"):
-        is_sure = profile.variety(profile.label) == 1 and profile.label.kind != "date" and not frame.of("distinct")[0].sense
+        is_sure = (
+            profile.variety(profile.label) == 1 and profile.label.kind != "date" and not frame.of("distinct")[0].sense
+        )
         doubt = None if is_sure else "the question names no field whose different values could be counted"
-        yield base.on(Pick(None, frame.of("distinct"), 0.7, doubt), aggregate="distinct", column=column_of(profile.label))
+        yield base.on(
+            Pick(None, frame.of("distinct"), 0.7, doubt), aggregate="distinct", column=column_of(profile.label)
+        )
 
 
 def _names_one_row(frame: Frame) -> bool:
-    values = [link for link in frame.conditions if link.condition and link.condition.test == "is" and len(link.condition.values) == 1]
+    values = [
+        link
+        for link in frame.conditions
+        if link.condition and link.condition.test == "is" and len(link.condition.values) == 1
+    ]
     return bool(frame.profile.amounts) and any(frame.profile.variety(frame.field_of(link)) == 1 for link in values)
 
 
@@ -113,7 +130,9 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
         yield base.on(Pick(cost=0.3, doubt=doubt))
     elif own.kind == "text" and singular(frame.wording.at(link.end - 1)) in THINGS and profile.variety(own) < 0.3:
         is_header = own.named_by == "header" and link.cost < 0.3
-        yield replace(distinct, cost=distinct.cost + (0.2 if frame.conditions else -0.1) * is_header + UNLIKELY * (not is_header))
+        yield replace(
+            distinct, cost=distinct.cost + (0.2 if frame.conditions else -0.1) * is_header + UNLIKELY * (not is_header)
+        )
         yield from _or_their_quantity(frame, rows)
     elif link.sense == "part":
         yield distinct
@@ -162,11 +181,15 @@ def _shares(frame: Frame, link: Link, *but: Link | None) -> Iterator[Draft]:
         among = among[:-1]
     query = Query("share", None, frame.where(*among), tuple(each.condition for each in among if each.condition))
     is_bare_rate = link.sense == "rate" and not flags
-    draft = Draft(query, [link], UNLIKELY * is_bare_rate, "it is not clear which rate is meant" if is_bare_rate else doubt)
+    draft = Draft(
+        query, [link], UNLIKELY * is_bare_rate, "it is not clear which rate is meant" if is_bare_rate else doubt
+    )
     yield draft
     for each in frame.noun_phrase(link):
         if each.role == "field" and each not in but and frame.field_of(each) in frame.profile.amounts:
             is_thing = frame.is_plural(each) and not _is_plural_name(frame.field_of(each))
-            yield draft.on(Pick(used=[each, *frame.of("sum")], cost=UNLIKELY * is_thing), column=None if is_thing else each.column)
+            yield draft.on(
+                Pick(used=[each, *frame.of("sum")], cost=UNLIKELY * is_thing), column=None if is_thing else each.column
+            )
             if is_thing:
                 yield draft.on(Pick(used=[each]))

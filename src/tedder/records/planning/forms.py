@@ -31,11 +31,19 @@ def per_group(frame: Frame) -> Iterator[Draft]:
             continue
         drafts = list(figures(frame, group))
         if group.role == "rows":
-            yield from (each.on(Pick(used=[link, group])) for each in drafts if each.query.aggregate in ("mean", "median"))
+            yield from (
+                each.on(Pick(used=[link, group], cost=0.45))
+                for each in drafts
+                if each.query.aggregate in ("mean", "median")
+            )
             continue
         if not drafts:
-            drafts = [Draft(Query("count", None, frame.where()), cost=0.3 if frame.wording.of(link) in ("by", "per") else 1.0)]
-            drafts += [Draft(Query("sum", m.column, frame.where())).on(m) for m in frame.measures(None, group) if m.used]
+            drafts = [
+                Draft(Query("count", None, frame.where()), cost=0.3 if frame.wording.of(link) in ("by", "per") else 1.0)
+            ]
+            drafts += [
+                Draft(Query("sum", m.column, frame.where())).on(m) for m in frame.measures(None, group) if m.used
+            ]
         for extreme in frame.of("most"):
             aggregate = "max" if extreme.rises else "min"
             measures = frame.measures(extreme, group)
@@ -44,7 +52,9 @@ def per_group(frame: Frame) -> Iterator[Draft]:
             # The mean a day of what is counted or added up each day.
             totals = [*counted(frame, mean, group), *(each for each in drafts if each.query.aggregate == "count")]
             cost = 0.0 if group.sense == "part" else UNLIKELY
-            drafts += [each.on(Pick(used=[mean], cost=cost * (each.query.aggregate == "sum")), shown="mean") for each in totals]
+            drafts += [
+                each.on(Pick(used=[mean], cost=cost * (each.query.aggregate == "sum")), shown="mean") for each in totals
+            ]
         yield from (each.on(Pick(used=[link, group]), group=group.column) for each in drafts)
 
 
@@ -74,7 +84,12 @@ def differences(frame: Frame) -> Iterator[Draft]:
     counts = frame.of("count", "much")
     asked = [(link, "difference") for link in frame.of("difference")] + [(link, "ratio") for link in frame.of("ratio")]
     for link in frame.of("more", "commonest", "same"):
-        if counts and counts[0].start < link.start and link.role == "more" and not frame.wording.at(link.end + 1).isdecimal():
+        if (
+            counts
+            and counts[0].start < link.start
+            and link.role == "more"
+            and not frame.wording.at(link.end + 1).isdecimal()
+        ):
             asked.append((link, "difference"))
         elif frame.of("whether") and not any(each.sense == "or" for each in frame.choices()):
             asked.append((link, "=" if link.role == "same" else ">" if link.rises else "<"))
@@ -92,7 +107,9 @@ def _sides(frame: Frame, link: Link) -> Iterator[tuple[Draft, Query]]:
     for first, second, rest in _two_conditions(frame):
         for draft in _comparable(frame, link):
             yield draft.on(Pick(), where=(*rest, first)), replace(draft.query, where=(*rest, second))
-    numeric = [each for each in frame.of("field") if each.sense != "part" and frame.profile.is_ordered(frame.field_of(each))]
+    numeric = [
+        each for each in frame.of("field") if each.sense != "part" and frame.profile.is_ordered(frame.field_of(each))
+    ]
     means = frame.of("mean", "median")[:1]
     for one, other in combinations(numeric, 2):
         if one.column != other.column:
@@ -137,7 +154,9 @@ def _comparable(frame: Frame, link: Link) -> Iterator[Draft]:
 def _verdicts(frame: Frame) -> tuple[str, str]:
     """ "More or less" is answered with one of its words."""
     words = frame.wording.words
-    place = next((n for n in range(1, len(words) - 1) if words[n] == "or" and words[n - 1] in ("more", "higher", "greater")), 0)
+    place = next(
+        (n for n in range(1, len(words) - 1) if words[n] == "or" and words[n - 1] in ("more", "higher", "greater")), 0
+    )
     return (words[place - 1], words[place + 1]) if place else ("yes", "no")
 
 

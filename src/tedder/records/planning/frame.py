@@ -99,7 +99,9 @@ class Frame:
     def choices(self) -> list[Link]:
         """Conditions that offer alternatives on one column, as "Ada or Bo" does."""
         offered = (link for link in self.conditions if link.condition and link.condition.test == "any")
-        return [link for link in offered if link.condition and not link.condition.negated and _one_column(link.condition)]
+        return [
+            link for link in offered if link.condition and not link.condition.negated and _one_column(link.condition)
+        ]
 
     def asks_which(self) -> bool:
         """Whether it asks for one of some things, as "which day" does and "what is the total" does not."""
@@ -107,13 +109,23 @@ class Frame:
             return False
         word = self.wording.at(self.head.end)
         follows = next((link for link in self.links if link.start == self.head.end), None)
-        is_noun = word not in GRAMMAR - {"of", "one"} and (not follows or follows.role in ("field", "rows", "condition"))
+        is_noun = word not in GRAMMAR - {"of", "one"} and (
+            not follows or follows.role in ("field", "rows", "condition")
+        )
         return is_noun or self.wording.at(self.head.start) == "which"
 
     def targets(self, *but: Link | None) -> Iterator[Pick]:
         """The columns whose values the question may be asking for."""
         head, role = self.head, self.head.role if self.head else "list"
         fields = [link for link in self.of("field") if link not in but and not self.is_fixed(link.column)]
+        fields = [
+            link
+            for link in fields
+            if link.sense != "part"
+            or self.wording.at(link.end) not in ("after", "before")
+            or self.wording.at(link.start - 1) != "the"
+            or link is self.of("field")[0]
+        ]
         fields.sort(key=lambda link: bool(head and link.start < head.start))
         suitable = [link for link in fields if self._suits(role, link)]
         for rank, link in enumerate(suitable):
@@ -121,15 +133,32 @@ class Frame:
             is_other_noun = self.asks_which() and head and link not in self.noun_phrase(head)
             own = self.field_of(link)
             is_number = own.kind == "number" and link.sense != "part" and not self.profile.holds_years(own)
-            is_code = is_number and self.profile.label is not own and not IDENTIFIERS & set(self.wording.words[link.start : link.end])
-            cost = 0.4 * bool(is_code and self.asks_which() and self.profile.is_identifier(own) and not self.profile.is_rank(own))
+            is_code = (
+                is_number
+                and self.profile.label is not own
+                and not IDENTIFIERS & set(self.wording.words[link.start : link.end])
+            )
+            cost = 0.4 * bool(
+                is_code and self.asks_which() and self.profile.is_identifier(own) and not self.profile.is_rank(own)
+            )
             doubt = self._doubt_target(link)
-            cost += 0.8 * bool(doubt) + 0.5 * (link.sense == "verb") + 0.4 * bool(rank) + bool(is_other_noun) * (0.9 if is_number else 0.4) + 0.4 * (link.sense == "cue" and role == "which")
+            cost += (
+                0.8 * bool(doubt)
+                + 0.5 * (link.sense == "verb")
+                + 0.4 * bool(rank)
+                + bool(is_other_noun) * (0.9 if is_number else 0.4)
+                + 0.4 * (link.sense == "cue" and role == "which")
+            )
             yield Pick(link.column, [head, link], cost + self._as_modifier(link), doubt, is_one)
         for link in self.choices():
             yield Pick(choice_column(link), [head], 0.05 + UNLIKELY * (link.sense != "or" and self._wants_all()))
         for rank, each in enumerate(f for f in self._implied(role) if not self.is_fixed(column_of(f))):
-            yield Pick(column_of(each), [head], 0.2 + 0.1 * bool(rank) + 0.3 * any(not link.sense for link in suitable), wants_one=role == "how")
+            yield Pick(
+                column_of(each),
+                [head],
+                0.2 + 0.1 * bool(rank) + 0.3 * any(not link.sense for link in suitable),
+                wants_one=role == "how",
+            )
         if role in ("which", "list", "who") and self.profile.label:
             yield from self._label(self.profile.label)
         if role in ("which", "list"):
@@ -140,9 +169,21 @@ class Frame:
         """In "the highest score in a game", the game is not what is asked for."""
         head, own = self.head, self.field_of(link)
         is_what = head and head.role == "which" and not self.asks_which()
-        is_late = is_what and any(each.start < link.start for each in self.of("most")) and self.wording.before(link.start) in _PLACING
-        is_late = is_late or (is_what and any(each.start < link.start for each in self.conditions) and self.of("most") and self.of("most")[0].start < link.start and link not in self.noun_phrase(self.of("most")[0]))
-        things = [each for order in self.of("end", "most") for each in self.noun_phrase(order)[-1:] if each.role == "rows"]
+        is_late = (
+            is_what
+            and any(each.start < link.start for each in self.of("most"))
+            and self.wording.before(link.start) in _PLACING
+        )
+        is_late = is_late or (
+            is_what
+            and any(each.start < link.start for each in self.conditions)
+            and self.of("most")
+            and self.of("most")[0].start < link.start
+            and link not in self.noun_phrase(self.of("most")[0])
+        )
+        things = [
+            each for order in self.of("end", "most") for each in self.noun_phrase(order)[-1:] if each.role == "rows"
+        ]
         is_late = is_late or (is_what and any(each.start < link.start for each in things))
         is_uncounted = head and head.role == "count" and link not in self.noun_phrase(head)
         if is_late or is_uncounted or (self.asks_which() and self.names_another_thing(link) and own.kind == "text"):
@@ -156,7 +197,11 @@ class Frame:
         if len(names) < 2 or link.sense or link.cost < 0.3 or not are_related(self.wording.at(link.end - 1), names[0]):
             return False
         is_measure = own in self.profile.amounts and not is_plural(names[0]) and not is_quantity(own)
-        return is_plural(names[-1]) or names[-1] in ("type", "kind", "class") or (is_measure and not names[-1].endswith("ed"))
+        return (
+            is_plural(names[-1])
+            or names[-1] in ("type", "kind", "class")
+            or (is_measure and not names[-1].endswith("ed"))
+        )
 
     def _as_modifier(self, link: Link) -> float:
         """In "the customer country", the last noun is the one asked for."""
@@ -170,7 +215,11 @@ class Frame:
     def _suits(self, role: str, link: Link) -> bool:
         own = self.field_of(link)
         if role == "who":
-            return own.kind == "text" and not self.profile.is_ordered(own) and (self._is_person(own) or own is self.profile.label or link.cost < 0.3)
+            return (
+                own.kind == "text"
+                and not self.profile.is_ordered(own)
+                and (self._is_person(own) or own is self.profile.label or link.cost < 0.3)
+            )
         if role == "when":
             return own.kind in ("date", "clock") or own in self.profile.years
         if role == "where":
@@ -216,36 +265,57 @@ class Frame:
         """The columns that an operator such as "average" or "longest" may apply to."""
         dimension = (operator and operator.dimension) or (self.head.dimension if self.head else "")
         by_adjective = self.profile.measuring(dimension or "price" * bool(self.of("much")))
-        ordered = [link for link in self.of("field") if link not in but and self.profile.is_ordered(self.field_of(link))]
+        ordered = [
+            link for link in self.of("field") if link not in but and self.profile.is_ordered(self.field_of(link))
+        ]
         ordered = [link for link in ordered if link.sense != "part" and not self.is_fixed(link.column)]
         phrase = self.noun_phrase(operator) if operator else []
         for link in ordered:
             own = self.field_of(link)
             is_beside = link in phrase or (operator and self.beside(operator, -1, "field") is link)
             is_off = dimension and by_adjective and own not in by_adjective and (link.cost > 0.2 or not is_beside)
-            cost = 0.3 * (link.sense == "verb") + 0.1 * (link not in phrase) + 0.3 * (not is_beside) * (len(ordered) > 1) + UNLIKELY * bool(is_off)
+            cost = (
+                0.3 * (link.sense == "verb")
+                + 0.1 * (link not in phrase)
+                + 0.3 * (not is_beside) * (len(ordered) > 1)
+                + UNLIKELY * bool(is_off)
+            )
+            cost += UNLIKELY * (link.cost > 0.25 and _is_wrong_end(operator, own))
             cost += (0.5 * (own.kind == "date") + 0.3 * self.profile.holds_years(own)) * (link not in phrase)
             is_unrelated = dimension not in ("", "size", "merit") and own not in by_adjective and link not in phrase
-            doubt = f"the question's adjective may not be about {own.name}" if is_unrelated and own.kind != "date" else None
+            doubt = (
+                f"the question's adjective may not be about {own.name}" if is_unrelated and own.kind != "date" else None
+            )
             yield Pick(link.column, [link], cost, doubt)
         for own in by_adjective:
-            is_wrong_end = operator and is_called(own, {"min", "low"} if operator.rises else {"max", "high"})
-            yield Pick(column_of(own), [], 0.15 + UNLIKELY * bool(is_wrong_end))
+            yield Pick(column_of(own), [], 0.15 + UNLIKELY * _is_wrong_end(operator, own))
         for link in (each for each in self.conditions if each.sense in ("named", "any", "flag")):
             yield Pick(link.column, [], 0.45)
         if not ordered and not by_adjective and self.profile.amounts:
             totals = [each for each in self.profile.amounts if is_called(each, {"total", "point", "amount"})]
             own = (totals or self.profile.amounts)[0]
             is_sure = len(self.profile.amounts) == 1 and dimension in ("", "size")
-            yield Pick(column_of(own), [], 0.7 if is_sure else 1.1, None if is_sure else f"{own.name} was guessed to be meant")
+            yield Pick(
+                column_of(own), [], 0.7 if is_sure else 1.1, None if is_sure else f"{own.name} was guessed to be meant"
+            )
 
 
 def choice_column(link: Link) -> Column | None:
     """Years and months are offered as dates, but chosen as years and months."""
     value = next(link.condition.leaves()).values[:1] if link.condition else ()
-    if link.column and link.condition and _is_period(link.condition.parts[0] if link.condition.parts else link.condition):
+    if (
+        link.column
+        and link.condition
+        and _is_period(link.condition.parts[0] if link.condition.parts else link.condition)
+    ):
         return Column(link.column.field, "year" if len(str(value[0])) == 4 else "year and month")
     return link.column
+
+
+def _is_wrong_end(operator: Link | None, own: Field) -> bool:
+    """The highest temperature is to be found among the daily highs."""
+    is_extreme = operator and operator.role in ("most", "more")
+    return bool(operator and is_extreme and is_called(own, {"min", "low"} if operator.rises else {"max", "high"}))
 
 
 def _is_period(condition: Condition) -> bool:

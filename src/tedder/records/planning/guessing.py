@@ -27,7 +27,9 @@ LEAST_FOR_VALUE = 0.66
 MOST_VALUES_EMBEDDED = 60
 MOST_FIELDS_EMBEDDED = 30
 
-_EVERYDAY = sorted({word for phrase in OPERATORS for word in phrase} | GRAMMAR | LIGHT | RESTATING | ROW_NOUNS | ANY_THING)
+_EVERYDAY = sorted(
+    {word for phrase in OPERATORS for word in phrase} | GRAMMAR | LIGHT | RESTATING | ROW_NOUNS | ANY_THING
+)
 _KIND_NAMES = {name for kind in KINDS for name in kind.names}
 _CALENDAR = """january february march april june july august september october november december monday tuesday
     wednesday thursday friday saturday sunday""".split()
@@ -47,7 +49,9 @@ def corrected(
             is_own = found[0] not in _EVERYDAY and singular(found[0]) not in SAME_NAMES
             if not is_word or (is_own and len(word) > 4 and word[0] == found[0][0]):
                 is_sure = len(found) == 1 and not is_word and (word[0] == found[0][0] or len(word) > 7)
-                doubts[position] = None if is_sure else f'"{wording.typed(position, position + 1)}" was taken for "{found[0]}"'
+                doubts[position] = (
+                    None if is_sure else f'"{wording.typed(position, position + 1)}" was taken for "{found[0]}"'
+                )
                 spellings[position] = found[0]
     return wording.respelt(spellings), doubts
 
@@ -72,15 +76,21 @@ def _nearest(word: str, profile: Profile) -> list[str]:
     return []
 
 
-def meaning_links(wording: Wording, profile: Profile, open_words: list[int], meanings: Meanings | None) -> Iterator[Link]:
+def meaning_links(
+    wording: Wording, profile: Profile, open_words: list[int], meanings: Meanings | None
+) -> Iterator[Link]:
     fields = profile.fields[:MOST_FIELDS_EMBEDDED]
     for position in open_words:
         word = singular(wording.words[position])
         if not word.isalpha():
             continue
         span, is_asked_for = Link(position, position + 1, "field"), wording.is_asked_for(position)
-        if of_kind := [f for f in fields if f not in profile.free_texts and _is_of_kind(word, is_asked_for, f, meanings)]:
-            yield from (Link(span.start, span.end, "field", BY_KIND, column=column_of(f), anchors=True) for f in of_kind)
+        if of_kind := [
+            f for f in fields if f not in profile.free_texts and _is_of_kind(word, is_asked_for, f, meanings)
+        ]:
+            yield from (
+                Link(span.start, span.end, "field", BY_KIND, column=column_of(f), anchors=True) for f in of_kind
+            )
         elif meanings:
             yield from _like_a_field(wording, span, fields, meanings)
             yield from _like_a_value(wording, span, [f for f in fields if f.kind == "text"], meanings)
@@ -107,7 +117,15 @@ def _like_a_field(wording: Wording, span: Link, fields: list[Field], meanings: M
     if likeness.max() >= LEAST_FOR_FIELD and not word.endswith("ed"):
         field = fields[int(likeness.argmax())]
         doubt = f'"{wording.of(span)}" may not mean the field {field.name}'
-        yield Link(span.start, span.end, "field", max(GUESS, 2.7 - 1.9 * likeness.max()), doubt, "guess", column=column_of(field))
+        yield Link(
+            span.start,
+            span.end,
+            "field",
+            max(GUESS, 2.7 - 1.9 * likeness.max()),
+            doubt,
+            "guess",
+            column=column_of(field),
+        )
 
 
 def _like_a_value(wording: Wording, span: Link, fields: list[Field], meanings: Meanings) -> Iterator[Link]:

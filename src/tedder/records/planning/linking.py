@@ -23,7 +23,11 @@ def plain_links(wording: Wording, profile: Profile) -> list[Link]:
     links = [*general, *fields, *value_links(wording, profile, fields), *mention_links(wording, general, fields)]
     links += message_links(wording, profile)
     constants = list(constant_links(wording, profile))
-    values = {link.start for link in links if link.sense == "whole" or (link.role == "field" and not link.cost)}
+    values = {
+        link.start
+        for link in links
+        if link.sense == "whole" or (link.role == "field" and not link.sense and link.cost < 0.3)
+    }
     links += [replace(link, cost=link.cost + 0.6 * (link.start in values)) for link in constants]
     phrases = [link for link in general if link.end > link.start + 1 and link.role in ("count", "compare", "bound")]
     return [_outside(link, phrases) for link in [*links, *row_links(wording, profile, links)]]
@@ -31,9 +35,16 @@ def plain_links(wording: Wording, profile: Profile) -> list[Link]:
 
 def _outside(link: Link, phrases: list[Link]) -> Link:
     """The "least" of "at least" is no superlative, and the "number" of "number of" no field."""
-    is_piece = any(each.start <= link.start and link.end <= each.end and each.end - each.start > link.end - link.start for each in phrases)
+    is_piece = any(
+        each.start <= link.start and link.end <= each.end and each.end - each.start > link.end - link.start
+        for each in phrases
+    )
     is_header = link.role == "field" and not link.cost
-    return replace(link, cost=link.cost + 1.0) if is_piece and not is_header and link.role not in ("filler", "not") else link
+    return (
+        replace(link, cost=link.cost + 1.0)
+        if is_piece and not is_header and link.role not in ("filler", "not")
+        else link
+    )
 
 
 def open_words(wording: Wording, links: list[Link]) -> list[int]:

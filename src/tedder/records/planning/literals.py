@@ -30,7 +30,17 @@ _MONTHS = {name.lower()[:length]: number for number, name in enumerate(MONTHS, 1
 _MONTHS |= {"januar": 1, "februar": 2, "marz": 3, "mai": 5, "juni": 6, "juli": 7, "oktober": 10, "dezember": 12}
 _WEEKDAYS = {name.lower(): number for number, name in enumerate(WEEKDAYS)}
 _ASKING = ("who", "whom", "whose", "which", "what", "when", "where")
-_IDLE_PAIRS = ("on record", "so far", "take place", "took place", "of all", "turn up", "turned up", "brought in", "in question")
+_IDLE_PAIRS = (
+    "on record",
+    "so far",
+    "take place",
+    "took place",
+    "of all",
+    "turn up",
+    "turned up",
+    "brought in",
+    "in question",
+)
 _ALSO_NAMES = ("may", "march", "mar", "marc", "jan", "dec", "augu")
 
 

@@ -48,11 +48,18 @@ def _keys(frame: Frame, link: Link, *but: Link | None) -> Iterator[tuple[Pick, b
         is_unsure = (is_reversed and link.dimension not in ("merit", "age", "speed") and link.role != "top") or (
             link.dimension == "merit" and not is_reversed
         )
-        doubt = f'it is not clear whether "{frame.wording.of(link)}" means a high or a low {own.name}' if is_unsure else None
+        doubt = (
+            f'it is not clear whether "{frame.wording.of(link)}" means a high or a low {own.name}'
+            if is_unsure
+            else None
+        )
         used = [*measure.used, *(each for each in frame.of("count") if each.start > link.start)]
         yield replace(measure, used=used, doubt=measure.doubt or doubt), link.rises != is_reversed
     if link.dimension == "age" and not profile.measuring("age"):
-        yield from ((Pick(column_of(own), cost=0.3 + UNLIKELY * _names_a_time(frame, link)), not link.rises) for own in profile.dates + profile.years)
+        yield from (
+            (Pick(column_of(own), cost=0.3 + UNLIKELY * _names_a_time(frame, link)), not link.rises)
+            for own in profile.dates + profile.years
+        )
     if link.dimension == "speed" and not profile.measuring("speed"):
         yield from ((Pick(column_of(own), cost=0.3), not link.rises) for own in profile.measures if own.kind == "clock")
     if link.role == "top":
@@ -73,25 +80,35 @@ def best_rows(frame: Frame) -> Iterator[Draft]:
                 if not frame.asks_which():
                     heads = Pick(used=frame.of("how", "much", "count"), cost=0.3)
                     is_plain = extent == Order()
-                    yield base.on(heads, **{"aggregate": "max" if descending else "min", "order": None} if is_plain else {})
+                    yield base.on(
+                        heads, **{"aggregate": "max" if descending else "min", "order": None} if is_plain else {}
+                    )
                 for target in frame.targets(*key.used):
                     if target.column != key.column:
                         cost = _grouping_preference(frame, link, target.column, key.column)
                         cost += _misplaced(frame, link, target, key.used)
                         wants_one = target.wants_one and order.limit == 1
-                        yield base.on(replace(target, cost=target.cost + cost, wants_one=wants_one), column=target.column)
+                        yield base.on(
+                            replace(target, cost=target.cost + cost, wants_one=wants_one), column=target.column
+                        )
                 if order.limit > 1:
                     totals = (each for each in figures(frame) if each.query.aggregate in ("sum", "mean"))
-                    yield from (base.on(each, aggregate=each.query.aggregate, column=each.query.column) for each in totals)
+                    yield from (
+                        base.on(each, aggregate=each.query.aggregate, column=each.query.column) for each in totals
+                    )
 
 
 def _misplaced(frame: Frame, link: Link, target: Pick, keys: Sequence[Link | None]) -> float:
     """What follows "highest" is what is high. Unless the question says "which", it is also what is asked for."""
     phrase = set(frame.noun_phrase(link))
     named = {each for each in target.used if each and each.role == "field"}
-    if link.role in ("commonest", "top") or not (any(keys) or frame.profile.field(target.column) in frame.profile.amounts):
+    if link.role in ("commonest", "top") or not (
+        any(keys) or frame.profile.field(target.column) in frame.profile.amounts
+    ):
         return 0.0
-    is_unasked = not named and phrase.intersection(keys) and not frame.asks_which() and not frame.of("who", "when", "where")
+    is_unasked = (
+        not named and phrase.intersection(keys) and not frame.asks_which() and not frame.of("who", "when", "where")
+    )
     return 1.0 if named & phrase and not frame.of("per") else UNLIKELY * bool(is_unasked and not frame.choices())
 
 
@@ -100,6 +117,8 @@ def _grouping_preference(frame: Frame, link: Link, target: Column | None, key: C
     own = frame.profile.field(key)
     if frame.profile.variety(frame.profile.field(target)) == 1 and not (target and target.part):
         return 0.0
+    if target and target.part not in (None, "date") and link.dimension:
+        return 0.4
     return UNLIKELY if "many" in link.sense or link.role == "top" else 0.2 * any(map(is_plural, name_words(own.name)))
 
 
@@ -111,7 +130,9 @@ def best_groups(frame: Frame) -> Iterator[Draft]:
                     continue
                 for extent, pick in _extents(frame, link):
                     order = replace(extent, descending=link.rises)
-                    cost = group.cost + _misplaced(frame, link, group, [u for u in draft.used if u and u.role == "field"])
+                    cost = group.cost + _misplaced(
+                        frame, link, group, [u for u in draft.used if u and u.role == "field"]
+                    )
                     one = replace(group, cost=cost, wants_one=group.wants_one and order.limit == 1)
                     yield draft.on(pick).on(one, group=group.column, order=order, shown="names")
 
@@ -133,17 +154,34 @@ def _group_figures(frame: Frame, link: Link, group: Pick) -> Iterator[Draft]:
     elif "many" in link.sense:
         drafts = counted(frame, link, *group.used)
         # A group's rows are counted more often than its different values.
-        yield from (replace(each, cost=each.cost + 0.2 * (each.query.aggregate == "distinct" and not frame.of("distinct"))) for each in drafts)
+        yield from (
+            replace(each, cost=each.cost + 0.2 * (each.query.aggregate == "distinct" and not frame.of("distinct")))
+            for each in drafts
+        )
     elif link.role == "top" or link.dimension == "size":
         yield replace(count, cost=0.65, doubt=None if link.role == "top" else "the groups' rows were counted")
     if link.role != "commonest" and group.column:
         for measure in frame.measures(link, *group.used):
             own = frame.profile.field(measure.column)
-            if own.kind == "number" and not frame.profile.is_identifier(own) and link.dimension in ("", "size"):
-                adds_up = "many" in link.sense or link.role == "top" or any(map(is_plural, name_words(own.name)))
+            if own.kind != "number" or frame.profile.is_identifier(own):
+                continue
+            if link.dimension in ("", "size", "rain"):
+                adds_up = (
+                    "many" in link.sense
+                    or link.role == "top"
+                    or link.dimension == "rain"
+                    or any(map(is_plural, name_words(own.name)))
+                )
                 yield Draft(Query("sum", measure.column, frame.where()), cost=0.1 if adds_up else 0.45).on(measure)
-            elif own.kind == "number" and frame.profile.variety(frame.profile.field(group.column)) < 0.3:
+            elif _is_broad(frame, group.column) and not any(
+                each.role in ("rows", "condition") for each in frame.noun_phrase(link)
+            ):
                 yield Draft(Query("mean", measure.column, frame.where()), cost=0.3).on(measure)
+
+
+def _is_broad(frame: Frame, column: Column) -> bool:
+    """Whether each of its values stands for many rows."""
+    return column.part not in (None, "date") or frame.profile.variety(frame.profile.field(column)) < 0.3
 
 
 def _time_orders(frame: Frame, by_time: bool) -> Iterator[tuple[Pick, bool]]:
@@ -174,9 +212,14 @@ def _trend(own: Field) -> int:
 
 
 def ends(frame: Frame) -> Iterator[Draft]:
-    is_bounded = any(link.sense == "date" and link.condition and link.condition.test in "<>" for link in frame.conditions)
+    is_bounded = any(
+        link.sense == "date" and link.condition and link.condition.test in "<>" for link in frame.conditions
+    )
     onward = [replace(link, sense="-" if link.rises else "+") for link in frame.of("side") if is_bounded]
-    for link, asked in [*((each, each) for each in frame.of("end", "ordinal")), *zip(frame.of("side"), onward, strict=False)]:
+    for link, asked in [
+        *((each, each) for each in frame.of("end", "ordinal")),
+        *zip(frame.of("side"), onward, strict=False),
+    ]:
         for key, backwards in _time_orders(frame, "time" in link.sense):
             for extent, pick in _extents(frame, link):
                 order = replace(extent, column=key.column, descending=asked.rises != backwards)
@@ -197,8 +240,13 @@ def _of_kept_rows(frame: Frame, base: Draft) -> Iterator[Draft]:
 
 def neighbours(frame: Frame) -> Iterator[Draft]:
     sides = frame.of("side")
-    is_counting = frame.head and frame.head.role == "count" and not any(
-        each.role == "field" and frame.field_of(each) in frame.profile.amounts for each in frame.noun_phrase(frame.head)
+    is_counting = (
+        frame.head
+        and frame.head.role == "count"
+        and not any(
+            each.role == "field" and frame.field_of(each) in frame.profile.amounts
+            for each in frame.noun_phrase(frame.head)
+        )
     )
     for link in sides[-1:] if not is_counting else ():
         later = [each for each in frame.conditions if each.start > link.start]
@@ -209,7 +257,9 @@ def neighbours(frame: Frame) -> Iterator[Draft]:
         splits = [(frame.where(), ())] if others else []
         splits.insert(bool(later[1:]) or not later, ((anchor.condition,), frame.where(anchor)))
         orders = [(Pick(cost=0.2), False)] if "place" in link.sense else _time_orders(frame, False)
-        free = replace(frame, links=[each for each in frame.links if each is not anchor])
+        free = replace(
+            frame, links=[each for each in frame.links if each.role != "condition" or each in frame.choices()]
+        )
         for key, backwards in orders:
             step = 1 if link.rises != backwards else -1
             order = Order(key.column) if key.column else None
@@ -217,5 +267,12 @@ def neighbours(frame: Frame) -> Iterator[Draft]:
                 query = Query("values", None, where, among, step, order)
                 base = Draft(query, sides, 0.2 * rank, wants_one=True).on(key)
                 yield from (base.on(target, column=target.column) for target in free.targets())
-                doubt = "the question names no field to give" if frame.of("when", "count", "where", "how") else None
-                yield base.on(Pick(used=[frame.head], cost=0.3 + UNLIKELY * bool(frame.of("when", "count")), doubt=doubt), column=anchor.column)
+                doubt = (
+                    "the question names no field to give"
+                    if frame.of("when", "count", "where", "how") or (frame.asks_which() and frame.of("rows"))
+                    else None
+                )
+                yield base.on(
+                    Pick(used=[frame.head], cost=0.3 + UNLIKELY * bool(frame.of("when", "count")), doubt=doubt),
+                    column=anchor.column,
+                )

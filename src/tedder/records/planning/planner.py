@@ -91,7 +91,7 @@ def _surprise(reading: Reading, result: Result) -> float:
     if result.value is None:
         return NO_ANSWER
     if isinstance(result.value, list) and (reading.wants_one or result.tied):
-        return NO_ROWS * (1 + (result.tied and len(result.value) > 2))
+        return NO_ROWS * (1 + (len(result.value) > 3))
     if reading.query.group and reading.query.order and len(result.rows) == 1:
         return NO_ROWS
     if result.sides and reading.query.aggregate == "count" and all(side.value == 1 for side in result.sides):
@@ -105,7 +105,9 @@ def _best(plans: dict[Table, list[Plan]]) -> Plan | None:
 
 
 def _reads_unnamed(plan: Plan) -> bool:
-    return not {each.name for each in unnamed(plan.table)}.isdisjoint(each.field for each in plan.reading.query.columns())
+    return not {each.name for each in unnamed(plan.table)}.isdisjoint(
+        each.field for each in plan.reading.query.columns()
+    )
 
 
 def _promising(plans: dict[Table, list[Plan]], wording: Wording) -> list[Table]:

@@ -7,7 +7,17 @@ from weakref import WeakKeyDictionary, proxy
 import numpy as np
 
 from tedder.records.planning.operators import DIMENSION_HEADERS
-from tedder.records.planning.vocabulary import GRAMMAR, IDENTIFIERS, MONEY, MONEY_NAMES, PEOPLE, QUANTITIES, RANKS, SAME_NAMES, UNITS
+from tedder.records.planning.vocabulary import (
+    GRAMMAR,
+    IDENTIFIERS,
+    MONEY,
+    MONEY_NAMES,
+    PEOPLE,
+    QUANTITIES,
+    RANKS,
+    SAME_NAMES,
+    UNITS,
+)
 from tedder.records.query import Column
 from tedder.records.table import MISSING, Field, Table
 from tedder.records.word_forms import name_words, plain_words, singular
@@ -17,6 +27,7 @@ FREE_TEXT_WORDS = 4.0
 LONGEST_TITLE = 12
 _LIST_MARK = re.compile(r"[,;/&\n]| and ")
 _SAMPLE = 200
+_DURATIONS = frozenset("time duration delay wait length late runtime".split())
 
 
 class Profile:
@@ -109,7 +120,10 @@ class Profile:
     @cached_property
     def title_words(self) -> set[str]:
         """The words of the file's name and of the titles above the table, in the singular."""
-        words = [*name_words(self.table.name), *plain_words(" ".join(text for text in self.table.about if text.count(" ") < LONGEST_TITLE))]
+        words = [
+            *name_words(self.table.name),
+            *plain_words(" ".join(text for text in self.table.about if text.count(" ") < LONGEST_TITLE)),
+        ]
         return {singular(word) for word in words if word not in GRAMMAR}
 
 
@@ -138,9 +152,15 @@ def is_quantity(field: Field) -> bool:
 def unit_of(field: Field) -> tuple[str, float] | None:
     """The dimension and size of its unit, which may stand in its name."""
     words = name_words(field.name)
-    named = [word for word in words if len(word) > 1 or (len(words) > 1 and word == words[-1])]
-    names = [field.unit.lower()] if field.unit else named
+    names = [field.unit.lower()] if field.unit else [word for word in words if is_unit(word, words)]
     return next((UNITS[singular(name)] for name in names if singular(name) in UNITS), None)
+
+
+def is_unit(word: str, header: tuple[str, ...]) -> bool:
+    """A lone letter is a unit only at the end, and "min" more often means the minimum."""
+    if word == "min":
+        return not _DURATIONS.isdisjoint(header)
+    return singular(word) in UNITS and (len(word) > 1 or (len(header) > 1 and word == header[-1]))
 
 
 def column_of(field: Field) -> Column:

@@ -1,6 +1,7 @@
 """Every reading of a question on one table, each charged for the words that it leaves out."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -54,13 +55,25 @@ def _charged(draft: Draft, frame: Frame, idle: list[Link]) -> Reading:
     if not unplaced and not any(doubts) and cost - sum(link.cost for link in idle) > LOOSE:
         odd.append("many of its words fit the table only loosely")
     return Reading(
-        draft.query,
+        _simplified(draft.query, frame.profile),
         cost + UNLIKELY * sum("two values" in each for each in odd),
         tuple(dict.fromkeys(filter(None, doubts + odd))),
         tuple(frame.wording.of(link) for link in sorted(unplaced, key=lambda link: link.start)),
         sum(link.anchors for link in frame.links if link not in unplaced),
         draft.wants_one or "only" in frame.wording.words,
     )
+
+
+def _simplified(query: Query, profile: Profile) -> Query:
+    """To count a field that every row has, or the values of one that no two rows share, is to count rows."""
+    versus = query.versus and _simplified(query.versus, profile)
+    own = profile.field(query.column) if query.column and query.aggregate in ("count", "distinct") else None
+    is_whole = query.column and (
+        query.column.part is None or (query.column.part == "date" and own and own.precision == "day")
+    )
+    if own and is_whole and profile.is_full(own) and (query.aggregate == "count" or profile.variety(own) == 1):
+        query = replace(query, aggregate="count", column=None)
+    return replace(query, versus=versus)
 
 
 def _left_over(link: Link, query: Query, read: set[str], frame: Frame) -> tuple[float, bool]:
@@ -74,7 +87,7 @@ def _left_over(link: Link, query: Query, read: set[str], frame: Frame) -> tuple[
         return 0.0, True
     if link.role == "mention":
         reads_text = any(each.sense == "text" for each in frame.conditions)
-        return 0.3 * (not reads_text and not link.sense), True
+        return 0.3 * (not reads_text and not link.sense), link.end < len(frame.wording) or not link.sense
     if link.role == "sum" and frame.wording.of(link).lower() in ("overall", "altogether", "in all", "all together"):
         return 0.2, True
     if link.role == "distinct" and (query.aggregate == "values" or query.group):

@@ -71,9 +71,19 @@ def message_links(wording: Wording, profile: Profile) -> Iterator[Link]:
                     break
                 if not _could_filter(words):
                     continue
-                doubt = None if is_log else f'"{wording.typed(start, end)}" was only looked for as words of {field.name}'
+                doubt = (
+                    None if is_log else f'"{wording.typed(start, end)}" was only looked for as words of {field.name}'
+                )
                 condition = Condition("mentions", column_of(field), (wording.spelt(start, end),))
-                link = Link(start, end, "condition", IN_TEXT + (0.0 if is_log else 0.9 if len(words) == 1 else 0.6), doubt, "text", anchors=is_log)
+                link = Link(
+                    start,
+                    end,
+                    "condition",
+                    IN_TEXT + (0.0 if is_log else 0.9 if len(words) == 1 else 0.6),
+                    doubt,
+                    "text",
+                    anchors=is_log,
+                )
                 as_asked = len(index.holding(tuple(map(index.spellings, words))))
                 if as_asked:
                     yield replace(link, condition=condition)
@@ -131,7 +141,11 @@ def _is_paraphrase(having: Mask, profile: Profile) -> bool:
         filled = np.append(says, False)[field.codes[profile.table.units.fit]]
         if abs(filled[having].mean() - filled[~having].mean()) > 0.4:
             return False
-        if field.kind != "date" and len(field.values) <= 12 and _goes_with(having, field.codes[profile.table.units.fit]):
+        if (
+            field.kind != "date"
+            and len(field.values) <= 12
+            and _goes_with(having, field.codes[profile.table.units.fit])
+        ):
             return False
     return True
 

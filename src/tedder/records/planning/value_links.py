@@ -9,8 +9,8 @@ import numpy as np
 
 from tedder.records.planning.link import UNLIKELY, Link
 from tedder.records.planning.operators import OPERATORS
-from tedder.records.planning.profile import Profile, column_of
-from tedder.records.planning.vocabulary import DIRECTIONS, GRAMMAR, LIGHT, RESTATING, SAME_VALUES
+from tedder.records.planning.profile import Profile, column_of, is_called
+from tedder.records.planning.vocabulary import DIRECTIONS, GRAMMAR, LIGHT, RECEIVERS, RESTATING, SAME_VALUES
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Condition
 from tedder.records.table import Field, Integers
@@ -21,6 +21,7 @@ OTHER_FORM = 0.25
 PART_OF_VALUE = 0.45
 LONGEST_VALUE = 24
 MOST_VALUES = 2000
+_TAKING_ON = ("handled", "taken", "treated", "worked", "held", "received")
 _DEMONYM = ("an", "ese", "ish", "i")
 _SEPARATED = r"(?:^|[,;/&\n(]|\band )\s*{}\s*(?:$|[,;/&\n()*\[†]| and )"
 
@@ -117,7 +118,13 @@ def _in_part(wording: Wording, span: Link, field: Field, codes: list[int], profi
     elif len(codes) > 1 and all(field.values[n].istitle() for n in codes) and profile.variety(field) > 0.5:
         doubt = f'"{wording.of(span)}" may be {field.values[codes[0]]} or {field.values[codes[1]]}'
     is_operator = tuple(wording.words[span.start : span.end]) in OPERATORS or wording.words[span.start].isdecimal()
-    cost = span.cost + PART_OF_VALUE + 0.4 * (field in profile.free_texts and length == 1) + 0.4 * (1 - covered) / length + 0.3 * (is_operator and length == 1)
+    cost = (
+        span.cost
+        + PART_OF_VALUE
+        + 0.4 * (field in profile.free_texts and length == 1)
+        + 0.4 * (1 - covered) / length
+        + 0.3 * (is_operator and length == 1)
+    )
     return replace(span, cost=cost, doubt=doubt, sense="part")
 
 
@@ -158,6 +165,9 @@ def _by_context(link: Link, links: list[Link], wording: Wording, profile: Profil
     nearness = {other: _nearness(other, wording, profile, fields) for other in rivals}
     if nearness[link] < max(nearness.values()):
         return replace(link, cost=link.cost + UNLIKELY)
+    verb = wording.at(link.start - 2) if wording.at(link.start - 1) == "by" else ""
+    if verb in LIGHT | RESTATING and verb not in _TAKING_ON and is_called(profile.field(link.column), RECEIVERS):
+        return replace(link, doubt=f'"{verb} by" may not mean the field {profile.field(link.column).name}')
     if nearness[link] > 1:
         return replace(link, cost=min(link.cost, PART_OF_VALUE if link.sense == "part" else OTHER_FORM))
     # "From Oslo" is not answered by a field of destinations.
@@ -171,7 +181,7 @@ def _nearness(link: Link, wording: Wording, profile: Profile, fields: list[Link]
     field, word = profile.field(link.column), wording.before(link.start)
     for named in (each for each in fields if each.column == link.column and each.role == "field"):
         between = wording.words[named.end : link.start]
-        is_close = named.start == link.end or (named.end <= link.start and len(between) < 3 and GRAMMAR >= set(between))
+        is_close = named.start == link.end or (named.end <= link.start and len(between) < 3 and set(between) <= GRAMMAR)
         if is_close and named.sense != "cue" and named.cost < 0.5:
             return 3 if named.end <= link.start else 2
     is_cued = word in field.cues or any(each.column == link.column and each.end == link.start for each in fields)

@@ -91,7 +91,9 @@ _POPULATIONS = {
     "house home property": "bedrooms bathrooms price",
     "request": "method path status",
 }
-POPULATIONS = [(frozenset(nouns.split()), frozenset(map(singular, cues.split()))) for nouns, cues in _POPULATIONS.items()]
+POPULATIONS = [
+    (frozenset(nouns.split()), frozenset(map(singular, cues.split()))) for nouns, cues in _POPULATIONS.items()
+]
 
 # The verbs that go with a header, as the words beside a value do in prose.
 HEADER_VERBS = {
@@ -101,13 +103,16 @@ HEADER_VERBS = {
         "rank position pos place finish": "finished placed ranked",
         "pick": "drafted picked selected chosen",
         "gold silver bronze medal award prize": "won",
-        "price cost fare amount bill fee total": "charged",
+        "price cost fare amount bill fee total": "charged paid",
         "speed distance": "travelled traveled",
         "duration minute hour": "lasted spent",
     }.items()
     for header in headers.split()
 }
-AFTER_HEADER = {"": frozenset("amount number name value figure".split())} | dict.fromkeys(("gold", "silver", "bronze"), frozenset(["medal"]))
+AFTER_HEADER = {"": frozenset("amount number name value figure".split())} | dict.fromkeys(
+    ("gold", "silver", "bronze"), frozenset(["medal"])
+)
+AFTER_HEADER["wind"] = frozenset(["speed"])
 """Words that may follow a header's own without changing what is meant."""
 HUMANS = frozenset("person passenger employee staff patient student customer player member user guest".split())
 
@@ -116,7 +121,7 @@ SAME_NAMES = _by_member(
     | bill, invoice, charge, cost | amount, value, worth | revenue, sale, turnover, taking, income, earning
     | amount, revenue | salary, pay, wage, income, earning, earn, paid, compensation | tip, gratuity
     | quantity, qty, unit | weight, mass, weigh, weighed, weighing, wt | temperature, temp | length, duration
-    | precipitation, rainfall | distance, mileage | elevation, altitude | horsepower, hp | speed, velocity
+    | precipitation, rainfall, rain | distance, mileage | elevation, altitude | horsepower, hp | speed, velocity
     | country, nation, nationality, nat | city, town | region, area, district | location, place, venue, site
     | venue, stadium, ground, arena | team, club | sex, gender | colour, color, hue, shade | age, aged, old
     | doctor, dr, physician, vet, veterinarian | customer, client, buyer | supplier, vendor, seller
@@ -152,6 +157,13 @@ SAME_VALUES = _by_member(
     | portugal, portuguese | turkey, turkish | china, chinese | italy, italian | germany, german | thailand, thai"""
 )
 
+OPPOSITES = {
+    word: sorted(others)
+    for word, others in _by_member(
+        "died, survived | dead, alive | die, survive | failed, passed | failed, successful | absent, present | late, punctual"
+    ).items()
+}
+
 DIRECTIONS = {
     "from": frozenset("from origin source src sender pickup departure start".split()),
     "to": frozenset("to destination dest dst recipient receiver dropoff arrival end target".split()),
@@ -166,6 +178,8 @@ PLACES = frozenset(
     port warehouse store office borough zone""".split()
 )
 QUANTITIES = frozenset("quantity qty unit count number piece".split())
+RECEIVERS = frozenset("assignee assigned to approver reviewer owner manager recipient".split())
+"""Roles that a record is given to, and that it is not made by."""
 RANKS = frozenset("rank ranking position pos place placing finish seed peak standing pick".split())
 IDENTIFIERS = frozenset("id no nr number # code zip postcode pid port year season".split())
 

@@ -9,7 +9,9 @@ from tedder.records.word_forms import WORD, fold, is_plural
 
 _TOKEN = re.compile(rf"{WORD.pattern}|[<>!=]=|[<>=≥≤%$€£&+°]")
 _QUOTED = re.compile(r"""["“„«`]([^"“”«»`]+)["”“»`]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)""")
-_CONTRACTED_NOT = re.compile(r"n['’]t\b|(?:(?<=\bdid)|(?<=\bdo)|(?<=\bdoes)|(?<=\bwas)|(?<=\bwere)|(?<=\bis)|(?<=\bare))nt\b")
+_CONTRACTED_NOT = re.compile(
+    r"n['’]t\b|(?:(?<=\bdid)|(?<=\bdo)|(?<=\bdoes)|(?<=\bwas)|(?<=\bwere)|(?<=\bis)|(?<=\bare))nt\b"
+)
 
 
 class Wording:
@@ -74,10 +76,27 @@ class Wording:
     def ends_phrase(self, position: int) -> bool:
         """Whether the word is a noun of its own, and not one that describes the next."""
         after = self.at(position + 1)
-        return not after or after in GRAMMAR or (after,) in OPERATORS or after.endswith("ed") or is_plural(self.at(position))
+        return (
+            not after
+            or after in GRAMMAR
+            or (after,) in OPERATORS
+            or after.endswith("ed")
+            or is_plural(self.at(position))
+        )
 
     def is_asked_for(self, position: int) -> bool:
-        return self.before(position) in ("which", "what", "list", "every", "each", "all", "per", "common", "different", "of")
+        return self.before(position) in (
+            "which",
+            "what",
+            "list",
+            "every",
+            "each",
+            "all",
+            "per",
+            "common",
+            "different",
+            "of",
+        )
 
     def is_counted(self, position: int) -> bool:
         """Whether the word ends the noun phrase after "how many"."""

@@ -16,7 +16,7 @@ _PAIR = re.compile(rf"(?<![^\s,;|(\[{{])([A-Za-z_@][\w.-]{{0,40}}+)=({_VALUE})")
 # A value of several words ends where the next pair starts: "name=Ann Lee, age=31".
 _LISTED_PAIR = re.compile(
     rf"(?<![^\s,;|(\[{{])([A-Za-z_@][\w.-]{{0,40}}+)="
-    rf"((?:[^\s,;|=\"']++ ){{1,5}}[^\s,;|=\"')\]}}]++(?= ?[,;|)\]}}]|$)|{_VALUE})"
+    rf"((?:[^\s,;|=\"'(]++ ){{1,5}}[^\s,;|=\"'()\]}}]++(?= ?[,;|)\]}}]|$)|{_VALUE})"
 )
 _LISTS_PAIRS = re.compile(r"[,;|] ?[A-Za-z_][\w.-]*+=")
 _JSON_PAIR = re.compile(rf'"([A-Za-z_@][\w.-]{{0,40}}+)": ?({_QUOTED}|[\w.+-]++)')
