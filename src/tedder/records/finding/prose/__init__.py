@@ -6,9 +6,10 @@ their slots into fields, and ``rows`` decides which entries fit.
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from tedder.documents.document import Block, Heading, Lines, Paragraph
-from tedder.records.finding.prose.building import LEAST_ROWS, free_form_table, patterned_table
+from tedder.records.finding.prose.building import LEAST_ROWS, free_form_table, is_release_notes, patterned_table
 from tedder.records.finding.prose.dating import DateShapes
 from tedder.records.finding.prose.entries import Entry, entries_of, set_dates_apart
 from tedder.records.finding.prose.reading import spread
@@ -20,7 +21,8 @@ __all__ = ["Entry", "find", "find_in_entries"]
 
 _SAMPLE = 120
 _START = 240
-_WORD = re.compile(r"[^\W\d]+")
+_WORD = re.compile(r"\w+")
+_NUMBER = re.compile(r"\d[\d.,:/-]*")
 
 
 def find(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]]:
@@ -58,16 +60,24 @@ def _promising(sample: list[str], headings: list[str]) -> DateShapes | None:
 
 
 def _repeats(sample: list[str]) -> bool:
-    """Whether a good part of the words, other than function words, come again and again."""
-    texts = [set(_WORD.findall(text[:_START].lower())) - FUNCTION_WORDS for text in sample]
-    counts = Counter(word for words in texts for word in words)
-    least = max(3, 0.05 * len(sample))
-    return sum(count for count in counts.values() if count >= least) > 0.2 * counts.total()
+    """Whether most texts are in good part made of pairs of words that come again and again."""
+    texts = [
+        {
+            pair
+            for pair in pairwise(_WORD.findall(_NUMBER.sub("0", text[:_START].lower())))
+            if not FUNCTION_WORDS.issuperset(pair)
+        }
+        for text in sample
+    ]
+    counts = Counter(pair for pairs in texts for pair in pairs if pair != ("0", "0"))
+    least = 3 if len(sample) > 15 else 2
+    shares = [sum(counts[pair] >= least for pair in pairs) / len(pairs) for pairs in texts if len(pairs) > 1]
+    return sum(share > 0.15 for share in shares) > 0.6 * len(shares)
 
 
 def _tables(entries: list[Entry], name: str, shapes: DateShapes, repeats: bool) -> list[Table]:
     dated = set_dates_apart(entries, shapes)
-    if len(dated.entries) < LEAST_ROWS:
+    if len(dated.entries) < LEAST_ROWS or is_release_notes(dated, name):
         return []
     table = (patterned_table(dated, name, shapes) if repeats else None) or free_form_table(dated, name)
     return [table] if table else []

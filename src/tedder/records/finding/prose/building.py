@@ -31,7 +31,8 @@ from tedder.records.values.fields import make_field
 
 LEAST_ROWS = 5
 _MOST_ABOUT = 8
-_RELEASE_NOTES = re.compile(r"change[-_ ]?log|changes|release|what'?s[-_ ]?new|\bnews\b|versions?\b", re.IGNORECASE)
+_RELEASE_NOTES = re.compile(r"(?:change[-_ ]?log|changes|release[-_ ]?notes|what'?s[-_ ]?new)(?:\W.*)?", re.IGNORECASE)
+_VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d{1,3}\b|\bv\d+\.\d|version \d", re.IGNORECASE)
 _CHANGE = re.compile(r"(?:add|fix|remov|chang|updat|improv|deprecat|support|releas|bump|v?\d+\.\d)", re.IGNORECASE)
 
 
@@ -50,11 +51,11 @@ def patterned_table(dated: Dated, name: str, shapes: DateShapes) -> Table | None
     wordings = [group for group in groups if is_wording(group, groups)]
     groups = [group for group in groups if group not in wordings]
     fit, kinds = fit_rows(groups, found, sentences, row_of_sentence)
-    if fit.sum() < max(LEAST_ROWS, 0.4 * len(fit)) or all(g.columns[0].slot.kind == "free" for g in groups):
+    if fit.sum() < max(LEAST_ROWS, 0.5 * len(fit)) or all(g.columns[0].slot.kind == "free" for g in groups):
         return None
     firsts = _firsts(row_of_entry)
     dates, groups = _dates(dated, firsts, groups, fit, shapes)
-    if not any(dates) and len(sentences.unread()) > 0.6 * len(sentences.ids):
+    if not _is_convincing(dated, sentences, dates, fit):
         return None
     is_german = detect_language(" ".join(spread(dated.bodies, 20))) == GERMAN
     fields = [group_field(group, fit, is_german) for group in groups] + statement_fields(found.statements, fit)
@@ -62,6 +63,23 @@ def patterned_table(dated: Dated, name: str, shapes: DateShapes) -> Table | None
     table = _table(dated, firsts, name, fit, dates, fields)
     table.constants = constants(found, wordings, fit)
     return table
+
+
+def _is_convincing(dated: Dated, sentences: Sentences, dates: list[str | None], fit: Mask) -> bool:
+    """Licences and manuals repeat themselves too. Entries without dates must fit better to be records."""
+    if sum(map(bool, dates)) > 0.7 * len(dates):
+        return True
+    sample = spread(dated.bodies, 100)
+    are_sentences = sum(body.endswith((".", "!")) for body in sample) > 0.8 * len(sample)
+    is_read = len(sentences.unread()) < 0.5 * len(sentences.ids)
+    return is_read and bool(fit.mean() >= (0.7 if are_sentences else 0.93))
+
+
+def is_release_notes(dated: Dated, name: str) -> bool:
+    places = spread(dated.places, 60)
+    versions = sum(_VERSION.search(" ".join(place.labels)) is not None for place in places)
+    titles = [PurePath(name).stem, *dated.entries[0].headings[:1]]
+    return any(map(_RELEASE_NOTES.fullmatch, titles)) or versions > 0.3 * len(places)
 
 
 def free_form_table(dated: Dated, name: str) -> Table | None:
@@ -75,8 +93,7 @@ def free_form_table(dated: Dated, name: str) -> Table | None:
     ):
         return None
     sample = spread(dated.bodies, 60)
-    titles = " ".join([PurePath(name).stem, *dated.entries[firsts[0]].headings])
-    if _RELEASE_NOTES.search(titles) or sum(_CHANGE.match(body) is not None for body in sample) > 0.4 * len(sample):
+    if sum(_CHANGE.match(body) is not None for body in sample) > 0.4 * len(sample):
         return None
     sizes = np.diff([*firsts, len(opens)])
     if np.median(sizes) > 30 or sizes.max() > max(20, len(opens) / 2):

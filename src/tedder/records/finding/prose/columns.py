@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from os.path import commonprefix
+from itertools import dropwhile
 
 import numpy as np
 
 from tedder.records.finding.prose.grammar import Branch, Choice, Slot, Word
 from tedder.records.finding.prose.reading import Sentences, spread
-from tedder.records.finding.prose.tokens import CLOCK, DATE, is_content, shape
-from tedder.records.finding.prose.wording import NEGATIONS, NUMBER_WORDS, SMALL_COUNTS
+from tedder.records.finding.prose.tokens import CLOCK, DATE, common_start, is_content, shape
+from tedder.records.finding.prose.wording import COPULAS, NEGATIONS, NUMBER_WORDS, SMALL_COUNTS
 from tedder.records.table import MISSING, Integers, Numbers
 from tedder.records.values.fields import make_field
 
+_MOST_COUNTED = 3000
 _COUNTS = NUMBER_WORDS | SMALL_COUNTS
 
 
@@ -41,15 +42,15 @@ class Column:
 
     @cached_property
     def counts(self) -> Counter[str]:
-        """Of the values, without letter case or a plural's s."""
+        """Of a sample of the values, without letter case or a plural's s."""
         counts: Counter[str] = Counter()
-        for value, count in zip(self.values, np.bincount(self.codes).tolist(), strict=False):
-            counts[value.lower().rstrip("s.")] += count
+        for code, count in Counter(self.codes[:: len(self.codes) // _MOST_COUNTED + 1].tolist()).items():
+            counts[self.values[code].lower().rstrip("s.")] += count
         return counts
 
     @cached_property
     def novelty(self) -> float:
-        return sum(count == 1 for count in self.counts.values()) / len(self.rows)
+        return sum(count == 1 for count in self.counts.values()) / self.counts.total()
 
     @cached_property
     def shape(self) -> str:
@@ -85,6 +86,7 @@ def collect(sentences: Sentences, row_of_sentence: Integers) -> Found:
         pattern, rows, places = reading.matcher.pattern, row_of_sentence[taken], sentences.place[sentences.ids[taken]]
         choices = dict(_choices(pattern))
         found.words.append((_words(pattern), rows))
+        taken_by: dict[Branch, Integers] = {}
         others = [
             other.matcher.pattern for other in sentences.readings if other.size and not other.matcher.is_statement
         ]
@@ -97,16 +99,33 @@ def collect(sentences: Sentences, row_of_sentence: Integers) -> Found:
                 continue
             if isinstance(group, Branch):
                 found.words.append((_words(group), having))
+                taken_by[group] = having
                 found.statements += [(words, having) for words in _optional_words(group, choices[group].branches)]
             elif group.kind == "statement":
                 found.statements += [(value, having[codes == code]) for code, value in enumerate(values)]
             else:
                 is_count = group.kind == "typed" and group.mask not in (DATE, CLOCK)
-                values = list(map(_in_digits, values)) if is_count else values
+                values = [_in_digits(v) if v[0].isalpha() or "-" in v else v for v in values] if is_count else values
                 found.columns.append(Column(group, number, having, codes, values, choices.get(group)))
+        for column in found.columns:
+            if column.pattern == number and column.choice:
+                _add_constant_siblings(column, column.choice, taken_by)
     for column in found.columns:
         _drop_shared_ending(column, found)
     return found
+
+
+def _add_constant_siblings(column: Column, choice: Choice, taken_by: dict[Branch, Integers]) -> None:
+    """Beside "was lost" and "was found", "is still missing" is one more value."""
+    own = next(branch for branch in choice.branches if column.slot in branch.nodes)
+    if own.nodes[-1] is not column.slot or len(column.values) > 8 or not all(map(str.islower, column.values)):
+        return
+    for branch in choice.branches:
+        words = list(dropwhile(COPULAS.__contains__, _words(branch)))
+        if branch in taken_by and len(branch.slots()) == len(own.slots()) - 1 and any(map(is_content, words)):
+            order = np.argsort(rows := np.concatenate([column.rows, taken_by[branch]]))
+            column.codes = np.append(column.codes, np.full(len(taken_by[branch]), len(column.values), np.int32))[order]
+            column.rows, column.values = rows[order], [*column.values, " ".join(words)]
 
 
 def _drop_shared_ending(column: Column, found: Found) -> None:
@@ -137,7 +156,7 @@ def _optional_words(branch: Branch, siblings: list[Branch]) -> list[str]:
     outline = branch.outline()
     for sibling in siblings:
         shorter = sibling.outline()
-        start, extra = len(commonprefix([outline, shorter])), len(outline) - len(shorter)  # type: ignore[arg-type]
+        start, extra = len(common_start([outline, shorter])), len(outline) - len(shorter)
         nodes = branch.nodes[start : start + extra]
         if extra > 0 and outline[start + extra :] == shorter[start:] and all(isinstance(node, Word) for node in nodes):
             words = _words(Branch(nodes, []))

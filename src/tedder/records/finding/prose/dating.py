@@ -1,6 +1,7 @@
 """An entry's date: at its start, in a heading, or spread over several headings."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ _LEADING_DAY = re.compile(
     rf"[-•+ ]*(?:on |am )?{_BEFORE}(?:the )?([0-3]?\d)(?:st|nd|rd|th|(?=[.:]\D| [-–—] )){_AFTER}{_GAP}", re.IGNORECASE
 )
 _DIGIT = re.compile(r"\d")
+_AT = re.compile(r",?\\ (?:at|um)\\ ", re.IGNORECASE)
 _MOST_SHAPES = 24
 
 
@@ -31,7 +33,7 @@ class DateShapes:
     """The spellings of dates that a sample holds. Looking for just these is many times as fast as for any."""
 
     def __init__(self, sample: Iterable[str]) -> None:
-        self._lengths: dict[str, int] = {}
+        self._counts: Counter[str] = Counter()
         self.learn(sample)
 
     def learn(self, sample: Iterable[str]) -> None:
@@ -39,9 +41,14 @@ class DateShapes:
             for mention in find_dates(text):
                 date = text[mention.start : mention.end]
                 parts = list(_PARTS.finditer(date, _OPENING_WEEKDAY.match(date).end()))  # type: ignore[union-attr]
-                if len(self._lengths) < _MOST_SHAPES:
-                    self._lengths["".join(map(_shape, parts))] = len(parts)
-        shapes = "|".join(sorted(self._lengths, key=self._lengths.__getitem__, reverse=True)) or "(?!)"
+                if (shape := "".join(map(_shape, parts))) in self._counts or len(self._counts) < _MOST_SHAPES:
+                    self._counts[shape] += 1
+        # Where only some phrasings put "at 9:30" right after the date, it belongs with the others' times.
+        timed = {shape for shape in self._counts if _AT.search(shape)}
+        if sum(map(self._counts.__getitem__, timed)) > 0.9 * self._counts.total():
+            timed = set()
+        known = {_AT.split(shape)[0] if shape in timed else shape: None for shape in self._counts}
+        shapes = "|".join(sorted(known, key=len, reverse=True)) or "(?!)"
         self.pattern = rf"(?i:{_BEFORE}((?:{shapes})(?!\w|[-./:]\d)){_AFTER})"
         """Its one group is the date without its weekday."""
         self.anywhere = re.compile(rf"(?<![\w./:]){self.pattern}")

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from os.path import commonprefix
+from string import ascii_letters
 
 import numpy as np
 
@@ -13,8 +13,8 @@ from tedder.records.finding.prose.merging import Group
 from tedder.records.finding.prose.naming import best_name, cues_of
 from tedder.records.finding.prose.rows import Kind
 from tedder.records.finding.prose.statements import words_of
-from tedder.records.finding.prose.tokens import NUMBER, is_content
-from tedder.records.finding.prose.wording import COPULAS, PREPOSITIONS, PRONOUNS, is_verb
+from tedder.records.finding.prose.tokens import CLOCK, DATE, NUMBER, common_start, is_content
+from tedder.records.finding.prose.wording import COPULAS, PREPOSITIONS, PRONOUNS, SHORT_UNITS, is_verb
 from tedder.records.table import MISSING, Field, Mask
 from tedder.records.values.fields import field_from_codes, make_field
 
@@ -23,7 +23,6 @@ _PLURALS += [("men", "man"), ("ren", "")]
 _GERMAN_ENDINGS = [("n", ""), ("en", ""), ("e", ""), ("er", ""), ("r", ""), ("m", "")]
 _UMLAUTS = str.maketrans("äöü", "aou")
 _MOST_COMPARED = 20_000
-_TITLE = re.compile(r"(?:Dr|Prof)\.? ")
 
 
 def group_field(group: Group, fit: Mask, is_german: bool) -> Field:
@@ -37,6 +36,8 @@ def group_field(group: Group, fit: Mask, is_german: bool) -> Field:
     if group.columns[0].slot.kind == "text" and len(values) < _MOST_COMPARED:
         is_counted = any(column.slot.follows_number for column in group.columns)
         values = _one_form_each(values, is_counted, is_german)
+    elif group.columns[0].slot.mask not in ("", DATE, CLOCK, NUMBER):
+        values = _one_unit(values)
     name = best_name(group.columns)
     field = field_from_codes(
         name or "", codes, values, named_by="text" if name else "nothing", cues=cues_of(group.columns)
@@ -45,9 +46,19 @@ def group_field(group: Group, fit: Mask, is_german: bool) -> Field:
     return field
 
 
+def _one_unit(values: list[str]) -> list[str]:
+    """Phrasings may spell one unit in several ways, which is no mix of units."""
+    numbers = [value.rstrip(ascii_letters + "° ") for value in values]
+    units = {value[len(number) :].strip() for value, number in zip(values, numbers, strict=True)}
+    shorts = {SHORT_UNITS.get(unit.lower(), unit) for unit in units}
+    if len(units) == 1 or len(shorts) > 1:
+        return values
+    unit = shorts.pop()
+    return [f"{number} {unit}" for number in numbers]
+
+
 def _one_form_each(values: list[str], is_counted: bool, is_german: bool) -> list[str]:
     """ "3 foxes" and "1 fox" have one value, and so do "ein roter" and "einen roten"."""
-    values = [value[title.end() :] if (title := _TITLE.match(value)) else value for value in values]
     known = {value.lower().rstrip("."): value for value in reversed(values)}
     are_adjectives = is_german and all(value[1:].islower() for value in values) and any(map(str.islower, values))
     if are_adjectives:
@@ -94,7 +105,7 @@ def heading_fields(places: list[Place]) -> Iterator[Field]:
         labels = {labels[depth] for labels in distinct if depth < len(labels)} - {""}
         if len(labels) < 2:
             continue
-        shared = commonprefix([label.split() for label in labels])[:1]  # type: ignore[arg-type]
+        shared = common_start([label.split() for label in labels])[:1]
         name = shared[0].strip(":").lower() if shared and all(" " in label for label in labels) else ""
         name = name if name and is_content(name) else ""
         start = len(shared[0]) + 1 if name else 0

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from tedder.records.finding.prose.tokens import Keys, Span, is_content, is_mask
@@ -36,7 +37,7 @@ class Slot:
     def __post_init__(self) -> None:
         self.values = Counter(map(value_of, self.spans))
 
-    @property
+    @cached_property
     def novelty(self) -> float:
         """The chance that the next value is a new one, after Good and Turing."""
         return sum(count == 1 for count in self.values.values()) / len(self.spans)

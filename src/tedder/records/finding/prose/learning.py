@@ -11,16 +11,26 @@ from itertools import pairwise
 from tedder.records.finding.prose import adjacent, splitting
 from tedder.records.finding.prose.aligning import Part, align
 from tedder.records.finding.prose.grammar import Branch, Choice, Node, Slot, Word, value_of, without_article
+from tedder.records.finding.prose.judging import (
+    LEAST_SENTENCES,
+    are_counts,
+    are_statements,
+    is_free_text,
+    is_sound,
+    mere_wordings,
+    value_slot,
+)
 from tedder.records.finding.prose.pooling import pools
-from tedder.records.finding.prose.splitting import Rows, Splitter, is_name
-from tedder.records.finding.prose.tokens import NUMBER, Keys, Span, is_content, is_frame, is_mask, shape
-from tedder.records.finding.prose.wording import AGREEING, SMALL_COUNTS, singular_stem
+from tedder.records.finding.prose.settling import note_touching
+from tedder.records.finding.prose.splitting import Rows, Splitter
+from tedder.records.finding.prose.tokens import NUMBER, Keys, Span, is_content, is_frame, is_mask
+from tedder.records.finding.prose.wording import AGREEING, singular_stem
 
-LEAST_SENTENCES = 3
 LONGEST_SENTENCE = 80
-_LONGEST_VALUE = 4
 _DEEPEST = 8
 _MOST_STEPS = 1500
+_COMMON = 0.15
+_BEFORE_FREE_TEXT = {*':"“„(-–—', "because", "that", "said", "saying", "noted", "wrote", "weil", "dass"}
 
 
 def learn(sample: list[Span]) -> list[Branch]:
@@ -28,10 +38,13 @@ def learn(sample: list[Span]) -> list[Branch]:
     sample = _with_plurals([span for span in sample if 0 < len(span.keys) <= LONGEST_SENTENCE])
     patterns = _Learner(sample, {}).patterns(sample)
     slots = {slot: {span.entry for span in slot.spans} for p in patterns for slot in p.slots() if slot.kind == "text"}
-    single = {slot: entries for slot, entries in slots.items() if not _may_be_several(slot, slots)}
+    for pattern in patterns:
+        note_touching(pattern.nodes, [])
+    single = {slot: have for slot, have in slots.items() if not slot.is_adjacent and not _may_be_several(slot, slots)}
     if len(patterns) > 1 and 0 < len(single) < len(slots):
         patterns = _Learner(sample, single).patterns(sample)
-    patterns = list(filter(_is_sound, patterns))
+    many = _COMMON * len({span.entry for span in sample})
+    patterns = [pattern for pattern in patterns if is_sound(pattern, len(pattern.spans) >= many)]
     read = {span.sentence for pattern in patterns for span in pattern.spans}
     rest = [span for span in sample if span.sentence not in read]
     counts = Counter(map(value_of, rest))
@@ -71,6 +84,7 @@ class _Learner:
         self.known = known
         self.splitter = Splitter(sample)
         self.steps = 0
+        self.many = _COMMON * len({span.entry for span in sample})
         self.openers = {span.sentence: span.raws for span in sample}
         self.lower_case = {raw for span in sample for raw in span.raws if raw.islower()}
 
@@ -110,21 +124,21 @@ class _Learner:
         filled = frozenset(row for row, span in enumerate(spans) if span.keys)
         if len(filled) < len(spans):
             return filled or Branch([], spans)
-        if depth == 0 and _are_statements(spans):
-            return splitting.among_sentences(spans)
+        if depth == 0 and are_statements(spans):
+            return splitting.among_sentences(spans, self.many)
         if depth == 0 and (rows := splitting.within_entries(spans)):
             return rows
-        if depth and _are_counts(spans):
+        if depth and are_counts(spans):
             return Branch([Slot("typed", spans, NUMBER)], spans)
         parts = align(spans)
         if len(parts) > 1 or parts[0].is_anchor or parts[0].is_value:
             outcome = self._phrasing(parts, depth) or self._sequence(spans, parts, depth)
             return (isinstance(outcome, Branch) and not depth and _inner_phrasing(outcome, spans)) or outcome
         if depth == 0:
-            return splitting.among_sentences(spans)
+            return splitting.among_sentences(spans, self.many)
         if halves := self._halves(spans):
             return self._sequence(spans, halves, depth)
-        return self.splitter.in_gap(spans) or _values(spans)
+        return self.splitter.in_gap(spans) or value_slot(spans)
 
     def _halves(self, spans: list[Span]) -> list[Part] | None:
         bare = [self._as_within_sentence(without_article(span)) for span in spans]
@@ -155,9 +169,11 @@ class _Learner:
         # Sentences that share only "a" or a number may have nothing to do with each other.
         is_loose = not depth and not any(part.is_anchor and is_content(part.spans[0].keys[0]) for part in parts)
         opening = parts[1:] if parts[0].is_anchor and parts[0].spans[0].keys[0] in ("a", "the") else parts
-        if is_loose and len(opening) > 1 and not opening[0].is_anchor:
-            if rows := splitting.label(opening[0].spans, opening[1].spans[0].keys[0], opening[:3][-1].spans):
-                return rows
+        may_be_label = is_loose and len(opening) > 1 and not opening[0].is_anchor
+        if may_be_label and (
+            rows := splitting.label(opening[0].spans, opening[1].spans[0].keys[0], opening[:3][-1].spans)
+        ):
+            return rows
         for gap in gaps if len(gaps) > 1 else []:
             others = [other for other in gaps if other is not gap]
             for rows in self._choices(gap) + (splitting.wordings(gap) if is_loose else []):
@@ -169,7 +185,7 @@ class _Learner:
         filled = frozenset(row for row, span in enumerate(gap) if span.keys and span.keys not in (("a",), ("the",)))
         choices = [filled] if 1 < len(filled) < len(gap) else []
         if all(all(map(is_frame, span.keys)) for span in gap):
-            return choices + [rows for key, rows, _ in splitting.candidates(gap) if key not in AGREEING][:3]
+            return choices + [rows for key, rows, *_ in splitting.candidates(gap) if key not in AGREEING][:3]
         return [rows, *choices] if (rows := self.splitter.in_gap(gap)) else choices
 
     def _sequence(self, spans: list[Span], parts: list[Part], depth: int) -> Branch | None:
@@ -192,11 +208,15 @@ class _Learner:
 
     def _gap(self, gap: Part, before: list[Node], depth: int) -> list[Branch]:
         spans = gap.spans
-        if all(key in AGREEING or not key[0].isalnum() for span in spans for key in span.keys if not is_mask(key)):
-            if not any(map(is_mask, (key for span in spans for key in span.keys))):
-                return _wordings(spans)
+        if all(key in AGREEING or (is_frame(key) and not key.isalpha()) for span in spans for key in span.keys):
+            return mere_wordings(spans)
         options = self.branches(spans, depth + 1)
-        if _is_free_text(spans, options) and before and isinstance(before[-1], Word):
+        is_announced = (
+            bool(before)
+            and isinstance(word := before[-1], Word)
+            and (word.key in _BEFORE_FREE_TEXT or len(spans) >= self.many)
+        )
+        if is_announced and is_free_text(spans, options):
             filled = [span for span in spans if span.keys]
             return [Branch([Slot("free", filled)], filled), *(option for option in options if not option.nodes)]
         return options
@@ -216,94 +236,3 @@ def _inner_phrasing(pattern: Branch, spans: list[Span]) -> Rows | None:
             sentences = {span.sentence for span in branch.spans}
             return frozenset(row for row, span in enumerate(spans) if span.sentence in sentences)
     return None
-
-
-def _wordings(spans: list[Span]) -> list[Branch]:
-    strings = {span.keys: span.raws for span in spans}
-    return [
-        Branch(list(map(Word, keys, raws)), [span for span in spans if span.keys == keys])
-        for keys, raws in strings.items()
-    ]
-
-
-def _are_counts(spans: list[Span]) -> bool:
-    numbers = sum(span.keys == (NUMBER,) for span in spans)
-    return 0 < numbers < len(spans) and all(
-        span.keys == (NUMBER,) or (len(span.keys) == 1 and span.keys[0] in SMALL_COUNTS) for span in spans
-    )
-
-
-def _are_statements(spans: list[Span]) -> bool:
-    """Whether these are a few fixed sentences, which share no more than function words."""
-    strings = set(map(value_of, spans))
-    if len(strings) == 1:
-        return True
-    if len(strings) > len(spans) / 2 or any(is_mask(key) for key in spans[0].keys):
-        return False
-    shared = set.intersection(*map(set, strings))
-    varying = Counter(key for keys in strings for key in set(keys) if is_content(key) and key not in shared)
-    is_one_place = all(sum(key in varying for key in keys) <= 1 for keys in strings)
-    return not any(map(is_content, shared)) and not is_one_place and max(varying.values(), default=0) < 3
-
-
-def _values(spans: list[Span]) -> Branch | None:
-    """A slot, without the lone spans that do not look like its other values."""
-    bare = [without_article(span) for span in spans]
-    counts = Counter(map(value_of, bare))
-    repeated = {value for value, count in counts.items() if count > 1}
-    is_closed = len(counts) - len(repeated) <= 0.05 * len(spans)
-    longest = max([_LONGEST_VALUE - is_closed, *map(len, repeated)])
-
-    def is_value(span: Span) -> bool:
-        if value_of(span) in repeated:
-            return True
-        if extends(span.keys, repeated, is_closed):
-            return False
-        if is_name(span) and all(key[0].isalnum() or key in "&'s" or is_mask(key) for key in span.keys):
-            return True
-        inner = span.keys if is_closed else [key for key in span.keys if key not in ("of", "and")]
-        return len(span.keys) <= longest and all(map(is_content, inner)) and is_content(span.keys[0])
-
-    kept = [span for span in bare if is_value(span)]
-    return Branch([Slot("text", kept)], kept) if len(kept) > 1 else None
-
-
-def extends(keys: Keys, known: "set[Keys] | Counter[Keys]", is_closed: bool) -> bool:
-    """Whether it is a known value and more, like "almost red" or "Anna and Ben"."""
-    if not is_closed and all(map(is_content, keys)):
-        return False
-    return any(keys[:cut] in known or keys[cut:] in known for cut in range(1, len(keys)))
-
-
-def _loose_tokens(branch: Branch) -> int:
-    """Tokens of lower-case values that were seen once, which any text would supply."""
-    return sum(
-        len(span.keys)
-        for slot in branch.slots()
-        if slot.kind == "text" and slot.novelty > 0.3
-        for span in slot.spans
-        if slot.values[value_of(span)] == 1 and shape(span.raws[-1]) == "word"
-    )
-
-
-def _is_free_text(spans: list[Span], options: list[Branch]) -> bool:
-    filled = [span for span in spans if span.keys]
-    tokens = sum(len(span.keys) for span in filled)
-    if len(filled) < 5 or tokens < 3 * len(filled) or len({span.keys for span in filled}) < 0.5 * len(filled):
-        return False
-    read = sum(len(span.keys) for option in options for span in option.spans)
-    has_frames = sum(any(map(is_frame, without_article(span).keys)) for span in filled) > 0.3 * len(filled)
-    thin = sum(len(s.keys) for option in options if len(option.spans) < min(4, len(filled) / 8) for s in option.spans)
-    return has_frames and read - thin - sum(map(_loose_tokens, options)) < 0.6 * tokens
-
-
-def _is_sound(pattern: Branch) -> bool:
-    """Whether it is more than a few function words that any sentences could share."""
-    if len(pattern.spans) < LEAST_SENTENCES or not pattern.slots():
-        return False
-    words = [node.key for node in pattern.nodes if isinstance(node, Word)]
-    content = sum(map(is_content, words))
-    if any(slot.kind == "free" for slot in pattern.slots()):
-        return content > 1 or (content == 1 and (":" in words or len(pattern.slots()) > 1))
-    loose = _loose_tokens(pattern) / len(pattern.spans)
-    return loose <= 1.5 * content + 0.15 * len(words) + 0.5 * sum(slot.kind == "typed" for slot in pattern.slots())

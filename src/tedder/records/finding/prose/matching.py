@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from tedder.records.finding.prose.dating import DateShapes
 from tedder.records.finding.prose.grammar import Branch, Node, Slot, Word, value_of
-from tedder.records.finding.prose.learning import extends
+from tedder.records.finding.prose.judging import extends
 from tedder.records.finding.prose.tokens import DATE, NUMBER, PATTERNS, WORD, WORD_END, Keys, is_content, shape
 from tedder.records.finding.prose.wording import ARTICLES, FUNCTION_WORDS, JOINERS, SMALL_COUNTS, singular_stem
 
@@ -55,8 +55,10 @@ class Matcher:
     def accepts(self, slot: Slot | Branch, cell: str | None) -> bool:
         if not cell or not isinstance(slot, Slot) or slot.kind != "text":
             return True
+        if " " not in cell and not cell.isalpha():
+            return True
         keys = _keys(cell)
-        if keys in slot.values:
+        if keys in slot.values or (len(keys) == 1 and (cell,) in slot.values):
             return True
         if len(keys) > 1 and extends(keys, slot.values, is_closed=slot.novelty <= 0.05):
             return False
@@ -65,8 +67,7 @@ class Matcher:
         return (
             keys[0] not in FUNCTION_WORDS
             or not (slot.is_first or len(keys) == 1)
-            or slot.novelty > 0.5
-            and len(cell) < 3
+            or (slot.novelty > 0.5 and len(cell) < 3)
         )
 
     def resembles(self, words: set[str]) -> bool:
@@ -155,4 +156,9 @@ def _open(slot: Slot, way: str) -> str:
 
 def _keys(cell: str) -> Keys:
     lower = cell.lower()
-    return (lower,) if lower.isalnum() else tuple(ARTICLES.get(key, key) for key in _TOKEN.findall(lower))
+    if lower.isalnum():
+        return (lower,)
+    return tuple(
+        raw if raw.lower() in FUNCTION_WORDS and not raw.islower() else ARTICLES.get(raw, raw.lower())
+        for raw in _TOKEN.findall(cell)
+    )

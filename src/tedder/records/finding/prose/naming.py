@@ -1,11 +1,12 @@
 """Name a field by a neighbouring word, but only where that word says what the value is."""
 
 from collections import Counter
+from itertools import pairwise
 
 from tedder.records.finding.prose.columns import Column
 from tedder.records.finding.prose.grammar import Slot, Word
 from tedder.records.finding.prose.tokens import CLOCK, DATE, MASK, NUMBER, is_content, is_frame
-from tedder.records.finding.prose.wording import COPULAS, NAMING_WORDS, PREPOSITIONS, TITLES, is_verb
+from tedder.records.finding.prose.wording import COPULAS, NAMING_WORDS, PREPOSITIONS, PRONOUNS, TITLES, is_verb
 
 _LINKS = {":", "=", "#", "no.", "nr.", "betrug", "beträgt", "lautete", "totalled", "totaled", "totalling", "reached"}
 _LINKS |= COPULAS - {"has", "have", "had", "hat", "haben", "hatte", "hatten"}
@@ -13,6 +14,7 @@ _LONG_LINKS = {("came", "to"), ("comes", "to"), ("amounted", "to"), ("stood", "a
 _HEDGES = {"a", "the", "about", "around", "roughly", "some", "approx.", "etwa", "rund", "ca."}
 _NO_NOUNS = set("today tonight yesterday now later again heute gestern still just only all together".split())
 _DIRECTIONS = {"from": "from", "to": "to", "via": "via", "nach": "nach"}
+_ADVERBS = ("ally", "ately", "ily", "tly", "dly", "weise")
 _ABSTRACT = ("sis", "tion", "sion", "ment", "nose", "ung")
 
 
@@ -49,7 +51,12 @@ def best_name(columns: list[Column]) -> str | None:
 
 def _is_noun(word: Word) -> bool:
     is_german_noun = word.raw[0].isupper() and word.key.endswith(("te", "ten"))
-    return is_content(word.key) and word.key not in _NO_NOUNS and (is_german_noun or not is_verb(word.key))
+    return (
+        is_content(word.key)
+        and word.key not in _NO_NOUNS
+        and not word.key.endswith(_ADVERBS)
+        and (is_german_noun or not is_verb(word.key))
+    )
 
 
 def _counted_noun(slot: Slot) -> str | None:
@@ -72,6 +79,13 @@ def _describes_noun(slot: Slot) -> bool:
     return slot.is_adjacent or (has_article and (is_listed or (bool(slot.after) and _is_noun(slot.after[0]))))
 
 
+def _is_label(slot: Slot, noun: Word) -> bool:
+    """A word that looks like a verb is a noun in "The opening was" and "Rating:"."""
+    place = slot.before.index(noun)
+    has_article = place > 0 and slot.before[place - 1].key in ("a", "the", "its", "his", "her", "their", "our", "my")
+    return is_content(noun.key) and (has_article or slot.before[place + 1].key == ":")
+
+
 def _noun_before(column: Column, before: list[Word]) -> str | None:
     slot, keys = column.slot, [word.key for word in before]
     if not keys or (_describes_noun(slot) and column.shape != "code"):
@@ -81,17 +95,18 @@ def _noun_before(column: Column, before: list[Word]) -> str | None:
     links = 2 if tuple(keys[-2:]) in _LONG_LINKS else int(keys[-1] in _LINKS)
     if keys[-1] in ("of", "von") and len(keys) > 1:
         links = int(slot.kind == "typed" or keys[-2].endswith(_ABSTRACT))
-    if len(keys) <= links or not (_is_noun(noun := before[-links - 1]) or (keys[-1] == ":" and is_content(noun.key))):
+    if len(keys) <= links or not (_is_noun(noun := before[-links - 1]) or (links and _is_label(slot, noun))):
         return None
     earlier = slot.before[: slot.before.index(noun)]
     if links:
         is_compound = bool(earlier) and _is_noun(earlier[-1]) and (len(earlier) == 1 or is_frame(earlier[-2].key))
         if len(earlier) > 1 and earlier[-1].key in PREPOSITIONS | {"the"} and keys[-1] in COPULAS:
             # "The cost of the repair was" is about the cost.
-            heads = [word.key for word, later in zip(earlier, earlier[1:], strict=False) if later.key in PREPOSITIONS]
+            heads = [word.key for word, later in pairwise(earlier) if later.key in PREPOSITIONS]
             return next((key for key in heads if is_content(key) and not is_verb(key)), noun.key)
         return f"{earlier[-1].key} {noun.key}" if is_compound and keys[-1] == ":" else noun.key
-    is_label = slot.before[-1] is noun and column.shape != "word" and slot.mask in ("", NUMBER)
+    is_verb_there = bool(earlier) and earlier[-1].key in PRONOUNS | ({"to"} if column.shape == "name" else set())
+    is_label = not is_verb_there and slot.before[-1] is noun and column.shape != "word" and slot.mask in ("", NUMBER)
     is_described = bool(earlier) and slot.mask == NUMBER and not noun.key.endswith("s")
     return (
         noun.key
@@ -103,7 +118,7 @@ def _noun_before(column: Column, before: list[Word]) -> str | None:
 def _by_verb(slot: Slot, before: list[Word]) -> str | None:
     near = [word.key for word in before[-2:][::-1] + slot.after[:2]]
     for key in near if slot.kind == "typed" and slot.mask not in (DATE, CLOCK) else near[: min(2, len(before))]:
-        if (name := NAMING_WORDS.get(key)) and (name in ("name", "diagnosis")) == (slot.kind == "text"):
+        if (name := NAMING_WORDS.get(key)) and (name in ("name", "diagnosis")) == (slot.kind != "typed"):
             return name if slot.mask != DATE else None
     return None
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import TypeVar
 
 import numpy as np
 
 from tedder.records.finding.prose.dating import DateShapes
 from tedder.records.finding.prose.grammar import Branch, Slot
-from tedder.records.finding.prose.learning import LEAST_SENTENCES, learn
+from tedder.records.finding.prose.judging import LEAST_SENTENCES
+from tedder.records.finding.prose.learning import learn
 from tedder.records.finding.prose.matching import Cells, Matcher
 from tedder.records.finding.prose.settling import settle
 from tedder.records.finding.prose.tokens import sentences, tokenize
@@ -17,6 +19,7 @@ from tedder.records.table import MISSING, Integers
 Item = TypeVar("Item")
 
 _SAMPLE = 700
+_PROBE = 70
 _ROUNDS = 4
 _CHUNK = 20_000
 _LONGEST = 2500
@@ -29,6 +32,12 @@ def spread(items: Sequence[Item], size: int) -> list[Item]:
         return list(items)
     step = len(items) / size
     return [items[min(int((n + n * _GOLDEN % 1) * step), len(items) - 1)] for n in range(size)]
+
+
+def _cover(patterns: list[Branch], least: float) -> bool:
+    """Whether patterns with slots read this many entries of their sample."""
+    varying = (pattern for pattern in patterns if pattern.slots()[0].kind != "statement")
+    return len({span.entry for pattern in varying for span in pattern.spans}) >= least
 
 
 @dataclass(eq=False)
@@ -52,11 +61,11 @@ class Reading:
             if isinstance(group, Slot) and group.kind == "text" and not is_checked:
                 odd = {cell for cell in set(cells).difference(known) if not self.matcher.accepts(group, cell)}
                 refused.update(index for index, cell in enumerate(cells if odd else ()) if cell in odd)
-        kept = [index for index in range(len(rows)) if index not in refused]
+        kept = [index for index in range(len(rows)) if index not in refused] if refused else list(range(len(rows)))
         for cells, known, codes in zip(columns, self.values, self.codes, strict=True):
             cells = tuple(cells[index] for index in kept) if refused else cells
-            for cell in dict.fromkeys(cells):
-                known.setdefault(cell, len(known) - 1)
+            new = [cell for cell in dict.fromkeys(cells) if cell not in known]
+            known.update(zip(new, count(len(known) - 1)))
             codes.append(np.fromiter(map(known.__getitem__, cells), np.int32, len(cells)))
         self.size += len(kept)
         return kept
@@ -84,12 +93,17 @@ class Sentences:
         self.place = np.zeros(len(ids), np.int32)
         """For each distinct sentence, its index within its reading."""
 
-    def read(self, rounds: int = _ROUNDS) -> None:
+    def read(self) -> None:
         everywhere = range(len(self.starts) - 1)
+        if len(everywhere) > 2 * _PROBE and not _cover(self._learn(spread(everywhere, _PROBE)), 0.3 * _PROBE):
+            return
         sample = spread(everywhere, _SAMPLE)
-        for _ in range(rounds):
+        for _ in range(_ROUNDS):
             left = self.unread()
-            self._match(self._learn(sample))
+            patterns = self._learn(sample)
+            if not self.readings and not _cover(patterns, 0.4 * min(len(sample), _SAMPLE // 2)):
+                break
+            self._match(patterns)
             unread = self.unread()
             if len(unread) < LEAST_SENTENCES or len(left) - len(unread) < max(1, 0.05 * len(left)):
                 break

@@ -71,7 +71,7 @@ def _kinds(has: dict[Group, Mask], main: Integers) -> list[Kind]:
         alike += [
             kind
             for kind in kinds
-            if usual >= kind.groups or 2 * len(usual) >= len(kind.groups) and usual <= kind.groups
+            if usual >= kind.groups or (2 * len(usual) >= len(kind.groups) and usual <= kind.groups)
         ]
         if alike:
             alike[0].rows |= rows
@@ -120,18 +120,19 @@ def _doubt_shared_values(groups: list[Group]) -> None:
     words = {group: [set(filter(is_content, value.split())) for value in _vocabulary(group)] for group in groups}
     known = {group: set().union(*values) for group, values in words.items()}
     for group, other in permutations(groups, 2):
-        if not group.bits & other.bits and len(known[group] & known[other]) >= min(2, len(words[group]) or 2):
-            if sum(not value.isdisjoint(known[other]) for value in words[group]) >= 0.3 * len(words[group]):
-                group.doubt = other.doubt = "some phrasings seem to give its values in another form"
+        if group.bits & other.bits or len(known[group] & known[other]) < min(2, len(words[group]) or 2):
+            continue
+        if sum(not value.isdisjoint(known[other]) for value in words[group]) >= 0.3 * len(words[group]):
+            group.doubt = other.doubt = "some phrasings seem to give its values in another form"
 
 
 def _mark_hidden_values(fit: Mask, has: dict[Group, Mask], found: Found) -> None:
     """A row must not lack a usual field while words that seemed constant hold one of its values."""
     statements = [(words_of(text), rows) for text, rows in found.statements]
     for group, having in has.items():
-        if 0.4 < having.mean() and (known := _vocabulary(group)):
-            for words, rows in statements + found.words:
-                is_usual = having.sum() > 0.8 * (len(having) - len(rows))
+        if having.mean() > 0.4 and (known := _vocabulary(group)):
+            for index, (words, rows) in enumerate(statements + found.words):
+                is_usual = index < len(statements) or having.sum() > 0.8 * (len(having) - len(rows))
                 if is_usual and not known.isdisjoint(_phrases(words)) and not having[rows].any():
                     fit[rows] = False
 
@@ -140,11 +141,18 @@ def _mark_near_misses(
     fit: Mask, has: dict[Group, Mask], sentences: Sentences, unread: Integers, row_of_sentence: Integers
 ) -> None:
     """An extra sentence does no harm, unless it looks like one of the patterns or has a value that the row lacks."""
-    matchers = [reading.matcher for reading in sentences.readings if reading.size]
+    filled = {
+        reading.matcher: [having for group, having in has.items() if any(c.pattern == number for c in group.columns)]
+        for number, reading in enumerate(sentences.readings)
+        if reading.size
+    }
     vocabularies = {group: known for group in has if len(known := _vocabulary(group)) > 1} if len(unread) else {}
     for row, index in zip(row_of_sentence[unread].tolist(), sentences.ids[unread].tolist(), strict=True):
         if fit[row]:
             words = words_of(sentences.texts[index])
             lacked = [known for group, known in vocabularies.items() if not has[group][row]]
             phrases, distinct = _phrases(words) if lacked else set(), set(words)
+            matchers = (
+                matcher for matcher, masks in filled.items() if not masks or not all(mask[row] for mask in masks)
+            )
             fit[row] = all(map(phrases.isdisjoint, lacked)) and not any(m.resembles(distinct) for m in matchers)

@@ -1,9 +1,11 @@
 """Finish learnt patterns in the light of each other."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from tedder.records.finding.prose.grammar import Branch, Choice, Node, Slot, Word
 from tedder.records.finding.prose.tokens import NUMBER, Keys, is_content
+from tedder.records.finding.prose.wording import PREPOSITIONS
 
 _LONGEST_VALUE = 6
 
@@ -15,7 +17,7 @@ def settle(patterns: list[Branch]) -> None:
         for branch in list(pattern.branches()):
             branch.nodes = list(lexicon.reopened(branch))
         _note_neighbours(pattern.nodes, [], [])
-        _note_touching(pattern.nodes, [])
+        note_touching(pattern.nodes, [])
 
 
 class _Lexicon:
@@ -45,6 +47,11 @@ class _Lexicon:
             if not isinstance(node, Word):
                 break
             words.append(node)
+        previous = branch.nodes[index - 1] if index else None
+        name = list(takewhile(lambda word: word.raw[0].isupper(), words))
+        if name and len(branch.spans) < 3 and isinstance(previous, Word) and previous.key in PREPOSITIONS:
+            # Two sentences may have one name by chance.
+            return name
         while words:
             value = tuple(word.key for word in words)
             if any(map(is_content, value)) and any(
@@ -92,13 +99,13 @@ def _words(nodes: list[Node], beyond: list[Word], step: int) -> list[Word]:
     return words + beyond
 
 
-def _note_touching(nodes: list[Node], last: list[Slot]) -> list[Slot]:
+def note_touching(nodes: list[Node], last: list[Slot]) -> list[Slot]:
     """``last`` is the slots that may come right before the nodes. Returns those that may end them."""
     for node in nodes:
         if isinstance(node, Word):
             last = []
         elif isinstance(node, Choice):
-            last = [slot for branch in node.branches for slot in _note_touching(branch.nodes, last)]
+            last = [slot for branch in node.branches for slot in note_touching(branch.nodes, last)]
         else:
             for slot in last:
                 node.follows_number |= slot.mask == NUMBER

@@ -41,6 +41,8 @@ class Candidate(NamedTuple):
     rows: Rows
     along: dict[Feature, Rows]
     """The tokens that all these spans have, and all spans that have each."""
+    explained: float
+    """The share of the spans' tokens that those are. It is low for a value that several phrasings have."""
 
 
 def candidates(spans: list[Span]) -> list[Candidate]:
@@ -53,9 +55,8 @@ def candidates(spans: list[Span]) -> list[Candidate]:
         most = len(spans) * (1 if len(rows) > 5 else 0.02 ** (1 / len(rows))) + 1
         along = {other: having for other, having in found.items() if len(having) <= most and rows <= having}
         weight = sum(1.0 if is_content(other) else 0.6 for other, _ in along)
-        # A value that several phrasings have explains little of the spans that it is in.
         explained = len(along) * len(rows) / sum(map(lengths.__getitem__, rows))
-        ranked.append((len(rows) * weight * explained, Candidate(key, rows, along)))
+        ranked.append((len(rows) * weight * explained, Candidate(key, rows, along, explained)))
     return [candidate for _, candidate in sorted(ranked, key=lambda item: -item[0])]
 
 
@@ -78,13 +79,13 @@ def _widenings(candidate: Candidate, spans: list[Span]) -> list[Rows]:
 class Splitter:
     def __init__(self, sample: list[Span]) -> None:
         self._tokens = Counter(key for span in sample for key in span.keys)
-        self._pairs = Counter(pair for span in sample for pair in pairwise(span.keys))
+        self._pairs: Counter[Keys] = Counter(pair for span in sample for pair in pairwise(span.keys))
 
     def in_gap(self, spans: list[Span]) -> Rows | None:
         """The spans of one phrasing, if the gap holds more than values."""
         filled = [row for row, span in enumerate(spans) if span.keys]
         bare = [without_article(spans[row]) for row in filled]
-        for key, rows, _ in candidates(bare):
+        for key, rows, *_ in candidates(bare):
             if self._is_constant(key, rows, bare):
                 return frozenset(filled[row] for row in rows)
         return None
@@ -155,7 +156,9 @@ def _is_part_of_names(key: str, distinct: list[Span], rows: int, spans: list[Spa
 def wordings(gap: list[Span]) -> list[Rows]:
     """The spans of the commonest phrases that read more like wording than like values."""
     found = [
-        rows for _, rows, along in candidates(gap) if any(key in COPULAS | PRONOUNS or is_verb(key) for key, _ in along)
+        rows
+        for _, rows, along, _ in candidates(gap)
+        if any(key in COPULAS | PRONOUNS or is_verb(key) for key, _ in along)
     ]
     return list(dict.fromkeys(found))[:2]
 
@@ -192,9 +195,11 @@ def _differ(rows: Rows, spans: list[Span]) -> bool:
     )
 
 
-def among_sentences(spans: list[Span]) -> Rows | None:
-    """The sentences of the commonest pattern, where no word is in all."""
+def among_sentences(spans: list[Span], many: float) -> Rows | None:
+    """The sentences of the commonest pattern, where no word is in all. To share little, they must be many."""
     for candidate in candidates(spans):
+        if candidate.explained < 0.3 and len(candidate.rows) < many:
+            continue
         rows = _widenings(candidate, spans)[0]
         distinct = len({value_of(spans[row]) for row in rows})
         has_words = len(candidate.along) > 1 and not all(is_frame(key) for key, _ in candidate.along)

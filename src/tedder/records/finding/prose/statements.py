@@ -2,12 +2,11 @@
 
 import re
 from dataclasses import dataclass
-from os.path import commonprefix
 
 import numpy as np
 
 from tedder.core.terms import stem
-from tedder.records.finding.prose.tokens import is_content
+from tedder.records.finding.prose.tokens import common_start, is_content
 from tedder.records.finding.prose.wording import NEGATIONS
 from tedder.records.table import MISSING, Field, Integers, Mask
 from tedder.records.values.fields import field_from_codes
@@ -73,7 +72,7 @@ def _text(group: list[_Statement]) -> Field:
     for code, statement in enumerate(group):
         codes[statement.rows] = code
     texts = [statement.text.split() for statement in group]
-    shared = list(commonprefix(texts))[: min(map(len, texts)) - 1]  # type: ignore[arg-type]
+    shared = common_start(texts)[: min(map(len, texts)) - 1]
     cues = _telling_words(" ".join(shared))
     values = [" ".join(words[len(shared) if cues else 0 :]) for words in texts]
     return field_from_codes(cues[0] if cues else "", codes, values, named_by="text" if cues else "nothing", cues=cues)

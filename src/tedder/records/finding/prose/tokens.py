@@ -1,6 +1,8 @@
 """Cut an entry into sentences, and a sentence into tokens with numbers, times and dates masked."""
 
 import re
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from tedder.core.dates import MONTH
@@ -9,6 +11,7 @@ from tedder.records.finding.prose.wording import (
     ABBREVIATIONS,
     ARTICLES,
     FUNCTION_WORDS,
+    LETTERED,
     MEASURE_OF,
     MEASURES,
     NUMBER_WORDS,
@@ -16,7 +19,7 @@ from tedder.records.finding.prose.wording import (
 
 Keys = tuple[str, ...]
 
-MASK = "\0"
+MASK = "\n"
 """Starts the key of a token that is a number, a time or a date."""
 DATE, CLOCK, NUMBER = f"{MASK}date", f"{MASK}clock", f"{MASK}number"
 WORD = r"\w++(?:(?:[-&/.+@:]++|'(?!s\b))\w++)*+[.+]*+"
@@ -24,12 +27,16 @@ WORD_END = r"(?![\w]|[-&/.+@:]\w)"
 
 _DIGITS = r"\d++(?:[.,']\d++)*+"
 _SCALE = r"(?:[kKM]|bn| (?:million|billion|thousand))?"
-_NUMBER_END = r"(?!\w|[/:]\w|-(?![a-z]{3})\w)"
+_NUMBER_END = r"(?!\w|:\w|/(?!(?:5|10|100)(?![\w/]))\w|-(?![a-z]{3})\w)"
 _COUNT = rf"(?:[-+−]?{_DIGITS}|(?i:{'|'.join(NUMBER_WORDS)})\b)"
 
 
+def _any_of(units: Iterable[str]) -> str:
+    return f"(?i:{'|'.join(map(re.escape, sorted(units, key=len, reverse=True)))})"
+
+
 def _units(measure: str) -> str:
-    return f"(?i:{'|'.join(map(re.escape, sorted(MEASURES[measure].split(), key=len, reverse=True)))})"
+    return _any_of(MEASURES[measure].split())
 
 
 PATTERNS = {f"{MASK}{measure}": rf"{_COUNT}[ -]?{_units(measure)}{_NUMBER_END}" for measure in MEASURES}
@@ -51,11 +58,12 @@ _NO_ABBREVIATION = "".join(
     rf"(?<!\b(?:{'|'.join(word.title() for word in sorted(_SHORT_WORDS) if len(word) == length)})\.)"
     for length in (2, 3, 4)
 )
+_LETTERED = "|".join(rf"(?<=\b(?i:{noun})\ [A-Z]\.)" for noun in sorted(LETTERED))
 _SENTENCE_END = re.compile(
-    rf"""[.!?](?=["”]?\ [^a-zäöü])(?:
+    rf"""[.!?](?=\ [^a-zäöü])(?![^().]{{0,40}}(?:\.\d[^().]{{0,20}})?\))(?:
         {_NO_ABBREVIATION}(?<!\b[A-Z]\.)(?<!\bca\.)(?<!\bvs\.)(?<!\bapprox\.)(?<!\bno\.(?=\ \d))
         (?!(?<=\d\.)(?<!\d\d\d\.)\ (?i:{MONTH})(?!\w))(?<!\b[ai]m\ \d\.)(?<!\b[ai]m\ \d\d\.)
-        |(?=\ (?:The|It|A|An|We|Der|Die|Das|Es)\ ))\ """,
+        |{_LETTERED}|(?=\ (?:The|It|Its|A|An|I|We|He|She|They|This|Der|Die|Das|Es)\ ))\ """,
     re.VERBOSE,
 )
 _QUOTED_END = re.compile(r'([.!?])(["”])(?= [A-Z]|$)')
@@ -126,6 +134,10 @@ def _key(token: re.Match[str], is_first: bool) -> str:
     if key in FUNCTION_WORDS and key != token[0] and not is_first and key != "i":
         return token[0]
     return ARTICLES.get(key, key)
+
+
+def common_start(sequences: Sequence[Sequence[str]]) -> list[str]:
+    return [items[0] for items in takewhile(lambda items: len(set(items)) == 1, zip(*sequences, strict=False))]
 
 
 def is_mask(key: str) -> bool:

@@ -10,7 +10,9 @@ def _set(words: str) -> frozenset[str]:
 ARTICLES = dict.fromkeys("a an ein eine einen einem einer eines".split(), "a")
 ARTICLES |= dict.fromkeys("the der die das den dem des".split(), "the")
 LOCATIVES = _set("in at on near inside im am auf bei beim")
-SOURCES = _set("from ex von vom aus ab departed departing departs leaving left leaves origin sender start started")
+SOURCES = _set(
+    "from ex von vom aus ab departed departing departs leaving left leaves origin sender start started gestartet"
+)
 TARGETS = _set(
     "to into towards toward bound destination arrived arriving arrives reached reaching landed landing recipient "
     "nach zu zum zur bis ziel until → >"
@@ -38,6 +40,11 @@ JOINERS = _set("of the and & a in on at to for with upon 's van von der den am i
 """These may stand inside a name."""
 TITLES = {"dr": "doctor", "prof": "professor", "capt": "captain", "sgt": "sergeant", "lt": "lieutenant"}
 ABBREVIATIONS = frozenset(TITLES) | _set("mr mrs ms mx st mt ft rev gen col no nr vs ca approx bzw inkl zzgl fr hr")
+LETTERED = _set(
+    "aisle area bay bed block building category class dock gate grade group hall line lot plan platform plot room row "
+    "section sector shift site size team terminal type unit vitamin ward wing zone gruppe halle klasse tor"
+)
+"""After these, "B." ends a sentence and is nobody's initial."""
 NUMBER_WORDS = {
     word: str(number)
     for words in (
@@ -66,6 +73,25 @@ MEASURES = {
     "energy": "kwh kcal",
     "amount": "$ € £ ¥ ₹ usd eur gbp chf dollar dollars euro euros",
 }
+SHORT_UNITS = {
+    word: short
+    for short, words in {
+        "kg": "kgs kilo kilos kilogram kilograms kilogramm",
+        "g": "gram grams gramm",
+        "t": "tonne tonnes",
+        "km": "kilometre kilometres kilometer kilometers kilometern",
+        "mi": "mile miles",
+        "m": "metre metres meter meters metern",
+        "s": "sec secs second seconds",
+        "min": "mins minute minutes minuten",
+        "h": "hr hrs hour hours stunde stunden",
+        "l": "litre litres liter liters",
+        "tage": "tag tagen",
+        "jahre": "jahren",
+        "°C": "° degrees grad",
+    }.items()
+    for word in words.split()
+}
 MEASURE_OF = {unit: measure for measure, units in MEASURES.items() for unit in units.split()}
 NAMING_WORDS = {
     word: name
@@ -83,6 +109,7 @@ NAMING_WORDS = {
     }.items()
     for word in words.split()
 }
+_VERB_ENDING = re.compile(r"(?:[^e]ed|ing|(?:[^aeioust]|[dt]e)ten?)$")
 _PAST = _set(
     "ran flew drove rode swam sold bought brought took gave got saw found made paid sent went came left met beat won "
     "lost caught ate drank wrote read spent lent kept held led built put says said fell rose threw"
@@ -96,4 +123,4 @@ def singular_stem(word: str) -> str:
 
 def is_verb(word: str) -> bool:
     """A guess from the form of a lower-case word."""
-    return word in _PAST or (len(word) > 4 and word.endswith(("ed", "ing", "te", "ten")) and word != "breed")
+    return word in _PAST or (len(word) > 4 and _VERB_ENDING.search(word) is not None)
