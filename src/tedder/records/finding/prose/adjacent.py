@@ -37,6 +37,9 @@ def part_by_vocabulary(spans: list[Span], vocabularies: list[Counter[Keys]]) -> 
     if any(2 * sum(strings[keys] for keys in known) > len(spans) for known in vocabularies):
         return None
     guessable = {span.keys for span in spans if len(span.keys) == 2 or (span.keys[1:] and span.raws[-1].islower())}
+    options = {span.keys: _options(span.keys, span.raws, names_may_part=False) for span in spans}
+    changes = {keys: [cut for cut, weight in cuts.items() if weight > 1] for keys, cuts in options.items()}
+    plain_cuts = {keys: cuts[0] for keys, cuts in changes.items() if len(cuts) == 1}
     best: dict[Keys, int] = {}
     most = 0
     for known, is_head in product(vocabularies, (True, False)):
@@ -46,7 +49,7 @@ def part_by_vocabulary(spans: list[Span], vocabularies: list[Counter[Keys]]) -> 
         are_single_words = all(len(keys) == 1 for keys in known)
         if len(ends) > 1 and found > max(most, (0.3 if are_single_words else 0.5) * len(spans)):
             guesses = {keys: 1 if is_head else len(keys) - 1 for keys in guessable if are_single_words}
-            best, most = guesses | cuts, found
+            best, most = plain_cuts | guesses | cuts, found
     cuts_found = [best.get(span.keys, -1) for span in spans]
     return cuts_found if cuts_found.count(-1) < 0.4 * len(spans) else None
 

@@ -29,6 +29,7 @@ from tedder.records.finding.prose.wording import AGREEING, singular_stem
 LONGEST_SENTENCE = 80
 _DEEPEST = 8
 _MOST_STEPS = 1500
+_DUMMIES = {("it",), ("es",)}
 _COMMON = 0.15
 _BEFORE_FREE_TEXT = {*':"“„(-–—', "because", "that", "said", "saying", "noted", "wrote", "weil", "dass"}
 
@@ -168,8 +169,12 @@ class _Learner:
         gaps = [part.spans for part in parts if not part.is_anchor and not part.is_value]
         # Sentences that share only "a" or a number may have nothing to do with each other.
         is_loose = not depth and not any(part.is_anchor and is_content(part.spans[0].keys[0]) for part in parts)
-        opening = parts[1:] if parts[0].is_anchor and parts[0].spans[0].keys[0] in ("a", "the") else parts
-        may_be_label = is_loose and len(opening) > 1 and not opening[0].is_anchor
+        opening = parts[1:] if parts[1:] and parts[0].is_anchor and parts[0].spans[0].keys[0] in ("a", "the") else parts
+        may_be_label = (
+            (is_loose or (not depth and any(span.keys in _DUMMIES for span in opening[0].spans)))
+            and len(opening) > 1
+            and not opening[0].is_anchor
+        )
         if may_be_label and (
             rows := splitting.label(opening[0].spans, opening[1].spans[0].keys[0], opening[:3][-1].spans)
         ):

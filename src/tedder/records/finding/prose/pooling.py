@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from tedder.records.finding.prose.grammar import TEXT, Branch
+from tedder.records.finding.prose.grammar import CHOICE, TEXT, Branch
 from tedder.records.finding.prose.tokens import Keys, Span, is_content
-from tedder.records.finding.prose.wording import COPULAS, JOINERS
+from tedder.records.finding.prose.wording import COPULAS, JOINERS, PREPOSITIONS
 
 _LONGEST_VALUE = 4
+_LONGEST_TITLE = 9
 _MOST_POOLS = 20
 
 
@@ -24,6 +25,8 @@ def pools(patterns: list[Branch], sample: list[Span]) -> Iterator[tuple[list[Bra
     for member, outline in outlines.items():
         for frame in _frames(outline):
             by_frame[frame].append(member)
+    for (before, after), members in _around_slots(patterns, outlines).items():
+        by_frame[before, after] = list(dict.fromkeys(by_frame[before, after] + members))
     shared = [members for members in by_frame.values() if len(members) > 1]
     used: set[Branch] = set()
     for members in sorted(shared, key=lambda members: -sum(len(member.spans) for member in members))[
@@ -33,6 +36,24 @@ def pools(patterns: list[Branch], sample: list[Span]) -> Iterator[tuple[list[Bra
         if used.isdisjoint(members) and len({span.entry for span in spans}) >= 0.99 * len(spans):
             used.update(members)
             yield [member for member in members if member.nodes], spans
+
+
+def _around_slots(patterns: list[Branch], outlines: dict[Branch, Keys]) -> dict[tuple[Keys, Keys], list[Branch]]:
+    """Where one pattern has a slot, another may have any words: a long title, or a value with its own preposition."""
+    found = {}
+    for outline in map(outlines.__getitem__, patterns):
+        for end in (place + 1 for place, key in enumerate(outline) if key == TEXT and len(outline) > 2):
+            has_preposition = end > 3 and outline[end - 2] in PREPOSITIONS
+            for before in [outline[: end - 1], *[outline[: end - 2]] * has_preposition]:
+                after, size = outline[end:], len(before) + len(outline) - end
+                found[before, after] = [
+                    member
+                    for member, other in outlines.items()
+                    if 0 < len(other) - size <= _LONGEST_TITLE
+                    and (other[: len(before)], other[len(other) - len(after) :]) == (before, after)
+                    and (other == outline or {TEXT, CHOICE}.isdisjoint(other[len(before) : len(other) - len(after)]))
+                ]
+    return found
 
 
 def _frames(outline: Keys) -> Iterator[tuple[Keys, Keys]]:

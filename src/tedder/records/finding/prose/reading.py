@@ -105,9 +105,10 @@ class Sentences:
                 break
             self._match(patterns)
             unread = self.unread()
-            if len(unread) < LEAST_SENTENCES or len(left) - len(unread) < max(1, 0.05 * len(left)):
+            if len(unread) < LEAST_SENTENCES:
                 break
-            if len(everywhere) <= _SAMPLE:
+            # What the last round hardly lessened is free text.
+            if len(everywhere) <= _SAMPLE or len(unread) > 0.7 * len(left):
                 break
             # Beside sentences that were read, an odd value shows as a value and not as a new phrasing.
             odd = spread(np.unique(self.entries[unread]).tolist(), _SAMPLE // 2)

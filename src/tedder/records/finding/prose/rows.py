@@ -15,7 +15,7 @@ from tedder.records.finding.prose.tokens import DATE, is_content
 from tedder.records.table import MISSING, Integers, Mask
 
 _LEAST_KIND = 0.01
-_LONGEST_VALUE = 3
+_LONGEST_VALUE = 9
 
 
 @dataclass
@@ -110,8 +110,8 @@ def _vocabulary(group: Group) -> set[str]:
     return {" ".join(words_of(value)) for column in texts for value in column.values[:3000]}
 
 
-def _phrases(words: list[str]) -> set[str]:
-    sizes = range(1, _LONGEST_VALUE + 1)
+def _phrases(words: list[str], longest: int = 3) -> set[str]:
+    sizes = range(1, longest + 1)
     return {" ".join(words[start : start + size]) for size in sizes for start in range(len(words) - size + 1)}
 
 
@@ -133,7 +133,7 @@ def _mark_hidden_values(fit: Mask, has: dict[Group, Mask], found: Found) -> None
         if having.mean() > 0.4 and (known := _vocabulary(group)):
             for index, (words, rows) in enumerate(statements + found.words):
                 is_usual = index < len(statements) or having.sum() > 0.8 * (len(having) - len(rows))
-                if is_usual and not known.isdisjoint(_phrases(words)) and not having[rows].any():
+                if is_usual and not known.isdisjoint(_phrases(words, _LONGEST_VALUE)) and not having[rows].any():
                     fit[rows] = False
 
 

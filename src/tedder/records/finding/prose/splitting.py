@@ -168,7 +168,7 @@ def label(gap: list[Span], link: str, following: list[Span]) -> Rows | None:
     counts = Counter(span.keys for span in gap)
     for keys, count in counts.most_common(3) if len(counts) <= max(4, len(gap) / 5) else []:
         rows = frozenset(row for row, span in enumerate(gap) if span.keys == keys)
-        if count < 3 or not any(map(is_content, keys)):
+        if count < 3 or not any(is_content(key) or key in ("it", "es") for key in keys):
             continue
         if (is_frame(keys[-1]) and keys[-1] not in PREPOSITIONS - {"of"}) or keys[0] in PRONOUNS:
             return rows
@@ -202,7 +202,7 @@ def among_sentences(spans: list[Span], many: float) -> Rows | None:
             continue
         rows = _widenings(candidate, spans)[0]
         distinct = len({value_of(spans[row]) for row in rows})
-        has_words = len(candidate.along) > 1 and not all(is_frame(key) for key, _ in candidate.along)
+        has_words = len(candidate.along) > 1
         if distinct > 2 or (distinct == 2 and (has_words or is_mask(candidate.key))):
             return rows
     return None
