@@ -45,7 +45,7 @@ class Candidate(NamedTuple):
     """The share of the spans' tokens that those are. It is low for a value that several phrasings have."""
 
 
-def candidates(spans: list[Span]) -> list[Candidate]:
+def candidates(spans: list[Span], are_sentences: bool = False) -> list[Candidate]:
     """Each token that only some spans have. Those that bring the most text with them come first."""
     found = {feature: rows for feature, rows in features(spans).items() if len(rows) < len(spans)}
     lengths = [len(span.keys) for span in spans]
@@ -56,6 +56,9 @@ def candidates(spans: list[Span]) -> list[Candidate]:
         along = {other: having for other, having in found.items() if len(having) <= most and rows <= having}
         weight = sum(1.0 if is_content(other) else 0.6 for other, _ in along)
         explained = len(along) * len(rows) / sum(map(lengths.__getitem__, rows))
+        # Shared opening words speak for a phrasing, against a value that most spans have.
+        if are_sentences and len(along) > 1 and len({spans[row].keys[:2] for row in rows}) == 1:
+            weight *= 3
         ranked.append((len(rows) * weight * explained, Candidate(key, rows, along, explained)))
     return [candidate for _, candidate in sorted(ranked, key=lambda item: -item[0])]
 
@@ -197,7 +200,7 @@ def _differ(rows: Rows, spans: list[Span]) -> bool:
 
 def among_sentences(spans: list[Span], many: float) -> Rows | None:
     """The sentences of the commonest pattern, where no word is in all. To share little, they must be many."""
-    for candidate in candidates(spans):
+    for candidate in candidates(spans, are_sentences=True):
         if candidate.explained < 0.3 and len(candidate.rows) < many:
             continue
         rows = _widenings(candidate, spans)[0]
@@ -216,7 +219,7 @@ def within_entries(spans: list[Span]) -> Rows | None:
         return None
     pairs = sum(count * (count - 1) / 2 for count in per_entry.values())
     share_words = any(map(is_content, set(spans[0].keys).intersection(*(span.keys for span in spans))))
-    for candidate in candidates(spans)[:20]:
+    for candidate in candidates(spans, are_sentences=True)[:20]:
         if all(is_frame(key) for key, _ in candidate.along):
             continue
         for rows in _widenings(candidate, spans):
