@@ -24,23 +24,17 @@ _HOW_OFTEN = (
 _MENTIONED = r"(?:mentioned|named|referred to|referenced|brought up)"
 _MENTION = r"(?:mentions?|mentioning|refers? to|names?|references?|contains?|containing)"
 _WORD = r"(?:the )?(?:exact )?(?:word|phrase|term|name|string|expression) "
+_BE = "(?:is|are|was|were)"
+_DO = "(?:does|do|did|is|are|was|were|has|have)"
+_APPEAR = "(?:appear|occur|come up|show up)"
 _QUOTE = r"""["“„'‘]"""
 _WITHIN = r"(?: (?:anywhere|altogether|in total|overall))?(?: (?:in|throughout|across) (?P<within>.+?))?"
 _FORMS = [
     (kind, re.compile(rf"(?:please )?{form}{_WITHIN}", re.IGNORECASE))
     for kind, form in [
-        (
-            "times",
-            rf"{_HOW_OFTEN} (?:(?:is|are|was|were|does|do|has|have) )?(?P<phrase>.+?) (?:(?:is|was|are|gets?|been) )?{_MENTIONED}",
-        ),
-        (
-            "times",
-            rf"{_HOW_OFTEN} (?:is|was|does|do|did) (?P<phrase>(?:{_WORD}|{_QUOTE}).+?) (?:appear|occur|come up|show up|used|found)",
-        ),
-        (
-            "times",
-            rf"{_HOW_OFTEN} (?:does|do|did) (?P<phrase>.+?) (?:appear|occur|come up)(?= (?:in|throughout|across) )",
-        ),
+        ("times", rf"{_HOW_OFTEN} (?:{_DO} )?(?P<phrase>.+?) (?:(?:{_BE}|gets?|been) )?{_MENTIONED}"),
+        ("times", rf"{_HOW_OFTEN} {_DO} (?P<phrase>(?:{_WORD}|{_QUOTE}).+?) (?:{_APPEAR}|used|found)"),
+        ("times", rf"{_HOW_OFTEN} (?:does|do|did) (?P<phrase>.+?) {_APPEAR}(?= (?:in|throughout|across) )"),
         (
             "times",
             rf"{_HOW_OFTEN} (?:does|do|did) (?P<subject>.+?) (?:mention|refer to|use(?= {_WORD})) (?P<phrase>.+?)",
@@ -49,7 +43,7 @@ _FORMS = [
         ("times", r"wie oft (?:wird|werden|wurde) (?P<phrase>.+?) (?:erwähnt|genannt)"),
         (
             "which",
-            rf"(?:which|what|list(?: all)?(?: the)?|find(?: all)?) {_SOURCES} (?:that |which )?{_MENTION} (?P<phrase>.+?)",
+            rf"(?:which|what|list|find)(?: all)?(?: the)? {_SOURCES} (?:that |which )?{_MENTION} (?P<phrase>.+?)",
         ),
         ("which", rf"(?:in (?:which|what) {_SOURCES}|where) (?:is|are|was|were) (?P<phrase>.+?) {_MENTIONED}"),
         ("which", r"welche (?:dokumente|dateien) (?:erwähnen|nennen) (?P<phrase>.+?)"),
@@ -57,9 +51,7 @@ _FORMS = [
         ("sources", rf"in how many {_SOURCES} (?:is|are|was|were) (?P<phrase>.+?) {_MENTIONED}"),
     ]
 ]
-_ALL_TEXT = re.compile(
-    rf"(?:all |(?:all )?(?:of )?(?:the|this|these|my|our) )?(?:whole |entire )?{_TEXTS}|total|all|it", re.I
-)
+_ALL_TEXT = re.compile(rf"(?:(?:all|of|the|this|these|my|our|whole|entire) )*{_TEXTS}|total|all|it", re.I)
 _QUOTED = re.compile(r"""["“„'‘](.+)["”“'’]""")
 _MORE_THAN_A_NAME = re.compile(r"\b(?:and|or|not|but|with|without|before|after|than|that|who|which|by|as)\b|,", re.I)
 

@@ -10,23 +10,24 @@ from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
 from tedder.records.columns import value_at
 from tedder.records.planning.vocabulary import GRAMMAR, LIGHT, RESTATING, SAME_VALUES, WRITERS
-from tedder.records.table import MISSING, Field, Table
+from tedder.records.table import MISSING, Field, Numbers, Table
 from tedder.records.text_index import index_of
 from tedder.records.word_forms import are_related, plain_words
 
 MOST_COMPARED = 60
-LEAST_SCORE = 0.45
+LEAST_SCORE = 0.36
 LEAD = 0.08
 _ASKS_FOR_DATE = re.compile(
     r"^\W*(?:on |at )?(?:when|wann|(?:what|which) (?:(?:was|is) the )?(?:date|day)(?: of| that)?)\b", re.I
 )
-_IDLE = GRAMMAR | LIGHT | RESTATING | WRITERS
+_THE_WRITER = re.compile(rf"\bthe (?:{'|'.join(sorted(WRITERS))})\b", re.IGNORECASE)
+_IDLE = GRAMMAR | LIGHT | RESTATING
 
 
 def rare_entry(question: str, tables: list[Table], models: LocalModels, trace: Trace) -> Answer | None:
     if not (asking := _ASKS_FOR_DATE.match(question)):
         return None
-    subject = question[asking.end() :].strip(" ?")
+    subject = _THE_WRITER.sub("I", question[asking.end() :].strip(" ?"))
     words = [word for word in plain_words(subject) if word not in _IDLE]
     entries = [
         (table, dates, row)
@@ -45,7 +46,9 @@ def rare_entry(question: str, tables: list[Table], models: LocalModels, trace: T
     if scores[order[0]] < LEAST_SCORE or (len(order) > 1 and scores[order[0]] - scores[order[1]] < LEAD):
         return None
     value, citation = value_at(dates, int(dates.codes[row])), cite_row(table, row)
-    return Answer(f"{value} [1]", value, resource=citation.source, citations=[citation])
+    is_worded_alike = _share(words, plain_words(citation.quote)) >= 0.5
+    text = f"{value} [1]" if is_worded_alike else f"{value}, going by the entry closest in meaning [1]"
+    return Answer(text, value, resource=citation.source, citations=[citation])
 
 
 def _rare_rows(table: Table, dates: Field, words: list[str]) -> list[int]:
@@ -58,16 +61,16 @@ def _rare_rows(table: Table, dates: Field, words: list[str]) -> list[int]:
     return sorted(row for row in rows if dates.codes[row] != MISSING)
 
 
-def _scores(subject: str, words: list[str], texts: list[str], models: LocalModels) -> "np.ndarray":
+def _scores(subject: str, words: list[str], texts: list[str], models: LocalModels) -> Numbers:
     """The share of the question's words that each text has, and how like its meaning the text is."""
     shares = np.array([_share(words, plain_words(text)) for text in texts])
     embedder = models.embedder()
     if embedder is None:
-        return shares * (shares >= 0.5) * 0.7
+        return np.where(shares >= 0.5, 0.7 * shares, 0.0)
     likely = np.argsort(-shares, kind="stable")[:MOST_COMPARED]
-    vectors = embedder.embed([subject, *(re.sub(r"^[\W\d]+", "", texts[n]) for n in likely)])
+    vectors = embedder.embed([subject, " ".join(words), *(re.sub(r"^[\W\d]+", "", texts[n]) for n in likely)])
     scores = np.zeros(len(texts))
-    scores[likely] = 0.5 * shares[likely] + vectors[1:] @ vectors[0]
+    scores[likely] = 0.5 * shares[likely] + (vectors[2:] @ vectors[:2].T).max(axis=1)
     return scores
 
 

@@ -4,7 +4,7 @@ from functools import cached_property
 
 from tedder.assistant.answer import Answer
 from tedder.assistant.rare_entries import rare_entry
-from tedder.assistant.working import ask_which, doubts_of, no_rows, worked_answer
+from tedder.assistant.working import ask_which, doubts_of, no_rows, not_in, worked_answer
 from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
 from tedder.records.catalog import Catalog
@@ -48,15 +48,19 @@ class TableTurn:
     def after_reading(self, read: Answer | None) -> Answer | None:
         best = self._plan
         if best is None:
-            return read
+            return read or self._not_in_table()
         from_rows = read and _quotes_a_row(read, best.table)
         if best.is_understood and best.reading.anchors and best.result.value is None and (not read or from_rows):
             self._record(best)
             return no_rows(best)
         if not self._is_plausible(best) or (read and (not from_rows or _is_look_up(best))):
-            return read
+            return read or self._not_in_table()
         elsewhere = [each for each in best.rivals if each.table is not best.table and each.is_understood]
         return ask_which([best, *elsewhere]) if elsewhere and best.is_understood else self._answer(best)
+
+    def _not_in_table(self) -> Answer | None:
+        """With one table and nothing else, its fields show what can be asked."""
+        return not_in(self._tables[0]) if len(self._tables) == 1 and self._only_tables else None
 
     def _is_anchored(self, best: Plan) -> bool:
         """With nothing but tables to ask, "how many rows" needs no word of theirs."""

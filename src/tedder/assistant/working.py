@@ -40,6 +40,11 @@ def no_rows(plan: Plan) -> Answer:
     return answer
 
 
+def not_in(table: Table) -> Answer:
+    names = [" ".join(field.name.split()) for field in table.fields[:VALUES_SHOWN]]
+    return Answer(f"I could not find that in {_label(table)}. Its fields are {', '.join(names)}.", status="not_found")
+
+
 def ask_which(plans: Sequence[Plan]) -> Answer:
     each_table = list({plan.table: plan for plan in reversed(plans)}.values())[::-1]
     lines = [f"- {_label(plan.table)}: {_brief(plan.result)}, {plan.words}" for plan in each_table]

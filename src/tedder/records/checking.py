@@ -6,12 +6,13 @@ import numpy as np
 
 from tedder.records.columns import field_of
 from tedder.records.filtering import TEXT_TESTS, meeting
-from tedder.records.query import Column, Condition, Query
+from tedder.records.query import Column, Condition, Order, Query
 from tedder.records.running import Result, run
 from tedder.records.table import MISSING, Field, Mask, Table
 from tedder.records.word_forms import plain_words, root
 
 _ARITHMETIC = ("sum", "mean", "median", "min", "max", "range", "share")
+FEWEST_TO_LEARN_FROM = 30
 MOST_UNFIT_EXAMINED = 2000
 
 
@@ -25,6 +26,8 @@ class Check:
 
 def check(table: Table, query: Query, result: Result) -> Check:
     found = Check([table.doubt] if table.doubt else [])
+    if table.layout == "prose" and len(table) < FEWEST_TO_LEARN_FROM and not table.units.fit.all() and query.columns():
+        found.doubts.append("there are too few entries to be sure of their patterns")
     if unfit := _unfit_that_matter(table, query):
         found.unread += unfit
         some = "1 unit that fits" if len(unfit) == 1 else f"{len(unfit):,} units that fit"
@@ -47,9 +50,9 @@ def check(table: Table, query: Query, result: Result) -> Check:
 def _computed_with(query: Query) -> set[Column | None]:
     """The columns whose numbers or dates are used, and not only their text."""
     columns = {each.column for each in query.conditions() if each.test not in ("is", "missing", *TEXT_TESTS)}
-    columns |= {query.order and query.order.column, query.group if query.group and query.group.part else None}
+    columns |= {(query.order or Order()).column, query.group if query.group and query.group.part else None}
     if query.aggregate in _ARITHMETIC or (query.versus and query.relation != "=" and query.aggregate == "values"):
-        columns |= {query.column, query.versus and query.versus.column}
+        columns |= {query.column, (query.versus or query).column}
     return columns
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from tedder.core.errors import UsageError
 from tedder.records.query import Column, Part
@@ -104,7 +105,7 @@ def _part_numbers(seconds: Numbers, part: Part) -> Numbers:
     days = (seconds // DAY).astype(np.int64)
     months = days.astype("datetime64[D]").astype("datetime64[M]")
     month = months.astype(np.int64) + 1970 * 12
-    parts = {
+    parts: dict[Part, Callable[[], ArrayLike]] = {
         "date": lambda: days * DAY,
         "year": lambda: month // 12,
         "quarter": lambda: month % 12 // 3 + 1,

@@ -7,7 +7,8 @@ _KINDS = """
 colour color hue shade tint: red, green, blue, yellow, purple, black, white, orange, grey, pink, brown
 size: small, large, tiny, huge, medium, big, enormous, little, massive, compact
 shape form: round, square, oval, triangular, flat, cylindrical, curved
-material composition substance fabric metal mineral: iron, wooden, plastic, stone, glass, copper, cotton, metallic, ceramic, granite, wool
+material composition substance fabric metal mineral: iron, wooden, plastic, stone, glass, copper, cotton,
+  metallic, ceramic, granite, wool
 texture surface finish: smooth, rough, glossy, matte, soft, coarse
 pattern marking: striped, spotted, plain, checked, floral
 person name who: Maria, John, Ahmed, Yuki, Priya, Olga, Tom, Chen
@@ -81,5 +82,5 @@ class ValueKind:
 
 KINDS = [
     ValueKind(tuple(names.split()), tuple(examples.split(", ")))
-    for names, examples in (line.split(": ") for line in _KINDS.strip().split("\n"))
+    for names, examples in (line.split(": ") for line in _KINDS.strip().replace("\n  ", " ").split("\n"))
 ]

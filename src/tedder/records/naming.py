@@ -24,6 +24,8 @@ CLEAR_LEAD = 0.08
 EXAMPLES_SHARED = 4
 MOST_TEXTS_KEPT = 20_000
 
+_EXAMPLES = [set(map(fold, kind.examples)) for kind in KINDS]
+_by_examples: WeakKeyDictionary[Field, list[ValueKind]] = WeakKeyDictionary()
 _naming = threading.Lock()
 _all_meanings: "WeakKeyDictionary[Embedder, Meanings]" = WeakKeyDictionary()
 
@@ -90,11 +92,12 @@ def kinds_of(field: Field, meanings: Meanings | None, least: float = LEAST_LIKEN
     """Values that include several of a kind's examples need no model."""
     if field.kind != "text" or not field.values:
         return []
-    values = set(map(fold, field.values[:200]))
-    shared = [len(values.intersection(map(fold, kind.examples))) for kind in KINDS]
-    if max(shared) >= min(EXAMPLES_SHARED, max(2, len(values) * 2 / 3)) and shared.count(max(shared)) == 1:
-        return [KINDS[shared.index(max(shared))]]
-    return meanings.kinds_of(field, least) if meanings else []
+    if field not in _by_examples:
+        values = set(map(fold, field.values[:200]))
+        shared = [len(values & examples) for examples in _EXAMPLES]
+        is_clear = max(shared) >= min(EXAMPLES_SHARED, max(2, len(values) * 2 / 3)) and shared.count(max(shared)) == 1
+        _by_examples[field] = [KINDS[shared.index(max(shared))]] * is_clear
+    return _by_examples[field] or (meanings.kinds_of(field, least) if meanings else [])
 
 
 def unnamed(table: Table) -> list[Field]:

@@ -83,7 +83,7 @@ class Query:
 
     def columns(self) -> list[Column]:
         """Every column that it reads."""
-        own = [self.column, self.group, self.order and self.order.column, *(each.column for each in self.conditions())]
+        own = [self.column, self.group, (self.order or Order()).column, *(each.column for each in self.conditions())]
         return list(dict.fromkeys([*filter(None, own), *(self.versus.columns() if self.versus else [])]))
 
     def to_json(self) -> dict[str, Any]:

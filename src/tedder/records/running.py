@@ -44,7 +44,10 @@ def run(table: Table, query: Query) -> Result:
     if query.group:
         return _by_group(table, query, field_of(table, query.group), rows, np.flatnonzero(scope))
     if query.step:
-        return _aggregate(table, query, _stepped(table, query, rows, np.flatnonzero(scope)), rows)
+        anchors = np.flatnonzero((table.units.fit | query.all_units) & meeting(table, query.where))
+        return _aggregate(
+            table, query, _stepped(table, query, anchors, np.union1d(np.flatnonzero(scope), anchors)), rows
+        )
     if query.order is None:
         return _aggregate(table, query, rows, np.flatnonzero(scope))
     kept, tied = _ranked(_keys(table, query.order, rows), query.order)
@@ -174,9 +177,14 @@ def _shown(query: Query, groups: list[tuple[Scalar, Scalar]], figures: Numbers) 
 def _figures(table: Table, query: Query, group: Field, rows: Rows, scope: Rows) -> Numbers:
     """The aggregate for each of the group's values."""
     size = len(group.values) + 1
-    if query.aggregate in ("count", "share") and query.column is None:
-        counts, totals = (np.bincount(group.codes[each] + 1, minlength=size)[1:] for each in (rows, scope))
-        return counts.astype(np.float64) if query.aggregate == "count" else 100 * counts / np.maximum(totals, 1)
+    if query.aggregate == "share":
+        weights = np.nan_to_num(field_of(table, query.column).row_numbers()) if query.column else np.ones(len(table))
+        parts, wholes = (np.bincount(group.codes[each] + 1, weights[each], size)[1:] for each in (rows, scope))
+        # With no condition, each group's share is of all the rows.
+        wholes = wholes if query.where else np.full(size - 1, weights[scope].sum())
+        return np.asarray(100 * parts / np.where(wholes == 0, np.nan, wholes))
+    if query.aggregate == "count" and query.column is None:
+        return np.bincount(group.codes[rows] + 1, minlength=size)[1:].astype(np.float64)
     figures = np.full(size, 0.0 if query.aggregate == "count" else np.nan)
     column = field_of(table, query.column) if query.column else group
     numbers = column.row_numbers()

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from functools import lru_cache
-from os.path import commonprefix
+
+from rapidfuzz.distance import Prefix
 
 from tedder.core.language import ENGLISH
 from tedder.core.terms import stem
@@ -82,5 +83,5 @@ def are_related(one: str, other: str) -> bool:
     first, second = root(one), root(other)
     if _FAMILY.get(first, first) == _FAMILY.get(second, second):
         return True
-    shared = len(commonprefix([first, second]))
+    shared = Prefix.similarity(first, second)
     return shared >= 4 and all(not rest or rest in _ENDINGS for rest in (first[shared:], second[shared:]))

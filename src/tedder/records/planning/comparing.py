@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 
 from tedder.records.planning.dating import date_conditions
-from tedder.records.planning.link import UNLIKELY, Link
+from tedder.records.planning.link import LESS_LIKELY, UNLIKELY, Link
 from tedder.records.planning.profile import Profile, column_of, is_called, unit_of
 from tedder.records.planning.vocabulary import GRAMMAR, MONEY, UNITS
 from tedder.records.planning.wording import Wording
@@ -45,7 +45,7 @@ def bindings(links: list[Link], at: int, wording: Wording, profile: Profile) -> 
     for demand in _demands(links, at, wording):
         used = links[demand.first : demand.last + 1]
         for made, named in _conditions(demand, links, wording, profile):
-            parts = used + [named] * (named is not None and named not in used)  # type: ignore[list-item]
+            parts = [*used, named] if named and named not in used else used
             joined = replace(
                 made,
                 start=used[0].start,
@@ -90,12 +90,9 @@ def _range(links: list[Link], at: int, wording: Wording) -> Demand | None:
     last = at + 1 + joined
     if last >= len(links) or links[last].role not in LITERALS:
         return None
-    if not joined and wording.text[wording.spans[links[at].end - 1][1] :].lstrip().split(" ")[0][:2] not in (
-        "to",
-        "bi",
-    ):
-        if wording.gap(links[last].start).strip() not in _RANGE_MARKS:
-            return None
+    between = wording.text[wording.spans[links[at].end - 1][1] : wording.spans[links[last].start][0]]
+    if not joined and between.strip() not in _RANGE_MARKS:
+        return None
     low = replace(links[at], unit=links[at].unit or links[last].unit)
     return Demand(((">=", low), ("<=", replace(links[last], unit=low.unit))), at - is_between, last)
 
@@ -117,8 +114,8 @@ def _conditions(
     if is_dated:
         return
     for subject in _subjects(demand, links, wording, profile):
-        if link := _on_field(demand, subject):
-            yield link, subject.link
+        if made := _on_field(demand, subject):
+            yield made, subject.link
     (test, literal), after = demand.tests[0], links[demand.last + 1 : demand.last + 2]
     is_count = wording.of(literal).lower() in ("once", "twice") or (after and after[0].start == literal.end)
     if len(demand.tests) == 1 and is_count and literal.role == "number" and not literal.unit and not demand.dimension:
@@ -161,7 +158,14 @@ def _subjects(demand: Demand, links: list[Link], wording: Wording, profile: Prof
     by_adjective = profile.measuring(demand.dimension)
     near = list(_named_beside(demand, links, wording, profile))
     for subject in near:
-        yield replace(subject, cost=subject.cost + UNLIKELY * bool(by_adjective and subject.field not in by_adjective))
+        is_off = bool(by_adjective) and subject.field not in by_adjective
+        # "More than 2 orders" is not about the order numbers.
+        is_off |= (
+            test != "="
+            and profile.is_identifier(subject.field)
+            and is_plural(wording.at(subject.link.end - 1) if subject.link else "")
+        )
+        yield replace(subject, cost=subject.cost + (UNLIKELY + LESS_LIKELY) * is_off)
     yield from (Subject(field, 0.1) for field in by_adjective)
     earlier = links[max(0, demand.first - 2) : demand.first]
     if earlier and earlier[-1].role in ("and", "or"):

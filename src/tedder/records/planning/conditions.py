@@ -162,7 +162,7 @@ def _negated(links: list[Link], profile: Profile) -> Iterator[list[Link]]:
 
 
 def _either(links: list[Link]) -> list[Link]:
-    """ "Or" between fields binds its neighbours, unless a field comes twice, as in "red vans or blue cars"."""
+    """An "or" between fields binds its neighbours, unless a field comes twice, as in "red vans or blue cars"."""
     for at, link in enumerate(links):
         left, right = ([each for each in side if each.condition] for side in (links[:at], links[at + 1 :]))
         if link.role not in ("or", "and") or not left or not right:

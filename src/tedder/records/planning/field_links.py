@@ -127,6 +127,8 @@ def _name_link(
         return None
     cost = max(found.values()) + PART_OF_NAME * bool(lacking) + 0.1 * len(lacking) / max(1, len(needed))
     cost += 0.5 * all(word in GRAMMAR for word in words) + 0.1 * is_vague
+    if profile.is_flag(field) and max(found.values()) >= SYNONYM:
+        return None
     doubt = None
     turns_it = lacking & _NEGATIONS or (lacking and profile.is_flag(field) and field.named_by == "header")
     if turns_it or max(found.values()) > CUE or len(lacking) > 2 * len(found):
@@ -170,9 +172,9 @@ def _date_parts(wording: Wording, profile: Profile) -> Iterator[Link]:
 
 
 def _opposites(wording: Wording, profile: Profile) -> Iterator[Link]:
-    """ "Unpaid" denies a flag called paid, and "unassigned" asks for a missing assignee."""
+    """The word "unpaid" denies a flag called paid, and "unassigned" asks for a missing assignee."""
     for start, word in enumerate(wording.words):
-        denied = OPPOSITES.get(word, []) + [
+        denied = [*OPPOSITES.get(word, ())] + [
             word.removeprefix(prefix) for prefix in ("un", "in", "non") if word.startswith(prefix)
         ]
         for field in profile.fields if denied else ():
@@ -215,7 +217,9 @@ def row_links(wording: Wording, profile: Profile, others: list[Link]) -> Iterato
         if noun in general and (word != "time" or (wording.at(start - 1),) in OPERATORS):
             sense = "unit" if noun in UNITS_OF_TEXT else ""
             yield Link(start, start + 1, "rows", cost + 0.4 * (bool(rivals) and table.layout != "log"), sense=sense)
-        elif word in GRAMMAR or (is_in_rows and noun not in map(singular, name_words(table.name)) and not wording.ends_phrase(start)):
+        elif word in GRAMMAR or (
+            is_in_rows and noun not in map(singular, name_words(table.name)) and not wording.ends_phrase(start)
+        ):
             continue
         elif noun in profile.title_words:
             yield Link(start, start + 1, "rows", cost + 0.1 * bool(rivals), sense="named", anchors=True)

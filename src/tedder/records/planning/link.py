@@ -12,6 +12,13 @@ UNPLACED = 1.5
 """The cost of a word that is left out."""
 RIVAL = 0.35
 """A reading that costs at most this much more than the best must agree with it."""
+EACH_LINK = 0.01
+"""So that one long match beats several short ones."""
+SLIGHT = 0.1
+"""Settles which of two equal readings is given."""
+SECOND_BEST = 0.2
+"""Added to a reading that people do mean at times, so that it stays a rival."""
+LESS_LIKELY = 0.4
 UNLIKELY = 0.6
 """Added to a reading that should win only when the usual one does not fit, and is no rival to it."""
 
@@ -50,6 +57,10 @@ class Link:
     @property
     def rises(self) -> bool:
         return self.sense[:1] in ("+", ">")
+
+
+def cost_of(links: list[Link]) -> float:
+    return sum(link.cost + EACH_LINK for link in links)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tedder.records.naming import Meanings
 from tedder.records.planning.field_links import field_links, row_links
 from tedder.records.planning.guessing import corrected, meaning_links
-from tedder.records.planning.link import UNPLACED, Link
+from tedder.records.planning.link import EACH_LINK, UNPLACED, Link
 from tedder.records.planning.literals import general_links
 from tedder.records.planning.profile import Profile
 from tedder.records.planning.text_links import constant_links, mention_links, message_links
@@ -20,7 +20,12 @@ WIDTH = 2.2
 
 def plain_links(wording: Wording, profile: Profile) -> list[Link]:
     general, fields = general_links(wording), field_links(wording, profile)
-    links = [*general, *fields, *value_links(wording, profile, fields), *mention_links(wording, general, fields)]
+    links = [
+        *general,
+        *fields,
+        *value_links(wording, profile, fields),
+        *mention_links(wording, profile, general, fields),
+    ]
     links += message_links(wording, profile)
     constants = list(constant_links(wording, profile))
     values = {
@@ -78,11 +83,11 @@ def paths(wording: Wording, links: list[Link]) -> list[list[Link]]:
     unknown = [Link(n, n + 1, "unknown", UNPLACED) for n in range(len(wording)) if n not in sure]
     ending: list[list[tuple[float, list[Link]]]] = [[] for _ in range(len(wording) + 1)]
     ending[0].append((0.0, []))
+    links = _without_repeats([*links, *unknown])
     for position in range(len(wording)):
         best = _cheapest(ending[position])
-        for link in (each for each in _without_repeats([*links, *unknown]) if each.start == position):
-            # A little for each link, so that one long match beats several short ones.
-            ending[link.end] += [(cost + link.cost + 0.01, [*path, link]) for cost, path in best]
+        for link in (each for each in links if each.start == position):
+            ending[link.end] += [(cost + link.cost + EACH_LINK, [*path, link]) for cost, path in best]
     return [path for _, path in _cheapest(ending[-1])]
 
 

@@ -1,10 +1,13 @@
 """The words that say what to compute, in English and in simple German."""
 
+from typing import cast
+
 from tedder.records.planning.link import Role
 
 # Role and sense, then the phrases.
 _OPERATORS = """
-count: how many, how may, how many time, number of, numbers of, count, count of, amount of, no of, how often, quantity of, frequency of,
+count: how many, how may, how many time, number of, numbers of, count, count of, amount of, no of, how often,
+  quantity of, frequency of,
   wie viele, wieviele, wie oft, anzahl
 much: how much, wie viel, wieviel
 which: which, what, whats, wich, wat, welche, welcher, welches, welchem, welchen
@@ -13,7 +16,8 @@ who: who, whom, whose, wer
 when: when, wann
 where: where, wo
 why: why, how, explain, describe, warum, wie
-sum: total, totals, sum, sum of, sum up, add up, added up, combined, altogether, all together, together, overall, in all,
+sum: total, totals, sum, sum of, sum up, add up, added up, combined, altogether, all together, together,
+  overall, in all,
   cumulative, summed, totalled, totaled, grand total, summe, insgesamt, gesamt
 mean: average, averages, avg, mean, averaged, averaging, durchschnitt, durchschnittlich, durchschnittliche, mittelwert
 median: median
@@ -21,10 +25,12 @@ range: range, spread
 share: percentage, percent, per cent, %, share, proportion, fraction, pct, prozent, anteil
 share rate: rate
 distinct: different, distinct, unique, separate, various, verschiedene, unterschiedliche
-distinct kind: kinds, types, varieties, sorts, kind of, kinds of, type of, types of, sort of, sorts of, variety of, varieties of
+distinct kind: kinds, types, varieties, sorts, kind of, kinds of, type of, types of, sort of, sorts of,
+  variety of, varieties of
 difference: difference, differences, differ, gap, minus, unterschied, differenz
 ratio: ratio
-commonest +: most common, most commonly, commonest, most frequent, most frequently, most often, most popular, most usual,
+commonest +: most common, most commonly, commonest, most frequent, most frequently, most often, most popular,
+  most usual,
   most times, most used, most numerous, most prevalent, most represented, mode, haufigste, haufigsten
 commonest -: least common, least commonly, least frequent, least frequently, least often, least popular, rarest,
   most rare, most rarely, least used, fewest times, seltenste, seltensten
@@ -36,8 +42,8 @@ more +many: more, mehr
 more -many: fewer, less, weniger
 more +: higher, greater, stronger
 more -: lower, weaker
-more +many or: more or less, more or fewer
-more +or: higher or lower, greater or less
+more +many: more or less, more or fewer
+more +: higher or lower, greater or less
 commonest +two: more common, more often, more frequent, more frequently, more popular
 commonest -two: less common, less often, less frequent, less frequently, rarer, less popular
 top +: top, leading
@@ -79,7 +85,8 @@ other: other, another, else
 # A dimension: the headers that hold it, the usual one first; then its adjectives as plain, more and most.
 _DIMENSIONS = """
 age: age | +old older oldest, +elderly elder eldest, -young younger youngest
-price: price cost fare fee bill charge amount total rent value | +expensive costlier costliest, +pricey pricier priciest,
+price: price cost fare fee bill charge amount total rent value | +expensive costlier costliest,
+  +pricey pricier priciest,
   +dear dearer dearest, -cheap cheaper cheapest
 weight: weight mass | +heavy heavier heaviest, -light lighter lightest
 length: length duration distance runtime time minutes hours days nights | +long longer longest, -short shorter shortest
@@ -110,15 +117,15 @@ def _lines(text: str) -> list[tuple[str, str]]:
     return [(line.partition(":")[0], line.partition(":")[2]) for line in text.strip().replace("\n  ", " ").split("\n")]
 
 
-def _add(phrase: str, role: Role, sense: str, dimension: str = "") -> None:
-    OPERATORS.setdefault(tuple(phrase.split()), []).append((role, sense, dimension))
+def _add(phrase: str, role: str, sense: str, dimension: str = "") -> None:
+    OPERATORS.setdefault(tuple(phrase.split()), []).append((cast(Role, role), sense, dimension))
 
 
 def _load() -> None:
     for meaning, phrases in _lines(_OPERATORS):
         role, _, sense = meaning.partition(" ")
         for phrase in phrases.split(","):
-            _add(phrase, role, sense)  # type: ignore[arg-type]
+            _add(phrase, role, sense)
     for dimension, rest in _lines(_DIMENSIONS):
         headers, adjectives = rest.split("|")
         DIMENSION_HEADERS[dimension] = headers.split()
@@ -126,10 +133,10 @@ def _load() -> None:
             sign, (plain, more, most) = forms[0], forms[1:].split()
             other_sign = "-" if sign == "+" else "+"
             _add(f"how {plain}", "how", sign, dimension)
-            for role, phrases in {"more": (more, "more", "less"), "most": (most, "most", "least")}.items():
-                _add(phrases[0], role, sign, dimension)  # type: ignore[arg-type]
-                _add(f"{phrases[1]} {plain}", role, sign, dimension)  # type: ignore[arg-type]
-                _add(f"{phrases[2]} {plain}", role, other_sign, dimension)  # type: ignore[arg-type]
+            for role, word, opposite in (("more", more, "less"), ("most", most, "least")):
+                _add(word, role, sign, dimension)
+                _add(f"{role} {plain}", role, sign, dimension)
+                _add(f"{opposite} {plain}", role, other_sign, dimension)
 
 
 _load()

@@ -1,13 +1,15 @@
 """Choose a table and a reading. An answer is exact only if the readings that fit about equally well agree."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from tedder.records.checking import Check, check
 from tedder.records.describing import describe
+from tedder.records.filtering import COMPARISONS
 from tedder.records.naming import meanings_of, name_fields, unnamed
-from tedder.records.planning.link import RIVAL, Reading
-from tedder.records.planning.linking import guessed_links, plain_links
+from tedder.records.planning.link import RIVAL, Link, Reading, cost_of
+from tedder.records.planning.linking import guessed_links, paths, plain_links
 from tedder.records.planning.profile import profile_of
 from tedder.records.planning.readings import readings
 from tedder.records.planning.wording import Wording
@@ -48,6 +50,43 @@ class Plan:
         return describe(self.table, self.reading.query)
 
 
+class _Attempt:
+    """One table's links to a question, and the plans made from them."""
+
+    def __init__(self, table: Table, wording: Wording) -> None:
+        self.table, self._profile, self._wording = table, profile_of(table), wording
+        self._use(wording, plain_links(wording, self._profile))
+
+    def _use(self, wording: Wording, links: list[Link]) -> None:
+        self._wording, self._links, self._paths = wording, links, paths(wording, links)
+        self.least_cost = cost_of(self._paths[0])
+        self.__dict__.pop("plans", None)
+
+    def guess(self, embedder: "Embedder | None") -> None:
+        """Name the fields by meaning, and place the words that matched nothing."""
+        name_fields(self.table, embedder)
+        before, self._profile = self._profile, profile_of(self.table)
+        links = self._links if self._profile is before else plain_links(self._wording, self._profile)
+        wording, links = guessed_links(self._wording, self._profile, links, embedder and meanings_of(embedder))
+        if links != self._links:
+            self._use(wording, links)
+
+    @property
+    def promise(self) -> float:
+        """How many words it matches. Prose may match more once its fields have names."""
+        return len({link.start for link in self._links if link.anchors}) + 0.5 * (self.table.layout == "prose")
+
+    @cached_property
+    def plans(self) -> list[Plan]:
+        plans: list[Plan] = []
+        for reading in readings(self._wording, self._profile, self._paths)[:MOST_RUN]:
+            if plans and reading.cost > min(each.cost for each in plans) + RIVAL:
+                break
+            result = run(self.table, reading.query)
+            plans.append(Plan(self.table, reading, result, reading.cost + _surprise(reading, result)))
+        return plans
+
+
 def plan(question: str, tables: list[Table], embedder: "Callable[[], Embedder | None]") -> Plan | None:
     """The model is loaded only if the question's own words leave something open."""
     wording = Wording(question)
@@ -55,35 +94,28 @@ def plan(question: str, tables: list[Table], embedder: "Callable[[], Embedder | 
         return None
     for table in tables:
         name_fields(table, None)
-    plans = {table: _plans(wording, table, None) for table in tables}
-    best = _best(plans)
-    if not best or not best.is_understood or _reads_unnamed(best):
-        for table in _promising(plans, wording):
-            model = embedder()
-            name_fields(table, model)
-            plans[table] = _plans(wording, table, model or False)
-        best = _best(plans)
-    if best:
-        others = sorted((each for found in plans.values() for each in found), key=lambda each: each.cost)
-        best.rivals = [each for each in others if _is_rival(each, best)]
-        best.checked = check(best.table, best.reading.query, best.result)
+    attempts = [_Attempt(table, wording) for table in tables if profile_of(table).fields]
+    plans = _cheapest_first(attempts)
+    if not plans or not plans[0].is_understood or _reads_unnamed(plans[0]):
+        for attempt in sorted(attempts, key=lambda each: -each.promise)[:GUESSED_TABLES]:
+            attempt.guess(embedder())
+        plans = _cheapest_first(attempts)
+    if not plans:
+        return None
+    best = plans[0]
+    best.rivals = [each for each in plans if _is_rival(each, best)]
+    best.checked = check(best.table, best.reading.query, best.result)
     return best
 
 
-def _plans(wording: Wording, table: Table, guess: "Embedder | bool | None") -> list[Plan]:
-    profile = profile_of(table)
-    if not profile.fields:
-        return []
-    links = plain_links(wording, profile)
-    if guess is not None:
-        wording, links = guessed_links(wording, profile, links, None if isinstance(guess, bool) else meanings_of(guess))
+def _cheapest_first(attempts: list[_Attempt]) -> list[Plan]:
+    """A table whose links alone cost more than a rival may is not planned for."""
     plans: list[Plan] = []
-    for reading in readings(wording, profile, links)[:MOST_RUN]:
-        if plans and reading.cost > min(each.cost for each in plans) + RIVAL:
+    for attempt in sorted(attempts, key=lambda each: each.least_cost):
+        if plans and attempt.least_cost > min(each.cost for each in plans) + RIVAL:
             break
-        result = run(table, reading.query)
-        plans.append(Plan(table, reading, result, reading.cost + _surprise(reading, result)))
-    return plans
+        plans += attempt.plans
+    return sorted(plans, key=lambda each: (round(each.cost, 6), -each.reading.anchors))
 
 
 def _surprise(reading: Reading, result: Result) -> float:
@@ -99,27 +131,10 @@ def _surprise(reading: Reading, result: Result) -> float:
     return NO_ROWS * (not len(result.rows) and reading.query.aggregate != "exists")
 
 
-def _best(plans: dict[Table, list[Plan]]) -> Plan | None:
-    found = [each for own in plans.values() for each in own]
-    return min(found, key=lambda each: (round(each.cost, 6), -each.reading.anchors), default=None)
-
-
 def _reads_unnamed(plan: Plan) -> bool:
     return not {each.name for each in unnamed(plan.table)}.isdisjoint(
         each.field for each in plan.reading.query.columns()
     )
-
-
-def _promising(plans: dict[Table, list[Plan]], wording: Wording) -> list[Table]:
-    """The tables worth a model's time: those that the question touches, and those whose fields have no names."""
-
-    def promise(table: Table) -> float:
-        touched = {link.start for link in plain_links(wording, profile_of(table)) if link.anchors}
-        return len(touched) + 0.5 * (table.layout == "prose")
-
-    if len(plans) <= GUESSED_TABLES:
-        return list(plans)
-    return sorted(plans, key=promise, reverse=True)[:GUESSED_TABLES]
 
 
 def _is_rival(other: Plan, best: Plan) -> bool:
@@ -127,9 +142,17 @@ def _is_rival(other: Plan, best: Plan) -> bool:
         return False
     if len(other.reading.unplaced) > len(best.reading.unplaced):
         return False
-    if not len(other.result.rows) and len(best.result.rows):
+    if not len(other.result.rows) and len(best.result.rows) and not _differs_in_spelling(other, best):
         return False
     return _as_set(other.result.value) != _as_set(best.result.value)
+
+
+def _differs_in_spelling(one: Plan, other: Plan) -> bool:
+    """That no row has 3 February does not show that 03/02 means March."""
+    first, second = one.reading.query, other.reading.query
+    texts = [each for each in first.conditions() if any(isinstance(value, str) for value in each.values)]
+    is_spelt = any(each.test in (*COMPARISONS, "says") for each in texts)
+    return is_spelt and one.table is other.table and first.columns() == second.columns()
 
 
 def _as_set(value: object) -> object:

@@ -1,7 +1,7 @@
 """What the planner needs to know about a table's fields, worked out once."""
 
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
@@ -20,7 +20,7 @@ from tedder.records.planning.vocabulary import (
 )
 from tedder.records.query import Column
 from tedder.records.table import MISSING, Field, Table
-from tedder.records.word_forms import name_words, plain_words, singular
+from tedder.records.word_forms import is_plural, name_words, plain_words, singular
 
 MOSTLY_DISTINCT = 0.7
 FREE_TEXT_WORDS = 4.0
@@ -31,10 +31,12 @@ _DURATIONS = frozenset("time duration delay wait length late runtime".split())
 
 
 class Profile:
-    """Names are looked up afresh, since a field may be named after its table was loaded."""
-
     def __init__(self, table: Table) -> None:
         self.table: Table = proxy(table)
+        self.names = [field.name for field in table.fields]
+        self.is_ordered, self.is_flag = cache(self._is_ordered), cache(self._is_flag)
+        self.holds_years, self.is_identifier = cache(self._holds_years), cache(self._is_identifier)
+        self.measuring = cache(self._measuring)
         self.size = int(table.units.fit.sum())
         self._filled = {field: int((field.codes != MISSING)[table.units.fit].sum()) for field in table.fields}
         self.fields = [field for field in table.fields if self._filled[field]]
@@ -53,27 +55,29 @@ class Profile:
         """1 for a field with another value in each row, and near 0 for one with a few categories."""
         return min(1.0, len(field.values) / max(1, self._filled[field]))
 
-    def is_ordered(self, field: Field) -> bool:
+    def _is_ordered(self, field: Field) -> bool:
         """Whether its values can be compared, if only by the numbers that they start with."""
         return field.kind != "text" or bool(np.mean(~np.isnan(field.numbers)) >= 0.5)
 
-    def is_flag(self, field: Field) -> bool:
+    def _is_flag(self, field: Field) -> bool:
         return field.kind == "flag" or (field.kind == "number" and set(field.numbers.tolist()) == {0, 1})
 
     def is_rank(self, field: Field) -> bool:
         return self.is_ordered(field) and field.kind in ("number", "text") and is_called(field, RANKS)
 
-    def holds_years(self, field: Field) -> bool:
+    def _holds_years(self, field: Field) -> bool:
         numbers = field.numbers[~np.isnan(field.numbers)]
         if field.kind not in ("number", "text") or field.unit or len(numbers) * 2 < len(field.numbers):
             return False
         plausible = bool(np.all((numbers >= 1700) & (numbers <= 2100) & (numbers % 1 == 0)))
         return plausible or is_called(field, {"year", "yr", "jahr"})
 
-    def is_identifier(self, field: Field) -> bool:
+    def _is_identifier(self, field: Field) -> bool:
         """A number that names its row, and that nobody would add up."""
         if self.holds_years(field) or self.is_rank(field) or name_words(field.name)[-1:] in _IDENTIFIER_ENDS:
             return True
+        if field.unit or is_called(field, _MEASURE_NAMES) or any(map(is_plural, name_words(field.name))):
+            return False
         steps = np.diff(np.sort(field.numbers))
         return len(steps) >= 3 and self.variety(field) == 1 and float(np.mean(steps == 1)) > 0.8
 
@@ -105,7 +109,7 @@ class Profile:
         full = [field for field in own if self._filled[field] > self.size * MOSTLY_DISTINCT]
         return [field for field in full if self.variety(field) >= MOSTLY_DISTINCT]
 
-    def measuring(self, dimension: str) -> list[Field]:
+    def _measuring(self, dimension: str) -> list[Field]:
         """The fields that an adjective may be about: those with the dimension's most usual header."""
         ordered = [field for field in self.fields if self.is_ordered(field) and field.kind != "date"]
         for header in DIMENSION_HEADERS.get(dimension, ()):
@@ -128,11 +132,13 @@ class Profile:
 
 
 _IDENTIFIER_ENDS = [(word,) for word in IDENTIFIERS] + [()]
+_MEASURE_NAMES = QUANTITIES - {"number"} | {name for names in DIMENSION_HEADERS.values() for name in names}
 _profiles: WeakKeyDictionary[Table, Profile] = WeakKeyDictionary()
 
 
 def profile_of(table: Table) -> Profile:
-    if table not in _profiles:
+    """Made anew when a field has been named since."""
+    if table not in _profiles or _profiles[table].names != [field.name for field in table.fields]:
         _profiles[table] = Profile(table)
     return _profiles[table]
 

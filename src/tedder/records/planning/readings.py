@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from tedder.records.planning.conditions import with_conditions
 from tedder.records.planning.forms import FORMS
 from tedder.records.planning.frame import Draft, Frame
-from tedder.records.planning.link import UNLIKELY, UNPLACED, Link, Reading
-from tedder.records.planning.linking import paths
+from tedder.records.planning.link import RIVAL, UNLIKELY, UNPLACED, Link, Reading, cost_of
 from tedder.records.planning.profile import Profile
 from tedder.records.planning.value_links import PART_OF_VALUE
 from tedder.records.planning.vocabulary import AUXILIARIES
@@ -18,31 +18,50 @@ from tedder.records.query import Query
 
 LEFT_OUT_OPERATOR = 2.0
 LOOSE = 2.0
-WORTH_READING = 1.6
+MOST_DRAFTS = 150
+MOST_EFFORT = 1500
+WORTH_READING = 1.25
 """A path that alone costs this much more than the best reading so far cannot give a rival."""
 _COUNTING = ("count", "distinct", "sum", "share")
 
 
-def readings(wording: Wording, profile: Profile, links: list[Link]) -> list[Reading]:
-    """The cheapest first, and each query once."""
+def readings(wording: Wording, profile: Profile, paths: list[list[Link]]) -> list[Reading]:
+    """The cheapest first, and each query once. The work is bounded, however many ways there are."""
     found: dict[Query, Reading] = {}
-    best = float("inf")
-    for path in paths(wording, links):
-        if sum(link.cost for link in path) > best + WORTH_READING:
+    best, effort = float("inf"), 0
+    for path in paths:
+        if cost_of(path) > best + WORTH_READING:
+            break
+        if effort > MOST_EFFORT:
+            is_settled = cost_of(path) > best + RIVAL
+            found = found if is_settled else {query: _doubted(each) for query, each in found.items()}
             break
         idle = [link for link in path if link.role in ("filler", "unknown")]
         unknown = [link for link in idle if link.role == "unknown"]
         for way in with_conditions([link for link in path if link not in idle], wording, profile):
-            frame = Frame(way, unknown, wording, profile)
-            for draft in (draft for form in FORMS for draft in form(frame)):
-                reading = _charged(draft, frame, idle)
+            if cost_of(way + idle) + _stray(way) > best + WORTH_READING:
+                continue
+            frame, effort = Frame(way, unknown, wording, profile), effort + 5
+            for draft in islice((draft for form in FORMS for draft in form(frame)), MOST_DRAFTS):
+                reading, effort = _charged(draft, frame, idle), effort + 1
                 if reading.query not in found or reading.cost < found[reading.query].cost:
                     found[reading.query], best = reading, min(best, reading.cost)
     return sorted(found.values(), key=lambda reading: reading.cost)
 
 
+def _stray(links: list[Link]) -> float:
+    """No form has a use for a date or a comparison that is in no condition."""
+    return LEFT_OUT_OPERATOR * sum(
+        link.role in ("date", "clock", "compare", "bound", "missing", "not") for link in links
+    )
+
+
+def _doubted(reading: Reading) -> Reading:
+    return replace(reading, doubts=(*reading.doubts, "the question can be read in too many ways"))
+
+
 def _charged(draft: Draft, frame: Frame, idle: list[Link]) -> Reading:
-    cost = draft.cost + sum(link.cost + 0.01 for link in frame.links + idle)
+    cost = draft.cost + cost_of(frame.links + idle)
     unplaced = list(frame.unknown)
     read = {column.field for column in draft.query.columns()}
     for link in frame.links:

@@ -11,7 +11,7 @@ from tedder.records.planning.operators import OPERATORS
 from tedder.records.planning.profile import Profile, column_of
 from tedder.records.planning.vocabulary import ARTICLES, GRAMMAR, LIGHT, OUTCOMES, RESTATING, SAME_NAMES
 from tedder.records.planning.wording import Wording
-from tedder.records.query import Condition, Test
+from tedder.records.query import Column, Condition, Test
 from tedder.records.table import MISSING, Integers, Mask
 from tedder.records.text_index import index_of
 from tedder.records.word_forms import are_related, is_plural, root, singular
@@ -21,23 +21,32 @@ LONGEST_PHRASE = 10
 _DENIALS = ("no", "not", "never", "without")
 
 
-def mention_links(wording: Wording, general: list[Link], fields: list[Link]) -> Iterator[Link]:
+def mention_links(wording: Wording, profile: Profile, general: list[Link], fields: list[Link]) -> Iterator[Link]:
     """A quoted phrase matches literally, wherever it stands. Other words do after "mention" and its like."""
     for (start, end), text in wording.quoted.items():
         named = [link for link in general if link.role == "mention" and link.end <= start]
-        column = next((each.column for each in fields if named and each.end == named[0].start), None)
+        column = _searched(named[0], wording, profile, fields) if named else None
         tests: tuple[tuple[Test, float], ...] = (("says", 0.0), ("contains", 0.1))
         for test, cost in tests:
             condition = Condition(test, column, (text,))
             yield Link(start, end, "condition", cost + 0.3 * (not named), sense="text", condition=condition)
     for verb in (link for link in general if link.role == "mention"):
-        column = next((each.column for each in fields if each.end == verb.start and each.sense != "cue"), None)
-        is_counted = is_plural(wording.at(verb.start - 1)) or wording.is_counted(verb.start - 1)
+        column = _searched(verb, wording, profile, fields)
         for start, end in _objects(wording, verb.end):
-            condition = Condition("mentions", None if is_counted else column, (wording.spelt(start, end),))
+            condition = Condition("mentions", column, (wording.spelt(start, end),))
             link = Link(start, end, "condition", 0.5 * bool(verb.sense), sense="text", condition=condition)
             yield link
             yield replace(link, cost=link.cost + 0.2, condition=replace(condition, test="mentions a form of"))
+
+
+def _searched(verb: Link, wording: Wording, profile: Profile, fields: list[Link]) -> Column | None:
+    """The field in "whose title mentions". Without one, the whole row is searched."""
+    for link in (each for each in fields if each.end == verb.start and each.role == "field" and not each.sense):
+        own = profile.field(link.column)
+        names_rows = singular(wording.at(link.end - 1)) in profile.title_words or profile.table.layout == "log"
+        if own.kind == "text" and link.cost < 0.2 and not names_rows:
+            return link.column
+    return None
 
 
 def _objects(wording: Wording, start: int) -> Iterator[tuple[int, int]]:

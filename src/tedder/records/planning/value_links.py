@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from os.path import commonprefix
 
 import numpy as np
+from rapidfuzz.distance import Prefix
 
 from tedder.records.planning.link import UNLIKELY, Link
 from tedder.records.planning.operators import OPERATORS
@@ -70,7 +70,7 @@ def _adjective_forms(word: str) -> list[str]:
 
 
 def _is_demonym(word: str, place: str) -> bool:
-    shared = len(commonprefix([word, place]))
+    shared = Prefix.similarity(word, place)
     return shared >= 5 and word[shared:] in ("n", "an", "ian", "ese", "ish", "i") and len(place) - shared <= 2
 
 
@@ -81,14 +81,16 @@ def _links(wording: Wording, span: Link, field: Field, holding: Integers, profil
     if len(whole) > 1:
         whole = np.array([n for n in whole if index.plain(n).split() == words] or whole)
     cost = span.cost + _vagueness(wording, span, profile)
-    longer = [n for n in holding[index.lengths[holding] > len(words)][: MOST_VALUES + 1].tolist()]
+    longer = holding[index.lengths[holding] > len(words)][: MOST_VALUES + 1].tolist()
+    if len(longer) > MOST_VALUES:
+        longer = []
     longer = [n for n in longer if not re.search(rf" (?:non|not|no|un) {re.escape(words[0])}", index.plain(n))]
     separated = re.compile(_SEPARATED.format(r"\W+".join(re.escape(root(word)) + r"\w{0,3}" for word in words)), re.I)
     listing = [n for n in longer if separated.search(field.values[n])] if field not in profile.free_texts else []
     if len(whole):
         as_written = UNLIKELY if listing and profile.holds_lists(field) else 0.2 * bool(listing)
         yield _is(replace(span, cost=cost + as_written, sense="whole"), field, whole.tolist())
-    if words[0] in GRAMMAR - {"van"} or words[-1] in GRAMMAR or len(longer) > MOST_VALUES:
+    if words[0] in GRAMMAR - {"van"} or words[-1] in GRAMMAR:
         return
     if listing:
         yield _is(replace(span, cost=cost + 0.1, sense="listed"), field, [*whole.tolist(), *listing])
@@ -149,7 +151,7 @@ def _synonyms(wording: Wording, field: Field) -> Iterator[Link]:
             name = " ".join(wording.words[start:end])
             if name in GRAMMAR and name not in wording.capitalised and wording.at(start - 1) != "the":
                 continue
-            others = [each.split() for each in SAME_VALUES.get(name) or SAME_VALUES.get(singular(name), ())]
+            others = [each.split() for each in SAME_VALUES.get(name) or SAME_VALUES.get(singular(name), set())]
             found = [(len(other), n) for other in others for n in index.holding(phrase_of(other)).tolist()]
             letters = {n for length, n in found if len(field.values[n]) == 1 and len(field.values) > 4}
             if codes := sorted({n for length, n in found if index.lengths[n] == length} - letters):

@@ -22,14 +22,17 @@ GRAMMAR = AUXILIARIES | ARTICLES | frozenset(
     he her here him his i if in into it its me my of on one ones only onto our out please pls she so still than that
     their them there these they this those to us very we whether with you your where when who which whose whom what
     while just actually currently directly immediately again up then tell know want like need kindly according whole
-    entire single individual each every s ve d ll re m calculate compute determine exactly inclusive throughout within against
-    es im vom von zu zum zur mit bei auf aus fur hat hatte hatten haben war waren wurde wurden als wir ich des""".split()
+    entire single individual each every s ve d ll re m calculate compute determine exactly inclusive throughout
+    within against
+    es im vom von zu zum zur mit bei auf aus fur hat hatte hatten haben war waren wurde wurden als wir ich
+    des""".split()
 )  # fmt: skip
 QUANTIFIERS = frozenset("a an any some with".split())
 """Before a number field these mean "more than none"."""
 
 RESTATING = frozenset(
-    """list listed lists record recorded log logged report reports reported reporting appear appears appeared occur occurs
+    """list listed lists record recorded log logged report reports reported reporting appear appears appeared
+    occur occurs
     occurred happen happens happened exist exists existed show shows shown showed showing given present noted counted
     documented entered registered stated marked labelled labeled classified named called include included
     table chart file data dataset spreadsheet sheet document csv column field value values""".split()
@@ -136,7 +139,8 @@ SAME_NAMES = _by_member(
     | destination, dest | origin, source | diagnosis, illness, disease, condition, ailment | rating, star
     | population, inhabitant, resident, pop | year, yr | phone, telephone, tel | email, mail | ticket, issue
     | reason, cause | description, summary | comment, remark, note | visit, appointment, consultation
-    | height, tall | width, wide | depth, deep | length, long | weight, heavy | person, attendee, attendance | person, guest
+    | height, tall | width, wide | depth, deep | length, long | weight, heavy | person, attendee, attendance
+    | person, guest
     | person, passenger | person, visitor | person, population | person, viewer | person, spectator
     | material, composition | win, w | loss, l | opponent, opposition, against | mail, message"""
 )
@@ -157,12 +161,7 @@ SAME_VALUES = _by_member(
     | portugal, portuguese | turkey, turkish | china, chinese | italy, italian | germany, german | thailand, thai"""
 )
 
-OPPOSITES = {
-    word: sorted(others)
-    for word, others in _by_member(
-        "died, survived | dead, alive | die, survive | failed, passed | failed, successful | absent, present | late, punctual"
-    ).items()
-}
+OPPOSITES = _by_member("died, survived | dead, alive | die, survive | failed, passed | absent, present")
 
 DIRECTIONS = {
     "from": frozenset("from origin source src sender pickup departure start".split()),

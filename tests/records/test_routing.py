@@ -1,0 +1,114 @@
+"""Which table, or the text, answers a question."""
+
+import random
+from datetime import date, timedelta
+
+import pytest
+
+STAFF = "name,department,salary\nAda,Sales,50000\nBo,Sales,42000\nCy,Kitchen,31000\nDi,Sales,47000\n"
+VANS = "van,depot,mileage\nV1,Leeds,12000\nV2,York,8000\nV3,Leeds,30500\n"
+HANDBOOK = """\
+# Handbook
+
+Every employee gets 28 days of holiday a year. The kitchen has three ovens, and the oldest oven is from Leeds.
+
+Ask Ada about the ovens. Ada's office is above the kitchen.
+"""
+COLOURS = ["crimson", "teal", "ochre", "navy blue", "ivory", "olive", "lilac", "scarlet"]
+FABRICS = ["silk", "nylon", "linen", "canvas", "polyester"]
+
+
+def kite_diary(rare):
+    chance = random.Random(7)
+    kites = [(chance.choice(COLOURS), chance.choice(FABRICS)) for _ in range(300)]
+    entries = [f"We flew a {colour}, {fabric} kite over the common." for colour, fabric in kites]
+    for place, text in rare.items():
+        entries.insert(place, text)
+    days = (date(2020, 1, 1) + timedelta(n) for n in range(len(entries)))
+    return "\n\n".join(f"{day}: {entry}" for day, entry in zip(days, entries, strict=True)), kites
+
+
+def test_the_table_with_the_questions_words_is_chosen(lexical, write, folder):
+    write("staff.csv", STAFF), write("vans.csv", VANS), write("handbook.md", HANDBOOK)
+    lexical.add(folder)
+    sales, leeds = lexical.ask("How many people work in Sales?"), lexical.ask("What is the total mileage in Leeds?")
+    assert (sales.value, sales.exact, sales.resource) == (3, True, str(folder / "staff.csv"))
+    assert (leeds.value, leeds.exact) == (42500, True)
+    assert not lexical.ask("How many managers are in Sales?").exact
+
+
+def test_two_tables_that_fit_are_offered_and_not_guessed(lexical, write, folder):
+    write("staff.csv", STAFF), write("alumni.csv", "name,department,salary\nEd,Sales,1\nFay,Shop,2\nGus,Shop,3\n")
+    lexical.add(folder)
+    answer = lexical.ask("How many people are in Sales?")
+    assert (answer.status, answer.value, answer.exact) == ("ambiguous", None, False)
+    assert "staff.csv: 3" in answer.answer and "alumni.csv: 1" in answer.answer
+    assert lexical.ask("How many alumni are in Sales?").value == 1
+    assert lexical.ask("How many people are in Sales?", within="staff.csv").value == 3
+
+
+def test_an_ordinary_fact_goes_to_the_reader(tedder, write, folder):
+    write("staff.csv", STAFF), write("handbook.md", HANDBOOK)
+    tedder.add(folder)
+    for question, value in [
+        ("How many days of holiday do employees get?", "28"),
+        ("How many ovens are there?", "three"),
+    ]:
+        answer = tedder.ask(question)
+        assert (answer.tool, answer.exact) == ("search", False) and value in answer.value
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("How often is the oven mentioned?", 3),
+        ('How many times does the word "oven" appear?', 1),
+        ("How many times is ADA mentioned?", 3),
+        ("How many times is Ada mentioned in the handbook?", 2),
+        ("How often does the handbook mention Leeds?", 1),
+        ("Which documents mention Leeds?", ["vans.csv", "handbook.md"]),
+        ("How many files mention the kitchen?", 2),
+        ("How often is Paris mentioned?", 0),
+    ],
+)
+def test_mentions_are_counted_in_all_the_text(lexical, write, folder, question, value):
+    write("staff.csv", STAFF), write("vans.csv", VANS), write("handbook.md", HANDBOOK)
+    lexical.add(folder)
+    answer = lexical.ask(question)
+    assert (answer.value, answer.exact, answer.tool) == (value, True, "query")
+    assert len(lexical.rows().rows) == answer.coverage["matched"]
+
+
+def test_mentions_in_a_text_that_was_not_added_are_not_counted(lexical, write):
+    lexical.add(write("handbook.md", HANDBOOK))
+    assert not lexical.ask("How often is Leeds mentioned in the Domesday survey?").exact
+
+
+def test_fields_that_the_text_never_names_are_found_by_meaning(tedder, write):
+    text, kites = kite_diary({})
+    tedder.add(write("log.txt", text))
+    colours, materials = tedder.ask("How many different colors were there?"), tedder.ask("List the materials.")
+    assert (colours.value, colours.exact) == (len(COLOURS), True)
+    assert (set(materials.value), materials.exact) == (set(FABRICS), True)
+    assert tedder.ask("What colour was the kite on 3 January 2020?").value == kites[2][0]
+    assert not tedder.ask("How many different pilots were there?").exact
+
+
+def test_the_rare_entry_is_found_and_leaves_counts_exact(tedder, write):
+    text, kites = kite_diary({40: "Stayed in bed with a fever.", 200: "A thunderstorm kept everyone indoors."})
+    tedder.add(write("log.txt", text))
+    assert tedder.ask("When was the writer ill?").value == "2020-02-10"
+    assert tedder.ask("On what day was there a storm?").value == "2020-07-19"
+    assert tedder.ask("When did the roof collapse?").status == "not_found"
+    teal = tedder.ask("How many teal kites were there?")
+    assert (teal.value, teal.exact) == (sum(colour == "teal" for colour, _ in kites), True)
+    assert [tedder.ask(f"How many {noun} are there?").value for noun in ("kites", "entries")] == [300, 302]
+
+
+def test_an_unread_entry_that_may_count_makes_the_count_inexact(lexical, write):
+    text, _ = kite_diary({40: "Somebody else had brought something teal, which tore at once."})
+    lexical.add(write("log.txt", text))
+    teal = lexical.ask("How many teal kites were there?")
+    assert (teal.exact, teal.coverage["read"], teal.coverage["total"]) == (False, 300, 301)
+    assert "line 81" in teal.answer
+    assert lexical.ask("How many ivory kites were there?").exact
