@@ -38,7 +38,9 @@ _FAMILIES = """sell sold sale seller | buy bought buyer purchase | pay paid paym
     | choose chose chosen | speak spoke spoken speaker | leave left | eat ate eaten | swim swam | own owner
     | give gave given | take took taken | make made maker | meet met | feed fed | begin began begun | tip tipped"""
 _FAMILY = {stem(word, ENGLISH): words[0] for words in map(str.split, _FAMILIES.split("|")) for word in words}
-_ENDINGS = frozenset("""e y i er or ee ed es al is ion ation ment ance ence anc enc ure ur ing ant ent ist""".split())
+_ENDINGS = frozenset(
+    """e y i er or ee ed es al is ion ation ment ance ence anc enc ure ur ing ant ent ist eri ery""".split()
+)
 
 
 def fold(text: str) -> str:
@@ -76,6 +78,11 @@ def is_plural(word: str) -> bool:
 def root(word: str) -> str:
     """Shared by a word's inflections."""
     return stem(singular(word), ENGLISH) if word.isalpha() else word
+
+
+def is_doer(word: str) -> bool:
+    """As "inspector" and "assignee" are."""
+    return len(word) > 4 and singular(word).endswith(("er", "or", "ee", "ist", "ian", "man"))
 
 
 def are_related(one: str, other: str) -> bool:

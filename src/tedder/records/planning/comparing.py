@@ -133,7 +133,11 @@ def _on_field(demand: Demand, subject: Subject) -> Link | None:
             number *= asked[1]
         elif asked and (own or subject.field.unit) and literal.unit != subject.field.unit:
             return None
-        elif asked and asked[0] in ("weight", "length", "duration", "speed", "volume", "size"):
+        elif (
+            asked
+            and asked[0] in ("weight", "length", "duration", "speed", "volume", "size")
+            and not _is_within(number, subject.field)
+        ):
             doubt = doubt or f"the table does not say whether {subject.field.name} is in {literal.unit}"
         tests.append(Condition(test, column, (number,)))
     sense = "named" if subject.link else ""
@@ -148,6 +152,11 @@ def _on_field(demand: Demand, subject: Subject) -> Link | None:
         condition=all_of(*tests),
         anchors=True,
     )
+
+
+def _is_within(number: float, field: Field) -> bool:
+    """Where the table gives no unit, the asker's is believed if the number fits the values."""
+    return bool(np.any(field.numbers <= number) and np.any(field.numbers >= number))
 
 
 def _subjects(demand: Demand, links: list[Link], wording: Wording, profile: Profile) -> Iterator[Subject]:

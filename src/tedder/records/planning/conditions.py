@@ -10,7 +10,7 @@ from tedder.records.filtering import meeting
 from tedder.records.planning.comparing import LITERALS, bindings
 from tedder.records.planning.link import UNLIKELY, Link
 from tedder.records.planning.profile import Profile, column_of
-from tedder.records.planning.vocabulary import QUANTIFIERS
+from tedder.records.planning.vocabulary import QUANTIFIERS, RESTATING
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Comparison, Condition, all_of, any_of
 from tedder.records.table import MISSING
@@ -100,7 +100,7 @@ def _bare_field(links: list[Link], at: int, wording: Wording, profile: Profile) 
     has_zeros = field.kind == "number" and bool(np.any(field.numbers == 0))
     if profile.is_flag(field):
         yield _joined(links, [link], Condition("=", link.column, (1.0,)), sense="flag")
-    elif has_zeros:
+    elif has_zeros and wording.at(link.end) not in RESTATING:
         doubt = None if is_marked else f'"{wording.of(link)}" was taken to mean that {field.name} is above 0'
         yield _joined(
             links, [link], Condition(">", link.column, (0.0,)), 0.3 if is_marked else 0.9, doubt=doubt, sense="any"

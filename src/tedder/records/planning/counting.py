@@ -104,7 +104,7 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
     distinct = base.on(Pick(used=frame.of("distinct")), aggregate="distinct", column=link.column)
     rows = base.on(column=link.column)
     doubt = f'"{frame.wording.of(link)}" may not mean the field {own.name}'
-    if link.sense == "cue" and own.kind == "text":
+    if link.sense in ("cue", "guess", "verb") and own.kind == "text":
         yield distinct.dearer(SECOND_BEST if frame.of("distinct") else UNLIKELY, doubt)
     elif any(not each.sense or own not in profile.amounts for each in frame.of("distinct")):
         yield distinct

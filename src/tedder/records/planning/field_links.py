@@ -26,9 +26,9 @@ from tedder.records.planning.vocabulary import (
     WRITERS,
 )
 from tedder.records.planning.wording import Wording
-from tedder.records.query import Column, Condition, Part
+from tedder.records.query import Column, Comparison, Condition, Part
 from tedder.records.table import Field
-from tedder.records.word_forms import are_related, name_words, root, singular
+from tedder.records.word_forms import are_related, is_doer, is_plural, name_words, root, singular
 
 RELATED = 0.2
 SYNONYM = 0.25
@@ -37,6 +37,7 @@ CUE = 0.4
 _JOINERS = ("of", "the", "in", "a", "was", "is")
 _NEGATIONS = frozenset(["no", "not", "non", "never", "without"])
 _SWITCHES = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
+_SIGNS: dict[str, Comparison] = {"negative": "<", "positive": ">"}
 _PARTS: dict[str, tuple[Part, ...]] = {
     "date": ("date",),
     "day": ("date",),
@@ -80,6 +81,12 @@ def _with_next_word(wording: Wording, link: Link) -> Link | None:
     return replace(link, end=link.end + 1, cost=link.cost + 0.15 * (not is_medal)) if is_idle else None
 
 
+def _is_deed_of(word: str, header: str) -> bool:
+    """Where there is an inspector, "inspections" are the rows."""
+    is_noun = is_plural(word) or word.endswith(("ion", "ment"))
+    return is_noun and is_doer(header) and not is_doer(word) and are_related(word, header)
+
+
 def _likeness(word: str, header: str) -> float | None:
     """The cost of taking a question's word for a header's."""
     if singular(word) == singular(header):
@@ -89,7 +96,7 @@ def _likeness(word: str, header: str) -> float | None:
     if word in GRAMMAR or header in GRAMMAR or not word.isalpha():
         return None
     if are_related(word, header):
-        return RELATED
+        return None if _is_deed_of(word, header) else RELATED
     if singular(header) in SAME_NAMES.get(singular(word), ()):
         return SYNONYM
     is_short_for = len(header) >= 3 and word.startswith(header) and len(word) >= len(header) + 3
@@ -113,8 +120,17 @@ def _named(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
                 break
         if wording.words[start] == "".join(names) and len(names) > 1:
             yield Link(start, start + 1, "field", column=column_of(field), anchors=True)
-        if len(names) == 1 and start + 1 < len(wording) and "".join(wording.words[start : start + 2]) == names[0]:
+        if (
+            len(names) == 1
+            and start + 1 < len(wording)
+            and _is_run_together(wording.words[start : start + 2], names[0])
+        ):
             yield Link(start, start + 2, "field", column=column_of(field), anchors=True)
+
+
+def _is_run_together(words: list[str], header: str) -> bool:
+    """As "tail numbers" is in "tailnum"."""
+    return len(header) >= len(words[0]) + 2 and "".join(words).startswith(header) and words[1] not in GRAMMAR
 
 
 def _name_link(
@@ -127,11 +143,12 @@ def _name_link(
         return None
     cost = max(found.values()) + PART_OF_NAME * bool(lacking) + 0.1 * len(lacking) / max(1, len(needed))
     cost += 0.5 * all(word in GRAMMAR for word in words) + 0.1 * is_vague
-    if profile.is_flag(field) and max(found.values()) >= SYNONYM:
+    if (profile.is_flag(field) and max(found.values()) >= SYNONYM) or (lacking and field.named_by == "nothing"):
         return None
     doubt = None
     turns_it = lacking & _NEGATIONS or (lacking and profile.is_flag(field) and field.named_by == "header")
-    if turns_it or max(found.values()) > CUE or len(lacking) > 2 * len(found):
+    is_only_a_prefix = max(found.values()) > CUE and (len(found) < 2 or lacking)
+    if turns_it or is_only_a_prefix or len(lacking) > 2 * len(found):
         doubt = f'"{wording.of(span)}" may not mean the field {field.name}'
     return Link(span.start, span.end, "field", cost, doubt, column=column_of(field), anchors=not is_vague)
 
@@ -151,7 +168,10 @@ def _cued(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
         elif unit and unit[0] in MONEY and singular(word) in MONEY_NAMES:
             yield Link(start, start + 1, "field", PART_OF_NAME, column=column_of(field))
         elif any(_likeness(word, cue) in (0.0, RELATED, SYNONYM) for cue in cues):
-            yield Link(start, start + 1, "field", CUE, sense=sense, column=column_of(field), anchors=True)
+            is_who = field.name == "person" and is_doer(word)
+            yield Link(
+                start, start + 1, "field", CUE, sense=sense * (not is_who), column=column_of(field), anchors=True
+            )
         for name in map(name_words, [*field.aliases, *(cue for cue in cues if " " in cue)]):
             if tuple(wording.words[start : start + len(name)]) == name:
                 yield Link(start, start + len(name), "field", column=column_of(field), anchors=True)
@@ -197,7 +217,10 @@ def _opposites(wording: Wording, profile: Profile) -> Iterator[Link]:
 
 
 def _switched(wording: Wording, link: Link, profile: Profile) -> Iterator[Link]:
-    """A flag with its value, as in "paid is false"."""
+    """A field with a word for its value, as in "paid is false" and "a negative balance"."""
+    if (sign := _SIGNS.get(wording.at(link.start - 1))) and profile.field(link.column).kind == "number":
+        condition = Condition(sign, link.column, (0.0,))
+        yield replace(link, start=link.start - 1, role="condition", sense="named", condition=condition)
     end = link.end + (wording.at(link.end) in ("is", "was", "=", "as"))
     if wording.at(end) in _SWITCHES and profile.field(link.column).kind == "flag":
         condition = Condition("=", link.column, (_SWITCHES[wording.at(end)],))
@@ -208,6 +231,7 @@ def row_links(wording: Wording, profile: Profile, others: list[Link]) -> Iterato
     """Words for the rows themselves. One that is also a value or a header more likely means that."""
     table = profile.table
     general = ROW_NOUNS | set(LAYOUT_NOUNS.get(table.layout, "").split())
+    headers = [name for field in profile.texts for name in name_words(field.name)]
     taken = [link for link in others if link.role in ("condition", "field") and link.cost < PART_OF_NAME]
     for start, word in enumerate(wording.words):
         noun = singular(word)
@@ -225,7 +249,7 @@ def row_links(wording: Wording, profile: Profile, others: list[Link]) -> Iterato
             yield Link(start, start + 1, "rows", cost + 0.1 * bool(rivals), sense="named", anchors=True)
         elif any(_likeness(word, title) in (RELATED, SYNONYM) for title in profile.title_words):
             yield Link(start, start + 1, "rows", cost + SYNONYM + 0.2 * bool(rivals), sense="named", anchors=True)
-        elif not rivals and root(word) in _populations(profile):
+        elif not rivals and (root(word) in _populations(profile) or any(_is_deed_of(word, each) for each in headers)):
             yield Link(start, start + 1, "rows", SYNONYM, anchors=True)
         elif not rivals and noun in ANY_THING:
             yield Link(start, start + 1, "rows", SYNONYM, sense="thing")

@@ -56,6 +56,8 @@ def _whole(frame: Frame, link: Link) -> tuple[list[Link], str | None]:
     """In "what share of cats had fleas", the conditions before the verb say what it is a share of."""
     words, conditions = frame.wording.words, frame.conditions
     verb = next((n for n in range(link.end, len(words)) if words[n] in AUXILIARIES | {"that", "who", "which"}), 0)
+    plain_verbs = (each.end for each in frame.of("rows") if frame.wording.at(each.end).endswith("ed"))
+    verb = verb or next(plain_verbs, 0)
     whole = [each for each in conditions if each.start < link.start or frame.wording.before(each.start) == "among"]
     rest = [each for each in conditions if each not in whole]
     flags = [each for each in conditions if each.sense == "flag"]
@@ -63,7 +65,7 @@ def _whole(frame: Frame, link: Link) -> tuple[list[Link], str | None]:
         return [each for each in conditions if each not in flags], None
     if not rest:
         return whole[:-1], None
-    if rest[0].start < verb < rest[-1].start:
+    if rest[0].start < verb <= rest[-1].start:
         is_unclear = rest[-2].start > verb and rest[-1].sense == "date"
         return whole + [each for each in rest if each.start < verb], _UNCLEAR_WHOLE if is_unclear else None
     if len(rest) == 1 or (0 < verb < rest[0].start and rest[-1].sense != "date"):

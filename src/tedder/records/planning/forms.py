@@ -1,15 +1,18 @@
 """The forms that a question can take. Each yields the queries that fit; none has to rule out the others."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from tedder.records.planning.differences import differences, verdicts
 from tedder.records.planning.figures import figures
 from tedder.records.planning.frame import Draft, Frame
 from tedder.records.planning.groups import groups_having, per_group
 from tedder.records.planning.link import SECOND_BEST, UNLIKELY
+from tedder.records.planning.profile import is_called
 from tedder.records.planning.sequence import ends, neighbours
 from tedder.records.planning.superlatives import best_groups, best_rows
 from tedder.records.planning.targets import targets
+from tedder.records.planning.vocabulary import ADDED_UP
 from tedder.records.query import Query
 
 
@@ -20,8 +23,13 @@ def look_ups(frame: Frame) -> Iterator[Draft]:
         draft = Draft(Query("values", target.column, frame.where()), frame.of("distinct")).on(target)
         if not frame.conditions and (target.wants_one or frame.unknown or frame.of("when")):
             draft = draft.dearer(UNLIKELY, "the question does not say which row it is about")
-        if frame.of("how") and (own := frame.profile.field(target.column)).kind == "text":
+        own = frame.profile.field(target.column)
+        if frame.of("how") and own.kind == "text":
             draft = draft.dearer(0, f"{own.name} does not hold plain numbers")
+        if own in frame.profile.amounts and not frame.of("list"):
+            draft = replace(draft, wants_one=draft.wants_one or not frame.head)
+            if is_called(own, ADDED_UP) and draft.wants_one and not frame.asks_which():
+                yield Draft(Query("sum", target.column, frame.where()), cost=SECOND_BEST).on(target)
         yield draft
 
 

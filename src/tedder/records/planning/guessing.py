@@ -11,7 +11,7 @@ from tedder.records.naming import Meanings, kinds_of
 from tedder.records.planning.link import Link
 from tedder.records.planning.operators import OPERATORS
 from tedder.records.planning.profile import Profile, column_of
-from tedder.records.planning.vocabulary import ANY_THING, GRAMMAR, LIGHT, RESTATING, ROW_NOUNS, SAME_NAMES
+from tedder.records.planning.vocabulary import ANY_THING, GRAMMAR, LIGHT, POPULATIONS, RESTATING, ROW_NOUNS, SAME_NAMES
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Condition
 from tedder.records.table import Field
@@ -27,8 +27,9 @@ LEAST_FOR_VALUE = 0.66
 MOST_VALUES_EMBEDDED = 60
 MOST_FIELDS_EMBEDDED = 30
 
+_NOUNS = {noun for nouns, _ in POPULATIONS for noun in nouns}
 _EVERYDAY = sorted(
-    {word for phrase in OPERATORS for word in phrase} | GRAMMAR | LIGHT | RESTATING | ROW_NOUNS | ANY_THING
+    {word for phrase in OPERATORS for word in phrase} | GRAMMAR | LIGHT | RESTATING | ROW_NOUNS | ANY_THING | _NOUNS
 )
 _KIND_NAMES = {name for kind in KINDS for name in kind.names}
 _CALENDAR = """january february march april june july august september october november december monday tuesday
@@ -110,7 +111,7 @@ def _like_a_field(wording: Wording, span: Link, fields: list[Field], meanings: M
     for n, field in enumerate(fields):
         if field.named_by == "nothing":
             # With no name to go by, any noun may be its name.
-            is_noun = field.kind == "text" and (wording.is_counted(span.start) or wording.is_asked_for(span.start))
+            is_noun = field.kind == "text" and wording.is_asked_for(span.start)
             likeness[n] = meanings.likeness_to_values(word, field) + 0.3 * is_noun
         elif field.named_by == "meaning" and word in _KIND_NAMES:
             likeness[n] = 0

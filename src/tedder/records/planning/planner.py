@@ -140,6 +140,8 @@ def _reads_unnamed(plan: Plan) -> bool:
 def _is_rival(other: Plan, best: Plan) -> bool:
     if other.cost > best.cost + RIVAL or other.result.value is None:
         return False
+    if other.reading.wants_one and isinstance(other.result.value, list) and not isinstance(best.result.value, list):
+        return other.reading.query.columns() != best.reading.query.columns()
     if len(other.reading.unplaced) > len(best.reading.unplaced):
         return False
     if not len(other.result.rows) and len(best.result.rows) and not _differs_in_spelling(other, best):

@@ -12,9 +12,10 @@ from tedder.records.planning.frame import Draft, Frame
 from tedder.records.planning.link import RIVAL, UNLIKELY, UNPLACED, Link, Reading, cost_of
 from tedder.records.planning.profile import Profile
 from tedder.records.planning.value_links import PART_OF_VALUE
-from tedder.records.planning.vocabulary import AUXILIARIES
+from tedder.records.planning.vocabulary import AUXILIARIES, THINGS
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Query
+from tedder.records.word_forms import singular
 
 LEFT_OUT_OPERATOR = 2.0
 LOOSE = 2.0
@@ -130,7 +131,12 @@ def _left_over_field(link: Link, read: set[str], frame: Frame) -> tuple[float, b
     # Every row has one, so naming it picks none out.
     if profile.is_full(own) and not profile.is_flag(own) and link.cost < UNLIKELY:
         is_verb = link.sense == "cue" or frame.wording.at(link.end - 1).endswith(("ed", "ing"))
-        if own is profile.label or (own.kind != "number" and is_verb) or own in profile.free_texts:
+        if (
+            own is profile.label
+            or singular(frame.wording.at(link.end - 1)) in THINGS
+            or (own.kind != "number" and is_verb)
+            or own in profile.free_texts
+        ):
             return 0.45, True
     return (0.7 if own.kind == "text" else 1.0), False
 

@@ -6,13 +6,12 @@ from tedder.records.naming import kinds_of
 from tedder.records.planning.frame import Frame, Pick, is_period
 from tedder.records.planning.link import LESS_LIKELY, SECOND_BEST, SLIGHT, UNLIKELY, Link
 from tedder.records.planning.profile import column_of, is_called
-from tedder.records.planning.vocabulary import IDENTIFIERS, PEOPLE, PLACES
+from tedder.records.planning.vocabulary import DIRECTIONS, IDENTIFIERS, PEOPLE, PLACES
 from tedder.records.query import Column
 from tedder.records.table import Field
-from tedder.records.word_forms import name_words
+from tedder.records.word_forms import is_doer, name_words
 
 _PLACING = ("in", "at", "on", "for", "during", "per")
-_DOERS = ("er", "or", "ee", "ist", "ian", "man")
 
 
 def targets(frame: Frame, *but: Link | None) -> Iterator[Pick]:
@@ -111,10 +110,20 @@ def _implied(frame: Frame, role: str) -> list[Field]:
         return list(filter(_is_person, profile.texts))
     if role == "where":
         named = [each for each in profile.texts if is_called(each, PLACES) or _is_of_kind(each, "where")]
+        if directed := [
+            each for each in profile.texts if is_called(each, DIRECTIONS.get(_direction(frame), frozenset()))
+        ]:
+            return directed
         return named or [each for each in profile.texts if {"at", "in", "near", "to"} & {*each.cues[:3], each.name}]
     if role in ("how", "much") and frame.head:
         return profile.measuring(frame.head.dimension or "price")
     return []
+
+
+def _direction(frame: Frame) -> str:
+    """The "to" or "from" that no value follows, as in "where was it taken to"."""
+    taken = {link.start - 1 for link in frame.conditions}
+    return next((word for n, word in enumerate(frame.wording.words) if word in DIRECTIONS and n not in taken), "")
 
 
 def _label(frame: Frame, label: Field) -> Iterator[Pick]:
@@ -141,10 +150,10 @@ def _choice_column(link: Link) -> Column | None:
 
 
 def _is_person(own: Field) -> bool:
-    is_doer = any(len(word) > 4 and word.endswith(_DOERS) for word in name_words(own.name)[-1:])
     are_names = all(value[0].isupper() for value in own.values[:5])
     return is_called(own, {"user", "username", "author", "sender", "recipient"}) or (
-        are_names and (is_called(own, PEOPLE) or _is_of_kind(own, "who") or is_doer)
+        are_names
+        and (is_called(own, PEOPLE) or _is_of_kind(own, "who") or any(map(is_doer, name_words(own.name)[-1:])))
     )
 
 

@@ -14,7 +14,7 @@ from tedder.records.planning.wording import Wording
 from tedder.records.query import Column, Condition, Test
 from tedder.records.table import MISSING, Integers, Mask
 from tedder.records.text_index import index_of
-from tedder.records.word_forms import are_related, is_plural, root, singular
+from tedder.records.word_forms import are_related, root, singular
 
 IN_TEXT = 0.4
 LONGEST_PHRASE = 10

@@ -108,7 +108,13 @@ HEADER_VERBS = {
         "gold silver bronze medal award prize": "won",
         "price cost fare amount bill fee total": "charged paid",
         "speed distance": "travelled traveled",
-        "duration minute hour": "lasted spent",
+        "duration minute min hour day night": "lasted spent",
+        "status code": "returned responded",
+        "byte": "sent transferred served",
+        "carrier airline operator": "operated flown",
+        "origin from source pickup": "left departed started",
+        "destination dest to dropoff": "arrived ended landed",
+        "instructor teacher tutor": "taught teach",
     }.items()
     for header in headers.split()
 }
@@ -137,6 +143,7 @@ SAME_NAMES = _by_member(
     | attendance, crowd, spectator, attended, attend | number, no, nr, num, id | user, username, account
     | maximum, max, high, highest | minimum, min, low, lowest | average, avg, mean | percent, percentage, pct
     | destination, dest | origin, source | diagnosis, illness, disease, condition, ailment | rating, star
+    | airline, carrier | latitude, lat | longitude, lon, lng | amount, amt | cylinder, cyl | volume, vol
     | population, inhabitant, resident, pop | year, yr | phone, telephone, tel | email, mail | ticket, issue
     | reason, cause | description, summary | comment, remark, note | visit, appointment, consultation
     | height, tall | width, wide | depth, deep | length, long | weight, heavy | person, attendee, attendance
@@ -152,6 +159,7 @@ SAME_VALUES = _by_member(
     | draw, drew, drawn, tie, tied, d | home, h | away, a | cancelled, canceled, cancellation | autumn, fall
     | dog, canine | cat, feline | rabbit, bunny | bike, bicycle | car, automobile | truck, lorry | film, movie
     | sick, ill, unwell | phone, telephone | tv, television | credit card, card | check, cheque | aluminium, aluminum
+    | sofa, couch | fridge, refrigerator | trousers, pants | sweater, jumper | purse, handbag | taxi, cab
     | first, 1st | second, 2nd | third, 3rd | human resources, hr | information technology, it
     | monday, mon | tuesday, tue, tues | wednesday, wed | thursday, thu, thur, thurs | friday, fri | saturday, sat
     | sunday, sun | united states, usa, us, america, american, u s, united states of america
@@ -179,6 +187,8 @@ PLACES = frozenset(
 QUANTITIES = frozenset("quantity qty unit count number piece".split())
 RECEIVERS = frozenset("assignee assigned to approver reviewer owner manager recipient".split())
 """Roles that a record is given to, and that it is not made by."""
+ADDED_UP = frozenset("revenue sale amount cost spending expense income profit quantity precipitation rainfall".split())
+"""Asked for over many rows, these mean their sum."""
 RANKS = frozenset("rank ranking position pos place placing finish seed peak standing pick".split())
 IDENTIFIERS = frozenset("id no nr number # code zip postcode pid port year season".split())
 

@@ -4,7 +4,7 @@ import re
 
 from tedder.records.planning.link import Link
 from tedder.records.planning.operators import OPERATORS
-from tedder.records.planning.vocabulary import ARTICLES, GRAMMAR
+from tedder.records.planning.vocabulary import ARTICLES, GRAMMAR, NUMBER_WORDS
 from tedder.records.word_forms import WORD, fold, is_plural
 
 _TOKEN = re.compile(rf"{WORD.pattern}|[<>!=]=|[<>=≥≤%$€£&+°]")
@@ -85,17 +85,11 @@ class Wording:
         )
 
     def is_asked_for(self, position: int) -> bool:
-        return self.before(position) in (
-            "which",
-            "what",
-            "list",
-            "every",
-            "each",
-            "all",
-            "per",
-            "common",
-            "different",
-            "of",
+        return (
+            self.before(position).isdecimal()
+            or self.before(position) in NUMBER_WORDS
+            or self.before(position)
+            in ("which", "what", "list", "every", "each", "all", "per", "common", "different", "of")
         )
 
     def is_counted(self, position: int) -> bool:
