@@ -44,7 +44,7 @@ def assert_in_place(citation):
 def test_a_fact_is_answered_with_its_place(bakery, question, value, source, page, line):
     answer = bakery.ask(question)
     citation = answer.citations[0]
-    assert (answer.value, answer.status, answer.exact) == (value, "answered", False)
+    assert (answer.value, answer.status, answer.exact) == (value, "answered", answer.tool == "query")
     assert (Path(citation.source).name, citation.page, citation.line) == (source, page, line)
     assert value in citation.quote
     assert answer.answer.startswith(f"{value} [1]")

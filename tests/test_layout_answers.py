@@ -44,9 +44,10 @@ def harbour(loaded, tmp_path_factory):
         ("What must a kayaker carry?", ["a whistle", "a spare paddle"]),
         ("When does it close on Saturday?", "13:00"),
         ("Who works in the galley?", ["Una Bell", "Tom Eck"]),
+        ("What is the highest wage in the galley?", 410),
         ("What is the status of parcel P-302?", "held"),
         ("What zone is testing in?", "north-2"),
-        ("List all errors", ["2025-02-01 06:00:00 ERROR valve stuck", "2025-02-02 07:00:00 ERROR leak"]),
+        ("List all errors", ["valve stuck", "leak"]),
         ("When did Wanda twist her ankle?", "2025-06-09"),
         ("What was the turnover in 2023?", "120,000 pounds"),
         ("Where was the skipper of the Curlew born?", "Lagos"),
@@ -62,7 +63,6 @@ def test_answered(harbour, question, value):
     [
         "When does it close on Sunday?",
         "What is the status of parcel P-303?",
-        "What is the highest wage in the galley?",
         "What was the turnover in 2021?",
         "What instrument does the skipper of the Curlew play?",
     ],
@@ -80,12 +80,12 @@ def test_a_whole_sentence_comes_with_the_date_of_its_entry(harbour):
     ]
 
 
-def test_one_entry_is_told_from_many_like_it_and_they_are_not_counted_by_guess(tedder, write):
+def test_one_entry_is_told_from_many_like_it_and_they_are_counted(tedder, write):
     kinds = product(["small", "large"], ["wooden", "steel"], ["red", "green", "blue"], ["ketch", "barge", "trawler"])
     entries = [
         f"{date(2025, 1, 1) + timedelta(n)}: A {size}, {hull} boat called in. It was a {rig}, and was painted {colour}."
         for n, (size, hull, colour, rig) in enumerate(kinds)
     ]
     tedder.add(write("calls.txt", "\n\n".join(entries)))
-    assert tedder.ask("When did a large wooden boat call that was a green barge?").answer == "2025-01-23 [1]"
-    assert tedder.ask("How many red boats called in?").status == "not_found"
+    assert tedder.ask("When did a large wooden boat call that was a green barge?").value == "2025-01-23"
+    assert tedder.ask("How many red boats called in?").value == 12

@@ -105,7 +105,7 @@ def _answer(kind: str, phrase: str, found: Mentions, searched: int, doubts: list
         words = f'the number of {"mentions of" if kind == "times" else "sources that mention"} "{phrase}"'
         lines = [f"{value:,} " + "".join(f"[{n}]" for n in range(1, len(cited) + 1))]
     spellings = ", ".join(f"{form} {count:,}" for form, count in found.spellings.items())
-    lines.append(f"That is {words} ({len(by_source):,} matched of {searched:,} sources read in full).")
+    lines.append(f"Query: {words} ({len(by_source):,} matched of {searched:,} sources read in full).")
     lines += [f"As written: {spellings}."] * (len(found.spellings) > 1)
     lines = [f"Not exact, because {'; and '.join(doubts)}."] * bool(doubts) + lines
     return Answer(

@@ -9,6 +9,7 @@ from tedder.assistant.working import cite_row
 from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
 from tedder.records.columns import value_at
+from tedder.records.planning.profile import profile_of
 from tedder.records.planning.vocabulary import GRAMMAR, LIGHT, RESTATING, SAME_VALUES, WRITERS
 from tedder.records.table import MISSING, Field, Numbers, Table
 from tedder.records.text_index import index_of
@@ -32,7 +33,9 @@ def rare_entry(question: str, tables: list[Table], models: LocalModels, trace: T
     entries = [
         (table, dates, row)
         for table in tables
-        if table.layout == "prose" and (dates := next((each for each in table.fields if each.kind == "date"), None))
+        if table.layout == "prose"
+        and not _is_free_form(table)
+        and (dates := next((each for each in table.fields if each.kind == "date"), None))
         for row in _rare_rows(table, dates, words)
     ]
     if not entries or not words:
@@ -49,6 +52,12 @@ def rare_entry(question: str, tables: list[Table], models: LocalModels, trace: T
     is_worded_alike = _share(words, plain_words(citation.quote)) >= 0.5
     text = f"{value} [1]" if is_worded_alike else f"{value}, going by the entry closest in meaning [1]"
     return Answer(text, value, resource=citation.source, citations=[citation])
+
+
+def _is_free_form(table: Table) -> bool:
+    """Where no entry is like another, search does better."""
+    profile = profile_of(table)
+    return len(profile.fields) == len(profile.dates) + len(profile.free_texts)
 
 
 def _rare_rows(table: Table, dates: Field, words: list[str]) -> list[int]:

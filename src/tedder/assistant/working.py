@@ -19,11 +19,17 @@ LONGEST_QUOTE = 600
 
 def worked_answer(plan: Plan) -> Answer:
     table, result, doubts = plan.table, plan.result, doubts_of(plan)
-    citations = [cite_row(table, row) for row in dict.fromkeys(result.evidence[:ROWS_CITED].tolist())]
-    marks = "".join(f"[{number}]" for number in range(1, len(citations) + 1))
-    shown = _shown(table, plan.reading.query, result)
-    working = f"{'These are' if isinstance(result.value, list) and result.groups else 'That is'} {_working(plan)}"
-    lines = [f"{shown} {marks}".rstrip(), working] if "\n" not in shown else [shown, f"{working} {marks}".rstrip()]
+    cites_each = isinstance(result.value, list) and not result.groups
+    cited = result.evidence[: VALUES_SHOWN if cites_each else ROWS_CITED].tolist()
+    citations = [cite_row(table, row) for row in dict.fromkeys(cited)]
+    marks = [f"[{number}]" for number in range(1, len(citations) + 1)]
+    shown, working = _shown(table, plan.reading.query, result), f"Query: {_working(plan)}"
+    if cites_each:
+        lines = [*_listed([f"{text} {mark}" for text, mark in zip(shown, marks, strict=False)], len(shown)), working]
+    elif len(shown) > 1:
+        lines = [*_listed(shown, len(shown)), f"{working} {''.join(marks)}".rstrip()]
+    else:
+        lines = [f"{shown[0]} {''.join(marks)}".rstrip(), working]
     lines += plan.checked.notes
     if doubts:
         lines.insert(0, f"Not exact, because {'; and '.join(doubts)}. As far as I could read the question:")
@@ -103,16 +109,14 @@ def _label(table: Table) -> str:
     return name if name.startswith(table.name) else f"{name}, table {table.name}"
 
 
-def _shown(table: Table, query: Query, result: Result) -> str:
+def _shown(table: Table, query: Query, result: Result) -> list[str]:
     if result.groups and query.shown in ("figures", "names"):
         pairs = [(name, _figure(table, query, figure)) for name, figure in result.groups]
-        if len(pairs) == 1:
-            return f"{pairs[0][0]} ({pairs[0][1]})"
-        return _listed([f"{name}: {figure}" for name, figure in pairs])
+        return [f"{name}: {figure}" if len(pairs) > 1 else f"{name} ({figure})" for name, figure in pairs]
     if isinstance(result.value, list):
-        return _listed([_figure(table, query, each) for each in result.value])
+        return [_figure(table, query, each) for each in result.value]
     sides = f" ({' against '.join(map(_brief, result.sides))})" if result.sides else ""
-    return _figure(table, query, result.value or 0) + sides
+    return [_figure(table, query, result.value or 0) + sides]
 
 
 def _figure(table: Table, query: Query, value: Scalar) -> str:
@@ -128,14 +132,14 @@ def _figure(table: Table, query: Query, value: Scalar) -> str:
     if not field.unit or query.relation == "ratio":
         is_plain = query.aggregate in ("values", "min", "max") and isinstance(value, int) and abs(value) < 10_000
         return str(value) if is_plain else written(value)
-    return (
-        f"{field.unit}{written(value)}" if field.unit in "$€£¥" else f"{written(value)} {field.unit}".replace(" %", "%")
-    )
+    if field.unit in "$€£¥":
+        return f"{'-' * (value < 0)}{field.unit}{abs(value):,.2f}".removesuffix(".00")
+    return f"{written(value)} {field.unit}".replace(" %", "%")
 
 
-def _listed(texts: list[str]) -> str:
-    more = [f"and {len(texts) - VALUES_SHOWN:,} more"] * (len(texts) > VALUES_SHOWN)
-    return "\n".join([*(f"- {text}" for text in texts[:VALUES_SHOWN]), *more])
+def _listed(texts: list[str], count: int) -> list[str]:
+    more = [f"and {count - VALUES_SHOWN:,} more"] * (count > VALUES_SHOWN)
+    return [*(f"- {text}" for text in texts[:VALUES_SHOWN]), *more]
 
 
 def _brief(result: Result) -> str:

@@ -122,10 +122,15 @@ def trace(
 
 
 def _say_answer(answer: "Answer") -> None:
-    say(answer.answer, bold=True)
+    lines = answer.answer.split("\n")
+    for line in lines:
+        # Of a computed answer, only the figure or the list stands out.
+        say(line, bold=not answer.query or line.startswith("- ") or line is lines[bool(answer.doubts)] or None)
     say()
     for number, citation in enumerate(answer.citations, 1):
         say(f"[{number}] {place(citation.source, citation.page, citation.line)}", fg="cyan")
         if citation.quote not in answer.answer:
             say_indented(citation.quote)
+    if answer.coverage and answer.coverage["matched"] > len(answer.citations):
+        say(f"All {answer.coverage['matched']:,}: tedder rows {answer.trace}", dim=True)
     say(f"How: tedder trace {answer.trace}", dim=True)

@@ -20,6 +20,7 @@ VALUES_EMBEDDED = 16
 LONGEST_VALUE = 40
 LEAST_LIKENESS = 0.45
 """Between a field's values and a kind's examples, once what all short texts share is taken out."""
+LEAST_FOR_NAMES = 0.28
 CLEAR_LEAD = 0.08
 EXAMPLES_SHARED = 4
 MOST_TEXTS_KEPT = 20_000
@@ -109,13 +110,19 @@ def name_fields(table: Table, embedder: "Embedder | None") -> None:
     meanings = meanings_of(embedder) if embedder else None
     with _naming:
         for field in unnamed(table):
-            kinds = kinds_of(field, meanings)
+            kinds = kinds_of(field, meanings) or _as_people(field, meanings)
             if kinds and (names := [name for name in kinds[0].names if all(name in kind.names for kind in kinds)]):
                 taken = {other.name for other in table.fields}
                 numbered = (f"{names[0]} {n}" for n in range(2, len(taken) + 2))
                 name = next(name for name in (names[0], *numbered) if name not in taken)
                 field.aliases.append(field.name)
                 field.name, field.named_by = name, "meaning"
+
+
+def _as_people(field: Field, meanings: Meanings | None) -> list[ValueKind]:
+    """Names from many languages are little alike, so capitals must make up for it."""
+    kinds = kinds_of(field, meanings, LEAST_FOR_NAMES) if all(value[0].isupper() for value in field.values[:20]) else []
+    return kinds if all("who" in kind.names for kind in kinds) else []
 
 
 def _unit(vector: "Floats") -> "Floats":

@@ -51,7 +51,7 @@ def run(table: Table, query: Query) -> Result:
     if query.order is None:
         return _aggregate(table, query, rows, np.flatnonzero(scope))
     kept, tied = _ranked(_keys(table, query.order, rows), query.order)
-    return replace(_aggregate(table, query, rows[kept], rows), rows=rows, evidence=rows[kept], tied=tied)
+    return replace(_aggregate(table, query, rows[kept], rows), rows=rows, tied=tied)
 
 
 def _aggregate(table: Table, query: Query, rows: Rows, scope: Rows) -> Result:

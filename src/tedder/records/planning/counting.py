@@ -75,11 +75,11 @@ def _of_rows(frame: Frame, base: Draft, noun: Link | None) -> Iterator[Draft]:
 
 def _of_value(frame: Frame, rows: Draft, noun: Link) -> Iterator[Draft]:
     """Where a row is headed "employees", "how many employees" is not 1."""
-    *sums, counted_rows = _or_their_quantity(frame, rows)
+    *sums, counted_rows = _or_their_quantity(frame, rows, frame.field_of(noun))
     yield from sums
     if _names_one_row(frame, [noun]):
         counted_rows = counted_rows.dearer(UNLIKELY, f'"{frame.wording.of(noun)}" names one row')
-        for link in frame.of("field"):
+        for link in (each for each in frame.of("field") if frame.profile.is_ordered(frame.field_of(each))):
             yield rows.on(Pick(used=[link], cost=SLIGHT), aggregate="sum", column=link.column)
     yield counted_rows
 
@@ -92,9 +92,9 @@ def _names_one_row(frame: Frame, links: list[Link]) -> bool:
     return has_figures and any(frame.profile.variety(frame.field_of(link)) > 0.9 for link in single)
 
 
-def _or_their_quantity(frame: Frame, rows: Draft) -> list[Draft]:
+def _or_their_quantity(frame: Frame, rows: Draft, things: Field | None = None) -> list[Draft]:
     """The apples in some rows may be what "how many apples" counts, or else those rows."""
-    quantities = [column_of(own) for own in frame.profile.amounts if is_quantity(own)]
+    quantities = [column_of(own) for own in frame.profile.amounts if frame.profile.counts(own, things)]
     sums = [rows.on(aggregate="sum", column=column) for column in quantities]
     return [*sums, rows.dearer(SECOND_BEST * bool(sums))]
 
@@ -123,7 +123,7 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
     elif own.kind == "text" and word in THINGS and profile.variety(own) < 0.3:
         is_header = own.named_by == "header" and link.cost < 0.3
         yield distinct.dearer(UNLIKELY if not is_header else SECOND_BEST if frame.conditions else -SLIGHT)
-        yield from _or_their_quantity(frame, rows)
+        yield from _or_their_quantity(frame, rows, own)
     elif not profile.is_flag(own):
         is_near_key = profile.variety(own) > 0.3 and bool(frame.conditions)
         yield from (distinct, rows.dearer(SLIGHT if is_near_key else UNLIKELY))

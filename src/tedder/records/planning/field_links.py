@@ -76,7 +76,7 @@ def field_links(wording: Wording, profile: Profile) -> list[Link]:
 
 def _with_next_word(wording: Wording, link: Link) -> Link | None:
     idle = AFTER_HEADER[""] | AFTER_HEADER.get(singular(wording.at(link.end - 1)), frozenset())
-    is_idle = singular(wording.at(link.end)) in idle and wording.at(link.end + 1) != "of"
+    is_idle = singular(wording.at(link.end)) in idle
     is_medal = is_idle and singular(wording.at(link.end)) not in AFTER_HEADER[""]
     return replace(link, end=link.end + 1, cost=link.cost + 0.15 * (not is_medal)) if is_idle else None
 

@@ -57,7 +57,10 @@ class Profile:
 
     def _is_ordered(self, field: Field) -> bool:
         """Whether its values can be compared, if only by the numbers that they start with."""
-        return field.kind != "text" or bool(np.mean(~np.isnan(field.numbers)) >= 0.5)
+        if field.kind != "text":
+            return True
+        are_codes = any(value[:1] in "0+" and value[1:2].isdigit() for value in field.values[:_SAMPLE])
+        return not are_codes and bool(np.mean(~np.isnan(field.numbers)) >= 0.5)
 
     def _is_flag(self, field: Field) -> bool:
         return field.kind == "flag" or (field.kind == "number" and set(field.numbers.tolist()) == {0, 1})
@@ -81,6 +84,20 @@ class Profile:
         steps = np.diff(np.sort(field.numbers))
         return len(steps) >= 3 and self.variety(field) == 1 and float(np.mean(steps == 1)) > 0.8
 
+    def counts(self, number: Field, things: Field | None) -> bool:
+        """Whether the number says how many things a row stands for: by its name, or as in "3 crates of pears"."""
+        if self.table.layout != "prose" or things is None:
+            return is_quantity(number)
+        rows = np.flatnonzero((number.codes != MISSING) & (things.codes != MISSING))[:20].tolist()
+        texts = ((number.text_at(row) or "", things.text_at(row) or "", self.table.units.texts[row]) for row in rows)
+        between = r" (?:[^\W\d]+ ){0,3}?"
+        found = [
+            re.search(re.escape(count) + between + re.escape(thing[:4]), text, re.I) for count, thing, text in texts
+        ]
+        return (
+            (not number.unit and bool(found) and sum(map(bool, found)) > len(found) / 2) or is_called(number, QUANTITIES)
+        )
+
     def holds_lists(self, field: Field) -> bool:
         some = field.values[:_SAMPLE]
         return sum(1 for value in some if _LIST_MARK.search(value)) > len(some) / 5
@@ -96,7 +113,9 @@ class Profile:
     @cached_property
     def label(self) -> Field | None:
         """The field that says which row is meant."""
-        if self.table.layout in ("log", "prose") and self.dates and not self._keys:
+        if self.table.layout == "log" and (messages := [field for field in self.texts if field.name == "message"]):
+            return messages[0]
+        if self.table.layout == "prose" and self.dates and not self._keys:
             return self.dates[0]
         named = [field for field in self._keys if is_called(field, PEOPLE | {"title"})]
         return next(iter(named + self._keys + self.dates + self.texts + self.fields), None)

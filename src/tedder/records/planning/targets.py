@@ -133,11 +133,11 @@ def _label(frame: Frame, label: Field) -> Iterator[Pick]:
     phrase = frame.noun_phrase(head) if head else frame.links[:1]
     nouns = [link for link in reversed(phrase) if link.role in ("rows", "unknown", "condition")] + frame.of("rows")
     wants_one = bool(nouns) and role == "which" and not frame.is_plural(nouns[0]) and not _wants_all(frame)
-    tells_apart = frame.profile.variety(label) > 0.7 or label.kind == "date"
+    tells_apart = frame.profile.variety(label) > 0.7 or label.kind == "date" or label.name == "message"
     doubt = None if tells_apart and (nouns or role == "who") else "the question names no field to give"
     if role == "who" and not _is_person(label):
         doubt = f'"who" may not mean the field {label.name}'
-    if not frame.is_fixed(column_of(label)):
+    if not frame.is_fixed(column_of(label)) and (role != "who" or label.kind == "text"):
         yield Pick(column_of(label), [head], LESS_LIKELY + (0.05 if nouns else 0.3), doubt, wants_one)
 
 

@@ -173,7 +173,7 @@ OPPOSITES = _by_member("died, survived | dead, alive | die, survive | failed, pa
 
 DIRECTIONS = {
     "from": frozenset("from origin source src sender pickup departure start".split()),
-    "to": frozenset("to destination dest dst recipient receiver dropoff arrival end target".split()),
+    "to": frozenset("to destination dest dst recipient receiver customer dropoff arrival end target".split()),
 }
 PEOPLE = frozenset(
     """name person player driver rider athlete winner author artist director writer manager coach owner customer client
