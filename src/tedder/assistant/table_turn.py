@@ -42,7 +42,12 @@ class TableTurn:
                 return ask_which([best, *elsewhere])
         if rare := rare_entry(self._question, self._tables, self._models, self._trace):
             return rare
-        is_guess = best and _is_look_up(best) and best.table.layout != "table" and best.reading.unplaced
+        is_guess = (
+            best
+            and _is_look_up(best)
+            and best.table.layout != "table"
+            and best.reading.anchors < 2 * len(best.reading.unplaced)
+        )
         return self._answer(best) if best and self._only_tables and self._is_plausible(best) and not is_guess else None
 
     def after_reading(self, read: Answer | None) -> Answer | None:

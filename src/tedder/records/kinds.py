@@ -9,6 +9,14 @@ size: small, large, tiny, huge, medium, big, enormous, little, massive, compact
 shape form: round, square, oval, triangular, flat, cylindrical, curved
 material composition substance fabric metal mineral: iron, wooden, plastic, stone, glass, copper, cotton,
   metallic, ceramic, granite, wool
+material composition substance wood metal: oak, brass, leather, steel, marble, bamboo, porcelain, tin
+condition state wear: worn, scratched, rusty, cracked, pristine, faded, dented
+scent smell aroma fragrance odour odor: floral, smoky, earthy, citrus, musky, fruity
+sound tone call voice: loud, shrill, soft, booming, hoarse, melodic
+brightness light: bright, dim, faint, dazzling, glowing
+speed pace: slow, fast, swift, sluggish, brisk
+temperament behaviour behavior character mood: shy, bold, playful, aggressive, docile, curious
+style period era: baroque, Victorian, modern, rustic, Gothic, art deco
 texture surface finish: smooth, rough, glossy, matte, soft, coarse
 pattern marking: striped, spotted, plain, checked, floral
 person name who: Maria, John, Ahmed, Yuki, Priya, Olga, Tom, Chen

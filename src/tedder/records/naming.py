@@ -1,6 +1,7 @@
 """What a field's values mean: a name for a field that the text leaves unnamed, and how well a word suits one."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -49,17 +50,20 @@ class Meanings:
     def likeness(self, text: str, others: Sequence[str]) -> "Floats":
         return np.asarray(self.vectors(others) @ self.vectors([text])[0])
 
-    def likeness_to_values(self, text: str, field: Field) -> float:
-        return float(self._centre(field) @ self.vectors([text])[0])
+    def kind_likeness(self, field: Field) -> "Floats":
+        """How like each kind's examples the values are."""
+        common, kinds = self._kinds
+        return np.asarray(kinds @ _unit(self._centre(field) - common))
 
-    def lead_of(self, noun: str, field: Field) -> float:
-        """How much more the noun suits these values than nouns suit values in general."""
-        return float(_unit(self.vectors([noun])[0] - self._any_noun) @ _unit(self._centre(field) - self._kinds[0]))
+    def suitability(self, noun: str, field: Field) -> float:
+        """How well the noun would do as a name for these values, beyond how any noun would."""
+        direct = _unit(self.vectors([noun])[0] - self._any_noun) @ _unit(self._centre(field) - self._kinds[0])
+        by_kind = [like for kind, like in zip(KINDS, self.kind_likeness(field), strict=True) if noun in kind.names]
+        return float(max([direct, *by_kind]))
 
     def kinds_of(self, field: Field, least: float) -> list[ValueKind]:
         """The kind that the values are most like, and any that is nearly as like them."""
-        common, kinds = self._kinds
-        likeness = kinds @ _unit(self._centre(field) - common)
+        likeness = self.kind_likeness(field)
         least = max(least, likeness.max() - CLEAR_LEAD)
         return [KINDS[n] for n in np.argsort(-likeness) if likeness[n] >= least]
 
@@ -109,14 +113,24 @@ def name_fields(table: Table, embedder: "Embedder | None") -> None:
     """Name, in place, each unnamed field whose values are clearly of one kind."""
     meanings = meanings_of(embedder) if embedder else None
     with _naming:
+        claims: dict[str, list[Field]] = defaultdict(list)
         for field in unnamed(table):
             kinds = kinds_of(field, meanings) or _as_people(field, meanings)
             if kinds and (names := [name for name in kinds[0].names if all(name in kind.names for kind in kinds)]):
-                taken = {other.name for other in table.fields}
-                numbered = (f"{names[0]} {n}" for n in range(2, len(taken) + 2))
-                name = next(name for name in (names[0], *numbered) if name not in taken)
-                field.aliases.append(field.name)
-                field.name, field.named_by = name, "meaning"
+                claims[names[0]].append(field)
+        for name, fields in claims.items():
+            if meanings or len(fields) == 1:
+                _give_name(table, name, fields, meanings)
+
+
+def _give_name(table: Table, name: str, fields: list[Field], meanings: Meanings | None) -> None:
+    """Fields that suit a name equally well share it, numbered. One that suits it less than another goes without."""
+    holders = [field for field in table.fields if field.name.rstrip("0123456789 ") == name]
+    suits = {field: meanings.suitability(name, field) if meanings else 1.0 for field in fields + holders}
+    chosen = [field for field in fields if suits[field] >= max(suits.values()) - 2 * CLEAR_LEAD]
+    for number, field in enumerate(chosen, 1 + len(holders)):
+        field.aliases.append(field.name)
+        field.name, field.named_by = name if len(chosen + holders) == 1 else f"{name} {number}", "meaning"
 
 
 def _as_people(field: Field, meanings: Meanings | None) -> list[ValueKind]:

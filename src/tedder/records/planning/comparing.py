@@ -174,6 +174,9 @@ def _subjects(demand: Demand, links: list[Link], wording: Wording, profile: Prof
             and profile.is_identifier(subject.field)
             and is_plural(wording.at(subject.link.end - 1) if subject.link else "")
         )
+        is_off |= bool(
+            literal.unit and not unit_of(subject.field) and any(_has_unit(own, literal) for own in profile.measures)
+        )
         yield replace(subject, cost=subject.cost + (UNLIKELY + LESS_LIKELY) * is_off)
     yield from (Subject(field, 0.1) for field in by_adjective)
     earlier = links[max(0, demand.first - 2) : demand.first]
@@ -186,12 +189,16 @@ def _subjects(demand: Demand, links: list[Link], wording: Wording, profile: Prof
             yield Subject(field, 0.45 if near or by_adjective else 0.05)
     has_noun = wording.at(demand.tests[-1][1].end) not in GRAMMAR | {"", "and", "or"} and not literal.unit
     if (
-        not near
+        (not near or literal.unit)
         and not demand.dimension
         and not (has_noun and (test != "=" or is_plural(wording.at(literal.end))) and _counts_next(literal, links))
         and wording.of(literal) not in ("once", "twice")
     ):
         yield from _unnamed(demand, links, profile)
+
+
+def _has_unit(field: Field, literal: Link) -> bool:
+    return (unit_of(field) or ("",))[0] == UNITS.get(literal.unit, ("none",))[0]
 
 
 def _counts_next(literal: Link, links: list[Link]) -> bool:
@@ -225,8 +232,8 @@ def _unnamed(demand: Demand, links: list[Link], profile: Profile) -> Iterator[Su
     """The question names no field beside the number."""
     test, literal = demand.tests[0]
     if unit := UNITS.get(literal.unit):
-        fitting = [field for field in profile.measures if (unit_of(field) or ("",))[0] == unit[0]]
-        cost = 0.1 if fitting or len(profile.amounts) == 1 else 0.5
+        fitting = [field for field in profile.measures if _has_unit(field, literal)]
+        cost = 0.1 if len(fitting) == 1 or len(profile.amounts) == 1 else 0.5
         fitting = fitting or profile.measuring("price" if unit[0] in MONEY else unit[0].replace("duration", "length"))
         yield from (Subject(field, cost) for field in fitting)
         return

@@ -92,7 +92,11 @@ def _missing(links: list[Link], at: int, wording: Wording, profile: Profile) -> 
 def _bare_field(links: list[Link], at: int, wording: Wording, profile: Profile) -> Iterator[list[Link]]:
     """A field with no value: "paid" is a flag that is set, "with a discount" is above zero, "no age" is missing."""
     link, field = links[at], profile.field(links[at].column)
-    if not link.column or link.column.part or any(each.condition and each.column == link.column for each in links):
+    if (
+        not link.column
+        or link.sense in ("part", "unit", "guess")
+        or any(each.condition and each.column == link.column for each in links)
+    ):
         return
     before = links[at - 1] if at else link
     is_marked = before.role == "not" or wording.at(link.start - 1) in QUANTIFIERS | {"have", "had", "has"}
@@ -105,7 +109,9 @@ def _bare_field(links: list[Link], at: int, wording: Wording, profile: Profile) 
         yield _joined(
             links, [link], Condition(">", link.column, (0.0,)), 0.3 if is_marked else 0.9, doubt=doubt, sense="any"
         )
-    if not profile.is_flag(field) and (before.role == "not" or not profile.is_full(field)):
+    # A log's field is filled by how a message is worded, so its words say more than its presence.
+    may_lack = not profile.is_full(field) and profile.table.layout != "log"
+    if not profile.is_flag(field) and (before.role == "not" or may_lack):
         cost = (0.4 if is_marked or not is_noun else 0.7) + UNLIKELY * (
             profile.is_full(field) and before.sense != "none"
         )

@@ -107,15 +107,17 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
     if link.sense in ("cue", "guess", "verb") and own.kind == "text":
         yield distinct.dearer(SECOND_BEST if frame.of("distinct") else UNLIKELY, doubt)
     elif any(not each.sense or own not in profile.amounts for each in frame.of("distinct")):
-        yield distinct
+        is_another = frame.names_another_thing(link) and not any(each.sense for each in frame.of("distinct"))
+        yield distinct.dearer(0, doubt if is_another else None)
     elif link.cost and link.sense != "unit" and word in profile.title_words:
         yield base
     elif frame.names_another_thing(link):
         yield base.dearer(0.3, doubt)
     elif link.sense == "part":
-        yield from (distinct, rows.dearer(UNLIKELY))
+        is_calendar = link.column is not None and link.column.part == "month"
+        yield from (distinct.dearer(LESS_LIKELY * is_calendar), rows.dearer(UNLIKELY))
     elif own in profile.amounts or (own.kind == "text" and profile.is_ordered(own) and _has_plural_name(own)):
-        total = base.on(aggregate="sum", column=link.column)
+        total = base.on(aggregate="sum", column=link.column).dearer(LESS_LIKELY * (link.sense in ("cue", "verb")))
         is_thing = counts_rows_of(frame, link)
         yield from (rows, total.dearer(SECOND_BEST if _is_tally(own) else UNLIKELY)) if is_thing else (total,)
     elif own in profile.free_texts:

@@ -33,7 +33,8 @@ def verdicts(frame: Frame) -> tuple[str, str]:
 def _relations(frame: Frame) -> Iterator[tuple[Link, Relation]]:
     yield from ((link, cast(Relation, link.role)) for link in frame.of("difference", "ratio"))
     for link in frame.of("more", "commonest", "same"):
-        is_how_many_more = link.role == "more" and any(each.start < link.start for each in frame.of("count", "much"))
+        askers = frame.of("count", "much") if "many" in link.sense else frame.of("much")
+        is_how_many_more = link.role == "more" and any(each.start < link.start for each in askers)
         if is_how_many_more and not frame.wording.at(link.end + 1).isdecimal():
             yield link, "difference"
         elif frame.of("whether") and not any(each.sense == "or" for each in frame.choices()):

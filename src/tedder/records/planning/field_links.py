@@ -34,6 +34,7 @@ RELATED = 0.2
 SYNONYM = 0.25
 PART_OF_NAME = 0.3
 CUE = 0.4
+_NO_FIELDS = [phrase.split() for phrase in ("many times", "of times", "what %", "what percent", "what percentage")]
 _JOINERS = ("of", "the", "in", "a", "was", "is")
 _NEGATIONS = frozenset(["no", "not", "non", "never", "without"])
 _SWITCHES = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
@@ -58,9 +59,7 @@ _PARTS: dict[str, tuple[Part, ...]] = {
 
 def field_links(wording: Wording, profile: Profile) -> list[Link]:
     links = [link for field in profile.fields for link in _named(wording, field, profile)]
-    links = [
-        link for link in links if wording.words[link.start - 1 : link.end] not in (["many", "times"], ["of", "times"])
-    ]
+    links = [link for link in links if wording.words[link.start - 1 : link.end] not in _NO_FIELDS]
     links += [longer for link in links if (longer := _with_next_word(wording, link))]
     exact = {(link.start, link.end) for link in links if not link.cost}
     links = [
@@ -163,7 +162,7 @@ def _cued(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
             continue
         if root(word) in verbs or (word == "win" and "won" in verbs):
             yield Link(start, start + 1, "field", CUE, sense="verb", column=column_of(field))
-        elif unit and UNITS.get(singular(word)) == unit:
+        elif unit and UNITS.get(singular(word)) == unit and unit[0] != "percent":
             yield Link(start, start + 1, "field", PART_OF_NAME, sense="unit", column=column_of(field))
         elif unit and unit[0] in MONEY and singular(word) in MONEY_NAMES:
             yield Link(start, start + 1, "field", PART_OF_NAME, column=column_of(field))
@@ -247,7 +246,7 @@ def row_links(wording: Wording, profile: Profile, others: list[Link]) -> Iterato
             continue
         elif noun in profile.title_words:
             yield Link(start, start + 1, "rows", cost + 0.1 * bool(rivals), sense="named", anchors=True)
-        elif any(_likeness(word, title) in (RELATED, SYNONYM) for title in profile.title_words):
+        elif any(_names_alike(word, title) for title in profile.title_words):
             yield Link(start, start + 1, "rows", cost + SYNONYM + 0.2 * bool(rivals), sense="named", anchors=True)
         elif not rivals and (root(word) in _populations(profile) or any(_is_deed_of(word, each) for each in headers)):
             yield Link(start, start + 1, "rows", SYNONYM, anchors=True)
@@ -255,6 +254,12 @@ def row_links(wording: Wording, profile: Profile, others: list[Link]) -> Iterato
             yield Link(start, start + 1, "rows", SYNONYM, sense="thing")
         elif noun in WRITERS and table.layout == "prose":
             yield Link(start, start + 1, "filler", SYNONYM)
+
+
+def _names_alike(word: str, title: str) -> bool:
+    """A list of works is no list of workers."""
+    likeness = _likeness(word, title)
+    return likeness == SYNONYM or (likeness == RELATED and (is_doer(title) or not is_doer(word)))
 
 
 def _populations(profile: Profile) -> set[str]:

@@ -1,6 +1,7 @@
 """Place the words that match nothing as written: typos by their letters, and other words by their meaning."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -11,22 +12,35 @@ from tedder.records.naming import Meanings, kinds_of
 from tedder.records.planning.link import Link
 from tedder.records.planning.operators import OPERATORS
 from tedder.records.planning.profile import Profile, column_of
-from tedder.records.planning.vocabulary import ANY_THING, GRAMMAR, LIGHT, POPULATIONS, RESTATING, ROW_NOUNS, SAME_NAMES
+from tedder.records.planning.vocabulary import (
+    ANY_THING,
+    GRAMMAR,
+    LIGHT,
+    PEOPLE,
+    POPULATIONS,
+    RESTATING,
+    ROW_NOUNS,
+    SAME_NAMES,
+)
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Condition
 from tedder.records.table import Field
 from tedder.records.text_index import index_of
-from tedder.records.word_forms import name_words, root, singular
+from tedder.records.word_forms import is_doer, name_words, root, singular
 
 BY_KIND = 0.4
 GUESS = 1.0
-LEAST_FOR_KIND = 0.3
-WIDE_LEAD = 0.22
+WELL_SUITED = 0.3
+WIDE_LEAD = 0.12
+UNNAMED_FIRST = 0.12
+LEAST_FOR_ROLE = 0.5
+MOST_WORDS_GUESSED = 6
 LEAST_FOR_FIELD = 0.4
 LEAST_FOR_VALUE = 0.66
 MOST_VALUES_EMBEDDED = 60
 MOST_FIELDS_EMBEDDED = 30
 
+_ROLES = ["worker", "employee", "technician", "artist", "customer", "chef", "nurse"]
 _NOUNS = {noun for nouns, _ in POPULATIONS for noun in nouns}
 _EVERYDAY = sorted(
     {word for phrase in OPERATORS for word in phrase} | GRAMMAR | LIGHT | RESTATING | ROW_NOUNS | ANY_THING | _NOUNS
@@ -61,6 +75,7 @@ def _nearest(word: str, profile: Profile) -> list[str]:
     """The closest words, one for each stem. The table's own words come before everyday ones."""
     own = [name for field in profile.fields for name in (*name_words(field.name), *field.cues)]
     own += [*profile.title_words, *profile.table.constants]
+    own += [each + "s" for each in own if each[-1] != "s" and word[-1] == "s"]
     vocabularies = [own, *(index_of(field).alphabetic for field in profile.texts)]
     everyday = [_EVERYDAY, _CALENDAR, list(SAME_NAMES)]
     for most in range(1, 2 + (len(word) >= 8)):
@@ -81,52 +96,59 @@ def meaning_links(
     wording: Wording, profile: Profile, open_words: list[int], meanings: Meanings | None
 ) -> Iterator[Link]:
     fields = profile.fields[:MOST_FIELDS_EMBEDDED]
-    for position in open_words:
+    texts = [field for field in fields if field.kind == "text" and field not in profile.free_texts]
+    for position in open_words[:MOST_WORDS_GUESSED]:
         word = singular(wording.words[position])
         if not word.isalpha():
             continue
-        span, is_asked_for = Link(position, position + 1, "field"), wording.is_asked_for(position)
-        if of_kind := [
-            f for f in fields if f not in profile.free_texts and _is_of_kind(word, is_asked_for, f, meanings)
-        ]:
-            yield from (
-                Link(span.start, span.end, "field", BY_KIND, column=column_of(f), anchors=True) for f in of_kind
-            )
-        elif meanings:
-            yield from _like_a_field(wording, span, fields, meanings)
-            yield from _like_a_value(wording, span, [f for f in fields if f.kind == "text"], meanings)
+        span = Link(position, position + 1, "field", BY_KIND, anchors=True)
+        of_kind = [f for f in texts if word in _KIND_NAMES and any(word in k.names for k in kinds_of(f, meanings))]
+        yield from (replace(span, column=column_of(field)) for field in of_kind)
+        if meanings and not of_kind:
+            if wording.is_asked_for(position):
+                yield from _by_values(
+                    wording,
+                    span,
+                    [f for f in texts if profile.table.layout == "prose" or f.named_by == "nothing"],
+                    meanings,
+                )
+            yield from _by_name(wording, span, [field for field in fields if field.named_by != "nothing"], meanings)
+            yield from _like_a_value(wording, span, texts, meanings)
 
 
-def _is_of_kind(word: str, is_asked_for: bool, field: Field, meanings: Meanings | None) -> bool:
-    """The asker's own word is evidence too, so it takes less likeness than it does to name a field unasked."""
-    if word in _KIND_NAMES and any(word in kind.names for kind in kinds_of(field, meanings, LEAST_FOR_KIND)):
-        return True
-    is_open = field.named_by == "nothing" and field.kind == "text"
-    return bool(meanings and is_open and is_asked_for and meanings.lead_of(word, field) >= WIDE_LEAD)
-
-
-def _like_a_field(wording: Wording, span: Link, fields: list[Field], meanings: Meanings) -> Iterator[Link]:
+def _by_values(wording: Wording, span: Link, fields: list[Field], meanings: Meanings) -> Iterator[Link]:
+    """No header says what prose's values are, so a noun that is asked for goes to those that it suits best."""
     word = singular(wording.words[span.start])
-    likeness = meanings.likeness(word, [" ".join(name_words(field.name)) for field in fields])
-    for n, field in enumerate(fields):
-        if field.named_by == "nothing":
-            # With no name to go by, any noun may be its name.
-            is_noun = field.kind == "text" and wording.is_asked_for(span.start)
-            likeness[n] = meanings.likeness_to_values(word, field) + 0.3 * is_noun
-        elif field.named_by == "meaning" and word in _KIND_NAMES:
-            likeness[n] = 0
-    if likeness.max() >= LEAST_FOR_FIELD and not word.endswith("ed"):
-        field = fields[int(likeness.argmax())]
+    is_role = is_doer(word) or word in PEOPLE or meanings.likeness(word, _ROLES).max() >= LEAST_FOR_ROLE
+    suits = {field: meanings.suitability("person" if is_role else word, field) for field in fields}
+    # A name that the text gave, or that the values clearly earn, speaks against another.
+    odds = {field: suit + UNNAMED_FIRST * (field.named_by == "nothing") for field, suit in suits.items()}
+    if not odds:
+        return
+    best = max(odds, key=odds.__getitem__)
+    lead = suits[best] - max((suit for field, suit in suits.items() if field is not best), default=0)
+    if suits[best] >= WELL_SUITED and lead >= WIDE_LEAD and not is_role:
+        yield replace(span, column=column_of(best))
+    else:
+        yield _guess(wording, span, best, 0.55 + odds[best])
+
+
+def _by_name(wording: Wording, span: Link, fields: list[Field], meanings: Meanings) -> Iterator[Link]:
+    word = singular(wording.words[span.start])
+    if fields and not word.endswith("ed"):
+        likeness = meanings.likeness(word, [" ".join(name_words(field.name)) for field in fields])
+        if likeness.max() >= LEAST_FOR_FIELD:
+            yield _guess(wording, span, fields[int(likeness.argmax())], float(likeness.max()))
+
+
+def _guess(wording: Wording, span: Link, field: Field, likeness: float) -> Link:
+    """A weak guess costs more than leaving the word out, and wins only where a field is needed."""
+    doubt = f'"{wording.of(span)}" was taken for the field with {field.values[0]}'
+    if field.named_by == "header":
         doubt = f'"{wording.of(span)}" may not mean the field {field.name}'
-        yield Link(
-            span.start,
-            span.end,
-            "field",
-            max(GUESS, 2.7 - 1.9 * likeness.max()),
-            doubt,
-            "guess",
-            column=column_of(field),
-        )
+    return Link(
+        span.start, span.end, "field", max(GUESS, 2.7 - 1.9 * likeness), doubt, "guess", column=column_of(field)
+    )
 
 
 def _like_a_value(wording: Wording, span: Link, fields: list[Field], meanings: Meanings) -> Iterator[Link]:

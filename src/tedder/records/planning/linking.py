@@ -5,12 +5,13 @@ from dataclasses import replace
 from tedder.records.naming import Meanings
 from tedder.records.planning.field_links import field_links, row_links
 from tedder.records.planning.guessing import corrected, meaning_links
-from tedder.records.planning.link import EACH_LINK, UNPLACED, Link
+from tedder.records.planning.link import EACH_LINK, UNLIKELY, UNPLACED, Link
 from tedder.records.planning.literals import general_links
 from tedder.records.planning.profile import Profile
 from tedder.records.planning.text_links import constant_links, mention_links, message_links
 from tedder.records.planning.value_links import value_links
 from tedder.records.planning.wording import Wording
+from tedder.records.query import Column
 
 TYPO = 0.1
 PATHS = 120
@@ -34,7 +35,12 @@ def plain_links(wording: Wording, profile: Profile) -> list[Link]:
         if link.sense == "whole" or (link.role == "field" and not link.sense and link.cost < 0.3)
     }
     links += [replace(link, cost=link.cost + 0.6 * (link.start in values)) for link in constants]
-    phrases = [link for link in general if link.end > link.start + 1 and link.role in ("count", "compare", "bound")]
+    phrases = [
+        link for link in general if link.end > link.start + 1 and link.role in ("count", "compare", "bound", "most")
+    ]
+    # Where there is a field called amount, "the amount of" is no count.
+    amounts = {link.start for link in fields if not link.cost and wording.at(link.start) in ("amount", "quantity")}
+    links = [replace(link, cost=UNLIKELY) if link.role == "count" and link.start in amounts else link for link in links]
     return [_outside(link, phrases) for link in [*links, *row_links(wording, profile, links)]]
 
 
@@ -44,7 +50,7 @@ def _outside(link: Link, phrases: list[Link]) -> Link:
         each.start <= link.start and link.end <= each.end and each.end - each.start > link.end - link.start
         for each in phrases
     )
-    is_header = link.role == "field" and not link.cost
+    is_header = link.role == "field" and not link.cost and link.column != Column("time")
     return (
         replace(link, cost=link.cost + 1.0)
         if is_piece and not is_header and link.role not in ("filler", "not")

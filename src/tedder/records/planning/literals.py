@@ -87,6 +87,8 @@ def _numbers(wording: Wording, start: int) -> Iterator[Link]:
     word, end = wording.words[start], start + 1
     if word in ORDINALS:
         yield Link(start, end, "ordinal", 0.1, number=ORDINALS[word])
+    if word in ("a", "an") and wording.at(start - 1) in ("than", "over", "under", "least", "within"):
+        yield from (link for link in _with_units(wording, start, end, 1.0, "") if link.unit or link.number > 1)
     match = _NUMBER.fullmatch(word)
     if not match and word not in NUMBER_WORDS:
         return

@@ -72,7 +72,8 @@ between: between, zwischen
 not: not, never, non, except, except for, excluding, other than, apart from, aside from, besides, outside, outside of,
   but not, neither, !=, nicht, ausser
 not none: no, without, lack, lacks, lacking, lacked, ohne, kein, keine, keinen
-missing: missing, blank, empty, unknown, null, unspecified, not recorded, unrecorded, not given, not known, fehlt
+missing: missing, blank, left blank, left empty, not filled in,
+  empty, unknown, null, unspecified, not recorded, unrecorded, not given, not known, fehlt
 or: or, nor, oder, vs, versus, compared to, compared with
 and: and, &, plus, as well as, und
 mention: mention, mentions, mentioned, mentioning, contain, contains, contained, containing, say, says, saying,
@@ -135,6 +136,8 @@ def _load() -> None:
             _add(f"how {plain}", "how", sign, dimension)
             for role, word, opposite in (("more", more, "less"), ("most", most, "least")):
                 _add(word, role, sign, dimension)
+                if dimension == "length":
+                    _add(f"{word} time", role, sign, dimension)
                 _add(f"{role} {plain}", role, sign, dimension)
                 _add(f"{opposite} {plain}", role, other_sign, dimension)
 

@@ -1,6 +1,6 @@
 """Choose a table and a reading. An answer is exact only if the readings that fit about equally well agree."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -103,6 +103,8 @@ def plan(question: str, tables: list[Table], embedder: "Callable[[], Embedder | 
     if not plans:
         return None
     best = plans[0]
+    if not len(best.result.rows) and _needs_several_phrases(best.reading):
+        best.reading = replace(best.reading, doubts=(*best.reading.doubts, "the text may say it in other words"))
     best.rivals = [each for each in plans if _is_rival(each, best)]
     best.checked = check(best.table, best.reading.query, best.result)
     return best
@@ -128,7 +130,13 @@ def _surprise(reading: Reading, result: Result) -> float:
         return NO_ROWS
     if result.sides and reading.query.aggregate == "count" and all(side.value == 1 for side in result.sides):
         return NO_ANSWER
+    if not len(result.rows) and _needs_several_phrases(reading):
+        return NO_ANSWER + NO_ROWS
     return NO_ROWS * (not len(result.rows) and reading.query.aggregate != "exists")
+
+
+def _needs_several_phrases(reading: Reading) -> bool:
+    return sum(each.test.startswith("mentions") and each.column is not None for each in reading.query.where) > 1
 
 
 def _reads_unnamed(plan: Plan) -> bool:

@@ -66,7 +66,11 @@ class Profile:
         return field.kind == "flag" or (field.kind == "number" and set(field.numbers.tolist()) == {0, 1})
 
     def is_rank(self, field: Field) -> bool:
-        return self.is_ordered(field) and field.kind in ("number", "text") and is_called(field, RANKS)
+        return (
+            self.is_ordered(field)
+            and field.kind in ("number", "text")
+            and (is_called(field, RANKS) or name_words(field.name) in (("seed",), ("peak",)))
+        )
 
     def _holds_years(self, field: Field) -> bool:
         numbers = field.numbers[~np.isnan(field.numbers)]
@@ -94,9 +98,7 @@ class Profile:
         found = [
             re.search(re.escape(count) + between + re.escape(thing[:4]), text, re.I) for count, thing, text in texts
         ]
-        return (
-            (not number.unit and bool(found) and sum(map(bool, found)) > len(found) / 2) or is_called(number, QUANTITIES)
-        )
+        return is_called(number, QUANTITIES) or (not number.unit and sum(map(bool, found)) > len(found) / 2)
 
     def holds_lists(self, field: Field) -> bool:
         some = field.values[:_SAMPLE]
@@ -118,7 +120,9 @@ class Profile:
         if self.table.layout == "prose" and self.dates and not self._keys:
             return self.dates[0]
         named = [field for field in self._keys if is_called(field, PEOPLE | {"title"})]
-        return next(iter(named + self._keys + self.dates + self.texts + self.fields), None)
+        names = [field for field in self.texts if name_words(field.name) in _NAME_HEADERS]
+        days = [field for field in self.dates if self.variety(field) > MOSTLY_DISTINCT]
+        return next(iter(named + self._keys + names + days + self.texts + self.fields), None)
 
     @cached_property
     def _keys(self) -> list[Field]:
@@ -152,6 +156,7 @@ class Profile:
 
 _IDENTIFIER_ENDS = [(word,) for word in IDENTIFIERS] + [()]
 _MEASURE_NAMES = QUANTITIES - {"number"} | {name for names in DIMENSION_HEADERS.values() for name in names}
+_NAME_HEADERS = [("name",), ("title",), ("symbol",)]
 _profiles: WeakKeyDictionary[Table, Profile] = WeakKeyDictionary()
 
 

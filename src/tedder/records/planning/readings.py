@@ -112,6 +112,8 @@ def _left_over(link: Link, query: Query, read: set[str], frame: Frame) -> tuple[
         return 0.2, True
     if link.role == "distinct" and (query.aggregate == "values" or query.group):
         return 0.1, True
+    if link.role == query.aggregate == "share":
+        return 0.0, True
     if link.role == "other" and any(each.negated for each in query.conditions()):
         return 0.0, True
     return LEFT_OUT_OPERATOR, False

@@ -11,7 +11,7 @@ from tedder.records.query import Column
 from tedder.records.table import Field
 from tedder.records.word_forms import is_doer, name_words
 
-_PLACING = ("in", "at", "on", "for", "during", "per")
+_PLACING = ("in", "at", "on", "for", "during", "per", "of")
 
 
 def targets(frame: Frame, *but: Link | None) -> Iterator[Pick]:
@@ -61,12 +61,13 @@ def _awkwardness(frame: Frame, link: Link) -> float:
     is_number = own.kind == "number" and link.sense != "part" and not profile.holds_years(own)
     faults = [link.sense == "verb", _describes_next(frame, link)]
     if head and head.role == "which":
-        faults.append(link.sense == "cue")
+        faults += [link.sense == "cue"] * (1 + 2 * is_number)
     if head and frame.asks_which():
         # "Which train" wants a name more than a train number.
         is_code = is_number and own is not profile.label and profile.is_identifier(own) and not profile.is_rank(own)
         faults.append(is_code and IDENTIFIERS.isdisjoint(frame.wording.words[link.start : link.end]))
-        faults += [link not in frame.noun_phrase(head)] * (1 + is_number)
+        is_verb = frame.wording.at(link.end - 1).endswith("ed")
+        faults += [link not in frame.noun_phrase(head)] * (1 + is_number + is_verb)
     return LESS_LIKELY * sum(faults)
 
 
@@ -133,7 +134,9 @@ def _label(frame: Frame, label: Field) -> Iterator[Pick]:
     phrase = frame.noun_phrase(head) if head else frame.links[:1]
     nouns = [link for link in reversed(phrase) if link.role in ("rows", "unknown", "condition")] + frame.of("rows")
     wants_one = bool(nouns) and role == "which" and not frame.is_plural(nouns[0]) and not _wants_all(frame)
-    tells_apart = frame.profile.variety(label) > 0.7 or label.kind == "date" or label.name == "message"
+    tells_apart = (
+        frame.profile.variety(label) > 0.7 or label.name in ("message", "name") or frame.profile.table.layout == "prose"
+    )
     doubt = None if tells_apart and (nouns or role == "who") else "the question names no field to give"
     if role == "who" and not _is_person(label):
         doubt = f'"who" may not mean the field {label.name}'

@@ -9,7 +9,7 @@ from tedder.records.filtering import meeting
 from tedder.records.planning.link import UNLIKELY, Link
 from tedder.records.planning.operators import OPERATORS
 from tedder.records.planning.profile import Profile, column_of
-from tedder.records.planning.vocabulary import ARTICLES, GRAMMAR, LIGHT, OUTCOMES, RESTATING, SAME_NAMES
+from tedder.records.planning.vocabulary import ARTICLES, AUXILIARIES, GRAMMAR, LIGHT, OUTCOMES, RESTATING, SAME_NAMES
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Column, Condition, Test
 from tedder.records.table import MISSING, Integers, Mask
@@ -132,7 +132,16 @@ def _in_some_patterns(span: Link, own: list[str], wording: Wording, profile: Pro
     filtering = replace(span, role="condition", cost=span.cost + IN_TEXT + is_operator, condition=condition)
     # A phrasing has several words of its own. A word that comes and goes alone says something.
     counts = profile.table.constants
-    is_alone = word not in LIGHT and sum(count == counts[own[0]] for count in counts.values()) < 2
+    is_verb_or_noun = (
+        word in LIGHT
+        or (wording.ends_phrase(span.start) and wording.at(span.start - 1) not in AUXILIARIES)
+        or any(each.endswith("ed") for each in own)
+    )
+    is_alone = (
+        not (is_verb_or_noun and wording.ends_phrase(span.start))
+        and word not in LIGHT
+        and sum(count == counts[own[0]] for count in counts.values()) < 2
+    )
     if not having.all() and (is_alone or not _is_paraphrase(having, profile)):
         yield replace(filtering, doubt=doubt, sense="text")
         return

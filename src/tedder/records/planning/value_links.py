@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from rapidfuzz.distance import Prefix
@@ -22,6 +23,15 @@ PART_OF_VALUE = 0.45
 LONGEST_VALUE = 24
 MOST_VALUES = 2000
 _TAKING_ON = ("handled", "taken", "treated", "worked", "held", "received")
+_BRITISH = [
+    ("our", "or"),
+    ("ence", "ense"),
+    ("ise", "ize"),
+    ("ised", "ized"),
+    ("tre", "ter"),
+    ("tyre", "tire"),
+    ("grey", "gray"),
+]
 _DEMONYM = ("an", "ese", "ish", "i")
 _SEPARATED = r"(?:^|[,;/&\n(]|\band )\s*{}\s*(?:$|[,;/&\n()*\[†]| and )"
 
@@ -31,7 +41,25 @@ def value_links(wording: Wording, profile: Profile, fields: list[Link]) -> list[
     links += [link for field in profile.measures for link in _words_among_numbers(wording, field)]
     whole = {link.start for link in links if link.sense == "whole"}
     links += [link for field in profile.texts for link in _synonyms(wording, field) if link.start not in whole]
+    links += [link for field in profile.texts for link in _run_together(wording, field)]
+    links = [_unless_inside(link, links) for link in links]
     return [_by_context(link, links, wording, profile, fields) for link in links]
+
+
+def _unless_inside(link: Link, links: list[Link]) -> Link:
+    """In "very good", "good" is not the value, if "very good" is one."""
+    longer = (each for each in links if each.sense == "whole" and each.end - each.start > link.end - link.start)
+    is_inside = any(each.column == link.column and each.start <= link.start and link.end <= each.end for each in longer)
+    return replace(link, cost=link.cost + UNLIKELY) if is_inside else link
+
+
+def _run_together(wording: Wording, field: Field) -> Iterator[Link]:
+    """Two words for a value of one, as in "chick peas"."""
+    index = index_of(field)
+    for start, pair in enumerate(pairwise(wording.words)):
+        holding = index.holding((index.spellings("".join(pair)),))
+        if GRAMMAR.isdisjoint(pair) and (whole := holding[index.lengths[holding] == 1].tolist()):
+            yield _is(Link(start, start + 2, "condition", OTHER_FORM, sense="whole"), field, whole)
 
 
 def _in_field(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
@@ -53,6 +81,8 @@ def _forms(word: str, index: TextIndex) -> tuple[tuple[str, ...], float]:
     """The spellings in a field that a word may stand for, and the cost of taking it so."""
     if found := index.spellings(word):
         return found, 0.0
+    if found := tuple(each for other in _other_spellings(word) for each in index.spellings(other)):
+        return found, 0.0
     if word in GRAMMAR or len(word) < 3 or not word.isalpha():
         return (), 0.0
     found = tuple(other for other in index.inflections(word) if word.endswith(("ed", "ing")) or other.endswith("ed"))
@@ -60,6 +90,16 @@ def _forms(word: str, index: TextIndex) -> tuple[tuple[str, ...], float]:
     if word.endswith(_DEMONYM) or singular(word).endswith(_DEMONYM):
         found += tuple(other for other in index.alphabetic if _is_demonym(singular(word), other))
     return found, OTHER_FORM
+
+
+def _other_spellings(word: str) -> list[str]:
+    """British for American, and the other way round."""
+    pairs = [*_BRITISH, *((new, old) for old, new in _BRITISH)] if len(word) > 3 else []
+    return [
+        singular(word).removesuffix(old) + new
+        for old, new in pairs
+        if singular(word).endswith(old) and len(old + word) > 7
+    ]
 
 
 def _adjective_forms(word: str) -> list[str]:
@@ -86,7 +126,11 @@ def _links(wording: Wording, span: Link, field: Field, holding: Integers, profil
         longer = []
     longer = [n for n in longer if not re.search(rf" (?:non|not|no|un) {re.escape(words[0])}", index.plain(n))]
     separated = re.compile(_SEPARATED.format(r"\W+".join(re.escape(root(word)) + r"\w{0,3}" for word in words)), re.I)
-    listing = [n for n in longer if separated.search(field.values[n])] if field not in profile.free_texts else []
+    listing = (
+        [n for n in longer if separated.search(field.values[n])]
+        if field not in profile.free_texts and profile.table.layout != "log"
+        else []
+    )
     if len(whole):
         as_written = UNLIKELY if listing and profile.holds_lists(field) else 0.2 * bool(listing)
         yield _is(replace(span, cost=cost + as_written, sense="whole"), field, whole.tolist())
@@ -94,7 +138,11 @@ def _links(wording: Wording, span: Link, field: Field, holding: Integers, profil
         return
     if listing:
         yield _is(replace(span, cost=cost + 0.1, sense="listed"), field, [*whole.tolist(), *listing])
-    elif longer and not len(whole) and len(words) * 8 >= index.lengths[longer].mean():
+    elif (
+        longer
+        and not len(whole)
+        and len(words) * (3 if profile.table.layout == "log" else 8) >= index.lengths[longer].mean()
+    ):
         yield _is(_in_part(wording, replace(span, cost=cost), field, longer, profile), field, longer)
 
 

@@ -44,7 +44,8 @@ LIGHT = frozenset(
     gave live lives lived living work works worked working belong belongs belonged use uses used using handle handles
     handled treat treated located based situated held hold holds receive receives received earn earned achieve achieved
     reach reached measure measured feature features featured originate originated originating coming involved
-    represent represents represented note write wrote written""".split()
+    represent represents represented note write wrote written
+    keep kept stored catch caught collect collected play played lasted""".split()
 )
 """These tie a record to a value. Where only some records have such a word, it may be a condition too."""
 OUTCOMES = frozenset(
@@ -90,6 +91,7 @@ _POPULATIONS = {
     "film movie": "director runtime genre",
     "episode": "air airdate directed written viewers",
     "athlete competitor": "rank nationality lane heat",
+    "customer party diner guest meal": "tip bill",
     "book": "isbn author publisher pages",
     "house home property": "bedrooms bathrooms price",
     "request": "method path status",
@@ -189,7 +191,7 @@ RECEIVERS = frozenset("assignee assigned to approver reviewer owner manager reci
 """Roles that a record is given to, and that it is not made by."""
 ADDED_UP = frozenset("revenue sale amount cost spending expense income profit quantity precipitation rainfall".split())
 """Asked for over many rows, these mean their sum."""
-RANKS = frozenset("rank ranking position pos place placing finish seed peak standing pick".split())
+RANKS = frozenset("rank ranking position pos place placing finish standing pick".split())
 IDENTIFIERS = frozenset("id no nr number # code zip postcode pid port year season".split())
 
 NUMBER_WORDS = {
