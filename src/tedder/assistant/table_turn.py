@@ -4,6 +4,7 @@ from functools import cached_property
 
 from tedder.assistant.answer import Answer
 from tedder.assistant.rare_entries import rare_entry
+from tedder.assistant.wording import AGGREGATES
 from tedder.assistant.working import ask_which, doubts_of, no_rows, not_in, worked_answer
 from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
@@ -55,6 +56,8 @@ class TableTurn:
         if best is None:
             return read or self._not_in_table()
         from_rows = read and _quotes_a_row(read, best.table)
+        if from_rows and not AGGREGATES.isdisjoint(word.lower() for word in best.reading.unplaced):
+            read = None  # No one row gives a figure over many.
         if best.is_understood and best.reading.anchors and best.result.value is None and (not read or from_rows):
             self._record(best)
             return no_rows(best)

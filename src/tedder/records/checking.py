@@ -87,7 +87,8 @@ def _unfit_that_matter(table: Table, query: Query) -> list[int]:
     rows = np.flatnonzero(~table.units.fit & _within_dates(table, query))
     reads_fields = [each for each in query.columns() if field_of(table, Column(each.field)).kind != "date"]
     if query.all_units and not reads_fields:
-        return []
+        dates = [field_of(table, Column(each.field)) for each in query.columns()]
+        return [row for row in rows.tolist() if any(each.codes[row] == MISSING for each in dates)]
     if len(rows) > MOST_UNFIT_EXAMINED:
         return [int(row) for row in rows]
     tests = query.among if query.aggregate == "share" or query.step else query.where + query.among

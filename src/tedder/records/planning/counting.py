@@ -8,7 +8,7 @@ from tedder.records.planning.frame import Draft, Frame, Pick
 from tedder.records.planning.link import LESS_LIKELY, SECOND_BEST, SLIGHT, UNLIKELY, Link
 from tedder.records.planning.measures import measures
 from tedder.records.planning.profile import column_of, is_called, is_quantity
-from tedder.records.planning.vocabulary import THINGS, UNITS
+from tedder.records.planning.vocabulary import CALENDAR, THINGS, UNITS
 from tedder.records.query import Query
 from tedder.records.table import Field
 from tedder.records.word_forms import is_plural, name_words, singular
@@ -28,11 +28,14 @@ def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
         if link not in nouns:
             yield from _of_distant_field(frame, base, link, noun)
         elif not frame.is_fixed(link.column):
-            may_filter = link is not noun and frame.field_of(link) not in frame.profile.amounts
+            is_amount = frame.field_of(link) in frame.profile.amounts and noun is not None and noun.role != "rows"
+            may_filter = link is not noun and not is_amount
             doubt = (
                 f'"{frame.wording.of(link)}" may be a condition' if may_filter and not frame.of("distinct") else None
             )
-            yield from _of_field(frame, base.on(Pick(None, [link], 0.3 * (link is not noun), doubt)), link)
+            yield from _of_field(
+                frame, base.on(Pick(None, [link], 0.3 * (link is not noun) + 0.3 * bool(doubt), doubt)), link
+            )
     if not noun or noun.role != "field" or frame.is_fixed(noun.column):
         yield from _of_rows(frame, base, noun)
 
@@ -49,7 +52,8 @@ def _of_distant_field(frame: Frame, base: Draft, link: Link, noun: Link | None) 
     """As in "how many people attended"."""
     own = frame.field_of(link)
     if frame.of("distinct"):
-        yield from _of_field(frame, base.on(Pick(used=[link], cost=SECOND_BEST)), link)
+        cost = SECOND_BEST + LESS_LIKELY * bool(noun and noun.role == "field")
+        yield from _of_field(frame, base.on(Pick(used=[link], cost=cost)), link)
     elif own in frame.profile.amounts and not (noun and noun.sense in ("named", "unit")):
         cost = 0.5 + LESS_LIKELY * bool(noun and noun.role != "unknown")
         doubt = f"it is not clear whether to count rows or to add up {own.name}"
@@ -120,13 +124,19 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
         total = base.on(aggregate="sum", column=link.column).dearer(LESS_LIKELY * (link.sense in ("cue", "verb")))
         is_thing = counts_rows_of(frame, link)
         yield from (rows, total.dearer(SECOND_BEST if _is_tally(own) else UNLIKELY)) if is_thing else (total,)
-    elif own in profile.free_texts:
+    elif own in profile.free_texts or (profile.table.layout == "log" and own.name == "event"):
         yield rows
     elif own.kind == "text" and word in THINGS and profile.variety(own) < 0.3:
         is_header = own.named_by == "header" and link.cost < 0.3
         yield distinct.dearer(UNLIKELY if not is_header else SECOND_BEST if frame.conditions else -SLIGHT)
         yield from _or_their_quantity(frame, rows, own)
     elif not profile.is_flag(own):
+        if word in CALENDAR or (link.cost and own.named_by == "meaning"):
+            # Of "how many months", January 2020 and January 2021 are two.
+            yield from (
+                (rows, distinct.dearer(SECOND_BEST)) if frame.conditions else (distinct, rows.dearer(SECOND_BEST))
+            )
+            return
         is_near_key = profile.variety(own) > 0.3 and bool(frame.conditions)
         yield from (distinct, rows.dearer(SLIGHT if is_near_key else UNLIKELY))
 

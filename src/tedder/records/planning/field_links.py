@@ -9,6 +9,7 @@ from tedder.records.planning.profile import Profile, column_of, is_unit, unit_of
 from tedder.records.planning.vocabulary import (
     AFTER_HEADER,
     ANY_THING,
+    DIMENSION_NAMES,
     DIRECTIONS,
     GRAMMAR,
     HEADER_VERBS,
@@ -111,20 +112,18 @@ def _named(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
         for end in range(start + 1, len(wording) + 1):
             word = wording.words[end - 1]
             costs = [(cost, n) for n in names if n not in found and (cost := _likeness(word, n)) is not None]
+            pair = wording.words[max(start, end - 2) : end]
+            costs += [(RELATED, n) for n in names if n not in found and len(pair) == 2 and _is_run_together(pair, n)]
             if costs:
                 found[min(costs)[1]] = min(costs)[0]
                 if link := _name_link(wording, Link(start, end, "field"), field, found, needed, profile):
                     yield link
+            elif end < len(wording) and any(_is_run_together(wording.words[end - 1 : end + 1], n) for n in names):
+                continue
             elif not found or word not in _JOINERS:
                 break
         if wording.words[start] == "".join(names) and len(names) > 1:
             yield Link(start, start + 1, "field", column=column_of(field), anchors=True)
-        if (
-            len(names) == 1
-            and start + 1 < len(wording)
-            and _is_run_together(wording.words[start : start + 2], names[0])
-        ):
-            yield Link(start, start + 2, "field", column=column_of(field), anchors=True)
 
 
 def _is_run_together(words: list[str], header: str) -> bool:
@@ -161,10 +160,17 @@ def _cued(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
         if word in GRAMMAR:
             continue
         if root(word) in verbs or (word == "win" and "won" in verbs):
-            yield Link(start, start + 1, "field", CUE, sense="verb", column=column_of(field))
+            yield Link(
+                start,
+                start + 1 + (wording.at(start + 1) in ("up", "off")),
+                "field",
+                CUE,
+                sense="verb",
+                column=column_of(field),
+            )
         elif unit and UNITS.get(singular(word)) == unit and unit[0] != "percent":
             yield Link(start, start + 1, "field", PART_OF_NAME, sense="unit", column=column_of(field))
-        elif unit and unit[0] in MONEY and singular(word) in MONEY_NAMES:
+        elif unit and (singular(word) in MONEY_NAMES if unit[0] in MONEY else DIMENSION_NAMES.get(word) == unit[0]):
             yield Link(start, start + 1, "field", PART_OF_NAME, column=column_of(field))
         elif any(_likeness(word, cue) in (0.0, RELATED, SYNONYM) for cue in cues):
             is_who = field.name == "person" and is_doer(word)

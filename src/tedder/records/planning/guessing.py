@@ -28,7 +28,7 @@ from tedder.records.table import Field
 from tedder.records.text_index import index_of
 from tedder.records.word_forms import is_doer, name_words, root, singular
 
-BY_KIND = 0.4
+BY_KIND = 0.35
 GUESS = 1.0
 WELL_SUITED = 0.3
 WIDE_LEAD = 0.12
@@ -75,7 +75,7 @@ def _nearest(word: str, profile: Profile) -> list[str]:
     """The closest words, one for each stem. The table's own words come before everyday ones."""
     own = [name for field in profile.fields for name in (*name_words(field.name), *field.cues)]
     own += [*profile.title_words, *profile.table.constants]
-    own += [each + "s" for each in own if each[-1] != "s" and word[-1] == "s"]
+    own += [each[:-1] + "ies" if each[-1] == "y" else each + "s" for each in own if each[-1] != "s" == word[-1]]
     vocabularies = [own, *(index_of(field).alphabetic for field in profile.texts)]
     everyday = [_EVERYDAY, _CALENDAR, list(SAME_NAMES)]
     for most in range(1, 2 + (len(word) >= 8)):

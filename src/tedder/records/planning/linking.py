@@ -60,7 +60,12 @@ def _outside(link: Link, phrases: list[Link]) -> Link:
 
 def open_words(wording: Wording, links: list[Link]) -> list[int]:
     """The words with no link, or none but a doubtful one."""
-    placed = {n for link in links if not link.doubt and link.sense != "thing" for n in range(link.start, link.end)}
+    placed = {
+        n
+        for link in links
+        if not link.doubt and link.sense not in ("thing", "cue")
+        for n in range(link.start, link.end)
+    }
     return [position for position in range(len(wording)) if position not in placed]
 
 

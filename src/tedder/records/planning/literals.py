@@ -47,6 +47,8 @@ _ALSO_NAMES = ("may", "march", "mar", "marc", "jan", "dec", "augu")
 def general_links(wording: Wording) -> list[Link]:
     dates = [*_dates(wording), *_date_parts(wording), *_clocks(wording)]
     in_date = {n for link in dates if link.end - link.start > 1 for n in range(link.start, link.end)}
+    # A table may have its years and its months in separate fields.
+    in_date -= {link.end - 1 for link in dates if link.dates and len(link.dates[0]) == len("2024-07")}
     numbers = [link for n in range(len(wording)) if n not in in_date for link in _numbers(wording, n)]
     return [*_operators(wording), *_fillers(wording), *dates, *numbers]
 
@@ -64,6 +66,8 @@ def _operators(wording: Wording) -> Iterator[Link]:
 
 def _fillers(wording: Wording) -> Iterator[Link]:
     for position, word in enumerate(wording.words):
+        if wording.is_glued(position) and wording.gap(position) != "-":
+            continue
         if word in AUXILIARIES and not position and wording.at(1) not in ("you", "i"):
             continue
         if word in _ASKING:

@@ -57,7 +57,7 @@ def _objects(wording: Wording, start: int) -> Iterator[tuple[int, int]]:
         end = start
         while end < len(wording) and not _ends_phrase(wording, end) and (end == start or "," not in wording.gap(end)):
             end += 1
-            yield start, end
+            yield from [(start, end)] * (not wording.is_glued(end))
         if end == start or not (wording.at(end) in ("and", "or", "nor") or "," in wording.gap(end)):
             return
         start = end + (wording.at(end) in ("and", "or", "nor"))
@@ -65,7 +65,17 @@ def _objects(wording: Wording, start: int) -> Iterator[tuple[int, int]]:
 
 def _ends_phrase(wording: Wording, position: int) -> bool:
     word = wording.words[position]
-    return word in GRAMMAR | {"and", "or", "nor", "not", "before", "after", "since", "between", "per"}
+    return not wording.is_glued(position) and word in GRAMMAR | {
+        "and",
+        "or",
+        "nor",
+        "not",
+        "before",
+        "after",
+        "since",
+        "between",
+        "per",
+    }
 
 
 def message_links(wording: Wording, profile: Profile) -> Iterator[Link]:
@@ -78,7 +88,7 @@ def message_links(wording: Wording, profile: Profile) -> Iterator[Link]:
                 words = wording.words[start:end]
                 if not len(index.holding(tuple(map(index.inflections, words)))):
                     break
-                if not _could_filter(words):
+                if wording.is_glued(end) or not (_could_filter(words) or wording.is_glued(end - 1)):
                     continue
                 doubt = (
                     None if is_log else f'"{wording.typed(start, end)}" was only looked for as words of {field.name}'

@@ -32,6 +32,7 @@ _BRITISH = [
     ("tyre", "tire"),
     ("grey", "gray"),
 ]
+_LOG_COLUMNS = ("level", "host", "process", "component", "thread", "method", "path")
 _DEMONYM = ("an", "ese", "ish", "i")
 _SEPARATED = r"(?:^|[,;/&\n(]|\band )\s*{}\s*(?:$|[,;/&\n()*\[†]| and )"
 
@@ -42,8 +43,7 @@ def value_links(wording: Wording, profile: Profile, fields: list[Link]) -> list[
     whole = {link.start for link in links if link.sense == "whole"}
     links += [link for field in profile.texts for link in _synonyms(wording, field) if link.start not in whole]
     links += [link for field in profile.texts for link in _run_together(wording, field)]
-    links = [_unless_inside(link, links) for link in links]
-    return [_by_context(link, links, wording, profile, fields) for link in links]
+    return [_unless_inside(_by_context(link, links, wording, profile, fields), links) for link in links]
 
 
 def _unless_inside(link: Link, links: list[Link]) -> Link:
@@ -120,7 +120,7 @@ def _links(wording: Wording, span: Link, field: Field, holding: Integers, profil
     whole = holding[index.lengths[holding] == len(words)]
     if len(whole) > 1:
         whole = np.array([n for n in whole if index.plain(n).split() == words] or whole)
-    cost = span.cost + _vagueness(wording, span, profile)
+    cost = span.cost + _vagueness(wording, span, field, profile)
     longer = holding[index.lengths[holding] > len(words)][: MOST_VALUES + 1].tolist()
     if len(longer) > MOST_VALUES:
         longer = []
@@ -146,7 +146,7 @@ def _links(wording: Wording, span: Link, field: Field, holding: Integers, profil
         yield _is(_in_part(wording, replace(span, cost=cost), field, longer, profile), field, longer)
 
 
-def _vagueness(wording: Wording, span: Link, profile: Profile) -> float:
+def _vagueness(wording: Wording, span: Link, field: Field, profile: Profile) -> float:
     """Small words are values only where the question marks them so, by capitals or quotes."""
     words = wording.words[span.start : span.end]
     if (span.start, span.end) in wording.quoted:
@@ -156,7 +156,7 @@ def _vagueness(wording: Wording, span: Link, profile: Profile) -> float:
     if all(word in LIGHT | RESTATING for word in words):
         return 0.1
     # What was picked out of a log's messages may be incomplete, so the words themselves must agree.
-    return 0.1 * (tuple(words) in OPERATORS) + 0.1 * (profile.table.layout == "log")
+    return 0.1 * (tuple(words) in OPERATORS) + 0.1 * (profile.table.layout == "log" and field.name not in _LOG_COLUMNS)
 
 
 def _in_part(wording: Wording, span: Link, field: Field, codes: list[int], profile: Profile) -> Link:
@@ -201,7 +201,8 @@ def _synonyms(wording: Wording, field: Field) -> Iterator[Link]:
                 continue
             others = [each.split() for each in SAME_VALUES.get(name) or SAME_VALUES.get(singular(name), set())]
             found = [(len(other), n) for other in others for n in index.holding(phrase_of(other)).tolist()]
-            letters = {n for length, n in found if len(field.values[n]) == 1 and len(field.values) > 4}
+            has_initials = len(field.values) <= 4 or field.name == "level"
+            letters = {n for _, n in found if len(field.values[n]) == 1 and not has_initials}
             if codes := sorted({n for length, n in found if index.lengths[n] == length} - letters):
                 yield _is(Link(start, end, "condition", OTHER_FORM), field, codes)
             elif codes := sorted({n for _, n in found if index.plain(n).split()[0] in SAME_VALUES.get(name, ())}):

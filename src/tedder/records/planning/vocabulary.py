@@ -114,8 +114,8 @@ HEADER_VERBS = {
         "status code": "returned responded",
         "byte": "sent transferred served",
         "carrier airline operator": "operated flown",
-        "origin from source pickup": "left departed started",
-        "destination dest to dropoff": "arrived ended landed",
+        "origin from source pickup": "left departed started picked",
+        "destination dest to dropoff": "arrived ended landed dropped",
         "instructor teacher tutor": "taught teach",
     }.items()
     for header in headers.split()
@@ -140,7 +140,8 @@ SAME_NAMES = _by_member(
     | product, item, article, good | category, type, kind, class, sort | make, brand, manufacturer, maker
     | status, state | result, outcome | level, severity | job, role, occupation, profession, position
     | film, movie | song, single, track | game, match | competition, tournament, event | company, firm, business
-    | store, shop, branch | car, vehicle, automobile | ship, vessel, boat | bike, bicycle | parcel, package, shipment
+    | store, shop, branch | car, vehicle, automobile | taxi, cab | ship, vessel, boat | bike, bicycle
+    | parcel, package, shipment
     | trip, journey, ride | point, pts | position, pos, place, placing, finish, rank, ranking | goal, gl
     | attendance, crowd, spectator, attended, attend | number, no, nr, num, id | user, username, account
     | maximum, max, high, highest | minimum, min, low, lowest | average, avg, mean | percent, percentage, pct
@@ -157,6 +158,7 @@ SAME_NAMES = _by_member(
 
 SAME_VALUES = _by_member(
     """female, woman, f, lady | male, man, m, gentleman | child, kid | grey, gray | warning, warn | error, err
+    | warning, w | warn, w | error, e | info, i | debug, d | verbose, v | fatal, f
     | information, informational, info | critical, crit | won, win, w, victory | lost, loss, lose, l, defeat
     | draw, drew, drawn, tie, tied, d | home, h | away, a | cancelled, canceled, cancellation | autumn, fall
     | dog, canine | cat, feline | rabbit, bunny | bike, bicycle | car, automobile | truck, lorry | film, movie
@@ -191,6 +193,7 @@ RECEIVERS = frozenset("assignee assigned to approver reviewer owner manager reci
 """Roles that a record is given to, and that it is not made by."""
 ADDED_UP = frozenset("revenue sale amount cost spending expense income profit quantity precipitation rainfall".split())
 """Asked for over many rows, these mean their sum."""
+CALENDAR = frozenset("day weekday week month quarter hour".split())
 RANKS = frozenset("rank ranking position pos place placing finish standing pick".split())
 IDENTIFIERS = frozenset("id no nr number # code zip postcode pid port year season".split())
 
@@ -226,4 +229,7 @@ _UNITS = {
 }
 UNITS = {name: (kind, float(unit[0])) for kind, units in _UNITS.items() for unit in _groups(units) for name in unit[1:]}
 """Each unit's dimension and size. Units of one dimension convert."""
+DIMENSION_NAMES = {"distance": "length", "length": "length", "height": "length", "weight": "weight", "speed": "speed"}
+DIMENSION_NAMES |= {"duration": "duration", "time": "duration", "volume": "volume", "temperature": "temperature"}
+"""A field's unit says what it may be called."""
 MONEY = ("dollars", "euros", "pounds")

@@ -48,6 +48,10 @@ class Wording:
         start = self.spans[position - 1][1] if position else 0
         return self.text[start : self.spans[position][0] if position < len(self) else None]
 
+    def is_glued(self, position: int) -> bool:
+        """Whether the word goes on a name, as in SCREEN_ON and check-in."""
+        return position > 0 and self.gap(position) in ("_", ".", "-", "$", "::") and self.at(position - 1).isalpha()
+
     def covering(self, start: int, end: int) -> tuple[int, int] | None:
         """The words within a stretch of the text."""
         inside = [n for n, span in enumerate(self.spans) if span[0] < end and span[1] > start]

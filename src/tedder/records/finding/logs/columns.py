@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tedder.records.finding.logs.prefix import Prefix
-from tedder.records.finding.logs.shapes import IPV4, LEVEL_LETTERS, UNUSED
+from tedder.records.finding.logs.shapes import IPV4, UNUSED
 
 Cells = Sequence[str | None]
 
@@ -28,8 +28,6 @@ def name_columns(prefix: Prefix, columns: list[Cells], header: list[str]) -> dic
     for index, (name, cells) in enumerate(zip(prefix.names, columns, strict=True)):
         if name not in ("time", "rest"):
             tidy = {cell: cell.strip().rstrip(":") for cell in set(cells) if cell and cell.strip(" :-")}
-            if name == "level":
-                tidy = {cell: LEVEL_LETTERS.get(text, text) for cell, text in tidy.items()}
             cells = [tidy.get(cell or "") for cell in cells]
         if name == UNUSED or not any(cells) or (not name and cells in named.values()):
             continue

@@ -15,8 +15,8 @@ _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _MONTH = rf"(?i:{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
 _WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? )?"
 _ZONE = r"(?:Z| ?[+-][01]\d:?[0-5]\d(?!\d)|[+-][01]\d(?!\d)| (?:UTC|GMT|[ECMP][SD]T|[CEW]ES?T|[BIJ]ST|AE[SD]T)\b)?"
-_SECONDS = r"(?:[.,]\d{1,9}|:\d{3})?"
-_CLOCK = rf"(?P<h>\d\d?):(?P<m>\d\d)(?::(?P<s>\d\d?){_SECONDS})?(?:\s?(?P<half>[AaPp])\.?[Mm]\b\.?)?{_ZONE}"
+_SECONDS = r"(?:[.,]\d{1,9}|:\d{1,3})?"
+_CLOCK = rf"(?P<h>\d\d?):(?P<m>\d\d|\d(?=:\d))(?::(?P<s>\d\d?){_SECONDS})?(?:\s?(?P<half>[AaPp])\.?[Mm]\b\.?)?{_ZONE}"
 _PACKED_CLOCK = rf"(?P<h>[0-2]\d)[.-]?(?P<m>[0-5]\d)[.-]?(?P<s>[0-5]\d){_SECONDS}{_ZONE}"
 _THEN = r"(?:T|,? {1,2}(?:at |- |\| )?|[-_:,|;\t]|\] ?\[)"
 _YEAR_FIRST = r"\d{4}[-/.]\d\d?[-/.]\d\d?"
@@ -100,7 +100,7 @@ def _split(pattern: re.Pattern[str], stamp: str) -> tuple[str, str]:
         return day, ""
     if half := found.get("half"):
         hour = str(int(hour) % 12 + (12 if half in "Pp" else 0))
-    return day, f"{hour:0>2}:{found['m']}:{found['s'] or '':0>2}"
+    return day, f"{hour:0>2}:{found['m']:0>2}:{found['s'] or '':0>2}"
 
 
 def _field(stamps: Sequence[str | None], parts: dict[str, tuple[str, str]], days: dict[str, Day]) -> Field:
