@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 MONTH = (
     r"(?:(?:jan|febr?)(?:uary?)?|m[aä]r(?:ch|z)?|apr(?:il)?|ma[iy]|ju[nl][eiy]?|aug(?:ust)?"
@@ -23,12 +22,15 @@ _HINT = re.compile(
     |(?<=(?:[abeäp]r|[au]n|[alnr]y|[aln]i|[ln]e|[iu]l|[ckps]t|e[bcpz]|ch|rz|ug|ov|[a-z]\.)\ \d)))""",
     re.VERBOSE,
 )
+# The commonest spelling, which needs no search.
+_ISO = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])", re.ASCII)
 _BEFORE_HINT, _AFTER_HINT = 12, 28
 
 
-@lru_cache(maxsize=20_000)
 def date_codes(written: str) -> tuple[str, ...]:
     """A match of ``DATE`` as YYYYMMDD, with 0000 for a missing year. 03/04/2025 has two readings."""
+    if iso := _ISO.fullmatch(written):
+        return ("".join(iso.groups()),)
     numbers = re.findall(r"\d+", written)
     year = next((number for number in numbers if len(number) == 4), "0000")
     small = [int(number) for number in numbers if len(number) <= 2]
@@ -53,7 +55,7 @@ def dates_in(text: str) -> Iterator[str]:
     done = looked = 0
     while hint := _HINT.search(text, looked):
         at = hint.start()
-        found = DATE.search(text, max(done, at - _BEFORE_HINT), at + _AFTER_HINT)
+        found = _ISO.match(text, max(done, at - 3)) or DATE.search(text, max(done, at - _BEFORE_HINT), at + _AFTER_HINT)
         if found and found.start() <= at:
             yield found[0]
             done = found.end()

@@ -18,6 +18,8 @@ _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d]")
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
 _PIECE = re.compile(r"\d+|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_ONLY_DIGITS = re.compile(r"[-0-9*:/#()\[\]]{1,40}[.,]?")
+_DIGITS = re.compile("[0-9]+")
 _THOUSANDS = re.compile(r"(?<=\d)[,.'’](?=\d{3}(?!\d))")
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _stemmers = threading.local()  # A stemmer must not be shared between threads.
@@ -55,6 +57,8 @@ def stem(word: str, language: str) -> str:
 @lru_cache(maxsize=100_000)
 def chunk_terms(chunk: str, language: str) -> tuple[str, ...]:
     """The terms of text that holds no white space."""
+    if _ONLY_DIGITS.fullmatch(chunk):
+        return tuple(_DIGITS.findall(chunk))
     return tuple(stem(word, language) for word in words(chunk))
 
 

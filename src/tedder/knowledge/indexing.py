@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from tedder.core.language import detect_language
+from tedder.core.sideline import sidelined
 from tedder.core.terms import label_of
 from tedder.documents.document import Document, Table
 from tedder.knowledge.splitting import split
@@ -11,11 +12,13 @@ from tedder.records.packing import NO_TABLES, packed_tables
 from tedder.records.rebuilding import pack_blocks
 from tedder.search.postings import IN_HEADING, MAX_BATCH, build_postings
 from tedder.store.generations import Draft
+from tedder.store.outline import Outline
 from tedder.store.passage import Passage
 from tedder.store.source import Source
 from tedder.store.store import Store
 
 BATCH_CHARACTERS = 2_000_000
+WORTH_A_CORE = 1_000_000
 LANGUAGE_SAMPLES = 40
 
 
@@ -25,21 +28,34 @@ def write_draft(store: Store, document: Document, name: str, old: Source | None)
     draft = store.sources.draft(document.format, document.title, language)
     if old and old.embedded:
         draft.inherit_vectors(old)
+    with sidelined(lambda: _tables(document, name, language), _is_long(document)) as found:
+        _index(draft, document, name, language)
+        tables, warning = found()
+    document.warnings += [warning] if warning and warning not in document.warnings else []
+    draft.append_tables(tables, pack_blocks(document.blocks) if draft.characters <= LARGEST_FILE else None)
+    return draft
+
+
+def _index(draft: Draft, document: Document, name: str, language: str) -> None:
     label = label_of(name, document.title)
     for batch in _batches(split(document, name)):
         entries, words = build_postings([f"{label} {passage.text}" for passage in batch], language)
         headings = [passage.headings[-1].text if passage.headings else "" for passage in batch]
         headed = build_postings(headings, language)[0] if any(headings) else {}
         draft.append(batch, entries | {IN_HEADING + term: data for term, data in headed.items()}, words)
-    blocks = pack_blocks(document.blocks) if draft.characters <= LARGEST_FILE else None
+
+
+def _tables(document: Document, name: str, language: str) -> tuple[list[tuple[Outline, bytes]], str | None]:
+    """With a warning in their place if a finder fails, since that must not cost the file."""
     try:
-        tables = packed_tables(document, name, language)
-    except Exception as error:  # A fault in one finder must not cost the file.
-        tables = []
-        warning = f"{NO_TABLES} ({type(error).__name__}). Its text is still searched. Please report this."
-        document.warnings += [warning] * (warning not in document.warnings)
-    draft.append_tables(tables, blocks)
-    return draft
+        return packed_tables(document, name, language), None
+    except Exception as error:
+        return [], f"{NO_TABLES} ({type(error).__name__}). Its text is still searched. Please report this."
+
+
+def _is_long(document: Document) -> bool:
+    sizes = (100 * len(block.rows) if isinstance(block, Table) else len(block.text) for block in document.blocks)
+    return sum(sizes) >= WORTH_A_CORE
 
 
 def language_of(document: Document) -> str:

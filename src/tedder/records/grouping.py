@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from statistics import median
 
 from tedder.core.terms import terms
-from tedder.records.finding.part_names import lasting_words, split_location
 from tedder.records.gaps import gap_in
+from tedder.records.part_names import lasting_words, split_location
 from tedder.records.ranking import Profile
 from tedder.records.renaming import stored_renames
 from tedder.store.outline import Outline

@@ -8,8 +8,8 @@ import numpy as np
 
 from tedder.documents.document import Block, Lines
 from tedder.records.finding import logs
-from tedder.records.finding.part_names import is_version, lasting_words, order_of, split_location
 from tedder.records.finding.stacking import Column, match_fields, stack
+from tedder.records.part_names import is_version, lasting_words, order_of, split_location
 from tedder.records.table import Table
 from tedder.records.values.fields import field_from_codes
 

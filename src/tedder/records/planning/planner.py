@@ -67,7 +67,7 @@ class _Attempt:
         name_fields(self.table, embedder)
         before, self._profile = self._profile, profile_of(self.table)
         links = self._links if self._profile is before else plain_links(self._wording, self._profile)
-        wording, links = guessed_links(self._wording, self._profile, links, embedder and meanings_of(embedder))
+        wording, links = guessed_links(self._wording, self._profile, links, meanings_of(embedder) if embedder else None)
         if links != self._links:
             self._use(wording, links)
 
