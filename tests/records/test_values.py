@@ -252,3 +252,20 @@ def test_any_cells_make_a_sound_field(cells):
     assert set(field.codes.tolist()) - {MISSING} == set(range(len(field.values)))
     for cell in filter(None, cells):
         assert all(mention.readings for mention in find_dates(cell))
+
+
+def test_an_id_that_starts_like_a_currency_is_text():
+    assert make_field("ref", ["ZAR-23414", "ZAR-10077"]).kind == "text"
+    assert make_field("sum", ["ZAR 23414", "ZAR -100"]).numbers.tolist() == [23414, -100]
+
+
+def test_a_full_stop_makes_no_new_value():
+    assert make_field("who", ["Smith", "Smith.", "Jones"]).codes.tolist() == [0, 0, 1]
+
+
+@pytest.mark.parametrize("spelling", ["%A, %B %d, %Y", "%d/%m/%Y", "%d %b %Y 14:30"])
+def test_dates_of_many_years_are_each_in_their_year(spelling):
+    days = [datetime.datetime(1960, 1, 1) + datetime.timedelta(number) for number in range(8000)]
+    texts = [day.strftime(spelling) for day in days]
+    assert (make_field("date", texts).row_numbers() // 86400).tolist() == list(range(-3653, 8000 - 3653))
+    assert math.isnan(make_field("date", [*texts, "29 Feb 1999"]).numbers[-1])

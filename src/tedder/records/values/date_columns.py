@@ -23,6 +23,8 @@ _COMPACT = re.compile(r"((?:1[6-9]|2[01])\d\d)(\d\d)(\d\d)")
 _SHORT_MONTH = re.compile(r"([^\W\d]{3,9})(?:-| ['’])(\d\d)")
 _SEASON = re.compile(r"(\d{4})[-/](\d\d)")
 _YEAR = re.compile(r"[12]\d{3}")
+_FULL_YEAR = re.compile(r"\b((?:1[6-9]|2[01])\d\d)\b")
+_MANY = 1000
 _SERIAL_OF_1970 = 25569
 _LONGEST = 70
 _UNCLEAR_YEARS = (range(2035, 2040), range(1940, 1950))
@@ -33,7 +35,7 @@ _Cell = tuple[WrittenDate, float | None]
 
 def read_dates(values: list[str], name: str = "") -> Parsed | None:
     """A column's distinct values as seconds since 1970. None if they only look like dates."""
-    if parsed := _read_iso(values) or _read_counted(values, name):
+    if parsed := _read_iso(values) or _read_counted(values, name) or _read_by_day_of_year(values, name):
         return parsed
     is_named = bool(_DATE_HEADER.search(name))
     texts = [bare(value) if len(value) <= _LONGEST else "" for value in values]
@@ -86,6 +88,27 @@ def _read_counted(values: list[str], name: str) -> Parsed | None:
     elif not (is_stamp and low > 9e8 and high < 2.5e9):
         return None
     return _exact(numbers)
+
+
+def _read_by_day_of_year(values: list[str], name: str) -> Parsed | None:
+    """Many years repeat the same days, so each day is parsed once, in a leap year, and then moved to its own."""
+    if len(values) < _MANY or not _FULL_YEAR.search(values[0]):
+        return None
+    parts = [_FULL_YEAR.split(value, maxsplit=1) for value in values]
+    places: dict[str, int] = {}
+    codes = [places.setdefault(f"{part[0]}2000{part[2]}", len(places)) for part in parts if part[1:]]
+    if len(codes) < len(values) or 2 * len(places) > len(values):
+        return None
+    parsed = read_dates(list(places), name)
+    if not parsed or parsed.doubt or parsed.precision == "month" or np.isnan(parsed.numbers).any():
+        return None
+    days = (parsed.numbers // 86400).astype("datetime64[D]")[codes]
+    months = days.astype("datetime64[M]")
+    moved = months + (np.array([int(part[1]) for part in parts]) - 2000) * 12
+    dates = moved + (days - months)
+    if (days.astype("datetime64[Y]") != np.datetime64("2000")).any() or (dates.astype("datetime64[M]") != moved).any():
+        return None
+    return _exact(dates.astype(np.int64) * 86400 + parsed.numbers[codes] % 86400)
 
 
 def _exact(numbers: Numbers) -> Parsed:

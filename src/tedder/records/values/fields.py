@@ -149,7 +149,10 @@ def _read_flags(texts: list[str]) -> Parsed | None:
 def _merge(texts: list[str], parsed: Parsed | None) -> tuple[_Counts, _Counts]:
     """The first index of each different value, and each text's place among those."""
     keys: Iterable[object]
-    if not parsed or parsed.keeps_spellings:
+    if not parsed:
+        # The full stop of "Smith." is the sentence's.
+        keys = (fold(text[:-1] if text[-1] == "." and text[-2:-1].isalpha() else text) for text in texts)
+    elif parsed.keeps_spellings:
         keys = map(fold, texts)
     elif not np.isnan(parsed.numbers).any() and len(np.unique(parsed.numbers)) == len(texts):
         return np.arange(len(texts)), np.arange(len(texts))

@@ -35,6 +35,7 @@ _PLAIN_LINES = re.compile(r"(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,20})?\n)*+")
 _PLAIN = re.compile(r"-?[0-9]{1,20}(\.(?:[0-9]{1,2}|[0-9]{4,20}))?")
 _NO_THOUSANDS = re.compile(r"\.(?!\d{3}\n)|^-?(?:0|\d{4,})\.", re.MULTILINE)
 _CODE = re.compile(r"0\d{2,}|\d{16,}|\+\d{10,}")
+_LETTERED_CODE = re.compile(r"[A-Z]{3}-\d+")
 _ADDRESS = re.compile(r"(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(?:25[0-5]|2[0-4]\d|1?\d?\d)")
 _VERSION = re.compile(r"\d{1,3}\.\d\d?\.\d{1,3}")
 _CODE_HEADER = re.compile(r"(?i)(?:\b|_)(?:(?:tele)?phone|telefon|tel|fax|version|isbn)(?:[ _](?:number|no|nr))?\W*$")
@@ -115,7 +116,7 @@ def _are_codes(values: list[str]) -> bool:
 def _parse(text: str, letters_scale: bool = False) -> _Written | None:
     if plain := _PLAIN.fullmatch(text):
         return _Written(float(text), None if plain[1] else float(text))
-    if len(text) > _LONGEST or not (match := _NUMBER.fullmatch(bare(text))):
+    if len(text) > _LONGEST or _LETTERED_CODE.fullmatch(text) or not (match := _NUMBER.fullmatch(bare(text))):
         return None
     opened = bool(match["open"]) + (match["inner"] == "(")
     if opened != bool(match["close"]) + (match["end"] == ")") or _ADDRESS.fullmatch(match["digits"]):

@@ -79,5 +79,5 @@ def _tables(entries: list[Entry], name: str, shapes: DateShapes, repeats: bool) 
     dated = set_dates_apart(entries, shapes)
     if len(dated.entries) < LEAST_ROWS or is_release_notes(dated, name):
         return []
-    table = (patterned_table(dated, name, shapes) if repeats else None) or free_form_table(dated, name)
+    table = (patterned_table(dated, name, shapes) if repeats else None) or free_form_table(dated, name, shapes)
     return [table] if table else []

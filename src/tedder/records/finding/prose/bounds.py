@@ -26,13 +26,18 @@ def rows_of_entries(dated: Dated, sentences: Sentences) -> Integers:
     leads[sentences.entries[patterns != MISSING][::-1]] = patterns[patterns != MISSING][::-1]
     has_date = np.array([date is not None for date in dated.dates])
     opens = np.array(dated.opens)
+    is_within = np.array([date is not None for date in dated.dates_within(sentences.shapes)])
     if has_date.mean() < 0.2:
-        has_date = np.array([sentences.shapes.anywhere.search(body) is not None for body in dated.bodies])
-        opens |= has_date
+        opens |= is_within
+    has_date |= is_within
     is_record = has_date | (leads != MISSING)
     first = int(is_record.argmax())
     opens[first] = True
-    continues = ~opens if _are_together(opens, leads, sentences) else ~opens & _never_open(opens, leads)
+    if _are_together(opens, leads, sentences):
+        continues = ~opens
+    else:
+        opens |= is_within
+        continues = ~opens & _never_open(opens, leads)
     if opens.mean() > 0.8:
         pages = np.array([entry.page or 0 for entry in dated.entries])
         continues |= ~opens & ~has_date & (pages != np.roll(pages, 1))

@@ -37,13 +37,15 @@ _CHANGE = re.compile(r"(?:add|fix|remov|chang|updat|improv|deprecat|support|rele
 
 
 def patterned_table(dated: Dated, name: str, shapes: DateShapes) -> Table | None:
+    sample = spread(range(len(dated.entries)), 60)
+    is_dated = 2 * sum(bool(dated.dates[n] or shapes.anywhere.search(dated.bodies[n])) for n in sample) > len(sample)
     sentences = Sentences(dated.bodies, shapes)
-    sentences.read()
+    sentences.read(is_dated)
     if len(sentences.unread()) == len(sentences.ids):
         return None
     if records := one_record_each(dated, sentences):
         dated, sentences = records, Sentences(records.bodies, shapes)
-        sentences.read()
+        sentences.read(is_dated)
     row_of_entry = rows_of_entries(dated, sentences)
     row_of_sentence = row_of_entry[sentences.entries]
     found = collect(sentences, row_of_sentence)
@@ -82,9 +84,14 @@ def is_release_notes(dated: Dated, name: str) -> bool:
     return any(map(_RELEASE_NOTES.fullmatch, titles)) or versions > 0.3 * len(places)
 
 
-def free_form_table(dated: Dated, name: str) -> Table | None:
+def free_form_table(dated: Dated, name: str, shapes: DateShapes) -> Table | None:
     """A diary without patterns: one row for each date, so that its entries can be counted."""
-    opens = np.array([opens and date is not None for opens, date in zip(dated.opens, dated.dates, strict=True)])
+    dates = dated.dates
+    opens = np.array([opens and date is not None for opens, date in zip(dated.opens, dates, strict=True)])
+    within = dated.dates_within(shapes)
+    if sum(map(bool, within)) > 0.8 * dates.count(None):
+        dates = [date or other for date, other in zip(dates, within, strict=True)]
+        opens |= [date is not None for date in within]
     firsts = np.flatnonzero(opens).tolist()
     if (
         len(firsts) < LEAST_ROWS
@@ -100,7 +107,7 @@ def free_form_table(dated: Dated, name: str) -> Table | None:
         return None
     texts = [" ".join(dated.bodies[start:end]) for start, end in pairwise([*firsts, len(opens)])]
     fields = [make_field("text", texts, named_by="text")]
-    dates = [dated.dates[first] for first in firsts]
+    dates = [dates[first] for first in firsts]
     return _table(dated, firsts, name, np.ones(len(firsts), np.bool_), dates, fields, has_headings=False)
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import dropwhile
 
@@ -110,9 +110,26 @@ def collect(sentences: Sentences, row_of_sentence: Integers) -> Found:
         for column in found.columns:
             if column.pattern == number and column.choice:
                 _add_constant_siblings(column, column.choice, taken_by)
+    found.columns = [part for column in found.columns for part in _by_turn(column)]
     for column in found.columns:
         _drop_shared_ending(column, found)
     return found
+
+
+def _by_turn(column: Column) -> list[Column]:
+    """In "It is red. It is round.", one pattern gives a different field each time."""
+    turns = np.arange(len(column.rows)) - np.searchsorted(column.rows, column.rows)
+    sizes = np.bincount(turns)
+    if len(sizes) == 1 or sizes[-1] < max(0.98 * sizes[0], 20):
+        return [column]
+    if np.isin(column.codes[turns > 0], column.codes[turns == 0]).mean() > 0.3 or column.slot.kind != "text":
+        return [column]
+    parts = []
+    for turn in range(len(sizes)):
+        used, codes = np.unique(column.codes[turns == turn], return_inverse=True)
+        values = [column.values[code] for code in used]
+        parts.append(replace(column, rows=column.rows[turns == turn], codes=codes.astype(np.int32), values=values))
+    return parts
 
 
 def _add_constant_siblings(column: Column, choice: Choice, taken_by: dict[Branch, Integers]) -> None:

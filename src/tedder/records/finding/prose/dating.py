@@ -26,6 +26,7 @@ _LEADING_DAY = re.compile(
 )
 _DIGIT = re.compile(r"\d")
 _AT = re.compile(r",?\\ (?:at|um)\\ ", re.IGNORECASE)
+_PLATE = re.compile(r"[A-Z]{3}[- ]\d+")
 _MOST_SHAPES = 24
 
 
@@ -39,7 +40,8 @@ class DateShapes:
     def learn(self, sample: Iterable[str]) -> None:
         for text in filter(_DIGIT.search, sample):
             for mention in find_dates(text):
-                date = text[mention.start : mention.end]
+                if _PLATE.fullmatch(date := text[mention.start : mention.end]):
+                    continue
                 parts = list(_PARTS.finditer(date, _OPENING_WEEKDAY.match(date).end()))  # type: ignore[union-attr]
                 if (shape := "".join(map(_shape, parts))) in self._counts or len(self._counts) < _MOST_SHAPES:
                     self._counts[shape] += 1

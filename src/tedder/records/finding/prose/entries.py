@@ -113,6 +113,11 @@ class Dated:
         self.places.append(place)
         self.opens.append(opens)
 
+    def dates_within(self, shapes: DateShapes) -> list[str | None]:
+        """The first date in the sentences of each entry that has no other."""
+        found = (not date and shapes.anywhere.search(body) for date, body in zip(self.dates, self.bodies, strict=True))
+        return [place.complete(date[1]) if date else None for date, place in zip(found, self.places, strict=True)]
+
 
 def set_dates_apart(entries: list[Entry], shapes: DateShapes) -> Dated:
     dated = Dated()

@@ -14,7 +14,7 @@ from tedder.records.finding.prose.naming import best_name, cues_of
 from tedder.records.finding.prose.rows import Kind
 from tedder.records.finding.prose.statements import words_of
 from tedder.records.finding.prose.tokens import CLOCK, DATE, NUMBER, common_start, is_content
-from tedder.records.finding.prose.wording import COPULAS, PREPOSITIONS, PRONOUNS, SHORT_UNITS, is_verb
+from tedder.records.finding.prose.wording import ASIDES, COPULAS, FINDING, PREPOSITIONS, PRONOUNS, SHORT_UNITS, is_verb
 from tedder.records.table import MISSING, Field, Mask
 from tedder.records.values.fields import field_from_codes, make_field
 
@@ -59,7 +59,8 @@ def _one_unit(values: list[str]) -> list[str]:
 
 def _one_form_each(values: list[str], is_counted: bool, is_german: bool) -> list[str]:
     """ "3 foxes" and "1 fox" have one value, and so do "ein roter" and "einen roten"."""
-    known = {value.lower().rstrip("."): value for value in reversed(values)}
+    spellings = sorted(values, key=lambda value: value.endswith("."))
+    known = {value.lower().rstrip("."): value for value in reversed(spellings)}
     are_adjectives = is_german and all(value[1:].islower() for value in values) and any(map(str.islower, values))
     if are_adjectives:
         firsts: dict[str, str] = {}
@@ -90,12 +91,28 @@ def is_wording(group: Group, groups: list[Group]) -> bool:
         return (
             group.size > 2 and group.columns[0].slot.mask in ("", NUMBER) and all(not c.choice for c in group.columns)
         )
+    if group.columns[0].slot.kind == "text" and _are_synonyms(group, values):
+        return True
     before = {column.slot.before[-1].key for column in group.columns if column.slot.before}
     if group.columns[0].slot.kind != "text" or before & {"a", "the", ":", *PREPOSITIONS, *COPULAS}:
         return False
     verbal = sum(is_verb(words[0]) or not (COPULAS | PRONOUNS).isdisjoint(words) for words in map(str.split, values))
     covering = [other for other in beside if not group.bits & ~other.bits]
     return verbal >= 0.6 * len(values) and bool(covering) and all(other.bits & ~group.bits for other in covering)
+
+
+def _are_synonyms(group: Group, values: set[str]) -> bool:
+    """As in "Today | Once again | After lunch" and "I found | spotted | picked up"."""
+    words = [words_of(value) for value in values]
+    if 2 * sum(not FINDING.isdisjoint(value) for value in words) > len(words):
+        return True
+    opens = all(column.slot.is_first for column in group.columns)
+    if opens and 3 * sum(not ASIDES.isdisjoint(value) for value in words) > len(words):
+        return True
+    # Before an article, "We hauled in | Out came" can only be the starts of clauses.
+    clauses = [value.split()[-1].islower() for column in group.columns for value in column.values]
+    has_object = all([word.key for word in column.slot.after[:1]] in (["a"], ["the"]) for column in group.columns)
+    return opens and has_object and 2 * sum(clauses) > len(clauses)
 
 
 def heading_fields(places: list[Place]) -> Iterator[Field]:

@@ -31,6 +31,8 @@ class Slot:
     is_adjacent: bool = False
     """Whether another slot of text may touch it."""
     follows_number: bool = False
+    borrowed: dict[Keys, Keys] = field(default_factory=dict)
+    """Values that only other phrasings showed for what seems the same field, and how each is written."""
     values: Counter[Keys] = field(init=False)
     """The sample's values, in lower case."""
 

@@ -1,6 +1,7 @@
 """Whether spans are values, counts, fixed sentences or free text, and whether a pattern is worth keeping."""
 
 from collections import Counter
+from collections.abc import Collection
 from itertools import groupby
 
 from tedder.records.finding.prose.grammar import Branch, Slot, Word, value_of, without_article
@@ -10,6 +11,7 @@ from tedder.records.finding.prose.wording import SMALL_COUNTS
 
 LEAST_SENTENCES = 3
 _LONGEST_VALUE = 4
+_HEDGES = frozenset("almost maybe perhaps half fast beinahe".split())
 
 
 def mere_wordings(spans: list[Span]) -> list[Branch]:
@@ -52,7 +54,7 @@ def value_slot(spans: list[Span]) -> Branch | None:
     def is_value(span: Span) -> bool:
         if value_of(span) in repeated:
             return True
-        if extends(span.keys, repeated, is_closed):
+        if extends(span.keys, repeated, is_closed and not is_name(span)):
             return False
         if is_name(span) and all(key[0].isalnum() or key in "&'s" or is_mask(key) for key in span.keys):
             return True
@@ -63,10 +65,18 @@ def value_slot(spans: list[Span]) -> Branch | None:
     return Branch([Slot("text", kept)], kept) if len(kept) > 1 else None
 
 
-def extends(keys: Keys, known: "set[Keys] | Counter[Keys]", is_closed: bool) -> bool:
+def extends(keys: Keys, known: Collection[Keys], is_closed: bool) -> bool:
     """Whether it is a known value and more, like "almost red" or "Anna and Ben"."""
-    if not is_closed and all(map(is_content, keys)):
+    if not _has_end_in(keys, known):
         return False
+    if not all(map(is_content, keys)):
+        return True
+    # Beside "green" and "dark green", "lime green" is nothing odd.
+    is_hedged = keys[0].endswith("ly") or keys[0] in _HEDGES
+    return is_closed and (is_hedged or not any(_has_end_in(value, known) for value in known))
+
+
+def _has_end_in(keys: Keys, known: Collection[Keys]) -> bool:
     return any(keys[:cut] in known or keys[cut:] in known for cut in range(1, len(keys)))
 
 

@@ -21,6 +21,7 @@ from tedder.records.finding.prose.judging import (
     value_slot,
 )
 from tedder.records.finding.prose.pooling import pools
+from tedder.records.finding.prose.runs import cut_runs
 from tedder.records.finding.prose.settling import note_touching
 from tedder.records.finding.prose.splitting import Rows, Splitter
 from tedder.records.finding.prose.tokens import NUMBER, Keys, Span, is_content, is_frame, is_mask
@@ -30,6 +31,7 @@ LONGEST_SENTENCE = 80
 _DEEPEST = 8
 _MOST_STEPS = 1500
 _DUMMIES = {("it",), ("es",)}
+_ENOUGH_NAMES = 50
 _COMMON = 0.15
 _BEFORE_FREE_TEXT = {*':"“„(-–—', "because", "that", "said", "saying", "noted", "wrote", "weil", "dass"}
 
@@ -137,31 +139,35 @@ class _Learner:
             return (isinstance(outcome, Branch) and not depth and _inner_phrasing(outcome, spans)) or outcome
         if depth == 0:
             return splitting.among_sentences(spans, self.many)
-        if halves := self._halves(spans):
-            return self._sequence(spans, halves, depth)
+        if splitting.have_clause(spans) and (rows := self.splitter.in_gap(spans)):
+            return rows
+        if slots := self._adjacent_slots(spans):
+            return self._sequence(spans, slots, depth)
         return self.splitter.in_gap(spans) or value_slot(spans)
 
-    def _halves(self, spans: list[Span]) -> list[Part] | None:
+    def _adjacent_slots(self, spans: list[Span]) -> list[Part] | None:
         bare = [self._as_within_sentence(without_article(span)) for span in spans]
         if sum(any(map(is_mask, span.keys)) for span in bare) > 0.3 * len(bare):
             return None
-        elsewhere = _elsewhere({span.entry for span in spans}, self.known)
-        cuts = adjacent.part_by_vocabulary(bare, elsewhere) or adjacent.part(bare, self._follow_numbers(spans))
+        cuts = cut_runs(bare, self.splitter.counts, self._are_things(spans))
         if not cuts:
-            return None
-        kept = [(span, cut) for span, cut in zip(bare, cuts, strict=True) if cut >= 0]
-        return [Part([span.cut(0, cut) for span, cut in kept]), Part([span.cut(cut) for span, cut in kept])]
+            halves = adjacent.part_by_vocabulary(bare, _elsewhere({span.entry for span in spans}, self.known)) or []
+            cuts = [(0, cut, len(span.keys)) if cut >= 0 else None for span, cut in zip(bare, halves, strict=False)]
+        rows = [[span.cut(*ends) for ends in pairwise(at)] for span, at in zip(bare, cuts, strict=False) if at]
+        return [Part(list(cells)) for cells in zip(*rows, strict=True)]
 
     def _as_within_sentence(self, span: Span) -> Span:
         if span.keys[0] in self.lower_case and self.openers[span.sentence][: len(span.raws)] == span.raws:
             return span._replace(raws=(span.keys[0], *span.raws[1:]))
         return span
 
-    def _follow_numbers(self, spans: list[Span]) -> bool:
-        """In "3 Kisten Äpfel", the capitals are no sign of one name."""
+    def _are_things(self, spans: list[Span]) -> bool:
+        """In "3 Kisten Äpfel" and "a French Merlot", the capitals are no sign of one name."""
+        articles = ("a", "an") if len(spans) >= _ENOUGH_NAMES else ()
         for span in spans[:10]:
             raws = self.openers[span.sentence]
-            if span.raws[0] not in raws[1:] or not raws[raws.index(span.raws[0]) - 1][0].isdigit():
+            before = raws[: raws.index(span.raws[0])] if span.raws[0] in raws else ()
+            if not any(raw[0].isdigit() or raw.lower() in articles for raw in before[-1:]):
                 return False
         return True
 

@@ -58,9 +58,9 @@ class Matcher:
         if " " not in cell and not cell.isalpha():
             return True
         keys = _keys(cell)
-        if keys in slot.values or (len(keys) == 1 and (cell,) in slot.values):
+        if keys in slot.values or keys in slot.borrowed or (len(keys) == 1 and (cell,) in slot.values):
             return True
-        if len(keys) > 1 and extends(keys, slot.values, is_closed=slot.novelty <= 0.05):
+        if len(keys) > 1 and extends(keys, slot.values, is_closed=slot.novelty <= 0.05 and not cell.istitle()):
             return False
         if cell.islower() and any(key in FUNCTION_WORDS or key in self._words for key in keys):
             return False
@@ -114,7 +114,7 @@ class Matcher:
             has_words = slot.mask == NUMBER and any(span.keys != (NUMBER,) for span in slot.spans)
             small = rf"|(?i:{'|'.join(SMALL_COUNTS)})\b" * has_words
             return f" ?+({PATTERNS[slot.mask]}{small})"
-        written = dict.fromkeys(span.raws for span in slot.spans)
+        written = dict.fromkeys([*(span.raws for span in slot.spans), *slot.borrowed.values()])
         if slot.kind == "statement":
             return f"({'|'.join(map(_literal, written))})"
         is_open = slot.novelty > 0.05 or len(written) > _MOST_LISTED

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, pairwise
 from typing import TypeVar
 
 import numpy as np
 
 from tedder.records.finding.prose.dating import DateShapes
-from tedder.records.finding.prose.grammar import Branch, Slot
+from tedder.records.finding.prose.grammar import Branch, Choice, Node, Slot
 from tedder.records.finding.prose.judging import LEAST_SENTENCES
 from tedder.records.finding.prose.learning import learn
 from tedder.records.finding.prose.matching import Cells, Matcher
@@ -30,14 +30,24 @@ def spread(items: Sequence[Item], size: int) -> list[Item]:
     """A sample from all over, in order. Even steps could fall in with phrasings that take turns."""
     if len(items) <= size:
         return list(items)
-    step = len(items) / size
-    return [items[min(int((n + n * _GOLDEN % 1) * step), len(items) - 1)] for n in range(size)]
+    starts = [n * len(items) // size for n in range(size + 1)]
+    return [items[start + int(n * _GOLDEN % 1 * (end - start))] for n, (start, end) in enumerate(pairwise(starts))]
 
 
 def _cover(patterns: list[Branch], least: float) -> bool:
     """Whether patterns with slots read this many entries of their sample."""
     varying = (pattern for pattern in patterns if pattern.slots()[0].kind != "statement")
     return len({span.entry for pattern in varying for span in pattern.spans}) >= least
+
+
+def _has_optional_neighbours(pattern: Branch) -> bool:
+    """Only the few sentences that fill both show to which of two such slots a value belongs."""
+    slots = [any(slot.is_adjacent for branch in _options(node) for slot in branch.slots()) for node in pattern.nodes]
+    return any(map(all, pairwise(slots)))
+
+
+def _options(node: Node) -> list[Branch]:
+    return node.branches if isinstance(node, Choice) else []
 
 
 @dataclass(eq=False)
@@ -93,14 +103,18 @@ class Sentences:
         self.place = np.zeros(len(ids), np.int32)
         """For each distinct sentence, its index within its reading."""
 
-    def read(self) -> None:
+    def read(self, is_dated: bool) -> None:
+        """Without dates it is more likely a licence than a diary, and a small sample must show patterns first."""
         everywhere = range(len(self.starts) - 1)
-        if len(everywhere) > 2 * _PROBE and not _cover(self._learn(spread(everywhere, _PROBE)), 0.3 * _PROBE):
+        is_probed = not is_dated and len(everywhere) > 2 * _PROBE
+        if is_probed and not _cover(self._learn(spread(everywhere, _PROBE)), 0.3 * _PROBE):
             return
         sample = spread(everywhere, _SAMPLE)
         for _ in range(_ROUNDS):
             left = self.unread()
             patterns = self._learn(sample)
+            if not self.readings and len(everywhere) > _SAMPLE and any(map(_has_optional_neighbours, patterns)):
+                patterns = self._learn(spread(everywhere, 4 * _SAMPLE))
             if not self.readings and not _cover(patterns, 0.4 * min(len(sample), _SAMPLE // 2)):
                 break
             self._match(patterns)
@@ -145,12 +159,18 @@ class Sentences:
         readings.sort(key=lambda reading: (reading.matcher.is_free, -len(reading.matcher.pattern.content_words())))
         first = len(self.readings)
         self.readings += readings
+        # Rare patterns and fixed sentences come last, as a few records may be alike by chance.
+        rare = min(10, 0.1 * max((len(pattern.spans) for pattern in patterns), default=0))
+        tries = sorted(
+            (reading.matcher.is_statement or len(reading.matcher.pattern.spans) < rare, is_lenient, number)
+            for number, reading in enumerate(readings, first)
+            for is_lenient in (False, True)
+        )
         pending = np.flatnonzero(self.reading_of == MISSING)
         for start in range(0, len(pending), _CHUNK):
             left = [index for index in pending[start : start + _CHUNK].tolist() if len(self.texts[index]) <= _LONGEST]
-            for is_lenient in (False, True):
-                for number in range(first, len(self.readings)):
-                    left = self._try(number, left, is_lenient)
+            for _, is_lenient, number in tries:
+                left = self._try(number, left, is_lenient)
 
     def _try(self, number: int, indexes: list[int], is_lenient: bool) -> list[int]:
         """Returns the sentences that the pattern did not take."""

@@ -1,18 +1,22 @@
 """Finish learnt patterns in the light of each other."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import permutations, takewhile
 
-from tedder.records.finding.prose.grammar import Branch, Choice, Node, Slot, Word
+from tedder.records.finding.prose.grammar import Branch, Choice, Node, Slot, Word, value_of
 from tedder.records.finding.prose.tokens import NUMBER, Keys, is_content
 from tedder.records.finding.prose.wording import PREPOSITIONS
 
 _LONGEST_VALUE = 6
+_MOST_BORROWED = 100
 
 
 def settle(patterns: list[Branch]) -> None:
     slots = [slot for pattern in patterns for slot in pattern.slots() if slot.kind == "text"]
     lexicon = _Lexicon(slots)
+    for slot, other in permutations((slot for slot in slots if 2 < len(slot.values) < _MOST_BORROWED), 2):
+        if len(slot.values.keys() & other.values.keys()) >= 0.7 * len(slot.values):
+            slot.borrowed |= {keys: span.raws for span in other.spans if (keys := value_of(span)) not in slot.values}
     for pattern in patterns:
         for branch in list(pattern.branches()):
             branch.nodes = list(lexicon.reopened(branch))

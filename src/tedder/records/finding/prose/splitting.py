@@ -81,8 +81,9 @@ def _widenings(candidate: Candidate, spans: list[Span]) -> list[Rows]:
 
 class Splitter:
     def __init__(self, sample: list[Span]) -> None:
-        self._tokens = Counter(key for span in sample for key in span.keys)
-        self._pairs: Counter[Keys] = Counter(pair for span in sample for pair in pairwise(span.keys))
+        self.counts: Counter[Keys] = Counter(pair for span in sample for pair in pairwise(span.keys))
+        """Of the sample's tokens, and of its pairs of neighbours."""
+        self.counts.update((key,) for span in sample for key in span.keys)
 
     def in_gap(self, spans: list[Span]) -> Rows | None:
         """The spans of one phrasing, if the gap holds more than values."""
@@ -129,7 +130,7 @@ class Splitter:
             return False
         are_names = all(shape(span.raws[place]) != "word" or is_mask(span.keys[place]) for span, place in rests)
         stand_alone = sum(
-            self._tokens[span.keys[place]] > 1.2 * self._pairs[(key, span.keys[place])[::step]] for span, place in rests
+            self.counts[span.keys[place],] > 1.2 * self.counts[(key, span.keys[place])[::step]] for span, place in rests
         )
         are_free = stand_alone >= 0.7 * len(rests)
         span, place = places[0]
@@ -143,6 +144,18 @@ def is_name(span: Span) -> bool:
     """Whether it is written like "Bank of England"."""
     ends = shape(span.raws[0]) != "word" and shape(span.raws[-1]) != "word"
     return ends and all(shape(raw) != "word" or raw in JOINERS or len(raw) < 4 for raw in span.raws if raw.isalnum())
+
+
+def have_clause(spans: list[Span]) -> bool:
+    """Whether function words join varying words ("fox with a collar"), and not always the same ("fish and chips")."""
+    pairs: Counter[tuple[str, str]] = Counter()
+    for span in map(without_article, spans):
+        if any(map(is_frame, span.keys)) and not is_name(span):
+            words = [(-1, ""), *(word for word in enumerate(span.keys) if not is_frame(word[1])), (len(span.keys), "")]
+            pairs.update((left, right) for (start, left), (end, right) in pairwise(words) if end - start > 1)
+    if len(pairs) < 3:
+        return False
+    return 2 * len(pairs) > pairs.total() or any(len(set(side)) < 0.7 * len(pairs) for side in zip(*pairs, strict=True))
 
 
 def _is_part_of_names(key: str, distinct: list[Span], rows: int, spans: list[Span]) -> bool:

@@ -41,7 +41,9 @@ def _units(measure: str) -> str:
 
 PATTERNS = {f"{MASK}{measure}": rf"{_COUNT}[ -]?{_units(measure)}{_NUMBER_END}" for measure in MEASURES}
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF)"
-PATTERNS[f"{MASK}amount"] = rf"(?:-?{_CURRENCY} ?-?{_DIGITS}{_SCALE}|{_COUNT}{_SCALE} ?{_units('amount')}){_NUMBER_END}"
+PATTERNS[f"{MASK}amount"] = (
+    rf"(?:-?(?![A-Z]{{3}}-\d){_CURRENCY} ?-?{_DIGITS}{_SCALE}|{_COUNT}{_SCALE} ?{_units('amount')}){_NUMBER_END}"
+)
 PATTERNS[CLOCK] = r"\d\d?(?:(?::\d\d){1,2}(?:\.\d+)?(?i: ?[ap]\.?m\b\.?| Uhr)?|(?i: ?[ap]\.?m\b\.?| Uhr))(?!\w)"
 PATTERNS[NUMBER] = rf"{_COUNT}(?: (?:million|billion|thousand))?{_NUMBER_END}"
 

@@ -45,6 +45,16 @@ LETTERED = _set(
     "section sector shift site size team terminal type unit vitamin ward wing zone gruppe halle klasse tor"
 )
 """After these, "B." ends a sentence and is nobody's initial."""
+FINDING = _set(
+    "found discovered saw seen spotted noticed observed sighted encountered detected glimpsed recorded logged noted "
+    "catalogued documented came across upon stumbled fand entdeckte sah beobachtete bemerkte"
+)
+"""Verbs that only say that there is something to record."""
+ASIDES = _set(
+    "today tonight yesterday again once usual well anyway so oh wow dear guess finally honestly luckily later earlier "
+    "now then meanwhile also another heute gestern wieder endlich"
+)
+"""Words with which a writer varies the start of an entry."""
 NUMBER_WORDS = {
     word: str(number)
     for words in (
