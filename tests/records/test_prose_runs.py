@@ -101,3 +101,12 @@ def test_one_wording_may_give_two_fields_in_turn():
 def test_varied_openers_are_no_field(openers):
     table, rows = read(lambda rng, row: f"{rng.choice(openers)} {a(row['state'])} {{material}} frame.")
     assert columns(table) == truth(rows, "state", "material")
+
+
+def test_lines_are_entries_wherever_their_dates_are():
+    lines = [
+        f"On {day} May 2020 Anna sold {day + 1} jugs." if day % 3 else f"Ben sold {day + 1} cups on {day} May 2020."
+        for day in range(1, 31)
+    ]
+    (table,), _ = prose.find(text_blocks("\n".join(lines)), "notes.txt")
+    assert table.units.texts == lines

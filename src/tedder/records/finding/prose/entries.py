@@ -80,6 +80,9 @@ def _starts(lines: list[str], ends_matter: bool, shapes: DateShapes) -> list[int
     """The lines that begin an entry."""
     if len(lines) == 1:
         return [0]
+    sample = lines[:_LOOKED_AT]
+    if sum(_is_finished(line) and bool(shapes.anywhere.search(line)) for line in sample) > max(2, 0.8 * len(sample)):
+        return [n for n, line in enumerate(lines) if not n or shapes.anywhere.search(line)]
     for opens in (lambda line: shapes.leading.match(line[:80].replace("*", "")), _ITEM.match):
         if any(map(opens, lines[1:_LOOKED_AT])):
             marked = [index for index, line in enumerate(lines) if index and opens(line)]
@@ -87,7 +90,6 @@ def _starts(lines: list[str], ends_matter: bool, shapes: DateShapes) -> list[int
                 marked = [index for index in marked if _is_finished(lines[index - 1]) or index == 1 < len(marked)]
             if marked and (len(marked) > 1 or opens(lines[0]) or len(lines[0]) < 50):
                 return [0, *marked]
-    sample = lines[:_LOOKED_AT]
     if ends_matter and sum(map(_is_finished, sample)) < 0.2 * len(sample):
         return list(range(len(lines)))
     if ends_matter or (len(lines) > 3 and all(map(_is_finished, sample))):

@@ -38,7 +38,7 @@ _BEFORE_FREE_TEXT = {*':"“„(-–—', "because", "that", "said", "saying", "
 
 def learn(sample: list[Span]) -> list[Branch]:
     """One pattern for each phrasing of each sentence."""
-    sample = _with_plurals([span for span in sample if 0 < len(span.keys) <= LONGEST_SENTENCE])
+    sample = _with_plurals(_without_false_units([span for span in sample if 0 < len(span.keys) <= LONGEST_SENTENCE]))
     patterns = _Learner(sample, {}).patterns(sample)
     slots = {slot: {span.entry for span in slot.spans} for p in patterns for slot in p.slots() if slot.kind == "text"}
     for pattern in patterns:
@@ -54,6 +54,21 @@ def learn(sample: list[Span]) -> list[Branch]:
     if repeated := [span for span in rest if counts[value_of(span)] > 1]:
         patterns.append(Branch([Slot("statement", repeated)], repeated))
     return patterns
+
+
+def _without_false_units(sample: list[Span]) -> list[Span]:
+    """Where others have "one huge", "one minute" is no duration."""
+    pairs = Counter(pair for span in sample for pair in pairwise(("", *span.keys)))
+
+    def parted(span: Span) -> Span:
+        for place, (before, key) in enumerate(pairwise(("", *span.keys))):
+            count, _, word = span.raws[place].partition(" ")
+            if word in ("minute", "second") and pairs[before, NUMBER] > 2 * pairs[before, key]:
+                keys = (*span.keys[:place], NUMBER, word, *span.keys[place + 1 :])
+                return span._replace(keys=keys, raws=(*span.raws[:place], count, word, *span.raws[place + 1 :]))
+        return span
+
+    return list(map(parted, sample))
 
 
 def _with_plurals(sample: list[Span]) -> list[Span]:

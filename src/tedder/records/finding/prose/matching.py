@@ -12,6 +12,8 @@ from tedder.records.finding.prose.wording import ARTICLES, FUNCTION_WORDS, JOINE
 
 Cells = tuple[str | None, ...]
 """One for each of a matcher's groups. A branch that was taken has "", and one that was not has None."""
+_Way = str | Slot | None
+"""None for the strict expression, the one slot that may have a new value, or the mark of lazy or greedy repeats."""
 
 _ARTICLE = {kind: "|".join(word for word in ARTICLES if ARTICLES[word] == kind) for kind in ("a", "the")}
 _OPTIONAL_ARTICLE = rf"(?: ?+(?:{_ARTICLE['a']}|{_ARTICLE['the']}|^(?i:{_ARTICLE['a']}|{_ARTICLE['the']}))(?= ))?"
@@ -20,6 +22,7 @@ _INSIDE_NAME = (
     rf"(?: ?(?:{'|'.join(map(re.escape, sorted(JOINERS | {'de', 'la', 'le', 'da', 'di', 'du', 'del'})))})(?= )){{0,2}}"
 )
 _MOST_LISTED = 300
+_MOST_TOUCHING = 5
 _TOKEN = re.compile(rf"{WORD}|'s\b|\S")
 
 
@@ -39,7 +42,9 @@ class Matcher:
 
     @cached_property
     def _lenient(self) -> list[re.Pattern[str]]:
-        ways = ["?", ""] if any(slot.is_adjacent for slot in self.pattern.slots()) else ["?"]
+        # Of slots that touch, most likely just one has a new value.
+        touching = [slot for slot in self.pattern.slots() if slot.is_adjacent]
+        ways: list[_Way] = [*touching[:_MOST_TOUCHING], "?", ""] if touching else ["?"]
         return [re.compile(self._nodes(self.pattern.nodes, way)) for way in ways]
 
     def lenient(self, sentence: str) -> Cells | None:
@@ -78,8 +83,7 @@ class Matcher:
             known = [{node.key for node in self.pattern.nodes if isinstance(node, Word) and is_content(node.key)}]
         return any(2 * len(words & constants) > len(constants) for constants in known)
 
-    def _nodes(self, nodes: list[Node], way: str | None) -> str:
-        """``way`` is None for the strict expression, or else the mark that makes its repeats lazy or greedy."""
+    def _nodes(self, nodes: list[Node], way: _Way) -> str:
         parts = []
         for index, node in enumerate(nodes):
             if isinstance(node, Word):
@@ -105,7 +109,7 @@ class Matcher:
                 parts.append(f"(?:{'|'.join(options)})")
         return "".join(parts)
 
-    def _slot(self, slot: Slot, way: str | None) -> str:
+    def _slot(self, slot: Slot, way: _Way) -> str:
         if slot.kind == "free":
             return r" ?+(.{1,2000}?)"
         if slot.mask == DATE:
@@ -121,8 +125,8 @@ class Matcher:
         if is_open and not slot.is_adjacent:
             written = {raws: None for raws in written if not re.fullmatch(_open(slot, ""), " ".join(raws))}
         options = [f"{_literal(raws)}{WORD_END}" for raws in sorted(written, key=len, reverse=True)[:_MOST_LISTED]]
-        if is_open or way is not None:
-            options.append(_open(slot, "?" if way is None else way))
+        if is_open or way is slot or isinstance(way, str):
+            options.append(_open(slot, way if isinstance(way, str) else "?"))
         return f"{_OPTIONAL_ARTICLE} ?+({'|'.join(options)})"
 
 

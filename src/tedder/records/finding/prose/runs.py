@@ -17,8 +17,10 @@ Cuts = tuple[int, ...]
 _LONGEST = 14
 _MOST_SLOTS = 6
 _ROUNDS = 3
-_BEYOND_CHANCE = 10.0
+_BEYOND_CHANCE = 6.5
 _UNSEEN = 0.02
+_AT_NEW_SHAPE = 10
+"""How much likelier a cut is where a word meets a name."""
 _PARTICLES = frozenset("de la le da di du del van".split())
 
 
@@ -34,11 +36,15 @@ def cut_runs(spans: list[Span], everywhere: Counter[Keys], names_may_part: bool)
         keys: tuple(cut for cut in cuts if bonds.get(keys[cut - 1 : cut + 1], 0) < _BEYOND_CHANCE)
         for keys, cuts in places.items()
     }
+    ease = {pair: 1 / (1 + bond / 2) for pair, bond in bonds.items()}
+    for keys in strings:
+        pairs = zip(pairwise(keys), pairwise(map(shape, written[keys].raws)), strict=True)
+        ease |= {pair: _AT_NEW_SHAPE / (1 + bonds[pair] / 2) for pair, (left, right) in pairs if left != right}
     sizes = Counter(len(cuts) - 1 for cuts in starts.values())
     options: list[dict[Keys, Cuts]] = [{keys: (0, len(keys)) for keys in strings}]
     for size in range(2, _MOST_SLOTS + 1):
         if sizes[size] >= max(3, 0.01 * len(strings)):
-            cuts = _fitted({keys: cuts for keys, cuts in starts.items() if len(cuts) == size + 1}, places, bonds)
+            cuts = _fitted({keys: cuts for keys, cuts in starts.items() if len(cuts) == size + 1}, places, ease)
             if all(_is_boundary(cuts, slot, written) for slot in range(1, size)) and not _has_phrasing(cuts, strings):
                 options.append(cuts)
     best = min(options, key=lambda cuts: _length(cuts, strings))
@@ -91,7 +97,7 @@ def _cells(keys: Keys, cuts: Cuts) -> list[Keys]:
     return [keys[start:end] for start, end in pairwise(cuts)]
 
 
-def _fitted(cuts: dict[Keys, Cuts], places: dict[Keys, Cuts], bonds: dict[Keys, float]) -> dict[Keys, Cuts]:
+def _fitted(cuts: dict[Keys, Cuts], places: dict[Keys, Cuts], ease: dict[Keys, float]) -> dict[Keys, Cuts]:
     """From the runs that have one value for each slot, cuts each run in turn as the others suggest."""
     slots = [Counter(cells) for cells in zip(*map(_cells, cuts, cuts.values()), strict=True)]
     # Runs of known words go first, as they show which slots may be empty.
@@ -99,10 +105,11 @@ def _fitted(cuts: dict[Keys, Cuts], places: dict[Keys, Cuts], bonds: dict[Keys, 
     order = sorted(places, key=lambda keys: not known.issuperset(keys))
     for _ in range(_ROUNDS):
         before = dict(cuts)
+        kinds = [Counter(map(len, +slot)) for slot in slots]
         for keys in order:
             for slot, cell in zip(slots, _cells(keys, cuts.get(keys, ())), strict=False):
                 slot[cell] -= 1
-            cuts[keys] = _likeliest(keys, places[keys], slots, bonds)
+            cuts[keys] = _likeliest(keys, places[keys], list(zip(slots, kinds, strict=True)), ease)
             for slot, cell in zip(slots, _cells(keys, cuts[keys]), strict=True):
                 slot[cell] += 1
         if cuts == before:
@@ -122,17 +129,22 @@ def _move_strays(cuts: dict[Keys, Cuts], left: int, is_to_right: bool) -> None:
             cuts[keys] = (*at[: left + 1], at[left if is_to_right else left + 2], *at[left + 2 :])
 
 
-def _likeliest(keys: Keys, places: Cuts, slots: list[Counter[Keys]], bonds: dict[Keys, float]) -> Cuts:
-    def weight(slot: Counter[Keys], start: int, end: int) -> float:
-        # A slot that has many values is the likelier to get a new one.
-        known = slot.get(keys[start:end]) or _UNSEEN * (len(slot) * 0.1 ** (end - start) if start < end else 1)
-        return known / (1 + bonds.get(keys[end - 1 : end + 1], 0) / 2 * (start < end))
+def _likeliest(
+    keys: Keys, places: Cuts, slots: list[tuple[Counter[Keys], Counter[int]]], ease: dict[Keys, float]
+) -> Cuts:
+    """Each slot comes with how many values of each length it has, which tells how likely a new one is."""
+
+    def weight(values: Counter[Keys], lengths: Counter[int], start: int, end: int) -> float:
+        if start == end:
+            return values[()] or _UNSEEN
+        known = values.get(keys[start:end]) or _UNSEEN * (lengths[end - start] + 0.5) * 0.1 ** (end - start)
+        return known * ease.get(keys[end - 1 : end + 1], 1)
 
     paths: dict[int, tuple[float, Cuts]] = {0: (1.0, (0,))}
     for slot in slots:
         paths = {
             end: max(
-                (so_far * weight(slot, start, end), (*cuts, end))
+                (so_far * weight(*slot, start, end), (*cuts, end))
                 for start, (so_far, cuts) in paths.items()
                 if start <= end
             )

@@ -89,7 +89,10 @@ class Splitter:
         """The spans of one phrasing, if the gap holds more than values."""
         filled = [row for row, span in enumerate(spans) if span.keys]
         bare = [without_article(spans[row]) for row in filled]
-        for key, rows, *_ in candidates(bare):
+        found = candidates(bare)
+        if have_clause(bare):
+            found.sort(key=lambda candidate: not is_frame(candidate.key))
+        for key, rows, *_ in found:
             if self._is_constant(key, rows, bare):
                 return frozenset(filled[row] for row in rows)
         return None

@@ -62,7 +62,7 @@ _NO_ABBREVIATION = "".join(
 _LETTERED = "|".join(rf"(?<=\b(?i:{noun})\ [A-Z]\.)" for noun in sorted(LETTERED))
 _SENTENCE_END = re.compile(
     rf"""[.!?](?=\ [^a-zäöü])(?![^().]{{0,40}}(?:\.\d[^().]{{0,20}})?\))(?:
-        {_NO_ABBREVIATION}(?<!\b[A-Z]\.)(?<!\bca\.)(?<!\bvs\.)(?<!\bapprox\.)(?<!\bno\.(?=\ \d))
+        {_NO_ABBREVIATION}(?<!\b[A-Z]\.)(?<!\bca\.)(?<!\bvs\.)(?<!\bre[fg]\.)(?<!\bapprox\.)(?<!\bno\.(?=\ \d))
         (?!(?<=\d\.)(?<!\d\d\d\.)\ (?i:{MONTH})(?!\w))(?<!\b[ai]m\ \d\.)(?<!\b[ai]m\ \d\d\.)
         |{_LETTERED}|(?=\ (?:The|It|Its|A|An|I|We|He|She|They|This|Der|Die|Das|Es)\ ))\ """,
     re.VERBOSE,
