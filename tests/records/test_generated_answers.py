@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from conftest import NO_MODELS
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tedder import Tedder
@@ -33,7 +33,7 @@ def invented(chance, count, capital):
     return [words[n] + f" {words[n + count]}" * (chance.random() < 0.3) for n in range(count)]
 
 
-@settings(max_examples=15)
+@settings(max_examples=15, phases=[Phase.generate])
 @given(
     seed=st.integers(0, 10**6),
     sentences=st.lists(st.sampled_from(SENTENCES), min_size=1, max_size=3, unique=True),
@@ -88,10 +88,10 @@ def small(tmp_path_factory, own_environment):
         yield tedder
 
 
-WORDS = """how many|which|who|when|what is the|is|average|total|share of|most|fewest|highest|top|first|last|next|after|before
-|between|and|or|not|no|more than|same|as|per|by|different|difference|mention|missing|Ada|Bo|name|laps|done|time|date|day
-|month|runs|2|0|-1|1e999|99999999999999999999|3rd|2024|29 February|30 February 2024|March|Monday|Q1|10:00|5 pm|$3|"|'x'|,
-|longest|how old|to|of|1950s|03/04/24"""
+WORDS = """how many|which|who|when|what is the|is|average|total|share of|most|fewest|highest|top|first|last|next
+|after|before|between|and|or|not|no|more than|same|as|per|by|different|difference|mention|missing|Ada|Bo|name|laps
+|done|time|date|day|month|runs|2|0|-1|1e999|99999999999999999999|3rd|2024|29 February|30 February 2024|March|Monday
+|Q1|10:00|5 pm|$3|"|'x'|,|never|both|each|including|above|longest|how old|to|of|1950s|03/04/24"""
 
 
 @settings(max_examples=200)

@@ -86,6 +86,15 @@ def hires(tmp_path_factory, own_environment):
         ('How many hires mention "broken oar"?', None),
         ("How many hires mention a paddle or a bridge?", 2),
         ("How many kayaks were there in 2023?", 0),
+        ("Which customers never took a canoe?", "Raj Dutta"),
+        ("How many customers had no kayak?", 3),
+        ("Which boats has Mei Chen not had?", ["rowing boat", "kayak", "sailing dinghy"]),
+        ("How many hires had above average hours?", 3),
+        ("How many hires were there in March and April 2024?", 6),
+        ("Which customers took both a canoe and a kayak?", "Zoë Adler"),
+        ("How many hires were there, including kayaks?", 8),
+        ("How many hours did Mei Chen and Raj Dutta each have?", ["Mei Chen: 6", "Raj Dutta: 6"]),
+        ("How many times as many canoes as kayaks were there?", 2),
     ],
 )
 def test_answers(hires, question, value):
@@ -107,6 +116,10 @@ def test_answers(hires, question, value):
         ("How many hires involved Weirside?", "could also mean"),
         ("How many hires were over 3?", "does not say"),
         ("Which boat is the least common?", "tie"),
+        ("How many hires were there last year?", '"last", "year"'),
+        ("How many hires were there in the last 30 days?", "could not place"),
+        ("How many canoes were paid in March?", "may not say when"),
+        ("How many hires had a fee over 5 million?", "another unit"),
     ],
 )
 def test_what_is_not_understood_is_said_and_not_exact(hires, question, reason):
@@ -150,3 +163,28 @@ def test_an_unsettled_date_order_matters_only_where_the_answer_depends_on_it(lex
     assert not lexical.ask("How many swims were there in February 2024?").exact
     answer = lexical.ask("How many swims were there in 2024?")
     assert (answer.value, answer.exact) == (3, True)
+
+
+FIRMS = "Firm,Revenue ($m),Margin,Balance\nAlder,120,0.25,40\nBirch,1500,0.1,55\nCedar,80,0.3,20\n"
+STAFF = "Name,Manager,Skills\nAda Moss,,rigging\nBo Lind,Ada Moss,rigging; welding\nCy Tan,Bo Lind,diving; rigging\n"
+BANK = "date,category,amount\n2024-01-03,Income,2500\n2024-01-05,Rent,-900\n2024-01-19,Food,-80\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "question", "value"),
+    [
+        (FIRMS, "How many firms have revenue over $100 million?", 2),
+        (FIRMS, "How many firms have revenue over 1 billion?", 1),
+        (FIRMS, "How many firms have a margin over 20%?", 2),
+        (FIRMS, "What is the total balance?", None),
+        (STAFF, "Who is Bo Lind's manager?", "Ada Moss"),
+        (STAFF, "Who is the manager of Cy Tan?", "Bo Lind"),
+        (STAFF, "How many different skills are there?", 3),
+        (STAFF, "What is the most common skill?", "rigging"),
+        (BANK, "Which category did I spend the most on?", None),
+    ],
+)
+def test_columns_that_are_easy_to_misread(lexical, write, text, question, value):
+    answer = lexical.ask(question, write("list.csv", text))
+    assert answer.exact == (value is not None), answer.answer
+    assert value is None or answer.value == value

@@ -58,6 +58,15 @@ def test_an_ordinary_fact_goes_to_the_reader(tedder, write, folder):
         assert (answer.tool, answer.exact) == ("search", False) and value in answer.value
 
 
+def test_a_small_table_of_examples_gives_way_to_the_prose_around_it(tedder, write):
+    prose = "The school has 42 teachers. " + "Lessons start at nine, and the gates close soon after. " * 6
+    table = "| Club | Teacher |\n|---|---|\n| Chess | Ms Oak |\n| Choir | Mr Elm |\n| Drama | Ms Oak |\n"
+    tedder.add(write("school.md", f"{prose}\n\nA few of the clubs:\n\n{table}"))
+    answer = tedder.ask("How many teachers are there?")
+    assert (answer.value, answer.exact) == ("42", False) and "is 2" in answer.notes[0]
+    assert tedder.ask("How many clubs does Ms Oak have?").value == 2
+
+
 @pytest.mark.parametrize(
     ("question", "value"),
     [
@@ -69,6 +78,8 @@ def test_an_ordinary_fact_goes_to_the_reader(tedder, write, folder):
         ("Which documents mention Leeds?", ["vans.csv", "handbook.md"]),
         ("How many files mention the kitchen?", 2),
         ("How often is Paris mentioned?", 0),
+        ("Which documents mention Ada but not Leeds?", ["staff.csv"]),
+        ("How many files mention both Ada and Leeds?", 1),
     ],
 )
 def test_mentions_are_counted_in_all_the_text(lexical, write, folder, question, value):

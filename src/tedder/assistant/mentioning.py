@@ -53,6 +53,11 @@ _FORMS = [
 ]
 _ALL_TEXT = re.compile(rf"(?:(?:all|of|the|this|these|my|our|whole|entire) )*{_TEXTS}|total|all|it", re.I)
 _QUOTED = re.compile(r"""["“„'‘](.+)["”“'’]""")
+_NAME = r"""(?:["“„'‘][^"”“]+["”“'’]|(?:(?!(?:and|or|but|not|both|either) )[\w'’.-]+ ){0,2}[\w'’.-]+)"""
+_THE = "(?:(?:the|an?) )?"
+_JOINED = re.compile(
+    rf"(?:both |either )?{_THE}(?P<one>{_NAME}) (?P<word>and|or|but not|and not) {_THE}(?P<other>{_NAME})", re.I
+)
 _MORE_THAN_A_NAME = re.compile(r"\b(?:and|or|not|but|with|without|before|after|than|that|who|which|by|as)\b|,", re.I)
 
 
@@ -69,22 +74,39 @@ def count_mentions(question: str, snapshot: Snapshot, trace: Trace) -> Answer | 
     if not all(places) or not plain_words(phrase):
         return None
     sources = places[0] & places[1]
+    if kind != "times" and (joined := _JOINED.fullmatch(match["phrase"])):
+        return _of_two(kind, joined, sources, snapshot, trace)
     with trace.step("mentions", phrase=phrase, literal=literal) as step:
         found = find_mentions(snapshot, phrase, literal)
         found = replace(found, places=[place for place in found.places if place.source in sources])
         step |= {"found": len(found)} | ({"within": sorted(sources)} if len(sources) < found.sources else {})
     doubts = [found.doubt] if found.doubt else []
-    if not quoted and (_MORE_THAN_A_NAME.search(phrase) or " " in phrase) and not found:
+    if not quoted and (_MORE_THAN_A_NAME.search(phrase) or (" " in phrase and not found)):
         doubts.append(f'only the very words "{phrase}" were looked for')
     return _answer(kind, phrase, found, len(sources), doubts)
+
+
+def _of_two(kind: str, joined: re.Match[str], sources: set[str], snapshot: Snapshot, trace: Trace) -> Answer:
+    """The sources that mention X and Y, X or Y, or X but not Y."""
+    quotes = [_QUOTED.fullmatch(joined[name]) for name in ("one", "other")]
+    phrases = [quoted[1] if quoted else joined[name] for quoted, name in zip(quotes, ("one", "other"), strict=True)]
+    word = joined["word"].lower()
+    one, other = (find_mentions(snapshot, text, bool(quoted)) for text, quoted in zip(phrases, quotes, strict=True))
+    first, second = set(one.by_source), set(other.by_source)
+    sources &= first | second if word == "or" else first & second if word == "and" else first - second
+    places = sorted((place for place in one.places + other.places if place.source in sources), key=lambda p: p.source)
+    others = [[phrases[1], bool(quotes[1])]]
+    with trace.step("mentions", phrase=phrases[0], literal=bool(quotes[0]), others=others, within=sorted(sources)):
+        pass
+    doubts = [one.doubt] if one.doubt else []
+    return _answer(kind, f'" {word} "'.join(phrases), replace(one, places=places), one.sources, doubts)
 
 
 def _sources_named(name: str | None, snapshot: Snapshot) -> set[str]:
     sources = snapshot.sources.values()
     wanted = set(plain_words(name or "")) - {"the"}
-    if not name or _ALL_TEXT.fullmatch(name):
-        return {source.location for source in sources}
-    return {each.location for each in sources if wanted <= {*name_words(each.name), *plain_words(each.title or "")}}
+    named = {each.location for each in sources if wanted <= {*name_words(each.name), *plain_words(each.title or "")}}
+    return named or {each.location for each in sources if _ALL_TEXT.fullmatch(name or "")}
 
 
 def _answer(kind: str, phrase: str, found: Mentions, searched: int, doubts: list[str]) -> Answer:

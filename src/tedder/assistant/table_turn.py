@@ -1,11 +1,12 @@
 """Decide whether a table answers a question, or the text does."""
 
+from collections import Counter
 from functools import cached_property
 
 from tedder.assistant.answer import Answer
 from tedder.assistant.rare_entries import rare_entry
 from tedder.assistant.wording import AGGREGATES
-from tedder.assistant.working import ask_which, doubts_of, no_rows, not_in, worked_answer
+from tedder.assistant.working import ask_which, brief, doubts_of, no_rows, not_in, worked_answer
 from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
 from tedder.records.catalog import Catalog
@@ -15,7 +16,9 @@ from tedder.search.instructions import without_instructions
 from tedder.store.snapshot import Snapshot
 
 TABLES_TRIED = 10
-MOSTLY = 0.6
+SMALL = 30
+CAPTION = 200
+MOSTLY = 0.7
 """Of a source's text: with this much in tables, there is little else to read."""
 
 
@@ -37,6 +40,8 @@ class TableTurn:
         best = self._plan
         if best and best.is_understood and best.result.value is not None and self._is_anchored(best):
             elsewhere = [each for each in best.rivals if each.table is not best.table and each.is_understood]
+            if self._is_an_aside(best):
+                return None
             if not elsewhere:
                 return self._answer(best)
             if not _is_look_up(best):
@@ -61,10 +66,29 @@ class TableTurn:
         if best.is_understood and best.reading.anchors and best.result.value is None and (not read or from_rows):
             self._record(best)
             return no_rows(best)
-        if not self._is_plausible(best) or (read and (not from_rows or _is_look_up(best))):
+        if read and not from_rows and best.is_understood and best.result.value is not None:
+            read.notes.append(f"From the table {best.table.name}, {best.words} is {brief(best.result)}.")
+        if not self._is_plausible(best) or (read and (not from_rows or (_is_look_up(best) and not best.is_understood))):
             return read or self._not_in_table()
         elsewhere = [each for each in best.rivals if each.table is not best.table and each.is_understood]
         return ask_which([best, *elsewhere]) if elsewhere and best.is_understood else self._answer(best)
+
+    def _is_an_aside(self, best: Plan) -> bool:
+        """A small table amid prose may be only an example. Asked about nothing in particular, the prose goes first."""
+        is_small = len(best.table) <= SMALL and len(best.table.sources) == 1
+        return is_small and not best.reading.query.conditions() and self._has_prose(best.table.sources[0])
+
+    def _has_prose(self, location: str) -> bool:
+        size = max(each.characters for each in self._snapshot.sources.values() if each.location == location)
+        return size - self._in_tables[location] > max(CAPTION, size * (1 - MOSTLY))
+
+    @cached_property
+    def _in_tables(self) -> Counter[str]:
+        """How many of each source's characters are in its tables."""
+        counts: Counter[str] = Counter()
+        for table in self._tables:
+            counts.update(dict.fromkeys(table.sources, _characters(table)))
+        return counts
 
     def _not_in_table(self) -> Answer | None:
         """With one table and nothing else, its fields show what can be asked."""
@@ -81,6 +105,12 @@ class TableTurn:
         reading = best.reading
         if best.result.value is None:
             return False
+        if (
+            reading.query.aggregate == "exists"
+            and not best.is_understood
+            and not AGGREGATES.isdisjoint(reading.unplaced)
+        ):
+            return False
         if _is_look_up(best) and reading.unplaced:
             names_another = any(word[0].isupper() or word[0].isdigit() for word in reading.unplaced)
             if names_another or not reading.query.where:
@@ -89,11 +119,9 @@ class TableTurn:
 
     @cached_property
     def _only_tables(self) -> bool:
-        in_tables = sum(_characters(table) for table in self._tables)
-        covered = {source for table in self._tables for source in table.sources}
         sources = self._snapshot.sources.values()
-        return all(each.location in covered for each in sources) and in_tables >= MOSTLY * sum(
-            each.characters for each in sources
+        return all(each.location in self._in_tables for each in sources) and not any(
+            self._has_prose(table.sources[0]) for table in self._tables
         )
 
     def _answer(self, best: Plan) -> Answer:

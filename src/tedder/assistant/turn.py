@@ -51,7 +51,7 @@ class Turn:
             return Answer(NOT_FOUND.get(detect_language(question), NOT_FOUND[ENGLISH]), status="not_found")
         stale = {source.location for source in self._snapshot.sources.values() if source.state == "stale"}
         cited = sorted(stale & {citation.source for citation in answer.citations})
-        answer.notes = [*self._notes, *(f"{source} is stale: this cites an earlier version." for source in cited)]
+        answer.notes += [*self._notes, *(f"{source} is stale: this cites an earlier version." for source in cited)]
         return answer
 
     def _compute_or_look_up(self, question: str) -> Answer | None:

@@ -21,8 +21,8 @@ def worked_answer(plan: Plan) -> Answer:
     table, result, doubts = plan.table, plan.result, doubts_of(plan)
     cites_each = isinstance(result.value, list) and not result.groups
     cited = result.evidence[: VALUES_SHOWN if cites_each else ROWS_CITED].tolist()
-    citations = [cite_row(table, row) for row in dict.fromkeys(cited)]
-    marks = [f"[{number}]" for number in range(1, len(citations) + 1)]
+    rows = list(dict.fromkeys(cited))
+    citations, marks = [cite_row(table, row) for row in rows], [f"[{rows.index(row) + 1}]" for row in cited]
     shown, working = _shown(table, plan.reading.query, result), f"Query: {_working(plan)}"
     if cites_each:
         lines = [*_listed([f"{text} {mark}" for text, mark in zip(shown, marks, strict=False)], len(shown)), working]
@@ -53,7 +53,7 @@ def not_in(table: Table) -> Answer:
 
 def ask_which(plans: Sequence[Plan]) -> Answer:
     each_table = list({plan.table: plan for plan in reversed(plans)}.values())[::-1]
-    lines = [f"- {_label(plan.table)}: {_brief(plan.result)}, {plan.words}" for plan in each_table]
+    lines = [f"- {_label(plan.table)}: {brief(plan.result)}, {plan.words}" for plan in each_table]
     text = "\n".join(["Which table do you mean?", *lines, "Name it in the question, or keep to its file with --in."])
     return Answer(text, status="ambiguous", tool="query", doubts=["several tables fit the question"])
 
@@ -65,7 +65,7 @@ def doubts_of(plan: Plan) -> list[str]:
     doubts += [*reading.doubts, *plan.checked.doubts]
     for rival in plan.rivals[: 2 * (not reading.unplaced)]:
         where = f" in {_label(rival.table)}" * (rival.table is not plan.table)
-        doubts.append(f"it could also mean {rival.words}{where}, which gives {_brief(rival.result)}")
+        doubts.append(f"it could also mean {rival.words}{where}, which gives {brief(rival.result)}")
     is_several = isinstance(result.value, list)
     if result.tied and (is_several or reading.query.shown == "names"):
         doubts.append("several tie for that place")
@@ -115,7 +115,7 @@ def _shown(table: Table, query: Query, result: Result) -> list[str]:
         return [f"{name}: {figure}" if len(pairs) > 1 else f"{name} ({figure})" for name, figure in pairs]
     if isinstance(result.value, list):
         return [_figure(table, query, each) for each in result.value]
-    sides = f" ({' against '.join(map(_brief, result.sides))})" if result.sides else ""
+    sides = f" ({' against '.join(map(brief, result.sides))})" if result.sides else ""
     return [_figure(table, query, result.value or 0) + sides]
 
 
@@ -142,9 +142,9 @@ def _listed(texts: list[str], count: int) -> list[str]:
     return [*(f"- {text}" for text in texts[:VALUES_SHOWN]), *more]
 
 
-def _brief(result: Result) -> str:
+def brief(result: Result) -> str:
     if isinstance(result.value, list):
-        return ", ".join(map(written, result.value[:3])) + ", ..." * (len(result.value) > 3)
+        return ", ".join(map(str, result.value[:3])) + ", ..." * (len(result.value) > 3)
     return "nothing" if result.value is None else written(result.value)
 
 

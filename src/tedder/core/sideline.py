@@ -30,8 +30,8 @@ def sidelined(work: Callable[[], T], is_worth_it: bool) -> Iterator[Callable[[],
         try:
             gc.freeze()  # Collecting the parent's garbage could close its database connections.
             os.close(reading)
-            with os.fdopen(writing, "wb") as pipe:
-                pipe.write(pickle.dumps(work()))
+            with os.fdopen(writing, "wb") as outlet:
+                outlet.write(pickle.dumps(work()))
         finally:
             os._exit(0)
     os.close(writing)

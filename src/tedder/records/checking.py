@@ -37,6 +37,8 @@ def check(table: Table, query: Query, result: Result) -> Check:
         own = field_of(table, Column(column.field))
         if own.doubt and (own.kind == "text" or column in computed) and _could_change(table, query, result, own):
             found.doubts.append(own.doubt)
+        if table.layout == "log" and column in (query.group, query.column) and _is_patchy(table, query, own):
+            found.doubts.append(f"{own.name} was not picked out of every line that has one")
         if column in computed:
             _check_numbers(table, query, own, found)
     if query.column and query.aggregate in _ARITHMETIC and not query.versus:
@@ -45,6 +47,18 @@ def check(table: Table, query: Query, result: Result) -> Check:
             found.notes.append(f"Rows with no {own.name} are left out: {blank:,}.")
     found.doubts, found.unread = list(dict.fromkeys(found.doubts)), sorted(set(found.unread))
     return found
+
+
+def _is_patchy(table: Table, query: Query, own: Field) -> bool:
+    """Whether most of the lines lack a field, or those that lack it have its values in their text."""
+    lacking = np.flatnonzero(meeting(table, query.where) & table.units.fit & (own.codes == MISSING))
+    if own.kind != "text" or len(own.values) > MOST_UNFIT_EXAMINED:
+        return False
+    if own.name != "ip address" and len(lacking) > 0.7 * meeting(table, query.where).sum():
+        return True
+    values = {value.lower() for value in own.values if " " not in value and len(value) > 2}
+    sample = lacking[:: max(1, len(lacking) // MOST_UNFIT_EXAMINED)].tolist()
+    return sum(not values.isdisjoint(table.units.texts[row].lower().split()) for row in sample) > len(sample) / 20
 
 
 def _computed_with(query: Query) -> set[Column | None]:

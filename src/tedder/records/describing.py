@@ -101,6 +101,9 @@ def _where(table: Table, conditions: tuple[Condition, ...]) -> str:
 
 
 def _condition(table: Table, condition: Condition) -> str:
+    if condition.test == "has" and condition.column:
+        some = f"{'no' if condition.negated else 'a'} row"
+        return f"that {_name(condition.column)} has {some}{_where(table, condition.parts)}"
     if condition.parts:
         inner = (" or " if condition.test == "any" else " and ").join(_condition(table, p) for p in condition.parts)
         return inner if condition.test == "all" and not condition.negated else f"{'not ' * condition.negated}({inner})"

@@ -76,7 +76,9 @@ def format_of(path: Path | None, format: str | None) -> Format:
         raise UsageError(f"There is no format {format!r}. Use csv or jsonl.")
     if found := _FORMATS.get(f".{format}" if format else path.suffix.lower() if path else ".csv"):
         return found
-    raise UsageError(f"Cannot tell a format from the name {path}. End it with .csv or .jsonl, or give the format.")
+    raise UsageError(
+        f"Cannot tell a format from the name {path}. End it with .csv or .jsonl, which spreadsheets open too."
+    )
 
 
 def save_rows(rows: Rows, path: Path, format: Format, overwrite: bool) -> None:

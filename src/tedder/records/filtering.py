@@ -37,6 +37,8 @@ def _meets(table: Table, condition: Condition) -> Mask:
     if condition.column is None:
         return _marked(len(table), _texts_meeting(index_of(table.units), condition))
     field = field_of(table, condition.column)
+    if condition.test == "has":
+        return np.isin(field.codes, field.codes[meeting(table, condition.parts) & table.units.fit])
     if condition.test == "missing":
         return np.asarray(field.codes == MISSING)
     return np.append(_values_meeting(field, condition), False)[field.codes]

@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 Part = Literal["date", "year", "quarter", "month", "year and month", "month and day", "weekday", "hour", "time"]
 Comparison = Literal["=", "<", "<=", ">", ">="]
-Test = Literal[Comparison, "is", "missing", "mentions", "mentions a form of", "says", "contains", "any", "all"]
+Test = Literal[Comparison, "is", "missing", "mentions", "mentions a form of", "says", "contains", "any", "all", "has"]
 Aggregate = Literal["values", "count", "distinct", "sum", "mean", "median", "min", "max", "range", "share", "exists"]
 Shown = Literal["figures", "names", "count", "figure", "mean"]
 Relation = Literal[Comparison, "difference", "ratio"]
@@ -25,7 +25,8 @@ class Condition:
     """``is`` takes any of the values. A date is compared with the start of an ISO date, such as 2022-03.
 
     The tests of text look in the whole row unless there is a column. ``mentions`` takes plurals too, ``says``
-    only these very words, and ``contains`` also parts of words.
+    only these very words, and ``contains`` also parts of words. ``has`` holds for a row if any row with the same
+    value in the column meets the parts.
     """
 
     test: Test
@@ -74,6 +75,8 @@ class Query:
     versus: "Query | None" = None
     relation: Relation = "difference"
     verdicts: tuple[str, str] = ("yes", "no")
+    by_item: bool = False
+    """Whether the group's cells, or else the column's, are lists whose items count one by one."""
     all_units: bool = False
     """Whether units that fit no pattern count as rows."""
 

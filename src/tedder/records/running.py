@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from tedder.records.columns import DAY, Scalar, clock_text, field_of, tidy, value_at
 from tedder.records.filtering import COMPARISONS, meeting
+from tedder.records.items import one_row_an_item
 from tedder.records.query import Order, Query
 from tedder.records.table import MISSING, Field, Numbers, Table
 
@@ -39,6 +40,10 @@ def matching_rows(table: Table, query: Query) -> Rows:
 def run(table: Table, query: Query) -> Result:
     if query.versus:
         return _compare(table, query, run(table, replace(query, versus=None)), run(table, query.versus))
+    if query.by_item and (listing := query.group or query.column):
+        spread, origins = one_row_an_item(table, field_of(table, listing))
+        result = run(spread, replace(query, by_item=False))
+        return replace(result, rows=np.unique(origins[result.rows]), evidence=origins[result.evidence])
     scope = meeting(table, query.among) & (table.units.fit | query.all_units)
     rows = np.flatnonzero(scope & meeting(table, query.where))
     if query.group:

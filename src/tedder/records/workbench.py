@@ -68,7 +68,8 @@ class Workbench:
             notes = [f"Some may be missing, because {found.doubt}."] if found.doubt else []
             notes += [] if is_whole else ["Sources that have changed or gone since the answer are left out."]
             within = set(step.get("within", found.by_source))
-            places = (each for each in found.places if each.source in within)
+            others = (place for each in step.get("others", ()) for place in find_mentions(self._snapshot, *each).places)
+            places = (each for each in (*found.places, *others) if each.source in within)
             return Rows(["written", *PLACE], [(p.written, p.source, p.page, p.line, p.quote) for p in places], notes)
         tables = [table for source in step["sources"][:1] for table in self._catalog.tables_of(self._snapshot, source)]
         same = [table for table in tables if (table.name, len(table)) == (step["table"], step["size"])]

@@ -1,5 +1,6 @@
 """Bind each number, date and time to a field and a test: "over 60" becomes age > 60."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import cast
@@ -18,6 +19,11 @@ from tedder.records.word_forms import is_plural
 LITERALS = ("number", "ordinal", "date", "clock")
 GUESSED_FIELD = 1.0
 _EQUALS = {"", "of", "is", "was", "were", "a", "number", "no", "at", "to", "as", "being", "be"}
+_SCALES = [
+    (re.compile(r"billions?\b|\bbn\b|\bmrd\b"), 1e9),
+    (re.compile(r"millions?\b|\b(?:mn|mio)\b|(?:[$€£]|usd|eur|gbp) ?m\b"), 1e6),
+    (re.compile(r"thousands?\b|(?<![\d.,])['’]?000s?\b|(?:[$€£]|usd|eur|gbp) ?k\b"), 1e3),
+]
 _RANGE_MARKS = ("-", "–", "to", "through", "until", "till", "bis")
 
 
@@ -117,7 +123,9 @@ def _conditions(
         if made := _on_field(demand, subject):
             yield made, subject.link
     (test, literal), after = demand.tests[0], links[demand.last + 1 : demand.last + 2]
-    is_count = wording.of(literal).lower() in ("once", "twice") or (after and after[0].start == literal.end)
+    is_count = wording.of(literal).lower() in ("once", "twice") or (
+        after and after[0].start == literal.end and after[0].role in ("rows", "field", "condition", "distinct")
+    )
     if len(demand.tests) == 1 and is_count and literal.role == "number" and not literal.unit and not demand.dimension:
         yield Link(0, 0, "having", 0.3, sense=test, number=literal.number), None
 
@@ -126,8 +134,10 @@ def _on_field(demand: Demand, subject: Subject) -> Link | None:
     column, own, doubt = column_of(subject.field), unit_of(subject.field), subject.doubt
     tests = []
     for test, literal in demand.tests:
-        asked, number = UNITS.get(literal.unit), literal.number
-        if asked and own and asked[0] == own[0]:
+        asked, number = UNITS.get(literal.unit), _in_scale(literal, subject.field)
+        if asked and asked[0] in MONEY and (not own or own[0] not in MONEY) and _scale(subject.field) > 1:
+            pass
+        elif asked and own and asked[0] == own[0]:
             number = round(number * asked[1] / own[1], 9)
         elif asked and subject.field.kind == "clock" and asked[0] == "duration":
             number *= asked[1]
@@ -152,6 +162,20 @@ def _on_field(demand: Demand, subject: Subject) -> Link | None:
         condition=all_of(*tests),
         anchors=True,
     )
+
+
+def _scale(field: Field) -> float:
+    """A million for "Revenue ($m)"."""
+    header = f"{field.name} {field.unit}".lower()
+    return next((scale for pattern, scale in _SCALES if pattern.search(header)), 1.0)
+
+
+def _in_scale(literal: Link, field: Field) -> float:
+    """Over a column in millions, "2 million" is 2. So is a plain "2". Over one of fractions, 20% is 0.2."""
+    if literal.unit in ("%", "percent") and not field.unit and np.nanmax(np.abs(field.numbers)) <= 1:
+        return round(literal.number / 100, 9)
+    scale = _scale(field)
+    return round(literal.number / scale, 9) if abs(literal.number) >= max(1000, scale / 100) else literal.number
 
 
 def _is_within(number: float, field: Field) -> bool:
@@ -217,8 +241,9 @@ def _named_beside(demand: Demand, links: list[Link], wording: Wording, profile: 
     follows = after and suits(after) and set(wording.words[literal.end : after.start]) <= {"or", "more", "less", "of"}
     if after and follows:
         yield Subject(profile.field(after.column), 0.5 * is_year(literal) * (test == "="), link=after)
-    if demand.first and suits(before := links[demand.first - 1]):
-        between = wording.words[before.end : links[demand.first].start]
+    first = demand.first - (demand.first > 1 and links[demand.first - 1].role == "not" and not follows)
+    if first and suits(before := links[first - 1]):
+        between = wording.words[before.end : links[first].start]
         if test != "=" or set(between) <= _EQUALS:
             own = profile.field(before.column)
             yield Subject(

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import pairwise
+from typing import cast
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from tedder.records.filtering import meeting
 from tedder.records.planning.comparing import LITERALS, bindings
 from tedder.records.planning.link import UNLIKELY, Link
 from tedder.records.planning.profile import Profile, column_of
-from tedder.records.planning.vocabulary import QUANTIFIERS, RESTATING
+from tedder.records.planning.vocabulary import AUXILIARIES, QUANTIFIERS, RESTATING
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Comparison, Condition, all_of, any_of
 from tedder.records.table import MISSING
@@ -26,6 +28,7 @@ def with_conditions(links: list[Link], wording: Wording, profile: Profile) -> li
     steps: list[tuple[tuple[str, ...], Rule, float]] = [
         (LITERALS, bindings, 1.0),
         (("same", "more"), _like_another_row, 0.5),
+        (("compare",), _against_the_mean, 1.0),
         (("missing",), _missing, 1.0),
         (("field",), _bare_field, 0.3),
     ]
@@ -35,7 +38,7 @@ def with_conditions(links: list[Link], wording: Wording, profile: Profile) -> li
             ways += [new for way in ways if link in way for new in rule(way, way.index(link), wording, profile)]
             ways.sort(key=lambda way: sum(each.cost + urge * (each.role in roles) for each in way))
             del ways[KEPT:]
-    return [_either(new) for way in ways for new in _negated(_listed(way, wording, profile), profile)]
+    return [_either(_unless_included(new)) for way in ways for new in _negated(_listed(way, wording, profile), profile)]
 
 
 def _joined(
@@ -83,6 +86,18 @@ def _like_another_row(links: list[Link], at: int, wording: Wording, profile: Pro
             yield _joined(links, used, Condition(">" if rises else "<", column, (number,)))
 
 
+def _against_the_mean(links: list[Link], at: int, wording: Wording, profile: Profile) -> Iterator[list[Link]]:
+    """As in "above average weight"."""
+    link, mean = links[at], links[at + 1 : at + 2]
+    for named in links[at + 2 : at + 3] + links[max(0, at - 1) : at] if mean and mean[0].role == "mean" else ():
+        if named.role == "field" and (own := profile.field(named.column)) in profile.amounts and link.sense != "=":
+            test = Condition(cast(Comparison, link.sense), named.column, (float(np.nanmean(own.row_numbers())),))
+            is_filtered = any(each.condition for each in links)
+            yield _joined(
+                links, [link, *mean, named], test, doubt="the mean was taken over all rows" if is_filtered else None
+            )
+
+
 def _missing(links: list[Link], at: int, wording: Wording, profile: Profile) -> Iterator[list[Link]]:
     for place in (at + 1, at - 1):
         if 0 <= place < len(links) and links[place].role == "field":
@@ -99,7 +114,11 @@ def _bare_field(links: list[Link], at: int, wording: Wording, profile: Profile) 
     ):
         return
     before = links[at - 1] if at else link
-    is_marked = before.role == "not" or wording.at(link.start - 1) in QUANTIFIERS | {"have", "had", "has"}
+    is_marked = (
+        before.role == "not"
+        or wording.at(link.start - 1) in AUXILIARIES
+        or wording.at(link.start - 1) in QUANTIFIERS | {"have", "had", "has"}
+    )
     is_noun = link.sense != "cue" and not wording.at(link.end - 1).endswith("ed")
     has_zeros = field.kind == "number" and bool(np.any(field.numbers == 0))
     if profile.is_flag(field):
@@ -115,8 +134,12 @@ def _bare_field(links: list[Link], at: int, wording: Wording, profile: Profile) 
         cost = (0.4 if is_marked or not is_noun else 0.7) + UNLIKELY * (
             profile.is_full(field) and before.sense != "none"
         )
-        doubt = None if before.sense == "none" or not profile.is_full(field) else f"every row has a {field.name}"
-        yield _joined(links, [link], Condition("missing", link.column, negated=True), cost, doubt=doubt, sense="any")
+        is_sure = not profile.is_full(field) or (before.sense == "none" and not profile.is_identifier(field))
+        doubt = None if is_sure else f"every row has a {field.name}"
+        cost -= 0.45 * (before.sense == "none" and may_lack and not has_zeros)
+        nones = tuple(value for value in field.values[:1000] if value.lower() in ("none", "no", "nil"))
+        lacking = any_of(Condition("missing", link.column), *[Condition("is", link.column, nones)] * bool(nones))
+        yield _joined(links, [link], lacking.opposite(), cost, doubt=doubt, sense="any")
 
 
 def _listed(links: list[Link], wording: Wording, profile: Profile) -> list[Link]:
@@ -132,7 +155,7 @@ def _listed(links: list[Link], wording: Wording, profile: Profile) -> list[Link]
             continue
         word = joints[0].role if joints else "or" if "or" in wording.words[right.end :] else "and"
         tests = {leaf.test for each in (left.condition, right.condition) for leaf in each.leaves()}
-        is_both = word == "and" and (not tests <= {"is", "="} or "both" in wording.words or right.sense == "listed")
+        is_both = word == "and" and (not tests <= {"is", "="} or right.sense == "listed")
         if is_both and not _are_periods(left, right):
             continue
         options = left.condition.parts if left.condition.test == "any" else (left.condition,)
@@ -159,12 +182,21 @@ def _negated(links: list[Link], profile: Profile) -> Iterator[list[Link]]:
         field = profile.field(target.column) if target.column else None
         if condition.test in _OPPOSITES:
             ways = [(replace(condition, test=_OPPOSITES[condition.test]), 0.0), (condition.opposite(), 0.2)]
-        elif field and not profile.is_full(field) and condition.test != "missing":
+        elif field and not profile.is_full(field) and target.sense != "any" and condition.test != "missing":
             ways.append((all_of(condition.opposite(), Condition("missing", column_of(field), negated=True)), 0.2))
         for way, cost in ways:
             yield from _negated(_joined(links, [link, target], way, cost), profile)
         return
     yield links
+
+
+def _unless_included(links: list[Link]) -> list[Link]:
+    """In "all orders, including returns", the returns are no filter."""
+    for link, after in pairwise(links):
+        if link.role == "including" and after.condition:
+            spared = Link(link.start, after.end, "rows", link.cost + after.cost, after.doubt)
+            return [spared if each is link else each for each in links if each is not after]
+    return links
 
 
 def _either(links: list[Link]) -> list[Link]:

@@ -108,12 +108,13 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
     distinct = base.on(Pick(used=frame.of("distinct")), aggregate="distinct", column=link.column)
     rows = base.on(column=link.column)
     doubt = f'"{frame.wording.of(link)}" may not mean the field {own.name}'
-    if link.sense in ("cue", "guess", "verb") and own.kind == "text":
+    is_loose = profile.table.layout == "log" and link.cost >= LESS_LIKELY and not frame.of("distinct")
+    if (is_loose or link.sense in ("cue", "guess", "verb")) and own.kind == "text":
         yield distinct.dearer(SECOND_BEST if frame.of("distinct") else UNLIKELY, doubt)
     elif any(not each.sense or own not in profile.amounts for each in frame.of("distinct")):
         is_another = frame.names_another_thing(link) and not any(each.sense for each in frame.of("distinct"))
         yield distinct.dearer(0, doubt if is_another else None)
-    elif link.cost and link.sense != "unit" and word in profile.title_words:
+    elif (link.cost and link.sense != "unit" and word in profile.title_words) or profile.is_row_noun(word):
         yield base
     elif frame.names_another_thing(link):
         yield base.dearer(0.3, doubt)
@@ -137,7 +138,9 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
                 (rows, distinct.dearer(SECOND_BEST)) if frame.conditions else (distinct, rows.dearer(SECOND_BEST))
             )
             return
-        is_near_key = profile.variety(own) > 0.3 and bool(frame.conditions)
+        is_near_key = (
+            profile.variety(own) > 0.3 and bool(frame.conditions) and not any(each.negated for each in frame.where())
+        )
         yield from (distinct, rows.dearer(SLIGHT if is_near_key else UNLIKELY))
 
 

@@ -31,7 +31,8 @@ def date_conditions(tests: Tests, earlier: list[Link], profile: Profile) -> Iter
             if None in parts or (field in profile.years and any(literal.role == "clock" for _, literal in tests)):
                 continue
             condition = all_of(*filter(None, parts))
-            if tests[0][1].sense == "month" and len(tests) == 2 and tests[0][1].number > tests[1][1].number:
+            goes_round = tests[0][1].sense in ("month", "weekday") or tests[0][1].role == "clock"
+            if goes_round and len(tests) == 2 and tests[0][1].number > tests[1][1].number:
                 condition = any_of(*condition.parts)
             cost = UNLIKELY * bool(named and field not in named) + 0.05 * bool(rank) + 0.05 * reading
             column = next(condition.leaves()).column
@@ -50,6 +51,8 @@ def _completed(tests: Tests) -> Tests:
         low = replace(low, role="date", dates=(f"{end[: len(year) + 3]}-{int(low.number):02}",))
     elif low.dates and low.dates[0].startswith("--"):
         low = replace(low, dates=(year + low.dates[0][1:],))
+    if low.dates and len(low.dates[0]) == len(end) == 7 and low.dates[0][:4] == year and low.dates[0] > end:
+        low = replace(low, dates=(f"{int(year) - 1}{low.dates[0][4:]}",))  # From November to February 2024.
     return (test, low), tests[1]
 
 
@@ -57,8 +60,9 @@ def _condition(test: Comparison, literal: Link, field: Field, reading: int) -> C
     if literal.role == "clock":
         return _at_time(test, literal, field)
     if literal.sense == "decade":
+        span = 100 if literal.number % 100 == 0 and literal.number < 2000 else 10
         column = Column(field.name, "year" if field.kind == "date" else None)
-        return _within(test, column, literal.number, literal.number + 10) if field.kind != "clock" else None
+        return _within(test, column, literal.number, literal.number + span) if field.kind != "clock" else None
     if field.kind != "date":
         is_year = literal.role == "number" and field.kind != "clock"
         return Condition(test, column_of(field), (literal.number,)) if is_year else None

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tedder.records.columns import MONTHS
 from tedder.records.planning.link import UNLIKELY, Link
 from tedder.records.planning.operators import OPERATORS
 from tedder.records.planning.profile import Profile, column_of, is_unit, unit_of
@@ -67,11 +68,26 @@ def field_links(wording: Wording, profile: Profile) -> list[Link]:
         replace(link, cost=link.cost + UNLIKELY / 2) if link.cost and (link.start, link.end) in exact else link
         for link in links
     ]
+    links = [_unless_shared(link, links, wording, profile) for link in links]
     named = {n for link in links if not link.cost for n in range(link.start, link.end)}
     links += [link for field in profile.fields for link in _cued(wording, field, profile) if link.start not in named]
     links += [link for link in _date_parts(wording, profile) if link.start not in named or link.end > link.start + 1]
     links += _opposites(wording, profile)
     return links + [switch for link in links if link.role == "field" for switch in _switched(wording, link, profile)]
+
+
+def _unless_shared(link: Link, links: list[Link], wording: Wording, profile: Profile) -> Link:
+    """With home goals and away goals, "goals" may be both together."""
+    sharing = {each.column for each in links if (each.start, each.end, each.cost) == (link.start, link.end, link.cost)}
+    own = profile.field(link.column)
+    if (
+        link.cost
+        and len(sharing) > 1
+        and own in profile.amounts
+        and name_words(own.name)[-1] == wording.at(link.end - 1) != singular(wording.at(link.end - 1))
+    ):
+        return replace(link, doubt=f'"{wording.of(link)}" may mean more than {own.name}')
+    return link
 
 
 def _with_next_word(wording: Wording, link: Link) -> Link | None:
@@ -93,12 +109,14 @@ def _likeness(word: str, header: str) -> float | None:
         return 0.0
     if word not in GRAMMAR and singular(word) in DIRECTIONS.get(header, ()):
         return SYNONYM
-    if word in GRAMMAR or header in GRAMMAR or not word.isalpha():
+    if word in GRAMMAR or word == "no" or header in GRAMMAR or not word.isalpha():
         return None
     if are_related(word, header):
         return None if _is_deed_of(word, header) else RELATED
     if singular(header) in SAME_NAMES.get(singular(word), ()):
         return SYNONYM
+    if header == word[:3] and word.capitalize() in MONTHS:
+        return 0.0
     is_short_for = len(header) >= 3 and word.startswith(header) and len(word) >= len(header) + 3
     return CUE + SYNONYM if is_short_for else None
 
@@ -243,6 +261,10 @@ def row_links(wording: Wording, profile: Profile, others: list[Link]) -> Iterato
         rivals = {link.role for link in taken if link.start <= start < link.end}
         cost = 0.5 if "condition" in rivals or word.isdecimal() else 0.0
         is_in_rows = any(link.start <= start < link.end for link in others if link.role == "condition")
+        if wording.is_logging_in(start) or (wording.at(start - 1) == "who" and is_plural(word)):
+            continue
+        if noun == "error" and table.layout == "log" and _is_status(wording.at(start - 1)):
+            yield Link(start, start + 1, "rows", -UNLIKELY)
         if noun in general and (word != "time" or (wording.at(start - 1),) in OPERATORS):
             sense = "unit" if noun in UNITS_OF_TEXT else ""
             yield Link(start, start + 1, "rows", cost + 0.4 * (bool(rivals) and table.layout != "log"), sense=sense)
@@ -260,6 +282,11 @@ def row_links(wording: Wording, profile: Profile, others: list[Link]) -> Iterato
             yield Link(start, start + 1, "rows", SYNONYM, sense="thing")
         elif noun in WRITERS and table.layout == "prose":
             yield Link(start, start + 1, "filler", SYNONYM)
+
+
+def _is_status(word: str) -> bool:
+    """A "404 error" need not have the level ERROR."""
+    return len(word) == 3 and word.isdecimal() and word[0] in "45"
 
 
 def _names_alike(word: str, title: str) -> bool:

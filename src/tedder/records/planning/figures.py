@@ -17,8 +17,10 @@ def figures(frame: Frame, *but: Link | None) -> Iterator[Draft]:
     """``but`` are links that have another use."""
     counts = frame.of("count", "much")
     for link in frame.of("sum", "mean", "median", "range"):
-        yield from (_arithmetic(frame, link, measure) for measure in measures(frame, link, *but))
-        if link.role == "sum" and not counts:
+        for measure in measures(frame, link, *but):
+            if link.role == "range" or frame.profile.field(measure.column).kind != "date":
+                yield _arithmetic(frame, link, measure)
+        if link.role == "sum" and not counts and all(map(frame.is_plural, frame.noun_phrase(link)[-1:])):
             yield from (each.dearer(UNLIKELY + SECOND_BEST) for each in counted(frame, link, *but))
     for link in counts[:1]:
         yield from counted(frame, link, *but)
@@ -28,12 +30,12 @@ def figures(frame: Frame, *but: Link | None) -> Iterator[Draft]:
 
 def _arithmetic(frame: Frame, link: Link, measure: Pick) -> Draft:
     own, profile = frame.profile.field(measure.column), frame.profile
-    is_odd = (own.kind == "date" and link.role != "range") or profile.is_identifier(own)
+    is_odd = profile.is_identifier(own)
     is_odd |= profile.is_flag(own) and set(measure.used).isdisjoint(frame.noun_phrase(link))
     # The mean of a flag is not taken over only the rows that have it set.
     flags = [each for each in frame.conditions if each.sense == "flag" and each.column == measure.column]
     query = Query(cast(Aggregate, link.role), measure.column, frame.where(*flags))
-    doubt = f"{own.name} is not an amount" if is_odd and (link.role == "sum" or own.kind == "date") else None
+    doubt = f"{own.name} is not an amount" if is_odd and link.role == "sum" else None
     return Draft(query, [link, *frame.of("count", "much")], UNLIKELY * is_odd, doubt).on(measure)
 
 

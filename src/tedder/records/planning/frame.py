@@ -84,7 +84,7 @@ class Frame:
             is_done = before.role in ("rows", "field", "unknown") and self.is_plural(before) and before is not link
             if is_done or between - ({"the", "of", "these", "all", "individual"} if not phrase else set()) - {"single"}:
                 break
-            if each.role not in ("field", "rows", "condition", "unknown", "distinct", "sum", "count"):
+            if each.role not in ("field", "rows", "condition", "unknown", "distinct", "sum", "count", "other"):
                 break
             phrase.append(each)
         return phrase

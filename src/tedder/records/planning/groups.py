@@ -18,6 +18,8 @@ def per_group(frame: Frame) -> Iterator[Draft]:
         if group and group.role == "field":
             for draft in _for_each(frame, link, group):
                 yield draft.on(Pick(used=[link, group]), group=group.column)
+        elif not group and frame.choices() and frame.wording.of(link).lower() == "each":
+            yield from (each.on(Pick(used=[link]), group=frame.choices()[0].column) for each in figures(frame))
         elif group:
             # A mean per row is a plain mean.
             means = (each for each in figures(frame) if each.query.aggregate in ("mean", "median"))

@@ -120,14 +120,22 @@ def _by_values(wording: Wording, span: Link, fields: list[Field], meanings: Mean
     """No header says what prose's values are, so a noun that is asked for goes to those that it suits best."""
     word = singular(wording.words[span.start])
     is_role = is_doer(word) or word in PEOPLE or meanings.likeness(word, _ROLES).max() >= LEAST_FOR_ROLE
-    suits = {field: meanings.suitability("person" if is_role else word, field) for field in fields}
+    suits = {field: meanings.suitability(word, field) for field in fields}
+    if is_role:
+        suits = {field: suit + meanings.suitability("person", field) / 2 for field, suit in suits.items()}
     # A name that the text gave, or that the values clearly earn, speaks against another.
-    odds = {field: suit + UNNAMED_FIRST * (field.named_by == "nothing") for field, suit in suits.items()}
+    first = UNNAMED_FIRST * (1 if is_role or word in _KIND_NAMES else 2)
+    odds = {field: suit + first * (field.named_by == "nothing") for field, suit in suits.items()}
     if not odds:
         return
     best = max(odds, key=odds.__getitem__)
     lead = suits[best] - max((suit for field, suit in suits.items() if field is not best), default=0)
-    if suits[best] >= WELL_SUITED and lead >= WIDE_LEAD and not is_role:
+    if (
+        suits[best] >= WELL_SUITED
+        and lead >= WIDE_LEAD
+        and not is_role
+        and (word in _KIND_NAMES or best.named_by == "nothing")
+    ):
         yield replace(span, column=column_of(best))
     else:
         yield _guess(wording, span, best, 0.55 + odds[best])

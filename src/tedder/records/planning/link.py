@@ -27,7 +27,7 @@ Role = Literal[
     "count", "much", "which", "list", "who", "when", "where", "how", "whether", "why",
     "sum", "mean", "median", "range", "share", "distinct", "difference", "ratio",
     "most", "commonest", "more", "top", "end", "side", "per", "same", "having",
-    "compare", "bound", "between", "not", "missing", "or", "and", "mention", "other",
+    "compare", "bound", "between", "not", "missing", "or", "and", "mention", "other", "including",
 ]  # fmt: skip
 
 

@@ -6,7 +6,7 @@ from tedder.records.naming import Meanings
 from tedder.records.planning.field_links import field_links, row_links
 from tedder.records.planning.guessing import corrected, meaning_links
 from tedder.records.planning.link import EACH_LINK, UNLIKELY, UNPLACED, Link
-from tedder.records.planning.literals import general_links
+from tedder.records.planning.literals import general_links, relative_times
 from tedder.records.planning.profile import Profile
 from tedder.records.planning.text_links import constant_links, mention_links, message_links
 from tedder.records.planning.value_links import value_links
@@ -41,7 +41,15 @@ def plain_links(wording: Wording, profile: Profile) -> list[Link]:
     # Where there is a field called amount, "the amount of" is no count.
     amounts = {link.start for link in fields if not link.cost and wording.at(link.start) in ("amount", "quantity")}
     links = [replace(link, cost=UNLIKELY) if link.role == "count" and link.start in amounts else link for link in links]
-    return [_outside(link, phrases) for link in [*links, *row_links(wording, profile, links)]]
+    links = [_outside(link, phrases) for link in [*links, *row_links(wording, profile, links)]]
+    # Where "open" is a value, it is not the field called opened.
+    wholes = {link.start for link in links if link.sense == "whole"}
+    links = [
+        replace(link, cost=link.cost + 0.5) if link.role == "field" and link.cost and link.start in wholes else link
+        for link in links
+    ]
+    relative = relative_times(wording)
+    return [link for link in links if link.sense == "whole" or relative.isdisjoint(range(link.start, link.end))]
 
 
 def _outside(link: Link, phrases: list[Link]) -> Link:
@@ -60,13 +68,14 @@ def _outside(link: Link, phrases: list[Link]) -> Link:
 
 def open_words(wording: Wording, links: list[Link]) -> list[int]:
     """The words with no link, or none but a doubtful one."""
+    cued = {link.start for link in links if link.sense == "cue" and wording.is_asked_for(link.start)}
     placed = {
         n
         for link in links
-        if not link.doubt and link.sense not in ("thing", "cue")
+        if not link.doubt and link.sense not in ("thing", "cue") and not (link.role == "rows" and link.start in cued)
         for n in range(link.start, link.end)
     }
-    return [position for position in range(len(wording)) if position not in placed]
+    return [position for position in range(len(wording)) if position not in placed | relative_times(wording)]
 
 
 def guessed_links(
@@ -109,7 +118,9 @@ def _cheapest(paths: list[tuple[float, list[Link]]]) -> list[tuple[float, list[L
 
 def _without_repeats(links: list[Link]) -> list[Link]:
     def meaning(link: Link) -> object:
-        sense = "" if link.role in ("field", "rows", "condition") else (link.sense, link.dimension, link.unit)
+        sense = (
+            "" if link.role in ("field", "rows", "condition") else (link.sense, link.dimension, link.unit, link.number)
+        )
         return link.start, link.end, link.role, link.column, link.condition, sense
 
     return list({meaning(link): link for link in sorted(links, key=lambda link: -link.cost)}.values())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tedder.records.columns import MONTHS, WEEKDAYS
 from tedder.records.planning.link import UNLIKELY, Link
@@ -25,6 +26,12 @@ _CLOCK = re.compile(
     r"(?<![\w:.])(\d\d?)(?::(\d\d)(?::(\d\d))?(\.\d+)? ?(?:([ap])\.?m\b)?| ?([ap])\.?m\b| o'clock| uhr)(?![\d:])"
 )
 _QUARTER = re.compile(r"\bq([1-4])\b|\b(first|second|third|fourth|last|1st|2nd|3rd|4th) (quarter|half)\b")
+_PERIOD = "(?:year|quarter|month|week|day|night|hour|minute)"
+_RELATIVE = re.compile(
+    rf"(?<!the )\b(?:last|this|next|past) {_PERIOD}\b(?! of)|(?<=the )(?:last|next|past) \w+ {_PERIOD}s\b(?! of)"
+    rf"|(?<=in the )(?:last|past) {_PERIOD}\b(?! of)|\b(?:today|yesterday|tomorrow)\b"
+)
+_SHARED_YEAR = re.compile(r"(?:, [a-z]+)*,? (?:and|or) [a-z]+,? (\d{4})\b")
 _QUARTERS = {"fir": 1, "1st": 1, "sec": 2, "2nd": 2, "thi": 3, "3rd": 3}
 _MONTHS = {name.lower()[:length]: number for number, name in enumerate(MONTHS, 1) for length in (3, 4, 9)}
 _MONTHS |= {"januar": 1, "februar": 2, "marz": 3, "mai": 5, "juni": 6, "juli": 7, "oktober": 10, "dezember": 12}
@@ -50,7 +57,27 @@ def general_links(wording: Wording) -> list[Link]:
     # A table may have its years and its months in separate fields.
     in_date -= {link.end - 1 for link in dates if link.dates and len(link.dates[0]) == len("2024-07")}
     numbers = [link for n in range(len(wording)) if n not in in_date for link in _numbers(wording, n)]
-    return [*_operators(wording), *_fillers(wording), *dates, *numbers]
+    numbers = [
+        replace(link, cost=link.cost + 0.45 * any(d.start < link.start < d.end for d in dates)) for link in numbers
+    ]
+    return [*_operators(wording), *_fillers(wording), *dates, *_times_on_days(wording, dates), *numbers]
+
+
+def relative_times(wording: Wording) -> set[int]:
+    """The words of "last year" and "the past 30 days". They depend on today's date, and get no link."""
+    places = (wording.covering(*match.span()) for match in _RELATIVE.finditer(wording.text))
+    return {position for place in places if place for position in range(*place)}
+
+
+def _times_on_days(wording: Wording, links: list[Link]) -> Iterator[Link]:
+    """In "since 18:00 on 2 March", the time belongs to the day."""
+    for clock in (each for each in links if each.role == "clock" and wording.at(each.end) == "on"):
+        for day in (each for each in links if each.start == clock.end + 1 and each.dates):
+            time = f"T{int(clock.number) // 3600:02}:{int(clock.number) % 3600 // 60:02}"
+            if wording.at(clock.start - 1) not in ("and", "to") and all(
+                len(each) in (7, 10) and each[-3] == "-" for each in day.dates
+            ):
+                yield Link(clock.start, day.end, "date", -UNLIKELY, dates=tuple(each + time for each in day.dates))
 
 
 def _operators(wording: Wording) -> Iterator[Link]:
@@ -66,7 +93,7 @@ def _operators(wording: Wording) -> Iterator[Link]:
 
 def _fillers(wording: Wording) -> Iterator[Link]:
     for position, word in enumerate(wording.words):
-        if wording.is_glued(position) and wording.gap(position) != "-":
+        if (wording.is_glued(position) and wording.gap(position) != "-") or wording.is_logging_in(position):
             continue
         if word in AUXILIARIES and not position and wording.at(1) not in ("you", "i"):
             continue
@@ -107,7 +134,13 @@ def _numbers(wording: Wording, start: int) -> Iterator[Link]:
         number, end = float(f"{int(number)}.{wording.at(end)}"), end + 1
     if wording.at(start - 1) == "minus" or re.search(r"(?:^|[\s(])[-−]$", wording.gap(start)):
         number, start = -number, start - (wording.at(start - 1) == "minus")
-    yield from _with_units(wording, start, end, number, ending)
+    is_status = ending == "s" and 100 <= number < 600 and wording.at(start - 1) not in ("than", "over", "under")
+    yield from _with_units(wording, start, end, number, ending * (not is_status))
+    if match and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", match[1]) and wording.at(end) in ("€", "euro", "euros", "eur"):
+        yield from (
+            replace(each, cost=each.cost - 0.1)
+            for each in _with_units(wording, start, end, float(round(number * 1000)), ending)
+        )
 
 
 def _with_units(wording: Wording, start: int, end: int, number: float, unit: str) -> Iterator[Link]:
@@ -142,8 +175,19 @@ def _iso(moment: Moment) -> str:
 
 def _date_parts(wording: Wording) -> Iterator[Link]:
     for start, word in enumerate(wording.words):
+        # In "May and June 2024", the year is May's too.
+        year = _SHARED_YEAR.match(wording.text, wording.spans[start][1]) if word in _MONTHS else None
+        if year:
+            yield Link(start, start + 1, "date", dates=(f"{year[1]}-{_MONTHS[word]:02}",))
         if word in _MONTHS:
-            yield Link(start, start + 1, "date", 0.1 * (word in _ALSO_NAMES), sense="month", number=_MONTHS[word])
+            yield Link(
+                start,
+                start + 1,
+                "date",
+                0.1 * (word in _ALSO_NAMES) + 0.5 * bool(year),
+                sense="month",
+                number=_MONTHS[word],
+            )
         if singular(word) in _WEEKDAYS:
             yield Link(start, start + 1, "date", 0.1, sense="weekday", number=_WEEKDAYS[singular(word)])
         if singular(word) in ("weekend", "weekday"):

@@ -20,17 +20,21 @@ def measures(frame: Frame, operator: Link | None, *but: Link | None) -> Iterator
     named = [link for link in named if profile.is_ordered(frame.field_of(link)) and not frame.is_fixed(link.column)]
     phrase = frame.noun_phrase(operator) if operator else []
     for link in named:
-        own, follows = frame.field_of(link), link in phrase
+        own = frame.field_of(link)
+        follows = link in phrase or frame.wording.at(link.start - 1) == "by"
         is_beside = follows or bool(operator and frame.beside(operator, -1, "field") is link)
         # The "longest bill" is the bill's length, and not its depth.
         is_off = bool(dimension and by_adjective) and own not in by_adjective and (link.cost > 0.2 or not is_beside)
         cost = UNLIKELY * (is_off + (link.cost > 0.25 and _is_wrong_end(operator, own)))
         cost += 3 * SLIGHT * ((link.sense == "verb") + (not is_beside and len(named) > 1))
         cost += 0 if follows else SLIGHT + 0.5 * (own.kind == "date") + 0.3 * profile.holds_years(own)
-        is_related = dimension in _ANY_MEASURE or own in by_adjective or follows or own.kind == "date"
+        is_related = (
+            dimension in _ANY_MEASURE or own in by_adjective or follows or (own.kind == "date" and dimension == "age")
+        )
         yield Pick(link.column, [link], cost, None if is_related else f"the adjective may not be about {own.name}")
     for own in by_adjective:
-        yield Pick(column_of(own), cost=0.15 + UNLIKELY * _is_wrong_end(operator, own))
+        is_overruled = any(frame.wording.at(link.start - 1) == "by" for link in named)
+        yield Pick(column_of(own), cost=0.15 + UNLIKELY * is_overruled + UNLIKELY * _is_wrong_end(operator, own))
     for link in (each for each in frame.conditions if each.sense in ("named", "any", "flag")):
         yield Pick(link.column, cost=LESS_LIKELY + SLIGHT / 2)
     names_another = any(link.role == "unknown" for link in phrase) and not (frame.asks_which() or frame.of("who"))

@@ -28,7 +28,7 @@ distinct: different, distinct, unique, separate, various, verschiedene, untersch
 distinct kind: kinds, types, varieties, sorts, kind of, kinds of, type of, types of, sort of, sorts of,
   variety of, varieties of
 difference: difference, differences, differ, gap, minus, unterschied, differenz
-ratio: ratio
+ratio: ratio, times more, times as many, times as much
 commonest +: most common, most commonly, commonest, most frequent, most frequently, most often, most popular,
   most usual,
   most times, most used, most numerous, most prevalent, most represented, mode, haufigste, haufigsten
@@ -79,7 +79,8 @@ and: and, &, plus, as well as, und
 mention: mention, mentions, mentioned, mentioning, contain, contains, contained, containing, say, says, saying,
   refer to, refers to, referring to, talk about, talks about, the word, the phrase, the term, the text, the string,
   erwahnen, erwahnt, enthalten
-mention loose: about, include, includes, including, involve, involves, involving, regarding
+mention loose: about, include, includes, involve, involves, involving, regarding
+including: including, counting, incl
 other: other, another, else
 """
 
@@ -90,7 +91,8 @@ price: price cost fare fee bill charge amount total rent value | +expensive cost
   +pricey pricier priciest,
   +dear dearer dearest, -cheap cheaper cheapest
 weight: weight mass | +heavy heavier heaviest, -light lighter lightest
-length: length duration distance runtime time minutes hours days nights | +long longer longest, -short shorter shortest
+length: length duration distance runtime time minutes hours days nights pages | +long longer longest,
+  -short shorter shortest
 height: height elevation altitude | +tall taller tallest
 speed: speed velocity mph | +fast faster fastest, +quick quicker quickest, -slow slower slowest
 temperature: temperature temp | +hot hotter hottest, +warm warmer warmest, -cold colder coldest, -cool cooler coolest

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from tedder.records.checking import Check, check
@@ -25,6 +26,8 @@ LONGEST_QUESTION = 48
 """Words. Longer questions are not planned."""
 MOST_RUN = 24
 GUESSED_TABLES = 3
+RIVAL_TABLE = 0.2
+"""Less than a synonym costs, so that a table named in the very words is chosen."""
 NO_ANSWER = 1.2
 NO_ROWS = 0.3
 
@@ -79,7 +82,7 @@ class _Attempt:
     @cached_property
     def plans(self) -> list[Plan]:
         plans: list[Plan] = []
-        for reading in readings(self._wording, self._profile, self._paths)[:MOST_RUN]:
+        for reading in islice(readings(self._wording, self._profile, self._paths), MOST_RUN):
             if plans and reading.cost > min(each.cost for each in plans) + RIVAL:
                 break
             result = run(self.table, reading.query)
@@ -122,6 +125,8 @@ def _cheapest_first(attempts: list[_Attempt]) -> list[Plan]:
 
 def _surprise(reading: Reading, result: Result) -> float:
     """People ask about what is there, and mostly know whether there is one of it or several."""
+    if any(each.test == "has" for each in reading.query.where):
+        return 0.0
     if result.value is None:
         return NO_ANSWER
     if isinstance(result.value, list) and (reading.wants_one or result.tied):
@@ -146,7 +151,11 @@ def _reads_unnamed(plan: Plan) -> bool:
 
 
 def _is_rival(other: Plan, best: Plan) -> bool:
-    if other.cost > best.cost + RIVAL or other.result.value is None:
+    if other.cost > best.cost + (RIVAL if other.table is best.table else RIVAL_TABLE):
+        return False
+    if any(each.test == "has" for each in other.reading.query.where):
+        return _as_set(other.result.value) != _as_set(best.result.value)
+    if other.result.value is None:
         return False
     if other.reading.wants_one and isinstance(other.result.value, list) and not isinstance(best.result.value, list):
         return other.reading.query.columns() != best.reading.query.columns()

@@ -100,6 +100,13 @@ class Profile:
         ]
         return is_called(number, QUANTITIES) or (not number.unit and sum(map(bool, found)) > len(found) / 2)
 
+    def is_row_noun(self, word: str) -> bool:
+        """Whether the entries are each about one such thing, as in "a red crate"."""
+        if self.table.constants.get(word, 0) < self.size * 0.9:
+            return False
+        one = re.compile(rf"\ban? (?:[\w,-]+ ){{0,5}}{re.escape(word)}\b", re.IGNORECASE)
+        return sum(bool(one.search(text)) for text in self.table.units.texts[:40]) > min(40, self.size) / 5
+
     def holds_lists(self, field: Field) -> bool:
         some = field.values[:_SAMPLE]
         return sum(1 for value in some if _LIST_MARK.search(value)) > len(some) / 5
@@ -122,7 +129,8 @@ class Profile:
         named = [field for field in self._keys if is_called(field, PEOPLE | {"title"})]
         names = [field for field in self.texts if name_words(field.name) in _NAME_HEADERS]
         days = [field for field in self.dates if self.variety(field) > MOSTLY_DISTINCT]
-        return next(iter(named + self._keys + names + days + self.texts + self.fields), None)
+        ids = [field for field in self.measures if name_words(field.name)[-1:] in _ID_ENDS and self.variety(field) == 1]
+        return next(iter(named + self._keys + names + ids + days + self.texts + self.fields), None)
 
     @cached_property
     def _keys(self) -> list[Field]:
@@ -156,6 +164,7 @@ class Profile:
 
 _IDENTIFIER_ENDS = [(word,) for word in IDENTIFIERS] + [()]
 _MEASURE_NAMES = QUANTITIES - {"number"} | {name for names in DIMENSION_HEADERS.values() for name in names}
+_ID_ENDS = [("id",), ("no",), ("number",)]
 _NAME_HEADERS = [("name",), ("title",), ("symbol",)]
 _profiles: WeakKeyDictionary[Table, Profile] = WeakKeyDictionary()
 

@@ -6,12 +6,14 @@ from itertools import islice
 
 import numpy as np
 
+from tedder.records.items import lists_items
 from tedder.records.planning.conditions import with_conditions
+from tedder.records.planning.entities import with_entities
 from tedder.records.planning.forms import FORMS
 from tedder.records.planning.frame import Draft, Frame
 from tedder.records.planning.link import RIVAL, UNLIKELY, UNPLACED, Link, Reading, cost_of
+from tedder.records.planning.pitfalls import pitfalls
 from tedder.records.planning.profile import Profile
-from tedder.records.planning.value_links import PART_OF_VALUE
 from tedder.records.planning.vocabulary import AUXILIARIES, THINGS
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Query
@@ -23,12 +25,12 @@ MOST_DRAFTS = 150
 MOST_EFFORT = 1500
 WORTH_READING = 1.25
 """A path that alone costs this much more than the best reading so far cannot give a rival."""
-_COUNTING = ("count", "distinct", "sum", "share")
 
 
-def readings(wording: Wording, profile: Profile, paths: list[list[Link]]) -> list[Reading]:
+def readings(wording: Wording, profile: Profile, paths: list[list[Link]]) -> Iterator[Reading]:
     """The cheapest first, and each query once. The work is bounded, however many ways there are."""
     found: dict[Query, Reading] = {}
+    frames: dict[Query, Frame] = {}
     best, effort = float("inf"), 0
     for path in paths:
         if cost_of(path) > best + WORTH_READING:
@@ -43,18 +45,19 @@ def readings(wording: Wording, profile: Profile, paths: list[list[Link]]) -> lis
             if cost_of(way + idle) + _stray(way) > best + WORTH_READING:
                 continue
             frame, effort = Frame(way, unknown, wording, profile), effort + 5
-            for draft in islice((draft for form in FORMS for draft in form(frame)), MOST_DRAFTS):
+            drafts = (each for form in FORMS for draft in form(frame) for each in with_entities(draft, frame))
+            for draft in islice(drafts, MOST_DRAFTS):
                 reading, effort = _charged(draft, frame, idle), effort + 1
                 if reading.query not in found or reading.cost < found[reading.query].cost:
                     found[reading.query], best = reading, min(best, reading.cost)
-    return sorted(found.values(), key=lambda reading: reading.cost)
+                    frames[reading.query] = frame
+    for reading in sorted(found.values(), key=lambda reading: reading.cost):
+        yield replace(reading, doubts=(*reading.doubts, *pitfalls(reading.query, frames[reading.query])))
 
 
 def _stray(links: list[Link]) -> float:
     """No form has a use for a date or a comparison that is in no condition."""
-    return LEFT_OUT_OPERATOR * sum(
-        link.role in ("date", "clock", "compare", "bound", "missing", "not") for link in links
-    )
+    return LEFT_OUT_OPERATOR * sum(link.role in ("date", "clock", "compare", "bound", "missing") for link in links)
 
 
 def _doubted(reading: Reading) -> Reading:
@@ -71,12 +74,13 @@ def _charged(draft: Draft, frame: Frame, idle: list[Link]) -> Reading:
             cost += charge
             unplaced += [] if is_harmless else [link]
     doubts = [link.doubt for link in frame.links if link not in unplaced] + [draft.doubt]
-    odd = list(_oddities(draft.query, frame))
+    odd = list(_clashes(draft.query, frame))
+    cost += UNLIKELY * len(odd)
     if not unplaced and not any(doubts) and cost - sum(link.cost for link in idle) > LOOSE:
         odd.append("many of its words fit the table only loosely")
     return Reading(
         _simplified(draft.query, frame.profile),
-        cost + UNLIKELY * sum("two values" in each for each in odd),
+        cost,
         tuple(dict.fromkeys(filter(None, doubts + odd))),
         tuple(frame.wording.of(link) for link in sorted(unplaced, key=lambda link: link.start)),
         sum(link.anchors for link in frame.links if link not in unplaced),
@@ -91,6 +95,9 @@ def _simplified(query: Query, profile: Profile) -> Query:
     is_whole = query.column and (
         query.column.part is None or (query.column.part == "date" and own and own.precision == "day")
     )
+    listing = query.group or (query.column if query.aggregate in ("count", "distinct", "values") else None)
+    if listing and not listing.part and not query.step and lists_items(profile.table, profile.field(listing)):
+        return replace(query, by_item=True, versus=versus)
     if own and is_whole and profile.is_full(own) and (query.aggregate == "count" or profile.variety(own) == 1):
         query = replace(query, aggregate="count", column=None)
     return replace(query, versus=versus)
@@ -107,7 +114,7 @@ def _left_over(link: Link, query: Query, read: set[str], frame: Frame) -> tuple[
         return 0.0, True
     if link.role == "mention":
         reads_text = any(each.sense == "text" for each in frame.conditions)
-        return 0.3 * (not reads_text and not link.sense), link.end < len(frame.wording) or not link.sense
+        return 0.45 * (not reads_text and not link.sense), link.end < len(frame.wording) or not link.sense
     if link.role == "sum" and frame.wording.of(link).lower() in ("overall", "altogether", "in all", "all together"):
         return 0.2, True
     if link.role == "distinct" and (query.aggregate == "values" or query.group):
@@ -143,19 +150,10 @@ def _left_over_field(link: Link, read: set[str], frame: Frame) -> tuple[float, b
     return (0.7 if own.kind == "text" else 1.0), False
 
 
-def _oddities(query: Query, frame: Frame) -> Iterator[str]:
-    """Signs that the words were put together wrongly."""
+def _clashes(query: Query, frame: Frame) -> Iterator[str]:
+    """A sign that the words were put together wrongly."""
     fixed = [each.column for each in query.where if each.test in ("is", "=") and not each.negated]
     for column in {each for each in fixed if each and fixed.count(each) > 1}:
         own = frame.profile.field(column)
         if own.kind != "date" and not frame.profile.holds_lists(own):
             yield f"the question gives two values for {column.field}"
-    in_part = [link for link in frame.conditions if link.column and link.column in (query.group, query.column)]
-    if query.aggregate == "values" or query.shown == "names":
-        for link in (each for each in in_part if each.sense in ("part", "listed") or each.cost >= PART_OF_VALUE):
-            yield f'"{frame.wording.of(link)}" names only a part of {link.column and link.column.field}'
-    for link in (each for each in frame.conditions if each.sense == "part" and each.condition):
-        if link.condition and all(str(value)[0].isdigit() for value in link.condition.values):
-            yield f'"{frame.wording.of(link)}" may be what the numbers in {link.column and link.column.field} count'
-    if "only" in frame.wording.words and query.aggregate in _COUNTING:
-        yield '"only" was not applied'

@@ -79,7 +79,7 @@ def _is_bounded(frame: Frame) -> bool:
 
 def _counts_rows(frame: Frame) -> bool:
     if not frame.head or frame.head.role != "count":
-        return False
+        return bool(frame.of("much")) and not {"next", "previous"} & set(frame.wording.words)
     named = [frame.field_of(each) for each in frame.noun_phrase(frame.head) if each.role == "field"]
     return set(named).isdisjoint(frame.profile.amounts)
 

@@ -8,8 +8,9 @@ from tedder.records.planning.figures import figures
 from tedder.records.planning.frame import Draft, Frame, Pick
 from tedder.records.planning.link import LESS_LIKELY, SECOND_BEST, SLIGHT, UNLIKELY, Link
 from tedder.records.planning.measures import measures
-from tedder.records.planning.profile import column_of
+from tedder.records.planning.profile import column_of, is_called
 from tedder.records.planning.targets import targets
+from tedder.records.planning.vocabulary import ADDED_UP
 from tedder.records.query import Column, Order, Query
 from tedder.records.table import Field
 from tedder.records.word_forms import is_plural, name_words
@@ -43,10 +44,19 @@ def best_rows(frame: Frame) -> Iterator[Draft]:
 def _of_best(frame: Frame, link: Link, key: Pick, base: Draft, order: Order) -> Iterator[Draft]:
     """The figure itself, another field of its row, or the total of the top few."""
     if not frame.asks_which():
-        figure = base.on(Pick(used=frame.of("how", "much", "count"), cost=0.3))
+        # "The oldest book" is a book, and "the highest fee" a figure.
+        nouns = [each for each in frame.noun_phrase(link)[-1:] if each.role == "rows" and not any(key.used)]
+        is_thing = bool(nouns) and link.dimension not in ("", "size") and not frame.of("how", "much", "count")
+        figure = base.on(Pick(used=frame.of("how", "much", "count"), cost=0.3 + UNLIKELY * is_thing))
         is_plain = order.limit == 1 and not order.skip
         yield figure.on(aggregate="max" if order.descending else "min", order=None) if is_plain else figure
     for target in (each for each in targets(frame, *key.used) if each.column != key.column):
+        own = frame.profile.field(target.column)
+        is_theirs = own is not frame.profile.label and not set(target.used).isdisjoint(frame.noun_phrase(link))
+        if is_theirs and frame.of("who") and link.dimension == "age":
+            target = replace(target, doubt=f"the table may not give the age of the {own.name}")
+        if link.dimension == "length" and frame.wording.at(link.end) in ("title", "name"):
+            target = replace(target, doubt="letters were not counted")
         cost = _misplaced(frame, link, target, key.used) + _against_one_row(frame, link, target.column, key.column)
         yield base.on(replace(target, wants_one=target.wants_one and order.limit == 1), column=target.column).dearer(
             cost
@@ -103,7 +113,7 @@ def _against_one_row(frame: Frame, link: Link, target: Column | None, key: Colum
         return 0.0
     if part not in (None, "date") and link.dimension:
         return LESS_LIKELY
-    return UNLIKELY if _is_many(link) else SECOND_BEST * _is_plural(frame.profile.field(key))
+    return UNLIKELY if _is_many(link) else SECOND_BEST * _adds_up(frame.profile.field(key))
 
 
 def best_groups(frame: Frame) -> Iterator[Draft]:
@@ -141,7 +151,7 @@ def _group_figures(frame: Frame, link: Link, group: Pick) -> Iterator[Draft]:
         if own.kind != "number" or frame.profile.is_identifier(own):
             continue
         if link.dimension in ("", "size", "rain"):
-            adds_up = _is_many(link) or link.dimension == "rain" or _is_plural(own)
+            adds_up = _is_many(link) or link.dimension == "rain" or _adds_up(own)
             yield count.on(measure, aggregate="sum", column=measure.column).dearer(SLIGHT if adds_up else 0.45)
         elif _is_about_groups(frame, link, group):
             yield count.on(measure, aggregate="mean", column=measure.column).dearer(0.3)
@@ -158,5 +168,5 @@ def _is_many(link: Link) -> bool:
     return "many" in link.sense or link.role == "top"
 
 
-def _is_plural(own: Field) -> bool:
-    return any(map(is_plural, name_words(own.name)))
+def _adds_up(own: Field) -> bool:
+    return is_called(own, ADDED_UP - {"amount", "cost", "expense"}) or any(map(is_plural, name_words(own.name)))

@@ -26,12 +26,16 @@ def targets(frame: Frame, *but: Link | None) -> Iterator[Pick]:
         cost = _awkwardness(frame, link) + LESS_LIKELY * (bool(rank) + 2 * bool(doubt))
         wants_one = role in ("which", "how") and not frame.is_plural(link) and not _wants_all(frame)
         yield Pick(link.column, [head, link], cost, doubt, wants_one)
-    for link in frame.choices():
+    for link in (
+        each
+        for each in frame.choices()
+        if role != "who" or not _implied(frame, role) or _is_person(frame.field_of(each))
+    ):
         yield Pick(_choice_column(link), [head], SLIGHT / 2 + UNLIKELY * (link.sense != "or" and _wants_all(frame)))
     outranked = (SECOND_BEST + SLIGHT) * any(not link.sense for link in named)
     for rank, column in enumerate(each for each in map(column_of, _implied(frame, role)) if not frame.is_fixed(each)):
         yield Pick(column, [head], SECOND_BEST + SLIGHT * bool(rank) + outranked, wants_one=role == "how")
-    if role in ("which", "list", "who") and frame.profile.label:
+    if frame.profile.label and (role in ("which", "list") or (role == "who" and not _implied(frame, role))):
         yield from _label(frame, frame.profile.label)
     for link in frame.conditions if role in ("which", "list") else ():
         if link.sense == "named" and not frame.is_fixed(link.column):
@@ -51,7 +55,7 @@ def _suits(frame: Frame, role: str, link: Link) -> bool:
     if role == "where":
         return own.kind == "text" and not _is_person(own)
     if role in ("how", "much", "count"):
-        return own.kind != "date" and profile.is_ordered(own)
+        return own.kind != "date" and profile.is_ordered(own) and not (role == "count" and profile.is_identifier(own))
     return role != "whether"
 
 
@@ -108,7 +112,8 @@ def _implied(frame: Frame, role: str) -> list[Field]:
         clocks = [each for each in profile.measures if each.kind == "clock"]
         return profile.dates or [each for each in profile.texts if is_called(each, {"date"})] or profile.years or clocks
     if role == "who":
-        return list(filter(_is_person, profile.texts))
+        people = list(filter(_is_person, profile.texts))
+        return people[:1] if people[:1] == [profile.label] and is_called(people[0], {"name"}) else people
     if role == "where":
         named = [each for each in profile.texts if is_called(each, PLACES) or _is_of_kind(each, "where")]
         if directed := [
@@ -135,13 +140,23 @@ def _label(frame: Frame, label: Field) -> Iterator[Pick]:
     nouns = [link for link in reversed(phrase) if link.role in ("rows", "unknown", "condition")] + frame.of("rows")
     wants_one = bool(nouns) and role == "which" and not frame.is_plural(nouns[0]) and not _wants_all(frame)
     tells_apart = (
-        frame.profile.variety(label) > 0.7 or label.name in ("message", "name") or frame.profile.table.layout == "prose"
+        (frame.profile.variety(label) > 0.7 and label.kind != "date")
+        or label.name in ("message", "name")
+        or frame.profile.table.layout == "prose"
     )
     doubt = None if tells_apart and (nouns or role == "who") else "the question names no field to give"
     if role == "who" and not _is_person(label):
         doubt = f'"who" may not mean the field {label.name}'
     if not frame.is_fixed(column_of(label)) and (role != "who" or label.kind == "text"):
-        yield Pick(column_of(label), [head], LESS_LIKELY + (0.05 if nouns else 0.3), doubt, wants_one)
+        yield Pick(
+            column_of(label),
+            [head],
+            LESS_LIKELY
+            + (0.05 if nouns else 0.3)
+            + UNLIKELY * (label.kind == "date" and any(each.sense == "thing" for each in nouns)),
+            doubt,
+            wants_one,
+        )
 
 
 def _choice_column(link: Link) -> Column | None:

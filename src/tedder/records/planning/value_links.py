@@ -8,15 +8,15 @@ from itertools import pairwise
 import numpy as np
 from rapidfuzz.distance import Prefix
 
-from tedder.records.planning.link import UNLIKELY, Link
+from tedder.records.planning.link import EACH_LINK, UNLIKELY, Link
 from tedder.records.planning.operators import OPERATORS
 from tedder.records.planning.profile import Profile, column_of, is_called
 from tedder.records.planning.vocabulary import DIRECTIONS, GRAMMAR, LIGHT, RECEIVERS, RESTATING, SAME_VALUES
 from tedder.records.planning.wording import Wording
-from tedder.records.query import Condition
+from tedder.records.query import Condition, any_of
 from tedder.records.table import Field, Integers
 from tedder.records.text_index import Phrase, TextIndex, index_of, phrase_of
-from tedder.records.word_forms import name_words, root, singular
+from tedder.records.word_forms import is_doer, name_words, singular
 
 OTHER_FORM = 0.25
 PART_OF_VALUE = 0.45
@@ -43,7 +43,18 @@ def value_links(wording: Wording, profile: Profile, fields: list[Link]) -> list[
     whole = {link.start for link in links if link.sense == "whole"}
     links += [link for field in profile.texts for link in _synonyms(wording, field) if link.start not in whole]
     links += [link for field in profile.texts for link in _run_together(wording, field)]
-    return [_unless_inside(_by_context(link, links, wording, profile, fields), links) for link in links]
+    links = [_unless_inside(_by_context(link, links, wording, profile, fields), links) for link in links]
+    return links + list(_in_either(links, profile))
+
+
+def _in_either(links: list[Link], profile: Profile) -> Iterator[Link]:
+    """A team that is neither said to be at home nor away may be either."""
+    plain = [link for link in links if link.sense == "whole" and not link.cost and link.condition]
+    for span in {(link.start, link.end) for link in plain}:
+        same = [link for link in plain if (link.start, link.end) == span]
+        if len(same) == 2 and profile.label not in [profile.field(link.column) for link in same]:
+            either = any_of(*(link.condition for link in same if link.condition))
+            yield replace(same[0], cost=-EACH_LINK, sense="either", condition=either)
 
 
 def _unless_inside(link: Link, links: list[Link]) -> Link:
@@ -125,7 +136,12 @@ def _links(wording: Wording, span: Link, field: Field, holding: Integers, profil
     if len(longer) > MOST_VALUES:
         longer = []
     longer = [n for n in longer if not re.search(rf" (?:non|not|no|un) {re.escape(words[0])}", index.plain(n))]
-    separated = re.compile(_SEPARATED.format(r"\W+".join(re.escape(root(word)) + r"\w{0,3}" for word in words)), re.I)
+    separated = re.compile(
+        _SEPARATED.format(
+            r"\W+".join(re.escape(singular(word)[: max(3, len(word) - 2)]) + r"\w{0,4}" for word in words)
+        ),
+        re.I,
+    )
     listing = (
         [n for n in longer if separated.search(field.values[n])]
         if field not in profile.free_texts and profile.table.layout != "log"
@@ -134,7 +150,7 @@ def _links(wording: Wording, span: Link, field: Field, holding: Integers, profil
     if len(whole):
         as_written = UNLIKELY if listing and profile.holds_lists(field) else 0.2 * bool(listing)
         yield _is(replace(span, cost=cost + as_written, sense="whole"), field, whole.tolist())
-    if words[0] in GRAMMAR - {"van"} or words[-1] in GRAMMAR:
+    if words[0] in GRAMMAR | {"not", "no"} or words[-1] in GRAMMAR:
         return
     if listing:
         yield _is(replace(span, cost=cost + 0.1, sense="listed"), field, [*whole.tolist(), *listing])
@@ -215,7 +231,8 @@ def _by_context(link: Link, links: list[Link], wording: Wording, profile: Profil
     rivals = [other for other in links if (other.start, other.end) == (link.start, link.end)]
     nearness = {other: _nearness(other, wording, profile, fields) for other in rivals}
     if nearness[link] < max(nearness.values()):
-        return replace(link, cost=link.cost + UNLIKELY)
+        doubt = f'"{wording.of(link)}" may be meant as the row and not as a value in it' if nearness[link] < 0 else None
+        return replace(link, cost=link.cost + UNLIKELY + bool(doubt), doubt=link.doubt or doubt)
     verb = wording.at(link.start - 2) if wording.at(link.start - 1) == "by" else ""
     if verb in LIGHT | RESTATING and verb not in _TAKING_ON and is_called(profile.field(link.column), RECEIVERS):
         return replace(link, doubt=f'"{verb} by" may not mean the field {profile.field(link.column).name}')
@@ -232,6 +249,13 @@ def _nearness(link: Link, wording: Wording, profile: Profile, fields: list[Link]
     field, word = profile.field(link.column), wording.before(link.start)
     for named in (each for each in fields if each.column == link.column and each.role == "field"):
         between = wording.words[named.end : link.start]
+        # "Ada's manager" and "the manager of Ada" ask about Ada's row, and not for rows that Ada manages.
+        is_theirs = wording.is_possessive(link.end - 1) if named.start == link.end else between == ["of"]
+        is_theirs |= (
+            named.end == link.start and wording.at(named.start - 1) == "who" and not is_doer(wording.at(named.start))
+        )
+        if is_theirs and field is not profile.label and field.values[0][0].isupper() and named.cost < 0.5:
+            return -1
         is_close = named.start == link.end or (named.end <= link.start and len(between) < 3 and set(between) <= GRAMMAR)
         if is_close and named.sense != "cue" and named.cost < 0.5:
             return 3 if named.end <= link.start else 2

@@ -25,6 +25,7 @@ class Wording:
         typed = WORD.findall(question)
         self._typed = {fold(word): word for word in typed}
         self.capitalised = {fold(word) for word in typed[1:] if word[0].isupper() and not question.isupper()}
+        self._owners = {fold(word) for word in re.findall(r"(\w+)['’]s\b", question)}
         self.quoted = {
             place: match[match.lastindex or 0].strip()
             for match in _QUOTED.finditer(self.text)
@@ -47,6 +48,14 @@ class Wording:
             return ""
         start = self.spans[position - 1][1] if position else 0
         return self.text[start : self.spans[position][0] if position < len(self) else None]
+
+    def is_possessive(self, position: int) -> bool:
+        return self.at(position) in self._owners
+
+    def is_logging_in(self, position: int) -> bool:
+        """In "did Bo log in", the word is no mere name for the records."""
+        is_verb = self.at(position) == "log" and "did" in self.words[:position]
+        return is_verb and self.at(position + 1) in ("in", "on", "out")
 
     def is_glued(self, position: int) -> bool:
         """Whether the word goes on a name, as in SCREEN_ON and check-in."""
@@ -74,7 +83,7 @@ class Wording:
         words = (self.gap(n) + spellings.get(n, self.text[slice(*span)]) for n, span in enumerate(self.spans))
         other = Wording("".join(words) + self.gap(len(self)))
         other._typed = self._typed | {word: self.typed(n, n + 1) for n, word in spellings.items()}
-        other.capitalised = self.capitalised
+        other.capitalised, other._owners = self.capitalised, self._owners
         return other
 
     def ends_phrase(self, position: int) -> bool:
