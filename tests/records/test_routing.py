@@ -123,3 +123,19 @@ def test_an_unread_entry_that_may_count_makes_the_count_inexact(lexical, write):
     assert (teal.exact, teal.coverage["read"], teal.coverage["total"]) == (False, 300, 301)
     assert "line 81" in teal.answer
     assert lexical.ask("How many ivory kites were there?").exact
+
+
+def test_values_that_are_small_words_elsewhere_are_still_values(lexical, write):
+    chance = random.Random(3)
+    finds = [(chance.choice(FABRICS), chance.choice(["hat", "glove", "scarf", "bag"])) for _ in range(200)]
+    places = ["The Swan", "Kings Cross", "Dock Road"]
+    phrasings = ["{place} sent us a {0} {1}.", "A {0} {1} came in from {place}."]
+    entries = (chance.choice(phrasings).format(*find, place=places[n % 3]) for n, find in enumerate(finds))
+    lexical.add(
+        write("desk.txt", "\n\n".join(f"{date(2021, 1, 1) + timedelta(n)}: {e}" for n, e in enumerate(entries)))
+    )
+    assert lexical.ask("How often was there a silk hat?").value == finds.count(("silk", "hat"))
+    assert lexical.ask("How many came from The Swan?").value == 67
+    rooms = write("rooms.csv", "room,kind\n1,single\n2,double\n3,single\n4,suite\n5,double\n")
+    assert lexical.ask("How many single rooms are there?", rooms).value == 2
+    assert lexical.ask("Wie viele Zeilen gibt es mit suite?", rooms).value == 1

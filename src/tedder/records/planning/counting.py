@@ -130,7 +130,7 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
     elif own.kind == "text" and word in THINGS and profile.variety(own) < 0.3:
         is_header = own.named_by == "header" and link.cost < 0.3
         yield distinct.dearer(UNLIKELY if not is_header else SECOND_BEST if frame.conditions else -SLIGHT)
-        yield from _or_their_quantity(frame, rows, own)
+        yield from _or_their_quantity(frame, base, own)
     elif not profile.is_flag(own):
         if word in CALENDAR or (link.cost and own.named_by == "meaning"):
             # Of "how many months", January 2020 and January 2021 are two.

@@ -276,7 +276,11 @@ def row_links(wording: Wording, profile: Profile, others: list[Link]) -> Iterato
             yield Link(start, start + 1, "rows", cost + 0.1 * bool(rivals), sense="named", anchors=True)
         elif any(_names_alike(word, title) for title in profile.title_words):
             yield Link(start, start + 1, "rows", cost + SYNONYM + 0.2 * bool(rivals), sense="named", anchors=True)
-        elif not rivals and (root(word) in _populations(profile) or any(_is_deed_of(word, each) for each in headers)):
+        elif (
+            not rivals
+            and wording.ends_phrase(start)
+            and (root(word) in _populations(profile) or any(_is_deed_of(word, each) for each in headers))
+        ):
             yield Link(start, start + 1, "rows", SYNONYM, anchors=True)
         elif not rivals and noun in ANY_THING:
             yield Link(start, start + 1, "rows", SYNONYM, sense="thing")

@@ -112,7 +112,8 @@ def meaning_links(
                     [f for f in texts if profile.table.layout == "prose" or f.named_by == "nothing"],
                     meanings,
                 )
-            yield from _by_name(wording, span, [field for field in fields if field.named_by != "nothing"], meanings)
+            named = [field for field in fields if field.named_by != "nothing" and field.name not in GRAMMAR]
+            yield from _by_name(wording, span, named, meanings)
             yield from _like_a_value(wording, span, texts, meanings)
 
 
@@ -122,10 +123,14 @@ def _by_values(wording: Wording, span: Link, fields: list[Field], meanings: Mean
     is_role = is_doer(word) or word in PEOPLE or meanings.likeness(word, _ROLES).max() >= LEAST_FOR_ROLE
     suits = {field: meanings.suitability(word, field) for field in fields}
     if is_role:
+        fields = [
+            field for field in fields if field.values[0][0].isupper() and field.name not in _KIND_NAMES - {"person"}
+        ]
+        suits = {field: suits[field] for field in fields}
         suits = {field: suit + meanings.suitability("person", field) / 2 for field, suit in suits.items()}
     # A name that the text gave, or that the values clearly earn, speaks against another.
     first = UNNAMED_FIRST * (1 if is_role or word in _KIND_NAMES else 2)
-    odds = {field: suit + first * (field.named_by == "nothing") for field, suit in suits.items()}
+    odds = {field: suit + first * {"nothing": 1, "text": -1.5}.get(field.named_by, 0) for field, suit in suits.items()}
     if not odds:
         return
     best = max(odds, key=odds.__getitem__)

@@ -96,7 +96,7 @@ def _keys(frame: Frame, link: Link) -> Iterator[tuple[Pick, bool]]:
 def _misplaced(frame: Frame, link: Link, target: Pick, keys: Sequence[Link | None]) -> float:
     """What follows "highest" is what is high. Unless the question says "which", it is also what is asked for."""
     is_amount = frame.profile.field(target.column) in frame.profile.amounts
-    if link.role in ("commonest", "top") or not (any(keys) or is_amount):
+    if link.role in ("commonest", "top") or not (any(keys) or is_amount or "many" in link.sense):
         return 0.0
     phrase = set(frame.noun_phrase(link))
     named = {each for each in target.used if each and each.role == "field"}

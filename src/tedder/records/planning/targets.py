@@ -88,7 +88,15 @@ def _is_asked_for(frame: Frame, link: Link) -> bool:
     head = frame.head
     if head and head.role == "count":
         return link in frame.noun_phrase(head)
-    if frame.asks_which():
+    if head and frame.asks_which():
+        phrase = frame.noun_phrase(head)
+        if (
+            link not in phrase
+            and phrase
+            and phrase[-1].role == "rows"
+            and frame.field_of(link) is not frame.profile.label
+        ):
+            return False
         return frame.field_of(link).kind != "text" or not frame.names_another_thing(link)
     if not head or head.role != "which":
         return True
@@ -142,7 +150,7 @@ def _label(frame: Frame, label: Field) -> Iterator[Pick]:
     tells_apart = (
         (frame.profile.variety(label) > 0.7 and label.kind != "date")
         or label.name in ("message", "name")
-        or frame.profile.table.layout == "prose"
+        or (label.kind == "date" and frame.profile.table.layout == "prose")
     )
     doubt = None if tells_apart and (nouns or role == "who") else "the question names no field to give"
     if role == "who" and not _is_person(label):

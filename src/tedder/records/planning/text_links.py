@@ -14,7 +14,7 @@ from tedder.records.planning.wording import Wording
 from tedder.records.query import Column, Condition, Test
 from tedder.records.table import MISSING, Integers, Mask
 from tedder.records.text_index import index_of
-from tedder.records.word_forms import are_related, root, singular
+from tedder.records.word_forms import are_related, is_plural, root, singular
 
 IN_TEXT = 0.4
 LONGEST_PHRASE = 10
@@ -44,7 +44,8 @@ def _searched(verb: Link, wording: Wording, profile: Profile, fields: list[Link]
     for link in (each for each in fields if each.end == verb.start and each.role == "field" and not each.sense):
         own = profile.field(link.column)
         names_rows = singular(wording.at(link.end - 1)) in profile.title_words or profile.table.layout == "log"
-        if own.kind == "text" and link.cost < 0.2 and not names_rows:
+        names_rows |= wording.is_counted(link.start) or is_plural(wording.at(link.end - 1))
+        if own.kind == "text" and link.cost < 0.2 and (not names_rows or wording.at(link.start - 1) == "whose"):
             return link.column
     return None
 

@@ -8,10 +8,18 @@ from itertools import pairwise
 import numpy as np
 from rapidfuzz.distance import Prefix
 
-from tedder.records.planning.link import EACH_LINK, UNLIKELY, Link
+from tedder.records.planning.link import EACH_LINK, SLIGHT, UNLIKELY, Link
 from tedder.records.planning.operators import OPERATORS
 from tedder.records.planning.profile import Profile, column_of, is_called
-from tedder.records.planning.vocabulary import DIRECTIONS, GRAMMAR, LIGHT, RECEIVERS, RESTATING, SAME_VALUES
+from tedder.records.planning.vocabulary import (
+    ALSO_VALUES,
+    DIRECTIONS,
+    GRAMMAR,
+    LIGHT,
+    RECEIVERS,
+    RESTATING,
+    SAME_VALUES,
+)
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Condition, any_of
 from tedder.records.table import Field, Integers
@@ -44,15 +52,16 @@ def value_links(wording: Wording, profile: Profile, fields: list[Link]) -> list[
     links += [link for field in profile.texts for link in _synonyms(wording, field) if link.start not in whole]
     links += [link for field in profile.texts for link in _run_together(wording, field)]
     links = [_unless_inside(_by_context(link, links, wording, profile, fields), links) for link in links]
-    return links + list(_in_either(links, profile))
+    return links + list(_in_either(links, profile, fields))
 
 
-def _in_either(links: list[Link], profile: Profile) -> Iterator[Link]:
+def _in_either(links: list[Link], profile: Profile, fields: list[Link]) -> Iterator[Link]:
     """A team that is neither said to be at home nor away may be either."""
     plain = [link for link in links if link.sense == "whole" and not link.cost and link.condition]
     for span in {(link.start, link.end) for link in plain}:
         same = [link for link in plain if (link.start, link.end) == span]
-        if len(same) == 2 and profile.label not in [profile.field(link.column) for link in same]:
+        is_named = any(each.column == link.column and each.sense != "cue" for each in fields for link in same)
+        if len(same) == 2 and not is_named and profile.label not in [profile.field(link.column) for link in same]:
             either = any_of(*(link.condition for link in same if link.condition))
             yield replace(same[0], cost=-EACH_LINK, sense="either", condition=either)
 
@@ -167,6 +176,8 @@ def _vagueness(wording: Wording, span: Link, field: Field, profile: Profile) -> 
     words = wording.words[span.start : span.end]
     if (span.start, span.end) in wording.quoted:
         return 0.0
+    if len(words) == 1 and words[0] in ALSO_VALUES and words[0] not in wording.capitalised:
+        return -SLIGHT if len(words[0]) > 4 else 0.3
     if all(word in GRAMMAR for word in words):
         return 0.0 if words[0] in wording.capitalised - {"i"} else 0.9
     if all(word in LIGHT | RESTATING for word in words):

@@ -15,18 +15,18 @@ def _by_member(text: str) -> dict[str, set[str]]:
     return others
 
 
-AUXILIARIES = frozenset("is are was were do does did has have had can could will would ist sind gibt gab".split())
-ARTICLES = frozenset("a an the any some der die das den dem ein eine einen".split())
+AUXILIARIES = frozenset("is are was were do does did has have had can could will would".split())
+ARTICLES = frozenset("a an the any some".split())
 GRAMMAR = AUXILIARIES | ARTICLES | frozenset(
     """all also am among amongst across as at be been being both but by during doing done either ever for from having
     he her here him his i if in into it its me my of on one ones only onto our out please pls she so still than that
     their them there these they this those to us very we whether with you your where when who which whose whom what
     while just actually currently directly immediately again up then tell know want like need kindly according whole
     entire single individual each every s ve d ll re m calculate compute determine exactly inclusive throughout
-    within against
-    es im vom von zu zum zur mit bei auf aus fur hat hatte hatten haben war waren wurde wurden als wir ich
-    des""".split()
+    within against""".split()
 )  # fmt: skip
+ALSO_VALUES = frozenset("single whole entire individual still can will up out like need one both all it us".split())
+"""Of these, the ones that tables have as values too: a single room, whole milk, still water."""
 QUANTIFIERS = frozenset("a an any some with".split())
 """Before a number field these mean "more than none"."""
 

@@ -4,7 +4,7 @@ import re
 
 from tedder.records.planning.link import Link
 from tedder.records.planning.operators import OPERATORS
-from tedder.records.planning.vocabulary import ARTICLES, GRAMMAR, NUMBER_WORDS
+from tedder.records.planning.vocabulary import ARTICLES, GRAMMAR, LIGHT, NUMBER_WORDS
 from tedder.records.word_forms import WORD, fold, is_plural
 
 _TOKEN = re.compile(rf"{WORD.pattern}|[<>!=]=|[<>=≥≤%$€£&+°]")
@@ -12,6 +12,23 @@ _QUOTED = re.compile(r"""["“„«`]([^"“”«»`]+)["”“»`]|(?<!\w)['‘
 _CONTRACTED_NOT = re.compile(
     r"n['’]t\b|(?:(?<=\bdid)|(?<=\bdo)|(?<=\bdoes)|(?<=\bwas)|(?<=\bwere)|(?<=\bis)|(?<=\bare))nt\b"
 )
+_ASKS_IN_GERMAN = re.compile(
+    r"\W*(?:\w+ )?(?:wie ?(?:viel|oft|hoch)|welche|wer |wann |wo |was (?:ist|war) |nenne|liste|zeige)"
+)
+_FROM_GERMAN = {
+    word: english
+    for english, words in {
+        "the": "der die das den dem des ein eine einen",
+        "is": "ist sind war waren wurde wurden gibt gab hat hatte hatten haben",
+        "in": "im bei auf fur",
+        "from": "von vom aus",
+        "to": "zu zum zur",
+        "with": "mit",
+        "than": "als",
+        "there": "es wir ich",
+    }.items()
+    for word in words.split()
+}
 
 
 class Wording:
@@ -21,6 +38,8 @@ class Wording:
         self.text = _CONTRACTED_NOT.sub(" not", fold(question))
         matches = list(_TOKEN.finditer(self.text))
         self.words = [match[0].replace(",", "") for match in matches]
+        if _ASKS_IN_GERMAN.match(self.text):
+            self.words = [_FROM_GERMAN.get(word, word) for word in self.words]
         self.spans = [match.span() for match in matches]
         typed = WORD.findall(question)
         self._typed = {fold(word): word for word in typed}
@@ -92,6 +111,7 @@ class Wording:
         return (
             not after
             or after in GRAMMAR
+            or after in LIGHT
             or (after,) in OPERATORS
             or after.endswith("ed")
             or is_plural(self.at(position))

@@ -69,6 +69,8 @@ def _one_form_each(values: list[str], is_counted: bool, is_german: bool) -> list
 
     def singular(value: str) -> str:
         lower = value.lower().rstrip(".")
+        # At the start of a sentence, the article of "The Swan" is taken for the sentence's.
+        lower = lower if f"the {lower}" not in known else f"the {lower}"
         if is_counted or value.islower():
             forms = [lower.removesuffix(plural) + one for plural, one in endings if lower.endswith(plural)]
             forms += [form.translate(_UMLAUTS) for form in [*forms, lower] if is_german]

@@ -9,7 +9,7 @@ from tedder.records.finding.prose.tokens import CLOCK, DATE, MASK, NUMBER, is_co
 from tedder.records.finding.prose.wording import COPULAS, NAMING_WORDS, PREPOSITIONS, PRONOUNS, TITLES, is_verb
 
 _LINKS = {":", "=", "#", "no.", "nr.", "betrug", "beträgt", "lautete", "totalled", "totaled", "totalling", "reached"}
-_LINKS |= COPULAS - {"has", "have", "had", "hat", "haben", "hatte", "hatten"}
+_LINKS |= COPULAS - {"has", "have", "had", "haben", "hatte", "hatten"}
 _LONG_LINKS = {("came", "to"), ("comes", "to"), ("amounted", "to"), ("stood", "at"), ("lag", "bei")}
 _HEDGES = {"a", "the", "about", "around", "roughly", "some", "approx.", "etwa", "rund", "ca."}
 _NO_NOUNS = set("today tonight yesterday now later again heute gestern still just only all together".split())

@@ -19,7 +19,8 @@ TARGETS = _set(
 )
 GIVING = _set("gave paid sent sold lent handed shipped delivered transferred gab zahlte schickte verkaufte lieferte")
 TAKING = _set("got received bought borrowed collected bekam erhielt kaufte")
-COPULAS = _set("is are was were be been being has have had ist sind war waren wurde wurden wird hat haben hatte hatten")
+# German "hat" and "war" are left out, since in English they may be values.
+COPULAS = _set("is are was were be been being has have had ist sind waren wurde wurden wird haben hatte hatten")
 PRONOUNS = _set("i we he she it they him her his its their them my our ich wir er sie es ihr ihre sein seine ihm ihn")
 PREPOSITIONS = LOCATIVES | _set(
     "about after against as before between by during for from into of off onto out over per through to towards under "
@@ -109,7 +110,7 @@ NAMING_WORDS = {
         "weight": "weighing weighed weighs wog wiegt",
         "cost": "cost costs costing kostete kostet",
         "age": "aged old year-old",
-        "duration": "lasted lasting took dauerte",
+        "duration": "lasted lasting dauerte",
         "rating": "rated",
         "score": "scored scoring",
         "price": "priced",
