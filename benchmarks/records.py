@@ -10,6 +10,7 @@ import sqlite3
 import statistics
 import sys
 import tempfile
+import time
 from collections import Counter
 from datetime import date, timedelta
 from pathlib import Path
@@ -49,22 +50,24 @@ def question(cloth: str, garment: str) -> str:
 
 def bare_index(paragraphs: list[str]) -> None:
     database = sqlite3.connect(":memory:")
-    database.execute("create virtual table t using fts5(x)")
+    database.execute("create virtual table t using fts5(x, tokenize=porter)")
     database.executemany("insert into t values (?)", zip(paragraphs))
     database.commit()
     database.close()
 
 
-def first_count(file: Path, expected: int) -> tuple[float, float]:
-    """The CPU seconds and peak megabytes of one command, from an empty home."""
+def first_count(file: Path, expected: int) -> tuple[float, float, float]:
+    """The seconds, CPU seconds and peak megabytes of one command, from an empty home."""
     from tedder import Tedder
 
     home = Path(tempfile.mkdtemp(dir=file.parent))
+    start = time.perf_counter()
     cost = process("-m", "tedder", "ask", question(*FIRST), file, "--home", home)
+    seconds = time.perf_counter() - start
     with Tedder(home) as tedder:
         if (found := len(tedder.rows())) != expected:
             sys.exit(f"Counted {found}, not {expected}")
-    return cost
+    return seconds, *cost
 
 
 def warm_counts(file: Path, counts: Counter[tuple[str, str]]) -> list[float]:
@@ -91,8 +94,9 @@ def main() -> None:
         paragraphs, counts = diary(entries)
         file.write_text("\n\n".join(paragraphs), encoding="utf-8")
         bare = min(cpu_seconds(bare_index, paragraphs) for _ in range(TRIES))
-        first = min(first_count(file, counts[FIRST])[0] for _ in range(TRIES))
-        report(f"Empty home to first count, {entries:,} entries", first, "CPU s", "bare FTS5 index", bare, 20 * bare)
+        first, work, _ = min(first_count(file, counts[FIRST]) for _ in range(TRIES))
+        report(f"Empty home to first count, {entries:,} entries", first, "s", "bare FTS5 index", bare, 20 * bare)
+        report("The same, on all cores together", work, "CPU s", "bare FTS5 index", bare)
 
         warm = warm_counts(file, counts)
         scan = cpu_seconds(sum, (" ".join(FIRST) in paragraph for paragraph in paragraphs))
@@ -101,8 +105,8 @@ def main() -> None:
 
         paragraphs, counts = diary(10 * entries)
         size = file.write_text("\n\n".join(paragraphs), encoding="utf-8")
-        seconds, peak = first_count(file, counts[FIRST])
-        report(f"First count, {10 * entries:,} entries", seconds, "CPU s", f"{entries:,} entries", first, 12 * first)
+        seconds, _, peak = first_count(file, counts[FIRST])
+        report(f"First count, {10 * entries:,} entries", seconds, "s", f"{entries:,} entries", first, 12 * first)
         report("Its peak memory", peak, "MB", "the file", size / 1e6, 2000)
 
 

@@ -2,6 +2,7 @@
 
 import calendar
 from collections.abc import Callable
+from itertools import chain
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -20,7 +21,8 @@ _derived: WeakKeyDictionary[Field, dict[Part, Field]] = WeakKeyDictionary()
 
 
 def field_of(table: Table, column: Column) -> Field:
-    field = next((each for each in table.fields if each.name == column.field), None)
+    renamed = (each for each in table.fields if column.field in each.aliases)
+    field = next(chain((each for each in table.fields if each.name == column.field), renamed), None)
     if field is None:
         names = ", ".join(each.name for each in table.fields)
         raise UsageError(f"The table {table.name} has no field {column.field!r}. Its fields are {names}.")

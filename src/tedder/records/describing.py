@@ -113,6 +113,8 @@ def _condition(table: Table, condition: Condition) -> str:
         test = f"{f'does not {verb[:-1]}' if condition.negated else verb} {rest}".rstrip()
         return f"{subject} {test} " + " or ".join(f'"{value}"' for value in condition.values)
     start = f"{subject} is {'not ' * condition.negated}"
+    if condition.test == "is" and condition.column and field_of(table, condition.column).named_by == "nothing":
+        start = f"{'no' if condition.negated else 'a'} value is "
     if condition.test == "missing" or condition.column is None:
         return start + "missing"
     texts = [_value(table, condition.column, value) for value in condition.values[:VALUES_NAMED]]

@@ -77,7 +77,9 @@ class Workbench:
             raise UsageError(f"The table {step['table']} has changed or gone since that answer. Ask again.")
         self._name_fields(same[:1])
         query = Query.from_json(step["query"])
-        if lost := {column.field for column in query.columns()} - {field.name for field in same[0].fields}:
+        if lost := {column.field for column in query.columns()} - {
+            name for field in same[0].fields for name in (field.name, *field.aliases)
+        }:
             raise UsageError(f"The table {step['table']} no longer has a field {min(lost)!r}. Ask again.")
         return rows_of(same[0], matching_rows(same[0], query))
 

@@ -99,7 +99,7 @@ def plan(question: str, tables: list[Table], embedder: "Callable[[], Embedder | 
         name_fields(table, None)
     attempts = [_Attempt(table, wording) for table in tables if profile_of(table).fields]
     plans = _cheapest_first(attempts)
-    if not plans or not plans[0].is_understood or _reads_unnamed(plans[0]):
+    if not plans or not plans[0].is_understood or _gives_unnamed(plans[0]):
         for attempt in sorted(attempts, key=lambda each: -each.promise)[:GUESSED_TABLES]:
             attempt.guess(embedder())
         plans = _cheapest_first(attempts)
@@ -144,10 +144,10 @@ def _needs_several_phrases(reading: Reading) -> bool:
     return sum(each.test.startswith("mentions") and each.column is not None for each in reading.query.where) > 1
 
 
-def _reads_unnamed(plan: Plan) -> bool:
-    return not {each.name for each in unnamed(plan.table)}.isdisjoint(
-        each.field for each in plan.reading.query.columns()
-    )
+def _gives_unnamed(plan: Plan) -> bool:
+    """A filter can be said without its field's name, which would take the model a second to find."""
+    given = {each.field for each in (plan.reading.query.column, plan.reading.query.group) if each}
+    return any(each.name in given for each in unnamed(plan.table))
 
 
 def _is_rival(other: Plan, best: Plan) -> bool:
