@@ -4,6 +4,7 @@ python run.py ask "How much is the rent?" examples    any tedder command
 python run.py --test [PYTEST OPTIONS]                 the tests
 """
 
+import compileall
 import hashlib
 import os
 import subprocess
@@ -29,6 +30,7 @@ def install(extra: str) -> None:
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace")
     if done.returncode:
         sys.exit(f"{done.stdout[-2000:]}{done.stderr}\nThe install failed. Check the network, or delete {VENV}.")
+    compileall.compile_dir(ROOT / "src", quiet=2)  # pip does so only for what it copies.
     stamp.write_text(wanted)
 
 

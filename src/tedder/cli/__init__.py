@@ -1,5 +1,6 @@
 """Flags in, text out. Commands import the rest of Tedder only when they run."""
 
+import atexit
 import gc
 import io
 import os
@@ -46,6 +47,7 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing and reading make many objects and few cycles, so frequent collections find nothing.
     gc.set_threshold(200_000, 20)
+    atexit.register(gc.freeze)  # Nor need it search the whole heap on the way out.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

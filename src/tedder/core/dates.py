@@ -24,6 +24,7 @@ _HINT = re.compile(
 )
 # The commonest spelling, which needs no search.
 _ISO = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])", re.ASCII)
+_ONE_ISO = re.compile(rf"\D*+{_ISO.pattern}\D*+")
 _BEFORE_HINT, _AFTER_HINT = 12, 28
 
 
@@ -46,6 +47,8 @@ def date_codes(written: str) -> tuple[str, ...]:
 
 def with_date_codes(text: str) -> str:
     """The text followed by its dates' codes, with and without the year, so that any spelling finds them."""
+    if (iso := _ONE_ISO.fullmatch(text)) is not None:
+        return f"{text} {iso[1]}{iso[2]}{iso[3]} 0000{iso[2]}{iso[3]}"
     codes = {code: f"0000{code[4:]}" for found in dates_in(text) for code in date_codes(found)}
     return " ".join([text, *codes, *codes.values()]) if codes else text
 
