@@ -42,8 +42,7 @@ def hires(tmp_path_factory, own_environment):
         ("median hours", 2.5),
         ("What was the lowest fee?", 12.5),
         ("What was the second highest fee?", 75),
-        ("How many hours did Mei Chen spend in total?", None),
-        ("How many hours did Mei Chen have in total?", 6),
+        ("How many hours did Mei Chen spend in total?", 6),
         ("What percentage of hires were canoes?", 50),
         ("What share of the canoes were paid?", 75),
         ("Which boat is the most common?", "canoe"),
@@ -181,6 +180,8 @@ BANK = "date,category,amount\n2024-01-03,Income,2500\n2024-01-05,Rent,-900\n2024
         (STAFF, "Who is the manager of Cy Tan?", "Bo Lind"),
         (STAFF, "How many different skills are there?", 3),
         (STAFF, "What is the most common skill?", "rigging"),
+        ("firm,band\nAsh & Sons,>50K\nElm,<=50K\nOak,>50K\n", "How many firms have band >50K?", 2),
+        ("firm,band\nAsh & Sons,high\nElm,low\nOak,low\n", "What is the band of Ash and Sons?", "high"),
         (BANK, "Which category did I spend the most on?", None),
     ],
 )

@@ -139,3 +139,17 @@ def test_values_that_are_small_words_elsewhere_are_still_values(lexical, write):
     rooms = write("rooms.csv", "room,kind\n1,single\n2,double\n3,single\n4,suite\n5,double\n")
     assert lexical.ask("How many single rooms are there?", rooms).value == 2
     assert lexical.ask("Wie viele Zeilen gibt es mit suite?", rooms).value == 1
+
+
+def test_a_logs_own_words_filter_its_lines(lexical, write):
+    messages = ["INFO [sshd] Found 10.0.0.7", "INFO [sshd] Ban 10.0.0.7", "INFO [web] Found 10.0.0.9"] * 4
+    messages += ["INFO [sshd] Unban 10.0.0.7", "WARN no free slots"]
+    lexical.add(write("guard.log", "".join(f"2024-05-01 10:{n:02}:00 {m}\n" for n, m in enumerate(messages * 3))))
+    questions = {
+        "How many lines report an unban?": 3,
+        "How many times was 10.0.0.7 found?": 12,
+        "How many warnings are there?": 3,
+        "How many times were there no free slots?": 3,
+        "Which IP address was banned most often?": "10.0.0.7",
+    }
+    assert {question: lexical.ask(question).value for question in questions} == questions

@@ -17,7 +17,7 @@ from tedder.records.word_forms import are_related, plain_words
 
 MOST_COMPARED = 60
 LEAST_SCORE = 0.36
-LEAD = 0.08
+LEAD = 0.02
 _ASKS_FOR_DATE = re.compile(
     r"^\W*(?:on |at )?(?:when|wann|(?:what|which) (?:(?:was|is) the )?(?:date|day)(?: of| that)?)\b", re.I
 )

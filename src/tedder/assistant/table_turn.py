@@ -68,7 +68,8 @@ class TableTurn:
             return no_rows(best)
         if read and not from_rows and best.is_understood and best.result.value is not None:
             read.notes.append(f"From the table {best.table.name}, {best.words} is {brief(best.result)}.")
-        if not self._is_plausible(best) or (read and (not from_rows or (_is_look_up(best) and not best.is_understood))):
+        is_one_guess = _is_look_up(best) and not best.is_understood and best.reading.query.where
+        if not self._is_plausible(best) or (read and (not from_rows or is_one_guess)):
             return read or self._not_in_table()
         elsewhere = [each for each in best.rivals if each.table is not best.table and each.is_understood]
         return ask_which([best, *elsewhere]) if elsewhere and best.is_understood else self._answer(best)
@@ -113,7 +114,8 @@ class TableTurn:
             return False
         if _is_look_up(best) and reading.unplaced:
             names_another = any(word[0].isupper() or word[0].isdigit() for word in reading.unplaced)
-            if names_another or not reading.query.where:
+            lists_a_field = not reading.wants_one and 0 < len(reading.unplaced) <= reading.anchors
+            if names_another or not (reading.query.where or lists_a_field):
                 return False
         return self._only_tables or 0 < reading.anchors >= len(reading.unplaced)
 

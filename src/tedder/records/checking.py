@@ -54,7 +54,7 @@ def _is_patchy(table: Table, query: Query, own: Field) -> bool:
     lacking = np.flatnonzero(meeting(table, query.where) & table.units.fit & (own.codes == MISSING))
     if own.kind != "text" or len(own.values) > MOST_UNFIT_EXAMINED:
         return False
-    if own.name != "ip address" and len(lacking) > 0.7 * meeting(table, query.where).sum():
+    if not own.name.endswith("address") and len(lacking) > 0.7 * meeting(table, query.where).sum():
         return True
     values = {value.lower() for value in own.values if " " not in value and len(value) > 2}
     sample = lacking[:: max(1, len(lacking) // MOST_UNFIT_EXAMINED)].tolist()

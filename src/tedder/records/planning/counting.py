@@ -74,7 +74,11 @@ def _of_rows(frame: Frame, base: Draft, noun: Link | None) -> Iterator[Draft]:
     if (distinct := frame.of("distinct")) and (label := profile.label):
         is_sure = profile.variety(label) == 1 and label.kind != "date" and not distinct[0].sense
         doubt = None if is_sure else "the question names no field whose different values could be counted"
-        yield base.on(Pick(None, distinct, UNLIKELY + SLIGHT, doubt), aggregate="distinct", column=column_of(label))
+        yield base.on(
+            Pick(None, distinct, UNLIKELY + (SLIGHT if is_sure else 1.0), doubt),
+            aggregate="distinct",
+            column=column_of(label),
+        )
 
 
 def _of_value(frame: Frame, rows: Draft, noun: Link) -> Iterator[Draft]:
@@ -117,7 +121,7 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
     elif (link.cost and link.sense != "unit" and word in profile.title_words) or profile.is_row_noun(word):
         yield base
     elif frame.names_another_thing(link):
-        yield base.dearer(0.3, doubt)
+        yield base.dearer(0.3, doubt if own.kind != "date" else None)
     elif link.sense == "part":
         is_calendar = link.column is not None and link.column.part == "month"
         yield from (distinct.dearer(LESS_LIKELY * is_calendar), rows.dearer(UNLIKELY))
@@ -134,9 +138,11 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
     elif not profile.is_flag(own):
         if word in CALENDAR or (link.cost and own.named_by == "meaning"):
             # Of "how many months", January 2020 and January 2021 are two.
-            yield from (
-                (rows, distinct.dearer(SECOND_BEST)) if frame.conditions else (distinct, rows.dearer(SECOND_BEST))
+            has_coarser = word in CALENDAR and any(
+                is_called(each, {"year", "month"} - {word}) for each in profile.fields
             )
+            rival = distinct.dearer(UNLIKELY if has_coarser else SECOND_BEST)
+            yield from (rows, rival) if frame.conditions else (distinct, rows.dearer(SECOND_BEST))
             return
         is_near_key = (
             profile.variety(own) > 0.3 and bool(frame.conditions) and not any(each.negated for each in frame.where())

@@ -10,6 +10,7 @@ from tedder.records.planning.link import UNLIKELY, Link
 from tedder.records.planning.profile import Profile, column_of
 from tedder.records.query import Column, Comparison, Condition, Part, all_of, any_of
 from tedder.records.table import NO_YEAR, Field
+from tedder.records.word_forms import name_words
 
 Tests = tuple[tuple[Comparison, Link], ...]
 _PRECISIONS = {"year": 4, "month": 7, "day": 10, "second": 19}
@@ -23,6 +24,8 @@ def date_conditions(tests: Tests, earlier: list[Link], profile: Profile) -> Iter
     """One link for each field and each reading of the dates. A field named just before is preferred."""
     tests = _completed(tests)
     fields = profile.dates + profile.years + [field for field in profile.measures if field.kind == "clock"]
+    if all(literal.sense == "month" for _, literal in tests):
+        fields += [field for field in profile.measures if name_words(field.name) == ("month",)]
     named = [profile.field(link.column) for link in earlier if link.column and link.sense != "part"]
     named = [field for field in named if field in fields][-1:]
     for rank, field in enumerate(fields):
@@ -64,8 +67,9 @@ def _condition(test: Comparison, literal: Link, field: Field, reading: int) -> C
         column = Column(field.name, "year" if field.kind == "date" else None)
         return _within(test, column, literal.number, literal.number + span) if field.kind != "clock" else None
     if field.kind != "date":
+        is_month = literal.sense == "month" and name_words(field.name) == ("month",)
         is_year = literal.role == "number" and field.kind != "clock"
-        return Condition(test, column_of(field), (literal.number,)) if is_year else None
+        return Condition(test, column_of(field), (literal.number,)) if is_year or is_month else None
     if literal.role == "number":
         return Condition(test, column_of(field), (f"{int(literal.number):04}",))
     if literal.dates:

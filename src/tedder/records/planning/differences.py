@@ -35,10 +35,16 @@ def _relations(frame: Frame) -> Iterator[tuple[Link, Relation]]:
     for link in frame.of("more", "commonest", "same"):
         askers = frame.of("count", "much") if "many" in link.sense else frame.of("much")
         is_how_many_more = link.role == "more" and any(each.start < link.start for each in askers)
-        if is_how_many_more and not frame.wording.at(link.end + 1).isdecimal():
+        if is_how_many_more and not (
+            frame.wording.at(link.end) == "than" and _is_amount(frame.wording.at(link.end + 1))
+        ):
             yield link, "difference"
         elif frame.of("whether") and not any(each.sense == "or" for each in frame.choices()):
             yield link, "=" if link.role == "same" else ">" if link.rises else "<"
+
+
+def _is_amount(word: str) -> bool:
+    return word[:1].isdecimal() or word in ("$", "€", "£")
 
 
 def _sides(frame: Frame, link: Link) -> Iterator[tuple[Draft, Query]]:

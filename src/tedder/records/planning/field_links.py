@@ -1,4 +1,4 @@
-"""Link words to a table's fields, and to its rows as a whole."""
+"""Link words to a table's fields."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,24 +8,17 @@ from tedder.records.planning.link import UNLIKELY, Link
 from tedder.records.planning.operators import OPERATORS
 from tedder.records.planning.profile import Profile, column_of, is_unit, unit_of
 from tedder.records.planning.vocabulary import (
+    ABBREVIATIONS,
     AFTER_HEADER,
-    ANY_THING,
     DIMENSION_NAMES,
     DIRECTIONS,
     GRAMMAR,
     HEADER_VERBS,
-    HUMANS,
-    LAYOUT_NOUNS,
     MONEY,
     MONEY_NAMES,
-    NOUNS_OF_VERBS,
     OPPOSITES,
-    POPULATIONS,
-    ROW_NOUNS,
     SAME_NAMES,
     UNITS,
-    UNITS_OF_TEXT,
-    WRITERS,
 )
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Column, Comparison, Condition, Part
@@ -97,13 +90,13 @@ def _with_next_word(wording: Wording, link: Link) -> Link | None:
     return replace(link, end=link.end + 1, cost=link.cost + 0.15 * (not is_medal)) if is_idle else None
 
 
-def _is_deed_of(word: str, header: str) -> bool:
+def is_deed_of(word: str, header: str) -> bool:
     """Where there is an inspector, "inspections" are the rows."""
     is_noun = is_plural(word) or word.endswith(("ion", "ment"))
     return is_noun and is_doer(header) and not is_doer(word) and are_related(word, header)
 
 
-def _likeness(word: str, header: str) -> float | None:
+def header_cost(word: str, header: str) -> float | None:
     """The cost of taking a question's word for a header's."""
     if singular(word) == singular(header):
         return 0.0
@@ -112,8 +105,10 @@ def _likeness(word: str, header: str) -> float | None:
     if word in GRAMMAR or word == "no" or header in GRAMMAR or not word.isalpha():
         return None
     if are_related(word, header):
-        return None if _is_deed_of(word, header) else RELATED
+        return None if is_deed_of(word, header) else RELATED
     if singular(header) in SAME_NAMES.get(singular(word), ()):
+        return SYNONYM
+    if header in ABBREVIATIONS and word.startswith(header):
         return SYNONYM
     if header == word[:3] and word.capitalize() in MONTHS:
         return 0.0
@@ -124,12 +119,14 @@ def _likeness(word: str, header: str) -> float | None:
 def _named(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
     """Runs of words that are in the field's name, in any order."""
     names = name_words(field.name)
+    if profile.table.layout in ("prose", "log") and field.named_by == "text" and names[1:] and names[-1].isdecimal():
+        names = names[:-1]  # The number only tells it from another of that name, which it may as well be.
     needed = {name for name in names if name not in GRAMMAR and not is_unit(name, names)} or set(names)
     for start in range(len(wording)):
         found: dict[str, float] = {}
         for end in range(start + 1, len(wording) + 1):
             word = wording.words[end - 1]
-            costs = [(cost, n) for n in names if n not in found and (cost := _likeness(word, n)) is not None]
+            costs = [(cost, n) for n in names if n not in found and (cost := header_cost(word, n)) is not None]
             pair = wording.words[max(start, end - 2) : end]
             costs += [(RELATED, n) for n in names if n not in found and len(pair) == 2 and _is_run_together(pair, n)]
             if costs:
@@ -162,22 +159,33 @@ def _name_link(
     if (profile.is_flag(field) and max(found.values()) >= SYNONYM) or (lacking and field.named_by == "nothing"):
         return None
     doubt = None
-    turns_it = lacking & _NEGATIONS or (lacking and profile.is_flag(field) and field.named_by == "header")
+    is_loose = field.named_by == "header" or max(found.values()) > 0 or all(name.endswith("ed") for name in found)
+    turns_it = lacking & _NEGATIONS or (lacking and profile.is_flag(field) and is_loose)
     is_only_a_prefix = max(found.values()) > CUE and (len(found) < 2 or lacking)
     if turns_it or is_only_a_prefix or len(lacking) > 2 * len(found):
         doubt = f'"{wording.of(span)}" may not mean the field {field.name}'
-    return Link(span.start, span.end, "field", cost, doubt, column=column_of(field), anchors=not is_vague)
+    return Link(
+        span.start,
+        span.end,
+        "field",
+        cost + UNLIKELY * bool(turns_it),
+        doubt,
+        column=column_of(field),
+        anchors=not is_vague,
+    )
 
 
 def _cued(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
     """By a word that stands beside its values, by its unit, or by its name before it got one."""
     unit, sense = unit_of(field), "cue" * (profile.table.layout != "log")
     cues = [cue for cue in field.cues if cue not in GRAMMAR]
+    if profile.is_flag(field):
+        return
     verbs = {root(verb) for name in name_words(field.name) for verb in HEADER_VERBS.get(singular(name), ())}
     for start, word in enumerate(wording.words):
         if word in GRAMMAR:
             continue
-        if root(word) in verbs or (word == "win" and "won" in verbs):
+        if root(word) in verbs or any(are_related(word, verb) for verb in verbs & {"won", "spent"}):
             yield Link(
                 start,
                 start + 1 + (wording.at(start + 1) in ("up", "off")),
@@ -190,7 +198,7 @@ def _cued(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
             yield Link(start, start + 1, "field", PART_OF_NAME, sense="unit", column=column_of(field))
         elif unit and (singular(word) in MONEY_NAMES if unit[0] in MONEY else DIMENSION_NAMES.get(word) == unit[0]):
             yield Link(start, start + 1, "field", PART_OF_NAME, column=column_of(field))
-        elif any(_likeness(word, cue) in (0.0, RELATED, SYNONYM) for cue in cues):
+        elif any(header_cost(word, cue) in (0.0, RELATED, SYNONYM) for cue in cues):
             is_who = field.name == "person" and is_doer(word)
             yield Link(
                 start, start + 1, "field", CUE, sense=sense * (not is_who), column=column_of(field), anchors=True
@@ -248,59 +256,3 @@ def _switched(wording: Wording, link: Link, profile: Profile) -> Iterator[Link]:
     if wording.at(end) in _SWITCHES and profile.field(link.column).kind == "flag":
         condition = Condition("=", link.column, (_SWITCHES[wording.at(end)],))
         yield Link(link.start, end + 1, "condition", link.cost, column=link.column, condition=condition, anchors=True)
-
-
-def row_links(wording: Wording, profile: Profile, others: list[Link]) -> Iterator[Link]:
-    """Words for the rows themselves. One that is also a value or a header more likely means that."""
-    table = profile.table
-    general = ROW_NOUNS | set(LAYOUT_NOUNS.get(table.layout, "").split())
-    headers = [name for field in profile.texts for name in name_words(field.name)]
-    taken = [link for link in others if link.role in ("condition", "field") and link.cost < PART_OF_NAME]
-    for start, word in enumerate(wording.words):
-        noun = singular(word)
-        rivals = {link.role for link in taken if link.start <= start < link.end}
-        cost = 0.5 if "condition" in rivals or word.isdecimal() else 0.0
-        is_in_rows = any(link.start <= start < link.end for link in others if link.role == "condition")
-        if wording.is_logging_in(start) or (wording.at(start - 1) == "who" and is_plural(word)):
-            continue
-        if noun == "error" and table.layout == "log" and _is_status(wording.at(start - 1)):
-            yield Link(start, start + 1, "rows", -UNLIKELY)
-        if noun in general and (word != "time" or (wording.at(start - 1),) in OPERATORS):
-            sense = "unit" if noun in UNITS_OF_TEXT else ""
-            yield Link(start, start + 1, "rows", cost + 0.4 * (bool(rivals) and table.layout != "log"), sense=sense)
-        elif word in GRAMMAR or (
-            is_in_rows and noun not in map(singular, name_words(table.name)) and not wording.ends_phrase(start)
-        ):
-            continue
-        elif noun in profile.title_words:
-            yield Link(start, start + 1, "rows", cost + 0.1 * bool(rivals), sense="named", anchors=True)
-        elif any(_names_alike(word, title) for title in profile.title_words):
-            yield Link(start, start + 1, "rows", cost + SYNONYM + 0.2 * bool(rivals), sense="named", anchors=True)
-        elif (
-            not rivals
-            and wording.ends_phrase(start)
-            and (root(word) in _populations(profile) or any(_is_deed_of(word, each) for each in headers))
-        ):
-            yield Link(start, start + 1, "rows", SYNONYM, anchors=True)
-        elif not rivals and noun in ANY_THING:
-            yield Link(start, start + 1, "rows", SYNONYM, sense="thing")
-        elif noun in WRITERS and table.layout == "prose":
-            yield Link(start, start + 1, "filler", SYNONYM)
-
-
-def _is_status(word: str) -> bool:
-    """A "404 error" need not have the level ERROR."""
-    return len(word) == 3 and word.isdecimal() and word[0] in "45"
-
-
-def _names_alike(word: str, title: str) -> bool:
-    """A list of works is no list of workers."""
-    likeness = _likeness(word, title)
-    return likeness == SYNONYM or (likeness == RELATED and (is_doer(title) or not is_doer(word)))
-
-
-def _populations(profile: Profile) -> set[str]:
-    headers = {singular(word) for field in profile.fields for word in name_words(field.name)}
-    nouns = {noun for nouns, cues in POPULATIONS if len(cues & headers) >= 2 for noun in nouns}
-    nouns |= {noun for noun, verbs in NOUNS_OF_VERBS.items() if profile.table.constants.keys() & verbs.split()}
-    return set(map(root, nouns | ({"person"} if (nouns | profile.title_words) & HUMANS else set())))

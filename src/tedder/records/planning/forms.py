@@ -21,7 +21,9 @@ def look_ups(frame: Frame) -> Iterator[Draft]:
         return
     for target in targets(frame):
         draft = Draft(Query("values", target.column, frame.where()), frame.of("distinct")).on(target)
-        if not frame.conditions and (target.wants_one or frame.unknown or frame.of("when")):
+        if not frame.conditions and (
+            target.wants_one or frame.unknown or frame.of("when") or frame.profile.field(target.column).kind == "date"
+        ):
             draft = draft.dearer(UNLIKELY, "the question does not say which row it is about")
         own = frame.profile.field(target.column)
         if frame.of("how") and own.kind == "text":

@@ -118,7 +118,7 @@ class Frame:
         names = [word for word in name_words(own.name) if word not in GRAMMAR and singular(word) not in UNITS]
         if len(names) < 2 or link.sense or link.cost < 0.3 or not are_related(self.wording.at(link.end - 1), names[0]):
             return False
-        if is_plural(names[-1]) or names[-1] in ("type", "kind", "class"):
+        if is_plural(names[-1]) or names[-1] in ("type", "kind", "class", "date", "time"):
             return True
         is_measure = own in self.profile.amounts and not is_quantity(own)
         return is_measure and not is_plural(names[0]) and not names[-1].endswith("ed")

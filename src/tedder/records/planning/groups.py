@@ -29,9 +29,10 @@ def per_group(frame: Frame) -> Iterator[Draft]:
 def _for_each(frame: Frame, link: Link, group: Link) -> Iterator[Draft]:
     stated = list(figures(frame, group))
     yield from stated
-    if not stated:
+    is_by = frame.wording.of(link).lower() not in ("each", "every")
+    if not stated and (is_by or not frame.of("list")):
         # "List every colour" asks for no figures, and "visits per doctor" does.
-        yield Draft(Query("count", None, frame.where()), cost=0.3 if frame.wording.of(link) in ("by", "per") else 1.0)
+        yield Draft(Query("count", None, frame.where()), cost=0.3 if is_by else 1.0)
         yield from (Draft(Query("sum", m.column, frame.where())).on(m) for m in measures(frame, None, group) if m.used)
     for extreme in frame.of("most"):
         draft = Draft(Query("max" if extreme.rises else "min", None, frame.where()), [extreme])

@@ -60,7 +60,7 @@ def corrected(
         word = wording.words[position]
         if found := _nearest(word, profile):
             # A word that the model knows whole is no slip of the fingers: "carts" is not "cats".
-            is_word = any(map(meanings.knows, {word, singular(word)})) if meanings else len(word) < 6
+            is_word = any(map(meanings.knows, _bare_forms(word))) if meanings else len(word) < 6
             is_own = found[0] not in _EVERYDAY and singular(found[0]) not in SAME_NAMES
             if not is_word or (is_own and len(word) > 4 and word[0] == found[0][0]):
                 is_sure = len(found) == 1 and not is_word and (word[0] == found[0][0] or len(word) > 7)
@@ -69,6 +69,18 @@ def corrected(
                 )
                 spellings[position] = found[0]
     return wording.respelt(spellings), doubts
+
+
+def _bare_forms(word: str) -> set[str]:
+    """A model that does not know "snowed" knows "snow"."""
+    stems = (
+        {word[:-1], word[:-2]}
+        if word.endswith("ed")
+        else {word[:-3], word[:-3] + "e"}
+        if word.endswith("ing")
+        else set()
+    )
+    return {word, singular(word), *(each for each in stems if len(each) > 3)}
 
 
 def _nearest(word: str, profile: Profile) -> list[str]:
@@ -128,6 +140,7 @@ def _by_values(wording: Wording, span: Link, fields: list[Field], meanings: Mean
         ]
         suits = {field: suits[field] for field in fields}
         suits = {field: suit + meanings.suitability("person", field) / 2 for field, suit in suits.items()}
+    suits = {field: suit + 0.3 * (word in index_of(field).words) for field, suit in suits.items()}
     # A name that the text gave, or that the values clearly earn, speaks against another.
     first = UNNAMED_FIRST * (1 if is_role or word in _KIND_NAMES else 2)
     odds = {field: suit + first * {"nothing": 1, "text": -1.5}.get(field.named_by, 0) for field, suit in suits.items()}

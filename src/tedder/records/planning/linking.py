@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from tedder.records.naming import Meanings
-from tedder.records.planning.field_links import field_links, row_links
+from tedder.records.planning.field_links import field_links
 from tedder.records.planning.guessing import corrected, meaning_links
-from tedder.records.planning.link import EACH_LINK, UNLIKELY, UNPLACED, Link
+from tedder.records.planning.link import EACH_LINK, LESS_LIKELY, UNLIKELY, UNPLACED, Link
 from tedder.records.planning.literals import general_links, relative_times
 from tedder.records.planning.profile import Profile
+from tedder.records.planning.row_links import row_links
 from tedder.records.planning.text_links import constant_links, mention_links, message_links
 from tedder.records.planning.value_links import value_links
 from tedder.records.planning.wording import Wording
@@ -21,61 +22,64 @@ WIDTH = 2.2
 
 def plain_links(wording: Wording, profile: Profile) -> list[Link]:
     general, fields = general_links(wording), field_links(wording, profile)
-    links = [
-        *general,
-        *fields,
-        *value_links(wording, profile, fields),
-        *mention_links(wording, profile, general, fields),
-    ]
-    links += message_links(wording, profile)
-    constants = list(constant_links(wording, profile))
-    values = {
-        link.start
-        for link in links
-        if link.sense == "whole" or (link.role == "field" and not link.sense and link.cost < 0.3)
-    }
-    links += [replace(link, cost=link.cost + 0.6 * (link.start in values)) for link in constants]
-    phrases = [
-        link for link in general if link.end > link.start + 1 and link.role in ("count", "compare", "bound", "most")
-    ]
-    # Where there is a field called amount, "the amount of" is no count.
-    amounts = {link.start for link in fields if not link.cost and wording.at(link.start) in ("amount", "quantity")}
-    links = [replace(link, cost=UNLIKELY) if link.role == "count" and link.start in amounts else link for link in links]
-    links = [_outside(link, phrases) for link in [*links, *row_links(wording, profile, links)]]
-    # Where "open" is a value, it is not the field called opened.
-    wholes = {link.start for link in links if link.sense == "whole"}
-    links = [
-        replace(link, cost=link.cost + 0.5) if link.role == "field" and link.cost and link.start in wholes else link
-        for link in links
-    ]
+    links = [*general, *fields, *value_links(wording, profile, fields)]
+    links += [*mention_links(wording, profile, general, fields), *message_links(wording, profile)]
+    links += _constants(wording, profile, links)
+    links += list(row_links(wording, profile, links))
     relative = relative_times(wording)
-    return [link for link in links if link.sense == "whole" or relative.isdisjoint(range(link.start, link.end))]
+    kept = [link for link in links if link.sense == "whole" or relative.isdisjoint(range(link.start, link.end))]
+    return [_among(link, kept, wording) for link in kept]
 
 
-def _outside(link: Link, phrases: list[Link]) -> Link:
-    """The "least" of "at least" is no superlative, and the "number" of "number of" no field."""
-    is_piece = any(
-        each.start <= link.start and link.end <= each.end and each.end - each.start > link.end - link.start
-        for each in phrases
-    )
-    is_header = link.role == "field" and not link.cost and link.column != Column("time")
-    return (
-        replace(link, cost=link.cost + 1.0)
-        if is_piece and not is_header and link.role not in ("filler", "not")
-        else link
-    )
+def _constants(wording: Wording, profile: Profile, links: list[Link]) -> list[Link]:
+    """A word of the patterns that is also a value, or names a field, more likely means that."""
+    named = [link for link in links if link.role == "field" and not link.sense]
+    taken = {link.start for link in named if link.cost < 0.3 or profile.field(link.column).kind == "flag"}
+    taken |= {link.start for link in links if link.sense == "whole"}
+    return [
+        replace(link, cost=link.cost + UNLIKELY * (link.start in taken)) for link in constant_links(wording, profile)
+    ]
+
+
+def _among(link: Link, links: list[Link], wording: Wording) -> Link:
+    """The link, at a higher cost if another has a better claim to its words."""
+    if link.sense == "text" and (wording.is_glued(link.start) or wording.is_glued(link.end)):
+        return replace(link, cost=link.cost + 1.0, doubt=f'"{wording.of(link)}" is only a part of a word')
+    covering = [other for other in links if other.start <= link.start and link.end <= other.end and other is not link]
+    if link.role == "count" and wording.at(link.start) in ("amount", "quantity"):
+        # Where there is a field called amount, "the amount of" is no count.
+        is_header = any(other.role == "field" and not other.cost and other.start == link.start for other in links)
+        return replace(link, cost=UNLIKELY * is_header)
+    return replace(link, cost=link.cost + max((_claim(other, link) for other in covering), default=0))
+
+
+def _claim(other: Link, link: Link) -> float:
+    """What it costs to pass over ``other``, which covers the same words as ``link`` or more."""
+    is_longer, is_header = other.end - other.start > link.end - link.start, link.role == "field" and not link.cost
+    if is_longer and other.role in ("count", "compare", "bound", "most"):
+        # The "least" of "at least" is no superlative, and the "number" of "number of" no field.
+        is_exempt = link.role in ("filler", "not") or (is_header and link.column != Column("time"))
+        return 0.0 if is_exempt else 1.0
+    if other.sense == "whole" and other.start == link.start and link.role == "field" and not is_header:
+        return 0.5  # Where "open" is a value, it is not the field called opened.
+    if other.sense == "text" and other.anchors and other.condition and other.condition.column:
+        # A log's own words: the "no" of "no free leases" denies nothing, and "found" is no mere verb.
+        is_idle = link.role == "filler" or (link.role == "field" and link.cost >= LESS_LIKELY)
+        return UNLIKELY if is_longer and link.role == "not" else LESS_LIKELY * (is_idle and not is_longer)
+    return 0.0
 
 
 def open_words(wording: Wording, links: list[Link]) -> list[int]:
-    """The words with no link, or none but a doubtful one."""
-    cued = {link.start for link in links if link.sense == "cue" and wording.is_asked_for(link.start)}
-    placed = {
-        n
-        for link in links
-        if not link.doubt and link.sense not in ("thing", "cue") and not (link.role == "rows" and link.start in cued)
-        for n in range(link.start, link.end)
-    }
-    return [position for position in range(len(wording)) if position not in placed | relative_times(wording)]
+    """The words with no link, or none but a doubtful or a vague one."""
+    cued = {link.start for link in links if link.sense == "cue"}
+    placed = relative_times(wording)
+    for link in (each for each in links if not each.doubt and each.sense not in ("thing", "cue")):
+        # "How many different rooms" asks for a field, even if every entry has the word.
+        wants_field = link.start in cued or wording.before(link.start) in ("different", "distinct")
+        is_vague = (link.role == "rows" and wants_field) or (link.role == "condition" and link.sense == "part")
+        if not (is_vague and wording.is_asked_for(link.start)):
+            placed.update(range(link.start, link.end))
+    return [position for position in range(len(wording)) if position not in placed]
 
 
 def guessed_links(

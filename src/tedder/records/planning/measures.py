@@ -18,6 +18,8 @@ def measures(frame: Frame, operator: Link | None, *but: Link | None) -> Iterator
     by_adjective = profile.measuring(dimension or "price" * bool(frame.of("much")))
     named = [link for link in frame.of("field") if link not in but and link.sense != "part"]
     named = [link for link in named if profile.is_ordered(frame.field_of(link)) and not frame.is_fixed(link.column)]
+    if operator and operator.role in ("most", "more") and "many" not in operator.sense:
+        named = [link for link in named if not profile.is_flag(frame.field_of(link))]
     phrase = frame.noun_phrase(operator) if operator else []
     for link in named:
         own = frame.field_of(link)

@@ -54,6 +54,8 @@ def _suits(frame: Frame, role: str, link: Link) -> bool:
         return own.kind in ("date", "clock") or own in profile.years
     if role == "where":
         return own.kind == "text" and not _is_person(own)
+    if role == "how" and (profile.is_flag(own) or own not in (_implied(frame, role) or [own])):
+        return False
     if role in ("how", "much", "count"):
         return own.kind != "date" and profile.is_ordered(own) and not (role == "count" and profile.is_identifier(own))
     return role != "whether"
@@ -70,7 +72,7 @@ def _awkwardness(frame: Frame, link: Link) -> float:
         # "Which train" wants a name more than a train number.
         is_code = is_number and own is not profile.label and profile.is_identifier(own) and not profile.is_rank(own)
         faults.append(is_code and IDENTIFIERS.isdisjoint(frame.wording.words[link.start : link.end]))
-        is_verb = frame.wording.at(link.end - 1).endswith("ed")
+        is_verb = frame.wording.at(link.end - 1).endswith("ed") or link.sense in ("cue", "verb")
         faults += [link not in frame.noun_phrase(head)] * (1 + is_number + is_verb)
     return LESS_LIKELY * sum(faults)
 
@@ -153,6 +155,8 @@ def _label(frame: Frame, label: Field) -> Iterator[Pick]:
         or (label.kind == "date" and frame.profile.table.layout == "prose")
     )
     doubt = None if tells_apart and (nouns or role == "who") else "the question names no field to give"
+    if nouns and nouns[0].sense == "text" and frame.asks_which() and not frame.is_plural(nouns[0]):
+        doubt = f'no field is known to hold the "{frame.wording.of(nouns[0])}"'
     if role == "who" and not _is_person(label):
         doubt = f'"who" may not mean the field {label.name}'
     if not frame.is_fixed(column_of(label)) and (role != "who" or label.kind == "text"):

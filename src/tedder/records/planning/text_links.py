@@ -130,7 +130,7 @@ def constant_links(wording: Wording, profile: Profile) -> Iterator[Link]:
             continue
         if max(constants[other] for other in own) >= profile.size:
             yield Link(start, start + 1, "rows", cost + 0.1, sense="named", anchors=True)
-        elif word not in RESTATING:
+        elif word not in RESTATING and profile.table.layout == "prose":
             yield from _in_some_patterns(Link(start, start + 1, "rows", cost, anchors=True), own, wording, profile)
 
 
@@ -156,7 +156,8 @@ def _in_some_patterns(span: Link, own: list[str], wording: Wording, profile: Pro
     if not having.all() and (is_alone or not _is_paraphrase(having, profile)):
         yield replace(filtering, doubt=doubt, sense="text")
         return
-    is_harmless = having.all() or word in LIGHT or root(word) not in OUTCOMES
+    is_subject = any(are_related(word, title) for title in profile.title_words)
+    is_harmless = having.all() or word in LIGHT or root(word) not in OUTCOMES or is_subject
     yield replace(span, cost=span.cost + 0.2 + is_operator, sense="named")
     yield replace(filtering, cost=filtering.cost + UNLIKELY * is_harmless, doubt=doubt, sense="text")
 

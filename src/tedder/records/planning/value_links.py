@@ -24,7 +24,7 @@ from tedder.records.planning.wording import Wording
 from tedder.records.query import Condition, any_of
 from tedder.records.table import Field, Integers
 from tedder.records.text_index import Phrase, TextIndex, index_of, phrase_of
-from tedder.records.word_forms import is_doer, name_words, singular
+from tedder.records.word_forms import fold, is_doer, name_words, singular
 
 OTHER_FORM = 0.25
 PART_OF_VALUE = 0.45
@@ -41,6 +41,7 @@ _BRITISH = [
     ("grey", "gray"),
 ]
 _LOG_COLUMNS = ("level", "host", "process", "component", "thread", "method", "path")
+_SIGNS = frozenset("<>=&+%$€£")
 _DEMONYM = ("an", "ese", "ish", "i")
 _SEPARATED = r"(?:^|[,;/&\n(]|\band )\s*{}\s*(?:$|[,;/&\n()*\[†]| and )"
 
@@ -51,6 +52,7 @@ def value_links(wording: Wording, profile: Profile, fields: list[Link]) -> list[
     whole = {link.start for link in links if link.sense == "whole"}
     links += [link for field in profile.texts for link in _synonyms(wording, field) if link.start not in whole]
     links += [link for field in profile.texts for link in _run_together(wording, field)]
+    links += [link for field in profile.texts for link in _with_signs(wording, field)]
     links = [_unless_inside(_by_context(link, links, wording, profile, fields), links) for link in links]
     return links + list(_in_either(links, profile, fields))
 
@@ -71,6 +73,16 @@ def _unless_inside(link: Link, links: list[Link]) -> Link:
     longer = (each for each in links if each.sense == "whole" and each.end - each.start > link.end - link.start)
     is_inside = any(each.column == link.column and each.start <= link.start and link.end <= each.end for each in longer)
     return replace(link, cost=link.cost + UNLIKELY) if is_inside else link
+
+
+def _with_signs(wording: Wording, field: Field) -> Iterator[Link]:
+    """Values such as ">50K" and "Finch & Sons", which words alone do not match."""
+    for code, value in enumerate(field.values if len(field.values) <= MOST_VALUES else ()):
+        if len(value) > 2 and not _SIGNS.isdisjoint(value):
+            for text in {fold(value), fold(value).replace("&", "and")}:
+                if match := re.search(rf"(?<![\w<>=]){re.escape(text)}(?!\w)", wording.text):
+                    span = wording.covering(*match.span()) or (0, 0)
+                    yield _is(Link(*span, "condition", sense="whole"), field, [code])
 
 
 def _run_together(wording: Wording, field: Field) -> Iterator[Link]:
@@ -105,11 +117,18 @@ def _forms(word: str, index: TextIndex) -> tuple[tuple[str, ...], float]:
         return found, 0.0
     if word in GRAMMAR or len(word) < 3 or not word.isalpha():
         return (), 0.0
-    found = tuple(other for other in index.inflections(word) if word.endswith(("ed", "ing")) or other.endswith("ed"))
+    found = tuple(
+        other for other in index.inflections(word) if _is_verb_form(word, other) or _is_verb_form(other, word)
+    )
     found += tuple(other for other in _adjective_forms(word) if other in index.words)
     if word.endswith(_DEMONYM) or singular(word).endswith(_DEMONYM):
         found += tuple(other for other in index.alphabetic if _is_demonym(singular(word), other))
     return found, OTHER_FORM
+
+
+def _is_verb_form(word: str, other: str) -> bool:
+    """As "snowed" is of "snow" and "snowing", and "played" is not of "playful"."""
+    return word.endswith(("ed", "ing")) and (len(other) < len(word) or other.endswith(("ed", "ing")))
 
 
 def _other_spellings(word: str) -> list[str]:

@@ -45,7 +45,7 @@ LIGHT = frozenset(
     handled treat treated located based situated held hold holds receive receives received earn earned achieve achieved
     reach reached measure measured feature features featured originate originated originating coming involved
     represent represents represented note write wrote written
-    keep kept stored catch caught collect collected play played lasted""".split()
+    keep kept stored ran catch caught collect collected play played lasted""".split()
 )
 """These tie a record to a value. Where only some records have such a word, it may be a condition too."""
 OUTCOMES = frozenset(
@@ -55,7 +55,7 @@ OUTCOMES = frozenset(
 """Stems that set a record apart from its fellows, however alike they look."""
 
 UNITS_OF_TEXT = frozenset("row entry record line note paragraph zeile zeilen eintrag eintrage".split())
-ROW_NOUNS = UNITS_OF_TEXT | frozenset("time occasion instance occurrence observation datapoint".split())
+ROW_NOUNS = UNITS_OF_TEXT | frozenset("time occasion event instance occurrence observation datapoint".split())
 ANY_THING = frozenset("item piece thing object".split())
 NOUNS_OF_VERBS = {
     "sighting": "saw seen spotted observed sighted watched",
@@ -63,7 +63,7 @@ NOUNS_OF_VERBS = {
     "visit": "visited came",
 }
 MONEY_NAMES = frozenset("price cost amount value money fee charge".split())
-LAYOUT_NOUNS = {"log": "message event log", "files": "file document", "json": "object event", "prose": "diary"}
+LAYOUT_NOUNS = {"log": "message log", "files": "file document", "json": "object", "prose": "diary"}
 THINGS = frozenset(
     """animal pet creature bird fish insect tree plant flower fruit vegetable dish meal drink pastry cake car vehicle
     vessel ship boat device machine appliance tool garment item object thing product piece gem stone""".split()
@@ -108,7 +108,7 @@ HEADER_VERBS = {
         "rank position pos place finish": "finished placed ranked",
         "pick": "drafted picked selected chosen",
         "gold silver bronze medal award prize": "won",
-        "price cost fare amount bill fee total": "charged paid",
+        "price cost fare amount bill fee total": "charged paid spent",
         "speed distance": "travelled traveled",
         "duration minute min hour day night": "lasted spent",
         "status code": "returned responded",
@@ -120,7 +120,7 @@ HEADER_VERBS = {
     }.items()
     for header in headers.split()
 }
-AFTER_HEADER = {"": frozenset("amount number name value figure".split())} | dict.fromkeys(
+AFTER_HEADER = {"": frozenset("amount number name value figure reading measurement".split())} | dict.fromkeys(
     ("gold", "silver", "bronze"), frozenset(["medal"])
 )
 AFTER_HEADER["wind"] = frozenset(["speed"])
@@ -140,7 +140,8 @@ SAME_NAMES = _by_member(
     | product, item, article, good | category, type, kind, class, sort | make, brand, manufacturer, maker
     | status, state | result, outcome | level, severity | job, role, occupation, profession, position
     | film, movie | song, single, track | game, match | competition, tournament, event | company, firm, business
-    | store, shop, branch | car, vehicle, automobile | taxi, cab | ship, vessel, boat | bike, bicycle
+    | store, shop, branch | car, vehicle, automobile | captain, pilot, skipper
+    | taxi, cab | ship, vessel, boat | bike, bicycle
     | parcel, package, shipment
     | trip, journey, ride | point, pts | position, pos, place, placing, finish, rank, ranking | goal, gl
     | attendance, crowd, spectator, attended, attend | number, no, nr, num, id | user, username, account
@@ -155,6 +156,11 @@ SAME_NAMES = _by_member(
     | material, composition | win, w | loss, l | opponent, opposition, against | mail, message"""
 )
 """Single words, in the singular, that may head the same column."""
+
+ABBREVIATIONS = frozenset(
+    "mag lat lon dist dest desc addr len freq elev prob loc org disp dur qual edu occ dep arr precip accel".split()
+)
+"""Headers that are the start of the word that they stand for."""
 
 SAME_VALUES = _by_member(
     """female, woman, f, lady | male, man, m, gentleman | child, kid | grey, gray | warning, warn | error, err
@@ -195,7 +201,7 @@ ADDED_UP = frozenset("revenue sale amount cost spending expense income profit qu
 """Asked for over many rows, these mean their sum."""
 CALENDAR = frozenset("day weekday week month quarter hour".split())
 RANKS = frozenset("rank ranking position pos place placing finish standing pick".split())
-IDENTIFIERS = frozenset("id no nr number # code zip postcode pid port year season".split())
+IDENTIFIERS = frozenset("id no nr number # code zip postcode pid port year season month day".split())
 
 NUMBER_WORDS = {
     word: float(number)

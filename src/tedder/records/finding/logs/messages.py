@@ -43,10 +43,11 @@ def plain_key(key: str) -> str:
 
 def _addresses(messages: list[str], cues: list[str], has_first: bool) -> list[Extract]:
     first, second = pairs.find_addresses(messages)
+    hardware = [Extract("mac address", pairs.find_hardware_addresses(messages))]
     if has_first:
-        return []
+        return hardware
     common = [word for word, _ in Counter(cues).most_common(4)]
-    return [Extract("ip address", first, common), Extract("second ip address", second)]
+    return [Extract("ip address", first, common), Extract("second ip address", second), *hardware]
 
 
 def _action(messages: list[str], taken: set[str]) -> list[Extract]:

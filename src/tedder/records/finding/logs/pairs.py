@@ -23,6 +23,7 @@ _JSON_PAIR = re.compile(rf'"([A-Za-z_@][\w.-]{{0,40}}+)": ?({_QUOTED}|[\w.+-]++)
 _ONLY_PAIRS = re.compile(rf"(?:[A-Za-z_@][\w.-]*+=(?:{_QUOTED}|\S*+)\s*+){{2,}}+")
 _FOUR = re.compile(r"[0-9](?<![\w.].)\d{0,2}+(?:\.\d{1,3}+){3}(?![\w+~]|\.\d|-[\da-z])")
 _SIX = re.compile(rf"(?<![\w:.]){IPV6}(?![\w:]|\.\d)")
+_MAC = re.compile(r"(?<![\w:])[0-9a-fA-F]{2}(?::[0-9a-fA-F]{2}){5}(?![\w:])")
 _BEFORE_VERSIONS = ("ersion", "elease", " ver", " v", "Chrome/", "Edg/")
 _is_address = lru_cache(maxsize=100_000)(re.compile(IPV4).fullmatch)
 _EXCEPTION = re.compile(r"(?<![\w$])[A-Z][\w$]*+(?:(?<=\wError)|(?<=\wException))(?![\w(.])")
@@ -67,6 +68,11 @@ def find_addresses(messages: Sequence[str]) -> tuple[Sparse, Sparse]:
             if len(found) > 1:
                 second[number] = found[1][0]
     return first, second
+
+
+def find_hardware_addresses(messages: Sequence[str]) -> Sparse:
+    found = ((number, _MAC.search(message)) for number, message in enumerate(messages) if message.count(":") > 4)
+    return {number: match[0] for number, match in found if match}
 
 
 def find_exception(text: str) -> str | None:

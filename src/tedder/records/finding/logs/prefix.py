@@ -94,6 +94,9 @@ class _Inference:
             return None
         while len(self.names) < _MAX_COLUMNS and self._take_column():
             pass
+        # A line without the last bracket is still read right, since no column follows that could shift.
+        if (last := len(self.names) - 1) in self.bracketed and last in self.needed:
+            self.needed.remove(last)
         return Prefix(re.compile(self.source), self.names, self.needed, self.bracketed, self.spelling, self.delimiter)
 
     def _reach_stamp(self, spelling: Spelling) -> bool:

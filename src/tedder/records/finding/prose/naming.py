@@ -1,7 +1,7 @@
 """Name a field by a neighbouring word, but only where that word says what the value is."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from tedder.records.finding.prose.columns import Column
 from tedder.records.finding.prose.grammar import Slot, Word
@@ -29,7 +29,12 @@ def name_of(column: Column, is_strict: bool = False) -> str | None:
     if _describes_noun(slot) and column.shape == "name" and not slot.is_adjacent and slot.before[-1].key == "the":
         # "the Harbour branch"
         return slot.after[0].key if slot.after[0].raw.islower() and not slot.after[0].key.endswith("s") else None
-    if before and before[-1].key in _DIRECTIONS and not _describes_noun(slot):
+    if (
+        before
+        and before[-1].key in _DIRECTIONS
+        and not _describes_noun(slot)
+        and slot.mask in ("", DATE, CLOCK, NUMBER)
+    ):
         return _DIRECTIONS[before[-1].key]
     if slot.mask == DATE:
         return next((word.key for word in reversed(before[-3:]) if is_content(word.key)), None)
@@ -116,7 +121,9 @@ def _noun_before(column: Column, before: list[Word]) -> str | None:
 
 
 def _by_verb(slot: Slot, before: list[Word]) -> str | None:
-    near = [word.key for word in before[-2:][::-1] + slot.after[:2]]
+    # In "took 8 days and cost £5", the verb after "and" has a number of its own.
+    after = takewhile(lambda word: word.key not in ("and", "und", ",", ";"), slot.after[:2])
+    near = [word.key for word in (*before[-2:][::-1], *after)]
     for key in near if slot.kind == "typed" and slot.mask not in (DATE, CLOCK) else near[: min(2, len(before))]:
         if (name := NAMING_WORDS.get(key)) and (name in ("name", "diagnosis")) == (slot.kind != "typed"):
             return name if slot.mask != DATE else None
