@@ -153,3 +153,16 @@ def test_a_logs_own_words_filter_its_lines(lexical, write):
         "Which IP address was banned most often?": "10.0.0.7",
     }
     assert {question: lexical.ask(question).value for question in questions} == questions
+
+
+def test_one_of_a_reports_many_tables_is_not_added_up_unless_it_is_named(lexical, write):
+    prose = "The year went much as planned, and the board thanks all who helped. " * 8
+    heads = {"Regions": "Area | Earnings", "Kilns": "Kiln | Firings", "Loans": "Bank | Sum", "Staff": "Site | Heads"}
+    tables = (
+        f"## {name}\n\n{prose}\n\n| {head} |\n|---|---|\n| A1 | 5 |\n| B2 | 7 |\n| C3 | 11 |"
+        for name, head in heads.items()
+    )
+    lexical.add(write("report.md", "\n\n".join(tables)))
+    assert not any(lexical.ask(f"What was the total {noun}?").exact for noun in ("revenue", "earnings"))
+    answer = lexical.ask("What is the total of the firings of the kilns?")
+    assert answer.value == 23 or "is 23" in answer.notes[0]

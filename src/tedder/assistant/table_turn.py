@@ -10,13 +10,18 @@ from tedder.assistant.working import ask_which, brief, doubts_of, no_rows, not_i
 from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
 from tedder.records.catalog import Catalog
+from tedder.records.planning.field_links import SYNONYM
 from tedder.records.planning.planner import Plan, plan
 from tedder.records.table import Table
+from tedder.records.word_forms import plain_words, root
 from tedder.search.instructions import without_instructions
 from tedder.store.snapshot import Snapshot
+from tedder.store.source import Source
 
 TABLES_TRIED = 10
 SMALL = 30
+MANY_TABLES = 3
+DATA_FORMATS = ("csv", "tsv", "xlsx", "xls", "ods", "json", "jsonl")
 CAPTION = 200
 MOSTLY = 0.7
 """Of a source's text: with this much in tables, there is little else to read."""
@@ -63,6 +68,8 @@ class TableTurn:
         from_rows = read and _quotes_a_row(read, best.table)
         if from_rows and not AGGREGATES.isdisjoint(word.lower() for word in best.reading.unplaced):
             read = None  # No one row gives a figure over many.
+        if read and from_rows and best.table.layout == "prose" and _is_one_like_many(read, best):
+            read = None
         if best.is_understood and best.reading.anchors and best.result.value is None and (not read or from_rows):
             self._record(best)
             return no_rows(best)
@@ -76,12 +83,24 @@ class TableTurn:
 
     def _is_an_aside(self, best: Plan) -> bool:
         """A small table amid prose may be only an example. Asked about nothing in particular, the prose goes first."""
-        is_small = len(best.table) <= SMALL and len(best.table.sources) == 1
-        return is_small and not best.reading.query.conditions() and self._has_prose(best.table.sources[0])
+        is_minor = len(best.table) <= SMALL or self._is_one_of_many(best)
+        return is_minor and not best.reading.query.conditions() and self._has_prose(best.table.sources[0])
+
+    def _is_one_of_many(self, best: Plan) -> bool:
+        return self._is_in_a_report(best) and not best.reading.names_table
+
+    def _is_in_a_report(self, best: Plan) -> bool:
+        location = best.table.sources[0]
+        return (self._sources[location].tables or 0) > MANY_TABLES and self._has_prose(location)
 
     def _has_prose(self, location: str) -> bool:
-        size = max(each.characters for each in self._snapshot.sources.values() if each.location == location)
-        return size - self._in_tables[location] > max(CAPTION, size * (1 - MOSTLY))
+        source = self._sources[location]
+        outside = source.characters - self._in_tables[location]
+        return source.format not in DATA_FORMATS and outside > max(CAPTION, source.characters * (1 - MOSTLY))
+
+    @cached_property
+    def _sources(self) -> dict[str, Source]:
+        return {source.location: source for source in self._snapshot.sources.values()}
 
     @cached_property
     def _in_tables(self) -> Counter[str]:
@@ -117,7 +136,15 @@ class TableTurn:
             lists_a_field = not reading.wants_one and 0 < len(reading.unplaced) <= reading.anchors
             if names_another or not (reading.query.where or lists_a_field):
                 return False
-        return self._only_tables or 0 < reading.anchors >= len(reading.unplaced)
+        if self._is_one_of_many(best):
+            return best.is_understood and (bool(reading.query.conditions()) or best.cost < SYNONYM)
+        if not self._only_tables and _is_look_up(best) and reading.query.where and reading.doubts:
+            return not isinstance(best.result.value, list)
+        if self._only_tables or not reading.unplaced:
+            return self._only_tables or bool(reading.anchors)
+        # Beside prose, a word that the table lacks more likely means that the question is about something else.
+        needed = 2 if (_is_look_up(best) and reading.query.where) or self._has_prose(best.table.sources[0]) else 1
+        return reading.anchors >= needed * len(reading.unplaced) and not self._is_in_a_report(best)
 
     @cached_property
     def _only_tables(self) -> bool:
@@ -127,6 +154,8 @@ class TableTurn:
         )
 
     def _answer(self, best: Plan) -> Answer:
+        if not best.reading.query.conditions() and self._is_one_of_many(best):
+            best.checked.doubts.append("this is one of many tables in the text, and another may be meant")
         self._record(best)
         return worked_answer(best)
 
@@ -140,6 +169,15 @@ class TableTurn:
 def _is_look_up(best: Plan) -> bool:
     query = best.reading.query
     return query.aggregate in ("values", "exists") and not (query.order or query.step or query.versus)
+
+
+def _is_one_like_many(read: Answer, best: Plan) -> bool:
+    """Whether the reader took one of many like entries, none of which has the words that would single it out."""
+    quoted = set(map(root, plain_words(read.citations[0].quote)))
+    unplaced = set(map(root, plain_words(" ".join(best.reading.unplaced))))
+    is_patterned = any(read.citations[0].line == best.table.units.lines[row] for row in best.result.rows.tolist())
+    has_many = bool(best.reading.query.where) and len(best.result.rows) > SMALL
+    return has_many and is_patterned and bool(unplaced) and unplaced.isdisjoint(quoted)
 
 
 def _characters(table: Table) -> int:

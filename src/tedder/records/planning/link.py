@@ -74,3 +74,4 @@ class Reading:
     """How many of its words were found in the table."""
     wants_one: bool = False
     """Whether the question expects a single answer."""
+    names_table: bool = False

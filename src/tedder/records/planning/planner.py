@@ -9,7 +9,7 @@ from tedder.records.checking import Check, check
 from tedder.records.describing import describe
 from tedder.records.filtering import COMPARISONS
 from tedder.records.naming import meanings_of, name_fields, unnamed
-from tedder.records.planning.link import RIVAL, Link, Reading, cost_of
+from tedder.records.planning.link import RIVAL, UNPLACED, Link, Reading, cost_of
 from tedder.records.planning.linking import guessed_links, paths, plain_links
 from tedder.records.planning.profile import profile_of
 from tedder.records.planning.readings import readings
@@ -22,12 +22,14 @@ if TYPE_CHECKING:
 
     from tedder.models.embedder import Embedder
 
-LONGEST_QUESTION = 48
+LONGEST_QUESTION = 32
 """Words. Longer questions are not planned."""
 MOST_RUN = 24
 GUESSED_TABLES = 3
 RIVAL_TABLE = 0.2
 """Less than a synonym costs, so that a table named in the very words is chosen."""
+MOST_OPEN_WORDS = 4
+"""Among many tables, one that lacks this many of the words is not worth a plan."""
 NO_ANSWER = 1.2
 NO_ROWS = 0.3
 
@@ -98,6 +100,8 @@ def plan(question: str, tables: list[Table], embedder: "Callable[[], Embedder | 
     for table in tables:
         name_fields(table, None)
     attempts = [_Attempt(table, wording) for table in tables if profile_of(table).fields]
+    if len(attempts) > GUESSED_TABLES:
+        attempts = [each for each in attempts if each.least_cost < MOST_OPEN_WORDS * UNPLACED]
     plans = _cheapest_first(attempts)
     if not plans or not plans[0].is_understood or _gives_unnamed(plans[0]):
         for attempt in sorted(attempts, key=lambda each: -each.promise)[:GUESSED_TABLES]:

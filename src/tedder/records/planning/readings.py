@@ -11,7 +11,7 @@ from tedder.records.planning.conditions import with_conditions
 from tedder.records.planning.entities import with_entities
 from tedder.records.planning.forms import FORMS
 from tedder.records.planning.frame import Draft, Frame
-from tedder.records.planning.link import RIVAL, UNLIKELY, UNPLACED, Link, Reading, cost_of
+from tedder.records.planning.link import RIVAL, SECOND_BEST, UNLIKELY, UNPLACED, Link, Reading, cost_of
 from tedder.records.planning.pitfalls import pitfalls
 from tedder.records.planning.profile import Profile
 from tedder.records.planning.vocabulary import AUXILIARIES, THINGS
@@ -85,6 +85,7 @@ def _charged(draft: Draft, frame: Frame, idle: list[Link]) -> Reading:
         tuple(frame.wording.of(link) for link in sorted(unplaced, key=lambda link: link.start)),
         sum(link.anchors for link in frame.links if link not in unplaced),
         draft.wants_one or "only" in frame.wording.words,
+        any(link.role == "rows" and link.sense == "named" and link.cost < SECOND_BEST for link in frame.links),
     )
 
 
