@@ -83,7 +83,7 @@ def open_words(wording: Wording, links: list[Link]) -> list[int]:
 
 
 def guessed_links(
-    wording: Wording, profile: Profile, links: list[Link], meanings: Meanings | None
+    wording: Wording, profile: Profile, links: list[Link], meanings: Meanings | None, by_meaning: bool
 ) -> tuple[Wording, list[Link]]:
     unlinked = [n for n in range(len(wording)) if not any(link.start <= n < link.end for link in links)]
     mended, doubts = corrected(wording, profile, unlinked, meanings)
@@ -91,7 +91,9 @@ def guessed_links(
         relinked = [_mended(link, doubts) for link in plain_links(mended, profile)]
         if any(link.start <= n < link.end for link in relinked for n in doubts):
             wording, links = mended, relinked
-    return wording, links + list(meaning_links(wording, profile, open_words(wording, links), meanings))
+    return wording, links + list(
+        meaning_links(wording, profile, open_words(wording, links), meanings if by_meaning else None)
+    )
 
 
 def _mended(link: Link, doubts: dict[int, str | None]) -> Link:

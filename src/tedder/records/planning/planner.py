@@ -28,8 +28,9 @@ MOST_RUN = 24
 GUESSED_TABLES = 3
 RIVAL_TABLE = 0.2
 """Less than a synonym costs, so that a table named in the very words is chosen."""
-MOST_OPEN_WORDS = 4
-"""Among many tables, one that lacks this many of the words is not worth a plan."""
+MOST_OPEN_WORDS = 3
+"""Among many tables, one that lacks more than this many of the words is not worth a plan."""
+FEW_ROWS = 100
 NO_ANSWER = 1.2
 NO_ROWS = 0.3
 
@@ -67,12 +68,14 @@ class _Attempt:
         self.least_cost = cost_of(self._paths[0])
         self.__dict__.pop("plans", None)
 
-    def guess(self, embedder: "Embedder | None") -> None:
+    def guess(self, embedder: "Embedder | None", by_meaning: bool) -> None:
         """Name the fields by meaning, and place the words that matched nothing."""
-        name_fields(self.table, embedder)
+        name_fields(self.table, embedder if by_meaning else None)
         before, self._profile = self._profile, profile_of(self.table)
         links = self._links if self._profile is before else plain_links(self._wording, self._profile)
-        wording, links = guessed_links(self._wording, self._profile, links, meanings_of(embedder) if embedder else None)
+        wording, links = guessed_links(
+            self._wording, self._profile, links, meanings_of(embedder) if embedder else None, by_meaning
+        )
         if links != self._links:
             self._use(wording, links)
 
@@ -101,11 +104,15 @@ def plan(question: str, tables: list[Table], embedder: "Callable[[], Embedder | 
         name_fields(table, None)
     attempts = [_Attempt(table, wording) for table in tables if profile_of(table).fields]
     if len(attempts) > GUESSED_TABLES:
-        attempts = [each for each in attempts if each.least_cost < MOST_OPEN_WORDS * UNPLACED]
+        attempts = [each for each in attempts if each.least_cost < (MOST_OPEN_WORDS + 0.5) * UNPLACED]
     plans = _cheapest_first(attempts)
     if not plans or not plans[0].is_understood or _gives_unnamed(plans[0]):
         for attempt in sorted(attempts, key=lambda each: -each.promise)[:GUESSED_TABLES]:
-            attempt.guess(embedder())
+            # Among a report's tables, a guess by meaning would be neither trusted nor worth its time.
+            is_minor = (
+                len(tables) > GUESSED_TABLES and attempt.table.layout == "table" and len(attempt.table) < FEW_ROWS
+            )
+            attempt.guess(embedder(), by_meaning=not is_minor)
         plans = _cheapest_first(attempts)
     if not plans:
         return None
