@@ -109,7 +109,7 @@ def _bare_field(links: list[Link], at: int, wording: Wording, profile: Profile) 
     link, field = links[at], profile.field(links[at].column)
     if (
         not link.column
-        or link.sense in ("part", "unit", "guess")
+        or link.sense in ("part", "unit", "guess", "verb")
         or any(each.condition and each.column == link.column for each in links)
     ):
         return

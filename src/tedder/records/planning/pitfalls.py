@@ -50,7 +50,7 @@ def _small_words(query: Query, frame: Frame) -> Iterator[str]:
     words, is_count = set(frame.wording.words), query.aggregate in _COUNTING
     joins = any(link.sense == "and" for link in frame.choices())
     unheeded = {"only"} if is_count else set()
-    unheeded |= {"still", "currently"} if not query.where else set()
+    unheeded |= {"still", "currently", "actually"} if not query.where else set()
     unheeded |= {"together", "both"} if joins and query.aggregate == "count" and not query.versus else set()
     unheeded |= {"and"} if joins and query.aggregate == "exists" else set()
     unheeded |= {"each"} if joins and not query.group else set()
