@@ -14,14 +14,14 @@ from tedder.core.language import STEMMERS
 
 LONGEST_TERM = 60
 
-_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d]")
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
+ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d]")
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
 _PIECE = re.compile(r"\d+|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ONLY_DIGITS = re.compile(r"[-0-9*:/#()\[\]]{1,40}[.,]?")
 _DIGITS = re.compile("[0-9]+")
 _THOUSANDS = re.compile(r"(?<=\d)[,.'’](?=\d{3}(?!\d))")
-_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _stemmers = threading.local()  # A stemmer must not be shared between threads.
 
 
@@ -30,13 +30,13 @@ def words(text: str) -> list[str]:
     if (bare := text.strip(string.punctuation)).isascii() and bare.isalpha() and bare[1:].islower():
         return [bare.lower()] if len(bare) <= LONGEST_TERM else []
     if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
+        text = unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
     found = []
     for unspaced, word in _WORD.findall(_THOUSANDS.sub("", text)):
         if unspaced:
             found += [unspaced[n : n + 2] for n in range(max(1, len(unspaced) - 1))]
         elif not word.isascii():
-            found.append(word.casefold().translate(_LETTERS)[:LONGEST_TERM])
+            found.append(word.casefold().translate(PLAIN_LETTERS)[:LONGEST_TERM])
         elif len(word) <= LONGEST_TERM:
             found.append(word.lower())
             if not (word.isdigit() or (word.isalpha() and word[1:].islower())):

@@ -7,16 +7,14 @@ from itertools import accumulate
 
 from tedder.core.language import ENGLISH, FUNCTION_WORDS, STEMMERS
 from tedder.core.sentences import Span
-from tedder.core.terms import LONGEST_TERM, stem
+from tedder.core.terms import ACCENTS, LONGEST_TERM, PLAIN_LETTERS, UNSPACED, stem
 from tedder.records.word_forms import singular
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_LETTER = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
+_LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
 _TOKEN = re.compile(rf"{_LETTER}+|[\s_]+|.")
 _IS_WORD = re.compile(_LETTER).match
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
-_UNWRITTEN = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d]")
-_ALIKE = {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"}
+_IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
+_ALIKE = {chr(code): plain for code, plain in PLAIN_LETTERS.items()}
 _ALIKE |= dict.fromkeys("’‘ʼ´`′", "'") | dict.fromkeys("“”„", '"') | dict.fromkeys("‐‑", "-")
 _PLURAL_ENDINGS = "s es ies ves zes en ren i a ices ice eese eet eeth eople".split()
 _ENDINGS_ELSEWHERE = {"de": "s es e en n er ern", "nl": "s en", "fr": "s x"}
@@ -26,7 +24,7 @@ class _Folding(dict[int, str]):
     """For ``str.translate``. Going by the character lets a match be traced back to the text."""
 
     def __missing__(self, code: int) -> str:
-        plain = _ALIKE.get(chr(code)) or _UNWRITTEN.sub("", unicodedata.normalize("NFKD", chr(code))).casefold()
+        plain = _ALIKE.get(chr(code)) or ACCENTS.sub("", unicodedata.normalize("NFKD", chr(code))).casefold()
         self[code] = "".join(_ALIKE.get(each, each) for each in unicodedata.normalize("NFC", plain))
         return self[code]
 

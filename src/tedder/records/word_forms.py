@@ -7,16 +7,14 @@ from functools import lru_cache
 from rapidfuzz.distance import Prefix
 
 from tedder.core.language import ENGLISH
-from tedder.core.terms import stem
+from tedder.core.terms import ACCENTS, PLAIN_LETTERS, stem
 
 # A+, C# and O- keep their signs. A number keeps its points and its thousands marks.
 WORD = re.compile(
     r"[^\W\d_]{1,2}(?:[+#]{1,2}(?!\w)|-(?![^\s?,.\0]))|[^\W_]++(?:(?<=\d)(?:\.(?=\d)|,(?=\d{3}\b))[^\W_]++)*+"
 )
-_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d]")
 _POSSESSIVE = re.compile(r"['’]s\b")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]|ID\b)")
-_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 
 _IRREGULAR_PLURALS = dict(
     pair.split(":")
@@ -46,7 +44,7 @@ _ENDINGS = frozenset(
 def fold(text: str) -> str:
     """Without letter case, accents and possessives."""
     if not text.isascii():
-        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_LETTERS)
+        text = ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(PLAIN_LETTERS)
     return _POSSESSIVE.sub("", text.lower())
 
 
