@@ -51,10 +51,11 @@ def check(table: Table, query: Query, result: Result) -> Check:
 
 def _is_patchy(table: Table, query: Query, own: Field) -> bool:
     """Whether most of the lines lack a field, or those that lack it have its values in their text."""
-    lacking = np.flatnonzero(meeting(table, query.where) & table.units.fit & (own.codes == MISSING))
     if own.kind != "text" or len(own.values) > MOST_UNFIT_EXAMINED:
         return False
-    if not own.name.endswith("address") and len(lacking) > 0.7 * meeting(table, query.where).sum():
+    met = meeting(table, query.where)
+    lacking = np.flatnonzero(met & table.units.fit & (own.codes == MISSING))
+    if not own.name.endswith("address") and len(lacking) > 0.7 * met.sum():
         return True
     values = {value.lower() for value in own.values if " " not in value and len(value) > 2}
     sample = lacking[:: max(1, len(lacking) // MOST_UNFIT_EXAMINED)].tolist()
