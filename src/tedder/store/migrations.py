@@ -6,7 +6,15 @@ from sqlalchemy import Connection, insert, inspect, select, update
 
 from tedder.core.errors import StoreError
 from tedder.store.database import Database
-from tedder.store.schema import metadata, store_format, table_outlines, table_pieces
+from tedder.store.schema import (
+    metadata,
+    reservations,
+    scan_verdicts,
+    spending,
+    store_format,
+    table_outlines,
+    table_pieces,
+)
 
 
 def _add_tables(connection: Connection) -> None:
@@ -15,7 +23,11 @@ def _add_tables(connection: Connection) -> None:
     metadata.create_all(connection, [table_outlines, table_pieces])
 
 
-MIGRATIONS: list[Callable[[Connection], None]] = [_add_tables]
+def _add_spending(connection: Connection) -> None:
+    metadata.create_all(connection, [spending, reservations, scan_verdicts])
+
+
+MIGRATIONS: list[Callable[[Connection], None]] = [_add_tables, _add_spending]
 """In order: the first turns format 1 into 2. A new store starts at the current format."""
 
 

@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     JSON,
+    BigInteger,
     Boolean,
     Column,
     Double,
@@ -14,6 +15,8 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
 )
+
+from tedder.core.limits import Amount
 
 metadata = MetaData()
 
@@ -156,4 +159,33 @@ jobs = Table(
     Column("error", Text),
     Index("jobs_by_due", "state", "due"),
     sqlite_autoincrement=True,
+)
+
+# What calls to language models have taken, summed by UTC day, user, model and purpose.
+spending = Table(
+    "spending",
+    metadata,
+    *(Column(name, Text, primary_key=True) for name in ("day", "user_name", "model", "purpose")),
+    *(Column(name, BigInteger, nullable=False) for name in Amount._fields),
+)
+
+# The worst case of each call that is under way. One that is never settled counts in full.
+reservations = Table(
+    "reservations",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("expires", Double, nullable=False),
+    *(Column(name, Text, nullable=False) for name in ("day", "user_name", "model", "purpose")),
+    *(Column(name, BigInteger, nullable=False) for name in Amount._fields),
+)
+
+# What a model said of each text in a scan. Both are digests: of the model and question, and of the text.
+scan_verdicts = Table(
+    "scan_verdicts",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("question", LargeBinary, primary_key=True),
+    Column("text", LargeBinary, primary_key=True),
+    Column("matches", Boolean, nullable=False),
+    Column("time", Text, nullable=False),
 )

@@ -7,12 +7,14 @@ from pathlib import Path
 from tedder.core.scope import Scope
 from tedder.store.database import Database
 from tedder.store.jobs import JobQueue
+from tedder.store.ledger import Ledger
 from tedder.store.migrations import migrate
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Selection
 from tedder.store.sources import Sources, visible_sources
 from tedder.store.traces import Traces
 from tedder.store.vectors import Vectors
+from tedder.store.verdicts import Verdicts
 
 
 class Store:
@@ -23,6 +25,8 @@ class Store:
         self.vectors = Vectors(self.database)
         self.traces = Traces(self.database)
         self.jobs = JobQueue(self.database)
+        self.ledger = Ledger(self.database)
+        self.verdicts = Verdicts(self.database)
 
     @contextmanager
     def snapshot(self, scope: Scope, selection: Selection) -> Iterator[Snapshot]:

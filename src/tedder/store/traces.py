@@ -1,11 +1,15 @@
 """Stored traces."""
 
-from sqlalchemy import insert, select
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import delete, insert, select
 
 from tedder.core.scope import Scope
 from tedder.core.trace import Trace
 from tedder.store.database import Database
-from tedder.store.schema import traces
+from tedder.store.schema import scan_verdicts, traces
+
+LONGEST_DAYS = 100_000
 
 
 class Traces:
@@ -24,3 +28,14 @@ class Traces:
         with self._database.read() as connection:
             row = connection.execute(query).first()
         return Trace(row.question, row.id, row.time, row.steps, row.requests) if row else None
+
+    def forget_older_than(self, days: float) -> None:
+        """Everyone's traces, and the verdicts of scans."""
+        before = (datetime.now(UTC) - timedelta(min(days, LONGEST_DAYS))).isoformat()
+        old = select(traces.c.owner).where(traces.c.time < before).limit(1)
+        with self._database.read() as connection:
+            if connection.execute(old).first() is None:
+                return
+        with self._database.write() as connection:
+            for table in (traces, scan_verdicts):
+                connection.execute(delete(table).where(table.c.time < before))

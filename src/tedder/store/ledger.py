@@ -1,0 +1,142 @@
+"""What was spent on language models, and what is reserved. Every process that shares the store sees the same."""
+
+import secrets
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, true, update
+
+from tedder.core.limits import Amount, Limits
+from tedder.store.database import Database, insert_many
+from tedder.store.schema import reservations, spending
+
+GRACE_SECONDS = 30
+"""After a call's time is up and this has passed, its process is taken for dead and nobody waits for it."""
+
+_Key = tuple[str, ...]
+"""A day and a user, or empty for everything."""
+
+
+class Account(NamedTuple):
+    day: str
+    user_name: str
+    model: str
+    purpose: str
+
+
+@dataclass
+class Claim:
+    """A wish to make one call. Granting it may shorten the time in ``worst`` to what is left."""
+
+    account: Account
+    worst: Amount
+    daily: Limits
+    total: Limits
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+
+
+class Settlement(NamedTuple):
+    claim: Claim
+    actual: Amount
+
+
+class Refusal(NamedTuple):
+    period: str
+    """``daily`` or ``total``."""
+    kind: str
+    may_pass: bool
+    """Whether it is only calls under way that stand in the way."""
+
+
+@dataclass
+class _Balance:
+    spent: Amount
+    held: Amount
+
+
+def today() -> str:
+    return datetime.now(UTC).date().isoformat()
+
+
+class Ledger:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def apply(self, entries: Sequence[Claim | Settlement]) -> list[Refusal | None]:
+        """Settle, then reserve, in one transaction under the write lock."""
+        with self._database.write() as connection:
+            _settle(connection, [entry for entry in entries if isinstance(entry, Settlement)])
+            claims = (entry for entry in entries if isinstance(entry, Claim))
+            keys = {key for claim in claims for _, limits, key in _periods(claim) if limits}
+            balances = {key: _balance(connection, key) for key in keys}
+            refusals = [_grant(each, balances) if isinstance(each, Claim) else None for each in entries]
+            granted = [each for each, no in zip(entries, refusals, strict=True) if isinstance(each, Claim) and not no]
+            now = time.time() + GRACE_SECONDS
+            rows = [(each.id, now + each.worst.seconds, *each.account, *each.worst) for each in granted]
+            insert_many(connection, reservations, rows)
+        return refusals
+
+    def spent(self, user: str | None = None) -> Amount:
+        """By a user today, or by everyone ever. Calls under way are left out."""
+        with self._database.read() as connection:
+            return _balance(connection, () if user is None else (today(), user)).spent
+
+    def accounts(self, user: str | None, since: str) -> list[tuple[Account, Amount, bool]]:
+        """Each account of a user or of everyone, what it took, and whether that is settled."""
+        found = []
+        with self._database.read() as connection:
+            for table in (spending, reservations):
+                columns = [table.c[name] for name in (*Account._fields, *Amount._fields)]
+                own = true() if user is None else table.c.user_name == user
+                rows = connection.execute(select(*columns).where(own, table.c.day >= since))
+                found += [(Account(*row[:4]), Amount(*row[4:]), table is spending) for row in rows]
+        return found
+
+
+def _settle(connection: Connection, settlements: list[Settlement]) -> None:
+    if not settlements:
+        return
+    connection.execute(delete(reservations).where(reservations.c.id.in_([each.claim.id for each in settlements])))
+    sums: dict[Account, Amount] = defaultdict(Amount)
+    for claim, actual in settlements:
+        sums[claim.account] = sums[claim.account].plus(actual)
+    for account, amount in sums.items():
+        same = (spending.c[name] == value for name, value in account._asdict().items())
+        added = {name: spending.c[name] + value for name, value in amount._asdict().items()}
+        if amount.calls and not connection.execute(update(spending).where(*same).values(added)).rowcount:
+            connection.execute(insert(spending).values(account._asdict() | amount._asdict()))
+
+
+def _periods(claim: Claim) -> list[tuple[str, Limits, _Key]]:
+    return [("daily", claim.daily, claim.account[:2]), ("total", claim.total, ())]
+
+
+def _grant(claim: Claim, balances: dict[_Key, _Balance]) -> Refusal | None:
+    limited = [(period, limits, balances[key]) for period, limits, key in _periods(claim) if limits]
+    for _, limits, balance in limited:
+        if limits.seconds is not None:
+            left = int(limits.seconds * 1000) - balance.spent.milliseconds
+            claim.worst = claim.worst._replace(milliseconds=max(1, min(claim.worst.milliseconds, left)))
+    for may_pass in (False, True):
+        for period, limits, balance in limited:
+            taken = balance.spent.plus(balance.held) if may_pass else balance.spent
+            if kind := limits.broken_by(taken.plus(claim.worst)):
+                return Refusal(period, kind, may_pass)
+    for _, _, key in _periods(claim):
+        if key in balances:
+            balances[key].held = balances[key].held.plus(claim.worst)
+    return None
+
+
+def _balance(connection: Connection, key: _Key) -> _Balance:
+    def summed(table: Table, condition: ColumnElement[bool]) -> Amount:
+        own = [table.c[name] == value for name, value in zip(Account._fields, key, strict=False)]
+        sums = (func.coalesce(func.sum(table.c[name]), 0) for name in Amount._fields)
+        return Amount(*map(int, connection.execute(select(*sums).where(condition, *own)).one()))
+
+    live = reservations.c.expires > time.time()
+    return _Balance(summed(spending, true()).plus(summed(reservations, ~live)), summed(reservations, live))
