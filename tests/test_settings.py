@@ -28,7 +28,11 @@ def test_arguments_beat_variables_beat_the_folders_file_beats_the_homes(tmp_path
         ("max_pages = -3", "whole number"),
         ("offline = 'perhaps'", "true or false"),
         ("max_pages = ", "Correct or delete"),
-        ("model = 'openai:some-model'", "only the local reader"),
+        ("model = 'gpt-4o'", "openai:NAME or anthropic:NAME or ollama:NAME"),
+        ("remote_embedder = 'anthropic:x'", "must be openai:NAME or ollama:NAME"),
+        ("max_cost = nan", "a number from 0, or none"),
+        ("daily_cost = -1", "a number from 0"),
+        ("request_seconds = 0", "Give more"),
     ],
 )
 def test_a_wrong_setting_is_named_with_its_fix(tmp_path, text, message):

@@ -27,3 +27,19 @@ class StoreError(TedderError):
 
 class ModelUnavailableError(TedderError):
     """A local model cannot be downloaded or loaded."""
+
+
+class ModelError(TedderError):
+    """A call to a language model failed. If ``fatal``, as with a wrong key, every other call would too."""
+
+    def __init__(self, message: str, fatal: bool = False) -> None:
+        super().__init__(message)
+        self.fatal = fatal
+
+
+class PromptTooLongError(ModelError):
+    """The server refused a prompt that is longer than the model's context."""
+
+
+class OverBudgetError(TedderError):
+    """A limit does not allow the next call."""

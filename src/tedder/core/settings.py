@@ -3,18 +3,31 @@
 import difflib
 import getpass
 import os
+import re
 import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import platformdirs
 
 from tedder.core.errors import UsageError
+from tedder.core.limits import KINDS, Limits
 
 FILE_NAME = "tedder.toml"
+PROVIDERS = ("openai", "anthropic", "ollama")
+_DECIMAL = re.compile(r"(?:\d{1,15}\.?\d*|\.\d+)(?:e-\d+)?")
 _SWITCHES = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+
+
+def split_model(model: str, what: str = "The model", providers: Sequence[str] = PROVIDERS) -> tuple[str, str]:
+    """The provider, and its name for the model."""
+    provider, _, name = model.partition(":")
+    if provider not in providers or not name.strip():
+        forms = " or ".join(f"{each}:NAME" for each in providers)
+        raise UsageError(f"{what} is {model!r}. It must be {forms}. Most other servers take openai:NAME with a URL.")
+    return provider, name.strip()
 
 
 def _login_name() -> str:
@@ -34,6 +47,38 @@ class Settings:
     model: str = "none"
     database_url: str = ""
 
+    base_url: str = ""
+    api_key: str = field(default="", repr=False)
+    instructions: str = ""
+    price: str = ""
+    temperature: float | None = None
+    context_tokens: int | None = None
+    evidence_tokens: int = 8000
+    max_output_tokens: int = 2000
+    tool_rounds: int = 6
+    retries: int = 3
+    request_seconds: float = 300
+    remote_embedder: str = "none"
+    remote_embedder_url: str = ""
+    remote_embedder_key: str = field(default="", repr=False)
+
+    max_tokens: int | None = 300_000
+    max_calls: int | None = 100
+    max_cost: float | None = None
+    max_seconds: float | None = 600
+    daily_tokens: int | None = None
+    daily_calls: int | None = None
+    daily_cost: float | None = None
+    daily_seconds: float | None = None
+    total_tokens: int | None = None
+    total_calls: int | None = None
+    total_cost: float | None = None
+    total_seconds: float | None = None
+
+    trace_days: float | None = None
+    otlp_url: str = ""
+    otlp_text: bool = False
+
     embedder: str = "sentence-transformers/all-MiniLM-L6-v2"
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     reader: str = "deepset/tinyroberta-squad2, distilbert/distilbert-base-cased-distilled-squad"
@@ -50,13 +95,23 @@ class Settings:
     fetch_seconds: int = 30
 
     def __post_init__(self) -> None:
-        # Ignoring these would answer with another model, or store data elsewhere, than the user meant.
-        if self.model != "none":
-            raise UsageError(
-                f"The model is {self.model!r}, but this release has only the local reader. Set it to none."
-            )
+        for name, providers in (("model", PROVIDERS), ("remote_embedder", ("openai", "ollama"))):
+            if getattr(self, name) != "none":
+                split_model(getattr(self, name), f"The setting {name}", providers)
+        for name in ("request_seconds", "max_output_tokens", "context_tokens", "trace_days"):
+            if getattr(self, name) == 0:
+                raise UsageError(f"The setting {name} is 0. Give more, or leave it out.")
+        # Ignoring this would store data elsewhere than the user meant.
         if self.database_url:
             raise UsageError("database_url is set, but this release stores only in the home's SQLite file. Unset it.")
+
+    def limits(self, prefix: str) -> Limits:
+        """Those of an answer (``max``), of a user's day (``daily``), or of the home (``total``)."""
+        return Limits(*(getattr(self, f"{prefix}_{kind}") for kind in KINDS))
+
+    def changed(self, **given: Any) -> "Settings":
+        """A checked copy. An argument of ``None`` counts as not given."""
+        return replace(self, **_checked(given, "the arguments"))
 
     @classmethod
     def load(cls, **given: Any) -> "Settings":
@@ -68,7 +123,7 @@ class Settings:
         return cls(**(_from_file(home / FILE_NAME) | local | chosen))
 
 
-_TYPES = {setting.name: setting.type for setting in fields(Settings)}
+_TYPES: dict[str, Any] = {setting.name: setting.type for setting in fields(Settings)}
 
 
 def _from_file(path: Path) -> dict[str, Any]:
@@ -90,7 +145,10 @@ def _checked(values: Mapping[str, Any], origin: str, folder: Path = Path()) -> d
 
 
 def _convert(name: str, value: Any, origin: str, folder: Path) -> Any:
-    kind, text = _TYPES[name], str(value).strip()
+    kind, *optional = get_args(_TYPES[name]) or [_TYPES[name]]
+    text = str(value).strip()
+    if optional and text.lower() == "none":
+        return None
     if kind is Path and isinstance(value, str | os.PathLike):
         return (folder / Path(value).expanduser()).absolute()
     if kind is str and isinstance(value, str | os.PathLike):
@@ -99,5 +157,8 @@ def _convert(name: str, value: Any, origin: str, folder: Path) -> Any:
         return _SWITCHES[text.lower()]
     if kind is int and text.isdecimal():
         return int(text)
-    wanted = "true or false" if kind is bool else "a whole number from 0" if kind is int else "text"
-    raise UsageError(f"The setting {name} is {value!r} in {origin}. It must be {wanted}.")
+    if kind is float and _DECIMAL.fullmatch(text):
+        return float(text)
+    wanted = {bool: "true or false", int: "a whole number from 0", float: "a number from 0"}.get(kind, "text")
+    shown = "not text" if name.endswith("key") else repr(value)
+    raise UsageError(f"The setting {name} is {shown} in {origin}. It must be {wanted}{', or none' * bool(optional)}.")

@@ -13,7 +13,7 @@ Step = dict[str, Any]
 
 @dataclass
 class Trace:
-    """Each step has a ``name``, its ``seconds`` and details. ``requests`` went to a language model."""
+    """Each step has a ``name``, its ``start`` and ``seconds``, and details. ``requests`` went to a language model."""
 
     question: str
     id: str = field(default_factory=lambda: secrets.token_hex(6))
@@ -21,13 +21,25 @@ class Trace:
     steps: list[Step] = field(default_factory=list)
     requests: list[dict[str, Any]] = field(default_factory=list)
 
+    @property
+    def seconds(self) -> float:
+        """Steps may overlap. Those of older traces have no start, and do not."""
+        ends = (step["start"] + step["seconds"] for step in self.steps if "start" in step)
+        return float(max(ends, default=sum(step["seconds"] for step in self.steps)))
+
     @contextmanager
     def step(self, name: str, **details: Any) -> Iterator[Step]:
         """Time a step. The caller adds what it finds to the yielded step."""
-        step: Step = {"name": name, "seconds": 0.0, **details}
+        since = (datetime.now(UTC) - datetime.fromisoformat(self.time)).total_seconds()
+        step: Step = {"name": name, "start": round(since, 4), "seconds": 0.0, **details}
         self.steps.append(step)
         start = time.perf_counter()
         try:
             yield step
         finally:
             step["seconds"] = round(time.perf_counter() - start, 4)
+
+    def note(self, name: str, **details: Any) -> Step:
+        """A step that takes no time."""
+        with self.step(name, **details) as step:
+            return step

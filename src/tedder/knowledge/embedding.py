@@ -41,12 +41,14 @@ def embed(sources: Sequence[Source], store: Store, models: LocalModels, progress
     total = sum(source.passages - embedded_passages(source, models) for source in sources)
     done = 0
     for source in sources:
-        embedder = models.embedder(source.language)
+        name = models.vector_model(source.language)
         start = 0
-        while embedder and (batch := store.vectors.pending(source, embedder.name, start, BATCH)):
-            vectors = embedder.embed([passage.text for passage in batch.values()]).astype(STORED)
-            made = [(at, batch[at].digest, vector.tobytes()) for at, vector in zip(batch, vectors, strict=True)]
-            store.vectors.add(source, embedder.name, made)
+        while name and (batch := store.vectors.pending(source, name, start, BATCH)):
+            vectors = models.vectors([passage.text for passage in batch.values()], source.language)
+            if vectors is None:
+                return done
+            pairs = zip(batch, vectors.astype(STORED), strict=True)
+            store.vectors.add(source, name, [(at, batch[at].digest, vector.tobytes()) for at, vector in pairs])
             start, done = max(batch) + 1, done + len(batch)
             progress("Embedding passages", min(done, total), total)
     return done

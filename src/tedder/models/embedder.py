@@ -20,7 +20,7 @@ class Embedder:
         """One vector of length 1 for each text."""
         states = self._encoder.run([self._encoder.tokens(text, MAX_TOKENS) for text in texts])
         first_token = "pool_first_token" in self._encoder.tensors
-        return _unit(np.array([hidden[0] if first_token else hidden.mean(axis=0) for hidden in states]))
+        return unit_length(np.array([hidden[0] if first_token else hidden.mean(axis=0) for hidden in states]))
 
     def knows(self, word: str) -> bool:
         """Whether the word is common enough to be one token, and so is hardly a typo."""
@@ -38,9 +38,9 @@ class Embedder:
 
     @cached_property
     def _word_table(self) -> Floats:
-        return _unit(self._encoder.words.astype(np.float32))
+        return unit_length(self._encoder.words.astype(np.float32))
 
 
-def _unit(vectors: Floats) -> Floats:
+def unit_length(vectors: Floats) -> Floats:
     vectors /= np.maximum(np.sqrt(np.einsum("ni,ni->n", vectors, vectors)), 1e-9)[:, None]
     return vectors

@@ -1,11 +1,12 @@
 """The local models that the settings name, each loaded when first needed."""
 
+import copy
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from tedder.core.errors import ModelUnavailableError, as_sentence
+from tedder.core.errors import ModelError, ModelUnavailableError, OverBudgetError, TedderError, as_sentence
 from tedder.core.language import ENGLISH
 from tedder.core.progress import Progress, silent
 from tedder.core.settings import Settings
@@ -14,6 +15,7 @@ from tedder.models.embedder import Embedder
 from tedder.models.encoder import Encoder
 from tedder.models.reader import Reader
 from tedder.models.reranker import Reranker
+from tedder.models.weights import Floats
 
 ROLES: dict[str, Callable[[str, Encoder], Any]] = {
     "embedder": Embedder,
@@ -42,6 +44,32 @@ class LocalModels:
         self._loaded: dict[str, Any] = {}
         self._lock = threading.Lock()
         self.problems: dict[str, str] = {}
+        self._remote: Callable[[Sequence[str]], Floats] | None = None
+        self._remote_problem: TedderError | None = None
+
+    def with_remote(self, embed: Callable[[Sequence[str]], Floats]) -> Self:
+        """The same loaded models, but with the remote embedder for passages. It serves one request."""
+        other = copy.copy(self)
+        other._remote = embed
+        return other
+
+    def vector_model(self, language: str) -> str | None:
+        """The name of the model that ``vectors`` uses, if there is one to be had."""
+        if self._settings.remote_embedder != "none":
+            return self._settings.remote_embedder if self._remote and not self._remote_problem else None
+        embedder = self.embedder(language)
+        return embedder.name if embedder else None
+
+    def vectors(self, texts: Sequence[str], language: str) -> Floats | None:
+        """Of passages, or of a question to compare with them."""
+        if self._remote is None:
+            embedder = self.embedder(language)
+            return embedder.embed(texts) if embedder else None
+        try:
+            return self._remote(texts)
+        except (ModelError, OverBudgetError) as error:
+            self._remote_problem = error
+            return None
 
     def embedder(self, language: str = ENGLISH) -> Embedder | None:
         model: Embedder | None = self._for_language("embedder", language)
@@ -57,16 +85,21 @@ class LocalModels:
 
     def embedder_names(self, language: str) -> list[str]:
         """The embedders whose vectors are current for text in a language. Loads nothing."""
+        if self._settings.remote_embedder != "none":
+            return [self._settings.remote_embedder]
         multilingual = [] if language == ENGLISH else self.names("multilingual_embedder")
         return multilingual if multilingual and "multilingual_embedder" not in self.problems else self.names("embedder")
 
     def notes(self) -> list[str]:
         """What is done instead of the models that were needed and could not be had, and why."""
         effects = [_FALLBACKS[role] for role in self.problems]
-        return [f"{as_sentence('; '.join(effects))} {next(iter(self.problems.values()))}"] if effects else []
+        notes = [f"{as_sentence('; '.join(effects))} {next(iter(self.problems.values()))}"] if effects else []
+        return notes + [f"Search is lexical only. {self._remote_problem}"] * bool(self._remote_problem)
 
     def require(self, *roles: str) -> None:
         """Raise if one of these was needed and could not be had."""
+        if self._remote_problem and "embedder" in roles:
+            raise self._remote_problem
         for role in self.problems.keys() & roles:
             raise ModelUnavailableError(self.problems[role])
 

@@ -26,20 +26,22 @@ class SemanticIndex:
         self._models = models
         self._loaded: dict[tuple[int, int, str], _Vectors] = {}
 
-    def similarities(self, text: str, index: LexicalIndex) -> Floats:
+    def similarities(self, text: str, index: LexicalIndex, models: LocalModels | None = None) -> Floats:
         """The cosine for each passage, numbered as in ``index``; NaN where it has no vector."""
+        models = models or self._models
         found = np.full(index.size, np.nan, np.float32)
-        asked: dict[str, Floats] = {}
+        asked: dict[str, Floats | None] = {}
         loaded = {}
         for generation, source in index.snapshot.sources.items():
-            embedder = self._models.embedder(source.language) if source.embedded else None
-            if embedder is None or embedder.name != source.embedder:
+            name = models.vector_model(source.language) if source.embedded else None
+            if name is None or name != source.embedder:
                 continue
-            if embedder.name not in asked:
-                asked[embedder.name] = embedder.embed([text])[0]
-            key = generation, source.embedded, embedder.name
+            if name not in asked:
+                asked[name] = models.vectors([text], source.language)
+            key = generation, source.embedded, name
             positions, vectors = loaded[key] = self._loaded.get(key) or _load(index.snapshot, generation)
-            found[index.numbers(generation)][positions] = np.einsum("ni,i->n", vectors, asked[embedder.name])
+            if (question := asked[name]) is not None and question.shape[1] == vectors.shape[1]:
+                found[index.numbers(generation)][positions] = np.einsum("ni,i->n", vectors, question[0])
         self._loaded = loaded
         return found
 

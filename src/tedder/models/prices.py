@@ -1,0 +1,67 @@
+"""What a model costs: the user's own price, or else the list that comes with genai-prices."""
+
+import math
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from tedder.core.errors import UsageError
+
+_ENTRY = re.compile(r"(?:(?P<name>\S+?)\s*=\s*)?\$?(?P<input>\d*\.?\d+)(?:\s*/\s*\$?(?P<output>\d*\.?\d+))?")
+
+Rates = tuple[tuple[int, float], ...]
+"""Dollars for a million tokens, each for prompts longer than a number of tokens."""
+
+
+@dataclass(frozen=True)
+class Price:
+    input: Rates
+    output: Rates
+    cached: Rates | None = None
+
+    def nanodollars(self, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> int:
+        """The cached tokens are among the input tokens."""
+
+        def rate(rates: Rates) -> float:
+            return next(price for start, price in reversed(rates) if input_tokens > start)
+
+        fresh, cached = input_tokens - cached_tokens, min(rate(self.cached or self.input), rate(self.input))
+        micro = fresh * rate(self.input) + cached_tokens * cached + output_tokens * rate(self.output)
+        return math.ceil(round(1000 * micro, 6))
+
+
+def given_price(setting: str, *names: str | None) -> Price | None:
+    """From entries such as ``0.15/0.60`` and ``my-model=1/4``. A name of ``None`` takes an entry that has none."""
+    entries: dict[str | None, Price] = {}
+    for text in filter(None, map(str.strip, setting.split(","))):
+        if not (entry := _ENTRY.fullmatch(text)):
+            raise UsageError(
+                f"The setting price has {text!r}. Give dollars for a million input and output tokens, "
+                "such as 0.15/0.60, or NAME=0.15/0.60 for each of several models."
+            )
+        rates = float(entry["input"]), float(entry["output"] or entry["input"])
+        entries[entry["name"]] = Price(((-1, rates[0]),), ((-1, rates[1]),))
+    return next((entries[name] for name in names if name in entries), None)
+
+
+def listed(provider: str, name: str, url: str) -> tuple[Price | None, int | None]:
+    """The list price and the context's size. An unknown host is taken to pass calls on to the provider."""
+    from genai_prices.data_snapshot import get_snapshot
+
+    for provider_id, api_url in ((None, url), (provider, None)):
+        try:
+            _, model = get_snapshot().find_provider_model(name, None, provider_id, api_url)
+        except LookupError:
+            continue
+        prices = model.get_prices(datetime.now(UTC))
+        input_, output, cached = map(_rates, (prices.input_mtok, prices.output_mtok, prices.cache_read_mtok))
+        return (Price(input_, output or input_, cached) if input_ else None), model.context_window
+    return None, None
+
+
+def _rates(price: Any) -> Rates | None:
+    if price is None:
+        return None
+    tiers = ((tier.start, float(tier.price)) for tier in getattr(price, "tiers", ()))
+    return ((-1, float(getattr(price, "base", price))), *tiers)

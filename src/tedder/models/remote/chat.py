@@ -1,0 +1,98 @@
+"""A conversation with a language model, in no provider's terms."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Json = dict[str, Any]
+
+_THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+
+
+@dataclass
+class ToolCall:
+    id: str
+    name: str
+    arguments: str
+    """JSON as the model wrote it, which may be malformed."""
+
+    def parsed(self) -> Json | None:
+        return json_object(self.arguments.strip() or "{}")
+
+
+@dataclass(frozen=True)
+class ToolSpec:
+    name: str
+    description: str
+    parameters: Json
+
+
+@dataclass
+class Message:
+    role: Literal["user", "assistant", "tool"]
+    text: str = ""
+    calls: Sequence[ToolCall] = ()
+    answers: ToolCall | None = None
+    """The call of which this is the result."""
+    thinking: Sequence[Json] = ()
+    """Signed blocks that Anthropic wants back as they came."""
+
+
+@dataclass
+class Prompt:
+    system: str
+    messages: list[Message]
+    max_output: int
+    tools: Sequence[ToolSpec] = ()
+    may_call: bool = True
+    """False keeps the tools known, as earlier messages need, but forbids their use."""
+    schema: Json | None = None
+    """The JSON schema of the reply."""
+    sampling: dict[str, float] = field(default_factory=dict)
+    """Such as temperature. What a provider does not take is left out."""
+
+    def text(self) -> str:
+        return "\n".join([self.system, *(message.text for message in self.messages)])
+
+
+@dataclass
+class Reply:
+    """The token counts are ``None`` where the server gave none."""
+
+    raw_text: str = ""
+    calls: list[ToolCall] = field(default_factory=list)
+    thinking: list[Json] = field(default_factory=list)
+    stop: Literal["end", "length", "refusal"] = "end"
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cached_tokens: int = 0
+    prompt_cut: bool = False
+    """Whether the server read only a part of the prompt, and did not say so."""
+
+    @property
+    def text(self) -> str:
+        """Without the thoughts that some local models write first."""
+        return _THOUGHTS.sub("", self.raw_text.encode("utf-8", "replace").decode()).strip()
+
+    def message(self) -> Message:
+        return Message("assistant", self.text, self.calls, thinking=self.thinking)
+
+    def structured(self) -> Json | None:
+        """The JSON object in the reply, whatever is written around it."""
+        text = self.text
+        return json_object(text[text.find("{") : text.rfind("}") + 1])
+
+
+def json_object(text: str | bytes) -> Json | None:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def object_schema(**properties: Json) -> Json:
+    """As the providers' strict modes want it: every property required, and no others."""
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
