@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import subprocess
 import sys
 import threading
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from mock_models import MockModel
 
 from tedder import Tedder
 from tedder.models.local import ROLES
@@ -18,14 +20,24 @@ settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
 NO_MODELS = dict.fromkeys(ROLES, "none")
+LEASE = """# Lease
+
+The rent is 2,350 pounds a month, payable in advance.
+
+The deposit is held by Marsh and Fenn until the lease ends.
+
+Either side may end the lease with three months of notice.
+"""
 
 
 @pytest.fixture(scope="session", autouse=True)
 def own_environment(tmp_path_factory):
-    """Only the model cache is shared with the person who runs the tests."""
+    """Only the model cache is shared with the person who runs the tests, and never a key."""
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("TEDDER_") and name != "TEDDER_CACHE"]:
             patch.delenv(name)
+        for name in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OPENROUTER_API_KEY", "OLLAMA_HOST"):
+            patch.delenv(name, raising=False)
         patch.setenv("TEDDER_HOME", str(tmp_path_factory.mktemp("unused-home")))
         patch.setenv("NO_PROXY", "127.0.0.1")
         yield
@@ -93,7 +105,7 @@ class Command:
         return subprocess.Popen(
             [sys.executable, "-m", "tedder", *map(str, arguments)],
             env={**os.environ, "TEDDER_HOME": str(self.home), "PYTHONUTF8": "1"},
-            stdin=subprocess.DEVNULL,
+            stdin=options.pop("stdin", subprocess.DEVNULL),
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
@@ -142,3 +154,52 @@ def site():
     yield server
     server.shutdown()
     server.server_close()
+
+
+@pytest.fixture
+def mock(monkeypatch):
+    """A language model on loopback, which says what its ``script`` does."""
+    monkeypatch.setattr("tedder.models.remote.failures.FIRST_WAIT", 0.01)
+    with MockModel() as server:
+        yield server
+
+
+@pytest.fixture
+def open_with(tmp_path, mock):
+    """Opens a Tedder whose language model is the mock, and whose local models are off."""
+    opened = []
+
+    def open_with(model="openai:mock", **settings):
+        url = mock.url + "/v1" * (not model.startswith("ollama"))
+        opened.append(
+            Tedder(tmp_path / "home", model=model, **{"user": "ada", "base_url": url, **NO_MODELS} | settings)
+        )
+        return opened[-1]
+
+    yield open_with
+    for tedder in opened:
+        tedder.close()
+
+
+@pytest.fixture
+def lease(write):
+    return write("lease.md", LEASE)
+
+
+@pytest.fixture
+def filler():
+    """Seeded prose with no pattern in it, of about so many characters."""
+    words = """harbour morning lantern village cousin ledger orchard window carriage meadow sailor kitchen letter winter
+    garden ribbon market candle river mountain secret recipe perfect supper bread cheese quiet ancient golden narrow
+    carried watched opened followed mended painted counted gathered remembered wandered
+    and the of a in with under""".split()
+
+    def filler(characters, seed=1):
+        chance, paragraphs, size = random.Random(seed), [], 0
+        while size < characters:
+            sentences = (" ".join(chance.choices(words, k=chance.randint(7, 19))) for _ in range(chance.randint(3, 7)))
+            paragraphs.append(" ".join(f"{sentence.capitalize()}." for sentence in sentences))
+            size += len(paragraphs[-1])
+        return paragraphs
+
+    return filler

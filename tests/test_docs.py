@@ -32,7 +32,16 @@ def test_the_first_command_prints_what_the_readme_shows(command):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/asking.md", "docs/counting.md", "docs/tables.md", "docs/sources.md", "docs/settings.md"]
+    "page",
+    [
+        "README.md",
+        "docs/asking.md",
+        "docs/counting.md",
+        "docs/tables.md",
+        "docs/sources.md",
+        "docs/settings.md",
+        "docs/budgets.md",
+    ],
 )
 def test_shell_examples_succeed(page, no_models, command):
     lines = [line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith("tedder ")]

@@ -37,6 +37,7 @@ def test_a_home_of_every_released_format_opens_whole(tmp_path, version):
         assert tedder.export("boats").rows[:1] == rows
         assert tedder.sql("select sum(length) from boats").rows == [(21,)]
         assert tedder.tables()[0].fields[0].name == ("name" if version == 1 else "boat")
+        assert tedder.usage(days=36_500).calls == (version >= 3)
     Store(tmp_path / "new")
     shape = "select m.name, c.name, c.type from sqlite_master m, pragma_table_info(m.name) c order by 1, 2"
     assert query(old, shape) == query(tmp_path / "new", shape)

@@ -2,15 +2,21 @@
 
 import copy
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from tedder.assistant.answer import Answer
+from tedder.assistant.assistant import Assistant, Request
+from tedder.assistant.chat import Chat
+from tedder.assistant.follow_up import Exchange
 from tedder.assistant.turn import Turn
+from tedder.assistant.working import COUNTING_STEPS, counting_step
+from tedder.core import otlp
 from tedder.core.errors import UnreadableError, UsageError
+from tedder.core.limits import Limits
 from tedder.core.progress import Progress, silent
 from tedder.core.scope import Scope
 from tedder.core.settings import Settings
@@ -20,7 +26,9 @@ from tedder.knowledge.library import EMBED_JOB, Library, Place
 from tedder.knowledge.placement import Wish
 from tedder.knowledge.preview import Preview, preview_file, preview_source
 from tedder.knowledge.sync import SyncReport
+from tedder.models.budget import Budget
 from tedder.models.local import LocalModels
+from tedder.models.spending import Spending, spending
 from tedder.records.catalog import Catalog
 from tedder.records.export import Rows, format_of, save_rows
 from tedder.records.overview import TableOverview
@@ -35,8 +43,10 @@ from tedder.store.snapshot import Snapshot
 from tedder.store.source import Selection, Source
 from tedder.store.store import Store
 
+if TYPE_CHECKING:
+    from tedder.assistant.scanning.scan import Approve
+
 MAX_MATCHES = 1000
-COUNTING_STEPS = ("query", "mentions")
 
 Names = Place | Sequence[Place]
 Tags = str | Sequence[str]
@@ -56,8 +66,11 @@ class Tedder:
         self._semantic = SemanticIndex(self._models)
         self._catalog = Catalog()
         self._library = Library(self._store, self._models, self.settings, progress)
+        self._assistant = Assistant(self._store.verdicts, progress)
         self._worker = Worker(self._store.jobs)
         self._worker.register(EMBED_JOB, self._run_embed_job)
+        if self.settings.otlp_url:
+            otlp.check_otlp(self.settings.otlp_url)
 
     def as_user(self, user: str, channel: str | None = None) -> Self:
         """The same home and loaded models, as another user sees them."""
@@ -69,10 +82,11 @@ class Tedder:
         self, *places: Names, collection: str | None = None, tags: Tags = (), private: bool = False, crawl: bool = False
     ) -> SyncReport:
         """Sync files, folders and URLs: store the new, replace the edited and forget the deleted."""
-        report, synced = self._library.sync(self.scope, _flat(*places), Wish(collection, _flat(tags), private), crawl)
-        self._library.embed(self.scope, synced, self.settings.embed_on_add)
-        report.notes += self._models.notes()
-        if not report.notes and (waiting := self._library.unembedded(self.scope, synced)):
+        models, library = self._paying(self._budget("embed"))
+        report, synced = library.sync(self.scope, _flat(*places), Wish(collection, _flat(tags), private), crawl)
+        library.embed(self.scope, synced, self.settings.embed_on_add)
+        report.notes += models.notes()
+        if not report.notes and (waiting := library.unembedded(self.scope, synced)):
             report.notes.append(
                 f"Sources not embedded yet: {len(waiting)}. They are searched by their words and close synonyms; "
                 "`tedder embed` adds search by meaning."
@@ -80,20 +94,44 @@ class Tedder:
         return report
 
     def ask(
-        self, question: str, *places: Names, within: Names = (), tags: Tags = (), collection: str | None = None
+        self,
+        question: str,
+        *places: Names,
+        within: Names = (),
+        tags: Tags = (),
+        collection: str | None = None,
+        max_tokens: int | None = None,
+        max_calls: int | None = None,
+        max_cost: float | None = None,
+        max_seconds: float | None = None,
+        instructions: str | None = None,
+        scan: bool | None = None,
+        approve: "Approve | None" = None,
+        on_text: Callable[[str], None] | None = None,
+        history: Sequence[Exchange] = (),
+        budget: Budget | None = None,
     ) -> Answer:
-        """Answer with citations. With places, sync them first and answer from them alone."""
-        trace = Trace(checked_question(question))
+        """Answer with citations. With places, sync them first and answer from them alone.
+
+        ``approve`` is shown a scan's estimate, and ``on_text`` all of a model's checked reply so far.
+        ``budget`` is a larger one that this answer is a part of.
+        """
+        limits = {"max_tokens": max_tokens, "max_calls": max_calls, "max_cost": max_cost, "max_seconds": max_seconds}
+        settings, trace = self.settings.changed(instructions=instructions, **limits), Trace(checked_question(question))
         selection = Selection(_flat(within), _flat(tags), collection)
+        own = self._budget("ask", settings.limits("max")).under(budget)
+        models, library = self._paying(own, trace)
         report = SyncReport()
         if paths := _flat(*places):
             with trace.step("sync") as step:
-                report, synced = self._library.sync(self.scope, paths, Wish(asking=True))
-                self._library.embed_if_brief(self.scope, synced)
+                report, synced = library.sync(self.scope, paths, Wish(asking=True))
+                library.embed_if_brief(self.scope, synced)
                 step |= report.counts()
             selection = replace(selection, ids=synced.ids)
-        with self._snapshot(selection) as snapshot:
-            answer = Turn(snapshot, self._models, self._semantic, self._catalog, trace).answer(trace.question)
+            own.restart_clock()
+        request = Request(trace.question, self.scope, settings, own, history, scan, approve, on_text)
+        with self._snapshot(selection) as snapshot, self._keeping_failure(trace):
+            answer = self._assistant.answer(request, Turn(snapshot, models, self._semantic, self._catalog, trace))
             for step in trace.steps:
                 if step["name"] in COUNTING_STEPS:
                     step["generations"] = _as_ranges(snapshot.sources)
@@ -101,9 +139,17 @@ class Tedder:
                 answer.answer = "There is nothing to answer from: no readable file is at those paths."
         answer.trace, answer.failed = trace.id, [problem.source for problem in report.failed]
         answer.notes += [f"{problem.source}: {problem.reason}" for problem in report.failed + report.warnings]
-        answer.notes += self._models.notes()
-        self._keep(trace, answer=answer.answer, status=answer.status, notes=answer.notes)
+        answer.notes += models.notes()
+        answer.notes += self._keep(trace, answer=answer.answer, status=answer.status, notes=list(answer.notes))
         return answer
+
+    def chat(self, *places: Names, **options: Any) -> Chat:
+        """A conversation, whose questions may be follow-ups. It takes the places and options of ``ask``."""
+        return Chat(lambda question, **own: self.ask(question, *places, **(options | own)))
+
+    def usage(self, *, days: int = 30, everyone: bool = False) -> Spending:
+        """What this user, or everyone, spent on language models in the last days."""
+        return spending(self._store.ledger, self.settings, self.scope.user, everyone, days)
 
     def search(
         self, question: str, k: int = 10, *, within: Names = (), tags: Tags = (), collection: str | None = None
@@ -113,13 +159,14 @@ class Tedder:
             raise UsageError(f"k is {k}. It must be from 1 to {MAX_MATCHES}.")
         trace = Trace(checked_question(question))
         hits = []
+        models, _ = self._paying(self._budget("search", self.settings.limits("max")), trace)
         with self._snapshot(Selection(_flat(within), _flat(tags), collection)) as snapshot:
             if snapshot.sources:
-                search = Search(trace.question, snapshot, self._models, self._semantic, trace, k)
+                search = Search(trace.question, snapshot, models, self._semantic, trace, k)
                 hits = search.hits[:k]
                 search.record(dict.fromkeys(hits, "used"), f"dropped: not among the best {k}")
-        self._keep(trace, passages=len(hits), notes=self._models.notes())
-        return Matches(hits, trace.id, self._models.notes())
+        notes = models.notes() + self._keep(trace, passages=len(hits), notes=models.notes())
+        return Matches(hits, trace.id, notes)
 
     def files(self, *, within: Names = (), tags: Tags = (), collection: str | None = None) -> list[Source]:
         """The visible sources, each with its state and how many of its passages are embedded."""
@@ -206,7 +253,7 @@ class Tedder:
     def rows(self, trace_id: str | None = None) -> Rows:
         """All the rows or mentions that an answer matched. Without an id, the newest answer's."""
         trace = self.trace(trace_id)
-        step = next((step for step in reversed(trace.steps) if step["name"] in COUNTING_STEPS), None)
+        step = counting_step(trace)
         if step is None:
             raise UsageError(f"The answer to {trace.question!r} counted no rows. `tedder trace` shows what it read.")
         seen = frozenset(each for first, last in step["generations"] for each in range(first, last + 1))
@@ -215,12 +262,14 @@ class Tedder:
 
     def embed(self, *, within: Names = (), collection: str | None = None) -> int:
         """Embed all that is not embedded yet, and return the number of passages. Stopping loses nothing."""
-        done = self._library.embed(self.scope, Selection(_flat(within), collection=collection))
-        self._models.require("embedder", "multilingual_embedder")
+        models, library = self._paying(self._budget("embed"))
+        done = library.embed(self.scope, Selection(_flat(within), collection=collection))
+        models.require("embedder", "multilingual_embedder")
         return done
 
     def trace(self, trace_id: str | None = None) -> Trace:
         """A trace by its id, or the newest."""
+        self._forget_old_traces()
         if trace := self._store.traces.get(self.scope, trace_id):
             return trace
         if trace_id is None:
@@ -257,10 +306,40 @@ class Tedder:
         with self._snapshot(Selection(_flat(within), _flat(tags), collection)) as snapshot:
             yield Workbench(snapshot, self._catalog, self._models)
 
-    def _keep(self, trace: Trace, **outcome: Any) -> None:
-        with trace.step("outcome", **outcome):
-            pass
+    def _budget(self, purpose: str, limits: Limits | None = None) -> Budget:
+        return Budget(self._store.ledger, self.settings, self.scope.user, purpose, limits or Limits())
+
+    def _paying(self, budget: Budget, trace: Trace | None = None) -> tuple[LocalModels, Library]:
+        """The models and library for one request, whose budget a remote embedder spends."""
+        if self.settings.remote_embedder == "none":
+            return self._models, self._library
+        from tedder.models.remote.embedder import RemoteEmbedder
+
+        models = self._models.with_remote(RemoteEmbedder(self.settings, budget, trace, self._progress).embed)
+        return models, Library(self._store, models, self.settings, self._progress)
+
+    @contextmanager
+    def _keeping_failure(self, trace: Trace) -> Iterator[None]:
+        """What was sent to a model is on record, however the question ends."""
+        try:
+            yield
+        except BaseException as error:
+            if trace.requests:
+                self._keep(trace, error=str(error) or "interrupted")
+            raise
+
+    def _keep(self, trace: Trace, **outcome: Any) -> list[str]:
+        """Returns notes for the user."""
+        trace.note("outcome", **outcome)
         self._store.traces.save(self.scope, trace)
+        self._forget_old_traces()
+        if self.settings.otlp_url and not otlp.export(trace, self.settings.otlp_url, self.settings.otlp_text):
+            return ["The trace is stored, but could not be sent to otlp_url. Check that the collector is running."]
+        return []
+
+    def _forget_old_traces(self) -> None:
+        if self.settings.trace_days:
+            self._store.traces.forget_older_than(self.settings.trace_days)
 
     def _run_embed_job(self, job: Job) -> None:
         self.as_user(job.scope.user, job.scope.channel).embed()

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from tedder.core.errors import StoreError
+from tedder.core.errors import StoreError, UsageError
 from tedder.core.progress import Progress
 from tedder.core.scope import Scope
 from tedder.core.settings import Settings
@@ -45,6 +45,8 @@ def examine(settings: Settings) -> Iterator[Check]:
     yield _folder("cache", settings.cache)
     yield _store(settings)
     yield from cached_models(settings)
+    if settings.model != "none":
+        yield _language_model(settings)
     if ocr_available():
         yield Check("ocr", "ok", "scanned PDFs can be read")
     else:
@@ -72,6 +74,22 @@ def _model(role: str, models: LocalModels) -> Check:
         return Check(role, "ok", "switched off")
     model = models.load(role)
     return Check(role, "ok", model.name) if model else Check(role, "failed", models.problems[role])
+
+
+def _language_model(settings: Settings) -> Check:
+    """Makes no call."""
+    from tedder.models.remote.model import Model
+
+    try:
+        client = Model(settings).client
+    except UsageError as error:
+        return Check("model", "failed", str(error))
+    endpoint = client.endpoint
+    where = f"{endpoint.label} at {endpoint.url}, {f'key from {endpoint.key_name}' if endpoint.key else 'no key'}"
+    if client.price is None:
+        return Check("model", "warning", f"{where}. It has no known price: set price to limit its cost.")
+    rates = f"${client.price.input[0][1]:g} in and ${client.price.output[0][1]:g} out for a million tokens"
+    return Check("model", "ok", f"{where}, {rates}")
 
 
 def _folder(name: str, path: Path) -> Check:

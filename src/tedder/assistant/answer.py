@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from tedder.core.limits import Amount
+
 Status = Literal["answered", "not_found", "ambiguous", "over_budget"]
 Scalar = str | int | float
 
@@ -24,7 +26,12 @@ class Usage:
     input_tokens: int = 0
     output_tokens: int = 0
     calls: int = 0
-    cost: float = 0.0
+    cost: float | None = 0.0
+    """In US dollars. None if a model with no known price was called."""
+
+    @classmethod
+    def of(cls, spent: Amount) -> "Usage":
+        return cls(spent.input_tokens, spent.output_tokens, spent.calls, None if spent.unpriced_calls else spent.cost)
 
 
 @dataclass
@@ -51,6 +58,8 @@ class Answer:
     """For a grouped query: each group's name and figure."""
     doubts: list[str] = field(default_factory=list)
     """Why a computed answer is not exact."""
+    understood: str | None = None
+    """What a follow-up question was taken to mean."""
 
     def __str__(self) -> str:
         return self.answer

@@ -6,7 +6,7 @@ from functools import cached_property
 from tedder.assistant.answer import Answer
 from tedder.assistant.rare_entries import rare_entry
 from tedder.assistant.wording import AGGREGATES
-from tedder.assistant.working import ask_which, brief, doubts_of, no_rows, not_in, worked_answer
+from tedder.assistant.working import ask_which, brief, no_rows, not_in, record_query, worked_answer
 from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
 from tedder.records.catalog import Catalog
@@ -33,12 +33,12 @@ class TableTurn:
     def __init__(self, question: str, snapshot: Snapshot, catalog: Catalog, models: LocalModels, trace: Trace) -> None:
         self._question, self._snapshot, self._models, self._trace = question, snapshot, models, trace
         with trace.step("plan") as step:
-            self._tables = catalog.candidates(snapshot, question, TABLES_TRIED)
-            self._plan = plan(without_instructions(question), self._tables, models.embedder) if self._tables else None
-            step["tables"] = len(self._tables)
+            self.tables = catalog.candidates(snapshot, question, TABLES_TRIED)
+            self._plan = plan(without_instructions(question), self.tables, models.embedder) if self.tables else None
+            step["tables"] = len(self.tables)
             if self._plan:
                 step["considered"] = [_describe(each) for each in [self._plan, *self._plan.rivals[:5]]]
-        if not self._tables:
+        if not self.tables:
             trace.steps.pop()
 
     def before_reading(self) -> Answer | None:
@@ -51,7 +51,7 @@ class TableTurn:
                 return self._answer(best)
             if not _is_look_up(best):
                 return ask_which([best, *elsewhere])
-        if rare := rare_entry(self._question, self._tables, self._models, self._trace):
+        if rare := rare_entry(self._question, self.tables, self._models, self._trace):
             return rare
         is_guess = (
             best
@@ -71,7 +71,7 @@ class TableTurn:
         if read and from_rows and best.table.layout == "prose" and _is_one_like_many(read, best):
             read = None
         if best.is_understood and best.reading.anchors and best.result.value is None and (not read or from_rows):
-            self._record(best)
+            record_query(best, self._trace)
             return no_rows(best)
         if read and not from_rows and best.is_understood and best.result.value is not None:
             read.notes.append(f"From the table {best.table.name}, {best.words} is {brief(best.result)}.")
@@ -106,18 +106,18 @@ class TableTurn:
     def _in_tables(self) -> Counter[str]:
         """How many of each source's characters are in its tables."""
         counts: Counter[str] = Counter()
-        for table in self._tables:
+        for table in self.tables:
             counts.update(dict.fromkeys(table.sources, _characters(table)))
         return counts
 
     def _not_in_table(self) -> Answer | None:
         """With one table and nothing else, its fields show what can be asked."""
-        return not_in(self._tables[0]) if len(self._tables) == 1 and self._only_tables else None
+        return not_in(self.tables[0]) if len(self.tables) == 1 and self._only_tables else None
 
     def _is_anchored(self, best: Plan) -> bool:
         """With nothing but tables to ask, "how many rows" needs no word of theirs."""
         return (
-            bool(best.reading.anchors) or self._only_tables or (len(self._tables) == 1 and best.reading.query.all_units)
+            bool(best.reading.anchors) or self._only_tables or (len(self.tables) == 1 and best.reading.query.all_units)
         )
 
     def _is_plausible(self, best: Plan) -> bool:
@@ -150,20 +150,14 @@ class TableTurn:
     def _only_tables(self) -> bool:
         sources = self._snapshot.sources.values()
         return all(each.location in self._in_tables for each in sources) and not any(
-            self._has_prose(table.sources[0]) for table in self._tables
+            self._has_prose(table.sources[0]) for table in self.tables
         )
 
     def _answer(self, best: Plan) -> Answer:
         if not best.reading.query.conditions() and self._is_one_of_many(best):
             best.checked.doubts.append("this is one of many tables in the text, and another may be meant")
-        self._record(best)
+        record_query(best, self._trace)
         return worked_answer(best)
-
-    def _record(self, best: Plan) -> None:
-        table = best.table
-        details = {"table": table.name, "sources": table.sources[:1], "size": len(table), "words": best.words}
-        with self._trace.step("query", **details, query=best.reading.query.to_json(), doubts=doubts_of(best)):
-            pass
 
 
 def _is_look_up(best: Plan) -> bool:

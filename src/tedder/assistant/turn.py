@@ -16,6 +16,8 @@ from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
 from tedder.models.reader import Reader
 from tedder.records.catalog import Catalog
+from tedder.records.table import Table
+from tedder.records.workbench import Workbench
 from tedder.search.hit import Hit
 from tedder.search.searcher import Search
 from tedder.search.semantic import SemanticIndex
@@ -32,44 +34,63 @@ class Turn:
     def __init__(
         self, snapshot: Snapshot, models: LocalModels, semantic: SemanticIndex, catalog: Catalog, trace: Trace
     ) -> None:
-        self._snapshot = snapshot
+        self.snapshot = snapshot
         self._models = models
         self._semantic = semantic
         self._catalog = catalog
-        self._trace = trace
+        self.trace = trace
         self._verdicts: dict[Hit, str] = {}
         self._notes: list[str] = []
+        self.tables: list[Table] = []
+        """After ``compute``: the tables that the question may be about."""
 
     def answer(self, question: str) -> Answer:
-        if not self._snapshot.sources:
+        if not self.snapshot.sources:
             return Answer(NOTHING_TO_READ, status="not_found")
         if wording.wants_summary(question):
             answer = self._summarise(question)
         else:
-            answer = count_mentions(question, self._snapshot, self._trace) or self._compute_or_look_up(question)
+            answer = count_mentions(question, self.snapshot, self.trace) or self._compute_or_look_up(question)
         if answer is None:
-            return Answer(NOT_FOUND.get(detect_language(question), NOT_FOUND[ENGLISH]), status="not_found")
-        stale = {source.location for source in self._snapshot.sources.values() if source.state == "stale"}
-        cited = sorted(stale & {citation.source for citation in answer.citations})
-        answer.notes += [*self._notes, *(f"{source} is stale: this cites an earlier version." for source in cited)]
+            return Answer(not_found(question), status="not_found")
+        answer.notes += [*self._notes, *self.stale_notes(answer)]
         return answer
 
+    def compute(self, question: str) -> Answer | None:
+        """What counting alone can answer, exactly or not."""
+        if wording.wants_summary(question):
+            return None
+        if mentions := count_mentions(question, self.snapshot, self.trace):
+            return mentions
+        tables = TableTurn(question, self.snapshot, self._catalog, self._models, self.trace)
+        self.tables = tables.tables
+        answer = tables.before_reading() or tables.after_reading(None)
+        return answer if answer and answer.status == "answered" else None
+
+    def workbench(self) -> Workbench:
+        return Workbench(self.snapshot, self._catalog, self._models, self.tables)
+
+    def stale_notes(self, answer: Answer) -> list[str]:
+        stale = {source.location for source in self.snapshot.sources.values() if source.state == "stale"}
+        cited = sorted(stale & {citation.source for citation in answer.citations})
+        return [f"{source} is stale: this cites an earlier version." for source in cited]
+
     def _compute_or_look_up(self, question: str) -> Answer | None:
-        tables = TableTurn(question, self._snapshot, self._catalog, self._models, self._trace)
+        tables = TableTurn(question, self.snapshot, self._catalog, self._models, self.trace)
         return tables.before_reading() or tables.after_reading(self._look_up(question))
 
-    def _search(self, text: str) -> Search:
-        return Search(text, self._snapshot, self._models, self._semantic, self._trace)
+    def search(self, text: str, wanted: int = 0) -> Search:
+        return Search(text, self.snapshot, self._models, self._semantic, self.trace, wanted)
 
     def _look_up(self, question: str) -> Answer | None:
-        search = self._search(question)
+        search = self.search(question)
         answer = (self._from_layout(search) or self._from_text(search)) if search.hits else None
         search.record(self._verdicts, "dropped: ranked too low to be read")
         return answer
 
     def _from_layout(self, search: Search) -> Answer | None:
         """Where the layout of the text gives the answer, no model has to guess it."""
-        with self._trace.step("layout") as step:
+        with self.trace.step("layout") as step:
             reply = reply_beneath(search)
             findings = [reply] if reply else []
             if not wording.wants_sentence(search.wording):
@@ -97,7 +118,7 @@ class Turn:
         return None if doubt_explanation(search) else self._best_sentence(search)
 
     def _read(self, search: Search, reader: Reader) -> Answer | None:
-        with self._trace.step("read", model=reader.name) as step:
+        with self.trace.step("read", model=reader.name) as step:
             findings = read_spans(search, reader)
             if all(doubt_span(search, reader, finding) for finding in findings):
                 findings += read_again(search, reader)
@@ -105,7 +126,7 @@ class Turn:
             step["readings"] = [_describe(finding) for finding in findings]
         if best is None:
             return None
-        with self._trace.step("gather") as step:
+        with self.trace.step("gather") as step:
             others, complete = other_answers(search, reader, best)
             step["readings"] = [_describe(finding) for finding in others]
         self._notes += [] if complete else [MAY_BE_MORE]
@@ -114,7 +135,7 @@ class Turn:
         return answer_from(sorted(findings, key=Finding.place) if as_list else findings, as_list)
 
     def _best_sentence(self, search: Search) -> Answer | None:
-        with self._trace.step("choose sentence") as step:
+        with self.trace.step("choose sentence") as step:
             findings = rank_sentences(search)
             best = self._choose({finding: doubt_passage(search, finding.hit) for finding in findings[:1]})
             step["readings"] = [_describe(finding) for finding in findings]
@@ -128,12 +149,12 @@ class Turn:
         count, request = wording.summary_length(request)
         topic = summary.topic_of(request)
         search = None
-        if sources := summary.sources_named(topic, self._snapshot):
-            hits = summary.sample(sources, self._snapshot)
+        if sources := summary.sources_named(topic, self.snapshot):
+            hits = summary.sample(sources, self.snapshot)
         else:
-            search = self._search(topic)
+            search = self.search(topic)
             hits = [hit for hit in search.hits if not doubt_passage(search, hit)]
-        with self._trace.step("summarise", topic=topic, passages=len(hits)) as step:
+        with self.trace.step("summarise", topic=topic, passages=len(hits)) as step:
             findings = self._use(summary.key_sentences(hits, count))
             step["readings"] = [_describe(finding) for finding in findings]
         if search:
@@ -159,6 +180,10 @@ class Turn:
         for finding in findings[:MAX_SENTENCES]:
             self._verdicts |= dict.fromkeys([finding.hit, *finding.steps], "used")
         return findings[:MAX_SENTENCES]
+
+
+def not_found(question: str) -> str:
+    return NOT_FOUND.get(detect_language(question), NOT_FOUND[ENGLISH])
 
 
 def _describe(finding: Finding) -> dict[str, object]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from tedder.assistant.answer import Answer, Citation, Scalar
 from tedder.core.errors import as_sentence
+from tedder.core.trace import Step, Trace
 from tedder.records.columns import field_of
 from tedder.records.describing import unit_name, written
 from tedder.records.planning.planner import Plan
@@ -15,6 +16,7 @@ from tedder.store.source import file_name
 ROWS_CITED = 3
 VALUES_SHOWN = 50
 LONGEST_QUOTE = 600
+COUNTING_STEPS = ("query", "mentions", "scan")
 
 
 def worked_answer(plan: Plan) -> Answer:
@@ -74,6 +76,18 @@ def doubts_of(plan: Plan) -> list[str]:
     elif isinstance(result.value, str) and "\n" in result.value.strip():
         doubts.append("the cell holds several lines, of which one may be meant")
     return doubts
+
+
+def record_query(plan: Plan, trace: Trace) -> Step:
+    table = plan.table
+    details = {"table": table.name, "sources": table.sources[:1], "size": len(table), "words": plan.words}
+    return trace.note("query", **details, query=plan.reading.query.to_json(), doubts=doubts_of(plan))
+
+
+def counting_step(trace: Trace) -> Step | None:
+    """The step that an answer's figure is from: the one marked so, or else the last that counted."""
+    steps = [step for step in trace.steps if step["name"] in COUNTING_STEPS]
+    return next((step for step in steps if step.get("answers")), steps[-1] if steps else None)
 
 
 def cite_row(table: Table, row: int) -> Citation:

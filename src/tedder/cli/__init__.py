@@ -11,8 +11,8 @@ from typing import Annotated
 import typer
 
 from tedder.cli import asking, setup, sources, tables
-from tedder.cli.output import INCOMPLETE, WRONG_CALL, warn
-from tedder.core.errors import ModelUnavailableError, TedderError
+from tedder.cli.output import exit_status, warn
+from tedder.core.errors import TedderError
 
 app = typer.Typer(
     name="tedder",
@@ -57,4 +57,4 @@ def main() -> None:
         app(prog_name="tedder")
     except TedderError as error:
         warn(f"Error: {error}")
-        sys.exit(INCOMPLETE if isinstance(error, ModelUnavailableError) else WRONG_CALL)
+        sys.exit(exit_status(error))

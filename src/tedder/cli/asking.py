@@ -1,22 +1,35 @@
-"""``ask``, ``search`` and ``trace``."""
+"""``ask``, ``chat``, ``search`` and ``trace``."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
+from tedder.cli.answer_view import AnswerView
 from tedder.cli.batch import Request, run_batch
-from tedder.cli.options import Channel, Collection, Home, Json, Tagged, User, Within, open_tedder
-from tedder.cli.output import SOME_FAILED, place, say, say_indented, say_json, warn
+from tedder.cli.chatting import converse
+from tedder.cli.options import (
+    BaseUrl,
+    Channel,
+    Collection,
+    Home,
+    Instructions,
+    Json,
+    MaxCalls,
+    MaxCost,
+    MaxSeconds,
+    MaxTokens,
+    Model,
+    Tagged,
+    User,
+    Within,
+    open_tedder,
+)
+from tedder.cli.output import place, say, say_indented, say_json, warn
 from tedder.cli.trace_view import say_trace
 from tedder.core.errors import UsageError
 
-if TYPE_CHECKING:
-    from tedder.assistant.answer import Answer
-
 commands = typer.Typer()
-
-_LIMIT = "A limit on a language model. The local reader uses none, so it always keeps to it."
 
 Question = Annotated[str | None, Argument(metavar="QUESTION", show_default=False)]
 Batch = Annotated[
@@ -34,9 +47,17 @@ def ask(
     tags: Tagged = None,
     collection: Collection = None,
     batch: Batch = None,
-    max_tokens: Annotated[int | None, Option(metavar="N", min=0, help=_LIMIT)] = None,
-    max_calls: Annotated[int | None, Option(metavar="N", min=0, help=_LIMIT)] = None,
-    max_cost: Annotated[float | None, Option(metavar="USD", min=0, help=_LIMIT)] = None,
+    model: Model = None,
+    base_url: BaseUrl = None,
+    instructions: Instructions = None,
+    scan: Annotated[
+        bool | None, Option("--scan/--no-scan", help="Have the model read every item, or not. Default: as needed.")
+    ] = None,
+    yes: Annotated[bool, Option("--yes", "-y", help="Start a scan without asking.")] = False,
+    max_tokens: MaxTokens = None,
+    max_calls: MaxCalls = None,
+    max_cost: MaxCost = None,
+    max_seconds: MaxSeconds = None,
     user: User = None,
     channel: Channel = None,
     home: Home = None,
@@ -45,23 +66,51 @@ def ask(
     """Answer a question, with citations."""
     # With --batch there is no question, so every argument is a path.
     places = [*([question] if batch and question else []), *(paths or [])]
-    failed: list[str] = []
+    view = AnswerView(as_json, asks_first=not (yes or batch))
 
     def reply(request: Request) -> None:
-        answer = request.tedder.ask(
-            request.question, places, within=request.within, tags=tags or (), collection=collection
-        )
-        failed.extend(answer.failed)
-        warn(*answer.notes)
-        (say_json if as_json else _say_answer)(answer)
+        chosen: dict[str, Any] = {"within": request.within, "tags": tags or (), "collection": collection, "scan": scan}
+        view.say(request.tedder.ask(request.question, places, **chosen, **view.listeners()))
 
-    with open_tedder(home, user, channel) as tedder:
+    limits = {"max_tokens": max_tokens, "max_calls": max_calls, "max_cost": max_cost, "max_seconds": max_seconds}
+    with open_tedder(
+        home, user, channel, model=model, base_url=base_url, instructions=instructions, **limits
+    ) as tedder:
         if batch:
             run_batch(batch, tedder, within or [], as_json, reply)
         else:
             reply(Request(tedder, question or "", within or []))
-    if failed:
-        raise typer.Exit(SOME_FAILED)
+    raise typer.Exit(view.exit_status)
+
+
+@commands.command()
+def chat(
+    paths: Annotated[
+        list[str] | None, Argument(metavar="[PATH]...", help="Sync these first, and answer from them alone.")
+    ] = None,
+    within: Within = None,
+    tags: Tagged = None,
+    collection: Collection = None,
+    model: Model = None,
+    base_url: BaseUrl = None,
+    instructions: Instructions = None,
+    max_tokens: MaxTokens = None,
+    max_calls: MaxCalls = None,
+    max_cost: MaxCost = None,
+    max_seconds: MaxSeconds = None,
+    user: User = None,
+    channel: Channel = None,
+    home: Home = None,
+    as_json: Json = False,
+) -> None:
+    """Ask one question a line, with follow-ups. The limits hold for each answer."""
+    view = AnswerView(as_json, asks_first=True)
+    limits = {"max_tokens": max_tokens, "max_calls": max_calls, "max_cost": max_cost, "max_seconds": max_seconds}
+    with open_tedder(
+        home, user, channel, model=model, base_url=base_url, instructions=instructions, **limits
+    ) as tedder:
+        converse(tedder.chat(paths or [], within=within or [], tags=tags or (), collection=collection), view)
+    raise typer.Exit(view.exit_status)
 
 
 @commands.command()
@@ -106,7 +155,7 @@ def search(
 @commands.command()
 def trace(
     trace_id: Annotated[str | None, Argument(metavar="[ID]", help="Default: your newest.")] = None,
-    everything: Annotated[bool, Option("--all", help="List every candidate, not only the first.")] = False,
+    everything: Annotated[bool, Option("--all", help="Show every candidate, and all that a model was sent.")] = False,
     user: User = None,
     channel: Channel = None,
     home: Home = None,
@@ -119,18 +168,3 @@ def trace(
         say_json(found)
     else:
         say_trace(found, everything)
-
-
-def _say_answer(answer: "Answer") -> None:
-    lines = answer.answer.split("\n")
-    for line in lines:
-        # Of a computed answer, only the figure or the list stands out.
-        say(line, bold=not answer.query or line.startswith("- ") or line is lines[bool(answer.doubts)] or None)
-    say()
-    for number, citation in enumerate(answer.citations, 1):
-        say(f"[{number}] {place(citation.source, citation.page, citation.line)}", fg="cyan")
-        if citation.quote not in answer.answer:
-            say_indented(citation.quote)
-    if answer.coverage and answer.coverage["matched"] > len(answer.citations):
-        say(f"All {answer.coverage['matched']:,}: tedder rows {answer.trace}", dim=True)
-    say(f"How: tedder trace {answer.trace}", dim=True)

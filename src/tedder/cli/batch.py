@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from tedder.cli.output import WRONG_CALL, say_json, warn
+from tedder.cli.output import exit_status, say_json, warn
 from tedder.cli.progress import status
-from tedder.core.errors import UsageError
+from tedder.core.errors import ModelError, UsageError
 
 if TYPE_CHECKING:
     from tedder.app import Tedder
@@ -27,18 +27,20 @@ class Request:
 def run_batch(file: str, tedder: "Tedder", within: list[str], as_json: bool, reply: Callable[[Request], None]) -> None:
     """A line that cannot be answered gets an error in its place, so that replies stay in step with lines."""
     lines = [(number, line) for number, line in enumerate(_read(file).split("\n"), 1) if line.strip()]
-    wrong = False
+    worst = 0
     for done, (number, line) in enumerate(lines):
         status.update("Questions", done, len(lines))
         try:
             reply(_request(line, tedder, within))
-        except UsageError as error:
-            wrong = True
+        except (UsageError, ModelError) as error:
+            if isinstance(error, ModelError) and error.fatal:
+                raise
+            worst = max(worst, exit_status(error))
             warn(f"Error: {file}, line {number}: {error}")
             if as_json:
                 say_json({"error": str(error), "line": number})
-    if wrong:
-        raise typer.Exit(WRONG_CALL)
+    if worst:
+        raise typer.Exit(worst)
 
 
 def _read(file: str) -> str:

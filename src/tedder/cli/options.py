@@ -19,6 +19,16 @@ Within = Annotated[
 Tagged = Annotated[list[str] | None, Option("--tag", metavar="TAG", help="Keep to sources with this tag.")]
 Collection = Annotated[str | None, Option("--collection", "-c", metavar="NAME", help="Keep to this collection.")]
 
+Model = Annotated[
+    str | None, Option("--model", metavar="MODEL", help="none, openai:NAME, anthropic:NAME or ollama:NAME.")
+]
+BaseUrl = Annotated[str | None, Option("--base-url", metavar="URL", help="Where that model is served.")]
+Instructions = Annotated[str | None, Option("--instructions", metavar="TEXT", help="How to search and to answer.")]
+MaxTokens = Annotated[int | None, Option("--max-tokens", metavar="N", min=0, help="Limit on a model's tokens.")]
+MaxCalls = Annotated[int | None, Option("--max-calls", metavar="N", min=0, help="Limit on calls to a model.")]
+MaxCost = Annotated[float | None, Option("--max-cost", metavar="USD", min=0, help="Limit on a model's cost.")]
+MaxSeconds = Annotated[float | None, Option("--max-seconds", metavar="N", min=0, help="Limit on the wait for a model.")]
+
 
 def open_tedder(home: str | None, user: str | None = None, channel: str | None = None, **settings: Any) -> "Tedder":
     from tedder.app import Tedder

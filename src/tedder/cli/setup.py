@@ -1,4 +1,4 @@
-"""Commands that look after an installation: checks, models and background jobs."""
+"""Commands that look after an installation: checks, models, usage and background jobs."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +9,7 @@ from typer import Option
 from tedder.cli.options import Channel, Home, Json, User, open_tedder
 from tedder.cli.output import SOME_FAILED, say, say_json
 from tedder.cli.progress import status
+from tedder.cli.usage_view import say_spending
 from tedder.core.settings import Settings
 
 if TYPE_CHECKING:
@@ -52,6 +53,23 @@ def jobs(user: User = None, channel: Channel = None, home: Home = None, as_json:
     else:
         for job in found:
             _say_job(job)
+
+
+@commands.command()
+def usage(
+    days: Annotated[int, Option("--days", metavar="N", help="How many days back.")] = 30,
+    everyone: Annotated[bool, Option("--everyone", help="Every user's, not only yours.")] = False,
+    user: User = None,
+    home: Home = None,
+    as_json: Json = False,
+) -> None:
+    """Show what was spent on language models."""
+    with open_tedder(home, user) as tedder:
+        spent = tedder.usage(days=days, everyone=everyone)
+    if as_json:
+        say_json(spent)
+    else:
+        say_spending(spent, days)
 
 
 @commands.command()

@@ -1,21 +1,21 @@
 """A trace as people read it. Any step is shown by the shape of its details."""
 
+import json
 from typing import TYPE_CHECKING, Any
 
 from tedder.cli.output import place, say, say_indented, short
 
 if TYPE_CHECKING:
-    from tedder.core.trace import Trace
+    from tedder.core.trace import Step, Trace
 
 ROWS_SHOWN = 6
 EXCERPT = 96
-_NOT_SHOWN = ("name", "seconds", "generations")
+_NOT_SHOWN = ("name", "start", "seconds", "generations", "places", "answers")
 
 
 def say_trace(trace: "Trace", everything: bool) -> None:
     say(trace.question, bold=True)
-    seconds = sum(step["seconds"] for step in trace.steps)
-    say(f"Trace {trace.id}, {trace.time[:19].replace('T', ' ')} UTC, {seconds:.2f} s\n", dim=True)
+    say(f"Trace {trace.id}, {trace.time[:19].replace('T', ' ')} UTC, {trace.seconds:.2f} s\n", dim=True)
     for step in trace.steps:
         details = {name: value for name, value in step.items() if name not in _NOT_SHOWN}
         plain = [f"{name}: {value}" for name, value in details.items() if not isinstance(value, list | dict)]
@@ -32,8 +32,26 @@ def say_trace(trace: "Trace", everything: bool) -> None:
                 _say_list(name, [short(_inline(row)) for row in value], everything)
             elif isinstance(value, list):
                 _say_rows(value, everything)
-        if step["name"] in ("query", "mentions"):
-            say(" " * 11 + f"All that matched: tedder rows {trace.id}", dim=True)
+        _say_more(step, trace, everything)
+
+
+def _say_more(step: "Step", trace: "Trace", everything: bool) -> None:
+    if step["name"] in ("query", "mentions", "scan"):
+        say(" " * 11 + f"All that matched: tedder rows {trace.id}", dim=True)
+    if "request" in step and not everything:
+        say(" " * 11 + f"What was sent: tedder trace {trace.id} --all", dim=True)
+    elif "request" in step:
+        body = dict(trace.requests[step["request"] - 1])
+        system = [{"role": "system", "content": body.pop("system")}] if "system" in body else []
+        messages = [*system, *body.pop("messages", [])]
+        body |= {"tools": [tool.get("function", tool)["name"] for tool in body["tools"]]} if "tools" in body else {}
+        say_indented(f"sent: {json.dumps(body, ensure_ascii=False)}", 11)
+        for message in messages:
+            say(" " * 11 + f"{message['role']}:", fg="cyan")
+            content = message["content"]
+            for block in [*(content if isinstance(content, list) else [content]), *message.get("tool_calls", [])]:
+                text = block if isinstance(block, str) else block.get("text") or block.get("content")
+                say_indented(json.dumps(block, ensure_ascii=False) if text is None else text, 13)
 
 
 def _inline(value: Any, bare: bool = False) -> str:
@@ -75,4 +93,5 @@ def _say_passage(row: dict[str, Any]) -> None:
     heading = " - ".join(filter(None, [place(row["source"], row["page"], row["line"]), row.get("verdict")]))
     say(" " * 11 + heading, fg="green" if row.get("verdict") == "used" else "cyan")
     say(" " * 13 + row["excerpt"][:EXCERPT] + "..." * (len(row["excerpt"]) > EXCERPT))
-    say(" " * 13 + "  ".join(f"{name} {value:.2f}" for name, value in row["scores"].items()), dim=True)
+    if row["scores"]:
+        say(" " * 13 + "  ".join(f"{name} {value:.2f}" for name, value in row["scores"].items()), dim=True)

@@ -26,7 +26,10 @@ Change = Callable[[str | None], str]
 
 
 class Workbench:
-    def __init__(self, snapshot: Snapshot, catalog: Catalog, models: LocalModels) -> None:
+    def __init__(
+        self, snapshot: Snapshot, catalog: Catalog, models: LocalModels, only: list[Table] | None = None
+    ) -> None:
+        self._only = only
         self._snapshot = snapshot
         self._catalog = catalog
         self._models = models
@@ -36,8 +39,11 @@ class Workbench:
         self._name_fields(tables.values())
         return [overview(handle, table) for handle, table in tables.items()]
 
+    def table(self, name: str) -> Table:
+        return self._one(name)[1]
+
     def rows(self, name: str) -> Rows:
-        return rows_of(self._one(name)[1])
+        return rows_of(self.table(name))
 
     def sql(self, statement: str, limit: int, seconds: float) -> Rows:
         named = names_in(statement)
@@ -63,6 +69,9 @@ class Workbench:
 
     def matched(self, step: Step, is_whole: bool) -> Rows:
         """The rows or places behind a step of a trace. ``is_whole``: none of its sources has changed."""
+        if step["name"] == "scan":
+            visible = {source.location for source in self._snapshot.sources.values()}
+            return Rows(list(PLACE), [tuple(place) for place in step["places"] if place[0] in visible])
         if step["name"] == "mentions":
             found = find_mentions(self._snapshot, step["phrase"], step["literal"])
             notes = [f"Some may be missing, because {found.doubt}."] if found.doubt else []
@@ -86,7 +95,7 @@ class Workbench:
     @cached_property
     def _tables(self) -> dict[str, Table]:
         """By id."""
-        tables = self._catalog.tables(self._snapshot)
+        tables = self._catalog.tables(self._snapshot) if self._only is None else self._only
         return dict(zip(_ids(tables), tables, strict=True))
 
     def _called(self, name: str) -> dict[str, Table]:

@@ -1,0 +1,82 @@
+"""Make a follow-up question stand on its own, by rule. A language model does this better, where there is one."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tedder.assistant.answer import Answer
+from tedder.records.columns import MONTHS, WEEKDAYS
+
+_ELLIPSIS = re.compile(r"(?:(?:and )?(?:what|how) about|and|same for|und) (?P<new>.+?)[?.! ]*", re.I)
+_ASKS = re.compile(r"(?:who|whom|whose|what|which|when|where|why|how|is|are|was|were|do|does|did|can)\b", re.I)
+_PERSON = re.compile(r"\b(?:he|she|him|his|her)\b", re.I)
+_THING = re.compile(r"\b(?:it|its|they|them|their)\b|\b(?:that|those|(?<!is )(?<!are )there)(?=\W*$)", re.I)
+_TIMES = "|".join([*MONTHS, *WEEKDAYS])
+_NAME = rf"(?!(?:{_TIMES}|I)\b)[A-ZÀ-Þ][\w-]*"
+_KINDS = [
+    re.compile(rf"\b(?:{'|'.join(MONTHS)})\b", re.I),
+    re.compile(rf"\b(?:{'|'.join(WEEKDAYS)})s?\b", re.I),
+    re.compile(r"\b(?:19|20)\d\d\b"),
+    re.compile(r"\b\d+(?:[.,]\d+)*\b"),
+    re.compile(rf"(?<= ){_NAME}(?: {_NAME})*"),
+]
+_NOUN = re.compile(
+    r"\b(?:the|our|my) (?:(?!(?:is|are|was|were|in|on|at|of|for|to|and|do|does|due|\w+ed)\b)[\w-]+ ?){1,2}", re.I
+)
+_PREPOSITION = re.compile(r"(?:in|on|at|for|to|from|by|with|before|after|since|during|over|under) ", re.I)
+
+
+class Exchange(NamedTuple):
+    question: str
+    """As it was asked."""
+    standalone: str
+    answer: Answer
+
+
+def standalone(question: str, history: Sequence[Exchange]) -> str:
+    """The question as it is, unless it leans on the last exchange."""
+    if not history:
+        return question
+    last = history[-1]
+    if elliptic := _ELLIPSIS.fullmatch(question):
+        if not _ASKS.match(elliptic["new"]):
+            return _swapped(last.standalone, elliptic["new"])
+        question = f"{elliptic['new']}?"
+    for pronouns, meant in ((_PERSON, _person(last)), (_THING, _thing(last))):
+        found = pronouns.search(question)
+        # With a name or a noun of its own before it, the pronoun means that.
+        if found and meant and not (_KINDS[-1].search(before := question[: found.start()]) or _NOUN.search(before)):
+            is_owner = found[0].lower() in ("his", "her", "its", "their") and question[found.end() :].strip(" ?.")
+            return before + meant + "'s" * bool(is_owner) + question[found.end() :]
+    return question
+
+
+def _swapped(earlier: str, new: str) -> str:
+    """The earlier question, with the new month, number or name in place of its own."""
+    changed = earlier
+    for kind in _KINDS:
+        given, old = kind.search(f" {new}"), list(kind.finditer(changed))
+        if given and old:
+            changed = changed[: old[-1].start()] + given[0] + changed[old[-1].end() :]
+            new = new.replace(given[0], "")
+    if changed != earlier:
+        return changed
+    if not _PREPOSITION.match(new) and (noun := _NOUN.search(earlier)):
+        return earlier.replace(noun[0].strip(), new, 1)
+    return f"{earlier.rstrip('?.! ')} {new}?"
+
+
+def _person(last: Exchange) -> str | None:
+    if last.standalone.lower().startswith("who") and isinstance(last.answer.value, str):
+        return last.answer.value
+    return _name_in(last.standalone)
+
+
+def _thing(last: Exchange) -> str | None:
+    noun = _NOUN.search(last.standalone)
+    return _name_in(last.standalone) or (noun[0].strip() if noun else None)
+
+
+def _name_in(question: str) -> str | None:
+    found = _KINDS[-1].search(question)
+    return found[0] if found else None

@@ -1,0 +1,1 @@
+"""Questions about everything, which a language model answers by reading every item."""

@@ -1,0 +1,102 @@
+"""Cut sources into the things that a scan counts: files, rows, sections, paragraphs or lines."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from tedder.assistant.answer import Citation
+from tedder.assistant.working import LONGEST_QUOTE
+from tedder.core.sentences import Span, line_spans, trim
+from tedder.store.passage import Passage
+from tedder.store.snapshot import Snapshot
+from tedder.store.source import Source
+
+SEVERAL = 3
+SHORT_FILE = 3000
+MANY_PIECES = 12
+"""A file with more rows or paragraphs is a list of items, however short."""
+SHORT_SECTION = 2500
+RECORD_FORMATS = ("json", "jsonl")
+
+
+@dataclass(frozen=True)
+class Unit:
+    kind: str
+    text: str
+    """With what is needed to understand it: its headings, or the names of its cells."""
+    citation: Citation
+
+
+def units_of(sources: Sequence[Source], snapshot: Snapshot, by_file: bool) -> list[Unit]:
+    units: list[Unit] = []
+    generations = [source.generation or 0 for source in sources]
+    for generation, own in groupby(snapshot.passages_of(generations), lambda each: each[0][0]):
+        source, passages = snapshot.sources[generation], [passage for _, passage in own]
+        pieces = [piece for passage in passages for piece in _pieces(source, passage)]
+        sections = [list(same) for _, same in groupby(passages, lambda passage: passage.headings)]
+        is_list = len(pieces) > MANY_PIECES or all(piece.kind in ("row", "record") for piece in pieces)
+        is_one_item = source.format == "eml" or (source.characters <= SHORT_FILE and not is_list)
+        if len(sources) > 1 and (by_file or (len(sources) >= SEVERAL and is_one_item)):
+            units.append(_joined("file", source, passages))
+        elif (
+            len(sections) >= SEVERAL and source.characters <= SHORT_SECTION * len(sections) and not _are_lists(sections)
+        ):
+            units += [_joined("section", source, section) for section in sections]
+        else:
+            units += pieces
+    return units
+
+
+def _are_lists(sections: list[list[Passage]]) -> bool:
+    """Whether the headings only group the items, as months do."""
+    parts = [
+        passage.body[part.start :][:2] if part.cells is None else "- "
+        for each in sections
+        for passage in each
+        for part in passage.parts
+    ]
+    return sum(start in ("- ", "* ", "• ") for start in parts) > max(0.8 * len(parts), 1.5 * len(sections))
+
+
+def _joined(kind: str, source: Source, passages: list[Passage]) -> Unit:
+    texts, above = [source.name] * (kind == "file"), None
+    for passage in passages:
+        texts.append(passage.body if (passage.headings, passage.header) == above else passage.text)
+        above = passage.headings, passage.header
+    first = passages[0]
+    return Unit(kind, "\n".join(texts), _cite(source, first, _part_spans(first)[0]))
+
+
+def _pieces(source: Source, passage: Passage) -> Iterator[Unit]:
+    heading = f"{passage.headings[-1].text}: " if passage.headings else ""
+    for part, (start, end) in zip(passage.parts, _part_spans(passage), strict=True):
+        text = passage.body[start:end]
+        if part.cells is not None:
+            named = "; ".join(
+                f"{name}: {cell}" for name, cell in zip(passage.columns, part.cells, strict=False) if cell
+            )
+            is_named = len(passage.columns) >= len(part.cells)
+            yield Unit("row", heading + (named if is_named else text), _cite(source, passage, (start, end)))
+        elif part.wrapped or source.format in RECORD_FORMATS or _is_a_form(text):
+            kind = "paragraph" if part.wrapped else "record"
+            yield Unit(kind, heading + " ".join(text.split()), _cite(source, passage, (start, end)))
+        else:
+            for first, last in line_spans(text):
+                yield Unit("line", heading + text[first:last], _cite(source, passage, (start + first, start + last)))
+
+
+def _is_a_form(text: str) -> bool:
+    """A few lines of "Name: value", each with another name, are one item."""
+    names = [line.partition(": ")[0] for line in text.split("\n") if ": " in line[:30]]
+    return 1 < len(names) == len(set(names)) <= MANY_PIECES and len(names) >= text.count("\n")
+
+
+def _part_spans(passage: Passage) -> list[Span]:
+    ends = [*(part.start for part in passage.parts[1:]), len(passage.body)]
+    return [trim(passage.body, part.start, end) for part, end in zip(passage.parts, ends, strict=True)]
+
+
+def _cite(source: Source, passage: Passage, span: Span) -> Citation:
+    quote = " ".join(passage.body[span[0] : span[1]].split())
+    quote = quote if len(quote) <= LONGEST_QUOTE else quote[:LONGEST_QUOTE].rsplit(None, 1)[0]
+    return Citation(source.location, passage.page, passage.line_at(span[0]), quote)

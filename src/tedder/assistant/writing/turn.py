@@ -1,0 +1,189 @@
+"""Answer one question with a language model."""
+
+from dataclasses import replace
+
+from tedder.assistant.answer import Answer
+from tedder.assistant.assistant import Request
+from tedder.assistant.follow_up import standalone
+from tedder.assistant.scanning.scan import Scan
+from tedder.assistant.scanning.wording import may_need_scan, needs_scan
+from tedder.assistant.turn import Turn, not_found
+from tedder.assistant.working import counting_step
+from tedder.assistant.writing import prompts
+from tedder.assistant.writing.checking import Checker, Draft
+from tedder.assistant.writing.composing import compose
+from tedder.assistant.writing.dialogue import Dialogue, room_in
+from tedder.assistant.writing.evidence import NO_ROOM, Item, Room
+from tedder.assistant.writing.gathering import Gatherer
+from tedder.assistant.writing.steering import Course, steer
+from tedder.assistant.writing.toolbox import ScanWanted, Toolbox
+from tedder.core.errors import ModelError, OverBudgetError, PromptTooLongError
+from tedder.models.remote.chat import Prompt, Reply, ToolSpec
+from tedder.models.remote.client import Call
+from tedder.models.remote.model import Model
+
+SMALLER_TRIES = 2
+LEAST_BESIDE_TOOLS = Room(tokens=1000, bytes=8000)
+"""With less left for evidence, the tools' descriptions are not worth their room."""
+FIRST_SHARE = 0.6
+"""Of the room, where tools may need the rest."""
+OVER_BUDGET = "Over budget. The best answer so far:"
+CUT = "The server cut the prompt without saying so. Raise its context, or set context_tokens to its size."
+
+
+class ModelTurn:
+    """``local`` does what needs no model, and answers if the model cannot."""
+
+    def __init__(self, request: Request, local: Turn, scan: Scan, model: Model, call: Call) -> None:
+        self.course = Course(standalone(request.question, request.history))
+        self._request, self._local, self._scan, self._model, self._call = request, local, scan, model, call
+        self._gatherer = Gatherer(local.snapshot, local.search)
+        self._computed: Answer | None = None
+        self._queries: list[Item] = []
+        self._notes: list[str] = []
+
+    async def answer(self) -> Answer:
+        self._model.client.require_price(self._call.budget)
+        try:
+            async with self._model.connected():
+                answer = await self._answer()
+        except ScanWanted:
+            async with self._model.connected():
+                answer = await self._scan.run(self.course.question)
+        except OverBudgetError as error:
+            answer = self._best_so_far()
+            answer.status, answer.answer = "over_budget", f"{OVER_BUDGET}\n{answer.answer}"
+            self._notes.append(str(error))
+        answer.notes += self._notes
+        return answer
+
+    async def _answer(self) -> Answer:
+        request, model = self._request, self._model
+        instructions = model.settings.instructions
+        is_steered = instructions and not self._gatherer.fits_whole(Room(model.settings.evidence_tokens, float("inf")))
+        if request.history or (is_steered and not request.scan):
+            self.course = await steer(request.question, request.history, model, self._call)
+            self._call.trace.note("course", **self.course._asdict())
+        question = self.course.question
+        if request.scan:
+            raise ScanWanted
+        self._computed = self._local.compute(question)
+        self._counting = counting_step(self._call.trace)
+        if self._computed and self._computed.exact:
+            if not instructions:
+                return self._computed
+        elif request.scan is None and needs_scan(question, self._local.snapshot, self._may_query):
+            raise ScanWanted
+        for _ in range(SMALLER_TRIES):
+            prompt = self._prompt()
+            try:
+                return await self._write(prompt, may_shrink=self._can_shrink)
+            except PromptTooLongError as error:
+                if not self._can_shrink:
+                    raise
+                model.shrink_context(prompt)
+                self._call.trace.note("shrink", context_tokens=model.context)
+                self._notes[:] = [f"{error} Less evidence was sent instead."]
+        return await self._write(self._prompt(), may_shrink=False)
+
+    @property
+    def _may_query(self) -> bool:
+        return self._model.takes_tools and bool(self._local.tables)
+
+    @property
+    def _can_shrink(self) -> bool:
+        return len(self._gatherer.evidence.items) > 1
+
+    def _prompt(self) -> Prompt:
+        model, call, gatherer, request = self._model, self._call, self._gatherer, self._request
+        gatherer.start_again()
+        exact = self._computed if self._computed and self._computed.exact else None
+        self._toolbox = Toolbox(gatherer, self._local.workbench(), exact, call.trace)
+        self._queries = self._toolbox.queries
+        system = prompts.with_instructions(prompts.ANSWERING, model.settings.instructions)
+        prompt = Prompt(system, [prompts.asking(request.question, "", [])], model.output_within(call.budget.left()))
+        prompt.sampling = {} if model.settings.temperature is None else {"temperature": model.settings.temperature}
+        room = room_in(prompt, model, call)
+        prompt.messages[:0] = prompts.conversation(request.history, Room(room.tokens / 4, room.bytes / 4))
+        prompt.tools = self._tools(prompt)
+        room = room_in(prompt, model, call)
+        with call.trace.step("evidence") as step:
+            tables = ""
+            if prompt.tools:
+                tables = self._toolbox.tables.described(Room(room.tokens / 4, room.bytes / 4))
+                room.take(tables)
+                is_tight = room.tokens < model.settings.evidence_tokens / 2
+                room = Room(room.tokens * (FIRST_SHARE if is_tight else 1), room.bytes * FIRST_SHARE)
+            computed = self._computed and gatherer.evidence.add_computed(self._computed, self._counting, room)
+            step["whole"] = gatherer.fits_whole(room)
+            question, searches, breadth = self.course
+            items = gatherer.whole(room) if step["whole"] else gatherer.gather(question, searches, breadth, room)
+            verdicts = gatherer.evidence.verdicts
+            step |= {"shown": len(items), "repeats": sum("repeats" in verdict for verdict in verdicts.values())}
+            step["did_not_fit"] = [hit.describe() for hit, verdict in verdicts.items() if verdict == NO_ROOM]
+        gatherer.record()
+        if step["whole"] and prompt.tools:
+            prompt.tools = self._offer(has_more_text=False)
+        shown = [item.shown() for item in (*items, computed) if item]
+        prompt.messages[-1] = prompts.asking(request.question, tables, shown)
+        if not shown and step["did_not_fit"]:
+            self._refuse(prompt)
+        return prompt
+
+    def _tools(self, prompt: Prompt) -> list[ToolSpec]:
+        model = self._model
+        if not (model.takes_tools and model.settings.tool_rounds) or self._call.budget.left().calls in (0, 1):
+            return []
+        tools = self._offer(has_more_text=True)
+        room = room_in(replace(prompt, tools=tools), model, self._call)
+        least_tokens = min(LEAST_BESIDE_TOOLS.tokens, model.settings.evidence_tokens)
+        return tools if room.tokens >= least_tokens and room.bytes >= LEAST_BESIDE_TOOLS.bytes else []
+
+    def _offer(self, has_more_text: bool) -> list[ToolSpec]:
+        may_scan = self._request.scan is None and may_need_scan(self.course.question)
+        return self._toolbox.offer(has_more_text, bool(self._local.tables), may_scan)
+
+    def _refuse(self, prompt: Prompt) -> None:
+        """A call with no evidence would be money for nothing."""
+        self._call.budget.require(self._model.client.amount(self._model.worst_case(prompt, added=2000)))
+        raise ModelError(
+            f"There is no room for evidence in the prompt for {self._model.label}. Shorten the question and the "
+            "instructions, or raise context_tokens or evidence_tokens."
+        )
+
+    async def _write(self, prompt: Prompt, may_shrink: bool) -> Answer:
+        request, evidence = self._request, self._gatherer.evidence
+        said = (text for each in request.history for text in (each.question, each.answer.answer))
+        checker = Checker(evidence, "\n".join([request.question, self._model.settings.instructions, *said]))
+        on_text = Draft(checker, request.on_text).update if request.on_text else None
+        dialogue = Dialogue(self._model, self._toolbox, self._call, on_text)
+        reply = await dialogue.run(prompt)
+        if reply.prompt_cut and may_shrink and self._has_room_for_another(prompt):
+            raise PromptTooLongError(CUT)
+        self._notes += [*self._gatherer.notes, *filter(None, [dialogue.stopped]), *[CUT] * reply.prompt_cut]
+        with self._call.trace.step("check") as step:
+            checked = checker.check(reply.text)
+            step |= {"flags": checked.flags, "unverified": checked.unverified}
+        self._notes += _about(reply, prompt)
+        if reply.stop == "refusal" or not (any(map(str.isalnum, checked.text)) or checked.is_not_found):
+            self._notes += [*checked.flags, "The model gave no answer, so this one is Tedder's own."]
+            return self._best_so_far()
+        computed = [item for item in evidence.items if item.computed and item.computed.exact]
+        answer = compose(checked, self._queries or computed, not_found(request.question))
+        answer.notes += self._local.stale_notes(answer)
+        return answer
+
+    def _has_room_for_another(self, prompt: Prompt) -> bool:
+        left = self._call.budget.left()
+        return left.calls != 0 and self._model.spare_input(prompt, left) > -self._model.worst_case(prompt).input / 2
+
+    def _best_so_far(self) -> Answer:
+        if self._queries and (computed := self._queries[-1].computed):
+            return computed
+        return self._local.answer(self.course.question)
+
+
+def _about(reply: Reply, prompt: Prompt) -> list[str]:
+    if reply.stop == "length":
+        return [f"The reply was cut off at {prompt.max_output:,} tokens. Raise max_output_tokens, or the budget."]
+    return ["The model refused to answer."] * (reply.stop == "refusal")

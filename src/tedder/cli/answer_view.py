@@ -1,0 +1,91 @@
+"""Answers as people read them, as they come."""
+
+import signal
+import sys
+from typing import TYPE_CHECKING, Any
+
+import typer
+
+from tedder.cli.output import INCOMPLETE, SOME_FAILED, counted, place, say, say_indented, say_json, warn
+from tedder.core.limits import dollars
+
+if TYPE_CHECKING:
+    from tedder.assistant.answer import Answer
+    from tedder.assistant.scanning.scan import Estimate
+
+
+class AnswerView:
+    """``exit_status`` is that of the worst answer so far."""
+
+    def __init__(self, as_json: bool, asks_first: bool) -> None:
+        self.as_json, self.exit_status = as_json, 0
+        self._asks_first = asks_first and sys.stdin.isatty() and sys.stderr.isatty()
+        self._shown = ""
+
+    def listeners(self) -> dict[str, Any]:
+        """For ``ask``. What is piped gets only the final answer, since a draft cannot be taken back."""
+        return {"approve": self._approve, "on_text": self._grow if sys.stdout.isatty() and not self.as_json else None}
+
+    def say(self, answer: "Answer") -> None:
+        is_partial = answer.tool == "scan" and answer.coverage and answer.coverage["read"] < answer.coverage["total"]
+        status = INCOMPLETE if answer.status == "over_budget" or is_partial else SOME_FAILED * bool(answer.failed)
+        self.exit_status = max(self.exit_status, status)
+        if self._shown:
+            self._grow(answer.answer)
+            self.end_draft()
+            warn(*answer.notes)
+        else:
+            warn(*answer.notes)
+            (say_json if self.as_json else _say_text)(answer)
+        if not self.as_json:
+            _say_grounds(answer)
+
+    def end_draft(self) -> None:
+        if self._shown:
+            self._shown = ""
+            say()
+
+    def _grow(self, text: str) -> None:
+        if not text.startswith(self._shown):
+            self.end_draft()
+            say("That was a draft. The answer is:", dim=True)
+        say(text.removeprefix(self._shown), nl=False, bold=True)
+        self._shown = text
+
+    def _approve(self, estimate: "Estimate") -> bool:
+        self.end_draft()
+        say(str(estimate), err=True)
+        if not self._asks_first:
+            return True
+        # The event loop's own handler would hold Ctrl-C back until a line is typed.
+        before = signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            return typer.confirm("Start it?", default=True, err=True)
+        finally:
+            signal.signal(signal.SIGINT, before)
+
+
+def _say_text(answer: "Answer") -> None:
+    lines = answer.answer.split("\n")
+    is_computed = answer.query or answer.tool == "scan"
+    figure = bool(answer.query and answer.answer.startswith("Not exact")) + answer.answer.startswith("Over budget")
+    for number, line in enumerate(lines):
+        # Of a computed answer, only the figure or the list stands out.
+        say(line, bold=not is_computed or line.startswith("- ") or number == figure or None)
+
+
+def _say_grounds(answer: "Answer") -> None:
+    say()
+    for number, citation in enumerate(answer.citations, 1):
+        say(f"[{number}] {place(citation.source, citation.page, citation.line)}", fg="cyan")
+        if citation.quote not in answer.answer:
+            say_indented(citation.quote)
+    if answer.understood:
+        say(f"Read as: {answer.understood}", dim=True)
+    if answer.coverage and answer.coverage["matched"] > len(answer.citations):
+        say(f"All {answer.coverage['matched']:,}: tedder rows {answer.trace}", dim=True)
+    if (usage := answer.usage).calls:
+        cost = "price unknown" if usage.cost is None else dollars(usage.cost)
+        tokens = f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
+        say(f"Spent: {counted(usage.calls, 'call')}, {tokens}, {cost}", dim=True)
+    say(f"How: tedder trace {answer.trace}", dim=True)
