@@ -4,26 +4,32 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-NUMBER = re.compile(r"(?<![\w.,])\d+(?:[.,'’]\d+)*(?!\d)")
+NUMBER = re.compile(r"(?:(?<![\w.,])|(?<=USD|EUR|GBP|CHF))\d+(?:[.,'’]\d+)*(?!\d)")
 _ANY_NUMBER = re.compile(r"\d+(?:[.,'’]\d+)*")
 _SPACED = re.compile(r"\b\d{1,3}(?:[ \u00a0\u202f]\d{3})+\b")
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "million": 6, "millionen": 6, "bn": 9, "billion": 9}
 _SCALE = re.compile(rf" ?({'|'.join(_SCALES)})\b", re.I)
+_UNITS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = {
     word: Decimal(value)
     for names, values in [
-        ("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen", range(16)),
-        (
-            "sixteen seventeen eighteen nineteen hundred thousand dozen once twice",
-            [16, 17, 18, 19, 100, 1000, 12, 1, 2],
-        ),
-        ("twenty thirty forty fifty sixty seventy eighty ninety", range(20, 100, 10)),
+        (_UNITS, range(20)),
+        (_TENS, range(20, 100, 10)),
+        ("hundred thousand dozen once twice", [100, 1000, 12, 1, 2]),
         ("null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf", range(13)),
         ("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth", range(1, 13)),
         ("january february march april may june july august september october november december", range(1, 13)),
     ]
     for word, value in zip(names.split(), values, strict=True)
 }
+_CARDINAL = f"{_UNITS} {_TENS}".replace(" ", "|")
+_MULTIPLES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+_MULTIPLE = "|".join(_MULTIPLES)
+_SPELT = re.compile(rf"\b(?:a|{_CARDINAL})(?:(?:\s+and)?[\s-]+(?:{_CARDINAL}|{_MULTIPLE})\b){{1,12}}")
 LONGEST_NUMBER = 40
 _WIDE = Context(prec=3 * LONGEST_NUMBER, rounding=ROUND_HALF_UP)
 
@@ -34,6 +40,7 @@ def numbers_in(text: str) -> set[Decimal]:
     for match in _ANY_NUMBER.finditer(text):
         found.update(_readings(match, text))
         found.update(map(Decimal, re.findall(r"\d+(?:\.\d+)?", match[0])), map(Decimal, re.findall(r"\d+", match[0])))
+    found.update(map(_spelt_out, _SPELT.findall(text.lower())))
     return found | {_WORDS[word] for word in re.findall(r"[^\W\d]+", text.lower()) if word in _WORDS}
 
 
@@ -42,9 +49,25 @@ def stands_in(match: re.Match[str], known: set[Decimal]) -> bool:
     readings = list(_readings(match, match.string))
     if not readings:
         return all(Decimal(part) in known for part in re.findall(r"\d+", match[0]))
-    if not known.isdisjoint(readings):
-        return True
-    return any(_rounds_to(reading, known) for reading in readings)
+    if _SCALE.match(match.string, match.end()):
+        # "4.5 billion" may come from a column of billions, but not from "4.5 million".
+        bare, scaled = readings[::2], readings[1::2]
+        is_scaled_otherwise = any(each.scaleb(power) in known for each in bare for power in _SCALES.values())
+        readings = scaled if is_scaled_otherwise else readings
+    return not known.isdisjoint(readings) or any(_rounds_to(reading, known) for reading in readings)
+
+
+def _spelt_out(words: str) -> Decimal:
+    """Such as "two hundred and twenty-five"."""
+    total = group = Decimal(0)
+    for word in re.findall(r"\w+", words):
+        if word == "hundred":
+            group = (group or Decimal(1)) * 100
+        elif word in _MULTIPLES:
+            total, group = total + (group or 1) * _MULTIPLES[word], Decimal(0)
+        else:
+            group += _WORDS.get(word, 0)
+    return total + group
 
 
 def _rounds_to(written: Decimal, known: Iterable[Decimal]) -> bool:
@@ -53,7 +76,7 @@ def _rounds_to(written: Decimal, known: Iterable[Decimal]) -> bool:
 
 
 def _readings(match: re.Match[str], text: str) -> Iterator[Decimal]:
-    """As English and as German write numbers."""
+    """As English and as German write numbers. Before "million" and the like, each is given bare and then scaled."""
     written, scale = re.sub("['’]", "", match[0]), _SCALE.match(text, match.end())
     for thousands, point in (",.", ".,") if len(written) <= LONGEST_NUMBER else ():
         if re.fullmatch(rf"(?:\d+|\d{{1,3}}(?:[{thousands}]\d{{3}})+)(?:[{point}]\d+)?", written):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import accumulate, pairwise
 
 from tedder.assistant.answer import Citation
 from tedder.assistant.finding import cite
@@ -11,26 +12,47 @@ from tedder.core.terms import terms
 
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
 _OMISSION = re.compile(r"…|\.\.\.|\[[^\]]*\]")
+_NEGATION = re.compile(r"\b(?:not|no|never|cannot|neither|nor|nicht|nie|kein\w*)\b|n['’]t\b", re.I)
+SHORT_OMISSION = 4
+
+
+class _Words:
+    """A text's words run together, so that "inter-national" is "international". Figures stay apart."""
+
+    def __init__(self, text: str) -> None:
+        words = list(_WORD.finditer(text))
+        self.spans = [word.span() for word in words]
+        folded = [_fold(word[0]) for word in words]
+        self._joined = "".join(folded)
+        self._starts = [0, *accumulate(map(len, folded))]
+        self._numbers = {start: number for number, start in enumerate(self._starts)}
+
+    def find(self, wanted: str, after: int) -> range | None:
+        """The numbers of the first whole words that spell this."""
+        at = self._joined.find(wanted, self._starts[after])
+        while at >= 0 and not (at in self._numbers and at + len(wanted) in self._numbers):
+            at = self._joined.find(wanted, at + 1)
+        return None if at < 0 else range(self._numbers[at], self._numbers[at + len(wanted)])
 
 
 def find_quote(quote: str, text: str) -> Span | None:
-    """Word for word and in order, though case and punctuation may differ and an ellipsis may skip words."""
-    words = list(_WORD.finditer(text))
-    folded = [_fold(word[0]) for word in words]
-    first, at = None, 0
+    """Word for word, though case and punctuation may differ. An ellipsis may skip words, but not just a "not"."""
+    words, found = _Words(text), list[range]()
     for part in _OMISSION.split(quote):
-        if wanted := list(map(_fold, _WORD.findall(part))):
-            starts = (n for n in range(at, len(folded)) if folded[n] == wanted[0])
-            start = next((n for n in starts if folded[n : n + len(wanted)] == wanted), None)
-            if start is None:
+        if wanted := "".join(map(_fold, _WORD.findall(part))):
+            run = words.find(wanted, found[-1].stop if found else 0)
+            if run is None:
                 return None
-            first, at = start if first is None else first, start + len(wanted)
-    return (0, 0) if first is None else (words[first].start(), words[at - 1].end())
+            found.append(run)
+    for before, after in pairwise(found):
+        skipped = text[words.spans[before[-1]][1] : words.spans[after[0]][0]]
+        if after.start - before.stop <= SHORT_OMISSION and _NEGATION.search(skipped):
+            return None
+    return (words.spans[found[0][0]][0], words.spans[found[-1][-1]][1]) if found else (0, 0)
 
 
-def holds_quote(item: Item, quote: str) -> bool:
-    texts = [item.label, item.hit.passage.text if item.hit else item.text]
-    return any(find_quote(quote, text) for text in texts)
+def quotable(item: Item) -> list[str]:
+    return [item.label, item.hit.passage.text if item.hit else item.text]
 
 
 def citations_for(item: Item, claim: str, quotes: list[str]) -> list[Citation]:
@@ -53,4 +75,5 @@ def citations_for(item: Item, claim: str, quotes: list[str]) -> list[Citation]:
 
 
 def _fold(word: str) -> str:
-    return unicodedata.normalize("NFKC", word).casefold()
+    folded = unicodedata.normalize("NFKC", word).casefold()
+    return f"{folded} " if folded[-1].isdigit() else folded
