@@ -45,10 +45,48 @@ def test_each_review_counts_once_however_it_is_laid_out(layout, open_with, mock,
     assert len(answer.citations) == 3 and all("late" in row["_text"] for row in tedder.rows())
 
 
+GROUPS = [REVIEWS[start : start + 10] for start in (0, 10, 20)]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"r.md": "".join(f"## Model {n}\n\n" + "\n\n".join(group) + "\n\n" for n, group in enumerate(GROUPS))},
+        {f"week{n}.txt": "\n".join(group) for n, group in enumerate(GROUPS)},
+        {"r.txt": "\n\n---\n\n".join(f"Review {n}\n\n{each}\n\n{each}" for n, each in enumerate(REVIEWS[:30]))},
+        {"r.md": "\n\n".join(f"**{'Jo ' * (n % 2)}Li** ({n % 5}/5)\n\n{each}" for n, each in enumerate(REVIEWS[:30]))},
+    ],
+)
+def test_neither_a_group_of_reviews_nor_a_label_is_a_review(files, open_with, mock, write, folder):
+    for name, text in files.items():
+        write(name, text)
+    mock.script = [judge]
+    assert open_with().ask(QUESTION, folder).coverage == {"read": 30, "total": 30, "matched": 10}
+
+
+@pytest.mark.parametrize(
+    ("question", "is_scan"),
+    [
+        ("Of these reviews, how many complain about delivery?", True),
+        ("Can you tell me how many reviews complain about delivery?", True),
+        ("Please count the reviews that complain about delivery", True),
+        ("List the reviews that complain about delivery", True),
+        ("How many reviews have a complaint about delivery?", True),
+        ("How many negative reviews are there?", True),
+        ("How many people complained about delivery?", True),
+        ("How many people speak Welsh?", False),
+        ("How many people report to Anna?", False),
+    ],
+)
+def test_which_wordings_start_a_scan(question, is_scan, open_with, mock, reviews):
+    assert (open_with().ask(question, reviews, approve=lambda _: False).tool == "scan") == is_scan
+
+
 def test_the_estimate_comes_first_and_can_be_declined(open_with, mock, reviews):
     tedder, estimates = open_with(price="1/4"), []
     answer = tedder.ask(QUESTION, reviews, approve=estimates.append)
     assert (mock.bodies, answer.value, answer.coverage["read"]) == ([], None, 0)
+    assert answer.answer.startswith("None of the 120 was read.")
     usage = tedder.ask(QUESTION, reviews, approve=lambda _: True).usage
     (estimate,) = estimates
     assert (estimate.items, estimate.calls, estimate.fits_budget) == (120, usage.calls, True)

@@ -35,7 +35,7 @@ class Tally:
         if wants_share(self._question):
             value = (1000 * matched // total if read < total else round(1000 * matched / max(1, total))) / 10
             figure = f"{value:g}% ({figure})"
-        lines = [f"At least {figure}" if read < total else figure]
+        lines = [figure if read == total else f"At least {figure}" if read else f"None of the {total:,} was read."]
         if as_list:
             value = list(map(_entry, self._matched))
             lines += [f"- {_entry(unit)} [{number}]" for number, unit in enumerate(cited, 1)]
@@ -47,7 +47,7 @@ class Tally:
         where = file_name(names[0]) if len(names) == 1 else f"{len(names):,} sources"
         counted = " and ".join(f"{kind}s" for kind, _ in kinds.most_common())
         lines.append(f"Scan: {matched:,} matched of {read:,} read of {total:,} {counted} in {where}, by {self._model}.")
-        lines += ["Ask again to read the rest; what was read is kept."] * (read < total)
+        lines += ["Ask again to read the rest; what was read is kept."] * (0 < read < total)
         answer = Answer("\n".join(lines), value if read else None, tool="scan", coverage=self._coverage)
         answer.citations = [unit.citation for unit in cited]
         answer.resource = cited[0].citation.source if cited else None

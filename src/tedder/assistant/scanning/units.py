@@ -1,8 +1,10 @@
 """Cut sources into the things that a scan counts: files, rows, sections, paragraphs or lines."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from tedder.assistant.answer import Citation
 from tedder.assistant.working import LONGEST_QUOTE
@@ -15,6 +17,9 @@ SEVERAL = 3
 SHORT_FILE = 3000
 MANY_PIECES = 12
 """A file with more rows or paragraphs is a list of items, however short."""
+FEW_PIECES = 6
+"""A section with more paragraphs, or a file with more lines, may only group the items."""
+LONGEST_LABEL = 60
 SHORT_SECTION = 2500
 RECORD_FORMATS = ("json", "jsonl")
 
@@ -34,17 +39,52 @@ def units_of(sources: Sequence[Source], snapshot: Snapshot, by_file: bool) -> li
         source, passages = snapshot.sources[generation], [passage for _, passage in own]
         pieces = [piece for passage in passages for piece in _pieces(source, passage)]
         sections = [list(same) for _, same in groupby(passages, lambda passage: passage.headings)]
-        is_list = len(pieces) > MANY_PIECES or all(piece.kind in ("row", "record") for piece in pieces)
-        is_one_item = source.format == "eml" or (source.characters <= SHORT_FILE and not is_list)
+        is_one_item = source.format == "eml" or (source.characters <= SHORT_FILE and not _is_list(pieces))
         if len(sources) > 1 and (by_file or (len(sources) >= SEVERAL and is_one_item)):
             units.append(_joined("file", source, passages))
-        elif (
-            len(sections) >= SEVERAL and source.characters <= SHORT_SECTION * len(sections) and not _are_lists(sections)
-        ):
+        elif _are_items(sections, len(pieces), source.characters):
             units += [_joined("section", source, section) for section in sections]
         else:
-            units += pieces
+            units += _under_labels(pieces) or pieces
     return units
+
+
+def _is_list(pieces: list[Unit]) -> bool:
+    if len(pieces) > MANY_PIECES or all(piece.kind in ("row", "record") for piece in pieces):
+        return True
+    return len(pieces) > FEW_PIECES and all(piece.kind == "line" and _ends_sentence(piece.text) for piece in pieces)
+
+
+def _are_items(sections: list[list[Passage]], pieces: int, characters: int) -> bool:
+    """Many short sections are the items. A few that each hold many paragraphs are not."""
+    count = len(sections)
+    is_short = characters <= SHORT_SECTION * count and pieces <= max(FEW_PIECES, count) * count
+    return count >= SEVERAL and is_short and not _are_lists(sections)
+
+
+def _under_labels(pieces: list[Unit]) -> list[Unit]:
+    """Join a label such as "Review 12" or "Ann (3/5)" to the few paragraphs after it, if the text is laid out so."""
+    shapes = [_label_shape(piece) for piece in pieces]
+    shape, count = max(Counter(filter(None, shapes)).items(), key=lambda each: each[1], default=("", 0))
+    starts = [n for n, each in enumerate(shapes) if each == shape]
+    runs = [pieces[start:end] for start, end in pairwise([*starts, len(pieces)])]
+    if count < SEVERAL or len(pieces) > SEVERAL * count + 1 or min(map(len, runs)) < 2:
+        return []
+    joined = [Unit("record", "\n".join(piece.text for piece in run), run[1].citation) for run in runs]
+    return [*pieces[: starts[0]], *joined]
+
+
+def _label_shape(piece: Unit) -> str | None:
+    """What is left of a short line with a number or stars, when its words and figures are blanked."""
+    text = piece.citation.quote
+    if piece.kind in ("row", "record") or len(text) > LONGEST_LABEL or _ends_sentence(text):
+        return None
+    shape = re.sub(r"[^\W\d]+(?:[ .'’-]+[^\W\d]+)*\.?", "a", re.sub(r"[\d★☆⭐]+", "0", text))
+    return shape if "0" in shape else None
+
+
+def _ends_sentence(text: str) -> bool:
+    return text.rstrip('"”').endswith((".", "!", "?"))
 
 
 def _are_lists(sections: list[list[Passage]]) -> bool:
