@@ -47,12 +47,16 @@ class Item:
     label: str
     text: str
     hit: Hit | None = None
-    span: Span = (0, 0)
+    spans: list[Span] = field(default_factory=list)
+    """What was shown of the passage."""
     computed: Answer | None = None
     step: Step | None = None
     """The step of the trace that computed it."""
     also: list[str] = field(default_factory=list)
     """The other places that say the same."""
+
+    def covers(self, span: Span) -> bool:
+        return any(start <= span[0] and span[1] <= end for start, end in self.spans)
 
     def shown(self) -> str:
         tag = "passage" if self.hit else "result"
@@ -75,11 +79,15 @@ class Evidence:
     def holding(self, hit: Hit) -> Item | None:
         return self._by_place.get((hit.source.id, hit.number))
 
+    def shows(self, hit: Hit, span: Span) -> bool:
+        known = self.holding(hit)
+        return known is not None and known.covers(span)
+
     def add(self, hit: Hit, room: Room, span: Span | None = None) -> Item | None:
         """The item to show, or None if it repeats another or does not fit. ``verdicts`` says which."""
         span = span or (0, len(hit.passage.body))
         known = self.holding(hit)
-        if known and known.span[0] <= span[0] and span[1] <= known.span[1]:
+        if known and known.covers(span):
             self.verdicts.setdefault(hit, f"dropped: shown already as [{known.number}]")
             return None
         original = None if known else self._repeats.original(hit)
@@ -90,12 +98,12 @@ class Evidence:
             return None
         number = known.number if known else len(self.items) + 1
         text, said = self._text(hit, span, number)
-        item = Item(number, place_of(hit), text, hit, span, also=list(map(place_of, hit.repeats)))
+        item = Item(number, place_of(hit), text, hit, [span], also=list(map(place_of, hit.repeats)))
         if not room.take(item.shown()):
             self.verdicts.setdefault(hit, NO_ROOM)
             return None
         if known:
-            known.span, known.text = (0, len(hit.passage.body)), f"{known.text}\n{text}"
+            known.spans, known.text = [*known.spans, span], f"{known.text}\n{text}"
         else:
             self.items.append(item)
             self._by_place[hit.source.id, hit.number] = item

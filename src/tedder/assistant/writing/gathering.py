@@ -20,6 +20,8 @@ SHOWN_WHOLE = 6
 WINDOW = 450
 NEARLY_AS_GOOD = 0.7
 """Of the best passage's match with the question. Further passages are taken for as long as they reach this."""
+FAIRLY_GOOD = 0.3
+"""Where several things are asked for, each may be worded otherwise, so sentences that reach this are added."""
 CANDIDATES = 120
 CHARACTERS_A_TOKEN = 4
 
@@ -60,9 +62,12 @@ class Gatherer:
         chosen = [each for each in chain.from_iterable(zip_longest(*lists)) if each]
         items = self._added(chosen, room)
         left_out = sum(self.evidence.verdicts[hit] == NO_ROOM for hit, _ in chosen)
-        if left_out and (wording.is_plural(question) or wording.asks_for_list(question)):
+        if left_out and wording.is_plural(question):
             self.notes.append(f"There may be more: {left_out:,} matching passages did not fit in the prompt.")
-        return best_at_the_ends(items)
+        elif wording.is_plural(question) and breadth != "narrow":
+            items += self._added(self._worded_otherwise(question), room)
+        # A later part of a passage has been joined to the first, and is not shown again.
+        return best_at_the_ends([item for item in items if item is self.evidence.numbered(item.number)])
 
     def search(self, text: str, count: int, room: Room) -> tuple[list[Item], list[Item]]:
         """The new items, and those that were shown before."""
@@ -98,6 +103,16 @@ class Gatherer:
             (hit, None if rank < SHOWN_WHOLE or not hit.sentences else best_window(question, hit, WINDOW))
             for rank, hit in enumerate(ordered)
         ]
+
+    def _worded_otherwise(self, text: str) -> list[tuple[Hit, Span | None]]:
+        """The best sentences that are not shown yet, each on its own."""
+        search = self._searches[text]
+        matches = {
+            (hit, span): search.question.coverage(held) for hit in search.hits for span, held in hit.sentences.items()
+        }
+        enough = FAIRLY_GOOD * max(matches.values(), default=0)
+        good = [each for each, match in matches.items() if match >= enough > 0 and not self.evidence.shows(*each)]
+        return [*sorted(good, key=lambda each: -matches[each])[: BREADTHS["wide"]]]
 
     def _across(self, sources: list[Source], room: Room) -> list[Item]:
         """For a summary: all of the sources, or else passages spread evenly through them."""

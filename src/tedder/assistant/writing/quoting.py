@@ -60,7 +60,7 @@ def citations_for(item: Item, claim: str, quotes: list[str]) -> list[Citation]:
     hit = item.hit
     if hit is None:
         return item.computed.citations if item.computed else []
-    sentences = {span: held for span, held in hit.sentences.items() if item.span[0] <= span[0] < item.span[1]}
+    sentences = {span: held for span, held in hit.sentences.items() if item.covers(span)}
     for quote in quotes:
         start, end = find_quote(quote, hit.passage.body) or (0, 0)
         if touched := [span for span in hit.sentences if span[0] < end and start < span[1]]:
@@ -71,7 +71,7 @@ def citations_for(item: Item, claim: str, quotes: list[str]) -> list[Citation]:
         shared = sentences[span] & claimed
         return sum(min(len(term), 5) / sum(term in held for held in sentences.values()) for term in shared)
 
-    return [cite(hit, max(sentences, key=support, default=item.span))]
+    return [cite(hit, max(sentences, key=support, default=item.spans[0]))]
 
 
 def _fold(word: str) -> str:
