@@ -219,6 +219,12 @@ def test_an_unpriced_model_is_refused_under_a_cap_on_money(cap, open_with, mock,
     assert len(mock.bodies) == 1
 
 
+@pytest.mark.parametrize("price", ["2,50/10,00", "m=0,15/0,60", "1,5/3"])
+def test_a_decimal_comma_is_refused_and_never_makes_a_model_cheaper(price):
+    with pytest.raises(TedderError, match=r"such as 0\.15/0\.60"):
+        given_price(price, "m", None)
+
+
 def test_prices():
     assert given_price("1/2, a:b=$3/4", "a:b", None).nanodollars(10, 1) == 34_000
     assert given_price("1/2, b=3/4", "c", None).nanodollars(10, 1) == 12_000

@@ -34,7 +34,8 @@ class Price:
 def given_price(setting: str, *names: str | None) -> Price | None:
     """From entries such as ``0.15/0.60`` and ``my-model=1/4``. A name of ``None`` takes an entry that has none."""
     entries: dict[str | None, Price] = {}
-    for text in filter(None, map(str.strip, setting.split(","))):
+    # The comma in "2,50/10,00" parts nothing. Read so, its last entry would make the model free.
+    for text in filter(None, map(str.strip, re.split(r"(?<!\d),|,(?![\d./]+(?:,|$))", setting))):
         if not (entry := _ENTRY.fullmatch(text)):
             raise UsageError(
                 f"The setting price has {text!r}. Give dollars for a million input and output tokens, "
