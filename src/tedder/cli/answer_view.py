@@ -55,12 +55,14 @@ class AnswerView:
     def _approve(self, estimate: "Estimate") -> bool:
         self.end_draft()
         say(str(estimate), err=True)
-        if not self._asks_first:
+        if not (self._asks_first and estimate.can_start):
             return True
         # The event loop's own handler would hold Ctrl-C back until a line is typed.
         before = signal.signal(signal.SIGINT, signal.default_int_handler)
         try:
             return typer.confirm("Start it?", default=True, err=True)
+        except typer.Abort:
+            raise KeyboardInterrupt from None  # So that a chat goes on, and the exit status is Ctrl-C's.
         finally:
             signal.signal(signal.SIGINT, before)
 

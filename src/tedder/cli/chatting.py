@@ -1,5 +1,6 @@
 """Read questions a line at a time."""
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,6 +13,8 @@ from tedder.core.errors import ModelError, UsageError
 if TYPE_CHECKING:
     from tedder.assistant.chat import Chat
 
+HELP = "Ask a question. /new changes the subject, and /quit or Ctrl-D leaves."
+
 
 def converse(chat: "Chat", view: AnswerView) -> None:
     is_typed = sys.stdin.isatty()
@@ -21,6 +24,8 @@ def converse(chat: "Chat", view: AnswerView) -> None:
             return
         if question == "/new":
             chat.history.clear()
+        elif re.fullmatch(r"/[a-z?]*", question):
+            say(HELP, err=True, dim=True)
         elif question:
             _reply(chat, question, view, is_typed)
 
@@ -48,7 +53,7 @@ def _reply(chat: "Chat", question: str, view: AnswerView, is_typed: bool) -> Non
 def _typed_lines() -> Iterator[str]:
     with suppress(ImportError):
         import readline  # noqa: F401  Importing it gives `input` its editing keys.
-    say("Ask a question. /new changes the subject, and /quit or Ctrl-D leaves.", err=True, dim=True)
+    say(HELP, err=True, dim=True)
     with suppress(EOFError, KeyboardInterrupt):
         while True:
             yield input("> " if sys.stdout.isatty() else "")

@@ -24,8 +24,12 @@ def say_spending(spent: "Spending", days: int) -> None:
     if unsettled := sum(row.unsettled_calls for row in spent.rows):
         say(f"Under way or cut off, and so counted at the worst case: {counted(unsettled, 'call')}.")
     for each in spent.limits:
-        shown = dollars if each.setting.endswith("cost") else "{:,.0f}".format
+        shown = dollars if each.setting.endswith("cost") else _figure
         say(f"{each.setting}: {shown(each.used)} used of {shown(each.limit)}")
+
+
+def _figure(number: float) -> str:
+    return f"{number:,.1f}".removesuffix(".0")
 
 
 def _cells(row: "Spent") -> list[str]:

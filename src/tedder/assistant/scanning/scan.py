@@ -42,13 +42,16 @@ class Estimate:
     tokens: int
     cost: float | None
     fits_budget: bool
+    can_start: bool = True
+    """False if the budget has no call left."""
 
     def __str__(self) -> str:
         cost = "at an unknown price" if self.cost is None else f"about {dollars(self.cost)}"
         before = f" ({self.items_read_before:,} were read before)" * bool(self.items_read_before)
+        allowed = "only a part" if self.can_start else "none"
         return (
             f"A scan of {self.items:,} items{before} takes {self.calls:,} call{'s' * (self.calls != 1)} and about "
-            f"{self.tokens:,} tokens, {cost}." + " The budget allows only a part of it." * (not self.fits_budget)
+            f"{self.tokens:,} tokens, {cost}." + f" The budget allows {allowed} of it." * (not self.fits_budget)
         )
 
 
@@ -179,10 +182,9 @@ class Scan:
             texts = [Message("user", f"<item>25. {text}</item>") for text in batch.values()]
             likely = Tokens(self.model.likely_input(replace(frame, messages=frame.messages + texts)), 10 + len(batch))
             total = total.plus(self.model.client.amount(likely))
-        fits = self.call.budget.left().broken_by(total) is None
-        return Estimate(
-            items, read_before, total.calls, total.tokens, total.cost if self.model.client.price else None, fits
-        )
+        left, cost = self.call.budget.left(), total.cost if self.model.client.price else None
+        fits = left.broken_by(total) is None
+        return Estimate(items, read_before, total.calls, total.tokens, cost, fits, can_start=left.calls != 0)
 
 
 def _matching(reply: Reply, items: int) -> set[int]:
