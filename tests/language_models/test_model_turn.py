@@ -110,14 +110,15 @@ def test_ten_needles_of_ten_in_120_000_tokens(has_tools, tmp_path, mock, write, 
     assert answer.usage.calls == 1 and answer.usage.input_tokens < 6000
 
 
-def test_needles_in_other_words_are_shown_once_each(open_with, mock, write, filler):
+@pytest.mark.parametrize("asking", ["Which pets does Oksana keep", "Tell me everything that Oksana keeps"])
+def test_needles_in_other_words_are_shown_once_each(asking, open_with, mock, write, filler):
     needles = [f"Oksana keeps a {name} in her menagerie." for name in ("yak", "emu", "newt", "zebu", "kiwi", "ibis")]
     needles += [f"Oksana {verb} a {name}." for verb in ("feeds", "bought") for name in ("lemur", "gecko", "tapir")]
     paragraphs = filler(100_000)
     for n, needle in enumerate(needles):
         paragraphs[5 + 7 * n] += f" {needle}"
     paragraphs[-1] = f"Oksana owns a vole. {paragraphs[-1]} Oksana grooms a mink."
-    open_with().ask("Which pets does Oksana keep in her menagerie?", write("long.txt", "\n\n".join(paragraphs)))
+    open_with().ask(f"{asking} in her menagerie?", write("long.txt", "\n\n".join(paragraphs)))
     assert [prompt_of(mock.bodies[0]).count(each) for each in [*needles, "owns a vole", "grooms a mink"]] == [1] * 14
 
 

@@ -1,6 +1,7 @@
 """Choose the passages that a model gets before it asks for any."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, zip_longest
 
@@ -20,10 +21,12 @@ SHOWN_WHOLE = 6
 WINDOW = 450
 NEARLY_AS_GOOD = 0.7
 """Of the best passage's match with the question. Further passages are taken for as long as they reach this."""
-FAIRLY_GOOD = 0.3
+FAIRLY_GOOD = 0.2
 """Where several things are asked for, each may be worded otherwise, so sentences that reach this are added."""
 CANDIDATES = 120
 CHARACTERS_A_TOKEN = 4
+
+_EVERYTHING = re.compile(r"\b(?:every(?:thing|one|body|where)|all (?:the|of|that)|alles?)\b", re.I)
 
 
 class Gatherer:
@@ -62,9 +65,10 @@ class Gatherer:
         chosen = [each for each in chain.from_iterable(zip_longest(*lists)) if each]
         items = self._added(chosen, room)
         left_out = sum(self.evidence.verdicts[hit] == NO_ROOM for hit, _ in chosen)
-        if left_out and wording.is_plural(question):
+        wants_several = wording.is_plural(question) or _EVERYTHING.search(question)
+        if left_out and wants_several:
             self.notes.append(f"There may be more: {left_out:,} matching passages did not fit in the prompt.")
-        elif wording.is_plural(question) and breadth != "narrow":
+        elif wants_several and breadth != "narrow":
             items += self._added(self._worded_otherwise(question), room)
         # A later part of a passage has been joined to the first, and is not shown again.
         return best_at_the_ends([item for item in items if item is self.evidence.numbered(item.number)])
