@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -16,9 +17,26 @@ def wait_for(work: Coroutine[Any, Any, T]) -> T:
     except RuntimeError:
         pass
     else:
-        with ThreadPoolExecutor(1) as thread:
-            return thread.submit(asyncio.run, work).result()
+        return _in_a_loop_of_its_own(work)
     return asyncio.run(work)
+
+
+def _in_a_loop_of_its_own(work: Coroutine[Any, Any, T]) -> T:
+    """Ctrl-C reaches only this thread, and must stop the work in the other."""
+    started: Future[asyncio.Task[Any]] = Future()
+
+    async def run() -> T:
+        started.set_result(task := asyncio.create_task(work))
+        return await task
+
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            return thread.submit(asyncio.run, run()).result()
+        except KeyboardInterrupt:
+            task = started.result()
+            with suppress(RuntimeError):  # It has just ended.
+                task.get_loop().call_soon_threadsafe(task.cancel)
+            raise
 
 
 class Batcher(Generic[T, R]):
