@@ -50,6 +50,7 @@ def test_the_json_of_add_search_ask_and_trace(command, write, folder):
         "query": None,
         "groups": [],
         "doubts": [],
+        "understood": None,
         "usage": {"input_tokens": 0, "output_tokens": 0, "calls": 0, "cost": 0},
         "notes": [],
         "failed": [],
