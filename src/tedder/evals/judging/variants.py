@@ -1,0 +1,27 @@
+"""The ways in which one expected answer may be given."""
+
+import re
+
+_ASIDE = re.compile(r"\(([^()]*)\)")
+_NICKNAME = re.compile(r'(?<=\w )["“](\w+)["”](?= [A-Z])')
+_NAME = r"[A-Z][\w.'-]*(?: (?:(?:of|the|de|van|von) )*[A-Z][\w.'-]*)*"
+# "the Welsh poet Dylan Thomas": what comes before the name only describes it.
+_DESCRIBED_NAME = re.compile(rf"(?:[\w-]+ ){{0,4}}?([a-z-]{{3,}}) (?:the )?({_NAME})")
+_NOT_A_DESCRIPTION = frozenset(
+    """and not nor for from with without before after near than under over into against except between outside
+    the van von der den del bin und nicht vor nach""".split()
+)
+MOST_WORDS = 12
+
+
+def variants(expected: str, asks_who: bool) -> list[str]:
+    """The expected answer itself comes first."""
+    found = [expected]
+    if len(expected.split()) <= MOST_WORDS and len(expected) < 200:
+        bare = " ".join(_NICKNAME.sub("", _ASIDE.sub("", expected)).split())
+        found += [bare, *(aside for aside in _ASIDE.findall(expected) if aside.isalpha() and aside.isupper())]
+        if len(options := re.split(r",? (?:or|oder) ", bare)) == 2 and not re.search(r"\d|\b(?:more|less)\b|,", bare):
+            found += options
+        if asks_who and (name := _DESCRIBED_NAME.fullmatch(bare)) and _NOT_A_DESCRIPTION.isdisjoint(bare.split()[1:-1]):
+            found.append(name[2])
+    return list(dict.fromkeys(filter(None, found)))
