@@ -4,10 +4,11 @@ import sqlite3
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Table, create_engine, event, insert
+from sqlalchemy import URL, Connection, Dialect, Table, create_engine, event, insert
 from sqlalchemy.exc import DBAPIError
 
 from tedder.core.errors import StoreError
@@ -71,10 +72,15 @@ class Database:
             raise StoreError(f"Cannot use the store {self.path}: {error.orig}. {_ADVICE[code]}") from error
 
 
-def insert_many(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
+def insert_many(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]], ending: str = "") -> None:
     """Insert tuples in column order, skipping SQLAlchemy's work on each row, which triples the time."""
     if rows:
-        connection.exec_driver_sql(str(insert(table).compile(connection)), list(rows))
+        connection.exec_driver_sql(_insert_text(table, connection.dialect) + ending, list(rows))
+
+
+@lru_cache(64)
+def _insert_text(table: Table, dialect: Dialect) -> str:
+    return str(insert(table).compile(dialect=dialect))
 
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:

@@ -5,29 +5,26 @@ from collections.abc import Callable
 from sqlalchemy import Connection, insert, inspect, select, update
 
 from tedder.core.errors import StoreError
+from tedder.store import schema
 from tedder.store.database import Database
-from tedder.store.schema import (
-    metadata,
-    reservations,
-    scan_verdicts,
-    spending,
-    store_format,
-    table_outlines,
-    table_pieces,
-)
+from tedder.store.schema import metadata, store_format
 
 
 def _add_tables(connection: Connection) -> None:
     connection.exec_driver_sql("ALTER TABLE generations ADD COLUMN tables INTEGER")
     connection.exec_driver_sql("ALTER TABLE sources ADD COLUMN renames TEXT")
-    metadata.create_all(connection, [table_outlines, table_pieces])
+    metadata.create_all(connection, [schema.table_outlines, schema.table_pieces])
 
 
 def _add_spending(connection: Connection) -> None:
-    metadata.create_all(connection, [spending, reservations, scan_verdicts])
+    metadata.create_all(connection, [schema.spending, schema.reservations, schema.scan_verdicts])
 
 
-MIGRATIONS: list[Callable[[Connection], None]] = [_add_tables, _add_spending]
+def _add_evals(connection: Connection) -> None:
+    metadata.create_all(connection, [schema.eval_runs, schema.eval_results, schema.eval_cache])
+
+
+MIGRATIONS: list[Callable[[Connection], None]] = [_add_tables, _add_spending, _add_evals]
 """In order: the first turns format 1 into 2. A new store starts at the current format."""
 
 

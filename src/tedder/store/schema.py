@@ -189,3 +189,35 @@ scan_verdicts = Table(
     Column("matches", Boolean, nullable=False),
     Column("time", Text, nullable=False),
 )
+
+eval_runs = Table(
+    "eval_runs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("time", Text, nullable=False),
+    Column("suite", Text, nullable=False),
+    Column("target", Text, nullable=False),
+    Column("details", JSON, nullable=False),
+    Column("summary", JSON),
+    Column("cases", JSON, nullable=False),
+    Index("eval_runs_by_time", "owner", "time"),
+)
+
+eval_results = Table(
+    "eval_results",
+    metadata,
+    Column("run", ForeignKey("eval_runs.id"), primary_key=True),
+    Column("case_id", Text, primary_key=True),
+    Column("repeat", Integer, primary_key=True),
+    Column("data", Text, nullable=False),  # JSON.
+)
+
+# Targets' answers and judges' verdicts, by a digest of all that they depend on.
+eval_cache = Table(
+    "eval_cache",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("data", Text, nullable=False),  # JSON.
+)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tedder.core.scope import Scope
 from tedder.store.database import Database
+from tedder.store.eval_runs import EvalRuns
 from tedder.store.jobs import JobQueue
 from tedder.store.ledger import Ledger
 from tedder.store.migrations import migrate
@@ -25,6 +26,7 @@ class Store:
         self.vectors = Vectors(self.database)
         self.traces = Traces(self.database)
         self.jobs = JobQueue(self.database)
+        self.eval_runs = EvalRuns(self.database)
         self.ledger = Ledger(self.database)
         self.verdicts = Verdicts(self.database)
 
