@@ -5,7 +5,7 @@ from itertools import pairwise
 
 Span = tuple[int, int]
 
-_END = re.compile(r"""([.!?…]+)["'”’“»«)\]*_]*(?:\[[\w ]{1,20}\])*(?=\s)|[。！？]""")
+_END = re.compile(r"""(?<![.!?…])([.!?…]++)["'”’“»«)\]*_]*(?:\[[\w ]{1,20}\])*(?=\s)|[。！？]""")
 _NEXT = re.compile(r"""\s+["'“‘„»«(\[*_]*(\w*)""")
 _LAST_WORD = re.compile(r"[\w.]*$")
 # A short "Name: value" line is a sentence of its own, even without a full stop.
