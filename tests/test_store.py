@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import event
 
-from tedder import Tedder, TedderError
+from tedder import Evals, Tedder, TedderError
 from tedder.core.scope import Scope
 from tedder.store import generations, migrations
 from tedder.store.source import Selection
@@ -37,7 +37,10 @@ def test_a_home_of_every_released_format_opens_whole(tmp_path, version):
         assert tedder.export("boats").rows[:1] == rows
         assert tedder.sql("select sum(length) from boats").rows == [(21,)]
         assert tedder.tables()[0].fields[0].name == ("name" if version == 1 else "boat")
-        assert tedder.usage(days=36_500).calls == (version >= 3)
+        assert tedder.usage(days=36_500).input_tokens == 210 * (version >= 3)
+    with Evals(old, user="ada") as evals:
+        assert [(each["passed"], each["failed"]) for each in evals.runs()] == [(1, 1)] * (version >= 4)
+        assert version < 4 or evals.get().results[0].response.answer == "Agnes"
     Store(tmp_path / "new")
     shape = "select m.name, c.name, c.type from sqlite_master m, pragma_table_info(m.name) c order by 1, 2"
     assert query(old, shape) == query(tmp_path / "new", shape)

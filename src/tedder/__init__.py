@@ -7,12 +7,14 @@ if TYPE_CHECKING:
     from tedder.app import Tedder
     from tedder.assistant.answer import Answer, Citation
     from tedder.core.errors import TedderError
+    from tedder.evaluator import Evals
 
-__all__ = ["Answer", "Citation", "Tedder", "TedderError"]
+__all__ = ["Answer", "Citation", "Evals", "Tedder", "TedderError"]
 
 _MODULES = {
     "Answer": "tedder.assistant.answer",
     "Citation": "tedder.assistant.answer",
+    "Evals": "tedder.evaluator",
     "Tedder": "tedder.app",
     "TedderError": "tedder.core.errors",
 }

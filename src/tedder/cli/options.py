@@ -8,6 +8,7 @@ from tedder.cli.progress import status
 
 if TYPE_CHECKING:
     from tedder.app import Tedder
+    from tedder.evaluator import Evals
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 Home = Annotated[str | None, Option("--home", metavar="FOLDER", help="Where Tedder keeps your data.")]
@@ -34,3 +35,9 @@ def open_tedder(home: str | None, user: str | None = None, channel: str | None =
     from tedder.app import Tedder
 
     return Tedder(home, user=user, channel=channel, progress=status.update, **settings)
+
+
+def open_evals(home: str | None, user: str | None = None, **settings: Any) -> "Evals":
+    from tedder.evaluator import Evals
+
+    return Evals(home, user=user, progress=status.update, **settings)

@@ -13,7 +13,7 @@ from typing import Any
 import typer
 
 from tedder.cli.progress import status
-from tedder.core.errors import ModelError, ModelUnavailableError, OverBudgetError, TedderError
+from tedder.core.errors import ModelError, ModelUnavailableError, OverBudgetError, TargetError, TedderError
 
 SOME_FAILED = 1
 WRONG_CALL = 2
@@ -24,7 +24,11 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 
 def exit_status(error: TedderError) -> int:
-    return INCOMPLETE if isinstance(error, ModelUnavailableError | ModelError | OverBudgetError) else WRONG_CALL
+    return (
+        INCOMPLETE
+        if isinstance(error, ModelUnavailableError | ModelError | OverBudgetError | TargetError)
+        else WRONG_CALL
+    )
 
 
 def say(text: str = "", *, err: bool = False, **style: Any) -> None:

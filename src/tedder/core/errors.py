@@ -43,3 +43,11 @@ class PromptTooLongError(ModelError):
 
 class OverBudgetError(TedderError):
     """A limit does not allow the next call."""
+
+
+class TargetError(TedderError):
+    """A system under test gave no answer. If ``fatal``, it would give none to any other case."""
+
+    def __init__(self, message: str, fatal: bool = False) -> None:
+        super().__init__(message)
+        self.fatal = fatal

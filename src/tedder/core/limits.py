@@ -1,6 +1,7 @@
 """What calls to language models take, and how much of it is allowed."""
 
 from dataclasses import dataclass
+from operator import add, sub
 from typing import NamedTuple
 
 NANO = 1_000_000_000
@@ -18,10 +19,10 @@ class Amount(NamedTuple):
     unpriced_calls: int = 0
 
     def plus(self, other: "Amount") -> "Amount":
-        return Amount(*(own + added for own, added in zip(self, other, strict=True)))
+        return Amount(*map(add, self, other))
 
     def minus(self, other: "Amount") -> "Amount":
-        return Amount(*(own - taken for own, taken in zip(self, other, strict=True)))
+        return Amount(*map(sub, self, other))
 
     @property
     def tokens(self) -> int:
@@ -46,7 +47,7 @@ class Limits:
     seconds: float | None = None
 
     def __bool__(self) -> bool:
-        return any(getattr(self, kind) is not None for kind in KINDS)
+        return (self.tokens, self.calls, self.cost, self.seconds) != (None, None, None, None)
 
     def broken_by(self, amount: Amount) -> str | None:
         """The kind of the first limit that this amount is over."""

@@ -8,6 +8,9 @@ from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+QUIET_TURNS = 4
+MOST_TURNS = 20
+"""Of the event loop."""
 
 
 def wait_for(work: Coroutine[Any, Any, T]) -> T:
@@ -64,6 +67,7 @@ class Batcher(Generic[T, R]):
 
     async def _run(self) -> None:
         while self._waiting:
+            await self._let_more_join()
             batch, self._waiting = self._waiting, []
             try:
                 results = await asyncio.to_thread(self._handle, [item for item, _ in batch])
@@ -76,3 +80,12 @@ class Batcher(Generic[T, R]):
                 if not future.done():
                     future.set_result(result)
         self._running = None
+
+    async def _let_more_join(self) -> None:
+        """For as long as other tasks are about to submit. A lone item is hardly held up."""
+        for _ in range(MOST_TURNS):
+            before = len(self._waiting)
+            for _ in range(QUIET_TURNS):
+                await asyncio.sleep(0)
+            if len(self._waiting) == before:
+                return

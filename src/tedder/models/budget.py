@@ -50,6 +50,8 @@ class Budget:
         self, ledger: Ledger, settings: Settings, user: str, purpose: str, limits: Limits, what: str = "an answer"
     ) -> None:
         self.spent = Amount()
+        self.refusal: OverBudgetError | None = None
+        """Set once a call was refused for its own limits, or the day's or the home's."""
         self._held = Amount()
         self._shared = _Shared(ledger, settings.limits("daily"), settings.limits("total"))
         self._user, self._purpose, self._what = user, purpose, what
@@ -70,8 +72,14 @@ class Budget:
 
     @property
     def caps_money(self) -> bool:
-        every = [self._shared.daily, self._shared.total, *(each._limits for each in self._chain)]
-        return any(limits.cost is not None for limits in every)
+        return any(limits.cost is not None for limits in self._every_limit())
+
+    @property
+    def is_limited(self) -> bool:
+        return any(self._every_limit())
+
+    def _every_limit(self) -> list[Limits]:
+        return [self._shared.daily, self._shared.total, *(each._limits for each in self._chain)]
 
     def seconds_left(self) -> float:
         return min(each._deadline for each in self._chain) - time.monotonic()
@@ -93,7 +101,7 @@ class Budget:
         for period, user in (("daily", self._user), ("total", None)):
             limits: Limits = getattr(self._shared, period)
             if limits and (kind := limits.broken_by(self._shared.ledger.spent(user).plus(worst))):
-                raise _over(limits.describe(kind), _PERIODS[period], f"{period}_{kind}")
+                raise self._shared_refusal(period, kind)
 
     def out_of_time(self) -> OverBudgetError:
         first = min(self._chain, key=lambda each: each._deadline)
@@ -133,8 +141,7 @@ class Budget:
                     return claim
                 self._release(worst, Amount())
                 if not refusal.may_pass:
-                    limit = getattr(claim, refusal.period).describe(refusal.kind)
-                    raise _over(limit, _PERIODS[refusal.period], f"{refusal.period}_{refusal.kind}")
+                    raise self._shared_refusal(refusal.period, refusal.kind)
             await asyncio.sleep(POLL_SECONDS)
 
     async def _ask_ledger(self, claim: Claim) -> Refusal | None:
@@ -171,7 +178,14 @@ class Budget:
             return clerks[loop]
 
     def _refusal(self, kind: str) -> OverBudgetError:
-        return _over(self._limits.describe(kind), f"for {self._what}", f"--max-{kind}")
+        self.refusal = _over(self._limits.describe(kind), f"for {self._what}", f"--max-{kind}")
+        return self.refusal
+
+    def _shared_refusal(self, period: str, kind: str) -> OverBudgetError:
+        refusal = _over(getattr(self._shared, period).describe(kind), _PERIODS[period], f"{period}_{kind}")
+        for each in self._chain:
+            each.refusal = refusal
+        return refusal
 
 
 def _over(limit: str, period: str, setting: str) -> OverBudgetError:

@@ -1,29 +1,26 @@
 """The local models that the settings name, each loaded when first needed."""
 
+from __future__ import annotations
+
 import copy
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from tedder.core.errors import ModelError, ModelUnavailableError, OverBudgetError, TedderError, as_sentence
 from tedder.core.language import ENGLISH
 from tedder.core.progress import Progress, silent
 from tedder.core.settings import Settings
 from tedder.models.cache import ModelCache
-from tedder.models.embedder import Embedder
-from tedder.models.encoder import Encoder
-from tedder.models.reader import Reader
-from tedder.models.reranker import Reranker
-from tedder.models.weights import Floats
 
-ROLES: dict[str, Callable[[str, Encoder], Any]] = {
-    "embedder": Embedder,
-    "reranker": Reranker,
-    "reader": Reader,
-    "multilingual_embedder": Embedder,
-    "multilingual_reranker": Reranker,
-}
+if TYPE_CHECKING:
+    from tedder.models.embedder import Embedder
+    from tedder.models.reader import Reader
+    from tedder.models.reranker import Reranker
+    from tedder.models.weights import Floats
+
+ROLES = ("embedder", "reranker", "reader", "multilingual_embedder", "multilingual_reranker")
 """Each is a setting: ``none``, or names separated by commas, of which the first to be had is used."""
 
 _FALLBACKS = {
@@ -123,10 +120,16 @@ class LocalModels:
         return (language != ENGLISH and self.load(f"multilingual_{role}")) or self.load(role)
 
     def _first_available(self, role: str) -> Any:
+        from tedder.models.embedder import Embedder
+        from tedder.models.encoder import Encoder
+        from tedder.models.reader import Reader
+        from tedder.models.reranker import Reranker
+
+        kind = {"embedder": Embedder, "reranker": Reranker, "reader": Reader}[role.removeprefix("multilingual_")]
         problems = []
         for name in self.names(role):
             try:
-                return ROLES[role](name, Encoder(self._cache.prepare(name)))
+                return kind(name, Encoder(self._cache.prepare(name)))
             except ModelUnavailableError as error:
                 problems.append(str(error))
             except Exception as error:  # ONNX Runtime's errors share no base class.

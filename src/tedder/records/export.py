@@ -67,7 +67,7 @@ def write_rows(rows: Rows, stream: TextIO, format: Format) -> None:
         stream.writelines(json.dumps(row) + "\n" for row in rows)
     else:
         lines: Iterable[Sequence[Cell]] = [rows.columns, *rows.rows]
-        csv.writer(stream).writerows(map(_for_spreadsheet, row) for row in lines)
+        csv.writer(stream).writerows(map(for_spreadsheet, row) for row in lines)
 
 
 def format_of(path: Path | None, format: str | None) -> Format:
@@ -104,7 +104,7 @@ def save_rows(rows: Rows, path: Path, format: Format, overwrite: bool) -> None:
             draft.unlink()
 
 
-def _for_spreadsheet(cell: Cell) -> Cell:
+def for_spreadsheet(cell: Cell) -> Cell:
     """An apostrophe keeps a text from being run as a formula."""
     if isinstance(cell, str):
         return "'" + cell if cell.lstrip().startswith(_FORMULA_STARTS) and len(cell) > 1 else cell

@@ -1,0 +1,1 @@
+"""Put cases to any assistant, score its answers, compare runs and report."""

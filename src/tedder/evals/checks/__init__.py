@@ -1,0 +1,1 @@
+"""What an answer, and the way to it, can be held to."""

@@ -1,0 +1,63 @@
+"""Read and write the files that users name."""
+
+import os
+import secrets
+from pathlib import Path
+
+from tedder.core.errors import UnreadableError, UsageError
+
+LARGEST_MB = 200
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_MB * 1_000_000 + 1)
+    except (OSError, ValueError) as error:
+        raise UsageError(f"Cannot read {path}: {getattr(error, 'strerror', error)}. Check the path.") from error
+    if len(data) > LARGEST_MB * 1_000_000:
+        raise UsageError(f"{path} is larger than {LARGEST_MB} MB. Split it.")
+    return decoded(data, str(path))
+
+
+def decoded(data: bytes, name: str) -> str:
+    """In any encoding that a spreadsheet or an editor saves."""
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise UsageError(f"{name} is a workbook or an archive. Save it as CSV.")
+    try:
+        if b"\0" not in data:
+            return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        pass
+    from tedder.documents.encoding import decode_text
+
+    try:
+        return decode_text(data)
+    except UnreadableError as error:
+        raise UsageError(f"Cannot read {name}. {error}") from error
+
+
+def require_new(path: Path, overwrite: bool) -> None:
+    """Before any work or money is spent."""
+    if os.path.lexists(path) and not overwrite:
+        raise UsageError(f"{path} exists already. Choose another name, or give --overwrite.")
+    if path.is_dir() or not path.absolute().parent.is_dir():
+        raise UsageError(f"Cannot write {path}: it is a folder, or its folder does not exist. Choose another place.")
+
+
+def write_text(path: Path, text: str) -> None:
+    """A file appears whole or not at all."""
+    data, target = text.encode("utf-8", "replace"), Path(os.path.realpath(path))
+    draft = target.with_name(f".tedder-{secrets.token_hex(4)}")
+    try:
+        if path.exists() and not path.is_file():  # Such as /dev/stdout.
+            path.write_bytes(data)
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(data)
+        draft.replace(target)
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+    finally:
+        if os.path.lexists(draft):
+            draft.unlink()

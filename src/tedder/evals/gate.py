@@ -1,0 +1,177 @@
+"""Whether a run is worse than its baseline, beyond chance."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from tedder.core.errors import UsageError
+from tedder.evals.run import Result, Run
+from tedder.evals.statistics import Interval, chance_of_all_failing, chance_of_drop, difference_interval
+
+# The chances of a false alarm. With repeats there are two tests, which must stay within 5% together.
+ALARM = 0.035
+ALARM_WITH_REPEATS = 0.02
+ONE_CASE_ALARM = 0.015
+LONE_CASE_ALARM = 0.05
+"""Where no other case is as flaky. That is rare enough on a noisy target to keep the whole within 2%."""
+MOST_ERRORS = 0.1
+
+Verdict = Literal["pass", "regression", "inconclusive"]
+
+
+class Pair(NamedTuple):
+    """A case's passes and graded tries, before and now."""
+
+    cluster: str
+    passed_before: int
+    before: int
+    passed_now: int
+    now: int
+
+    @property
+    def change(self) -> Fraction:
+        return Fraction(self.passed_now, self.now) - Fraction(self.passed_before, self.before)
+
+
+@dataclass(frozen=True)
+class Flip:
+    case: str
+    question: str
+    before: str
+    """Passes of tries, such as 3/3."""
+    now: str
+    level: str | None
+    answer: str | None
+    always_fails: bool = False
+    """Whether this case alone is a regression."""
+
+
+@dataclass
+class Gate:
+    verdict: Verdict
+    reason: str
+    run: str
+    baseline: str
+    compared: int
+    errors: int
+    """Cases that both have, but that one of them did not grade."""
+    baseline_score: float | None = None
+    score: float | None = None
+    change: float | None = None
+    interval: Interval | None = None
+    p_value: float | None = None
+    worse: list[Flip] = field(default_factory=list)
+    better: list[Flip] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict == "pass"
+
+    def __str__(self) -> str:
+        flips = (f"- {each.question} ({each.before} -> {each.now})" for each in self.worse[:20])
+        return "\n".join([f"{self.verdict}: {self.reason}", *flips])
+
+
+def gate(run: Run, baseline: Run, strict: bool = False) -> Gate:
+    """``strict`` fails on any case that got worse, which suits a target that always answers alike."""
+    shared = [case for case in run.cases if case.id in baseline.by_id]
+    if not shared:
+        raise UsageError(f"The run {run.id} and its baseline have no case in common. Run the same suite for both.")
+    every = {
+        case.id: Pair(case.cluster, *_tally(baseline.by_case[case.id]), *_tally(run.by_case[case.id]))
+        for case in shared
+    }
+    pairs = {id: pair for id, pair in every.items() if pair.before and pair.now}
+    found = Gate("pass", "", run.id, baseline.id, len(pairs), len(every) - len(pairs), notes=_notes(run, baseline))
+    broken = always_failing(pairs)
+    if pairs:
+        _measure(found, list(pairs.values()))
+    for id, pair in sorted(pairs.items(), key=lambda each: (each[0] not in broken, each[1].change)):
+        if pair.change:
+            (found.worse if pair.change < 0 else found.better).append(_flip(run, id, pair, id in broken))
+    found.verdict, found.reason = _decide(found, run, every, len(broken), strict)
+    is_suspect = any(pair.passed_before == pair.before and not pair.passed_now for pair in pairs.values())
+    if found.passed and is_suspect:
+        found.notes.append("Some cases passed before and fail now. To tell them from noise, run both with --repeats 5.")
+    return found
+
+
+def dropped(pairs: list[Pair]) -> tuple[bool, float]:
+    """Whether the average fell beyond chance, and that chance."""
+    changes: dict[str, Fraction] = defaultdict(Fraction)
+    for pair in pairs:
+        if pair.passed_now * pair.before != pair.passed_before * pair.now:
+            changes[pair.cluster] += pair.change
+    chance = chance_of_drop(list(changes.values()))
+    return chance <= (ALARM if all(pair.before == pair.now == 1 for pair in pairs) else ALARM_WITH_REPEATS), chance
+
+
+def always_failing(pairs: dict[str, Pair]) -> set[str]:
+    """Cases that fail every try now, where the flakiness of the others makes that unlikely to be chance."""
+
+    def chance(pair: Pair) -> float:
+        return chance_of_all_failing(pair.passed_before + pair.passed_now, pair.before, pair.now)
+
+    flaky = [chance(pair) for pair in pairs.values() if pair.passed_before and pair.passed_now]
+    found = set()
+    for id, pair in pairs.items():
+        if not pair.passed_now and (own := chance(pair)) <= LONE_CASE_ALARM:
+            others = sum(each for each in flaky if each <= own)
+            found |= {id} if not others or own + others <= ONE_CASE_ALARM else set()
+    return found
+
+
+def _decide(found: Gate, run: Run, every: dict[str, Pair], broken: int, strict: bool) -> tuple[Verdict, str]:
+    pairs = [pair for pair in every.values() if pair.before and pair.now]
+    moved = f"from {found.baseline_score or 0:.1%} to {found.score or 0:.1%} on {len(pairs):,} cases"
+    if dropped(pairs)[0]:
+        return "regression", f"The score fell {moved}, which chance would hardly do (p = {found.p_value:.2g})."
+    if broken:
+        cases = "1 case that passed now fails" if broken == 1 else f"{broken:,} cases that passed now fail"
+        return "regression", f"{cases} every time. The score went {moved}."
+    if strict and found.worse:
+        return "regression", f"{len(found.worse):,} got worse, and the gate is strict. The score went {moved}."
+    as_failures = [pair._replace(now=run.repeats) for pair in every.values() if pair.before]
+    lost = max(found.errors / len(every), run.errors / len(run.results))
+    if lost > MOST_ERRORS or dropped(as_failures)[0] or (strict and found.errors):
+        return (
+            "inconclusive",
+            f"Errors took {lost:.0%} of the results, which could hide a drop. Mend them, and --resume.",
+        )
+    return "pass", f"No regression: the score went {moved}."
+
+
+def _tally(results: list[Result]) -> tuple[int, int]:
+    return sum(each.status == "passed" for each in results), sum(each.status != "error" for each in results)
+
+
+def _measure(found: Gate, pairs: list[Pair]) -> None:
+    found.baseline_score = sum(pair.passed_before / pair.before for pair in pairs) / len(pairs)
+    found.score = sum(pair.passed_now / pair.now for pair in pairs) / len(pairs)
+    found.change, found.p_value = round(found.score - found.baseline_score, 6), dropped(pairs)[1]
+    found.interval = difference_interval([pair.cluster for pair in pairs], [float(pair.change) for pair in pairs])
+
+
+def _flip(run: Run, id: str, pair: Pair, always_fails: bool) -> Flip:
+    shown = next(each for each in run.by_case[id] if each.status == ("failed" if pair.change < 0 else "passed"))
+    tries = f"{pair.passed_before}/{pair.before}", f"{pair.passed_now}/{pair.now}"
+    answer = shown.response.answer[:300] if shown.response else None
+    return Flip(id, run.by_id[id].question, *tries, shown.level, answer, always_fails)
+
+
+def _notes(run: Run, baseline: Run) -> list[str]:
+    both = [(case, baseline.by_id[case.id]) for case in run.cases if case.id in baseline.by_id]
+    counts = {
+        "Cases that the baseline lacks, and that were not compared": len(run.cases) - len(both),
+        "Cases of the baseline that this run lacks": len(baseline.cases) - len(both),
+        "Cases whose question or expected answer has changed": sum(
+            (now.question, now.good_answers) != (before.question, before.good_answers) for now, before in both
+        ),
+        "Answers that came from the cache, and so cannot show a change": sum(each.cached for each in run.results),
+    }
+    notes = [f"{what}: {count:,}." for what, count in counts.items() if count]
+    return notes + ["The two runs used different checks."] * (
+        run.details.get("checks") != baseline.details.get("checks")
+    )

@@ -1,0 +1,88 @@
+"""Runs as they are stored, and as files."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from tedder.core.errors import UsageError
+from tedder.core.scope import Scope
+from tedder.evals.case import Case, Reference
+from tedder.evals.files import read_text
+from tedder.evals.run import Result, Run
+from tedder.store.eval_runs import EvalRuns, RunRow
+
+FILE_FORMAT = 1
+NEWEST = "last"
+
+
+class History:
+    def __init__(self, runs: EvalRuns, scope: Scope) -> None:
+        self._runs, self._scope = runs, scope
+
+    def start(self, run: Run) -> Run:
+        row = RunRow(run.id, run.time, run.suite, run.target, run.details, None)
+        self._runs.create(self._scope, row, list(map(_case_json, run.cases)))
+        return run
+
+    def update(self, run: Run) -> None:
+        self._runs.update(self._scope, run.id, run.details, run.summary())
+
+    def get(self, name: str) -> Run:
+        """By its id, or ``last``."""
+        found = self._runs.get(self._scope, None if name == NEWEST else name)
+        if found is None:
+            raise UsageError(f"There is no run {name!r}. `tedder eval runs` lists them.")
+        row, cases, results = found
+        return Run(*row[:4], list(map(_case, cases)), list(map(Result.from_json, results)), row.details)
+
+    def find(self, given: "Run | str | Path") -> Run:
+        """A stored run, or one that was exported."""
+        if isinstance(given, Run):
+            return given
+        return from_file(Path(given)) if isinstance(given, Path) or Path(given).suffix else self.get(given)
+
+    def recent(self, limit: int, summed: bool = True, **alike: str) -> list[RunRow]:
+        """The newest first. A run that is under way, or was killed, is summed up as it stands."""
+        rows = self._runs.recent(self._scope, limit, **alike)
+        return [row if row.summary or not summed else row._replace(summary=self.get(row.id).summary()) for row in rows]
+
+
+def to_json(run: Run, brief: bool) -> str:
+    """One case or result a line, so that a file in git changes by lines. A brief one has only what a gate needs."""
+    cases, results = run.cases, [result.to_json() for result in run.results]
+    if brief:
+        cases = [Case(case.id, case.question, case.good_answers, origin=case.origin) for case in cases]
+        results = [
+            {name: each[name] for name in ("case", "repeat", "status", "level") if each[name]} for each in results
+        ]
+    head = {"format": FILE_FORMAT, "summary": run.summary(), "details": run.details}
+    lists = {"cases": list(map(_case_json, cases)), "results": results}
+    parts = [f"{json.dumps(name)}: {json.dumps(value)}" for name, value in head.items()]
+    parts += [f'"{name}": [\n' + ",\n".join(map(json.dumps, entries)) + "\n]" for name, entries in lists.items()]
+    return "{\n" + ",\n".join(parts) + "\n}\n"
+
+
+def from_file(path: Path) -> Run:
+    text = read_text(path)
+    try:
+        data = json.loads(text)
+        if data["format"] > FILE_FORMAT:
+            raise UsageError(f"{path} was written by a newer Tedder. Upgrade.")
+        about = [data["summary"][name] for name in ("run", "time", "suite", "target")]
+        results = list(map(Result.from_json, data["results"]))
+        if not data["cases"] or any(result.status not in ("passed", "failed", "error") for result in results):
+            raise ValueError
+        return Run(*about, list(map(_case, data["cases"])), results, data["details"])  # type: ignore[call-arg]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise UsageError(f"{path} is no exported run. Write one with `tedder eval export RUN FILE.json`.") from None
+
+
+def _case_json(case: Case) -> dict[str, Any]:
+    own = {name: value for name, value in vars(case).items() if value and name not in ("checks", "extra", "place")}
+    references = [vars(replace(each, embedder="", embedding="")) for each in case.references]
+    return own | ({"references": references} if references else {})
+
+
+def _case(data: dict[str, Any]) -> Case:
+    return replace(Case(**data), references=[Reference(**each) for each in data.get("references", [])])

@@ -1,0 +1,114 @@
+"""A run: the cases that were put to a target, and what became of each."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
+
+from tedder.evals.case import Case
+from tedder.evals.statistics import Interval, score_interval
+from tedder.evals.targets.target import Response
+
+Status = Literal["passed", "failed", "error"]
+LEVELS = ("tool", "resource", "answer", "process")
+NOT_RUN = "It was not run."
+
+
+@dataclass
+class Result:
+    """``levels`` has the outcome at each level that the case tests. A failure is charged to ``level``, the first."""
+
+    case: str
+    repeat: int
+    status: Status
+    level: str | None = None
+    levels: dict[str, str] = field(default_factory=dict)
+    checks: list[dict[str, Any]] = field(default_factory=list)
+    response: Response | None = None
+    error: str | None = None
+    cached: bool = False
+    reference: float | None = None
+    """The share of the case's model-labelled answers that pass the same checks."""
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"response": self.response and vars(self.response)}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Result":
+        return replace(cls(**data), response=Response(**data["response"]) if data.get("response") else None)
+
+
+@dataclass
+class Run:
+    """``results`` has one for each case and repeat. What was not run is an error."""
+
+    id: str
+    time: str
+    suite: str
+    target: str
+    cases: list[Case] = field(repr=False)
+    results: list[Result] = field(repr=False)
+    details: dict[str, Any] = field(default_factory=dict, repr=False)
+    """Its ``repeats`` and ``checks``, what it ``spent``, why it ``stopped``, and ``notes``."""
+
+    def __post_init__(self) -> None:
+        known = {(result.case, result.repeat): result for result in self.results}
+        slots = ((case.id, repeat) for case in self.cases for repeat in range(1, self.repeats + 1))
+        self.results = [known.get(slot) or Result(*slot, "error", error=NOT_RUN) for slot in slots]
+
+    @property
+    def repeats(self) -> int:
+        return int(self.details.get("repeats", 1))
+
+    @cached_property
+    def by_id(self) -> dict[str, Case]:
+        return {case.id: case for case in self.cases}
+
+    @cached_property
+    def by_case(self) -> dict[str, list[Result]]:
+        grouped = defaultdict(list)
+        for result in self.results:
+            grouped[result.case].append(result)
+        return dict(grouped)
+
+    @property
+    def passed(self) -> int:
+        return sum(result.status == "passed" for result in self.results)
+
+    @property
+    def failed(self) -> int:
+        return sum(result.status == "failed" for result in self.results)
+
+    @property
+    def errors(self) -> int:
+        return sum(result.status == "error" for result in self.results)
+
+    @property
+    def score(self) -> float | None:
+        """The share of all results that passed. None if there are only errors."""
+        return self.passed / len(self.results) if self.passed or self.failed else None
+
+    @property
+    def interval(self) -> Interval:
+        return self.interval_of(self.results)
+
+    def interval_of(self, results: list[Result]) -> Interval:
+        """At 95%. An error could have been either, so it fails for the lower end and passes for the upper."""
+        clusters = [self.by_id[result.case].cluster for result in results]
+        low = score_interval(clusters, [result.status == "passed" for result in results])[0]
+        return low, score_interval(clusters, [result.status != "failed" for result in results])[1]
+
+    def summary(self) -> dict[str, Any]:
+        counts = {"cases": len(self.results), "passed": self.passed, "failed": self.failed, "errors": self.errors}
+        return {"run": self.id, **counts, "score": self.score, "interval": list(self.interval)} | {
+            "suite": self.suite,
+            "target": self.target,
+            "time": self.time,
+            "repeats": self.repeats,
+            "not_run": sum(result.error == NOT_RUN for result in self.results),
+            "cached": sum(result.cached for result in self.results),
+            "failed_at": {level: sum(result.level == level for result in self.results) for level in LEVELS},
+            "usage": self.details.get("usage"),
+            "stopped": self.details.get("stopped"),
+            "notes": self.details.get("notes", []),
+        }

@@ -1,0 +1,171 @@
+"""One run from start to end: read the suite, make the target and the checks, run, and store."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, fields, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from tedder.core.errors import UsageError
+from tedder.core.limits import Amount, Limits
+from tedder.evals.bench import Bench
+from tedder.evals.case import Case, digest
+from tedder.evals.checks.check import Check
+from tedder.evals.checks.choosing import DEFAULT, CheckMaker
+from tedder.evals.history import History
+from tedder.evals.pool import Pace, Pool
+from tedder.evals.run import Run
+from tedder.evals.runner import Runner
+from tedder.evals.suites.subset import subset
+from tedder.evals.suites.suite import Suite
+from tedder.evals.targets.assistant import OpenTedder
+from tedder.evals.targets.choosing import choose_target
+from tedder.evals.targets.documents import documents_at
+
+MOST_REPEATS = 100
+
+
+@dataclass(frozen=True)
+class Options:
+    """Those of ``tedder eval run``. The limits cap the whole run."""
+
+    target: Any = None
+    base_url: str | None = None
+    checks: Sequence[Any] = ()
+    judge: str | None = None
+    judge_url: str | None = None
+    tags: Sequence[str] = ()
+    subset: int | None = None
+    repeats: int | None = None
+    concurrency: int | None = None
+    rate: float | str | None = None
+    cache: bool = True
+    resume: str | None = None
+    max_tokens: int | None = None
+    max_calls: int | None = None
+    max_cost: float | None = None
+    max_seconds: float | None = None
+
+    @classmethod
+    def of(cls, **given: Any) -> "Options":
+        """One check or tag serves where a list is wanted."""
+        known = [each.name for each in fields(cls)]
+        for name in given.keys() - set(known):
+            raise UsageError(f"There is no option {name!r}. There are {', '.join(known)}.")
+        lone: dict[str, Any] = {
+            name: [given[name]] for name in ("checks", "tags") if not isinstance(given.get(name, []), list | tuple)
+        }
+        options = cls(**given | lone)
+        if not all(each is None or each >= 0 for each in astuple(options.limits)):
+            raise UsageError("A limit must be a number from 0.")
+        return options
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.max_tokens, self.max_calls, self.max_cost, self.max_seconds)
+
+
+async def run_suite(suite: Suite, options: Options, bench: Bench, history: History, open_tedder: OpenTedder) -> Run:
+    earlier = history.get(options.resume) if options.resume else None
+    if earlier:
+        options = _as_before(options, earlier)
+    repeats = 1 if options.repeats is None else options.repeats
+    if not 1 <= repeats <= MOST_REPEATS:
+        raise UsageError(f"repeats is {repeats}. It must be from 1 to {MOST_REPEATS}.")
+    bench.use_cache = options.cache and repeats == 1
+    cases, run = _chosen(suite, options), None
+    try:
+        async with bench:
+            target = choose_target(options.target, suite, options.base_url, bench, open_tedder)
+            checks = await _checks(cases, suite, options, bench)
+            size = target.concurrency if options.concurrency is None else options.concurrency
+            pool = Pool(size, "Cases", bench.progress)
+            runner = Runner(bench, target, checks, pool, Pace(options.rate))
+            names = sorted({check.name for own in checks.values() for check in own})
+            if earlier:
+                _require_same(earlier, cases, target.label, names, repeats)
+            await target.open()
+            await runner.load(suite.cases, documents_at(suite.documents))
+            bench.budget.restart_clock()
+            run = earlier or history.start(_new_run(suite, cases, target.label, options, repeats, names))
+            bench.run_id = run.id
+            bench.progress(f"Run {run.id}: {sum(each.status == 'error' for each in run.results):,} cases", 0, 0)
+            await runner.finish(run)
+    except BaseException as error:
+        if run:
+            pool.stop(str(error) or "It was interrupted.")
+        raise
+    finally:
+        if run:
+            usage = _usage(bench.budget.spent, run.details.get("usage"))
+            ending = {"usage": usage, "stopped": pool.stopped, "notes": runner.notes + bench.notes()}
+            run = replace(run, results=run.results + runner.results, details=run.details | ending)
+            history.update(run)
+    return run
+
+
+def _chosen(suite: Suite, options: Options) -> list[Case]:
+    cases = [case for case in suite.cases if set(options.tags) <= set(case.tags)]
+    if not cases:
+        raise UsageError(f"No case has the tags {', '.join(options.tags)}. Check their spelling.")
+    return cases if options.subset is None else subset(cases, options.subset)
+
+
+async def _checks(cases: list[Case], suite: Suite, options: Options, bench: Bench) -> dict[str, list[Check]]:
+    """At each level, the flags' checks come before a case's own, and those before the suite's."""
+    maker = CheckMaker(bench, suite.folder, options.judge, options.judge_url)
+    given = [await maker.make(spec) for spec in options.checks]
+    common = [await maker.make(spec, suite.checks_place) for spec in suite.checks]
+    found = {}
+    for case in cases:
+        own = [await maker.make(spec, case.place) for spec in case.checks]
+        answer, process = (
+            next(filter(None, ([each for each in some if each.level == level] for some in (given, own, common))), [])
+            for level in ("answer", "process")
+        )
+        if case.good_answers and not answer:
+            answer = [await maker.make("rubric" if options.judge else DEFAULT)]
+        answer = [check for check in answer if case.good_answers or not check.needs_expected]
+        if not (answer or case.tool or case.resource or any(check.level == "process" for check in own)):
+            advice = "Give it `expected`, `tool` or `resource`, or run `tedder eval reference`."
+            raise UsageError(f"{case.place}: Nothing is expected of this case. {advice}")
+        found[case.id] = answer + process
+    return found
+
+
+def _new_run(suite: Suite, cases: list[Case], target: str, options: Options, repeats: int, checks: list[str]) -> Run:
+    given = [spec for spec in options.checks if isinstance(spec, str)]
+    chosen = {"checks": given, "judge": options.judge, "tags": list(options.tags), "subset": options.subset}
+    details = {"repeats": repeats, "checks": checks, "options": chosen | {"cache": options.cache}}
+    return Run(secrets.token_hex(5), datetime.now(UTC).isoformat(), suite.name, target, cases, [], details)
+
+
+def _as_before(options: Options, earlier: Run) -> Options:
+    before = earlier.details["options"] | {"repeats": earlier.repeats}
+    unsaid = {name: value for name, value in before.items() if name != "cache" and not getattr(options, name)}
+    return replace(options, **unsaid, cache=options.cache and before["cache"])
+
+
+def _require_same(earlier: Run, cases: list[Case], target: str, checks: list[str], repeats: int) -> None:
+    """One run must not mix two things."""
+
+    def asked(some: list[Case]) -> str:
+        return digest(
+            sorted((case.id, case.question, case.context, case.good_answers, case.tool, case.resource) for case in some)
+        )
+
+    pairs = {
+        f"its target was {earlier.target}": (earlier.target, target),
+        f"its checks were {', '.join(earlier.details['checks'])}": (earlier.details["checks"], checks),
+        f"it had {earlier.repeats} repeats": (earlier.repeats, repeats),
+        "it had other cases": (asked(earlier.cases), asked(cases)),
+    }
+    for why in (why for why, (before, now) in pairs.items() if before != now):
+        raise UsageError(f"Cannot resume {earlier.id}: {why}. Give the same, or start a new run.")
+
+
+def _usage(spent: Amount, before: dict[str, Any] | None) -> dict[str, Any]:
+    now = {"input_tokens": spent.input_tokens, "output_tokens": spent.output_tokens, "calls": spent.calls}
+    figures = now | {"cost": None if spent.unpriced_calls else spent.cost}
+    pairs = {name: (figure, (before or {}).get(name, 0)) for name, figure in figures.items()}
+    return {name: None if a is None or b is None else a + b for name, (a, b) in pairs.items()}

@@ -1,0 +1,1 @@
+"""Read, expand, sample and write suites of cases."""

@@ -1,0 +1,66 @@
+"""Question templates, each combined with every item of a collection."""
+
+import glob
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from tedder.core.errors import UsageError
+from tedder.evals.case import MODEL_LABELLED
+from tedder.evals.filling import PLACEHOLDER, as_text, fill
+from tedder.evals.suites.records import Record, read_file
+from tedder.evals.targets.documents import Document
+
+_NOT_CONTEXT = ("label", "written_by")
+
+
+def expand(templates: list[Record], suite: Record, folder: Path) -> Iterator[Record]:
+    given = suite.get("items")
+    named = given if isinstance(given, dict) and "files" not in given else {"items": given} if given else {}
+    collections = {name: _collection(value, suite, folder) for name, value in named.items()}
+    for template in templates:
+        name = template.get("for") or (next(iter(collections)) if len(collections) == 1 else None)
+        if not isinstance(name, str) or name not in collections:
+            known = f"one of {', '.join(collections)}" if collections else "a collection under `items`"
+            raise template.mistake(f"A template needs `for`, naming {known}.", "for")
+        for number, item in enumerate(collections[name], 1):
+            yield _filled(template, item, number)
+
+
+def items_in(path: Path) -> list[Record]:
+    items = read_file(path)
+    if not items or not isinstance(items, list) or not all(isinstance(item, Record) for item in items):
+        raise UsageError(f"{path} must hold a list of items, each with named fields.")
+    return items
+
+
+def _collection(value: Any, suite: Record, folder: Path) -> list[Record]:
+    if isinstance(value, str):
+        return items_in(folder / value)
+    if isinstance(value, Record) and isinstance(value.get("files"), str):
+        found = sorted(glob.glob(value["files"], root_dir=folder, recursive=True))  # noqa: PTH207
+        files = [Document(folder / name) for name in found if (folder / name).is_file()]
+        if not files:
+            raise value.mistake(f"No file in {folder} fits {value['files']}.", "files")
+        return [Record({"id": each.name, "name": each.name, "text": each.text}, str(each.path), 1) for each in files]
+    if not value or not isinstance(value, list) or not all(isinstance(item, Record) for item in value):
+        raise suite.mistake("A collection is a list of items with named fields, a file of them, or `files:`.", "items")
+    return value
+
+
+def _filled(template: Record, item: Record, number: int) -> Record:
+    own = {name: value for name, value in item.items() if name not in _NOT_CONTEXT}
+    fields: dict[str, Any] = {}
+    for name, value in template.items():
+        try:
+            fields |= {} if name == "for" else {name: fill(value, {"item": own, **own})}
+        except KeyError as error:
+            problem = f"The item at {item.place()} has no {error.args[0]!r}. It has {', '.join(own)}."
+            raise template.mistake(problem, name) from None
+    lines = (f"{name}: {as_text(value)}" for name, value in own.items())
+    fields.setdefault("context", "\n".join(lines))
+    if isinstance(template.get("id"), str) and not PLACEHOLDER.search(template["id"]):
+        fields["id"] = f"{template['id']}-{item.get('id', number)}"
+    if item.get("label") == MODEL_LABELLED:
+        fields["tags 9"] = MODEL_LABELLED
+    return Record(fields, template.file, template.line, template.lines)

@@ -1,0 +1,73 @@
+"""YAML with each value as it was written, and each mapping's lines."""
+
+from typing import Any
+
+import yaml
+
+from tedder.core.errors import UsageError
+from tedder.evals.suites.records import Bare, Record
+
+MOST_NODES = 5_000_000
+"""With aliases unfolded."""
+DEEPEST = 50
+
+
+def read_yaml(text: str, name: str) -> Record | list[Any]:
+    try:
+        root = yaml.compose(text, yaml.BaseLoader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        is_unclosed = error.context_mark and error.context and ("quoted" in error.context or "flow" in error.context)
+        mark = error.context_mark if is_unclosed else mark
+        advice = "Check the indentation, and quote a text that holds a colon or starts with a bracket."
+        raise UsageError(f"{name}, line {mark.line + 1 if mark else 1}: {error.problem}. {advice}") from error
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, error.position) + 1
+        raise UsageError(f"{name}, line {line}: It holds a control character. Remove it.") from error
+    except RecursionError:
+        raise UsageError(f"{name} is nested more than {DEEPEST} deep. Flatten it.") from None
+    found = None if root is None else _Reader(name).read(root, 0)[0]
+    if not isinstance(found, Record | list):
+        raise UsageError(f"{name} holds no cases. Write a list of them, such as `- question: ...`.")
+    return found
+
+
+class _Reader:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._read: dict[int, tuple[Any, int]] = {}
+
+    def read(self, node: yaml.Node, depth: int) -> tuple[Any, int]:
+        """The value, and its size in nodes."""
+        if isinstance(node, yaml.ScalarNode):
+            is_null = not node.style and node.value in ("", "~", "null")
+            return None if is_null else node.value if node.style else Bare(node.value), 1 + len(node.value) // 100
+        if id(node) not in self._read:
+            if depth > DEEPEST:
+                raise self._mistake(node, f"It is nested more than {DEEPEST} deep. Flatten it.")
+            is_list = isinstance(node, yaml.SequenceNode)
+            parts = [self.read(each if is_list else each[1], depth + 1) for each in node.value]
+            values, size = [value for value, _ in parts], 1 + sum(size for _, size in parts)
+            if size > MOST_NODES:
+                raise self._mistake(node, f"Its aliases unfold to over {MOST_NODES:,} values. Use fewer.")
+            self._read[id(node)] = values if is_list else self._record(node, values), size
+        return self._read[id(node)]
+
+    def _record(self, node: yaml.Node, values: list[Any]) -> Record:
+        fields: dict[str, Any] = {}
+        lines: dict[str, int] = {}
+        for (key, _), value in zip(node.value, values, strict=True):
+            if not isinstance(key.value, str):
+                raise self._mistake(key, 'Put a text that starts with {{ in quotes, as in "{{id}}".')
+            if key.value in lines:
+                raise self._mistake(
+                    key, f"{key.value} is given twice. Remove one, or start the next entry with a dash."
+                )
+            if key.value == "<<" and isinstance(value, dict):
+                fields = value | fields
+            else:
+                fields[key.value], lines[key.value] = value, key.start_mark.line + 1
+        return Record(fields, self._name, node.start_mark.line + 1, lines)
+
+    def _mistake(self, node: yaml.Node, message: str) -> UsageError:
+        return UsageError(f"{self._name}, line {node.start_mark.line + 1}: {message}")

@@ -1,0 +1,1 @@
+"""What can be put to the test: Tedder, a bare model, an HTTP endpoint, a function or a command."""

@@ -1,0 +1,92 @@
+"""Tedder itself, asked as any user asks it."""
+
+import re
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+from tedder.core.errors import TargetError, UsageError
+from tedder.evals.bench import Bench, in_thread
+from tedder.evals.case import Case
+from tedder.evals.targets.target import Corpus, Response, Target, response_from, shortened
+
+OpenTedder = Callable[..., Any]
+"""Makes a ``Tedder`` from settings. It is handed in, since that class stands above the evals."""
+
+CANDIDATES_KEPT = 5
+_WORKING = ("Query: ", "Scan: ", "Not exact, because")
+_PASSAGE = re.compile(r"<passage>[^\n]*\n(.*?)\n</passage>", re.DOTALL)
+
+
+class TedderTarget(Target):
+    """A suite's own documents are kept apart, in a channel of their own. Without any, it answers from the home."""
+
+    loads_contexts = True
+
+    def __init__(self, bench: Bench, open_tedder: OpenTedder, settings: dict[str, Any]) -> None:
+        self._bench, self._open = bench, open_tedder
+        self._settings = bench.settings.changed(**settings)
+        model = self._settings.model
+        self.label = "tedder" if model == "none" else f"tedder with {model}"
+        self.concurrency = 1 if model == "none" else 4
+        self._corpus, self._collection = Corpus(), f"eval-{secrets.token_hex(4)}"
+
+    async def open(self) -> None:
+        given = {name: "none" if value is None else value for name, value in vars(self._settings).items()}
+        self._tedder = self._open(channel=self._bench.scope.channel, progress=self._bench.progress, **given)
+        self._bench.closing.callback(self._tedder.close)
+        if self._settings.model != "none":
+            await self._bench.model(self._settings.model, self._settings.base_url, price=self._settings.price)
+
+    async def load(self, corpus: Corpus) -> None:
+        if not corpus:
+            if not self._tedder.files():
+                raise UsageError("Tedder has nothing to answer from. Run `tedder add`, or give the suite `documents`.")
+            return
+        self._corpus, self._tedder = corpus, self._tedder.as_user(self._settings.user, self._collection)
+        report = self._tedder.add([each.path for each in corpus.files()], collection=self._collection)
+        for problem in report.failed:
+            raise UsageError(f"Cannot load {problem.source}. {problem.reason}")
+
+    async def reset(self) -> None:
+        if self._corpus and any(source.collection == self._collection for source in self._tedder.files()):
+            self._tedder.remove(collection=self._collection)
+
+    async def ask(self, case: Case) -> Response:
+        # Where a resource is expected, finding it among the others is part of the test.
+        own = [self._corpus.contexts[case.context].path] if case.context and not case.resource else case.within
+        collection = self._collection if self._corpus else None
+        try:
+            answer = await in_thread(
+                self._tedder.ask, case.question, within=own, collection=collection, budget=self._bench.budget
+            )
+        except UsageError as error:
+            raise TargetError(str(error)) from error
+        if answer.status == "over_budget":
+            raise TargetError(" ".join(answer.notes))
+        return self._response(answer, self._tedder.trace(answer.trace))
+
+    def _response(self, answer: Any, trace: Any) -> Response:
+        """Markers and working hold numbers that a check must not take for the answer."""
+        said = "\n".join(line for line in answer.answer.split("\n") if not line.startswith(_WORKING))
+        aliases = {str(each.path): each.alias for each in self._corpus.contexts.values()}
+        resource = aliases.get(answer.resource) or answer.resource
+        parts = {"answer": re.sub(r" ?\[\d+\]", "", said), "value": answer.value, "tool": answer.tool}
+        response = response_from(parts | {"resource": resource, "usage": vars(answer.usage)})
+        sent = [_PASSAGE.findall(text) for body in trace.requests[-1:] for text in _texts_in(body.get("messages", []))]
+        response.evidence = [each for found in sent for each in found] or [each.quote for each in answer.citations]
+        steps = [
+            {name: _first_few(part) for name, part in step.items() if name != "generations"} for step in trace.steps
+        ]
+        citations = [vars(citation) for citation in answer.citations]
+        response.trace = shortened({"citations": citations, "steps": steps, "requests": trace.requests[-1:]})
+        return response
+
+
+def _first_few(part: Any) -> Any:
+    return part[:CANDIDATES_KEPT] if isinstance(part, list) else part
+
+
+def _texts_in(value: Any) -> list[str]:
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else None
+    return [value] * isinstance(value, str) if parts is None else [text for part in parts for text in _texts_in(part)]

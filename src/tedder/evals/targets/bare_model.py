@@ -1,0 +1,62 @@
+"""A language model with nothing around it. Context and documents go in its prompt."""
+
+from typing import Any
+
+from tedder.core.errors import TargetError
+from tedder.evals.bench import Bench
+from tedder.evals.case import Case
+from tedder.evals.targets.documents import context_for
+from tedder.evals.targets.target import LONGEST_IN_TRACE, Corpus, Response, Target, shortened
+from tedder.models.remote.chat import Message, Prompt
+
+CUT = "The server cut the prompt without saying so. Raise its context, or use less text."
+
+
+class BareModel(Target):
+    def __init__(self, bench: Bench, name: str, url: str | None, settings: dict[str, Any]) -> None:
+        self.label, self._bench, self._url, self._settings = name, bench, url, settings
+        self._corpus = Corpus()
+
+    async def open(self) -> None:
+        self._model = await self._bench.model(self.label, self._url, **self._settings)
+
+    async def load(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+
+    def cache_key(self, case: Case) -> Any:
+        own = self._model.settings
+        return (
+            self._model.client.endpoint.url,
+            own.instructions,
+            own.temperature,
+            own.max_output_tokens,
+            self._asked(case),
+        )
+
+    async def ask(self, case: Case) -> Response:
+        model, call = self._model, self._bench.call("answer")
+        own = model.settings
+        prompt = Prompt(own.instructions, [Message("user", self._asked(case))], self._output())
+        prompt.sampling = {} if own.temperature is None else {"temperature": own.temperature}
+        reply = await model.complete(prompt, call)
+        if reply.prompt_cut:
+            raise TargetError(CUT)
+        if reply.stop == "length" and (not reply.text or prompt.max_output < model.max_output):
+            raise TargetError(
+                f"The reply was cut off at {prompt.max_output:,} tokens. Raise the limit on tokens or cost."
+            )
+        spent = call.budget.spent
+        response = Response(reply.text, calls=spent.calls, input_tokens=spent.input_tokens)
+        response.output_tokens, response.cost = spent.output_tokens, None if spent.unpriced_calls else spent.cost
+        response.trace = {"steps": call.trace.steps, "requests": call.trace.requests[-1:]}
+        if len(prompt.text()) + len(reply.raw_text) > LONGEST_IN_TRACE:
+            response.trace = shortened(response.trace)
+        return response
+
+    def _output(self) -> int:
+        budget = self._bench.budget
+        return self._model.output_within(budget.left()) if budget.is_limited else self._model.max_output
+
+    def _asked(self, case: Case) -> str:
+        context = context_for(case, self._corpus.documents)
+        return f"<context>\n{context}\n</context>\n\n{case.question}" if context else case.question

@@ -1,0 +1,86 @@
+"""Reach a system by running a program."""
+
+import asyncio
+import json
+import os
+import re
+import shlex
+import shutil
+import signal
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from tedder.core.errors import TargetError, UsageError
+from tedder.evals.filling import PLACEHOLDER, fill
+from tedder.evals.targets.action import names_in, parsed, read_all, without_secrets
+
+_SHELLS = re.compile(r"(?:ba|z|da|k|fi)?sh|cmd|pwsh|powershell|python[\d.]*|node|perl|ruby", re.I)
+
+
+class Command:
+    """No shell runs it, and each value is one argument. With no placeholder, its input is the values as JSON."""
+
+    concurrency = 2
+
+    def __init__(self, command: Any, folder: Path) -> None:
+        tight = PLACEHOLDER.sub(r"{{\1}}", command) if isinstance(command, str) else ""
+        try:
+            self._words = shlex.split(tight, posix=os.name != "nt") if tight else [str(word) for word in command]
+        except (ValueError, TypeError) as error:
+            raise UsageError(f"Cannot read the command {command!r}: {error}.") from error
+        self.label, self._folder = f"command:{' '.join(self._words)[:80]}", folder
+        program = self._words[0] if self._words else ""
+        if not (shutil.which(program) or shutil.which(folder / program)):
+            raise UsageError(f"There is no program {program!r}. Check its name, and that it may be run.")
+        for flag, word in zip(self._words, self._words[1:], strict=False):
+            is_code = re.fullmatch(r"-\w*[ce]|/c|-command", flag, re.I) and _SHELLS.fullmatch(Path(program).stem)
+            if is_code and PLACEHOLDER.search(word):
+                raise UsageError(
+                    "A placeholder in a script would run as code. Pass it as an argument after the script."
+                )
+
+    def wants(self, name: str) -> bool:
+        return name in names_in(self._words) or (name != "text" and not self._has_placeholder)
+
+    @property
+    def _has_placeholder(self) -> bool:
+        return any(not name.startswith("env.") for name in names_in(self._words))
+
+    async def __call__(self, values: Mapping[str, Any]) -> Any:
+        words = fill(self._words, {**values, "env": os.environ}, lambda _, text: text)
+        for n, template in enumerate(self._words):
+            if words[n].startswith("-") and not template.startswith("-") and "--" not in self._words[:n]:
+                words[n] = f" {words[n]}"  # Or it would be taken for an option.
+        pipe = asyncio.subprocess.PIPE
+        try:
+            process = await asyncio.create_subprocess_exec(
+                *words, stdin=pipe, stdout=pipe, stderr=pipe, cwd=self._folder, start_new_session=True
+            )
+        except (OSError, ValueError) as error:
+            raise TargetError(f"Cannot run {self._words[0]}: {error}.") from error
+        try:
+            given = b"" if self._has_placeholder else f"{json.dumps(values)}\n".encode()
+            _, output, errors = await asyncio.gather(
+                _feed(process, given), *map(read_all, (process.stdout, process.stderr))
+            )
+            status = await process.wait()
+        except BaseException:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()
+            await process.communicate()
+            raise
+        if status:
+            said = without_secrets(" ".join((errors or output).decode("utf-8", "replace").split())[-400:], self._words)
+            raise TargetError(f"{self._words[0]} exited with status {status}: {said}")
+        return parsed(output or b"")
+
+
+async def _feed(process: asyncio.subprocess.Process, data: bytes) -> bytes:
+    if process.stdin:
+        with suppress(ConnectionError):
+            process.stdin.write(data)
+            await process.stdin.drain()
+        process.stdin.close()
+    return b""

@@ -1,0 +1,76 @@
+"""The files that a target is given before it is asked."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from tedder.core.errors import UnreadableError, UsageError
+from tedder.evals.case import Case, digest
+
+
+@dataclass
+class Document:
+    path: Path
+    alias: str = ""
+    """For a case's context: the resource that it stands for."""
+
+    @property
+    def name(self) -> str:
+        return self.path.name
+
+    @cached_property
+    def text(self) -> str:
+        """As Tedder's own readers read it."""
+        from tedder.core.settings import Settings
+        from tedder.knowledge.preview import preview_file
+
+        try:
+            passages = preview_file(self.path, Settings()).passages
+        except UnreadableError as error:
+            raise UsageError(f"Cannot read {self.path}. {error}") from error
+        texts, above = [], ""
+        for passage in passages:
+            texts.append(passage.body if passage.text.removesuffix(passage.body) == above else passage.text)
+            above = passage.text.removesuffix(passage.body)
+        return "\n\n".join(texts)
+
+
+def documents_at(places: Sequence[Path]) -> list[Document]:
+    """Hidden files in a folder are left out."""
+    found: list[Path] = []
+    for place in places:
+        inside = (each for each in place.rglob("*") if each.is_file())
+        shown = sorted(each for each in inside if not any(part[0] == "." for part in each.relative_to(place).parts))
+        found += shown if place.is_dir() else [place]
+    return [Document(path.absolute()) for path in dict.fromkeys(found)]
+
+
+def context_documents(cases: Sequence[Case], folder: Path) -> dict[str, Document]:
+    """Each distinct context as a file, by its text."""
+    made: dict[str, Document] = {}
+    for case in sorted((case for case in cases if case.context), key=lambda case: not case.resource):
+        if case.context not in made:
+            alias = case.resource[0] if case.resource else ""
+            name = re.sub(r"[^\w.-]+", "-", alias)[-60:].strip(".-") or "context"
+            path = folder / digest(case.context)[:12] / f"{name}.txt"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(case.context, encoding="utf-8")
+            made[case.context] = Document(path, alias)
+    return made
+
+
+def is_named(found: str, wanted: str) -> bool:
+    """Whether a path, URL or id is the wanted one, or ends in it."""
+    found, wanted = (each.replace("\\", "/").strip().removeprefix("#").casefold() for each in (found, wanted))
+    return found == wanted or found.endswith(f"/{wanted}")
+
+
+def context_for(case: Case, documents: Sequence[Document], knows_resource: bool = False) -> str:
+    """All that a model needs in its prompt: the case's own context, or else the documents."""
+    if case.context:
+        return case.context
+    names = case.within or (case.resource if knows_resource else [])
+    chosen = [each for each in documents if any(is_named(str(each.path), name) for name in names)] or documents
+    return "\n\n".join(f"## {each.name}\n{each.text}" for each in chosen)

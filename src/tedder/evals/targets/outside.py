@@ -1,0 +1,95 @@
+"""A system of the user's own. Each request to it counts as a call, with the tokens and cost that it reports."""
+
+import asyncio
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from tedder.core.errors import TargetError
+from tedder.core.limits import NANO, Amount
+from tedder.evals.bench import Bench
+from tedder.evals.case import Case
+from tedder.evals.targets.action import Action
+from tedder.evals.targets.request import Busy
+from tedder.evals.targets.target import Corpus, Response, Target, response_from
+from tedder.models.remote.failures import LONGEST_WAIT
+
+ASKED = ("question", "context", "id", "tags")
+LOADED = ("path", "name", "text")
+
+
+class Outside(Target):
+    def __init__(self, bench: Bench, action: Action, paths: Mapping[str, str]) -> None:
+        self._bench, self._action, self._paths = bench, action, paths
+        self.label, self.concurrency = action.label, action.concurrency
+
+    async def ask(self, case: Case) -> Response:
+        values, tries = {name: getattr(case, name) for name in ASKED}, 0
+        while True:
+            try:
+                return await self._try(values)
+            except Busy as busy:
+                wait, tries = busy.failure.wait(tries), tries + 1
+                if tries > self._bench.settings.retries or wait > min(LONGEST_WAIT, self._bench.budget.seconds_left()):
+                    raise
+            await asyncio.sleep(wait)
+
+    async def _try(self, values: Mapping[str, Any]) -> Response:
+        worst = Amount(calls=1, milliseconds=round(1000 * self._bench.settings.request_seconds), unpriced_calls=1)
+        async with self._bench.budget.hold(self.label, worst) as hold:
+            start = time.perf_counter()
+            response = response_from(await _within(hold.worst.seconds, self._action, values), self._paths)
+            response.seconds = time.perf_counter() - start
+            read, written, cost = response.input_tokens or 0, response.output_tokens or 0, response.cost
+            hold.actual = Amount(read, written, 1, round((cost or 0) * NANO), unpriced_calls=cost is None)
+        return response
+
+
+class Dressed(Target):
+    """Any target, with the name, the version and the steps that a suite gives it."""
+
+    def __init__(
+        self, bench: Bench, inner: Target, name: str, version: Any, load: list[Action], reset: list[Action]
+    ) -> None:
+        self._inner, self._version, self._load, self._reset = inner, version, load, reset
+        self._seconds = bench.settings.request_seconds
+        self._progress = bench.progress
+        self.label, self.concurrency = name or inner.label, inner.concurrency
+        self.loads_contexts = inner.loads_contexts or bool(load)
+
+    def cache_key(self, case: Case) -> Any:
+        own = self._inner.cache_key(case)
+        return own if self._version is None else (own, self._version, case.question, case.context, case.within)
+
+    async def open(self) -> None:
+        await self._inner.open()
+
+    async def load(self, corpus: Corpus) -> None:
+        """What an earlier run left behind is cleared first."""
+        for step in self._reset:
+            await _within(self._seconds, step, {})
+        files = corpus.files()
+        for step in self._load:
+            for done, file in enumerate(files):
+                self._progress("Loading documents", done, len(files))
+                text = {"text": file.text} if step.wants("text") else {}
+                await _within(self._seconds, step, {"path": str(file.path), "name": file.name, **text})
+            if not files:
+                await _within(self._seconds, step, dict.fromkeys(LOADED, ""))
+        await self._inner.load(corpus)
+
+    async def reset(self) -> None:
+        await self._inner.reset()
+        for step in self._reset:
+            await _within(self._seconds, step, {})
+
+    async def ask(self, case: Case) -> Response:
+        return await self._inner.ask(case)
+
+
+async def _within(seconds: float, action: Action, values: Mapping[str, Any]) -> Any:
+    try:
+        async with asyncio.timeout(seconds):
+            return await action(values)
+    except TimeoutError:
+        raise TargetError(f"{action.label} gave no reply in {seconds:g} s. Raise request_seconds.") from None

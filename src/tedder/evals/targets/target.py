@@ -1,0 +1,134 @@
+"""What every target takes and gives."""
+
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from tedder.core.errors import TargetError
+from tedder.evals.case import Case
+from tedder.evals.filling import MISSING, as_text, at_path
+from tedder.evals.targets.documents import Document
+
+FIGURES = ("calls", "input_tokens", "output_tokens", "cost")
+PARTS = ("answer", "value", "tool", "resource", "evidence", "trace", *FIGURES)
+LONGEST_ANSWER = 1_000_000
+LONGEST_IN_TRACE = 6000
+
+
+@dataclass
+class Response:
+    """``None`` is what the target does not show. An empty list of tools means that it used none."""
+
+    answer: str
+    value: str | None = None
+    """The short answer, if the target gives one."""
+    tools: list[str] | None = None
+    resources: list[str] | None = None
+    evidence: list[str] | None = None
+    """The texts that it retrieved."""
+    calls: int | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None
+    seconds: float = 0.0
+    trace: Any = None
+
+    @property
+    def tokens(self) -> int | None:
+        is_shown = self.input_tokens is not None or self.output_tokens is not None
+        return (self.input_tokens or 0) + (self.output_tokens or 0) if is_shown else None
+
+
+@dataclass
+class Corpus:
+    """What a target is loaded with."""
+
+    documents: list[Document] = field(default_factory=list)
+    contexts: dict[str, Document] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.documents or self.contexts)
+
+    def files(self) -> list[Document]:
+        return [*self.documents, *self.contexts.values()]
+
+
+class Target:
+    label: str
+    """Its name in runs and reports. It holds no key."""
+    concurrency = 8
+    loads_contexts = False
+    """Whether it needs the cases' contexts as files."""
+
+    def cache_key(self, case: Case) -> Any:
+        """All that its answer depends on, or None if that cannot be known."""
+        return None
+
+    async def open(self) -> None:
+        """Raises if it could answer no case."""
+
+    async def load(self, corpus: Corpus) -> None: ...
+
+    async def reset(self) -> None: ...
+
+    async def ask(self, case: Case) -> Response:
+        raise NotImplementedError
+
+
+def response_from(data: Any, paths: Mapping[str, str] | None = None) -> Response:
+    """A part without a path is looked for under its own name, and is not observed if it is not there."""
+    paths = paths or {}
+    if isinstance(data, str | int | float | list) and "answer" not in paths:
+        return Response(_answer(data))
+    found = {part: at_path(data, paths.get(part, part)) for part in PARTS}
+    found |= {part: at_path(data, f"usage.{part}") for part in FIGURES if found[part] is MISSING and part not in paths}
+    if found["answer"] is MISSING or found["answer"] is None:
+        shown = json.dumps(data, default=repr, ensure_ascii=False)[:200]
+        raise TargetError(
+            f"The reply has nothing at {paths.get('answer', 'answer')!r}: {shown}. Set the path `answer`."
+        )
+    tools, resources, evidence = (_texts(found[part], part in paths) for part in ("tool", "resource", "evidence"))
+    calls, read, written, cost = (_figure(found[part]) for part in FIGURES)
+    counts = (None if each is None else int(each) for each in (calls, read, written))
+    response = Response(_answer(found["answer"]), None, tools, resources, evidence, *counts, cost=cost)  # type: ignore[misc,arg-type]
+    response.value = None if found["value"] is MISSING or found["value"] is None else _answer(found["value"])
+    response.trace = None if found["trace"] is MISSING else shortened(found["trace"])
+    return response
+
+
+def shortened(value: Any, depth: int = 0) -> Any:
+    """As JSON, with long texts cut: a run keeps a trace for every case."""
+    if isinstance(value, Mapping) and depth < 20:
+        return {str(name): shortened(part, depth + 1) for name, part in value.items()}
+    if isinstance(value, list | tuple) and depth < 20:
+        return [shortened(part, depth + 1) for part in value[:200]]
+    if value is None or isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    text, half = str(value), LONGEST_IN_TRACE // 2
+    if len(text) <= LONGEST_IN_TRACE:
+        return text
+    return f"{text[:half]}\n[{len(text) - 2 * half:,} characters are left out]\n{text[-half:]}"
+
+
+def _answer(value: Any) -> str:
+    text = "; ".join(map(str, value)) if isinstance(value, list) else value if isinstance(value, str) else _json(value)
+    if len(text) > LONGEST_ANSWER:
+        raise TargetError(f"The answer has over {LONGEST_ANSWER:,} characters. Have the target give less.")
+    return text.encode("utf-8", "replace").decode()
+
+
+def _json(value: Any) -> str:
+    return as_text(shortened(value))
+
+
+def _texts(value: Any, is_promised: bool) -> list[str] | None:
+    if value is MISSING:
+        return [] if is_promised else None
+    values: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
+    return [_answer(each) for each in values if each is not None and each != ""]
+
+
+def _figure(value: Any) -> float | None:
+    return float(value) if isinstance(value, int | float) and 0 <= value < 1e9 else None
