@@ -39,7 +39,7 @@ def main(arguments: list[str]) -> int:
         sys.exit("Tedder needs Python 3.11 or later. Run this script with a newer Python.")
     if arguments[:1] == ["--test"]:
         install("[dev]")
-        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([str(PYTHON), "-m", "pytest", "-n", "2", *arguments[1:]], cwd=ROOT)
     install("")
     return subprocess.call([str(PYTHON), "-m", "tedder", *arguments])
 

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import settings
 from mock_models import MockModel
 
-from tedder import Tedder
+from tedder import Evals, Tedder
 from tedder.models.local import ROLES
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -144,11 +144,18 @@ def site():
             self.end_headers()
             self.wfile.write(body if isinstance(body, bytes) else body.encode())
 
+        def do_POST(self):
+            server.bodies.append(self.rfile.read(int(self.headers.get("Content-Length", 0))))
+            self.do_GET()
+
+        do_DELETE = do_POST
+
         def log_message(self, *_):
             pass
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.pages, server.requests, server.url = {}, [], f"http://127.0.0.1:{server.server_port}"
+    server.bodies = []
     server.handle_error = lambda *_: None
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     yield server
@@ -203,3 +210,10 @@ def filler():
         return paragraphs
 
     return filler
+
+
+@pytest.fixture
+def evals(tmp_path):
+    """In the same home as ``command``, with the local models off."""
+    with Evals(tmp_path / "home", **NO_MODELS) as evals:
+        yield evals

@@ -45,6 +45,7 @@ def test_the_first_command_prints_what_the_readme_shows(command):
 )
 def test_shell_examples_succeed(page, no_models, command):
     lines = [line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith("tedder ")]
+    lines = [line for line in lines if not line.startswith("tedder eval")]  # .ci/run has these, with the models.
     assert lines
     for line in lines:
         assert command(*shlex.split(line, comments=True)[1:], cwd=ROOT).stdout
@@ -56,3 +57,10 @@ def test_every_setting_is_documented_with_its_default():
     for setting in fields(Settings):
         if rows[setting.name].startswith("`"):
             assert rows[setting.name].strip("`").lower() == str(setting.default).lower()
+
+
+def test_the_pytest_example_passes(tmp_path):
+    (code,) = blocks("docs/gates.md", "python")
+    exec(code, names := {})
+    names["test_it_has_not_got_worse"](tmp_path)
+    assert (tmp_path / "tedder.db").exists()

@@ -75,11 +75,11 @@ class Suite:
         if path.suffix.lower() == ".jsonl":
             write_text(path, "".join(f"{json.dumps(case, ensure_ascii=False)}\n" for case in written))
             return
-        import yaml
+        from tedder.evals.suites.yaml_records import as_yaml
 
         base = {"extends": Path(os.path.relpath(self.path, path.parent)).as_posix()} if self.path else {}
         plain = json.loads(json.dumps((base if self.has_settings else {}) | {"cases": written}))
-        write_text(path, yaml.safe_dump(plain, sort_keys=False, allow_unicode=True, width=120))
+        write_text(path, as_yaml(plain))
 
 
 def _base(top: Record, path: Path, depth: int) -> Suite:

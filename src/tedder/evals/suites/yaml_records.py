@@ -32,6 +32,17 @@ def read_yaml(text: str, name: str) -> Record | list[Any]:
     return found
 
 
+def as_yaml(data: Any) -> str:
+    return yaml.dump(data, Dumper=_Writer, sort_keys=False, allow_unicode=True, width=120)
+
+
+class _Writer(yaml.SafeDumper):
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
+        """Lines stay lines. The rarer line breaks outlast only double quotes."""
+        has_rare_break = any(mark in value for mark in "\x85\u2028\u2029")
+        return super().represent_scalar(tag, value, '"' if has_rare_break else "|" if "\n" in value else style)
+
+
 class _Reader:
     def __init__(self, name: str) -> None:
         self._name = name

@@ -31,8 +31,7 @@ class Request:
     concurrency = 8
 
     def __init__(self, spec: Mapping[str, Any], bench: Bench) -> None:
-        self._spec, self._bench = spec, bench
-        self._session: aiohttp.ClientSession | None = None
+        self._spec = spec
         self._templates = {name: spec.get(name) for name in ("url", "headers", "body")}
         url = PLACEHOLDER.sub(
             lambda found: os.environ[found[1][4:]] if found[1][:4] == "env." else "x", str(spec["url"])
@@ -43,6 +42,10 @@ class Request:
         parts = urlsplit(url)
         is_direct = parts.hostname in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(parts.netloc)
         self._proxy = None if is_direct else urllib.request.getproxies().get(parts.scheme)
+        timeout, connector = aiohttp.ClientTimeout(total=None), aiohttp.TCPConnector(limit=0)
+        # A cookie could carry one case's conversation into the next.
+        self._session = aiohttp.ClientSession(timeout=timeout, connector=connector, cookie_jar=aiohttp.DummyCookieJar())
+        bench.closing.push_async_callback(self._session.close)
 
     def wants(self, name: str) -> bool:
         return name in names_in(self._templates) or self._sends_everything
@@ -67,12 +70,6 @@ class Request:
         raise Busy(message, failure) if failure.may_pass else TargetError(message, response.status in (401, 402))
 
     def _send(self, values: Mapping[str, Any]) -> Any:
-        if self._session is None:
-            timeout, connector = aiohttp.ClientTimeout(total=None), aiohttp.TCPConnector(limit=0)
-            self._session = session = aiohttp.ClientSession(
-                timeout=timeout, connector=connector, cookie_jar=aiohttp.DummyCookieJar()
-            )
-            self._bench.closing.push_async_callback(session.close)
         spec, known = self._spec, {**values, "env": os.environ}
         url = fill(str(spec["url"]), known, lambda name, text: text if name[:4] == "env." else quote(text, safe=""))
         headers = fill({name: str(value) for name, value in (spec.get("headers") or {}).items()}, known, _in_header)
