@@ -14,6 +14,7 @@ _EMPHASIS = re.compile(r"[*`]+|(?<!\w)_+|(?<!_)_++(?!\w)")
 _SHORT_RANGE = re.compile(r"(?<![\w-])(1\d|20)(\d\d)[-–](\d\d)(?![-–]?\d)")
 # Finding sentences takes quadratic time in a run of full stops.
 _LONG_RUN = re.compile(r"([.!?]{3}|\n\n)[.!?\n]{20,}")
+_SPACED_MARK = re.compile(r"(?<=\d) ?([.,]) (?=\d)")
 _ASKS_YEAR = re.compile(r"\b(?:when|year)\b", re.IGNORECASE)
 _YEAR_AND_FOOTNOTES = re.compile(r"((?:\bin|\bof|\d,) (?:1\d|20)\d\d)(?=[1-5])1?2?3?4?5?(?=\.(?!\d))")
 
@@ -35,6 +36,8 @@ def unglued(answer: str, question: str, expected: Sequence[str]) -> str:
             answer = re.sub(rf"\b([a-z]{{2,12}})({re.escape(phrase)})(?!\d{{3}})", r"\1 \2 ", answer)
         if last := re.search(r"\b[A-Za-z]{4,30}$", phrase[-40:]):
             answer = re.sub(rf"(?i)(?<= )({last[0]})(?=[1-5])1?2?3?4?5?(?=[.,](?!\w))", r"\1", answer)
+    if (closed := _SPACED_MARK.sub(r"\1", answer)) in expected:  # A model that writes 2.5 as "2. 5".
+        return closed
     answer = re.sub(r"\b(in|on|by|is|was|of)(?=[A-Z][a-z]|\d{4}\b)", r"\1 ", answer)
     return _YEAR_AND_FOOTNOTES.sub(r"\1", answer) if _ASKS_YEAR.search(question) else answer
 

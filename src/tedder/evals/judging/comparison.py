@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tedder.evals.judging import figures, stance
+from tedder.evals.judging.kinship import may_be_place_and_people
 from tedder.evals.judging.meaning import Meaning
 from tedder.evals.judging.phrases import Phrase
 from tedder.evals.judging.tokens import Token, tokenize
@@ -16,10 +17,13 @@ LIKENESS_WEIGHT = 2 / 3
 """The rest goes to shared words. So an answer that shares half of them needs a cosine of 0.5."""
 LEAST_LIKENESS_ALONE = 0.82
 """With no word shared. Below this, things of one kind (tea, coffee) are as alike as two names for one thing."""
+LEAST_LIKENESS_OF_WORDS = 0.65
+"""Of two words that stand in the same place. Most synonyms are above it, most other things below."""
 COVER_ALONE_WEIGHT = 0.8
 """With no model, clearly more than half of the words must be shared."""
 
 _ASKS_WHO = re.compile(r"\b(?:who|whom|wer|wen|wem)\b", re.IGNORECASE)
+_ASKS_WHERE = re.compile(r"\b(?:where|country|nationality|origin)\b", re.IGNORECASE)
 _ASKS_THE_DAY = re.compile(r"\b(?:date|day|month|deadline|due|datum|tag|monat|frist|fallig)\b", re.IGNORECASE)
 _ASKS_FOR_FIGURE = re.compile(r"\b(?:when|year|date|how (?:many|much|long|old|tall|far)|wann|wie ?viele?)\b", re.I)
 
@@ -36,6 +40,8 @@ class _Unsettled(NamedTuple):
 
 _DENIES = Finding(0.0, "denies the expected answer")
 _LACKS = Finding(0.0, "lacks the expected answer")
+_OTHER_NAME = Finding(0.1, "gives another name")
+_OTHER_THING = Finding(0.1, "gives something else of the same kind")
 _WAVERS = Finding(0.2, "offers more than one answer")
 _IN_PASSING = Finding(0.4, "mentions the expected answer, but gives another")
 
@@ -46,6 +52,7 @@ class Comparison:
         self._asks_who, self._asks_the_day, self._asks_for_figure = (
             bool(pattern.search(question)) for pattern in (_ASKS_WHO, _ASKS_THE_DAY, _ASKS_FOR_FIGURE)
         )
+        self._asks_where = bool(_ASKS_WHERE.search(question))
         self._asking = tokenize(question, language)
         self._asked = {token.stem for token in self._asking}
         self._answer = self._tokens(answer)
@@ -99,6 +106,8 @@ class Comparison:
         places = [place for place in places if not stance.is_negated(self._answer, *place)]
         if not places:
             return _DENIES
+        if all(phrase.is_renamed_at(self._answer, first) for first, _ in places):
+            return _OTHER_NAME
         if phrase.is_given_away and not self._chooses(phrase, places):
             return _IN_PASSING
         if phrase.is_name and self._wavers_on_name(*places[0]):
@@ -167,7 +176,7 @@ class Comparison:
         shared = Alignment(phrase, phrase.with_compounds(self._answer)).overlap()
         only_figures = len(phrase.figures) == len(phrase.telling)
         if shared.replaced:
-            return Finding(0.1, "gives another name" if phrase.is_name else "gives something else of the same kind")
+            return _OTHER_NAME if phrase.is_name else _OTHER_THING
         if shared.negated and not only_figures:
             return _DENIES
         if phrase.figures and (only_figures or self._asks_for_figure):
@@ -177,6 +186,8 @@ class Comparison:
         if shared.cover == 1:
             return Finding(0.9, "has the expected words")
         if phrase.is_abbreviated_in(self._answer):
+            if not phrase.is_abbreviated_in(stance.affirmed(self._answer)):
+                return _DENIES
             return Finding(0.7, "has the expected name, abbreviated or in full")
         return _Unsettled(phrase, shared)
 
@@ -194,7 +205,9 @@ class Comparison:
             return _LACKS
         # To an embedder, all names of a kind are alike.
         if not shared.cover and phrase.is_name:
-            return _LACKS
+            return self._by_place_and_people(phrase, news)
+        if shared.swap and self._meaning.word_likeness(*shared.swap) < LEAST_LIKENESS_OF_WORDS:
+            return _OTHER_THING
         likeness = self._meaning.likeness(phrase.text, " ".join(token.written for token in news or sentence))
         if likeness is None:
             score = COVER_ALONE_WEIGHT * shared.cover
@@ -205,6 +218,19 @@ class Comparison:
         return Finding(
             score, "close to the expected answer" if score >= PASS_MARK else "not close to the expected answer"
         )
+
+    def _by_place_and_people(self, phrase: Phrase, news: Sequence[Token]) -> Finding:
+        """Asked where, "Italian" will do for Italy, but not "the Italian firm is in Lisbon"."""
+        words = [token for token in news if not token.is_filler]
+        if not self._asks_where or len(phrase.content) != 1 or len(words) > 2:
+            return _LACKS
+        name = phrase.tokens[phrase.content[0]].text
+        form = next((token.text for token in words if may_be_place_and_people(name, token.text)), None)
+        if form is None or any(token.is_capitalised and token.text != form for token in words):
+            return _LACKS
+        if self._meaning.word_likeness(name, form) < LEAST_LIKENESS_OF_WORDS:
+            return _LACKS
+        return Finding(0.6, "has another form of the expected name")
 
 
 def _has_negator(tokens: Sequence[Token]) -> bool:

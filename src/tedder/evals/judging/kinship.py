@@ -40,8 +40,11 @@ _RIVALS = _groups(
 )
 QUALIFIERS = frozenset("new north south east west northern southern vice deputy".split())
 """Without its first word, New York or Vice President is another place or person."""
+RENAMING = QUALIFIERS - {"northern", "southern"}
+"""West Virginia is not in Virginia, while Northern Italy is in Italy."""
 _OPPOSING_PREFIXES = ("un", "in", "im", "il", "ir", "non", "dis", "anti")
 _ENDINGS = ("", *"s e es a y n er ers or ors ed ing al ic ical ion ions ation ment ity ism ist ists ian ians".split())
+_OF_A_PLACE = ("an", "ans", "ese", "ish", "ch")
 LEAST_ROOT = 5
 LONG_WORD = 8
 """From this many letters, two words that are nearly the same are seldom so by chance."""
@@ -67,6 +70,11 @@ def stands_for(one: str, other: str) -> bool:
     if long.startswith(short) and (len(short) == 1 or (len(short) >= 3 and len(long) - len(short) >= 3)):
         return True
     return _is_misspelt(one, other) or bool(_NICKNAMES.get(one, set()) & _NICKNAMES.get(other, set()))
+
+
+def may_be_place_and_people(one: str, other: str) -> bool:
+    """By spelling alone, as Spain and Spanish are. So are Austria and Australian."""
+    return one[:2] == other[:2] and one.endswith(_OF_A_PLACE) != other.endswith(_OF_A_PLACE)
 
 
 def are_rivals(one: str, other: str) -> bool:

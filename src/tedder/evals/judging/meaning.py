@@ -31,6 +31,13 @@ class Meaning:
             return None
         return self._answer[self._reading.start : self._reading.end]
 
+    def word_likeness(self, one: str, other: str) -> float:
+        """The cosine between two words, or 0 with no model."""
+        if (embedder := self._models.embedder(self._language)) is None:
+            return 0.0
+        first, second = embedder.embed([one, other])
+        return float((first * second).sum())
+
     def likeness(self, expected: str, part: str) -> float | None:
         """The cosine between the expected answer and the closer of the answer's gist and a given part of it."""
         if (embedder := self._models.embedder(self._language)) is None:

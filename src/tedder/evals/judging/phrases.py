@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import islice, pairwise
 
 from tedder.evals.judging.figures import same_figure
+from tedder.evals.judging.kinship import RENAMING
 from tedder.evals.judging.stance import NEGATORS
 from tedder.evals.judging.tokens import Token
 
@@ -42,8 +43,20 @@ class Phrase:
         """The first and last token of each place that has the very words, however they are spaced."""
         return list(islice(self._places_in(answer), MOST_MENTIONS)) if self.tokens else []
 
+    def is_renamed_at(self, answer: Sequence[Token], first: int) -> bool:
+        """Whether the word before makes another name of this one."""
+        if not (first and self.is_name and self.tokens[0].is_capitalised):
+            return False
+        before, start = answer[first - 1], answer[first]
+        is_one_name = before.clause == start.clause and before.is_capitalised == start.is_capitalised
+        return is_one_name and before.text in RENAMING and not before.is_asked
+
     def is_abbreviated_in(self, answer: Sequence[Token]) -> bool:
         """Whether one has the initials of the other's name, as WHO is of World Health Organization."""
+        news = [token for token in answer if not (token.is_filler or token.is_asked or token.text in NEGATORS)]
+        ours = [self.tokens[place] for place in self.content]
+        if _abbreviates(news, ours) or _abbreviates(ours, news):
+            return True
         return any(
             short.written.isupper() and len(short.text) > 1 and short.text in _initials(long)
             for shorts, long in ((self.tokens * (len(self.tokens) == 1), answer), (answer, self.tokens * self.is_name))
@@ -79,6 +92,14 @@ class Phrase:
         return len(wanted) == len(given) and all(
             same_figure(one, other) or "id" in (one.kind, other.kind) for one, other in zip(wanted, given, strict=True)
         )
+
+
+def _abbreviates(short: Sequence[Token], long: Sequence[Token]) -> bool:
+    """When there is nothing else on either side, capitals on one of them are sign enough."""
+    if len(short) != 1 or len(long) < 2 or any(token.kind != "word" for token in long):
+        return False
+    is_marked = (short[0].written.isupper() and len(long) > 2) or all(token.is_capitalised for token in long)
+    return is_marked and short[0].text == "".join(token.text[0] for token in long)
 
 
 def _initials(tokens: Sequence[Token]) -> set[str]:

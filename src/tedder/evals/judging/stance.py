@@ -81,6 +81,10 @@ def is_negated(tokens: Sequence[Token], first: int, last: int) -> bool:
     return _is_denied_by([token for token in tokens[last + 1 : last + 8] if token.clause == tokens[last].clause])
 
 
+def affirmed(tokens: Sequence[Token]) -> list[Token]:
+    return [token for place, token in enumerate(tokens) if not is_negated(tokens, place, place)]
+
+
 def _is_denied_by(after: Sequence[Token]) -> bool:
     """What is denied must be what was asked: "£500 is not refundable" still says how much the deposit is."""
     verb, second, third = ([token.text for token in after] + [""] * 3)[:3]

@@ -11,6 +11,9 @@ _NOT_A_DESCRIPTION = frozenset(
     """and not nor for from with without before after near than under over into against except between outside
     the van von der den del bin und nicht vor nach""".split()
 )
+# Not US itself, which would be found in "ask us". It is matched as initials.
+_ALIASES = dict.fromkeys(("US", "USA", "United States", "United States of America"), ("USA", "United States"))
+_ALIASES |= dict.fromkeys(("UK", "United Kingdom"), ("UK", "United Kingdom"))
 MOST_WORDS = 12
 
 
@@ -24,4 +27,5 @@ def variants(expected: str, asks_who: bool) -> list[str]:
             found += options
         if asks_who and (name := _DESCRIBED_NAME.fullmatch(bare)) and _NOT_A_DESCRIPTION.isdisjoint(bare.split()[1:-1]):
             found.append(name[2])
+        found += _ALIASES.get(re.sub(r"^[Tt]he |\.", "", bare), ())
     return list(dict.fromkeys(filter(None, found)))

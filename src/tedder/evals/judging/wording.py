@@ -13,6 +13,7 @@ from tedder.evals.judging.tokens import Token
 LONGEST_TERM = 3
 """Content words. In a longer phrase, another word in one place is more likely a paraphrase than another thing."""
 _BEFORE_A_VERB = frozenset("to that which who it".split())
+_AUXILIARIES = frozenset("must may can should shall will not is are was were be been has have had".split())
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Overlap:
     replaced: bool = False
     """Another word stands where a missing one belongs, as in John Smith for Jane Smith."""
     lacks_item: bool = False
+    swap: tuple[str, str] | None = None
+    """The expected word and the answer's, if that is all in which a sentence differs."""
 
 
 class Alignment:
@@ -57,6 +60,7 @@ class Alignment:
             negated=denied != any(is_negated(self._wanted, word, word) for word in found),
             replaced=(len(words) < len(telling) and is_spoilt) or self._has_rival(said),
             lacks_item=not all(any(map(self._mentions.get, item)) for item in self._phrase.items),
+            swap=self._swap(found) if self._is_near_copy(said) else None,
         )
 
     def _find_mentions(self) -> dict[int, list[int]]:
@@ -96,6 +100,25 @@ class Alignment:
         is_verb = step < 0 and next_place > 0 and answer[next_place - 1].text in _BEFORE_A_VERB
         is_term = len(self._mentions) <= LONGEST_TERM and abs(next_place - place) == abs(next_word - word)
         return is_term and not (is_verb or other.is_asked or missing.is_asked or self._mentions[next_word])
+
+    def _is_near_copy(self, said: Sequence[Token]) -> bool:
+        """Prose that says much more than the expected sentence has likely put it in its own words."""
+        return sum(not (token.is_filler or token.is_asked) for token in said) <= 2 * len(self._mentions)
+
+    def _swap(self, found: dict[int, int]) -> tuple[str, str] | None:
+        missing = [word for word in self._phrase.telling if word not in found]
+        if len(missing) != 1 or self._phrase.is_name or len(self._mentions) <= LONGEST_TERM:
+            return None
+        (word,), wanted, answer = missing, self._wanted, self._answer
+        if wanted[word].text.endswith("ed") or (word and wanted[word - 1].text in _BEFORE_A_VERB | _AUXILIARIES):
+            return None  # The embedder does not know which verbs mean the same.
+        before = [other for other in self._mentions if other < word][-1:]
+        after = [other for other in self._mentions if other > word][:1]
+        slots = [{place + word - beside for place in self._mentions[beside]} for beside in before + after]
+        for place in sorted(set.intersection(*slots) - self._mentioned):
+            if 0 <= place < len(answer) and answer[place].kind == "word" and not answer[place].is_filler:
+                return wanted[word].text, answer[place].text
+        return None
 
     def _is_other_name(self, missing: int, place: int, step: int, other: Token) -> bool:
         for further in range(place + step, place + step * (LONGEST_TERM + 1), step):
