@@ -41,6 +41,8 @@ CSV += '"Wer zahlt für ""Öl""?";no;1.10;a, b;search;007;"one\ntwo";\r\n;;;;;;;
         ("s.csv", CSV.encode("utf-8-sig")),
         ("s.csv", CSV.encode("cp1252")),
         ("s.csv", f"sep=;\r\n{CSV}"),
+        ("s.csv", f"Our questions, May;;;\r\nPrompt;;;\r\n;;;\r\n{CSV}"),
+        ("s.jsonl", JSONL.replace("expected", "expected_output", 1)),
         ("s.txt", CSV.replace(";", "\t").encode("utf-16")),
     ],
 )
@@ -65,6 +67,12 @@ def test_every_format_gives_the_same_case(name, content, write):
         ("s.csv", 'question,expected\n"a\nb",c\n,d', "line 4: It has no question"),
         ("s.csv", "question,expected\na,1,996", "line 2: It has more cells"),
         ("s.csv", 'question,expected\na,b\n"c,d\ne,f', "line 3: .*quote mark"),
+        ("s.csv", "Title\n\nquestion,expected\n,d", "line 4: It has no question. Write one"),
+        ("s.csv", "question,expected,answer\na,Paris,Lyon", "line 2: Both 'expected' and 'answer'"),
+        ("s.csv", "question,expected_tool,tool\na,,search", "line 2: Both 'expected_tool' and 'tool'"),
+        ("s.yaml", "- {question: Who?, expected: b}", "line 1: .*question mark"),
+        ("s.yaml", "- {question: If so, who, expected: b}", "line 1: A comma cuts a text short before 'who'"),
+        ("s.yaml", "- question: a\n  expected: [£1,996]", "line 2: £1,996 is two values"),
         ("s.csv", b"PK\x03\x04", "Save it as CSV"),
         ("s.yaml", "- question: a\n  expected: b\n  question: c", "line 3: question is given twice"),
         ("s.yaml", "- question: a\n  expected: b: c", "line 2: .*colon"),
@@ -179,3 +187,7 @@ def test_a_written_subset_keeps_the_settings_and_drops_the_flaky(evals, write, t
     for out, message in ((tmp_path / "small.yaml", "exists already"), (tmp_path / "x.jsonl", "cannot keep")):
         with pytest.raises(TedderError, match=message):
             evals.subset(suite, 2, out)
+
+
+def test_an_id_outlasts_the_way_an_accent_is_stored():
+    assert len({Suite.of([{"question": each}]).cases[0].id for each in ("Caf\u00e9", "Cafe\u0301")}) == 1

@@ -3,6 +3,7 @@
 import difflib
 import json
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
@@ -11,13 +12,14 @@ from typing import Any
 from tedder.core.errors import UsageError
 from tedder.evals.case import Case, Reference, digest
 from tedder.evals.filling import as_text
-from tedder.evals.suites.records import Record, typed
+from tedder.evals.suites.records import QUESTION_NAMES, Record, typed
 
 MOST_CASES = 200_000
 _NAMES = {
     "id": "id case_id",
-    "question": "question input prompt",
-    "expected": "expected expected_answer expected_answers answer answers good_answer good_answers known_good_answers",
+    "question": " ".join(QUESTION_NAMES),
+    "expected": "expected expected_answer expected_answers expected_output ground_truth answer answers "
+    "good_answer good_answers known_good_answers",
     "context": "context context_data",
     "tags": "tags tag",
     "tool": "tool expected_tool",
@@ -42,7 +44,9 @@ def cases_from(records: Iterable[Record]) -> list[Case]:
         if case.id in cases:
             raise record.mistake(f"The id {case.id} is taken by {cases[case.id].place}. Give another.", "id")
         if not case.id:
-            own = digest(case.question, case.context, case.within)[:10]
+            own = digest(*(unicodedata.normalize("NFC", text) for text in (case.question, case.context)), case.within)[
+                :10
+            ]
             alike[own] = alike.get(own, 0) + 1
             case.id = own if alike[own] == 1 else f"{own}-{alike[own]}"
         cases[case.id] = case
@@ -53,6 +57,7 @@ def cases_from(records: Iterable[Record]) -> list[Case]:
 
 def case_from(record: Record) -> Case:
     case = Case("", "", place=record.place())
+    _require_one_name(record)
     for key, value in record.items():
         name, is_known = field_named(key)
         if name and not is_known:
@@ -62,8 +67,27 @@ def case_from(record: Record) -> Case:
         except UsageError as error:
             raise record.mistake(str(error), key) from None
     if not case.question:
+        if any(field_named(key)[0] == "question" for key in record):
+            raise record.mistake("It has no question. Write one, or remove the case.")
         raise record.mistake(f"It has no question. Its fields are: {', '.join(record)[:200] or 'none'}.")
     return case
+
+
+def _require_one_name(record: Record) -> None:
+    """Beside "expected", an "answer" is what some assistant said, and must not count as a good one."""
+    first: dict[str, str] = {}
+    for key in record:
+        name, is_known = field_named(key)
+        if is_known and name in ("expected", "tool", "resource"):
+            other = first.setdefault(name, key)
+            if other != key and _stem(other) != _stem(key):
+                raise record.mistake(
+                    f"Both {other!r} and {key!r} would say what is expected. Rename or remove one.", key
+                )
+
+
+def _stem(key: str) -> str:
+    return re.sub(r"[^a-z]", "", key.lower())
 
 
 @lru_cache(1000)

@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,8 @@ from tedder.core.errors import UsageError
 from tedder.evals.files import read_text
 
 DELIMITERS = ",;\t|"
+QUESTION_NAMES = ("question", "input", "prompt")
+MOST_TITLE_LINES = 20
 FORMATS = "YAML (.yaml), JSON Lines (.jsonl) or CSV (.csv)"
 
 
@@ -42,24 +44,27 @@ def typed(value: Any) -> Any:
     return str(value) if isinstance(value, str) else value
 
 
-def read_file(path: Path) -> Record | list[Any]:
+def read_file(path: Path, headings: Collection[str] = QUESTION_NAMES) -> Record | list[Any]:
     text, name, ending = read_text(path), str(path), path.suffix.lower()
     if ending in (".yaml", ".yml") or (ending == ".json" and not re.match(r'\s*\{.*\}\s*\n\s*\{"', text)):
         from tedder.evals.suites.yaml_records import read_yaml
 
         return read_yaml(text.replace("\t", " ") if ending == ".json" else text, name)
-    found = list(lines_of(text, name))
+    found = list(lines_of(text, name, headings))
     for mistake in (each for each in found if isinstance(each, UsageError)):
         raise mistake
     return found
 
 
-def lines_of(text: str, name: str) -> Iterator[Record | UsageError]:
-    """JSON Lines or CSV, with a mistake in the place of each line that has one."""
+def lines_of(text: str, name: str, headings: Collection[str] = QUESTION_NAMES) -> Iterator[Record | UsageError]:
+    """JSON Lines or CSV, with a mistake in the place of each line that has one.
+
+    A table's header is the first line with one of the ``headings``, or else its first.
+    """
     ending = Path(name).suffix.lower()
     if ending in (".jsonl", ".ndjson") or (ending not in (".csv", ".tsv") and re.match(r"\s*(?:[{\[]|\Z)", text)):
         return _json_lines(text, name)
-    return _csv_rows(text, name)
+    return _csv_rows(text, name, headings)
 
 
 def _json_lines(text: str, name: str) -> Iterator[Record | UsageError]:
@@ -79,17 +84,23 @@ def _json_lines(text: str, name: str) -> Iterator[Record | UsageError]:
 _DECODER = json.JSONDecoder(parse_float=Bare, parse_constant=Bare, strict=False)
 
 
-def _csv_rows(text: str, name: str) -> Iterator[Record | UsageError]:
+def _title_lines(lines: list[str], headings: Collection[str]) -> int:
+    """How many stand above the header. One that names further columns beats a title such as "Prompt"."""
+    cells = [re.findall(f"[^{DELIMITERS}]+", re.sub(r'["\r\n ]', "", line.lower())) for line in lines]
+    headed = [number for number, own in enumerate(cells) if set(own) & set(headings)]
+    return min(headed, key=lambda number: len(cells[number]) == 1, default=0)
+
+
+def _csv_rows(text: str, name: str, headings: Collection[str]) -> Iterator[Record | UsageError]:
     hint = re.match(r'"?sep=(.)"?\r?\n', text)
-    text = text[hint.end() :] if hint else text
-    first = re.sub(r'"[^"]*"', "", re.split(r"[\r\n]", text.lstrip("\r\n "), maxsplit=1)[0])
+    lines = io.StringIO(text, newline="").readlines()
+    skipped = _title_lines(lines[:MOST_TITLE_LINES], headings) or int(bool(hint))
+    first = re.sub(r'"[^"]*"', "", next(filter(str.strip, lines[skipped:]), ""))
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    rows = csv.reader(
-        io.StringIO(text, newline=""), delimiter=hint[1] if hint else max(DELIMITERS, key=first.count), strict=True
-    )
+    rows = csv.reader(lines[skipped:], delimiter=hint[1] if hint else max(DELIMITERS, key=first.count), strict=True)
     header: list[str] = []
     while True:
-        line = rows.line_num + 1 + bool(hint)
+        line = rows.line_num + 1 + skipped
         try:
             cells = [cell.strip() for cell in next(rows)]
         except StopIteration:
@@ -101,7 +112,8 @@ def _csv_rows(text: str, name: str) -> Iterator[Record | UsageError]:
             continue
         if not header:
             header = [
-                f"{cell} {cells[: n + 1].count(cell)}" if cell in cells[:n] else cell for n, cell in enumerate(cells)
+                f"{cell} {cells[: n + 1].count(cell)}" if cell and cell in cells[:n] else cell
+                for n, cell in enumerate(cells)
             ]
         elif any(cells[len(header) :]):
             yield UsageError(

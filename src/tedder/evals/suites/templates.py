@@ -28,7 +28,7 @@ def expand(templates: list[Record], suite: Record, folder: Path) -> Iterator[Rec
 
 
 def items_in(path: Path) -> list[Record]:
-    items = read_file(path)
+    items = read_file(path, headings=())
     if not items or not isinstance(items, list) or not all(isinstance(item, Record) for item in items):
         raise UsageError(f"{path} must hold a list of items, each with named fields.")
     return items

@@ -1,5 +1,7 @@
 """YAML with each value as it was written, and each mapping's lines."""
 
+import re
+from itertools import pairwise
 from typing import Any
 
 import yaml
@@ -20,13 +22,15 @@ def read_yaml(text: str, name: str) -> Record | list[Any]:
         is_unclosed = error.context_mark and error.context and ("quoted" in error.context or "flow" in error.context)
         mark = error.context_mark if is_unclosed else mark
         advice = "Check the indentation, and quote a text that holds a colon or starts with a bracket."
+        if "flow" in (error.context or ""):
+            advice = "Close each bracket. Between brackets, quote a text that holds a question mark, comma or colon."
         raise UsageError(f"{name}, line {mark.line + 1 if mark else 1}: {error.problem}. {advice}") from error
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise UsageError(f"{name}, line {line}: It holds a control character. Remove it.") from error
     except RecursionError:
         raise UsageError(f"{name} is nested more than {DEEPEST} deep. Flatten it.") from None
-    found = None if root is None else _Reader(name).read(root, 0)[0]
+    found = None if root is None else _Reader(name, text).read(root, 0)[0]
     if not isinstance(found, Record | list):
         raise UsageError(f"{name} holds no cases. Write a list of them, such as `- question: ...`.")
     return found
@@ -44,8 +48,8 @@ class _Writer(yaml.SafeDumper):
 
 
 class _Reader:
-    def __init__(self, name: str) -> None:
-        self._name = name
+    def __init__(self, name: str, text: str) -> None:
+        self._name, self._text = name, text
         self._read: dict[int, tuple[Any, int]] = {}
 
     def read(self, node: yaml.Node, depth: int) -> tuple[Any, int]:
@@ -57,12 +61,26 @@ class _Reader:
             if depth > DEEPEST:
                 raise self._mistake(node, f"It is nested more than {DEEPEST} deep. Flatten it.")
             is_list = isinstance(node, yaml.SequenceNode)
+            if getattr(node, "flow_style", False) and not self._name.lower().endswith(".json"):
+                self._require_whole_texts(node)
             parts = [self.read(each if is_list else each[1], depth + 1) for each in node.value]
             values, size = [value for value, _ in parts], 1 + sum(size for _, size in parts)
             if size > MOST_NODES:
                 raise self._mistake(node, f"Its aliases unfold to over {MOST_NODES:,} values. Use fewer.")
             self._read[id(node)] = values if is_list else self._record(node, values), size
         return self._read[id(node)]
+
+    def _require_whole_texts(self, node: yaml.Node) -> None:
+        """Between brackets, a comma silently ends a text: [1,996] would accept 1."""
+        for before, after in pairwise(node.value):
+            if isinstance(node, yaml.SequenceNode):
+                written = self._text[before.start_mark.index : after.end_mark.index]
+                if re.fullmatch(r"[^\s\"']*\d,\d{3}(?:\.\d+)?", written):
+                    raise self._mistake(after, f"{written} is two values. Quote it, or put a space after the comma.")
+            elif after[1].value == "" and ":" not in self._text[after[0].end_mark.index : after[1].end_mark.index]:
+                raise self._mistake(
+                    after[0], f"A comma cuts a text short before {after[0].value!r:.60}. Quote the text."
+                )
 
     def _record(self, node: yaml.Node, values: list[Any]) -> Record:
         fields: dict[str, Any] = {}
