@@ -191,3 +191,16 @@ def test_a_written_subset_keeps_the_settings_and_drops_the_flaky(evals, write, t
 
 def test_an_id_outlasts_the_way_an_accent_is_stored():
     assert len({Suite.of([{"question": each}]).cases[0].id for each in ("Caf\u00e9", "Cafe\u0301")}) == 1
+
+
+def test_an_item_keeps_a_field_called_label(write):
+    write("issues.csv", "id,label\n1,bug\n2,question\n")
+    text = "items: issues.csv\ntemplates: [{question: 'Label of {{id}}', expected: '{{label}}', context_data: x}]"
+    cases = Suite.read(write("s.yaml", text)).cases
+    assert [(case.expected, case.context) for case in cases] == [(["bug"], "x"), (["question"], "x")]
+
+
+def test_files_as_items_may_share_a_name_or_be_empty(write):
+    write("src/a/__init__.py", ""), write("src/a/m.py", "x = 1"), write("src/b/m.py", "x = 2")
+    text = "items: {files: 'src/**/*.py'}\ntemplates: [{id: t, question: 'Explain {{name}}'}]"
+    assert [case.id for case in Suite.read(write("s.yaml", text)).cases] == ["t-src/a/m.py", "t-src/b/m.py"]

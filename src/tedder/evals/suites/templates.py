@@ -8,10 +8,9 @@ from typing import Any
 from tedder.core.errors import UsageError
 from tedder.evals.case import MODEL_LABELLED
 from tedder.evals.filling import PLACEHOLDER, as_text, fill
+from tedder.evals.suites.cases import field_named
 from tedder.evals.suites.records import Record, read_file
 from tedder.evals.targets.documents import Document
-
-_NOT_CONTEXT = ("label", "written_by")
 
 
 def expand(templates: list[Record], suite: Record, folder: Path) -> Iterator[Record]:
@@ -39,17 +38,20 @@ def _collection(value: Any, suite: Record, folder: Path) -> list[Record]:
         return items_in(folder / value)
     if isinstance(value, Record) and isinstance(value.get("files"), str):
         found = sorted(glob.glob(value["files"], root_dir=folder, recursive=True))  # noqa: PTH207
-        files = [Document(folder / name) for name in found if (folder / name).is_file()]
+        paths = {Path(name).as_posix(): folder / name for name in found}
+        files = {id: Document(path) for id, path in paths.items() if path.is_file() and path.stat().st_size}
         if not files:
             raise value.mistake(f"No file in {folder} fits {value['files']}.", "files")
-        return [Record({"id": each.name, "name": each.name, "text": each.text}, str(each.path), 1) for each in files]
+        return [
+            Record({"id": id, "name": each.name, "text": each.text}, str(each.path), 1) for id, each in files.items()
+        ]
     if not value or not isinstance(value, list) or not all(isinstance(item, Record) for item in value):
         raise suite.mistake("A collection is a list of items with named fields, a file of them, or `files:`.", "items")
     return value
 
 
 def _filled(template: Record, item: Record, number: int) -> Record:
-    own = {name: value for name, value in item.items() if name not in _NOT_CONTEXT}
+    own = {name: value for name, value in item.items() if name != MODEL_LABELLED}
     fields: dict[str, Any] = {}
     for name, value in template.items():
         try:
@@ -57,10 +59,10 @@ def _filled(template: Record, item: Record, number: int) -> Record:
         except KeyError as error:
             problem = f"The item at {item.place()} has no {error.args[0]!r}. It has {', '.join(own)}."
             raise template.mistake(problem, name) from None
-    lines = (f"{name}: {as_text(value)}" for name, value in own.items())
-    fields.setdefault("context", "\n".join(lines))
+    if ("context", True) not in map(field_named, fields):
+        fields["context"] = "\n".join(f"{name}: {as_text(value)}" for name, value in own.items())
     if isinstance(template.get("id"), str) and not PLACEHOLDER.search(template["id"]):
         fields["id"] = f"{template['id']}-{item.get('id', number)}"
-    if item.get("label") == MODEL_LABELLED:
+    if MODEL_LABELLED in item:
         fields["tags 9"] = MODEL_LABELLED
     return Record(fields, template.file, template.line, template.lines)
