@@ -187,3 +187,52 @@ def test_tedder_with_a_model_spends_the_runs_budget(tmp_path, mock, lease):
         run = evals.run(suite, "tedder", checks=["exact", "max_duplicate_tokens=0"], max_calls=2)
     assert (run.target, run.passed, run.errors, len(mock.bodies)) == ("tedder with openai:m", 2, 4, 2)
     assert "2 calls for this run" in run.summary()["stopped"]
+
+
+def test_a_key_that_a_target_echoes_is_not_stored(evals, site, write, monkeypatch):
+    monkeypatch.setenv("BOT_TOKEN", "very-secret"), monkeypatch.setenv("CITY", "Lisbon")
+    site.pages["/"] = (200, JSON, json.dumps({"answer": "Lisbon", "trace": "Bearer very-secret"}))
+    target = {"url": site.url, "headers": {"Authorization": "Bearer {{env.BOT_TOKEN}}", "X-City": "{{env.CITY}}"}}
+    response = evals.run(CASES, target, checks="exact").results[0].response
+    assert (response.answer, response.trace) == ("Lisbon", "Bearer [BOT_TOKEN]")
+    script = write("a.py", "import sys\nsys.exit(sys.argv[1] + 'x' * 394)")
+    run = evals.run(CASES, {"command": [sys.executable, str(script), "{{env.BOT_TOKEN}}"]}, checks="exact")
+    assert "secret" not in run.results[0].error
+
+
+@pytest.mark.parametrize(
+    ("reply", "status"),
+    [
+        ('{"answer": "start", "evidence": ["The end', "error"),
+        ('[INFO] Ready\n{"answer": "start", "evidence": ["The end"]}', "failed"),
+        ('Send this:\n{"at": "end"}', "passed"),
+    ],
+)
+def test_evidence_in_raw_json_is_not_the_answer(reply, status, evals, site):
+    site.pages["/"] = (200, {}, reply)
+    assert evals.run(CASES, site.url, checks="contains").results[0].status == status
+
+
+def test_a_reply_that_breaks_off_is_asked_for_again(evals, site):
+    replies = iter([(200, {"Content-Length": "99"}, "e"), (200, {}, "end")])
+    site.pages["/"] = lambda: next(replies)
+    assert evals.run(CASES, site.url, checks="exact").passed == 1
+
+
+def test_a_path_through_two_lists_gives_each_name(evals):
+    reply = {"answer": "end", "steps": [{"calls": [{"name": "a"}, {"name": "b"}]}], "resource": "issues/12/"}
+    target = {"python": lambda _: reply, "tool": "steps[*].calls[*].name"}
+    assert evals.run([CASES[0] | {"tool": "b", "resource": "12"}], target, checks="exact").passed == 1
+
+
+def test_a_request_that_cannot_be_sent_is_explained(evals, site):
+    mistakes = {
+        "is no URL": {"url": "http://["},
+        "GET has no body": {"url": site.url, "method": "get", "body": {"q": "{{question}}"}},
+        "no file to upload": {"url": site.url, "load": {"url": site.url, "upload": "file"}},
+        "other fields": {"url": site.url, "load": {"url": site.url, "upload": "file", "body": "x"}},
+    }
+    for message, target in mistakes.items():
+        with pytest.raises(TedderError, match=message):
+            evals.run(CASES, target, checks="exact")
+    assert not site.requests

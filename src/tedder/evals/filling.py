@@ -19,7 +19,8 @@ def at_path(data: Any, path: str) -> Any:
 def _follow(data: Any, steps: list[str]) -> Any:
     for done, step in enumerate(steps, 1):
         if step == "*" and isinstance(data, list):
-            return [found for each in data if (found := _follow(each, steps[done:])) is not MISSING]
+            parts = [found for each in data if (found := _follow(each, steps[done:])) is not MISSING]
+            return [each for part in parts for each in (part if isinstance(part, list) else [part])]
         if isinstance(data, list) and re.fullmatch(r"-?\d{1,9}", step) and -len(data) <= int(step) < len(data):
             data = data[int(step)]
         elif isinstance(data, Mapping) and step in data:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Protocol
@@ -10,6 +11,8 @@ from tedder.core.errors import TargetError
 from tedder.evals.filling import PLACEHOLDER
 
 LARGEST_OUTPUT = 64_000_000
+_KEY_NAME = re.compile("key|token|secret|pass|auth|cred", re.I)
+_KEY_SHAPE = re.compile(r"[\w.+=-]{20,}")
 
 
 class Action(Protocol):
@@ -25,18 +28,36 @@ def names_in(template: Any) -> set[str]:
     return set(PLACEHOLDER.findall(json.dumps(template)))
 
 
-def without_secrets(text: str, template: Any) -> str:
-    for name in names_in(template):
-        secret = os.environ.get(name[4:], "") if name.startswith("env.") else ""
-        text = text.replace(secret, f"[{name[4:]}]") if len(secret) > 5 else text
+def without_secrets(output: bytes, template: Any, only_keys: bool = False) -> str:
+    """The text, without the variables that the template names. In an answer, a city or a tenant must stay."""
+    text = output.decode("utf-8-sig", "replace")
+    for name in (name.removeprefix("env.") for name in names_in(template) if name.startswith("env.")):
+        value = os.environ.get(name, "").strip()
+        if len(value) > 5 and (not only_keys or _KEY_NAME.search(name) or _KEY_SHAPE.fullmatch(value)):
+            text = text.replace(value, f"[{name}]")
     return text
 
 
-def parsed(output: bytes) -> Any:
-    """JSON if it is an object, a list or a string, and otherwise the text."""
-    text = output.decode("utf-8-sig", "replace").strip()
+def complaint(output: bytes, template: Any) -> str:
+    """What a system said as it failed, on one line."""
+    return " ".join(without_secrets(output, template).split()) or "(it gave no reason)"
+
+
+def parsed(output: bytes, template: Any) -> Any:
+    """JSON if it is an object, a list or a string, and otherwise the text.
+
+    A broken object, or one after log lines, is not graded as text, in which its evidence would pass for the answer.
+    """
+    text = without_secrets(output, template, only_keys=True).strip()
     with suppress(ValueError, RecursionError):
-        return json.loads(text) if text.startswith(("{", "[", '"')) else text
+        if text.startswith(("{", "[", '"')):
+            return json.loads(text)
+    if re.match(r'\{\s*"', text):
+        return {"invalid JSON": text}
+    with suppress(ValueError, RecursionError):
+        last = json.loads(text.rpartition("\n")[2])
+        if isinstance(last, dict) and "answer" in last:
+            return last
     return text
 
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from tedder.core.errors import TargetError, UsageError
 from tedder.evals.filling import PLACEHOLDER, fill
-from tedder.evals.targets.action import names_in, parsed, read_all, without_secrets
+from tedder.evals.targets.action import complaint, names_in, parsed, read_all
 
 _SHELLS = re.compile(r"(?:ba|z|da|k|fi)?sh|cmd|pwsh|powershell|python[\d.]*|node|perl|ruby", re.I)
 
@@ -72,9 +72,9 @@ class Command:
             await process.communicate()
             raise
         if status:
-            said = without_secrets(" ".join((errors or output).decode("utf-8", "replace").split())[-400:], self._words)
+            said = complaint(errors or output, self._words)[-400:]
             raise TargetError(f"{self._words[0]} exited with status {status}: {said}")
-        return parsed(output or b"")
+        return parsed(output, self._words)
 
 
 async def _feed(process: asyncio.subprocess.Process, data: bytes) -> bytes:

@@ -63,7 +63,9 @@ def context_documents(cases: Sequence[Case], folder: Path) -> dict[str, Document
 
 def is_named(found: str, wanted: str) -> bool:
     """Whether a path, URL or id is the wanted one, or ends in it."""
-    found, wanted = (each.replace("\\", "/").strip().removeprefix("#").casefold() for each in (found, wanted))
+    found, wanted = (
+        each.replace("\\", "/").strip().rstrip("/").removeprefix("#").casefold() for each in (found, wanted)
+    )
     return found == wanted or found.endswith(f"/{wanted}")
 
 

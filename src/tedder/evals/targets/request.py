@@ -13,7 +13,7 @@ import aiohttp
 from tedder.core.errors import TargetError, UsageError
 from tedder.evals.bench import Bench
 from tedder.evals.filling import PLACEHOLDER, fill
-from tedder.evals.targets.action import names_in, parsed, read_all, without_secrets
+from tedder.evals.targets.action import complaint, names_in, parsed, read_all
 from tedder.models.remote.failures import Failure
 
 
@@ -39,7 +39,14 @@ class Request:
         if not re.match(r"https?://[^/\s]", url) or not isinstance(spec.get("headers") or {}, dict):
             raise UsageError("An HTTP target needs a `url` that starts with http:// or https://, and headers by name.")
         self.label = re.sub(r"//[^/]*@", "//", str(spec["url"]).partition("?")[0])
-        parts = urlsplit(url)
+        try:
+            parts = urlsplit(url)
+        except ValueError:
+            raise UsageError(f"{self.label} is no URL. Check its host.") from None
+        if spec.get("body") and str(spec.get("method")).upper() == "GET":
+            raise UsageError("A GET has no body. Put the values in the url, as in ?q={{question}}.")
+        if "upload" in spec and not isinstance(spec.get("body") or {}, dict):
+            raise UsageError("Beside `upload`, the body gives the form's other fields by name.")
         is_direct = parts.hostname in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(parts.netloc)
         self._proxy = None if is_direct else urllib.request.getproxies().get(parts.scheme)
         timeout, connector = aiohttp.ClientTimeout(total=None), aiohttp.TCPConnector(limit=0)
@@ -56,16 +63,23 @@ class Request:
         return not ("body" in self._spec or "upload" in self._spec or in_url)
 
     async def __call__(self, values: Mapping[str, Any]) -> Any:
+        if "upload" in self._spec and not values.get("path"):
+            raise TargetError(
+                "There is no file to upload. Give the suite `documents`, and use `upload` only in `load`."
+            )
         try:
             async with self._send(values) as response:
                 body = await read_all(response.content)
+        except (aiohttp.ServerDisconnectedError, aiohttp.ClientPayloadError) as error:
+            message = f"{self.label} hung up before its reply was whole."
+            raise Busy(message, Failure("It hung up")) from error
         except (aiohttp.ClientError, ValueError) as error:
             reason = getattr(error, "strerror", None) or type(error).__name__
             raise TargetError(f"The request to {self.label} failed: {reason}. Check that it is up.") from error
         if 200 <= response.status < 300:
-            return parsed(body)
+            return parsed(body, self._templates)
         failure = Failure.from_body(body, response.status, response.headers)
-        said = without_secrets(" ".join(body.decode("utf-8", "replace").split()), self._templates)[:300]
+        said = complaint(body, self._templates)[:300]
         message = f"{self.label} gave HTTP {response.status}: {said}"
         raise Busy(message, failure) if failure.may_pass else TargetError(message, response.status in (401, 402))
 
