@@ -44,6 +44,9 @@ def test_nothing_observed_is_no_pass(evals):
         ("exact", "A", "A.", "The"),
         ("contains", ["Oslo", "12"], "It has 12 rooms.", "It has 120, or 1.2 [12]."),
         ("contains", "1996", "There are 1,996.", "There are 1,9960."),
+        ("exact", "C++", "c++", "C#"),
+        ("contains", "Vitamin A", "It is vitamin A.", "It is vitamin C."),
+        ("set", "C, C++", "C++ and C", "C"),
         ("regex", r"^INV-\d{4}$", "INV-1042", "INV-104"),
         ("regex=(?i)sorry, (no|not)", "unused", "Sorry, no.", "Yes"),
         ("number", "1,996", "In 2024 there were 1996.", "25, or perhaps 1,996"),
@@ -164,3 +167,9 @@ def test_eval_judge_and_its_agreement(command, no_models, write):
     sheet = write("labels.csv", "question,expected,answer,label\nWho?,Ada,Ada,maybe\nWho?,Ada,Bo,FALSE\n")
     bad, good = command.json("eval", "judge", "--batch", sheet, status=2)
     assert "line 2" in bad["error"] and (bad["correct"], good["correct"]) == (None, False)
+
+
+def test_a_check_that_cannot_apply_says_so(evals):
+    assert graded(evals, "Paris", "regex", references=[{"answer": "Paris", "model": "m"}]).status == "error"
+    with pytest.raises(TedderError, match="several checks as a list"):
+        graded(evals, "4", [{"exact": None, "max_calls": 3}], expected="4")

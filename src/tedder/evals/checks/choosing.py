@@ -108,7 +108,9 @@ class CheckMaker:
 def _parts(spec: Any) -> tuple[str, Any]:
     if callable(spec) or (isinstance(spec, str) and spec.startswith("python:")):
         return "python", spec
-    if isinstance(spec, dict) and len(spec) == 1:
+    if isinstance(spec, dict):
+        if len(spec) != 1:
+            raise UsageError("Give several checks as a list, with a dash before each.")
         ((name, value),) = spec.items()
     else:
         name, _, value = str(spec).partition("=")

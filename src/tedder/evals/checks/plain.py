@@ -8,6 +8,18 @@ from tedder.evals.judging.text import numbers, plain_words
 
 _ITEM_BREAK = re.compile(r"[;\n•]|,(?!\d{3}\b)|\band\b|\bund\b", re.I)
 _BULLET = re.compile(r"(?m)^\s*\d{1,3}[.)]\s")
+_SIGN_IN_NAME = re.compile(r"(?<=[^\W\d])(?:\+\+?|#)(?![\w+#])")
+
+
+def _spelt_out(answer: str, good: str) -> tuple[str, str]:
+    """What tells C++ from C#, and plan A from plan B, is neither punctuation nor an article."""
+    ends_in_letter = re.search(r"\w[ -]A\W*$", good)
+
+    def spelt(text: str) -> str:
+        text = _SIGN_IN_NAME.sub(lambda sign: sign[0].replace("+", "plus").replace("#", "sharp"), text)
+        return re.sub(r"(?<=\w[ -])[Aa]\b", "lettera", text) if ends_in_letter else text
+
+    return spelt(answer), spelt(good)
 
 
 def _words(text: str) -> list[str]:
@@ -16,18 +28,20 @@ def _words(text: str) -> list[str]:
 
 
 def exact(answer: str, good: str) -> float:
+    answer, good = _spelt_out(answer, good)
     return float(_words(answer.rstrip(".")) == _words(good.rstrip(".")))
 
 
 def contains(answer: str, good: str) -> float:
     """As whole words, so that 12 is not found in 120."""
+    answer, good = _spelt_out(answer, good)
     if wanted := plain_words(good):
         return float(f" {' '.join(wanted)} " in f" {' '.join(plain_words(answer))} ")
     return float(bool(re.search(rf"(?<!\w){re.escape(good)}(?!\w)", answer)))
 
 
 def f1(answer: str, good: str) -> float:
-    given, wanted = _words(answer), _words(good)
+    given, wanted = map(_words, _spelt_out(answer, good))
     return 2 * (Counter(given) & Counter(wanted)).total() / max(1, len(given) + len(wanted))
 
 
@@ -38,7 +52,11 @@ def same_set(answer: str, good: str) -> float:
 
 
 def _items(text: str) -> set[tuple[str, ...]]:
-    return {tuple(_words(item)) for item in _ITEM_BREAK.split(_BULLET.sub("", text)) if item.strip(" .-*\r\t")}
+    return {
+        tuple(_words(_spelt_out(item, item)[0]))
+        for item in _ITEM_BREAK.split(_BULLET.sub("", text))
+        if item.strip(" .-*\r\t")
+    }
 
 
 def stated_number(answer: str, question: str, wanted: list[Decimal]) -> Decimal | None:

@@ -37,6 +37,8 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 
 def matches(patterns: list[re.Pattern[str]], case: Case, response: Response) -> Verdict:
+    if not (patterns or case.expected):
+        return Verdict("error", reason="A model's answer is no pattern. Give `expected`, or regex=PATTERN.")
     return Verdict.of(any(each.search(response.answer) for each in patterns or map(compiled, case.expected)))
 
 
