@@ -175,3 +175,27 @@ def test_the_monitor_keeps_to_its_schedule(command, write):
     verdicts = [json.loads(process.stdout.readline())["verdict"] for _ in range(3)]
     process.terminate()
     assert verdicts == ["baseline", "pass", "pass"] and "Traceback" not in process.communicate()[1]
+
+
+def test_the_monitor_outlasts_a_target_that_cannot_be_loaded(evals, site, write):
+    suite = write("s.jsonl", '{"question": "a", "expected": "a"}')
+    site.pages["/hook"] = (200, {}, "")
+
+    def watch(status):
+        site.pages["/ask"], site.pages["/reset"] = (200, {}, "a"), (status, {}, "")
+        target = {"url": f"{site.url}/ask", "reset": {"url": f"{site.url}/reset"}}
+        return evals.monitor(suite, target, webhook=f"{site.url}/hook", checks="exact")
+
+    first, down, up = watch(200), watch(404), watch(200)
+    assert [(each.verdict, each.alerted) for each in (down, up)] == [("inconclusive", True), ("pass", True)]
+    assert "reset step failed" in evals.get(down.run.id).summary()["stopped"]
+    evals.remove(first.run.id)
+    with pytest.raises(TedderError, match="Give --accept"):
+        watch(200)
+
+
+def test_the_gate_says_what_it_could_not_see(evals):
+    cases = [{"question": "a", "expected": "a", "tool": "search"}]
+    before = evals.run(cases, lambda _: {"answer": "a", "tool": "search"}, checks="exact")
+    assert "no longer shows" in evals.gate(evals.run(cases, lambda _: "a", checks="exact"), before).notes[0]
+    assert "its own baseline" in evals.gate(before, before).notes[0]

@@ -125,7 +125,7 @@ def always_failing(pairs: dict[str, Pair]) -> set[str]:
 
 def _decide(found: Gate, run: Run, every: dict[str, Pair], broken: int, strict: bool) -> tuple[Verdict, str]:
     pairs = [pair for pair in every.values() if pair.before and pair.now]
-    moved = f"from {found.baseline_score or 0:.1%} to {found.score or 0:.1%} on {len(pairs):,} cases"
+    moved = f"from {found.baseline_score or 0:.1%} to {found.score or 0:.1%} on {len(pairs):,} case{'s' * (len(pairs) != 1)}"
     if dropped(pairs)[0]:
         return "regression", f"The score fell {moved}, which chance would hardly do (p = {found.p_value:.2g})."
     if broken:
@@ -169,9 +169,19 @@ def _notes(run: Run, baseline: Run) -> list[str]:
         "Cases whose question or expected answer has changed": sum(
             (now.question, now.good_answers) != (before.question, before.good_answers) for now, before in both
         ),
+        "Cases with a level that the target no longer shows, and so cannot fail": sum(
+            bool(_levels(baseline, case.id, "passed", "failed") & _levels(run, case.id, "not observed"))
+            for case, _ in both
+        ),
         "Answers that came from the cache, and so cannot show a change": sum(each.cached for each in run.results),
     }
     notes = [f"{what}: {count:,}." for what, count in counts.items() if count]
-    return notes + ["The two runs used different checks."] * (
-        run.details.get("checks") != baseline.details.get("checks")
-    )
+    if run.details.get("checks") != baseline.details.get("checks"):
+        notes.append("The two runs used different checks.")
+    if run.id == baseline.id:
+        notes.append("The run is its own baseline, so nothing can differ.")
+    return notes
+
+
+def _levels(run: Run, id: str, *outcomes: str) -> set[str]:
+    return {level for result in run.by_case[id] for level, outcome in result.levels.items() if outcome in outcomes}

@@ -1,11 +1,13 @@
 """Run a suite again and again, and tell a webhook when it really drops."""
 
 import re
+import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from typing import Any
 
-from tedder.core.errors import UsageError
+from tedder.core.errors import TargetError, UsageError
 from tedder.evals.gate import Gate, gate
 from tedder.evals.history import History
 from tedder.evals.run import Run
@@ -13,6 +15,7 @@ from tedder.evals.run import Run
 WEBHOOK_SECONDS = 15
 RUNS_SEARCHED = 10_000
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
+_SETUP = ("repeats", "checks", "options")
 _EVENTS = {"pass": "recovered", "regression": "dropped", "inconclusive": "is failing with errors"}
 
 
@@ -48,20 +51,39 @@ class Monitor:
     def watch(self, baseline: Run | None, accept: bool) -> Watch:
         """``accept`` makes this round's run the baseline."""
         state = {} if accept else self._state()
-        before = baseline or (self._history.get(state["baseline"]) if state.get("baseline") else None)
-        watch = Watch(self._run_once())
+        before = baseline or self._baseline(state)
+        watch = Watch(self._run(before))
         if before:
             watch.gate = gate(watch.run, before)
         told = state.get("told", "pass")
         if before and watch.verdict not in ("pass", told):
             # Tested every hour, chance alone would raise an alarm every day or two.
             self._keep(watch, state)
-            watch.run = self._run_once()
+            watch.run = self._run(before)
             watch.gate = gate(watch.run, before)
         if watch.gate and watch.verdict != told and self._tell(watch, watch.gate):
             state = state | {"told": watch.verdict}
         self._keep(watch, state | ({"baseline": watch.run.id} if watch.verdict == "baseline" else {}))
         return watch
+
+    def _run(self, baseline: Run | None) -> Run:
+        """A target too broken to be loaded is what a monitor is for, so that is a round of errors and not its end."""
+        try:
+            return self._run_once()
+        except TargetError as error:
+            if baseline is None:
+                raise
+            details = {name: baseline.details[name] for name in _SETUP if name in baseline.details}
+            named: dict[str, Any] = {"id": secrets.token_hex(5), "time": datetime.now(UTC).isoformat()}
+            return self._history.start(
+                replace(baseline, results=[], details=details | {"stopped": str(error)}, **named)
+            )
+
+    def _baseline(self, state: dict[str, Any]) -> Run | None:
+        try:
+            return self._history.get(state["baseline"]) if state.get("baseline") else None
+        except UsageError:
+            raise UsageError(f"The baseline {state['baseline']} was removed. Give --accept to set a new one.") from None
 
     def _state(self) -> dict[str, Any]:
         states = (row.details.get("monitor", {}) for row in self._history.recent(RUNS_SEARCHED, summed=False))
