@@ -125,7 +125,8 @@ def always_failing(pairs: dict[str, Pair]) -> set[str]:
 
 def _decide(found: Gate, run: Run, every: dict[str, Pair], broken: int, strict: bool) -> tuple[Verdict, str]:
     pairs = [pair for pair in every.values() if pair.before and pair.now]
-    moved = f"from {found.baseline_score or 0:.1%} to {found.score or 0:.1%} on {len(pairs):,} case{'s' * (len(pairs) != 1)}"
+    compared = "1 case" if len(pairs) == 1 else f"{len(pairs):,} cases"
+    moved = f"from {found.baseline_score or 0:.1%} to {found.score or 0:.1%} on {compared}"
     if dropped(pairs)[0]:
         return "regression", f"The score fell {moved}, which chance would hardly do (p = {found.p_value:.2g})."
     if broken:
