@@ -13,11 +13,11 @@ _SIGN_IN_NAME = re.compile(r"(?<=[^\W\d])(?:\+\+?|#)(?![\w+#])")
 
 def _spelt_out(answer: str, good: str) -> tuple[str, str]:
     """What tells C++ from C#, and plan A from plan B, is neither punctuation nor an article."""
-    ends_in_letter = re.search(r"\w[ -]A\W*$", good)
+    ends_in_letter = re.search(r"\w[ -][Aa]\W*$", good)
 
     def spelt(text: str) -> str:
         text = _SIGN_IN_NAME.sub(lambda sign: sign[0].replace("+", "plus").replace("#", "sharp"), text)
-        return re.sub(r"(?<=\w[ -])[Aa]\b", "lettera", text) if ends_in_letter else text
+        return re.sub(r"(?<=\w)\W+[Aa]\b", " lettera", text) if ends_in_letter else text
 
     return spelt(answer), spelt(good)
 
