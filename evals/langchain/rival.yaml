@@ -1,0 +1,6 @@
+# The server in rival.py, as a target. run.sh starts it and sets RIVAL_PORT.
+name: langchain
+url: "http://127.0.0.1:{{env.RIVAL_PORT}}/ask"
+body: {question: "{{question}}"}
+load: {url: "http://127.0.0.1:{{env.RIVAL_PORT}}/documents", upload: file}
+reset: {url: "http://127.0.0.1:{{env.RIVAL_PORT}}/documents", method: DELETE}
