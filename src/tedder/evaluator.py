@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from tedder.evals.agreement import Judged
     from tedder.evals.gate import Gate
     from tedder.evals.monitor import Watch
+    from tedder.experimenter import Experimenter
 
 RUNS_IN_TREND = 40
 AT_ONCE = 4
@@ -71,6 +72,13 @@ class Evals:
             if bench.run_id:
                 error.add_note(f"What was done is kept. To go on, add --resume {bench.run_id}")
             raise
+
+    @property
+    def experiments(self) -> Experimenter:
+        """The diary, the needles and the duel."""
+        from tedder.experimenter import Experimenter
+
+        return Experimenter(self.settings, self._bench, self._history, _open_tedder, self.report)
 
     def get(self, run: Named = "last") -> Run:
         return self._history.find(run)
@@ -113,7 +121,12 @@ class Evals:
         now = self.get(run)
         alike = self._history.recent(10 * RUNS_IN_TREND, suite=now.suite, target=now.target)
         earlier = [row for row in alike if row.time <= now.time][:RUNS_IN_TREND]
-        write_text(Path(path), as_html(now, earlier, gate(now, self.get(baseline)) if baseline else None))
+        findings = None
+        if "experiment" in now.details:
+            from tedder.evals.experiments.conducting import findings_of
+
+            findings = findings_of(self._history.group(now) or [now])
+        write_text(Path(path), as_html(now, earlier, gate(now, self.get(baseline)) if baseline else None, findings))
 
     def export(self, run: Named, path: Place, *, brief: bool = False) -> None:
         """As CSV or JSON, by the name's ending. Brief JSON has only what a gate needs of its baseline."""
@@ -142,7 +155,15 @@ class Evals:
 
         chosen = Options.of(target=target, **options)
         about = target if isinstance(target, str | dict | None) else getattr(target, "__name__", "")
-        name = digest(str(Path(suite).resolve()), about, chosen.base_url, chosen.tags, chosen.subset)
+        name = digest(
+            str(Path(suite).resolve()),
+            about,
+            chosen.base_url,
+            chosen.tags,
+            chosen.subset,
+            chosen.judge,
+            [each for each in chosen.checks if isinstance(each, str)],
+        )
         watcher = Monitor(name, self._history, lambda: self.run(suite, target, **options | {"cache": False}), webhook)
         return watcher.watch(self.get(baseline) if baseline else None, accept)
 
@@ -165,7 +186,7 @@ class Evals:
         async def work(bench: Bench) -> list[Judged]:
             maker = CheckMaker(bench, Path(), judge, judge_url)
             made = [await maker.make(spec) for spec in checks or ["rubric" if judge else DEFAULT]]
-            size = AT_ONCE if any(check.name == "rubric" for check in made) else 2
+            size = AT_ONCE if any(check.name.startswith("rubric") for check in made) else 2
             judged = await judge_all(records, made, bench, Pool(size, "Answers", self._progress))
             for note in bench.notes():
                 self._progress(note.rstrip("."), 0, 0)

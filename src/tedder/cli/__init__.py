@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from tedder.cli import asking, eval_making, evals, setup, sources, tables
+from tedder.cli import asking, eval_making, evals, experiments, setup, sources, tables
 from tedder.cli.output import exit_status, warn
 from tedder.core.errors import TedderError
 
@@ -26,6 +26,7 @@ app = typer.Typer(
 for commands in (asking.commands, sources.commands, tables.commands, setup.commands):
     app.add_typer(commands)
 evals.commands.add_typer(eval_making.commands)
+evals.commands.add_typer(experiments.commands)
 app.add_typer(evals.commands, name="eval")
 
 

@@ -23,6 +23,7 @@ from tedder.cli.options import (
     Tagged,
     User,
     Within,
+    limits_of,
     open_tedder,
 )
 from tedder.cli.output import place, say, say_indented, say_json, warn
@@ -72,7 +73,7 @@ def ask(
         chosen: dict[str, Any] = {"within": request.within, "tags": tags or (), "collection": collection, "scan": scan}
         view.say(request.tedder.ask(request.question, places, **chosen, **view.listeners()))
 
-    limits = {"max_tokens": max_tokens, "max_calls": max_calls, "max_cost": max_cost, "max_seconds": max_seconds}
+    limits = limits_of(max_tokens, max_calls, max_cost, max_seconds)
     with open_tedder(
         home, user, channel, model=model, base_url=base_url, instructions=instructions, **limits
     ) as tedder:
@@ -105,7 +106,7 @@ def chat(
 ) -> None:
     """Ask one question a line, with follow-ups. The limits hold for each answer."""
     view = AnswerView(as_json, asks_first=True)
-    limits = {"max_tokens": max_tokens, "max_calls": max_calls, "max_cost": max_cost, "max_seconds": max_seconds}
+    limits = limits_of(max_tokens, max_calls, max_cost, max_seconds)
     with open_tedder(
         home, user, channel, model=model, base_url=base_url, instructions=instructions, **limits
     ) as tedder:

@@ -2,14 +2,26 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from tedder.cli.eval_view import say_judged
 from tedder.cli.evals import Checks, Judge, JudgeUrl, SuiteFile
-from tedder.cli.options import BaseUrl, Home, Json, MaxCalls, MaxCost, MaxSeconds, MaxTokens, Model, User, open_evals
+from tedder.cli.options import (
+    BaseUrl,
+    Home,
+    Json,
+    MaxCalls,
+    MaxCost,
+    MaxSeconds,
+    MaxTokens,
+    Model,
+    User,
+    limits_of,
+    open_evals,
+)
 from tedder.cli.output import INCOMPLETE, WRONG_CALL, counted, say, say_json, warn
 
 if TYPE_CHECKING:
@@ -43,7 +55,7 @@ def judge(
     from tedder.evals.files import decoded, read_text
 
     text = decoded(sys.stdin.buffer.read(), "The input") if batch == "-" else read_text(Path(batch))
-    limits = _limits(max_tokens, max_calls, max_cost, max_seconds)
+    limits = limits_of(max_tokens, max_calls, max_cost, max_seconds)
     with open_evals(home, user) as evals:
         judged = evals.judge(text, batch, checks=checks or (), judge=judge, judge_url=judge_url, **limits)
     say_judged(judged, agreement, as_json)
@@ -63,7 +75,7 @@ def subset(
 ) -> None:
     """Write a small, stable, stratified sample of a suite."""
     with open_evals(home, user) as evals:
-        _say_made(evals.subset(suite, size, out, run=run, overwrite=overwrite), out, as_json)
+        say_made(evals.subset(suite, size, out, run=run, overwrite=overwrite), out, as_json)
 
 
 @commands.command()
@@ -87,10 +99,10 @@ def vary(
     as_json: Json = False,
 ) -> None:
     """Add variants of each question: reworded, then non-native, then with slips."""
-    limits = _limits(max_tokens, max_calls, max_cost, max_seconds)
+    limits = limits_of(max_tokens, max_calls, max_cost, max_seconds)
     with open_evals(home, user, model=model, base_url=base_url) as evals:
         made = evals.vary(suite, out, count=count, stages=stages or (), seed=seed, overwrite=overwrite, **limits)
-    _say_made(made, out, as_json)
+    say_made(made, out, as_json)
 
 
 @commands.command()
@@ -112,10 +124,10 @@ def reference(
     as_json: Json = False,
 ) -> None:
     """Add model-labelled answers, from models that are handed the right context."""
-    limits = _limits(max_tokens, max_calls, max_cost, max_seconds)
+    limits = limits_of(max_tokens, max_calls, max_cost, max_seconds)
     placed = [f"{name}@{base_url}" if base_url and "@http" not in name else name for name in models or ()]
     with open_evals(home, user, base_url=None if models else base_url) as evals:
-        _say_made(evals.reference(suite, out, models=placed, overwrite=overwrite, **limits), out, as_json)
+        say_made(evals.reference(suite, out, models=placed, overwrite=overwrite, **limits), out, as_json)
 
 
 @commands.command()
@@ -135,7 +147,7 @@ def grow(
     as_json: Json = False,
 ) -> None:
     """Have a model write more context items like your examples."""
-    limits = _limits(max_tokens, max_calls, max_cost, max_seconds)
+    limits = limits_of(max_tokens, max_calls, max_cost, max_seconds)
     with open_evals(home, user, model=model, base_url=base_url) as evals:
         added, stopped = evals.grow(items, out, count, overwrite=overwrite, **limits)
     warn(*filter(None, [stopped]))
@@ -143,11 +155,7 @@ def grow(
     raise typer.Exit(INCOMPLETE * bool(stopped))
 
 
-def _limits(*values: float | None) -> dict[str, Any]:
-    return dict(zip(("max_tokens", "max_calls", "max_cost", "max_seconds"), values, strict=True))
-
-
-def _say_made(made: "Made", out: str, as_json: bool) -> None:
+def say_made(made: "Made", out: str, as_json: bool) -> None:
     warn(*made.notes)
     if as_json:
         say_json({"file": out, "cases": len(made.cases), "errors": made.errors, "notes": made.notes})

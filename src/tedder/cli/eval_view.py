@@ -21,7 +21,6 @@ _COLOURS = {"pass": "green", "regression": "red", "inconclusive": "yellow"}
 
 def say_run(run: "Run", as_json: bool, html: str | None) -> None:
     from tedder.evals import breakdown
-    from tedder.evals.run import NOT_RUN
 
     summary = run.summary()
     if as_json:
@@ -36,6 +35,13 @@ def say_run(run: "Run", as_json: bool, html: str | None) -> None:
         if len(failures) > LISTED:
             say(f"and {len(failures) - LISTED:,} more")
         say(f"\nReport: {html or f'tedder eval report {run.id} --html report.html'}", dim=True)
+    say_problems(run)
+
+
+def say_problems(run: "Run") -> None:
+    from tedder.evals.run import NOT_RUN
+
+    summary = run.summary()
     errors = Counter(result.error for result in run.results if result.error not in (None, NOT_RUN, summary["stopped"]))
     warn(*(f"{counted(count, 'error')}: {error}" for error, count in errors.most_common(3)), *summary["notes"])
     if summary["stopped"]:
@@ -139,7 +145,7 @@ def say_judged(judged: Sequence["Judged"], only_agreement: bool, as_json: bool) 
             )
         elif not each.error:
             verdict = {True: "right", False: "wrong", None: "not judged"}[each.correct]
-            against = ", against its label" * (each.label is not None and each.label != each.correct)
+            against = ", against its label" * ({each.label, each.correct} == {True, False})
             say(f"Line {each.line}: {verdict}{against}" + f" ({_line(each.reason)})" * bool(each.reason))
     if found is None:
         if only_agreement:

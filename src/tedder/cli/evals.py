@@ -1,13 +1,28 @@
 """``eval``: run suites, and compare, watch and report the runs."""
 
+import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from tedder.cli import eval_view
-from tedder.cli.options import BaseUrl, Home, Json, MaxCalls, MaxCost, MaxSeconds, MaxTokens, User, open_evals
+from tedder.cli.options import (
+    BaseUrl,
+    Home,
+    Json,
+    MaxCalls,
+    MaxCost,
+    MaxSeconds,
+    MaxTokens,
+    User,
+    limits_of,
+    open_evals,
+)
 from tedder.cli.output import INCOMPLETE, SOME_FAILED, say, say_json, warn
 from tedder.cli.progress import status
 from tedder.core.errors import UsageError
@@ -21,8 +36,8 @@ TargetName = Annotated[
     Option(
         "--target",
         metavar="TARGET",
-        help="tedder, openai:NAME, anthropic:NAME, ollama:NAME, a URL, python:FILE.py:FUNCTION, command:PROGRAM, "
-        "a YAML file, or a name from the suite. Default: the suite's own, or tedder.",
+        help="tedder, openai:NAME, anthropic:NAME, ollama:NAME, vector-store:NAME, a URL, python:FILE.py:FUNCTION, "
+        "command:PROGRAM, a YAML file, or a name from the suite. Default: the suite's own, or tedder.",
     ),
 ]
 Checks = Annotated[
@@ -41,10 +56,22 @@ Tags = Annotated[list[str] | None, Option("--tag", metavar="TAG", help="Only the
 Repeats = Annotated[int | None, Option("--repeats", metavar="N", help="Ask each case N times, without the cache.")]
 Concurrency = Annotated[int | None, Option("--concurrency", metavar="N", help="Cases at once. Default: by target.")]
 Rate = Annotated[str | None, Option("--rate", metavar="N", help="At most N cases a second, or such as 300/min.")]
+Resume = Annotated[str | None, Option("--resume", metavar="RUN", help="Redo only what that run lacks, and its errors.")]
 Baseline = Annotated[str | None, Option("--baseline", metavar="RUN", help="A run's id, or an exported .json file.")]
 Html = Annotated[str | None, Option("--html", metavar="FILE", help="Write the report as one HTML file.")]
 
 _STATUSES = {"pass": 0, "baseline": 0, "regression": SOME_FAILED, "inconclusive": INCOMPLETE}
+
+
+@contextmanager
+def running() -> Iterator[None]:
+    """What a user's own function prints must not spoil the output. If the work stops, say how to go on."""
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except BaseException as error:
+        warn(*getattr(error, "__notes__", ()))
+        raise
 
 
 @commands.command()
@@ -61,7 +88,7 @@ def run(
     concurrency: Concurrency = None,
     rate: Rate = None,
     no_cache: Annotated[bool, Option("--no-cache", help="Ask again what was asked before.")] = False,
-    resume: Annotated[str | None, Option(metavar="RUN", help="Redo only what that run lacks, and its errors.")] = None,
+    resume: Resume = None,
     html: Html = None,
     max_tokens: MaxTokens = None,
     max_calls: MaxCalls = None,
@@ -74,16 +101,17 @@ def run(
     """Put a suite to a target. The limits cap the whole run."""
     options: dict[str, Any] = {"base_url": base_url, "checks": checks or (), "judge": judge, "judge_url": judge_url}
     options |= {"tags": tags or (), "subset": subset, "repeats": repeats, "concurrency": concurrency, "rate": rate}
-    options |= {"max_tokens": max_tokens, "max_calls": max_calls, "max_cost": max_cost, "max_seconds": max_seconds}
+    options |= limits_of(max_tokens, max_calls, max_cost, max_seconds)
+    if html and Path(html).is_dir():
+        raise UsageError(f"{html} is a folder. Give --html the name of a file.")
     with open_evals(home, user) as evals:
-        try:
+        with running():
             done = evals.run(suite, target, cache=not no_cache, resume=resume, **options)
-        except BaseException as error:
-            warn(*getattr(error, "__notes__", ()))
-            raise
-        eval_view.say_run(done, as_json, html)
-        if html:
-            evals.report(done, html)
+        try:
+            if html:
+                evals.report(done, html)
+        finally:
+            eval_view.say_run(done, as_json, html if html and Path(html).exists() else None)
     raise typer.Exit(INCOMPLETE if done.errors else SOME_FAILED * bool(done.failed))
 
 
@@ -135,12 +163,13 @@ def monitor(
 
     options: dict[str, Any] = {"base_url": base_url, "checks": checks or (), "judge": judge, "judge_url": judge_url}
     options |= {"tags": tags or (), "subset": subset, "repeats": repeats, "concurrency": concurrency, "rate": rate}
-    options |= {"max_tokens": max_tokens, "max_calls": max_calls, "max_cost": max_cost, "max_seconds": max_seconds}
+    options |= limits_of(max_tokens, max_calls, max_cost, max_seconds)
     period = seconds_in(every) if every else 0
     with open_evals(home, user) as evals:
         while True:
             due = time.monotonic() + period
-            watch = evals.monitor(suite, target, webhook=webhook, baseline=baseline, accept=accept, **options)
+            with running():
+                watch = evals.monitor(suite, target, webhook=webhook, baseline=baseline, accept=accept, **options)
             eval_view.say_watch(watch, as_json)
             if not every:
                 raise typer.Exit(_STATUSES[watch.verdict])

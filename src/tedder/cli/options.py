@@ -41,3 +41,7 @@ def open_evals(home: str | None, user: str | None = None, **settings: Any) -> "E
     from tedder.evaluator import Evals
 
     return Evals(home, user=user, progress=status.update, **settings)
+
+
+def limits_of(tokens: int | None, calls: int | None, cost: float | None, seconds: float | None) -> dict[str, Any]:
+    return {"max_tokens": tokens, "max_calls": calls, "max_cost": cost, "max_seconds": seconds}

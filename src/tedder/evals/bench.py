@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -87,7 +88,10 @@ class Bench:
         """Within the limits of one answer, and of the run."""
         from tedder.models.remote.client import Call
 
-        own = Budget(self.store.ledger, self.settings, self.scope.user, "eval", self.settings.limits("max"))
+        limits = self.settings.limits("max")
+        # The default is there to end a loop of tools. Here it would only refuse a long prompt that is meant.
+        limits = replace(limits, tokens=None) if limits.tokens == Settings.max_tokens else limits
+        own = Budget(self.store.ledger, self.settings, self.scope.user, "eval", limits)
         return Call(own.under(self.budget), Trace(purpose), purpose)
 
     def fetch_ahead(self, keys: Iterable[str]) -> None:

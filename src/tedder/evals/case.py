@@ -41,6 +41,8 @@ class Case:
     """The stages that made a variant, and who wrote them."""
     extra: dict[str, Any] = field(default_factory=dict)
     """The suite's own further fields."""
+    facts: dict[str, Any] = field(default_factory=dict)
+    """Where it stands in an experiment."""
     place: str = field(default="", compare=False)
     """Its file and line."""
 

@@ -13,6 +13,7 @@ from tedder.evals.run import Result, Run
 from tedder.store.eval_runs import EvalRuns, RunRow
 
 FILE_FORMAT = 1
+RUNS_SEARCHED = 10_000
 NEWEST = "last"
 
 
@@ -41,6 +42,15 @@ class History:
         if isinstance(given, Run):
             return given
         return from_file(Path(given)) if isinstance(given, Path) or Path(given).suffix else self.get(given)
+
+    def group(self, run: Run) -> list[Run]:
+        """The runs of one experiment, in the order of their targets."""
+
+        def group_of(details: dict[str, Any]) -> Any:
+            return details.get("experiment", {}).get("group")
+
+        rows = self._runs.recent(self._scope, RUNS_SEARCHED, suite=run.suite)
+        return [self.get(row.id) for row in reversed(rows) if group_of(row.details) == (group_of(run.details) or 0)]
 
     def recent(self, limit: int, summed: bool = True, **alike: str) -> list[RunRow]:
         """The newest first. A run that is under way, or was killed, is summed up as it stands."""

@@ -42,8 +42,11 @@ class Pool:
         """What is under way still ends."""
         self.stopped = self.stopped or reason
 
-    async def each(self, items: Sequence[T], work: Callable[[T], Awaitable[None]]) -> None:
-        waiting, done = iter(items), 0
+    async def each(
+        self, items: Sequence[T], work: Callable[[T], Awaitable[None]], done: int = 0, total: int = 0
+    ) -> None:
+        """``done`` and ``total`` are for the progress, where these items are a part of more."""
+        waiting = iter(items)
 
         async def worker() -> None:
             nonlocal done
@@ -52,7 +55,7 @@ class Pool:
                     return
                 await work(item)
                 done += 1
-                self._progress(self._activity, done, len(items))
+                self._progress(self._activity, done, total or len(items))
 
         try:
             async with asyncio.TaskGroup() as group:

@@ -2,10 +2,12 @@
 
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from tedder.core.errors import ModelError, OverBudgetError, TargetError, UsageError
+from tedder.core.errors import ModelError, OverBudgetError, PromptTooLongError, TargetError, UsageError
 from tedder.evals.bench import Bench
 from tedder.evals.case import Case, digest
 from tedder.evals.checks.check import Check
@@ -15,6 +17,9 @@ from tedder.evals.run import Result, Run
 from tedder.evals.targets.documents import Document, context_documents
 from tedder.evals.targets.target import Corpus, Response, Target
 from tedder.store.eval_runs import ResultRow
+
+if TYPE_CHECKING:
+    from tedder.evals.experiments.experiment import Experiment
 
 ERRORS_IN_A_ROW = 30
 
@@ -40,16 +45,44 @@ class Runner:
         except TargetError as error:
             raise TargetError(f"The target's load or reset step failed. {error}") from error
 
-    async def finish(self, run: Run) -> None:
+    async def finish(self, run: Run, experiment: "Experiment | None" = None) -> None:
         """Does what is missing from it, or was an error."""
         self._run = run
         slots = [(run.by_id[each.case], each.repeat) for each in run.results if each.status == "error"]
+        if experiment:
+            await self._pile_by_pile(slots, experiment)
+            return
         if self._bench.use_cache:
             own = ((case.id, self._target.cache_key(case)) for case, _ in slots)
             self._keys = {id: digest(self._target.label, key) for id, key in own if key is not None}
             self._bench.fetch_ahead(self._keys.values())
         # A run that is cut short has then seen every case before it has seen any twice.
         await self._pool.each(sorted(slots, key=lambda slot: slot[1]), self._do)
+
+    async def _pile_by_pile(self, slots: list[Slot], experiment: "Experiment") -> None:
+        """The target holds one pile at a time. One that it cannot load makes errors of that pile's cases."""
+        piles: dict[str, list[Slot]] = defaultdict(list)
+        for slot in slots:
+            piles[slot[0].facts["pile"]].append(slot)
+        for name, own in piles.items():
+            if self._pool.stopped:
+                return
+            with tempfile.TemporaryDirectory() as folder:
+                documents = experiment.piles[name].documents(Path(folder))
+                try:
+                    await self._target.load(Corpus(documents, {}, experiment.prompt, experiment.is_generated))
+                    await self._pool.each(own, self._do, len(self.results), len(slots))
+                except (TargetError, UsageError) as error:
+                    if getattr(error, "fatal", False):
+                        self._pool.stop(str(error))
+                    for case, repeat in own:
+                        await self._keep(Result(case.id, repeat, "error", error=f"{name} was not loaded. {error}"))
+                finally:
+                    await self._reset()
+
+    async def _keep(self, result: Result) -> None:
+        self.results.append(result)
+        await self._bench.journal.submit(ResultRow(self._run.id, result.case, result.repeat, result.to_json()))
 
     async def _do(self, slot: Slot) -> None:
         case, repeat = slot
@@ -62,11 +95,11 @@ class Runner:
             result = Result(case.id, repeat, "error", response=response, error=str(error))
             if stop := self._bench.budget.refusal or (error if getattr(error, "fatal", False) else None):
                 self._pool.stop(str(stop))
+            self._errors_in_a_row -= isinstance(error, PromptTooLongError)  # It says nothing of the next case.
         self._errors_in_a_row = self._errors_in_a_row + 1 if result.status == "error" and not response else 0
         if self._errors_in_a_row >= ERRORS_IN_A_ROW:
             self._pool.stop(f"{ERRORS_IN_A_ROW} cases in a row gave errors. The last: {result.error}")
-        self.results.append(result)
-        await self._bench.journal.submit(ResultRow(self._run.id, case.id, repeat, result.to_json()))
+        await self._keep(result)
 
     async def _response(self, case: Case) -> tuple[Response, bool]:
         key = self._keys.get(case.id)

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass, fields, replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tedder.core.errors import UsageError
 from tedder.core.limits import Amount, Limits
@@ -21,6 +21,9 @@ from tedder.evals.suites.suite import Suite
 from tedder.evals.targets.assistant import OpenTedder
 from tedder.evals.targets.choosing import choose_target
 from tedder.evals.targets.documents import documents_at
+
+if TYPE_CHECKING:
+    from tedder.evals.experiments.experiment import Experiment
 
 MOST_REPEATS = 100
 
@@ -65,7 +68,16 @@ class Options:
         return Limits(self.max_tokens, self.max_calls, self.max_cost, self.max_seconds)
 
 
-async def run_suite(suite: Suite, options: Options, bench: Bench, history: History, open_tedder: OpenTedder) -> Run:
+async def run_suite(
+    suite: Suite,
+    options: Options,
+    bench: Bench,
+    history: History,
+    open_tedder: OpenTedder,
+    experiment: "Experiment | None" = None,
+    about: dict[str, Any] | None = None,
+) -> Run:
+    """``about`` is stored with the run of an experiment."""
     earlier = history.get(options.resume) if options.resume else None
     if earlier:
         options = _as_before(options, earlier)
@@ -85,12 +97,13 @@ async def run_suite(suite: Suite, options: Options, bench: Bench, history: Histo
             if earlier:
                 _require_same(earlier, cases, target.label, names, repeats)
             await target.open()
-            await runner.load(suite.cases, documents_at(suite.documents))
+            if not experiment:
+                await runner.load(suite.cases, documents_at(suite.documents))
             bench.budget.restart_clock()
-            run = earlier or history.start(_new_run(suite, cases, target.label, options, repeats, names))
+            run = earlier or history.start(_new_run(suite, cases, target.label, options, repeats, names, about))
             bench.run_id = run.id
-            bench.progress(f"Run {run.id}: {sum(each.status == 'error' for each in run.results):,} cases", 0, 0)
-            await runner.finish(run)
+            bench.progress(f"Run {run.id}, cases to do: {run.errors:,}", 0, 0)
+            await runner.finish(run, experiment)
     except BaseException as error:
         if run:
             pool.stop(str(error) or "It was interrupted.")
@@ -98,7 +111,7 @@ async def run_suite(suite: Suite, options: Options, bench: Bench, history: Histo
     finally:
         if run:
             usage = _usage(bench.budget.spent, run.details.get("usage"))
-            ending = {"usage": usage, "stopped": pool.stopped, "notes": runner.notes + bench.notes()}
+            ending = {"usage": usage, "stopped": pool.stopped, "notes": runner.notes + target.notes() + bench.notes()}
             run = replace(run, results=run.results + runner.results, details=run.details | ending)
             history.update(run)
     return run
@@ -133,10 +146,13 @@ async def _checks(cases: list[Case], suite: Suite, options: Options, bench: Benc
     return found
 
 
-def _new_run(suite: Suite, cases: list[Case], target: str, options: Options, repeats: int, checks: list[str]) -> Run:
+def _new_run(
+    suite: Suite, cases: list[Case], target: str, options: Options, repeats: int, checks: list[str], about: Any
+) -> Run:
     given = [spec for spec in options.checks if isinstance(spec, str)]
     chosen = {"checks": given, "judge": options.judge, "tags": list(options.tags), "subset": options.subset}
     details = {"repeats": repeats, "checks": checks, "options": chosen | {"cache": options.cache}}
+    details |= {"experiment": about} if about else {}
     return Run(secrets.token_hex(5), datetime.now(UTC).isoformat(), suite.name, target, cases, [], details)
 
 

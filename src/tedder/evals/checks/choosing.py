@@ -11,7 +11,7 @@ from typing import Any
 from tedder.core.errors import UsageError
 from tedder.core.waiting import Batcher
 from tedder.evals.bench import Bench
-from tedder.evals.case import Case
+from tedder.evals.case import Case, digest
 from tedder.evals.checks import plain, process, verdicts
 from tedder.evals.checks.check import Check, Verdict
 from tedder.evals.loading import UsersFunction, load_object
@@ -47,7 +47,7 @@ class CheckMaker:
 
     async def _make(self, spec: Any) -> Check:
         name, value = _parts(spec)
-        label = name if value is None or name in ("rubric", "regex") else f"{name}={value}"
+        label = name if value is None else f"{name}={value}"
         if name == "python":
             function = UsersFunction(
                 load_object(value, self._folder) if isinstance(value, str) else value, verdicts.OFFERED
@@ -102,7 +102,9 @@ class CheckMaker:
             raise UsageError("The check rubric needs a language model. Give --judge MODEL, or set TEDDER_MODEL.")
         model = await self._bench.model(str(name), self._judge_url or given.get("base_url"))
         judge = partial(judge_by_rubric, model, str(given.get("text") or RUBRIC), self._bench)
-        return Check("rubric", judge, needs_expected=not given.get("text"))
+        return Check(
+            f"rubric {digest(model.label, given.get('text'))[:6]}", judge, needs_expected=not given.get("text")
+        )
 
 
 def _parts(spec: Any) -> tuple[str, Any]:

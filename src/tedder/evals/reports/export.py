@@ -14,12 +14,15 @@ LONGEST_CELL = 32_000
 
 
 def as_csv(run: Run) -> str:
+    return rows_as_csv([_row(run, result) for result in run.results])
+
+
+def rows_as_csv(rows: list[dict[str, Cell]]) -> str:
     """It starts with a byte order mark, without which Excel misreads accents."""
-    rows = [_row(run, result) for result in run.results]
     text = io.StringIO("\ufeff")
     text.seek(1)
     writer = csv.writer(text)
-    writer.writerow(rows[0])
+    writer.writerow(rows[0] if rows else ())
     for row in rows:
         writer.writerow(
             for_spreadsheet(cell[:LONGEST_CELL] if isinstance(cell, str) else cell) for cell in row.values()

@@ -12,7 +12,9 @@ import jinja2
 
 from tedder.core.limits import dollars
 from tedder.evals import breakdown
+from tedder.evals.experiments.experiment import Findings
 from tedder.evals.gate import Gate
+from tedder.evals.reports.tables import as_table
 from tedder.evals.run import LEVELS, Run
 from tedder.store.eval_runs import RunRow
 
@@ -32,7 +34,7 @@ class Point:
     score: float
 
 
-def as_html(run: Run, earlier: Sequence[RunRow], gate: Gate | None) -> str:
+def as_html(run: Run, earlier: Sequence[RunRow], gate: Gate | None, findings: Findings | None = None) -> str:
     folder = files(__package__)
     style, script, template = (folder.joinpath(f"page.{kind}").read_text("utf-8") for kind in ("css", "js", "html"))
     environment = jinja2.Environment(
@@ -52,6 +54,8 @@ def as_html(run: Run, earlier: Sequence[RunRow], gate: Gate | None) -> str:
         run=run,
         summary=run.summary(),
         gate=gate,
+        findings=findings,
+        as_table=as_table,
         flips={flip.case: name for name in ("worse", "better") for flip in getattr(gate, name, ())},
         levels=LEVELS,
         funnel=breakdown.funnel(run),

@@ -6,14 +6,18 @@ from collections.abc import Callable
 from typing import Any
 
 from tedder.core.errors import TargetError, UsageError
+from tedder.core.limits import Amount
 from tedder.evals.bench import Bench, in_thread
 from tedder.evals.case import Case
 from tedder.evals.targets.target import Corpus, Response, Target, response_from, shortened
+from tedder.models.remote.client import Tokens
 
 OpenTedder = Callable[..., Any]
 """Makes a ``Tedder`` from settings. It is handed in, since that class stands above the evals."""
 
 CANDIDATES_KEPT = 5
+FRAME_TOKENS = 1200
+"""Of the instructions and the tools' descriptions."""
 _WORKING = ("Query: ", "Scan: ", "Not exact, because")
 _PASSAGE = re.compile(r"<passage>[^\n]*\n(.*?)\n</passage>", re.DOTALL)
 
@@ -36,7 +40,14 @@ class TedderTarget(Target):
         self._tedder = self._open(channel=self._bench.scope.channel, progress=self._bench.progress, **given)
         self._bench.closing.callback(self._tedder.close)
         if self._settings.model != "none":
-            await self._bench.model(self._settings.model, self._settings.base_url, price=self._settings.price)
+            self._model = await self._bench.model(
+                self._settings.model, self._settings.base_url, price=self._settings.price
+            )
+
+    def estimate(self, tokens: int) -> Amount:
+        if self._settings.model == "none":
+            return Amount()
+        return self._model.client.amount(Tokens(min(tokens, self._settings.evidence_tokens) + FRAME_TOKENS, 150))
 
     async def load(self, corpus: Corpus) -> None:
         if not corpus:
@@ -44,6 +55,8 @@ class TedderTarget(Target):
                 raise UsageError("Tedder has nothing to answer from. Run `tedder add`, or give the suite `documents`.")
             return
         self._corpus, self._tedder = corpus, self._tedder.as_user(self._settings.user, self._collection)
+        if corpus.is_passing:
+            self._tedder.settings = self._settings.changed(embed_on_add=self._settings.embed_on_ask)
         report = self._tedder.add([each.path for each in corpus.files()], collection=self._collection)
         for problem in report.failed:
             raise UsageError(f"Cannot load {problem.source}. {problem.reason}")
@@ -78,6 +91,7 @@ class TedderTarget(Target):
         steps = [
             {name: _first_few(part) for name, part in step.items() if name != "generations"} for step in trace.steps
         ]
+        response.tool_calls = [f"{step['tool']} {step['arguments']}" for step in trace.steps if step["name"] == "tool"]
         citations = [vars(citation) for citation in answer.citations]
         response.trace = shortened({"citations": citations, "steps": steps, "requests": trace.requests[-1:]})
         return response

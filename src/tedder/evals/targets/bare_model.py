@@ -1,14 +1,21 @@
 """A language model with nothing around it. Context and documents go in its prompt."""
 
+import math
 from typing import Any
 
-from tedder.core.errors import TargetError
+from tedder.core.errors import PromptTooLongError, TargetError
+from tedder.core.limits import Amount
 from tedder.evals.bench import Bench
 from tedder.evals.case import Case
+from tedder.evals.filling import fill
 from tedder.evals.targets.documents import context_for
 from tedder.evals.targets.target import LONGEST_IN_TRACE, Corpus, Response, Target, shortened
 from tedder.models.remote.chat import Message, Prompt
+from tedder.models.remote.client import Tokens
 
+PROMPT = "<context>\n{{context}}\n</context>\n\n{{question}}"
+OVERESTIMATE = 1.25
+"""A prompt that seems only so much too long is left to the server to judge."""
 CUT = "The server cut the prompt without saying so. Raise its context, or use less text."
 
 
@@ -33,14 +40,22 @@ class BareModel(Target):
             self._asked(case),
         )
 
+    def estimate(self, tokens: int) -> Amount:
+        return self._model.client.amount(Tokens(tokens + 100, 100)) if self._may_fit(tokens) else Amount()
+
+    def _may_fit(self, tokens: int) -> bool:
+        return tokens < (self._model.context or math.inf) * OVERESTIMATE
+
     async def ask(self, case: Case) -> Response:
         model, call = self._model, self._bench.call("answer")
         own = model.settings
         prompt = Prompt(own.instructions, [Message("user", self._asked(case))], self._output())
         prompt.sampling = {} if own.temperature is None else {"temperature": own.temperature}
+        if not self._may_fit(len(prompt.messages[0].text) // 4):
+            raise PromptTooLongError(f"The prompt does not fit in the {model.context:,} tokens of {self.label}.")
         reply = await model.complete(prompt, call)
         if reply.prompt_cut:
-            raise TargetError(CUT)
+            raise PromptTooLongError(CUT)
         if reply.stop == "length" and (not reply.text or prompt.max_output < model.max_output):
             raise TargetError(
                 f"The reply was cut off at {prompt.max_output:,} tokens. Raise the limit on tokens or cost."
@@ -59,4 +74,5 @@ class BareModel(Target):
 
     def _asked(self, case: Case) -> str:
         context = context_for(case, self._corpus.documents)
-        return f"<context>\n{context}\n</context>\n\n{case.question}" if context else case.question
+        values = {"context": context, "question": case.question}
+        return str(fill(self._corpus.prompt or PROMPT, values)) if context else case.question

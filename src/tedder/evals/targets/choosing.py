@@ -21,18 +21,21 @@ from tedder.evals.targets.function import Function
 from tedder.evals.targets.outside import ASKED, LOADED, Dressed, Outside
 from tedder.evals.targets.request import Request
 from tedder.evals.targets.target import PARTS, Target
+from tedder.evals.targets.vector_store import VectorStore
 
-FORMS = "tedder, a model such as openai:NAME, a URL, python:FILE.py:FUNCTION, command:PROGRAM, or a YAML file"
+FORMS = "tedder, a model such as openai:NAME, vector-store:NAME, a URL, "
+FORMS += "python:FILE.py:FUNCTION, command:PROGRAM, or a YAML file"
 _HTTP = ("url", "method", "headers", "body")
 _KINDS = {
     "tedder": ("tedder",),
     "model": ("model", "base_url", "instructions", "temperature", "max_output_tokens", "context_tokens", "price"),
+    "vector_store": ("vector_store", "base_url"),
     "url": (*_HTTP, *PARTS),
     "command": ("command", *PARTS),
     "python": ("python", *PARTS),
 }
 _STEPS = {"url": (*_HTTP, "upload"), "command": ("command",), "python": ("python",)}
-_ANY = ("name", "version", "load", "reset")
+_ANY = ("name", "concurrency", "version", "load", "reset")
 
 
 def choose_target(given: Any, suite: Suite, url: str | None, bench: Bench, open_tedder: OpenTedder) -> Target:
@@ -64,8 +67,11 @@ def _spec(given: Any, suite: Suite, folder: Path) -> dict[str, Any]:
         return {"python": found if callable(found) else getattr(found, "ask", found), **steps}
     if given == "tedder":
         return {"tedder": {}}
-    if kind in ("command", "http", "https", *PROVIDERS):
-        return {"command": rest} if kind == "command" else {"model" if kind in PROVIDERS else "url": given}
+    if kind in ("vector-store", *PROVIDERS):
+        name, _, url = given.removeprefix("vector-store:").partition("@http")
+        return {"model" if kind in PROVIDERS else "vector_store": name} | ({"base_url": f"http{url}"} if url else {})
+    if kind in ("command", "http", "https"):
+        return {"command": rest} if kind == "command" else {"url": given}
     named = f" The suite has: {', '.join(suite.targets)}." * bool(suite.targets)
     raise UsageError(f"There is no target {given!r}. A target is {FORMS}.{named}")
 
@@ -81,15 +87,22 @@ def _made(
         inner = TedderTarget(bench, open_tedder, (spec[kind] or {}) | ({"base_url": url} if url else {}))
     elif kind == "model":
         settings = {key: spec[key] for key in _KINDS[kind][2:] if key in spec}
-        inner = BareModel(bench, str(spec[kind]), url or spec.get("base_url"), settings)
+        inner = BareModel(bench, str(spec[kind]), spec.get("base_url") or url, settings)
+    elif kind == "vector_store":
+        inner = VectorStore(bench, str(spec[kind]), spec.get("base_url") or url)
     else:
         paths = {part: str(spec[part]) for part in PARTS if part in spec}
         inner = Outside(bench, _action(spec, ASKED, bench, folder), paths)
     load, reset = (
         _steps(spec.get(step), offered, bench, folder) for step, offered in (("load", LOADED), ("reset", ()))
     )
+    if not isinstance(at_once := spec.get("concurrency", inner.concurrency), int):
+        raise UsageError("concurrency must be a whole number.")
+    inner.concurrency = at_once
     version = spec.get("version")
-    version = None if version is None else (_filled(str(version), ()), repr(spec))
+    version = (
+        None if version is None else (_filled([str(version), spec.get("url"), spec.get("command")], ASKED), repr(spec))
+    )
     return Dressed(bench, inner, str(spec.get("name") or name), version, load, reset)
 
 

@@ -1,6 +1,7 @@
 """A system of the user's own. Each request to it counts as a call, with the tokens and cost that it reports."""
 
 import asyncio
+import hashlib
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from tedder.core.errors import TargetError
 from tedder.core.limits import NANO, Amount
 from tedder.evals.bench import Bench
-from tedder.evals.case import Case
+from tedder.evals.case import Case, digest
 from tedder.evals.targets.action import Action
 from tedder.evals.targets.request import Busy
 from tedder.evals.targets.target import Corpus, Response, Target, response_from
@@ -22,6 +23,13 @@ class Outside(Target):
     def __init__(self, bench: Bench, action: Action, paths: Mapping[str, str]) -> None:
         self._bench, self._action, self._paths = bench, action, paths
         self.label, self.concurrency = action.label, action.concurrency
+        self._unmatched: set[str] | None = None
+
+    def notes(self) -> list[str]:
+        return [
+            f"No reply had anything at {self._paths[part]!r}. Check the path `{part}`."
+            for part in sorted(self._unmatched or ())
+        ]
 
     async def ask(self, case: Case) -> Response:
         values, tries = {name: getattr(case, name) for name in ASKED}, 0
@@ -40,6 +48,8 @@ class Outside(Target):
             start = time.perf_counter()
             response = response_from(await _within(hold.worst.seconds, self._action, values), self._paths)
             response.seconds = time.perf_counter() - start
+            lacking = {part for part, seen in (("tool", response.tools), ("resource", response.resources)) if not seen}
+            self._unmatched = lacking & (set(self._paths) if self._unmatched is None else self._unmatched)
             read, written, cost = response.input_tokens or 0, response.output_tokens or 0, response.cost
             hold.actual = Amount(read, written, 1, round((cost or 0) * NANO), unpriced_calls=cost is None)
         return response
@@ -54,12 +64,23 @@ class Dressed(Target):
         self._inner, self._version, self._load, self._reset = inner, version, load, reset
         self._seconds = bench.settings.request_seconds
         self._progress = bench.progress
+        self._loaded = ""
         self.label, self.concurrency = name or inner.label, inner.concurrency
         self.loads_contexts = inner.loads_contexts or bool(load)
 
     def cache_key(self, case: Case) -> Any:
         own = self._inner.cache_key(case)
-        return own if self._version is None else (own, self._version, case.question, case.context, case.within)
+        return (
+            own
+            if self._version is None
+            else (own, self._version, self._loaded, [getattr(case, name) for name in (*ASKED, "within")])
+        )
+
+    def notes(self) -> list[str]:
+        return self._inner.notes()
+
+    def estimate(self, tokens: int) -> Amount:
+        return self._inner.estimate(tokens)
 
     async def open(self) -> None:
         await self._inner.open()
@@ -69,6 +90,8 @@ class Dressed(Target):
         for step in self._reset:
             await _within(self._seconds, step, {})
         files = corpus.files()
+        if self._version is not None:
+            self._loaded = digest([(each.name, hashlib.sha256(each.path.read_bytes()).hexdigest()) for each in files])
         for step in self._load:
             for done, file in enumerate(files):
                 self._progress("Loading documents", done, len(files))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tedder.core.errors import TargetError
+from tedder.core.limits import Amount
 from tedder.evals.case import Case
 from tedder.evals.filling import MISSING, as_text, at_path
 from tedder.evals.targets.documents import Document
@@ -34,6 +35,8 @@ class Response:
     cost: float | None = None
     seconds: float = 0.0
     trace: Any = None
+    tool_calls: list[str] | None = None
+    """Each with its arguments."""
 
     @property
     def tokens(self) -> int | None:
@@ -47,6 +50,10 @@ class Corpus:
 
     documents: list[Document] = field(default_factory=list)
     contexts: dict[str, Document] = field(default_factory=dict)
+    prompt: str | None = None
+    """How a bare model is given the text and the question."""
+    is_passing: bool = False
+    """Whether it is loaded for only a few questions, as the files that come with one are."""
 
     def __bool__(self) -> bool:
         return bool(self.documents or self.contexts)
@@ -65,6 +72,14 @@ class Target:
     def cache_key(self, case: Case) -> Any:
         """All that its answer depends on, or None if that cannot be known."""
         return None
+
+    def notes(self) -> list[str]:
+        """What the user should know, once it has been asked."""
+        return []
+
+    def estimate(self, tokens: int) -> Amount:
+        """What a question about a text of this length is likely to take."""
+        return Amount(calls=1, unpriced_calls=1)
 
     async def open(self) -> None:
         """Raises if it could answer no case."""

@@ -6,7 +6,7 @@ import urllib.request
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import aiohttp
 
@@ -117,6 +117,27 @@ class Client:
         except (aiohttp.ClientError, TimeoutError, Failure):
             return None
 
+    async def manage(
+        self, method: str, path: str, content: Json | Callable[[], aiohttp.FormData] | None = None
+    ) -> Json:
+        """A request that calls no model, such as an upload."""
+        tries = 0
+        while True:
+            tries += 1
+            data = content()() if callable(content) else None if content is None else json.dumps(content).encode()
+            headers = {"Content-Type": data.content_type} if isinstance(data, aiohttp.Payload) else {}
+            try:
+                async with asyncio.timeout(self._seconds), self._request(method, path, data, headers) as response:
+                    body = await whole_body(response)
+                if response.status >= 300:
+                    raise Failure.from_body(body, response.status, response.headers)
+                return checked_json(body or b"{}")
+            except (Failure, aiohttp.ClientError, TimeoutError) as error:
+                failure = error if isinstance(error, Failure) else Failure(type(error).__name__)
+                if not failure.may_pass or tries > self._retries or failure.wait(0) > LONGEST_WAIT:
+                    raise failure.explained(self.endpoint, tries) from None
+            await asyncio.sleep(failure.wait(tries - 1))
+
     async def _attempt(self, path: str, body: Json, worst: Tokens, read: Read[T], call: Call) -> T:
         label, wanted = self.endpoint.label, max(1, round(self._seconds * 1000))
         async with call.budget.hold(label, self.amount(worst)._replace(milliseconds=wanted)) as hold:
@@ -158,9 +179,12 @@ class Client:
         except (LookupError, TypeError, AttributeError, ValueError) as error:
             raise Failure(f"the reply is not in the form of the {self.endpoint.protocol} protocol") from error
 
-    def _post(self, path: str, body: Json) -> "aiohttp.client._RequestContextManager":
+    def _post(self, path: str, body: Json) -> Any:
+        return self._request("POST", path, json.dumps(body).encode())
+
+    def _request(self, method: str, path: str, data: Any, headers: dict[str, str] | None = None) -> Any:
         url = self.endpoint.url + path + f"?{self.endpoint.query}" * bool(self.endpoint.query)
-        return self._session.post(url, data=json.dumps(body).encode(), proxy=self._proxy, allow_redirects=False)
+        return self._session.request(method, url, data=data, headers=headers, proxy=self._proxy, allow_redirects=False)
 
 
 class _CutShort(Exception):

@@ -1,0 +1,87 @@
+"""What an experiment hands to the runner, and what it makes of the results."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from tedder.evals.case import Case
+from tedder.evals.judging.stance import without_refusals
+from tedder.evals.judging.text import plain_words
+from tedder.evals.run import Result, Run
+from tedder.evals.targets.documents import Document
+
+Row = dict[str, Any]
+FAILURES = ("wrong", "refused", "echoed", "error")
+ECHO_SLACK = 4
+
+
+@dataclass(frozen=True)
+class Pile:
+    """The documents for some of the cases. They are written only when their turn comes."""
+
+    tokens: int
+    documents: Callable[[Path], list[Document]]
+
+    @classmethod
+    def of_text(cls, name: str, tokens: int, text: Callable[[], str]) -> "Pile":
+        def documents(folder: Path) -> list[Document]:
+            document = Document(folder / name)
+            document.text = text()
+            document.path.write_text(document.text, encoding="utf-8")
+            return [document]
+
+        return cls(tokens, documents)
+
+
+@dataclass
+class Experiment:
+    """Each case names its pile in ``facts``."""
+
+    kind: str
+    settings: dict[str, Any]
+    cases: list[Case]
+    piles: dict[str, Pile]
+    prompt: str | None = None
+    """How a bare model is given the text and the question."""
+    is_generated: bool = True
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    svg: str
+
+
+@dataclass
+class Findings:
+    """``figures`` are for programs, ``tables`` and ``remarks`` for people, and ``raw`` has a row for each answer."""
+
+    figures: dict[str, Any]
+    tables: dict[str, list[Row]]
+    raw: list[Row]
+    charts: list[Chart]
+    remarks: list[str] = field(default_factory=list)
+
+
+def failure_of(result: Result, case: Case) -> str | None:
+    if result.status == "passed":
+        return None
+    if result.status == "error" or result.response is None:
+        return "error"
+    said, asked = plain_words(result.response.answer), plain_words(case.question)
+    if said and len(said) <= len(asked) + ECHO_SLACK and len(set(asked) - set(said)) <= len(asked) // 4:
+        is_refusal = not any(map(str.isalnum, without_refusals(result.response.answer)))
+        return "refused" if is_refusal else "echoed"
+    return "wrong" if any(map(str.isalnum, without_refusals(result.response.answer))) else "refused"
+
+
+def names_of(runs: list[Run]) -> list[str]:
+    """The targets' names, told apart where they are the same."""
+    labels = [run.target for run in runs]
+    return [f"{label} ({n + 1})" if labels.count(label) > 1 else label for n, label in enumerate(labels)]
+
+
+def mean(values: list[Any]) -> float | None:
+    known = [value for value in values if value is not None]
+    return round(sum(known) / len(known), 4) if known else None

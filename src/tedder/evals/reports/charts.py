@@ -1,0 +1,182 @@
+"""Heat maps, lines and stacked bars as SVG that stands alone. The colours suit colour-blind readers."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from html import escape
+from typing import NamedTuple
+
+WIDTH = 760
+MARGIN = 24
+INK, FAINT, GRID = "#1f2328", "#656d76", "#e4e4e0"
+SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#8c6d31")
+STACK = ("#0072b2", "#a9d3c0", "#c9ccd1", "#f2d9a0", "#d55e00")
+SCALE = ((0.0, (190, 64, 40)), (0.5, (246, 226, 170)), (1.0, (23, 110, 130)))
+CHARACTER = 7.2
+"""About the width of one, in the labels' size."""
+
+
+class Cell(NamedTuple):
+    share: float | None
+    label: str
+
+
+Point = float | tuple[float, float, float]
+"""A value, perhaps with the ends of its interval."""
+
+
+class _Canvas:
+    def __init__(self, title: str) -> None:
+        self._title, self._parts = title, list[str]()
+        self.text(MARGIN, 34, _short(title, 72), size=17, weight=600)
+
+    def add(self, tag: str, content: str = "", **attributes: object) -> None:
+        shown = {
+            name.replace("_", "-"): f"{value:.1f}" if isinstance(value, float) and value > 1 else value
+            for name, value in attributes.items()
+        }
+        self._parts.append(
+            f"<{tag} " + " ".join(f'{name}="{value}"' for name, value in shown.items()) + f">{content}</{tag}>"
+        )
+
+    def text(
+        self, x: float, y: float, text: str, anchor: str = "start", fill: str = INK, size: int = 13, weight: int = 400
+    ) -> None:
+        self.add("text", _xml(text), x=x, y=y, text_anchor=anchor, fill=fill, font_size=size, font_weight=weight)
+
+    def legend(self, y: float, names: Sequence[str], colours: Sequence[str]) -> float:
+        """Returns where it ends."""
+        x: float = MARGIN
+        for n, name in enumerate(_short(name, 80) for name in names):
+            width = 40 + CHARACTER * len(name)
+            x, y = (MARGIN, y + 22) if x > MARGIN and x + width > WIDTH else (x, y)
+            self.add("rect", x=x, y=y - 11, width=12, height=12, rx=2, fill=colours[n % len(colours)])
+            self.text(x + 18, y, name)
+            x += width
+        return y
+
+    def svg(self, height: float) -> str:
+        size = f'viewBox="0 0 {WIDTH} {height:.0f}" width="{WIDTH}" height="{height:.0f}"'
+        font = 'font-family="system-ui, -apple-system, Segoe UI, Helvetica, Arial, sans-serif"'
+        head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} {font} role="img"><title>{_xml(self._title)}</title>'
+        return "\n".join([head, '<rect width="100%" height="100%" rx="8" fill="#fff"/>', *self._parts, "</svg>\n"])
+
+
+def heat_maps(
+    title: str,
+    panels: Mapping[str, Mapping[tuple[str, str], Cell]],
+    rows: Sequence[str],
+    columns: Sequence[str],
+    axis: str,
+) -> str:
+    canvas, y = _Canvas(title), 44.0
+    left = MARGIN + 12 + CHARACTER * max(map(len, rows))
+    width, height = (WIDTH - MARGIN - left) / len(columns), 34 if len(rows) < 7 else 25
+    stride = math.ceil(CHARACTER * (1 + max(map(len, columns))) / width)
+    for name, cells in panels.items():
+        canvas.text(left, y + 18, _short(name, 80), fill=FAINT)
+        y += 28
+        for row in rows:
+            canvas.text(left - 10, y + height / 2 + 4, row, "end")
+            for n, column in enumerate(columns):
+                share, label = cells.get((row, column), Cell(None, ""))
+                canvas.add(
+                    "rect", x=left + n * width, y=y, width=width - 2, height=height - 2, rx=3, fill=_colour(share)
+                )
+                ink = FAINT if share is None else INK if 0.2 < share < 0.8 else "#fff"
+                canvas.text(
+                    left + (n + 0.5) * width - 1, y + height / 2 + 4, label * (width > 40), "middle", ink, weight=600
+                )
+            y += height
+        for n in range(0, len(columns), stride):
+            canvas.text(left + (n + 0.5) * width, y + 16, columns[n], "middle")
+        y += 24
+    canvas.text((left + WIDTH - MARGIN) / 2, y + 14, axis, "middle", FAINT)
+    for step in range(21):
+        canvas.add("rect", x=WIDTH - MARGIN - 122 + 4 * step, y=y + 4, width=4.5, height=10, fill=_colour(step / 20))
+    canvas.text(WIDTH - MARGIN - 127, y + 13, "0%", "end", FAINT, 12)
+    canvas.text(WIDTH - MARGIN, y + 13, "100%", "end", FAINT, 12)
+    return canvas.svg(y + 34)
+
+
+def lines(
+    title: str,
+    series: Mapping[str, Mapping[str, Point]],
+    columns: Sequence[str],
+    axis: str,
+    shares: bool = False,
+    bar: float | None = None,
+) -> str:
+    """The columns are evenly spaced, and series stand side by side in them so that none hides another."""
+    canvas, left, height = _Canvas(title), MARGIN + 52, 220
+    top = canvas.legend(62, list(series), SERIES) + 24
+    values = [
+        point if isinstance(point, int | float) else point[0] for points in series.values() for point in points.values()
+    ]
+    step = 0.25 if shares else _round_step(max(values, default=0) / 4)
+    width = (WIDTH - MARGIN - left) / len(columns)
+
+    def y_of(value: float) -> float:
+        return top + height * (1 - value / (4 * step))
+
+    for tick in (n * step for n in range(5)):
+        canvas.add("line", x1=left, x2=WIDTH - MARGIN, y1=y_of(tick), y2=y_of(tick), stroke=GRID)
+        canvas.text(left - 8, y_of(tick) + 4, f"{tick:.0%}" if shares else f"{tick:,.6g}", "end", FAINT)
+    if bar is not None:
+        canvas.add("line", x1=left, x2=WIDTH - MARGIN, y1=y_of(bar), y2=y_of(bar), stroke=FAINT, stroke_dasharray="5 4")
+        canvas.text(left - 8, y_of(bar) + 4, f"{bar:.0%}", "end")
+    for n, points in enumerate(series.values()):
+        colour, shift = SERIES[n % len(SERIES)], (n - (len(series) - 1) / 2) * min(11, width / len(series) / 2)
+        placed = [(left + (columns.index(name) + 0.5) * width + shift, each) for name, each in points.items()]
+        spots = [(x, each if isinstance(each, tuple) else (each, each, each)) for x, each in placed]
+        path = " ".join(f"{x:.1f},{y_of(each[0]):.1f}" for x, each in spots)
+        canvas.add("polyline", points=path, fill="none", stroke=colour, stroke_width=2)
+        for x, (value, low, high) in spots:
+            canvas.add("line", x1=x, x2=x, y1=y_of(low), y2=y_of(high), stroke=colour, stroke_width=4, opacity="0.25")
+            canvas.add("circle", cx=x, cy=y_of(value), r=4.5, fill=colour, stroke="#fff")
+    for n in range(0, len(columns), math.ceil(CHARACTER * (1 + max(map(len, columns))) / width)):
+        canvas.text(left + (n + 0.5) * width, top + height + 22, columns[n], "middle")
+    canvas.text(
+        (left + WIDTH - MARGIN) / 2, top + height + 44, axis + "; bars are 95% intervals" * shares, "middle", FAINT
+    )
+    return canvas.svg(top + height + 62)
+
+
+def stacked_bars(title: str, bars: Mapping[str, Sequence[int]], parts: Sequence[str]) -> str:
+    canvas = _Canvas(title)
+    y = canvas.legend(62, parts, STACK) + 18
+    left = MARGIN + 12 + CHARACTER * min(30, max(map(len, bars)))
+    for name, counts in bars.items():
+        canvas.text(left - 10, y + 19, _short(name, 30), "end")
+        x = left
+        for count, colour in zip(counts, STACK, strict=True):
+            if width := (WIDTH - MARGIN - left) * count / max(1, sum(counts)):
+                canvas.add("rect", x=x, y=y, width=max(1.0, width - 1.5), height=28, rx=2, fill=colour)
+                ink = "#fff" if colour in (STACK[0], STACK[-1]) else INK
+                canvas.text(
+                    x + width / 2, y + 19, f"{count:,}" * (width > 6 + 8 * len(str(count))), "middle", ink, weight=600
+                )
+            x += width
+        y += 34
+    return canvas.svg(y + 16)
+
+
+def _colour(share: float | None) -> str:
+    if share is None:
+        return "#eeeeec"
+    (start, low), (end, high) = SCALE[:2] if share < SCALE[1][0] else SCALE[1:]
+    mixed = (round(a + (b - a) * (share - start) / (end - start)) for a, b in zip(low, high, strict=True))
+    return "#" + "".join(f"{part:02x}" for part in mixed)
+
+
+def _round_step(least: float) -> float:
+    power = 10.0 ** math.floor(math.log10(least)) if least > 0 else 1.0
+    return next(each * power for each in (1, 1.5, 2, 2.5, 4, 5, 10) if each * power >= least)
+
+
+def _short(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def _xml(text: str) -> str:
+    return escape(re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text))
