@@ -1,11 +1,12 @@
 """Answer with the language model if one is set, and otherwise with the local models."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from tedder.assistant.answer import Answer, Usage
 from tedder.assistant.follow_up import Exchange, standalone
+from tedder.assistant.tidying import tidied
 from tedder.assistant.turn import Turn
 from tedder.core.errors import UsageError
 from tedder.core.progress import Progress
@@ -38,6 +39,9 @@ class Assistant:
         self._quirks: Quirks | None = None
 
     def answer(self, request: Request, local: Turn) -> Answer:
+        if (bare := tidied(request.question)) != request.question:
+            local.trace.note("tidy", question=bare)
+            request = replace(request, question=bare)
         if request.settings.model != "none" and local.snapshot.sources:
             answer, understood = self._with_model(request, local)
         elif request.scan and request.settings.model == "none":

@@ -5,6 +5,7 @@ from typing import Any
 
 from tedder.assistant.answer import Answer
 from tedder.assistant.follow_up import Exchange
+from tedder.assistant.tidying import tidied
 
 
 class Chat:
@@ -17,5 +18,5 @@ class Chat:
     def ask(self, question: str, **options: Any) -> Answer:
         """Takes the options of ``Tedder.ask``."""
         answer = self._ask(question, history=tuple(self.history), **options)
-        self.history.append(Exchange(question, answer.understood or question, answer))
+        self.history.append(Exchange(question, answer.understood or tidied(question), answer))
         return answer

@@ -18,8 +18,9 @@ _TEXTS = (
     r"(?:documents?|docs|files?|sources?|texts?|books?|novel|articles?|pdfs?|notes|reports?|collection|corpus|data)"
 )
 _SOURCES = r"(?:of (?:the|these|my|our) )?(?:documents?|docs|files?|sources?|pdfs?)"
+_HOW_MANY = "how (?:many|much)"
 _HOW_OFTEN = (
-    r"(?:how (?:often|frequently|many times)|(?:count |the )?(?:the )?number of times|count how (?:often|many times))"
+    r"(?:(?:count )?how (?:often|frequently|(?:many|much) times|many time)|(?:count |the )?(?:the )?number of times)"
 )
 _MENTIONED = r"(?:mentioned|named|referred to|referenced|brought up)"
 _MENTION = r"(?:mentions?|mentioning|refers? to|names?|references?|contains?|containing)"
@@ -39,7 +40,10 @@ _FORMS = [
             "times",
             rf"{_HOW_OFTEN} (?:does|do|did) (?P<subject>.+?) (?:mention|refer to|use(?= {_WORD})) (?P<phrase>.+?)",
         ),
-        ("times", r"(?:how many|count(?: the)?|number of) (?:mentions|occurrences) of (?P<phrase>.+?)(?: are there)?"),
+        (
+            "times",
+            rf"(?:{_HOW_MANY}|count(?: the)?|number of) (?:mentions|occurrences) of (?P<phrase>.+?)(?: are there)?",
+        ),
         ("times", r"wie oft (?:wird|werden|wurde) (?P<phrase>.+?) (?:erwähnt|genannt)"),
         (
             "which",
@@ -47,8 +51,8 @@ _FORMS = [
         ),
         ("which", rf"(?:in (?:which|what) {_SOURCES}|where) (?:is|are|was|were) (?P<phrase>.+?) {_MENTIONED}"),
         ("which", r"welche (?:dokumente|dateien) (?:erwähnen|nennen) (?P<phrase>.+?)"),
-        ("sources", rf"how many {_SOURCES} {_MENTION} (?P<phrase>.+?)"),
-        ("sources", rf"in how many {_SOURCES} (?:is|are|was|were) (?P<phrase>.+?) {_MENTIONED}"),
+        ("sources", rf"{_HOW_MANY} {_SOURCES} {_MENTION} (?P<phrase>.+?)"),
+        ("sources", rf"in {_HOW_MANY} {_SOURCES} (?:is|are|was|were) (?P<phrase>.+?) {_MENTIONED}"),
     ]
 ]
 _ALL_TEXT = re.compile(rf"(?:(?:all|of|the|this|these|my|our|whole|entire) )*{_TEXTS}|total|all|it", re.I)

@@ -11,6 +11,7 @@ from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
 from tedder.records.catalog import Catalog
 from tedder.records.planning.field_links import SYNONYM
+from tedder.records.planning.link import UNPLACED
 from tedder.records.planning.planner import Plan, plan
 from tedder.records.table import Table
 from tedder.records.word_forms import plain_words, root
@@ -136,6 +137,9 @@ class TableTurn:
             lists_a_field = not reading.wants_one and 0 < len(reading.unplaced) <= reading.anchors
             if names_another or not (reading.query.where or lists_a_field):
                 return False
+        is_adrift = not (best.is_understood or reading.anchors or reading.query.where)
+        if _is_look_up(best) and is_adrift and best.cost > UNPLACED:
+            return False  # A whole field, listed on nothing but a weak guess.
         if self._is_one_of_many(best):
             return best.is_understood and (bool(reading.query.conditions()) or best.cost < SYNONYM)
         if not self._only_tables and _is_look_up(best) and reading.query.where and reading.doubts:

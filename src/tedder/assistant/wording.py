@@ -26,7 +26,9 @@ _NUMBERS |= {"einem": 1, "zwei": 2, "drei": 3, "vier": 4, "fünf": 5}
 _LENGTH = re.compile(rf"\b(\d\d?|{'|'.join(_NUMBERS)}) (?:sentences?|points?|s[aä]tz(?:en)?)\b", re.I)
 
 _ASKING_WORD = re.compile(r"\b(?:who|whom|whose|what|wh?at'?s|which|when|where|why|how|name|list)\b", re.I)
-_YES_OR_NO = re.compile(r"^\W*(?:is|are|was|were|do|does|did|can|could|may|must|should|will|has|have|am)\b", re.I)
+_YES_OR_NO = re.compile(
+    r"^\W*(?:is|are|was|were|do|does|did|can|could|may|must|should|will|has|have|am|whether)\b", re.I
+)
 _EXPLANATION = re.compile(
     r"\bwhy\b|\bhow (?:do|does|did|can|should|to|is|are)\b|\bwhat (?:happen|(?:should|do|can|must) (?:i|we|you) do)"
     r"|\b(?:explain|describe|tell me about|say about)\b|^\W*what(?:'s| is) (?:[\w-]+ ){0,3}[\w-]+\W*$",

@@ -11,6 +11,7 @@ from tedder.core.terms import terms
 from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
 from tedder.models.weights import Floats
+from tedder.search.chatter import without_chatter
 from tedder.search.focus import best_window, in_context, reading_cost, respell
 from tedder.search.hit import Hit, Via
 from tedder.search.hops import Link, best_link, linked_numbers
@@ -49,6 +50,7 @@ class Search:
     def __init__(
         self, text: str, snapshot: Snapshot, models: LocalModels, semantic: SemanticIndex, trace: Trace, wanted: int = 0
     ) -> None:
+        text = without_chatter(text)  # `tedder search` does not pass through the assistant.
         self.index = LexicalIndex(snapshot)
         self._models = models
         self._trace = trace

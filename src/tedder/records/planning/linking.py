@@ -5,6 +5,7 @@ from dataclasses import replace
 from tedder.records.naming import Meanings
 from tedder.records.planning.field_links import field_links
 from tedder.records.planning.guessing import corrected, meaning_links
+from tedder.records.planning.how_much import with_counts
 from tedder.records.planning.link import EACH_LINK, LESS_LIKELY, UNLIKELY, UNPLACED, Link
 from tedder.records.planning.literals import general_links, relative_times
 from tedder.records.planning.profile import Profile
@@ -28,7 +29,7 @@ def plain_links(wording: Wording, profile: Profile) -> list[Link]:
     links += list(row_links(wording, profile, links))
     relative = relative_times(wording)
     kept = [link for link in links if link.sense == "whole" or relative.isdisjoint(range(link.start, link.end))]
-    return [_among(link, kept, wording) for link in kept]
+    return with_counts(wording, profile, [_among(link, kept, wording) for link in kept])
 
 
 def _constants(wording: Wording, profile: Profile, links: list[Link]) -> list[Link]:

@@ -87,15 +87,19 @@ def _operators(wording: Wording) -> Iterator[Link]:
                 yield Link(start, end, role, sense=sense, dimension=dimension)
         if wording.at(start) == "by":
             yield Link(start, start + 1, "per", 0.1, sense="by")
-    if wording.at(0) in AUXILIARIES and wording.at(1) not in ("you", "i"):
+    if _opens_yes_or_no(wording):
         yield Link(0, 1, "whether")
+
+
+def _opens_yes_or_no(wording: Wording) -> bool:
+    return wording.at(0) == "whether" or (wording.at(0) in AUXILIARIES and wording.at(1) not in ("you", "i"))
 
 
 def _fillers(wording: Wording) -> Iterator[Link]:
     for position, word in enumerate(wording.words):
         if (wording.is_glued(position) and wording.gap(position) != "-") or wording.is_logging_in(position):
             continue
-        if word in AUXILIARIES and not position and wording.at(1) not in ("you", "i"):
+        if not position and _opens_yes_or_no(wording):
             continue
         if word in _ASKING:
             opens = set(wording.words[:position]) <= GRAMMAR or "," in wording.gap(position)

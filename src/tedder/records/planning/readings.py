@@ -83,10 +83,29 @@ def _charged(draft: Draft, frame: Frame, idle: list[Link]) -> Reading:
         cost,
         tuple(dict.fromkeys(filter(None, doubts + odd))),
         tuple(frame.wording.of(link) for link in sorted(unplaced, key=lambda link: link.start)),
-        sum(link.anchors for link in frame.links if link not in unplaced),
+        _anchors(draft.query, frame, unplaced),
         draft.wants_one or "only" in frame.wording.words,
         any(link.role == "rows" and link.sense == "named" and link.cost < SECOND_BEST for link in frame.links),
     )
+
+
+def _anchors(query: Query, frame: Frame, unplaced: list[Link]) -> int:
+    placed = [link for link in frame.links if link.anchors and link not in unplaced]
+    strange = [*frame.unknown, *(link for link in frame.links if link.sense == "guess")]
+    return sum(not (strange and _only_owns(link, query, frame, strange)) for link in placed)
+
+
+def _only_owns(link: Link, query: Query, frame: Frame, strange: list[Link]) -> bool:
+    """In "the club's mascot", a word of the table's title says whose the thing is, and not that the table has it."""
+    wording = frame.wording
+    if link.role != "rows" or link.sense != "named" or wording.is_counted(link.start):
+        return False
+    if wording.is_possessive(link.start):
+        return True
+    if query.conditions() or query.order or query.group:
+        return False
+    owns_next = any(each.start == link.end for each in strange) and not wording.at(link.end).endswith("ed")
+    return owns_next or not frame.is_plural(link)
 
 
 def _simplified(query: Query, profile: Profile) -> Query:

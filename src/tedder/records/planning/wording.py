@@ -128,6 +128,7 @@ class Wording:
     def is_counted(self, position: int) -> bool:
         """Whether the word ends the noun phrase after "how many"."""
         start = max(0, position)
-        while start and self.words[start - 1] not in GRAMMAR | {"many"}:
+        while start and self.words[start - 1] not in GRAMMAR | {"many", "much"}:
             start -= 1
-        return self.at(start - 1) == "many" or self.words[max(0, start - 2) : start] == ["number", "of"]
+        is_many = self.at(start - 1) == "many" or (self.at(start - 1) == "much" and is_plural(self.at(position)))
+        return is_many or self.words[max(0, start - 2) : start] == ["number", "of"]
