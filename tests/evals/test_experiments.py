@@ -193,7 +193,9 @@ def test_your_own_facts_haystack_and_prompt(evals, mock, model, write):
     assert [(row["depth"], row["found"]) for row in found["rows"][::2]] == [
         (depth, [True, False]) for depth in (0, 7.6, 50)
     ]
-    assert prompt_of(mock.bodies[0]).startswith("\nQ: Codes? T: ## chronicle.txt\nThe safe") and "THE" in prompt_of(mock.bodies[0])
+    assert prompt_of(mock.bodies[0]).startswith("\nQ: Codes? T: ## chronicle.txt\nThe safe") and "THE" in prompt_of(
+        mock.bodies[0]
+    )
     with pytest.raises(TedderError, match="Add files"):
         evals.experiments.needles(model, lengths=[8000], **options)
 

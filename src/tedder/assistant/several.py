@@ -6,6 +6,7 @@ from itertools import combinations
 from tedder.assistant.doubt import doubt_span
 from tedder.assistant.excerpt import Excerpt
 from tedder.assistant.finding import Finding, quote
+from tedder.assistant.members import is_anothers, plain_member
 from tedder.assistant.reading import read_excerpts
 from tedder.assistant.sentences import ALIKE
 from tedder.assistant.wording import asks_for_list, asks_how_or_why, is_plural, wants_quantity
@@ -32,8 +33,13 @@ def other_answers(search: Search, reader: Reader, best: Finding) -> tuple[list[F
     """Different answers from sentences that match the question as well, and whether all of those were read."""
     if asks_how_or_why(search.wording):
         return [], True
-    peers = _peers(search, best)
-    filled = {peer: _in_same_slot(best, *peer) for peer in peers}
+    own = quote(best.hit, best.span)
+    peers = [peer for peer in _peers(search, best) if not is_anothers(search.wording, own, quote(*peer))]
+    wants_several = is_plural(search.wording) or asks_for_list(search.wording)
+    filled = {
+        peer: _in_same_slot(best, *peer) or (plain_member(search, best, *peer) if wants_several else None)
+        for peer in peers
+    }
     found, unread = list(filter(None, filled.values())), [peer for peer in peers if not filled[peer]]
     found += _ask_reader(search, reader, best, unread[:FIRST_ROUND])
     if not _distinct(best, found):

@@ -1,6 +1,7 @@
 """A query's result as an answer that shows its working."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tedder.assistant.answer import Answer, Citation, Scalar
 from tedder.core.errors import as_sentence
@@ -9,7 +10,7 @@ from tedder.records.columns import field_of
 from tedder.records.describing import unit_name, written
 from tedder.records.planning.planner import Plan
 from tedder.records.query import Query
-from tedder.records.running import Result
+from tedder.records.running import Result, run
 from tedder.records.table import Table
 from tedder.store.source import file_name
 
@@ -32,6 +33,7 @@ def worked_answer(plan: Plan) -> Answer:
         lines = [*_listed(shown, len(shown)), f"{working} {''.join(marks)}".rstrip()]
     else:
         lines = [f"{shown[0]} {''.join(marks)}".rstrip(), working]
+    lines[-1:-1] = _counted_values(plan)
     lines += plan.checked.notes
     if doubts:
         lines.insert(0, f"Not exact, because {'; and '.join(doubts)}. As far as I could read the question:")
@@ -39,6 +41,16 @@ def worked_answer(plan: Plan) -> Answer:
     answer.value, answer.exact, answer.doubts = result.value, not doubts, doubts
     answer.citations, answer.groups = citations, result.groups
     return answer
+
+
+def _counted_values(plan: Plan) -> list[str]:
+    """Whoever asks how many different ones there are would next ask which."""
+    query, count = plan.reading.query, plan.result.value
+    if query.aggregate != "distinct" or query.group or query.versus or count not in range(2, VALUES_SHOWN + 1):
+        return []
+    values = run(plan.table, replace(query, aggregate="values")).value
+    names = sorted(set(values), key=lambda each: (isinstance(each, str), each)) if isinstance(values, list) else []
+    return [f"They are: {', '.join(map(str, names))}."] * (len(names) == count)
 
 
 def no_rows(plan: Plan) -> Answer:
