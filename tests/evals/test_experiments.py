@@ -245,3 +245,12 @@ def test_from_the_command_line_with_charts_and_rows(command, mock, tmp_path):
     )
     with (tmp_path / "out/rows.csv").open(encoding="utf-8-sig") as file:
         assert len(list(csv.DictReader(file))) == 64 and "<m>" not in page
+
+
+def test_the_filler_is_given_up_on_as_a_table_after_one_look(lexical, write, monkeypatch):
+    from tedder.records.finding.prose import reading
+
+    looks, learn = [], reading.learn
+    monkeypatch.setattr(reading, "learn", lambda *given: looks.append(given) or learn(*given))
+    lexical.add(write("prose.txt", haystack.filler(90_000, Random(1))))
+    assert len(looks) == 1 and not lexical.tables()

@@ -30,16 +30,21 @@ from tedder.records.finding.prose.wording import AGREEING, singular_stem
 LONGEST_SENTENCE = 80
 _DEEPEST = 8
 _MOST_STEPS = 1500
+_MOST_PROBING_STEPS = 250
+"""Records take tens. Prose made of stock phrases takes hundreds, and reading all of it would take a minute."""
 _DUMMIES = {("it",), ("es",)}
 _ENOUGH_NAMES = 50
 _COMMON = 0.15
 _BEFORE_FREE_TEXT = {*':"“„(-–—', "because", "that", "said", "saying", "noted", "wrote", "weil", "dass"}
 
 
-def learn(sample: list[Span]) -> list[Branch]:
-    """One pattern for each phrasing of each sentence."""
+def learn(sample: list[Span], is_probe: bool = False) -> list[Branch]:
+    """One pattern for each phrasing of each sentence. A probe finds none in text that is too intricate."""
     sample = _with_plurals(_without_false_units([span for span in sample if 0 < len(span.keys) <= LONGEST_SENTENCE]))
-    patterns = _Learner(sample, {}).patterns(sample)
+    learner = _Learner(sample, {})
+    patterns = learner.patterns(sample)
+    if is_probe and learner.steps > _MOST_PROBING_STEPS:
+        return []
     slots = {slot: {span.entry for span in slot.spans} for p in patterns for slot in p.slots() if slot.kind == "text"}
     for pattern in patterns:
         note_touching(pattern.nodes, [])

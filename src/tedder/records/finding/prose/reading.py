@@ -107,7 +107,7 @@ class Sentences:
         """Without dates it is more likely a licence than a diary, and a small sample must show patterns first."""
         everywhere = range(len(self.starts) - 1)
         is_probed = not is_dated and len(everywhere) > 2 * _PROBE
-        if is_probed and not _cover(self._learn(spread(everywhere, _PROBE)), 0.3 * _PROBE):
+        if is_probed and not _cover(self._learn(spread(everywhere, _PROBE), is_probe=True), 0.3 * _PROBE):
             return
         sample = spread(everywhere, _SAMPLE)
         for _ in range(_ROUNDS):
@@ -139,7 +139,7 @@ class Sentences:
         words = [word for index in self.ids[unread] for word in set(self.texts[index].split()) if len(word) > 3]
         return any(words.count(word) >= LEAST_SENTENCES for word in words)
 
-    def _learn(self, entries: list[int]) -> list[Branch]:
+    def _learn(self, entries: list[int], is_probe: bool = False) -> list[Branch]:
         places = [place for entry in entries for place in range(self.starts[entry], self.starts[entry + 1])[:30]]
         places = [place for place in places if len(self.texts[self.ids[place]]) <= _LONGEST][: 5 * _SAMPLE]
         texts = [self.texts[self.ids[place]] for place in places]
@@ -149,7 +149,8 @@ class Sentences:
             [
                 spans[text]._replace(sentence=place, entry=int(self.entries[place]))
                 for place, text in zip(places, texts, strict=True)
-            ]
+            ],
+            is_probe,
         )
         settle(patterns)
         return patterns
