@@ -197,3 +197,20 @@ def test_the_second_reader_answers_and_still_says_not_found(tmp_path, write):
     with Tedder(tmp_path / "home", reader="distilbert/distilbert-base-cased-distilled-squad") as tedder:
         assert tedder.ask("Who rebuilt the wheel?", path).value == "Agnes Thorpe"
         assert tedder.ask("Who won the election in 1921?").status == "not_found"
+
+
+def test_every_plain_member_of_a_list_is_given_and_nobody_elses(tedder, write):
+    lines = [
+        "One of the items stolen from the vicar's study was a candlestick.",
+        "An inkwell was stolen from the vicar's study.",
+        "The vicar's study also had a brass lamp stolen from it.",
+        "A clock was not stolen from the vicar's study.",
+        "A saddle was stolen from the doctor's study.",
+    ]
+    answer = tedder.ask("What items were stolen from the vicar's study? List them.", write("a.txt", "\n\n".join(lines)))
+    assert [value.split()[-1] for value in answer.value] == ["candlestick", "inkwell", "lamp"]
+
+
+def test_a_count_of_different_values_names_them(lexical, write):
+    answer = lexical.ask("How many different ports are there?", write("t.csv", "boat,port\nA,Oban\nB,Leith\nC,Oban\n"))
+    assert (answer.value, answer.answer.split("\n")[1]) == (2, "They are: Leith, Oban.")

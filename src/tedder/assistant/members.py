@@ -11,7 +11,7 @@ from tedder.search.hit import Hit
 from tedder.search.searcher import Search
 
 LONGEST_MEMBER = 3
-_ANY_THING = frozenset("thing things item items object objects".split())
+ANY_THING = frozenset("thing things item items object objects".split())
 _JOINING = frozenset("also too another further one among amongst other others well likewise finally lastly".split())
 _UNSURE = re.compile(
     r"\b(?:not|no|never|without|if|unless|whether|would|might|could|should|instead)\b|n['’]t\b|\?", re.I
@@ -23,7 +23,7 @@ _OWNED = re.compile(r"\b(\w+)['’]s (\w+)")
 def plain_member(search: Search, best: Finding, hit: Hit, span: Span) -> Finding | None:
     """A sentence that says all that the question does and names one thing more needs no reader, which misses some."""
     question, sentence = search.question, quote(hit, span)
-    lacking = question.missed(hit.sentences[span] | hit.context_terms) - _ANY_THING
+    lacking = question.missed(hit.sentences[span] | hit.context_terms) - ANY_THING
     if search.language_for(hit) != ENGLISH or _UNSURE.search(sentence):
         return None
     if lacking - question.missed(best.hit.sentences[best.span] | best.hit.context_terms):
@@ -32,7 +32,7 @@ def plain_member(search: Search, best: Finding, hit: Hit, span: Span) -> Finding
 
     def is_new(word: re.Match[str]) -> bool:
         plain = re.sub(r"['’]s$", "", word[0].lower())
-        is_light = plain in FUNCTION_WORDS[ENGLISH] or plain in _JOINING or plain in _ANY_THING
+        is_light = plain in FUNCTION_WORDS[ENGLISH] or plain in _JOINING or plain in ANY_THING
         return not is_light and asked.isdisjoint(terms(plain, ENGLISH))
 
     runs = [list(words) for new, words in groupby(_WORD.finditer(sentence), is_new) if new]

@@ -6,7 +6,7 @@ from itertools import combinations
 from tedder.assistant.doubt import doubt_span
 from tedder.assistant.excerpt import Excerpt
 from tedder.assistant.finding import Finding, quote
-from tedder.assistant.members import is_anothers, plain_member
+from tedder.assistant.members import ANY_THING, is_anothers, plain_member
 from tedder.assistant.reading import read_excerpts
 from tedder.assistant.sentences import ALIKE
 from tedder.assistant.wording import asks_for_list, asks_how_or_why, is_plural, wants_quantity
@@ -55,7 +55,8 @@ def form_a_list(search: Search, findings: list[Finding]) -> bool:
         return True
     if all(_alike(*pair) for pair in combinations(findings[:3], 2)):
         return True
-    whole = sum(search.question.coverage(finding.hit.sentences[finding.span]) > 0.95 for finding in findings)
+    question, held = search.question, (finding.hit.sentences[finding.span] for finding in findings)
+    whole = sum(question.coverage(each) > 0.95 or question.missed(each) <= ANY_THING for each in held)
     return is_plural(search.wording) and whole >= 3 and len(search.question.words) >= 2
 
 
