@@ -182,6 +182,8 @@ class Evals:
 
         numbered = [] if isinstance(answers, str) else [Record(each, name, n) for n, each in enumerate(answers, 1)]
         records = list(lines_of(answers, name)) if isinstance(answers, str) else numbered
+        if not records:
+            self._progress(f"There is no answer to judge in {name}", 0, 0)
 
         async def work(bench: Bench) -> list[Judged]:
             maker = CheckMaker(bench, Path(), judge, judge_url)

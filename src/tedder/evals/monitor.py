@@ -9,11 +9,10 @@ from typing import Any
 
 from tedder.core.errors import TargetError, UsageError
 from tedder.evals.gate import Gate, gate
-from tedder.evals.history import History
+from tedder.evals.history import RUNS_SEARCHED, History
 from tedder.evals.run import Run
 
 WEBHOOK_SECONDS = 15
-RUNS_SEARCHED = 10_000
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400}
 _SETUP = ("repeats", "checks", "options")
 _EVENTS = {"pass": "recovered", "regression": "dropped", "inconclusive": "is failing with errors"}
