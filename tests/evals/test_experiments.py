@@ -13,7 +13,7 @@ from mock_models import Fail, Say, prompt_of
 
 from tedder import Evals, TedderError
 from tedder.evals.experiments import diary, haystack
-from tedder.evals.experiments.needles import THINGS, Grid, needles_experiment
+from tedder.evals.experiments.needles import THINGS, Grid, found_in, needles_experiment
 from tedder.models.tokens import likely_tokens
 
 ISO = r"\d{4}-\d\d-\d\d"
@@ -62,6 +62,7 @@ def test_the_diary_is_as_described():
     [
         (reads_the_diary, [30, 30, 10, 10], None),
         ("I do not know.", [0, 0, 0, 0], "refused"),
+        ("I’m sorry, but the diary does not mention that. Can you share more?", [0, 0, 0, 0], "refused"),
         (asked, [0, 0, 0, 0], "echoed"),
         (lambda body: ", ".join(re.findall(ISO, prompt_of(body))), [0, 0, 0, 0], "wrong"),
         ("25: " + ", ".join(diary.COLOURS + diary.OTHER_COLOURS), [0, 0, 0, 0], "wrong"),
@@ -79,6 +80,81 @@ def test_the_diarys_scorers(reply, right, failure, evals, mock, model):
         (100, 4, 10),
     ]
     assert [row["right"] for row in rows] == right and (not failure or sum(row[failure] for row in rows) == 80)
+
+
+@pytest.mark.parametrize(
+    ("scorer", "expected", "right", "wrong"),
+    [
+        (
+            diary.right_day,
+            "1901-01-06",
+            ["On **January 6**, 1901.", "1901\u201101\u201106", "January\u00a06,\u00a01901", "January 6th of 1901"],
+            ["January 6.", "1901-01-06 or 1901-01-07", "6 January 1902"],
+        ),
+        (
+            diary.right_count,
+            "4",
+            [
+                "Of the 100 entries, 4 were red.",
+                "In 1901, four were observed.",
+                "One by one:\n**1.** 1901-01-03\n**2.** 1901-01-09\n\n2 more came later.\n\nTotal: **4**",
+                "4. They were seen in spring.",
+                "4 red asteroids out of a total of 97.",
+                "1. 1901-01-03\n2. 1901-01-09\n3. 1901-02-01\n4. 1901-02-02",
+            ],
+            [
+                "4 or 5",
+                "4\u20136",
+                "3 to 4 red asteroids",
+                "I count 4. I missed one: 5 in total.",
+                "Day 4 had 7.",
+                "14",
+            ],
+        ),
+        (diary.right_count, "1987", ["1,987", "A total of 1987.", "1\u202f987 red asteroids"], ["In 1987, 3."]),
+        (
+            diary.right_colours,
+            "3: blue, grey, red",
+            ["1. Red\n2. Blue\n3. Gray", "Red (4), blue (5), grey (7): 3 different colours.", "3.\nred, blue, grey"],
+            ["Red, blue, grey", "4 colours:\n1. Red\n2. Blue\n3. Grey", "3: red, blue, gold"],
+        ),
+    ],
+)
+def test_the_diarys_scorers_read_prose(scorer, expected, right, wrong):
+    assert [each for each in right + wrong if scorer(each, [expected])] == right
+
+
+@pytest.mark.parametrize(
+    ("task", "right", "wrong"),
+    [
+        (
+            "reasoning",
+            [
+                "The letters are BCE.",
+                "B.C.E.",
+                "'B', ‘C’ and _E_",
+                "**B**arometer, **C**ompass, **E**ggcup",
+                "The keeper's item(s), i.e. B (barometer), C (compass) and E (eggcup).",
+            ],
+            ["NONE", "N/A", "B, C, E, D", "I can't say, e.g. for want of a text."],
+        ),
+        (
+            "retrieval",
+            ["1. **B**arometer\n2. Compasses\n3. An egg cup"],
+            ["barometer, compass, eggcup, hourglasses", "barometer, compass, eggcup, hour-glass"],
+        ),
+    ],
+)
+def test_the_needles_scorers_read_prose(task, right, wrong):
+    facts = {"task": task, "answers": ["barometer", "compass", "eggcup"], "wrong": ["drum", "hourglass"]}
+    assert [found_in(each, facts) for each in right + wrong] == [[True] * 3] * len(right) + [[False] * 3] * len(wrong)
+
+
+def test_an_error_does_not_end_the_effective_context(evals, mock, model):
+    mock.script = [Fail(400), in_chest]
+    options = {"lengths": [1000, 2000], "needles": [1], "depths": [0], "tasks": ["retrieval"]}
+    found = evals.experiments.needles(model, **options).summary()
+    assert (found["errors"], found["effective"][0]["tokens"]) == (1, 2000)
 
 
 def test_a_model_that_sees_only_the_end_of_the_diary(evals, mock, model):
@@ -207,6 +283,8 @@ def test_your_own_facts_haystack_and_prompt(evals, mock, model, write):
         ({"needles": [21]}, "1 to 20"),
         ({"lengths": [100]}, "do not fit"),
         ({"needle": ["A."]}, "--question"),
+        ({"needle": ["A."], "question": "Q?", "answer": [" "]}, "--answer"),
+        ({"needle": ["A."], "question": "Q?", "answer": ["A"], "tasks": ["reasoning"]}, "built-in"),
     ],
 )
 def test_a_faulty_grid(options, message):

@@ -1,6 +1,5 @@
 """An astronomer's diary: thousands of like entries, three that are unlike, and four kinds of question."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -8,10 +7,11 @@ from functools import partial
 from random import Random
 from typing import TypeVar
 
-from tedder.core.dates import DATE, date_codes
+from tedder.core.dates import date_codes
 from tedder.core.errors import UsageError
 from tedder.evals.case import Case
 from tedder.evals.experiments.experiment import Experiment, Pile
+from tedder.evals.experiments.replies import count_in, days_in, unformatted
 from tedder.evals.judging.text import numbers, plain_words
 
 ENTRIES = (100, 1000, 10_000, 50_000)
@@ -48,7 +48,6 @@ _EVENTS = [
         "On which day was the office closed by water damage?",
     ),
 ]
-_NUMBERING = re.compile(r"(?m)^\s*\d{1,2}[.)]\s")
 
 T = TypeVar("T")
 Asteroid = tuple[str, str, str, str]
@@ -128,17 +127,16 @@ def diary_experiment(entries: Sequence[int], layouts: Sequence[str], seed: int, 
 def right_day(answer: str, expected: list[str]) -> bool:
     """It gives that day, with its year, and no other."""
     (wanted,) = date_codes(expected[0])
-    days = [codes for written in DATE.findall(answer) if (codes := date_codes(written))]
+    days = days_in(answer)
     return any(wanted in codes for codes in days) and all({wanted, f"0000{wanted[4:]}"} & set(codes) for codes in days)
 
 
 def right_count(answer: str, expected: list[str]) -> bool:
-    """Its first number, dates aside, is the count."""
-    return numbers(_NUMBERING.sub("", DATE.sub("", answer)))[:1] == numbers(expected[0])[:1]
+    return count_in(answer) == numbers(expected[0])[0]
 
 
 def right_colours(answer: str, expected: list[str]) -> bool:
-    named = {word.replace("gray", "grey").replace("ocher", "ochre") for word in plain_words(answer)}
+    named = {word.replace("gray", "grey").replace("ocher", "ochre") for word in plain_words(unformatted(answer))}
     return right_count(answer, expected) and named & {*COLOURS, *OTHER_COLOURS} == set(plain_words(expected[0])[1:])
 
 

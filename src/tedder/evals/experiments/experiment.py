@@ -1,11 +1,13 @@
 """What an experiment hands to the runner, and what it makes of the results."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from tedder.evals.case import Case
+from tedder.evals.experiments.replies import unformatted
 from tedder.evals.judging.stance import without_refusals
 from tedder.evals.judging.text import plain_words
 from tedder.evals.run import Result, Run
@@ -14,6 +16,10 @@ from tedder.evals.targets.documents import Document
 Row = dict[str, Any]
 FAILURES = ("wrong", "refused", "echoed", "error")
 ECHO_SLACK = 4
+_FINDS_NOTHING = re.compile(
+    r"\b(?:unable to|no (?:such |matching )?(?:entry|record))\b|(?:\bnot|n't) (?:mention|contain|record|include)\b",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -69,11 +75,13 @@ def failure_of(result: Result, case: Case) -> str | None:
         return None
     if result.status == "error" or result.response is None:
         return "error"
-    said, asked = plain_words(result.response.answer), plain_words(case.question)
-    if said and len(said) <= len(asked) + ECHO_SLACK and len(set(asked) - set(said)) <= len(asked) // 4:
-        is_refusal = not any(map(str.isalnum, without_refusals(result.response.answer)))
-        return "refused" if is_refusal else "echoed"
-    return "wrong" if any(map(str.isalnum, without_refusals(result.response.answer))) else "refused"
+    answer = unformatted(result.response.answer)
+    claims = without_refusals(answer)
+    if not any(map(str.isalnum, claims)) or (_FINDS_NOTHING.search(claims) and not any(map(str.isdigit, claims))):
+        return "refused"
+    said, asked = plain_words(answer), plain_words(case.question)
+    is_echo = len(said) <= len(asked) + ECHO_SLACK and len(set(asked) - set(said)) <= len(asked) // 4
+    return "echoed" if is_echo else "wrong"
 
 
 def names_of(runs: list[Run]) -> list[str]:

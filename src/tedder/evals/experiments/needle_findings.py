@@ -74,7 +74,9 @@ def _effective(shares: list[Row]) -> list[Row]:
     for row in shares:
         key = row["target"], row["task"], row["needles"]
         longest.setdefault(key, 0)
-        if (row["share"] or 0) < EFFECTIVE:
+        if row["share"] is None:  # Only errors, which are no misses.
+            continue
+        if row["share"] < EFFECTIVE:
             ended.add(key)
         elif key not in ended:
             longest[key] = row["length"]

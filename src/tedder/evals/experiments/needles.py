@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -14,6 +14,7 @@ from tedder.evals.case import Case, digest
 from tedder.evals.checks.plain import contains
 from tedder.evals.experiments.experiment import Experiment, Pile
 from tedder.evals.experiments.haystack import cut_to, depths_from, filler, insert, spaced
+from tedder.evals.experiments.replies import letters_in, unformatted
 from tedder.evals.targets.documents import documents_at
 from tedder.models.tokens import likely_tokens
 
@@ -68,28 +69,30 @@ class Grid:
         return sorted(set(self.needles)) or ([len(self.needle)] if self.needle else [1, 3, 10])
 
     def check(self) -> None:
-        own = bool(self.needle)
         cases = len(self.lengths) * len(self.counts) * len(self.depths) * len(self.tasks) * self.replicates
-        problems = {
-            f"Give lengths from {SHORTEST} to {LONGEST:,} tokens.": not all(
-                SHORTEST <= n <= LONGEST for n in self.lengths
-            ),
-            f"Give 1 to {MOST_NEEDLES} needles and decoys together.": min(self.counts) < 1
-            or not 0 <= self.decoys <= MOST_NEEDLES - max(self.counts),
-            "Give depths from 0 to 100.": not all(0 <= depth <= 100 for depth in self.depths),
-            "The spacing is linear or sigmoid.": self.spacing not in ("linear", "sigmoid"),
-            "The tasks are retrieval and reasoning.": bool(set(self.tasks) - set(TASKS)),
-            f"The grid has {cases:,} cases. Give one with 1 to {MOST_CASES:,}.": not 0 < cases <= MOST_CASES,
-            "Your own needles need --question, and one --answer in all or one for each.": (
-                own or bool(self.question or self.answer)
-            )
-            and not (own and self.question and len(self.answer) in (1, len(self.needle))),
-            "There are fewer needles of your own than --needles asks for.": own and max(self.counts) > len(self.needle),
-            "--random, --decoys and --chain are for the built-in needles.": own
-            and (self.random or self.decoys > 0 or self.chain),
-        }
-        for problem in (problem for problem, holds in problems.items() if holds):
-            raise UsageError(problem)
+        if not all(SHORTEST <= length <= LONGEST for length in self.lengths):
+            raise UsageError(f"Give lengths from {SHORTEST} to {LONGEST:,} tokens.")
+        if min(self.counts) < 1 or not 0 <= self.decoys <= MOST_NEEDLES - max(self.counts):
+            raise UsageError(f"Give 1 to {MOST_NEEDLES} needles and decoys together.")
+        if not all(0 <= depth <= 100 for depth in self.depths):
+            raise UsageError("Give depths from 0 to 100.")
+        if self.spacing not in ("linear", "sigmoid"):
+            raise UsageError("The spacing is linear or sigmoid.")
+        if set(self.tasks) - set(TASKS):
+            raise UsageError("The tasks are retrieval and reasoning.")
+        if not 0 < cases <= MOST_CASES:
+            raise UsageError(f"The grid has {cases:,} cases. Give one with 1 to {MOST_CASES:,}.")
+        if self.needle or self.question or self.answer:
+            self._check_own()
+
+    def _check_own(self) -> None:
+        has_answers = len(self.answer) in (1, len(self.needle)) and all(map(str.strip, self.answer))
+        if not (self.needle and self.question and has_answers):
+            raise UsageError("Your own facts need --needle, --question, and one --answer in all or one for each.")
+        if max(self.counts) > len(self.needle):
+            raise UsageError("There are fewer needles of your own than --needles asks for.")
+        if self.random or self.decoys or self.chain or "retrieval" not in self.tasks:
+            raise UsageError("--random, --decoys, --chain and --tasks reasoning are for the built-in needles.")
 
 
 @dataclass
@@ -145,11 +148,12 @@ def needles_experiment(grid: Grid) -> Experiment:
 def found_in(answer: str, facts: dict[str, Any]) -> list[bool]:
     """For each needle: whether the answer names it, and nothing that is wrong."""
     if facts["task"] == "reasoning":
-        given, wanted = _letters(answer), [each[0] for each in facts["answers"]]
+        given, wanted = letters_in(answer), [each[0] for each in facts["answers"]]
         return [letter in given and given <= set(wanted) for letter in wanted]
-    words = set(re.findall(r"[a-z]+", answer.lower()))
-    is_sound = not any(words & {each, f"{each}s"} for each in facts["wrong"])
-    return [is_sound and bool(contains(answer, each) or f"{each}s" in words) for each in facts["answers"]]
+    said = re.findall(r"[a-z]+", unformatted(answer).lower())
+    words = {*said, *map("".join, pairwise(said))}  # "egg cup" is an eggcup.
+    is_sound = not any(words & _forms(each) for each in facts["wrong"])
+    return [is_sound and bool(contains(answer, each) or words & _forms(each)) for each in facts["answers"]]
 
 
 def finds_every_needle(answer: str, case: Case) -> tuple[bool, str]:
@@ -157,11 +161,8 @@ def finds_every_needle(answer: str, case: Case) -> tuple[bool, str]:
     return all(found), f"{sum(found)} of {len(found)}"
 
 
-def _letters(answer: str) -> set[str]:
-    """Those that stand alone, or else a reply that is only a run of capitals."""
-    alone = set(re.findall(r"(?<![\w'’])[^\W\d_](?![\w'’]|\.\w\.(?!\w))", answer.lower())) - {"a", "i"}
-    run = re.fullmatch(r"(?:[^:]*:)?\W*([A-Z]{2,})\W*", answer)
-    return alone or (set(run[1].lower()) if run else set())
+def _forms(thing: str) -> set[str]:
+    return {thing, f"{thing}es" if thing.endswith("s") else f"{thing}s"}
 
 
 def _own(grid: Grid, count: int) -> _Hidden:
