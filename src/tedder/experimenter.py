@@ -2,8 +2,9 @@
 
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Coroutine, Sequence
 from dataclasses import dataclass, field, fields, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -115,9 +116,14 @@ class Experimenter:
         if Path(out).suffix.lower() not in (".yaml", ".yml"):
             raise UsageError(f"End the name {out} with .yaml.")
         written = wait_for(self._questions(_listed(files), seed, self._conductor(limits), approve))
-        if written:
-            _save(written[0].cases, written[1], Path(out))
-        return written[0] if written else None
+        if not written:
+            return None
+        made, documents = written
+        is_by_rule = self._settings.model == "none"
+        if is_by_rule and approve and not approve([Estimate("By rule", len(made.cases), 0, 0, 0.0)]):
+            return None
+        _save(made.cases, documents, Path(out))
+        return made
 
     def duel(
         self,
@@ -135,36 +141,44 @@ class Experimenter:
         **options: Any,
     ) -> Outcome:
         """``b`` may be a list of rivals. With a ``suite``, no questions are written."""
-        if bool(_listed(files)) == bool(suite) or not _listed(b):
-            raise UsageError("Give the files to write questions about or --suite, but not both; and a rival as --b.")
+        if bool(_listed(files)) == bool(suite):
+            raise UsageError("Give either the files to write questions about, or --suite.")
+        if not _listed(b):
+            raise UsageError("A duel needs a rival. Give --b.")
         conductor, notes = self._conductor(options), list[str]()
         if suite:
             read = Suite.read(Path(suite))
-        elif written := wait_for(
-            self._questions(_listed(files), seed, conductor, approve, model, options.get("base_url"))
-        ):
-            read, notes = Suite("generated", written[0].cases, documents=written[1]), written[0].notes
         else:
-            return Outcome([])
+            shown: list[Estimate] = []
+
+            def approve_writing(estimates: list[Estimate]) -> bool:
+                shown.extend(estimates)
+                return not approve or approve(estimates)
+
+            url = options.get("base_url")
+            written = wait_for(self._questions(_listed(files), seed, conductor, approve_writing, model, url))
+            if not written:
+                return Outcome(shown)
+            made, documents = written
+            read, notes = Suite("generated", made.cases, documents=documents), made.notes
         cases, rivals = [replace(case) for case in read.cases], _listed(b)
 
-        async def judged(runs: list[Run] | None) -> list[Estimate]:
-            """Before there are runs, only the estimate."""
-            async with conductor.bench() as bench:
-                ruler = await bench.model(str(judge), judge_url)
-                for run in (runs or [])[1:]:
-                    run.details["rulings"] = await by_model(
-                        (runs or [])[0], run, ruler, bench, Pool(AT_ONCE, "Judging", bench.progress)
-                    )
-                    self._history.update(run)
-                return [_estimate("The judge", ruler, [RULING_TOKENS] * (2 * len(cases) * len(rivals)))]
-
-        more = wait_for(judged(None)) if judge else []
-        after = (lambda runs: wait_for(judged(runs))) if judge else None
+        more, after = list[Estimate](), None
+        if judge:
+            more = [wait_for(_judges_estimate(conductor, judge, judge_url, len(cases) * len(rivals)))]
+            after = partial(self._judge, conductor, judge, judge_url)
         outcome = self._conduct(duel_experiment(read), [a, *rivals], conductor, out, approve, more, notes, after)
         if outcome.folder and not suite:
             _save(cases, read.documents, outcome.folder / "suite.yaml")
         return outcome
+
+    async def _judge(self, conductor: Conductor, judge: str, url: str | None, runs: list[Run]) -> None:
+        async with conductor.bench() as bench:
+            model, (own, *rivals) = await bench.model(judge, url), runs
+            for run in rivals:
+                pool = Pool(AT_ONCE, "Judging", bench.progress)
+                run.details["rulings"] = await by_model(own, run, model, bench, pool)
+                self._history.update(run)
 
     def _conductor(self, options: dict[str, Any]) -> Conductor:
         return Conductor(Options.of(**options), self._bench, self._history, self._open_tedder)
@@ -197,8 +211,10 @@ class Experimenter:
         approve: Approve | None,
         more: Sequence[Estimate] = (),
         remarks: Sequence[str] = (),
-        after: Callable[[list[Run]], object] | None = None,
+        after: Callable[[list[Run]], Coroutine[Any, Any, None]] | None = None,
     ) -> Outcome:
+        if not targets:
+            raise UsageError("There is no target. Give one, such as tedder.")
         if out and os.path.lexists(out) and not Path(out).is_dir():
             raise UsageError(f"{out} is a file. Give a folder as --out.")
         outcome = Outcome([*wait_for(conductor.estimate(experiment, targets)), *more])
@@ -208,7 +224,7 @@ class Experimenter:
         try:
             outcome.runs = wait_for(conductor.run(experiment, targets, remarks))
             if after:
-                after(outcome.runs)
+                wait_for(after(outcome.runs))
         except BaseException as error:
             if conductor.run_id:
                 error.add_note(f"What was done is kept. To go on, add --resume {conductor.run_id}")
@@ -224,6 +240,11 @@ class Experimenter:
 
 def _listed(given: Any) -> list[Any]:
     return list(given) if isinstance(given, list | tuple) else [] if given is None else [given]
+
+
+async def _judges_estimate(conductor: Conductor, judge: str, url: str | None, pairs: int) -> Estimate:
+    async with conductor.bench() as bench:
+        return _estimate("The judge", await bench.model(judge, url), [RULING_TOKENS] * (2 * pairs))
 
 
 def _estimate(what: str, model: Model, calls: list[Tokens]) -> Estimate:

@@ -8,9 +8,9 @@ from random import Random
 
 import pytest
 from conftest import NO_MODELS, ROOT
-from mock_models import prompt_of
+from mock_models import Fail, prompt_of
 
-from tedder import Evals
+from tedder import Evals, TedderError
 from tedder.evals.experiments.haystack import filler
 from tedder.evals.suites.suite import Suite
 
@@ -80,6 +80,57 @@ def test_a_models_pairs_are_checked(tmp_path, mock, files):
     assert (made.cases[0].extra["quote"][:11], made.cases[0].tags) == ("The steamer", ["model-labelled"])
 
 
+@pytest.mark.parametrize(
+    ("text", "questions"),
+    [
+        (
+            "| Filed | Firm | Staff |\n|---|---|---|\n| 09/17/2015 | Acme | 88 |\n| 09/18/2015 | Bolt | — |",
+            ['What is listed under "Staff" for Acme?'],
+        ),
+        ("# References\n\nA study of the steamers that sailed the northern strait in 1901.", []),
+        ("# Stichwortverzeichnis\n\nDampfer auf dem Fluss, 12\n\nMühle, siehe Wasserrad", []),
+        ("Ann Lee, Bo Chen, Carl Dorn, Dana Eve, and Ed Fox.", []),
+        ("| x | y1 |\n|---|---|\n| a | b |", []),
+        ("A May 1565 attack on the colony failed.", ["A May 1565 attack on the ____ failed?"]),
+        ("The norm is x = 3 for all 12 vectors in the basis.", []),
+        ("As a result, nothing much happened there for ages.", ["As a result, nothing much ____ there for ages?"]),
+    ],
+)
+def test_what_the_rules_leave_out(text, questions, evals, write, tmp_path):
+    cases = evals.experiments.generate(write("a.md", f"{FACTS[0]}\n\n{text}\n"), tmp_path / "s.yaml").cases
+    assert [case.question for case in cases if "Albatross" not in case.question] == questions
+
+
+def test_a_german_year_or_version_is_no_count(evals, write, tmp_path):
+    text = "Die Dürre von 2010 wies in dem Wald drei Zentren auf. Die Firma hat Version 5.3 ihres Programms gezeigt."
+    cases = evals.experiments.generate(write("de.txt", text), tmp_path / "s.yaml").cases
+    assert [case.expected[0] for case in cases] == ["2010", "Die Firma"] and "von wann" in cases[0].question
+
+
+def test_a_file_named_twice_and_an_unreadable_one(evals, files, folder, tmp_path, monkeypatch):
+    (folder / "x.bin").write_bytes(bytes(range(256)))
+    monkeypatch.chdir(folder)
+    made = evals.experiments.generate([folder, "north.txt"], tmp_path / "s.yaml")
+    assert len(made.cases) == 8 and "x.bin" in made.notes[1]
+    with pytest.raises(TedderError, match="Cannot read"):
+        evals.experiments.generate([*files, "x.bin"], tmp_path / "other.yaml")
+
+
+def test_an_estimate_writes_no_suite(command, files, tmp_path):
+    (found,) = command.json("eval", "generate", *files, "--out", tmp_path / "s.yaml", "--estimate")
+    assert found["estimates"][0]["questions"] == 8 and not (tmp_path / "s.yaml").exists()
+
+
+def test_a_part_that_the_model_fails_on_is_left_to_the_rules(tmp_path, mock, files):
+    with Evals(tmp_path / "home", model="openai:m", base_url=mock.url, **NO_MODELS) as evals:
+        mock.script = [Fail(400)]
+        with pytest.raises(TedderError, match="400"):
+            evals.experiments.generate(files, tmp_path / "s.yaml")
+        mock.script = [lambda body: Fail(400) if "Heron" in prompt_of(body) else "Sure! Here they are."]
+        made = evals.experiments.generate(files, tmp_path / "s.yaml")
+    assert (len(made.cases), made.errors) == (8, 1) and "failed on 1 of 2 parts" in made.notes[1]
+
+
 class Rival:
     """Knows the ships up to a letter, from the document that it holds."""
 
@@ -114,6 +165,14 @@ def test_a_duel_overall_by_rival_and_by_document(evals, files):
     assert counts(again.summary()) == counts(weaker)
 
 
+def test_a_case_in_several_documents_gets_them_all(evals, files, write):
+    cases = [{"question": "Q?", "expected": "2", "in": names} for names in (["north.txt"], ["north.txt", "south.txt"])]
+    suite = write("s.yaml", json.dumps({"documents": [each.name for each in files], "cases": cases}))
+    counter = Rival("A")
+    counter.ask = lambda question: str(len(counter.texts))
+    assert counts(evals.experiments.duel([], counter, lambda question: "9", suite=suite).summary())[:2] == [2, 1]
+
+
 def fair(body):
     shown = json.loads(body["messages"][1]["content"])
     right = [side for side in ("first", "second") if shown["reference"][0] in shown[side]]
@@ -129,6 +188,7 @@ def fair(body):
         (fair, [8, 4, 0, 3, 1, 0], 3, False),
         ('{"right": "first", "detail": "first"}', [8, 0, 0, 0, 0, 8], 0, True),
         ('{"right": "both", "detail": "first"}', [8, 0, 0, 8, 0, 0], 0, True),
+        ('```json\n{"right": "Both", "detail": "Neither"}\n```', [8, 0, 0, 8, 0, 0], 0, False),
         ("A is better", [8, 0, 0, 0, 0, 8], 0, False),
     ],
 )
@@ -208,7 +268,8 @@ class VectorStoreHandler(BaseHTTPRequestHandler):
         }
         usage = {"input_tokens": 900, "output_tokens": 9, "total_tokens": 909, **details}
         self.server.replies.append(reply | {"tool_choice": "auto", "parallel_tool_calls": True, "usage": usage})
-        return self.server.replies[-1]
+        is_cut = "different colours" in body["input"]
+        return self.server.replies[-1] | ({"status": "incomplete", "output": [search]} if is_cut else {})
 
     def log_message(self, *_):
         pass
@@ -226,6 +287,7 @@ def test_a_vector_store_gets_the_corpus_and_is_cleaned_up(evals):
     assert Response.model_validate(server.replies[0]).output_text and not server.held
     managed = ["POST /vector_stores", "POST /files", "POST /vector_stores/ID/files", "GET /vector_stores/ID/files/ID"]
     assert server.log == [*managed, *["POST /responses"] * 80, "DELETE /vector_stores/ID", "DELETE /files/ID"]
+    assert [row["error"] for row in found["rows"]] == [0, 0, 0, 10]
     (work,) = found["work"]
     assert ([row["right"] for row in found["rows"]], work["quotes"], work["repeated_tool_calls"]) == (
         [10, 0, 0, 0],

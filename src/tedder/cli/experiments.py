@@ -147,13 +147,15 @@ def generate(
     as_json: Json = False,
 ) -> None:
     """Write a suite of questions about documents: by a model, or else by rule."""
-    options: dict[str, Any] = limits_of(max_tokens, max_calls, max_cost, max_seconds) | {
-        "seed": seed,
-        "overwrite": overwrite,
-    }
+    options: dict[str, Any] = limits_of(max_tokens, max_calls, max_cost, max_seconds)
+    options |= {"seed": seed, "overwrite": overwrite}
+    shown: list[Estimate] = []
     with open_evals(home, user, model=model, base_url=base_url) as evals:
-        if made := evals.experiments.generate(files or [], out, approve=_approver(estimate, yes), **options):
-            say_made(made, out, as_json)
+        made = evals.experiments.generate(files or [], out, approve=_approver(estimate, yes, shown), **options)
+    if made:
+        say_made(made, out, as_json)
+    elif as_json:
+        say_json({"estimates": list(map(vars, shown))})
 
 
 @commands.command()
@@ -201,8 +203,12 @@ def _list(text: str, kind: Callable[[str], T], flag: str) -> list[T]:
         raise UsageError(f"{flag} is {text!r}. Give numbers with commas between them, such as 100,1000.") from None
 
 
-def _approver(only_estimate: bool, yes: bool) -> Callable[[list["Estimate"]], bool]:
+def _approver(
+    only_estimate: bool, yes: bool, shown: list["Estimate"] | None = None
+) -> Callable[[list["Estimate"]], bool]:
     def approve(estimates: list["Estimate"]) -> bool:
+        if shown is not None:
+            shown.extend(estimates)
         for estimate in estimates:
             say(str(estimate), err=True)
         may_ask = not yes and sys.stdin.isatty() and sys.stderr.isatty() and any(each.tokens for each in estimates)

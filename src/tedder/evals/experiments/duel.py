@@ -1,6 +1,7 @@
 """Two targets' answers to the same questions, judged in pairs."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -46,22 +47,19 @@ def duel_experiment(suite: Suite) -> Experiment:
     for case in suite.cases:
         own = [each for each in documents if any(is_named(str(each.path), name) for name in case.within)]
         own = own if case.within else documents
-        if not own or not case.good_answers:
-            raise UsageError(
-                f"{case.place}: A duel needs an expected answer, and one of the suite's `documents` as `in`."
-            )
-        name = case.within[0] if case.within else "all documents"
+        if not case.good_answers:
+            raise UsageError(f"{case.place}: A duel needs an answer to judge by. Give `expected`.")
+        name = ", ".join(case.within) or "all documents"
+        if not own:
+            raise UsageError(f"{case.place}: The suite's `documents` must list {name if case.within else 'a file'}.")
         case.facts, case.within, case.tool, case.resource = {"pile": name}, [], [], []
         if name not in experiment.piles:
             experiment.piles[name] = Pile(sum(likely_tokens(each.text) for each in own), _giving(own))
     return experiment
 
 
-def _giving(documents: list[Document]) -> Any:
-    def give(_: Path) -> list[Document]:
-        return documents
-
-    return give
+def _giving(documents: list[Document]) -> Callable[[Path], list[Document]]:
+    return lambda _: documents
 
 
 def by_checks(a: Result, b: Result) -> Ruling:
@@ -77,7 +75,7 @@ async def by_model(a: Run, b: Run, model: Model, bench: Bench, pool: Pool) -> di
 
     async def rule(case: Case) -> None:
         ours, theirs = a.by_case[case.id][0], b.by_case[case.id][0]
-        if not (ours.response and theirs.response):
+        if "error" in (ours.status, theirs.status) or not (ours.response and theirs.response):
             rulings[case.id] = by_checks(ours, theirs)
             return
         answers = {"a": ours.response.answer, "b": theirs.response.answer}
@@ -98,10 +96,10 @@ async def _ask(case: Case, order: str, answers: dict[str, str], model: Model, be
         shown | {side: answers[own] for side, own in zip(_SIDES, order, strict=True)}, ensure_ascii=False
     )
     reply = await ask_model(bench, model, _SYSTEM, asked, _SCHEMA)
-    given = reply.structured() or {}
+    given = {name: str(said).strip().lower() for name, said in (reply.structured() or {}).items()}
     if given.get("right") not in (*_SIDES, "both", "neither"):
         raise ModelError(f"The judge's verdict is unreadable: {reply.text[:200]!r}")
-    return {"right": given["right"], "detail": given.get("detail") if given.get("detail") in _SIDES else "neither"}
+    return {"right": given["right"], "detail": given["detail"] if given.get("detail") in _SIDES else "neither"}
 
 
 def _agreed(a_first: dict[str, str], b_first: dict[str, str]) -> Ruling:

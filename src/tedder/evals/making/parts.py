@@ -1,4 +1,4 @@
-"""Cut a document into parts of about 1,500 words, without its contents pages."""
+"""Cut a document into parts of about 1,500 words, without its contents pages and bibliography."""
 
 import re
 from dataclasses import dataclass
@@ -14,8 +14,11 @@ FEWEST_PAIRS, MOST_PAIRS = 5, 10
 WORDS_A_PAIR = 200
 
 _CONTENTS = re.compile(
-    r"\W*(?:(?:table of )?contents|index|inhalt(?:sverzeichnis)?|table des matières|índice|sommaire)\W*", re.I
+    r"\W*(?:(?:table of )?contents|index|list of (?:figures|tables|illustrations)|inhalt|\w+verzeichnis"
+    r"|table des matières|índice|sommaire)\W*",
+    re.I,
 )
+_REFERENCES = re.compile(r"[\W\d]*(?:references|bibliography|works cited|literatur(?:verzeichnis)?)\W*", re.I)
 _LEADS_TO_PAGE = re.compile(r"(?:(?:\. ?){4,}|…{2,})\s*\d{1,4}\b")
 _ENDS_IN_PAGE = re.compile(r"[^\W\d][^\d\t]*?[ \t](\d{1,4})$")
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
@@ -62,5 +65,7 @@ def _is_contents(passage: Passage) -> bool:
     is_headed_so = any(
         _CONTENTS.fullmatch(text) for text in [*(each.text for each in passage.headings[-1:]), *lines[:1]]
     )
+    is_references = any(_REFERENCES.fullmatch(each.text) for each in passage.headings[-1:])
     has_prose = any(end - start > 120 and passage.body[end - 1] == "." for start, end in passage.sentences())
-    return len(_LEADS_TO_PAGE.findall(passage.body)) >= 2 or is_listing or (is_headed_so and not has_prose)
+    has_leaders = len(_LEADS_TO_PAGE.findall(passage.body)) >= 2
+    return has_leaders or is_listing or is_references or (is_headed_so and not has_prose)

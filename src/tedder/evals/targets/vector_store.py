@@ -91,6 +91,8 @@ class VectorStore(Target):
             return self._response(data), worst if read is None else Tokens(read, written or 0)
 
         response = await self._model.client.send("/responses", lambda: (body, worst), read, call)
+        if not response.answer.strip() and response.trace["status"] in ("incomplete", "failed"):
+            raise TargetError(f"{self.label} stopped before it had answered. Raise max_output_tokens, or try again.")
         spent = call.budget.spent
         response.calls, response.input_tokens, response.output_tokens = (
             spent.calls,
