@@ -95,8 +95,11 @@ class Runner:
             result = Result(case.id, repeat, "error", response=response, error=str(error))
             if stop := self._bench.budget.refusal or (error if getattr(error, "fatal", False) else None):
                 self._pool.stop(str(stop))
-            self._errors_in_a_row -= isinstance(error, PromptTooLongError)  # It says nothing of the next case.
-        self._errors_in_a_row = self._errors_in_a_row + 1 if result.status == "error" and not response else 0
+            # A prompt that is too long says nothing of the next case.
+            if not response and not isinstance(error, PromptTooLongError):
+                self._errors_in_a_row += 1
+        if response:
+            self._errors_in_a_row = 0
         if self._errors_in_a_row >= ERRORS_IN_A_ROW:
             self._pool.stop(f"{ERRORS_IN_A_ROW} cases in a row gave errors. The last: {result.error}")
         await self._keep(result)
