@@ -248,10 +248,8 @@ async def _judges_estimate(conductor: Conductor, judge: str, url: str | None, pa
 
 
 def _estimate(what: str, model: Model, calls: list[Tokens]) -> Estimate:
-    total = Amount(*map(sum, zip(Amount(), *map(model.client.amount, calls), strict=True)))
-    return Estimate(
-        f"{what}, {model.label}", len(calls), total.calls, total.tokens, None if total.unpriced_calls else total.cost
-    )
+    total = Amount.total(map(model.client.amount, calls))
+    return Estimate(f"{what}, {model.label}", len(calls), total.calls, total.tokens, total.known_cost)
 
 
 def _save(cases: list[Case], documents: list[Path], path: Path) -> None:

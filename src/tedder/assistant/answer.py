@@ -31,7 +31,7 @@ class Usage:
 
     @classmethod
     def of(cls, spent: Amount) -> "Usage":
-        return cls(spent.input_tokens, spent.output_tokens, spent.calls, None if spent.unpriced_calls else spent.cost)
+        return cls(spent.input_tokens, spent.output_tokens, spent.calls, spent.known_cost)
 
 
 @dataclass

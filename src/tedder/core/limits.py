@@ -1,6 +1,8 @@
 """What calls to language models take, and how much of it is allowed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import reduce
 from operator import add, sub
 from typing import NamedTuple
 
@@ -18,6 +20,10 @@ class Amount(NamedTuple):
     milliseconds: int = 0
     unpriced_calls: int = 0
 
+    @classmethod
+    def total(cls, amounts: "Iterable[Amount]") -> "Amount":
+        return reduce(cls.plus, amounts, cls())
+
     def plus(self, other: "Amount") -> "Amount":
         return Amount(*map(add, self, other))
 
@@ -31,6 +37,11 @@ class Amount(NamedTuple):
     @property
     def cost(self) -> float:
         return self.nanodollars / NANO
+
+    @property
+    def known_cost(self) -> float | None:
+        """None if any call had no price: the rest would look like the whole."""
+        return None if self.unpriced_calls else self.cost
 
     @property
     def seconds(self) -> float:

@@ -182,6 +182,6 @@ def _require_same(earlier: Run, cases: list[Case], target: str, checks: list[str
 
 def _usage(spent: Amount, before: dict[str, Any] | None) -> dict[str, Any]:
     now = {"input_tokens": spent.input_tokens, "output_tokens": spent.output_tokens, "calls": spent.calls}
-    figures = now | {"cost": None if spent.unpriced_calls else spent.cost}
+    figures = now | {"cost": spent.known_cost}
     pairs = {name: (figure, (before or {}).get(name, 0)) for name, figure in figures.items()}
     return {name: None if a is None or b is None else a + b for name, (a, b) in pairs.items()}

@@ -78,11 +78,9 @@ class Conductor:
                 target = choose_target(given, Suite("", []), self._options.base_url, bench, self._open_tedder)
                 await target.open()
                 each = [target.estimate(experiment.piles[case.facts["pile"]].tokens) for case in experiment.cases]
-            total = Amount(*map(sum, zip(*each, strict=True)))
+            total = Amount.total(each)
             tokens = total.tokens if total.tokens or not total.calls else None
-            found.append(
-                Estimate(target.label, len(each), total.calls, tokens, None if total.unpriced_calls else total.cost)
-            )
+            found.append(Estimate(target.label, len(each), total.calls, tokens, total.known_cost))
         return found
 
     def restart_clock(self) -> None:

@@ -62,7 +62,7 @@ class BareModel(Target):
             )
         spent = call.budget.spent
         response = Response(reply.text, calls=spent.calls, input_tokens=spent.input_tokens)
-        response.output_tokens, response.cost = spent.output_tokens, None if spent.unpriced_calls else spent.cost
+        response.output_tokens, response.cost = spent.output_tokens, spent.known_cost
         response.trace = {"steps": call.trace.steps, "requests": call.trace.requests[-1:]}
         if len(prompt.text()) + len(reply.raw_text) > LONGEST_IN_TRACE:
             response.trace = shortened(response.trace)

@@ -99,7 +99,7 @@ class VectorStore(Target):
             spent.input_tokens,
             spent.output_tokens,
         )
-        response.cost = None if spent.unpriced_calls else spent.cost
+        response.cost = spent.known_cost
         return response
 
     def _response(self, data: Json) -> Response:

@@ -162,7 +162,7 @@ class Client:
                 finally:
                     spent = hold.actual
                     step |= {"input_tokens": spent.input_tokens, "output_tokens": spent.output_tokens}
-                    step["cost"] = None if spent.unpriced_calls else spent.cost
+                    step["cost"] = spent.known_cost
 
     async def _exchange(self, path: str, body: Json, read: Read[T], step: Step) -> tuple[T, Tokens]:
         try:
