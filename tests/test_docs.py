@@ -41,6 +41,7 @@ def test_the_first_command_prints_what_the_readme_shows(command):
         "docs/sources.md",
         "docs/settings.md",
         "docs/budgets.md",
+        "docs/memory.md",
     ],
 )
 def test_shell_examples_succeed(page, no_models, command):

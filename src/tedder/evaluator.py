@@ -14,10 +14,10 @@ from tedder.core.progress import Progress, silent
 from tedder.core.scope import Scope
 from tedder.core.settings import Settings
 from tedder.core.waiting import wait_for
+from tedder.documents.user_files import require_new, write_text
 from tedder.evals.bench import Bench
 from tedder.evals.case import digest
 from tedder.evals.checks.choosing import DEFAULT, CheckMaker
-from tedder.evals.files import require_new, write_text
 from tedder.evals.history import History, to_json
 from tedder.evals.making.made import Made
 from tedder.evals.pool import Pool

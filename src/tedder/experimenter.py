@@ -12,6 +12,7 @@ from tedder.core.errors import UsageError
 from tedder.core.limits import Amount, Limits
 from tedder.core.settings import Settings
 from tedder.core.waiting import wait_for
+from tedder.documents.user_files import require_new, write_text
 from tedder.evals.bench import Bench
 from tedder.evals.case import Case
 from tedder.evals.experiments.conducting import Conductor, Estimate, findings_of
@@ -19,7 +20,6 @@ from tedder.evals.experiments.diary import ENTRIES, diary_experiment
 from tedder.evals.experiments.duel import by_model, duel_experiment
 from tedder.evals.experiments.experiment import Experiment, Findings
 from tedder.evals.experiments.needles import Grid, needles_experiment
-from tedder.evals.files import require_new, write_text
 from tedder.evals.history import History
 from tedder.evals.making.generating import Generator
 from tedder.evals.making.made import Made

@@ -1,23 +1,33 @@
 """Answer with the language model if one is set, and otherwise with the local models."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from tedder.assistant.answer import Answer, Usage
 from tedder.assistant.follow_up import Exchange, standalone
+from tedder.assistant.remembering import replies
+from tedder.assistant.remembering.answering import answer_with_memory
+from tedder.assistant.remembering.recollection import Recollection
 from tedder.assistant.tidying import tidied
 from tedder.assistant.turn import Turn
+from tedder.assistant.writing.evidence import Room
 from tedder.core.errors import UsageError
 from tedder.core.progress import Progress
 from tedder.core.scope import Scope
 from tedder.core.settings import Settings
+from tedder.core.waiting import wait_for
 from tedder.store.verdicts import Verdicts
 
 if TYPE_CHECKING:
     from tedder.assistant.scanning.scan import Approve
+    from tedder.assistant.writing.turn import ModelTurn
     from tedder.models.budget import Budget
     from tedder.models.remote.model import Quirks
+
+LOCAL_TOOLS = ("search", "query", "memory")
 
 
 @dataclass(frozen=True)
@@ -36,32 +46,52 @@ class Request:
 class Assistant:
     def __init__(self, verdicts: Verdicts, progress: Progress) -> None:
         self._verdicts, self._progress = verdicts, progress
-        self._quirks: Quirks | None = None
+        self.quirks: Quirks | None = None
 
-    def answer(self, request: Request, local: Turn) -> Answer:
-        if (bare := tidied(request.question)) != request.question:
-            local.trace.note("tidy", question=bare)
-            request = replace(request, question=bare)
-        if request.settings.model != "none" and local.snapshot.sources:
-            answer, understood = self._with_model(request, local)
-        elif request.scan and request.settings.model == "none":
-            raise UsageError("A scan needs a language model. Set TEDDER_MODEL, such as ollama:NAME or openai:NAME.")
-        else:
-            understood = standalone(request.question, request.history)
-            answer = local.answer(understood)
-        answer.understood = None if understood == request.question else understood
+    def answer(self, request: Request, local: Turn, mind: Recollection) -> Answer:
+        answer = self._converse(request, local, mind) or self._answer(request, local, mind)
         answer.usage = Usage.of(request.budget.spent)
         return answer
 
-    def _with_model(self, request: Request, local: Turn) -> tuple[Answer, str]:
+    def _converse(self, request: Request, local: Turn, mind: Recollection) -> Answer | None:
+        """The reply to a message that asks nothing of the files."""
+        intent = mind.said.intent
+        if intent in ("other", "recite"):
+            return replies.recite(mind) if intent == "recite" else None
+        answer = replies.small_talk(mind) if intent == "small_talk" else replies.note(mind)
+        if request.settings.model != "none" and intent != "remember":
+            return wait_for(self._turn(request, local, mind).converse(answer))
+        mind.context(None, LOCAL_TOOLS, "", Room(math.inf, math.inf))
+        return answer
+
+    def _answer(self, request: Request, local: Turn, mind: Recollection) -> Answer:
+        has_model = request.settings.model != "none"
+        # A model can use what stands beside the question.
+        asked = request.question if has_model else mind.said.question or request.question
+        if (bare := tidied(asked)) != request.question:
+            local.trace.note("tidy", question=bare)
+        request = replace(request, question=bare, history=mind.history)
+        if has_model and (local.snapshot.sources or mind.has_memories):
+            turn = self._turn(request, local, mind)
+            answer = wait_for(turn.answer())
+            understood = turn.course.question
+        elif request.scan and not has_model:
+            raise UsageError("A scan needs a language model. Set TEDDER_MODEL, such as ollama:NAME or openai:NAME.")
+        else:
+            understood = standalone(request.question, request.history)
+            answer = answer_with_memory(understood, mind, partial(local.answer, understood))
+            if mind.is_on:
+                mind.context(understood, LOCAL_TOOLS, "", Room(math.inf, math.inf))
+        answer.understood = None if understood == request.question else understood
+        return answer
+
+    def _turn(self, request: Request, local: Turn, mind: Recollection) -> "ModelTurn":
         from tedder.assistant.scanning.scan import Scan
         from tedder.assistant.writing.turn import ModelTurn
-        from tedder.core.waiting import wait_for
         from tedder.models.remote.client import Call
         from tedder.models.remote.model import Model, Quirks
 
-        self._quirks = self._quirks or Quirks()
-        model, call = Model(request.settings, self._progress, self._quirks), Call(request.budget, local.trace, "answer")
+        self.quirks = self.quirks or Quirks()
+        model, call = Model(request.settings, self._progress, self.quirks), Call(request.budget, local.trace, "answer")
         scan = Scan(local.snapshot, self._verdicts, request.scope, model, call, self._progress, request.approve)
-        turn = ModelTurn(request, local, scan, model, call)
-        return wait_for(turn.answer()), turn.course.question
+        return ModelTurn(request, local, mind, scan, model, call)

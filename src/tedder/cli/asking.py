@@ -10,6 +10,7 @@ from tedder.cli.batch import Request, run_batch
 from tedder.cli.chatting import converse
 from tedder.cli.options import (
     BaseUrl,
+    Batch,
     Channel,
     Collection,
     Home,
@@ -20,8 +21,12 @@ from tedder.cli.options import (
     MaxSeconds,
     MaxTokens,
     Model,
+    Question,
+    Remembering,
+    Seed,
     Tagged,
     User,
+    Variety,
     Within,
     limits_of,
     open_tedder,
@@ -31,11 +36,6 @@ from tedder.cli.trace_view import say_trace
 from tedder.core.errors import UsageError
 
 commands = typer.Typer()
-
-Question = Annotated[str | None, Argument(metavar="QUESTION", show_default=False)]
-Batch = Annotated[
-    str | None, Option("--batch", metavar="FILE", help="JSON Lines of question, and perhaps in, user and channel.")
-]
 
 
 @commands.command()
@@ -59,6 +59,9 @@ def ask(
     max_calls: MaxCalls = None,
     max_cost: MaxCost = None,
     max_seconds: MaxSeconds = None,
+    memory: Remembering = None,
+    variety: Variety = None,
+    seed: Seed = None,
     user: User = None,
     channel: Channel = None,
     home: Home = None,
@@ -73,10 +76,12 @@ def ask(
         chosen: dict[str, Any] = {"within": request.within, "tags": tags or (), "collection": collection, "scan": scan}
         view.say(request.tedder.ask(request.question, places, **chosen, **view.listeners()))
 
-    limits = limits_of(max_tokens, max_calls, max_cost, max_seconds)
-    with open_tedder(
-        home, user, channel, model=model, base_url=base_url, instructions=instructions, **limits
-    ) as tedder:
+    given = limits_of(max_tokens, max_calls, max_cost, max_seconds) | {
+        "memory": memory,
+        "variety": variety,
+        "seed": seed,
+    }
+    with open_tedder(home, user, channel, model=model, base_url=base_url, instructions=instructions, **given) as tedder:
         if batch:
             run_batch(batch, tedder, within or [], as_json, reply)
         else:
@@ -99,6 +104,9 @@ def chat(
     max_calls: MaxCalls = None,
     max_cost: MaxCost = None,
     max_seconds: MaxSeconds = None,
+    memory: Remembering = None,
+    variety: Variety = None,
+    seed: Seed = None,
     user: User = None,
     channel: Channel = None,
     home: Home = None,
@@ -106,10 +114,12 @@ def chat(
 ) -> None:
     """Ask one question a line, with follow-ups. The limits hold for each answer."""
     view = AnswerView(as_json, asks_first=True)
-    limits = limits_of(max_tokens, max_calls, max_cost, max_seconds)
-    with open_tedder(
-        home, user, channel, model=model, base_url=base_url, instructions=instructions, **limits
-    ) as tedder:
+    given = limits_of(max_tokens, max_calls, max_cost, max_seconds) | {
+        "memory": memory,
+        "variety": variety,
+        "seed": seed,
+    }
+    with open_tedder(home, user, channel, model=model, base_url=base_url, instructions=instructions, **given) as tedder:
         converse(tedder.chat(paths or [], within=within or [], tags=tags or (), collection=collection), view)
     raise typer.Exit(view.exit_status)
 

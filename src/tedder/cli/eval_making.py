@@ -52,7 +52,7 @@ def judge(
     as_json: Json = False,
 ) -> None:
     """Judge answers, and show how well the judge agrees with your own labels."""
-    from tedder.evals.files import decoded, read_text
+    from tedder.documents.user_files import decoded, read_text
 
     text = decoded(sys.stdin.buffer.read(), "The input") if batch == "-" else read_text(Path(batch))
     limits = limits_of(max_tokens, max_calls, max_cost, max_seconds)

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from tedder.cli.progress import status
 
@@ -19,6 +19,14 @@ Within = Annotated[
 ]
 Tagged = Annotated[list[str] | None, Option("--tag", metavar="TAG", help="Keep to sources with this tag.")]
 Collection = Annotated[str | None, Option("--collection", "-c", metavar="NAME", help="Keep to this collection.")]
+
+Question = Annotated[str | None, Argument(metavar="QUESTION", show_default=False)]
+Batch = Annotated[
+    str | None, Option("--batch", metavar="FILE", help="JSON Lines of question, and perhaps in, user and channel.")
+]
+Remembering = Annotated[bool | None, Option("--memory/--no-memory", help="Recall and remember, or do neither.")]
+Variety = Annotated[bool | None, Option("--variety/--no-variety", help="Let chance vary the prompt.")]
+Seed = Annotated[int | None, Option("--seed", metavar="N", min=0, help="Replay the variety of a trace.")]
 
 Model = Annotated[
     str | None, Option("--model", metavar="MODEL", help="none, openai:NAME, anthropic:NAME or ollama:NAME.")

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 ROWS_SHOWN = 6
 EXCERPT = 96
-_NOT_SHOWN = ("name", "start", "seconds", "generations", "places", "answers")
+_NOT_SHOWN = ("name", "start", "seconds", "generations", "places", "answers", "blocks", "recalled")
 
 
 def say_trace(trace: "Trace", everything: bool) -> None:
@@ -32,7 +32,24 @@ def say_trace(trace: "Trace", everything: bool) -> None:
                 _say_list(name, [short(_inline(row)) for row in value], everything)
             elif isinstance(value, list):
                 _say_rows(value, everything)
+        _say_recalled(step, everything)
         _say_more(step, trace, everything)
+
+
+def _say_recalled(step: "Step", everything: bool) -> None:
+    """The blocks of a context, each with its entries; or the memories of any other step."""
+    for block in step.get("blocks", [{}]):
+        items = [each for each in step.get("recalled", ()) if each.get("block") == block.get("block")]
+        if "text" in block:
+            say_indented(f"{block['block']} ({block['tokens']} tokens): {block['text'] or 'none'}", 11)
+        elif block and (items or block["left_out"] or everything):
+            more = f", {block['left_out']} left out" * bool(block["left_out"])
+            say_indented(f"{block['block']} ({block['tokens']} tokens, share {block['share']}%{more})", 11)
+        for each in items if everything else items[:ROWS_SHOWN]:
+            text = each["text"] if everything else each["text"][:EXCERPT] + "..." * (len(each["text"]) > EXCERPT)
+            say(" " * 13 + f"{each['id']}  {text}")
+            if "scores" in each:
+                say(" " * 15 + "  ".join(f"{name} {value:.2f}" for name, value in each["scores"].items()), dim=True)
 
 
 def _say_more(step: "Step", trace: "Trace", everything: bool) -> None:

@@ -75,6 +75,11 @@ class Settings:
     total_cost: float | None = None
     total_seconds: float | None = None
 
+    memory: bool = True
+    memory_tokens: int = 4000
+    variety: bool = False
+    seed: int | None = None
+
     trace_days: float | None = None
     otlp_url: str = ""
     otlp_text: bool = False

@@ -2,13 +2,16 @@
 
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
 Step = dict[str, Any]
+
+FORGOTTEN = "(forgotten)"
+_STRUCTURE = ("name", "id", "role", "type")
 
 
 @dataclass
@@ -27,6 +30,17 @@ class Trace:
         ends = (step["start"] + step["seconds"] for step in self.steps if "start" in step)
         return float(max(ends, default=sum(step["seconds"] for step in self.steps)))
 
+    @property
+    def holdings(self) -> set[str]:
+        """The keys of the memories and messages that steps list as ``recalled``."""
+        return {item["id"] for step in self.steps for item in step.get("recalled", ())}
+
+    def without(self, keys: Collection[str]) -> "Trace":
+        """A copy in which those memories and messages are struck out, in the requests too."""
+        items = [item for step in self.steps for item in step.get("recalled", ()) if item["id"] in keys]
+        texts = sorted({item["text"] for item in items} - {FORGOTTEN}, key=len, reverse=True)
+        return replace(self, steps=_struck(self.steps, texts), requests=_struck(self.requests, texts))
+
     @contextmanager
     def step(self, name: str, **details: Any) -> Iterator[Step]:
         """Time a step. The caller adds what it finds to the yielded step."""
@@ -43,3 +57,13 @@ class Trace:
         """A step that takes no time."""
         with self.step(name, **details) as step:
             return step
+
+
+def _struck(value: Any, texts: list[str]) -> Any:
+    if isinstance(value, dict):
+        return {name: part if name in _STRUCTURE else _struck(part, texts) for name, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [_struck(part, texts) for part in value]
+    for text in texts if isinstance(value, str) else ():
+        value = value.replace(text, FORGOTTEN)
+    return value

@@ -7,8 +7,8 @@ from typing import Any
 
 from tedder.core.errors import UsageError
 from tedder.core.scope import Scope
+from tedder.documents.user_files import read_text
 from tedder.evals.case import Case, Reference
-from tedder.evals.files import read_text
 from tedder.evals.run import Result, Run
 from tedder.store.eval_runs import EvalRuns, RunRow
 

@@ -5,7 +5,7 @@ import re
 import sqlite3
 import subprocess
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -35,17 +35,29 @@ def names_in(statement: str) -> set[str]:
     return {*map(str.lower, names), *map(identifier, names)}
 
 
-def run_sql(statement: str, tables: dict[str, Table], known: Collection[str], limit: int, seconds: float) -> Rows:
-    """``tables`` are those that it names, and ``known`` the names of all."""
+def run_sql(
+    statement: str,
+    tables: dict[str, Table],
+    known: Collection[str],
+    limit: int,
+    seconds: float,
+    plain: Mapping[str, Rows],
+) -> Rows:
+    """``tables`` and ``plain`` are those that it names, and ``known`` the names of all."""
     if not (0 < limit <= 10**9 and 0 < seconds <= 86_400):
         raise UsageError("Give a limit of 1 to 1,000,000,000 rows, and of more than 0 and at most 86,400 seconds.")
     columns = {name: column_names(table.fields) for name, table in tables.items()}
+    columns |= {name: rows.columns for name, rows in plain.items()}
     used, notes = names_in(statement), list[str]()
     with closing(sqlite3.connect(":memory:")) as database:
         for name, table in tables.items():
             notes += _copy(database, name, table, used, "*" in statement.replace("(*)", ""))
-        data = database.serialize() if tables else b""
-    strict = _with_strict_names(statement, {*tables, *(column for names in columns.values() for column in names)})
+        for name, rows in plain.items():
+            database.execute(f"CREATE TABLE {name} ({', '.join(rows.columns)})")
+            database.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * len(rows.columns))})", rows.rows)
+        database.commit()
+        data = database.serialize() if columns else b""
+    strict = _with_strict_names(statement, {*columns, *(column for names in columns.values() for column in names)})
     reply = _ask_process({"statement": strict, "rows": limit + 1, "seconds": seconds, "memory": MEMORY}, data)
     if "error" in reply or not reply["columns"]:
         raise UsageError(_explain(reply.get("error", "not authorized"), columns, known, seconds))

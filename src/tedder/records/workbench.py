@@ -1,7 +1,7 @@
 """What a user can do with the visible tables besides asking: look, rename, export and query."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import PurePath
 
@@ -45,11 +45,15 @@ class Workbench:
     def rows(self, name: str) -> Rows:
         return rows_of(self.table(name))
 
-    def sql(self, statement: str, limit: int, seconds: float) -> Rows:
+    def sql(
+        self, statement: str, limit: int, seconds: float, views: Mapping[str, Callable[[], Rows]] | None = None
+    ) -> Rows:
+        """``views`` are further tables, made only if named. A file's table of the same name comes first."""
         named = names_in(statement)
         tables = {handle: table for handle, table in self._tables.items() if handle in named}
         self._name_fields(tables.values())
-        return run_sql(statement, tables, self._tables.keys(), limit, seconds)
+        plain = {name: make() for name, make in (views or {}).items() if name in named - tables.keys()}
+        return run_sql(statement, tables, self._tables.keys(), limit, seconds, plain)
 
     def plan_rename(self, name: str, old: str, new: str) -> tuple[str, set[str], Change]:
         """The table's id, its sources, and what is to become of the renames that each has stored."""

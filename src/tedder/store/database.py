@@ -6,14 +6,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from sqlalchemy import URL, Connection, Dialect, Table, create_engine, event, insert
 from sqlalchemy.exc import DBAPIError
 
 from tedder.core.errors import StoreError
 
+T = TypeVar("T")
+
 LOCK_WAIT_SECONDS = 120
+WIPE_WAIT_SECONDS = 3
+MOST_PARAMETERS = 900
 _ADVICE = {
     "FULL": "Free some disk space and try again; what was stored before is intact.",
     "IOERR": "Check that the disk has space and works; what was stored before is intact.",
@@ -56,6 +60,15 @@ class Database:
         with self.read() as connection:
             return [line for (line,) in connection.exec_driver_sql("PRAGMA quick_check") if line != "ok"]
 
+    def wipe_log(self) -> None:
+        """Deleted text stays in the write-ahead log until that is emptied. A reader that lingers puts this off."""
+        with self._engine.connect() as connection:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {WIPE_WAIT_SECONDS * 1000}")
+            try:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
+
     def close(self) -> None:
         self._engine.dispose()
 
@@ -78,6 +91,11 @@ def insert_many(connection: Connection, table: Table, rows: Sequence[tuple[Any, 
         connection.exec_driver_sql(_insert_text(table, connection.dialect) + ending, list(rows))
 
 
+def in_parts(values: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Few enough at a time for one ``IN``."""
+    return (values[start : start + MOST_PARAMETERS] for start in range(0, len(values), MOST_PARAMETERS))
+
+
 @lru_cache(64)
 def _insert_text(table: Table, dialect: Dialect) -> str:
     return str(insert(table).compile(dialect=dialect))
@@ -96,4 +114,5 @@ def _configure(connection: sqlite3.Connection, _: object) -> None:
             time.sleep(0.02)
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA secure_delete = ON")  # What is forgotten must not linger in free pages.
     connection.execute("PRAGMA cache_size = -32000")

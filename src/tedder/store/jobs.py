@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import Row, insert, select, update
+from sqlalchemy import Row, delete, insert, select, update
 
 from tedder.core.scope import Scope
 from tedder.store.database import Database
@@ -67,6 +67,11 @@ class JobQueue:
         held = (jobs.c.id == job.id) & (jobs.c.attempts == job.attempts) & (jobs.c.state == "running")
         with self._database.write() as connection:
             connection.execute(update(jobs).where(held).values(values))
+
+    def withdraw(self, job_id: int) -> None:
+        """Remove a job that is still waiting, because its work has been done in another way."""
+        with self._database.write() as connection:
+            connection.execute(delete(jobs).where(jobs.c.id == job_id, jobs.c.state == "queued"))
 
     def recent(self, scope: Scope, limit: int) -> list[Job]:
         query = select(jobs).where(jobs.c.owner.in_(scope.sees)).order_by(jobs.c.id.desc()).limit(limit)

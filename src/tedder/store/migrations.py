@@ -24,7 +24,12 @@ def _add_evals(connection: Connection) -> None:
     metadata.create_all(connection, [schema.eval_runs, schema.eval_results, schema.eval_cache])
 
 
-MIGRATIONS: list[Callable[[Connection], None]] = [_add_tables, _add_spending, _add_evals]
+def _add_memory(connection: Connection) -> None:
+    added = [schema.messages, schema.memories, schema.memory_messages, schema.memory_owners, schema.trace_holdings]
+    metadata.create_all(connection, added)
+
+
+MIGRATIONS: list[Callable[[Connection], None]] = [_add_tables, _add_spending, _add_evals, _add_memory]
 """In order: the first turns format 1 into 2. A new store starts at the current format."""
 
 

@@ -221,3 +221,80 @@ eval_cache = Table(
     Column("key", Text, primary_key=True),
     Column("data", Text, nullable=False),  # JSON.
 )
+
+# What was said, by people and by Tedder. A forgotten message keeps only its digest, so that no import brings it back.
+messages = Table(
+    "messages",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("user_name", Text, nullable=False),  # Of a reply, whom it went to.
+    Column("is_reply", Boolean, nullable=False),
+    Column("name", Text, nullable=False),  # JSON: its id in the chat that it came from, or its trace's.
+    Column("digest", LargeBinary, nullable=False),
+    Column("time", Double, nullable=False),
+    Column("text", Text),
+    Column("trace", Text),
+    UniqueConstraint("owner", "digest"),
+    Index("messages_by_time", "owner", "time"),
+    Index("messages_by_user", "owner", "user_name", "time"),
+    Index("messages_by_trace", "trace"),
+    sqlite_autoincrement=True,
+)
+
+memories = Table(
+    "memories",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("origin", Text, nullable=False),  # Where it was said. It differs from the owner once it is shared.
+    Column("user_name", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("time", Double, nullable=False),
+    Column("slot", Text),
+    Column("value", Text),
+    Column("replaced_by", Integer),
+    Column("due", Text),
+    Column("done", Double),
+    Column("digest", LargeBinary),
+    Column("language", Text, nullable=False),
+    Column("terms", LargeBinary, nullable=False),  # The CRC-32 of each.
+    Column("embedder", Text),
+    Column("vector", LargeBinary),
+    Index("memories_by_id", "owner", "id"),
+    Index("memories_by_time", "owner", "time"),
+    Index("memories_by_user", "owner", "user_name", "time"),
+    Index("memories_by_kind", "owner", "kind", "time"),
+    Index("memories_by_slot", "slot", "origin"),
+    Index("memories_by_digest", "digest"),
+    Index("memories_replaced", "replaced_by", "owner"),
+    sqlite_autoincrement=True,
+)
+
+memory_messages = Table(
+    "memory_messages",
+    metadata,
+    Column("memory", ForeignKey("memories.id", ondelete="CASCADE"), primary_key=True),
+    Column("message", ForeignKey("messages.id", ondelete="CASCADE"), primary_key=True),
+    Index("memories_by_message", "message"),
+)
+
+# The revision rises with every change to an owner's memories but an addition, so that an index in memory can tell.
+memory_owners = Table(
+    "memory_owners",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("revision", Integer, nullable=False),
+    Column("team_wide", Boolean, nullable=False),
+    Column("persona", Text),
+)
+
+# Which traces hold the text of which memory or message, such as "memory:12", so that forgetting finds them.
+trace_holdings = Table(
+    "trace_holdings",
+    metadata,
+    Column("trace", ForeignKey("traces.id", ondelete="CASCADE"), primary_key=True),
+    Column("held", Text, primary_key=True),
+    Index("traces_by_holding", "held"),
+)

@@ -9,6 +9,9 @@ from tedder.store.database import Database
 from tedder.store.eval_runs import EvalRuns
 from tedder.store.jobs import JobQueue
 from tedder.store.ledger import Ledger
+from tedder.store.memories import Memories
+from tedder.store.memory_changes import MemoryChanges
+from tedder.store.messages import Messages
 from tedder.store.migrations import migrate
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Selection
@@ -29,6 +32,9 @@ class Store:
         self.eval_runs = EvalRuns(self.database)
         self.ledger = Ledger(self.database)
         self.verdicts = Verdicts(self.database)
+        self.memories = Memories(self.database)
+        self.memory_changes = MemoryChanges(self.database)
+        self.messages = Messages(self.database)
 
     @contextmanager
     def snapshot(self, scope: Scope, selection: Selection) -> Iterator[Snapshot]:

@@ -1,13 +1,14 @@
 """Stored traces."""
 
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from tedder.core.scope import Scope
 from tedder.core.trace import Trace
-from tedder.store.database import Database
-from tedder.store.schema import scan_verdicts, traces
+from tedder.store.database import Database, insert_many
+from tedder.store.schema import memories, memory_messages, messages, scan_verdicts, trace_holdings, traces
 
 LONGEST_DAYS = 100_000
 
@@ -18,7 +19,26 @@ class Traces:
 
     def save(self, scope: Scope, trace: Trace) -> None:
         with self._database.write() as connection:
-            connection.execute(insert(traces).values(owner=scope.owner, user_name=scope.user, **vars(trace)))
+            held, clean = _still_held(connection, trace)
+            connection.execute(insert(traces).values(owner=scope.owner, user_name=scope.user, **vars(clean)))
+            insert_many(connection, trace_holdings, [(trace.id, key) for key in held])
+        if clean is not trace:  # This turn's reading kept the log from being wiped.
+            self._database.wipe_log()
+
+    def extend(self, scope: Scope, more: Trace) -> None:
+        """Add steps and requests to the stored trace of the same id, if it is still there."""
+        same = (traces.c.id == more.id) & (traces.c.owner == scope.owner)
+        with self._database.write() as connection:
+            if (row := connection.execute(select(traces).where(same)).first()) is None:
+                return
+            stored, (held, more) = trace_of(row), _still_held(connection, more)
+            moved = [
+                step | {"request": step["request"] + len(row.requests)} if "request" in step else step
+                for step in more.steps
+            ]
+            change = {"steps": [*row.steps, *moved], "requests": [*row.requests, *more.requests]}
+            connection.execute(update(traces).where(same).values(change))
+            insert_many(connection, trace_holdings, [(more.id, key) for key in held - stored.holdings])
 
     def get(self, scope: Scope, trace_id: str | None) -> Trace | None:
         """The trace with this id, or without an id the newest."""
@@ -27,11 +47,12 @@ class Traces:
             query = query.where(traces.c.id == trace_id)
         with self._database.read() as connection:
             row = connection.execute(query).first()
-        return Trace(row.question, row.id, row.time, row.steps, row.requests) if row else None
+        return trace_of(row) if row else None
 
     def forget_older_than(self, days: float) -> None:
-        """Everyone's traces, and the verdicts of scans."""
-        before = (datetime.now(UTC) - timedelta(min(days, LONGEST_DAYS))).isoformat()
+        """Everyone's traces, their messages that no memory rests on, and the verdicts of scans."""
+        moment = datetime.now(UTC) - timedelta(min(days, LONGEST_DAYS))
+        before, is_source = moment.isoformat(), messages.c.id.in_(select(memory_messages.c.message))
         old = select(traces.c.owner).where(traces.c.time < before).limit(1)
         with self._database.read() as connection:
             if connection.execute(old).first() is None:
@@ -39,3 +60,19 @@ class Traces:
         with self._database.write() as connection:
             for table in (traces, scan_verdicts):
                 connection.execute(delete(table).where(table.c.time < before))
+            old_messages = (messages.c.time < moment.timestamp()) & messages.c.trace.is_not(None)
+            connection.execute(delete(messages).where(old_messages, ~is_source))
+
+
+def trace_of(row: Row[Any]) -> Trace:
+    return Trace(row.question, row.id, row.time, row.steps, row.requests)
+
+
+def _still_held(connection: Connection, trace: Trace) -> tuple[set[str], Trace]:
+    """What was forgotten while the question was being answered must not come back with its trace."""
+    held, kept = trace.holdings, set[str]()
+    for kind, table in (("memory", memories), ("message", messages)):
+        if ids := [int(key.partition(":")[2]) for key in held if key.startswith(kind)]:
+            found = select(table.c.id).where(table.c.id.in_(ids), table.c.text.is_not(None))
+            kept.update(f"{kind}:{each}" for each in connection.scalars(found))
+    return kept, trace if kept == held else trace.without(held - kept)

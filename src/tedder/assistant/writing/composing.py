@@ -26,7 +26,8 @@ def compose(checked: Checked, queries: list[Item], not_found: str) -> Answer:
         notes.append(f"Unverified: {figures}. No passage that was cited and no query gives this; the model made it.")
     resource = checked.citations[0].source if checked.citations else None
     notes += [] if checked.citations else [NO_CITATION]
-    return Answer(checked.text, _value(checked), resource=resource, citations=checked.citations, notes=notes)
+    tool = "memory" if checked.cited and all(item.is_memory for item in checked.cited) else "search"
+    return Answer(checked.text, _value(checked), tool=tool, resource=resource, citations=checked.citations, notes=notes)
 
 
 def _from_queries(checked: Checked, results: list[Item], notes: list[str]) -> Answer:

@@ -1,6 +1,7 @@
 """Put the evidence to the model, and run its tool calls until it answers or must stop."""
 
 import json
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -19,9 +20,12 @@ SLACK = 300
 
 def room_in(prompt: Prompt, model: Model, call: Call) -> Room:
     """What can be added to a prompt within the settings, the model's context and the budget."""
-    tokens: float = model.settings.evidence_tokens
-    if model.context:
-        tokens = min(tokens, model.context - prompt.max_output - model.likely_input(prompt))
+    spare = spare_in(prompt, model, call)
+    return Room(min(spare.tokens, model.settings.evidence_tokens), spare.bytes)
+
+
+def spare_in(prompt: Prompt, model: Model, call: Call) -> Room:
+    tokens = model.context - prompt.max_output - model.likely_input(prompt) if model.context else math.inf
     return Room(tokens, model.spare_input(prompt, call.budget.left()))
 
 

@@ -20,7 +20,7 @@ REPEATS_NAMED = 3
 LONGEST_LABEL = 200
 NO_ROOM = "dropped: did not fit"
 
-_TAG = re.compile(r"<(?=\s*/?\s*(?:passage|result|evidence|tables|item)\b)", re.I)
+_TAG = re.compile(r"<(?=\s*/?\s*(?:passage|result|evidence|tables|item|context)\b)", re.I)
 _FOOTNOTE = re.compile(r"(?<![\w\])])\[(\d+)\]")
 
 
@@ -54,6 +54,10 @@ class Item:
     """The step of the trace that computed it."""
     also: list[str] = field(default_factory=list)
     """The other places that say the same."""
+
+    @property
+    def is_memory(self) -> bool:
+        return self.computed is not None and self.computed.tool == "memory"
 
     def covers(self, span: Span) -> bool:
         return any(start <= span[0] and span[1] <= end for start, end in self.spans)

@@ -1,30 +1,37 @@
 """Answer one question with a language model."""
 
 from dataclasses import replace
+from functools import partial
 
 from tedder.assistant.answer import Answer
 from tedder.assistant.assistant import Request
 from tedder.assistant.follow_up import standalone
+from tedder.assistant.remembering.answering import answer_with_memory
+from tedder.assistant.remembering.context import Context
+from tedder.assistant.remembering.recollection import Recollection
 from tedder.assistant.scanning.scan import Scan
 from tedder.assistant.scanning.wording import may_need_scan, needs_scan
 from tedder.assistant.turn import Turn, not_found
 from tedder.assistant.working import counting_step
 from tedder.assistant.writing import prompts
+from tedder.assistant.writing.briefing import in_character, manifest_of, written
 from tedder.assistant.writing.checking import Checker, Draft
 from tedder.assistant.writing.composing import compose
-from tedder.assistant.writing.dialogue import Dialogue, room_in
-from tedder.assistant.writing.evidence import NO_ROOM, Item, Room
+from tedder.assistant.writing.dialogue import Dialogue, room_in, spare_in
+from tedder.assistant.writing.evidence import NO_ROOM, Evidence, Item, Room
 from tedder.assistant.writing.gathering import Gatherer
 from tedder.assistant.writing.steering import Course, steer
 from tedder.assistant.writing.toolbox import ScanWanted, Toolbox
 from tedder.core.errors import ModelError, OverBudgetError, PromptTooLongError
-from tedder.models.remote.chat import Prompt, Reply, ToolSpec
+from tedder.models.remote.chat import Message, Prompt, Reply, ToolSpec
 from tedder.models.remote.client import Call
 from tedder.models.remote.model import Model
 
 SMALLER_TRIES = 2
 LEAST_BESIDE_TOOLS = Room(tokens=1000, bytes=8000)
 """With less left for evidence, the tools' descriptions are not worth their room."""
+CONTEXT_SHARE = 0.25
+"""The most of a small room that memories and messages may take from the evidence."""
 FIRST_SHARE = 0.6
 """Of the room, where tools may need the rest."""
 OVER_BUDGET = "Over budget. The best answer so far:"
@@ -34,9 +41,10 @@ CUT = "The server cut the prompt without saying so. Raise its context, or set co
 class ModelTurn:
     """``local`` does what needs no model, and answers if the model cannot."""
 
-    def __init__(self, request: Request, local: Turn, scan: Scan, model: Model, call: Call) -> None:
+    def __init__(self, request: Request, local: Turn, mind: Recollection, scan: Scan, model: Model, call: Call) -> None:
         self.course = Course(standalone(request.question, request.history))
         self._request, self._local, self._scan, self._model, self._call = request, local, scan, model, call
+        self._mind, self._told = mind, ""
         self._gatherer = Gatherer(local.snapshot, local.search)
         self._computed: Answer | None = None
         self._queries: list[Item] = []
@@ -56,6 +64,24 @@ class ModelTurn:
             self._notes.append(str(error))
         answer.notes += self._notes
         return answer
+
+    async def converse(self, own: Answer) -> Answer:
+        """Put ``own``, the reply to small talk or to a statement, in the persona's words."""
+        model, request, evidence = self._model, self._request, self._gatherer.evidence
+        model.client.require_price(self._call.budget)
+        try:
+            async with model.connected():
+                prompt = self._opening(prompts.CONVERSING)
+                context = written(self._context(prompt, None), evidence)
+                prompt.messages[-1] = Message("user", context + request.question)
+                checker = self._checker()
+                on_text = Draft(checker, request.on_text).update if request.on_text else None
+                checked = checker.check((await model.complete(prompt, self._call, on_text)).text)
+        except OverBudgetError as error:
+            return replace(own, status="over_budget", notes=[*own.notes, str(error)])
+        if checked.is_not_found or not any(map(str.isalnum, checked.text)):
+            return own
+        return replace(own, answer=checked.text, citations=checked.citations or own.citations)
 
     async def _answer(self) -> Answer:
         request, model = self._request, self._model
@@ -92,20 +118,18 @@ class ModelTurn:
 
     @property
     def _can_shrink(self) -> bool:
-        return len(self._gatherer.evidence.items) > 1
+        return sum(not item.is_memory for item in self._gatherer.evidence.items) > 1
 
     def _prompt(self) -> Prompt:
         model, call, gatherer, request = self._model, self._call, self._gatherer, self._request
         gatherer.start_again()
         exact = self._computed if self._computed and self._computed.exact else None
-        self._toolbox = Toolbox(gatherer, self._local.workbench(), exact, call.trace)
+        self._toolbox = Toolbox(gatherer, self._local.workbench(), exact, self._mind)
         self._queries = self._toolbox.queries
-        system = prompts.with_instructions(prompts.ANSWERING, model.settings.instructions)
-        prompt = Prompt(system, [prompts.asking(request.question, "", [])], model.output_within(call.budget.left()))
-        prompt.sampling = {} if model.settings.temperature is None else {"temperature": model.settings.temperature}
-        room = room_in(prompt, model, call)
-        prompt.messages[:0] = prompts.conversation(request.history, Room(room.tokens / 4, room.bytes / 4))
+        prompt = self._opening(prompts.ANSWERING)
         prompt.tools = self._tools(prompt)
+        context = self._context(prompt, self.course.question)
+        prompt.messages[-1] = prompts.asking(request.question, written(context, Evidence()) + " " * 40, [])
         room = room_in(prompt, model, call)
         with call.trace.step("evidence") as step:
             tables = ""
@@ -125,10 +149,35 @@ class ModelTurn:
         if step["whole"] and prompt.tools:
             prompt.tools = self._offer(has_more_text=False)
         shown = [item.shown() for item in (*items, computed) if item]
-        prompt.messages[-1] = prompts.asking(request.question, tables, shown)
+        prompt.messages[-1] = prompts.asking(request.question, written(context, gatherer.evidence) + tables, shown)
         if not shown and step["did_not_fit"]:
             self._refuse(prompt)
         return prompt
+
+    def _opening(self, task: str) -> Prompt:
+        """With the persona and the conversation, but with nothing yet that was found."""
+        model, call, request, variety = self._model, self._call, self._request, self._mind.variety
+        system = prompts.with_instructions(in_character(task, self._mind), model.settings.instructions)
+        prompt = Prompt(system, [prompts.asking(request.question, "", [])], model.output_within(call.budget.left()))
+        prompt.sampling = variety.sampling() if variety else {}
+        prompt.sampling |= {} if model.settings.temperature is None else {"temperature": model.settings.temperature}
+        room = room_in(prompt, model, call)
+        prompt.messages[:0] = prompts.conversation(self._mind.history, Room(room.tokens / 4, room.bytes / 4))
+        return prompt
+
+    def _context(self, prompt: Prompt, question: str | None) -> Context:
+        room = spare_in(prompt, self._model, self._call)
+        share = CONTEXT_SHARE if question and self._local.snapshot.sources else 1 - CONTEXT_SHARE
+        names, manifest = [tool.name for tool in prompt.tools], manifest_of(prompt.tools)
+        context = self._mind.context(question, names, manifest, Room(room.tokens * share, room.bytes * share))
+        self._told = context.fixed["date"]
+        return context
+
+    def _checker(self) -> Checker:
+        request = self._request
+        said = (text for each in request.history for text in (each.question, each.answer.answer))
+        asked = [request.question, self._model.settings.instructions, self._told, *said]
+        return Checker(self._gatherer.evidence, "\n".join(asked))
 
     def _tools(self, prompt: Prompt) -> list[ToolSpec]:
         model = self._model
@@ -153,8 +202,7 @@ class ModelTurn:
 
     async def _write(self, prompt: Prompt, may_shrink: bool) -> Answer:
         request, evidence = self._request, self._gatherer.evidence
-        said = (text for each in request.history for text in (each.question, each.answer.answer))
-        checker = Checker(evidence, "\n".join([request.question, self._model.settings.instructions, *said]))
+        checker = self._checker()
         on_text = Draft(checker, request.on_text).update if request.on_text else None
         dialogue = Dialogue(self._model, self._toolbox, self._call, on_text)
         reply = await dialogue.run(prompt)
@@ -180,7 +228,8 @@ class ModelTurn:
     def _best_so_far(self) -> Answer:
         if self._queries and (computed := self._queries[-1].computed):
             return computed
-        return self._local.answer(self.course.question)
+        question = self.course.question
+        return answer_with_memory(question, self._mind, partial(self._local.answer, question))
 
 
 def _about(reply: Reply, prompt: Prompt) -> list[str]:

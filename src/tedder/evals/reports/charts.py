@@ -1,19 +1,13 @@
-"""Heat maps, lines and stacked bars as SVG that stands alone. The colours suit colour-blind readers."""
+"""Heat maps, lines and stacked bars."""
 
 import math
-import re
 from collections.abc import Mapping, Sequence
-from html import escape
 from typing import NamedTuple
 
-WIDTH = 760
-MARGIN = 24
-INK, FAINT, GRID = "#1f2328", "#656d76", "#e4e4e0"
-SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#8c6d31")
+from tedder.core.svg import CHARACTER, FAINT, GRID, INK, MARGIN, SERIES, WIDTH, Canvas, cut_to
+
 STACK = ("#0072b2", "#a9d3c0", "#c9ccd1", "#f2d9a0", "#d55e00")
 SCALE = ((0.0, (190, 64, 40)), (0.5, (246, 226, 170)), (1.0, (23, 110, 130)))
-CHARACTER = 7.2
-"""About the width of one, in the labels' size."""
 
 
 class Cell(NamedTuple):
@@ -25,43 +19,6 @@ Point = float | tuple[float, float, float]
 """A value, perhaps with the ends of its interval."""
 
 
-class _Canvas:
-    def __init__(self, title: str) -> None:
-        self._title, self._parts = title, list[str]()
-        self.text(MARGIN, 34, _short(title, 72), size=17, weight=600)
-
-    def add(self, tag: str, content: str = "", **attributes: object) -> None:
-        shown = {
-            name.replace("_", "-"): f"{value:.1f}" if isinstance(value, float) and value > 1 else value
-            for name, value in attributes.items()
-        }
-        self._parts.append(
-            f"<{tag} " + " ".join(f'{name}="{value}"' for name, value in shown.items()) + f">{content}</{tag}>"
-        )
-
-    def text(
-        self, x: float, y: float, text: str, anchor: str = "start", fill: str = INK, size: int = 13, weight: int = 400
-    ) -> None:
-        self.add("text", _xml(text), x=x, y=y, text_anchor=anchor, fill=fill, font_size=size, font_weight=weight)
-
-    def legend(self, y: float, names: Sequence[str], colours: Sequence[str]) -> float:
-        """Returns where it ends."""
-        x: float = MARGIN
-        for n, name in enumerate(_short(name, 80) for name in names):
-            width = 40 + CHARACTER * len(name)
-            x, y = (MARGIN, y + 22) if x > MARGIN and x + width > WIDTH else (x, y)
-            self.add("rect", x=x, y=y - 11, width=12, height=12, rx=2, fill=colours[n % len(colours)])
-            self.text(x + 18, y, name)
-            x += width
-        return y
-
-    def svg(self, height: float) -> str:
-        size = f'viewBox="0 0 {WIDTH} {height:.0f}" width="{WIDTH}" height="{height:.0f}"'
-        font = 'font-family="system-ui, -apple-system, Segoe UI, Helvetica, Arial, sans-serif"'
-        head = f'<svg xmlns="http://www.w3.org/2000/svg" {size} {font} role="img"><title>{_xml(self._title)}</title>'
-        return "\n".join([head, '<rect width="100%" height="100%" rx="8" fill="#fff"/>', *self._parts, "</svg>\n"])
-
-
 def heat_maps(
     title: str,
     panels: Mapping[str, Mapping[tuple[str, str], Cell]],
@@ -69,12 +26,12 @@ def heat_maps(
     columns: Sequence[str],
     axis: str,
 ) -> str:
-    canvas, y = _Canvas(title), 44.0
+    canvas, y = Canvas(title), 44.0
     left = MARGIN + 12 + CHARACTER * max(map(len, rows))
     width, height = (WIDTH - MARGIN - left) / len(columns), 34 if len(rows) < 7 else 25
     stride = math.ceil(CHARACTER * (1 + max(map(len, columns))) / width)
     for name, cells in panels.items():
-        canvas.text(left, y + 18, _short(name, 80), fill=FAINT)
+        canvas.text(left, y + 18, cut_to(name, 80), fill=FAINT)
         y += 28
         for row in rows:
             canvas.text(left - 10, y + height / 2 + 4, row, "end")
@@ -108,7 +65,7 @@ def lines(
     bar: float | None = None,
 ) -> str:
     """The columns are evenly spaced, and series stand side by side in them so that none hides another."""
-    canvas, left, height = _Canvas(title), MARGIN + 52, 220
+    canvas, left, height = Canvas(title), MARGIN + 52, 220
     top = canvas.legend(62, list(series), SERIES) + 24
     values = [
         point if isinstance(point, int | float) else point[0] for points in series.values() for point in points.values()
@@ -143,11 +100,11 @@ def lines(
 
 
 def stacked_bars(title: str, bars: Mapping[str, Sequence[int]], parts: Sequence[str]) -> str:
-    canvas = _Canvas(title)
+    canvas = Canvas(title)
     y = canvas.legend(62, parts, STACK) + 18
     left = MARGIN + 12 + CHARACTER * min(30, max(map(len, bars)))
     for name, counts in bars.items():
-        canvas.text(left - 10, y + 19, _short(name, 30), "end")
+        canvas.text(left - 10, y + 19, cut_to(name, 30), "end")
         x = left
         for count, colour in zip(counts, STACK, strict=True):
             if width := (WIDTH - MARGIN - left) * count / max(1, sum(counts)):
@@ -172,11 +129,3 @@ def _colour(share: float | None) -> str:
 def _round_step(least: float) -> float:
     power = 10.0 ** math.floor(math.log10(least)) if least > 0 else 1.0
     return next(each * power for each in (1, 1.5, 2, 2.5, 4, 5, 10) if each * power >= least)
-
-
-def _short(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
-
-
-def _xml(text: str) -> str:
-    return escape(re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text))

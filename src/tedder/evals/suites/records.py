@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tedder.core.errors import UsageError
-from tedder.evals.files import read_text
+from tedder.documents.user_files import read_text
 
 DELIMITERS = ",;\t|"
 QUESTION_NAMES = ("question", "input", "prompt")

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from tedder.core.errors import UsageError
+from tedder.documents.user_files import require_new, write_text
 from tedder.evals.case import Case
-from tedder.evals.files import require_new, write_text
 from tedder.evals.suites.cases import cases_from, texts_of
 from tedder.evals.suites.records import Record, read_file, typed
 from tedder.evals.suites.templates import expand

@@ -1,0 +1,127 @@
+"""What is built from the settings, and what every part of the API needs of it."""
+
+import copy
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Self
+
+from tedder.assistant.assistant import Assistant
+from tedder.core import otlp
+from tedder.core.background import Background
+from tedder.core.errors import UsageError
+from tedder.core.limits import Limits
+from tedder.core.progress import Progress, silent
+from tedder.core.scope import Scope
+from tedder.core.settings import Settings
+from tedder.core.trace import Trace
+from tedder.jobs.worker import Worker
+from tedder.knowledge.library import Library, Place
+from tedder.memory.book import MemoryBook
+from tedder.memory.keeper import Keeper
+from tedder.memory.recall import Recall
+from tedder.models.budget import Budget
+from tedder.models.local import LocalModels
+from tedder.records.catalog import Catalog
+from tedder.search.semantic import SemanticIndex, embedded_passages
+from tedder.store.snapshot import Snapshot
+from tedder.store.source import Selection, Source
+from tedder.store.store import Store
+
+if TYPE_CHECKING:
+    pass
+
+Names = Place | Sequence[Place]
+Tags = str | Sequence[str]
+
+
+class Home:
+    def __init__(
+        self, home: Place | None = None, *, channel: str | None = None, progress: Progress = silent, **settings: Any
+    ) -> None:
+        self.settings = Settings.load(home=home, **settings)
+        self.scope = Scope(self.settings.user, channel)
+        self._progress = progress
+        self._store = Store(self.settings.home)
+        self._models = LocalModels(self.settings, progress)
+        self._semantic = SemanticIndex(self._models)
+        self._catalog = Catalog()
+        self._library = Library(self._store, self._models, self.settings, progress)
+        self._assistant = Assistant(self._store.verdicts, progress)
+        self._worker = Worker(self._store.jobs)
+        self._keeper = Keeper(self._store, self._models, progress)
+        self._recall = Recall(self._store.memories, self._models)
+        self._background = Background()
+        if self.settings.otlp_url:
+            otlp.check_otlp(self.settings.otlp_url)
+
+    def as_user(self, user: str, channel: str | None = None) -> Self:
+        """The same home and loaded models, as another user sees them."""
+        other = copy.copy(self)
+        other.scope = Scope(user, channel)
+        return other
+
+    def files(self, *, within: Names = (), tags: Tags = (), collection: str | None = None) -> list[Source]:
+        """The visible sources, each with its state and how many of its passages are embedded."""
+        sources = self._store.sources.find(self.scope, Selection(flat(within), flat(tags), collection))
+        return [replace(source, embedded=embedded_passages(source, self._models)) for source in sources]
+
+    def settle(self) -> None:
+        """Wait for the reflection that follows answers in this conversation."""
+        self._background.wait(self.scope.owner)
+
+    def close(self) -> None:
+        self._background.wait()
+        self._store.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind is KeyboardInterrupt:  # What is left of a reflection is a queued job.
+            self._background = Background()
+        self.close()
+
+    def _book(self, settings: Settings) -> MemoryBook:
+        return MemoryBook(self.scope, settings, self._store, self._models, self._keeper, self._recall)
+
+    @contextmanager
+    def _snapshot(self, selection: Selection) -> Iterator[Snapshot]:
+        """A filter that fits no source is a mistake, which "not found" would hide."""
+        with self._store.snapshot(self.scope, selection) as snapshot:
+            if not snapshot.sources and selection.describe() and self.files():
+                raise UsageError(f"No readable source is {selection.describe()}. `tedder files` lists them.")
+            yield snapshot
+
+    def _budget(self, purpose: str, limits: Limits | None = None) -> Budget:
+        return Budget(self._store.ledger, self.settings, self.scope.user, purpose, limits or Limits())
+
+    def _paying(self, budget: Budget, trace: Trace | None = None) -> tuple[LocalModels, Library]:
+        """The models and library for one request, whose budget a remote embedder spends."""
+        if self.settings.remote_embedder == "none":
+            return self._models, self._library
+        from tedder.models.remote.embedder import RemoteEmbedder
+
+        models = self._models.with_remote(RemoteEmbedder(self.settings, budget, trace, self._progress).embed)
+        return models, Library(self._store, models, self.settings, self._progress)
+
+    def _keep(self, trace: Trace, **outcome: Any) -> list[str]:
+        """Returns notes for the user."""
+        trace.note("outcome", **outcome)
+        self._store.traces.save(self.scope, trace)
+        self._forget_old_traces()
+        if self.settings.otlp_url and not otlp.export(trace, self.settings.otlp_url, self.settings.otlp_text):
+            return ["The trace is stored, but could not be sent to otlp_url. Check that the collector is running."]
+        return []
+
+    def _forget_old_traces(self) -> None:
+        if self.settings.trace_days:
+            self._store.traces.forget_older_than(self.settings.trace_days)
+
+
+def flat(*groups: Names) -> list[str]:
+    """One name or a list of names serves wherever either is wanted."""
+    return [
+        os.fspath(name) for group in groups for name in ([group] if isinstance(group, str | os.PathLike) else group)
+    ]

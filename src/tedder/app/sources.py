@@ -1,0 +1,69 @@
+"""The part of the API that looks after sources."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tedder.app.home import Home, Names, Tags, flat
+from tedder.core.errors import UnreadableError, UsageError
+from tedder.knowledge.library import Place
+from tedder.knowledge.placement import Wish
+from tedder.knowledge.preview import Preview, preview_file, preview_source
+from tedder.knowledge.sync import SyncReport
+from tedder.store.source import Selection, Source
+
+if TYPE_CHECKING:
+    pass
+
+
+class Sources(Home):
+    def add(
+        self, *places: Names, collection: str | None = None, tags: Tags = (), private: bool = False, crawl: bool = False
+    ) -> SyncReport:
+        """Sync files, folders and URLs: store the new, replace the edited and forget the deleted."""
+        models, library = self._paying(self._budget("embed"))
+        report, synced = library.sync(self.scope, flat(*places), Wish(collection, flat(tags), private), crawl)
+        library.embed(self.scope, synced, self.settings.embed_on_add)
+        report.notes += models.notes()
+        if not report.notes and (waiting := library.unembedded(self.scope, synced)):
+            report.notes.append(
+                f"Sources not embedded yet: {len(waiting)}. They are searched by their words and close synonyms; "
+                "`tedder embed` adds search by meaning."
+            )
+        return report
+
+    def remove(self, *names: Names, collection: str | None = None) -> list[str]:
+        """Forget sources by path, folder, URL or file name; with only a collection, all of it."""
+        if paths := flat(*names):
+            sources = self._library.named(self.scope, paths, collection)
+        elif not (collection and (sources := self.files(collection=collection))):
+            raise UsageError("Name a source or an existing collection to remove. `tedder files` lists them.")
+        self._library.remove(self.scope, sources)
+        return [source.location for source in sources]
+
+    def tag(self, *names: Names, add: Tags = (), remove: Tags = (), collection: str | None = None) -> list[Source]:
+        """Change the tags of stored sources."""
+        sources = self._library.named(self.scope, flat(*names), collection)
+        return [self._library.retag(self.scope, source, flat(add), flat(remove)) for source in sources]
+
+    def show(self, name: Place) -> Preview:
+        """How a file would be split, storing nothing; or how a stored source of that name was."""
+        if os.path.isfile(name):  # noqa: PTH113
+            try:
+                return preview_file(Path(name), self.settings)
+            except UnreadableError as error:
+                raise UnreadableError(f"Cannot show {name}. {error}") from error
+        sources = self._library.named(self.scope, [name], None)
+        if len({source.location for source in sources}) > 1:
+            raise UsageError(f"{name} holds {len(sources)} sources. Name one of them.")
+        with self._store.snapshot(self.scope, Selection(ids=frozenset([sources[0].id]))) as snapshot:
+            return preview_source(sources[0], snapshot)
+
+    def embed(self, *, within: Names = (), collection: str | None = None) -> int:
+        """Embed all that is not embedded yet, and return how many passages and memories that was.
+        Stopping loses nothing."""
+        models, library = self._paying(self._budget("embed"))
+        done = library.embed(self.scope, Selection(flat(within), collection=collection))
+        done += 0 if within or collection else self._keeper.embed(self.scope)
+        models.require("embedder", "multilingual_embedder")
+        return done

@@ -1,0 +1,82 @@
+"""The part of the API that works on tables."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tedder.app.home import Home, Names, Tags, flat
+from tedder.knowledge.library import Place
+from tedder.records.export import Rows, format_of, save_rows
+from tedder.records.overview import TableOverview
+from tedder.records.sql import MOST_ROWS, SECONDS
+from tedder.records.workbench import Workbench
+from tedder.store.source import Selection
+
+if TYPE_CHECKING:
+    pass
+
+MEMORY_COLUMNS = ["id", "kind", "text", "user", "time", "owner", "slot", "value", "replaced_by", "due", "done"]
+
+
+class Tables(Home):
+    def tables(
+        self, name: str | None = None, *, within: Names = (), tags: Tags = (), collection: str | None = None
+    ) -> list[TableOverview]:
+        """The tables found in the visible sources; with a name, that table or those of that source."""
+        with self._workbench(within, tags, collection) as workbench:
+            return workbench.overviews(name)
+
+    def rename_field(
+        self, table: str, field: str, new: str, *, within: Names = (), tags: Tags = (), collection: str | None = None
+    ) -> TableOverview:
+        """Name a field, for all who see its sources. The name outlasts edits to them."""
+        with self._workbench(within, tags, collection) as workbench:
+            handle, locations, change = workbench.plan_rename(table, field, new)
+        self._store.sources.change_renames(self.scope, locations, change)
+        return self.tables(handle, within=within, tags=tags, collection=collection)[0]
+
+    def export(
+        self,
+        table: str,
+        path: Place | None = None,
+        *,
+        format: str | None = None,
+        overwrite: bool = False,
+        within: Names = (),
+        tags: Tags = (),
+        collection: str | None = None,
+    ) -> Rows:
+        """A table's rows. With a path, they are also written there as CSV or JSON Lines."""
+        file = None if path is None else Path(os.path.expanduser(path))  # noqa: PTH111
+        chosen = format_of(file, format)
+        with self._workbench(within, tags, collection) as workbench:
+            rows = workbench.rows(table)
+        if file is not None:
+            save_rows(rows, file, chosen, overwrite)
+        return rows
+
+    def sql(
+        self,
+        statement: str,
+        *,
+        limit: int = MOST_ROWS,
+        seconds: float = SECONDS,
+        within: Names = (),
+        tags: Tags = (),
+        collection: str | None = None,
+    ) -> Rows:
+        """Run one SELECT on a private copy of the visible tables, and of the visible ``memories``."""
+        with self._workbench(within, tags, collection) as workbench:
+            return workbench.sql(statement, limit, seconds, {"memories": self._memory_rows})
+
+    def _memory_rows(self) -> Rows:
+        self.settle()
+        found = self._store.memories.newest(self.scope, history=True)[::-1]
+        return Rows(MEMORY_COLUMNS, [tuple(getattr(each, name) for name in MEMORY_COLUMNS) for each in found])
+
+    @contextmanager
+    def _workbench(self, within: Names, tags: Tags, collection: str | None) -> Iterator[Workbench]:
+        with self._snapshot(Selection(flat(within), flat(tags), collection)) as snapshot:
+            yield Workbench(snapshot, self._catalog, self._models)

@@ -1,0 +1,215 @@
+"""The Python API, and the only way in for every surface."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Self
+
+from tedder.app.home import Names, Tags, flat
+from tedder.assistant.answer import Answer
+from tedder.assistant.assistant import Request
+from tedder.assistant.chat import Chat
+from tedder.assistant.follow_up import Exchange
+from tedder.assistant.remembering import reflection
+from tedder.assistant.remembering.recollection import Recollection
+from tedder.assistant.remembering.replies import FORGET_REQUEST, forget
+from tedder.assistant.turn import Turn
+from tedder.assistant.working import COUNTING_STEPS, counting_step
+from tedder.core.errors import UsageError
+from tedder.core.limits import Limits
+from tedder.core.progress import Progress, silent
+from tedder.core.trace import Trace
+from tedder.knowledge.library import EMBED_JOB, Place
+from tedder.knowledge.placement import Wish
+from tedder.knowledge.sync import SyncReport
+from tedder.memory import keeper
+from tedder.memory.book import MemoryBook
+from tedder.models.budget import Budget
+from tedder.models.local import LocalModels
+from tedder.models.spending import Spending, spending
+from tedder.records.export import Rows
+from tedder.records.workbench import Workbench
+from tedder.search.question import checked_question
+from tedder.search.results import Matches
+from tedder.search.searcher import Search
+from tedder.store.jobs import Job
+from tedder.store.source import Selection
+
+if TYPE_CHECKING:
+    from tedder.assistant.scanning.scan import Approve
+
+from tedder.app.sources import Sources
+from tedder.app.tables import Tables
+
+MAX_MATCHES = 1000
+
+
+class Tedder(Sources, Tables):
+    """A home of sources and memories, as one user sees it. It takes any setting by name: ``Tedder(offline=True)``."""
+
+    def __init__(
+        self, home: Place | None = None, *, channel: str | None = None, progress: Progress = silent, **settings: Any
+    ) -> None:
+        super().__init__(home, channel=channel, progress=progress, **settings)
+        self._worker.register(EMBED_JOB, lambda job: self._as_creator(job).embed())
+        self._worker.register(keeper.EMBED_JOB, lambda job: self._keeper.embed(job.scope))
+        self._worker.register(reflection.REFLECT_JOB, lambda job: self._as_creator(job)._reflect(**job.arguments))
+
+    @property
+    def memory(self) -> MemoryBook:
+        """What this user may recall in this conversation."""
+        self.settle()
+        return self._book(self.settings)
+
+    def ask(
+        self,
+        question: str,
+        *places: Names,
+        within: Names = (),
+        tags: Tags = (),
+        collection: str | None = None,
+        max_tokens: int | None = None,
+        max_calls: int | None = None,
+        max_cost: float | None = None,
+        max_seconds: float | None = None,
+        instructions: str | None = None,
+        scan: bool | None = None,
+        approve: "Approve | None" = None,
+        on_text: Callable[[str], None] | None = None,
+        history: Sequence[Exchange] = (),
+        budget: Budget | None = None,
+        memory: bool | None = None,
+        variety: bool | None = None,
+        seed: int | None = None,
+    ) -> Answer:
+        """Answer with citations. With places, sync them first and answer from them alone.
+
+        ``approve`` is shown a scan's estimate, and ``on_text`` all of a model's checked reply so far.
+        ``budget`` is a larger one that this answer is a part of.
+        """
+        limits = {"max_tokens": max_tokens, "max_calls": max_calls, "max_cost": max_cost, "max_seconds": max_seconds}
+        settings = self.settings.changed(instructions=instructions, memory=memory, variety=variety, seed=seed, **limits)
+        trace = Trace(checked_question(question))
+        selection = Selection(flat(within), flat(tags), collection)
+        own = self._budget("ask", settings.limits("max")).under(budget)
+        models, library = self._paying(own, trace)
+        report = SyncReport()
+        if paths := flat(*places):
+            with trace.step("sync") as step:
+                report, synced = library.sync(self.scope, paths, Wish(asking=True))
+                library.embed_if_brief(self.scope, synced)
+                step |= report.counts()
+            selection = replace(selection, ids=synced.ids)
+            own.restart_clock()
+        request = Request(trace.question, self.scope, settings, own, history, scan, approve, on_text)
+        mind = Recollection(self._book(settings), trace, history, is_confined=bool(paths or selection.describe()))
+        if mind.said.intent in ("forget", "recite"):
+            self.settle()
+        # An open snapshot would keep what is forgotten in the store's log.
+        answer = forget(mind) if mind.said.intent == "forget" else self._answer(request, mind, selection, models)
+        answer.trace, answer.failed = trace.id, [problem.source for problem in report.failed]
+        answer.notes += [f"{problem.source}: {problem.reason}" for problem in report.failed + report.warnings]
+        answer.notes += models.notes()
+        self._conclude(answer, mind, own)
+        return answer
+
+    def chat(self, *places: Names, **options: Any) -> Chat:
+        """A conversation, whose questions may be follow-ups. It takes the places and options of ``ask``."""
+        return Chat(lambda question, **own: self.ask(question, *places, **(options | own)))
+
+    def usage(self, *, days: int = 30, everyone: bool = False) -> Spending:
+        """What this user, or everyone, spent on language models in the last days."""
+        self.settle()
+        return spending(self._store.ledger, self.settings, self.scope.user, everyone, days)
+
+    def search(
+        self, question: str, k: int = 10, *, within: Names = (), tags: Tags = (), collection: str | None = None
+    ) -> Matches:
+        """The ``k`` best passages, none of them twice."""
+        if not 1 <= k <= MAX_MATCHES:
+            raise UsageError(f"k is {k}. It must be from 1 to {MAX_MATCHES}.")
+        trace = Trace(checked_question(question))
+        hits = []
+        models, _ = self._paying(self._budget("search", self.settings.limits("max")), trace)
+        with self._snapshot(Selection(flat(within), flat(tags), collection)) as snapshot:
+            if snapshot.sources:
+                search = Search(trace.question, snapshot, models, self._semantic, trace, k)
+                hits = search.hits[:k]
+                search.record(dict.fromkeys(hits, "used"), f"dropped: not among the best {k}")
+        notes = models.notes() + self._keep(trace, passages=len(hits), notes=models.notes())
+        return Matches(hits, trace.id, notes)
+
+    def rows(self, trace_id: str | None = None) -> Rows:
+        """All the rows or mentions that an answer matched. Without an id, the newest answer's."""
+        trace = self.trace(trace_id)
+        step = counting_step(trace)
+        if step is None:
+            raise UsageError(f"The answer to {trace.question!r} counted no rows. `tedder trace` shows what it read.")
+        seen = frozenset(each for first, last in step["generations"] for each in range(first, last + 1))
+        with self._store.snapshot(self.scope, Selection(generations=seen)) as snapshot:
+            return Workbench(snapshot, self._catalog, self._models).matched(step, len(snapshot.sources) == len(seen))
+
+    def trace(self, trace_id: str | None = None) -> Trace:
+        """A trace by its id, or the newest."""
+        self.settle()
+        self._forget_old_traces()
+        if trace := self._store.traces.get(self.scope, trace_id):
+            return trace
+        if trace_id is None:
+            raise UsageError("There is no trace yet. Ask a question first.")
+        raise UsageError(f"There is no trace {trace_id!r} here. Give the --user and --channel that asked.")
+
+    def jobs(self, limit: int = 50) -> list[Job]:
+        """The newest background jobs."""
+        return self._store.jobs.recent(self.scope, limit)
+
+    def work(self, *, wait: bool = False) -> Iterator[Job]:
+        """Run everyone's due jobs, each in its creator's scope, yielding each as it ends."""
+        return self._worker.run(wait=wait)
+
+    @contextmanager
+    def _keeping_failure(self, trace: Trace) -> Iterator[None]:
+        """What was sent to a model is on record, however the question ends."""
+        try:
+            yield
+        except BaseException as error:
+            if trace.requests:
+                self._keep(trace, error=str(error) or "interrupted")
+            raise
+
+    def _answer(self, request: Request, mind: Recollection, selection: Selection, models: LocalModels) -> Answer:
+        trace = mind.trace
+        with self._snapshot(selection) as snapshot, self._keeping_failure(trace):
+            answer = self._assistant.answer(request, Turn(snapshot, models, self._semantic, self._catalog, trace), mind)
+            for step in trace.steps:
+                if step["name"] in COUNTING_STEPS:
+                    step["generations"] = _as_ranges(snapshot.sources)
+        if selection.ids is not None and not snapshot.sources and answer.status == "not_found":
+            answer.answer = "There is nothing to answer from: no readable file is at those paths."
+        return answer
+
+    def _conclude(self, answer: Answer, mind: Recollection, budget: Budget) -> None:
+        """Store the exchange and its trace, and start to reflect."""
+        trace, said = mind.trace, answer.answer
+        reflection.record(mind, answer)
+        if mind.said.intent == "forget":
+            trace.question = said = FORGET_REQUEST
+        answer.notes += self._keep(trace, answer=said, status=answer.status, notes=list(answer.notes))
+        reflection.reflect_later(mind, answer, budget, self._background, self._assistant.quirks)
+
+    def _as_creator(self, job: Job) -> Self:
+        return self.as_user(job.scope.user, job.scope.channel)
+
+    def _reflect(self, trace: str, limits: dict[str, Any]) -> None:
+        reflection.reflect(self._book(self.settings), trace, self._budget("ask", Limits(**limits)))
+
+
+def _as_ranges(numbers: Iterable[int]) -> list[list[int]]:
+    """The first and last of each run."""
+    ranges: list[list[int]] = []
+    for number in sorted(numbers):
+        if ranges and ranges[-1][1] == number - 1:
+            ranges[-1][1] = number
+        else:
+            ranges.append([number, number])
+    return ranges

@@ -1,0 +1,125 @@
+"""After an exchange: store it with what the rules find in it, and leave what takes time to the background."""
+
+import re
+import time
+from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING
+
+from tedder.assistant.answer import Answer, Usage
+from tedder.assistant.remembering.context import Entry
+from tedder.assistant.remembering.recollection import Recollection, tool_slot
+from tedder.core.background import Background
+from tedder.core.errors import ModelError, OverBudgetError, TedderError
+from tedder.core.sentences import sentence_spans
+from tedder.core.trace import Trace
+from tedder.memory.book import MemoryBook
+from tedder.memory.drafting import claim_drafts, draft
+from tedder.memory.history import storable
+from tedder.memory.language.utterances import read_utterance
+from tedder.models.budget import Budget
+from tedder.search.chatter import ASKING
+from tedder.store.memory import Draft, Message
+
+if TYPE_CHECKING:
+    from tedder.models.remote.model import Quirks
+
+REFLECT_JOB = "reflect"
+TAKE_OVER_SECONDS = 900
+"""A worker takes up a reflection that its own process has not finished by then."""
+LONGEST_REPLY = 4000
+LONGEST_DETAIL = 300
+RECALLING_TOOLS = (None, "search", "memory", "recall", "read_around")
+"""To use one of these without an error is only to recall, and adds nothing."""
+_OF_ONESELF = re.compile(r"\b(?:i|my|we|our|ich|mein\w*|wir|unser\w*)\b", re.I)
+
+
+def record(mind: Recollection, answer: Answer) -> None:
+    """Store the exchange. The rules have read it already, so this takes no time."""
+    if not mind.is_on:
+        return
+    asked, changes = mind.message, mind.book.store.memory_changes
+    if mind.said.intent == "forget":  # It names what it wants gone, so it is stored as forgotten.
+        changes.hear([(replace(asked, text=""), [])])
+        return
+    drafts = [*([] if asked.id else claim_drafts(mind.said.claims, asked)), *_tool_drafts(mind, answer)]
+    text = storable(without_markers(answer.answer))[:LONGEST_REPLY]
+    reply = replace(asked, time=time.time(), text=text, is_reply=True, id=0)
+    if asked.id:
+        changes.add(asked, drafts)
+    changes.hear([*([] if asked.id else [(asked, drafts)]), (reply, [])])
+    if drafts:
+        kept = mind.book.store.memories.of_message(mind.scope, asked.id)
+        mind.trace.note("reflect", recalled=[Entry.of(each).recalled(kind=each.kind) for each in kept])
+
+
+def reflect_later(
+    mind: Recollection, answer: Answer, budget: Budget, background: Background, quirks: "Quirks | None"
+) -> None:
+    """Within the answer's budget and trace. ``answer.usage`` rises when it is done."""
+    book = mind.book
+    wants_model = book.settings.model != "none" and _may_tell(mind)
+    wants_vectors = mind.said.intent == "other" and mind.said.claims and book.models.names("embedder")
+    if not (mind.is_on and mind.message.id and (wants_model or wants_vectors)):
+        return
+    arguments = {"trace": mind.trace.id, "limits": asdict(budget.left())}
+    job = book.store.jobs.put(mind.scope, REFLECT_JOB, arguments, TAKE_OVER_SECONDS)
+
+    def work() -> None:
+        # The job stays queued, and says what is wrong if it fails again. RuntimeError: Python is shutting down.
+        with suppress(TedderError, RuntimeError):
+            reflect(book, mind.trace.id, budget, quirks)
+            answer.usage = Usage.of(budget.spent)
+            book.store.jobs.withdraw(job)
+
+    background.start(mind.scope.owner, work)
+
+
+def reflect(book: MemoryBook, trace_id: str, budget: Budget, quirks: "Quirks | None" = None) -> None:
+    """Safe to repeat. A model that fails or is over budget leaves the rules' memories as they are."""
+    asked = [each for each in book.store.messages.of_traces(book.scope, [trace_id]) if not each.is_reply]
+    stored = book.store.traces.get(book.scope, trace_id)
+    if not (asked and stored):
+        return
+    if read_utterance(asked[0].text, book.scope.user).intent == "other":  # A statement's are embedded as it is noted.
+        book.keeper.embed_some(book.store.memories.of_message(book.scope, asked[0].id))
+    if book.settings.model != "none":
+        from tedder.assistant.remembering.model_reflection import reflect_with_model
+
+        more = Trace("", trace_id, stored.time)
+        try:
+            reflect_with_model(book, asked[0], budget, more, quirks)
+        except (ModelError, OverBudgetError) as error:
+            more.note("reflect", skipped=str(error))
+        finally:
+            more.note("usage", **asdict(Usage.of(budget.spent)))
+            book.store.traces.extend(book.scope, more)
+
+
+def without_markers(text: str) -> str:
+    return re.sub(r" ?\[\d+\]", "", text)
+
+
+def _may_tell(mind: Recollection) -> bool:
+    """A model is not paid to look at small talk, or at a bare question."""
+    if mind.said.intent != "other":
+        return mind.said.intent in ("statement", "remember")
+    text = mind.message.text
+    sentences = [text[start:end] for start, end in sentence_spans(text)]
+    telling = (each for each in sentences if "?" not in each and ASKING.isdisjoint(each.lower().split()))
+    return bool(mind.said.claims) or any(map(_OF_ONESELF.search, telling))
+
+
+def _tool_drafts(mind: Recollection, answer: Answer) -> list[Draft]:
+    calls = [
+        (step["tool"], step["arguments"], step.get("error")) for step in mind.trace.steps if step["name"] == "tool"
+    ]
+    if not calls and answer.query:
+        calls = [(answer.tool, answer.query, None)]
+    return [_tool_draft(mind.message, *call) for call in calls if call[2] or call[0] not in RECALLING_TOOLS]
+
+
+def _tool_draft(message: Message, tool: str, arguments: str, error: str | None) -> Draft:
+    name, outcome = storable(tool)[:60], f"failed: {error[:LONGEST_DETAIL]}" if error else "worked"
+    text = storable(f"{name} {arguments[:LONGEST_DETAIL]} {outcome}")
+    return draft("error" if error else "tool", text, message.user, tool_slot(name))

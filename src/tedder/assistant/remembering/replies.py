@@ -1,0 +1,136 @@
+"""Reply to small talk, to what the user tells, and to requests to forget or recite. No model is needed."""
+
+import re
+from collections.abc import Sequence
+
+from tedder.assistant.answer import Answer
+from tedder.assistant.remembering.context import Entry, citation_of
+from tedder.assistant.remembering.recollection import Recollection
+from tedder.core.errors import UsageError
+from tedder.core.language import GERMAN, detect_language
+from tedder.memory.drafting import claim_drafts
+from tedder.memory.language.questions import wanted_slots
+from tedder.memory.language.retelling import retold
+from tedder.memory.language.utterances import read_utterance
+from tedder.store.memory import Memory
+
+MOST_RECITED = 20
+WHOLLY = 0.99
+FORGET_REQUEST = "(a request to forget)"
+_COURTESIES = {
+    "greeting": "Hello{name}. What can I do for you?",
+    "how_are_you": "All well here, thank you{name}. What can I do for you?",
+    "thanks": "You are welcome{name}.",
+    "farewell": "Goodbye{name}.",
+    "other": "I am here if you need anything{name}.",
+}
+_GERMAN = {
+    "greeting": "Hallo{name}. Was kann ich tun?",
+    "thanks": "Gern geschehen{name}.",
+    "farewell": "Bis bald{name}.",
+}
+_NUMBERS = re.compile(r"(?:memory:? ?|memories |#)\d{1,9}(?:(?:,| and|, and) #?\d{1,9})*", re.I)
+
+
+def small_talk(mind: Recollection) -> Answer:
+    if mind.said.courtesy == "who_are_you":
+        return Answer(mind.book.persona(), tool=None)
+    is_german = detect_language(mind.trace.question) == GERMAN
+    form = (_COURTESIES | _GERMAN if is_german else _COURTESIES)[mind.said.courtesy]
+    if (name := mind.setting("name")) and name.value:
+        mind.trace.note("preference", recalled=[Entry.of(name).recalled()])
+    return Answer(form.format(name=f", {name.value}" if name and name.value else ""), tool=None)
+
+
+def note(mind: Recollection) -> Answer:
+    book, user = mind.book, mind.scope.user
+    with mind.trace.step("remember") as step:
+        drafts = claim_drafts(mind.said.claims, mind.message)
+        book.keeper.prepare(drafts, user)
+        changes = mind.keep(drafts)
+        kept = book.store.memories.get(mind.scope, [change.memory for change in changes])
+        old = book.store.memories.get(mind.scope, [each for change in changes for each in change.replaced])
+        step["recalled"] = [Entry.of(each).recalled() for each in (*kept, *old)]
+    opening = "Noted" if any(change.is_new for change in changes) or not kept else "I knew that"
+    lines = [f"{opening}: {' '.join(told(each, user, number) for number, each in enumerate(kept, 1))}"]
+    lines[0] = lines[0].replace(": You said: ", ": ", 1)
+    lines += [f"That replaces: {told(each, user)}" for each in old]
+    return resting_on(kept, "\n".join(lines) if kept else "Noted.")
+
+
+def recite(mind: Recollection) -> Answer | None:
+    """None if nothing is remembered of a topic, about which the files may still know."""
+    topic, user = mind.said.topic, mind.scope.user
+    if topic in ("me", ""):
+        found = mind.book.list(MOST_RECITED + 1, by=user)
+    else:
+        found = [each.memory for each in mind.relevant(topic) if each.coverage > 0.5 or (each.fit or 0) > 0]
+    if not found:
+        return (
+            Answer("You have not told me anything here yet.", status="not_found", tool="memory")
+            if topic in ("me", "")
+            else None
+        )
+    mind.trace.note("recite", recalled=[Entry.of(each).recalled() for each in found[:MOST_RECITED]])
+    lines = [f"- {told(each, user, number)}" for number, each in enumerate(found[:MOST_RECITED], 1)]
+    answer = resting_on(found[:MOST_RECITED], "\n".join(lines))
+    answer.value = [each.text for each in found[:MOST_RECITED]]
+    answer.notes += ["There are more: `tedder memory list` shows them all."] * (len(found) > MOST_RECITED)
+    return answer
+
+
+def forget(mind: Recollection) -> Answer:
+    book, user = mind.book, mind.scope.user
+    if mind.said.topic == "me":
+        return Answer(f"I have forgotten all that you told me here. {book.forget_all()}", tool="memory")
+    try:
+        found, is_sure = _meant(mind)
+        if found and is_sure:
+            tally = book.forget(*(each.id for each in found))
+            return Answer(f"Forgotten: {' '.join(told(each, user) for each in found)} {tally}", tool="memory")
+    except UsageError as error:
+        return Answer(str(error), status="not_found", tool="memory")
+    if not found:
+        return Answer(
+            "I remember nothing like that. `tedder memory list` shows what I do.", status="not_found", tool="memory"
+        )
+    lines = [f"- {each.id}: {told(each, user)}" for each in found]
+    asking = f'Which one? Say "forget memory {found[0].id}".'
+    return Answer("\n".join([asking, *lines]), status="ambiguous", tool="memory")
+
+
+def _meant(mind: Recollection) -> tuple[list[Memory], bool]:
+    book, scope, topic = mind.book, mind.scope, mind.said.topic
+    if _NUMBERS.fullmatch(topic):
+        return [book.get(int(number)) for number in re.findall(r"\d+", topic)], True
+    if topic in ("that", ""):
+        last = [each for each in book.store.messages.newest(scope, 2, scope.user) if not each.is_reply]
+        found = book.store.memories.of_message(scope, last[0].id) if last else []
+        return [each for each in found if each.kind != "tool"], True
+    claims = read_utterance(topic, scope.user).claims
+    asked = (each.slot for text in (topic, f"what is {topic}") for each in wanted_slots(text, scope.user))
+    slots = [*(claim.slot for claim in claims if claim.slot), *asked]
+    values = {claim.value.casefold() for claim in claims if claim.value}
+    filling = book.store.memories.newest(scope, slots=slots, history=bool(values)) if slots else []
+    if filling := [each for each in filling if not values or (each.value or "").casefold() in values]:
+        return filling, True
+    near = book.recall.candidates(scope, topic, MOST_RECITED)
+    whole = [each.memory for each in near if each.coverage >= WHOLLY]
+    is_sure = bool(whole) and (
+        len(whole) == 1 or bool(re.search(r"\b(?:everything|all|anything)\b", mind.trace.question, re.I))
+    )
+    return whole or [each.memory for each in near if each.coverage > 0.3 or each.closeness > 0.5][:5], is_sure
+
+
+def told(memory: Memory, hearer: str, number: int | None = None) -> str:
+    text = retold(memory.text, memory.user, hearer)
+    text = (
+        text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() and text.partition(" ")[0].islower() else text
+    )
+    return text + "." * text[-1:].isalnum() + (f" [{number}]" if number else "")
+
+
+def resting_on(found: Sequence[Memory], text: str) -> Answer:
+    return Answer(
+        text, tool="memory", resource=found[0].key if found else None, citations=list(map(citation_of, found))
+    )

@@ -1,0 +1,208 @@
+"""What people can do with memories: ``Tedder.memory``."""
+
+import json
+import os
+import secrets
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tedder.core.errors import UsageError
+from tedder.core.scope import TEAM, Scope
+from tedder.core.settings import Settings
+from tedder.documents.user_files import read_text, require_new, write_text
+from tedder.memory.drafting import claim_drafts, embedded_text
+from tedder.memory.echoes import Echoes
+from tedder.memory.history import ImportReport, message_from, read_history, storable
+from tedder.memory.keeper import Keeper
+from tedder.memory.language.claim import Claim
+from tedder.memory.language.utterances import read_utterance
+from tedder.memory.persona import DEFAULT_PERSONA, checked_persona
+from tedder.memory.recall import Recall
+from tedder.models.embedder import unit_length
+from tedder.models.local import LocalModels
+from tedder.search.question import MAX_CHARACTERS, checked_question
+from tedder.store.forgetting import Forgotten, forget
+from tedder.store.memory import KINDS, Draft, Memory, Message
+from tedder.store.store import Store
+
+if TYPE_CHECKING:
+    from tedder.memory.map import MemoryMap
+
+MOST_FOUND = 1000
+LISTED_KINDS = tuple(kind for kind in KINDS if kind != "tool")
+
+Place = str | os.PathLike[str]
+Found = list[Memory]
+Said = list[Message]
+
+
+@dataclass(frozen=True)
+class MemoryBook:
+    """The memories that one user may recall in one conversation."""
+
+    scope: Scope
+    settings: Settings
+    store: Store
+    models: LocalModels
+    keeper: Keeper
+    recall: Recall
+
+    def list(
+        self, limit: int | None = None, *, kind: str | None = None, by: str | None = None, history: bool = False
+    ) -> Found:
+        """The newest first. Uses of tools are listed only when that kind is asked for."""
+        if kind is not None and kind not in KINDS:
+            raise UsageError(f"There is no kind {kind!r}. The kinds are {', '.join(KINDS)}.")
+        if limit is not None and not 0 < limit < 2**31:
+            raise UsageError(f"The limit is {limit}. It must be 1 or more.")
+        kinds = [kind] if kind else LISTED_KINDS
+        return self.store.memories.newest(self.scope, limit, kinds=kinds, user=by, history=history)
+
+    def search(self, question: str, k: int = 10, *, history: bool = False) -> Found:
+        if not 1 <= k <= MOST_FOUND:
+            raise UsageError(f"k is {k}. It must be from 1 to {MOST_FOUND}.")
+        return self.recall.search(self.scope, checked_question(question), k, history)
+
+    def get(self, memory_id: int) -> Memory:
+        for found in self.store.memories.get(self.scope, [memory_id]):
+            return found
+        raise UsageError(
+            f"There is no memory {memory_id} here. `tedder memory list` shows them; mind --user and --channel."
+        )
+
+    def sources(self, memory_id: int) -> Said:
+        """The messages that a memory came from, if they were said in this conversation."""
+        return self.store.messages.of_memory(self.scope, self.get(memory_id).id)
+
+    def remember(self, text: str) -> Found:
+        """Keep this, whatever it is."""
+        message = Message(self.scope.owner, self.scope.user, secrets.token_hex(6), time.time(), _checked(text))
+        (changes,) = self.store.memory_changes.hear([(message, self._drafts(message))])
+        return self.store.memories.get(self.scope, [change.memory for change in changes or ()])
+
+    def correct(self, memory_id: int, text: str) -> Memory:
+        """Replace a memory, which stays as history. The text is read as its speaker's."""
+        old = self._changeable(memory_id)
+        if old.replaced_by:
+            raise UsageError(f"Memory {old.id} is history. Correct {old.replaced_by}, which replaced it.")
+        drafts = self._drafts(Message(old.origin, old.user, "", time.time(), _checked(text)), whole=old)
+        return self.get(self.store.memory_changes.correct(old, drafts[0]))
+
+    def forget(self, *memory_ids: int) -> Forgotten:
+        """With what they replaced, their messages, and their words in every index and trace."""
+        return self._forget([self._changeable(each) for each in memory_ids], [])
+
+    def forget_all(self) -> Forgotten:
+        """All that this user said in this conversation."""
+        scope = self.scope
+        mine = self.store.memories.newest(scope, user=scope.user, history=True, own=True)
+        return self._forget(mine, self.store.messages.newest(scope, 2**31 - 1, scope.user))
+
+    def share(self, memory_id: int, team_wide: bool = True) -> Memory:
+        """Let everyone recall a memory, or take that back. Its messages and its history stay where they were said."""
+        memory = self._changeable(memory_id)
+        memory_owner = TEAM if team_wide else memory.origin
+        self.store.memory_changes.move(memory, memory_owner)
+        memory.owner = memory_owner
+        return memory
+
+    def share_channel(self, team_wide: bool = True) -> None:
+        """Let everyone recall this channel's memories, earlier and later ones, or take that back."""
+        if self.scope.channel is None:
+            raise UsageError("Only a channel can be team-wide. Give --channel, or the id of one memory.")
+        self.store.memory_changes.set_owner(self.scope.owner, team_wide=team_wide)
+
+    def import_history(self, path: Place) -> ImportReport:
+        """Importing a file again adds only its new lines."""
+        report = ImportReport()
+        said = read_history(read_text(Path(path).expanduser()), self.scope, report)
+        if report.failed and not said:
+            raise UsageError(
+                f"No line of {path} is a message. Line {report.failed[0]['line']}: {report.failed[0]['reason']}"
+            )
+        self.keeper.hear(said, report, self.settings.embed_on_add)
+        report.notes += self.models.notes()
+        return report
+
+    def hear(self, messages: Iterable[Mapping[str, Any]]) -> ImportReport:
+        """As ``import_history``, from mappings with the fields of its lines."""
+        report, now = ImportReport(), time.time()
+        said = [message_from(each, self.scope, secrets.token_hex(6), now) for each in messages]
+        self.keeper.hear(said, report, self.settings.embed_on_add)
+        return report
+
+    def export(self, path: Place | None = None, *, overwrite: bool = False) -> Found:
+        """Every visible memory, history too, oldest first. With a path, as JSON Lines that ``import_history`` reads."""
+        found = self.store.memories.newest(self.scope, history=True)[::-1]
+        if path is not None:
+            require_new(file := Path(path).expanduser(), overwrite)
+            write_text(file, "".join(json.dumps(exported(each), ensure_ascii=False) + "\n" for each in found))
+        return found
+
+    def map(self, limit: int | None = None) -> "MemoryMap":
+        """The newest memories, laid out by meaning."""
+        from tedder.memory.map import MOST_POINTS, map_of
+
+        found = self.list(min(limit or MOST_POINTS, MOST_POINTS))
+        embedder = self.models.embedder() if found else None
+        if embedder is None:
+            return map_of(found, None)
+        stored = {
+            n: row
+            for index in self.recall.indexes.visible(self.scope, embedder.name)
+            for n, row in index.vectors_of([each.id for each in found])
+        }
+        missing = [each for each in found if each.id not in stored]
+        if missing:
+            made = embedder.embed([embedded_text(each.user, each.text) for each in missing])
+            stored |= {each.id: row for each, row in zip(missing, made, strict=True)}
+        return map_of(found, unit_length(np.array([stored[each.id] for each in found], np.float32)))
+
+    def persona(self) -> str:
+        return self.store.memories.persona(self.scope) or DEFAULT_PERSONA
+
+    def set_persona(self, text: str | None) -> None:
+        """The team's, or in a channel that channel's. None brings back the one before it."""
+        owner = TEAM if self.scope.channel is None else self.scope.owner
+        self.store.memory_changes.set_owner(owner, persona=None if text is None else checked_persona(text))
+
+    def _changeable(self, memory_id: int) -> Memory:
+        memory = self.get(memory_id)
+        if memory.origin != self.scope.owner and memory.user != self.scope.user:
+            raise UsageError(f"Memory {memory_id} is {memory.user}'s, from another conversation. Change it there.")
+        return memory
+
+    def _drafts(self, message: Message, whole: Memory | None = None) -> Sequence[Draft]:
+        """With ``whole``, one draft, which is to stand for that memory."""
+        claims = read_utterance(f"Remember that {message.text}", message.user).claims
+        if not claims or (whole and len(claims) > 1):
+            claims = (Claim("fact", message.text),)
+        drafts = claim_drafts(claims, message)
+        if whole:
+            drafts[0].text, drafts[0].due = message.text, whole.due
+            drafts[0].kind = "task" if whole.kind == "task" else drafts[0].kind
+        self.keeper.prepare(drafts, message.user)
+        return drafts
+
+    def _forget(self, chosen: Found, said: Said) -> Forgotten:
+        forgotten = forget(self.store.database, chosen, said, Echoes)
+        self.recall.indexes.clear()
+        return forgotten
+
+
+def exported(memory: Memory) -> dict[str, Any]:
+    kind, _, name = memory.origin.partition(":")
+    shown = {key: value for key, value in asdict(memory).items() if key != "score"}
+    return shown | {"channel": name if kind == "channel" else None}
+
+
+def _checked(text: str) -> str:
+    text = storable(text)
+    if not 0 < len(text) <= MAX_CHARACTERS:
+        raise UsageError(f"The text has {len(text):,} characters. A memory has from 1 to {MAX_CHARACTERS:,}.")
+    return text

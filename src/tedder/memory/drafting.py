@@ -1,0 +1,98 @@
+"""Turn what was said into memories that are ready to store."""
+
+import time
+import zlib
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from tedder.core.language import detect_language
+from tedder.core.sentences import sentence_spans
+from tedder.core.terms import terms, words
+from tedder.memory.language.claim import Claim
+from tedder.memory.language.utterances import read_utterance
+from tedder.models.embedder import Embedder
+from tedder.store.memory import Draft, Kind, Message, digest_of, iso_time
+
+LONGEST_MEMORY = 1000
+"""Characters. A longer message becomes several memories."""
+VECTOR_SCALE = 127
+HASH = np.dtype("<u4")
+
+
+def hashes(found: Iterable[str]) -> list[int]:
+    return [zlib.crc32(term.encode()) for term in found]
+
+
+def draft(kind: Kind, text: str, user: str, slot: str | None = None, when: float | None = None) -> Draft:
+    language = detect_language(text)
+    packed = np.array(hashes(terms(text, language)), HASH).tobytes()
+    # A feeling on another day is news, and a remark means what its neighbours make it mean.
+    day = iso_time(time.time() if when is None else when)[:10] if kind == "feeling" else ""
+    digest = None if kind in ("remark", "question") else digest_of(user, words(text) or text, day)
+    return Draft(kind, text, language, packed, digest, slot)
+
+
+def claim_drafts(claims: Sequence[Claim], message: Message) -> list[Draft]:
+    made = (draft(claim.kind, claim.text, message.user, claim.slot, message.time) for claim in claims)
+    return [replace(each, value=claim.value, denies=claim.denies) for each, claim in zip(made, claims, strict=True)]
+
+
+def chat_drafts(message: Message, names: Collection[str]) -> list[Draft]:
+    """Of talk among people, all but small talk is kept. What can be replaced or finished stands apart from the rest."""
+    return [each for piece in _pieces(message.text) for each in _piece_drafts(piece, message, names)]
+
+
+def embed(drafts: Sequence[Draft], users: Sequence[str], embedder: Embedder) -> None:
+    texts = [embedded_text(user, each.text) for each, user in zip(drafts, users, strict=True)]
+    for each, vector in zip(drafts, packed_vectors(texts, embedder), strict=True):
+        each.embedder, each.vector = embedder.name, vector
+
+
+def embedded_text(user: str, text: str) -> str:
+    return f"{user}: {text}"
+
+
+def packed_vectors(texts: Sequence[str], embedder: Embedder) -> list[bytes]:
+    """A byte a number, with the largest at full scale."""
+    if not texts:
+        return []
+    vectors = embedder.embed(texts)
+    scaled = vectors * (VECTOR_SCALE / np.abs(vectors).max(axis=1, keepdims=True))
+    return [row.tobytes() for row in scaled.round().astype(np.int8)]
+
+
+def _piece_drafts(text: str, message: Message, names: Collection[str]) -> list[Draft]:
+    said = read_utterance(text, message.user, names)
+    if said.intent == "small_talk":
+        return []
+    apart = [claim for claim in said.claims if claim.slot or claim.kind == "task"]
+    sentences = [text[start:end] for start, end in sentence_spans(text)]
+    rest = " ".join(each for each in sentences if not _is_covered(each, apart)) if apart else text
+    drafts = claim_drafts(apart, message)
+    if apart and (not rest or read_utterance(rest, message.user, names).intent == "small_talk"):
+        return drafts
+    others = [claim.kind for claim in said.claims if claim not in apart]
+    only_asks = all(each.endswith("?") for each in sentences)
+    kind: Kind = others[0] if others else "question" if only_asks else "remark"
+    return [*drafts, draft(kind, rest, message.user, when=message.time)]
+
+
+def _is_covered(sentence: str, claims: Sequence[Claim]) -> bool:
+    """What a claim says must stand in no other memory, or replacing the claim would leave it there."""
+    own = set(words(sentence))
+    return any(own >= set(words(claim.text)) for claim in claims)
+
+
+def _pieces(text: str) -> list[str]:
+    if len(text) <= LONGEST_MEMORY:
+        return [text]
+    pieces = [""]
+    for start, end in sentence_spans(text):
+        for cut in range(start, end, LONGEST_MEMORY):
+            part = text[cut : min(end, cut + LONGEST_MEMORY)]
+            if len(pieces[-1]) + len(part) >= LONGEST_MEMORY:
+                pieces.append("")
+            pieces[-1] = f"{pieces[-1]} {part}".strip()
+    return [piece for piece in pieces if piece]

@@ -1,0 +1,40 @@
+"""Tell whether an exchange repeats a memory in other words, so that forgetting must remove it too."""
+
+import re
+from collections.abc import Sequence
+
+from tedder.core.language import detect_language
+from tedder.core.terms import stem, words
+from tedder.core.trace import Trace
+from tedder.search.question import meaningful_words
+from tedder.store.memory import Memory
+
+_SAID = ("answer", "notes", "reply", "calls", "arguments", "question", "searches", "statement", "error")
+"""The details of a step in which the user or a model speaks."""
+_SPECIFIC = re.compile(r"\w*\d\w*|(?<=\w )[A-ZÀ-Þ]\w+")
+
+
+class Echoes:
+    """It errs towards yes: one name or number of a memory is enough, or half of its words."""
+
+    def __init__(self, secrets: Sequence[Memory]) -> None:
+        self._languages = {detect_language(each.text) for each in secrets}
+        self._specific = {word for each in secrets for word in _specific_words(each)}
+        self._general = {_general_terms(each) for each in secrets} - {frozenset()}
+
+    def __call__(self, trace: Trace) -> bool:
+        texts = [trace.question, *(str(step.get(name, "")) for step in trace.steps for name in _SAID)]
+        said = set(words(re.sub(r"\[\d+\]", " ", " ".join(texts))))
+        stems = {stem(word, language) for word in said for language in self._languages}
+        return bool(self._specific & said) or any(2 * len(terms & stems) >= len(terms) for terms in self._general)
+
+
+def _specific_words(memory: Memory) -> set[str]:
+    found = set(words(" ".join(_SPECIFIC.findall(memory.text)))) - set(words(memory.user))
+    return {word for word in found if len(word) > 2}
+
+
+def _general_terms(memory: Memory) -> frozenset[str]:
+    language, own_name = detect_language(memory.text), words(memory.user)
+    found = meaningful_words(memory.value or memory.text, language)
+    return frozenset(stem(word, language) for word in found if word not in own_name)

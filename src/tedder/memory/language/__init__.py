@@ -1,0 +1,1 @@
+"""What a chat message says and wants, by rule. Nothing here needs a model or the store."""

@@ -1,0 +1,155 @@
+"""Writing memories. Callers pass only memories that a scoped query returned."""
+
+import json
+import time
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, insert, literal, select, update
+
+from tedder.core.terms import words
+from tedder.store.database import Database
+from tedder.store.memory import OF_TOOLS, Draft, Memory, Message
+from tedder.store.schema import memories, memory_messages, memory_owners, messages
+
+TOOL_MEMORIES_KEPT = 20
+"""Of each tool's uses, and of its errors, in one conversation."""
+
+_column = memories.c
+_is_current = _column.replaced_by + 0 == None  # noqa: E711  The sum keeps the planner off that column's index.
+_KNOWN = select(messages.c.id).where(messages.c.owner == bindparam("owner"), messages.c.digest == bindparam("digest"))
+_ADD_MESSAGE = insert(messages).returning(messages.c.id)
+_ADD = insert(memories).returning(_column.id)
+_LINK = insert(memory_messages)
+_CURRENT = select(_column.id, _column.time, _column.value, _column.digest, _column.owner, _column.kind).where(
+    _column.origin == bindparam("origin"), _is_current, _column.done.is_(None)
+)
+_SAME = _CURRENT.where(_column.digest == bindparam("digest"))
+_IN_SLOT = _CURRENT.where(_column.slot == bindparam("slot"))
+
+
+class Change(NamedTuple):
+    """What came of one draft."""
+
+    memory: int
+    is_new: bool
+    replaced: Sequence[int] = ()
+
+
+class MemoryChanges:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def hear(self, said: Sequence[tuple[Message, Sequence[Draft]]]) -> list[list[Change] | None]:
+        """Store messages with their memories, and give each its id. None for a message that was stored before."""
+        with self._database.write() as connection:
+            for owner in sorted({message.owner for message, drafts in said if drafts}):
+                revise(connection, owner, by=0)
+            return [_hear(connection, message, drafts) for message, drafts in said]
+
+    def add(self, message: Message, drafts: Sequence[Draft]) -> list[Change]:
+        """More memories of a stored message. None are stored if it has been forgotten meanwhile."""
+        with self._database.write() as connection:
+            if not drafts or not connection.scalar(select(messages.c.text).where(messages.c.id == message.id)):
+                return []
+            revise(connection, message.owner, by=0)
+            return [_add(connection, message, draft) for draft in drafts]
+
+    def replace(self, old: Sequence[int], new: int) -> None:
+        with self._database.write() as connection:
+            if connection.scalar(select(_column.id).where(_column.id == new, _is_current)):
+                _replace(connection, [each for each in old if each != new], new)
+
+    def correct(self, old: Memory, draft: Draft) -> int:
+        """The old one stays as history."""
+        with self._database.write() as connection:
+            revise(connection, old.owner, by=0)
+            values = _values(draft, old.origin, old.user, time.time()) | {"owner": old.owner}
+            new: int = connection.execute(_ADD, values).scalar_one()
+            links = select(literal(new), memory_messages.c.message).where(memory_messages.c.memory == old.id)
+            connection.execute(insert(memory_messages).from_select(["memory", "message"], links))
+            rivals = connection.execute(_IN_SLOT, {"origin": old.origin, "slot": draft.slot})
+            _replace(connection, [old.id, *(row.id for row in rivals if row.id != new)], new)
+        return new
+
+    def move(self, memory: Memory, owner: str) -> None:
+        with self._database.write() as connection:
+            connection.execute(update(memories).where(_column.id == memory.id).values(owner=owner))
+            for each in sorted({memory.owner, owner}):
+                revise(connection, each)
+
+    def set_vectors(self, embedder: str, vectors: Sequence[tuple[Memory, bytes]]) -> None:
+        change = update(memories).where(_column.id == bindparam("memory")).values(embedder=embedder)
+        with self._database.write() as connection:
+            connection.execute(change, [{"memory": memory.id, "vector": vector} for memory, vector in vectors])
+            for owner in sorted({memory.owner for memory, _ in vectors}):
+                revise(connection, owner)
+
+    def set_owner(self, owner: str, **values: Any) -> None:
+        """Its ``persona``, or whether it is ``team_wide``."""
+        with self._database.write() as connection:
+            revise(connection, owner, by=0)
+            connection.execute(update(memory_owners).where(memory_owners.c.owner == owner).values(values))
+
+
+def revise(connection: Connection, owner: str, by: int = 1) -> None:
+    raising = update(memory_owners).where(memory_owners.c.owner == owner).values(revision=memory_owners.c.revision + by)
+    if not connection.execute(raising).rowcount:
+        connection.execute(insert(memory_owners).values(owner=owner, revision=0, team_wide=False))
+
+
+def _hear(connection: Connection, message: Message, drafts: Sequence[Draft]) -> list[Change] | None:
+    identity = {"owner": message.owner, "digest": message.digest}
+    if connection.scalar(_KNOWN, identity):
+        return None
+    values = {"user_name": message.user, "is_reply": message.is_reply, "name": json.dumps(message.name)}
+    values |= {"time": message.time, "text": message.text or None, "trace": message.trace}
+    message.id = connection.execute(_ADD_MESSAGE, identity | values).scalar_one()
+    return [_add(connection, message, draft) for draft in drafts]
+
+
+def _add(connection: Connection, message: Message, draft: Draft) -> Change:
+    origin, is_of_tool = {"origin": message.owner}, draft.kind in OF_TOOLS
+    rivals = connection.execute(_IN_SLOT, origin | {"slot": draft.slot}).all() if draft.slot and not is_of_tool else []
+    agreeing = [row for row in rivals if row.value and words(row.value) == words(draft.value or "")]
+    same = connection.execute(_SAME, origin | {"digest": draft.digest}).first() if draft.digest else None
+    if same := same or (agreeing[0] if agreeing and not draft.denies and draft.kind == "fact" else None):
+        connection.execute(update(memories).where(_column.id == same.id).values(time=max(same.time, message.time)))
+        _link(connection, same.id, message.id)
+        return Change(same.id, is_new=False)
+    values = _values(draft, message.owner, message.user, message.time)
+    if draft.denies:
+        # "I don't live in Rome" leaves "I live in Oslo" standing.
+        values |= {"slot": draft.slot if agreeing or not rivals else None, "value": None}
+        rivals = agreeing
+    # History that is imported late must not undo what was said since.
+    later = next((row.id for row in rivals if row.time > message.time), None)
+    new: int = connection.execute(_ADD, values | {"replaced_by": later}).scalar_one()
+    connection.execute(_LINK, {"memory": new, "message": message.id})
+    replaced = [] if later else [row.id for row in rivals]
+    _replace(connection, replaced, new)
+    if is_of_tool:
+        _keep_the_latest(connection, message.owner, draft)
+    return Change(new, True, replaced)
+
+
+def _values(draft: Draft, origin: str, user: str, when: float) -> dict[str, Any]:
+    own = {name: value for name, value in vars(draft).items() if name != "denies"}
+    return own | {"owner": origin, "origin": origin, "user_name": user, "time": when, "replaced_by": None}
+
+
+def _link(connection: Connection, memory: int, message: int) -> None:
+    link = {"memory": memory, "message": message}
+    if not connection.execute(select(memory_messages).filter_by(**link)).first():
+        connection.execute(_LINK, link)
+
+
+def _replace(connection: Connection, old: Sequence[int], new: int) -> None:
+    if old:
+        connection.execute(update(memories).where(_column.id.in_(old), _is_current).values(replaced_by=new))
+
+
+def _keep_the_latest(connection: Connection, owner: str, draft: Draft) -> None:
+    alike = select(_column.id).filter_by(slot=draft.slot, origin=owner, owner=owner, kind=draft.kind)
+    if old := connection.scalars(alike.order_by(_column.time.desc()).offset(TOOL_MEMORIES_KEPT)).all():
+        connection.execute(delete(memories).where(_column.id.in_(old)))
