@@ -34,6 +34,8 @@ def as_typed(phrase: Phrase) -> str:
 
 
 def _coordinated(phrase: Phrase) -> list[Phrase]:
+    if job := phrase.fits(r"(?P<works>i (?:\w+ )?work) as .+? (?P<employer>(?:at|for) .+)"):
+        return [phrase[: -len(job["employer"])], Phrase.of(f"{job['works'].text} {job['employer'].text}")]
     clause = main_clause(phrase)
     for n in range(2, len(phrase) - 1):
         is_joined = phrase.at(n) in _JOINING

@@ -11,6 +11,7 @@ _NEGATIONS = lexicon.words("not never no longer")
 _NOT_IN_SUBJECT = lexicon.ASKING | lexicon.words("i we you me us that they he she if whether to")
 _PAST_WITHOUT_OBJECT = lexicon.words(
     "move relocate go become come grow resign retire arrive decide agree switch say quit die begin fall rise"
+    " crash break slip fail stop expire happen end drop increase leak return"
 )
 _TAKES_BARE_OBJECT = lexicon.words("join leave choose win buy get take")
 _OBJECT_OPENERS = lexicon.words("the a an my our his her their us me")
@@ -57,6 +58,8 @@ def parse(phrase: Phrase) -> Clause | None:
     if first in ("i", "we", "you", "he", "she", "they", "it"):
         return predicate(phrase[:1], phrase[1:])
     if first in AUXILIARIES - {"will", "may"} or first in PREPOSITIONS or first in lexicon.ASKING:
+        return None
+    if first in ADVERBS - {"all", "both"} or first in ("sounds", "looks", "seems", "feels", "hope"):
         return None
     for n in range(1, min(len(phrase), _LONGEST_SUBJECT + 1)):
         if phrase.at(n) in _NOT_IN_SUBJECT or phrase.pauses_before(n):
@@ -112,8 +115,11 @@ def _is_finite(subject: Phrase, rest: Phrase) -> bool:
         return False
     is_singular = not subject.at(-1).endswith("s") and not subject.has(PREPOSITIONS)
     if is_past(word):
+        if not (is_definite or is_singular or has_object):
+            return False
         is_active = verb in _PAST_WITHOUT_OBJECT or (is_singular and verb in _TAKES_BARE_OBJECT | {"change", "start"})
-        return has_object or ((is_active or subject.at(0) == "my") and (is_definite or bool(following)))
+        is_dated = is_definite and is_singular and following in ("yesterday", "today", "last")
+        return has_object or is_dated or ((is_active or subject.at(0) == "my") and (is_definite or bool(following)))
     if not following or rest.has(AUXILIARIES - {"may", "am"}) > (verb in ("say", "think", "know")):
         return False
     if word == verb:

@@ -122,7 +122,7 @@ VERBS = (
         visit plan stay turn base locate promote reschedule postpone push shift settle pick opt try hope wish detest
         loathe reside call cancel book order pass fail increase drop raise charge supply look maintain support commute
         offer allow accept return renew adopt marry graduate die crash store serve review submit promise intend vote
-        migrate stand mean arrange organise organize deploy rent walk cycle swim read help owe last"""
+        migrate stand mean arrange organise organize deploy rent walk cycle swim read help owe last slip leak"""
     )
 )
 

@@ -9,7 +9,7 @@ _RELATIVES = lexicon.words("who which when where")
 _OF_ASKING = lexicon.words(
     "question questions query info information details clarification please wondering curious unsure whether"
 )
-_DANGLING = lexicon.words("the a an of by called named is are was were to from as and or than")
+_DANGLING = lexicon.words("the a an of by called named is are was were to from as and or than their its my our")
 _FRONTED = (
     r"(?:as of|since|from|starting|last|next|this|on|every|in) (?:\S+ ){0,2}?(?:"
     + any_of(lexicon.DAYS | lexicon.HOURS)
@@ -41,13 +41,16 @@ def tells(phrase: Phrase) -> bool:
     """Whether a sentence with no question mark is a statement."""
     if german.tells(phrase):
         return True
-    if opens_asking(phrase) or phrase.has(_OF_ASKING):
+    is_german = len((lexicon.GERMAN_AUXILIARIES | {"der", "die", "das"}) & set(phrase.said)) > 1
+    if is_german or opens_asking(phrase) or phrase.has(_OF_ASKING):
         return False
     clause = main_clause(phrase)
     if clause is None or _asks_within(phrase) or _breaks_off(phrase):
         return False
     if clause.is_own:
         return not _seeks(clause)
+    if clause.rest.opens("to (?:know|find out)"):
+        return False
     if clause.subject.plain in ("it", "that", "this", "these", "those"):
         return clause.rest.has(lexicon.DAYS) or clause.rest.opens(r"my|(?:at|on) \d\S*")
     is_complaint = clause.is_negated and bool(clause.helpers & {"will", "can"}) and len(clause.rest) < 2
@@ -68,9 +71,9 @@ def _asks_within(phrase: Phrase) -> bool:
             is_relative = is_own and word in _RELATIVES and following and before not in PREPOSITIONS
             if not (opens_clause or is_relative) or (word in ("when", "where") and following in AUXILIARIES):
                 return True
-        elif (phrase.pauses_before(n) or before in ("and", "so")) and word in COMMANDS and following in ("me", "the"):
-            return True
-        elif word in AUXILIARIES and following in ("you", "i", "we", "there") and before not in lexicon.PRONOUNS:
+        elif (
+            (phrase.pauses_before(n) or before in ("and", "so")) and word in COMMANDS and following in ("me", "the")
+        ) or (word in AUXILIARIES and following in ("you", "i", "we", "there") and before not in lexicon.PRONOUNS):
             return True
     return phrase.fits(r".* (?:true or false|yes or no|or not|correct)") is not None
 
@@ -78,6 +81,8 @@ def _asks_within(phrase: Phrase) -> bool:
 def _seeks(clause: Clause) -> bool:
     """A first-person way of asking."""
     verb, rest = clause.verb, clause.rest
+    if rest.opens("(?:that |if )?you (?:can|could|would|might)"):
+        return True
     if verb in ("need", "want", "require", "try", "hope", "have") or (clause.is_modal and verb in ("like", "love")):
         if rest.at(0) == "to":
             return _is_search(rest[1:])
@@ -96,3 +101,10 @@ def _seeks(clause: Clause) -> bool:
 
 def _is_search(action: Phrase) -> bool:
     return action.at(0) in SEEKING or action.opens(r"(?:learn|read) (?:more|about)|work out|get (?:the|a list)|be told")
+
+
+def tells_deed(text: str) -> bool:
+    """Whether the speaker says that they have done something."""
+    clause = main_clause(phrase := Phrase.of(text))
+    is_done = clause is not None and clause.is_own and clause.is_past and not (clause.is_negated or clause.is_modal)
+    return is_done and not phrase.has(lexicon.words("to almost nearly forgot failed tried yet"))

@@ -8,7 +8,8 @@ from tedder.memory.language.phrase import Phrase
 
 _POLITE = r"(?:(?:please|just|also|now|bitte|(?:can|could|would|will) you|i (?:want|need|would like) you to) )*"
 _REMEMBER = (
-    r"(?:always )?remember|memori[sz]e|(?:keep|bear) in mind|(?:do not|never) forget|(?:make a|take) note|note(?: down)?"
+    r"(?:always )?remember|memori[sz]e|(?:keep|bear) in mind|(?:do not|never) forget|(?:make a|take) note"
+    r"|note(?: down)?"
     r"|for (?:the record|(?:future |your )?reference|your information)|fyi|(?:just )?so you know|you should know"
     r"|merke? dir(?: bitte)?|vergiss nicht|denk dran"
 )
@@ -22,13 +23,17 @@ _HELD = rf"(?:what|everything|all|anything|alles)(?: that)?(?: {_KNOWN})? (?:abo
 
 
 def remembered(phrase: Phrase, speaker: str, is_asked: bool) -> list[Claim] | None:
-    """The claims of "remember that ...". Empty if they are in the sentences that follow."""
+    """The claims of "remember that ...". Empty if they are in other sentences."""
     rest = phrase.after(f"{_POLITE}(?:{_REMEMBER})")
     if rest is None:
-        return None
+        found = phrase.fits(
+            rf"(?P<told>.+?) (?:so )?{_POLITE}(?:remember|note|do not forget) (?:that|this)(?: please)?"
+        )
+        is_apart = found and phrase.pauses_before(len(found["told"])) and not is_asked
+        return claims_of(found["told"], speaker) if found and is_apart else None
     lead = phrase[: len(phrase) - len(rest)]
-    if not rest or rest.fits("this|the following"):
-        return [] if phrase.source.rstrip().endswith(":") else None
+    if not rest or rest.fits("(?:this|that|it|the following)(?: please| for me)?"):
+        return [] if (rest and not is_asked) or phrase.source.rstrip().endswith(":") else None
     is_marked = phrase.pauses_before(len(lead)) or rest.opens("that|dass|to")
     is_request = lead.opens("(?:please )?(?:can|could|would|will) you")
     if is_asked and not (is_request and (rest.opens("that|to") or parse(rest))):
@@ -51,6 +56,9 @@ def _is_keyword(lead: Phrase, rest: Phrase) -> bool:
 
 def forgetting(phrase: Phrase) -> Utterance | None:
     rest = phrase.after(rf"{_POLITE}(?:you can )?(?:forget|vergiss|stop remembering|do not remember|unlearn)")
+    ids = r"(?P<ids>\d+(?:(?: and)? \d+)*)"
+    if numbered := phrase.fits(rf"{_POLITE}(?:forget|delete(?= memor)) (?:memory |memories )?{ids}"):
+        return Utterance("forget", topic="memory " + ", ".join(each for each in numbered["ids"].said if each != "and"))
     if rest is None:
         rest = _erased(phrase)
     elif not rest.opens(
@@ -80,13 +88,15 @@ def reciting(phrase: Phrase) -> Utterance | None:
     what = r"(?:what(?: else| all| things| exactly)?|everything|all|how much|anything)(?: that)?"
     about = r"(?: (?:about|of|on|regarding) (?P<topic>.+?))?(?: so far| now| already| please)*"
     found = bare.fits(
-        rf"{what} (?:(?:do |can )?you (?:still )?(?:remember|recall)|(?:have |did )?i (?:have )?(?:told|tell|said to) you"
+        rf"{what} (?:(?:do |can )?you (?:still )?(?:remember|recall)|(?:have |did )?i (?:have )?(?:told|tell"
+        rf"|said to) you"
         rf"|(?:have you|you have) (?:remembered|stored|saved|learn(?:ed|t)|memori[sz]ed)|is in your memory){about}"
     ) or bare.fits(rf"(?:do you remember anything|(?:what are )?your memories){about}")
     if found:
         return Utterance("recite", topic=_topic(found["topic"]) if found["topic"] else "me")
     is_of_speaker = bare.fits(
-        rf"(?:{what} (?:do )?you (?:know|have)|do you know anything) (?:about|of|on) me(?: so far| now| already| please)*"
+        rf"(?:{what} (?:do )?you (?:know|have)|do you know anything) (?:about|of|on) me(?: so far| now| already"
+        rf"| please)*"
         r"|(?:what are )?(?:all )?my (?:preferences|memories)|who am i|do you (?:remember|know) (?:me|who i am)"
         r"|about (?:me|myself)|was wei(?:ß|ss)t du über mich"
     )

@@ -9,7 +9,8 @@ from tedder.search.chatter import without_chatter
 
 _LONGEST = 400
 _LEAD_IN = (
-    r"(?:(?:and|so|ok|hey|hi|please|btw|wait) )*(?:(?:do|can|could) you (?:please |still )?(?:remember|recall|know|tell me"
+    r"(?:(?:and|so|ok|hey|hi|please|btw|wait) )*(?:(?:do|can|could) you (?:please |still )?(?:remember|recall"
+    r"|know|tell me"
     r"|remind me)|remind me|tell me|remember|i forg[eo]t)(?: of| if| whether)?|and|so|ok|btw"
 )
 _EARLIER = frozenset("before previously earlier formerly previous old former".split())
@@ -21,9 +22,17 @@ _WHEN = r"(?:when|(?:on )?(?:what|which) (?:day|date))"
 
 # Each allows the order of a question and of an embedded one: "where do I live", "where I live".
 _ASKS_FOR = (
-    (rf"{_WHERE} (?:{_DO}|{_BE}|ha(?:ve|s) ){_WHO} {_BE}?(?:live[sd]?|living|based|reside|moved?|relocated?)(?: in| to)?", "home,address,place"),
+    (
+        rf"{_WHERE} (?:{_BE}|ha(?:ve|s) |{_DO}){_WHO} {_BE}?(?:live[sd]?|living|based|reside|moved?"
+        rf"|relocated?)(?: in| to)?",
+        "home,address,place",
+    ),
     (rf"(?:do|does) {_WHO} live in .+", "home"),
-    (rf"(?:where|who|(?:which|what) (?:company|firm)) (?:{_DO}|{_BE}){_WHO} (?:work(?:s|ed|ing)?|employed)(?: for| at)?", "employer"),
+    (
+        rf"(?:where|who|(?:which|what) (?:company|firm)) (?:{_BE}|{_DO}){_WHO} (?:work(?:s|ed|ing)?"
+        rf"|employed)(?: for| at)?",
+        "employer",
+    ),
     (rf"(?:do|does) {_WHO} work (?:at|for) .+", "employer"),
     (rf"what {_DO}{_WHO} (?:do(?:es)?(?: for (?:a living|work))?|works? as)", "job"),
     (rf"{_WHERE} (?:{_BE}|{_DO}){_WHO} {_BE}?(?:(?:comes? )?from|born)", "origin"),
@@ -31,21 +40,35 @@ _ASKS_FOR = (
     (rf"how old {_BE}?{_WHO}(?: am| is)?", "age"),
     (rf"what {_BE}?{_WHO} {_BE}?(?:called|named)", "name"),
     (rf"what (?:should|do) you call {_WHO}", "name"),
-    (rf"(?:what|which)(?: (?:kind of )?car)? {_DO}{_WHO} drives?|(?:what|which) car (?:do|does) (?P<other>.+) (?:have|own)", "car"),
+    (
+        rf"(?:what|which)(?: (?:kind of )?car)? {_DO}{_WHO} drives?|(?:what|which) car (?:do"
+        rf"|does) (?P<other>.+) (?:have|own)",
+        "car",
+    ),
     (rf"(?:what|which) time zone (?:{_BE}|{_DO}){_WHO} {_BE}?(?:in|on|use)", "time zone"),
     (rf"who {_DO}{_WHO} reports? to", "manager"),
     (rf"{_BE}{_WHO} (?:an? )?(?:vegan|vegetarian|pescatarian)", "diet"),
     (rf"what (?:diet )?(?:do|does) {_WHO} (?:eat|follow)", "diet"),
-    (rf"who (?:leads|led|runs|ran|heads|manages|oversees|{_BE}(?:leading|running|managing|in charge of|the (?:lead|leader|head) (?:of|on|for))) {_WHO}", "lead,manager"),
+    (
+        rf"who (?:leads|led|runs|ran|heads|manages|oversees|{_BE}(?:leading|running|managing|in charge of"
+        rf"|the (?:lead|leader|head) (?:of|on|for))) {_WHO}",
+        "lead,manager",
+    ),
     (rf"who (?:owns|owned) {_WHO}", "owner"),
-    (rf"how (?:long )?(?:do|does) {_WHO} (?:like|prefer|want) (?:\w+ )?(?:answers|replies)(?: to be)?", "answer length,answer format"),
-    (rf"(?:what|which) (?:kind|sort|length) of answers (?:do|does) {_WHO} (?:like|prefer|want)", "answer length,answer format"),
+    (
+        rf"how (?:long )?(?:do|does) {_WHO} (?:like|prefer|want) (?:\w+ )?(?:answers|replies)(?: to be)?",
+        "answer length,answer format",
+    ),
+    (
+        rf"(?:what|which) (?:kind|sort|length) of answers (?:do|does) {_WHO} (?:like|prefer|want)",
+        "answer length,answer format",
+    ),
     (rf"(?:do|does) {_WHO} (?:like|prefer|want) .+ (?:answers|replies)", "answer length"),
     (rf"(?:what|which) units (?:do|does) {_WHO} (?:use|like|prefer)", "units"),
     (rf"what time (?:{_BE}|{_DO}){_WHO}(?: is| starts?| begins?| at)?", "time,date"),
     (rf"{_WHEN} (?:{_BE}|{_DO}){_WHO}(?: is| starts?| begins?| due| on| take place)?", "date,time"),
     (rf"(?:where|(?:which|what) (?:room|floor)) {_BE}?{_WHO}(?: is| are| located| held| in| on)?", "place"),
-)  # fmt: skip
+)
 
 
 def wanted_slots(question: str, speaker: str) -> list[Wanted]:

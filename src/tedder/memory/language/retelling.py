@@ -7,7 +7,8 @@ from tedder.memory.language.lexicon import ADVERBS, words
 from tedder.memory.language.phrase import Phrase
 
 _PIECE = re.compile(
-    r"""(?P<kept>"[^"\n]{0,400}"|“[^“”\n]{0,400}”|`[^`]{0,2000}`|(?<!\w)['‘](?:[^'‘’\n]|(?<=\w)['’](?=\w)){1,400}['’](?!\w))"""
+    r"""(?P<kept>"[^"\n]{0,400}"|“[^“”\n]{0,400}”|`[^`]{0,2000}`|(?<!\w)['‘](?:[^'‘’\n]"
+    r"|(?<=\w)['’](?=\w)){1,400}['’](?!\w))"""
     r"|\w+(?:['’./@-]\w+)*"
 )
 _SECOND_PERSON = {

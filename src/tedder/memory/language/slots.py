@@ -30,7 +30,7 @@ _ATTRIBUTES = lexicon.words(
 
 
 def _is_job(value: Phrase) -> bool:
-    return value.at(-1) in lexicon.JOBS and value.at(0) not in lexicon.STATES or value.at(-1).endswith("ologist")
+    return (value.at(-1) in lexicon.JOBS and value.at(0) not in lexicon.STATES) or value.at(-1).endswith("ologist")
 
 
 def _is_called(value: Phrase) -> bool:
@@ -58,7 +58,7 @@ _OF_PEOPLE: tuple[tuple[str, str, str, Callable[[Phrase], bool]], ...] = (
     ("be become", r"an?|the(?: new)?", "job", _is_job),
     ("be turn", "", "age", lambda value: bool(value.fits(r"\d\d?(?: years? old)?"))),
     ("be come", r"(?:originally )?from", "origin", is_name),
-    ("be", "born in", "origin", lambda value: is_name(value)),
+    ("be", "born in", "origin", is_name),
     ("be", "born on", "birthday", bool),
     ("be", r"(?:in|on)(?: the)?", "time zone", lambda value: bool(value.fits(_ZONE))),
     ("call", "", "name", _is_called),
@@ -67,6 +67,7 @@ _OF_PEOPLE: tuple[tuple[str, str, str, Callable[[Phrase], bool]], ...] = (
     ("drive", "an?", "car", bool),
     ("report", "to", "manager", is_name),
 )
+_WEEKDAY = any_of(lexicon.WEEKDAYS)
 _ZONE = (
     r"(?:utc|gmt|cet|cest|[ecmp][sd]t|bst|ist|jst|aest)\S*(?: time)?(?: zone)?|.+ time zone|(?:pacific|eastern) time"
 )
@@ -146,7 +147,7 @@ def _of_person(clause: Clause, subject: str, speaker: str) -> Filling | None:
     is_thing = clause.subject.at(0) in lexicon.DETERMINERS or "'s" in clause.subject.said
     if is_thing and not is_kin and clause.verb not in ("live", "work"):
         return None
-    if clause.verb in ("leave", "quit") and _is_proper(head(clause.rest)) and clause.form == "quit":
+    if clause.form in ("left", "quit") and _is_proper(head(clause.rest)):
         return Filling(subject, "employer", head(clause.rest), True)
     for verbs, lead, attribute, accepts in _OF_PEOPLE:
         if clause.verb not in verbs.split() or (clause.verb == "call" and clause.form != "called"):
@@ -170,9 +171,6 @@ def _is_passing(rest: Phrase, attribute: str) -> bool:
         rf".* (?:for (?:a|the|one|two|three|\d) (?:week|weekend|day)s?|(?:this|next) week|on {_WEEKDAY}s?|temporarily)"
     )
     return attribute == "home" and rest.fits(passing) is not None
-
-
-_WEEKDAY = any_of(lexicon.WEEKDAYS)
 
 
 def _of_thing(clause: Clause, subject: str, speaker: str) -> Filling | None:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
+from itertools import pairwise
 
 from tedder.memory.language.claim import Courtesy
 from tedder.memory.language.lexicon import ASKING, AUXILIARIES, PRAISE, WEEKDAYS, words
@@ -40,51 +42,70 @@ _MARKED = _GREETINGS | _THANKS | _FAREWELLS | _NOISES | _WEATHER | PRAISE
 _LAUGHTER = re.compile(r"a?(?:h[aei]){2,}h?|l(?:ol)+|x?d|p")
 _STRETCHED = re.compile(r"(.)\1+")
 _PASTIME, _PRAISE = any_of(_PASTIMES), any_of(PRAISE)
-_TAIL = r"(?: (?:today|then|now|again|all|everyone|lately|so far|there|anyway|exactly|for me|this \w+|over there))*"
+_TAIL = (
+    r"(?: (?:today|then|now|again|all|everyone|lately|so far|there|anyway|exactly|for me|this \w+"
+    r"|over there|at all|on your end|with you))*"
+)
 
 _FORMULAS: dict[Courtesy, str] = {
-    "who_are_you": r"(?:who|what) are you|what (?:can|do) you (?:do|help(?: me)? with)|what is your (?:name|purpose|job)"
+    "who_are_you": r"(?:who|what) are you|what (?:can|do) you (?:do|help(?: me)? with)|what is your (?:name"
+    r"|purpose|job)"
     r"|are you (?:an? )?(?:real |chat)?(?:bot|robot|human|ai|real|person)|(?:introduce|tell me about) yourself"
     r"|how (?:can you help(?: me)?|do you work)|who (?:made|built|created) you|wer bist du|was kannst du",
     "how_are_you": r"how (?:are|have) (?:you|things|we)(?: been)?(?: doing| going| feeling| keeping| holding up)?"
-    rf"|how (?:is|was|did|has) (?:it|life|everything|everyone|the (?:weather|weekend|family)|your (?:{_PASTIME}|family))"
+    rf"|how (?:is|was|did|has) (?:it|life|everything|everyone|the (?:weather|weekend|family)|your (?:{_PASTIME}"
+    rf"|family))"
     r"(?: going| go| been| doing| treating you| where you are)?|what is (?:up|new|happening|going on)(?: with you)?"
     r"|(?:and|how about|what about) (?:you|yourself)|you|how do you do|how goes it|how you doing"
     rf"|did you (?:have a {_PRAISE}|enjoy (?:the|your)) {_PASTIME}"
-    rf"|(?:got |do you have )?any (?:\w+ )?(?:plans for (?:the )?(?:{_PASTIME}|tonight)|weekend plans)|did you sleep well"
+    rf"|(?:got |do you have )?any (?:\w+ )?(?:plans for (?:the )?(?:{_PASTIME}|tonight)|weekend plans)"
+    rf"|did you sleep well"
     r"|are you (?:ok|okay|well|alright|doing \w+)|what (?:are you|have you been) up to|wie geht(?:s| 's| es)?(?: dir)?",
     "farewell": r"(?:see|catch|talk to|speak to) you(?: all)?(?: (?:on|in|next|at|after|a|the))*(?: \S+)?"
     r"|(?:talk|speak|chat) (?:soon|later|tomorrow)|take (?:care|it easy)|good night|night(?: night)?|later|sleep well"
-    rf"|have (?:an? {_PRAISE}(?: \S+){{1,4}}|fun)|enjoy(?: (?:the|your)(?: \S+){{1,4}})?|safe (?:travels|trip)"
-    r"|(?:i (?:am )?)?(?:have to|got to|need to|must|better) (?:go|run|dash|head (?:off|out|home))|(?:until|till) next time"
+    rf"|have (?:an? (?:{_PRAISE}|safe)(?: \S+){{1,4}}|fun)|enjoy(?: (?:the|your)(?: \S+){{1,4}})?|safe (?:travels|trip)"
+    r"|(?:i (?:am )?)?(?:have to|got to|need to|must|better) (?:go|run|dash|head (?:off|out|home))|(?:until"
+    r"|till) next time"
     r"|(?:i am )?(?:(?:signing|logging|heading) (?:off|out|home)|calling it a day|done|off(?= for| now|$))"
     r"(?: for (?:the day|the night|today|now))?|(?:i will )?be (?:right )?back(?: soon| later| in a \w+)?"
     r"|back in (?:a )?\w+(?: min\w*)?|that (?:is|will be) (?:all|it)(?: for(?= ))?|bis (?:bald|morgen|später|dann)"
     r"|gute nacht|auf wiedersehen|schönes wochenende",
     "thanks": r"(?:many )?(?:thanks|thank you|cheers)(?: \w+){0,2} for(?: \S+){1,7}|i owe you(?: one)?"
     r"|you (?:rock|are (?:an?|the) (?:star|legend|lifesaver|genius|gem|hero)|saved (?:me|my day)|made my day)",
-    "greeting": rf"(?:good )?{any_of(_TIMES)}(?: to you)?|long time no (?:see|talk|chat|speak)|(?:i am|welcome) back"
-    rf"|(?:happy|merry) (?:{_PASTIME}|new year|christmas|birthday|easter|\w+ day|halloween|thanksgiving|diwali)(?: to you)?"
+    "greeting": rf"(?:good )?{any_of(_TIMES)}(?: to you)?|long time no (?:see|talk|chat|speak)|(?:i am |welcome )?back"
+    rf"|(?:happy|merry) (?:{_PASTIME}|new year|christmas|birthday|easter|\w+ day|halloween|thanksgiving"
+    rf"|diwali)(?: to you)?"
     rf"|(?:it is )?(?:so )?(?:{_PRAISE}|glad|pleased) to (?:see|meet|hear from|talk to|chat with) you|are you there"
-    r"|(?:is )?any(?:one|body) (?:there|here|home)|you there|just (?:saying|wanted to say|(?:dropping|stopping) by)(?: \w+){0,3}"
+    r"|(?:is )?any(?:one|body) (?:there|here|home)|you there|just (?:saying|wanted to say|(?:dropping"
+    r"|stopping) by)(?: \w+){0,3}"
     r"|(?:just )?checking in|it has been (?:a while|ages)|it is been (?:a while|ages)",
-    "other": r"(?:i )?hope (?:you|your|all|everyone|everything|things|it|that|the (?:weather|weekend|week))(?: \S+){0,8}"
+    "other": r"(?:i (?=hope (?:you|all)))?hope (?:you(?! can| could)|your|all|everyone|everything|things|it"
+    r"|that|the|this)(?: \S+){0,8}"
     r"|never mind|forget (?:about )?it|no (?:problem|worries|rush|biggie|way)|(?:i )?(?:got|get|love|like) (?:it|that)"
-    r"|(?:that )?makes (?:\w+ )?sense|i (?:see|agree|know|understand|guess|think so|bet|hear you)|fair(?: enough| point)?"
-    r"|will do|of course|my (?:bad|pleasure|mistake)|me (?:too|neither)|same(?: here| to you)?|you too|(?:i )?can not complain"
+    r"|(?:that )?makes (?:\w+ )?sense|i (?:see|agree|know|understand|guess|think so|bet|hear you)"
+    r"|fair(?: enough| point)?"
+    r"|will do|of course|my (?:bad|pleasure|mistake)|me (?:too|neither)|same(?: here| to you)?|you too"
+    r"|(?:i )?can not complain"
     r"|not (?:much|really)|nothing(?: much)?|(?:that|it) (?:works|helps|helped|worked)(?: a lot)?|works|sure thing"
     r"|(?:good luck|congrats|congratulations|well done)(?: (?:on|with)(?: \S+){1,4})?|bless you|just kidding|will try"
-    r"|(?:sorry|apologies)(?: (?:to|for|about)(?: \S+){1,4})?|(?:one|just a|give me a|wait a) (?:sec|second|moment|minute)"
+    r"|(?:sorry|apologies)(?: (?:to|for|about)(?: \S+){1,4})?|(?:one|just a|give me a|wait a) (?:sec|second"
+    r"|moment|minute)"
     r"|(?:hold|hang) on|(?:i am )?hanging in|(?:i am )?(?:so )?glad(?: \S+){1,4}(?<! about)|do not worry(?: about it)?"
     r"|(?:i have (?:got )?)?(?:a |another |one more )?(?:quick |small )?question(?: for you)?|same old(?: same old)?"
-    rf"|(?:i (?:am )?)?(?:(?:really|just) )?(?:need(?= (?:a|more|some|my|another|coffee))|could use|time for|grabbing|off to"
-    r"|(?:going|off) (?:to (?:grab|get)|for)|back from|getting|having|making)(?: (?:a|more|some|my|another|quick|cup of))*"
+    rf"|(?:i (?:am )?)?(?:(?:really|just) )?(?:need(?= (?:a|more|some|my|another|coffee))|could use|time for"
+    rf"|grabbing|off to"
+    r"|(?:going|off) (?:to (?:grab|get)|for)|back from|getting|having|making)(?: (?:a|more|some|my|another"
+    r"|quick|cup of))*"
     rf" (?:coffee|tea|lunch|break|nap|cuppa)(?: break)?|(?:coffee|lunch|tea) time|what an? (?:\w+ )?{_PASTIME}"
     rf"|(?:i (?:am )?)?(?:can not wait for|looking forward to|ready for|roll on) (?:the |this )?(?:{_PASTIME}|it)"
     r"|(?:it )?looks like (?:rain|snow|it \w+(?: \w+){1,3})|the sun is out|(?:thank \w+ )?(?:it is|its|is it) "
-    rf"(?:(?:finally|almost|nearly|only) )?(?:the )?{_PASTIME}(?: yet| already)?|(?:almost|nearly|finally) (?:the )?{_PASTIME}"
+    rf"(?:(?:finally|almost|nearly|only) )?(?:the )?{_PASTIME}(?: yet| already)?|(?:almost|nearly"
+    rf"|finally) (?:the )?{_PASTIME}"
+    r"|(?:that |it )?sounds (?:like )?(?:a )?\w+|keep (?:it up|up the \w+ work)|(?:i )?can not believe it(?: \S+){0,4}"
+    r"|did you (?:see|catch|watch) the (?:game|match)(?: \w+){0,2}"
     r"|time flies|(?:could|can) not be better|could be (?:worse|better)|stay (?:warm|dry|safe)|mir geht(?:s| es) gut",
 }
+_WITH_TAIL = {courtesy: f"(?:{pattern}){_TAIL}" for courtesy, pattern in _FORMULAS.items()}
 _RANK: tuple[Courtesy, ...] = ("who_are_you", "how_are_you", "farewell", "thanks", "greeting", "other")
 _LONGEST = 30
 
@@ -95,7 +116,7 @@ def courtesy_of(phrase: Phrase, names: Collection[str] = ()) -> Courtesy | None:
         return None
     cuts = [0, *(n for n in range(len(phrase)) if phrase.pauses_before(n)), len(phrase)]
     found: list[Courtesy] = []
-    for start, end in zip(cuts, cuts[1:], strict=False):
+    for start, end in pairwise(cuts):
         part = phrase[start:end]
         if courtesy := _of_stretch(part, names):
             found.append(courtesy)
@@ -130,7 +151,7 @@ def _is_addressed(phrase: Phrase, names: Collection[str]) -> bool:
 
 
 def _of_formula(phrase: Phrase) -> Courtesy | None:
-    return next((courtesy for courtesy, pattern in _FORMULAS.items() if phrase.fits(f"(?:{pattern}){_TAIL}")), None)
+    return next((courtesy for courtesy, pattern in _WITH_TAIL.items() if phrase.fits(pattern)), None)
 
 
 def _of_words(phrase: Phrase) -> Courtesy | None:
@@ -152,6 +173,8 @@ def _has_substance(phrase: Phrase) -> bool:
         return not bare.opens(
             r"what an?|(?:is|was) not (?:it|the weather)|had|have an?|am|how (?:nice|lovely|cool|kind)"
         )
+    if bare.fits(rf"(?:best|better|hot|cold|long|bad|wet|quiet) {_PASTIME}(?<!day)(?<!week)"):
+        return True
     if bare.opens("i|we") and bare.has(WEEKDAYS | {"tomorrow", "holiday", "mondays", "fridays"}):
         return True
     return (
@@ -161,6 +184,7 @@ def _has_substance(phrase: Phrase) -> bool:
     )
 
 
+@lru_cache(maxsize=10_000)
 def _unstretched(word: str) -> str:
     """ "heyyy" is "hey", and all laughter is "haha"."""
     if word in _KNOWN or len(word) > _LONGEST:

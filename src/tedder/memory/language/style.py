@@ -21,10 +21,12 @@ _SETTINGS = {
 _STANDING = r"always|never|from now on|from here on|going forward|in (?:the )?future|by default|henceforth|ab jetzt"
 _ADDRESS = r"(?:please|just|(?:can|could|would|will) you|i (?:want|need|would like|would prefer) you to|you should)"
 _MANNER = (
-    r"(?:do not |stop )?(?:be(?:ing)?(?: \w+){0,2} (?:brief|concise|terse|verbose|detailed|formal|informal|thorough|wordy)"
+    r"(?:do not |stop )?(?:be(?:ing)?(?: \w+){0,2} (?:brief|concise|terse|verbose|detailed|formal|informal"
+    r"|thorough|wordy)"
     r"|keep (?:it|things|them|(?:\w+ )?(?:answers|replies|responses))(?: \w+){1,5}"
     r"|(?:give|giving|make|write)(?: me)?(?: \w+){0,3} (?:answers|replies|responses)(?: (?:short|long|brief)\w*)?"
-    r"|(?:answer|reply|respond)(?: to me)? (?:briefly|concisely|in (?:\w+ ){0,1}\w+)"
+    r"|(?:answer|reply|respond)(?: to me)? (?:briefly|concisely|in (?:\w+ )?(?:sentences?|points|bullets|prose"
+    r"|detail|english|german|french|spanish))"
     r"|us(?:e|ing) (?:metric|imperial|celsius|fahrenheit|bullet|emojis?|jargon|british|american)(?: \w+)?)(?: please)?"
     r"|(?:short|shorter|brief|longer|detailed) (?:answers|replies)(?: only| please)+"
 )
@@ -69,7 +71,8 @@ def is_standing_order(phrase: Phrase) -> bool:
 def name_asked_for(phrase: Phrase) -> tuple[Phrase, bool] | None:
     """The name in "call me Ada", and whether it is refused."""
     found = _without_address(phrase.without(_STANDING)).fits(
-        r"(?P<no>do not |stop )?(?:you (?:can|may) |everyone |people )?(?:just )?(?:call(?:s|ing)? me|(?:address|refer to) me as)"
+        r"(?P<no>do not |stop )?(?:you (?:can|may) |everyone |people )?(?:just )?(?:call(?:s|ing)? me"
+        r"|(?:address|refer to) me as)"
         r" (?!(?:at|on|in|when|if|back|later|tomorrow|a|an|about|after|before|now|tonight|asap)\b)"
         r"(?P<name>\S+(?: \S+)??)(?: please| from now on| instead| any more)*"
     )

@@ -19,6 +19,7 @@ _FILLER = (
     r"|honestly|hallo|übrigens|tedder"
 )
 _ANNOUNCING = r"no|wait|(?:quick |small )?(?:update|correction)|heads up|(?:good|big|bad) news|guess what|ps|decision"
+_SUBJECTLESS = r"(?:just|finally|recently) (?:moved|relocated|joined|started|got|bought|turned) .+"
 _LAST_FILLER = r"(?P<rest>.+?)(?: (?:btw|by the way|lol|haha|fyi|tbh|thanks|thx))+"
 
 
@@ -89,6 +90,8 @@ def _read_sentence(sentence: str, speaker: str, names: Collection[str]) -> Utter
         return mixed
     if (claims := orders.remembered(core, speaker, is_asked)) is not None:
         return Utterance("remember", tuple(claims))
+    if core.fits(_SUBJECTLESS):
+        core = Phrase.of(f"I {core.text[0].lower()}{core.text[1:]}")
     if _is_wish(core) or (not is_asked and tells(core)):
         return Utterance("statement", tuple(claims_of(core, speaker)))
     return Utterance("other")
@@ -120,6 +123,8 @@ def _told_then_asked(phrase: Phrase, speaker: str, is_asked: bool) -> Utterance 
 def _is_question(phrase: Phrase, is_asked: bool) -> bool:
     if phrase.opens(r"i (?:need|want|would like|wonder)"):
         return not tells(phrase)
+    if phrase.opens("please (?:remember|note|do not forget)"):
+        return False
     if not opens_asking(phrase) or _is_wish(phrase) or phrase.fits(r"\w+ (?:not )?(?:i|we|it|he|she|they)(?: not)?"):
         return False
     is_plain = phrase.opens(r"what|how|please|\w+ (?:me|you)|(?:list|find|summari[sz]e|explain|show|recommend|suggest)")
