@@ -16,7 +16,7 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/tools.md"])
 def test_python_examples_print_what_their_comments_say(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     monkeypatch.setenv("TEDDER_HOME", str(tmp_path))
@@ -42,6 +42,8 @@ def test_the_first_command_prints_what_the_readme_shows(command):
         "docs/settings.md",
         "docs/budgets.md",
         "docs/memory.md",
+        "docs/tools.md",
+        "docs/schedules.md",
     ],
 )
 def test_shell_examples_succeed(page, no_models, command):

@@ -39,9 +39,16 @@ def test_a_home_of_every_released_format_opens_whole(tmp_path, version):
         assert tedder.tables()[0].fields[0].name == ("name" if version == 1 else "boat")
         assert tedder.usage(days=36_500).input_tokens == 210 * (version >= 3)
         told = tedder.as_user("ada", "mill")
-        assert [each.value for each in told.memory.list(history=True)] == ["Lima", "Oslo"] * (version >= 5)
+        assert [each.value for each in told.memory.list(kind="fact", history=True)] == ["Lima", "Oslo"] * (version >= 5)
         assert version < 5 or (told.ask("Where do I live?").value, told.memory.persona()) == ("Lima", "I am Mabel.")
         assert version < 5 or told.memory.search("moving", 1)[0].messages == ["m2"]
+        assert [(each.text, each.cron) for each in told.schedule.list()] == [("oil the wheel", "0 9 * * 1")] * (
+            version >= 6
+        )
+        assert version < 6 or (told.use("database", statement="select n from sacks").value, len(told.todos.list())) == (
+            7,
+            1,
+        )
     with Evals(old, user="ada") as evals:
         assert [(each["passed"], each["failed"]) for each in evals.runs()] == [(1, 1)] * (version >= 4)
         assert version < 4 or evals.get().results[0].response.answer == "Agnes"

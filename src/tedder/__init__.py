@@ -6,13 +6,17 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from tedder.app import Tedder
     from tedder.assistant.answer import Answer, Citation
+    from tedder.assistant.tools.caller import Caller
+    from tedder.assistant.tools.tool import tool
     from tedder.core.errors import TedderError
     from tedder.evaluator import Evals
 
-__all__ = ["Answer", "Citation", "Evals", "Tedder", "TedderError"]
+__all__ = ["Answer", "Caller", "Citation", "Evals", "Tedder", "TedderError", "tool"]
 
 _MODULES = {
     "Answer": "tedder.assistant.answer",
+    "Caller": "tedder.assistant.tools.caller",
+    "tool": "tedder.assistant.tools.tool",
     "Citation": "tedder.assistant.answer",
     "Evals": "tedder.evaluator",
     "Tedder": "tedder.app",

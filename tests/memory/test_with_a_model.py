@@ -35,7 +35,7 @@ def test_the_prompt_holds_every_block_and_the_trace_shows_it(open_with, mock, le
     told.as_user("bob", "ops").ask("I like jazz")
     tedder = open_with().as_user("ada", "ops")
     tedder.add(lease)
-    mock.script = [call("sql", statement="select nothing"), "It is **2,350** [1]."]
+    mock.script = [call("sql", statement="select nil"), "It is **2,350** [1]."]
     tedder.ask("How much is the deposit?")
     tedder.ask("When is the rent due?")
 
@@ -43,7 +43,7 @@ def test_the_prompt_holds_every_block_and_the_trace_shows_it(open_with, mock, le
     assert [each["block"] for each in context["blocks"]] == ["persona", "date", "tool manifest", *RULES]
     assert {each["block"] for each in context["recalled"]} == set(RULES)
     assert all(each["text"] in prompt for each in [*context["recalled"], *context["blocks"][:2]])
-    assert "I am Mabel." in prompt and "select nothing" in prompt and "no such column" in prompt
+    assert "I am Mabel." in prompt and "select nil" in prompt and "no such column" in prompt
     assert context["blocks"][2]["text"].split(", ") == tools_of(mock.bodies[-1])
 
 

@@ -7,7 +7,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
 
+from tedder.app.surface import Surface
 from tedder.assistant.assistant import Assistant
+from tedder.assistant.tools.registry import Registry
 from tedder.core import otlp
 from tedder.core.background import Background
 from tedder.core.errors import UsageError
@@ -16,11 +18,13 @@ from tedder.core.progress import Progress, silent
 from tedder.core.scope import Scope
 from tedder.core.settings import Settings
 from tedder.core.trace import Trace
+from tedder.jobs.scheduler import Scheduler
 from tedder.jobs.worker import Worker
 from tedder.knowledge.library import Library, Place
 from tedder.memory.book import MemoryBook
 from tedder.memory.keeper import Keeper
 from tedder.memory.recall import Recall
+from tedder.memory.todos import Todos
 from tedder.models.budget import Budget
 from tedder.models.local import LocalModels
 from tedder.records.catalog import Catalog
@@ -48,7 +52,7 @@ class Home:
         self._semantic = SemanticIndex(self._models)
         self._catalog = Catalog()
         self._library = Library(self._store, self._models, self.settings, progress)
-        self._assistant = Assistant(self._store.verdicts, progress)
+        self._assistant = Assistant(self._store.verdicts, progress, Registry(self.settings.plugins))
         self._worker = Worker(self._store.jobs)
         self._keeper = Keeper(self._store, self._models, progress)
         self._recall = Recall(self._store.memories, self._models)
@@ -66,6 +70,25 @@ class Home:
         """The visible sources, each with its state and how many of its passages are embedded."""
         sources = self._store.sources.find(self.scope, Selection(flat(within), flat(tags), collection))
         return [replace(source, embedded=embedded_passages(source, self._models)) for source in sources]
+
+    @property
+    def memory(self) -> MemoryBook:
+        """What this user may recall in this conversation."""
+        self.settle()
+        return self._book(self.settings)
+
+    @property
+    def schedule(self) -> Scheduler:
+        """The reminders and timed jobs of this conversation."""
+        return Scheduler(self.scope, self.settings, self._store.schedules)
+
+    @property
+    def todos(self) -> Todos:
+        return Todos(self.memory, self.schedule.now)
+
+    def surface(self, service: str) -> Surface:
+        """For a bot at a chat service."""
+        return Surface(service, self._store)
 
     def settle(self) -> None:
         """Wait for the reflection that follows answers in this conversation."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tedder.app.home import Home, Names, Tags, flat
+from tedder.assistant.tools.views import views_of
 from tedder.knowledge.library import Place
 from tedder.records.export import Rows, format_of, save_rows
 from tedder.records.overview import TableOverview
@@ -16,8 +17,6 @@ from tedder.store.source import Selection
 
 if TYPE_CHECKING:
     pass
-
-MEMORY_COLUMNS = ["id", "kind", "text", "user", "time", "owner", "slot", "value", "replaced_by", "due", "done"]
 
 
 class Tables(Home):
@@ -67,14 +66,10 @@ class Tables(Home):
         tags: Tags = (),
         collection: str | None = None,
     ) -> Rows:
-        """Run one SELECT on a private copy of the visible tables, and of the visible ``memories``."""
-        with self._workbench(within, tags, collection) as workbench:
-            return workbench.sql(statement, limit, seconds, {"memories": self._memory_rows})
-
-    def _memory_rows(self) -> Rows:
+        """Run one SELECT on a private copy of the visible tables, and of the views such as ``memories``."""
         self.settle()
-        found = self._store.memories.newest(self.scope, history=True)[::-1]
-        return Rows(MEMORY_COLUMNS, [tuple(getattr(each, name) for name in MEMORY_COLUMNS) for each in found])
+        with self._workbench(within, tags, collection) as workbench:
+            return workbench.sql(statement, limit, seconds, views_of(self._store, self.scope))
 
     @contextmanager
     def _workbench(self, within: Names, tags: Tags, collection: str | None) -> Iterator[Workbench]:

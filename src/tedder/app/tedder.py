@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from tedder.app.home import Names, Tags, flat
+from tedder.app.timed import run_scheduled
 from tedder.assistant.answer import Answer
 from tedder.assistant.assistant import Request
 from tedder.assistant.chat import Chat
@@ -13,17 +15,20 @@ from tedder.assistant.follow_up import Exchange
 from tedder.assistant.remembering import reflection
 from tedder.assistant.remembering.recollection import Recollection
 from tedder.assistant.remembering.replies import FORGET_REQUEST, forget
+from tedder.assistant.tools.caller import Caller
+from tedder.assistant.tools.dispatch import call
+from tedder.assistant.tools.tool import Function, Tool
 from tedder.assistant.turn import Turn
 from tedder.assistant.working import COUNTING_STEPS, counting_step
 from tedder.core.errors import UsageError
 from tedder.core.limits import Limits
 from tedder.core.progress import Progress, silent
 from tedder.core.trace import Trace
+from tedder.jobs.scheduler import fire
 from tedder.knowledge.library import EMBED_JOB, Place
 from tedder.knowledge.placement import Wish
 from tedder.knowledge.sync import SyncReport
 from tedder.memory import keeper
-from tedder.memory.book import MemoryBook
 from tedder.models.budget import Budget
 from tedder.models.local import LocalModels
 from tedder.models.spending import Spending, spending
@@ -33,6 +38,8 @@ from tedder.search.question import checked_question
 from tedder.search.results import Matches
 from tedder.search.searcher import Search
 from tedder.store.jobs import Job
+from tedder.store.own_databases import Write
+from tedder.store.schedules import RUN_JOB
 from tedder.store.source import Selection
 
 if TYPE_CHECKING:
@@ -54,12 +61,8 @@ class Tedder(Sources, Tables):
         self._worker.register(EMBED_JOB, lambda job: self._as_creator(job).embed())
         self._worker.register(keeper.EMBED_JOB, lambda job: self._keeper.embed(job.scope))
         self._worker.register(reflection.REFLECT_JOB, lambda job: self._as_creator(job)._reflect(**job.arguments))
-
-    @property
-    def memory(self) -> MemoryBook:
-        """What this user may recall in this conversation."""
-        self.settle()
-        return self._book(self.settings)
+        self._worker.register(RUN_JOB, lambda job: run_scheduled(self._as_creator(job), self._store.schedules, job))
+        self._worker.tick = partial(fire, self._store.schedules)
 
     def ask(
         self,
@@ -81,11 +84,13 @@ class Tedder(Sources, Tables):
         memory: bool | None = None,
         variety: bool | None = None,
         seed: int | None = None,
+        attended: bool = True,
     ) -> Answer:
         """Answer with citations. With places, sync them first and answer from them alone.
 
         ``approve`` is shown a scan's estimate, and ``on_text`` all of a model's checked reply so far.
-        ``budget`` is a larger one that this answer is a part of.
+        ``budget`` is a larger one that this answer is a part of. ``attended`` is False for a prompt that no
+        person has just typed: it is not remembered, and cannot change schedules.
         """
         limits = {"max_tokens": max_tokens, "max_calls": max_calls, "max_cost": max_cost, "max_seconds": max_seconds}
         settings = self.settings.changed(instructions=instructions, memory=memory, variety=variety, seed=seed, **limits)
@@ -102,7 +107,7 @@ class Tedder(Sources, Tables):
             selection = replace(selection, ids=synced.ids)
             own.restart_clock()
         request = Request(trace.question, self.scope, settings, own, history, scan, approve, on_text)
-        mind = Recollection(self._book(settings), trace, history, is_confined=bool(paths or selection.describe()))
+        mind = Recollection(self._book(settings), trace, history, bool(paths or selection.describe()), attended)
         if mind.said.intent in ("forget", "recite"):
             self.settle()
         # An open snapshot would keep what is forgotten in the store's log.
@@ -116,6 +121,33 @@ class Tedder(Sources, Tables):
     def chat(self, *places: Names, **options: Any) -> Chat:
         """A conversation, whose questions may be follow-ups. It takes the places and options of ``ask``."""
         return Chat(lambda question, **own: self.ask(question, *places, **(options | own)))
+
+    def register(self, tool: Tool | Function) -> Tool:
+        """Add a tool, for every user of this object. It serves as a decorator."""
+        return self._assistant.registry.register(tool)
+
+    def tools(self) -> list[Tool]:
+        return list(self._assistant.registry.all().values())
+
+    def use(self, tool: str, /, **arguments: Any) -> Answer:
+        """Call a tool by its name, with a trace. Its error is raised."""
+        found = self._assistant.registry.get(tool)
+        trace = Trace(f"{tool}({', '.join(arguments)})")
+        mind = Recollection(self._book(self.settings), trace, (), is_confined=False, is_attended=False)
+        models, _ = self._paying(budget := self._budget("ask", self.settings.limits("max")), trace)
+        answer = Answer("", status="not_found", tool=tool)
+        try:
+            with self._snapshot(Selection()) as snapshot:
+                turn = Turn(snapshot, models, self._semantic, self._catalog, trace)
+                answer = call(found, arguments, Caller(mind, turn, may_schedule=True))
+        finally:
+            answer.trace = trace.id
+            self._conclude(answer, mind, budget)
+        return answer
+
+    def database_writes(self, limit: int = 50) -> list[Write]:
+        """The log of changes to the assistant's own tables in this conversation, newest first."""
+        return self._store.own_databases.writes(self.scope, limit)
 
     def usage(self, *, days: int = 30, everyone: bool = False) -> Spending:
         """What this user, or everyone, spent on language models in the last days."""
@@ -184,7 +216,11 @@ class Tedder(Sources, Tables):
             for step in trace.steps:
                 if step["name"] in COUNTING_STEPS:
                     step["generations"] = _as_ranges(snapshot.sources)
-        if selection.ids is not None and not snapshot.sources and answer.status == "not_found":
+        if (
+            selection.ids is not None
+            and not snapshot.sources
+            and (answer.status, answer.tool) == ("not_found", "search")
+        ):
             answer.answer = "There is nothing to answer from: no readable file is at those paths."
         return answer
 
@@ -194,7 +230,8 @@ class Tedder(Sources, Tables):
         reflection.record(mind, answer)
         if mind.said.intent == "forget":
             trace.question = said = FORGET_REQUEST
-        answer.notes += self._keep(trace, answer=said, status=answer.status, notes=list(answer.notes))
+        outcome = {"answer": said, "status": answer.status, "tool": answer.tool, "notes": list(answer.notes)}
+        answer.notes += self._keep(trace, **outcome, **(vars(answer.usage) if answer.usage.calls else {}))
         reflection.reflect_later(mind, answer, budget, self._background, self._assistant.quirks)
 
     def _as_creator(self, job: Job) -> Self:

@@ -12,6 +12,9 @@ from tedder.assistant.remembering import replies
 from tedder.assistant.remembering.answering import answer_with_memory
 from tedder.assistant.remembering.recollection import Recollection
 from tedder.assistant.tidying import tidied
+from tedder.assistant.tools.caller import Caller
+from tedder.assistant.tools.dispatch import answer_by, choose
+from tedder.assistant.tools.registry import Registry
 from tedder.assistant.turn import Turn
 from tedder.assistant.writing.evidence import Room
 from tedder.core.errors import UsageError
@@ -19,6 +22,7 @@ from tedder.core.progress import Progress
 from tedder.core.scope import Scope
 from tedder.core.settings import Settings
 from tedder.core.waiting import wait_for
+from tedder.memory.language.claim import Utterance
 from tedder.store.verdicts import Verdicts
 
 if TYPE_CHECKING:
@@ -28,6 +32,7 @@ if TYPE_CHECKING:
     from tedder.models.remote.model import Quirks
 
 LOCAL_TOOLS = ("search", "query", "memory")
+EVERYTHING = Room(math.inf, math.inf)
 
 
 @dataclass(frozen=True)
@@ -44,14 +49,33 @@ class Request:
 
 
 class Assistant:
-    def __init__(self, verdicts: Verdicts, progress: Progress) -> None:
+    def __init__(self, verdicts: Verdicts, progress: Progress, registry: Registry) -> None:
+        self.registry = registry
         self._verdicts, self._progress = verdicts, progress
         self.quirks: Quirks | None = None
 
     def answer(self, request: Request, local: Turn, mind: Recollection) -> Answer:
-        answer = self._converse(request, local, mind) or self._answer(request, local, mind)
+        answer = (
+            self._act(request, local, mind)
+            or self._converse(request, local, mind)
+            or self._answer(request, local, mind)
+        )
         answer.usage = Usage.of(request.budget.spent)
         return answer
+
+    def _act(self, request: Request, local: Turn, mind: Recollection) -> Answer | None:
+        """A plain request costs no call to a model. One that the router is unsure of goes to the model, if any."""
+        is_dictated = mind.said.intent == "remember" and any(claim.kind != "task" for claim in mind.said.claims)
+        chosen = None if is_dictated or request.scan else choose(request.question, mind, self.registry)
+        if chosen is None:
+            return None
+        if request.settings.model != "none" and not chosen.is_sure:
+            mind.said, mind.guessed_tool = replace(mind.said, intent="other"), chosen.tool
+            return wait_for(self._turn(request, local, mind).act(chosen))
+        mind.trace.note("route", tool=chosen.tool, why=chosen.why)
+        mind.said = Utterance("other")
+        mind.context(None, [chosen.tool], "", EVERYTHING)
+        return answer_by(chosen, self.registry, Caller(mind, local))
 
     def _converse(self, request: Request, local: Turn, mind: Recollection) -> Answer | None:
         """The reply to a message that asks nothing of the files."""
@@ -61,7 +85,7 @@ class Assistant:
         answer = replies.small_talk(mind) if intent == "small_talk" else replies.note(mind)
         if request.settings.model != "none" and intent != "remember":
             return wait_for(self._turn(request, local, mind).converse(answer))
-        mind.context(None, LOCAL_TOOLS, "", Room(math.inf, math.inf))
+        mind.context(None, LOCAL_TOOLS, "", EVERYTHING)
         return answer
 
     def _answer(self, request: Request, local: Turn, mind: Recollection) -> Answer:
@@ -71,7 +95,7 @@ class Assistant:
         if (bare := tidied(asked)) != request.question:
             local.trace.note("tidy", question=bare)
         request = replace(request, question=bare, history=mind.history)
-        if has_model and (local.snapshot.sources or mind.has_memories):
+        if has_model and (local.snapshot.sources or mind.has_memories or self._wants_tool(request.question)):
             turn = self._turn(request, local, mind)
             answer = wait_for(turn.answer())
             understood = turn.course.question
@@ -81,9 +105,12 @@ class Assistant:
             understood = standalone(request.question, request.history)
             answer = answer_with_memory(understood, mind, partial(local.answer, understood))
             if mind.is_on:
-                mind.context(understood, LOCAL_TOOLS, "", Room(math.inf, math.inf))
+                mind.context(understood, LOCAL_TOOLS, "", EVERYTHING)
         answer.understood = None if understood == request.question else understood
         return answer
+
+    def _wants_tool(self, question: str) -> bool:
+        return any(tool.is_cued_by(question) for tool in self.registry.all().values())
 
     def _turn(self, request: Request, local: Turn, mind: Recollection) -> "ModelTurn":
         from tedder.assistant.scanning.scan import Scan
@@ -94,4 +121,4 @@ class Assistant:
         self.quirks = self.quirks or Quirks()
         model, call = Model(request.settings, self._progress, self.quirks), Call(request.budget, local.trace, "answer")
         scan = Scan(local.snapshot, self._verdicts, request.scope, model, call, self._progress, request.approve)
-        return ModelTurn(request, local, mind, scan, model, call)
+        return ModelTurn(request, Caller(mind, local), self.registry, scan, model, call)

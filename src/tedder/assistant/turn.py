@@ -67,8 +67,8 @@ class Turn:
         answer = tables.before_reading() or tables.after_reading(None)
         return answer if answer and answer.status == "answered" else None
 
-    def workbench(self) -> Workbench:
-        return Workbench(self.snapshot, self._catalog, self._models, self.tables)
+    def workbench(self, every_table: bool = False) -> Workbench:
+        return Workbench(self.snapshot, self._catalog, self._models, None if every_table else self.tables)
 
     def stale_notes(self, answer: Answer) -> list[str]:
         stale = {source.location for source in self.snapshot.sources.values() if source.state == "stale"}

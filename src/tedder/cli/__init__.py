@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from tedder.cli import asking, eval_making, evals, experiments, memory, setup, sources, tables
+from tedder.cli import acting, asking, eval_making, evals, experiments, memory, schedules, setup, sources, tables
 from tedder.cli.output import exit_status, warn
 from tedder.core.errors import TedderError
 
@@ -23,9 +23,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for commands in (asking.commands, sources.commands, tables.commands, memory.persona_commands, setup.commands):
+for commands in (
+    asking.commands,
+    sources.commands,
+    tables.commands,
+    memory.persona_commands,
+    acting.commands,
+    setup.commands,
+):
     app.add_typer(commands)
 app.add_typer(memory.commands, name="memory")
+app.add_typer(schedules.commands, name="schedule")
 evals.commands.add_typer(eval_making.commands)
 evals.commands.add_typer(experiments.commands)
 app.add_typer(evals.commands, name="eval")

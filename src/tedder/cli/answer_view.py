@@ -10,6 +10,7 @@ from tedder.cli.output import INCOMPLETE, SOME_FAILED, counted, place, say, say_
 from tedder.core.limits import dollars
 
 if TYPE_CHECKING:
+    from tedder.app import Tedder
     from tedder.assistant.answer import Answer
     from tedder.assistant.scanning.scan import Estimate
 
@@ -40,6 +41,11 @@ class AnswerView:
         if not self.as_json:
             _say_grounds(answer)
 
+    def say_news(self, tedder: "Tedder") -> None:
+        """A terminal cannot be rung, so reminders wait for the next answer. A program's call does not use them up."""
+        if not self.as_json:
+            warn(*map(str, tedder.schedule.news()))
+
     def end_draft(self) -> None:
         if self._shown:
             self._shown = ""
@@ -69,11 +75,11 @@ class AnswerView:
 
 def _say_text(answer: "Answer") -> None:
     lines = answer.answer.split("\n")
-    is_computed = answer.query or answer.tool == "scan"
+    is_computed = answer.query or answer.tool not in ("search", "memory", None)
     figure = bool(answer.query and answer.answer.startswith("Not exact")) + answer.answer.startswith("Over budget")
     for number, line in enumerate(lines):
         # Of a computed answer, only the figure or the list stands out.
-        say(line, bold=not is_computed or line.startswith("- ") or number == figure or None)
+        say(line, bold=not is_computed or (line.startswith("- ") and bool(answer.coverage)) or number == figure or None)
 
 
 def _say_grounds(answer: "Answer") -> None:

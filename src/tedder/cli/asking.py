@@ -86,6 +86,7 @@ def ask(
             run_batch(batch, tedder, within or [], as_json, reply)
         else:
             reply(Request(tedder, question or "", within or []))
+            view.say_news(tedder)
     raise typer.Exit(view.exit_status)
 
 
@@ -120,7 +121,11 @@ def chat(
         "seed": seed,
     }
     with open_tedder(home, user, channel, model=model, base_url=base_url, instructions=instructions, **given) as tedder:
-        converse(tedder.chat(paths or [], within=within or [], tags=tags or (), collection=collection), view)
+        converse(
+            tedder.chat(paths or [], within=within or [], tags=tags or (), collection=collection),
+            view,
+            lambda: view.say_news(tedder),
+        )
     raise typer.Exit(view.exit_status)
 
 

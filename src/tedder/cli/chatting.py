@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 HELP = "Ask a question. /new changes the subject, and /quit or Ctrl-D leaves."
 
 
-def converse(chat: "Chat", view: AnswerView) -> None:
+def converse(chat: "Chat", view: AnswerView, after_each: Callable[[], None]) -> None:
     is_typed = sys.stdin.isatty()
     for line in _typed_lines() if is_typed else (raw.decode("utf-8-sig", "replace") for raw in sys.stdin.buffer):
         question = line.strip()
@@ -28,6 +28,7 @@ def converse(chat: "Chat", view: AnswerView) -> None:
             say(HELP, err=True, dim=True)
         elif question:
             _reply(chat, question, view, is_typed)
+            after_each()
 
 
 def _reply(chat: "Chat", question: str, view: AnswerView, is_typed: bool) -> None:

@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 from tedder.cli.options import Channel, Home, Json, User, open_tedder
-from tedder.cli.output import SOME_FAILED, say, say_json
+from tedder.cli.output import SOME_FAILED, say, say_indented, say_json
 from tedder.cli.progress import status
 from tedder.cli.usage_view import say_spending
 from tedder.core.settings import Settings
@@ -29,7 +29,7 @@ def worker(
     home: Home = None,
     as_json: Json = False,
 ) -> None:
-    """Run background jobs, such as embedding."""
+    """Run background jobs: schedules, embedding and reflection. It prints your reminders and results."""
     failed = False
     with open_tedder(home) as tedder:
         if not once:
@@ -37,6 +37,9 @@ def worker(
         for job in tedder.work(wait=not once):
             failed |= job.state != "done"
             (say_json if as_json else _say_job)(job)
+            if job.kind == "scheduled" and job.scope.user == tedder.scope.user and not as_json:
+                runs = tedder.as_user(job.scope.user, job.scope.channel).schedule.history()
+                say_indented("\n".join(str(each) for each in runs if each.id == job.arguments["run"]))
     if failed:
         raise typer.Exit(SOME_FAILED)
 

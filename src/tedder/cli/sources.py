@@ -171,6 +171,7 @@ def _say_sources(sources: list["Source"], as_json: bool) -> None:
         return
     rows = [
         (
+            s.id,
             short(s.location),
             s.state,
             s.passages,
@@ -180,11 +181,11 @@ def _say_sources(sources: list["Source"], as_json: bool) -> None:
         )
         for s in sources
     ]
-    say_table(("source", "state", "passages", "embedded", "collection", "tags"), rows)
+    say_table(("id", "source", "state", "passages", "embedded", "collection", "tags"), rows)
     for source in sources:
         for problem in filter(None, [source.reason, *source.warnings]):
             say(f"{short(source.location)}: {problem}", fg="yellow")
 
 
 def _describe(source: "Source") -> dict[str, Any]:
-    return {"source": source.location} | {name: getattr(source, name) for name in _FIELDS}
+    return {"source": source.location, "id": source.id} | {name: getattr(source, name) for name in _FIELDS}

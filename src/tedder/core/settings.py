@@ -18,6 +18,8 @@ from tedder.core.limits import KINDS, Limits
 FILE_NAME = "tedder.toml"
 PROVIDERS = ("openai", "anthropic", "ollama")
 _DECIMAL = re.compile(r"(?:\d{1,15}\.?\d*|\.\d+)(?:e-\d+)?")
+_LISTS = "plugins allowed_hosts discord_servers discord_users discord_channels discord_listen discord_speak".split()
+"""These may be given as lists, too."""
 _SWITCHES = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
@@ -79,6 +81,21 @@ class Settings:
     memory_tokens: int = 4000
     variety: bool = False
     seed: int | None = None
+
+    time_zone: str = ""
+    plugins: str = ""
+    dry_run: bool = False
+    allowed_hosts: str = ""
+    allow_private_hosts: bool = False
+
+    discord_token: str = field(default="", repr=False)
+    discord_servers: str = ""
+    discord_users: str = ""
+    discord_channels: str = ""
+    discord_listen: str = ""
+    discord_speak: str = ""
+    discord_wait_seconds: float = 120
+    discord_quiet_seconds: float = 1800
 
     trace_days: float | None = None
     otlp_url: str = ""
@@ -151,6 +168,8 @@ def _checked(values: Mapping[str, Any], origin: str, folder: Path = Path()) -> d
 
 def _convert(name: str, value: Any, origin: str, folder: Path) -> Any:
     kind, *optional = get_args(_TYPES[name]) or [_TYPES[name]]
+    if kind is str and type(value) in (list, tuple, int) and name in _LISTS:
+        value = ", ".join(map(str, [value] if isinstance(value, int) else value))
     text = str(value).strip()
     if optional and text.lower() == "none":
         return None
@@ -165,5 +184,5 @@ def _convert(name: str, value: Any, origin: str, folder: Path) -> Any:
     if kind is float and _DECIMAL.fullmatch(text):
         return float(text)
     wanted = {bool: "true or false", int: "a whole number from 0", float: "a number from 0"}.get(kind, "text")
-    shown = "not text" if name.endswith("key") else repr(value)
+    shown = "not text" if name.endswith(("key", "token")) else repr(value)
     raise UsageError(f"The setting {name} is {shown} in {origin}. It must be {wanted}{', or none' * bool(optional)}.")

@@ -11,6 +11,8 @@ from typing import Any
 Step = dict[str, Any]
 
 FORGOTTEN = "(forgotten)"
+DERIVED = "derived:0"
+"""The key of a text that was made from memories at large."""
 _STRUCTURE = ("name", "id", "role", "type")
 
 

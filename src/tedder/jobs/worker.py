@@ -23,6 +23,8 @@ class Worker:
         self._lease = lease_seconds
         self._retry = retry_seconds
         self._handlers: dict[str, Handler] = {}
+        self.tick: Callable[[], object] = lambda: None
+        """Called before each look at the queue, and now and then during a long job."""
 
     def register(self, kind: str, handler: Handler) -> None:
         self._handlers[kind] = handler
@@ -30,6 +32,7 @@ class Worker:
     def run(self, *, wait: bool = False) -> Iterator[Job]:
         """Run the jobs that are due, yielding each as it ends. With ``wait``, go on for ever."""
         while True:
+            self.tick()
             if job := self._queue.claim(self._handlers, self._lease):
                 yield self._attempt(job)
             elif wait:
@@ -62,6 +65,7 @@ class Worker:
             while not finished.wait(self._lease / 3):
                 with suppress(StoreError):  # The next renewal may still be in time.
                     self._queue.settle(job, "running", self._lease)
+                    self.tick()
 
         thread = threading.Thread(target=renew, daemon=True)
         thread.start()

@@ -5,7 +5,7 @@ import os
 import secrets
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -106,10 +106,8 @@ class MemoryBook:
     def share(self, memory_id: int, team_wide: bool = True) -> Memory:
         """Let everyone recall a memory, or take that back. Its messages and its history stay where they were said."""
         memory = self._changeable(memory_id)
-        memory_owner = TEAM if team_wide else memory.origin
-        self.store.memory_changes.move(memory, memory_owner)
-        memory.owner = memory_owner
-        return memory
+        self.store.memory_changes.alter(memory, owner=(owner := TEAM if team_wide else memory.origin))
+        return replace(memory, owner=owner)
 
     def share_channel(self, team_wide: bool = True) -> None:
         """Let everyone recall this channel's memories, earlier and later ones, or take that back."""

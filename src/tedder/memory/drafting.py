@@ -17,6 +17,8 @@ from tedder.store.memory import Draft, Kind, Message, digest_of, iso_time
 
 LONGEST_MEMORY = 1000
 """Characters. A longer message becomes several memories."""
+TASK_SECONDS = 30 * 86_400
+"""What someone meant to do longer ago than this is no open todo."""
 VECTOR_SCALE = 127
 HASH = np.dtype("<u4")
 
@@ -67,6 +69,8 @@ def _piece_drafts(text: str, message: Message, names: Collection[str]) -> list[D
     said = read_utterance(text, message.user, names)
     if said.intent == "small_talk":
         return []
+    if time.time() - message.time > TASK_SECONDS:
+        said = replace(said, claims=tuple(claim for claim in said.claims if claim.kind != "task"))
     apart = [claim for claim in said.claims if claim.slot or claim.kind == "task"]
     sentences = [text[start:end] for start, end in sentence_spans(text)]
     rest = " ".join(each for each in sentences if not _is_covered(each, apart)) if apart else text

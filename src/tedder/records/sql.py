@@ -1,5 +1,6 @@
 """Read-only SQL, on a private copy of the tables that a statement names."""
 
+import base64
 import json
 import re
 import sqlite3
@@ -7,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -22,11 +24,20 @@ SECONDS = 10.0
 MEMORY = 256_000_000
 """Bytes, beyond the tables themselves."""
 NAMES_LISTED = 30
+VIEWS = ("memories", "usage", "errors", "runs")
 
 _SECONDS_TO_START = 5
 _TOKEN = re.compile(r"""'[^']*+'|--[^\n]*+|/\*.*?(?:\*/|\Z)|"((?:[^"]|"")*+)"|`([^`]*+)`|\[([^\]]*+)\]|(\w++)""", re.S)
 _TYPES = {"text": "TEXT COLLATE NOCASE", "date": "TEXT", "number": "NUMERIC", "clock": "NUMERIC", "flag": "INTEGER"}
 _PLACE_TYPES = ["TEXT", "INTEGER", "INTEGER", "TEXT"]
+
+
+@dataclass
+class Own:
+    """Tables that a statement may change, as a SQLite file. After a write, the new file and the rows changed."""
+
+    data: bytes
+    changed: int | None = None
 
 
 def names_in(statement: str) -> set[str]:
@@ -42,6 +53,7 @@ def run_sql(
     limit: int,
     seconds: float,
     plain: Mapping[str, Rows],
+    own: Own | None,
 ) -> Rows:
     """``tables`` and ``plain`` are those that it names, and ``known`` the names of all."""
     if not (0 < limit <= 10**9 and 0 < seconds <= 86_400):
@@ -58,9 +70,14 @@ def run_sql(
         database.commit()
         data = database.serialize() if columns else b""
     strict = _with_strict_names(statement, {*columns, *(column for names in columns.values() for column in names)})
-    reply = _ask_process({"statement": strict, "rows": limit + 1, "seconds": seconds, "memory": MEMORY}, data)
-    if "error" in reply or not reply["columns"]:
-        raise UsageError(_explain(reply.get("error", "not authorized"), columns, known, seconds))
+    request = {"statement": strict, "rows": limit + 1, "seconds": seconds, "memory": MEMORY}
+    request |= {"own": len(own.data), "views": VIEWS} if own else {}
+    reply = _ask_process(request, (own.data if own else b"") + data)
+    if "error" in reply or not (reply["columns"] or own):
+        error = reply.get("error", "not authorized")
+        raise UsageError((own and _explain_write(error, reply)) or _explain(error, columns, known, seconds))
+    if own and "data" in reply:
+        own.data, own.changed = base64.b64decode(reply["data"]), reply["changed"]
     if len(reply["rows"]) > limit:
         notes.append(f"Only the first {limit:,} rows are given. Raise --limit for more.")
     return Rows(told_apart(reply["columns"]), list(map(tuple, reply["rows"][:limit])), notes)
@@ -125,6 +142,23 @@ def _ask_process(request: dict[str, Any], data: bytes) -> dict[str, Any]:
         return {"error": "interrupted"}
     reply: dict[str, Any] = {"error": "SQLite stopped without a reply"} if done.returncode else json.loads(done.stdout)
     return reply
+
+
+def _explain_write(error: str, reply: dict[str, Any]) -> str | None:
+    if reply.get("is_plain"):
+        return error
+    if "interrupted" in error:
+        return "The statement ran past its time limit. Narrow it."
+    if "full" in error:
+        return "Your own tables would pass their limit of 20 MB. Delete some rows."
+    if "one statement at a time" in error:
+        return "Only one statement can be run at a time. Send them apart."
+    if re.search("authoriz|readonly|may not be modified", error):
+        return "That is not allowed. You may select, and create, fill, change and drop tables of your own."
+    if "no such table" in error:
+        names = listed([*reply.get("tables", []), *VIEWS])
+        return f"SQLite says: {error}. The tables are {names}, and those of the files."
+    return None if "memory" in error or "too big" in error else f"SQLite says: {error}. Check the statement."
 
 
 def _explain(error: str, columns: dict[str, list[str]], known: Collection[str], seconds: float) -> str:

@@ -4,6 +4,7 @@ It has a process of its own because SQLite's limit on memory holds for a whole p
 ending a process stops one slow function call.
 """
 
+import base64
 import json
 import math
 import sqlite3
@@ -12,6 +13,18 @@ import time
 from itertools import islice
 from typing import Any
 
+OWN_PAGES = 5000
+"""20 MB."""
+MOST_CHANGES = 10_000
+
+_WORDS = ("text", "value", "slot", "output", "question", "error")
+_WRITING = {sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE, sqlite3.SQLITE_REINDEX}
+_WRITING |= {
+    sqlite3.SQLITE_CREATE_TABLE,
+    sqlite3.SQLITE_DROP_TABLE,
+    sqlite3.SQLITE_CREATE_INDEX,
+    sqlite3.SQLITE_DROP_INDEX,
+}
 _READING = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 
 
@@ -26,17 +39,62 @@ def _plain(cell: object) -> object:
     return cell.hex() if isinstance(cell, bytes) else cell
 
 
-def _run(statement: str, rows: int, seconds: float, memory: int, data: bytes) -> dict[str, Any]:
-    database = sqlite3.connect(":memory:")
+class _Refusal(Exception):
+    """Its words are for the user."""
+
+
+class _Guard:
+    """Lets a statement change the main database, and nothing else."""
+
+    def __init__(self, views: list[str]) -> None:
+        self.has_written = self.has_read_words = False
+        self._views = views
+
+    def __call__(self, action: int, table: str | None, name: str | None, database: str | None, _: str | None) -> int:
+        self.has_read_words |= action == sqlite3.SQLITE_READ and table in self._views and name in _WORDS
+        is_own = action in _WRITING and (database == "main" or table == "sqlite_temp_master")
+        if is_own or (action == sqlite3.SQLITE_ALTER_TABLE and table == "main"):
+            self.has_written = True
+            return sqlite3.SQLITE_OK
+        return _authorize(action, table, name)
+
+    def check(self, database: sqlite3.Connection) -> None:
+        if self.has_read_words:
+            raise _Refusal(
+                "What people said cannot be copied to a table, where it could not be forgotten. Copy counts."
+            )
+        if database.total_changes > MOST_CHANGES:
+            raise _Refusal(f"It would change over {MOST_CHANGES:,} rows, so nothing was changed. Do it in parts.")
+        for name in {name.lower() for name in _own_tables(database)} & set(self._views):
+            raise _Refusal(f"{name} is the name of a read-only view. Choose another.")
+
+
+def _own_tables(database: sqlite3.Connection) -> list[str]:
+    return [name for (name,) in database.execute("SELECT name FROM main.sqlite_master WHERE type = 'table'")]
+
+
+def _open(data: bytes, own: int | None, memory: int) -> sqlite3.Connection:
+    """With tables of its own, those are the main database, and the rest are attached."""
+    database = sqlite3.connect(":memory:", isolation_level=None)
     database.text_factory = lambda text: text.decode("utf-8", "replace")
-    if data:
-        database.deserialize(data)
+    if main := data if own is None else data[:own]:
+        database.deserialize(main)
+    if own is not None and data[own:]:
+        database.execute("ATTACH ':memory:' AS given")
+        database.deserialize(data[own:], name="given")
+    limit = "query_only = ON" if own is None else f"max_page_count = {OWN_PAGES}; PRAGMA secure_delete = ON"
     database.executescript(
-        f"PRAGMA temp_store = MEMORY; PRAGMA query_only = ON; PRAGMA hard_heap_limit = {memory + 2 * len(data)}"
+        f"PRAGMA temp_store = MEMORY; PRAGMA {limit}; PRAGMA hard_heap_limit = {memory + 2 * len(data)}"
     )
     database.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
     database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, memory // 8)
-    database.set_authorizer(_authorize)
+    return database
+
+
+def _run(
+    database: sqlite3.Connection, statement: str, rows: int, seconds: float, memory: int, guard: _Guard | None
+) -> dict[str, Any]:
+    database.set_authorizer(guard or _authorize)
     deadline = time.monotonic() + seconds
     database.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
     cursor = database.execute(statement)
@@ -46,17 +104,28 @@ def _run(statement: str, rows: int, seconds: float, memory: int, data: bytes) ->
         if room < 0:
             raise MemoryError
         found.append(list(map(_plain, row)))
-    return {"columns": [column[0] for column in cursor.description or ()], "rows": found}
+    reply: dict[str, Any] = {"columns": [column[0] for column in cursor.description or ()], "rows": found}
+    cursor.close()
+    if guard and guard.has_written:
+        database.set_authorizer(None)
+        guard.check(database)
+        reply |= {"data": base64.b64encode(database.serialize()).decode(), "changed": database.total_changes}
+    return reply
 
 
 def main() -> None:
     request = json.loads(sys.stdin.buffer.readline())
+    own, views, tables = request.pop("own", None), request.pop("views", None), []
     try:
-        reply = _run(**request, data=sys.stdin.buffer.read())
+        database = _open(sys.stdin.buffer.read(), own, request["memory"])
+        tables = _own_tables(database)
+        reply = _run(database, **request, guard=None if own is None else _Guard(views))
+    except _Refusal as error:
+        reply = {"error": str(error), "is_plain": True}
     except MemoryError:
         reply = {"error": "out of memory"}
     except (sqlite3.Error, sqlite3.Warning, ValueError) as error:
-        reply = {"error": str(error)}
+        reply = {"error": str(error), "tables": tables}
     sys.stdout.write(json.dumps(reply))
 
 

@@ -16,7 +16,7 @@ from tedder.records.overview import TableOverview, overview
 from tedder.records.query import Query
 from tedder.records.renaming import describe, stored_renames, to_stored
 from tedder.records.running import matching_rows
-from tedder.records.sql import listed, names_in, run_sql
+from tedder.records.sql import Own, listed, names_in, run_sql
 from tedder.records.table import Field, Table
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Selection
@@ -46,14 +46,19 @@ class Workbench:
         return rows_of(self.table(name))
 
     def sql(
-        self, statement: str, limit: int, seconds: float, views: Mapping[str, Callable[[], Rows]] | None = None
+        self,
+        statement: str,
+        limit: int,
+        seconds: float,
+        views: Mapping[str, Callable[[], Rows]] | None = None,
+        own: Own | None = None,
     ) -> Rows:
         """``views`` are further tables, made only if named. A file's table of the same name comes first."""
         named = names_in(statement)
         tables = {handle: table for handle, table in self._tables.items() if handle in named}
         self._name_fields(tables.values())
         plain = {name: make() for name, make in (views or {}).items() if name in named - tables.keys()}
-        return run_sql(statement, tables, self._tables.keys(), limit, seconds, plain)
+        return run_sql(statement, tables, self._tables.keys(), limit, seconds, plain, own)
 
     def plan_rename(self, name: str, old: str, new: str) -> tuple[str, set[str], Change]:
         """The table's id, its sources, and what is to become of the renames that each has stored."""

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select, update
 
-from tedder.core.trace import Trace
+from tedder.core.trace import DERIVED, FORGOTTEN, Trace
 from tedder.store.database import Database, in_parts
 from tedder.store.memories import load
 from tedder.store.memory import OF_TOOLS, Memory, Message
 from tedder.store.memory_changes import revise
 from tedder.store.messages import load_messages
-from tedder.store.schema import memories, memory_messages, messages, trace_holdings, traces
+from tedder.store.schema import memories, memory_messages, messages, schedule_runs, trace_holdings, traces
 from tedder.store.traces import trace_of
 
 
@@ -55,7 +55,7 @@ class _Sweep:
         self._connection, self._echoes, self.secrets = connection, echoes(secrets), secrets
         self.messages: set[int] = set()
         self.traces: set[str] = set()
-        self._unswept: set[str] = set()
+        self._unswept = {DERIVED}
 
     def run(self, said: Sequence[Message]) -> None:
         sources = list(said)
@@ -75,16 +75,17 @@ class _Sweep:
 
     def _clean(self, trace_id: str, held: set[str]) -> None:
         row = self._connection.execute(select(traces).where(traces.c.id == trace_id)).one()
-        clean = trace_of(row).without(held)
-        if self._echoes(clean):
+        clean = (stored := trace_of(row)).without(held)
+        if self._echoes(stored):
             self._drop_exchange(trace_id)
-        else:
+        elif clean != stored:
             self.traces.add(trace_id)
             self._connection.execute(update(traces).where(traces.c.id == trace_id).values(vars(clean)))
 
     def _drop_exchange(self, trace: str) -> None:
         if self._connection.execute(delete(traces).where(traces.c.id == trace)).rowcount:
             self.traces.add(trace)
+        self._connection.execute(update(schedule_runs).where(schedule_runs.c.trace == trace).values(output=FORGOTTEN))
         linked = select(memory_messages.c.memory).join(messages).where(messages.c.trace == trace)
         self._drop_memories(load(self._connection, memories.c.id.in_(linked) & memories.c.kind.in_(OF_TOOLS)))
         self._drop_messages(load_messages(self._connection, messages.c.trace == trace))

@@ -72,11 +72,12 @@ class MemoryChanges:
             _replace(connection, [old.id, *(row.id for row in rivals if row.id != new)], new)
         return new
 
-    def move(self, memory: Memory, owner: str) -> None:
+    def alter(self, memory: Memory, **values: Any) -> None:
         with self._database.write() as connection:
-            connection.execute(update(memories).where(_column.id == memory.id).values(owner=owner))
-            for each in sorted({memory.owner, owner}):
-                revise(connection, each)
+            connection.execute(update(memories).where(_column.id == memory.id).values(values))
+            if values.keys() & {"owner", "terms"}:
+                for each in sorted({memory.owner, values.get("owner", memory.owner)}):
+                    revise(connection, each)
 
     def set_vectors(self, embedder: str, vectors: Sequence[tuple[Memory, bytes]]) -> None:
         change = update(memories).where(_column.id == bindparam("memory")).values(embedder=embedder)

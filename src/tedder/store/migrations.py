@@ -29,7 +29,12 @@ def _add_memory(connection: Connection) -> None:
     metadata.create_all(connection, added)
 
 
-MIGRATIONS: list[Callable[[Connection], None]] = [_add_tables, _add_spending, _add_evals, _add_memory]
+def _add_schedules(connection: Connection) -> None:
+    metadata.create_all(connection, [schema.schedules, schema.schedule_runs, schema.time_zones])
+    metadata.create_all(connection, [schema.own_databases, schema.database_writes, schema.aliases, schema.marks])
+
+
+MIGRATIONS: list[Callable[[Connection], None]] = [_add_tables, _add_spending, _add_evals, _add_memory, _add_schedules]
 """In order: the first turns format 1 into 2. A new store starts at the current format."""
 
 

@@ -298,3 +298,83 @@ trace_holdings = Table(
     Column("held", Text, primary_key=True),
     Index("traces_by_holding", "held"),
 )
+
+schedules = Table(
+    "schedules",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("user_name", Text, nullable=False),
+    Column("channel", Text),
+    Column("kind", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("cron", Text),
+    Column("start", Double),  # A one-off's time, or the first of those that are ``every`` seconds apart.
+    Column("every", Integer),
+    Column("zone", Text, nullable=False),
+    Column("due", Double, nullable=False),
+    Index("schedules_by_due", "due"),
+    Index("schedules_by_owner", "owner"),
+    sqlite_autoincrement=True,
+)
+
+# One firing of a schedule. It outlasts the schedule.
+schedule_runs = Table(
+    "schedule_runs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("schedule", Integer, nullable=False),
+    Column("owner", Text, nullable=False),
+    Column("user_name", Text, nullable=False),
+    Column("channel", Text),
+    Column("kind", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("due", Double, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("output", Text),
+    Column("trace", Text),
+    Column("is_news", Boolean, nullable=False),  # It has ended, and nobody has been told.
+    Index("runs_by_schedule", "schedule", "id"),
+    Index("runs_by_owner", "owner", "id"),
+    Index("runs_to_tell", "is_news"),
+    sqlite_autoincrement=True,
+)
+
+time_zones = Table(
+    "time_zones", metadata, Column("user_name", Text, primary_key=True), Column("zone", Text, nullable=False)
+)
+
+# The assistant's own tables in one conversation, as a SQLite file. SQL runs on a copy, and so can reach nothing else.
+own_databases = Table(
+    "own_databases",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("revision", Integer, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)
+
+database_writes = Table(
+    "database_writes",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("revision", Integer, primary_key=True),
+    Column("user_name", Text, nullable=False),
+    Column("time", Text, nullable=False),
+    Column("statement", Text, nullable=False),
+    Column("row_count", Integer, nullable=False),
+    Column("trace", Text),
+)
+
+# The user or channel that an account or a room of a chat service is.
+aliases = Table(
+    "aliases",
+    metadata,
+    *(Column(name, Text, primary_key=True) for name in ("service", "kind", "address")),
+    Column("name", Text, nullable=False),
+    Index("aliases_by_name", "name"),
+)
+
+# What has been done once, and must not be again until the time.
+marks = Table(
+    "marks", metadata, Column("key", Text, primary_key=True), Column("time", Double, nullable=False, index=True)
+)

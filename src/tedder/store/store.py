@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tedder.core.scope import Scope
+from tedder.store.aliases import Aliases
 from tedder.store.database import Database
 from tedder.store.eval_runs import EvalRuns
 from tedder.store.jobs import JobQueue
@@ -13,6 +14,8 @@ from tedder.store.memories import Memories
 from tedder.store.memory_changes import MemoryChanges
 from tedder.store.messages import Messages
 from tedder.store.migrations import migrate
+from tedder.store.own_databases import OwnDatabases
+from tedder.store.schedules import Schedules
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Selection
 from tedder.store.sources import Sources, visible_sources
@@ -35,6 +38,9 @@ class Store:
         self.memories = Memories(self.database)
         self.memory_changes = MemoryChanges(self.database)
         self.messages = Messages(self.database)
+        self.schedules = Schedules(self.database)
+        self.own_databases = OwnDatabases(self.database)
+        self.aliases = Aliases(self.database)
 
     @contextmanager
     def snapshot(self, scope: Scope, selection: Selection) -> Iterator[Snapshot]:

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from tedder.core.scope import Scope
-from tedder.core.trace import Trace
+from tedder.core.trace import DERIVED, Trace
 from tedder.store.database import Database, insert_many
 from tedder.store.schema import memories, memory_messages, messages, scan_verdicts, trace_holdings, traces
 
@@ -49,6 +49,14 @@ class Traces:
             row = connection.execute(query).first()
         return trace_of(row) if row else None
 
+    def newest(self, scope: Scope, limit: int) -> list[tuple[str, Trace]]:
+        """This conversation's, oldest first, each with its user and without its requests."""
+        columns = [each for each in traces.c if each.name != "requests"]
+        query = select(*columns).where(traces.c.owner == scope.owner).order_by(traces.c.time.desc()).limit(limit)
+        with self._database.read() as connection:
+            rows = connection.execute(query).all()
+        return [(row.user_name, Trace(row.question, row.id, row.time, row.steps)) for row in reversed(rows)]
+
     def forget_older_than(self, days: float) -> None:
         """Everyone's traces, their messages that no memory rests on, and the verdicts of scans."""
         moment = datetime.now(UTC) - timedelta(min(days, LONGEST_DAYS))
@@ -70,7 +78,7 @@ def trace_of(row: Row[Any]) -> Trace:
 
 def _still_held(connection: Connection, trace: Trace) -> tuple[set[str], Trace]:
     """What was forgotten while the question was being answered must not come back with its trace."""
-    held, kept = trace.holdings, set[str]()
+    held, kept = trace.holdings, trace.holdings & {DERIVED}
     for kind, table in (("memory", memories), ("message", messages)):
         if ids := [int(key.partition(":")[2]) for key in held if key.startswith(kind)]:
             found = select(table.c.id).where(table.c.id.in_(ids), table.c.text.is_not(None))

@@ -3,8 +3,8 @@
 from typing import Any, get_args
 
 from tedder.assistant.remembering.context import Entry
-from tedder.core.language import detect_language
-from tedder.core.terms import stem, words
+from tedder.core.matching import content_stems
+from tedder.core.terms import words
 from tedder.core.trace import Trace
 from tedder.core.waiting import wait_for
 from tedder.memory.book import MemoryBook
@@ -16,7 +16,6 @@ from tedder.models.remote.chat import Json, Prompt, object_schema
 from tedder.models.remote.chat import Message as Said
 from tedder.models.remote.client import Call
 from tedder.models.remote.model import Model, Quirks
-from tedder.search.question import meaningful_words
 from tedder.store.memory import OF_TOOLS, Draft, Memory, Message
 
 REFLECTING = """You keep a team's memory. You get memories that are kept already, numbered, and a new message.
@@ -66,20 +65,15 @@ async def _ask(model: Model, text: str, call: Call) -> Json:
 
 def _new_drafts(given: Json, message: Message, known: list[Memory], before: str) -> list[Draft]:
     """Only what rests on the message's own words, and says more than a known memory does."""
-    said, drafts = _stems(message.text), []
+    said, drafts = content_stems(message.text), []
     for each in _listed(given, "new")[:MOST_NEW]:
         if isinstance(each, dict) and isinstance(each.get("text"), str) and each.get("kind") in get_args(ClaimKind):
             text = storable(each["text"])[:LONGEST_MEMORY]
-            own = _stems(text) - set(words(message.user))
-            is_grounded = own & said and 2 * len(own & (said | _stems(before))) >= len(own)
-            if is_grounded and not any(own <= _stems(memory.text) for memory in known):
+            own = content_stems(text) - set(words(message.user))
+            is_grounded = own & said and 2 * len(own & (said | content_stems(before))) >= len(own)
+            if is_grounded and not any(own <= content_stems(memory.text) for memory in known):
                 drafts.append(draft(each["kind"], text, message.user, when=message.time))
     return drafts
-
-
-def _stems(text: str) -> set[str]:
-    language = detect_language(text)
-    return {stem(word, language) for word in meaningful_words(text, language)}
 
 
 def _listed(given: Json, name: str) -> list[Any]:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from datetime import datetime
 from functools import cached_property
 
 from tedder.assistant.follow_up import Exchange
@@ -10,6 +9,7 @@ from tedder.assistant.remembering.context import RULES, Context, Entry, assemble
 from tedder.assistant.remembering.variety import Variety
 from tedder.assistant.writing.evidence import Room
 from tedder.core.trace import Trace
+from tedder.jobs.scheduler import Scheduler
 from tedder.memory.book import LISTED_KINDS, MemoryBook
 from tedder.memory.language.claim import Utterance
 from tedder.memory.language.questions import wanted_slots
@@ -26,15 +26,24 @@ RECENT_KINDS: tuple[Kind, ...] = tuple(kind for kind in LISTED_KINDS if kind not
 class Recollection:
     """With the setting ``memory`` off, it holds only the persona and the date."""
 
-    def __init__(self, book: MemoryBook, trace: Trace, history: Sequence[Exchange], is_confined: bool) -> None:
+    def __init__(
+        self, book: MemoryBook, trace: Trace, history: Sequence[Exchange], is_confined: bool, is_attended: bool
+    ) -> None:
         self.book, self.trace, self.scope = book, trace, book.scope
         self.is_on = book.settings.memory
         self.is_confined = is_confined
         """The question is put to chosen files, and so not to memories, nor to replies from other files."""
-        self.said = read_utterance(trace.question, self.scope.user) if self.is_on else Utterance("other")
+        self.is_attended = is_attended
+        """A person has just said this. Of a job's prompt or a program's call, only the use of tools is remembered."""
+        self.scheduler = Scheduler(self.scope, book.settings, book.store.schedules, is_operator=False)
+        self.said = (
+            read_utterance(trace.question, self.scope.user) if self.is_on and is_attended else Utterance("other")
+        )
         self.message = Message(self.scope.owner, self.scope.user, trace.id, time.time(), trace.question, trace=trace.id)
         self.variety = Variety.of(book.settings)
         self.history = self._kept(history)
+        self.guessed_tool: str | None = None
+        """What the router took the message for, though not surely."""
         self._found: dict[str, list[Candidate]] = {}
         if variety := self.variety:
             counts = {name: variety.count(name, rule.most) for name, rule in RULES.items()}
@@ -67,8 +76,8 @@ class Recollection:
         return found[0] if found else None
 
     def fixed(self) -> dict[str, str]:
-        now = datetime.now().astimezone()
-        return {"persona": self.book.persona(), "date": f"{now:%A} {now.day} {now:%B %Y}"}
+        now = self.scheduler.now()
+        return {"persona": self.book.persona(), "date": f"{now:%A} {now.day} {now:%B %Y} in {now.tzinfo}"}
 
     def context(self, question: str | None, tools: Sequence[str], manifest: str, most: Room) -> Context:
         """Recorded in the trace. Without a question, nothing is searched for."""
@@ -92,8 +101,9 @@ class Recollection:
         return list(map(Entry.of, found[:most]))
 
     def keep(self, drafts: Sequence[Draft]) -> list[Change]:
-        """Store the user's message now, with these memories of it."""
-        return self.book.store.memory_changes.hear([(self.message, drafts)])[0] or []
+        """Store the user's message, if that is not done yet, and these memories of it."""
+        changes = self.book.store.memory_changes
+        return changes.add(self.message, drafts) if self.message.id else changes.hear([(self.message, drafts)])[0] or []
 
     def _kept(self, history: Sequence[Exchange]) -> list[Exchange]:
         """Without the exchanges that have been forgotten, or that chance trims."""

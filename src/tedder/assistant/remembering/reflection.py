@@ -29,7 +29,7 @@ TAKE_OVER_SECONDS = 900
 """A worker takes up a reflection that its own process has not finished by then."""
 LONGEST_REPLY = 4000
 LONGEST_DETAIL = 300
-RECALLING_TOOLS = (None, "search", "memory", "recall", "read_around")
+RECALLING_TOOLS = (None, "search", "memory", "recall", "read_around", "fetch")
 """To use one of these without an error is only to recall, and adds nothing."""
 _OF_ONESELF = re.compile(r"\b(?:i|my|we|our|ich|mein\w*|wir|unser\w*)\b", re.I)
 
@@ -39,10 +39,11 @@ def record(mind: Recollection, answer: Answer) -> None:
     if not mind.is_on:
         return
     asked, changes = mind.message, mind.book.store.memory_changes
-    if mind.said.intent == "forget":  # It names what it wants gone, so it is stored as forgotten.
-        changes.hear([(replace(asked, text=""), [])])
+    is_secret = mind.said.intent == "forget"  # It names what it wants gone.
+    drafts = [*([] if asked.id or is_secret else claim_drafts(mind.said.claims, asked)), *_tool_drafts(mind, answer)]
+    if is_secret or not mind.is_attended:
+        changes.hear([(replace(asked, text=""), drafts)] * (is_secret or bool(drafts)))
         return
-    drafts = [*([] if asked.id else claim_drafts(mind.said.claims, asked)), *_tool_drafts(mind, answer)]
     text = storable(without_markers(answer.answer))[:LONGEST_REPLY]
     reply = replace(asked, time=time.time(), text=text, is_reply=True, id=0)
     if asked.id:
@@ -101,7 +102,9 @@ def without_markers(text: str) -> str:
 
 
 def _may_tell(mind: Recollection) -> bool:
-    """A model is not paid to look at small talk, or at a bare question."""
+    """A model is not paid to look at small talk, at a bare question, or at a request that a tool has met."""
+    if any(step["name"] == "route" for step in mind.trace.steps):
+        return False
     if mind.said.intent != "other":
         return mind.said.intent in ("statement", "remember")
     text = mind.message.text

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 from tedder.assistant.answer import Answer
 from tedder.assistant.remembering.context import Entry, citation_of
@@ -9,9 +11,11 @@ from tedder.assistant.remembering.recollection import Recollection
 from tedder.core.errors import UsageError
 from tedder.core.language import GERMAN, detect_language
 from tedder.memory.drafting import claim_drafts
+from tedder.memory.language.mood import tells_deed
 from tedder.memory.language.questions import wanted_slots
 from tedder.memory.language.retelling import retold
 from tedder.memory.language.utterances import read_utterance
+from tedder.memory.todos import Todos
 from tedder.store.memory import Memory
 
 MOST_RECITED = 20
@@ -29,7 +33,7 @@ _GERMAN = {
     "thanks": "Gern geschehen{name}.",
     "farewell": "Bis bald{name}.",
 }
-_NUMBERS = re.compile(r"(?:memory:? ?|memories |#)\d{1,9}(?:(?:,| and|, and) #?\d{1,9})*", re.I)
+_NUMBERS = re.compile(r"memory \d{1,20}(?:, \d{1,20})*")
 
 
 def small_talk(mind: Recollection) -> Answer:
@@ -55,7 +59,23 @@ def note(mind: Recollection) -> Answer:
     lines = [f"{opening}: {' '.join(told(each, user, number) for number, each in enumerate(kept, 1))}"]
     lines[0] = lines[0].replace(": You said: ", ": ", 1)
     lines += [f"That replaces: {told(each, user)}" for each in old]
-    return resting_on(kept, "\n".join(lines) if kept else "Noted.")
+    lines += _consequences(kept, Todos(book, mind.scheduler.now), mind)
+    answer = resting_on(kept, "\n".join(lines) if kept else "Noted.")
+    return replace(answer, tool="todo") if kept and all(each.kind == "task" for each in kept) else answer
+
+
+def _consequences(kept: Sequence[Memory], todos: Todos, mind: Recollection) -> list[str]:
+    """A task is a todo, a deed may finish one, and a time zone is the one for reminders."""
+    lines = ["It is on your list."] * any(each.kind == "task" for each in kept)
+    for each in kept:
+        finished = todos.finished_by(each.text) if each.kind == "fact" and tells_deed(each.text) else []
+        for todo in finished:
+            mind.trace.note("finish", recalled=[{"id": todo.memory.key, "text": todo.text}])
+            lines.append(f"Finished: {todos.finish(todo.id)}")
+        if each.slot == f"{mind.scope.user.casefold()}|time zone" and each.value:
+            with suppress(UsageError):
+                lines.append(f"Your reminders will go by {mind.scheduler.set_zone(each.value).key}.")
+    return lines
 
 
 def recite(mind: Recollection) -> Answer | None:

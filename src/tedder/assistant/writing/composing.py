@@ -30,6 +30,21 @@ def compose(checked: Checked, queries: list[Item], not_found: str) -> Answer:
     return Answer(checked.text, _value(checked), tool=tool, resource=resource, citations=checked.citations, notes=notes)
 
 
+def with_deeds(answer: Answer, deeds: list[Answer]) -> Answer:
+    """An answer that follows the use of a tool is that tool's."""
+    if not deeds or answer.query:
+        return answer
+    notes = [note for note in answer.notes if note != NO_CITATION]
+    value = deeds[-1].value if deeds[-1].value is not None and not answer.citations else answer.value
+    return replace(answer, tool=deeds[-1].tool, value=value, notes=notes)
+
+
+def all_of(deeds: list[Answer]) -> Answer | None:
+    """What was done must be told, even if the model says nothing of it."""
+    earlier = [re.sub(r" ?\[\d+\]", "", each.answer) for each in deeds[:-1]]
+    return replace(deeds[-1], answer="\n".join([*earlier, deeds[-1].answer])) if deeds else None
+
+
 def _from_queries(checked: Checked, results: list[Item], notes: list[str]) -> Answer:
     answers = [item.computed for item in results if item.computed]
     last = answers[-1]

@@ -57,7 +57,7 @@ class Item:
 
     @property
     def is_memory(self) -> bool:
-        return self.computed is not None and self.computed.tool == "memory"
+        return self.label.startswith("memory:") and self.hit is None
 
     def covers(self, span: Span) -> bool:
         return any(start <= span[0] and span[1] <= end for start, end in self.spans)

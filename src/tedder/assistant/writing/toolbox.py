@@ -1,55 +1,72 @@
 """The tools of one turn. The question and the settings fix which there are, before any document is read."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 
 from tedder.assistant.answer import Answer
 from tedder.assistant.remembering.context import Entry
-from tedder.assistant.remembering.recollection import Recollection
-from tedder.assistant.tools import Tool
+from tedder.assistant.tools.caller import Caller
+from tedder.assistant.tools.files import NEVER
+from tedder.assistant.tools.registry import Registry
+from tedder.assistant.tools.tool import Interruption, Tool
 from tedder.assistant.writing.briefing import numbered
 from tedder.assistant.writing.evidence import Item, Room, as_data
 from tedder.assistant.writing.gathering import Gatherer
 from tedder.assistant.writing.table_tools import TableTools
 from tedder.core.errors import UsageError
 from tedder.core.trace import Step
-from tedder.models.remote.chat import ToolCall, ToolSpec
-from tedder.records.workbench import Workbench
+from tedder.models.remote.chat import Json, ToolCall, ToolSpec
 from tedder.search.question import checked_question
 
+FOREIGN = ("read_page", "fetch")
+"""The tools whose results strangers may have written."""
 NO_ROOM = "There is no room for more evidence."
 
 
-class ScanWanted(Exception):
+class ScanWanted(Interruption):
     """The model has chosen a scan, which ends its turn."""
 
 
 class Toolbox:
-    def __init__(self, gatherer: Gatherer, workbench: Workbench, exact: Answer | None, mind: Recollection) -> None:
+    """``deeds`` is given the result of each registered tool that is used."""
+
+    def __init__(
+        self, gatherer: Gatherer, exact: Answer | None, caller: Caller, registry: Registry, deeds: list[Answer]
+    ) -> None:
         self.queries: list[Item] = []
         """The results of the model's own queries."""
-        self.tables = TableTools(workbench, exact, mind.trace, self._show_result)
-        self._gatherer, self._mind, self._trace = gatherer, mind, mind.trace
+        self.tables = TableTools(caller.turn.workbench(), exact, caller.trace, self._show_result)
+        self._gatherer, self._caller, self._mind, self._trace = gatherer, caller, caller.mind, caller.trace
+        self._registry, self._deeds = registry, deeds
         self._tools: dict[str, Tool] = {}
         self._room = Room(0, 0)
 
     def offer(self, has_more_text: bool, has_tables: bool, may_scan: bool) -> list[ToolSpec]:
-        functions: list[Callable[..., str]] = [self.search, self.read_around] if has_more_text else []
+        """Beside the files' text, only the registered tools that the user's own words call for."""
+        has_files = bool(self._caller.turn.snapshot.sources)
+        functions: list[Callable[..., str]] = [self.search, self.read_around] if has_more_text and has_files else []
         functions += [self.tables.query_table] if has_tables else []
         functions += [self.tables.sql, *[self.scan] * may_scan, *[self.recall] * self._mind.has_memories]
-        self._tools = {function.__name__: Tool(function) for function in functions}
-        return [tool.spec for tool in self._tools.values()]
+        return self._offering(
+            [*map(Tool, functions), *(each for each in self._registered() if not has_files or self._is_cued(each))]
+        )
+
+    def offer_actions(self) -> list[ToolSpec]:
+        """For a turn in which no file is shown."""
+        return self._offering(
+            [each for each in self._registered() if self._is_cued(each) or each.name in ("todo", "schedule")]
+        )
 
     def run(self, call: ToolCall, room: Room) -> str:
         """What to tell the model. Its mistakes are told too, so that it can mend them."""
         self._room = room
         with self._trace.step("tool", tool=call.name, arguments=call.arguments) as step:
             try:
-                if call.name not in self._tools:
-                    raise UsageError(f"There is no such tool. The tools are: {', '.join(self._tools) or 'none'}.")
-                return self._tools[call.name].run(call)
+                return self._result(call)
             except UsageError as error:
                 step["error"] = str(error)
                 earlier = [each for each in self._mind.tool_memories([call.name], ["tool"])[:1] if room.take(each.text)]
@@ -90,4 +107,55 @@ class Toolbox:
         if item is None:
             return f"{NO_ROOM} Ask for fewer rows."
         self.queries += [item] * (computed.status == "answered")
+        return item.shown()
+
+    def _registered(self) -> list[Tool]:
+        return [each for each in self._registry.all().values() if each.cue != NEVER]
+
+    def _is_cued(self, tool: Tool) -> bool:
+        """A short reply, such as "at nine", leans on the message before it."""
+        said = [self._trace.question, *(each.question for each in self._mind.history[-1:])]
+        return any(map(tool.is_cued_by, said)) or tool.name == self._mind.guessed_tool
+
+    def _offering(self, tools: list[Tool]) -> list[ToolSpec]:
+        self._tools = {tool.name: tool for tool in tools}
+        return [tool.spec for tool in tools]
+
+    def _result(self, call: ToolCall) -> str:
+        if call.name not in self._tools:
+            raise UsageError(f"There is no such tool. The tools are: {', '.join(self._tools) or 'none'}.")
+        if (given := call.parsed()) is None:
+            raise UsageError("The arguments are not a JSON object.")
+        tool = self._tools[call.name]
+        if tool not in self._registered():
+            return str(tool.run(given, self._caller))
+        self._check_leave(tool, given)
+        result = tool.run(given, self._caller)
+        self._deeds.append(done := replace(Answer(result) if isinstance(result, str) else result, tool=tool.name))
+        return self._shown(done)
+
+    def _check_leave(self, tool: Tool, given: Json) -> None:
+        """Text from a page must not be able to act, and no text may choose an address that carries data off."""
+        if any(each.tool in FOREIGN for each in self._deeds) and tool.would_change(given) and not self._is_cued(tool):
+            raise UsageError("After reading a page or a file, that needs the user to ask for it. Tell them so.")
+        known = [self._trace.question, *(each.question for each in self._mind.history)]
+        known += [text for item in self._gatherer.evidence.items for text in (item.text, item.label)]
+        is_sending = tool.name == "read_page" or given.get("kind") == "webhook" or tool.name == "schedule"
+        for url in (
+            re.findall(r"https?://([^\s'\"]+?)/?(?=[\s'\"]|$)", " ".join(map(str, given.values())), re.I)
+            if is_sending
+            else ()
+        ):
+            if not any(url in text for text in known):
+                raise UsageError("Use only an address that the user or the evidence gives, exactly as it is given.")
+
+    def _shown(self, done: Answer) -> str:
+        """As numbered evidence, cut to the room that there is."""
+        text = done.answer
+        while text and not (item := self._gatherer.evidence.add_computed(replace(done, answer=text), None, self._room)):
+            text = text[: len(text) // 2] + "…" * (len(text) > 8) if len(text) > 8 else ""
+        if not (text and item):
+            return "It was done, but there is no room to show the result."
+        if any(step["name"] == "shown" for step in self._trace.steps):
+            self._caller.shows_derived(item.text)
         return item.shown()

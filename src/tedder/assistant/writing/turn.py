@@ -1,5 +1,6 @@
 """Answer one question with a language model."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -8,15 +9,18 @@ from tedder.assistant.assistant import Request
 from tedder.assistant.follow_up import standalone
 from tedder.assistant.remembering.answering import answer_with_memory
 from tedder.assistant.remembering.context import Context
-from tedder.assistant.remembering.recollection import Recollection
+from tedder.assistant.routing.route import Route
 from tedder.assistant.scanning.scan import Scan
 from tedder.assistant.scanning.wording import may_need_scan, needs_scan
-from tedder.assistant.turn import Turn, not_found
+from tedder.assistant.tools.caller import Caller
+from tedder.assistant.tools.dispatch import answer_by
+from tedder.assistant.tools.registry import Registry
+from tedder.assistant.turn import not_found
 from tedder.assistant.working import counting_step
 from tedder.assistant.writing import prompts
 from tedder.assistant.writing.briefing import in_character, manifest_of, written
 from tedder.assistant.writing.checking import Checker, Draft
-from tedder.assistant.writing.composing import compose
+from tedder.assistant.writing.composing import all_of, compose, with_deeds
 from tedder.assistant.writing.dialogue import Dialogue, room_in, spare_in
 from tedder.assistant.writing.evidence import NO_ROOM, Evidence, Item, Room
 from tedder.assistant.writing.gathering import Gatherer
@@ -41,13 +45,19 @@ CUT = "The server cut the prompt without saying so. Raise its context, or set co
 class ModelTurn:
     """``local`` does what needs no model, and answers if the model cannot."""
 
-    def __init__(self, request: Request, local: Turn, mind: Recollection, scan: Scan, model: Model, call: Call) -> None:
+    def __init__(
+        self, request: Request, caller: Caller, registry: Registry, scan: Scan, model: Model, call: Call
+    ) -> None:
         self.course = Course(standalone(request.question, request.history))
+        local, mind = caller.turn, caller.mind
+        self._caller, self._registry = caller, registry
         self._request, self._local, self._scan, self._model, self._call = request, local, scan, model, call
         self._mind, self._told = mind, ""
         self._gatherer = Gatherer(local.snapshot, local.search)
         self._computed: Answer | None = None
         self._queries: list[Item] = []
+        self._deeds: list[Answer] = []
+        """What the registered tools have given."""
         self._notes: list[str] = []
 
     async def answer(self) -> Answer:
@@ -67,21 +77,33 @@ class ModelTurn:
 
     async def converse(self, own: Answer) -> Answer:
         """Put ``own``, the reply to small talk or to a statement, in the persona's words."""
-        model, request, evidence = self._model, self._request, self._gatherer.evidence
-        model.client.require_price(self._call.budget)
         try:
-            async with model.connected():
-                prompt = self._opening(prompts.CONVERSING)
-                context = written(self._context(prompt, None), evidence)
-                prompt.messages[-1] = Message("user", context + request.question)
-                checker = self._checker()
-                on_text = Draft(checker, request.on_text).update if request.on_text else None
-                checked = checker.check((await model.complete(prompt, self._call, on_text)).text)
+            return await self._talk(may_act=self._mind.said.intent == "statement") or own
         except OverBudgetError as error:
-            return replace(own, status="over_budget", notes=[*own.notes, str(error)])
+            return replace(all_of(self._deeds) or own, status="over_budget", notes=[*own.notes, str(error)])
+
+    async def act(self, guess: Route) -> Answer:
+        """Meet a request that the router is unsure of. Its guess serves if the model can call no tools."""
+        async with self._model.connected():
+            takes_tools = self._model.takes_tools and self._model.settings.tool_rounds
+        return await self.answer() if takes_tools else answer_by(guess, self._registry, self._caller)
+
+    async def _talk(self, may_act: bool) -> Answer | None:
+        model, request = self._model, self._request
+        model.client.require_price(self._call.budget)
+        async with model.connected():
+            self._toolbox = Toolbox(self._gatherer, None, self._caller, self._registry, self._deeds)
+            prompt = self._opening(prompts.CONVERSING)
+            prompt.tools = self._tools(prompt, self._toolbox.offer_actions) if may_act else []
+            context = written(self._context(prompt, None), self._gatherer.evidence)
+            prompt.messages[-1] = Message("user", context + request.question)
+            checker = self._checker()
+            on_text = Draft(checker, request.on_text).update if request.on_text else None
+            checked = checker.check((await Dialogue(model, self._toolbox, self._call, on_text).run(prompt)).text)
         if checked.is_not_found or not any(map(str.isalnum, checked.text)):
-            return own
-        return replace(own, answer=checked.text, citations=checked.citations or own.citations)
+            return all_of(self._deeds)
+        tool = self._deeds[-1].tool if self._deeds else "memory" if may_act else None
+        return Answer(checked.text, tool=tool, citations=checked.citations)
 
     async def _answer(self) -> Answer:
         request, model = self._request, self._model
@@ -118,16 +140,17 @@ class ModelTurn:
 
     @property
     def _can_shrink(self) -> bool:
-        return sum(not item.is_memory for item in self._gatherer.evidence.items) > 1
+        """Not once a tool has acted, which a second try would do again."""
+        return not self._deeds and sum(not item.is_memory for item in self._gatherer.evidence.items) > 1
 
     def _prompt(self) -> Prompt:
         model, call, gatherer, request = self._model, self._call, self._gatherer, self._request
         gatherer.start_again()
         exact = self._computed if self._computed and self._computed.exact else None
-        self._toolbox = Toolbox(gatherer, self._local.workbench(), exact, self._mind)
+        self._toolbox = Toolbox(gatherer, exact, self._caller, self._registry, self._deeds)
         self._queries = self._toolbox.queries
         prompt = self._opening(prompts.ANSWERING)
-        prompt.tools = self._tools(prompt)
+        prompt.tools = self._tools(prompt, partial(self._offer, has_more_text=True))
         context = self._context(prompt, self.course.question)
         prompt.messages[-1] = prompts.asking(request.question, written(context, Evidence()) + " " * 40, [])
         room = room_in(prompt, model, call)
@@ -179,11 +202,11 @@ class ModelTurn:
         asked = [request.question, self._model.settings.instructions, self._told, *said]
         return Checker(self._gatherer.evidence, "\n".join(asked))
 
-    def _tools(self, prompt: Prompt) -> list[ToolSpec]:
+    def _tools(self, prompt: Prompt, offer: Callable[[], list[ToolSpec]]) -> list[ToolSpec]:
         model = self._model
         if not (model.takes_tools and model.settings.tool_rounds) or self._call.budget.left().calls in (0, 1):
             return []
-        tools = self._offer(has_more_text=True)
+        tools = offer()
         room = room_in(replace(prompt, tools=tools), model, self._call)
         least_tokens = min(LEAST_BESIDE_TOOLS.tokens, model.settings.evidence_tokens)
         return tools if room.tokens >= least_tokens and room.bytes >= LEAST_BESIDE_TOOLS.bytes else []
@@ -206,7 +229,7 @@ class ModelTurn:
         on_text = Draft(checker, request.on_text).update if request.on_text else None
         dialogue = Dialogue(self._model, self._toolbox, self._call, on_text)
         reply = await dialogue.run(prompt)
-        if reply.prompt_cut and may_shrink and self._has_room_for_another(prompt):
+        if reply.prompt_cut and may_shrink and not self._deeds and self._has_room_for_another(prompt):
             raise PromptTooLongError(CUT)
         self._notes += [*self._gatherer.notes, *filter(None, [dialogue.stopped]), *[CUT] * reply.prompt_cut]
         with self._call.trace.step("check") as step:
@@ -217,7 +240,7 @@ class ModelTurn:
             self._notes += [*checked.flags, "The model gave no answer, so this one is Tedder's own."]
             return self._best_so_far()
         computed = [item for item in evidence.items if item.computed and item.computed.exact]
-        answer = compose(checked, self._queries or computed, not_found(request.question))
+        answer = with_deeds(compose(checked, self._queries or computed, not_found(request.question)), self._deeds)
         answer.notes += self._local.stale_notes(answer)
         return answer
 
@@ -226,6 +249,8 @@ class ModelTurn:
         return left.calls != 0 and self._model.spare_input(prompt, left) > -self._model.worst_case(prompt).input / 2
 
     def _best_so_far(self) -> Answer:
+        if done := all_of(self._deeds):
+            return done
         if self._queries and (computed := self._queries[-1].computed):
             return computed
         question = self.course.question

@@ -37,7 +37,7 @@ class TedderTarget(Target):
 
     async def open(self) -> None:
         given = {name: "none" if value is None else value for name, value in vars(self._settings).items()}
-        given["memory"] = False  # No case may lean on another, or leave memories in the home.
+        given |= {"memory": False, "dry_run": True}  # No case may lean on another, or leave anything in the home.
         self._tedder = self._open(channel=self._bench.scope.channel, progress=self._bench.progress, **given)
         self._bench.closing.callback(self._tedder.close)
         if self._settings.model != "none":

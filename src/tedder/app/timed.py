@@ -1,0 +1,109 @@
+"""Do what a schedule says, as its creator and under their budget."""
+
+import os
+import subprocess
+import sys
+from collections import Counter
+from typing import TYPE_CHECKING, NamedTuple
+
+from tedder.assistant.answer import Answer
+from tedder.core.errors import TedderError, UnreadableError
+from tedder.jobs.scheduler import shown_run
+from tedder.jobs.worker import MAX_ATTEMPTS
+from tedder.knowledge.placement import ASKED
+from tedder.store.jobs import Job
+from tedder.store.schedules import RunState, Schedules, StoredRun
+from tedder.store.source import file_name, is_url
+
+if TYPE_CHECKING:
+    from tedder.app.tedder import Tedder
+
+LONGEST_OUTPUT = 20_000
+EVAL_SECONDS = 6 * 3600
+
+
+class Outcome(NamedTuple):
+    output: str
+    is_news: bool = True
+    """Whether the conversation should be told. A failure always is."""
+    has_failed: bool = False
+    trace: str | None = None
+
+
+def run_scheduled(tedder: "Tedder", schedules: Schedules, job: Job) -> None:
+    """A run that has ended is not repeated. Only a webhook that could not be reached is tried again."""
+    run = schedules.run(job.scope, job.arguments["run"])
+    if run is None or run.state != "queued":
+        return
+    try:
+        outcome = _KINDS[run.kind](tedder, run)
+    except Exception as error:
+        if isinstance(error, UnreadableError) and run.kind == "webhook" and job.attempts < MAX_ATTEMPTS:
+            raise
+        outcome = Outcome(str(error) if isinstance(error, TedderError) else repr(error), has_failed=True)
+    state: RunState = "failed" if outcome.has_failed else "done"
+    schedules.end(run, state, outcome.output[:LONGEST_OUTPUT], outcome.trace, outcome.is_news or outcome.has_failed)
+
+
+def _ask(tedder: "Tedder", run: StoredRun) -> Outcome:
+    return _of(tedder.ask(run.text, attended=False))
+
+
+def _sql(tedder: "Tedder", run: StoredRun) -> Outcome:
+    answer = tedder.use("database", statement=run.text)
+    return _of(answer)._replace(is_news=not answer.answer.startswith("Done. "))
+
+
+def _of(answer: Answer) -> Outcome:
+    cited = [(number, each) for number, each in enumerate(answer.citations, 1) if not each.source.startswith("memory:")]
+    places = [f"[{number}] {file_name(each.source)}{f', page {each.page}' * bool(each.page)}" for number, each in cited]
+    text = "\n".join([answer.answer, *places, *answer.notes])
+    return Outcome(text, has_failed=answer.status == "over_budget", trace=answer.trace)
+
+
+def _webhook(tedder: "Tedder", run: StoredRun) -> Outcome:
+    from tedder.jobs.outbound import Outbound
+
+    due, text = shown_run(run).due, f"Tedder's schedule {run.schedule} is due."
+    body = {"schedule": run.schedule, "run": run.id, "due": due, "user": run.scope.user, "channel": run.scope.channel}
+    # Slack reads "text", and Discord "content".
+    status = Outbound(tedder.settings).post(
+        run.text, body | {"text": text, "content": text}, {"Idempotency-Key": f"tedder-{run.id}-{due}"}
+    )
+    return Outcome(f"The server answered {status}.", is_news=False)
+
+
+def _sync(tedder: "Tedder", run: StoredRun) -> Outcome:
+    sources = [each for each in tedder.files() if each.collection != ASKED]
+    crawled = {each.root for each in sources if is_url(each.root) and each.root != each.location}
+    counts, problems = Counter[str](), list[str]()
+    for root in [run.text] if run.text else dict.fromkeys(each.root for each in sources):
+        try:
+            report = tedder.add(root, crawl=root in crawled)
+        except TedderError as error:
+            problems.append(str(error))
+            continue
+        counts.update(report.counts())
+        problems += [f"{each.source}: {each.reason}" for each in report.failed]
+    summary = ", ".join(f"{name} {count:,}" for name, count in counts.items() if count) or "nothing"
+    return Outcome("\n".join([f"Synced: {summary}.", *problems]), is_news=False, has_failed=bool(problems))
+
+
+def _eval(tedder: "Tedder", run: StoredRun) -> Outcome:
+    """In a process of its own, since a suite may run code."""
+    settings = vars(tedder.settings) | {"user": run.scope.user}
+    variables = {f"TEDDER_{name.upper()}": "none" if value is None else str(value) for name, value in settings.items()}
+    command = [sys.executable, "-m", "tedder", "eval", "monitor", run.text]
+    done = subprocess.run(
+        command,
+        env=os.environ | variables,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=EVAL_SECONDS,
+    )
+    return Outcome(done.stdout.strip() or done.stderr.strip(), is_news=False, has_failed=done.returncode != 0)
+
+
+_KINDS = {"ask": _ask, "sql": _sql, "webhook": _webhook, "sync": _sync, "eval": _eval}

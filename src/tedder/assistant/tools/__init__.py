@@ -1,0 +1,1 @@
+"""Tools: each is one typed function, which a model or the local router calls."""

@@ -1,0 +1,76 @@
+"""Who is calling a tool, and all that a tool may reach for them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from tedder.assistant.answer import Answer
+from tedder.assistant.remembering.recollection import Recollection
+from tedder.assistant.turn import Turn
+from tedder.core.scope import Scope
+from tedder.core.settings import Settings
+from tedder.core.trace import DERIVED, Trace
+from tedder.jobs.scheduler import Scheduler
+from tedder.memory.book import MemoryBook
+from tedder.memory.todos import Todos
+from tedder.store.memory import Memory
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Everything here is confined to the caller's conversation."""
+
+    mind: Recollection
+    turn: Turn
+    may_schedule: bool = False
+    """Even though no person has just spoken."""
+
+    @property
+    def scope(self) -> Scope:
+        return self.mind.scope
+
+    @property
+    def user(self) -> str:
+        return self.scope.user
+
+    @property
+    def channel(self) -> str | None:
+        return self.scope.channel
+
+    @property
+    def settings(self) -> Settings:
+        return self.memory.settings
+
+    @property
+    def trace(self) -> Trace:
+        return self.mind.trace
+
+    @property
+    def memory(self) -> MemoryBook:
+        return self.mind.book
+
+    @property
+    def schedule(self) -> Scheduler:
+        return self.mind.scheduler
+
+    @property
+    def todos(self) -> Todos:
+        return Todos(self.memory, self.now, self.mind.message if self.mind.is_attended else None)
+
+    def now(self) -> datetime:
+        """In the user's time zone."""
+        return self.schedule.now()
+
+    def shows(self, memories: Iterable[Memory]) -> None:
+        """A tool whose result holds memories says so, or forgetting them would leave their words in the trace."""
+        texts = [(each.key, text) for each in memories for text in {each.text, each.value or each.text}]
+        self.trace.note("shown", recalled=[{"id": key, "text": text} for key, text in texts])
+
+    def shows_derived(self, text: str) -> None:
+        """For a result that may hold any memory in any form. Forgetting any strikes it out."""
+        self.trace.note("shown", recalled=[{"id": DERIVED, "text": text}] * bool(text))
+
+    def asks(self, question: str, missing: str) -> Answer:
+        """For an argument that the request lacks. The user's next message may supply it."""
+        self.trace.note("pending", missing=missing)
+        return Answer(question, status="ambiguous")

@@ -1,0 +1,55 @@
+"""SQL as a tool: on the assistant's own tables, which it may change, and on its views and the files' tables."""
+
+import re
+
+from tedder.assistant.answer import Answer, Scalar
+from tedder.assistant.tools.caller import Caller
+from tedder.assistant.tools.tool import tool
+from tedder.assistant.tools.views import views_of
+from tedder.core.errors import UsageError
+from tedder.records.export import Rows
+from tedder.records.sql import Own, names_in
+
+MOST_ROWS = 100
+SECONDS = 5.0
+LONGEST_STATEMENT = 20_000
+LONGEST_CELL = 200
+TRIES = 5
+CUE = r"\b(?:sql|database|tables?|track|log|record|store|save|usage|errors?|fail\w*|insert|update|select)\b"
+
+
+@tool(cue=CUE, changes=lambda given: not re.match(r"\s*select\b", str(given.get("statement")), re.I))
+def database(caller: Caller, statement: str) -> Answer:
+    """Run one SQLite statement. You may create, fill and change tables of your own; sqlite_master lists them. These are
+    read-only: usage(time, user, question, tool, status, calls, input_tokens, output_tokens, cost), errors(time, user,
+    tool, error), runs(schedule, kind, due, state, output), memories(id, kind, text, user, time)."""
+    rows, changed = run_statement(caller, statement, MOST_ROWS, SECONDS)
+    if changed is not None and not rows.columns:
+        return Answer(f"Done. Rows changed: {changed:,}.", changed)
+    cells = [["NULL" if cell is None else str(cell)[:LONGEST_CELL] for cell in row] for row in rows.rows]
+    lines = cells[0] if len(rows) == len(rows.columns) == 1 else [" | ".join(row) for row in [rows.columns, *cells]]
+    notes = [note.replace(" Raise --limit for more.", "") for note in rows.notes]
+    text = "\n".join([*lines, *["No rows."] * (not cells), *notes])
+    if names_in(statement) & views_of(caller.memory.store, caller.scope).keys():
+        caller.shows_derived(text)
+    column: list[Scalar] = [row[0] for row in rows.rows if len(row) == 1 and row[0] is not None]
+    return Answer(text, column[0] if len(column) == 1 else column or None)
+
+
+def run_statement(caller: Caller, statement: str, limit: int, seconds: float) -> tuple[Rows, int | None]:
+    """The rows, and how many were changed if it wrote. It runs on a copy, which is stored only if all went well."""
+    if len(statement) > LONGEST_STATEMENT:
+        raise UsageError(
+            f"The statement has {len(statement):,} characters; the limit is {LONGEST_STATEMENT:,}. Split it."
+        )
+    store, scope = caller.memory.store, caller.scope
+    for _ in range(TRIES):
+        revision, data = store.own_databases.load(scope)
+        rows = caller.turn.workbench(every_table=True).sql(
+            statement, limit, seconds, views_of(store, scope), own := Own(data)
+        )
+        if own.changed is None or store.own_databases.save(
+            scope, revision, own.data, statement, own.changed, caller.trace.id
+        ):
+            return rows, own.changed
+    raise UsageError("Others kept writing to these tables at the same time. Try again.")

@@ -1,0 +1,26 @@
+"""The memory as a tool. It cannot forget: that is for good, and so is left to the user's own words."""
+
+from typing import Literal
+
+from tedder.assistant.answer import Answer
+from tedder.assistant.remembering.context import citation_of
+from tedder.assistant.tools.caller import Caller
+from tedder.assistant.tools.tool import tool
+from tedder.core.errors import UsageError
+
+
+@tool(cue=r"\b(?:remember|memor|note|correct|wrong|mistake)", changes=lambda given: given.get("action") != "search")
+def memory(caller: Caller, action: Literal["search", "remember", "correct"], text: str, id: int = 0) -> Answer:
+    """Search memories (which gives their ids), keep a new one, or correct one. To have one forgotten, the user says
+    "forget memory ID"."""
+    book = caller.memory
+    if not caller.settings.memory:
+        raise UsageError("Memory is switched off. Leave out --no-memory, or set memory to true.")
+    if action == "search":
+        found = book.search(text, 8)
+    else:
+        found = book.remember(text) if action == "remember" else [book.correct(id, text)]
+    caller.shows(found)
+    lines = [f"Memory {each.id}, from {each.user}: {each.text} [{number}]" for number, each in enumerate(found, 1)]
+    text = "\n".join(lines) or "Nothing like that is remembered."
+    return Answer(text, status="answered" if found else "not_found", citations=list(map(citation_of, found)))

@@ -1,0 +1,214 @@
+"""Cron jobs and one-off reminders, each in its creator's time zone: ``Tedder.schedule``."""
+
+import os
+import re
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from tedder.core.errors import UsageError
+from tedder.core.scope import Scope
+from tedder.core.settings import Settings
+from tedder.jobs.timing.reading import read_when
+from tedder.jobs.timing.when import When
+from tedder.jobs.timing.zones import local_zone, zone_named
+from tedder.store.schedules import RunState, Schedules, StoredRun, StoredSchedule
+
+KINDS = ("remind", "ask", "sql", "webhook", "sync", "eval")
+MOST_SCHEDULES = 200
+"""Of one user."""
+LONGEST_TEXT = 4000
+SUITES = "suites"
+"""The folder in the home whose suites may be scheduled from a conversation."""
+
+
+@dataclass(frozen=True)
+class Schedule:
+    id: int
+    kind: str
+    text: str
+    """Of a webhook, only its site: the rest of its URL is often its secret."""
+    when: str
+    next: str
+    zone: str
+    user: str
+    cron: str | None
+
+    def __str__(self) -> str:
+        return f"{self.id}. {described(self.kind, self.text)}, {self.when} ({self.zone})"
+
+
+@dataclass(frozen=True)
+class Run:
+    id: int
+    schedule: int
+    kind: str
+    text: str
+    due: str
+    state: RunState
+    output: str | None
+    trace: str | None
+    user: str
+
+    def __str__(self) -> str:
+        if self.kind == "remind":
+            return f"Reminder: {self.text}"
+        state = {"done": "", "queued": " is waiting", "failed": " failed", "skipped": " was skipped"}[self.state]
+        return f"Job {self.schedule} ({described(self.kind, self.text)}){state}" + (
+            f":\n{self.output}" if self.output else "."
+        )
+
+
+Found = list[Schedule]
+Runs = list[Run]
+
+
+@dataclass(frozen=True)
+class Scheduler:
+    """Only the operator, who can read the machine's files anyway, may name a path."""
+
+    scope: Scope
+    settings: Settings
+    schedules: Schedules
+    is_operator: bool = True
+
+    def add(self, when: str, text: str = "", kind: str = "remind", zone: str | None = None) -> Schedule:
+        """``when`` is cron, ISO 8601 or words, such as "on Mondays at nine"."""
+        if kind not in KINDS:
+            raise UsageError(f"There is no kind of job {kind!r}. The kinds are {', '.join(KINDS)}.")
+        values = self._timing(when, zone_named(zone) if zone else self.zone()) | {"text": self._checked(kind, text)}
+        for each in self.schedules.find(self.scope):
+            if (each.scope, each.kind) == (self.scope, kind) and values.items() <= vars(each).items():
+                return _shown(each)
+        if self.schedules.count(self.scope.user) >= MOST_SCHEDULES:
+            raise UsageError(f"You have {MOST_SCHEDULES} schedules, which is the limit. Delete some first.")
+        return _shown(self.schedules.add(self.scope, kind=kind, **values))
+
+    def list(self) -> Found:
+        """Those of this conversation, the next first."""
+        return list(map(_shown, self.schedules.find(self.scope)))
+
+    def change(
+        self, schedule_id: int, *, when: str | None = None, text: str | None = None, zone: str | None = None
+    ) -> Schedule:
+        old = self._own(schedule_id)
+        if when is None and text is None and zone is None:
+            raise UsageError("Give a new time, text or time zone.")
+        values: dict[str, object] = {} if text is None else {"text": self._checked(old.kind, text)}
+        if when is not None or zone is not None:
+            values |= self._timing(_when(old) if when is None else when, zone_named(zone or old.zone))
+        return _shown(self.schedules.change(old, **values) or self._own(schedule_id))
+
+    def delete(self, schedule_id: int) -> Schedule:
+        """Its history stays."""
+        self.schedules.remove(old := self._own(schedule_id))
+        return _shown(old)
+
+    def history(self, schedule_id: int | None = None, limit: int = 20) -> Runs:
+        """The newest runs first."""
+        if not (0 < limit < 2**31 and 0 <= (schedule_id or 0) < 2**31):
+            raise UsageError("The limit and the id must be from 1 to 2,000,000,000.")
+        return list(map(shown_run, self.schedules.runs(self.scope, schedule_id, limit)))
+
+    def news(self) -> Runs:
+        """The reminders and results of this conversation that nobody has been told of. Each is given once."""
+        fire(self.schedules)
+        return list(map(shown_run, self.schedules.take_news([self.scope.owner])))
+
+    def zone(self) -> ZoneInfo:
+        """The user's own, or else the setting, or else the machine's."""
+        name = self.schedules.zone(self.scope.user) or self.settings.time_zone
+        return zone_named(name) if name else local_zone()
+
+    def set_zone(self, name: str) -> ZoneInfo:
+        """For the schedules that this user makes from now on."""
+        self.schedules.set_zone(self.scope.user, (zone := zone_named(name)).key)
+        return zone
+
+    def now(self) -> datetime:
+        return datetime.fromtimestamp(time.time(), self.zone())
+
+    def _own(self, schedule_id: int) -> StoredSchedule:
+        """A job spends its creator's budget, so nobody else may change it."""
+        for each in self.schedules.find(self.scope):
+            if each.id == schedule_id and each.scope.user != self.scope.user:
+                raise UsageError(f"Schedule {schedule_id} is {each.scope.user}'s. Ask them to change it.")
+            if each.id == schedule_id:
+                return each
+        raise UsageError(f"There is no schedule {schedule_id} here. `tedder schedule list` shows them.")
+
+    def _timing(self, given: str | When, zone: ZoneInfo) -> dict[str, object]:
+        now = datetime.fromtimestamp(time.time(), zone)
+        when = read_when(given, now) if isinstance(given, str) else given
+        if (first := when.next_after(now, zone)) is None:
+            raise UsageError("That time has passed. Give a later one.")
+        start = when.at.timestamp() if when.at else None
+        return {"cron": when.cron, "start": start, "every": when.every, "zone": zone.key, "due": first.timestamp()}
+
+    def _checked(self, kind: str, text: str) -> str:
+        text = text.encode("utf-8", "replace").decode().replace("\0", " ").strip()
+        if len(text) > LONGEST_TEXT or not (text or kind == "sync"):
+            raise UsageError(f"The job's text has {len(text):,} characters. It must have from 1 to {LONGEST_TEXT:,}.")
+        if kind == "webhook":
+            from tedder.jobs.outbound import Outbound
+
+            Outbound(self.settings).check(text)
+        return self._place(kind, text) if text and kind in ("sync", "eval") else text
+
+    def _place(self, kind: str, text: str) -> str:
+        folder = self.settings.home / SUITES
+        if kind == "eval" and (
+            named := [each for each in sorted(folder.glob("*.*")) if text in (each.name, each.stem)]
+        ):
+            return str(named[0])
+        if not self.is_operator:
+            if kind == "sync":
+                raise UsageError("From a conversation, a sync takes no path: it syncs all the sources here.")
+            raise UsageError(
+                f"No suite is named {text!r}. From a conversation, it must be in the home's {SUITES} folder."
+            )
+        if kind == "sync" and re.match("https?://", text):
+            return text
+        if not os.path.exists(path := Path(text).expanduser().absolute()):  # noqa: PTH110  It takes any name.
+            raise UsageError(f"{path} does not exist. Check the path.")
+        return str(path)
+
+
+def fire(schedules: Schedules) -> int:
+    def following(schedule: StoredSchedule, now: float) -> float | None:
+        then = _when(schedule).next_after(datetime.fromtimestamp(now, UTC), ZoneInfo(schedule.zone))
+        return then.timestamp() if then else None
+
+    return schedules.fire(following)
+
+
+def described(kind: str, text: str) -> str:
+    return text if kind == "remind" else f"{kind}: {text}" if text else "sync all sources"
+
+
+def shown_run(run: StoredRun) -> Run:
+    due, text = datetime.fromtimestamp(run.due, UTC).isoformat(), _safe(run.kind, run.text)
+    return Run(run.id, run.schedule, run.kind, text, due, run.state, run.output, run.trace, run.scope.user)
+
+
+def _when(schedule: StoredSchedule) -> When:
+    start = None if schedule.start is None else datetime.fromtimestamp(schedule.start, ZoneInfo(schedule.zone))
+    return When(schedule.cron, start, schedule.every)
+
+
+def _shown(stored: StoredSchedule) -> Schedule:
+    zone, text = ZoneInfo(stored.zone), _safe(stored.kind, stored.text)
+    due = datetime.fromtimestamp(stored.due, zone).isoformat(timespec="seconds")
+    return Schedule(
+        stored.id, stored.kind, text, _when(stored).describe(zone), due, stored.zone, stored.scope.user, stored.cron
+    )
+
+
+def _safe(kind: str, text: str) -> str:
+    if kind not in ("webhook", "sync") or "://" not in text:
+        return text
+    parts = urlsplit(text)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{'/…' if kind == 'webhook' else parts.path}"

@@ -1,0 +1,128 @@
+"""Todos: ``Tedder.todos``. They are memories of the kind ``task``, and so are seen and forgotten as memories are."""
+
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from tedder.core.errors import UsageError
+from tedder.core.language import detect_language
+from tedder.core.matching import best_matches
+from tedder.core.terms import stem
+from tedder.jobs.timing.reading import read_when
+from tedder.memory.book import MemoryBook
+from tedder.memory.drafting import LONGEST_MEMORY, draft
+from tedder.memory.history import storable
+from tedder.memory.language.lexicon import lemma
+from tedder.search.question import meaningful_words
+from tedder.store.memory import Draft, Memory, Message
+
+
+@dataclass(frozen=True)
+class Todo:
+    id: int
+    text: str
+    user: str
+    due: str | None
+    """A date."""
+    done: str | None
+    memory: Memory = field(compare=False, repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.id}. {self.text}{f' (due {self.due})' * bool(self.due)}{' (done)' * bool(self.done)}"
+
+    def plain(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "memory"}
+
+
+Found = list[Todo]
+
+
+@dataclass(frozen=True)
+class Todos:
+    """Those of one conversation. ``message`` is what asked for the change, if a message did."""
+
+    book: MemoryBook
+    now: Callable[[], datetime]
+    message: Message | None = None
+
+    def add(self, text: str, due: str | None = None) -> Todo:
+        """``due`` is a date, or words such as "on Friday". What is on the list already is not added twice."""
+        book, new = self.book, self._draft(text, due)
+        if same := [each for each in self.list() if _stems(each.text) == _stems(new.text) != set()]:
+            return self.change(same[0].id, due=due) if due else same[0]
+        message = self.message or Message(
+            book.scope.owner, book.scope.user, secrets.token_hex(6), time.time(), new.text
+        )
+        changes = book.store.memory_changes
+        made = changes.add(message, [new]) if message.id else changes.hear([(message, [new])])[0]
+        if not made:
+            raise UsageError("The request has been forgotten meanwhile. Ask again.")
+        return _todo(book.get(made[0].memory))
+
+    def list(self, *, done: bool = False, everyone: bool = False) -> Found:
+        """The open ones, those due soonest first; with ``done``, the finished ones too."""
+        scope = self.book.scope
+        user = None if everyone else scope.user
+        found = self.book.store.memories.newest(scope, kinds=["task"], user=user, undone=not done, own=True)
+        return sorted(map(_todo, found), key=lambda each: (bool(each.done), each.due or "z", each.id))
+
+    def matching(self, words: str, among: Sequence[Todo]) -> Found:
+        return best_matches(words, {each: each.text for each in among}, lambda each: each.id)
+
+    def change(self, todo_id: int, text: str | None = None, due: str | None = None) -> Todo:
+        """A ``due`` of "none" takes the date away."""
+        old = self._get(todo_id)
+        new = self._draft(old.text if text is None else text, due)
+        values = vars(replace(new, due=old.due if due is None else new.due))
+        return self._changed(old, **{name: value for name, value in values.items() if name != "denies"})
+
+    def finish(self, todo_id: int, done: bool = True) -> Todo:
+        return self._changed(self._get(todo_id), done=time.time() if done else None)
+
+    def remove(self, todo_id: int) -> Todo:
+        """It stays among the memories' history."""
+        return self._changed(self._get(todo_id), replaced_by=todo_id)
+
+    def finished_by(self, statement: str) -> Found:
+        """The open todos whose every word is in a statement such as "I renewed my passport"."""
+        said = _stems(statement)
+        return [each for each in self.list() if len(own := _stems(each.text)) > 1 and own <= said]
+
+    def _get(self, todo_id: int) -> Todo:
+        for each in self.list(done=True, everyone=True):
+            if each.id == todo_id:
+                return each
+        raise UsageError(f"There is no todo {todo_id} here. `tedder todo list` shows them.")
+
+    def _changed(self, old: Todo, **values: object) -> Todo:
+        self.book.store.memory_changes.alter(old.memory, **values)
+        return _todo(self.book.get(old.id))
+
+    def _draft(self, text: str, due: str | None) -> Draft:
+        text = " ".join(storable(text).split())
+        if not 0 < len(text) <= LONGEST_MEMORY:
+            raise UsageError(f"The todo has {len(text):,} characters. It must have from 1 to {LONGEST_MEMORY:,}.")
+        new = replace(draft("task", text, self.book.scope.user), value=text, digest=None, due=self._day(due))
+        self.book.keeper.prepare([new], self.book.scope.user)
+        return new
+
+    def _day(self, due: str | None) -> str | None:
+        if due is None or due.strip().lower() in ("", "none"):
+            return None
+        now = self.now()
+        # From the day's start, so that "today" has not passed.
+        when = read_when(due, now if due.lstrip().lower().startswith("in ") else now.replace(hour=0, minute=0))
+        if when.at is None or when.every:
+            raise UsageError("A todo is due once. For something that repeats, ask for a reminder.")
+        return when.at.astimezone(now.tzinfo).date().isoformat()
+
+
+def _todo(memory: Memory) -> Todo:
+    return Todo(memory.id, memory.value or memory.text, memory.user, memory.due, memory.done, memory)
+
+
+def _stems(text: str) -> set[str]:
+    language = detect_language(text)
+    return {stem(lemma(word), language) for word in meaningful_words(text, language)}

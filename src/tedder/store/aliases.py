@@ -1,0 +1,59 @@
+"""Who the accounts and rooms of a chat service are, and what has been done there once."""
+
+import time
+from itertools import count
+from typing import Literal
+
+from sqlalchemy import delete, insert, select
+
+from tedder.store.database import Database
+from tedder.store.schema import aliases, marks
+
+Party = Literal["user", "channel"]
+MARK_SECONDS = 30 * 86_400
+
+
+class Aliases:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def name(self, service: str, kind: Party, address: str, wanted: str) -> str:
+        """Given at first sight and kept, so that nobody can take over a name by renaming their account."""
+        own = select(aliases.c.name).filter_by(service=service, kind=kind, address=address)
+        with self._database.read() as connection:
+            if known := connection.scalar(own):
+                return str(known)
+        with self._database.write() as connection:
+            if known := connection.scalar(own):
+                return str(known)
+            taken = {name.casefold() for name in connection.scalars(select(aliases.c.name).filter_by(kind=kind))}
+            names = (f"{wanted}{f'-{n}' * (n > 1)}@{service}" for n in count(1))
+            name = next(each for each in names if each.casefold() not in taken)
+            connection.execute(insert(aliases).values(service=service, kind=kind, address=address, name=name))
+        return name
+
+    def link(self, service: str, kind: Party, address: str, name: str | None) -> None:
+        with self._database.write() as connection:
+            connection.execute(delete(aliases).filter_by(service=service, kind=kind, address=address))
+            if name is not None:
+                connection.execute(insert(aliases).values(service=service, kind=kind, address=address, name=name))
+
+    def addresses(self, service: str, kind: Party) -> dict[str, str]:
+        """By name."""
+        query = select(aliases.c.name, aliases.c.address).filter_by(service=service, kind=kind)
+        with self._database.read() as connection:
+            return {row.name: row.address for row in connection.execute(query)}
+
+    def mark(self, key: str, seconds: float = MARK_SECONDS) -> bool:
+        """True for the first caller in so many seconds, of any process."""
+        now = time.time()
+        with self._database.write() as connection:
+            connection.execute(delete(marks).where(marks.c.time <= now))
+            if connection.scalar(select(marks.c.key).where(marks.c.key == key)):
+                return False
+            connection.execute(insert(marks).values(key=key, time=now + seconds))
+        return True
+
+    def unmark(self, key: str) -> None:
+        with self._database.write() as connection:
+            connection.execute(delete(marks).where(marks.c.key == key))

@@ -1,0 +1,203 @@
+"""Schedules under a fake clock, with real workers and a real store."""
+
+import json
+import threading
+import time
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+from conftest import NO_MODELS
+
+from tedder import Tedder, TedderError
+
+VIENNA = ZoneInfo("Europe/Vienna")
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    class Clock:
+        now = datetime(2026, 3, 23, 8, tzinfo=UTC).timestamp()  # A Monday.
+
+    monkeypatch.setattr(time, "time", lambda: Clock.now)
+    return Clock
+
+
+@pytest.fixture
+def opened(tmp_path):
+    made = []
+
+    def opened(**settings):
+        made.append(Tedder(tmp_path / "home", **{"user": "ada", "time_zone": "Vienna", **NO_MODELS} | settings))
+        return made[-1]
+
+    yield opened
+    for each in made:
+        each.close()
+
+
+def run_once(tedder, clock, text, kind):
+    schedule = tedder.schedule.add("in 5 minutes", text, kind)
+    for _ in range(3):
+        clock.now += 400
+        list(tedder.work())
+    (run,) = tedder.schedule.history(schedule.id)
+    return run
+
+
+@pytest.mark.parametrize("change", ["2026-03-29", "2026-10-25"])
+def test_a_daily_0230_job_in_vienna_runs_once_a_day_with_two_workers_and_a_restart(clock, opened, site, change):
+    midnight = datetime.fromisoformat(change).replace(tzinfo=VIENNA).timestamp()
+    clock.now, site.pages["/hook"], calls = midnight - 2 * 86_400, "ok", []
+    workers = [opened(allowed_hosts="127.0.0.1") for _ in range(2)]
+    workers[0].schedule.add("30 2 * * *", f"{site.url}/hook", "webhook")
+    together = threading.Barrier(2)
+
+    def work(tedder):
+        together.wait()
+        calls.extend(datetime.fromtimestamp(clock.now, VIENNA) for _ in tedder.work())
+
+    while clock.now < midnight + 3 * 86_400 - 7200:
+        clock.now += 600 if 0 <= clock.now - midnight < 5 * 3600 else 1800
+        if clock.now == midnight + 3 * 3600:  # In autumn, inside the repeated hour.
+            for each in workers:
+                each.close()
+            workers = [opened(allowed_hosts="127.0.0.1") for _ in range(2)]
+        threads = [threading.Thread(target=work, args=[each]) for each in workers]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+
+    assert [(each.date() - calls[0].date()).days for each in calls] == [0, 1, 2, 3, 4]
+    assert [f"{each:%H:%M}" for each in calls] == [
+        "02:30",
+        "02:30",
+        "03:00" if "-03-" in change else "02:30",
+        "02:30",
+        "02:30",
+    ]
+    assert len(site.bodies) == len({headers["Idempotency-Key"] for _, headers in site.requests}) == 5
+    assert [each.state for each in workers[0].schedule.history()] == ["done"] * 5
+
+
+def test_a_reminder_by_request_comes_once_in_its_own_conversation(clock, opened):
+    ops = opened().as_user("ada", "ops")
+    ops.ask("My time zone is New York")
+    answer = ops.ask("Remind me on Mondays at nine to water the plants")
+    assert (answer.tool, answer.value) == ("schedule", "2026-03-23T09:00:00-04:00")
+    assert ops.schedule.news() == []
+    clock.now += 20 * 86_400  # Three Mondays pass while nothing runs.
+    assert opened().schedule.news() == []
+    assert list(map(str, ops.schedule.news())) == ["Reminder: water the plants"]
+    assert ops.schedule.news() == [] and ops.schedule.list()[0].next == "2026-04-13T09:00:00-04:00"
+
+
+def test_requests_list_change_and_delete(clock, opened):
+    tedder = opened()
+    tedder.ask("remind me tomorrow at 3pm to call the dentist")
+    tedder.ask("remind me in 20 minutes to check the oven")
+    assert tedder.ask("what are my reminders?").value == ["check the oven", "call the dentist"]
+    assert tedder.ask("move the dentist reminder to Friday at 4pm").value == "2026-03-27T16:00:00+01:00"
+    tedder.ask("cancel the oven reminder")
+    assert [each.text for each in tedder.schedule.list()] == ["call the dentist"]
+
+
+def test_what_a_request_lacks_is_asked_for_and_taken_from_the_reply(clock, opened):
+    tedder = opened()
+    assert tedder.ask("Can you set a reminder?").status == "ambiguous"
+    assert "When" in tedder.ask("to call Bob").answer
+    assert tedder.as_user("bob").ask("tomorrow at 10").tool != "schedule"
+    assert tedder.ask("tomorrow at 10").value == "2026-03-24T10:00:00+01:00"
+    assert [each.text for each in tedder.schedule.list()] == ["call Bob"]
+
+
+def test_only_its_creator_changes_a_job(clock, opened):
+    ada, bob = opened(channel="ops"), opened(channel="ops", user="bob")
+    job = ada.schedule.add("hourly", "How much is the rent?", "ask")
+    assert ada.schedule.add("hourly", "How much is the rent?", "ask") == job == bob.schedule.list()[0]
+    for act in (
+        lambda: bob.schedule.delete(job.id),
+        lambda: bob.schedule.change(job.id, text="x"),
+        lambda: opened().schedule.delete(job.id),
+    ):
+        with pytest.raises(TedderError, match=r"ada's|no schedule"):
+            act()
+    assert ada.schedule.change(job.id, zone="Kolkata").next == "2026-03-23T14:00:00+05:30"
+
+
+def test_a_job_asks_a_prompt_but_is_not_remembered_and_cannot_schedule(clock, opened, write):
+    tedder = opened()
+    tedder.add(write("boats.csv", "name,length\nPetrel,9\nSkua,12\n"))
+    run = run_once(tedder, clock, "What is the total length?", "ask")
+    assert run.output.startswith("21") and "boats.csv" in run.output and tedder.trace(run.trace)
+    assert "cannot change schedules" in run_once(tedder, clock, "remind me hourly to breed", "ask").output
+    run_once(tedder, clock, "I live in Oslo", "ask")
+    assert tedder.schedule.list() == tedder.memory.list(kind="fact") == [] and len(tedder.schedule.news()) == 3
+
+
+def test_a_job_syncs_and_another_writes_a_count(clock, opened, write, folder):
+    tedder = opened()
+    write("boats.csv", "name,length\nPetrel,9\nSkua,12\n")
+    tedder.add(folder)
+    tedder.use("database", statement="create table fleet (size)")
+    write("boats.csv", "name,length\nPetrel,9\nSkua,12\nTern,7\n")
+    assert "updated 1" in run_once(tedder, clock, "", "sync").output
+    assert run_once(tedder, clock, "insert into fleet select count(*) from boats", "sql").state == "done"
+    assert tedder.use("database", statement="select size from fleet").value == 3
+    assert tedder.schedule.news() == [], "chores that went well are no news"
+
+
+def test_a_job_runs_an_eval_monitor_and_chat_names_no_path(clock, opened, lease):
+    tedder = opened()
+    tedder.add(lease)
+    (suites := tedder.settings.home / "suites").mkdir()
+    (suites / "rent.jsonl").write_text(json.dumps({"question": "How much is the rent?", "expected": "2,350"}))
+    for kind in ("eval", "sync"):
+        with pytest.raises(TedderError, match="From a conversation"):
+            tedder.use("schedule", action="create", when="daily", kind=kind, text=str(lease))
+    run = run_once(tedder, clock, "rent", "eval")
+    assert run.state == "done" and "baseline" in run.output.lower()
+
+
+def test_a_scheduled_review_reports_what_keeps_failing_with_a_fix(clock, opened, site):
+    clock.now = datetime.now(UTC).timestamp()
+    tedder = opened(allowed_hosts="127.0.0.1")
+    failed = run_once(tedder, clock, f"{site.url}/secret-path", "webhook")
+    assert (failed.state, len(site.requests)) == ("failed", 3) and "secret-path" not in str(tedder.schedule.news())
+    for _ in range(3):
+        answer = tedder.ask("select * from nowhere")
+    assert "failed in the same way before" in answer.notes[0]
+    lines = run_once(tedder, clock, "Review your errors", "ask").output.splitlines()
+    assert lines[1].startswith("- database failed 3 times: SQLite says: no such table") and lines[2].startswith(
+        "  Fix: "
+    )
+    assert lines[3].startswith("- webhook job failed once")
+
+
+def test_a_run_that_a_killed_worker_held_is_taken_up_once(clock, opened):
+    tedder = opened()
+    tedder.use("database", statement="create table ticks (n)")
+    tedder.schedule.add("in 1 minute", "insert into ticks values (1)", "sql")
+    clock.now += 61
+    tedder.schedule.news()
+    assert tedder._store.jobs.claim(["scheduled"], lease=60) and not list(tedder.work())
+    clock.now += 61
+    assert len(list(opened().work())) == tedder.use("database", statement="select count(*) from ticks").value == 1
+
+
+def test_the_commands(command, no_models):
+    assert command("schedule", "zone", "vienna").stdout == "Europe/Vienna\n"
+    (job,) = command.json("schedule", "add", "on Mondays at nine", "water the plants")[0]["schedules"]
+    assert "every Friday at 17:00" in command("schedule", "change", job["id"], "--when", "Fridays at 5").stdout
+    command("schedule", "add", "in 1 second", "stretch")
+    time.sleep(1)
+    assert "Reminder: stretch" in command("worker", "--once").stdout
+    assert "Reminder: stretch" in command("ask", "put milk on my list").stderr
+    assert (
+        "allowed_hosts"
+        in command("schedule", "add", "daily", "http://127.0.0.1:9/x", "--kind", "webhook", status=2).stderr
+    )
+    (todo,) = command.json("todo", "list")[0]["todos"]
+    assert "(done)" in command("todo", "finish", todo["id"]).stdout
+    assert command.json("tools", "calculator", "expression=12% of 80")[0]["value"] == 9.6
