@@ -81,7 +81,11 @@ _SENTENCES = [
     (r"(?:subtract|deduct|take|-) (.+?)(?: away)? from (.+)", r"(\2) - (\1)"),
     (r"(.+?) (?:subtracted from|taken from|less than) (.+)", r"(\2) - (\1)"),
     (r"(.+?) more than (.+)", r"(\2) + (\1)"),
-    (r"(?:divide|split|share) (.+) (?:by|between|among|amongst|into|in) (.+)", r"(\1) / (\2)"),
+    (
+        r"(?:divide|split|share) (.+) (?:by|between|among|amongst|into|in) (.+?)(?: (?:equal )?(?:parts"
+        r"|pieces|groups|shares))?",
+        r"(\1) / (\2)",
+    ),
     (r"split ([\d.]+) (\d+)", r"\1 / \2"),
     (r"(.+?) split(?: between| among| by)? (.+)", r"(\1) / (\2)"),
     (r"multiply (.+) (?:by|and|with|\*) (.+)", r"(\1) * (\2)"),

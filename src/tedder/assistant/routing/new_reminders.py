@@ -27,9 +27,12 @@ _CREATE = (
     rf"(?:{_MAKE} )?(?:an?|another|new|one more) (?P<sort>(?:[\w:-]+ ){{0,3}}?)(?P<noun>reminder|alarm|"
     r"timer|alert)\b(?P<text>.*)",
     rf"{_MAKE} (?:my |the )?(?P<sort>(?:\d\S* (?:\w+ )?)?)(?P<noun>reminder|alarm|timer)s?\b(?P<text>.*)",
-    r"(?P<noun>reminder|alarm|timer)(?P<text>(?::|,| to| for| at| in \d) .+)",
+    r"(?P<noun>reminder|alarm|timer)(?: needed| please)?(?P<text>(?::|,| to| for| at| in \d) .+)",
+    r"(?:keep|stop) me from forgetting(?P<text>.*)",
     rf"(?:add|put|set|save|place) (?P<text>.+?) (?:to|on|in|as) (?:my|a|the) {NOUNS}(?P<sort>.*)",
-    r"(?:(?:be|get) (?:reminded|notified|alerted|pinged)|(?:keep )?reminding(?: me)?)\b(?P<text>.*)",
+    r"(?:don'?t|do not) let (?P<text>.+?) slip my mind(?P<sort>.*)",
+    r"let me know(?P<text> (?:at|in) \d\S*(?: \w+)? (?:that|to) .+)",
+    r"(?:(?:be|get) (?:reminded|notified|alerted|pinged|told(?= to))|(?:keep )?reminding(?: me)?)\b(?P<text>.*)",
     r"(?:(?:don'?t|do not|never) let (?:me|us) forget|(?:make sure )?(?:that )?i (?:don'?t|do not) forget|"
     r"i (?:don'?t want to|mustn'?t|must not|can'?t|cannot) forget(?= to)|don'?t forget(?= to)|"
     r"remember(?= to (?!always|never|.*\byour?\b))|"

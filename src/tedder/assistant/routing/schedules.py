@@ -20,7 +20,8 @@ from tedder.assistant.routing.wording import (
 from tedder.jobs.timing.reading import split_when
 
 _CUE = (
-    r"alert|remind|remember|recall|in mind|forg[eo]t|alarm|timer|schedul|\bjobs?\b|(?:ping|nudge|alert|notify|wake|"
+    r"told to|slip my|let me know|alert|remind|remember|recall|in mind|forg[eo]t|alarm|timer|schedul"
+    r"|\bjobs?\b|(?:ping|nudge|alert|notify|wake|"
     r"buzz|poke|bug)"
     r" (?:me|us)|notif"
 )
@@ -58,7 +59,8 @@ _MENTIONS = (
     r"(?:^|\b(?:know|check|see|me) )(?:(?:do|did|have) i|did you|have you|if i|whether i)"
     rf" (?:\w+ ){{1,5}}{NOUN}(?: (?:set|to|for|about|on|"
     r"today|tomorrow)\b|$)",
-    rf"^(?:(?:are|is) there )?(?:any|an?) {NOUN}(?: (?:set|about \w+|for \w+|to .+|today|tomorrow|coming up|due))*$",
+    rf"^(?:(?:are|is) there )?(?:any|an?) {NOUN}(?: (?:set|(?:about|for) \w+(?: \w+){{0,2}}|to .+|today"
+    r"|tomorrow|coming up|due))*$",
     rf"^(?:(?:{SHOW}|what(?:'?s| is| are)(?: on| in)?)(?: me| out| back)?(?: all)?(?: of)?(?: the)? )?"
     r"(?:(?:current|active|upcoming|pending|saved|today'?s) )?(?=\w+s\b|list|\w+ list|"
     rf"\w+ \w+s\b){NOUNS}(?: for \w+day| for tomorrow)?$",

@@ -41,7 +41,9 @@ OWN_LIST = (
     rf"(?:(?:my|the|our|a|your) )?(?:{_SORT} ){{0,2}}{_TODO} ?list|the (?:task|chores?) list(?! for| of)|"
     rf"(?:the |a )?list of (?:my (?:tasks|chores|errands)|(?:things|tasks|chores) (?:i (?:have|need) )?to do)|"
     rf"(?:my|our) (?:{_SORT} ){{0,2}}(?:{_TODO}(?: items)?|tasks|chores|errands|action items|things to do)|"
-    r"(?:the )?to-?dos|my (?:plate|docket))\b"
+    r"(?:the )?to-?dos|the to[- ]?do'?s|the (?:things|stuff|chores|tasks) (?:that )?i (?:have|need"
+    r"|want) to (?:do|get done)|"
+    r"my (?:plate|docket))\b"
 )
 # The rules see the list under one name, which keeps them short.
 _LIST = "§"
@@ -74,6 +76,8 @@ _FINISH = (
     rf"(?:i(?:'ve|'m| have| am)? )?(?:just |already )?(?:finished|completed|did(?! i| you)|done)(?: with)? "
     rf"(?P<text>.+?)[,;]? (?:so |and )?(?:you can |please )?(?:{FINISH}|take|scratch) (?:it|that|them) off.*",
     rf"(?P<text>.+?)(?: (?:is|are) {_DONE})?[,;] (?:so )?(?:you can |please )?{FINISH} (?:it|that|them) off.*",
+    rf"(?:take|{FINISH}) (?P<text>.+?) off[,;]? i(?:'ve| have)? (?:already )?(?:did|done|finished) (?:it|that|them).*",
+    rf"i(?:'ve| have)? (?:finished|completed|did) (?P<text>.+?)[,;]? so {REMOVE} (?:it|that|them)",
     rf"(?P<text>.+?) (?:is|are) {_DONE}[,;]? (?:so )?(?:you can |please )?take (?:it|that|them) off.*",
     rf"(?:cross|tick|check|mark) (?:off|out(?=.*§)) (?P<text>.+?)(?: {_OFF} §)?",
     rf"{FINISH} (?P<text>.+?) (?:off|out)(?: of| on| from)? §{_TAIL}",
@@ -88,6 +92,7 @@ _REMOVE = (
     rf"(?:{REMOVE}|take off|take out) (?P<text>.+?) (?:on|in) §{_TAIL}",
     rf"(?:on|from|in) §,? (?:please )?(?:{REMOVE}|take off) (?P<text>.+)",
     rf"{REMOVE} (?P<text>{_NUMBERED})",
+    r"i no longer (?:need|have) to (?P<text>[^,?]+)",
     rf"no (?:more )?need (?:for|to have) (?P<text>.+?) (?:on|in) §{_TAIL}",
     rf"{REMOVE} (?:the|my) (?P<text>.+) (?:task|to-?do)",
     rf"i (?:don'?t|do not|no longer) (?:need|want|have)(?: to)? (?P<text>.+?) (?:on|in) §{_TAIL}",
@@ -124,10 +129,14 @@ _LOOK_FOR = (
     rf"(?:did|have|do) (?:i|you|we) (?:already |ever |remember to )?(?:have|got|added|written|{ADD}) "
     r"(?P<text>.+?)(?: listed| down)? (?:on|in|to) §.*",
     r"does § (?:have|include|contain|mention|say) (?P<text>.+?)(?: (?:on|in) it)?",
+    r"is (?P<text>.+?) (?:something|a thing|one of the things) (?:that )?i (?:still )?(?:have|need) to do.*",
+    rf"(?:did|have) i (?:already )?{ADD}(?:ed)? (?P<text>.+?) as an? (?:task|chore|to.?do)",
     r"(?:check|search|look (?:at|in|on|through)) § for (?P<text>.+)",
 )
 _DAY = r"(?: (?:for |on |by )?(?:today|tomorrow|tonight|now|next|later|left|still|(?:this|next) \w+|\w+day))*"
 _WHAT_IS_LEFT = (
+    r"(?:what|which|how many) (?:chores|errands|to.?dos) (?:are (?:waiting|left|pending|outstanding"
+    rf"|due)|remain){_DAY}",
     rf"(?:tell|show|instruct|remind|advise) me what(?:'s| is| there is)?(?: left)? to (?:do|get done){_DAY}",
     r"(?:what(?:'?s| is| are)|(?:tell|show|read) me)(?: on)? my (?:plans?|agenda)(?: for)? (?:today|tomorrow|the day)",
     r"(?:(?:tell|show|remind) me |list |know )?(?:what|which|anything)(?: else| all| things| tasks| chores|"
