@@ -112,6 +112,12 @@ def test_what_a_request_lacks_is_asked_for_and_taken_from_the_reply(clock, opene
     assert [each.text for each in tedder.schedule.list()] == ["call Bob"]
 
 
+@pytest.mark.parametrize("when", ["every day at 8 until Friday", "every weekday except Friday at 9"])
+def test_a_condition_that_cannot_be_kept_is_refused(clock, opened, when):
+    tedder = opened()
+    assert tedder.ask(f"Remind me {when} to take pills").status == "not_found" and tedder.schedule.list() == []
+
+
 def test_only_its_creator_changes_a_job(clock, opened):
     ada, bob = opened(channel="ops"), opened(channel="ops", user="bob")
     job = ada.schedule.add("hourly", "How much is the rent?", "ask")

@@ -1,73 +1,167 @@
-"""Reading times, and stepping through them over clock changes."""
-
-from datetime import UTC, datetime, timedelta
+import time
+from datetime import UTC, date, datetime, timedelta
+from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tedder.core.errors import UsageError
 from tedder.jobs.timing.reading import read_when, split_when
 from tedder.jobs.timing.when import When
-from tedder.jobs.timing.zones import zone_named
+from tedder.jobs.timing.zones import local_zone, zone_named
 
 VIENNA = ZoneInfo("Europe/Vienna")
-NOW = datetime(2026, 3, 25, 14, 10, tzinfo=VIENNA)  # A Wednesday, four days before the clocks go forward.
+NOW = datetime(2027, 1, 13, 10, 20, tzinfo=VIENNA)  # A Wednesday.
+CHANGES = [
+    (ZoneInfo(zone), datetime.fromisoformat(moment + "Z"))
+    for zone, moments in {
+        "Europe/Vienna": "2027-03-28T01:00 2027-10-31T01:00",
+        "Australia/Lord_Howe": "2027-04-03T15:00 2027-10-02T15:30",
+        "America/Sao_Paulo": "2018-02-18T02:00 2018-11-04T03:00",
+        "America/New_York": "2027-03-14T07:00 2027-11-07T06:00",
+        "Asia/Kolkata": "2027-03-28T01:00",
+    }.items()
+    for moment in moments.split()
+]
+
+
+def rows(table):
+    return [tuple(cell.strip() for cell in line.split("|")) for line in table.strip().splitlines()]
+
+
+def firings(when, moment, zone, count):
+    return [moment := when.next_after(moment.astimezone(zone), zone) for _ in range(count)]
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(CHANGES), st.sampled_from([0, 1, 2, 3, 23]), st.sampled_from([0, 15, 30]), st.integers(-99, 99))
+def test_a_daily_job_fires_once_a_day_whenever_it_is_asked(change, hour, minute, offset):
+    zone, moment = change
+    start, asked = moment - timedelta(days=3), moment + timedelta(seconds=offset * 67)
+    cron = When(cron=f"{minute} {hour} * * *")
+    series = firings(cron, start, zone, 6)
+    days = [each.astimezone(zone).date() for each in series]
+    assert days == [days[0] + timedelta(days=step) for step in range(6)]
+    for when in cron, When(at=series[0], every=86_400):
+        assert firings(when, start, zone, 6) == series
+        assert when.next_after(asked.astimezone(zone), zone) == min(each for each in series if each > asked)
+
+
+@given(st.sampled_from(CHANGES), st.integers(-9000, 9000))
+def test_short_periods_go_by_real_time(change, offset):
+    zone, moment = change
+    asked = moment + timedelta(seconds=offset)
+    for when, minutes in (When(cron="*/15 * * * *"), 15), (When(at=moment - timedelta(days=1), every=5400), 90):
+        series = firings(when, asked, zone, 12)
+        assert timedelta() < series[0] - asked <= timedelta(minutes=minutes)
+        assert {later - earlier for earlier, later in pairwise(series)} == {timedelta(minutes=minutes)}
+
+
+@pytest.mark.parametrize(("zone", "moment"), [each for each in CHANGES if "Howe" not in each[0].key])
+def test_hourly_goes_by_real_time(zone, moment):
+    series = firings(When(cron="30 * * * *"), moment - timedelta(hours=3), zone, 7)
+    assert {later - earlier for earlier, later in pairwise(series)} == {timedelta(hours=1)}
+
+
+def test_times_that_clocks_skip_or_repeat():
+    when = When(cron="30 2 * * *")
+    assert when.next_after(datetime(2027, 3, 28, tzinfo=VIENNA), VIENNA) == CHANGES[0][1]
+    first, second = (datetime(2027, 10, 31, 2, 10, tzinfo=VIENNA, fold=fold) for fold in (0, 1))
+    assert [when.next_after(each, VIENNA).date() for each in (first, second)] == [date(2027, 10, 31), date(2027, 11, 1)]
+    assert When(at=second).next_after(first, VIENNA) == second.astimezone(UTC)
+    assert When(at=first).next_after(second, VIENNA) is None
+    assert read_when("in 1 hour", first).at == second.astimezone(UTC)
+    now = datetime(2027, 3, 27, 12, tzinfo=VIENNA)
+    series = firings(read_when("every other day at 02:30", now), now, VIENNA, 2)
+    assert [f"{each.astimezone(VIENNA):%d %H:%M}" for each in series] == ["28 03:00", "30 02:30"]
 
 
 @pytest.mark.parametrize(
-    ("text", "cron"),
-    [
-        ("on Mondays at nine", "0 9 * * 1"),
-        ("every weekday at 8:30am", "30 8 * * 1,2,3,4,5"),
-        ("every Mon and Thu 17:00", "0 17 * * 1,4"),
-        ("daily at 02:30", "30 2 * * *"),
-        ("every night at 11", "0 23 * * *"),
-        ("every 15 minutes", "*/15 * * * *"),
-        ("last day of the month", "0 9 L * *"),
-        ("first Monday of each month", "0 9 * * 1#1"),
-        ("every year on 3 May", "0 9 3 5 *"),
-        ("@daily", "0 0 * * *"),
-    ],
+    ("text", "meaning"),
+    rows("""
+    on Mondays at nine | every Monday at 09:00
+    every weekday at 8:30am | every weekday at 08:30
+    every Mon and Thu 17:00 | every Monday and Thursday at 17:00
+    weekends | every Saturday and Sunday at 09:00
+    daily at 02:30 | every day at 02:30
+    daily at 5 | every day at 17:00
+    every morning | every day at 09:00
+    every 15 minutes | every 15 minutes
+    hourly | every hour
+    first of every month | on the 1st of every month at 09:00
+    last day of the month | on the last day of every month at 09:00
+    first Monday of each month | on the first Monday of every month at 09:00
+    every year on 3 May | every year on 3 May at 09:00
+    every 90 minutes | every 90 minutes from Wednesday 13 January 2027 at 11:50
+    every other Friday | every 2 weeks from Friday 15 January 2027 at 09:00
+    every 2 weeks | every 2 weeks from Wednesday 27 January 2027 at 09:00
+    @daily | every day at 00:00
+    0 9 * * mon-fri | every weekday at 09:00
+    */45 * * * * | cron */45 * * * *
+    next week | on Monday 18 January 2027 at 09:00
+    """),
 )
-def test_repeats(text, cron):
-    assert read_when(text, NOW) == When(cron)
+def test_reading_and_describing(text, meaning):
+    assert read_when(text, NOW).describe(VIENNA) == meaning
 
 
 @pytest.mark.parametrize(
     ("text", "moment"),
-    [
-        ("tomorrow at half past six in the evening", "03-26 18:30"),
-        ("quarter to five", "03-25 16:45"),
-        ("at 9", "03-25 21:00"),
-        ("at 05:00", "03-26 05:00"),
-        ("in an hour and a half", "03-25 15:40"),
-        ("in 7 days", "04-01 14:10"),
-        ("in 168 hours and 1 minute", "04-01 15:11"),
-        ("next Tuesday at 3", "03-31 15:00"),
-        ("the 15th", "04-15 09:00"),
-        ("later today", "03-25 17:10"),
-        ("2026-04-01T10:00Z", "04-01 12:00"),
-    ],
+    rows("""
+    tomorrow | 01-14 09:00
+    tomorrow at half past six in the evening | 01-14 18:30
+    quarter to five | 01-13 16:45
+    tonight | 01-13 20:00
+    tonight at 1 | 01-14 01:00
+    later today | 01-13 13:20
+    this afternoon | 01-13 15:00
+    noon | 01-13 12:00
+    in an hour and a half | 01-13 11:50
+    two days from now | 01-15 09:00
+    on Wednesday | 01-20 09:00
+    Friday at midnight | 01-16 00:00
+    next Tuesday at 3 | 01-19 15:00
+    March 3rd 2027 9.15 | 03-03 09:15
+    the 15th | 01-15 09:00
+    at 5 | 01-13 17:00
+    at 9 | 01-13 21:00
+    at 05:00 | 01-14 05:00
+    2027-03-01T05:00 | 03-01 05:00
+    2027-03-01 05:00:00+02:00 | 03-01 04:00
+    3 March 10:00 asia/tokyo | 03-03 02:00
+    3pm New York time | 01-13 21:00
+    """),
 )
 def test_one_offs(text, moment):
-    assert f"{read_when(text, NOW).at.astimezone(VIENNA):%m-%d %H:%M}" == moment
+    when = read_when(text, NOW)
+    assert (f"{when.at.astimezone(VIENNA):%Y-%m-%d %H:%M}", when.every) == (f"2027-{moment}", None)
 
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [
-        ("today at 9am", "has passed"),
-        ("every weekday except holidays", "except holidays"),
-        ("on 03/04", "two different days"),
-        ("31 February", "no such time"),
-        ("every 10 seconds", "once a minute"),
-        ("* * * * * *", "five fields"),
-        ("61 * * * *", "not valid cron"),
-        ("in 500 years", "100 years"),
-        ("Monday 27 March 2026", "is a Friday"),
-    ],
+    rows("""
+    yesterday | in the past
+    today at 08:00 | in the past
+    31 February | no such date
+    2027-02-30T10:00Z | no such date
+    at 25:00 | no such time
+    Monday 3 March | not a Monday
+    every 30 seconds | once a minute
+    in 101 years | 100 years
+    in 999999999 days | 100 years
+    03/04 | either way round
+    daily except holidays | except holidays
+    every 90 minutes on Mondays | does not go with
+    daily at 9 UTC | zone
+    * * * * * * | seconds
+    61 * * * * | not valid
+    0 0 30 2 * | not valid
+    0 0 */20 * 1#2 | never fires
+    @reboot | not a schedule
+    after lunch | exact time
+    """),
 )
 def test_refusals(text, cause):
     with pytest.raises(UsageError, match=cause):
@@ -75,76 +169,59 @@ def test_refusals(text, cause):
 
 
 @pytest.mark.parametrize(
-    ("text", "when", "rest"),
-    [
-        ("tomorrow remind me to call Bob at 3pm", "tomorrow at 3pm", "remind me to call Bob"),
-        ("remind me tomorrow about the party on Friday", "tomorrow", "remind me about the party on Friday"),
-        ("at 30 2 * * * run the sync", "30 2 * * *", "run the sync"),
-        *(
-            (each, "", each)
-            for each in (
-                "meet at 5 Mill Lane",
-                "type Friday's minutes",
-                "send the weekly report",
-                "look at one of them",
-                "he sat down",
-            )
-        ),
-    ],
+    ("text", "words", "rest"),
+    rows("""
+    remind me on Mondays at nine to water the plants | on Mondays at nine | remind me to water the plants
+    tomorrow remind me to call Bob at 3pm | tomorrow at 3pm | remind me to call Bob
+    remind me about the 3pm train tomorrow. | tomorrow | remind me about the 3pm train.
+    remind me tomorrow that lunch is at 1 | tomorrow | remind me that lunch is at 1
+    remind me in 5 minutes to book a table at 8 | in 5 minutes | remind me to book a table at 8
+    remind me daily except Sunday to run | daily except Sunday | remind me to run
+    remind me Friday at 3 or 4 to call | Friday at 3 or 4 | remind me to call
+    remind me on Christmas Day at 10 to call | on Christmas Day at 10 | remind me to call
+    remind me on 31 February to laugh | on 31 February | remind me to laugh
+    set a reminder for 6pm to say "see you tomorrow" | 6pm | set a reminder to say "see you tomorrow"
+    """),
 )
-def test_the_time_is_found_in_a_sentence(text, when, rest):
-    assert split_when(text, NOW) == (when, rest)
+def test_splitting(text, words, rest):
+    assert split_when(text, NOW) == (words, rest)
 
 
-words = "every other on at in the next this 0 1 2 12 30 31 99 2.5 1st 9:30 pm half past a"
-words += " and of day days minutes month year May Monday weekdays tomorrow night last *"
+def test_words_that_only_look_like_times():
+    texts = "table 5|at 5 Mill Lane|the May report|Friday's minutes|the weekly report|buy 2 eggs|sat|sun cream"
+    for text in (texts + "|read John 3:16 again|order Sunday roast|go to the 3rd floor").split("|"):
+        for whole in text, f"remind me to note {text}":
+            assert split_when(whole, NOW) == ("", whole)
 
 
-@given(st.lists(st.sampled_from(words.split()), max_size=7).map(" ".join) | st.text(max_size=20))
-def test_any_text_is_a_time_to_come_or_is_refused(text):
-    for each in (text, split_when(text, NOW)[0]):
+WORDS = """every other second on at in the of and a half past to 0 5 31 99 9:30 3pm 1st last first day days week month
+year quarter minutes h May Monday weekdays weekend next this tomorrow tonight morning noon later starting between UTC
+from now daily monthly hourly 2027 0000-01-01 9999-12-31T23:59 13/13 * , ſun İn ٣ twenty end before time""".split()
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join) | st.text(max_size=20))
+def test_any_words_give_a_future_time_or_a_refusal(text):
+    for words in text, split_when(text, NOW)[0]:
         try:
-            when = read_when(each, NOW)
+            when = read_when(words, NOW)
         except UsageError:
             continue
-        assert when.next_after(NOW, VIENNA).timestamp() > NOW.timestamp() and when.describe(VIENNA)
+        assert when.next_after(NOW, VIENNA) > NOW and when.describe(VIENNA)
 
 
-changes = [("Europe/Vienna", "2026-03-29"), ("Europe/Vienna", "2026-10-25"), ("Australia/Lord_Howe", "2026-04-05")]
-changes += [("America/Sao_Paulo", "2018-11-04"), ("America/New_York", "2026-11-01")]
+@pytest.mark.parametrize("piece", ["1 ", "1,", "at 5 and ", "mon ", "in 1 h ", "first, ", " ", "9", '"', "one "])
+def test_splitting_is_quick(piece):
+    began = time.process_time()
+    split_when((piece * 4000)[:4000], NOW)
+    assert time.process_time() - began < 2
 
 
-@given(
-    st.sampled_from(changes),
-    st.sampled_from([0, 1, 2, 3, 12]),
-    st.sampled_from([0, 30, 45]),
-    st.booleans(),
-    st.integers(0, 5000),
-)
-def test_a_daily_job_comes_once_a_day_from_whatever_moment_it_is_asked(change, hour, minute, by_cron, asked):
-    zone, day = ZoneInfo(change[0]), datetime.fromisoformat(change[1])
-    start = (day - timedelta(2)).replace(hour=hour, minute=minute, tzinfo=zone)
-    when = When(f"{minute} {hour} * * *") if by_cron else When(at=start, every=86_400)
-    times = [start]
-    for _ in range(5):
-        times.append(when.next_after(times[-1], zone))
-    assert [(each.date() - start.date()).days for each in times] == list(range(6))
-    moment = start.astimezone(UTC) + timedelta(minutes=asked)
-    assert when.next_after(moment, zone).timestamp() == min(
-        each.timestamp() for each in times if each.timestamp() > moment.timestamp()
-    )
-
-
-def test_zones_by_name():
-    assert [zone_named(each).key for each in ("europe/vienna", "new york", "UTC")] == [
-        "Europe/Vienna",
-        "America/New_York",
-        "UTC",
-    ]
-    for name, advice in (
-        ("Viena", "Did you mean Europe/Vienna"),
-        ("../../etc/passwd", "Name one"),
-        ("GMT+1", "Name one"),
-    ):
-        with pytest.raises(UsageError, match=advice):
-            zone_named(name)
+def test_zones(monkeypatch):
+    names = ["europe/vienna", "Vienna", " new  york", "utc"]
+    assert [zone_named(name).key for name in names] == ["Europe/Vienna"] * 2 + ["America/New_York", "UTC"]
+    with pytest.raises(UsageError, match="Did you mean Europe/Vienna"):
+        zone_named("Viena")
+    for found, key in ("Asia/Kolkata", "Asia/Kolkata"), ("No/Where", "UTC"), (None, "UTC"):
+        monkeypatch.setattr("tzlocal.get_localzone_name", lambda found=found: found)
+        assert local_zone().key == key

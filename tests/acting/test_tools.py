@@ -42,6 +42,13 @@ def test_an_unclear_item_is_asked_about(lexical):
     assert open_todos(lexical) == ["call the bank"]
 
 
+def test_a_list_is_several_items_and_an_exception_removes_none(lexical):
+    lexical.ask("Add milk, eggs and bread to my list")
+    assert lexical.ask("Remove everything but the milk from my list").status == "ambiguous"
+    lexical.ask("Delete from my list the eggs")
+    assert open_todos(lexical) == ["milk", "bread"]
+
+
 def test_a_todo_has_a_date_and_is_forgotten_like_any_memory(lexical):
     todo = lexical.todos.add("phone Zanzibar", due="2090-05-01")
     assert str(lexical.todos.change(todo.id, "write to Zanzibar")) == f"{todo.id}. write to Zanzibar (due 2090-05-01)"
@@ -189,11 +196,15 @@ def test_plug_ins_come_from_the_setting_and_from_entry_points(tmp_path, monkeypa
 
 
 def test_a_dry_run_changes_nothing(lexical):
+    before = lexical.memory.remember("I live in Oslo")
     lexical.settings = lexical.settings.changed(dry_run=True)
     assert [
         lexical.ask(text).tool for text in ("put milk on my list", "remind me at 5pm to go", "create table t (n)")
     ] == ["todo", "schedule", "database"]
     assert open_todos(lexical) == lexical.schedule.list() == lexical.database_writes() == []
+    for text in ("I moved to Lima", "Forget where I live"):
+        assert lexical.ask(text).answer.startswith("A dry run")
+    assert lexical.memory.export() == before
 
 
 def test_a_plain_request_costs_no_call_and_a_loose_one_goes_to_the_model(open_with, mock, lease):

@@ -4,10 +4,11 @@ import json
 from xml.etree import ElementTree
 
 import pytest
+from conftest import NO_MODELS
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tedder import TedderError
+from tedder import Tedder, TedderError
 from tedder.core.scope import Scope
 from tedder.memory.history import ImportReport, read_history
 
@@ -154,3 +155,23 @@ def test_the_map_puts_like_memories_together(tedder):
             key=lambda each: abs(complex(each.x - point.x, each.y - point.y)),
         )
         assert (point.memory.text in topics["food"]) == (nearest.memory.text in topics["food"])
+
+
+def test_an_export_restores_history_and_todos(lexical, tmp_path):
+    lexical.memory.correct(lexical.memory.remember("I live in Oslo")[0].id, "It's Bergen")
+    milk, eggs, _ = (lexical.todos.add(text, "2090-01-01") for text in ("milk", "eggs", "tea"))
+    lexical.todos.finish(milk.id)
+    lexical.todos.remove(eggs.id)
+    before = lexical.memory.export(tmp_path / "out.jsonl")
+    with Tedder(tmp_path / "other", user="ada", **NO_MODELS) as other:
+        other.memory.import_history(tmp_path / "out.jsonl")
+        states = [
+            [(each.kind, each.text, each.due, bool(each.done), each.replaced_by) for each in found]
+            for found in (before, other.memory.export())
+        ]
+    assert states[0] == states[1]
+
+
+def test_a_time_in_the_future_is_refused(lexical, history):
+    with pytest.raises(TedderError, match="in the future"):
+        lexical.memory.import_history(history([("ada", "2262-01-01", "I live in Paris")]))

@@ -162,3 +162,39 @@ def test_what_is_forgotten_during_an_answer_stays_out_of_its_trace(open_with, mo
     mock.script = [lambda body: (open_with().memory.forget(secret.id), "NOT FOUND")[1]]
     tedder.ask("What is the code?")
     assert "Zanzibar" in prompt_of(mock.bodies[0]) and b"zanzibar" not in stored_bytes(tedder)
+
+
+def test_forgetting_spares_other_people_and_other_times(lexical):
+    ada, bob = lexical.as_user("ada", "ops"), lexical.as_user("bob", "ops")
+    for tedder, text in (
+        (ada, "My salary is 91000"),
+        (ada, "The standup is at 9:30"),
+        (bob, "The standup is at 10:00"),
+    ):
+        tedder.ask(text)
+    for tedder, text in (
+        (bob, "Forget my salary"),
+        (ada, "Forget everything I said today"),
+        (bob, "Forget everything about me"),
+    ):
+        tedder.ask(text)
+    assert [each.text for each in ada.memory.export()] == ["My salary is 91000", "The standup is at 9:30"]
+
+
+def test_forgetting_reaches_a_models_rewording_and_a_search_and_names_what_is_left(open_with, mock):
+    mock.script = ["Good.", json.dumps({"new": [{"kind": "fact", "text": "My gym locker opens with zebra4411"}]})]
+    tedder = open_with()
+    tedder.ask("My locker code is zebra4411, at the gym")
+    tedder.search("zebra4411")
+    assert len(tedder.memory.list()) == 2
+    tedder.ask("Forget my locker code")
+    assert b"zebra4411" not in stored_bytes(tedder)
+    tedder.memory.hear([{"text": "My pin is otter77"}, {"text": "yeah otter77 is easy to type"}])
+    assert "also mention it" in tedder.ask("Forget my pin").answer
+
+
+def test_forgetting_looks_past_thanks_and_into_history(lexical):
+    for text in ("I live in Quimbyville", "I moved to Lima", "My pin is 7731", "Thanks", "Forget that"):
+        lexical.ask(text)
+    lexical.ask("Forget that I lived in Quimbyville")
+    assert [each.text for each in lexical.memory.export()] == ["I moved to Lima"]

@@ -157,3 +157,16 @@ def test_memories_outlast_a_change_of_embedder(tmp_path):
         assert (tedder.embed(), tedder.embed()) == (2, 0)
         assert texts(tedder.memory.search("Which vehicle?", 1)) == ["I drive a green Skoda"]
         assert tedder.memory.export() == before
+
+
+def test_two_facts_of_one_sort_are_both_given(tedder, lexical):
+    for each in (tedder, lexical):
+        each.ask("I'm allergic to peanuts")
+        each.ask("I'm allergic to shellfish")
+        assert len(each.ask("What am I allergic to?").value) == 2
+
+
+def test_a_passing_state_replaces_nothing_and_a_correction_does(lexical):
+    for text in ("My manager is Tom", "My manager is on holiday", "Actually, it's Tim, not Tom"):
+        lexical.ask(text)
+    assert lexical.ask("Who is my manager?").value == "Tim"

@@ -66,7 +66,7 @@ def _spoken_of(tedder: "Tedder", now: datetime) -> Iterator[datetime]:
             continue
         zone: ZoneInfo = tedder.as_user(memory.user).schedule.zone()
         said_at = datetime.fromisoformat(memory.time).astimezone(zone)
-        words = split_when(re.sub(r"\b(?:moved|pushed) to (?=\d)", "at ", memory.text), said_at)[0]
+        words = split_when(re.sub(r"\b(?:moved|pushed) to (?=\d)", "at ", memory.text).replace(" is ", " "), said_at)[0]
         if _IS_OFF.search(memory.text):
             seen |= {meeting[0].lower()} if now - said_at < timedelta(days=1) else set()
         elif _HAS_CLOCK.search(words):

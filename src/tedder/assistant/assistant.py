@@ -79,6 +79,8 @@ class Assistant:
 
     def _converse(self, request: Request, local: Turn, mind: Recollection) -> Answer | None:
         """The reply to a message that asks nothing of the files."""
+        if corrected := replies.correction(mind):
+            return corrected
         intent = mind.said.intent
         if intent in ("other", "recite"):
             return replies.recite(mind) if intent == "recite" else None

@@ -95,13 +95,23 @@ class MemoryBook:
 
     def forget(self, *memory_ids: int) -> Forgotten:
         """With what they replaced, their messages, and their words in every index and trace."""
-        return self._forget([self._changeable(each) for each in memory_ids], [])
+        return self._forget([self._changeable(each) for each in memory_ids])
 
     def forget_all(self) -> Forgotten:
         """All that this user said in this conversation."""
         scope = self.scope
         mine = self.store.memories.newest(scope, user=scope.user, history=True, own=True)
-        return self._forget(mine, self.store.messages.newest(scope, 2**31 - 1, scope.user))
+        return self._forget(mine, scope)
+
+    def mentioning(self, others: Found) -> Found:
+        """The memories that hold a name or a number of these."""
+        echoes = Echoes(others)
+        near = (
+            found.memory
+            for each in others[:5]
+            for found in self.recall.candidates(self.scope, each.value or each.text, 20)
+        )
+        return [*{each.id: each for each in near if echoes.names(each.text)}.values()]
 
     def share(self, memory_id: int, team_wide: bool = True) -> Memory:
         """Let everyone recall a memory, or take that back. Its messages and its history stay where they were said."""
@@ -187,8 +197,8 @@ class MemoryBook:
         self.keeper.prepare(drafts, message.user)
         return drafts
 
-    def _forget(self, chosen: Found, said: Said) -> Forgotten:
-        forgotten = forget(self.store.database, chosen, said, Echoes)
+    def _forget(self, chosen: Found, all_of: Scope | None = None) -> Forgotten:
+        forgotten = forget(self.store.database, chosen, Echoes, all_of)
         self.recall.indexes.clear()
         return forgotten
 

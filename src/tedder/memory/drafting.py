@@ -10,6 +10,7 @@ import numpy as np
 from tedder.core.language import detect_language
 from tedder.core.sentences import sentence_spans
 from tedder.core.terms import terms, words
+from tedder.memory.history import storable
 from tedder.memory.language.claim import Claim
 from tedder.memory.language.utterances import read_utterance
 from tedder.models.embedder import Embedder
@@ -43,6 +44,9 @@ def claim_drafts(claims: Sequence[Claim], message: Message) -> list[Draft]:
 
 def chat_drafts(message: Message, names: Collection[str]) -> list[Draft]:
     """Of talk among people, all but small talk is kept. What can be replaced or finished stands apart from the rest."""
+    if given := message.exported:
+        slot, value, due = (storable(given[name]) if name in given else None for name in ("slot", "value", "due"))
+        return [replace(draft(given["kind"], message.text, message.user, slot), digest=None, value=value, due=due)]
     return [each for piece in _pieces(message.text) for each in _piece_drafts(piece, message, names)]
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from tedder.core.dates import MONTH
 from tedder.core.language import detect_language
 from tedder.core.terms import stem, words
 from tedder.core.trace import Trace
@@ -12,6 +13,7 @@ from tedder.store.memory import Memory
 _SAID = ("answer", "notes", "reply", "calls", "arguments", "question", "searches", "statement", "error")
 """The details of a step in which the user or a model speaks."""
 _SPECIFIC = re.compile(r"\w*\d\w*|(?<=\w )[A-ZÀ-Þ]\w+")
+_COMMON = re.compile(rf"{MONTH}|\w+days?|(?:19|20)\d\d")
 
 
 class Echoes:
@@ -22,6 +24,9 @@ class Echoes:
         self._specific = {word for each in secrets for word in _specific_words(each)}
         self._general = {_general_terms(each) for each in secrets} - {frozenset()}
 
+    def names(self, text: str) -> bool:
+        return not self._specific.isdisjoint(words(text))
+
     def __call__(self, trace: Trace) -> bool:
         texts = [trace.question, *(str(step.get(name, "")) for step in trace.steps for name in _SAID)]
         said = set(words(re.sub(r"\[\d+\]", " ", " ".join(texts))))
@@ -30,8 +35,9 @@ class Echoes:
 
 
 def _specific_words(memory: Memory) -> set[str]:
-    found = set(words(" ".join(_SPECIFIC.findall(memory.text)))) - set(words(memory.user))
-    return {word for word in found if len(word) > 2}
+    """Whole words only: "zebra4411" does not make "zebra" telling."""
+    found = {parts[0] for each in _SPECIFIC.findall(memory.text) if (parts := words(each))} - set(words(memory.user))
+    return {word for word in found if len(word) > 2 and not _COMMON.fullmatch(word)}
 
 
 def _general_terms(memory: Memory) -> frozenset[str]:

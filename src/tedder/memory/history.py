@@ -10,12 +10,13 @@ from typing import Any
 
 from tedder.core.errors import UsageError
 from tedder.core.scope import Scope
-from tedder.store.memory import Message
+from tedder.store.memory import KINDS, Message
 
 LONGEST_MESSAGE = 50_000
 LONGEST_NAME = 200
-LATEST = datetime(9000, 1, 1, tzinfo=UTC).timestamp()
+CLOCK_SLACK = 86_400
 EXAMPLE = '{"id": "1", "user": "ada", "channel": "general", "time": "2025-03-01T09:30:00Z", "text": "Hello"}'
+_EXPORTED = {"kind": str, "slot": str, "value": str, "due": str, "done": str, "replaced_by": int}
 
 
 @dataclass
@@ -54,7 +55,14 @@ def message_from(given: Mapping[str, Any], default: Scope, name: str, now: float
     user, channel = given.get("user", default.user), given.get("channel", default.channel)
     scope = Scope(_name(user, "user"), None if channel is None else _name(channel, "channel"))
     when = now if given.get("time") is None else _seconds(given["time"])
-    return Message(scope.owner, scope.user, str(name) if isinstance(name, float) else name, when, storable(text))
+    if when > now + CLOCK_SLACK:  # Nothing said from now on could replace it.
+        raise UsageError(f'"time" is {str(given["time"])[:40]!r}, which is in the future. Correct it.')
+    made = Message(
+        scope.owner, scope.user, str(name) if isinstance(name, float) else name, min(when, now), storable(text)
+    )
+    if "origin" in given and given.get("kind") in KINDS:
+        made.exported = {key: value for key, value in given.items() if type(value) is _EXPORTED.get(key)}
+    return made
 
 
 def storable(text: str) -> str:
@@ -88,6 +96,6 @@ def _seconds(given: object) -> float:
             seconds = (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
     except (ValueError, OverflowError):
         pass
-    if not 0 <= seconds < LATEST:
+    if seconds < 0:
         raise UsageError(f'"time" is {str(given)[:40]!r}. Write it as 2025-03-01T09:30:00Z, or in seconds since 1970.')
     return seconds

@@ -34,6 +34,7 @@ class Keeper:
         new = self._store.messages.unheard(said)
         report.unchanged += len(said) - len(new)
         speakers, waiting = {*names, *(message.user for message in said)}, dict[str, Scope]()
+        restored: list[tuple[Message, int]] = []
         for start in range(0, len(new), BATCH):
             self._progress("Messages", start, len(new))
             batch = [(message, chat_drafts(message, speakers)) for message in new[start : start + BATCH]]
@@ -43,16 +44,32 @@ class Keeper:
                 waiting |= {message.owner: _scope_of(message) for _, message in drafts}
             elif drafts and (embedder := self._models.embedder()):
                 embed([each for each, _ in drafts], [message.user for _, message in drafts], embedder)
-            for changes in self._store.memory_changes.hear(batch):
+            for (message, _), changes in zip(batch, self._store.memory_changes.hear(batch), strict=True):
+                restored += [(message, changes[0].memory)] if changes and message.exported else []
                 report.unchanged += changes is None
                 report.messages += changes is not None
                 report.memories += sum(change.is_new for change in changes or ())
+        self._restore(restored)
         if waiting and self._models.names("embedder"):
             for scope in waiting.values():
                 self._store.jobs.put(scope, EMBED_JOB, {})
             report.notes.append(
                 "Not all are embedded yet, and those are found by their words. `tedder worker` does the rest."
             )
+
+    def _restore(self, restored: Sequence[tuple[Message, int]]) -> None:
+        """What was history or finished when it was exported is so again."""
+        new_ids = {(message.owner, message.name): new for message, new in restored}
+        for message, new in restored:
+            given = message.exported or {}
+            values = {"done": message.time} if "done" in given else {}
+            values |= (
+                {"replaced_by": new_ids.get((message.owner, given["replaced_by"]), new)}
+                if "replaced_by" in given
+                else {}
+            )
+            for memory in self._store.memories.get(_scope_of(message), [new]) if values else ():
+                self._store.memory_changes.alter(memory, **values)
 
     def embed(self, scope: Scope) -> int:
         """The visible memories that have no vector of the current embedder. Stopping loses nothing."""

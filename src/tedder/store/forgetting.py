@@ -1,10 +1,11 @@
 """Remove memories, and every copy and echo of them, in one transaction."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from sqlalchemy import Connection, delete, select, update
 
+from tedder.core.scope import Scope
 from tedder.core.trace import DERIVED, FORGOTTEN, Trace
 from tedder.store.database import Database, in_parts
 from tedder.store.memories import load
@@ -26,25 +27,36 @@ class Forgotten(NamedTuple):
         return f"(Cleared: {', '.join(f'{name} {number:,}' for name, number in self._asdict().items())}.)"
 
 
-Echoes = Callable[[Sequence[Memory]], Callable[[Trace], bool]]
-"""Makes a test of whether a trace tells one of the memories in words of its own."""
+class Listener(Protocol):
+    def __call__(self, trace: Trace) -> bool:
+        """Whether it tells one of the memories in words of its own."""
+
+    def names(self, text: str) -> bool:
+        """Whether it holds one of their names or numbers."""
 
 
-def forget(database: Database, chosen: Sequence[Memory], said: Sequence[Message], echoes: Echoes) -> Forgotten:
-    """``said`` are messages to forget besides those that the memories came from."""
+Echoes = Callable[[Sequence[Memory]], Listener]
+
+
+def forget(database: Database, chosen: Sequence[Memory], echoes: Echoes, all_of: Scope | None = None) -> Forgotten:
+    """With ``all_of``, every message and trace of that user in that conversation goes too."""
     with database.write() as connection:
         sweep = _Sweep(connection, echoes, _with_history(connection, chosen))
-        sweep.run(said)
+        sweep.run(all_of)
     database.wipe_log()
     return Forgotten(len(sweep.secrets), len(sweep.messages), len(sweep.traces))
 
 
 def _with_history(connection: Connection, chosen: Sequence[Memory]) -> list[Memory]:
+    """What another person said before stays, as history."""
     found, newer = {each.id: each for each in chosen}, [each.id for each in chosen]
     while newer:
         older = [each for part in in_parts(newer) for each in load(connection, memories.c.replaced_by.in_(part))]
-        newer = [each.id for each in older if each.id not in found]
-        found |= {each.id: each for each in older}
+        own = [each for each in older if each.user == found[each.replaced_by or 0].user]
+        for each in (each for each in older if each not in own):
+            connection.execute(update(memories).where(memories.c.id == each.id).values(replaced_by=each.id))
+        newer = [each.id for each in own if each.id not in found]
+        found |= {each.id: each for each in own}
     return list(found.values())
 
 
@@ -57,14 +69,19 @@ class _Sweep:
         self.traces: set[str] = set()
         self._unswept = {DERIVED}
 
-    def run(self, said: Sequence[Message]) -> None:
-        sources = list(said)
+    def run(self, all_of: Scope | None) -> None:
+        connection, sources = self._connection, []
         for part in in_parts([each.id for each in self.secrets]):
             linked = select(memory_messages.c.message).where(memory_messages.c.memory.in_(part))
-            sources += load_messages(self._connection, messages.c.id.in_(linked))
+            sources += load_messages(connection, messages.c.id.in_(linked))
+        self.secrets += self._retellings(sources)
+        if all_of:
+            sources += load_messages(
+                connection, (messages.c.owner == all_of.owner) & (messages.c.user_name == all_of.user)
+            )
         self._drop_memories(self.secrets)
         self._drop_messages(sources)
-        for trace in {each.trace for each in sources if each.trace}:
+        for trace in {each.trace for each in sources if each.trace} | self._mentions(all_of):
             self._drop_exchange(trace)
         while self._unswept:
             held, self._unswept = self._unswept, set()
@@ -72,6 +89,28 @@ class _Sweep:
             parts = (holders.where(trace_holdings.c.held.in_(part)) for part in in_parts(list(held)))
             for trace in {each for query in parts for each in self._connection.scalars(query)}:
                 self._clean(trace, held)
+
+    def _retellings(self, sources: Sequence[Message]) -> list[Memory]:
+        """The other memories of the same messages that name the secret, as a model's rewording does."""
+        known = {each.id for each in self.secrets}
+        linked = (
+            select(memory_messages.c.memory).where(memory_messages.c.message.in_(part))
+            for part in in_parts([each.id for each in sources])
+        )
+        siblings = {each.id: each for ids in linked for each in load(self._connection, memories.c.id.in_(ids))}
+        return [each for each in siblings.values() if each.id not in known and self._echoes.names(each.text)]
+
+    def _mentions(self, all_of: Scope | None) -> set[str]:
+        """The speakers' own questions and searches that name the secret, though they never held the memory."""
+        found = set[str]()
+        for owner, user in {(each.origin, each.user) for each in self.secrets} | (
+            {(all_of.owner, all_of.user)} if all_of else set()
+        ):
+            asked = self._connection.execute(
+                select(traces.c.id, traces.c.question).filter_by(owner=owner, user_name=user)
+            )
+            found.update(row.id for row in asked if all_of or self._echoes.names(row.question))
+        return found
 
     def _clean(self, trace_id: str, held: set[str]) -> None:
         row = self._connection.execute(select(traces).where(traces.c.id == trace_id)).one()

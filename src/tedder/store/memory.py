@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 Kind = Literal["fact", "preference", "decision", "feeling", "task", "remark", "question", "tool", "error"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -69,6 +69,8 @@ class Message:
     is_reply: bool = False
     trace: str | None = None
     id: int = 0
+    exported: dict[str, Any] | None = None
+    """If it is a line of an export: the fields of the memory that it stands for."""
 
     @property
     def key(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tedder.assistant import wording
-from tedder.assistant.answer import Answer
+from tedder.assistant.answer import Answer, Scalar
 from tedder.assistant.remembering.context import Entry, citation_of
 from tedder.assistant.remembering.recollection import Recollection
 from tedder.assistant.remembering.replies import WHOLLY, resting_on, told
@@ -18,7 +18,7 @@ from tedder.memory.language.style import wants_brief
 from tedder.memory.recall import Candidate
 from tedder.store.memory import Memory
 
-MEMORIES_READ = 3
+MEMORIES_READ = 5
 NEAR = 0.35
 NOTHING_REMEMBERED = "I do not remember that, and there are no files to look in. Add some with `tedder add PATH`."
 GOOD_FIT, POOR_FIT = 0.0, -7.0
@@ -108,18 +108,23 @@ def _by_reading(question: str, found: list[Candidate], mind: Recollection) -> An
     if likely and detect_language(question) == ENGLISH and not wording.wants_sentence(question):
         reader = mind.book.models.reader()
     if reader is None:
-        return _listing([each.memory for each in sure[:1]], user)
+        return _listing([each.memory for each in sure if each is sure[0] or _is_alike(each, sure[0])], user)
     with mind.trace.step("read memories", model=reader.name) as step:
         chosen = likely[:MEMORIES_READ]
         leads = ["" if each.memory.user == user else f"{each.memory.user} said: " for each in chosen]
         texts = [lead + each.memory.text for lead, each in zip(leads, chosen, strict=True)]
         readings = reader.read(question, texts)
         step["margins"] = {each.memory.key: round(read.margin, 2) for each, read in zip(chosen, readings, strict=True)}
+    values: list[tuple[Candidate, str]] = []
     for each, text, reading in zip(chosen, texts, readings, strict=True):
         value = text[reading.start : reading.end].strip(" .,;:!")
         needed = -2 if each in sure or (each.fit or 0) > GOOD_FIT else 0 if each.coverage > 0.3 else 2
-        if reading.margin > needed and value and wording.fits_type(question, value):
-            return replace(resting_on([each.memory], told(each.memory, user, 1)), value=value)
+        is_wanted = not values or _is_alike(each, values[0][0])
+        values += [(each, value)] * bool(
+            is_wanted and reading.margin > needed and value and wording.fits_type(question, value)
+        )
+    if answer := _listing([each.memory for each, _ in values], user):
+        return replace(answer, value=[value for _, value in values] if values[1:] else values[0][1])
     return _listing([each.memory for each in sure[:1] if _will_do(each, question)], user)
 
 
@@ -137,5 +142,13 @@ def _not_found(filed: Answer, near: list[Candidate], user: str) -> Answer:
     return replace(filed, answer=text + hint, citations=list(map(citation_of, nearest)))
 
 
+def _is_alike(other: Candidate, best: Candidate) -> bool:
+    """Whether it answers just as fully, as a second allergy does."""
+    return min(other.coverage, best.coverage) >= WHOLLY and other.memory.kind == best.memory.kind != "remark"
+
+
 def _listing(found: list[Memory], user: str) -> Answer | None:
-    return replace(resting_on(found, told(found[0], user, 1)), value=found[0].text) if found else None
+    found = found[:MEMORIES_READ]
+    text = "\n".join(told(each, user, number) for number, each in enumerate(found, 1))
+    texts: list[Scalar] = [each.text for each in found]
+    return replace(resting_on(found, text), value=texts if texts[1:] else texts[0]) if found else None

@@ -67,9 +67,18 @@ class Context:
     blocks: dict[str, list[Entry]] = field(default_factory=dict)
     left_out: dict[str, int] = field(default_factory=dict)
 
+    _blocks: list[dict[str, object]] = field(default_factory=list)
+
+    def narrow_manifest(self, tools: Sequence[str], manifest: str) -> None:
+        """The trace must show the tools that were sent."""
+        self._blocks[list(self.fixed).index("tool manifest")] |= {
+            "tokens": likely_tokens(manifest),
+            "text": ", ".join(tools),
+        }
+
     def record(self, trace: Trace, tools: Sequence[str]) -> None:
         shown = dict(self.fixed) | {"tool manifest": ", ".join(tools)}
-        blocks = [
+        blocks = self._blocks = [
             {"block": name, "tokens": likely_tokens(text), "text": shown[name]} for name, text in self.fixed.items()
         ]
         for name, entries in self.blocks.items():

@@ -36,7 +36,7 @@ _OF_ONESELF = re.compile(r"\b(?:i|my|we|our|ich|mein\w*|wir|unser\w*)\b", re.I)
 
 def record(mind: Recollection, answer: Answer) -> None:
     """Store the exchange. The rules have read it already, so this takes no time."""
-    if not mind.is_on:
+    if not mind.is_on or mind.book.settings.dry_run:
         return
     asked, changes = mind.message, mind.book.store.memory_changes
     is_secret = mind.said.intent == "forget"  # It names what it wants gone.

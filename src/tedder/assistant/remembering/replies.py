@@ -10,15 +10,21 @@ from tedder.assistant.remembering.context import Entry, citation_of
 from tedder.assistant.remembering.recollection import Recollection
 from tedder.core.errors import UsageError
 from tedder.core.language import GERMAN, detect_language
+from tedder.core.scope import TEAM
+from tedder.memory.book import LISTED_KINDS
+from tedder.memory.cues import ABOUT_ONESELF
 from tedder.memory.drafting import claim_drafts
+from tedder.memory.language.claim import Utterance
 from tedder.memory.language.mood import tells_deed
 from tedder.memory.language.questions import wanted_slots
 from tedder.memory.language.retelling import retold
 from tedder.memory.language.utterances import read_utterance
 from tedder.memory.todos import Todos
-from tedder.store.memory import Memory
+from tedder.store.memory import OF_TOOLS, Memory
 
 MOST_RECITED = 20
+LOOKED_BACK = 3
+"""Messages, for what "that" means."""
 WHOLLY = 0.99
 FORGET_REQUEST = "(a request to forget)"
 _COURTESIES = {
@@ -33,6 +39,11 @@ _GERMAN = {
     "thanks": "Gern geschehen{name}.",
     "farewell": "Bis bald{name}.",
 }
+_CORRECTION = re.compile(
+    r"(?:(?:actually|no|sorry|oops|correction)\W+){0,2}(?:it['’]?s|it is|that['’]s|i meant?|make that) "
+    r"(?P<right>[^,?]{1,60}?),? not (?P<wrong>[^,?]{1,60}?)[.! ]*",
+    re.I,
+)
 _NUMBERS = re.compile(r"memory \d{1,20}(?:, \d{1,20})*")
 
 
@@ -48,6 +59,10 @@ def small_talk(mind: Recollection) -> Answer:
 
 def note(mind: Recollection) -> Answer:
     book, user = mind.book, mind.scope.user
+    if book.settings.dry_run:
+        return Answer(
+            "A dry run: nothing was remembered.", tool="todo" if mind.said.claims[0].kind == "task" else "memory"
+        )
     with mind.trace.step("remember") as step:
         drafts = claim_drafts(mind.said.claims, mind.message)
         book.keeper.prepare(drafts, user)
@@ -59,6 +74,8 @@ def note(mind: Recollection) -> Answer:
     lines = [f"{opening}: {' '.join(told(each, user, number) for number, each in enumerate(kept, 1))}"]
     lines[0] = lines[0].replace(": You said: ", ": ", 1)
     lines += [f"That replaces: {told(each, user)}" for each in old]
+    if kept and any(each.owner == TEAM for each in old):
+        lines.append(f"That was team-wide, and this is not. To share it: tedder memory share {kept[0].id}")
     lines += _consequences(kept, Todos(book, mind.scheduler.now), mind)
     answer = resting_on(kept, "\n".join(lines) if kept else "Noted.")
     return replace(answer, tool="todo") if kept and all(each.kind == "task" for each in kept) else answer
@@ -76,6 +93,22 @@ def _consequences(kept: Sequence[Memory], todos: Todos, mind: Recollection) -> l
             with suppress(UsageError):
                 lines.append(f"Your reminders will go by {mind.scheduler.set_zone(each.value).key}.")
     return lines
+
+
+def correction(mind: Recollection) -> Answer | None:
+    """As in "Actually, it's Tim, not Tom", of one of the last things that this user said."""
+    book, found = mind.book, _CORRECTION.fullmatch(mind.trace.question)
+    if not (found and mind.has_memories and mind.is_attended) or book.settings.dry_run:
+        return None
+    wrong = re.compile(rf"(?<!\w){re.escape(found['wrong'])}(?!\w)", re.I)
+    recent = book.store.memories.newest(mind.scope, 2 * LOOKED_BACK, kinds=LISTED_KINDS, user=mind.scope.user, own=True)
+    old = next((each for each in recent if wrong.search(each.text) and each.kind != "error"), None)
+    if old is None:
+        return None
+    new = book.correct(old.id, wrong.sub(lambda _: found["right"], old.text))
+    mind.said = Utterance("other")
+    mind.trace.note("remember", recalled=[Entry.of(each).recalled() for each in (new, old)])
+    return resting_on([new], f"Corrected: {told(new, mind.scope.user, 1)}")
 
 
 def recite(mind: Recollection) -> Answer | None:
@@ -101,13 +134,20 @@ def recite(mind: Recollection) -> Answer | None:
 
 def forget(mind: Recollection) -> Answer:
     book, user = mind.book, mind.scope.user
+    if book.settings.dry_run:
+        return Answer("A dry run: nothing was forgotten.", tool="memory")
     if mind.said.topic == "me":
-        return Answer(f"I have forgotten all that you told me here. {book.forget_all()}", tool="memory")
+        stays = "\nYour reminders and jobs stay until you delete them." * any(
+            each.user == user for each in mind.scheduler.list()
+        )
+        return Answer(f"I have forgotten all that you told me here. {book.forget_all()}{stays}", tool="memory")
     try:
         found, is_sure = _meant(mind)
         if found and is_sure:
             tally = book.forget(*(each.id for each in found))
-            return Answer(f"Forgotten: {' '.join(told(each, user) for each in found)} {tally}", tool="memory")
+            left = ", ".join(str(each.id) for each in book.mentioning(found)[:MOST_RECITED])
+            more = f'\nThese memories also mention it: {left}. Say "forget memory" and a number.' * bool(left)
+            return Answer(f"Forgotten: {' '.join(told(each, user) for each in found)} {tally}{more}", tool="memory")
     except UsageError as error:
         return Answer(str(error), status="not_found", tool="memory")
     if not found:
@@ -124,9 +164,12 @@ def _meant(mind: Recollection) -> tuple[list[Memory], bool]:
     if _NUMBERS.fullmatch(topic):
         return [book.get(int(number)) for number in re.findall(r"\d+", topic)], True
     if topic in ("that", ""):
-        last = [each for each in book.store.messages.newest(scope, 2, scope.user) if not each.is_reply]
-        found = book.store.memories.of_message(scope, last[0].id) if last else []
-        return [each for each in found if each.kind != "tool"], True
+        last = [each for each in book.store.messages.newest(scope, 2 * LOOKED_BACK, scope.user) if not each.is_reply]
+        kept = (
+            [each for each in book.store.memories.of_message(scope, said.id) if each.kind not in OF_TOOLS]
+            for said in last
+        )
+        return next(filter(None, kept), []), True
     claims = read_utterance(topic, scope.user).claims
     asked = (each.slot for text in (topic, f"what is {topic}") for each in wanted_slots(text, scope.user))
     slots = [*(claim.slot for claim in claims if claim.slot), *asked]
@@ -134,8 +177,11 @@ def _meant(mind: Recollection) -> tuple[list[Memory], bool]:
     filling = book.store.memories.newest(scope, slots=slots, history=bool(values)) if slots else []
     if filling := [each for each in filling if not values or (each.value or "").casefold() in values]:
         return filling, True
-    near = book.recall.candidates(scope, topic, MOST_RECITED)
+    near = book.recall.candidates(scope, topic, MOST_RECITED, history=True)
+    near = [each for each in near if each.memory.user == scope.user or not ABOUT_ONESELF.search(topic)]
+    near = [each for each in near if each.memory.kind != "error"]
     whole = [each.memory for each in near if each.coverage >= WHOLLY]
+    whole = [each for each in whole if not each.replaced_by] or whole
     is_sure = bool(whole) and (
         len(whole) == 1 or bool(re.search(r"\b(?:everything|all|anything)\b", mind.trace.question, re.I))
     )

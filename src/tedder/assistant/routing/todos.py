@@ -91,6 +91,7 @@ _REMOVE = (
     rf"(?:{REMOVE}|take|get|pull|cut)(?: off| out)? (?P<text>.+?) (?:off of|off|from|out of) §{_TAIL}",
     rf"(?:{REMOVE}|take off|take out) (?P<text>.+?) (?:on|in) §{_TAIL}",
     rf"(?:on|from|in) §,? (?:please )?(?:{REMOVE}|take off) (?P<text>.+)",
+    rf"(?:{REMOVE}|take) (?:from|off)(?: of)? §[:,]? (?P<text>.+)",
     rf"{REMOVE} (?P<text>{_NUMBERED})",
     r"i no longer (?:need|have) to (?P<text>[^,?]+)",
     rf"no (?:more )?need (?:for|to have) (?P<text>.+?) (?:on|in) §{_TAIL}",

@@ -23,7 +23,9 @@ LONGEST_EXAMPLE_MATCH = 300
 
 
 def choose(text: str, mind: Recollection, registry: Registry) -> Route | None:
-    if found := _by_example(text, registry):
+    if (found := _by_example(text, registry)) and not (
+        mind.said.intent == "statement" and registry.get(found.tool).would_change(found.arguments)
+    ):
         return found
     settings, models = mind.book.settings, mind.book.models
     return route(text, mind.scheduler.now(), models.embedder, settings.cache) or _continued(text, mind)

@@ -1,5 +1,6 @@
 """The todo list as a tool."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -27,7 +28,7 @@ def todo(
     todos = caller.todos
     if action == "add":
         return (
-            _saying(caller, "On your list:", [todos.add(text, due or None)])
+            _saying(caller, "On your list:", [todos.add(each, due or None) for each in _items(text)])
             if text.strip()
             else caller.asks("What shall I add?", "text")
         )
@@ -36,9 +37,23 @@ def todo(
         return _listing(caller, undone, text)
     if not undone:
         return Answer("Your list is empty.", status="answered" if action == "clear" else "not_found")
+    if re.search(r"\b(?:but|except|apart from|other than|besides)\b", text, re.I) and text not in [
+        each.text for each in undone
+    ]:
+        return Answer(
+            _saying(caller, "I cannot leave some out. Name one item at a time, of these:", undone).answer,
+            status="ambiguous",
+        )
     if action == "clear":
         return _saying(caller, "Taken off your list:", [todos.remove(each.id) for each in undone])
     return _changing(caller, action, undone, text, new_text, due)
+
+
+def _items(text: str) -> list[str]:
+    """Of "milk, eggs and bread", each; "salt and pepper" and "call Bob, then Sam" are one."""
+    parts = re.split(r", (?:and )?| and (?!.*,)", text.strip())
+    is_list = "," in text and len(parts) > 2 and all(0 < len(each.split()) <= 2 for each in parts)
+    return parts if is_list and not parts[1].istitle() else [text]
 
 
 def _changing(caller: Caller, action: str, undone: list[Todo], text: str, new_text: str, due: str) -> Answer:

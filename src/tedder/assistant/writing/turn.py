@@ -171,6 +171,7 @@ class ModelTurn:
         gatherer.record()
         if step["whole"] and prompt.tools:
             prompt.tools = self._offer(has_more_text=False)
+            context.narrow_manifest([tool.name for tool in prompt.tools], manifest_of(prompt.tools))
         shown = [item.shown() for item in (*items, computed) if item]
         prompt.messages[-1] = prompts.asking(request.question, written(context, gatherer.evidence) + tables, shown)
         if not shown and step["did_not_fit"]:

@@ -1,144 +1,110 @@
-"""Find the phrases of a text that say when."""
+"""The phrases that say when. Each fills named slots with its words; what they mean is worked out elsewhere."""
 
 import re
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
-NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen""".split()
-TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
-WEEKDAY = r"(?:(?:sun|mon|tues|wednes|thurs|fri|satur)days?|sun|mon|tues?|weds?|thu(?:rs?)?|fri|sat)\b"
-UNIT = r"(?:sec(?:ond)?|min(?:ute)?|hour|hr|day|week|fortnight|month|year)s?\b"
+from tedder.jobs.timing.clock import CLOCK
+from tedder.jobs.timing.words import AND, DURATION, MONTH, NUMBER, ORDINAL, THROUGH, UNIT, WEEKDAY, compiled
+from tedder.jobs.timing.zones import is_zone
 
-_NUMBER = (
-    rf"(?:\d{{1,6}}(?:\.\d+)?|(?:{'|'.join(TENS)})(?:[ -](?:{'|'.join(NUMBERS[1:10])})\b)?|"
-    rf"(?:{'|'.join(NUMBERS[::-1])})\b)"
+_EVERY = r"(?:every|each)(?: single)?"
+_PART = r"(?:morning|afternoon|evening|night|lunch(?:time)?)"
+_KIND = r"(?:(?:week|work|working|business) ?day|weeknight|weekend)"
+_DAYS = rf"(?:{WEEKDAY}(?:{THROUGH}{WEEKDAY})?|{_KIND}s?)"
+_DAY_LIST = rf"(?P<weekdays>{_DAYS}(?:(?:{AND}| )(?:on |every )?{_DAYS}){{0,6}})"
+_DAY = rf"(?:{ORDINAL}|\d\d?(?![\d:]|\.\d| ?[ap]\.?m\b))"
+_YEAR = r"(?:,? (?P<year>[12]\d{3}|[3-9]\d{3}(?!\d)))?"
+_OF_MONTH = rf"(?:of|in) (?:(?P<monthly>(?:the|every|each|a) month)|(?P<span>(?:this|next) month)|(?P<month>{MONTH}))"
+_ON = rf"(?:(?:on )?(?P<every>{_EVERY}) |(?:on |by )?(?:the )?)"
+_AT = r"(?:(?:at|by|around) (?:about |around |exactly )?|@ ?)"
+_AREAS = "Africa|America|Antarctica|Arctic|Asia|Atlantic|Australia|Europe|Indian|Pacific|Etc|US"
+_PATTERNS = (
+    r"(?:on |at )?(?P<iso>\d{4}-\d\d-\d\d(?:T| )\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z| ?[-+]\d\d(?::?\d\d)?))",
+    r"(?:on |at )?(?P<numeric>\d{4}-\d\d-\d\d)T(?P<exact>\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)",
+    r"(?:on |at )?(?P<numeric>\d{4}-\d\d-\d\d) (?P<exact>\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?)(?! ?[ap]\.?m\b)",
+    r"(?:on |by )?(?P<numeric>\d{4}[-/]\d\d?[-/]\d\d?|\d\d?/\d\d?(?:/\d{4}|/\d\d)?|\d\d?[-.]\d\d?[-.]\d{4})",
+    rf"(?:in|after) (?:about |around |exactly |another )?(?P<delay>{DURATION})(?:['’]?s? time| from now| or so)?",
+    rf"(?P<delay>{DURATION}) (?:from now|later|(?P<ago>ago))",
+    rf"(?:in )?(?P<shift>(?:{NUMBER}|a) (?:day|week|fortnight)s?) (?:from|after|(?=on |tomorrow|today))",
+    r"(?:by )?(?P<day>(?:the )?day after tomorrow|today|tomorrow|tomm?orr?ow|tmrw?|yesterday)",
+    r"(?P<later>later)(?: on)?(?: (?P<day>today))?",
+    rf"(?:later )?(?P<day>(?P<part>toni(?:ght|te)|this {_PART}|last night))",
+    rf"(?:in the |at |on the )?(?P<part>{_PART})",
+    rf"(?:in the )?(?P<part>(?P<plural>{_PART}s))",
+    rf"(?P<every>{_EVERY}) (?P<part>{_PART}(?:{AND}{_PART})?)",
+    r"(?P<every>(?P<part>nightly))",
+    rf"{_AT}?(?P<clock>{CLOCK}(?:{AND}(?:at )?{CLOCK}){{0,5}})(?: sharp)?",
+    rf"{_AT}(?P<clock>{CLOCK})",
+    rf"(?:on |by |at the |over the |on the )?(?:(?P<which>this coming|this|next|coming|last) )?{_DAY_LIST}",
+    rf"(?:on )?(?P<every>{_EVERY}) {_DAY_LIST}",
+    rf"(?:on )?(?P<period>{_EVERY} (?:other|second|2nd)|alternate) (?P<weekdays>{WEEKDAY})",
+    r"(?P<span>(?:next|this|last) (?:week|month|year))",
+    rf"(?:once )?(?P<period>{_EVERY} (?:{DURATION}|(?:other |{ORDINAL} )?(?:{UNIT}|quarter)))",
+    r"(?P<period>(?:once (?:an?|per) (?:minute|hour|day|week|fortnight|month|quarter|year))|everyday)",
+    r"(?P<period>(?:half[-\s])?hourly|daily|weekly|fortnightly|monthly|quarterly|yearly|annually)",
+    rf"(?P<past>on the hour|at (?:half|(?:a )?quarter|{NUMBER}(?: minutes)?) past(?: the hour)?|at :\d\d)",
+    rf"(?:between|from) (?P<opens>{CLOCK})(?: and |{THROUGH})(?P<closes>{CLOCK})",
+    rf"{_ON}(?P<dates>{_DAY})(?: of | ?)(?P<month>{MONTH}){_YEAR}",
+    rf"{_ON}(?P<month>{MONTH}) (?:the )?(?P<dates>{_DAY}){_YEAR}",
+    rf"{_ON}(?P<dates>{ORDINAL}(?:{AND}(?:the )?{ORDINAL}){{0,9}})(?:(?: day)? {_OF_MONTH})?",
+    rf"(?:{_ON}|at (?:the )?)(?P<dates>last (?:day|{_KIND})|end|start|beginning) {_OF_MONTH}",
+    rf"(?:{_ON}|at (?:the )?)(?P<dates>end|start|beginning) of (?P<monthly>month)",
+    r"on the (?P<dates>last day)",
+    rf"{_ON}(?P<place>{ORDINAL}|last) (?P<weekdays>{WEEKDAY}) {_OF_MONTH}",
+    rf"(?:on the|(?P<every>{_EVERY})) (?P<place>first|1st|last) (?P<weekdays>{WEEKDAY})",
+    rf"(?P<dates>in) (?P<month>{MONTH}){_YEAR}",
+    r"(?:at |by )?(?:the )?(?P<part>end of (?:the )?(?:work(?:ing)? ?)?day|eod|close of business)",
+    r"(?P<part>first thing)(?: in the morning)?",
+    rf"(?P<vague>(?:in|every) (?:a )?(?:few|several) {UNIT}|in a (?:bit|while|moment)|bi-?(?:week|month)ly)",
+    rf"(?P<vague>(?:twice|{NUMBER} times) (?:(?:an?|per|each|every) {UNIT}|daily|weekly))",
+    r"(?P<zone>[a-z]{3,20}(?: [a-z]{3,20})?) time",
+    rf"(?P<relative>(?:(?:the {UNIT}|the {_PART}|{DURATION}|just|right|shortly) )?(?:before|after))",
+    r"(?P<vague>(?:on|every) (?:christmas|easter|new year['’]?s|halloween|thanksgiving|my birthday)(?: day| eve)?)",
+    r"(?P<loosely>early|late|sometime|some time)",
+    r"(?P<starting>starting|beginning)(?: from)?(?: now)?",
+    rf"(?:in )?\(?(?P<zone>UTC|GMT|(?:{_AREAS})(?:/[\w+-]{{1,30}}){{1,2}})(?![-+])\)?",
 )
-_AMOUNT = rf"(?:half an? |a quarter of an |(?:an?|a couple(?: of)?) |{_NUMBER}(?: and a half)?[ -]?)"
-LENGTH = rf"(?P<amount>{_AMOUNT})(?P<unit>{UNIT}|(?<=\d)[hm]\b)(?P<half> and a half)?"
-_LENGTH = re.sub(r"\?P<\w+>", "?:", LENGTH)
-_LENGTHS = rf"(?P<lengths>{_LENGTH}(?:,? (?:and )?{_LENGTH}){{0,2}})"
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t"
-    r"(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b"
-)
-_DAYS = (
-    rf"(?P<days>(?:{WEEKDAY}|week ?days?|work(?:ing )?days?|weekends?)(?:(?:,? and |, ?| to | through "
-    rf"| ?[-/&] ?){WEEKDAY}){{0,6}})"
-)
-_FULL_DAY = r"(?=(?:sun|mon|tues|wednes|thurs|fri|satur)day|weekdays|weekends)"
-_HOUR = rf"(?:\d\d?(?!\d)|(?:{'|'.join(NUMBERS[1:13])})\b|noon|midday|midnight)"
-_HALF_DAY = r"(?P<half_day> ?[ap]\.?m\b\.?)"
-_CLOCK = (
-    r"(?:(?:a )?(?P<offset>half|quarter|five|ten|twenty(?:[ -]five)?) (?P<side>past|after|to) "
-    rf"(?={_HOUR}))?(?P<hour>{_HOUR})"
-    r"(?:[:.h](?P<minute>\d\d)(?::00)?(?!\d)| (?P<spelt>fifteen|thirty|forty[ -]five))?"
-    rf"(?P<sharp> ?o['’]?clock)?{_HALF_DAY}?"
-)
-_ENDS = (
-    r"(?=\W*$|[,;.!?]\s| (?:to|that|about|(?<!one )of|on|in|and|for|every|each|this|next|please|i|we|remind"
-    r"|tell|ask|post|run|call|send|ping|review|sync|give|show|today|tomorrow|tonight|daily|sharp|so|with|as)\b)"
-)
-_NO_NOUN = r"(?<!the )(?<!\ba )(?<!my )(?<!our )"
-_ON = r"(?:(?:on|by|for|until|due|starting|from) )?"
-_PART = r"(?P<part>morning|afternoon|evening|night)"
+_END = r"(?![\w%°]|['’]\w|[-:/.,]\d|[-/@][a-z])"
+_GAP = re.compile(r"[\s,]{0,9}(?:of\s(?=next|this|every|each))?", re.IGNORECASE)
 
 
-class Phrase(NamedTuple):
-    kind: str
-    match: re.Match[str]
+@dataclass(frozen=True)
+class Phrase:
+    start: int
+    end: int
+    slots: dict[str, str]
+
+
+def phrases_from(text: str, start: int) -> list[Phrase]:
+    """The phrases that follow each other from here on, up to one that would fill a slot twice."""
+    found: list[Phrase] = []
+    while (phrase := _longest(text, start)) and not phrase.slots.keys() & slots_of(found).keys():
+        found.append(phrase)
+        gap = _GAP.match(text, phrase.end)
+        start = gap.end() if gap else phrase.end
+    return found
+
+
+def slots_of(phrases: list[Phrase]) -> dict[str, str]:
+    return {name: words for phrase in phrases for name, words in phrase.slots.items()}
+
+
+def _longest(text: str, start: int) -> Phrase | None:
+    matches = [match for pattern in _compiled() if (match := pattern.match(text, start))]
+    matches = [each for each in matches if not (each.lastgroup == "zone" and _is_unknown_city(each))]
+    if not matches:
+        return None
+    match = max(matches, key=lambda match: match.end())
+    slots = {name: " ".join(words.lower().split()) for name, words in match.groupdict().items() if words}
+    return Phrase(start, match.end(), slots)
+
+
+def _is_unknown_city(match: re.Match[str]) -> bool:
+    return match[0].lower().endswith("time") and not is_zone(match["zone"])
 
 
 @cache
-def _patterns(is_whole: bool) -> list[tuple[str, re.Pattern[str]]]:
-    """Earlier ones win. Within a sentence, a phrase needs more to mark it than when it stands alone."""
-    ends, no_noun, full_day = ("", "", "") if is_whole else (_ENDS, _NO_NOUN, _FULL_DAY)
-    every, at = r"(?:every|each) ", r"(?:(?:at|by|around|for|@) ?(?:about |around )?)"
-    is_clock = (
-        r"(?=\d\d?:\d\d|\d\d?(?:\.\d\d)? ?[ap]\.?m\b|\w+ ?o['’]?clock|(?:noon|midday|midnight)\b"
-        r"|\w+ [ap]m\b|(?:half|quarter) past )"
-    )
-    patterns = [
-        (
-            "monthly",
-            rf"{_ON}(?:{every})?(?:the )?(?P<nth>first|second|third|fourth|last|\d\d?(?:st|nd|rd|th))(?: "
-            rf"(?P<day>{WEEKDAY}|day))? of (?:{every}|the )month",
-        ),
-        (
-            "period",
-            rf"(?:{every}|once an? )(?:(?P<other>other|second) |(?P<amount>half (?:an )?|{_NUMBER} ?))?"
-            rf"(?P<unit>{UNIT})",
-        ),
-        (
-            "period",
-            rf"{no_noun}(?P<adverb>hourly|daily|nightly|weekly|fortnightly|monthly|yearly|annually|everyday){ends}",
-        ),
-        ("days", rf"(?P<every>{every})(?P<other>other )?{_DAYS}(?!['’]s)"),
-        (
-            "days",
-            rf"(?:on |by |{_ON}(?:this (?:coming )?|(?P<next>next) )|{no_noun}(?<!last ){_ON}{full_day}){_DAYS}"
-            r"(?!['’]s)",
-        ),
-        ("delay", rf"(?:in|after|within) (?:about )?{_LENGTHS}(?:['’]? time)?(?: from now)?"),
-        (
-            "delay",
-            rf"{_ON}{_LENGTHS} (?:from (?:now|today)|later)"
-            if not is_whole
-            else rf"(?:for )?{_LENGTHS}(?: from (?:now|today)| later)?",
-        ),
-        ("date", rf"{_ON}(?P<year>\d{{4}})-(?P<month>\d\d)-(?P<day>\d\d)"),
-        (
-            "date",
-            rf"{_ON}(?P<every>{every})?(?:the )?(?P<day>\d\d?)(?:st|nd|rd|th|\.)? (?:of )?(?P<month>{_MONTH})"
-            rf"(?:,? (?P<year>\d{{4}}))?",
-        ),
-        (
-            "date",
-            rf"{_ON}(?P<every>{every})?(?P<month>{_MONTH})\.? (?:the )?(?P<day>\d\d?)(?:st|nd|rd|th)?(?![\d:])"
-            rf"(?:,? (?P<year>\d{{4}}))?",
-        ),
-        ("date", rf"(?:on |by ){'?' * is_whole}the (?P<day>\d\d?)(?:st|nd|rd|th){ends}"),
-        ("unclear", r"(?:on|by) \d\d?[/.]\d\d?(?:[/.]\d{2,4})?"),
-        (
-            "near",
-            rf"{_ON}(?P<near>(?:the )?day after tomorrow|tomm?orr?ow|tmrw|(?:later )?(?:today|tonight)|next "
-            r"(?:week|month|year))(?!['’]s)",
-        ),
-        (
-            "part",
-            rf"(?:(?P<every>{every})|{_ON}(?:later )?(?P<today>this )|in the |at (?=night)|(?<=day )|(?<=row )"
-            rf"|{'' if is_whole else '(?!)'}){_PART}(?P<plural>s)?",
-        ),
-        ("clock", rf"{at}?{is_clock}{_CLOCK}"),
-        ("clock", rf"{at}?{_CLOCK}" if is_whole else rf"(?:at|around) (?:about )?{_CLOCK}{ends}"),
-    ]
-    return [(kind, re.compile(rf"(?<![\w/:.=-])(?:{pattern})(?![\w/])", re.I)) for kind, pattern in patterns]
-
-
-def phrases_in(text: str, is_whole: bool) -> list[Phrase]:
-    """In the order of the text, none overlapping. ``is_whole`` says that the text is nothing but a time."""
-    found: list[Phrase] = []
-    for kind, pattern in _patterns(is_whole):
-        for match in pattern.finditer(text):
-            if not any(match.start() < each.match.end() and each.match.start() < match.end() for each in found[:20]):
-                found.append(Phrase(kind, match))
-    return sorted(found[:20], key=lambda each: each.match.start())
-
-
-def without(text: str, phrases: list[Phrase]) -> str:
-    for phrase in reversed(phrases):
-        text = f"{text[: phrase.match.start()].rstrip()} {text[phrase.match.end() :].lstrip()}"
-    return re.sub(r" (?=[,.!?](?:\s|$))", "", text).strip(" ,")
-
-
-def number_of(words: str) -> float:
-    """Of an amount, such as "twenty-five", "half an" or "2 and a half"."""
-    words = words.lower().strip(" -")
-    if words.endswith(" and a half"):
-        return number_of(words.removesuffix(" and a half")) + 0.5
-    for word, value in (("half", 0.5), ("quarter", 0.25), ("couple", 2)):
-        if word in words:
-            return value
-    if words[0].isdigit():
-        return float(words)
-    return sum(TENS.get(each) or (NUMBERS.index(each) if each in NUMBERS else 1) for each in re.split("[ -]", words))
+def _compiled() -> list[re.Pattern[str]]:
+    # Without ASCII, "ſ" would match "s" and then be in no table of words.
+    return [compiled(f"(?a:{pattern}){_END}") for pattern in _PATTERNS]

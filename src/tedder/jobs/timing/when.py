@@ -1,64 +1,47 @@
 """A moment, or a rule for many."""
 
-import calendar
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import count
 from zoneinfo import ZoneInfo
 
-DAY = 86_400
-DAY_NAMES = ("Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday")
-"""By their numbers in cron."""
-_UNITS = (("week", 7 * DAY), ("day", DAY), ("hour", 3600), ("minute", 60), ("second", 1))
+from tedder.jobs.timing.cron import next_firing
+from tedder.jobs.timing.describing import describe_cron, describe_moment, describe_period
+from tedder.jobs.timing.words import DAY
+from tedder.jobs.timing.zones import instant, wall_clock
 
 
 @dataclass(frozen=True)
 class When:
-    """With ``cron`` it repeats. Otherwise it happens ``at`` a time, and may repeat ``every`` so many seconds."""
+    """With ``cron`` it repeats. With only ``at`` it happens once. With ``at`` and ``every`` it repeats by seconds."""
 
     cron: str | None = None
     at: datetime | None = None
     every: int | None = None
 
     def next_after(self, moment: datetime, zone: ZoneInfo) -> datetime | None:
-        """The first time that is strictly later.
-
-        A time of day that a clock change skips comes right after the change, and one that it repeats comes the first
-        time only. Times are compared as stamps, since Python compares those of one zone by the wall clock.
-        """
-        now = moment.timestamp()
+        """The first time that is strictly later, in UTC, or None if there is none."""
         if self.cron:
-            from cronsim import CronSim
-
-            return next((each for each in CronSim(self.cron, moment.astimezone(zone)) if each.timestamp() > now), None)
-        if self.at is None or self.at.timestamp() > now:
-            return self.at
+            return next_firing(self.cron, moment, zone)
+        if self.at is None:
+            return None
+        first, moment = self.at.astimezone(UTC), moment.astimezone(UTC)
+        if first > moment:
+            return first
         if not self.every:
             return None
-        passed = int((now - self.at.timestamp()) // self.every)
-        start = self.at.astimezone(UTC if self.every % DAY else zone)  # Whole days keep their time of day.
-        times = (start + timedelta(seconds=self.every * count) for count in range(passed, passed + 3))
-        return next(each for each in times if each.timestamp() > now).astimezone(zone)
+        period = timedelta(seconds=self.every)
+        passed = (moment - first) // period
+        if self.every % DAY:
+            return first + (passed + 1) * period
+        firings = (instant(wall_clock(first, zone) + step * period, zone) for step in count(passed))
+        return next(firing for firing in firings if firing > moment)
 
     def describe(self, zone: ZoneInfo) -> str:
         """Such as "every Monday at 09:00", or "on Saturday 26 December 2026 at 09:00"."""
+        if self.cron:
+            return describe_cron(self.cron)
         if self.at is None:
-            return _cron_in_words(self.cron or "")
-        at = self.at.astimezone(zone)
-        start = f"{DAY_NAMES[at.isoweekday() % 7]} {at.day} {calendar.month_name[at.month]} {at.year} at {at:%H:%M}"
-        if not self.every:
-            return f"on {start}"
-        unit, size = next(each for each in _UNITS if self.every % each[1] == 0)
-        return f"every {unit if self.every == size else f'{self.every // size} {unit}s'} from {start}"
-
-
-def _cron_in_words(cron: str) -> str:
-    from cronsim import CronSim
-
-    minute, hour, day, month, weekday = cron.split()
-    days = {"*": "day", "1,2,3,4,5": "weekday", "1-5": "weekday"}.get(weekday)
-    if days is None and all(each in "01234567" and each for each in weekday.split(",")):
-        days = " and ".join(DAY_NAMES[int(each) % 7] for each in weekday.split(","))
-    if days and minute.isdecimal() and hour.isdecimal() and day == month == "*":
-        return f"every {days} at {int(hour):02}:{int(minute):02}"
-    words = CronSim(cron, datetime.now(UTC)).explain()
-    return words[0].lower() + words[1:]
+            return "never"
+        first = describe_moment(wall_clock(self.at, zone))
+        return f"{describe_period(self.every)} from {first}" if self.every else f"on {first}"

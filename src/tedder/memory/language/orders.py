@@ -14,10 +14,14 @@ _REMEMBER = (
     r"|merke? dir(?: bitte)?|vergiss nicht|denk dran"
 )
 _ME = (
-    r"me|myself|mich|(?:everything|all|anything|alles)(?: (?:that )?(?:i (?:have )?(?:ever )?(?:told|said|shared).*"
+    r"me|myself|mich|(?:everything|all|anything|alles)(?: (?:that )?(?:i (?:have )?(?:ever )?(?:told|said|shared)"
+    r"(?: (?:to |with )?you| here| so far)*"
     r"|you (?:know|remember)))?|my (?:data|memories|details|preferences|information)|(?:all )?your memor(?:y|ies)"
 )
-_THAT = r"that|this|das|(?:what|the last thing) i (?:just )?(?:said|told you)|(?:that|the|my) last \w+"
+_THAT = (
+    r"that|this|das|(?:what|the last thing|everything(?= i just)) i (?:just )?(?:said|told you)"
+    r"|(?:that|the|my) last \w+"
+)
 _KNOWN = r"(?:you (?:know|remember|have(?: stored| saved)?)|i (?:have )?(?:said|told you))"
 _HELD = rf"(?:what|everything|all|anything|alles)(?: that)?(?: {_KNOWN})? (?:about|on|regarding|über)"
 

@@ -198,6 +198,8 @@ def _equated(clause: Clause, subject: str, speaker: str, rest: Phrase, value: Ph
     owned = keys.owned(clause.subject, speaker)
     noun = owned[1] if owned else subject
     is_attribute = noun.rpartition(" ")[2] in _ATTRIBUTES or noun.startswith(("favourite ", "preferred "))
+    if rest.opens(r"(?:on|at|in|off) (?:an? )?(?:holiday|vacation|(?:\w+ )?leave|lunch|break|meeting|sick|trip)"):
+        return None
     if is_attribute and (noun.startswith("favourite ") or noun.endswith("colour") or not is_state(value)):
         return Filling(*(owned or (subject, "value")), value)
     is_bare_number = rest.plain.isdigit() and clause.verb not in ("reschedule", "push", "postpone", "shift")
