@@ -49,6 +49,10 @@ def test_a_home_of_every_released_format_opens_whole(tmp_path, version):
             7,
             1,
         )
+        assert [each.user for each in tedder.tokens.list()] == ["ada"] * (version >= 7)
+        assert [b"".join(told.objects.read_bytes(each)) for each in told.objects.all("file")] == [b"rye"] * (
+            version >= 7
+        )
     with Evals(old, user="ada") as evals:
         assert [(each["passed"], each["failed"]) for each in evals.runs()] == [(1, 1)] * (version >= 4)
         assert version < 4 or evals.get().results[0].response.answer == "Agnes"

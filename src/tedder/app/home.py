@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from tedder.app.surface import Surface
 from tedder.assistant.assistant import Assistant
@@ -29,12 +29,11 @@ from tedder.models.budget import Budget
 from tedder.models.local import LocalModels
 from tedder.records.catalog import Catalog
 from tedder.search.semantic import SemanticIndex, embedded_passages
+from tedder.store.objects import Objects
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Selection, Source
 from tedder.store.store import Store
-
-if TYPE_CHECKING:
-    pass
+from tedder.store.tokens import Tokens
 
 Names = Place | Sequence[Place]
 Tags = str | Sequence[str]
@@ -53,7 +52,7 @@ class Home:
         self._catalog = Catalog()
         self._library = Library(self._store, self._models, self.settings, progress)
         self._assistant = Assistant(self._store.verdicts, progress, Registry(self.settings.plugins))
-        self._worker = Worker(self._store.jobs)
+        self.worker = Worker(self._store.jobs)
         self._keeper = Keeper(self._store, self._models, progress)
         self._recall = Recall(self._store.memories, self._models)
         self._background = Background()
@@ -85,6 +84,22 @@ class Home:
     @property
     def todos(self) -> Todos:
         return Todos(self.memory, self.schedule.now)
+
+    @property
+    def tokens(self) -> Tokens:
+        """Those of the server, for every user."""
+        return self._store.tokens
+
+    @property
+    def objects(self) -> Objects:
+        """What this user has made through the server's protocols."""
+        return Objects(self._store.database, self.scope)
+
+    def queue(self, kind: str, arguments: dict[str, Any]) -> int:
+        return self._store.jobs.put(self.scope, kind, arguments)
+
+    def job_state(self, job_id: int) -> str | None:
+        return self._store.jobs.state(job_id)
 
     def surface(self, service: str) -> Surface:
         """For a bot at a chat service."""

@@ -1,8 +1,8 @@
 """The part of the API that looks after sources."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tedder.app.home import Home, Names, Tags, flat
 from tedder.core.errors import UnreadableError, UsageError
@@ -10,10 +10,8 @@ from tedder.knowledge.library import Place
 from tedder.knowledge.placement import Wish
 from tedder.knowledge.preview import Preview, preview_file, preview_source
 from tedder.knowledge.sync import SyncReport
+from tedder.store.passage import Passage
 from tedder.store.source import Selection, Source
-
-if TYPE_CHECKING:
-    pass
 
 
 class Sources(Home):
@@ -40,6 +38,16 @@ class Sources(Home):
             raise UsageError("Name a source or an existing collection to remove. `tedder files` lists them.")
         self._library.remove(self.scope, sources)
         return [source.location for source in sources]
+
+    def remove_uploads(self, collection: str, locations: Collection[str]) -> None:
+        self._library.remove(
+            self.scope, [each for each in self.files(collection=collection) if each.location in locations]
+        )
+
+    def passages(self, source_id: int) -> list[Passage]:
+        """Those of one visible source, in order."""
+        with self._store.snapshot(self.scope, Selection(ids=frozenset([source_id]))) as snapshot:
+            return [passage for generation in snapshot.sources for passage in snapshot.all_passages(generation)]
 
     def tag(self, *names: Names, add: Tags = (), remove: Tags = (), collection: str | None = None) -> list[Source]:
         """Change the tags of stored sources."""

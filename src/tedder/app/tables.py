@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tedder.app.home import Home, Names, Tags, flat
 from tedder.assistant.tools.views import views_of
@@ -14,9 +13,6 @@ from tedder.records.overview import TableOverview
 from tedder.records.sql import MOST_ROWS, SECONDS
 from tedder.records.workbench import Workbench
 from tedder.store.source import Selection
-
-if TYPE_CHECKING:
-    pass
 
 
 class Tables(Home):

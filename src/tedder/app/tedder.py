@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 from tedder.app.home import Names, Tags, flat
 from tedder.app.timed import run_scheduled
+from tedder.app.uploads import INDEX_JOB, index_upload
 from tedder.assistant.answer import Answer
 from tedder.assistant.assistant import Request
 from tedder.assistant.chat import Chat
+from tedder.assistant.errand import Errand
 from tedder.assistant.follow_up import Exchange
 from tedder.assistant.remembering import reflection
 from tedder.assistant.remembering.recollection import Recollection
@@ -58,11 +60,12 @@ class Tedder(Sources, Tables):
         self, home: Place | None = None, *, channel: str | None = None, progress: Progress = silent, **settings: Any
     ) -> None:
         super().__init__(home, channel=channel, progress=progress, **settings)
-        self._worker.register(EMBED_JOB, lambda job: self._as_creator(job).embed())
-        self._worker.register(keeper.EMBED_JOB, lambda job: self._keeper.embed(job.scope))
-        self._worker.register(reflection.REFLECT_JOB, lambda job: self._as_creator(job)._reflect(**job.arguments))
-        self._worker.register(RUN_JOB, lambda job: run_scheduled(self._as_creator(job), self._store.schedules, job))
-        self._worker.tick = partial(fire, self._store.schedules)
+        self.worker.register(EMBED_JOB, lambda job: self._as_creator(job).embed())
+        self.worker.register(keeper.EMBED_JOB, lambda job: self._keeper.embed(job.scope))
+        self.worker.register(reflection.REFLECT_JOB, lambda job: self._as_creator(job)._reflect(**job.arguments))
+        self.worker.register(RUN_JOB, lambda job: run_scheduled(self._as_creator(job), self._store.schedules, job))
+        self.worker.register(INDEX_JOB, lambda job: self._as_creator(job)._index(job))
+        self.worker.tick = partial(fire, self._store.schedules)
 
     def ask(
         self,
@@ -85,6 +88,7 @@ class Tedder(Sources, Tables):
         variety: bool | None = None,
         seed: int | None = None,
         attended: bool = True,
+        errand: Errand | None = None,
     ) -> Answer:
         """Answer with citations. With places, sync them first and answer from them alone.
 
@@ -95,8 +99,8 @@ class Tedder(Sources, Tables):
         limits = {"max_tokens": max_tokens, "max_calls": max_calls, "max_cost": max_cost, "max_seconds": max_seconds}
         settings = self.settings.changed(instructions=instructions, memory=memory, variety=variety, seed=seed, **limits)
         trace = Trace(checked_question(question))
-        selection = Selection(flat(within), flat(tags), collection)
-        own = self._budget("ask", settings.limits("max")).under(budget)
+        selection = Selection(flat(within), flat(tags), collection, errand.sources if errand else None)
+        own = self._budget("ask", settings.limits("max").within(errand.limits if errand else Limits())).under(budget)
         models, library = self._paying(own, trace)
         report = SyncReport()
         if paths := flat(*places):
@@ -106,8 +110,13 @@ class Tedder(Sources, Tables):
                 step |= report.counts()
             selection = replace(selection, ids=synced.ids)
             own.restart_clock()
-        request = Request(trace.question, self.scope, settings, own, history, scan, approve, on_text)
-        mind = Recollection(self._book(settings), trace, history, bool(paths or selection.describe()), attended)
+        request = Request(
+            trace.question, self.scope, settings, own, history, scan, approve, on_text, errand or Errand()
+        )
+        mind = Recollection(
+            self._book(settings), trace, history, selection.ids is not None or bool(selection.describe()), attended
+        )
+        request.errand.is_secret = mind.said.intent == "forget"
         if mind.said.intent in ("forget", "recite"):
             self.settle()
         # An open snapshot would keep what is forgotten in the store's log.
@@ -155,7 +164,14 @@ class Tedder(Sources, Tables):
         return spending(self._store.ledger, self.settings, self.scope.user, everyone, days)
 
     def search(
-        self, question: str, k: int = 10, *, within: Names = (), tags: Tags = (), collection: str | None = None
+        self,
+        question: str,
+        k: int = 10,
+        *,
+        within: Names = (),
+        tags: Tags = (),
+        collection: str | None = None,
+        sources: frozenset[int] | None = None,
     ) -> Matches:
         """The ``k`` best passages, none of them twice."""
         if not 1 <= k <= MAX_MATCHES:
@@ -163,7 +179,7 @@ class Tedder(Sources, Tables):
         trace = Trace(checked_question(question))
         hits = []
         models, _ = self._paying(self._budget("search", self.settings.limits("max")), trace)
-        with self._snapshot(Selection(flat(within), flat(tags), collection)) as snapshot:
+        with self._snapshot(Selection(flat(within), flat(tags), collection, sources)) as snapshot:
             if snapshot.sources:
                 search = Search(trace.question, snapshot, models, self._semantic, trace, k)
                 hits = search.hits[:k]
@@ -197,7 +213,7 @@ class Tedder(Sources, Tables):
 
     def work(self, *, wait: bool = False) -> Iterator[Job]:
         """Run everyone's due jobs, each in its creator's scope, yielding each as it ends."""
-        return self._worker.run(wait=wait)
+        return self.worker.run(wait=wait)
 
     @contextmanager
     def _keeping_failure(self, trace: Trace) -> Iterator[None]:
@@ -212,7 +228,9 @@ class Tedder(Sources, Tables):
     def _answer(self, request: Request, mind: Recollection, selection: Selection, models: LocalModels) -> Answer:
         trace = mind.trace
         with self._snapshot(selection) as snapshot, self._keeping_failure(trace):
-            answer = self._assistant.answer(request, Turn(snapshot, models, self._semantic, self._catalog, trace), mind)
+            turn = Turn(snapshot, models, self._semantic, self._catalog, trace)
+            answer = self._assistant.answer(request, turn, mind)
+            request.errand.retrieved = turn.retrieved(answer)
             for step in trace.steps:
                 if step["name"] in COUNTING_STEPS:
                     step["generations"] = _as_ranges(snapshot.sources)
@@ -221,7 +239,8 @@ class Tedder(Sources, Tables):
             and not snapshot.sources
             and (answer.status, answer.tool) == ("not_found", "search")
         ):
-            answer.answer = "There is nothing to answer from: no readable file is at those paths."
+            where = "is at those paths" if request.errand.sources is None else "passes the filters in those stores"
+            answer.answer = f"There is nothing to answer from: no readable file {where}."
         return answer
 
     def _conclude(self, answer: Answer, mind: Recollection, budget: Budget) -> None:
@@ -236,6 +255,9 @@ class Tedder(Sources, Tables):
 
     def _as_creator(self, job: Job) -> Self:
         return self.as_user(job.scope.user, job.scope.channel)
+
+    def _index(self, job: Job) -> None:
+        index_upload(self._store, self._paying(self._budget("embed"))[1], self.settings, job)
 
     def _reflect(self, trace: str, limits: dict[str, Any]) -> None:
         reflection.reflect(self._book(self.settings), trace, self._budget("ask", Limits(**limits)))

@@ -74,7 +74,7 @@ def _webhook(tedder: "Tedder", run: StoredRun) -> Outcome:
 
 
 def _sync(tedder: "Tedder", run: StoredRun) -> Outcome:
-    sources = [each for each in tedder.files() if each.collection != ASKED]
+    sources = [each for each in tedder.files() if each.collection != ASKED and not each.is_upload]
     crawled = {each.root for each in sources if is_url(each.root) and each.root != each.location}
     counts, problems = Counter[str](), list[str]()
     for root in [run.text] if run.text else dict.fromkeys(each.root for each in sources):
@@ -91,8 +91,8 @@ def _sync(tedder: "Tedder", run: StoredRun) -> Outcome:
 
 def _eval(tedder: "Tedder", run: StoredRun) -> Outcome:
     """In a process of its own, since a suite may run code."""
-    settings = vars(tedder.settings) | {"user": run.scope.user}
-    variables = {f"TEDDER_{name.upper()}": "none" if value is None else str(value) for name, value in settings.items()}
+    settings = tedder.settings.as_arguments() | {"user": run.scope.user}
+    variables = {f"TEDDER_{name.upper()}": str(value) for name, value in settings.items()}
     command = [sys.executable, "-m", "tedder", "eval", "monitor", run.text]
     done = subprocess.run(
         command,

@@ -18,6 +18,9 @@ class Citation:
     line: int | None
     quote: str
 
+    def place(self) -> str:
+        return self.source + (f", page {self.page}" if self.page else f", line {self.line}" if self.line else "")
+
 
 @dataclass(frozen=True)
 class Usage:

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from tedder.assistant.answer import Answer, Usage
+from tedder.assistant.errand import Errand
 from tedder.assistant.follow_up import Exchange, standalone
 from tedder.assistant.remembering import replies
 from tedder.assistant.remembering.answering import answer_with_memory
@@ -46,6 +47,7 @@ class Request:
     """True or False overrules the question's wording."""
     approve: "Approve | None" = None
     on_text: Callable[[str], None] | None = None
+    errand: Errand = field(default_factory=Errand)
 
 
 class Assistant:
@@ -55,11 +57,15 @@ class Assistant:
         self.quirks: Quirks | None = None
 
     def answer(self, request: Request, local: Turn, mind: Recollection) -> Answer:
-        answer = (
-            self._act(request, local, mind)
-            or self._converse(request, local, mind)
-            or self._answer(request, local, mind)
-        )
+        if self._has_functions(request):  # Then the message may be meant for them, whatever it looks like.
+            mind.said = replace(mind.said, intent="other")
+            answer = self._answer(request, local, mind)
+        else:
+            answer = (
+                self._act(request, local, mind)
+                or self._converse(request, local, mind)
+                or self._answer(request, local, mind)
+            )
         answer.usage = Usage.of(request.budget.spent)
         return answer
 
@@ -97,7 +103,7 @@ class Assistant:
         if (bare := tidied(asked)) != request.question:
             local.trace.note("tidy", question=bare)
         request = replace(request, question=bare, history=mind.history)
-        if has_model and (local.snapshot.sources or mind.has_memories or self._wants_tool(request.question)):
+        if has_model and (local.snapshot.sources or mind.has_memories or self._wants_tool(request)):
             turn = self._turn(request, local, mind)
             answer = wait_for(turn.answer())
             understood = turn.course.question
@@ -111,8 +117,12 @@ class Assistant:
         answer.understood = None if understood == request.question else understood
         return answer
 
-    def _wants_tool(self, question: str) -> bool:
-        return any(tool.is_cued_by(question) for tool in self.registry.all().values())
+    def _has_functions(self, request: Request) -> bool:
+        return request.settings.model != "none" and bool(request.errand.functions or request.errand.results)
+
+    def _wants_tool(self, request: Request) -> bool:
+        is_cued = any(tool.is_cued_by(request.question) for tool in self.registry.all().values())
+        return is_cued or self._has_functions(request)
 
     def _turn(self, request: Request, local: Turn, mind: Recollection) -> "ModelTurn":
         from tedder.assistant.scanning.scan import Scan

@@ -23,6 +23,7 @@ _KINDS = [
 _NOUN = re.compile(
     r"\b(?:the|our|my) (?:(?!(?:is|are|was|were|in|on|at|of|for|to|and|do|does|due|\w+ed)\b)[\w-]+ ?){1,2}", re.I
 )
+_QUALITY = re.compile(r"\b(?:is|are|was|were) (?!there\b)([a-z]+)\W*$")
 _PREPOSITION = re.compile(r"(?:in|on|at|for|to|from|by|with|before|after|since|during|over|under) ", re.I)
 
 
@@ -61,6 +62,8 @@ def _swapped(earlier: str, new: str) -> str:
             new = new.replace(given[0], "")
     if changed != earlier:
         return changed
+    if new.isalpha() and (quality := _QUALITY.search(earlier)):
+        return earlier[: quality.start(1)] + new + earlier[quality.end(1) :]
     if not _PREPOSITION.match(new) and (noun := _NOUN.search(earlier)):
         return earlier.replace(noun[0].strip(), new, 1)
     return f"{earlier.rstrip('?.! ')} {new}?"

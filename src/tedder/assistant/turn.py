@@ -19,12 +19,14 @@ from tedder.records.catalog import Catalog
 from tedder.records.table import Table
 from tedder.records.workbench import Workbench
 from tedder.search.hit import Hit
+from tedder.search.results import Match
 from tedder.search.searcher import Search
 from tedder.search.semantic import SemanticIndex
 from tedder.store.snapshot import Snapshot
 
 NOT_FOUND = {ENGLISH: "I could not find that in the files.", GERMAN: "Dazu finde ich nichts in den Dateien."}
 NOTHING_TO_READ = "There is nothing to answer from yet. Add files with `tedder add PATH`."
+CITED_SCORE = 100.0
 MAY_BE_MORE = "There may be more answers: only the best matches were read."
 
 
@@ -41,6 +43,9 @@ class Turn:
         self.trace = trace
         self._verdicts: dict[Hit, str] = {}
         self._notes: list[str] = []
+        self._searches: list[Search] = []
+        self.shown: list[Hit] = []
+        """The passages that a language model was given."""
         self.tables: list[Table] = []
         """After ``compute``: the tables that the question may be about."""
 
@@ -80,7 +85,23 @@ class Turn:
         return tables.before_reading() or tables.after_reading(self._look_up(question))
 
     def search(self, text: str, wanted: int = 0) -> Search:
-        return Search(text, self.snapshot, self._models, self._semantic, self.trace, wanted)
+        self._searches.append(Search(text, self.snapshot, self._models, self._semantic, self.trace, wanted))
+        return self._searches[-1]
+
+    def retrieved(self, answer: Answer) -> list[Match]:
+        """All that a model was given, or else all that was ranked; and first, any cited row that is not among it."""
+        hits = self.shown or [hit for search in self._searches for hit in search.hits]
+        found = list({(hit.source.id, hit.number): Match.of(hit) for hit in hits}.values())
+        texts, files = (
+            [" ".join(each.text.split()) for each in found],
+            {each.location for each in self.snapshot.sources.values()},
+        )
+        rows = [
+            each
+            for each in answer.citations
+            if each.source in files and not any(" ".join(each.quote.split()) in text for text in texts)
+        ]
+        return [*(Match(each.source, each.page, each.line, each.quote, CITED_SCORE, []) for each in rows), *found]
 
     def _look_up(self, question: str) -> Answer | None:
         search = self.search(question)

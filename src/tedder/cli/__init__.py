@@ -10,7 +10,19 @@ from typing import Annotated
 
 import typer
 
-from tedder.cli import acting, asking, eval_making, evals, experiments, memory, schedules, setup, sources, tables
+from tedder.cli import (
+    acting,
+    asking,
+    eval_making,
+    evals,
+    experiments,
+    memory,
+    schedules,
+    serving,
+    setup,
+    sources,
+    tables,
+)
 from tedder.cli.output import exit_status, warn
 from tedder.core.errors import TedderError
 
@@ -29,6 +41,7 @@ for commands in (
     tables.commands,
     memory.persona_commands,
     acting.commands,
+    serving.commands,
     setup.commands,
 ):
     app.add_typer(commands)

@@ -1,5 +1,7 @@
 """Errors meant for people. Each message names the cause and the fix."""
 
+import re
+
 
 def as_sentence(message: str) -> str:
     """With a capital and a full stop, so that messages can stand side by side."""
@@ -51,3 +53,8 @@ class TargetError(TedderError):
     def __init__(self, message: str, fatal: bool = False) -> None:
         super().__init__(message)
         self.fatal = fatal
+
+
+def without_paths(text: str) -> str:
+    """With each absolute path cut to its file name, for people who have no business with the machine's folders."""
+    return re.sub(r"(?<![\w:/.])(?:/[^\s/]+)+/([^\s/]+)", r"\1", text)

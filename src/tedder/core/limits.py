@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 NANO = 1_000_000_000
 KINDS = ("tokens", "calls", "cost", "seconds")
+"""Those that have settings."""
+_EVERY_KIND = (*KINDS, "input_tokens", "output_tokens")
 
 
 class Amount(NamedTuple):
@@ -56,30 +58,39 @@ class Limits:
     calls: int | None = None
     cost: float | None = None
     seconds: float | None = None
+    input_tokens: int | None = None
+    output_tokens: int | None = None
 
     def __bool__(self) -> bool:
-        return (self.tokens, self.calls, self.cost, self.seconds) != (None, None, None, None)
+        return self != _NONE
 
     def broken_by(self, amount: Amount) -> str | None:
         """The kind of the first limit that this amount is over."""
-        for kind in KINDS:
+        for kind in _EVERY_KIND:
             limit = getattr(self, kind)
             if limit is not None and getattr(amount, kind) > limit:
                 return kind
         return None
 
     def after(self, spent: Amount) -> "Limits":
-        left = ((getattr(self, kind), getattr(spent, kind)) for kind in KINDS)
+        left = ((getattr(self, kind), getattr(spent, kind)) for kind in _EVERY_KIND)
         return Limits(*(None if limit is None else max(0, limit - used) for limit, used in left))
 
     def within(self, other: "Limits") -> "Limits":
         """The tighter of each pair."""
-        pairs = ([getattr(self, kind), getattr(other, kind)] for kind in KINDS)
+        pairs = ([getattr(self, kind), getattr(other, kind)] for kind in _EVERY_KIND)
         return Limits(*(min((each for each in pair if each is not None), default=None) for pair in pairs))
 
     def describe(self, kind: str) -> str:
         limit = getattr(self, kind)
-        return dollars(limit) if kind == "cost" else f"{limit:,.10g} {kind[:-1] if limit == 1 else kind}"
+        return (
+            dollars(limit)
+            if kind == "cost"
+            else f"{limit:,.10g} {(kind[:-1] if limit == 1 else kind).replace('_', ' ')}"
+        )
+
+
+_NONE = Limits()
 
 
 def dollars(cost: float) -> str:

@@ -18,7 +18,8 @@ from tedder.core.limits import KINDS, Limits
 FILE_NAME = "tedder.toml"
 PROVIDERS = ("openai", "anthropic", "ollama")
 _DECIMAL = re.compile(r"(?:\d{1,15}\.?\d*|\.\d+)(?:e-\d+)?")
-_LISTS = "plugins allowed_hosts discord_servers discord_users discord_channels discord_listen discord_speak".split()
+_LISTS = "plugins allowed_hosts server_hosts".split()
+_LISTS += "discord_servers discord_users discord_channels discord_listen discord_speak".split()
 """These may be given as lists, too."""
 _SWITCHES = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
@@ -88,6 +89,10 @@ class Settings:
     allowed_hosts: str = ""
     allow_private_hosts: bool = False
 
+    server_hosts: str = ""
+    server_rate: int = 6000
+    server_processes: int = 1
+
     discord_token: str = field(default="", repr=False)
     discord_servers: str = ""
     discord_users: str = ""
@@ -130,6 +135,10 @@ class Settings:
     def limits(self, prefix: str) -> Limits:
         """Those of an answer (``max``), of a user's day (``daily``), or of the home (``total``)."""
         return Limits(*(getattr(self, f"{prefix}_{kind}") for kind in KINDS))
+
+    def as_arguments(self) -> dict[str, Any]:
+        """What gives these same settings, in another process too."""
+        return {name: "none" if value is None else value for name, value in vars(self).items()}
 
     def changed(self, **given: Any) -> "Settings":
         """A checked copy. An argument of ``None`` counts as not given."""

@@ -16,12 +16,12 @@ import discord
 from tedder.app import Tedder
 from tedder.app.initiative import is_open_question
 from tedder.assistant.chat import Chat
-from tedder.core.errors import UsageError
+from tedder.core.errors import UsageError, without_paths
 from tedder.discord.attachments import take_in
 from tedder.discord.chores import Chores
 from tedder.discord.places import Places
 from tedder.discord.sending import send
-from tedder.discord.text import plain, without_paths, written
+from tedder.discord.text import plain, written
 
 log = logging.getLogger(__name__)
 

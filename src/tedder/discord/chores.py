@@ -11,9 +11,10 @@ from tedder.app import Tedder
 from tedder.app.initiative import coming_meeting, settled_answer
 from tedder.app.surface import Delivery
 from tedder.assistant.answer import Answer
+from tedder.core.errors import without_paths
 from tedder.discord.places import Places
 from tedder.discord.sending import send
-from tedder.discord.text import plain, without_paths, written
+from tedder.discord.text import plain, written
 
 log = logging.getLogger(__name__)
 

@@ -1,11 +1,9 @@
 """Answers as Discord messages."""
 
-import re
-from pathlib import Path
-
 from discord.utils import escape_markdown
 
 from tedder.assistant.answer import Answer
+from tedder.core.errors import without_paths
 from tedder.store.source import file_name
 
 LONGEST_MESSAGE = 2000
@@ -30,11 +28,6 @@ def written(answer: Answer, is_markdown: bool) -> str:
 
 def plain(text: str) -> str:
     return escape_markdown(text, ignore_links=False).replace("<", "\\<")
-
-
-def without_paths(text: str) -> str:
-    """The server's folders are not the channel's business."""
-    return re.sub(r"(?<![\w:/.])(?:/[^\s/]+){2,}", lambda path: Path(path[0]).name, text)
 
 
 def split(text: str) -> list[str]:

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
@@ -20,20 +20,30 @@ class Worker:
 
     def __init__(self, queue: JobQueue, lease_seconds: float = 60, retry_seconds: float = 30) -> None:
         self._queue = queue
-        self._lease = lease_seconds
+        self.lease_seconds = lease_seconds
         self._retry = retry_seconds
         self._handlers: dict[str, Handler] = {}
+        self._held: dict[int, Job] = {}
         self.tick: Callable[[], object] = lambda: None
         """Called before each look at the queue, and now and then during a long job."""
 
     def register(self, kind: str, handler: Handler) -> None:
         self._handlers[kind] = handler
 
-    def run(self, *, wait: bool = False) -> Iterator[Job]:
+    @property
+    def kinds(self) -> frozenset[str]:
+        return frozenset(self._handlers)
+
+    def hand_back(self) -> None:
+        """The jobs that other threads are running, when the process is about to end."""
+        for job in list(self._held.values()):
+            self._queue.release(job)
+
+    def run(self, *, wait: bool = False, kinds: Collection[str] | None = None) -> Iterator[Job]:
         """Run the jobs that are due, yielding each as it ends. With ``wait``, go on for ever."""
         while True:
             self.tick()
-            if job := self._queue.claim(self._handlers, self._lease):
+            if job := self._queue.claim(kinds or self.kinds, self.lease_seconds):
                 yield self._attempt(job)
             elif wait:
                 time.sleep(POLL_SECONDS)
@@ -62,15 +72,17 @@ class Worker:
         finished = threading.Event()
 
         def renew() -> None:
-            while not finished.wait(self._lease / 3):
+            while not finished.wait(self.lease_seconds / 3):
                 with suppress(StoreError):  # The next renewal may still be in time.
-                    self._queue.settle(job, "running", self._lease)
+                    self._queue.settle(job, "running", self.lease_seconds)
                     self.tick()
 
         thread = threading.Thread(target=renew, daemon=True)
         thread.start()
+        self._held[job.id] = job
         try:
             yield
         finally:
+            self._held.pop(job.id, None)
             finished.set()
             thread.join()

@@ -82,6 +82,19 @@ class Placement:
         return Destination(self.scope, collection, shared, (*self._tags, *sorted(common)))
 
 
+class FixedPlacement(Placement):
+    """Everything goes into one collection, whatever the others hold."""
+
+    def __init__(self, store: Store, to: Destination) -> None:
+        self.scope, self._to = to.scope, to
+        self.copies = {
+            each.location: [each] for each in store.sources.find(to.scope, Selection(collection=to.collection))
+        }
+
+    def targets(self, location: str) -> dict[Destination, Source | None]:
+        return {self._to: next(iter(self.copies.get(location, [])), None)}
+
+
 def checked_name(name: str) -> str:
     if not name.strip() or len(name) > 100 or not name.isprintable():
         raise UsageError(f"{name[:100]!r} cannot name a tag or collection. Use 1 to 100 printable characters.")

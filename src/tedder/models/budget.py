@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
 from tedder.core.errors import OverBudgetError
-from tedder.core.limits import Amount, Limits
+from tedder.core.limits import KINDS, Amount, Limits
 from tedder.core.settings import Settings
 from tedder.core.waiting import Batcher
 from tedder.store.ledger import Account, Claim, Ledger, Refusal, Settlement, today
@@ -178,7 +178,9 @@ class Budget:
             return clerks[loop]
 
     def _refusal(self, kind: str) -> OverBudgetError:
-        self.refusal = _over(self._limits.describe(kind), f"for {self._what}", f"--max-{kind}")
+        self.refusal = _over(
+            self._limits.describe(kind), f"for {self._what}", f"--max-{kind}" if kind in KINDS else "it"
+        )
         return self.refusal
 
     def _shared_refusal(self, period: str, kind: str) -> OverBudgetError:

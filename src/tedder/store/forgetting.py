@@ -12,7 +12,8 @@ from tedder.store.memories import load
 from tedder.store.memory import OF_TOOLS, Memory, Message
 from tedder.store.memory_changes import revise
 from tedder.store.messages import load_messages
-from tedder.store.schema import memories, memory_messages, messages, schedule_runs, trace_holdings, traces
+from tedder.store.objects import remove_objects
+from tedder.store.schema import api_objects, memories, memory_messages, messages, schedule_runs, trace_holdings, traces
 from tedder.store.traces import trace_of
 
 
@@ -125,6 +126,7 @@ class _Sweep:
         if self._connection.execute(delete(traces).where(traces.c.id == trace)).rowcount:
             self.traces.add(trace)
         self._connection.execute(update(schedule_runs).where(schedule_runs.c.trace == trace).values(output=FORGOTTEN))
+        remove_objects(self._connection, api_objects.c.trace == trace)
         linked = select(memory_messages.c.memory).join(messages).where(messages.c.trace == trace)
         self._drop_memories(load(self._connection, memories.c.id.in_(linked) & memories.c.kind.in_(OF_TOOLS)))
         self._drop_messages(load_messages(self._connection, messages.c.trace == trace))

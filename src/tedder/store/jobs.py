@@ -51,6 +51,9 @@ class JobQueue:
         due = select(jobs.c.id).where(jobs.c.state.in_(("queued", "running")), jobs.c.kind.in_(kinds))
         first = due.where(jobs.c.due <= now).order_by(jobs.c.due).limit(1).scalar_subquery()
         taken = {"state": "running", "attempts": jobs.c.attempts + 1, "due": now + lease}
+        with self._database.read() as connection:  # An idle worker does not take the write lock.
+            if connection.scalar(select(first)) is None:
+                return None
         with self._database.write() as connection:
             row = connection.execute(update(jobs).where(jobs.c.id == first).values(taken).returning(jobs)).first()
         return _job(row) if row else None
@@ -72,6 +75,11 @@ class JobQueue:
         """Remove a job that is still waiting, because its work has been done in another way."""
         with self._database.write() as connection:
             connection.execute(delete(jobs).where(jobs.c.id == job_id, jobs.c.state == "queued"))
+
+    def state(self, job_id: int) -> JobState | None:
+        with self._database.read() as connection:
+            state: JobState | None = connection.scalar(select(jobs.c.state).where(jobs.c.id == job_id))
+        return state
 
     def recent(self, scope: Scope, limit: int) -> list[Job]:
         query = select(jobs).where(jobs.c.owner.in_(scope.sees)).order_by(jobs.c.id.desc()).limit(limit)

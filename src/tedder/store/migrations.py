@@ -34,7 +34,18 @@ def _add_schedules(connection: Connection) -> None:
     metadata.create_all(connection, [schema.own_databases, schema.database_writes, schema.aliases, schema.marks])
 
 
-MIGRATIONS: list[Callable[[Connection], None]] = [_add_tables, _add_spending, _add_evals, _add_memory, _add_schedules]
+def _add_server(connection: Connection) -> None:
+    metadata.create_all(connection, [schema.tokens, schema.api_objects, schema.upload_pieces])
+
+
+MIGRATIONS: list[Callable[[Connection], None]] = [
+    _add_tables,
+    _add_spending,
+    _add_evals,
+    _add_memory,
+    _add_schedules,
+    _add_server,
+]
 """In order: the first turns format 1 into 2. A new store starts at the current format."""
 
 

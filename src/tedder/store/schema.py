@@ -378,3 +378,41 @@ aliases = Table(
 marks = Table(
     "marks", metadata, Column("key", Text, primary_key=True), Column("time", Double, nullable=False, index=True)
 )
+
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("digest", LargeBinary, nullable=False, unique=True),
+    Column("user_name", Text, nullable=False),
+    Column("is_admin", Boolean, nullable=False),
+    Column("channels", JSON, nullable=False),
+    Column("created", Text, nullable=False),
+    Column("revoked", Text),
+    sqlite_autoincrement=True,
+)
+
+# What clients of the server make: files, vector stores, responses, threads and so on, each in its protocol's shape.
+api_objects = Table(
+    "api_objects",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("id", Text, nullable=False),
+    Column("parent", Text, nullable=False),
+    Column("data", JSON, nullable=False),
+    Column("trace", Text, index=True),  # Of the exchange whose words it holds, with which it is forgotten.
+    UniqueConstraint("id", "kind", "parent"),
+    Index("objects_by_parent", "parent", "kind", "owner", "number"),
+    sqlite_autoincrement=True,
+)
+
+upload_pieces = Table(
+    "upload_pieces",
+    metadata,
+    Column("file", Text, primary_key=True),
+    Column("piece", Integer, primary_key=True),
+    Column("time", Double, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)

@@ -8,6 +8,9 @@ from pathlib import Path, PurePath
 from typing import Literal
 from urllib.parse import unquote
 
+UPLOAD = "upload:"
+"""Opens the location of a file that came through the server. Its root is this and its file id."""
+
 State = Literal["ready", "stale", "failed"]
 
 
@@ -47,6 +50,10 @@ class Source:
     @property
     def name(self) -> str:
         return file_name(self.location)
+
+    @property
+    def is_upload(self) -> bool:
+        return self.location.startswith(UPLOAD)
 
 
 def is_url(location: str) -> bool:

@@ -19,6 +19,7 @@ from tedder.store.schedules import Schedules
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Selection
 from tedder.store.sources import Sources, visible_sources
+from tedder.store.tokens import Tokens
 from tedder.store.traces import Traces
 from tedder.store.vectors import Vectors
 from tedder.store.verdicts import Verdicts
@@ -40,6 +41,7 @@ class Store:
         self.messages = Messages(self.database)
         self.schedules = Schedules(self.database)
         self.own_databases = OwnDatabases(self.database)
+        self.tokens = Tokens(self.database)
         self.aliases = Aliases(self.database)
 
     @contextmanager

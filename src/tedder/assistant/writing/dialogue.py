@@ -2,14 +2,15 @@
 
 import json
 import math
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from tedder.assistant.writing.evidence import Room
 from tedder.assistant.writing.prompts import LAST_CALL
 from tedder.assistant.writing.toolbox import Toolbox
 from tedder.core.errors import PromptTooLongError
-from tedder.models.remote.chat import Message, Prompt, Reply, ToolCall
+from tedder.models.remote.chat import Message, Prompt, Reply, ToolCall, ToolSpec
 from tedder.models.remote.client import Call
 from tedder.models.remote.model import Model
 
@@ -29,8 +30,24 @@ def spare_in(prompt: Prompt, model: Model, call: Call) -> Room:
     return Room(tokens, model.spare_input(prompt, call.budget.left()))
 
 
+class CallsWanted(Exception):
+    """The model has called functions that only the caller can run."""
+
+    def __init__(self, calls: list[ToolCall]) -> None:
+        # Some servers number their calls afresh in each reply.
+        self.calls = [replace(each, id=f"call_{secrets.token_hex(12)}") for each in calls]
+
+
 class Dialogue:
-    def __init__(self, model: Model, toolbox: Toolbox, call: Call, on_text: Callable[[str], None] | None) -> None:
+    def __init__(
+        self,
+        model: Model,
+        toolbox: Toolbox,
+        call: Call,
+        on_text: Callable[[str], None] | None,
+        functions: Sequence[ToolSpec] = (),
+    ) -> None:
+        self._functions = {each.name for each in functions}
         self.stopped: str | None = None
         """Why the model's use of tools was ended."""
         self._model, self._toolbox, self._call, self._on_text = model, toolbox, call, on_text
@@ -51,6 +68,8 @@ class Dialogue:
                 return reply
             if not prompt.may_call:
                 return Reply()
+            if theirs := [each for each in reply.calls if each.name in self._functions]:
+                raise CallsWanted(theirs)
             rounds += 1
             prompt = self._after(prompt, reply, rounds)
 

@@ -16,6 +16,7 @@ from tedder.search.question import MAX_CHARACTERS, checked_question
 
 MOST_SEARCHES = 4
 HISTORY_TOKENS = 1000
+LEAST_OUTPUT = 1000
 _SCHEMA = object_schema(
     question={"type": "string"},
     searches={"type": "array", "items": {"type": "string"}},
@@ -38,7 +39,8 @@ async def steer(question: str, history: Sequence[Exchange], model: Model, call: 
     said = "".join(f"{message.role}: {message.text}\n" for message in earlier)
     asked = Message("user", f"{said}The user's last question: {question}")
     prompt = Prompt(system, [asked], model.output_within(left), schema=_SCHEMA)
-    if left.calls in (0, 1) or model.spare_input(prompt, left) < model.worst_case(prompt).input:
+    is_short = left.output_tokens is not None and left.output_tokens < LEAST_OUTPUT
+    if left.calls in (0, 1) or is_short or model.spare_input(prompt, left) < model.worst_case(prompt).input:
         return by_rule
     try:
         reply = await model.complete(prompt, replace(call, purpose="plan the search"))

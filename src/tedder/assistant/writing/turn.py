@@ -21,12 +21,14 @@ from tedder.assistant.writing import prompts
 from tedder.assistant.writing.briefing import in_character, manifest_of, written
 from tedder.assistant.writing.checking import Checker, Draft
 from tedder.assistant.writing.composing import all_of, compose, with_deeds
-from tedder.assistant.writing.dialogue import Dialogue, room_in, spare_in
+from tedder.assistant.writing.dialogue import CallsWanted, Dialogue, room_in, spare_in
 from tedder.assistant.writing.evidence import NO_ROOM, Evidence, Item, Room
 from tedder.assistant.writing.gathering import Gatherer
 from tedder.assistant.writing.steering import Course, steer
 from tedder.assistant.writing.toolbox import ScanWanted, Toolbox
-from tedder.core.errors import ModelError, OverBudgetError, PromptTooLongError
+from tedder.core.errors import ModelError, OverBudgetError, PromptTooLongError, UsageError
+from tedder.core.limits import Amount
+from tedder.memory.language.claim import Utterance
 from tedder.models.remote.chat import Message, Prompt, Reply, ToolSpec
 from tedder.models.remote.client import Call
 from tedder.models.remote.model import Model
@@ -68,11 +70,20 @@ class ModelTurn:
         except ScanWanted:
             async with self._model.connected():
                 answer = await self._scan.run(self.course.question)
+        except CallsWanted as wanted:
+            # The exchange is remembered when the results have come, and it is answered.
+            self._request.errand.calls, self._mind.is_attended, self._mind.said = (
+                wanted.calls,
+                False,
+                Utterance("other"),
+            )
+            answer = Answer("", tool=wanted.calls[0].name)
         except OverBudgetError as error:
             answer = self._best_so_far()
             answer.status, answer.answer = "over_budget", f"{OVER_BUDGET}\n{answer.answer}"
             self._notes.append(str(error))
         answer.notes += self._notes
+        self._local.shown = [item.hit for item in self._gatherer.evidence.items if item.hit]
         return answer
 
     async def converse(self, own: Answer) -> Answer:
@@ -118,7 +129,7 @@ class ModelTurn:
         self._computed = self._local.compute(question)
         self._counting = counting_step(self._call.trace)
         if self._computed and self._computed.exact:
-            if not instructions:
+            if not (instructions or request.errand.functions or request.errand.results):
                 return self._computed
         elif request.scan is None and needs_scan(question, self._local.snapshot, self._may_query):
             raise ScanWanted
@@ -150,12 +161,12 @@ class ModelTurn:
         self._toolbox = Toolbox(gatherer, exact, self._caller, self._registry, self._deeds)
         self._queries = self._toolbox.queries
         prompt = self._opening(prompts.ANSWERING)
-        prompt.tools = self._tools(prompt, partial(self._offer, has_more_text=True))
+        prompt.tools = self._with_functions(self._tools(prompt, partial(self._offer, has_more_text=True)))
         context = self._context(prompt, self.course.question)
         prompt.messages[-1] = prompts.asking(request.question, written(context, Evidence()) + " " * 40, [])
         room = room_in(prompt, model, call)
         with call.trace.step("evidence") as step:
-            tables = ""
+            tables, results = "", self._results(room)
             if prompt.tools:
                 tables = self._toolbox.tables.described(Room(room.tokens / 4, room.bytes / 4))
                 room.take(tables)
@@ -169,14 +180,33 @@ class ModelTurn:
             step |= {"shown": len(items), "repeats": sum("repeats" in verdict for verdict in verdicts.values())}
             step["did_not_fit"] = [hit.describe() for hit, verdict in verdicts.items() if verdict == NO_ROOM]
         gatherer.record()
-        if step["whole"] and prompt.tools:
-            prompt.tools = self._offer(has_more_text=False)
+        if step["whole"] and len(prompt.tools) > len(request.errand.functions):
+            prompt.tools = self._with_functions(self._offer(has_more_text=False))
             context.narrow_manifest([tool.name for tool in prompt.tools], manifest_of(prompt.tools))
-        shown = [item.shown() for item in (*items, computed) if item]
+        shown = [item.shown() for item in (*items, computed, *results) if item]
         prompt.messages[-1] = prompts.asking(request.question, written(context, gatherer.evidence) + tables, shown)
         if not shown and step["did_not_fit"]:
             self._refuse(prompt)
         return prompt
+
+    def _with_functions(self, own: list[ToolSpec]) -> list[ToolSpec]:
+        theirs = self._request.errand.functions
+        return [*theirs, *(each for each in own if all(each.name != other.name for other in theirs))]
+
+    def _results(self, room: Room) -> list[Item]:
+        """What the caller's functions gave, as evidence."""
+        items = []
+        for call, output in self._request.errand.results:
+            result = Answer(
+                f"The function {call.name} was called with {call.arguments}, and gave: {output}", tool=call.name
+            )
+            if (item := self._gatherer.evidence.add_computed(result, None, room)) is None:
+                self._call.budget.require(Amount(input_tokens=len(result.answer.encode()), calls=1))
+                raise UsageError(
+                    f"The output of {call.name} is too long for the model. Shorten it, or raise evidence_tokens."
+                )
+            items.append(item)
+        return items
 
     def _opening(self, task: str) -> Prompt:
         """With the persona and the conversation, but with nothing yet that was found."""
@@ -228,7 +258,7 @@ class ModelTurn:
         request, evidence = self._request, self._gatherer.evidence
         checker = self._checker()
         on_text = Draft(checker, request.on_text).update if request.on_text else None
-        dialogue = Dialogue(self._model, self._toolbox, self._call, on_text)
+        dialogue = Dialogue(self._model, self._toolbox, self._call, on_text, request.errand.functions)
         reply = await dialogue.run(prompt)
         if reply.prompt_cut and may_shrink and not self._deeds and self._has_room_for_another(prompt):
             raise PromptTooLongError(CUT)

@@ -36,7 +36,7 @@ class TedderTarget(Target):
         self._corpus, self._collection = Corpus(), f"eval-{secrets.token_hex(4)}"
 
     async def open(self) -> None:
-        given = {name: "none" if value is None else value for name, value in vars(self._settings).items()}
+        given = self._settings.as_arguments()
         given |= {"memory": False, "dry_run": True}  # No case may lean on another, or leave anything in the home.
         self._tedder = self._open(channel=self._bench.scope.channel, progress=self._bench.progress, **given)
         self._bench.closing.callback(self._tedder.close)

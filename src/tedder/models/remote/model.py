@@ -121,13 +121,16 @@ class Model:
         affordable = math.inf if left.tokens is None else left.tokens
         if left.cost is not None and (price := self.client.price) and price.output[-1][1]:
             affordable = min(affordable, 1e6 * left.cost / price.output[-1][1])
-        return int(min(self.max_output, max(SHORTEST_REPLY, affordable * OUTPUT_SHARE)))
+        most = self.max_output if left.output_tokens is None else min(self.max_output, max(1, left.output_tokens))
+        return int(min(most, max(SHORTEST_REPLY, affordable * OUTPUT_SHARE)))
 
     def spare_input(self, prompt: Prompt, left: Limits) -> float:
         """How many more bytes this prompt could hold within the limits. Below 0, it is too large as it is."""
         worst, spare = self.worst_case(prompt), float("inf")
         if left.tokens is not None:
             spare = left.tokens - worst.input - worst.output
+        if left.input_tokens is not None:
+            spare = min(spare, left.input_tokens - worst.input)
         if left.cost is not None and (price := self.client.price):
             money = left.cost * NANO - self.client.amount(worst).nanodollars
             rate = 1000 * max(rate for _, rate in price.input)

@@ -1,0 +1,38 @@
+"""Index an uploaded file into the collection of its vector store."""
+
+from tedder.core.errors import UnreadableError
+from tedder.core.progress import silent
+from tedder.core.scope import TEAM
+from tedder.core.settings import Settings
+from tedder.knowledge.library import Library
+from tedder.knowledge.placement import FixedPlacement
+from tedder.knowledge.sync import Sync
+from tedder.store.jobs import Job
+from tedder.store.objects import Data, Objects
+from tedder.store.source import UPLOAD, Selection
+from tedder.store.sources import Destination
+from tedder.store.store import Store
+
+INDEX_JOB = "index upload"
+LINK = "vector_store.file"
+
+
+def index_upload(store: Store, library: Library, settings: Settings, job: Job) -> None:
+    """Safe to repeat. If the file is detached or cancelled meanwhile, its source is removed again."""
+    objects, name, parent = Objects(store.database, job.scope), job.arguments["file"], job.arguments["store"]
+    link, file = objects.get(LINK, name, parent), objects.get("file", name)
+    if not (link and file and link["status"] == "in_progress"):
+        return
+    to = Destination(job.scope, parent, link["_owner"] == TEAM)
+    run = Sync(store, settings, FixedPlacement(store, to), silent)
+    try:
+        run.put(link["_location"], UPLOAD + name, b"".join(objects.read_bytes(file)))
+        library.embed_if_brief(job.scope, Selection(ids=frozenset(run.touched)))
+        outcome: Data = {"status": "completed", "usage_bytes": file["bytes"], "_source": min(run.touched)}
+    except UnreadableError as error:
+        outcome = {"status": "failed", "last_error": {"code": "invalid_file", "message": str(error)}}
+    ended = objects.change(
+        LINK, name, parent, lambda now: outcome if now["status"] in ("in_progress", "completed") else None
+    )
+    if ended is None:
+        library.remove(job.scope, store.sources.find(job.scope, Selection(ids=frozenset(run.touched))))

@@ -1,0 +1,55 @@
+"""Errors, in OpenAI's shape."""
+
+from typing import Any
+
+from starlette.responses import JSONResponse
+
+from tedder.core.errors import ModelError, OverBudgetError, TedderError, UnreadableError, UsageError, without_paths
+
+CUT_OFF = "It was stopped before it was finished. Ask again."
+_TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
+
+
+class ApiError(TedderError):
+    def __init__(
+        self,
+        status: int,
+        message: str,
+        param: str | None = None,
+        code: str | None = None,
+        retry_after: int | None = None,
+    ) -> None:
+        super().__init__(message)
+        self.status, self.param, self.code, self.retry_after = status, param, code, retry_after
+
+    @classmethod
+    def of(cls, error: BaseException) -> "ApiError":
+        """Only Tedder's own messages are passed on, and without the server's paths."""
+        if isinstance(error, ApiError):
+            return error
+        if not isinstance(error, TedderError):
+            return cls(500, "The server failed. Try again; if it goes on, its log says where.", code="server_error")
+        if isinstance(error, OverBudgetError):
+            return cls(429, str(error), code="insufficient_quota")
+        status = (
+            400 if isinstance(error, UsageError | UnreadableError) else 502 if isinstance(error, ModelError) else 503
+        )
+        return cls(status, without_paths(str(error)))
+
+    def body(self) -> dict[str, Any]:
+        kind = _TYPES.get(self.status, "server_error" if self.status >= 500 else "invalid_request_error")
+        return {"message": str(self), "type": kind, "param": self.param, "code": self.code}
+
+    def response(self) -> JSONResponse:
+        headers = {"WWW-Authenticate": "Bearer"} if self.status == 401 else {}
+        # A failed answer has been tried again already, and a client's retry would be paid for again.
+        headers |= {"Retry-After": str(self.retry_after)} if self.retry_after else {"x-should-retry": "false"}
+        return JSONResponse({"error": self.body()}, self.status, headers)
+
+
+def missing(what: str, name: str) -> ApiError:
+    return ApiError(404, f"There is no {what} {name[:80]!r} that you can see. Check the id.", code="not_found")
+
+
+def unsupported(param: str, advice: str = "Leave it out.") -> ApiError:
+    return ApiError(400, f"Tedder does not support this value of {param}. {advice}", param, "unsupported_parameter")

@@ -1,0 +1,147 @@
+"""Every request passes here: its Host and Origin, its token, its rate and size, and its line in the log."""
+
+import asyncio
+import math
+import secrets
+import time
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Send
+from starlette.types import Scope as Connection
+
+from tedder.core.errors import TedderError
+from tedder.core.scope import Scope
+from tedder.documents.limits import MEGABYTE
+from tedder.server.errors import ApiError
+from tedder.server.logs import log, note
+from tedder.server.visitor import Site, Visitor
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+OPEN_PATHS = ("/health",)
+UPLOAD_PATH = "/v1/files"
+LARGEST_BODY_MB = 4
+FORM_BYTES = 10_000
+CHANNEL_HEADER = "Tedder-Channel"
+HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store", "openai-poll-after-ms": "200"}
+
+
+class Rates:
+    """A bucket for each user, which holds a minute's requests."""
+
+    def __init__(self, per_minute: int) -> None:
+        self._most, self._buckets = per_minute, dict[str, tuple[float, float]]()
+
+    def take(self, user: str) -> None:
+        now = time.monotonic()
+        left, then = self._buckets.get(user, (self._most, now))
+        left = min(self._most, left + (now - then) * self._most / 60)
+        if self._most and left < 1:
+            message = f"The limit is {self._most:,} requests a minute. Wait, or have server_rate raised."
+            raise ApiError(
+                429, message, code="rate_limit_exceeded", retry_after=math.ceil((1 - left) * 60 / self._most)
+            )
+        self._buckets[user] = left - 1, now
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, site: Site, is_local: bool) -> None:
+        settings = site.tedder.settings
+        self._app, self._site, self._rates = app, site, Rates(settings.server_rate)
+        self._hosts = {each.strip("[]") for each in settings.server_hosts.lower().replace(",", " ").split()}
+        self._is_local = is_local
+        self.may_be_open = is_local and not self._hosts
+        """Behind a proxy, which ``server_hosts`` implies, a loopback address is no protection."""
+
+    async def __call__(self, connection: Connection, receive: Receive, send: Send) -> None:
+        if connection["type"] != "http":
+            return await self._app(connection, receive, send)
+        start, name, status = time.perf_counter(), f"req_{secrets.token_hex(8)}", 0
+
+        async def sending(message: Message) -> None:
+            nonlocal status
+            if message["type"] == "http.response.start":
+                status = message["status"]
+                MutableHeaders(scope=message).update(HEADERS | {"x-request-id": name})
+            await send(message)
+
+        try:
+            await self._app(connection, await self._admitted(connection, receive), sending)
+        except Exception as error:
+            if not isinstance(error, TedderError):
+                log.exception("request failed", extra={"fields": {"id": name}})
+            if not status:
+                await ApiError.of(error).response()(connection, receive, sending)
+        if connection["path"] not in OPEN_PATHS:
+            # The route and not the path, in which a caller may have put anything.
+            route, visitor = getattr(connection.get("route"), "path", None), connection.get("visitor")
+            taken = round(1000 * (time.perf_counter() - start))
+            note(
+                "request",
+                id=name,
+                method=connection["method"],
+                route=route,
+                status=status,
+                ms=taken,
+                user=visitor and visitor.scope.user,
+            )
+        return None
+
+    async def _admitted(self, connection: Connection, receive: Receive) -> Receive:
+        headers = Headers(scope=connection)
+        self._check_place(headers)
+        if connection["path"] not in OPEN_PATHS:
+            visitor = connection["visitor"] = await asyncio.to_thread(self._visitor, headers)
+            self._rates.take(visitor.scope.user)
+        is_upload = connection["path"].rstrip("/") == UPLOAD_PATH
+        return _limited(receive, headers, self._site.tedder.settings.max_file_mb if is_upload else LARGEST_BODY_MB)
+
+    def _check_place(self, headers: Headers) -> None:
+        """Without this, any web page could reach a server on loopback, by its address or by a name of its own."""
+        given, origin = headers.get("host", "").lower(), headers.get("origin")
+        if (self._is_local or self._hosts) and _host_of(f"//{given}") not in (*LOOPBACK, *self._hosts):
+            raise ApiError(403, "This server is not known by that host name. Add it to the setting server_hosts.")
+        if origin is not None and origin.lower().partition("://")[2] != given and _host_of(origin) not in self._hosts:
+            raise ApiError(403, "Pages of another origin may not call this server. Call it from a program.")
+
+    def _visitor(self, headers: Headers) -> Visitor:
+        tedder, channel = self._site.tedder, headers.get(CHANNEL_HEADER)
+        kind, _, secret = headers.get("authorization", "").partition(" ")
+        token = tedder.tokens.find(secret.strip()) if kind.lower() == "bearer" else None
+        if token is None and self.may_be_open and not tedder.tokens.exist():
+            return Visitor(self._site, Scope(tedder.scope.user, channel), is_admin=True)
+        if token is None:
+            advice = "Send Authorization: Bearer with one from `tedder token create --user NAME`."
+            raise ApiError(401, f"The token is missing, wrong or revoked. {advice}", code="invalid_api_key")
+        if channel is not None and channel not in token.channels:
+            raise ApiError(403, "This token may not act in that channel. Make one with --channel.")
+        return Visitor(self._site, Scope(token.user, channel), token.admin)
+
+
+def _host_of(url: str) -> str | None:
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return None
+    return None if "@" in parts.netloc else parts.hostname
+
+
+def _limited(receive: Receive, headers: Headers, megabytes: int) -> Receive:
+    """Refused at once if the length says so, and otherwise as soon as it is passed."""
+    message, most, size = (
+        f"The request is over the limit of {megabytes} MB. Send less.",
+        megabytes * MEGABYTE + FORM_BYTES,
+        0,
+    )
+    if (length := headers.get("content-length", "")).isdecimal() and int(length[:30]) > most:
+        raise ApiError(413, message)
+
+    async def receiving() -> Message:
+        nonlocal size
+        received = await receive()
+        if (size := size + len(received.get("body", b""))) > most:
+            raise HTTPException(413, message)  # The framework turns any other error here into a 400.
+        return received
+
+    return receiving

@@ -1,0 +1,70 @@
+"""``/conversations``."""
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from tedder.server.openai.bodies import Body, Paging, WithMetadata, deleted, listed, new, page, shown
+from tedder.server.openai.items import ITEM, items_from, shown_item, stored
+from tedder.server.visitor import Visiting
+from tedder.store.objects import Data
+
+routes = APIRouter(prefix="/conversations")
+
+KIND = "conversation"
+
+
+class NewItems(Body):
+    items: list[Data] = Field(default=[], max_length=20)
+
+
+class NewConversation(NewItems, WithMetadata):
+    ignored = "safety_identifier"
+
+
+@routes.post("")
+def create(visitor: Visiting, body: NewConversation = NewConversation()) -> Data:  # noqa: B008
+    items, made = items_from(body.items, "items"), new(KIND, "conv_", metadata=body.metadata)
+    visitor.objects.add(made)
+    visitor.objects.add(*map(stored, items), parent=made["id"])
+    return made
+
+
+@routes.get("/{name}")
+def retrieve(name: str, visitor: Visiting) -> Data:
+    return shown(visitor.find(KIND, name))
+
+
+@routes.post("/{name}")
+def update(name: str, body: WithMetadata, visitor: Visiting) -> Data:
+    return shown(visitor.update(KIND, name, body.given()))
+
+
+@routes.delete("/{name}")
+def delete(name: str, visitor: Visiting) -> Data:
+    found = visitor.find(KIND, name)
+    visitor.objects.remove(KIND, name)
+    return deleted(found)
+
+
+@routes.post("/{name}/items")
+def add_items(name: str, body: NewItems, visitor: Visiting) -> Data:
+    visitor.find(KIND, name)
+    visitor.objects.add(*map(stored, items := items_from(body.items, "items")), parent=name)
+    return listed(items)
+
+
+@routes.get("/{name}/items")
+def list_items(name: str, visitor: Visiting, paging: Paging) -> Data:
+    visitor.find(KIND, name)
+    return page(visitor, ITEM, paging, name, show=shown_item)
+
+
+@routes.get("/{name}/items/{item_id}")
+def retrieve_item(name: str, item_id: str, visitor: Visiting) -> Data:
+    return shown_item(visitor.find(ITEM, item_id, name))
+
+
+@routes.delete("/{name}/items/{item_id}")
+def delete_item(name: str, item_id: str, visitor: Visiting) -> Data:
+    visitor.objects.remove(ITEM, visitor.find(ITEM, item_id, name)["id"], name)
+    return retrieve(name, visitor)

@@ -1,0 +1,79 @@
+"""``/files``."""
+
+import asyncio
+import re
+
+from fastapi import APIRouter, Request
+from starlette.datastructures import UploadFile
+from starlette.responses import StreamingResponse
+
+from tedder.app.uploads import LINK
+from tedder.documents.limits import MEGABYTE
+from tedder.server.errors import ApiError, missing, unsupported
+from tedder.server.openai.bodies import Paging, deleted, new, page, shown
+from tedder.server.openai.store_files import detach
+from tedder.server.visitor import Visiting, Visitor
+from tedder.store.objects import Data
+
+routes = APIRouter(prefix="/files")
+
+PURPOSES = ("assistants", "user_data")
+LONGEST_NAME = 200
+
+
+@routes.post("")
+async def upload(request: Request, visitor: Visiting) -> Data:
+    async with request.form(max_files=1, max_fields=10) as form:
+        file, purpose, most = form.get("file"), form.get("purpose"), visitor.tedder.settings.max_file_mb
+        if not isinstance(file, UploadFile):
+            raise ApiError(
+                400, "Send the file itself, as multipart form data. A path on the server cannot be named.", "file"
+            )
+        if purpose not in PURPOSES:
+            raise unsupported("purpose", f"Use {' or '.join(PURPOSES)}.")
+        if not 0 < (file.size or 0) <= most * MEGABYTE:
+            raise ApiError(
+                413 if file.size else 400, f"A file must have from 1 byte to {most} MB. Send another.", "file"
+            )
+        return await asyncio.to_thread(_stored, visitor, file, str(purpose))
+
+
+@routes.get("")
+def list_files(visitor: Visiting, paging: Paging, purpose: str | None = None) -> Data:
+    return page(visitor, "file", paging, keep=lambda each: purpose in (None, each["purpose"]), sizes=(10_000, 10_000))
+
+
+@routes.get("/{file_id}")
+def retrieve(file_id: str, visitor: Visiting) -> Data:
+    """A file in a store that is shared with the team is known by its name there, as a citation needs."""
+    for found in [
+        *filter(None, [visitor.objects.get("file", file_id)]),
+        *(each["_file"] for each in visitor.objects.named(LINK, file_id)),
+    ]:
+        return shown(found)
+    raise missing("file", file_id)
+
+
+@routes.get("/{file_id}/content")
+def content(file_id: str, visitor: Visiting) -> StreamingResponse:
+    file = visitor.find("file", file_id)
+    headers = {"Content-Length": str(file["bytes"]), "Content-Disposition": "attachment"}
+    return StreamingResponse(visitor.objects.read_bytes(file), headers=headers, media_type="application/octet-stream")
+
+
+@routes.delete("/{file_id}")
+def delete(file_id: str, visitor: Visiting) -> Data:
+    file = visitor.find("file", file_id)
+    for link in visitor.objects.named(LINK, file_id):
+        detach(visitor, link["vector_store_id"], [link])
+    visitor.objects.remove_file(file)
+    return deleted(file, "file")
+
+
+def _stored(visitor: Visitor, file: UploadFile, purpose: str) -> Data:
+    """The name is only a label, so any folders in it are dropped."""
+    name = "".join(filter(str.isprintable, re.split(r"[/\\]", file.filename or "")[-1])).strip()[-LONGEST_NAME:]
+    made = new("file", "file-", filename=name if name.strip(".") else "upload", purpose=purpose, status="processed")
+    made["bytes"] = visitor.objects.write_bytes(made["id"], file.file)
+    visitor.objects.add(made)
+    return made

@@ -1,0 +1,107 @@
+"""What the server has its answering processes do."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from tedder.app import Tedder
+from tedder.assistant.answer import Answer
+from tedder.assistant.errand import Errand
+from tedder.assistant.follow_up import Exchange
+from tedder.assistant.tidying import tidied
+from tedder.core.errors import without_paths
+from tedder.search.results import Match
+from tedder.store.source import UPLOAD, file_name, is_url
+
+OnDraft = Callable[[str], None]
+
+
+@dataclass
+class Asking:
+    question: str
+    history: Sequence[tuple[str, str, str]] = ()
+    """Each is a question, its answer, and its trace if that is known."""
+    errand: Errand = field(default_factory=Errand)
+    settings: dict[str, Any] = field(default_factory=dict)
+    streams: bool = False
+
+
+@dataclass
+class Reply:
+    """Sources are named as a caller may know them: by file name or URL, and never by a path on the server."""
+
+    answer: Answer
+    errand: Errand
+    cited: list[str]
+    """The file id of each citation."""
+    retrieved: list[tuple[str, Match]]
+
+
+def ask(tedder: Tedder, on_draft: OnDraft, asking: Asking) -> Reply:
+    tedder.settings = tedder.settings.changed(**asking.settings)
+    history = [Exchange(said, tidied(said), Answer(told, trace=trace)) for said, told, trace in asking.history]
+    errand = asking.errand
+    answer = tedder.ask(asking.question, history=history, on_text=on_draft if asking.streams else None, errand=errand)
+    ids = _file_ids(tedder) if answer.citations or errand.retrieved else {}
+    cited = [ids.get(each.source, each.source) for each in answer.citations]
+    retrieved, errand.retrieved = _named(errand.retrieved, ids), []
+    told = replace(
+        answer, resource=answer.resource and _name(answer.resource), notes=list(map(without_paths, answer.notes))
+    )
+    told.citations = [replace(each, source=_name(each.source)) for each in answer.citations]
+    return Reply(told, errand, cited, retrieved)
+
+
+def search(
+    tedder: Tedder, _: OnDraft, queries: Sequence[str], count: int, sources: frozenset[int] | None
+) -> list[tuple[str, Match]]:
+    """The best first, each with its file id."""
+    found = [match for query in queries for match in tedder.search(query, count, sources=sources)]
+    distinct = {
+        (each.source, each.page, each.line, each.text): each for each in sorted(found, key=lambda each: each.score)
+    }
+    return _named(sorted(distinct.values(), key=lambda each: -each.score)[:count], _file_ids(tedder))
+
+
+def query(tedder: Tedder, _: OnDraft, statement: str, limit: int) -> dict[str, Any]:
+    if not statement:
+        tables = [
+            {"table": each.id, "rows": each.rows, "columns": [field.column for field in each.fields]}
+            for each in tedder.tables()
+        ]
+        return {"tables": tables}
+    rows = tedder.sql(statement, limit=limit)
+    placed = [name == "_source" for name in rows.columns]
+    cells = [
+        [_name(str(cell)) if is_place else cell for cell, is_place in zip(row, placed, strict=True)]
+        for row in rows.rows
+    ]
+    return {"columns": rows.columns, "rows": cells, "notes": rows.notes}
+
+
+def memory(tedder: Tedder, _: OnDraft, action: str, text: str, memory_id: int, count: int) -> dict[str, Any]:
+    book = tedder.memory
+    if action == "forget":
+        return {"forgotten": book.forget(memory_id)._asdict()}
+    actions = {
+        "search": lambda: book.search(text, count),
+        "list": lambda: book.list(count),
+        "remember": lambda: book.remember(text),
+        "correct": lambda: [book.correct(memory_id, text)],
+    }
+    return {"memories": [vars(each) for each in actions[action]()]}
+
+
+def _file_ids(tedder: Tedder) -> dict[str, str]:
+    return {
+        each.location: each.root.removeprefix(UPLOAD) if each.is_upload else f"source-{each.id}"
+        for each in tedder.files()
+    }
+
+
+def _named(matches: Sequence[Match], ids: dict[str, str]) -> list[tuple[str, Match]]:
+    return [(ids.get(each.source, each.source), replace(each, source=_name(each.source))) for each in matches]
+
+
+def _name(source: str) -> str:
+    return source if is_url(source) else file_name(source)

@@ -1,0 +1,79 @@
+"""Who is calling, and what the server holds for them."""
+
+import asyncio
+import os
+import secrets
+from collections.abc import Coroutine
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from fastapi import Depends, Request
+
+from tedder.app import Tedder
+from tedder.core.scope import Scope
+from tedder.server.engine import Engine
+from tedder.server.errors import ApiError, missing
+from tedder.store.objects import Data, Objects
+
+FAREWELL_SECONDS = 10
+
+
+@dataclass
+class Site:
+    """What all requests share."""
+
+    tedder: Tedder
+    engine: Engine = field(init=False)
+    work: dict[str, asyncio.Task[None]] = field(default_factory=dict)
+    """Runs and responses under way, by id. They go on if their caller hangs up."""
+    mark: str = field(default_factory=lambda: f"{os.getpid()} {secrets.token_hex(4)}")
+    """Tells this server's work from that of one before it."""
+
+    def start(self, name: str, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        task = self.work[name] = asyncio.create_task(work)
+        task.add_done_callback(lambda _: self.work.pop(name) if self.work.get(name) is task else None)
+        return task
+
+    async def stop(self) -> None:
+        """What does not end in time is marked failed."""
+        if self.work:
+            for task in (await asyncio.wait(self.work.values(), timeout=FAREWELL_SECONDS))[1]:
+                task.cancel()
+            await asyncio.gather(*self.work.values(), return_exceptions=True)
+        await self.engine.stop()
+
+
+@dataclass(frozen=True)
+class Visitor:
+    site: Site
+    scope: Scope
+    is_admin: bool
+
+    @property
+    def tedder(self) -> Tedder:
+        return self.site.tedder.as_user(self.scope.user, self.scope.channel)
+
+    @property
+    def objects(self) -> Objects:
+        return self.tedder.objects
+
+    def find(self, kind: str, name: str, parent: str = "") -> Data:
+        """Another's object is not told from one that does not exist."""
+        if (found := self.objects.get(kind, name, parent)) is None:
+            raise missing(kind.replace("_", " ").replace(".", " "), name)
+        return found
+
+    def update(self, kind: str, name: str, fields: Data, parent: str = "") -> Data:
+        return self.objects.change(kind, name, parent, lambda _: fields) or self.find(kind, name, parent)
+
+    def require_admin(self, what: str) -> None:
+        if not self.is_admin:
+            raise ApiError(403, f"Only an admin may {what}. Use a token made with --admin.")
+
+
+async def _visitor(request: Request) -> Visitor:
+    found: Visitor = request.scope["visitor"]
+    return found
+
+
+Visiting = Annotated[Visitor, Depends(_visitor)]

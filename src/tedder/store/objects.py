@@ -1,0 +1,129 @@
+"""The objects of the server's protocols, and the bytes of uploaded files."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import IO, Any
+
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, true, update
+
+from tedder.core.scope import Scope
+from tedder.store.database import Database, in_parts
+from tedder.store.schema import api_objects, upload_pieces
+
+Data = dict[str, Any]
+"""Its ``id`` and ``object``, which is its kind, name it. ``_owner`` is added on reading."""
+
+PIECE_BYTES = 1_000_000
+ORPHAN_SECONDS = 3600
+_column = api_objects.c
+
+
+@dataclass(frozen=True)
+class Objects:
+    """Those that one scope sees. An object has its parent's owner."""
+
+    database: Database
+    scope: Scope
+
+    def add(self, *added: Data, parent: str = "", owner: str | None = None, trace: str | None = None) -> None:
+        """One that is there already stays as it is."""
+        with self.database.write() as connection:
+            for data in added:
+                key = {"id": data["id"], "kind": data["object"], "parent": parent}
+                if not connection.scalar(select(_column.number).filter_by(**key)):
+                    connection.execute(
+                        insert(api_objects), key | {"owner": owner or self.scope.owner, "data": data, "trace": trace}
+                    )
+
+    def get(self, kind: str, name: str, parent: str = "") -> Data | None:
+        return next(iter(self._read(self._one(kind, name, parent))), None)
+
+    def all(self, kind: str, parent: str = "") -> list[Data]:
+        """Oldest first."""
+        return self._read(self._seen(kind) & (_column.parent == parent))
+
+    def named(self, kind: str, name: str) -> list[Data]:
+        """Under whatever parent."""
+        return self._read(self._seen(kind) & (_column.id == name))
+
+    def following(self, kind: str, parent: str, cursor: str | None, newest_first: bool) -> Iterator[Data]:
+        """Those after the cursor, read as they are wanted. If it is gone, by the order of the ids."""
+        where: ColumnElement[bool] = true()
+        if cursor is not None:
+            with self.database.read() as connection:
+                number = connection.scalar(select(_column.number).where(self._one(kind, cursor, parent)))
+            key, last = (_column.id, cursor) if number is None else (_column.number, number)
+            where = key < last if newest_first else key > last
+        return self._stream(self._seen(kind) & (_column.parent == parent) & where, newest_first)
+
+    def change(
+        self, kind: str, name: str, parent: str, change: Callable[[Data], Data | None], trace: str | None = None
+    ) -> Data | None:
+        """Set the fields that ``change`` returns, atomically. None if it is gone, or ``change`` returns None."""
+        with self.database.write() as connection:
+            row = connection.execute(select(api_objects).where(self._one(kind, name, parent)).with_for_update()).first()
+            if row is None or (fields := change(row.data)) is None:
+                return None
+            data: Data = row.data | fields
+            connection.execute(
+                update(api_objects).where(_column.number == row.number).values(data=data, trace=trace or row.trace)
+            )
+        return data | {"_owner": row.owner}
+
+    def remove(self, kind: str, name: str, parent: str = "") -> None:
+        with self.database.write() as connection:
+            remove_objects(connection, self._one(kind, name, parent))
+
+    def write_bytes(self, file: str, stream: IO[bytes]) -> int:
+        """In short transactions, before the file's object is added. What a killed upload left is cleared."""
+        known = select(_column.id).where(_column.kind == "file")
+        with self.database.write() as connection:
+            old = upload_pieces.c.time < time.time() - ORPHAN_SECONDS
+            connection.execute(delete(upload_pieces).where(upload_pieces.c.file.not_in(known), old))
+        size = 0
+        for piece, data in enumerate(iter(lambda: stream.read(PIECE_BYTES), b"")):
+            with self.database.write() as connection:
+                connection.execute(
+                    insert(upload_pieces), {"file": file, "piece": piece, "time": time.time(), "data": data}
+                )
+            size += len(data)
+        return size
+
+    def read_bytes(self, file: Data) -> Iterator[bytes]:
+        for piece in range(-(-file["bytes"] // PIECE_BYTES)):
+            with self.database.read() as connection:
+                data = connection.scalar(select(upload_pieces.c.data).filter_by(file=file["id"], piece=piece))
+            yield data or b""
+
+    def remove_file(self, file: Data) -> None:
+        self.remove("file", file["id"])
+        for piece in range(-(-file["bytes"] // PIECE_BYTES)):
+            with self.database.write() as connection:
+                connection.execute(delete(upload_pieces).filter_by(file=file["id"], piece=piece))
+
+    def _seen(self, kind: str) -> ColumnElement[bool]:
+        return (_column.kind == kind) & _column.owner.in_(self.scope.sees)
+
+    def _one(self, kind: str, name: str, parent: str) -> ColumnElement[bool]:
+        return self._seen(kind) & (_column.id == name) & (_column.parent == parent)
+
+    def _read(self, where: ColumnElement[bool]) -> list[Data]:
+        return list(self._stream(where, newest_first=False))
+
+    def _stream(self, where: ColumnElement[bool], newest_first: bool) -> Iterator[Data]:
+        query = (
+            select(_column.owner, _column.data)
+            .where(where)
+            .order_by(_column.number.desc() if newest_first else _column.number)
+        )
+        with self.database.read() as connection, closing(connection.execute(query)) as rows:
+            yield from (row.data | {"_owner": row.owner} for row in rows)
+
+
+def remove_objects(connection: Connection, where: ColumnElement[bool]) -> None:
+    """With all that is beneath them."""
+    names: Sequence[str] = connection.scalars(delete(api_objects).where(where).returning(_column.id)).all()
+    for part in in_parts(names):
+        remove_objects(connection, _column.parent.in_(part))
