@@ -101,9 +101,7 @@ async def load(port: int, tokens: list[str], large: Path, pool: ProcessPoolExecu
             loop.run_in_executor(pool, probe, port, SECONDS), uploader.upload(large), asking
         )
     answers, usual = [each for client in asked for each in client], statistics.median(idle)
-    print(
-        f"{len(answers):,} answers to {CLIENTS} clients, all right and stored; median {statistics.median(answers):.1f} s"
-    )
+    print(f"{len(answers):,} answers to {CLIENTS} clients, right and stored; median {statistics.median(answers):.1f} s")
     print(indexed)
     print(f"/health idle: median {usual:.2f} ms, p99 {p99(idle):.2f} ms")
     print(f"/health busy: median {statistics.median(busy):.2f} ms, p99 {p99(busy):.2f} ms, slowest {max(busy):.0f} ms")

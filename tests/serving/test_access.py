@@ -95,6 +95,9 @@ def test_the_teams_collections_are_shared_without_their_paths(server, write):
     server.tedder.add(path := write("hours.md", "The shop opens at nine."), collection="shop")
     answer = asked(user, "When does the shop open?", tools=search_in("shop"), include=["file_search_call.results"])
     assert "nine" in answer.output_text and str(path.parent) not in answer.model_dump_json()
+    with server.http(user) as http:
+        trace = http.get(f"/api/traces/{answer.tedder['trace']}").text
+    assert "hours.md" in trace and str(path.parent) not in trace
 
     with pytest.raises(openai.PermissionDeniedError):
         user.vector_stores.create(metadata={"shared": "team"})
@@ -133,7 +136,7 @@ async def use_every_tool(transport):
         assert (counted["value"], counted["exact"], counted["citations"][0]["source"]) == (2, True, "boats.csv")
         assert (await use("search", query="Skua", k=1))["passages"][0]["source"] == "boats.csv"
         assert (await use("query"))["tables"][0]["columns"] == ["name", "length", "colour"]
-        assert (await use("query", sql="select sum(length), _source from boats"))["rows"] == [[28, "boats.csv"]]
+        assert (await use("query", sql="select sum(length), _source as file from boats"))["rows"] == [[28, "boats.csv"]]
         (kept,) = (await use("memory", action="remember", text="I live in Lima"))["memories"]
         assert (await use("memory", text="where do I live"))["memories"][0]["id"] == kept["id"]
         refused = await client.call_tool("query", {"sql": "delete from boats"})

@@ -1,6 +1,7 @@
 """The official client against the running server, with no language model."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import openai
 import pytest
@@ -288,3 +289,28 @@ def test_the_manuals_example(server, client, capsys, monkeypatch):
     (code,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/server.md").read_text(encoding="utf-8"), re.DOTALL)
     exec(code.replace("http://127.0.0.1:8377", server.url).replace("tdr_...", client.api_key), {})
     assert capsys.readouterr().out.strip() == code.rpartition("# ")[2].strip()
+
+
+def test_namesakes_attached_at_once_are_all_counted_even_with_no_store_named(client):
+    store = client.vector_stores.create().id
+    files = [
+        client.files.create(file=("boats.csv", f"name,length\nA{n},9\nB{n},{n}\n".encode()), purpose="assistants")
+        for n in range(6)
+    ]
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(lambda file: client.vector_stores.files.create(store, file_id=file.id), files))
+    assert client.responses.create(model="tedder", input="How many boats are there?").tedder["value"] == 12
+    assert {each.filename for each in client.vector_stores.search(store, query="A1 A2")} == {"boats.csv"}
+
+
+def test_a_thread_keeps_its_attachments_to_itself_and_outlives_a_refused_message(client):
+    assistant, threads = client.beta.assistants.create(model="tedder", name="Clerk").id, client.beta.threads
+    assert client.beta.assistants.update(assistant, name=None).name is None
+    attached = [{"file_id": client.files.create(file=("lease.md", LEASE), purpose="assistants").id}]
+    own = threads.create(messages=[user("why " * 1200) | {"attachments": attached}]).id
+    assert threads.runs.create_and_poll(thread_id=own, assistant_id=assistant).last_error.code == "invalid_prompt"
+    for thread, is_found in ((own, True), (threads.create().id, False)):
+        threads.runs.create_and_poll(
+            thread_id=thread, assistant_id=assistant, additional_messages=[user("How much is the rent?")]
+        )
+        assert ("2,350" in threads.messages.list(thread).data[0].content[0].text.value) == is_found

@@ -237,3 +237,29 @@ def test_a_clean_stop_finishes_the_runs_under_way(server, client, mock, held):
     server.start()
     client.base_url = f"{server.url}/v1"
     assert client.beta.threads.runs.retrieve(run.id, thread_id=run.thread_id).status == "completed"
+
+
+def test_words_before_a_call_do_not_end_the_question(client, mock):
+    preamble = Say("Let me check that. It will not take long. One moment.", calls=[("weather", {"city": "Hull"})])
+    mock.script, tools = [preamble, forecaster], [{"type": "function", "strict": False, **WEATHER}]
+    with client.responses.stream(model="tedder", input=ASKED, tools=tools) as stream:
+        paused = stream.get_final_response()
+    said, called = paused.output
+    result = {"type": "function_call_output", "call_id": called.call_id, "output": "21 degrees"}
+    assert (
+        "21" in client.responses.create(model="tedder", input=[*ASKED, said, called, result], tools=tools).output_text
+    )
+
+
+def test_a_run_that_keeps_calling_ends_at_its_limit_with_its_usage(client, mock):
+    mock.script = [call("weather", city="Hull")]
+    assistant = client.beta.assistants.create(model="tedder", tools=[{"type": "function", "function": WEATHER}]).id
+    run = client.beta.threads.create_and_run_poll(
+        assistant_id=assistant, thread={"messages": ASKED}, max_prompt_tokens=4000
+    )
+    while run.status == "requires_action":
+        outputs = [{"tool_call_id": run.required_action.submit_tool_outputs.tool_calls[0].id, "output": "unknown"}]
+        run = client.beta.threads.runs.submit_tool_outputs_and_poll(
+            run_id=run.id, thread_id=run.thread_id, tool_outputs=outputs
+        )
+    assert run.status == "incomplete" and 0 < run.usage.prompt_tokens == sum(read for read, _ in mock.billed) <= 4000

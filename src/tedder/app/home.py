@@ -98,6 +98,9 @@ class Home:
     def queue(self, kind: str, arguments: dict[str, Any]) -> int:
         return self._store.jobs.put(self.scope, kind, arguments)
 
+    def jobs_under_way(self, kind: str) -> int:
+        return self._store.jobs.under_way(self.scope, kind)
+
     def job_state(self, job_id: int) -> str | None:
         return self._store.jobs.state(job_id)
 

@@ -42,7 +42,7 @@ from tedder.search.searcher import Search
 from tedder.store.jobs import Job
 from tedder.store.own_databases import Write
 from tedder.store.schedules import RUN_JOB
-from tedder.store.source import Selection
+from tedder.store.source import OF_A_THREAD, Selection
 
 if TYPE_CHECKING:
     from tedder.assistant.scanning.scan import Approve
@@ -100,6 +100,7 @@ class Tedder(Sources, Tables):
         settings = self.settings.changed(instructions=instructions, memory=memory, variety=variety, seed=seed, **limits)
         trace = Trace(checked_question(question))
         selection = Selection(flat(within), flat(tags), collection, errand.sources if errand else None)
+        selection = selection if selection.ids is not None or collection else replace(selection, without=OF_A_THREAD)
         own = self._budget("ask", settings.limits("max").within(errand.limits if errand else Limits())).under(budget)
         models, library = self._paying(own, trace)
         report = SyncReport()

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 HELP = "Ask a question. /new changes the subject, and /quit or Ctrl-D leaves."
 
 
-def converse(chat: "Chat", view: AnswerView, after_each: Callable[[], None]) -> None:
+def converse(chat: "Chat", view: AnswerView, after_each: Callable[[], None] = lambda: None) -> None:
     is_typed = sys.stdin.isatty()
     for line in _typed_lines() if is_typed else (raw.decode("utf-8-sig", "replace") for raw in sys.stdin.buffer):
         question = line.strip()

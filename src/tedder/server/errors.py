@@ -1,5 +1,6 @@
 """Errors, in OpenAI's shape."""
 
+import re
 from typing import Any
 
 from starlette.responses import JSONResponse
@@ -34,7 +35,8 @@ class ApiError(TedderError):
         status = (
             400 if isinstance(error, UsageError | UnreadableError) else 502 if isinstance(error, ModelError) else 503
         )
-        return cls(status, without_paths(str(error)))
+        told = re.sub(r"https?://[^\s,]*[^\s,.]", "its server", str(error)) if status == 502 else str(error)
+        return cls(status, without_paths(told))
 
     def body(self) -> dict[str, Any]:
         kind = _TYPES.get(self.status, "server_error" if self.status >= 500 else "invalid_request_error")

@@ -8,6 +8,7 @@ from pydantic import Field
 from tedder.core.errors import UsageError
 from tedder.server.errors import missing
 from tedder.server.openai.bodies import Body
+from tedder.server.tasks import without_locations
 from tedder.server.visitor import Visiting
 
 routes = APIRouter()
@@ -32,7 +33,7 @@ async def index() -> dict[str, str]:
 @routes.get("/api/traces/{trace_id}", response_model=None)
 def trace(trace_id: str, visitor: Visiting) -> Any:
     try:
-        return visitor.tedder.trace(trace_id)
+        return without_locations(vars(visitor.tedder.trace(trace_id)), visitor.tedder)
     except UsageError as error:
         raise missing("trace", trace_id) from error
 

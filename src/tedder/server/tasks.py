@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import PurePath
 from typing import Any
 
 from tedder.app import Tedder
@@ -71,12 +72,22 @@ def query(tedder: Tedder, _: OnDraft, statement: str, limit: int) -> dict[str, A
         ]
         return {"tables": tables}
     rows = tedder.sql(statement, limit=limit)
-    placed = [name == "_source" for name in rows.columns]
-    cells = [
-        [_name(str(cell)) if is_place else cell for cell, is_place in zip(row, placed, strict=True)]
-        for row in rows.rows
-    ]
-    return {"columns": rows.columns, "rows": cells, "notes": rows.notes}
+    return {"columns": rows.columns, "rows": without_locations(rows.rows, tedder), "notes": rows.notes}
+
+
+def without_locations(value: Any, tedder: Tedder) -> Any:
+    """With each source's path, and each folder that holds one, cut to its name."""
+    paths = {each.location for each in tedder.files() if not is_url(each.location)}
+    paths |= {str(PurePath(each).parent) for each in paths}
+
+    def cut(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {cut(name): cut(each) for name, each in part.items()}
+        if isinstance(part, list | tuple):
+            return list(map(cut, part))
+        return file_name(part) if isinstance(part, str) and part in paths else part
+
+    return cut(value)
 
 
 def memory(tedder: Tedder, _: OnDraft, action: str, text: str, memory_id: int, count: int) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import Row, delete, insert, select, update
+from sqlalchemy import Row, delete, func, insert, select, update
 
 from tedder.core.scope import Scope
 from tedder.store.database import Database
@@ -75,6 +75,11 @@ class JobQueue:
         """Remove a job that is still waiting, because its work has been done in another way."""
         with self._database.write() as connection:
             connection.execute(delete(jobs).where(jobs.c.id == job_id, jobs.c.state == "queued"))
+
+    def under_way(self, scope: Scope, kind: str) -> int:
+        waiting = jobs.c.state.in_(("queued", "running")) & (jobs.c.kind == kind) & (jobs.c.owner == scope.owner)
+        with self._database.read() as connection:
+            return connection.scalar(select(func.count()).where(waiting)) or 0
 
     def state(self, job_id: int) -> JobState | None:
         with self._database.read() as connection:

@@ -8,6 +8,8 @@ from pathlib import Path, PurePath
 from typing import Literal
 from urllib.parse import unquote
 
+OF_A_THREAD = "vs_thread"
+"""Opens the name of a collection of one thread's attachments, which no other conversation reads."""
 UPLOAD = "upload:"
 """Opens the location of a file that came through the server. Its root is this and its file id."""
 
@@ -95,6 +97,8 @@ class Selection:
     collection: str | None = None
     ids: frozenset[int] | None = None
     generations: frozenset[int] | None = None
+    without: str | None = None
+    """Not the collections whose names start so."""
 
     def describe(self) -> str:
         """The filters in words; empty if there are none."""
@@ -107,6 +111,7 @@ class Selection:
             source
             for source in sources
             if self.collection in (None, source.collection)
+            and not (self.without and source.collection.startswith(self.without))
             and (self.ids is None or source.id in self.ids)
             and (self.generations is None or source.generation in self.generations)
             and tags <= {tag.casefold() for tag in source.tags}

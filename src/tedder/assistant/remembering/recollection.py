@@ -42,6 +42,8 @@ class Recollection:
         self.message = Message(self.scope.owner, self.scope.user, trace.id, time.time(), trace.question, trace=trace.id)
         self.variety = Variety.of(book.settings)
         self.history = self._kept(history)
+        self.is_bare = False
+        """The budget is so small that the evidence needs the room of the persona and the date."""
         self.guessed_tool: str | None = None
         """What the router took the message for, though not surely."""
         self._found: dict[str, list[Candidate]] = {}
@@ -76,6 +78,8 @@ class Recollection:
         return found[0] if found else None
 
     def fixed(self) -> dict[str, str]:
+        if self.is_bare:
+            return {"persona": "", "date": ""}
         now = self.scheduler.now()
         return {"persona": self.book.persona(), "date": f"{now:%A} {now.day} {now:%B %Y} in {now.tzinfo}"}
 

@@ -21,7 +21,7 @@ from tedder.assistant.writing import prompts
 from tedder.assistant.writing.briefing import in_character, manifest_of, written
 from tedder.assistant.writing.checking import Checker, Draft
 from tedder.assistant.writing.composing import all_of, compose, with_deeds
-from tedder.assistant.writing.dialogue import CallsWanted, Dialogue, room_in, spare_in
+from tedder.assistant.writing.dialogue import SLACK, CallsWanted, Dialogue, room_in, spare_in
 from tedder.assistant.writing.evidence import NO_ROOM, Evidence, Item, Room
 from tedder.assistant.writing.gathering import Gatherer
 from tedder.assistant.writing.steering import Course, steer
@@ -32,10 +32,12 @@ from tedder.memory.language.claim import Utterance
 from tedder.models.remote.chat import Message, Prompt, Reply, ToolSpec
 from tedder.models.remote.client import Call
 from tedder.models.remote.model import Model
+from tedder.models.tokens import likely_tokens
 
 SMALLER_TRIES = 2
 LEAST_BESIDE_TOOLS = Room(tokens=1000, bytes=8000)
 """With less left for evidence, the tools' descriptions are not worth their room."""
+LEAST_FOR_PERSONA = 3000
 CONTEXT_SHARE = 0.25
 """The most of a small room that memories and messages may take from the evidence."""
 FIRST_SHARE = 0.6
@@ -201,7 +203,8 @@ class ModelTurn:
                 f"The function {call.name} was called with {call.arguments}, and gave: {output}", tool=call.name
             )
             if (item := self._gatherer.evidence.add_computed(result, None, room)) is None:
-                self._call.budget.require(Amount(input_tokens=len(result.answer.encode()), calls=1))
+                if likely_tokens(result.answer) + SLACK < room.tokens:  # Then it is the budget that has no room.
+                    self._call.budget.require(Amount(input_tokens=10**12, nanodollars=10**18))
                 raise UsageError(
                     f"The output of {call.name} is too long for the model. Shorten it, or raise evidence_tokens."
                 )
@@ -211,6 +214,8 @@ class ModelTurn:
     def _opening(self, task: str) -> Prompt:
         """With the persona and the conversation, but with nothing yet that was found."""
         model, call, request, variety = self._model, self._call, self._request, self._mind.variety
+        tokens = call.budget.left().tokens
+        self._mind.is_bare = tokens is not None and tokens < LEAST_FOR_PERSONA
         system = prompts.with_instructions(in_character(task, self._mind), model.settings.instructions)
         prompt = Prompt(system, [prompts.asking(request.question, "", [])], model.output_within(call.budget.left()))
         prompt.sampling = variety.sampling() if variety else {}

@@ -9,7 +9,7 @@ from tedder.assistant.errand import Errand
 from tedder.core.limits import Limits
 from tedder.models.remote.chat import ToolCall, ToolSpec
 from tedder.models.tokens import likely_tokens
-from tedder.search.question import checked_question
+from tedder.search.question import MAX_CHARACTERS, checked_question
 from tedder.server import tasks
 from tedder.server.errors import ApiError, unsupported
 from tedder.server.openai.stores import Chosen, choose
@@ -48,14 +48,18 @@ class Query:
         """The question is what the user has said since the last reply."""
         history, questions = list[tuple[str, str, str]](), list[str]()
         results: list[tuple[ToolCall, str]] = []
-        for each in self.said:
+        for each, following in zip(self.said, [*self.said[1:], None], strict=False):
             if each.role == "user":
                 questions.append(each.text)
             elif each.role == "tool" and each.call:
                 results.append((each.call, each.text))
-            elif each.role == "assistant" and each.text:
-                history += [("\n".join(questions), each.text, each.trace)] * bool(questions)
+            # What is said before a function is called is not yet the reply.
+            elif each.role == "assistant" and each.text and not (following and following.role == "tool"):
+                asked = "\n".join(questions) if questions else history.pop()[0] if history else ""
+                history += [(asked, each.text, each.trace)] * bool(asked)
                 questions, results = [], []
+        if len("\n".join(questions)) > MAX_CHARACTERS:  # An earlier one that was refused must not block the rest.
+            questions = questions[-1:]
         if not questions:
             raise ApiError(
                 400, "The conversation must end with a message from the user. Add one.", code="invalid_prompt"
@@ -99,11 +103,16 @@ class Outcome:
 
 async def answer(visitor: Visitor, query: Query, on_draft: Callable[[str], None] | None = None) -> Outcome:
     asking = replace(query.asking(), streams=on_draft is not None)
-    chosen = await choose(visitor, query.stores, query.filters) if query.stores else Chosen()
+    chosen = await choose(visitor, query.stores, query.filters)
     asking.errand.sources = frozenset(chosen.sources) if query.stores else None
     reply: tasks.Reply = await visitor.site.engine.call(visitor.scope, tasks.ask, asking, on_draft=on_draft)
     told, outcome = reply.answer, Outcome(reply, asking.question, chosen)
     told.notes += [NO_FUNCTIONS] * bool(query.functions and visitor.tedder.settings.model == "none")
+    told.notes += [f"Files that could not be indexed were not read: {chosen.failed}."] * bool(chosen.failed)
+    told.citations = [
+        replace(each, source=chosen.names.get(name, each.source))
+        for each, name in zip(told.citations, reply.cited, strict=True)
+    ]
     if chosen.waiting:
         told.exact, told.answer = (
             False,

@@ -13,6 +13,7 @@ from tedder.server.openai.store_files import NewLink, attach, changeable
 from tedder.server.openai.unfinished import ACTIVE, PAUSED, settled
 from tedder.server.visitor import Visiting, Visitor
 from tedder.store.objects import Data
+from tedder.store.source import OF_A_THREAD
 
 routes = APIRouter()
 
@@ -25,6 +26,7 @@ class Stores(Body):
 
 
 class Resources(Body):
+    ignored = "code_interpreter"
     file_search: Stores = Stores()
 
 
@@ -34,6 +36,7 @@ class WithResources(WithMetadata):
 
 class AssistantChange(WithResources):
     ignored = "reasoning_effort top_p"
+    nullable = "name description instructions temperature"
     model: str = "tedder"
     name: str | None = Field(default=None, max_length=256)
     description: str | None = Field(default=None, max_length=512)
@@ -146,7 +149,8 @@ def update_thread(thread: str, body: WithResources, visitor: Visiting) -> Data:
 @routes.delete("/threads/{thread}")
 def delete_thread(thread: str, visitor: Visiting) -> Data:
     found = visitor.find("thread", thread)
-    if visitor.objects.get("vector_store", found.get("_store", "")):
+    in_use = {name for each in visitor.objects.all("assistant") for name in stores_of(each)}
+    if visitor.objects.get("vector_store", found.get("_store", "")) and found["_store"] not in in_use:
         stores.delete(found["_store"], visitor)
     visitor.objects.remove("thread", thread)
     return deleted(found)
@@ -154,8 +158,13 @@ def delete_thread(thread: str, visitor: Visiting) -> Data:
 
 @routes.post("/threads/{thread}/messages")
 def create_message(thread: str, body: NewMessage, visitor: Visiting) -> Data:
-    require_idle(visitor, found := visitor.find("thread", thread))
+    require_idle(visitor, visitor.find("thread", thread))
     check_messages(visitor, [body])
+    return add_message(visitor, thread, body)
+
+
+def add_message(visitor: Visitor, thread: str, body: NewMessage) -> Data:
+    found = visitor.find("thread", thread)
     if body.attachments:
         attach(visitor, _own_store(visitor, found), [NewLink(file_id=each.file_id) for each in body.attachments])
     made = message_of(
@@ -206,7 +215,7 @@ def _own_store(visitor: Visitor, thread: Data) -> Data:
     for store in filter(None, (visitor.objects.get("vector_store", name) for name in names)):
         if store["_owner"] == visitor.scope.owner:
             return store
-    made = stores.create(stores.NewStore(name=f"Attachments of {thread['id']}"), visitor)["id"]
+    made = stores.make(stores.NewStore(name=f"Attachments of {thread['id']}"), visitor, OF_A_THREAD)["id"]
     visitor.update(
         "thread",
         thread["id"],

@@ -26,6 +26,8 @@ class Body(BaseModel):
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
     ignored: ClassVar[str] = ""
+    nullable: ClassVar[str] = ""
+    """The fields that a null clears."""
 
     @model_validator(mode="before")
     @classmethod
@@ -38,7 +40,11 @@ class Body(BaseModel):
             text = b"\\u0000"
         if b"\\u0000" in text.replace(b"\\\\", b""):
             raise ValueError("it holds a NUL, half a surrogate pair or a number that JSON lacks")
-        return {name: value for name, value in given.items() if value is not None and name not in cls.ignored.split()}
+        return {
+            name: value
+            for name, value in given.items()
+            if (value is not None or name in cls.nullable.split()) and name not in cls.ignored.split()
+        }
 
     def given(self) -> Data:
         return self.model_dump(exclude_unset=True)

@@ -45,7 +45,7 @@ class ChatMessage(Body):
 
 class Completing(Body):
     ignored = f"{TUNING} frequency_penalty presence_penalty logit_bias seed stop"
-    ignored += " metadata reasoning_effort verbosity prediction"
+    ignored += " metadata reasoning_effort verbosity prediction modalities top_logprobs"
     model: str
     messages: list[ChatMessage]
     stream: bool = False

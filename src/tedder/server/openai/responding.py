@@ -47,7 +47,9 @@ class Responding:
         except (Exception, asyncio.CancelledError) as error:
             self.error = note_failure(error)
             fields = failure(self.response, "server_error", str(self.error))
-            await asyncio.to_thread(end, self._visitor, self.response, fields)
+            if not await asyncio.to_thread(end, self._visitor, self.response, fields) and self.response["store"]:
+                self.response["status"] = "cancelled"
+                return
         self.response |= fields
         self._send(fields["status"], response=shown(self.response))
 

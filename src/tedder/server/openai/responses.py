@@ -31,7 +31,7 @@ class FileSearch(Body):
 
 
 class NewResponse(WithMetadata):
-    ignored = f"{TUNING} max_tool_calls reasoning truncation stream_options"
+    ignored = f"{TUNING} max_tool_calls reasoning truncation stream_options top_logprobs"
     model: str = "tedder"
     input: str | list[Data] = []
     instructions: str | None = None

@@ -8,7 +8,7 @@ from tedder.server.openai.asking import Outcome, Query, Said, answer, functions_
 from tedder.server.openai.assistants import MESSAGE, RUN, message_of
 from tedder.server.openai.bodies import new, new_id, now, shown
 from tedder.server.openai.streams import Events, Telling
-from tedder.server.openai.unfinished import ACTIVE, PAUSED, end, failure
+from tedder.server.openai.unfinished import ACTIVE, PAUSED, end, failure, usage_of
 from tedder.server.visitor import Visitor
 from tedder.store.objects import Data
 
@@ -158,7 +158,7 @@ class Running:
                 "_spent": [read, written],
             }
         self._steps[-1]["usage"] = outcome.usage("prompt_tokens", "completion_tokens")
-        total = {"usage": {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}}
+        total = {"usage": usage_of(read, written)}
         if outcome.cut_by:
             reason = "max_completion_tokens" if outcome.cut_by == "output" else "max_prompt_tokens"
             return total | {"status": "incomplete", "incomplete_details": {"reason": reason}}
@@ -190,7 +190,7 @@ class Running:
         if (objects.get(RUN, self._run["id"], self._thread) or {}).get("status") not in ACTIVE:
             return
         objects.add(*self._steps, parent=self._run["id"])
-        objects.add(*filter(None, [self._message] * (not outcome.reply.errand.calls)), parent=self._thread, trace=trace)
+        objects.add(*filter(None, [self._message]), parent=self._thread, trace=trace)
         for each in self._asked:
             if outcome.reply.errand.is_secret:
                 objects.remove(MESSAGE, each["id"], self._thread)

@@ -134,8 +134,6 @@ def _new_run(visitor: Visitor, name: str, body: NewRun, resources: Resources | N
     assistant = _assistant(visitor, body)
     assistant |= {"tool_resources": assistants.resources_of(visitor, resources)} if resources else {}
     assistants.check_messages(visitor, body.additional_messages)
-    for each in body.additional_messages:
-        assistants.create_message(name, each, visitor)
     require_idle(visitor, thread := visitor.find("thread", name))
     run = new(
         RUN,
@@ -157,19 +155,18 @@ def _new_run(visitor: Visitor, name: str, body: NewRun, resources: Resources | N
     )
     run |= dict.fromkeys(_UNSET.split())
     run["instructions"] = "\n\n".join(filter(None, [assistant["instructions"], body.additional_instructions]))
-    run |= {
-        "_stores": [*stores_of(assistant), *stores_of(thread)],
-        "_results": [],
-        "_spent": [0, 0],
-        "_server": visitor.site.mark,
-    }
+    run |= {"_results": [], "_spent": [0, 0], "_server": visitor.site.mark}
     visitor.objects.add(run, parent=name)
     if not visitor.objects.change(
         "thread", name, "", lambda old: {"_run": run["id"]} if old.get("_run") == thread.get("_run") else None
     ):
         visitor.objects.remove(RUN, run["id"], name)
         raise ApiError(400, f"Thread {name} already has an active run. Wait for it, or cancel it.")
-    return run
+    for each in body.additional_messages:
+        assistants.add_message(visitor, name, each)
+    return visitor.update(
+        RUN, run["id"], {"_stores": [*stores_of(assistant), *stores_of(visitor.find("thread", name))]}, name
+    )
 
 
 def _resumed(visitor: Visitor, thread: str, name: str, body: Outputs) -> tuple[Data, Data]:

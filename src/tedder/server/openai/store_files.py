@@ -1,7 +1,10 @@
 """The files of a vector store, one at a time and in batches."""
 
+import threading
 from collections import Counter
 from collections.abc import Sequence
+from itertools import count
+from pathlib import PurePosixPath
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
@@ -20,6 +23,7 @@ BATCH = "vector_store.files_batch"
 MOST_IN_BATCH = 2000
 STATES = ("in_progress", "completed", "failed", "cancelled")
 SURELY_STARTED = 10
+_NAMING = threading.Lock()
 State = Annotated[Literal["in_progress", "completed", "failed", "cancelled"] | None, Query(alias="filter")]
 
 
@@ -47,6 +51,13 @@ def changeable(visitor: Visitor, store_id: str) -> Data:
 
 def attach(visitor: Visitor, store: Data, wanted: Sequence[NewLink]) -> None:
     """All or none. A file that failed or was cancelled is tried again."""
+    with _NAMING:
+        added = _link(visitor, store, wanted)
+    for link in added:
+        _queue(visitor, link)
+
+
+def _link(visitor: Visitor, store: Data, wanted: Sequence[NewLink]) -> list[Data]:
     files, objects = [visitor.find("file", each.file_id) for each in wanted], visitor.objects
     present = {each["id"]: each for each in links(visitor, store["id"])}
     taken, added = {each["_location"] for each in present.values()}, []
@@ -56,9 +67,10 @@ def attach(visitor: Visitor, store: Data, wanted: Sequence[NewLink]) -> None:
             continue
         if old:
             objects.remove(LINK, file["id"], store["id"])
-        # Files of one store lie side by side, so that many small ones can be the rows of a table.
-        beside = f"{UPLOAD}/{store['id']}/{file['filename']}"
-        location = f"{UPLOAD}/{store['id']}/{file['id']}/{file['filename']}" if beside in taken else beside
+        # Files of one store lie side by side, so that those of one shape make one table.
+        name = PurePosixPath(file["filename"])
+        names = (f"{name.stem} ({number}){name.suffix}" if number > 1 else name.name for number in count(1))
+        location = next(place for each in names if (place := f"{UPLOAD}/{store['id']}/{each}") not in taken)
         taken.add(location)
         link = {
             "id": file["id"],
@@ -75,8 +87,7 @@ def attach(visitor: Visitor, store: Data, wanted: Sequence[NewLink]) -> None:
         }
         added.append(link | {"_location": location, "_file": shown(file)})
     objects.add(*added, parent=store["id"], owner=store["_owner"])
-    for link in added:
-        _queue(visitor, link)
+    return added
 
 
 def detach(visitor: Visitor, store_id: str, detached: Sequence[Data]) -> None:

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter
 from pydantic import Field
 
+from tedder.app.uploads import INDEX_JOB
 from tedder.core.scope import TEAM
 from tedder.search.results import Match
 from tedder.server import tasks
@@ -59,14 +60,16 @@ class Chosen:
     sources: set[int] = field(default_factory=set)
     attributes: dict[str, Data] = field(default_factory=dict)
     """By file id."""
+    names: dict[str, str] = field(default_factory=dict)
     waiting: int = 0
+    failed: int = 0
 
     def result(self, file_id: str, match: Match) -> Data:
         """Its score is from 0 to 1."""
         score = round(1 / (1 + math.exp(-max(-50, min(50, match.score / SCORE_SCALE)))), 4)
         return {
             "file_id": file_id,
-            "filename": match.source,
+            "filename": self.names.get(file_id, match.source),
             "score": score,
             "attributes": self.attributes.get(file_id, {}),
         }
@@ -88,12 +91,16 @@ def require_store(visitor: Visitor, name: str) -> None:
 
 @routes.post("")
 def create(body: NewStore, visitor: Visiting) -> Data:
+    return make(body, visitor, "vs_")
+
+
+def make(body: NewStore, visitor: Visitor, prefix: str) -> Data:
     is_shared = body.metadata.get("shared") == "team"
     if is_shared:
         visitor.require_admin("share a vector store with the team")
     for name in body.file_ids:
         visitor.find("file", name)
-    store = new("vector_store", "vs_", **body.model_dump(exclude={"file_ids"}))
+    store = new("vector_store", prefix, **body.model_dump(exclude={"file_ids"}))
     visitor.objects.add(store, owner=(owner := TEAM if is_shared else visitor.scope.owner))
     attach(visitor, store | {"_owner": owner}, [NewLink(file_id=each) for each in body.file_ids])
     return _shown(visitor, store)
@@ -157,13 +164,15 @@ def _shown(visitor: Visitor, store: Data) -> Data:
 
 
 def _chosen(visitor: Visitor, stores: Sequence[str], test: filters.Test) -> Chosen:
-    chosen = Chosen()
+    chosen = Chosen(waiting=0 if stores else visitor.tedder.jobs_under_way(INDEX_JOB))
     for name in stores:
         if visitor.objects.get("vector_store", name) is None:
             require_store(visitor, name)
             chosen.sources |= {each.id for each in visitor.tedder.files(collection=name) if test({})}
         for link in (each for each in links(visitor, name) if test(each["attributes"])):
             chosen.waiting += link["status"] == "in_progress"
+            chosen.failed += link["status"] == "failed"
+            chosen.names[link["id"]] = link["_file"]["filename"]
             # The same file in two stores would be counted twice.
             if link["status"] == "completed" and link["id"] not in chosen.attributes:
                 chosen.sources.add(link["_source"])

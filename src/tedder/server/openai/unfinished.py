@@ -31,9 +31,15 @@ def failure(found: Data, code: str, message: str) -> Data:
     )
 
 
+def usage_of(read: int, written: int) -> Data:
+    return {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
+
+
 def end(visitor: Visitor, found: Data, fields: Data, parent: str = "", trace: str | None = None) -> Data | None:
     """None if it has ended already. What a run had begun ends with it."""
     objects = visitor.objects
+    if "_spent" in found and "usage" not in fields and fields["status"] != PAUSED:
+        fields = fields | {"usage": usage_of(*found["_spent"])}
     ended = objects.change(
         found["object"], found["id"], parent, lambda old: fields if old["status"] in (*ACTIVE, PAUSED) else None, trace
     )
