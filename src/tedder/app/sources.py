@@ -39,10 +39,10 @@ class Sources(Home):
         self._library.remove(self.scope, sources)
         return [source.location for source in sources]
 
-    def remove_uploads(self, collection: str, locations: Collection[str]) -> None:
-        self._library.remove(
-            self.scope, [each for each in self.files(collection=collection) if each.location in locations]
-        )
+    def remove_at(self, collection: str, locations: Collection[str], owner: str | None = None) -> None:
+        """By their exact locations, which are not read as paths."""
+        found = [each for each in self.files(collection=collection) if each.location in locations]
+        self._library.remove(self.scope, [each for each in found if owner in (None, each.owner)])
 
     def passages(self, source_id: int) -> list[Passage]:
         """Those of one visible source, in order."""

@@ -23,6 +23,10 @@ class Tables(Home):
         with self._workbench(within, tags, collection) as workbench:
             return workbench.overviews(name)
 
+    def tables_of(self, source_id: int) -> list[TableOverview]:
+        with self._snapshot(Selection(ids=frozenset([source_id]))) as snapshot:
+            return Workbench(snapshot, self._catalog, self._models).overviews(None)
+
     def rename_field(
         self, table: str, field: str, new: str, *, within: Names = (), tags: Tags = (), collection: str | None = None
     ) -> TableOverview:

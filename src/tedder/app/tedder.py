@@ -20,6 +20,7 @@ from tedder.assistant.remembering.replies import FORGET_REQUEST, forget
 from tedder.assistant.tools.caller import Caller
 from tedder.assistant.tools.dispatch import call
 from tedder.assistant.tools.tool import Function, Tool
+from tedder.assistant.tools.views import usage_rows
 from tedder.assistant.turn import Turn
 from tedder.assistant.working import COUNTING_STEPS, counting_step
 from tedder.core.errors import UsageError
@@ -207,6 +208,10 @@ class Tedder(Sources, Tables):
         if trace_id is None:
             raise UsageError("There is no trace yet. Ask a question first.")
         raise UsageError(f"There is no trace {trace_id!r} here. Give the --user and --channel that asked.")
+
+    def turns(self, limit: int = 100) -> list[dict[str, Any]]:
+        """The newest of this conversation, as the view ``usage`` has them."""
+        return list(usage_rows(self._store.traces.newest(self.scope, limit)))[::-1]
 
     def jobs(self, limit: int = 50) -> list[Job]:
         """The newest background jobs."""

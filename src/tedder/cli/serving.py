@@ -23,7 +23,7 @@ def serve(
     home: Home = None,
     as_json: Json = False,
 ) -> None:
-    """Serve OpenAI's API at /v1 and MCP at /mcp, and run the background jobs."""
+    """Serve the web app, OpenAI's API at /v1 and MCP at /mcp, and run the background jobs."""
     from tedder.server.serving import serve
 
     def tell(url: str) -> None:

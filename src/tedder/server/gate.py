@@ -4,10 +4,12 @@ import asyncio
 import math
 import secrets
 import time
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.requests import cookie_parser
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Send
 from starlette.types import Scope as Connection
 
@@ -19,12 +21,23 @@ from tedder.server.logs import log, note
 from tedder.server.visitor import Site, Visitor
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
-OPEN_PATHS = ("/health",)
+SIGN_IN = "/signin"
+OPEN_PATHS = ("/health", SIGN_IN, "/assets/app.css", "/assets/signin.js", "/assets/icon.svg")
+COOKIE = "tedder_token"
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+)
 UPLOAD_PATH = "/v1/files"
 LARGEST_BODY_MB = 4
 FORM_BYTES = 10_000
 CHANNEL_HEADER = "Tedder-Channel"
-HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store", "openai-poll-after-ms": "200"}
+HEADERS = {
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+    "openai-poll-after-ms": "200",
+}
 
 
 class Rates:
@@ -64,6 +77,7 @@ class Gate:
             if message["type"] == "http.response.start":
                 status = message["status"]
                 MutableHeaders(scope=message).update(HEADERS | {"x-request-id": name})
+                MutableHeaders(scope=message).setdefault("Content-Security-Policy", POLICY)
             await send(message)
 
         try:
@@ -72,7 +86,7 @@ class Gate:
             if not isinstance(error, TedderError):
                 log.exception("request failed", extra={"fields": {"id": name}})
             if not status:
-                await ApiError.of(error).response()(connection, receive, sending)
+                await _refusal(ApiError.of(error), connection)(connection, receive, sending)
         if connection["path"] not in OPEN_PATHS:
             # The route and not the path, in which a caller may have put anything.
             route, visitor = getattr(connection.get("route"), "path", None), connection.get("visitor")
@@ -91,6 +105,7 @@ class Gate:
     async def _admitted(self, connection: Connection, receive: Receive) -> Receive:
         headers = Headers(scope=connection)
         self._check_place(headers)
+        connection["site"] = self._site
         if connection["path"] not in OPEN_PATHS:
             visitor = connection["visitor"] = await asyncio.to_thread(self._visitor, headers)
             self._rates.take(visitor.scope.user)
@@ -106,9 +121,10 @@ class Gate:
             raise ApiError(403, "Pages of another origin may not call this server. Call it from a program.")
 
     def _visitor(self, headers: Headers) -> Visitor:
-        tedder, channel = self._site.tedder, headers.get(CHANNEL_HEADER)
+        tedder, channel = self._site.tedder, unquote(headers[CHANNEL_HEADER]) if CHANNEL_HEADER in headers else None
         kind, _, secret = headers.get("authorization", "").partition(" ")
-        token = tedder.tokens.find(secret.strip()) if kind.lower() == "bearer" else None
+        secret = secret if kind.lower() == "bearer" else cookie_parser(headers.get("cookie", "")).get(COOKIE, "")
+        token = tedder.tokens.find(secret.strip())
         if token is None and self.may_be_open and not tedder.tokens.exist():
             return Visitor(self._site, Scope(tedder.scope.user, channel), is_admin=True)
         if token is None:
@@ -117,6 +133,11 @@ class Gate:
         if channel is not None and channel not in token.channels:
             raise ApiError(403, "This token may not act in that channel. Make one with --channel.")
         return Visitor(self._site, Scope(token.user, channel), token.admin)
+
+
+def _refusal(error: ApiError, connection: Connection) -> Response:
+    wants_page = connection["path"] == "/" and "text/html" in Headers(scope=connection).get("accept", "")
+    return RedirectResponse(SIGN_IN, 303) if error.status == 401 and wants_page else error.response()
 
 
 def _host_of(url: str) -> str | None:

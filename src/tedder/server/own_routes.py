@@ -25,11 +25,6 @@ async def health() -> dict[str, str]:
     return {"status": "ok"}
 
 
-@routes.get("/")
-async def index() -> dict[str, str]:
-    return {"name": "Tedder", "openai": "/v1", "mcp": "/mcp"}
-
-
 @routes.get("/api/traces/{trace_id}", response_model=None)
 def trace(trace_id: str, visitor: Visiting) -> Any:
     try:

@@ -25,6 +25,7 @@ from tedder.server.logs import note, start_logging
 from tedder.server.mcp_tools import mcp_server
 from tedder.server.openai import assistants, chat, conversations, files, responses, runs, store_files, stores
 from tedder.server.visitor import FAREWELL_SECONDS, Site
+from tedder.server.web import asking, keeping, pages, sources
 
 SWITCH_SECONDS = 0.0005
 """How long a thread that reads the store may keep the event loop waiting."""
@@ -89,7 +90,8 @@ def _app(site: Site) -> FastAPI:
             await site.stop()
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
-    app.include_router(own_routes.routes)
+    for module in (own_routes, pages, sources, asking, keeping):
+        app.include_router(module.routes)
     # Runs come before threads, whose ids would match "runs".
     for module in (chat, responses, conversations, files, stores, store_files, runs, assistants):
         app.include_router(module.routes, prefix="/v1")

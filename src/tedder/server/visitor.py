@@ -11,7 +11,8 @@ from fastapi import Depends, Request
 
 from tedder.app import Tedder
 from tedder.core.scope import Scope
-from tedder.server.engine import Engine
+from tedder.server.children import Task
+from tedder.server.engine import Engine, OnDraft
 from tedder.server.errors import ApiError, missing
 from tedder.store.objects import Data, Objects
 
@@ -56,6 +57,9 @@ class Visitor:
     @property
     def objects(self) -> Objects:
         return self.tedder.objects
+
+    async def call(self, task: Task, *arguments: Any, on_draft: OnDraft | None = None) -> Any:
+        return await self.site.engine.call(self.scope, task, *arguments, on_draft=on_draft)
 
     def find(self, kind: str, name: str, parent: str = "") -> Data:
         """Another's object is not told from one that does not exist."""

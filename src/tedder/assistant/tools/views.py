@@ -28,7 +28,7 @@ def views_of(store: Store, scope: Scope) -> dict[str, Callable[[], Rows]]:
         return _rows(RUN_COLUMNS, list(map(shown_run, store.schedules.runs(scope, None, MOST_TRACES)))[::-1])
 
     def usage() -> Rows:
-        return Rows(USAGE_COLUMNS, [_usage(user, trace) for user, trace in traces()])
+        return usage_rows(traces())
 
     def errors() -> Rows:
         found: list[tuple[Cell, ...]] = [
@@ -40,6 +40,10 @@ def views_of(store: Store, scope: Scope) -> dict[str, Callable[[], Rows]]:
         return Rows(ERROR_COLUMNS, sorted(found, key=lambda row: str(row[0])))
 
     return {"memories": memories, "usage": usage, "errors": errors, "runs": runs}
+
+
+def usage_rows(traces: list[tuple[str, Trace]]) -> Rows:
+    return Rows(USAGE_COLUMNS, [_usage(user, trace) for user, trace in traces])
 
 
 def _rows(columns: list[str], items: list[Any]) -> Rows:

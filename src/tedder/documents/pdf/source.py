@@ -16,7 +16,7 @@ from tedder.documents.pdf.forms import Form
 from tedder.documents.pdf.geometry import Font, Word
 from tedder.documents.pdf.text_layer import TextLayer
 
-_LOCK = threading.Lock()
+PDFIUM = threading.Lock()
 _SCAN_DPI = 200
 _MAX_PIXELS = 5_000_000
 _MAX_SIDE_PIXELS = 4000
@@ -41,7 +41,7 @@ class Source:
     """Call ``close`` when done."""
 
     def __init__(self, data: bytes) -> None:
-        with _LOCK:
+        with PDFIUM:
             try:
                 self._pdf = pypdfium2.PdfDocument(data)
             except pypdfium2.PdfiumError as error:
@@ -50,13 +50,13 @@ class Source:
             self._form = Form(self._pdf)
 
     def close(self) -> None:
-        with _LOCK:
+        with PDFIUM:
             self._form.close()
             self._pdf.close()
 
     def stated_title(self) -> str:
         """The title in the metadata, which is often a file name or a leftover."""
-        with _LOCK:
+        with PDFIUM:
             try:
                 title = self._pdf.get_metadata_value("Title")
             except UnicodeDecodeError:
@@ -64,7 +64,7 @@ class Source:
         return " ".join(map(clean_word, title.split()))
 
     def text(self, number: int) -> PageText:
-        with _LOCK:
+        with PDFIUM:
             try:
                 with closing(self._pdf[number - 1]) as page, closing(page.get_textpage()) as textpage:
                     return self._read(page, TextLayer(textpage))
@@ -73,7 +73,7 @@ class Source:
 
     def picture(self, number: int) -> NDArray[Any]:
         """The page in grey, at a bounded size."""
-        with _LOCK:
+        with PDFIUM:
             try:
                 with closing(self._pdf[number - 1]) as page:
                     scale = _scale(*page.get_size())

@@ -10,8 +10,8 @@ from tedder.memory.language.phrase import LONGEST_MATCHED, Phrase
 from tedder.memory.language.slots import CHOOSING, DISLIKING, LIKING, filling_of
 from tedder.memory.language.small_talk import courtesy_of
 
-_CLOSING = re.compile(r"""[.!]?["'”’`)\]]+""")
-_OPENING = "\"'“‘„`(["
+_CLOSING = re.compile(r"""[.!]?["'”’`)\]}>%]+""")
+_OPENING = "\"'“‘„`([{<"
 _JOINING = lexicon.words("and but so")
 
 

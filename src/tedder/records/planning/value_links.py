@@ -170,11 +170,9 @@ def _links(wording: Wording, span: Link, field: Field, holding: Integers, profil
         ),
         re.I,
     )
-    listing = (
-        [n for n in longer if separated.search(field.values[n])]
-        if field not in profile.free_texts and profile.table.layout != "log"
-        else []
-    )
+    # The brackets in a file's name, as in "boats (2).csv", separate no items.
+    may_list = field not in profile.free_texts and profile.table.layout != "log" and "filename" not in field.cues
+    listing = [n for n in longer if may_list and separated.search(field.values[n])]
     if len(whole):
         as_written = UNLIKELY if listing and profile.holds_lists(field) else 0.2 * bool(listing)
         yield _is(replace(span, cost=cost + as_written, sense="whole"), field, whole.tolist())

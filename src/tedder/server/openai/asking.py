@@ -105,7 +105,7 @@ async def answer(visitor: Visitor, query: Query, on_draft: Callable[[str], None]
     asking = replace(query.asking(), streams=on_draft is not None)
     chosen = await choose(visitor, query.stores, query.filters)
     asking.errand.sources = frozenset(chosen.sources) if query.stores else None
-    reply: tasks.Reply = await visitor.site.engine.call(visitor.scope, tasks.ask, asking, on_draft=on_draft)
+    reply: tasks.Reply = await visitor.call(tasks.ask, asking, on_draft=on_draft)
     told, outcome = reply.answer, Outcome(reply, asking.question, chosen)
     told.notes += [NO_FUNCTIONS] * bool(query.functions and visitor.tedder.settings.model == "none")
     told.notes += [f"Files that could not be indexed were not read: {chosen.failed}."] * bool(chosen.failed)

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from typing import IO
 
 from fastapi import APIRouter, Request
 from starlette.datastructures import UploadFile
@@ -35,7 +36,7 @@ async def upload(request: Request, visitor: Visiting) -> Data:
             raise ApiError(
                 413 if file.size else 400, f"A file must have from 1 byte to {most} MB. Send another.", "file"
             )
-        return await asyncio.to_thread(_stored, visitor, file, str(purpose))
+        return await asyncio.to_thread(stored, visitor, file.filename or "", file.file, str(purpose))
 
 
 @routes.get("")
@@ -70,10 +71,11 @@ def delete(file_id: str, visitor: Visiting) -> Data:
     return deleted(file, "file")
 
 
-def _stored(visitor: Visitor, file: UploadFile, purpose: str) -> Data:
+def stored(visitor: Visitor, given_name: str, content: IO[bytes], purpose: str) -> Data:
     """The name is only a label, so any folders in it are dropped."""
-    name = "".join(filter(str.isprintable, re.split(r"[/\\]", file.filename or "")[-1])).strip()[-LONGEST_NAME:]
+    given_name = given_name.replace("%22", '"')  # As a form sends it.
+    name = "".join(filter(str.isprintable, re.split(r"[/\\]", given_name)[-1])).strip()[-LONGEST_NAME:]
     made = new("file", "file-", filename=name if name.strip(".") else "upload", purpose=purpose, status="processed")
-    made["bytes"] = visitor.objects.write_bytes(made["id"], file.file)
+    made["bytes"] = visitor.objects.write_bytes(made["id"], content)
     visitor.objects.add(made)
     return made

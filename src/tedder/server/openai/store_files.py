@@ -93,7 +93,7 @@ def _link(visitor: Visitor, store: Data, wanted: Sequence[NewLink]) -> list[Data
 def detach(visitor: Visitor, store_id: str, detached: Sequence[Data]) -> None:
     for link in detached:
         visitor.objects.remove(LINK, link["id"], store_id)
-    visitor.tedder.remove_uploads(store_id, {link["_location"] for link in detached})
+    visitor.tedder.remove_at(store_id, {link["_location"] for link in detached})
 
 
 def links(visitor: Visitor, store_id: str) -> list[Data]:

@@ -140,9 +140,7 @@ async def search(store_id: str, body: Searching, visitor: Visiting) -> Data:
         await choose(visitor, [store_id], body.filters, wait=False),
         [body.query] if isinstance(body.query, str) else body.query,
     )
-    found = await visitor.site.engine.call(
-        visitor.scope, tasks.search, queries, body.max_num_results, frozenset(chosen.sources)
-    )
+    found = await visitor.call(tasks.search, queries, body.max_num_results, frozenset(chosen.sources))
     results: list[Data] = [
         chosen.result(name, match) | {"content": [{"type": "text", "text": match.text}]} for name, match in found
     ]

@@ -1,0 +1,1 @@
+"""The web app: its pages, and the routes under ``/api`` that they call."""

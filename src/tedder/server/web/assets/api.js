@@ -1,0 +1,65 @@
+// Calls to the server. Each failure becomes an Error whose message says what to do.
+
+export const session = { channel: sessionStorage.getItem("channel") };
+const UNREACHABLE = "The server cannot be reached. Check that it is running, and try again.";
+let waits = 0;
+
+const headers = () => (session.channel ? { "Tedder-Channel": encodeURIComponent(session.channel) } : {});
+
+function failure(status, body) {
+  if (status === 401) location.assign(`/signin${location.hash}`);
+  return new Error(body?.error?.message ?? `The server answered ${status}. Try again in a moment.`);
+}
+
+async function send(method, path, body) {
+  const options = { method, headers: { ...headers(), "Content-Type": "application/json" }, body: body && JSON.stringify(body) };
+  const reply = await fetch(path, options).catch(() => Promise.reject(new Error(UNREACHABLE)));
+  if (!reply.ok) throw failure(reply.status, await reply.json().catch(() => null));
+  return reply;
+}
+
+async function call(method, path, body, isQuiet) {
+  const show = (change) => (document.querySelector(".working").hidden = !(waits += isQuiet ? 0 : change));
+  show(1);
+  try {
+    return await (await send(method, path, body)).json();
+  } finally {
+    show(-1);
+  }
+}
+
+export const get = (path, isQuiet) => call("GET", path, undefined, isQuiet);
+export const post = (path, body = {}, isQuiet) => call("POST", path, body, isQuiet);
+export const remove = (path) => call("DELETE", path);
+
+export async function ask(question, history, onDraft) {
+  const reader = (await send("POST", "/api/ask", { question, history })).body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let part; !(part = await reader.read().catch(() => ({ done: true }))).done; ) {
+    const events = (rest + part.value).split("\n\n");
+    rest = events.pop();
+    for (const event of events) {
+      const [, name, data] = event.match(/^event: (\w+)\ndata: (.*)$/s) ?? [];
+      if (name === "draft") onDraft(JSON.parse(data).text);
+      if (name === "error") throw new Error(JSON.parse(data).message);
+      if (name === "answer") return JSON.parse(data);
+    }
+  }
+  throw new Error("The connection broke before the answer came. Ask again.");
+}
+
+/** Not by fetch, which cannot tell how far an upload is. */
+export function upload(file, onProgress) {
+  const body = new FormData();
+  body.append("purpose", "assistants");
+  body.append("file", file);
+  return new Promise((resolve, reject) => {
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
+    request.open("POST", "/v1/files");
+    for (const header of Object.entries(headers())) request.setRequestHeader(...header);
+    request.upload.onprogress = (event) => onProgress(event.loaded / event.total);
+    request.onload = () => (request.status === 200 ? resolve(request.response) : reject(failure(request.status, request.response)));
+    request.onerror = () => reject(new Error("It could not be sent. If it is a folder, drop its files instead; otherwise try again."));
+    request.send(body);
+  });
+}

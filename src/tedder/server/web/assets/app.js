@@ -1,0 +1,74 @@
+// The frame: the pages by their address, who is signed in, and reminders as they come.
+import { get, post, remove, session } from "./api.js";
+import { chatPage } from "./chat.js";
+import { button, h, problem, put, toast } from "./dom.js";
+import { evalsPage } from "./evals.js";
+import { jobsPage } from "./jobs.js";
+import { memoriesPage } from "./memories.js";
+import { addFiles, sourcesPage } from "./sources.js";
+import { todosPage } from "./todos.js";
+import { tracesPage } from "./trace.js";
+import { usagePage } from "./usage.js";
+
+const PAGES = {
+  chat: ["Chat", chatPage],
+  sources: ["Sources", sourcesPage],
+  memories: ["Memories", memoriesPage],
+  todos: ["Todos", todosPage],
+  jobs: ["Jobs", jobsPage],
+  traces: ["Traces", tracesPage],
+  usage: ["Usage", usagePage],
+  evals: ["Evals", evalsPage],
+};
+const NEWS_MS = 15000;
+const main = document.querySelector("main");
+
+function show() {
+  const name = Object.hasOwn(PAGES, location.hash.slice(1)) ? location.hash.slice(1) : "chat";
+  const links = Object.entries(PAGES).map(([each, [title]]) => h("a", { href: `#${each}`, "aria-current": each === name && "page" }, title));
+  put(document.querySelector("nav"), links);
+  document.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
+  document.querySelector(".drawer").close();
+  document.title = `${PAGES[name][0]} · Tedder`;
+  put(main, PAGES[name][1]());
+  (main.querySelector("textarea") ?? main).focus({ preventScroll: true });
+}
+
+function moveTo(channel) {
+  channel ? sessionStorage.setItem("channel", channel) : sessionStorage.removeItem("channel");
+  location.reload();
+}
+
+function showWho(me) {
+  const places = [h("option", { value: "" }, "In private"), me.channels.map((each) => h("option", { value: each, selected: each === session.channel }, `In ${each}`))];
+  put(
+    document.querySelector(".who"),
+    h("span.name", me.user),
+    me.channels.length > 0 && h("select", { "aria-label": "Conversation", onchange: (event) => moveTo(event.target.value) }, places),
+    me.signed_in && button("Sign out", () => remove("/signin").then(() => moveTo(null)), "quiet"),
+  );
+}
+
+async function tellNews() {
+  // What is taken is not told again, so it is taken only while somebody can see it.
+  if (!document.hidden) for (const text of await post("/api/news", {}, true).catch(() => [])) toast(text, "news");
+}
+
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  location.hash = "sources";
+  addFiles([...event.dataTransfer.files]);
+});
+
+try {
+  showWho(Object.assign(session, await get("/api/me")));
+  addEventListener("hashchange", show);
+  show();
+  tellNews();
+  setInterval(tellNews, NEWS_MS);
+} catch (error) {
+  if (session.channel) moveTo(null);
+  put(main, problem(error), button("Try again", () => location.reload()));
+}

@@ -1,0 +1,93 @@
+// The conversation. It outlasts a change of page, but not a reload.
+import { ask, get } from "./api.js";
+import { bars } from "./charts.js";
+import { badge, button, count, dollars, h, loading, problem, put, waiting } from "./dom.js";
+import { openRows, openSource, placeOf } from "./evidence.js";
+import { openTrace } from "./trace.js";
+
+const EXCHANGES_SENT = 10;
+const SUGGESTIONS = ["Summarise the files", "What is on my list?", "What do you remember about me?"];
+const log = h("div.log", { role: "log" });
+let history = [];
+
+function welcome() {
+  const step = (title, ...text) => h("li", h("strong", title), h("span.faint", text));
+  return loading(async () => {
+    const { total } = await get("/api/sources");
+    if (total) {
+      const suggested = SUGGESTIONS.map((text) => button(text, () => send(text)));
+      return h("div.welcome", h("h1", "What would you like to know?"), h("p.faint", `Tedder answers from ${count(total, "source")}, and shows its work.`), h("div.row", suggested));
+    }
+    const steps = [
+      step("Add your files", "PDFs, Office files, spreadsheets, logs or web pages. Drop them anywhere on this page."),
+      step("Ask a question", "Such as “When is the rent due?” or “How many orders went to Leeds?”"),
+      step("Check the answer", "Open a citation to see the passage, or a count to see its rows."),
+    ];
+    return h("div.welcome", h("h1", "Welcome to Tedder"), h("ol.steps", steps), h("a.button.primary", { href: "#sources" }, "Add files"));
+  });
+}
+
+function withMarkers(text, open, citations) {
+  return text.split(/ ?\[(\d+)\]/).map((part, n) => {
+    if (n % 2 === 0) return part;
+    return part > 0 && part <= citations ? button(part, () => open(part - 1), "marker", `Citation ${part}`) : ` [${part}]`;
+  });
+}
+
+function shownAnswer(answer) {
+  const open = (n) => openSource(answer.cited[n], answer.citations[n]);
+  const isCharted = answer.groups.length > 1 && answer.groups.every(([, figure]) => typeof figure === "number");
+  // The query has a button of its own, and a chart says what its list would.
+  const lines = answer.answer.split("\n").filter((line) => !(answer.query && line.startsWith("Query: ")) && !(isCharted && line.startsWith("- ")));
+  const { calls, input_tokens, output_tokens, cost } = answer.usage;
+  const text = lines.join("\n").trim();
+  const cited = answer.citations.map((each, n) => h("li", button([h("span.marker", n + 1), h("span.place", placeOf(each)), h("span.quote", each.quote)], () => open(n), "citation")));
+  return [
+    text && h(text.length < 60 ? "p.text.short" : "p.text", withMarkers(text, open, answer.citations.length)),
+    isCharted && bars(answer.groups),
+    answer.query && h("p.faint", `Computed as ${answer.query}.`),
+    answer.understood && h("p.faint", `Read as: ${answer.understood}`),
+    answer.notes.map((note) => h("p.note", note)),
+    cited.length > 0 && !isCharted && h("ol.citations", cited),
+    h(
+      "div.row.grounds",
+      answer.exact && badge("Exact", "good"),
+      answer.doubts.length > 0 && badge("Not exact", "warn"),
+      answer.status === "over_budget" && badge("Over budget", "warn"),
+      answer.coverage && button(`See the ${count(answer.coverage.matched, "matching row")}`, () => openRows(answer), "link"),
+      button("How it was answered", () => openTrace(answer.trace), "link"),
+      calls > 0 && h("span.faint", `${count(input_tokens + output_tokens, "token")}, ${dollars(cost)}`),
+    ),
+  ];
+}
+
+async function send(question) {
+  const reply = h("article.answer.stack", { "aria-busy": "true" }, waiting("Reading"));
+  const follow = () => reply.scrollIntoView({ block: "nearest" });
+  document.querySelector(".welcome")?.parentNode.remove();
+  log.append(h("p.question", question), reply);
+  follow();
+  try {
+    const answer = await ask(question, history.slice(-EXCHANGES_SENT), (draft) => (put(reply, h("p.text", draft), waiting("Writing")), follow()));
+    history = answer.is_secret ? [] : [...history, [answer.understood ?? question, answer.answer, answer.trace]];
+    put(reply, shownAnswer(answer));
+  } catch (error) {
+    put(reply, problem(error), h("div.row", button("Ask again", () => send(question))));
+  }
+  reply.ariaBusy = null;
+  follow();
+}
+
+export function chatPage() {
+  const box = h("textarea", { rows: 1, maxlength: 4000, "aria-label": "Your message", placeholder: "Ask about your files" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    if (box.value.trim()) send(box.value.trim());
+    box.value = "";
+  };
+  const composer = h("form.composer", { onsubmit }, box, h("button.primary", "Ask"));
+  box.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) onsubmit(event);
+  });
+  return h("div.chat", !log.children.length && welcome(), log, composer);
+}

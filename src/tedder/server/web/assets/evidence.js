@@ -1,0 +1,58 @@
+// What an answer rests on: a source with its passage marked, or the rows of a count.
+import { get, post } from "./api.js";
+import { button, count, drawer, figures, h, loading, number, pager, table } from "./dom.js";
+
+export const placeOf = ({ source, page, line }) => source.replace(/^memory:/, "Memory ") + (page ? `, page ${page}` : line ? `, line ${line}` : "");
+
+/** White space may differ between a quote and its passage. */
+function marked(text, quote) {
+  const words = quote.trim().split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+  const found = text.match(new RegExp(words.join("\\s*")));
+  if (!found) return h("mark", text);
+  return [text.slice(0, found.index), h("mark", found[0]), text.slice(found.index + found[0].length)];
+}
+
+function passages(found, quote, go) {
+  const shown = found.passages.map((each, n, all) => [
+    each.page && each.page !== all[n - 1]?.page && h("p.rule", `Page ${each.page}`),
+    each.heading && each.heading !== all[n - 1]?.heading && h("h3", each.heading),
+    h("p.passage", each.header && h("strong", each.header, "\n"), each.cited && quote ? marked(each.text, quote) : each.text),
+  ]);
+  requestAnimationFrame(() => setTimeout(() => document.querySelector(".drawer mark")?.scrollIntoView({ block: "center" })));
+  return [found.is_lost && h("p.note", "The source has changed since that answer. Ask again for a fresh citation."), shown, pager(found, go)];
+}
+
+function pdfPage(drawn, page, go, showText) {
+  const spot = h("span.spot", { style: { top: `${100 * (drawn.top ?? 0)}%` } });
+  const about = `Page ${page}${drawn.top == null ? "" : ", with the passage highlighted"}`;
+  const image = h("img", { src: drawn.image, alt: about, onload: () => drawn.top > 0.5 && spot.scrollIntoView({ block: "center" }) });
+  const turns = [page > 1 && button("Previous", () => go(page - 1)), h("span.faint", `Page ${page} of ${drawn.pages}`), page < drawn.pages && button("Next", () => go(page + 1))];
+  return [h("div.pager", turns, button("Show the text", showText, "quiet")), h("div.sheet", image, spot)];
+}
+
+export function sourceView(key, { quote = "", page, line } = {}) {
+  const path = `/api/sources/${encodeURIComponent(key)}`;
+  const view = loading(async ({ offset, asText, turnedTo = page ?? 1 } = {}) => {
+    const found = await post(`${path}/reading`, { quote, page, line, offset });
+    const drawn = found.is_pdf && !asText && (await post(`${path}/picture`, { page: turnedTo, quote: turnedTo === page ? quote : "" }));
+    if (drawn?.image) return pdfPage(drawn, turnedTo, (to) => view.refresh({ turnedTo: to }), () => view.refresh({ asText: true }));
+    return passages(found, quote, (to) => view.refresh({ offset: to, asText: true }));
+  });
+  return view;
+}
+
+export function openSource(key, citation) {
+  const quoted = h("p.passage", h("mark", citation.quote));
+  if (key.startsWith("memory:")) return drawer(placeOf(citation), quoted, h("a", { href: "#memories" }, "Correct or forget it among the memories"));
+  drawer(placeOf(citation), /^https?:/.test(key) ? quoted : sourceView(key, citation));
+}
+
+export function openRows({ query, coverage, trace, doubts }) {
+  const rows = loading(async (offset = 0) => {
+    const found = await get(`/api/traces/${trace}/rows?offset=${offset}`);
+    const filled = (cells) => cells.filter((_, n) => found.columns[n] !== "page" || found.rows.some((row) => row[n] != null));
+    return [found.notes.map((note) => h("p.note", note)), pager(found, rows.refresh), found.total > 0 && table(filled(found.columns), found.rows.map(filled))];
+  });
+  const counts = figures([["Matched", number(coverage.matched)], ["Read", number(coverage.read)], ["In all", number(coverage.total)]]);
+  drawer(count(coverage.matched, "matching row"), query && h("p.query", query), doubts.map((each) => h("p.note", `Not exact, because ${each}.`)), counts, rows);
+}

@@ -1,0 +1,153 @@
+"""What the web app has the answering processes do."""
+
+import base64
+import hashlib
+import tempfile
+from dataclasses import replace
+from functools import reduce
+from pathlib import Path
+from typing import Any
+
+from tedder.app import Tedder
+from tedder.core.errors import UnreadableError, UsageError
+from tedder.evaluator import Evals
+from tedder.knowledge.sync import limits_of, read_file
+from tedder.server.errors import missing
+from tedder.store.passage import Passage
+from tedder.store.source import UPLOAD, Source, file_name, is_url
+
+PAGE = 50
+PASSAGES_SHOWN = 30
+MOST_COMPARED = 500
+
+Json = dict[str, Any]
+
+
+def invoke(tedder: Tedder, _: object, method: str, *arguments: Any) -> Any:
+    """A method that may need the embedder. Its name comes from a route, and never from a caller."""
+    found: Any = reduce(getattr, method.split("."), tedder)
+    return found(*arguments)
+
+
+def source_by(tedder: Tedder, key: str) -> Source:
+    """The key is a citation's file id, or ``source-`` and an id."""
+    for each in tedder.files():
+        if key == f"source-{each.id}" or each.root == UPLOAD + key:
+            return each
+    raise missing("source", key)
+
+
+def reading(
+    tedder: Tedder, _: object, key: str, quote: str, page: int | None, line: int | None, start: int | None
+) -> Json:
+    """Some passages, around the quote unless a start is given."""
+    source = source_by(tedder, key)
+    passages = tedder.passages(source.id)
+    cited = _cited(passages, quote, page, line)
+    start = max(0, (cited or 0) - 3) if start is None else start
+    shown = [
+        {
+            "text": each.body,
+            "page": each.page,
+            "line": each.line,
+            "heading": " › ".join(title.text for title in each.headings),
+            "header": each.header,
+            "cited": number == cited,
+        }
+        for number, each in enumerate(passages[start : start + PASSAGES_SHOWN], start)
+    ]
+    about = {"name": source.name, "is_pdf": source.format == "pdf", "is_lost": bool(quote) and cited is None}
+    return about | {"passages": shown, "offset": start, "total": len(passages), "size": PASSAGES_SHOWN}
+
+
+def picture(tedder: Tedder, _: object, key: str, page: int, quote: str) -> Json:
+    """With no image if the file is no longer as it was read."""
+    from tedder.documents.pdf.picture import picture_of
+
+    source = source_by(tedder, key)
+    try:
+        if source.is_upload:
+            links = tedder.objects.named("vector_store.file", source.root.removeprefix(UPLOAD))
+            data = b"".join(tedder.objects.read_bytes(links[0]["_file"])) if links else b""
+        else:
+            data = b"" if is_url(source.location) else read_file(Path(source.location), limits_of(tedder.settings))
+        if not (source.fingerprint or "").endswith(hashlib.sha256(data).hexdigest()):
+            return {"image": None}
+        drawn = picture_of(data, page, quote)
+    except UnreadableError:
+        return {"image": None}
+    return {
+        "image": f"data:image/png;base64,{base64.b64encode(drawn.png).decode()}",
+        "pages": drawn.pages,
+        "top": drawn.top,
+    }
+
+
+def tables(tedder: Tedder, _: object, key: str) -> list[Json]:
+    found = tedder.tables_of(source_by(tedder, key).id)
+    return [{"name": each.name, "rows": each.rows, "fields": [vars(field) for field in each.fields]} for each in found]
+
+
+def rows(tedder: Tedder, _: object, trace: str, offset: int) -> Json:
+    found = tedder.rows(trace)
+    shown = [number for number, name in enumerate(found.columns) if name != "_text" or len(found.columns) <= 5]
+    page = [
+        [file_name(str(row[n])) if found.columns[n] == "_source" else row[n] for n in shown]
+        for row in found.rows[offset : offset + PAGE]
+    ]
+    about = {"offset": offset, "total": len(found), "size": PAGE, "notes": found.notes}
+    return about | {"columns": [found.columns[n].lstrip("_") for n in shown], "rows": page}
+
+
+def eval_runs(tedder: Tedder, _: object) -> list[Json]:
+    with _evals(tedder) as evals:
+        return evals.runs(200)
+
+
+def eval_report(tedder: Tedder, _: object, run: str) -> str:
+    with _evals(tedder, run) as evals, tempfile.TemporaryDirectory() as folder:
+        evals.report(run, path := Path(folder, "report.html"))
+        return path.read_text(encoding="utf-8")
+
+
+def eval_comparison(tedder: Tedder, _: object, before: str, after: str) -> Json:
+    """The cases that differ come first."""
+    with _evals(tedder, before, after) as evals:
+        runs = [evals.get(before), evals.get(after)]
+        gate = evals.gate(runs[1], runs[0])
+    cases: list[Json] = []
+    for case in (each for each in runs[1].cases if each.id in runs[0].by_id):
+        sides = []
+        for results in (run.by_case[case.id] for run in runs):
+            worst = next((each for each in results if each.status != "passed"), results[0] if results else None)
+            text = worst and (worst.error or (worst.response and worst.response.answer))
+            sides.append({"status": worst.status if worst else "not run", "answer": (text or "")[:600]})
+        cases.append({"question": case.question, "sides": sides, "differs": sides[0]["status"] != sides[1]["status"]})
+    cases.sort(key=lambda each: not each["differs"])
+    return {
+        "runs": [run.summary() for run in runs],
+        "verdict": gate.verdict,
+        "reason": gate.reason,
+        "cases": cases[:MOST_COMPARED],
+        "total": len(cases),
+    }
+
+
+def _evals(tedder: Tedder, *runs: str) -> Evals:
+    if not all(each.isascii() and each.replace("-", "").isalnum() for each in runs):  # Evals would take a path.
+        raise UsageError("That is no id of a run. Choose one from the list.")
+    return Evals(**replace(tedder.settings, user=tedder.scope.user).as_arguments())
+
+
+def _cited(passages: list[Passage], quote: str, page: int | None, line: int | None) -> int | None:
+    """Of the passages that hold the quote's opening, the nearest to its place."""
+    opening = "".join(quote.split())[:80]
+    if not opening:
+        return next((number for number, each in enumerate(passages) if page and each.page == page), None)
+    holding = [number for number, each in enumerate(passages) if opening in "".join(each.body.split())]
+
+    def distance(number: int) -> tuple[bool, bool, int]:
+        gap = (line or 0) - (passages[number].line or 0)
+        return passages[number].page != page, gap < 0, abs(gap)
+
+    return min(holding, key=distance, default=None)
