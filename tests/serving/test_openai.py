@@ -314,3 +314,10 @@ def test_a_thread_keeps_its_attachments_to_itself_and_outlives_a_refused_message
             thread_id=thread, assistant_id=assistant, additional_messages=[user("How much is the rent?")]
         )
         assert ("2,350" in threads.messages.list(thread).data[0].content[0].text.value) == is_found
+
+
+def test_a_table_of_many_small_uploads_is_not_named_by_its_store(client):
+    store = store_with(client, **{f"n{n}_txt": f"Owner: Kim{n}\nBerth: {n}\nPaid: yes".encode() for n in range(12)})
+    reply = client.responses.create(model="tedder", input="What is the highest berth?")
+    assert reply.tedder["value"] == 11
+    assert "in uploads" in reply.output_text and store not in reply.output_text

@@ -310,3 +310,22 @@ def test_signing_in_and_the_scopes(server, visit):
     expect(page.get_by_role("alert")).to_contain_text("wrong or revoked")
     page.refusals = 1
     look(page, "signin")
+
+
+def test_the_cited_row_is_marked_and_a_broken_file_replaces_nothing(server, visit):
+    page = visit(server, client := server.client())
+    drop(page, "rooms.csv", "room,status\n112,free\n212,free\n12,free\n7,taken\n")
+    drop(page, "fees.md", "As shown by Smith [1], the mooring fee is 40 pounds.")
+    expect(page.locator(".sources .badge.good")).to_have_count(2)
+    drop(page, "rooms.csv", "%PDF-1.4 nothing")
+    expect(page.get_by_role("alert")).to_contain_text("The earlier file of that name is kept")
+    page.refusals = 1
+    assert len(client.files.list().data) == 2
+
+    go(page, "Chat")
+    ask(page, "What is the status of room 12?").get_by_label("Citation 1").click()
+    before = page.locator(".drawer mark").evaluate("mark => mark.previousSibling.textContent")
+    assert before.endswith("212,free\n")
+    page.keyboard.press("Escape")
+    answer = ask(page, "Who showed what the mooring fee is?")
+    expect(answer.get_by_label("Citation 1")).to_have_count(1)

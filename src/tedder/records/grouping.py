@@ -7,12 +7,12 @@ from statistics import median
 
 from tedder.core.terms import terms
 from tedder.records.gaps import gap_in
-from tedder.records.part_names import lasting_words, split_location
+from tedder.records.part_names import folder_name, lasting_words, split_location
 from tedder.records.ranking import Profile
 from tedder.records.renaming import stored_renames
 from tedder.store.outline import Outline
 from tedder.store.snapshot import Key
-from tedder.store.source import Source, file_name
+from tedder.store.source import Source
 
 FEWEST_FILES = 3
 SMALL_FILE = 8_000
@@ -104,7 +104,7 @@ def _folder_group(folder: str, files: list[Source]) -> Group | None:
     small = {source.generation or 0: source for source in read if source.characters <= LARGEST_FILE}
     others = [source for source in files if source.generation not in small]
     doubt = gap_in(others) or (f"{others[0].name} is too long to be read as one row" if others else None)
-    return _group(small, (), file_name(folder) or folder or "files", doubt, len(small), "")
+    return _group(small, (), folder_name(folder) or folder or "files", doubt, len(small), "")
 
 
 def _group(

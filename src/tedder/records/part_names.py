@@ -2,6 +2,8 @@
 
 import re
 
+from tedder.store.source import UPLOAD, file_name
+
 _MONTHS = (
     "jan|january|januar feb|february|februar mar|march|märz|maerz apr|april may|mai jun|june|juni jul|july|juli "
     "aug|august sep|sept|september oct|october|okt|oktober nov|november dec|december|dez|dezember"
@@ -44,3 +46,8 @@ def order_of(name: str) -> tuple[list[int], list[tuple[int, str]]]:
     years = [int(piece) for piece in pieces if re.fullmatch(r"(?:19|20)\d\d", piece)]
     numbers = (int(piece[:18]) if piece.isdecimal() else _MONTH_NUMBERS.get(piece) for piece in pieces)
     return years, [(-1, piece) if n is None else (n, "") for piece, n in zip(pieces, numbers, strict=True)]
+
+
+def folder_name(folder: str) -> str:
+    """Uploads lie in a folder that is named by an id, which tells a reader nothing."""
+    return "uploads" if folder.startswith(UPLOAD) else file_name(folder)

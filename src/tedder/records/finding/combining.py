@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
-from pathlib import PurePosixPath
 
 import numpy as np
 
 from tedder.documents.document import Block, Lines
 from tedder.records.finding import logs
 from tedder.records.finding.stacking import Column, match_fields, stack
-from tedder.records.part_names import is_version, lasting_words, order_of, split_location
+from tedder.records.part_names import folder_name, is_version, lasting_words, order_of, split_location
 from tedder.records.table import Table
 from tedder.records.values.fields import field_from_codes
 
@@ -139,6 +138,6 @@ def _read_as_one_log(whole: Table) -> None:
 
 
 def _name(parts: list[Table]) -> str:
-    folder = PurePosixPath(split_location(parts[0].sources[0])[0]).name
+    folder = folder_name(split_location(parts[0].sources[0])[0])
     shared = [word for word in lasting_words(parts[0].name) if all(word in lasting_words(part.name) for part in parts)]
     return " ".join(shared) or folder or parts[0].name

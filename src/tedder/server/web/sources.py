@@ -8,6 +8,7 @@ from pathlib import PurePath
 from typing import Annotated, Any
 from urllib.parse import unquote, urlsplit
 
+from anyio import from_thread
 from fastapi import APIRouter, Query
 from pydantic import Field
 
@@ -55,8 +56,9 @@ def list_sources(visitor: Visiting, q: str = "", offset: Offset = 0) -> Json:
     waiting = [each for each in reversed(waiting) if UPLOAD + each["id"] not in taken]
     found: list[Any] = [each for each in waiting if q.casefold() in each["_file"]["filename"].casefold()]
     found += [each for each in ready if q.casefold() in each.name.casefold()]
+    offset = min(offset, max(0, len(found) - 1) // PAGE * PAGE)
     shown = [
-        _of_source(each, visitor) if isinstance(each, Source) else _of_link(each)
+        _of_source(each, visitor) if isinstance(each, Source) else _of_link(each, visitor)
         for each in found[offset : offset + PAGE]
     ]
     return {
@@ -70,13 +72,19 @@ def list_sources(visitor: Visiting, q: str = "", offset: Offset = 0) -> Json:
 
 @routes.post("")
 def add(body: NewSource, visitor: Visiting) -> Json:
-    """A file of the same name is replaced."""
+    """A file of the same name is replaced, unless the new one cannot be read."""
     with _ONE_STORE:
         store = _store(visitor, body.shared)
     file = _fetched(visitor, body.url) if body.url else visitor.find("file", body.file_id)
-    for old in (each for each in links(visitor, store["id"]) if each["_file"]["filename"] == file["filename"]):
-        if old["id"] != file["id"]:
-            _remove_upload(visitor, old)
+    namesakes = [each for each in links(visitor, store["id"]) if each["_file"]["filename"] == file["filename"]]
+    older = [each for each in namesakes if each["id"] != file["id"]]
+    is_at_stake = any(each["status"] != "failed" for each in older)
+    if is_at_stake and (problem := from_thread.run(visitor.call, tasks.reading_problem, file)):
+        if not visitor.objects.named(LINK, file["id"]):
+            visitor.objects.remove_file(file)
+        raise ApiError(400, f"{problem} The earlier file of that name is kept.")
+    for old in older:
+        _remove_upload(visitor, old)
     attach(visitor, store, [NewLink(file_id=file["id"])])
     return {"key": file["id"]}
 
@@ -153,7 +161,7 @@ def _of_source(source: Source, visitor: Visitor) -> Json:
     return {"key": key, "name": source.name, "state": source.state, "problems": list(problems), **counts, **rights}
 
 
-def _of_link(link: Data) -> Json:
+def _of_link(link: Data, visitor: Visitor) -> Json:
     problems = [link["last_error"]["message"]] if link["last_error"] else []
     state = "reading" if link["status"] == "in_progress" else "failed"
     return {
@@ -162,5 +170,5 @@ def _of_link(link: Data) -> Json:
         "state": state,
         "problems": problems,
         "shared": link["_owner"] == TEAM,
-        "removable": True,
+        "removable": link["_owner"] != TEAM or visitor.is_admin,
     }

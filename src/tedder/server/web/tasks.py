@@ -10,9 +10,10 @@ from typing import Any
 
 from tedder.app import Tedder
 from tedder.core.errors import UnreadableError, UsageError
+from tedder.documents import read_document
 from tedder.evaluator import Evals
 from tedder.knowledge.sync import limits_of, read_file
-from tedder.server.errors import missing
+from tedder.server.errors import ApiError
 from tedder.store.passage import Passage
 from tedder.store.source import UPLOAD, Source, file_name, is_url
 
@@ -34,7 +35,15 @@ def source_by(tedder: Tedder, key: str) -> Source:
     for each in tedder.files():
         if key == f"source-{each.id}" or each.root == UPLOAD + key:
             return each
-    raise missing("source", key)
+    raise ApiError(404, "That source was replaced or removed. Ask again for a fresh citation.", code="not_found")
+
+
+def reading_problem(tedder: Tedder, _: object, file: Json) -> str | None:
+    try:
+        read_document(b"".join(tedder.objects.read_bytes(file)), file["filename"], limits_of(tedder.settings))
+    except UnreadableError as error:
+        return str(error)
+    return None
 
 
 def reading(

@@ -27,10 +27,14 @@ function welcome() {
   });
 }
 
+/** A bracketed number that a quote holds after the same word is the document's own, and stays text. */
 function withMarkers(text, open, citations) {
-  return text.split(/ ?\[(\d+)\]/).map((part, n) => {
-    if (n % 2 === 0) return part;
-    return part > 0 && part <= citations ? button(part, () => open(part - 1), "marker", `Citation ${part}`) : ` [${part}]`;
+  return text.split(/( ?\[\d+\])/).map((part, n, parts) => {
+    const cited = n % 2 && Number(part.match(/\d+/));
+    if (!cited || cited > citations.length) return part;
+    const before = parts[n - 1].slice(-12);
+    const isQuoted = before && citations.some(({ quote }) => quote.includes(before + part));
+    return isQuoted ? part : button(cited, () => open(cited - 1), "marker", `Citation ${cited}`);
   });
 }
 
@@ -40,10 +44,10 @@ function shownAnswer(answer) {
   // The query has a button of its own, and a chart says what its list would.
   const lines = answer.answer.split("\n").filter((line) => !(answer.query && line.startsWith("Query: ")) && !(isCharted && line.startsWith("- ")));
   const { calls, input_tokens, output_tokens, cost } = answer.usage;
-  const text = lines.join("\n").trim();
+  const text = lines.join("\n").trim().replace(" with `tedder add PATH`.", " under Sources.");
   const cited = answer.citations.map((each, n) => h("li", button([h("span.marker", n + 1), h("span.place", placeOf(each)), h("span.quote", each.quote)], () => open(n), "citation")));
   return [
-    text && h(text.length < 60 ? "p.text.short" : "p.text", withMarkers(text, open, answer.citations.length)),
+    text && h(text.length < 60 ? "p.text.short" : "p.text", withMarkers(text, open, answer.citations)),
     isCharted && bars(answer.groups),
     answer.query && h("p.faint", `Computed as ${answer.query}.`),
     answer.understood && h("p.faint", `Read as: ${answer.understood}`),

@@ -51,7 +51,8 @@ export function sourcesPage() {
   const filter = field("Find a source by name", "q", { type: "search", oninput: () => list.refresh(0) });
   let [at, timer] = [0, null];
   const list = loading(async (offset = at) => {
-    const found = await get(`/api/sources?q=${encodeURIComponent(filter.value)}&offset=${(at = offset)}`, true);
+    const found = await get(`/api/sources?q=${encodeURIComponent(filter.value)}&offset=${offset}`, true);
+    at = found.offset;
     clearTimeout(timer);
     if (found.busy) timer = setTimeout(() => list.isConnected && list.refresh(), POLL_MS);
     if (!found.total) return filter.value ? empty("No source has that name", "Try fewer letters.") : empty("No sources yet", "Add a file or a web page above, and then ask about it in the chat.");

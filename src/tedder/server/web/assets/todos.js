@@ -15,14 +15,16 @@ export function todosPage() {
       h("label.check.grow", h("input", { type: "checkbox", checked: Boolean(todo.done), "aria-label": todo.text, onchange }), h("span.title", todo.text)),
       todo.user !== session.user && badge(todo.user),
       todo.due && badge(`due ${todo.due}`, !todo.done && new Date(`${todo.due}T23:59`) < new Date() ? "warn" : ""),
-      button("Edit", () => edit(made, fields(todo), (body) => post(path, body).then(changed)), "quiet"),
+      button("Edit", () => edit(made, fields(todo), ({ text, due }) => post(path, { text, due: due === todo.due ? null : due }).then(changed)), "quiet"),
       button("Remove", () => remove(path).then(changed), "quiet"),
     );
     return made;
   }
 
-  const list = loading(async (offset = 0) => {
+  let at = 0;
+  const list = loading(async (wanted = at) => {
     const found = await get("/api/todos");
+    const offset = (at = wanted < found.length ? wanted : Math.max(0, wanted - SIZE));
     if (!found.length) return empty("Nothing to do", "Add something above, or say “put milk on my list” in the chat.");
     return [h("ul.list", found.slice(offset, offset + SIZE).map(row)), pager({ offset, size: SIZE, total: found.length }, list.refresh)];
   });
