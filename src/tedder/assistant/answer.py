@@ -19,7 +19,7 @@ class Citation:
     quote: str
 
     def place(self) -> str:
-        return self.source + (f", page {self.page}" if self.page else f", line {self.line}" if self.line else "")
+        return self.source + page_or_line(self.page, self.line)
 
 
 @dataclass(frozen=True)
@@ -66,3 +66,8 @@ class Answer:
 
     def __str__(self) -> str:
         return self.answer
+
+
+def page_or_line(page: int | None, line: int | None) -> str:
+    """What follows a source's name to say where in it."""
+    return f", page {page}" if page else f", line {line}" if line else ""

@@ -2,7 +2,7 @@
 
 from discord.utils import escape_markdown
 
-from tedder.assistant.answer import Answer
+from tedder.assistant.answer import Answer, page_or_line
 from tedder.core.errors import without_paths
 from tedder.store.source import file_name
 
@@ -18,7 +18,7 @@ def written(answer: Answer, is_markdown: bool) -> str:
     lines = [answer.answer if is_markdown else plain(answer.answer)]
     for number, each in enumerate(answer.citations, 1):
         name = each.source if each.source.startswith("memory:") else file_name(each.source)
-        place = f", page {each.page}" if each.page else f", line {each.line}" if each.line else ""
+        place = page_or_line(each.page, each.line)
         quote = " ".join(each.quote.split())
         is_told = quote in " ".join(answer.answer.split()) or name == each.source
         shown = "" if is_told else f": “{quote[:LONGEST_QUOTE]}{'…' * (len(quote) > LONGEST_QUOTE)}”"

@@ -12,7 +12,7 @@ from tedder.assistant.follow_up import Exchange
 from tedder.assistant.tidying import tidied
 from tedder.core.errors import without_paths
 from tedder.search.results import Match
-from tedder.store.source import UPLOAD, file_name, is_url
+from tedder.store.source import UPLOAD, Source, file_name, is_url
 
 OnDraft = Callable[[str], None]
 
@@ -103,11 +103,13 @@ def memory(tedder: Tedder, _: OnDraft, action: str, text: str, memory_id: int, c
     return {"memories": [vars(each) for each in actions[action]()]}
 
 
+def file_id(source: Source) -> str:
+    """An upload's own id, or one made up for a source that came another way."""
+    return source.root.removeprefix(UPLOAD) if source.is_upload else f"source-{source.id}"
+
+
 def _file_ids(tedder: Tedder) -> dict[str, str]:
-    return {
-        each.location: each.root.removeprefix(UPLOAD) if each.is_upload else f"source-{each.id}"
-        for each in tedder.files()
-    }
+    return {each.location: file_id(each) for each in tedder.files()}
 
 
 def _named(matches: Sequence[Match], ids: dict[str, str]) -> list[tuple[str, Match]]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from tedder.assistant.answer import Answer
+from tedder.assistant.answer import Answer, page_or_line
 from tedder.core.dates import DATE
 from tedder.core.sentences import Span
 from tedder.core.trace import Step
@@ -151,7 +151,7 @@ def place_of(hit: Hit) -> str:
     """A provider need not learn the user's whole folder tree."""
     location, passage = hit.source.location, hit.passage
     name = location.partition("?")[0] if is_url(location) else "/".join(PurePath(location).parts[-2:])
-    within = f", page {passage.page}" if passage.page else f", line {passage.line}" if passage.line else ""
+    within = page_or_line(passage.page, passage.line)
     return " ".join(name[-LONGEST_LABEL:].split()) + within
 
 

@@ -19,7 +19,6 @@ PREPOSITIONS = words(
     """in on at for to from by with since until till of about into over under after before near between during as per
     without behind via than"""
 )
-CONJUNCTIONS = words("and but so or because although though while whereas")
 ADVERBS = words(
     """now just really also still actually currently recently already finally always usually often sometimes normally
     generally mostly absolutely totally definitely honestly quite much strongly only even kinda officially truly simply

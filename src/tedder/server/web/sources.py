@@ -20,6 +20,7 @@ from tedder.server.errors import ApiError
 from tedder.server.openai import files, stores
 from tedder.server.openai.bodies import Body
 from tedder.server.openai.store_files import NewLink, attach, changeable, detach, links
+from tedder.server.tasks import file_id
 from tedder.server.visitor import Visiting, Visitor
 from tedder.server.web import tasks
 from tedder.server.web.tasks import PAGE, Json
@@ -154,7 +155,7 @@ def _fetched(visitor: Visitor, url: str) -> Data:
 
 
 def _of_source(source: Source, visitor: Visitor) -> Json:
-    key = source.root.removeprefix(UPLOAD) if source.is_upload else f"source-{source.id}"
+    key = file_id(source)
     problems = map(without_paths, filter(None, [source.reason, *source.warnings]))
     counts = {"passages": source.passages, "embedded": source.embedded, "tables": source.tables or 0}
     rights = {"shared": source.owner == TEAM, "removable": source.owner != TEAM or visitor.is_admin}

@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any
 
 from tedder.app import Tedder
+from tedder.app.uploads import LINK
 from tedder.core.errors import UnreadableError, UsageError
 from tedder.documents import read_document
 from tedder.evaluator import Evals
 from tedder.knowledge.sync import limits_of, read_file
 from tedder.server.errors import ApiError
+from tedder.server.tasks import file_id
 from tedder.store.passage import Passage
-from tedder.store.source import UPLOAD, Source, file_name, is_url
+from tedder.store.source import Source, file_name, is_url
 
 PAGE = 50
 PASSAGES_SHOWN = 30
@@ -33,7 +35,7 @@ def invoke(tedder: Tedder, _: object, method: str, *arguments: Any) -> Any:
 def source_by(tedder: Tedder, key: str) -> Source:
     """The key is a citation's file id, or ``source-`` and an id."""
     for each in tedder.files():
-        if key == f"source-{each.id}" or each.root == UPLOAD + key:
+        if key in (file_id(each), f"source-{each.id}"):
             return each
     raise ApiError(404, "That source was replaced or removed. Ask again for a fresh citation.", code="not_found")
 
@@ -76,7 +78,7 @@ def picture(tedder: Tedder, _: object, key: str, page: int, quote: str) -> Json:
     source = source_by(tedder, key)
     try:
         if source.is_upload:
-            links = tedder.objects.named("vector_store.file", source.root.removeprefix(UPLOAD))
+            links = tedder.objects.named(LINK, file_id(source))
             data = b"".join(tedder.objects.read_bytes(links[0]["_file"])) if links else b""
         else:
             data = b"" if is_url(source.location) else read_file(Path(source.location), limits_of(tedder.settings))
