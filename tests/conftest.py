@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+import stores
 from hypothesis import settings
 from mock_models import MockModel
 
@@ -30,8 +31,17 @@ Either side may end the lease with three months of notice.
 """
 
 
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="Store in PostgreSQL. Run under .ci/with_postgres.py.")
+
+
+def pytest_runtest_setup(item):
+    if item.config.getoption("--postgres") and item.get_closest_marker("sqlite"):
+        pytest.skip("It is about the SQLite file, or moves a clock that PostgreSQL's queue does not follow.")
+
+
 @pytest.fixture(scope="session", autouse=True)
-def own_environment(tmp_path_factory):
+def own_environment(tmp_path_factory, request):
     """Only the model cache is shared with the person who runs the tests, and never a key."""
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("TEDDER_") and name != "TEDDER_CACHE"]:
@@ -40,6 +50,8 @@ def own_environment(tmp_path_factory):
             patch.delenv(name, raising=False)
         patch.setenv("TEDDER_HOME", str(tmp_path_factory.mktemp("unused-home")))
         patch.setenv("NO_PROXY", "127.0.0.1")
+        if request.config.getoption("--postgres"):
+            stores.use_postgres(patch)
         yield
 
 
@@ -104,7 +116,7 @@ class Command:
     def start(self, *arguments, **options):
         return subprocess.Popen(
             [sys.executable, "-m", "tedder", *map(str, arguments)],
-            env={**os.environ, "TEDDER_HOME": str(self.home), "PYTHONUTF8": "1"},
+            env={**os.environ, **stores.variables_for(self.home), "PYTHONUTF8": "1"},
             stdin=options.pop("stdin", subprocess.DEVNULL),
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

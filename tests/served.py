@@ -10,6 +10,7 @@ import time
 
 import httpx2
 import openai
+from stores import variables_for
 
 from tedder import Tedder
 from tedder.models.local import ROLES
@@ -24,6 +25,7 @@ class Served:
         home.mkdir(exist_ok=True)
         settings |= {} if local_models else dict.fromkeys(ROLES, "none")
         self._variables = {f"TEDDER_{name.upper()}": str(value) for name, value in settings.items()}
+        self._variables = variables_for(home) | self._variables
         self._command = [sys.executable, "-m", "tedder", "serve", "--port", "0", "--home", str(home), "--json", *flags]
         self.tedder = Tedder(home, **settings)
         self.start()

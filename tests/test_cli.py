@@ -104,6 +104,7 @@ def test_show_previews_without_storing(command, write):
     assert command.json("files") == [{"sources": []}]
 
 
+@pytest.mark.sqlite
 def test_doctor_passes_a_sound_set_up_and_names_a_broken_store(command):
     assert command.json("doctor")[0]["ok"]
     (command.home / "tedder.db").write_text("not a database" * 100)

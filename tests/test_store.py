@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from sqlalchemy import event
+from stores import query
 
 from tedder import Evals, Tedder, TedderError
 from tedder.core.scope import Scope
@@ -14,17 +15,18 @@ from tedder.store.store import Store
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
-def query(home, sql):
-    with closing(sqlite3.connect(home / "tedder.db")) as database, database:
-        return database.execute(sql).fetchall()
-
-
+@pytest.mark.parametrize("imported", [pytest.param(False, marks=pytest.mark.sqlite), True])
 @pytest.mark.parametrize("version", range(1, migrations.current_format() + 1))
-def test_a_home_of_every_released_format_opens_whole(tmp_path, version):
+def test_a_home_of_every_released_format_opens_whole(tmp_path, version, imported):
     old = tmp_path / "old"
     old.mkdir()
-    with closing(sqlite3.connect(old / "tedder.db")) as database:
+    with closing(sqlite3.connect(file := old / "tedder.db")) as database:
         database.executescript((FIXTURES / f"format-{version}.sql").read_text(encoding="utf-8"))
+    if imported:
+        before = file.read_bytes()
+        with Tedder(old := tmp_path / "imported") as tedder:
+            tedder.import_store(file)
+        assert file.read_bytes() == before
     with Tedder(old, user="ada") as tedder:
         assert tedder.trace().question == "Who rebuilt the wheel?"
         described = [(source.name, source.owner, source.tags, source.embedded) for source in tedder.files()]
@@ -58,7 +60,7 @@ def test_a_home_of_every_released_format_opens_whole(tmp_path, version):
         assert version < 4 or evals.get().results[0].response.answer == "Agnes"
     Store(tmp_path / "new")
     shape = "select m.name, c.name, c.type from sqlite_master m, pragma_table_info(m.name) c order by 1, 2"
-    assert query(old, shape) == query(tmp_path / "new", shape)
+    assert imported or query(old, shape) == query(tmp_path / "new", shape)
 
 
 def test_the_next_sync_stores_the_tables_that_format_1_lacked(lexical, write):
@@ -84,7 +86,7 @@ def test_tables_are_stored_in_pieces_and_swept_with_their_source(lexical, write,
 def test_migrations_run_once_and_a_failing_one_changes_nothing(tmp_path, monkeypatch):
     Store(tmp_path)
     before = migrations.current_format()
-    added = [*migrations.MIGRATIONS, lambda connection: connection.exec_driver_sql("create table later (x)")]
+    added = [*migrations.MIGRATIONS, lambda connection: connection.exec_driver_sql("create table later (x int)")]
     monkeypatch.setattr(migrations, "MIGRATIONS", [*added, lambda connection: 1 / 0])
     with pytest.raises(ZeroDivisionError):
         Store(tmp_path)
@@ -103,6 +105,7 @@ def test_a_newer_store_is_refused_untouched(tmp_path):
     assert query(tmp_path, "select version from store_format") == [(99,)]
 
 
+@pytest.mark.sqlite
 def test_an_unusable_home_is_named_with_its_fix(tmp_path):
     (tmp_path / "tedder.db").write_text("not a database" * 100)
     with pytest.raises(TedderError, match="Restore it from a backup"):
@@ -111,6 +114,7 @@ def test_an_unusable_home_is_named_with_its_fix(tmp_path):
         Tedder(tmp_path / "tedder.db")
 
 
+@pytest.mark.sqlite
 def test_a_full_disk_is_named_and_loses_nothing(lexical, write):
     lexical.add(write("a.txt", "The gate is blue."))
     engine = lexical._store.database._engine

@@ -1,12 +1,11 @@
 import os
 import signal
-import sqlite3
 import sys
 import time
-from contextlib import closing
 from pathlib import Path
 
 import pytest
+from stores import query
 
 from tedder import Tedder, TedderError
 from tedder.knowledge import indexing
@@ -22,8 +21,7 @@ def texts(tedder, question):
 
 
 def rows(tedder, table):
-    with closing(sqlite3.connect(tedder.settings.home / "tedder.db")) as database:
-        return database.execute(f"select count(*) from {table}").fetchone()[0]
+    return query(tedder.settings.home, f"select count(*) from {table}")[0][0]
 
 
 def test_adding_again_syncs(lexical, write, folder):

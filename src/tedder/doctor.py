@@ -41,7 +41,8 @@ def examine(settings: Settings) -> Iterator[Check]:
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
         yield Check("sqlite", "failed", f"{sqlite3.sqlite_version} is too old. Use a Python with SQLite 3.35 or later.")
         return
-    yield _folder("home", settings.home)
+    if not settings.database_url:
+        yield _folder("home", settings.home)
     yield _folder("cache", settings.cache)
     yield _store(settings)
     yield from cached_models(settings)
@@ -104,17 +105,20 @@ def _folder(name: str, path: Path) -> Check:
 
 def _store(settings: Settings) -> Check:
     try:
-        store = Store(settings.home)
-        damage = store.database.damage()
+        store = Store(settings.home, settings.database_url)
+        damage, weaknesses = store.database.damage(), store.database.weaknesses()
         states = Counter(source.state for source in store.sources.find(Scope(settings.user), Selection()))
         store.database.close()
-    except StoreError as error:
+    except (StoreError, UsageError) as error:
         return Check("store", "failed", str(error))
     if damage:
-        return Check("store", "failed", f"{store.database.path} is damaged: {damage[0]}. Restore it from a backup.")
-    detail = f"format {current_format()}, sources: {states['ready']} ready"
+        return Check("store", "failed", f"{store.database.name} is damaged: {damage[0]}. Restore it from a backup.")
+    detail = f"{store.database.name}, " * store.database.is_shared
+    detail += f"format {current_format()}, sources: {states['ready']} ready"
     if states["stale"] or states["failed"]:
         return Check(
             "store", "warning", f"{detail}, {states['stale']} stale, {states['failed']} failed. See `tedder files`."
         )
-    return Check("store", "ok", detail)
+    return (
+        Check("store", "warning", " ".join([f"{detail}.", *weaknesses])) if weaknesses else Check("store", "ok", detail)
+    )

@@ -59,7 +59,7 @@ class Evals:
         self.settings = Settings.load(home=home, **settings)
         self.scope = Scope(self.settings.user, channel)
         self._progress = progress
-        self._store = Store(self.settings.home)
+        self._store = Store(self.settings.home, self.settings.database_url)
         self._history = History(self._store.eval_runs, self.scope)
 
     def run(self, suite: Cases, target: Any = None, **options: Any) -> Run:

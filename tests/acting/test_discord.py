@@ -120,7 +120,8 @@ def test_attachments_are_read_for_their_conversation_alone(server, start):
     assert "shed" in server.answer(ADA, None, "Where is the key?") and "shed" not in server.answer(
         BOB, None, "Where is the key?"
     )
-    assert tedder.files() == [] and len(list((tedder.settings.home / "attachments").glob("*/*"))) == 2
+    on_disk = list((tedder.settings.home / "attachments").glob("*/*"))
+    assert tedder.files() == [] and len(on_disk) == (0 if tedder.is_shared else 2)
 
 
 def test_a_long_reply_is_split_and_pings_nobody(server, start, mock, lease):

@@ -157,7 +157,7 @@ def test_a_job_syncs_and_another_writes_a_count(clock, opened, write, folder):
 def test_a_job_runs_an_eval_monitor_and_chat_names_no_path(clock, opened, lease):
     tedder = opened()
     tedder.add(lease)
-    (suites := tedder.settings.home / "suites").mkdir()
+    (suites := tedder.settings.home / "suites").mkdir(parents=True)
     (suites / "rent.jsonl").write_text(json.dumps({"question": "How much is the rent?", "expected": "2,350"}))
     for kind in ("eval", "sync"):
         with pytest.raises(TedderError, match="From a conversation"):
@@ -166,6 +166,7 @@ def test_a_job_runs_an_eval_monitor_and_chat_names_no_path(clock, opened, lease)
     assert run.state == "done" and "baseline" in run.output.lower()
 
 
+@pytest.mark.sqlite
 def test_a_scheduled_review_reports_what_keeps_failing_with_a_fix(clock, opened, site):
     clock.now = datetime.now(UTC).timestamp()
     tedder = opened(allowed_hosts="127.0.0.1")
@@ -181,6 +182,7 @@ def test_a_scheduled_review_reports_what_keeps_failing_with_a_fix(clock, opened,
     assert lines[3].startswith("- webhook job failed once")
 
 
+@pytest.mark.sqlite
 def test_a_run_that_a_killed_worker_held_is_taken_up_once(clock, opened):
     tedder = opened()
     tedder.use("database", statement="create table ticks (n)")

@@ -7,6 +7,7 @@ from typing import Literal
 import pytest
 from conftest import NO_MODELS
 from mock_models import Say, call, prompt_of, tools_of
+from stores import stored_bytes
 
 from tedder import Caller, Tedder, TedderError, tool
 
@@ -56,7 +57,7 @@ def test_a_todo_has_a_date_and_is_forgotten_like_any_memory(lexical):
     sql(lexical, "select upper(text) from memories")
     lexical.use("briefing")
     lexical.memory.forget(todo.id)
-    assert not any(b"zanzibar" in path.read_bytes().lower() for path in lexical.settings.home.iterdir())
+    assert b"zanzibar" not in stored_bytes(lexical.settings.home)
 
 
 def test_a_sum(lexical):

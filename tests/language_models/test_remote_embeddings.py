@@ -26,7 +26,7 @@ def test_search_by_a_remote_embedder_is_recorded_and_paid_for(name, remote, mock
 def test_background_work_counts_against_its_creators_day(remote, mock, folder):
     remote(embed_on_add=0).as_user("bo").add(folder)
     worker = remote(daily_calls=1)
-    (job,) = worker.work()
+    *_, job = worker.work()
     assert "daily_calls" in job.error and len(mock.bodies) == 1
     assert [row.user for row in worker.usage(everyone=True).rows] == ["bo"]
 

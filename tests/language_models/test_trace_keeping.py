@@ -1,11 +1,10 @@
 """How long traces are kept, and their export."""
 
-import sqlite3
 import threading
-from contextlib import closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from stores import query
 
 from tedder import TedderError
 
@@ -53,8 +52,7 @@ def test_a_collector_that_refuses_costs_only_a_note(open_with, collector, lease)
 
 def test_old_traces_go_only_if_the_setting_says_so(open_with, lease, tmp_path):
     old = open_with().ask("How much is the rent?", lease).trace
-    with closing(sqlite3.connect(tmp_path / "home/tedder.db")) as database, database:
-        database.execute("update traces set time = '2020-01-01T00:00:00+00:00'")
+    query(tmp_path / "home", "update traces set time = '2020-01-01T00:00:00+00:00'")
     new = open_with().ask("How much is the rent?").trace
     assert open_with().trace(old)
     tedder = open_with(trace_days=30)

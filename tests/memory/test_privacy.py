@@ -4,6 +4,7 @@ import itertools
 import json
 
 import pytest
+import stores
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from mock_models import call, prompt_of
@@ -18,7 +19,7 @@ acts = st.tuples(st.sampled_from(ACTS), st.sampled_from(USERS), st.sampled_from(
 
 
 def stored_bytes(tedder):
-    return b"".join(path.read_bytes() for path in tedder.settings.home.iterdir()).lower()
+    return stores.stored_bytes(tedder.settings.home)
 
 
 def everything_seen(tedder):

@@ -11,6 +11,7 @@ import openai
 import pytest
 from mcp.client.streamable_http import streamable_http_client
 from served import BOATS, LEASE, Served, search_in, store_with
+from stores import variables_for
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
@@ -156,10 +157,9 @@ def test_mcp_over_http_acts_as_the_tokens_user(server):
 
 def test_mcp_on_standard_input(lexical, write, no_models):
     lexical.add(write("boats.csv", BOATS))
+    environment = os.environ | variables_for(lexical.settings.home)
     arguments = ["-m", "tedder", "mcp", "--user", "ada", "--home", str(lexical.settings.home)]
     assert (
-        asyncio.run(
-            use_every_tool(mcp.StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ)))
-        )
+        asyncio.run(use_every_tool(mcp.StdioServerParameters(command=sys.executable, args=arguments, env=environment)))
         == "ada"
     )

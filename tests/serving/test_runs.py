@@ -219,7 +219,9 @@ def test_after_a_kill_indexing_resumes_and_a_run_is_marked_failed(server, client
     server.stop(signal.SIGKILL)
     server.start()
     client.base_url = f"{server.url}/v1"
-    assert "stopped before" in client.beta.threads.runs.retrieve(run.id, thread_id=run.thread_id).last_error.message
+    patience = 40 * server.tedder.is_shared  # There, only its silence tells that a server has gone.
+    error = until(lambda: client.beta.threads.runs.retrieve(run.id, thread_id=run.thread_id).last_error, patience)
+    assert "stopped before" in error.message
     assert client.vector_stores.files.poll(file.id, vector_store_id=store).status == "completed"
     assert (
         client.responses.create(model="tedder", input="How many rows are there?", tools=search_in(store)).tedder[

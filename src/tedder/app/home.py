@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Self
 
 from tedder.app.surface import Surface
@@ -46,16 +47,20 @@ class Home:
         self.settings = Settings.load(home=home, **settings)
         self.scope = Scope(self.settings.user, channel)
         self._progress = progress
-        self._store = Store(self.settings.home)
+        self._store = Store(self.settings.home, self.settings.database_url)
         self._models = LocalModels(self.settings, progress)
         self._semantic = SemanticIndex(self._models)
         self._catalog = Catalog()
         self._library = Library(self._store, self._models, self.settings, progress)
         self._assistant = Assistant(self._store.verdicts, progress, Registry(self.settings.plugins))
-        self.worker = Worker(self._store.jobs)
+        self.worker = Worker(self._store.jobs, progress=progress)
         self._keeper = Keeper(self._store, self._models, progress)
         self._recall = Recall(self._store.memories, self._models)
         self._background = Background()
+        self.trace_prefix = ""
+        """Opens the ids of this object's traces."""
+        self.leaves_reflection = False
+        """Whether reflection is left to the workers, and not begun at once in this process."""
         if self.settings.otlp_url:
             otlp.check_otlp(self.settings.otlp_url)
 
@@ -69,6 +74,11 @@ class Home:
         """The visible sources, each with its state and how many of its passages are embedded."""
         sources = self._store.sources.find(self.scope, Selection(flat(within), flat(tags), collection))
         return [replace(source, embedded=embedded_passages(source, self._models)) for source in sources]
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether the store is PostgreSQL, which processes on other machines may be using."""
+        return self._store.database.is_shared
 
     @property
     def memory(self) -> MemoryBook:
@@ -108,6 +118,21 @@ class Home:
         """For a bot at a chat service."""
         return Surface(service, self._store)
 
+    def export_store(self, file: Place, *, overwrite: bool = False) -> dict[str, int]:
+        """Write everything that is stored, for every user, to one file. Returns each table's number of rows."""
+        from tedder.documents.user_files import require_new
+        from tedder.store.transfer import export_store
+
+        require_new(Path(file), overwrite)
+        self._background.wait()
+        return export_store(self._store, Path(file), self._progress)
+
+    def import_store(self, file: Place) -> dict[str, int]:
+        """Fill an empty store from an export, or from a home's ``tedder.db``."""
+        from tedder.store.transfer import import_store
+
+        return import_store(self._store, Path(file), self._progress)
+
     def settle(self) -> None:
         """Wait for the reflection that follows answers in this conversation."""
         self._background.wait(self.scope.owner)
@@ -146,6 +171,11 @@ class Home:
 
         models = self._models.with_remote(RemoteEmbedder(self.settings, budget, trace, self._progress).embed)
         return models, Library(self._store, models, self.settings, self._progress)
+
+    def _new_trace(self, question: str) -> Trace:
+        trace = Trace(question)
+        trace.id = self.trace_prefix + trace.id
+        return trace
 
     def _keep(self, trace: Trace, **outcome: Any) -> list[str]:
         """Returns notes for the user."""

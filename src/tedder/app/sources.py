@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from tedder.app.home import Home, Names, Tags, flat
+from tedder.app.uploads import keep_attachment
 from tedder.core.errors import UnreadableError, UsageError
 from tedder.knowledge.library import Place
 from tedder.knowledge.placement import Wish
@@ -29,6 +30,10 @@ class Sources(Home):
                 "`tedder embed` adds search by meaning."
             )
         return report
+
+    def attach(self, name: str, data: bytes) -> None:
+        """Add a file that lies on no disk, for this conversation alone. The store keeps its bytes."""
+        keep_attachment(self._store, self._paying(self._budget("embed"))[1], self.settings, self.scope, name, data)
 
     def remove(self, *names: Names, collection: str | None = None) -> list[str]:
         """Forget sources by path, folder, URL or file name; with only a collection, all of it."""

@@ -1,5 +1,6 @@
 """What a chat service needs besides asking: stable names, doing things once, and news to deliver."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from tedder.core.scope import Scope
@@ -41,6 +42,12 @@ class Surface:
     def once(self, key: str, seconds: float = MARK_SECONDS) -> bool:
         """True for the first caller in so many seconds, across processes and restarts."""
         return self.store.aliases.mark(f"{self.service}:{key}", seconds)
+
+    def keep_alive(self, keys: Collection[str], seconds: float) -> None:
+        self.store.aliases.renew([f"{self.service}:{key}" for key in keys], seconds)
+
+    def is_alive(self, key: str) -> bool:
+        return self.store.aliases.is_marked(f"{self.service}:{key}")
 
     def release(self, key: str) -> None:
         self.store.aliases.unmark(f"{self.service}:{key}")

@@ -28,7 +28,7 @@ from tedder.core.limits import Limits
 from tedder.core.progress import Progress, silent
 from tedder.core.trace import Trace
 from tedder.jobs.scheduler import fire
-from tedder.knowledge.library import EMBED_JOB, Place
+from tedder.knowledge.library import EMBED_JOB, EMBED_PART_JOB, Place
 from tedder.knowledge.placement import Wish
 from tedder.knowledge.sync import SyncReport
 from tedder.memory import keeper
@@ -40,6 +40,7 @@ from tedder.records.workbench import Workbench
 from tedder.search.question import checked_question
 from tedder.search.results import Matches
 from tedder.search.searcher import Search
+from tedder.store.eval_runs import EVAL_JOB
 from tedder.store.jobs import Job
 from tedder.store.own_databases import Write
 from tedder.store.schedules import RUN_JOB
@@ -62,6 +63,8 @@ class Tedder(Sources, Tables):
     ) -> None:
         super().__init__(home, channel=channel, progress=progress, **settings)
         self.worker.register(EMBED_JOB, lambda job: self._as_creator(job).embed())
+        self.worker.register(EMBED_PART_JOB, lambda job: self._as_creator(job)._embed_part(**job.arguments))
+        self.worker.register(EVAL_JOB, self._run_cases)
         self.worker.register(keeper.EMBED_JOB, lambda job: self._keeper.embed(job.scope))
         self.worker.register(reflection.REFLECT_JOB, lambda job: self._as_creator(job)._reflect(**job.arguments))
         self.worker.register(RUN_JOB, lambda job: run_scheduled(self._as_creator(job), self._store.schedules, job))
@@ -99,7 +102,7 @@ class Tedder(Sources, Tables):
         """
         limits = {"max_tokens": max_tokens, "max_calls": max_calls, "max_cost": max_cost, "max_seconds": max_seconds}
         settings = self.settings.changed(instructions=instructions, memory=memory, variety=variety, seed=seed, **limits)
-        trace = Trace(checked_question(question))
+        trace = self._new_trace(checked_question(question))
         selection = Selection(flat(within), flat(tags), collection, errand.sources if errand else None)
         selection = selection if selection.ids is not None or collection else replace(selection, without=OF_A_THREAD)
         own = self._budget("ask", settings.limits("max").within(errand.limits if errand else Limits())).under(budget)
@@ -143,7 +146,7 @@ class Tedder(Sources, Tables):
     def use(self, tool: str, /, **arguments: Any) -> Answer:
         """Call a tool by its name, with a trace. Its error is raised."""
         found = self._assistant.registry.get(tool)
-        trace = Trace(f"{tool}({', '.join(arguments)})")
+        trace = self._new_trace(f"{tool}({', '.join(arguments)})")
         mind = Recollection(self._book(self.settings), trace, (), is_confined=False, is_attended=False)
         models, _ = self._paying(budget := self._budget("ask", self.settings.limits("max")), trace)
         answer = Answer("", status="not_found", tool=tool)
@@ -159,6 +162,10 @@ class Tedder(Sources, Tables):
     def database_writes(self, limit: int = 50) -> list[Write]:
         """The log of changes to the assistant's own tables in this conversation, newest first."""
         return self._store.own_databases.writes(self.scope, limit)
+
+    def has_written(self) -> bool:
+        """Whether a trace with this object's prefix has changed those tables."""
+        return self._store.own_databases.has_write(self.scope, self.trace_prefix)
 
     def usage(self, *, days: int = 30, everyone: bool = False) -> Spending:
         """What this user, or everyone, spent on language models in the last days."""
@@ -257,13 +264,24 @@ class Tedder(Sources, Tables):
             trace.question = said = FORGET_REQUEST
         outcome = {"answer": said, "status": answer.status, "tool": answer.tool, "notes": list(answer.notes)}
         answer.notes += self._keep(trace, **outcome, **(vars(answer.usage) if answer.usage.calls else {}))
-        reflection.reflect_later(mind, answer, budget, self._background, self._assistant.quirks)
+        background = None if self.leaves_reflection else self._background
+        reflection.reflect_later(mind, answer, budget, background, self._assistant.quirks)
 
     def _as_creator(self, job: Job) -> Self:
         return self.as_user(job.scope.user, job.scope.channel)
 
     def _index(self, job: Job) -> None:
         index_upload(self._store, self._paying(self._budget("embed"))[1], self.settings, job)
+
+    def _embed_part(self, source: int, start: int) -> None:
+        models, library = self._paying(self._budget("embed"))
+        library.embed_part(self.scope, source, start)
+        models.require("embedder", "multilingual_embedder")
+
+    def _run_cases(self, job: Job) -> None:
+        from tedder.evals.spreading.working import do_part
+
+        do_part(self._store, self.settings, job, Tedder)
 
     def _reflect(self, trace: str, limits: dict[str, Any]) -> None:
         reflection.reflect(self._book(self.settings), trace, self._budget("ask", Limits(**limits)))

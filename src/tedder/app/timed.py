@@ -1,5 +1,6 @@
 """Do what a schedule says, as its creator and under their budget."""
 
+import hashlib
 import os
 import subprocess
 import sys
@@ -7,13 +8,13 @@ from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from tedder.assistant.answer import Answer
-from tedder.core.errors import TedderError, UnreadableError
+from tedder.core.errors import StoreLostError, TedderError, UnreadableError
 from tedder.jobs.scheduler import shown_run
 from tedder.jobs.worker import MAX_ATTEMPTS
 from tedder.knowledge.placement import ASKED
 from tedder.store.jobs import Job
 from tedder.store.schedules import RunState, Schedules, StoredRun
-from tedder.store.source import file_name, is_url
+from tedder.store.source import Source, file_name, is_url, is_within
 
 if TYPE_CHECKING:
     from tedder.app.tedder import Tedder
@@ -35,14 +36,24 @@ def run_scheduled(tedder: "Tedder", schedules: Schedules, job: Job) -> None:
     run = schedules.run(job.scope, job.arguments["run"])
     if run is None or run.state != "queued":
         return
+    tedder.trace_prefix = hashlib.blake2b(f"{run.id} {run.due}".encode(), digest_size=6).hexdigest()
     try:
-        outcome = _KINDS[run.kind](tedder, run)
+        outcome = _cut_off(tedder, run) or _KINDS[run.kind](tedder, run)
+    except StoreLostError:
+        raise
     except Exception as error:
         if isinstance(error, UnreadableError) and run.kind == "webhook" and job.attempts < MAX_ATTEMPTS:
             raise
         outcome = Outcome(str(error) if isinstance(error, TedderError) else repr(error), has_failed=True)
     state: RunState = "failed" if outcome.has_failed else "done"
     schedules.end(run, state, outcome.output[:LONGEST_OUTPUT], outcome.trace, outcome.is_news or outcome.has_failed)
+
+
+def _cut_off(tedder: "Tedder", run: StoredRun) -> Outcome | None:
+    """A write to the conversation's own tables is logged with its trace, by which an earlier attempt's is known."""
+    if run.kind in ("sql", "ask") and tedder.has_written():
+        return Outcome("It had made its change when it was cut off, so it was not run again.", run.kind == "ask")
+    return None
 
 
 def _ask(tedder: "Tedder", run: StoredRun) -> Outcome:
@@ -78,8 +89,13 @@ def _sync(tedder: "Tedder", run: StoredRun) -> Outcome:
     crawled = {each.root for each in sources if is_url(each.root) and each.root != each.location}
     counts, problems = Counter[str](), list[str]()
     for root in [run.text] if run.text else dict.fromkeys(each.root for each in sources):
+        if tedder.is_shared and _is_elsewhere(root, sources):
+            problems.append(f"{root} is not on this worker's machine, so it was left as it is. Sync it where it lies.")
+            continue
         try:
             report = tedder.add(root, crawl=root in crawled)
+        except StoreLostError:
+            raise
         except TedderError as error:
             problems.append(str(error))
             continue
@@ -87,6 +103,12 @@ def _sync(tedder: "Tedder", run: StoredRun) -> Outcome:
         problems += [f"{each.source}: {each.reason}" for each in report.failed]
     summary = ", ".join(f"{name} {count:,}" for name, count in counts.items() if count) or "nothing"
     return Outcome("\n".join([f"Synced: {summary}.", *problems]), is_news=False, has_failed=bool(problems))
+
+
+def _is_elsewhere(root: str, sources: list[Source]) -> bool:
+    """Syncing another machine's folder would take all of its files for deleted."""
+    stored = [each.location for each in sources if is_within(each.location, root)]
+    return not is_url(root) and not any(map(os.path.lexists, stored or [root]))
 
 
 def _eval(tedder: "Tedder", run: StoredRun) -> Outcome:

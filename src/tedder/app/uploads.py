@@ -1,8 +1,12 @@
-"""Index an uploaded file into the collection of its vector store."""
+"""Index files whose bytes are in the store: those of vector stores, and the attachments of chat messages."""
+
+import io
+import secrets
+import time
 
 from tedder.core.errors import UnreadableError
 from tedder.core.progress import silent
-from tedder.core.scope import TEAM
+from tedder.core.scope import TEAM, Scope
 from tedder.core.settings import Settings
 from tedder.knowledge.library import Library
 from tedder.knowledge.placement import FixedPlacement
@@ -15,6 +19,7 @@ from tedder.store.store import Store
 
 INDEX_JOB = "index upload"
 LINK = "vector_store.file"
+ATTACHMENTS = "attachments"
 
 
 def index_upload(store: Store, library: Library, settings: Settings, job: Job) -> None:
@@ -36,3 +41,17 @@ def index_upload(store: Store, library: Library, settings: Settings, job: Job) -
     )
     if ended is None:
         library.remove(job.scope, store.sources.find(job.scope, Selection(ids=frozenset(run.touched))))
+
+
+def keep_attachment(store: Store, library: Library, settings: Settings, scope: Scope, name: str, data: bytes) -> None:
+    """For the conversation alone. It replaces one of the same name, unless it cannot be read."""
+    objects, location = Objects(store.database, scope), f"{UPLOAD}/{ATTACHMENTS}/{name}"
+    file: Data = {"id": f"file-{secrets.token_hex(15)}", "object": "file", "created_at": int(time.time())}
+    file |= {"filename": name, "purpose": "user_data", "status": "processed"}
+    run = Sync(store, settings, FixedPlacement(store, Destination(scope, ATTACHMENTS, False)), silent)
+    run.put(location, UPLOAD + file["id"], data)
+    objects.add(file | {"bytes": objects.write_bytes(file["id"], io.BytesIO(data))})
+    for old in run.known.get(location, []):
+        if replaced := objects.get("file", old.root.removeprefix(UPLOAD)):
+            objects.remove_file(replaced)
+    library.embed(scope, Selection(ids=frozenset(run.touched)), settings.embed_on_add)

@@ -13,6 +13,7 @@ import typer
 from tedder.cli import (
     acting,
     asking,
+    backup,
     eval_making,
     evals,
     experiments,
@@ -39,6 +40,7 @@ for commands in (
     asking.commands,
     sources.commands,
     tables.commands,
+    backup.commands,
     memory.persona_commands,
     acting.commands,
     serving.commands,

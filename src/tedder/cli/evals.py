@@ -97,6 +97,7 @@ def run(
     user: User = None,
     home: Home = None,
     as_json: Json = False,
+    workers: Annotated[bool, Option("--workers", help="Have the workers and servers do the cases.")] = False,
 ) -> None:
     """Put a suite to a target. The limits cap the whole run."""
     options: dict[str, Any] = {"base_url": base_url, "checks": checks or (), "judge": judge, "judge_url": judge_url}
@@ -106,7 +107,7 @@ def run(
         raise UsageError(f"{html} is a folder. Give --html the name of a file.")
     with open_evals(home, user) as evals:
         with running():
-            done = evals.run(suite, target, cache=not no_cache, resume=resume, **options)
+            done = evals.run(suite, target, cache=not no_cache, resume=resume, workers=workers, **options)
         try:
             if html:
                 evals.report(done, html)

@@ -29,7 +29,7 @@ def worker(
     home: Home = None,
     as_json: Json = False,
 ) -> None:
-    """Run background jobs: schedules, embedding and reflection. It prints your reminders and results."""
+    """Run background jobs: schedules, indexing, reflection and eval cases. It prints your reminders and results."""
     failed = False
     with open_tedder(home) as tedder:
         if not once:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from tedder.cli import backup
 from tedder.cli.options import Channel, Collection, Home, Json, Tagged, User, Within, open_tedder
 from tedder.cli.output import counted, say, say_json, short, warn
 from tedder.cli.progress import status
@@ -63,7 +64,7 @@ def rename(
 
 @commands.command()
 def export(
-    table: TableName,
+    table: Annotated[str, Argument(metavar="TABLE|FILE.tedder", help="A table, or where to write everything.")],
     file: Annotated[str | None, Argument(metavar="[FILE]", help="A .csv or .jsonl file. Default: print.")] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the file if it exists.")] = False,
     as_csv: Annotated[bool, Option("--csv", help="Write CSV, whatever the file is called.")] = False,
@@ -74,8 +75,14 @@ def export(
     channel: Channel = None,
     home: Home = None,
     as_json: Annotated[bool, Option("--json", help="Write JSON Lines, whatever the file is called.")] = False,
+    everything: Annotated[bool, Option("--all", help="Write the whole store, whatever the file is called.")] = False,
 ) -> None:
-    """Write a table as CSV or JSON Lines."""
+    """Write a table as CSV or JSON Lines, or the whole store as a backup."""
+    if everything or (file is None and table.lower().endswith(backup.ENDINGS)):
+        if file or as_csv or within or tags or collection or user or channel:
+            raise UsageError("A backup holds everything, of every user. Give only its file, such as backup.tedder.")
+        backup.export_all(table, overwrite, home, as_json)
+        return
     format = _format(as_csv, as_json)
     with open_tedder(home, user, channel) as tedder:
         found = tedder.export(

@@ -27,6 +27,10 @@ class StoreError(TedderError):
     """The store cannot be opened or written."""
 
 
+class StoreLostError(StoreError):
+    """The database cannot be reached just now. The same call may work later."""
+
+
 class ModelUnavailableError(TedderError):
     """A local model cannot be downloaded or loaded."""
 

@@ -48,7 +48,7 @@ class Settings:
     cache: Path = field(default_factory=lambda: platformdirs.user_cache_path("tedder", appauthor=False))
     user: str = field(default_factory=_login_name)
     model: str = "none"
-    database_url: str = ""
+    database_url: str = field(default="", repr=False)
 
     base_url: str = ""
     api_key: str = field(default="", repr=False)
@@ -128,9 +128,6 @@ class Settings:
         for name in ("request_seconds", "max_output_tokens", "context_tokens", "trace_days"):
             if getattr(self, name) == 0:
                 raise UsageError(f"The setting {name} is 0. Give more, or leave it out.")
-        # Ignoring this would store data elsewhere than the user meant.
-        if self.database_url:
-            raise UsageError("database_url is set, but this release stores only in the home's SQLite file. Unset it.")
 
     def limits(self, prefix: str) -> Limits:
         """Those of an answer (``max``), of a user's day (``daily``), or of the home (``total``)."""
@@ -193,5 +190,5 @@ def _convert(name: str, value: Any, origin: str, folder: Path) -> Any:
     if kind is float and _DECIMAL.fullmatch(text):
         return float(text)
     wanted = {bool: "true or false", int: "a whole number from 0", float: "a number from 0"}.get(kind, "text")
-    shown = "not text" if name.endswith(("key", "token")) else repr(value)
+    shown = "not text" if name.endswith(("key", "token", "database_url")) else repr(value)
     raise UsageError(f"The setting {name} is {shown} in {origin}. It must be {wanted}{', or none' * bool(optional)}.")

@@ -10,7 +10,8 @@ from pathlib import Path
 import discord
 
 from tedder.app import Tedder
-from tedder.core.errors import UsageError
+from tedder.app.uploads import ATTACHMENTS
+from tedder.core.errors import UnreadableError, UsageError
 from tedder.documents.limits import MEGABYTE
 
 
@@ -23,7 +24,8 @@ class Taken:
 async def take_in(tedder: Tedder, attachments: list[discord.Attachment]) -> Taken:
     """A file of the same name replaces the earlier one."""
     taken, most = Taken(), tedder.settings.max_file_mb
-    folder = tedder.settings.home / "attachments" / hashlib.sha256(tedder.scope.owner.encode()).hexdigest()[:16]
+    own = hashlib.sha256(tedder.scope.owner.encode()).hexdigest()[:16]
+    folder = Path(ATTACHMENTS) if tedder.is_shared else tedder.settings.home / ATTACHMENTS / own
     for each in attachments:
         path = folder / (re.sub(r"[^\w.() -]", "_", each.filename).strip(". ")[-60:] or "file")
         try:
@@ -44,6 +46,12 @@ async def take_in(tedder: Tedder, attachments: list[discord.Attachment]) -> Take
 
 def _add(tedder: Tedder, path: Path, data: bytes) -> str | None:
     """What is wrong with it, if anything."""
+    if tedder.is_shared:  # No other machine could read this one's home.
+        try:
+            tedder.attach(path.name, data)
+        except UnreadableError as error:
+            return str(error)
+        return None
     path.parent.mkdir(parents=True, exist_ok=True)
     before = path.read_bytes() if path.exists() else None
     path.write_bytes(data)

@@ -51,7 +51,11 @@ class Runner:
         slots = [(run.by_id[each.case], each.repeat) for each in run.results if each.status == "error"]
         if experiment:
             await self._pile_by_pile(slots, experiment)
-            return
+        else:
+            await self.do(run, slots)
+
+    async def do(self, run: Run, slots: Sequence[Slot]) -> None:
+        self._run = run
         if self._bench.use_cache:
             own = ((case.id, self._target.cache_key(case)) for case, _ in slots)
             self._keys = {id: digest(self._target.label, key) for id, key in own if key is not None}

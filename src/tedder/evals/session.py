@@ -16,6 +16,8 @@ from tedder.evals.history import History
 from tedder.evals.pool import Pace, Pool
 from tedder.evals.run import Run
 from tedder.evals.runner import Runner
+from tedder.evals.spreading.leading import Leader
+from tedder.evals.spreading.plan import require_portable
 from tedder.evals.suites.subset import subset
 from tedder.evals.suites.suite import Suite
 from tedder.evals.targets.assistant import OpenTedder
@@ -48,6 +50,7 @@ class Options:
     max_calls: int | None = None
     max_cost: float | None = None
     max_seconds: float | None = None
+    workers: bool = False
 
     @classmethod
     def of(cls, **given: Any) -> "Options":
@@ -61,6 +64,8 @@ class Options:
         options = cls(**given | lone)
         if not all(each is None or each >= 0 for each in astuple(options.limits)):
             raise UsageError("A limit must be a number from 0.")
+        if options.workers and options.rate is not None:
+            raise UsageError("A rate holds within one process. Leave out --rate or --workers.")
         return options
 
     @property
@@ -89,11 +94,14 @@ async def run_suite(
     try:
         async with bench:
             target = choose_target(options.target, suite, options.base_url, bench, open_tedder)
-            checks = await _checks(cases, suite, options, bench)
+            checks = await checks_for(cases, suite, options, bench)
             size = target.concurrency if options.concurrency is None else options.concurrency
             pool = Pool(size, "Cases", bench.progress)
             runner = Runner(bench, target, checks, pool, Pace(options.rate))
             names = sorted({check.name for own in checks.values() for check in own})
+            leader = Leader(bench, pool)
+            if options.workers:
+                require_portable(target.spec, every_check(cases, suite, options))
             if earlier:
                 _require_same(earlier, cases, target.label, names, repeats)
             await target.open()
@@ -103,7 +111,10 @@ async def run_suite(
             run = earlier or history.start(_new_run(suite, cases, target.label, options, repeats, names, about))
             bench.run_id = run.id
             bench.progress(f"Run {run.id}, cases to do: {run.errors:,}", 0, 0)
-            await runner.finish(run, experiment)
+            if options.workers and not experiment:
+                await leader.finish(run, target, suite, options)
+            else:
+                await runner.finish(run, experiment)
     except BaseException as error:
         if run:
             pool.stop(str(error) or "It was interrupted.")
@@ -111,8 +122,10 @@ async def run_suite(
     finally:
         if run:
             usage = _usage(bench.budget.spent, run.details.get("usage"))
-            ending = {"usage": usage, "stopped": pool.stopped, "notes": runner.notes + target.notes() + bench.notes()}
-            run = replace(run, results=run.results + runner.results, details=run.details | ending)
+            notes = runner.notes + leader.notes + target.notes() + bench.notes()
+            results = history.get(run.id).results if options.workers else run.results + runner.results
+            ending = {"usage": usage, "stopped": pool.stopped, "notes": notes}
+            run = replace(run, results=results, details=run.details | ending)
             history.update(run)
     return run
 
@@ -124,7 +137,11 @@ def _chosen(suite: Suite, options: Options) -> list[Case]:
     return cases if options.subset is None else subset(cases, options.subset)
 
 
-async def _checks(cases: list[Case], suite: Suite, options: Options, bench: Bench) -> dict[str, list[Check]]:
+def every_check(cases: list[Case], suite: Suite, options: Options) -> list[Any]:
+    return [*options.checks, *suite.checks, *(check for case in cases for check in case.checks)]
+
+
+async def checks_for(cases: list[Case], suite: Suite, options: Options, bench: Bench) -> dict[str, list[Check]]:
     """At each level, the flags' checks come before a case's own, and those before the suite's."""
     maker = CheckMaker(bench, suite.folder, options.judge, options.judge_url)
     given = [await maker.make(spec) for spec in options.checks]

@@ -6,19 +6,24 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from tedder.core.errors import StoreError
+from tedder.core.errors import StoreError, StoreLostError
+from tedder.core.progress import Progress, silent
 from tedder.store.jobs import Job, JobQueue, JobState
 
 Handler = Callable[[Job], object]
 
 MAX_ATTEMPTS = 3
 POLL_SECONDS = 1.0
+HEARTBEAT_SECONDS = 3.0
 
 
 class Worker:
     """Any number of workers, in any processes, may share a queue."""
 
-    def __init__(self, queue: JobQueue, lease_seconds: float = 60, retry_seconds: float = 30) -> None:
+    def __init__(
+        self, queue: JobQueue, lease_seconds: float = 60, retry_seconds: float = 30, progress: Progress = silent
+    ) -> None:
+        self._progress = progress
         self._queue = queue
         self.lease_seconds = lease_seconds
         self._retry = retry_seconds
@@ -40,11 +45,24 @@ class Worker:
             self._queue.release(job)
 
     def run(self, *, wait: bool = False, kinds: Collection[str] | None = None) -> Iterator[Job]:
-        """Run the jobs that are due, yielding each as it ends. With ``wait``, go on for ever."""
+        """Run the jobs that are due, yielding each as it ends. With ``wait``, go on for ever, outages too."""
+        was_lost = False
         while True:
-            self.tick()
-            if job := self._queue.claim(kinds or self.kinds, self.lease_seconds):
-                yield self._attempt(job)
+            try:
+                self.tick()
+                job = self._queue.claim(kinds or self.kinds, self.lease_seconds)
+                if was_lost:
+                    self._progress("The database is back", 0, 0)
+                    was_lost = False
+                job = job and self._attempt(job)
+            except StoreLostError as error:
+                if not wait:
+                    raise
+                if not was_lost:
+                    self._progress(f"{error} Waiting for it", 0, 0)
+                job, was_lost = None, True
+            if job:
+                yield job
             elif wait:
                 time.sleep(POLL_SECONDS)
             else:
@@ -56,8 +74,9 @@ class Worker:
         try:
             with self._keeping_lease(job):
                 self._handlers[job.kind](job)
-        except KeyboardInterrupt:
-            self._queue.release(job)
+        except (KeyboardInterrupt, StoreLostError):  # Neither is the job's fault.
+            with suppress(StoreLostError):
+                self._queue.release(job)
             raise
         except Exception as error:
             return self._end(job, "queued" if job.attempts < MAX_ATTEMPTS else "failed", str(error) or repr(error))
@@ -72,7 +91,7 @@ class Worker:
         finished = threading.Event()
 
         def renew() -> None:
-            while not finished.wait(self.lease_seconds / 3):
+            while not finished.wait(min(HEARTBEAT_SECONDS, self.lease_seconds / 3)):
                 with suppress(StoreError):  # The next renewal may still be in time.
                     self._queue.settle(job, "running", self.lease_seconds)
                     self.tick()

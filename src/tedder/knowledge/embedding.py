@@ -36,14 +36,16 @@ def within(allowance: int, sources: Sequence[Source], models: LocalModels) -> li
     return chosen
 
 
-def embed(sources: Sequence[Source], store: Store, models: LocalModels, progress: Progress) -> int:
-    """Embed what these sources lack, where a model can be had. Returns the passages embedded."""
+def embed(
+    sources: Sequence[Source], store: Store, models: LocalModels, progress: Progress, part: range | None = None
+) -> int:
+    """Embed what these sources lack at these positions, where a model can be had. Returns how many that was."""
     total = sum(source.passages - embedded_passages(source, models) for source in sources)
     done = 0
     for source in sources:
         name = models.vector_model(source.language)
-        start = 0
-        while name and (batch := store.vectors.pending(source, name, start, BATCH)):
+        start, stop = (part.start, part.stop) if part else (0, source.passages)
+        while name and (batch := store.vectors.pending(source, name, start, BATCH, stop)):
             vectors = models.vectors([passage.text for passage in batch.values()], source.language)
             if vectors is None:
                 return done

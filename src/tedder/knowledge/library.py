@@ -17,6 +17,8 @@ from tedder.store.source import Selection, Source, is_url, is_within, location_o
 from tedder.store.store import Store
 
 EMBED_JOB = "embed"
+EMBED_PART_JOB = "embed part"
+PART_PASSAGES = 512
 MISSING = "There is no such file or folder. Check the path; a URL starts with http:// or https://."
 
 Place = str | os.PathLike[str]
@@ -50,9 +52,21 @@ class Library:
         """Embed what is lacking. With an allowance of characters, a job is queued for what does not fit."""
         lacking = self.unembedded(scope, selection)
         now = lacking if allowance is None else embedding.within(allowance, lacking, self._models)
-        if len(now) < len(lacking):
+        if self._store.database.is_shared:
+            self._share_out(scope, lacking[len(now) :])
+        elif len(now) < len(lacking):
             self._store.jobs.put(scope, EMBED_JOB, {})
         return embedding.embed(now, self._store, self._models, self._progress)
+
+    def embed_part(self, scope: Scope, source: int, start: int) -> None:
+        lacking = self.unembedded(scope, Selection(ids=frozenset([source])))
+        embedding.embed(lacking, self._store, self._models, self._progress, range(start, start + PART_PASSAGES))
+
+    def _share_out(self, scope: Scope, sources: Sequence[Source]) -> None:
+        """In parts, so that many workers can take even one long source."""
+        for source in sources:
+            for start in range(0, source.passages, PART_PASSAGES):
+                self._store.jobs.put(scope, EMBED_PART_JOB, {"source": source.id, "start": start})
 
     def embed_if_brief(self, scope: Scope, selection: Selection) -> None:
         """All or nothing, so that asking twice gives the same answer and a long wait never comes first."""

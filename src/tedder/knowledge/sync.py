@@ -95,7 +95,7 @@ class Sync:
         root = printable(path)
         listing = Listing([path] if os.path.lexists(path) else [])
         if os.path.isdir(path):  # noqa: PTH112
-            own = (self._store.database.path.with_suffix(f".db{end}") for end in ("", "-wal", "-shm"))
+            own = self._store.database.files()
             listing = list_folder(path, frozenset(map(Path.resolve, [self.settings.cache / "models", *own])))
         self._add_files(listing.files, root)
         closed = {printable(folder): reason for folder, reason in listing.closed.items()}

@@ -13,7 +13,7 @@ from tedder.core.errors import OverBudgetError
 from tedder.core.limits import KINDS, Amount, Limits
 from tedder.core.settings import Settings
 from tedder.core.waiting import Batcher
-from tedder.store.ledger import Account, Claim, Ledger, Refusal, Settlement, today
+from tedder.store.ledger import TAG, Account, Claim, Ledger, Refusal, Settlement, today
 
 POLL_SECONDS = 0.05
 _PERIODS = {"daily": "for a user's day (UTC)", "total": "for this home"}
@@ -36,6 +36,7 @@ class _Shared:
     ledger: Ledger
     daily: Limits
     total: Limits
+    work: Limits = field(default_factory=Limits)
     lock: threading.Lock = field(default_factory=threading.Lock)
     clerks: WeakKeyDictionary[asyncio.AbstractEventLoop, _Clerk] = field(default_factory=WeakKeyDictionary)
 
@@ -69,6 +70,13 @@ class Budget:
         if whole is not None:
             self._wholes, self._shared, self._purpose = whole._chain, whole._shared, whole._purpose
         return self
+
+    def share(self, tag: str) -> None:
+        """Have the ledger keep these limits, for this budget and those of other processes with the same tag."""
+        self._purpose, self._shared.work = self._purpose + TAG + tag, self._counted
+
+    def spent_under(self, tag: str) -> Amount:
+        return self._shared.ledger.spent_on(self._purpose + TAG + tag)
 
     @property
     def caps_money(self) -> bool:
@@ -131,7 +139,7 @@ class Budget:
             if self._take(worst):
                 timed = worst._replace(milliseconds=math.ceil(min(worst.milliseconds, 1000 * seconds)))
                 account = Account(today(), self._user, model, self._purpose)
-                claim = Claim(account, timed, self._shared.daily, self._shared.total)
+                claim = Claim(account, timed, self._shared.daily, self._shared.total, work=self._shared.work)
                 try:
                     refusal = await self._ask_ledger(claim)
                 except BaseException:
@@ -184,6 +192,8 @@ class Budget:
         return self.refusal
 
     def _shared_refusal(self, period: str, kind: str) -> OverBudgetError:
+        if period == "work":
+            return self._chain[-1]._refusal(kind)
         refusal = _over(getattr(self._shared, period).describe(kind), _PERIODS[period], f"{period}_{kind}")
         for each in self._chain:
             each.refusal = refusal

@@ -68,7 +68,7 @@ class Search:
             self._lexical = self.index.scores(weighted) + HEADING_WORTH * self.index.heading_scores(weighted)
             step["matched"] = int(np.count_nonzero(self._lexical))
         with trace.step("semantic", passages=self.index.size) as step:
-            self._semantic = semantic.similarities(self.question.text, self.index, models)
+            self._semantic = semantic.similarities(self.question.text, self.index, models, self._lexical)
             step["embedded"] = sum(embedded_passages(source, models) for source in snapshot.sources.values())
         self._fused = self._fuse()
         self._fused[named_sections(text, self.question.language, self.index)] += SECTION_WORTH

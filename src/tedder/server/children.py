@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from tedder.app import Tedder
-from tedder.core.errors import TedderError
+from tedder.core.errors import StoreLostError, TedderError
 from tedder.core.scope import Scope
 from tedder.server.errors import ApiError
 from tedder.server.logs import log, note, start_logging
@@ -28,6 +28,7 @@ Task = Callable[..., Any]
 
 def answer_calls(pipe: Connection, settings: dict[str, Any]) -> None:
     tedder, lock = _opened(settings), threading.Lock()
+    tedder.leaves_reflection = tedder.is_shared
     waiting: dict[int, Future[None]] = {}
 
     def send(*message: Any) -> None:
@@ -45,7 +46,7 @@ def answer_calls(pipe: Connection, settings: dict[str, Any]) -> None:
             if not isinstance(error, TedderError):
                 log.exception("answer failed")
             told = ApiError.of(error)
-            send(number, "failed", (told.status, str(told), told.param, told.code))
+            send(number, "failed", (told.status, str(told), told.param, told.code, told.retry_after))
 
     pool = ThreadPoolExecutor(LOCAL_THREADS if tedder.settings.model == "none" else REMOTE_THREADS)
     with suppress(EOFError, OSError):
@@ -61,11 +62,11 @@ def answer_calls(pipe: Connection, settings: dict[str, Any]) -> None:
 
 
 def run_jobs(pipe: Connection, settings: dict[str, Any]) -> None:
-    """Embedding has a thread of its own, so that it holds up neither an upload nor a schedule."""
+    """Embedding and evals have a thread of their own, so that they hold up neither an upload nor a schedule."""
     tedder, stopped = _opened(settings), threading.Event()
     worker = tedder.worker
     worker.lease_seconds = LEASE_SECONDS
-    slow = {kind for kind in worker.kinds if kind.startswith("embed")}
+    slow = {kind for kind in worker.kinds if kind.startswith(("embed", "eval"))}
 
     def work(kinds: Collection[str]) -> None:
         while not stopped.wait(POLL_SECONDS):
@@ -74,6 +75,9 @@ def run_jobs(pipe: Connection, settings: dict[str, Any]) -> None:
                     note("job", id=job.id, kind=job.kind, state=job.state, user=job.scope.user)
                     if stopped.is_set():
                         return
+            except StoreLostError as error:
+                note("database lost", error=str(error))
+                stopped.wait(RETRY_SECONDS)
             except Exception:
                 log.exception("jobs failed")
                 stopped.wait(RETRY_SECONDS)
@@ -94,4 +98,8 @@ def _opened(settings: dict[str, Any]) -> Tedder:
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     start_logging()
-    return Tedder(**settings)
+    try:
+        return Tedder(**settings)
+    except StoreLostError as error:  # The server starts another.
+        note("database lost", error=str(error))
+        os._exit(1)

@@ -5,7 +5,15 @@ from typing import Any
 
 from starlette.responses import JSONResponse
 
-from tedder.core.errors import ModelError, OverBudgetError, TedderError, UnreadableError, UsageError, without_paths
+from tedder.core.errors import (
+    ModelError,
+    OverBudgetError,
+    StoreLostError,
+    TedderError,
+    UnreadableError,
+    UsageError,
+    without_paths,
+)
 
 CUT_OFF = "It was stopped before it was finished. Ask again."
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
@@ -30,6 +38,8 @@ class ApiError(TedderError):
             return error
         if not isinstance(error, TedderError):
             return cls(500, "The server failed. Try again; if it goes on, its log says where.", code="server_error")
+        if isinstance(error, StoreLostError):
+            return cls(503, "The server cannot reach its database just now. Try again soon.", retry_after=2)
         if isinstance(error, OverBudgetError):
             return cls(429, str(error), code="insufficient_quota")
         status = (

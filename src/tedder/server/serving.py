@@ -1,5 +1,6 @@
 """Put the routes together, and serve them."""
 
+import asyncio
 import signal
 import socket
 import sys
@@ -83,11 +84,13 @@ def _app(site: Site) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         site.engine = Engine(site.tedder.settings)
+        showing_life = asyncio.create_task(site.show_life())
         try:
             async with mcp.session_manager.run():
                 yield
         finally:
             await site.stop()
+            showing_life.cancel()
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     for module in (own_routes, pages, sources, asking, keeping):

@@ -4,12 +4,14 @@ import asyncio
 import os
 import secrets
 from collections.abc import Coroutine
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
 
 from tedder.app import Tedder
+from tedder.core.errors import StoreError
 from tedder.core.scope import Scope
 from tedder.server.children import Task
 from tedder.server.engine import Engine, OnDraft
@@ -17,6 +19,7 @@ from tedder.server.errors import ApiError, missing
 from tedder.store.objects import Data, Objects
 
 FAREWELL_SECONDS = 10
+ALIVE_SECONDS = 15
 
 
 @dataclass
@@ -34,6 +37,14 @@ class Site:
         task = self.work[name] = asyncio.create_task(work)
         task.add_done_callback(lambda _: self.work.pop(name) if self.work.get(name) is task else None)
         return task
+
+    async def show_life(self) -> None:
+        """So that servers on other machines can tell work that is slow from work whose server has gone."""
+        while self.tedder.is_shared:
+            await asyncio.sleep(ALIVE_SECONDS / 6)
+            if self.work:
+                with suppress(StoreError):
+                    await asyncio.to_thread(self.tedder.surface("server").keep_alive, list(self.work), ALIVE_SECONDS)
 
     async def stop(self) -> None:
         """What does not end in time is marked failed."""

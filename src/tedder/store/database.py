@@ -1,23 +1,26 @@
-"""Connections and transactions. What is particular to SQLite is here."""
+"""Connections and transactions, on the default database. ``postgres`` replaces what differs there."""
 
 import sqlite3
 import time
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Dialect, Table, create_engine, event, insert
+from sqlalchemy import URL, Connection, Dialect, Table, create_engine, event, insert, inspect
 from sqlalchemy.exc import DBAPIError
 
 from tedder.core.errors import StoreError
+from tedder.core.progress import Progress
 
 T = TypeVar("T")
 
 LOCK_WAIT_SECONDS = 120
 WIPE_WAIT_SECONDS = 3
 MOST_PARAMETERS = 900
+TURN_FILES = 4
 _ADVICE = {
     "FULL": "Free some disk space and try again; what was stored before is intact.",
     "IOERR": "Check that the disk has space and works; what was stored before is intact.",
@@ -32,8 +35,12 @@ _ADVICE = {
 class Database:
     """One SQLite file in WAL mode: readers never wait, and writers take turns."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    is_shared = False
+    """Whether processes on other machines may be using it."""
+    other_place = "choose another TEDDER_HOME"
+
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+        self.path, self.name = path, str(path)
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -41,24 +48,67 @@ class Database:
                 f"Cannot create the folder {path.parent}: {error.strerror}. Choose another TEDDER_HOME."
             ) from error
         self._engine = create_engine(
-            URL.create("sqlite", database=str(path)),
-            connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
-            max_overflow=-1,
+            _url(path, read_only), connect_args={"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}, max_overflow=-1
         )
-        event.listen(self._engine, "connect", _configure)
+        if not read_only:
+            event.listen(self._engine, "connect", _configure)
 
     def read(self) -> AbstractContextManager[Connection]:
         """A transaction that sees one unchanging state."""
         return self._transaction("BEGIN")
 
-    def write(self) -> AbstractContextManager[Connection]:
-        """A transaction that holds the write lock from its start. Keep it short."""
+    def read_sources(self) -> AbstractContextManager[Connection]:
+        """As ``read``, for the queries that a question's words shape. It needs only the sources' tables."""
+        return self.read()
+
+    def write(self, *keys: str) -> AbstractContextManager[Connection]:
+        """A transaction that holds its locks from its start. Keep it short.
+
+        Writers with a key in common take turns, and one with no key runs alone. On SQLite every one does.
+        """
         return self._transaction("BEGIN IMMEDIATE")
+
+    def turn(self, key: str) -> AbstractContextManager[object]:
+        """Keep other threads and processes with this key waiting, across several transactions. Do not nest it."""
+        from filelock import FileLock
+
+        return FileLock(self.path.with_name(f".turn-{zlib.crc32(key.encode()) % TURN_FILES}"))
+
+    def files(self) -> list[Path]:
+        return [self.path.with_name(self.path.name + end) for end in ("", "-wal", "-shm")]
+
+    def has_table(self, connection: Connection, table: Table) -> bool:
+        return inspect(connection).has_table(table.name)
+
+    def unhurried(self, connection: Connection) -> None:
+        """Lift the time limits from a transaction whose time grows with the store."""
+
+    def prepare(self, connection: Connection) -> None:
+        """Whatever must exist before the first table."""
+
+    def index_vectors(self, dimensions: int) -> None:
+        """Called before vectors are stored. SQLite has no index for them."""
+
+    def after_import(self, connection: Connection, progress: Progress) -> None:
+        """Build what is quicker built once the rows are there."""
+
+    def last_ids(self, connection: Connection) -> dict[str, int]:
+        """The highest id that each table has ever given out."""
+        return {row.name: row.seq for row in connection.exec_driver_sql("SELECT name, seq FROM sqlite_sequence")}
+
+    def set_last_id(self, connection: Connection, table: Table, last: int) -> None:
+        if table.dialect_options["sqlite"]["autoincrement"]:
+            connection.exec_driver_sql("DELETE FROM sqlite_sequence WHERE name = ?", (table.name,))
+            connection.exec_driver_sql("INSERT INTO sqlite_sequence VALUES (?, ?)", (table.name, last))
 
     def damage(self) -> list[str]:
         """What SQLite's own check finds wrong with the file."""
         with self.read() as connection:
             return [line for (line,) in connection.exec_driver_sql("PRAGMA quick_check") if line != "ok"]
+
+    def weaknesses(self) -> list[str]:
+        """What makes its set-up less safe than it could be."""
+        return []
 
     def wipe_log(self) -> None:
         """Deleted text stays in the write-ahead log until that is emptied. A reader that lingers puts this off."""
@@ -87,8 +137,15 @@ class Database:
 
 def insert_many(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]], ending: str = "") -> None:
     """Insert tuples in column order, skipping SQLAlchemy's work on each row, which triples the time."""
-    if rows:
+    if rows and not ending and connection.dialect.name == "postgresql":
+        from tedder.store.postgres.values import copy_in
+
+        copy_in(connection, table, rows)
+    elif rows and connection.dialect.positional:
         connection.exec_driver_sql(_insert_text(table, connection.dialect) + ending, list(rows))
+    elif rows:
+        named = [dict(zip(table.c.keys(), row, strict=True)) for row in rows]
+        connection.exec_driver_sql(_insert_text(table, connection.dialect) + ending, named)
 
 
 def in_parts(values: Sequence[T]) -> Iterator[Sequence[T]]:
@@ -99,6 +156,12 @@ def in_parts(values: Sequence[T]) -> Iterator[Sequence[T]]:
 @lru_cache(64)
 def _insert_text(table: Table, dialect: Dialect) -> str:
     return str(insert(table).compile(dialect=dialect))
+
+
+def _url(path: Path, read_only: bool) -> URL:
+    if read_only:
+        return URL.create("sqlite", database=path.absolute().as_uri(), query={"mode": "ro", "uri": "true"})
+    return URL.create("sqlite", database=str(path))
 
 
 def _configure(connection: sqlite3.Connection, _: object) -> None:

@@ -11,6 +11,7 @@ from tedder.store.database import Database, insert_many
 from tedder.store.schema import eval_cache, eval_results, eval_runs
 
 KEYS_AT_ONCE = 5000
+EVAL_JOB = "eval cases"
 
 Json = dict[str, Any]
 
@@ -46,17 +47,17 @@ class EvalRuns:
         self._database = database
 
     def create(self, scope: Scope, row: RunRow, cases: list[Json]) -> None:
-        with self._database.write() as connection:
+        with self._database.write("evals") as connection:
             connection.execute(insert(eval_runs).values(**row._asdict(), owner=scope.owner, cases=cases))
 
     def update(self, scope: Scope, run_id: str, details: Json, summary: Json) -> None:
-        with self._database.write() as connection:
+        with self._database.write("evals") as connection:
             own = update(eval_runs).where(_visible(scope), eval_runs.c.id == run_id)
             connection.execute(own.values(details=details, summary=summary))
 
     def append(self, rows: Sequence[ResultRow | CacheRow]) -> list[None]:
         """Each replaces one with the same key."""
-        with self._database.write() as connection:
+        with self._database.write("evals") as connection:
             for table, kind in ((eval_results, ResultRow), (eval_cache, CacheRow)):
                 _replace(connection, table, {row[:-1]: json.dumps(row.data) for row in rows if isinstance(row, kind)})
         return [None] * len(rows)
@@ -68,8 +69,14 @@ class EvalRuns:
             row = connection.execute(query if run_id is None else query.where(eval_runs.c.id == run_id)).first()
             if row is None:
                 return None
-            results = connection.scalars(select(eval_results.c.data).where(eval_results.c.run == row.id))
+            own = select(eval_results.c.data).where(eval_results.c.run == row.id)
+            results = connection.scalars(own.order_by(*eval_results.primary_key))
             return RunRow(*row[:-1]), row.cases, list(map(json.loads, results))
+
+    def results(self, scope: Scope, run_id: str, case_ids: Sequence[str]) -> list[Json]:
+        own = select(eval_results.c.data).join(eval_runs).where(_visible(scope), eval_runs.c.id == run_id)
+        with self._database.read() as connection:
+            return list(map(json.loads, connection.scalars(own.where(eval_results.c.case_id.in_(case_ids)))))
 
     def recent(self, scope: Scope, limit: int, **alike: str) -> list[RunRow]:
         query = select(*_ROW).where(_visible(scope)).filter_by(**alike).order_by(eval_runs.c.time.desc()).limit(limit)
@@ -78,7 +85,7 @@ class EvalRuns:
 
     def remove(self, scope: Scope, run_id: str) -> None:
         own = select(eval_runs.c.id).where(_visible(scope), eval_runs.c.id == run_id)
-        with self._database.write() as connection:
+        with self._database.write("evals") as connection:
             connection.execute(delete(eval_results).where(eval_results.c.run.in_(own)))
             connection.execute(delete(eval_runs).where(eval_runs.c.id.in_(own)))
 
@@ -91,9 +98,11 @@ class EvalRuns:
                 found |= {key: json.loads(data) for key, data in rows}
         return found
 
-    def clear_cache(self, scope: Scope) -> None:
-        with self._database.write() as connection:
-            connection.execute(delete(eval_cache).where(eval_cache.c.owner == scope.owner))
+    def clear_cache(self, scope: Scope, prefix: str = "") -> None:
+        key = eval_cache.c.key
+        own = (eval_cache.c.owner == scope.owner) & (key >= prefix) & (key < prefix + "\U0010ffff")
+        with self._database.write("evals") as connection:
+            connection.execute(delete(eval_cache).where(own))
 
 
 def _visible(scope: Scope) -> ColumnElement[bool]:

@@ -1,6 +1,7 @@
 """Write a source's text in short batches, and clear away versions that no source points to."""
 
 import json
+import secrets
 import time
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -62,7 +63,7 @@ class Draft:
         digests = enumerate((passage.digest for passage in batch if self._inherited), first)
         kept = [(at, digest, self._inherited[digest]) for at, digest in digests if digest in self._inherited]
         self._totals["embedded"] += len(kept)
-        with self._database.write() as connection:
+        with self._database.write(key_of(self.id)) as connection:
             own = self.touch(connection)
             insert_many(connection, passages, [(own, *row) for row in rows])
             insert_many(connection, postings, [(own // SHARD_SIZE, term, own, first, data) for term, data in terms])
@@ -87,7 +88,7 @@ class Draft:
             self._write_tables(outlines, pieces)
 
     def _write_tables(self, outlines: list[tuple[Any, ...]], pieces: list[tuple[Any, ...]]) -> None:
-        with self._database.write() as connection:
+        with self._database.write(key_of(self.id)) as connection:
             own = self.touch(connection)
             insert_many(connection, table_outlines, [(own, *row) for row in outlines])
             insert_many(connection, table_pieces, [(own, *row) for row in pieces])
@@ -105,6 +106,11 @@ class Draft:
         return self.id
 
 
+def key_of(generation: int | None) -> str:
+    """For writing to it. A draft that has no id yet waits for nobody."""
+    return f"generation {generation or secrets.token_hex(8)}"
+
+
 def retire(connection: Connection, generation: int | None) -> None:
     connection.execute(update(generations).where(generations.c.id == generation).values(retired=True))
 
@@ -116,7 +122,7 @@ def sweep(database: Database) -> None:
         (generations.c.touched < time.time() - ABANDONED_AFTER_SECONDS)
         & ~select(sources.c.id).where(sources.c.generation == generations.c.id).exists(),
     )
-    with database.write() as connection:
+    with database.write("sources") as connection:
         retiring = update(generations).where(unused).values(retired=True).returning(generations.c.id)
         retired = connection.execute(retiring).scalars().all()
     for generation in retired:
@@ -126,7 +132,7 @@ def sweep(database: Database) -> None:
 
 def _delete_some(database: Database, generation: int) -> bool:
     """Returns whether the generation is gone."""
-    with database.write() as connection:
+    with database.write(key_of(generation)) as connection:
         for table in (table_pieces, table_outlines, vectors, postings, passages):
             some = select(*table.primary_key).where(table.c.generation == generation).limit(ROWS_PER_DELETE)
             if table is postings:

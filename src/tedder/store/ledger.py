@@ -17,8 +17,10 @@ from tedder.store.schema import reservations, spending
 GRACE_SECONDS = 30
 """After a call's time is up and this has passed, its process is taken for dead and nobody waits for it."""
 
-_Key = tuple[str, ...]
-"""A day and a user, or empty for everything."""
+_Key = tuple[tuple[str, str], ...]
+"""The fields of the accounts that count together, with their values. With none, all do."""
+TAG = " #"
+"""In a purpose, it opens the name of one piece of work whose processes share a limit."""
 
 
 class Account(NamedTuple):
@@ -37,6 +39,8 @@ class Claim:
     daily: Limits
     total: Limits
     id: str = field(default_factory=lambda: secrets.token_hex(8))
+    work: Limits = field(default_factory=Limits)
+    """Those of all calls with its purpose."""
 
 
 class Settlement(NamedTuple):
@@ -46,7 +50,7 @@ class Settlement(NamedTuple):
 
 class Refusal(NamedTuple):
     period: str
-    """``daily`` or ``total``."""
+    """``daily``, ``total`` or ``work``."""
     kind: str
     may_pass: bool
     """Whether it is only calls under way that stand in the way."""
@@ -68,7 +72,7 @@ class Ledger:
 
     def apply(self, entries: Sequence[Claim | Settlement]) -> list[Refusal | None]:
         """Settle, then reserve, in one transaction under the write lock."""
-        with self._database.write() as connection:
+        with self._database.write("ledger") as connection:
             _settle(connection, [entry for entry in entries if isinstance(entry, Settlement)])
             claims = (entry for entry in entries if isinstance(entry, Claim))
             keys = {key for claim in claims for _, limits, key in _periods(claim) if limits}
@@ -83,7 +87,13 @@ class Ledger:
     def spent(self, user: str | None = None) -> Amount:
         """By a user today, or by everyone ever. Calls under way are left out."""
         with self._database.read() as connection:
-            return _balance(connection, () if user is None else (today(), user)).spent
+            return _balance(connection, () if user is None else _day_of(today(), user)).spent
+
+    def spent_on(self, purpose: str) -> Amount:
+        """Calls that are under way, or were cut off, count at their worst."""
+        with self._database.read() as connection:
+            balance = _balance(connection, (("purpose", purpose),))
+        return balance.spent.plus(balance.held)
 
     def accounts(self, user: str | None, since: str) -> list[tuple[Account, Amount, bool]]:
         """Each account of a user or of everyone, what it took, and whether that is settled."""
@@ -93,7 +103,10 @@ class Ledger:
                 columns = [table.c[name] for name in (*Account._fields, *Amount._fields)]
                 own = true() if user is None else table.c.user_name == user
                 rows = connection.execute(select(*columns).where(own, table.c.day >= since))
-                found += [(Account(*row[:4]), Amount(*row[4:]), table is spending) for row in rows]
+                found += [
+                    (Account(row[0], row[1], row[2], row[3].partition(TAG)[0]), Amount(*row[4:]), table is spending)
+                    for row in rows
+                ]
         return found
 
 
@@ -112,7 +125,12 @@ def _settle(connection: Connection, settlements: list[Settlement]) -> None:
 
 
 def _periods(claim: Claim) -> list[tuple[str, Limits, _Key]]:
-    return [("daily", claim.daily, claim.account[:2]), ("total", claim.total, ())]
+    day, work = _day_of(*claim.account[:2]), (("purpose", claim.account.purpose),)
+    return [("work", claim.work, work), ("daily", claim.daily, day), ("total", claim.total, ())]
+
+
+def _day_of(day: str, user: str) -> _Key:
+    return ("day", day), ("user_name", user)
 
 
 def _grant(claim: Claim, balances: dict[_Key, _Balance]) -> Refusal | None:
@@ -134,7 +152,7 @@ def _grant(claim: Claim, balances: dict[_Key, _Balance]) -> Refusal | None:
 
 def _balance(connection: Connection, key: _Key) -> _Balance:
     def summed(table: Table, condition: ColumnElement[bool]) -> Amount:
-        own = [table.c[name] == value for name, value in zip(Account._fields, key, strict=False)]
+        own = [table.c[name] == value for name, value in key]
         sums = (func.coalesce(func.sum(table.c[name]), 0) for name in Amount._fields)
         return Amount(*map(int, connection.execute(select(*sums).where(condition, *own)).one()))
 

@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, insert, literal, select, update
@@ -42,14 +42,14 @@ class MemoryChanges:
 
     def hear(self, said: Sequence[tuple[Message, Sequence[Draft]]]) -> list[list[Change] | None]:
         """Store messages with their memories, and give each its id. None for a message that was stored before."""
-        with self._database.write() as connection:
+        with self._database.write(*_keys(message.owner for message, _ in said)) as connection:
             for owner in sorted({message.owner for message, drafts in said if drafts}):
                 revise(connection, owner, by=0)
             return [_hear(connection, message, drafts) for message, drafts in said]
 
     def add(self, message: Message, drafts: Sequence[Draft]) -> list[Change]:
         """More memories of a stored message. None are stored if it has been forgotten meanwhile."""
-        with self._database.write() as connection:
+        with self._database.write(*_keys([message.owner])) as connection:
             if not drafts or not connection.scalar(select(messages.c.text).where(messages.c.id == message.id)):
                 return []
             revise(connection, message.owner, by=0)
@@ -81,14 +81,14 @@ class MemoryChanges:
 
     def set_vectors(self, embedder: str, vectors: Sequence[tuple[Memory, bytes]]) -> None:
         change = update(memories).where(_column.id == bindparam("memory")).values(embedder=embedder)
-        with self._database.write() as connection:
+        with self._database.write(*_keys(memory.owner for memory, _ in vectors)) as connection:
             connection.execute(change, [{"memory": memory.id, "vector": vector} for memory, vector in vectors])
             for owner in sorted({memory.owner for memory, _ in vectors}):
                 revise(connection, owner)
 
     def set_owner(self, owner: str, **values: Any) -> None:
         """Its ``persona``, or whether it is ``team_wide``."""
-        with self._database.write() as connection:
+        with self._database.write(*_keys([owner])) as connection:
             revise(connection, owner, by=0)
             connection.execute(update(memory_owners).where(memory_owners.c.owner == owner).values(values))
 
@@ -97,6 +97,11 @@ def revise(connection: Connection, owner: str, by: int = 1) -> None:
     raising = update(memory_owners).where(memory_owners.c.owner == owner).values(revision=memory_owners.c.revision + by)
     if not connection.execute(raising).rowcount:
         connection.execute(insert(memory_owners).values(owner=owner, revision=0, team_wide=False))
+
+
+def _keys(owners: Iterable[str]) -> set[str]:
+    """An owner's memories are committed in the order of their ids, which an index in memory relies on."""
+    return {f"memories {owner}" for owner in owners}
 
 
 def _hear(connection: Connection, message: Message, drafts: Sequence[Draft]) -> list[Change] | None:

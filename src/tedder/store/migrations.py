@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import Connection, insert, inspect, select, update
+from sqlalchemy import Connection, insert, select, update
 
 from tedder.core.errors import StoreError
 from tedder.store import schema
@@ -61,8 +61,9 @@ def migrate(database: Database) -> None:
     with database.write() as connection:
         # Read again under the write lock: another process may have been first.
         version = _stored_format(connection, database)
+        database.prepare(connection)
         if version is None:
-            metadata.create_all(connection)
+            metadata.create_all(connection, checkfirst=not database.is_shared)
             connection.execute(insert(store_format).values(version=current_format()))
             return
         for migration in MIGRATIONS[version - 1 :]:
@@ -71,12 +72,12 @@ def migrate(database: Database) -> None:
 
 
 def _stored_format(connection: Connection, database: Database) -> int | None:
-    if not inspect(connection).has_table(store_format.name):
+    if not database.has_table(connection, store_format):
         return None
     version: int = connection.execute(select(store_format.c.version)).scalar_one()
     if version > current_format():
         raise StoreError(
-            f"{database.path} has format {version}, but this release of Tedder reads up to format "
-            f"{current_format()}. Upgrade Tedder, or choose another TEDDER_HOME."
+            f"The store in {database.name} has format {version}, but this release of Tedder reads up to format "
+            f"{current_format()}. Upgrade Tedder, or {database.other_place}."
         )
     return version

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from typing import IO, Any
 
@@ -29,13 +29,17 @@ class Objects:
 
     def add(self, *added: Data, parent: str = "", owner: str | None = None, trace: str | None = None) -> None:
         """One that is there already stays as it is."""
-        with self.database.write() as connection:
+        with self.database.write(f"objects {parent}") as connection:
             for data in added:
                 key = {"id": data["id"], "kind": data["object"], "parent": parent}
                 if not connection.scalar(select(_column.number).filter_by(**key)):
                     connection.execute(
                         insert(api_objects), key | {"owner": owner or self.scope.owner, "data": data, "trace": trace}
                     )
+
+    def turn(self, name: str) -> AbstractContextManager[object]:
+        """For reading some objects and then writing others, while no other server does the same."""
+        return self.database.turn(name)
 
     def get(self, kind: str, name: str, parent: str = "") -> Data | None:
         return next(iter(self._read(self._one(kind, name, parent))), None)
@@ -62,7 +66,7 @@ class Objects:
         self, kind: str, name: str, parent: str, change: Callable[[Data], Data | None], trace: str | None = None
     ) -> Data | None:
         """Set the fields that ``change`` returns, atomically. None if it is gone, or ``change`` returns None."""
-        with self.database.write() as connection:
+        with self.database.write(f"objects {parent}") as connection:
             row = connection.execute(select(api_objects).where(self._one(kind, name, parent)).with_for_update()).first()
             if row is None or (fields := change(row.data)) is None:
                 return None
@@ -73,18 +77,18 @@ class Objects:
         return data | {"_owner": row.owner}
 
     def remove(self, kind: str, name: str, parent: str = "") -> None:
-        with self.database.write() as connection:
+        with self.database.write(f"objects {parent}") as connection:
             remove_objects(connection, self._one(kind, name, parent))
 
     def write_bytes(self, file: str, stream: IO[bytes]) -> int:
         """In short transactions, before the file's object is added. What a killed upload left is cleared."""
         known = select(_column.id).where(_column.kind == "file")
-        with self.database.write() as connection:
+        with self.database.write("uploads") as connection:
             old = upload_pieces.c.time < time.time() - ORPHAN_SECONDS
             connection.execute(delete(upload_pieces).where(upload_pieces.c.file.not_in(known), old))
         size = 0
         for piece, data in enumerate(iter(lambda: stream.read(PIECE_BYTES), b"")):
-            with self.database.write() as connection:
+            with self.database.write(f"upload {file}") as connection:
                 connection.execute(
                     insert(upload_pieces), {"file": file, "piece": piece, "time": time.time(), "data": data}
                 )
@@ -100,7 +104,7 @@ class Objects:
     def remove_file(self, file: Data) -> None:
         self.remove("file", file["id"])
         for piece in range(-(-file["bytes"] // PIECE_BYTES)):
-            with self.database.write() as connection:
+            with self.database.write(f"upload {file['id']}") as connection:
                 connection.execute(delete(upload_pieces).filter_by(file=file["id"], piece=piece))
 
     def _seen(self, kind: str) -> ColumnElement[bool]:

@@ -32,7 +32,7 @@ class OwnDatabases:
     def save(self, scope: Scope, revision: int, data: bytes, statement: str, rows: int, trace: str | None) -> bool:
         """False, with nothing changed, if another write has come since ``revision``."""
         own = own_databases.c.owner == scope.owner
-        with self._database.write() as connection:
+        with self._database.write(f"tables {scope.owner}") as connection:
             if (connection.scalar(select(own_databases.c.revision).where(own).with_for_update()) or 0) != revision:
                 return False
             connection.execute(delete(own_databases).where(own))
@@ -41,6 +41,11 @@ class OwnDatabases:
             details = {"time": datetime.now(UTC).isoformat(), "statement": statement, "row_count": rows, "trace": trace}
             connection.execute(insert(database_writes).values(**key, user_name=scope.user, **details))
         return True
+
+    def has_write(self, scope: Scope, trace_prefix: str) -> bool:
+        own = (database_writes.c.owner == scope.owner) & database_writes.c.trace.startswith(trace_prefix)
+        with self._database.read() as connection:
+            return connection.scalar(select(database_writes.c.revision).where(own).limit(1)) is not None
 
     def writes(self, scope: Scope, limit: int) -> list[Write]:
         """The newest first."""

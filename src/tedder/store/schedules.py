@@ -1,6 +1,5 @@
 """Schedules and their runs. Moving a schedule on and queueing its run are one transaction, so it fires once."""
 
-import json
 import time
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -10,11 +9,13 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, sel
 
 from tedder.core.scope import Scope
 from tedder.store.database import Database
+from tedder.store.jobs import JobQueue
 from tedder.store.schema import jobs, schedule_runs, schedules, time_zones
 
 RUN_JOB = "scheduled"
 RUNS_KEPT = 200
 """Of each schedule."""
+KEY = "schedules"
 
 RunState = Literal["queued", "done", "failed", "skipped"]
 
@@ -46,23 +47,23 @@ class StoredRun:
 
 
 class Schedules:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, queue: JobQueue | None = None) -> None:
+        self._database, self._queue = database, queue or JobQueue(database)
 
     def add(self, scope: Scope, **values: Any) -> StoredSchedule:
         adding = insert(schedules).values(owner=scope.owner, user_name=scope.user, channel=scope.channel, **values)
-        with self._database.write() as connection:
+        with self._database.write(KEY) as connection:
             return _schedule(connection.execute(adding.returning(schedules)).one())
 
     def change(self, schedule: StoredSchedule, **values: Any) -> StoredSchedule | None:
         changing = update(schedules).where(schedules.c.id == schedule.id).values(values)
-        with self._database.write() as connection:
+        with self._database.write(KEY) as connection:
             row = connection.execute(changing.returning(schedules)).first()
         return _schedule(row) if row else None
 
     def remove(self, schedule: StoredSchedule) -> None:
         waiting = (schedule_runs.c.schedule == schedule.id) & (schedule_runs.c.state == "queued")
-        with self._database.write() as connection:
+        with self._database.write(KEY) as connection:
             connection.execute(delete(schedules).where(schedules.c.id == schedule.id))
             connection.execute(update(schedule_runs).where(waiting).values(state="skipped", output="It was deleted."))
 
@@ -83,14 +84,14 @@ class Schedules:
         with self._database.read() as connection:
             if connection.execute(due.limit(1)).first() is None:
                 return 0
-        with self._database.write() as connection:
+        with self._database.write(KEY) as connection:
             found = list(map(_schedule, connection.execute(due.with_for_update())))
             for each in found:
                 same, then = schedules.c.id == each.id, following(each, now)
                 connection.execute(
                     delete(schedules).where(same) if then is None else update(schedules).where(same).values(due=then)
                 )
-                _start_run(connection, each, now)
+                self._queue.add(connection, each.scope, RUN_JOB, {"run": _start_run(connection, each)}, now)
         return len(found)
 
     def run(self, scope: Scope, run_id: int) -> StoredRun | None:
@@ -102,7 +103,7 @@ class Schedules:
         return self._runs((schedule_runs.c.owner == scope.owner) & chosen, limit)
 
     def end(self, run: StoredRun, state: RunState, output: str, trace: str | None, is_news: bool) -> None:
-        with self._database.write() as connection:
+        with self._database.write(KEY) as connection:
             ending = update(schedule_runs).where(schedule_runs.c.id == run.id)
             connection.execute(ending.values(state=state, output=output, trace=trace, is_news=is_news))
 
@@ -111,12 +112,12 @@ class Schedules:
         news = schedule_runs.c.is_news & schedule_runs.c.owner.in_(owners)
         if not self._runs(news, 1):
             return []
-        with self._database.write() as connection:
+        with self._database.write(KEY) as connection:
             taken = connection.execute(update(schedule_runs).where(news).values(is_news=False).returning(schedule_runs))
             return sorted(map(_run, taken), key=lambda run: run.id)
 
     def give_back(self, run_id: int) -> None:
-        with self._database.write() as connection:
+        with self._database.write(KEY) as connection:
             connection.execute(update(schedule_runs).where(schedule_runs.c.id == run_id).values(is_news=True))
 
     def zone(self, user: str) -> str | None:
@@ -125,7 +126,7 @@ class Schedules:
         return zone
 
     def set_zone(self, user: str, zone: str) -> None:
-        with self._database.write() as connection:
+        with self._database.write(KEY) as connection:
             connection.execute(delete(time_zones).where(time_zones.c.user_name == user))
             connection.execute(insert(time_zones).values(user_name=user, zone=zone))
 
@@ -135,21 +136,19 @@ class Schedules:
             return list(map(_run, connection.execute(query)))
 
 
-def _start_run(connection: Connection, schedule: StoredSchedule, now: float) -> None:
+def _start_run(connection: Connection, schedule: StoredSchedule) -> int:
     scope, own = schedule.scope, schedule_runs.c.schedule == schedule.id
     whose = {"owner": scope.owner, "user_name": scope.user, "channel": scope.channel}
     # A reminder has no work to wait for, so a busy worker cannot hold it up.
     state = {"state": "done", "output": schedule.text} if schedule.kind == "remind" else {"state": "queued"}
     what = {"schedule": schedule.id, "kind": schedule.kind, "text": schedule.text, "due": schedule.due}
     adding = insert(schedule_runs).values(**whose, **what, **state, is_news=schedule.kind == "remind")
-    run = connection.execute(adding.returning(schedule_runs.c.id)).scalar_one()
-    connection.execute(
-        insert(jobs).values(**whose, kind=RUN_JOB, arguments=json.dumps({"run": run}), state="queued", due=now)
-    )
+    run: int = connection.execute(adding.returning(schedule_runs.c.id)).scalar_one()
     oldest = select(schedule_runs.c.id).where(own).order_by(schedule_runs.c.id.desc()).offset(RUNS_KEPT).limit(1)
     connection.execute(delete(schedule_runs).where(own, schedule_runs.c.id <= oldest.scalar_subquery()))
     ended = (jobs.c.kind == RUN_JOB) & (jobs.c.state == "done") & (jobs.c.owner == scope.owner)
     connection.execute(delete(jobs).where(ended))
+    return run
 
 
 def _schedule(row: Row[Any]) -> StoredSchedule:

@@ -1,22 +1,21 @@
 """The tables of the current format. A change here needs a migration."""
 
 from sqlalchemy import (
-    JSON,
     BigInteger,
     Boolean,
     Column,
     Double,
     ForeignKey,
     Index,
-    Integer,
     LargeBinary,
     MetaData,
     Table,
-    Text,
     UniqueConstraint,
+    text,
 )
 
 from tedder.core.limits import Amount
+from tedder.store.columns import JSON, Integer, Text, Vector
 
 metadata = MetaData()
 
@@ -66,7 +65,10 @@ sources = Table(
     Column("signature", Text),
     Column("generation", ForeignKey("generations.id"), unique=True),
     Column("renames", Text),  # JSON: the names that users gave to the fields of its tables.
-    UniqueConstraint("collection_id", "location"),
+    UniqueConstraint("collection_id", "location").ddl_if(dialect="sqlite"),
+    # A URL may be longer than a key of PostgreSQL's B-trees. There, writers of sources take turns instead.
+    Index("sources_by_location", "location", postgresql_using="hash").ddl_if(dialect="postgresql"),
+    Index("sources_by_collection", "collection_id").ddl_if(dialect="postgresql"),
     sqlite_autoincrement=True,
 )
 
@@ -102,7 +104,7 @@ vectors = Table(
     Column("generation", ForeignKey("generations.id"), primary_key=True),
     Column("position", Integer, primary_key=True),
     Column("digest", LargeBinary, nullable=False),
-    Column("vector", LargeBinary, nullable=False),
+    Column("vector", Vector, nullable=False),
 )
 
 # Enough of each table in a source to choose among thousands without unpacking any.
@@ -158,6 +160,9 @@ jobs = Table(
     Column("due", Double, nullable=False),  # While it runs: when its lease ends.
     Column("error", Text),
     Index("jobs_by_due", "state", "due"),
+    Index("jobs_by_arguments", "arguments", postgresql_using="hash", postgresql_where=text("state = 'queued'")).ddl_if(
+        dialect="postgresql"
+    ),
     sqlite_autoincrement=True,
 )
 

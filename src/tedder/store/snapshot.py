@@ -102,9 +102,28 @@ class Snapshot:
 
     def vectors(self, generation: int) -> tuple[list[int], bytes]:
         """The positions of a source's embedded passages, and their vectors end to end."""
-        own = vectors.c.generation == self.sources[generation].generation
-        rows = self._connection.execute(select(vectors.c.position, vectors.c.vector).where(own)).all()
-        return [position for position, _ in rows], b"".join(vector for _, vector in rows)
+        return self.vectors_of([self.sources[generation].generation or 0]).get(generation, ([], b""))
+
+    def vectors_of(self, generations: Collection[int]) -> dict[int, tuple[list[int], bytes]]:
+        query = select(vectors.c.generation, vectors.c.position, vectors.c.vector)
+        found: dict[int, dict[int, bytes]] = defaultdict(dict)
+        for row in self._connection.execute(query.where(self._among(vectors.c.generation, generations))).all():
+            found[row[0]][row[1]] = row[2]
+        return {generation: (list(own), b"".join(own.values())) for generation, own in found.items()}
+
+    @property
+    def has_vector_index(self) -> bool:
+        return self._connection.dialect.name == "postgresql"
+
+    def nearest(
+        self, generations: Collection[int], question: list[float], limit: int, also: Collection[Key]
+    ) -> dict[Key, float]:
+        """From the index: the cosines of the passages that are nearest to a vector, and of some others."""
+        from tedder.store.postgres import vector_index
+
+        own = self.sources.keys() & generations
+        others = vector_index.cosines(self._connection, [key for key in also if key[0] in own], question)
+        return others | vector_index.nearest(self._connection, own, question, limit)
 
 
 def _in_shards_of(generations: Collection[int]) -> ColumnElement[bool]:

@@ -37,7 +37,7 @@ class Tokens:
             Scope(user, channel)
         secret = f"tdr_{secrets.token_urlsafe(32)}"
         values = {"user_name": user, "is_admin": admin, "channels": list(channels), "created": _now()}
-        with self._database.write() as connection:
+        with self._database.write("tokens") as connection:
             return _token(
                 connection.execute(insert(tokens).values(digest=_digest(secret), **values).returning(tokens)).one(),
                 secret,
@@ -49,7 +49,7 @@ class Tokens:
 
     def revoke(self, token_id: int) -> Token:
         revoking = update(tokens).where(tokens.c.id == min(abs(token_id), 2**31 - 1)).values(revoked=_now())
-        with self._database.write() as connection:
+        with self._database.write("tokens") as connection:
             row = connection.execute(revoking.returning(tokens)).first() if token_id > 0 else None
         if row is None:
             raise UsageError(f"There is no token {token_id}. `tedder token list` shows their ids.")

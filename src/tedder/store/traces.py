@@ -18,7 +18,7 @@ class Traces:
         self._database = database
 
     def save(self, scope: Scope, trace: Trace) -> None:
-        with self._database.write() as connection:
+        with self._database.write(f"trace {trace.id}") as connection:
             held, clean = _still_held(connection, trace)
             connection.execute(insert(traces).values(owner=scope.owner, user_name=scope.user, **vars(clean)))
             insert_many(connection, trace_holdings, [(trace.id, key) for key in held])
@@ -28,7 +28,7 @@ class Traces:
     def extend(self, scope: Scope, more: Trace) -> None:
         """Add steps and requests to the stored trace of the same id, if it is still there."""
         same = (traces.c.id == more.id) & (traces.c.owner == scope.owner)
-        with self._database.write() as connection:
+        with self._database.write(f"trace {more.id}") as connection:
             if (row := connection.execute(select(traces).where(same)).first()) is None:
                 return
             stored, (held, more) = trace_of(row), _still_held(connection, more)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, delete, select, update
 
 from tedder.store.database import Database, insert_many
-from tedder.store.generations import passage_from
+from tedder.store.generations import key_of, passage_from
 from tedder.store.passage import Passage
 from tedder.store.schema import generations, passages, vectors
 from tedder.store.source import Source
@@ -17,11 +17,14 @@ class Vectors:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def pending(self, source: Source, embedder: str, start: int, limit: int) -> dict[int, Passage]:
+    def pending(
+        self, source: Source, embedder: str, start: int, limit: int, stop: int | None = None
+    ) -> dict[int, Passage]:
         """The next passages from position ``start`` that ``embedder`` has not embedded, by position."""
         same_passage = (vectors.c.generation == passages.c.generation) & (vectors.c.position == passages.c.position)
         done = select(vectors.c.position).where(same_passage, generations.c.embedder == embedder).exists()
         query = select(passages).join(generations).where(_is_current(source), passages.c.position >= start, ~done)
+        query = query if stop is None else query.where(passages.c.position < stop)
         with self._database.read() as connection:
             rows = connection.execute(query.order_by(passages.c.position).limit(limit))
             return {row.position: passage_from(row) for row in rows}
@@ -29,7 +32,8 @@ class Vectors:
     def add(self, source: Source, embedder: str, made: Sequence[tuple[int, bytes, bytes]]) -> None:
         """Store positions, digests and vectors, but for those that another process has stored meanwhile."""
         own = vectors.c.generation == source.generation
-        with self._database.write() as connection:
+        self._database.index_vectors(len(made[0][2]) // 2)
+        with self._database.write(key_of(source.generation)) as connection:
             state = connection.execute(select(generations).where(_is_current(source))).first()
             if state is None:
                 return

@@ -21,7 +21,7 @@ class Verdicts:
 
     def add(self, scope: Scope, question: bytes, verdicts: Mapping[bytes, bool]) -> None:
         now = datetime.now(UTC).isoformat()
-        with self._database.write() as connection:
+        with self._database.write(f"verdicts {scope.owner}") as connection:
             connection.execute(delete(scan_verdicts).where(_of(scope, question), scan_verdicts.c.text.in_(verdicts)))
             insert_many(connection, scan_verdicts, [(scope.owner, question, *each, now) for each in verdicts.items()])
 

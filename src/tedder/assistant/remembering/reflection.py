@@ -55,16 +55,19 @@ def record(mind: Recollection, answer: Answer) -> None:
 
 
 def reflect_later(
-    mind: Recollection, answer: Answer, budget: Budget, background: Background, quirks: "Quirks | None"
+    mind: Recollection, answer: Answer, budget: Budget, background: Background | None, quirks: "Quirks | None"
 ) -> None:
-    """Within the answer's budget and trace. ``answer.usage`` rises when it is done."""
+    """Within the answer's budget and trace. ``answer.usage`` rises when it is done.
+
+    With no background, a worker does it.
+    """
     book = mind.book
     wants_model = book.settings.model != "none" and _may_tell(mind)
     wants_vectors = mind.said.intent == "other" and mind.said.claims and book.models.names("embedder")
     if not (mind.is_on and mind.message.id and (wants_model or wants_vectors)):
         return
     arguments = {"trace": mind.trace.id, "limits": asdict(budget.left())}
-    job = book.store.jobs.put(mind.scope, REFLECT_JOB, arguments, TAKE_OVER_SECONDS)
+    job = book.store.jobs.put(mind.scope, REFLECT_JOB, arguments, TAKE_OVER_SECONDS if background else 0)
 
     def work() -> None:
         # The job stays queued, and says what is wrong if it fails again. RuntimeError: Python is shutting down.
@@ -73,7 +76,8 @@ def reflect_later(
             answer.usage = Usage.of(budget.spent)
             book.store.jobs.withdraw(job)
 
-    background.start(mind.scope.owner, work)
+    if background:
+        background.start(mind.scope.owner, work)
 
 
 def reflect(book: MemoryBook, trace_id: str, budget: Budget, quirks: "Quirks | None" = None) -> None:

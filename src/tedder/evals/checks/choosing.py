@@ -107,6 +107,10 @@ class CheckMaker:
         )
 
 
+def is_own_code(spec: Any) -> bool:
+    return _parts(spec)[0] == "python"
+
+
 def _parts(spec: Any) -> tuple[str, Any]:
     if callable(spec) or (isinstance(spec, str) and spec.startswith("python:")):
         return "python", spec

@@ -3,12 +3,14 @@
 import re
 import secrets
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from tedder.core.errors import TargetError, UsageError
 from tedder.core.limits import Amount
 from tedder.evals.bench import Bench, in_thread
 from tedder.evals.case import Case
+from tedder.evals.targets.documents import Document
 from tedder.evals.targets.target import Corpus, Response, Target, response_from, shortened
 from tedder.models.remote.client import Tokens
 
@@ -65,6 +67,18 @@ class TedderTarget(Target):
     async def reset(self) -> None:
         if self._corpus and any(source.collection == self._collection for source in self._tedder.files()):
             self._tedder.remove(collection=self._collection)
+
+    def loaded(self) -> Any:
+        corpus = self._corpus
+        contexts = {text: (str(each.path), each.alias) for text, each in corpus.contexts.items()}
+        return self._collection, [str(each.path) for each in corpus.documents], contexts
+
+    def join(self, loaded: Any) -> None:
+        self._collection, paths, contexts = loaded
+        known = {text: Document(Path(path), alias) for text, (path, alias) in contexts.items()}
+        self._corpus = Corpus([Document(Path(path)) for path in paths], known)
+        if self._corpus:
+            self._tedder = self._tedder.as_user(self._settings.user, self._collection)
 
     async def ask(self, case: Case) -> Response:
         # Where a resource is expected, finding it among the others is part of the test.

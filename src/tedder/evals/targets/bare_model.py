@@ -1,6 +1,7 @@
 """A language model with nothing around it. Context and documents go in its prompt."""
 
 import math
+from pathlib import Path
 from typing import Any
 
 from tedder.core.errors import PromptTooLongError, TargetError
@@ -8,7 +9,7 @@ from tedder.core.limits import Amount
 from tedder.evals.bench import Bench
 from tedder.evals.case import Case
 from tedder.evals.filling import fill
-from tedder.evals.targets.documents import context_for
+from tedder.evals.targets.documents import Document, context_for
 from tedder.evals.targets.target import LONGEST_IN_TRACE, Corpus, Response, Target, shortened
 from tedder.models.remote.chat import Message, Prompt
 from tedder.models.remote.client import Tokens
@@ -29,6 +30,12 @@ class BareModel(Target):
 
     async def load(self, corpus: Corpus) -> None:
         self._corpus = corpus
+
+    def loaded(self) -> Any:
+        return [(str(each.path), each.text) for each in self._corpus.documents]
+
+    def join(self, loaded: Any) -> None:
+        self._corpus = Corpus([Document.known(Path(path), text) for path, text in loaded])
 
     def cache_key(self, case: Case) -> Any:
         own = self._model.settings

@@ -38,7 +38,7 @@ _STEPS = {"url": (*_HTTP, "upload"), "command": ("command",), "python": ("python
 _ANY = ("name", "concurrency", "version", "load", "reset")
 
 
-def choose_target(given: Any, suite: Suite, url: str | None, bench: Bench, open_tedder: OpenTedder) -> Target:
+def choose_target(given: Any, suite: Suite, url: str | None, bench: Bench, open_tedder: OpenTedder) -> Dressed:
     """Without one given, it is the suite's own, or else Tedder."""
     folder = Path() if given and not (isinstance(given, str) and given in suite.targets) else suite.folder
     given, name = given or suite.target or "tedder", ""
@@ -78,7 +78,7 @@ def _spec(given: Any, suite: Suite, folder: Path) -> dict[str, Any]:
 
 def _made(
     spec: dict[str, Any], name: str, url: str | None, bench: Bench, folder: Path, open_tedder: OpenTedder
-) -> Target:
+) -> Dressed:
     kind = _kind_of(spec, _KINDS, _ANY)
     inner: Target
     if kind == "tedder":
@@ -103,7 +103,9 @@ def _made(
     version = (
         None if version is None else (_filled([str(version), spec.get("url"), spec.get("command")], ASKED), repr(spec))
     )
-    return Dressed(bench, inner, str(spec.get("name") or name), version, load, reset)
+    dressed = Dressed(bench, inner, str(spec.get("name") or name), version, load, reset)
+    dressed.spec = spec
+    return dressed
 
 
 def _kind_of(spec: Any, kinds: Mapping[str, tuple[str, ...]], common: tuple[str, ...] = ()) -> str:

@@ -16,6 +16,12 @@ class Document:
     alias: str = ""
     """For a case's context: the resource that it stands for."""
 
+    @classmethod
+    def known(cls, path: Path, text: str) -> "Document":
+        """One that was read on another machine."""
+        vars(document := cls(path))["text"] = text
+        return document
+
     @property
     def name(self) -> str:
         return self.path.name

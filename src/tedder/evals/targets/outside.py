@@ -65,6 +65,8 @@ class Dressed(Target):
         self._seconds = bench.settings.request_seconds
         self._progress = bench.progress
         self._loaded = ""
+        self.spec: dict[str, Any] = {}
+        """What it was made from."""
         self.label, self.concurrency = name or inner.label, inner.concurrency
         self.loads_contexts = inner.loads_contexts or bool(load)
 
@@ -105,6 +107,13 @@ class Dressed(Target):
         await self._inner.reset()
         for step in self._reset:
             await _within(self._seconds, step, {})
+
+    def loaded(self) -> Any:
+        return self._loaded, self._inner.loaded()
+
+    def join(self, loaded: Any) -> None:
+        self._loaded = loaded[0]
+        self._inner.join(loaded[1])
 
     async def ask(self, case: Case) -> Response:
         return await self._inner.ask(case)

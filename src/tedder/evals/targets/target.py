@@ -88,6 +88,12 @@ class Target:
 
     async def reset(self) -> None: ...
 
+    def loaded(self) -> Any:
+        """What the same target on another machine needs to answer as this loaded one does, as JSON."""
+
+    def join(self, loaded: Any) -> None:
+        """In place of ``load``. Such a target is not reset."""
+
     async def ask(self, case: Case) -> Response:
         raise NotImplementedError
 

@@ -72,6 +72,12 @@ class VectorStore(Target):
         if left:
             raise TargetError(f"Delete these yourself: {', '.join(left)}.")
 
+    def loaded(self) -> Any:
+        return self._store, self._names
+
+    def join(self, loaded: Any) -> None:
+        self._store, self._names = loaded
+
     async def ask(self, case: Case) -> Response:
         call, output = self._bench.call("answer"), self._model.max_output
         tool = {"type": "file_search", "vector_store_ids": [self._store], "max_num_results": RESULTS}

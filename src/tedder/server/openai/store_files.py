@@ -1,6 +1,5 @@
 """The files of a vector store, one at a time and in batches."""
 
-import threading
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
@@ -23,7 +22,6 @@ BATCH = "vector_store.files_batch"
 MOST_IN_BATCH = 2000
 STATES = ("in_progress", "completed", "failed", "cancelled")
 SURELY_STARTED = 10
-_NAMING = threading.Lock()
 State = Annotated[Literal["in_progress", "completed", "failed", "cancelled"] | None, Query(alias="filter")]
 
 
@@ -51,7 +49,7 @@ def changeable(visitor: Visitor, store_id: str) -> Data:
 
 def attach(visitor: Visitor, store: Data, wanted: Sequence[NewLink]) -> None:
     """All or none. A file that failed or was cancelled is tried again."""
-    with _NAMING:
+    with visitor.objects.turn(f"naming {store['id']}"):
         added = _link(visitor, store, wanted)
     for link in added:
         _queue(visitor, link)

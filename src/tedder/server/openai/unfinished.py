@@ -5,7 +5,7 @@ import os
 
 from tedder.server.errors import CUT_OFF, ApiError
 from tedder.server.openai.bodies import now
-from tedder.server.visitor import Visitor
+from tedder.server.visitor import ALIVE_SECONDS, Visitor
 from tedder.store.objects import Data
 
 ACTIVE = ("queued", "in_progress")
@@ -17,9 +17,7 @@ def settled(visitor: Visitor, found: Data, parent: str = "") -> Data:
     """As it is, unless nothing is working on it any more, or it has waited too long for its functions."""
     if found["status"] == PAUSED and now() > found["expires_at"]:
         return end(visitor, found, {"status": "expired", "required_action": None}, parent) or found
-    if found["status"] in ACTIVE and not _is_alive(
-        found["_server"], visitor.site.mark, found.get("_resumed") or found["created_at"]
-    ):
+    if found["status"] in ACTIVE and not _is_alive(visitor, found):
         return end(visitor, found, failure(found, "server_error", CUT_OFF), parent) or found
     return found
 
@@ -65,8 +63,12 @@ async def cancel(visitor: Visitor, kind: str, name: str, parent: str = "") -> Da
     return ended or found
 
 
-def _is_alive(mark: str, own: str, since: int) -> bool:
-    """Another server may share the home."""
+def _is_alive(visitor: Visitor, found: Data) -> bool:
+    """Another server may share the store."""
+    mark, own, since = found["_server"], visitor.site.mark, found.get("_resumed") or found["created_at"]
+    if visitor.tedder.is_shared:
+        is_known = found["id"] in visitor.site.work or now() - since < ALIVE_SECONDS
+        return is_known or visitor.tedder.surface("server").is_alive(found["id"])
     if mark == own:
         return True
     pid = int(mark.split()[0])

@@ -2,7 +2,6 @@
 
 import io
 import mimetypes
-import threading
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Annotated, Any
@@ -12,7 +11,7 @@ from anyio import from_thread
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from tedder.app.uploads import LINK
+from tedder.app.uploads import ATTACHMENTS, LINK
 from tedder.core.errors import without_paths
 from tedder.core.scope import TEAM
 from tedder.jobs.outbound import Outbound
@@ -30,7 +29,6 @@ from tedder.store.source import UPLOAD, Source
 routes = APIRouter(prefix="/api/sources")
 
 Offset = Annotated[int, Query(ge=0)]
-_ONE_STORE = threading.Lock()
 
 
 class NewSource(Body):
@@ -74,7 +72,7 @@ def list_sources(visitor: Visiting, q: str = "", offset: Offset = 0) -> Json:
 @routes.post("")
 def add(body: NewSource, visitor: Visiting) -> Json:
     """A file of the same name is replaced, unless the new one cannot be read."""
-    with _ONE_STORE:
+    with visitor.objects.turn("web store"):
         store = _store(visitor, body.shared)
     file = _fetched(visitor, body.url) if body.url else visitor.find("file", body.file_id)
     namesakes = [each for each in links(visitor, store["id"]) if each["_file"]["filename"] == file["filename"]]
@@ -99,8 +97,10 @@ def remove(key: str, visitor: Visiting) -> Json:
         source = tasks.source_by(visitor.tedder, key)
         if source.owner == TEAM:
             visitor.require_admin("remove a source of the team's")
-        if source.is_upload:
+        if source.is_upload and source.collection != ATTACHMENTS:
             raise ApiError(400, "Remove an upload by its file id.")
+        if file := visitor.objects.get("file", file_id(source)):
+            visitor.objects.remove_file(file)
         visitor.tedder.remove_at(source.collection, {source.location}, source.owner)
     return {}
 

@@ -79,7 +79,8 @@ def picture(tedder: Tedder, _: object, key: str, page: int, quote: str) -> Json:
     try:
         if source.is_upload:
             links = tedder.objects.named(LINK, file_id(source))
-            data = b"".join(tedder.objects.read_bytes(links[0]["_file"])) if links else b""
+            file = links[0]["_file"] if links else tedder.objects.get("file", file_id(source))
+            data = b"".join(tedder.objects.read_bytes(file)) if file else b""
         else:
             data = b"" if is_url(source.location) else read_file(Path(source.location), limits_of(tedder.settings))
         if not (source.fingerprint or "").endswith(hashlib.sha256(data).hexdigest()):

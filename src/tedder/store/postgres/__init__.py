@@ -1,0 +1,1 @@
+"""What differs on PostgreSQL. It needs the ``postgres`` extra."""

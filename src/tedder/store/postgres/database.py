@@ -1,0 +1,174 @@
+"""Connections and transactions on PostgreSQL, which any number of processes on any machines may share."""
+
+import hashlib
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+
+import psycopg
+from sqlalchemy import Connection, Table, create_engine, func, inspect, select
+from sqlalchemy.exc import DBAPIError
+
+from tedder.core.errors import StoreLostError
+from tedder.core.progress import Progress
+from tedder.store.database import LOCK_WAIT_SECONDS, Database
+from tedder.store.postgres import setup, vector_index
+from tedder.store.postgres.address import Address
+from tedder.store.postgres.failures import explained
+from tedder.store.postgres.values import adapt_text
+from tedder.store.schema import metadata
+
+STATEMENT_SECONDS = 120
+STALLED_WRITER_SECONDS = 60
+"""A frozen process must not keep its locks."""
+RECONNECT_SECONDS = 15
+MOST_KEYS = 20
+"""PostgreSQL has room for few locks, so a writer with more runs alone."""
+_READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+_WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED"
+
+
+class PostgresDatabase(Database):
+    is_shared = True
+    other_place = "set another database_url"
+
+    def __init__(self, url: str) -> None:
+        self._address = Address.of(url)
+        self.name = self._address.name
+        self._engine = create_engine(
+            "postgresql+psycopg://", creator=self._connect, max_overflow=-1, use_native_hstore=False
+        )
+        self._has_connected = False
+        self._indexed: set[int] = set()
+        self.reader: str | None = None
+        """The role that may only read sources, if there is one."""
+
+    def read(self) -> AbstractContextManager[Connection]:
+        return self._transaction(_READ)
+
+    def read_sources(self) -> AbstractContextManager[Connection]:
+        return self._transaction(f"{_READ}; SET LOCAL ROLE {self.reader}" if self.reader else _READ)
+
+    def write(self, *keys: str) -> AbstractContextManager[Connection]:
+        numbers = sorted(set(map(_lock_number, keys)))
+        locks = [f"pg_advisory_xact_lock_shared({_EVERYTHING})", *(f"pg_advisory_xact_lock({n})" for n in numbers)]
+        locks = locks if 0 < len(numbers) <= MOST_KEYS else [f"pg_advisory_xact_lock({_EVERYTHING})"]
+        watch = f"SET LOCAL idle_in_transaction_session_timeout = '{STALLED_WRITER_SECONDS}s'"
+        return self._transaction(f"{_WRITE}; {watch}; SELECT {', '.join(locks)}")
+
+    def turn(self, key: str) -> AbstractContextManager[object]:
+        return self._transaction(f"{_WRITE}; SELECT pg_advisory_xact_lock({_lock_number(f'turn {key}')})")
+
+    def files(self) -> list[Path]:
+        return []
+
+    def has_table(self, connection: Connection, table: Table) -> bool:
+        return inspect(connection).has_table(table.name, setup.SCHEMA)
+
+    def confine_readers(self) -> None:
+        """Find or make the role for ``read_sources``. A user who may not do that reads under their own."""
+        with self.read() as connection:
+            self.reader = setup.reader_role(connection)
+            if self.reader or not setup.could_have_reader(connection):
+                return
+        with self.write() as connection:
+            setup.make_reader(connection)
+            self.reader = setup.reader_role(connection)
+
+    def weaknesses(self) -> list[str]:
+        with self.read() as connection:
+            found = ["Its user is a superuser."] * setup.is_superuser(connection)
+        found += ["It has no role that can only read sources."] * (not self.reader)
+        return found + ["See the set-up in docs/postgres.md."] * bool(found)
+
+    def prepare(self, connection: Connection) -> None:
+        setup.prepare(connection, self.name)
+        self.unhurried(connection)
+
+    def unhurried(self, connection: Connection) -> None:
+        connection.exec_driver_sql("SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
+
+    def index_vectors(self, dimensions: int) -> None:
+        if dimensions not in self._indexed:
+            with self.read() as connection:
+                is_lacking = vector_index.is_lacking(connection, dimensions)
+            if is_lacking:
+                with self.write() as connection:
+                    self.unhurried(connection)
+                    vector_index.create(connection, dimensions)
+            self._indexed.add(dimensions)
+
+    def after_import(self, connection: Connection, progress: Progress) -> None:
+        progress("Building the index of vectors", 0, 0)
+        for (dimensions,) in connection.exec_driver_sql("SELECT DISTINCT vector_dims(vector) FROM vectors").all():
+            if vector_index.is_lacking(connection, dimensions):
+                vector_index.create(connection, dimensions)
+        connection.exec_driver_sql(f"ANALYZE {', '.join(metadata.tables)}")
+
+    def last_ids(self, connection: Connection) -> dict[str, int]:
+        query = f"SELECT sequencename, last_value FROM pg_sequences WHERE schemaname = '{setup.SCHEMA}'"
+        return {name.rsplit("_", 2)[0]: last for name, last in connection.exec_driver_sql(query) if last}
+
+    def set_last_id(self, connection: Connection, table: Table, last: int) -> None:
+        if (column := table.autoincrement_column) is not None:
+            connection.execute(select(func.setval(func.pg_get_serial_sequence(table.name, column.name), last)))
+
+    def damage(self) -> list[str]:
+        return []
+
+    def wipe_log(self) -> None:
+        """PostgreSQL's vacuum and its log's recycling do this, in their own time."""
+
+    def _connect(self) -> psycopg.Connection:
+        connection = psycopg.connect(**self._address.options)
+        adapt_text(connection)
+        connection.execute(setup.session(STATEMENT_SECONDS, LOCK_WAIT_SECONDS).encode())
+        self._has_connected = True
+        return connection
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Connection]:
+        with self._explaining(), self._begun(begin) as connection:
+            try:
+                yield connection
+            except psycopg.OperationalError:  # From the driver itself, so the pool has not seen it.
+                connection.invalidate()
+                raise
+            # What was read holds, even if the database has gone since.
+            with suppress(*[DBAPIError] * begin.startswith(_READ)):
+                connection.commit()
+
+    def _begun(self, begin: str) -> Connection:
+        """Nothing has been done yet, so it is safe to wait out a restart."""
+        deadline, pause = time.monotonic() + RECONNECT_SECONDS, 0.0
+        while True:
+            connection = None
+            try:
+                with self._explaining():
+                    connection = self._engine.connect()
+                    connection.exec_driver_sql(begin)
+                return connection
+            except BaseException as error:
+                if connection:
+                    connection.close()
+                if not (isinstance(error, StoreLostError) and self._has_connected and time.monotonic() < deadline):
+                    raise
+            time.sleep(pause)
+            pause = min(1, 2 * pause + 0.05)
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (DBAPIError, psycopg.Error) as error:
+            if told := explained(error.orig if isinstance(error, DBAPIError) else error, self.name):
+                raise told from None
+            raise
+
+
+def _lock_number(key: str) -> int:
+    return int.from_bytes(hashlib.blake2b(f"tedder {key}".encode(errors="replace"), digest_size=7).digest())
+
+
+_EVERYTHING = _lock_number("")

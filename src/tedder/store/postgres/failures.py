@@ -1,0 +1,45 @@
+"""PostgreSQL's errors, each with its fix."""
+
+import re
+
+import psycopg
+
+from tedder.core.errors import StoreError, StoreLostError
+
+_AWAY = "Check that it is running and can be reached; what was stored before is intact."
+_BUSY = "Another program has kept it busy for minutes. End that program and try again."
+# A failed connection has no code, only the server's words.
+_BY_WORDS = {
+    "authentication failed|no password supplied|role .* does not exist": "Check the user and password in database_url.",
+    "database .* does not exist": "Create it, as docs/postgres.md shows, or correct its name in database_url.",
+    "pg_hba.conf|permission denied|not permitted to log in": "Have the database's admin let this user connect.",
+    "SSL was required|certificate": "Check sslmode and the certificates in database_url.",
+}
+_BY_CODE = {
+    "53100": "Free some disk space on its machine and try again; what was stored before is intact.",
+    "53200": "Give it more memory, and try again.",
+    "54000": "A name or id is too long for its index. Keep them under 2,000 bytes.",
+    "55P03": _BUSY,
+    "57014": _BUSY,
+    "42501": "Make the user in database_url the database's owner, as docs/postgres.md shows.",
+    "25006": "Point database_url at the primary server, and not at a read-only copy.",
+    "XX001": "Restore it from a backup.",
+    "XX002": "Rebuild its indexes with REINDEX DATABASE.",
+}
+
+
+def explained(error: BaseException | None, name: str) -> StoreError | None:
+    """None for what can only be a fault of Tedder's."""
+    if not isinstance(error, psycopg.Error):
+        return None
+    first_line = (error.diag.message_primary or str(error)).partition("\n")[0]
+    cause, code = re.sub(r".*(?:FATAL:|failed:) +", "", first_line).rstrip(". "), error.sqlstate
+    advice = _BY_CODE.get(code or "") or next((fix for words, fix in _BY_WORDS.items() if re.search(words, cause)), "")
+    if advice:
+        return StoreError(f"Cannot use {name}: {cause}. {advice}")
+    if (code or "").startswith(("08", "57P", "25P03", "53300")) or (
+        code is None and isinstance(error, psycopg.OperationalError | psycopg.InterfaceError)
+    ):
+        is_crowded = re.search("too many|connection slots", cause)
+        return StoreLostError(f"Cannot reach {name}: {cause}. {'Raise its max_connections.' if is_crowded else _AWAY}")
+    return None
