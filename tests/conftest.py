@@ -69,6 +69,14 @@ def write(tmp_path):
 
 
 @pytest.fixture
+def url():
+    """Of an empty PostgreSQL database."""
+    from postgres_server import new_database
+
+    return new_database(stores.SERVER)
+
+
+@pytest.fixture
 def folder(tmp_path):
     (tmp_path / "files").mkdir(exist_ok=True)
     return tmp_path / "files"

@@ -194,6 +194,23 @@ def test_a_run_that_a_killed_worker_held_is_taken_up_once(clock, opened):
     assert len(list(opened().work())) == tedder.use("database", statement="select count(*) from ticks").value == 1
 
 
+def test_a_run_that_is_cut_off_after_its_write_does_not_write_again(clock, opened, monkeypatch):
+    def cut_off(*_):
+        raise KeyboardInterrupt
+
+    tedder = opened()
+    tedder.use("database", statement="create table ticks (n)")
+    tedder.schedule.add("every 5 minutes", "insert into ticks values (1)", "sql")
+    clock.now += 301
+    monkeypatch.setattr(tedder._store.schedules, "end", cut_off)
+    with pytest.raises(KeyboardInterrupt):
+        list(tedder.work())
+    for ticks in (1, 2):
+        assert [job.state for job in opened().work()] == ["done"]
+        assert tedder.use("database", statement="select count(*) from ticks").value == ticks
+        clock.now += 301
+
+
 def test_the_commands(command, no_models):
     assert command("schedule", "zone", "vienna").stdout == "Europe/Vienna\n"
     (job,) = command.json("schedule", "add", "on Mondays at nine", "water the plants")[0]["schedules"]

@@ -13,7 +13,6 @@ from sqlalchemy import URL, Connection, Dialect, Table, create_engine, event, in
 from sqlalchemy.exc import DBAPIError
 
 from tedder.core.errors import StoreError
-from tedder.core.progress import Progress
 
 T = TypeVar("T")
 
@@ -86,11 +85,8 @@ class Database:
     def prepare(self, connection: Connection) -> None:
         """Whatever must exist before the first table."""
 
-    def index_vectors(self, dimensions: int) -> None:
-        """Called before vectors are stored. SQLite has no index for them."""
-
-    def after_import(self, connection: Connection, progress: Progress) -> None:
-        """Build what is quicker built once the rows are there."""
+    def after_import(self, connection: Connection) -> None:
+        """Whatever keeps the first questions quick."""
 
     def last_ids(self, connection: Connection) -> dict[str, int]:
         """The highest id that each table has ever given out."""

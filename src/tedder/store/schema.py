@@ -1,6 +1,7 @@
 """The tables of the current format. A change here needs a migration."""
 
 from sqlalchemy import (
+    DDL,
     BigInteger,
     Boolean,
     Column,
@@ -11,6 +12,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     UniqueConstraint,
+    event,
     text,
 )
 
@@ -106,6 +108,15 @@ vectors = Table(
     Column("digest", LargeBinary, nullable=False),
     Column("vector", Vector, nullable=False),
 )
+
+# On PostgreSQL, an index holds one bit for each number of a vector.
+for _statement in (
+    "ALTER TABLE vectors ADD signs varbit GENERATED ALWAYS AS (binary_quantize(vector)) STORED",
+    "CREATE INDEX vectors_by_signs ON vectors (generation, position) INCLUDE (signs)",
+    # Until it is vacuumed, an index cannot be read without the table.
+    "ALTER TABLE vectors SET (autovacuum_vacuum_insert_scale_factor = 0, autovacuum_vacuum_insert_threshold = 20000)",
+):
+    event.listen(vectors, "after_create", DDL(_statement).execute_if(dialect="postgresql"))  # type: ignore[no-untyped-call]
 
 # Enough of each table in a source to choose among thousands without unpacking any.
 table_outlines = Table(

@@ -122,8 +122,7 @@ class Snapshot:
         from tedder.store.postgres import vector_index
 
         own = self.sources.keys() & generations
-        others = vector_index.cosines(self._connection, [key for key in also if key[0] in own], question)
-        return others | vector_index.nearest(self._connection, own, question, limit)
+        return vector_index.nearest(self._connection, own, question, limit, [key for key in also if key[0] in own])
 
 
 def _in_shards_of(generations: Collection[int]) -> ColumnElement[bool]:

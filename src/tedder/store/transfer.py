@@ -65,7 +65,7 @@ def import_store(store: Store, path: Path, progress: Progress) -> Counts:
             )
         counts = _copy(source, database, connection, progress)
         store.jobs.adopt(connection)
-        database.after_import(connection, progress)
+        database.after_import(connection)
     return counts
 
 

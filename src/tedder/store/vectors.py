@@ -32,7 +32,6 @@ class Vectors:
     def add(self, source: Source, embedder: str, made: Sequence[tuple[int, bytes, bytes]]) -> None:
         """Store positions, digests and vectors, but for those that another process has stored meanwhile."""
         own = vectors.c.generation == source.generation
-        self._database.index_vectors(len(made[0][2]) // 2)
         with self._database.write(key_of(source.generation)) as connection:
             state = connection.execute(select(generations).where(_is_current(source))).first()
             if state is None:

@@ -11,9 +11,8 @@ from sqlalchemy import Connection, Table, create_engine, func, inspect, select
 from sqlalchemy.exc import DBAPIError
 
 from tedder.core.errors import StoreLostError
-from tedder.core.progress import Progress
 from tedder.store.database import LOCK_WAIT_SECONDS, Database
-from tedder.store.postgres import setup, vector_index
+from tedder.store.postgres import setup
 from tedder.store.postgres.address import Address
 from tedder.store.postgres.failures import explained
 from tedder.store.postgres.values import adapt_text
@@ -40,7 +39,6 @@ class PostgresDatabase(Database):
             "postgresql+psycopg://", creator=self._connect, max_overflow=-1, use_native_hstore=False
         )
         self._has_connected = False
-        self._indexed: set[int] = set()
         self.reader: str | None = None
         """The role that may only read sources, if there is one."""
 
@@ -89,21 +87,7 @@ class PostgresDatabase(Database):
     def unhurried(self, connection: Connection) -> None:
         connection.exec_driver_sql("SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0")
 
-    def index_vectors(self, dimensions: int) -> None:
-        if dimensions not in self._indexed:
-            with self.read() as connection:
-                is_lacking = vector_index.is_lacking(connection, dimensions)
-            if is_lacking:
-                with self.write() as connection:
-                    self.unhurried(connection)
-                    vector_index.create(connection, dimensions)
-            self._indexed.add(dimensions)
-
-    def after_import(self, connection: Connection, progress: Progress) -> None:
-        progress("Building the index of vectors", 0, 0)
-        for (dimensions,) in connection.exec_driver_sql("SELECT DISTINCT vector_dims(vector) FROM vectors").all():
-            if vector_index.is_lacking(connection, dimensions):
-                vector_index.create(connection, dimensions)
+    def after_import(self, connection: Connection) -> None:
         connection.exec_driver_sql(f"ANALYZE {', '.join(metadata.tables)}")
 
     def last_ids(self, connection: Connection) -> dict[str, int]:

@@ -8,8 +8,8 @@ from tedder.store import schema
 
 SCHEMA = "tedder"
 QUEUE_SCHEMA = "tedder_queue"
-OLDEST_PGVECTOR = (0, 8)
-"""The first whose index goes on looking until a filter is satisfied."""
+OLDEST_PGVECTOR = (0, 7)
+"""The first with 16-bit vectors."""
 OF_SOURCES = [schema.collections, schema.sources, schema.generations, schema.passages, schema.postings]
 OF_SOURCES += [schema.vectors, schema.table_outlines, schema.table_pieces]
 _READER = "left(session_user, 56) || '_reader'"
@@ -78,7 +78,7 @@ def _require_pgvector(connection: Connection, name: str) -> None:
         )
     if tuple(map(int, (version := connection.scalar(query)).split(".")[:2])) < OLDEST_PGVECTOR:
         raise StoreError(
-            f"Cannot use {name}: it has pgvector {version}. Install 0.8 or later, "
+            f"Cannot use {name}: it has pgvector {version}. Install 0.7 or later, "
             "and run ALTER EXTENSION vector UPDATE; in that database."
         )
 

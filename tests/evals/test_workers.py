@@ -1,0 +1,83 @@
+import shutil
+import threading
+from contextlib import contextmanager
+
+import pytest
+from conftest import NO_MODELS
+from mock_models import prompt_of
+from stores import query
+
+from tedder import Tedder, TedderError
+
+CASES = [{"question": f"Is {n} a number?", "expected": "yes"} for n in range(40)]
+
+
+@contextmanager
+def working(home, before=lambda: None, **settings):
+    """Yields the jobs that it has ended."""
+    stopped, ended = threading.Event(), []
+
+    def work():
+        with Tedder(home, **NO_MODELS, **settings) as tedder:
+            while not stopped.wait(0.02):
+                if tedder.jobs_under_way("eval cases"):
+                    before()
+                    ended.extend(tedder.work())
+
+    (thread := threading.Thread(target=work)).start()
+    try:
+        yield ended
+    finally:
+        stopped.set()
+        thread.join()
+
+
+def test_workers_share_the_cases_and_the_budget_and_a_run_resumes(evals, mock):
+    mock.script, home = ["yes"], evals.settings.home
+    options = {"base_url": mock.url + "/v1", "checks": "contains", "concurrency": 2, "workers": True}
+    with working(home), working(home):
+        cut = evals.run(CASES, "openai:mock", max_calls=25, **options)
+        assert (cut.passed, cut.errors, len(mock.bodies)) == (25, 15, 25) and "25 calls" in cut.details["stopped"]
+        whole = evals.run(CASES, "openai:mock", resume=cut.id, **options)
+    assert whole.passed == whole.details["usage"]["calls"] == len(set(map(prompt_of, mock.bodies))) == len(mock.bodies)
+    assert whole.passed == 40 and query(home, "select * from eval_cache where key like 'spread%'") == []
+    with Tedder(home) as tedder:
+        assert [(row.purpose, row.calls) for row in tedder.usage().rows] == [("eval", 40)]
+
+
+@pytest.mark.parametrize("target", ["tedder", "openai:mock"])
+def test_a_worker_needs_none_of_the_suites_files(evals, mock, lease, write, target):
+    mock.script = [lambda body: "2,350" if "2,350" in prompt_of(body) else "blue"]
+    cases = "[{question: 'How much is the rent?', expected: '2,350'}, "
+    cases += "{question: 'What colour is the gate?', expected: blue, context: The colour of the gate is blue.}]"
+    suite = write("suite.yaml", f"documents: [lease.md]\nchecks: [contains]\ncases: {cases}")
+    with working(evals.settings.home, lambda: shutil.rmtree(lease.parent, ignore_errors=True)) as ended:
+        done = evals.run(suite, target, base_url=mock.url + "/v1", workers=True)
+    assert done.passed == 2 and {job.kind for job in ended} == {"eval cases"}
+    assert query(evals.settings.home, "select * from sources") == []
+
+
+def test_a_workers_key_goes_only_to_its_own_server(evals, mock):
+    own = {"model": "openai:own", "base_url": "http://127.0.0.1:9/v1", "api_key": "s3cret"}
+    with working(evals.settings.home, **own):
+        evals.run(CASES[:1], "openai:mock", base_url=mock.url + "/v1", checks="contains", workers=True)
+    assert len(mock.headers) == 1 and "s3cret" not in str(dict(mock.headers[0]))
+
+
+def test_what_cannot_leave_this_machine_is_refused_before_the_run(evals):
+    for target, options, cause in (
+        (lambda question: "yes", {}, "own functions"),
+        ("command:cat", {}, "own functions"),
+        ("tedder", {"checks": [lambda answer: True]}, "own functions"),
+        ({"tedder": {"plugins": "x.py"}}, {}, "its own plugins"),
+        ("tedder", {"rate": 5}, "one process"),
+    ):
+        with pytest.raises(TedderError, match=cause):
+            evals.run(CASES, target, workers=True, **options)
+    assert evals.runs() == []
+
+
+def test_with_no_worker_the_time_limit_ends_the_wait(evals, mock):
+    done = evals.run(CASES, "openai:mock", base_url=mock.url + "/v1", checks="contains", workers=True, max_seconds=0.5)
+    assert done.errors == 40 and "0.5 seconds" in done.details["stopped"]
+    assert query(evals.settings.home, "select * from jobs") == []
