@@ -82,9 +82,10 @@ def workers(folder: Path) -> None:
             for n in range(UPLOADS):
                 queue_upload(tedder, f"notes {n}.md", prose(PASSAGES_AN_UPLOAD, n).encode())
             variables, start = os.environ | {"TEDDER_DATABASE_URL": url}, time.perf_counter()
+            log = subprocess.DEVNULL
             command = [sys.executable, "-m", "tedder", "worker", "--once"]
             started = [
-                subprocess.Popen(["taskset", "-c", str(core), *command], env=variables, stdout=subprocess.DEVNULL)
+                subprocess.Popen(["taskset", "-c", str(core), *command], env=variables, stdout=log, stderr=log)
                 for core in cores[:count]
             ]
             assert [each.wait() for each in started] == [0] * count

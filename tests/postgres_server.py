@@ -1,5 +1,6 @@
 """A PostgreSQL server on loopback, and databases on it that are set up as docs/postgres.md says."""
 
+import hashlib
 import os
 import secrets
 import shutil
@@ -84,5 +85,6 @@ def new_database(server_url, name=None, pgvector=True):
     return url
 
 
-def drop_database(server_url, url):
-    run(server_url, f"DROP DATABASE {urlsplit(url).path[1:]} WITH (FORCE)")
+def database_of(server_url, home):
+    """The same for the same folder, and empty at first."""
+    return new_database(server_url, f"home_{hashlib.sha256(bytes(home)).hexdigest()[:16]}")

@@ -1,6 +1,5 @@
 """Which database the tests use. With --postgres, each home stands for a database of its own."""
 
-import hashlib
 import os
 import sqlite3
 from contextlib import closing
@@ -55,6 +54,6 @@ def stored_bytes(home):
 
 @cache
 def _database_of(home):
-    from postgres_server import new_database
+    from postgres_server import database_of
 
-    return new_database(SERVER, f"home_{hashlib.sha256(bytes(home)).hexdigest()[:16]}")
+    return database_of(SERVER, home)

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import re
 import sqlite3
 import subprocess
@@ -26,6 +27,8 @@ MEMORY = 256_000_000
 NAMES_LISTED = 30
 VIEWS = ("memories", "usage", "errors", "runs")
 
+_NEEDED_VARIABLES = ("PATH", "LD_", "DYLD_", "SYSTEMROOT", "TZ")
+"""Keys and passwords are not among them."""
 _SECONDS_TO_START = 5
 _TOKEN = re.compile(r"""'[^']*+'|--[^\n]*+|/\*.*?(?:\*/|\Z)|"((?:[^"]|"")*+)"|`([^`]*+)`|\[([^\]]*+)\]|(\w++)""", re.S)
 _TYPES = {"text": "TEXT COLLATE NOCASE", "date": "TEXT", "number": "NUMERIC", "clock": "NUMERIC", "flag": "INTEGER"}
@@ -136,8 +139,10 @@ def _with_strict_names(statement: str, names: set[str]) -> str:
 def _ask_process(request: dict[str, Any], data: bytes) -> dict[str, Any]:
     command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("sql_process.py"))]
     given = json.dumps(request).encode() + b"\n" + data
+    variables = {name: value for name, value in os.environ.items() if name.startswith(_NEEDED_VARIABLES)}
     try:
-        done = subprocess.run(command, input=given, capture_output=True, timeout=request["seconds"] + _SECONDS_TO_START)
+        seconds = request["seconds"] + _SECONDS_TO_START
+        done = subprocess.run(command, input=given, capture_output=True, timeout=seconds, env=variables)
     except subprocess.TimeoutExpired:
         return {"error": "interrupted"}
     reply: dict[str, Any] = {"error": "SQLite stopped without a reply"} if done.returncode else json.loads(done.stdout)
