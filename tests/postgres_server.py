@@ -78,7 +78,7 @@ def new_database(server_url, name=None, pgvector=True):
     """The URL of an empty one, for the user that owns it."""
     name = name or f"test_{secrets.token_hex(6)}"
     url = f"postgresql://tedder:{PASSWORD}@127.0.0.1:{urlsplit(server_url).port}/{name}"
-    if not run(server_url, f"SELECT FROM pg_database WHERE datname = '{name}'"):
+    if not run(server_url, f"SELECT 1 FROM pg_database WHERE datname = '{name}'"):
         run(server_url, f"CREATE DATABASE {name} OWNER tedder")
         if pgvector:
             run(as_superuser(server_url, url), "CREATE EXTENSION vector")
