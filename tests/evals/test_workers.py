@@ -1,3 +1,4 @@
+import json
 import shutil
 import threading
 from contextlib import contextmanager
@@ -5,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 from conftest import NO_MODELS
 from mock_models import prompt_of
+from served import until
 from stores import query
 
 from tedder import Tedder, TedderError
@@ -57,8 +59,9 @@ def test_a_worker_needs_none_of_the_suites_files(evals, mock, lease, write, targ
     assert query(evals.settings.home, "select * from sources") == []
 
 
-def test_a_workers_key_goes_only_to_its_own_server(evals, mock):
-    own = {"model": "openai:own", "base_url": "http://127.0.0.1:9/v1", "api_key": "s3cret"}
+@pytest.mark.parametrize("own", [{}, {"model": "openai:own", "base_url": "https://example.org/v1"}])
+def test_a_workers_key_goes_only_to_its_own_server(evals, mock, own):
+    own = own | {"api_key": "s3cret"}
     with working(evals.settings.home, **own):
         evals.run(CASES[:1], "openai:mock", base_url=mock.url + "/v1", checks="contains", workers=True)
     assert len(mock.headers) == 1 and "s3cret" not in str(dict(mock.headers[0]))
@@ -81,3 +84,15 @@ def test_with_no_worker_the_time_limit_ends_the_wait(evals, mock):
     done = evals.run(CASES, "openai:mock", base_url=mock.url + "/v1", checks="contains", workers=True, max_seconds=0.5)
     assert done.errors == 40 and "0.5 seconds" in done.details["stopped"]
     assert query(evals.settings.home, "select * from jobs") == []
+
+
+def test_the_cases_of_a_killed_leader_are_not_paid_for(command, mock, write, monkeypatch, no_models):
+    suite = write("suite.jsonl", "".join(json.dumps(case) + "\n" for case in CASES))
+    leader = command.start("eval", "run", suite, "--target", "openai:mock", "--base-url", mock.url, "--workers")
+    with Tedder(command.home) as tedder:
+        until(tedder.jobs)
+        leader.kill(), leader.communicate()
+        query(command.home, "update eval_cache set data = '1' where key like '% wanted'")
+        monkeypatch.setattr("tedder.evals.spreading.plan.GRACE_SECONDS", 1)
+        assert {job.state for job in tedder.work()} == {"done"}
+    assert mock.bodies == query(command.home, "select * from eval_cache") == []

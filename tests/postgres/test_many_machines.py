@@ -82,7 +82,9 @@ def test_killed_workers_and_a_restart_lose_nothing_and_store_nothing_twice(clust
     """The servers' workers are paused at first, so that the jobs that are cut off are those of `tedder worker`."""
     tedder, (east, west), gate = cluster.tedder.as_user("bo"), cluster.clients("bo"), threading.Event()
     paused = [line["pid"] for each in cluster.servers for line in each.log() if line.get("role") == "run_jobs"]
-    cluster.model.script = [lambda body: (is_held(body) and gate.wait(60), "yes")[1]]
+    cluster.model.script = [
+        lambda body: (is_held(body) and cluster.model.bodies.count(body) == 1 and gate.wait(60), "yes")[1]
+    ]
     cluster.model.bodies.clear()
     suite = tmp_path / "suite.jsonl"
     suite.write_text("".join(json.dumps({"question": f"Is it {n}?", "expected": "yes"}) + "\n" for n in range(64)))
@@ -92,7 +94,7 @@ def test_killed_workers_and_a_restart_lose_nothing_and_store_nothing_twice(clust
         os.kill(pid, signal.SIGSTOP)
     try:
         leader = Command(tmp_path).start("eval", "run", suite, *flags, "--workers", "--user", "bo", "--json")
-        until(lambda: sum(map(is_held, cluster.model.bodies)) == 2)
+        until(lambda: sum(map(is_held, cluster.model.bodies)) >= 2)
         cluster.workers[0].kill()
         cluster.start_worker()
         store, rows = east.vector_stores.create().id, "".join(f"{n},{n % 7}\n" for n in range(150_000))

@@ -1,6 +1,8 @@
 """The part of the API that looks after sources."""
 
+import hashlib
 import os
+import platform
 from collections.abc import Collection
 from pathlib import Path
 
@@ -12,7 +14,9 @@ from tedder.knowledge.placement import Wish
 from tedder.knowledge.preview import Preview, preview_file, preview_source
 from tedder.knowledge.sync import SyncReport
 from tedder.store.passage import Passage
-from tedder.store.source import Selection, Source
+from tedder.store.source import Selection, Source, is_url, location_of
+
+_FOR_GOOD = 1e10
 
 
 class Sources(Home):
@@ -22,6 +26,8 @@ class Sources(Home):
         """Sync files, folders and URLs: store the new, replace the edited and forget the deleted."""
         models, library = self._paying(self._budget("embed"))
         report, synced = library.sync(self.scope, flat(*places), Wish(collection, flat(tags), private), crawl)
+        if self.is_shared:
+            self._store.aliases.renew({_on_this_machine(location_of(each)) for each in flat(*places)}, _FOR_GOOD)
         library.embed(self.scope, synced, self.settings.embed_on_add)
         report.notes += models.notes()
         if not report.notes and (waiting := library.unembedded(self.scope, synced)):
@@ -30,6 +36,13 @@ class Sources(Home):
                 "`tedder embed` adds search by meaning."
             )
         return report
+
+    def lies_here(self, place: str) -> bool:
+        """Whether a path means on this machine what it meant when it was added. Else a sync would delete its files."""
+        if is_url(place) or not self.is_shared:
+            return True
+        path = Path(location_of(place))
+        return any(self._store.aliases.is_marked(_on_this_machine(str(each))) for each in (path, *path.parents))
 
     def attach(self, name: str, data: bytes) -> None:
         """Add a file that lies on no disk, for this conversation alone. The store keeps its bytes."""
@@ -80,3 +93,7 @@ class Sources(Home):
         done += 0 if within or collection else self._keeper.embed(self.scope)
         models.require("embedder", "multilingual_embedder")
         return done
+
+
+def _on_this_machine(location: str) -> str:
+    return f"path:{platform.node()}:{hashlib.sha256(os.fsencode(location)).hexdigest()}"

@@ -14,13 +14,14 @@ from tedder.jobs.worker import MAX_ATTEMPTS
 from tedder.knowledge.placement import ASKED
 from tedder.store.jobs import Job
 from tedder.store.schedules import RunState, Schedules, StoredRun
-from tedder.store.source import Source, file_name, is_url, is_within
+from tedder.store.source import file_name, is_url, is_within
 
 if TYPE_CHECKING:
     from tedder.app.tedder import Tedder
 
 LONGEST_OUTPUT = 20_000
 EVAL_SECONDS = 6 * 3600
+_CLAIM_IT = "If the workers have the same files there, run `tedder add` for it once on each."
 
 
 class Outcome(NamedTuple):
@@ -89,8 +90,8 @@ def _sync(tedder: "Tedder", run: StoredRun) -> Outcome:
     crawled = {each.root for each in sources if is_url(each.root) and each.root != each.location}
     counts, problems = Counter[str](), list[str]()
     for root in [run.text] if run.text else dict.fromkeys(each.root for each in sources):
-        if tedder.is_shared and _is_elsewhere(root, sources):
-            problems.append(f"{root} is not on this worker's machine, so it was left as it is. Sync it where it lies.")
+        if any(is_within(each.location, root) for each in sources) and not tedder.lies_here(root):
+            problems.append(f"{root} was added on another machine, so it was left as it is. {_CLAIM_IT}")
             continue
         try:
             report = tedder.add(root, crawl=root in crawled)
@@ -103,12 +104,6 @@ def _sync(tedder: "Tedder", run: StoredRun) -> Outcome:
         problems += [f"{each.source}: {each.reason}" for each in report.failed]
     summary = ", ".join(f"{name} {count:,}" for name, count in counts.items() if count) or "nothing"
     return Outcome("\n".join([f"Synced: {summary}.", *problems]), is_news=False, has_failed=bool(problems))
-
-
-def _is_elsewhere(root: str, sources: list[Source]) -> bool:
-    """Syncing another machine's folder would take all of its files for deleted."""
-    stored = [each.location for each in sources if is_within(each.location, root)]
-    return not is_url(root) and not any(map(os.path.lexists, stored or [root]))
 
 
 def _eval(tedder: "Tedder", run: StoredRun) -> Outcome:

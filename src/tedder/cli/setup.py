@@ -1,6 +1,8 @@
 """Commands that look after an installation: checks, models, usage and background jobs."""
 
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -10,9 +12,11 @@ from tedder.cli.options import Channel, Home, Json, User, open_tedder
 from tedder.cli.output import SOME_FAILED, say, say_indented, say_json
 from tedder.cli.progress import status
 from tedder.cli.usage_view import say_spending
+from tedder.core.errors import StoreLostError
 from tedder.core.settings import Settings
 
 if TYPE_CHECKING:
+    from tedder.app import Tedder
     from tedder.doctor import Check
     from tedder.store.jobs import Job
 
@@ -31,15 +35,16 @@ def worker(
 ) -> None:
     """Run background jobs: schedules, indexing, reflection and eval cases. It prints your reminders and results."""
     failed = False
-    with open_tedder(home) as tedder:
+    with open_tedder(home) if once else _opened_when_up(home) as tedder:
         if not once:
             status.update("Waiting for jobs; Ctrl-C stops", 0, 0)
         for job in tedder.work(wait=not once):
             failed |= job.state != "done"
             (say_json if as_json else _say_job)(job)
             if job.kind == "scheduled" and job.scope.user == tedder.scope.user and not as_json:
-                runs = tedder.as_user(job.scope.user, job.scope.channel).schedule.history()
-                say_indented("\n".join(str(each) for each in runs if each.id == job.arguments["run"]))
+                with suppress(StoreLostError):
+                    runs = tedder.as_user(job.scope.user, job.scope.channel).schedule.history()
+                    say_indented("\n".join(str(each) for each in runs if each.id == job.arguments["run"]))
     if failed:
         raise typer.Exit(SOME_FAILED)
 
@@ -101,6 +106,17 @@ def pull(
     from tedder.doctor import pull_models
 
     _say_checks(pull_models(Settings.load(home=home), english, status.update), as_json)
+
+
+def _opened_when_up(home: str | None) -> "Tedder":
+    told = ""
+    while True:
+        try:
+            return open_tedder(home)
+        except StoreLostError as error:
+            if told != (told := f"{error} Waiting for it"):
+                status.update(told, 0, 0)
+        time.sleep(1)
 
 
 def _say_job(job: "Job") -> None:

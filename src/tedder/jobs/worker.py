@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
 from tedder.core.errors import StoreError, StoreLostError
 from tedder.core.progress import Progress, silent
@@ -71,16 +72,16 @@ class Worker:
     def _attempt(self, job: Job) -> Job:
         if job.attempts > MAX_ATTEMPTS:
             return self._end(job, "failed", f"Its worker was killed; gave up after {MAX_ATTEMPTS} attempts.")
-        try:
-            with self._keeping_lease(job):
+        with self._keeping_lease(job):
+            try:
                 self._handlers[job.kind](job)
-        except (KeyboardInterrupt, StoreLostError):  # Neither is the job's fault.
-            with suppress(StoreLostError):
-                self._queue.release(job)
-            raise
-        except Exception as error:
-            return self._end(job, "queued" if job.attempts < MAX_ATTEMPTS else "failed", str(error) or repr(error))
-        return self._end(job, "done")
+            except (KeyboardInterrupt, StoreLostError):  # Neither is the job's fault.
+                with suppress(StoreLostError):
+                    self._queue.release(job)
+                raise
+            except Exception as error:
+                return self._end(job, "queued" if job.attempts < MAX_ATTEMPTS else "failed", str(error) or repr(error))
+            return self._end(job, "done")
 
     def _end(self, job: Job, state: JobState, error: str | None = None) -> Job:
         self._queue.settle(job, state, self._retry * job.attempts, error)
@@ -90,18 +91,21 @@ class Worker:
     def _keeping_lease(self, job: Job) -> Iterator[None]:
         finished = threading.Event()
 
-        def renew() -> None:
+        def repeat(chore: Callable[[], object]) -> None:
             while not finished.wait(min(HEARTBEAT_SECONDS, self.lease_seconds / 3)):
-                with suppress(StoreError):  # The next renewal may still be in time.
-                    self._queue.settle(job, "running", self.lease_seconds)
-                    self.tick()
+                with suppress(StoreError):  # The next may still be in time.
+                    chore()
 
-        thread = threading.Thread(target=renew, daemon=True)
-        thread.start()
+        # Apart, so that a tick that waits for a lock does not hold up the renewal.
+        chores = partial(self._queue.settle, job, "running", self.lease_seconds), self.tick
+        threads = [threading.Thread(target=repeat, args=[chore], daemon=True) for chore in chores]
+        for thread in threads:
+            thread.start()
         self._held[job.id] = job
         try:
             yield
         finally:
             self._held.pop(job.id, None)
             finished.set()
-            thread.join()
+            for thread in threads:
+                thread.join()

@@ -10,6 +10,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from tedder.app import Tedder
+from tedder.assistant.remembering.reflection import REFLECT_JOB
 from tedder.core.errors import StoreLostError, TedderError
 from tedder.core.scope import Scope
 from tedder.server.errors import ApiError
@@ -82,7 +83,7 @@ def run_jobs(pipe: Connection, settings: dict[str, Any]) -> None:
                 log.exception("jobs failed")
                 stopped.wait(RETRY_SECONDS)
 
-    for kinds in (slow, worker.kinds - slow, worker.kinds - slow):
+    for kinds in (slow, worker.kinds - slow, worker.kinds - slow, *[{REFLECT_JOB}] * tedder.is_shared):
         threading.Thread(target=work, args=[kinds], daemon=True).start()
     with suppress(EOFError, OSError):
         pipe.recv()

@@ -1,5 +1,6 @@
 """Errors, in OpenAI's shape."""
 
+import logging
 import re
 from typing import Any
 
@@ -39,6 +40,7 @@ class ApiError(TedderError):
         if not isinstance(error, TedderError):
             return cls(500, "The server failed. Try again; if it goes on, its log says where.", code="server_error")
         if isinstance(error, StoreLostError):
+            logging.getLogger(__name__).warning("database lost", extra={"fields": {"error": str(error)}})
             return cls(503, "The server cannot reach its database just now. Try again soon.", retry_after=2)
         if isinstance(error, OverBudgetError):
             return cls(429, str(error), code="insufficient_quota")

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, true, update
 
+from tedder.core.errors import StoreLostError
 from tedder.core.limits import Amount, Limits
 from tedder.store.database import Database, insert_many
 from tedder.store.schema import reservations, spending
@@ -69,11 +70,25 @@ def today() -> str:
 class Ledger:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._unsettled: dict[str, Settlement] = {}
 
     def apply(self, entries: Sequence[Claim | Settlement]) -> list[Refusal | None]:
-        """Settle, then reserve, in one transaction under the write lock."""
+        """Settle, then reserve, in one transaction. What an outage leaves unsettled goes with the next."""
+        self._unsettled |= {each.claim.id: each for each in entries if isinstance(each, Settlement)}
+        settlements = self._unsettled.copy()
+        try:
+            refusals = self._apply(list(settlements.values()), entries)
+        except StoreLostError:
+            if any(isinstance(each, Claim) for each in entries):
+                raise
+            return [None] * len(entries)
+        for name in settlements:
+            self._unsettled.pop(name, None)
+        return refusals
+
+    def _apply(self, settlements: list[Settlement], entries: Sequence[Claim | Settlement]) -> list[Refusal | None]:
         with self._database.write("ledger") as connection:
-            _settle(connection, [entry for entry in entries if isinstance(entry, Settlement)])
+            _settle(connection, settlements)
             claims = (entry for entry in entries if isinstance(entry, Claim))
             keys = {key for claim in claims for _, limits, key in _periods(claim) if limits}
             balances = {key: _balance(connection, key) for key in keys}
@@ -113,9 +128,10 @@ class Ledger:
 def _settle(connection: Connection, settlements: list[Settlement]) -> None:
     if not settlements:
         return
-    connection.execute(delete(reservations).where(reservations.c.id.in_([each.claim.id for each in settlements])))
+    releasing = delete(reservations).where(reservations.c.id.in_([each.claim.id for each in settlements]))
+    released = set(connection.scalars(releasing.returning(reservations.c.id)))  # So none is counted twice.
     sums: dict[Account, Amount] = defaultdict(Amount)
-    for claim, actual in settlements:
+    for claim, actual in (each for each in settlements if each.claim.id in released):
         sums[claim.account] = sums[claim.account].plus(actual)
     for account, amount in sums.items():
         same = (spending.c[name] == value for name, value in account._asdict().items())

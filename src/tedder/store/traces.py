@@ -1,5 +1,6 @@
 """Stored traces."""
 
+import time
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -11,11 +12,13 @@ from tedder.store.database import Database, insert_many
 from tedder.store.schema import memories, memory_messages, messages, scan_verdicts, trace_holdings, traces
 
 LONGEST_DAYS = 100_000
+CLEARING_SECONDS = 600
 
 
 class Traces:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._next_clearing = 0.0
 
     def save(self, scope: Scope, trace: Trace) -> None:
         with self._database.write(f"trace {trace.id}") as connection:
@@ -59,13 +62,16 @@ class Traces:
 
     def forget_older_than(self, days: float) -> None:
         """Everyone's traces, their messages that no memory rests on, and the verdicts of scans."""
+        if self._database.is_shared and time.monotonic() < self._next_clearing:
+            return
+        self._next_clearing = time.monotonic() + CLEARING_SECONDS
         moment = datetime.now(UTC) - timedelta(min(days, LONGEST_DAYS))
         before, is_source = moment.isoformat(), messages.c.id.in_(select(memory_messages.c.message))
         old = select(traces.c.owner).where(traces.c.time < before).limit(1)
         with self._database.read() as connection:
             if connection.execute(old).first() is None:
                 return
-        with self._database.write() as connection:
+        with self._database.write("old traces") as connection:
             for table in (traces, scan_verdicts):
                 connection.execute(delete(table).where(table.c.time < before))
             old_messages = (messages.c.time < moment.timestamp()) & messages.c.trace.is_not(None)

@@ -24,12 +24,14 @@ PARTS = 16
 LARGEST_PART = 200
 POLL_SECONDS = 0.2
 PATIENCE_SECONDS = 5
+RENEW_SECONDS = 2
 
 
 class Leader:
     def __init__(self, bench: Bench, pool: Pool) -> None:
         self._bench, self._pool = bench, pool
         self._board = Board(bench.store.eval_runs, bench.scope, secrets.token_hex(6))
+        self._renewed = -math.inf
         self.notes: list[str] = []
 
     async def finish(self, run: Run, target: Dressed, suite: Suite, options: "Options") -> None:
@@ -41,8 +43,9 @@ class Leader:
         entries = {str(n): [(asdict(cases[id]), repeat) for repeat, _, id in part] for n, part in enumerate(parts)}
         sizes: dict[int, int] = {}
         try:
-            self._board.post(entries | {"wanted": True, "plan": asdict(self._plan(run, target, suite, options))})
+            self._board.post(entries | {"plan": asdict(self._plan(run, target, suite, options))})
             for number, part in enumerate(parts):
+                self._renew()
                 sizes[bench.store.jobs.put(bench.scope, EVAL_JOB, {"tag": self._board.tag, "part": number})] = len(part)
             await self._wait(sizes)
             told = self._board.read(*(f"notes {number}" for number in range(len(parts))))
@@ -64,11 +67,17 @@ class Leader:
             *(chosen, suite.checks, asdict(limits), time.time() + left if left < math.inf else None),
         )
 
+    def _renew(self) -> None:
+        if time.monotonic() - self._renewed > RENEW_SECONDS:
+            self._board.renew()
+            self._renewed = time.monotonic()
+
     async def _wait(self, sizes: dict[int, int]) -> None:
         idle_since: float | None = time.monotonic()
         while True:
             await asyncio.sleep(POLL_SECONDS)
             with suppress(StoreLostError):
+                await in_thread(self._renew)
                 jobs = await in_thread(self._bench.store.jobs.among, list(sizes))
                 states = {job.state for job in jobs}
                 if reason := (await in_thread(self._board.read, "stop"))[0]:

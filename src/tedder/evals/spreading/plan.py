@@ -1,5 +1,6 @@
 """What a worker must know of a run. It lies in the store for as long as the run is wanted."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,8 @@ tool_rounds retries request_seconds max_tokens max_calls max_cost max_seconds re
 """.split()
 """The settings that go with the run. Keys, folders, embedders and the day's limits are each worker's own."""
 _OF_A_MACHINE = ("home", "cache", "database_url", "plugins", "api_key")
+WANTED_SECONDS = 15
+GRACE_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,19 @@ class Board:
     def read(self, *names: str) -> list[Any]:
         found = self.runs.cached(self.scope, list(map(self._key, names)))
         return [found.get(self._key(name)) for name in names]
+
+    def renew(self) -> None:
+        self.post({"wanted": time.time() + WANTED_SECONDS})
+
+    def standing(self) -> tuple[bool, str | None]:
+        """Whether its leader still wants it, and why to stop. The board of one that was killed is cleared."""
+        for _ in range(GRACE_SECONDS):  # After an outage, the leader needs a moment to renew it.
+            until, stop = self.read("wanted", "stop")
+            if until is None or until > time.time():
+                return until is not None, stop
+            time.sleep(1)
+        self.clear()
+        return False, None
 
     def clear(self) -> None:
         self.runs.clear_cache(self.scope, self._key(""))

@@ -1,7 +1,9 @@
 """Do one part of a spread run. Cases that have a result are skipped, so it is safe to repeat."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 from tedder.core.errors import StoreError, TedderError
 from tedder.core.limits import Limits
@@ -24,8 +26,8 @@ from tedder.store.store import Store
 
 def do_part(store: Store, settings: Settings, job: Job, open_tedder: OpenTedder) -> None:
     board, number = Board(store.eval_runs, job.scope, job.arguments["tag"]), job.arguments["part"]
-    stored, part, stop = board.read("plan", str(number), "stop")
-    if stop or not (stored and part):
+    (is_wanted, stop), (stored, part) = board.standing(), board.read("plan", str(number))
+    if stop or not (is_wanted and stored and part):
         return
     plan = Plan(**stored)
     slots = [
@@ -34,7 +36,7 @@ def do_part(store: Store, settings: Settings, job: Job, open_tedder: OpenTedder)
     results = store.eval_runs.results(job.scope, plan.run, [case.id for case, _ in slots])
     done = {(each["case"], each["repeat"]) for each in results if each["status"] != "error"}
     try:
-        bench = _bench(store, settings, job, plan)
+        bench = _bench(store, settings, job, plan, [case.checks for case, _ in slots])
         bench.budget.share(board.tag)
         lacking = [(case, repeat) for case, repeat in slots if (case.id, repeat) not in done]
         stop, notes = wait_for(_work(bench, board, plan, lacking, open_tedder))
@@ -46,17 +48,24 @@ def do_part(store: Store, settings: Settings, job: Job, open_tedder: OpenTedder)
         board.post({f"notes {number}": notes} | ({"stop": stop} if stop else {}))
 
 
-def _bench(store: Store, settings: Settings, job: Job, plan: Plan) -> Bench:
+def _bench(store: Store, settings: Settings, job: Job, plan: Plan, own_checks: list[Any]) -> Bench:
     """This worker's key goes only where its own settings would send it."""
-    is_own = settings.base_url in ("", plan.settings["base_url"]) and settings.model.partition(":")[0] in (
-        "none",
-        plan.settings["model"].partition(":")[0],
-    )
+    urls = {plan.settings["base_url"], *_urls_in([plan.target, plan.options, plan.checks, own_checks])}
+    provider = settings.model.partition(":")[0]
+    is_own = urls == {settings.base_url} and provider in ("none", plan.settings["model"].partition(":")[0])
     settings = settings.changed(**plan.settings, user=job.scope.user, api_key=settings.api_key * is_own)
     seconds = None if plan.deadline is None else max(0, plan.deadline - time.time())
     return Bench(
         store, settings, job.scope, replace(Limits(**plan.limits), seconds=seconds), silent, plan.options["cache"]
     )
+
+
+def _urls_in(spec: Any) -> Iterator[str]:
+    """Where it says that models are served."""
+    if isinstance(spec, dict):
+        yield from (str(spec[name]) for name in ("base_url", "judge_url") if spec.get(name))
+    for part in spec.values() if isinstance(spec, dict) else spec if isinstance(spec, list) else ():
+        yield from _urls_in(part)
 
 
 async def _work(
@@ -81,7 +90,7 @@ class _Follower(Runner):
 
     async def _keep(self, result: Result) -> None:
         """Once the leader has gone, its documents may have too, and an answer says nothing of the target."""
-        is_wanted, stop = await in_thread(self.board.read, "wanted", "stop")
+        is_wanted, stop = await in_thread(self.board.standing)
         if stop or not is_wanted:
             self._pool.stop(stop or "It was interrupted.")
         if is_wanted:

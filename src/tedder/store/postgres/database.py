@@ -1,6 +1,8 @@
 """Connections and transactions on PostgreSQL, which any number of processes on any machines may share."""
 
 import hashlib
+import math
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -22,10 +24,10 @@ STATEMENT_SECONDS = 120
 STALLED_WRITER_SECONDS = 60
 """A frozen process must not keep its locks."""
 RECONNECT_SECONDS = 15
+TURN_LOCKS = 16
 MOST_KEYS = 20
 """PostgreSQL has room for few locks, so a writer with more runs alone."""
 _READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-_WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED"
 
 
 class PostgresDatabase(Database):
@@ -38,7 +40,11 @@ class PostgresDatabase(Database):
         self._engine = create_engine(
             "postgresql+psycopg://", creator=self._connect, max_overflow=-1, use_native_hstore=False
         )
-        self._has_connected = False
+        self._patient_until: float | None = 0.0
+        """None while it is reachable. A process that has never reached it does not wait."""
+        self.back_since = -math.inf
+        """When the last outage ended, by the monotonic clock."""
+        self._turns = [threading.Lock() for _ in range(TURN_LOCKS)]
         self.reader: str | None = None
         """The role that may only read sources, if there is one."""
 
@@ -52,11 +58,21 @@ class PostgresDatabase(Database):
         numbers = sorted(set(map(_lock_number, keys)))
         locks = [f"pg_advisory_xact_lock_shared({_EVERYTHING})", *(f"pg_advisory_xact_lock({n})" for n in numbers)]
         locks = locks if 0 < len(numbers) <= MOST_KEYS else [f"pg_advisory_xact_lock({_EVERYTHING})"]
-        watch = f"SET LOCAL idle_in_transaction_session_timeout = '{STALLED_WRITER_SECONDS}s'"
-        return self._transaction(f"{_WRITE}; {watch}; SELECT {', '.join(locks)}")
+        return self._transaction(f"{_begin_writing()}; SELECT {', '.join(locks)}")
 
-    def turn(self, key: str) -> AbstractContextManager[object]:
-        return self._transaction(f"{_WRITE}; SELECT pg_advisory_xact_lock({_lock_number(f'turn {key}')})")
+    def write_at_once(self) -> AbstractContextManager[Connection]:
+        """For one statement that must wait for nobody."""
+        return self._transaction(_begin_writing())
+
+    @contextmanager
+    def turn(self, key: str) -> Iterator[None]:
+        number = _lock_number(f"turn {key}")
+        # Threads queue here first, or each would wait on a connection that the one whose turn it is may need.
+        with (
+            self._turns[number % TURN_LOCKS],
+            self._transaction(f"{_begin_writing()}; SELECT pg_advisory_xact_lock({number})"),
+        ):
+            yield
 
     def files(self) -> list[Path]:
         return []
@@ -108,7 +124,6 @@ class PostgresDatabase(Database):
         connection = psycopg.connect(**self._address.options)
         adapt_text(connection)
         connection.execute(setup.session(STATEMENT_SECONDS, LOCK_WAIT_SECONDS).encode())
-        self._has_connected = True
         return connection
 
     @contextmanager
@@ -124,20 +139,27 @@ class PostgresDatabase(Database):
                 connection.commit()
 
     def _begun(self, begin: str) -> Connection:
-        """Nothing has been done yet, so it is safe to wait out a restart."""
-        deadline, pause = time.monotonic() + RECONNECT_SECONDS, 0.0
+        """Nothing has been done yet, so it is safe to wait out a restart. In a longer outage, callers fail at once."""
+        pause = 0.0
         while True:
             connection = None
             try:
                 with self._explaining():
                     connection = self._engine.connect()
                     connection.exec_driver_sql(begin)
-                return connection
             except BaseException as error:
                 if connection:
                     connection.close()
-                if not (isinstance(error, StoreLostError) and self._has_connected and time.monotonic() < deadline):
+                if not isinstance(error, StoreLostError):
                     raise
+                until = time.monotonic() + RECONNECT_SECONDS if self._patient_until is None else self._patient_until
+                self._patient_until = until
+                if time.monotonic() >= until:
+                    raise
+            else:
+                self.back_since = time.monotonic() if self._patient_until else self.back_since
+                self._patient_until = None
+                return connection
             time.sleep(pause)
             pause = min(1, 2 * pause + 0.05)
 
@@ -149,6 +171,11 @@ class PostgresDatabase(Database):
             if told := explained(error.orig if isinstance(error, DBAPIError) else error, self.name):
                 raise told from None
             raise
+
+
+def _begin_writing() -> str:
+    watch = f"SET LOCAL idle_in_transaction_session_timeout = '{STALLED_WRITER_SECONDS}s'"
+    return f"BEGIN ISOLATION LEVEL READ COMMITTED; {watch}"
 
 
 def _lock_number(key: str) -> int:

@@ -19,6 +19,7 @@ _BY_CODE = {
     "53100": "Free some disk space on its machine and try again; what was stored before is intact.",
     "53200": "Give it more memory, and try again.",
     "54000": "A name or id is too long for its index. Keep them under 2,000 bytes.",
+    "2201W": "Give a limit from 0.",
     "55P03": _BUSY,
     "57014": _BUSY,
     "42501": "Make the user in database_url the database's owner, as docs/postgres.md shows.",

@@ -4,14 +4,15 @@ The table ``jobs`` stays the record that users see and backups hold. Both change
 """
 
 import re
+import time
 from collections.abc import Collection
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import Connection, select, text, update
+from sqlalchemy import Connection, delete, select, text, update
 
-from tedder.store.database import Database
 from tedder.store.jobs import KEY, Job, JobQueue, JobState, job_of
+from tedder.store.postgres.database import PostgresDatabase
 from tedder.store.postgres.setup import QUEUE_SCHEMA
 from tedder.store.schema import jobs
 
@@ -20,10 +21,13 @@ if TYPE_CHECKING:
 
 STALLED_SECONDS = 15
 """The longest that a worker may go without a heartbeat."""
+DONE_KEPT_SECONDS = 86_400
 
 
 class PostgresJobQueue(JobQueue):
-    def __init__(self, database: Database) -> None:
+    _database: PostgresDatabase
+
+    def __init__(self, database: PostgresDatabase) -> None:
         super().__init__(database)
         self._tickets: dict[tuple[int, int], Ticket] = {}
 
@@ -45,11 +49,13 @@ class PostgresJobQueue(JobQueue):
     def claim(self, kinds: Collection[str], lease: float) -> Job | None:
         silence = min(lease, STALLED_SECONDS)
         with self._database.read() as connection:
-            if not (self._is_any_due(connection, kinds, "queued") or _carrier(connection).stalled(kinds, silence)):
+            # What kept this process from the database may have kept the others from it, too.
+            watched = kinds if time.monotonic() - self._database.back_since > silence else ()
+            if not (self._is_any_due(connection, kinds, "queued") or _carrier(connection).stalled(watched, silence)):
                 return None
         with self._database.write(KEY) as connection:
             carrier = _carrier(connection)
-            for ticket in carrier.stalled(kinds, silence):
+            for ticket in carrier.stalled(watched, silence):
                 carrier.retry(ticket, 0)
                 connection.execute(update(jobs).where(jobs.c.id == ticket.job).values(state="queued", due=0))
             if (taken := carrier.fetch(kinds)) is None:
@@ -67,18 +73,19 @@ class PostgresJobQueue(JobQueue):
 
     def _on_changed(self, connection: Connection, job: Job, state: JobState, due: float) -> None:
         carrier, ticket = _carrier(connection), self._tickets[job.id, job.attempts]
-        if state == "running":
-            carrier.beat(ticket)
-        elif state == "queued":
+        if state == "queued":
             carrier.retry(ticket, due)
         else:
             carrier.finish(ticket)
+            connection.execute(delete(jobs).where(jobs.c.state == "done", jobs.c.due < time.time() - DONE_KEPT_SECONDS))
 
     def _change_held(self, job: Job, **values: Any) -> None:
-        if (job.id, job.attempts) in self._tickets:
+        if (ticket := self._tickets.get((job.id, job.attempts))) and values["state"] == "running":
+            with self._database.write_at_once() as connection:
+                _carrier(connection).beat(ticket)
+        elif ticket:
             super()._change_held(job, **values)
-            if values["state"] != "running":
-                self._tickets.pop((job.id, job.attempts), None)
+            self._tickets.pop((job.id, job.attempts), None)
 
 
 def _carrier(connection: Connection) -> "Carrier":
