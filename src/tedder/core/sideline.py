@@ -14,14 +14,18 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
+def can_sideline() -> bool:
+    # Only a fork shares the input for free, and it is sound only on Linux and with no other thread running Python.
+    return sys.platform == "linux" and threading.active_count() == 1 and len(os.sched_getaffinity(0)) > 1
+
+
 @contextmanager
 def sidelined(work: Callable[[], T], is_worth_it: bool) -> Iterator[Callable[[], T]]:
     """Start ``work`` in a copy of this process, and yield a function that waits for its result.
 
     The work must touch nothing outside itself. Where no copy can be made, or it fails, that function does the work.
     """
-    # Only a fork shares the input for free, and it is sound only on Linux and with no other thread running Python.
-    if not is_worth_it or sys.platform != "linux" or threading.active_count() > 1 or len(os.sched_getaffinity(0)) < 2:
+    if not (is_worth_it and can_sideline()):
         yield work
         return
     reading, writing = os.pipe()

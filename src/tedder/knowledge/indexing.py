@@ -18,7 +18,7 @@ from tedder.store.source import Source
 from tedder.store.store import Store
 
 BATCH_CHARACTERS = 2_000_000
-WORTH_A_CORE = 1_000_000
+WORTH_A_CORE = 300_000
 LANGUAGE_SAMPLES = 40
 
 

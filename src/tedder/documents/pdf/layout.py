@@ -27,10 +27,13 @@ class _Page:
     margins: Margins
 
 
-def lay_out(pages: Iterable[list[list[Word]]], stated_title: str) -> Document:
-    """Each page is its words by writing direction, the main one first."""
-    items = [item for page, neighbours in _with_neighbours(pages) for item in _page_items(page, neighbours)]
-    items = join_tables(items)
+def items_by_page(pages: Iterable[list[list[Word]]], first: int = 1) -> Iterator[list[Item]]:
+    """Each page is its words by writing direction, the main one first. It is compared with ``REACH`` on each side."""
+    return (_page_items(page, neighbours) for page, neighbours in _with_neighbours(pages, first))
+
+
+def lay_out(pages: Iterable[list[Item]], stated_title: str) -> Document:
+    items = join_tables([item for page in pages for item in page])
     for item, following in pairwise(items):
         if isinstance(item, Text):
             item.above_table = isinstance(following, Grid)
@@ -46,7 +49,7 @@ def _texts(items: list[Item]) -> list[Text]:
     return [item for item in items if isinstance(item, Text)]
 
 
-def _with_neighbours(pages: Iterable[list[list[Word]]]) -> Iterator[tuple[_Page, list[Margins]]]:
+def _with_neighbours(pages: Iterable[list[list[Word]]], first: int) -> Iterator[tuple[_Page, list[Margins]]]:
     """Each page with the margins of those around it. Only those few pages' words are held at once."""
     waiting: deque[_Page] = deque()
     passed: deque[Margins] = deque(maxlen=REACH)
@@ -57,7 +60,7 @@ def _with_neighbours(pages: Iterable[list[list[Word]]]) -> Iterator[tuple[_Page,
         passed.append(page.margins)
         return page, neighbours
 
-    for number, directions in enumerate(pages, 1):
+    for number, directions in enumerate(pages, first):
         runs, *turned = [mend_runs(group_runs(words)) for words in directions or [[]]]
         waiting.append(_Page(runs, turned, margins_of(number, runs)))
         if len(waiting) > REACH:

@@ -18,6 +18,7 @@ def read_pdf(data: bytes, limits: Limits, on_page: Callable[[int, int], None] | 
         UnreadableError: The file is too large, locked or corrupt, or no page has readable text.
     """
     # Imported here so that asking whether OCR is available does not load PDFium and NumPy.
+    from tedder.documents.pdf.halves import items_of_all_pages
     from tedder.documents.pdf.layout import lay_out
     from tedder.documents.pdf.pages import PageReader
     from tedder.documents.pdf.source import Source
@@ -33,7 +34,7 @@ def read_pdf(data: bytes, limits: Limits, on_page: Callable[[int, int], None] | 
                 if on_page:
                     on_page(number, source.page_count)
 
-        document = lay_out(pages(), source.stated_title())
+        document = lay_out(items_of_all_pages(source, pages(), on_page), source.stated_title())
     if reader.read_none or not document.blocks:
         raise UnreadableError(reader.why_empty())
     document.warnings = reader.warnings()
