@@ -1,7 +1,9 @@
 """BM25 over the passages of a snapshot, with statistics from those passages alone."""
 
+import itertools
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +11,7 @@ from numpy.typing import NDArray
 from tedder.core.terms import terms
 from tedder.models.weights import Floats
 from tedder.search.postings import IN_HEADING
+from tedder.search.term_cache import Strengths, cache_for
 from tedder.store.entries import ENTRY
 from tedder.store.snapshot import Key, Snapshot
 
@@ -17,6 +20,9 @@ B = 0.6
 HEADING_LENGTH = 5
 # What a word is worth to the passages before and after the one that holds it, nearest first.
 NEIGHBOUR_WORTH = (0.4, 0.3, 0.2)
+COMMON = 1 / 100
+"""A term in this share of the passages is faster to score for all of them at once."""
+_NOWHERE = np.empty(0, np.int64), np.empty(0, np.float32)
 
 
 class LexicalIndex:
@@ -29,13 +35,18 @@ class LexicalIndex:
         self.size = sum(sizes)
         self.languages = sorted({source.language for source in sources.values()})
         self.first = dict(zip(sources, np.cumsum([0, *sizes]).tolist(), strict=False))
-        self._generation = np.repeat(list(sources), sizes)
+        self._sizes = sizes
         self._mean_length = max(1, sum(source.words for source in sources.values())) / max(1, self.size)
-        self._fetched: dict[str, tuple[NDArray[np.int64], Floats]] = {}
+        self._cache = cache_for(sources.values())
+        self._fetched = self._cache.postings
         self._tagged: dict[str, list[int]] = defaultdict(list)
         for generation, source in sources.items():
             for term in set(terms(" ".join(source.tags), source.language)):
                 self._tagged[term].append(generation)
+
+    @cached_property
+    def _generation(self) -> NDArray[np.int64]:
+        return np.repeat(list(self.snapshot.sources), self._sizes)
 
     def key(self, number: int) -> Key:
         generation = int(self._generation[number])
@@ -50,6 +61,10 @@ class LexicalIndex:
         for term, generation, first, entries in self.snapshot.postings(rows) if rows else ():
             rows[term].append((self.first[generation] + first, entries))
         for term, batches in rows.items():
+            if not batches:
+                self._fetched[term] = _NOWHERE
+                self._cache.count(_NOWHERE)
+                continue
             entries_ = np.frombuffer(b"".join(data for _, data in batches), ENTRY)
             starts = np.array([start for start, _ in batches], np.int64)
             numbers = np.repeat(starts, [len(data) // ENTRY.itemsize for _, data in batches]) + entries_["passage"]
@@ -57,6 +72,7 @@ class LexicalIndex:
             usual = HEADING_LENGTH if term.startswith(IN_HEADING) else self._mean_length
             damping = K1 * (1 - B + B * entries_["length"].astype(np.float32) / usual)
             self._fetched[term] = numbers, count * (K1 + 1) / (count + damping)
+            self._cache.count(self._fetched[term])
 
     def frequency(self, term: str) -> int:
         """How many passages hold the term, in their text or their source's tags."""
@@ -85,28 +101,52 @@ class LexicalIndex:
         self.fetch(term for word in words for term in word)
         total = np.zeros(self.size, np.float32)
         for word in words:
-            best = np.zeros(self.size, np.float32)
-            for term, weight in word.items():
-                numbers, strength = self._fetched[term]
-                best[numbers] = np.maximum(best[numbers], weight * strength)
-                for generation in self._tagged.get(term, ()):
-                    part = self.numbers(generation)
-                    best[part] = np.maximum(best[part], weight)
-            total += self._spread(best) if neighbours else best
+            earned = [part for term, weight in word.items() for part in self._earned(term, weight, neighbours)]
+            if len(earned) == 1:
+                total[earned[0][0]] += earned[0][1]
+            elif earned:
+                best = np.zeros(self.size, np.float32)
+                for numbers, score in earned:
+                    best[numbers] = np.maximum(best[numbers], score)
+                total += best
         return total
 
     def heading_scores(self, words: Sequence[dict[str, float]]) -> Floats:
         """As ``scores``, for each passage's nearest heading alone."""
         return self.scores([{IN_HEADING + term: weight for term, weight in word.items()} for word in words], False)
 
-    def _spread(self, own: Floats) -> Floats:
-        """Credit a word to nearby passages of the same source: a table row's caption, a pronoun's name."""
+    def _earned(self, term: str, weight: float, neighbours: bool) -> Iterator[Strengths]:
+        if len(self._fetched[term][0]):
+            numbers, strength = self._spread(term) if neighbours else self._fetched[term]
+            yield numbers, weight * strength
+        for generation in self._tagged.get(term, ()):
+            yield self.numbers(generation), np.array([weight], np.float32)
+
+    def _spread(self, term: str) -> Strengths:
+        """Credit a term to nearby passages of the same source: a table row's caption, a pronoun's name."""
+        if known := self._cache.spread.get(term):
+            return known
+        numbers, strength = self._fetched[term]
+        own = np.zeros(self.size, np.float32)
+        own[numbers] = strength
         spread = own.copy()
-        for distance, worth in enumerate(NEIGHBOUR_WORTH, 1):
-            share = (self._generation[distance:] == self._generation[:-distance]) * np.float32(worth)
+        for distance, share in enumerate(self._shares, 1):
             np.maximum(spread[distance:], own[:-distance] * share, out=spread[distance:])
             np.maximum(spread[:-distance], own[distance:] * share, out=spread[:-distance])
-        return spread
+        reached = slice(None) if len(numbers) > COMMON * self.size else np.flatnonzero(spread > 0)
+        found: Strengths = reached, spread[reached]
+        if not self._cache.is_full:
+            self._cache.spread[term] = found
+            self._cache.count(found)
+        return found
+
+    @cached_property
+    def _shares(self) -> list[Floats]:
+        """At each distance, what a passage's terms are worth to its neighbour: nothing, in another source."""
+        if len(self._sizes) == 1:
+            return [np.array(worth, np.float32) for worth in NEIGHBOUR_WORTH]
+        same = (self._generation[distance:] == self._generation[:-distance] for distance in itertools.count(1))
+        return [np.float32(worth) * is_same for worth, is_same in zip(NEIGHBOUR_WORTH, same, strict=False)]
 
 
 def best_numbers(scores: Floats, limit: int) -> list[int]:
