@@ -1,7 +1,9 @@
 """Answer one question from a snapshot, with the local models."""
 
 from tedder.assistant import summary, wording
+from tedder.assistant.abbreviations import abbreviation_in, spelt_out
 from tedder.assistant.answer import Answer
+from tedder.assistant.definitions import definition, term_in
 from tedder.assistant.doubt import doubt_explanation, doubt_passage, doubt_span
 from tedder.assistant.fields import named_fields
 from tedder.assistant.finding import Finding, answer_from, dated
@@ -10,13 +12,15 @@ from tedder.assistant.reading import PASSAGES_READ, read_again, read_spans
 from tedder.assistant.sentences import matching_sentences, parallel_sentences, rank_sentences, with_neighbour
 from tedder.assistant.several import MAX_SENTENCES, form_a_list, other_answers
 from tedder.assistant.structure import list_items, reply_beneath
-from tedder.assistant.table_turn import TableTurn
+from tedder.assistant.table_turn import TABLES_TRIED, TableTurn
 from tedder.core.language import ENGLISH, GERMAN, detect_language
 from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
 from tedder.models.reader import Reader
 from tedder.records.catalog import Catalog
+from tedder.records.planning.value_links import MOST_VALUES
 from tedder.records.table import Table
+from tedder.records.word_forms import fold, singular
 from tedder.records.workbench import Workbench
 from tedder.search.hit import Hit
 from tedder.search.results import Match
@@ -72,6 +76,13 @@ class Turn:
         answer = tables.before_reading() or tables.after_reading(None)
         return answer if answer and answer.status == "answered" else None
 
+    def values_like(self, value: str, question: str) -> list[str]:
+        """The other values of each field that holds this one, in the tables that the question may be about."""
+        tables, wanted = self._catalog.candidates(self.snapshot, f"{question} {value}", TABLES_TRIED), fold(value)
+        fields = (each for table in tables for each in table.fields if each.kind == "text")
+        alike = (each.values for each in fields if len(each.values) <= MOST_VALUES)
+        return [other for values in alike if {wanted, singular(wanted)} & set(map(fold, values)) for other in values]
+
     def workbench(self, every_table: bool = False) -> Workbench:
         return Workbench(self.snapshot, self._catalog, self._models, None if every_table else self.tables)
 
@@ -104,15 +115,27 @@ class Turn:
         return [*(Match(each.source, each.page, each.line, each.quote, CITED_SCORE, []) for each in rows), *found]
 
     def _look_up(self, question: str) -> Answer | None:
-        search = self.search(question)
-        answer = (self._from_layout(search) or self._from_text(search)) if search.hits else None
+        if (short := abbreviation_in(question)) and (answer := self._spell_out(short)):
+            return answer
+        in_english = all(source.language == ENGLISH for source in self.snapshot.sources.values())
+        with self._models.loading(*("reranker", "reader") if in_english else ()):
+            search = self.search(question)
+            answer = (self._from_layout(search) or self._from_text(search)) if search.hits else None
         search.record(self._verdicts, "dropped: ranked too low to be read")
+        return answer
+
+    def _spell_out(self, short: str) -> Answer | None:
+        search = self.search(short)
+        finding = spelt_out(search, short)
+        answer = self._list([finding] if finding else [])
+        search.record(self._verdicts, "dropped: it is not spelt out here")
         return answer
 
     def _from_layout(self, search: Search) -> Answer | None:
         """Where the layout of the text gives the answer, no model has to guess it."""
         with self.trace.step("layout") as step:
-            reply = reply_beneath(search)
+            term = term_in(search.wording)
+            reply = (definition(search, term) if term else None) or reply_beneath(search)
             findings = [reply] if reply else []
             if not wording.wants_sentence(search.wording):
                 findings = findings or named_fields(search)

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from tedder.models.encoder import Encoder
+from tedder.models.kept_vectors import kept_vectors
 from tedder.models.weights import Floats
 
 MAX_TOKENS = 256
@@ -21,6 +22,10 @@ class Embedder:
         states = self._encoder.run([self._encoder.tokens(text, MAX_TOKENS) for text in texts])
         first_token = "pool_first_token" in self._encoder.tensors
         return unit_length(np.array([hidden[0] if first_token else hidden.mean(axis=0) for hidden in states]))
+
+    def embed_built_in(self, texts: Sequence[str]) -> Floats:
+        """As ``embed``, for texts of Tedder's own, whose vectors are kept beside the model."""
+        return kept_vectors(self, texts, self._encoder.words.shape[1], self._encoder.folder / "vectors")
 
     def knows(self, word: str) -> bool:
         """Whether the word is common enough to be one token, and so is hardly a typo."""

@@ -4,13 +4,14 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from tedder.models.weights import Floats
 
-Tokens = tuple[list[int], list[int]]
+Encoded = tuple[list[int], list[int]]
 """A sequence's token ids, and the segment that each belongs to."""
 
 MAX_THREADS = 8
@@ -20,15 +21,11 @@ class Encoder:
     """Each sequence runs alone on one core: nothing is padded, and results never depend on a batch."""
 
     def __init__(self, folder: Path) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(folder / "layers.onnx", options, ["CPUExecutionProvider"])
-        self.tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()
+        self.folder = folder
+        with ThreadPoolExecutor(1) as pool:  # Both take long, and neither holds Python's lock.
+            tokenizer = pool.submit(lambda: Tokenizer.from_file(folder / "tokenizer.json").compile())
+            self._session = _open_session(folder / "layers.onnx")
+        self.tokenizer = tokenizer.result()
         self.words = np.load(folder / "words.npy", mmap_mode="r")
         with np.load(folder / "small.npz") as small:
             self.tensors: dict[str, Floats] = dict(small)
@@ -37,14 +34,14 @@ class Encoder:
         """The tokens of a text, without the markers of a sequence's start and end."""
         return self.tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None).ids
 
-    def tokens(self, text: str | tuple[str, str], limit: int) -> Tokens:
+    def tokens(self, text: str | tuple[str, str], limit: int) -> Encoded:
         """A whole sequence, cut before its closing marker to ``limit`` tokens."""
         encoding = self.tokenizer.encode(text, padding=None, truncation=None)
         ids, segments = encoding.ids, encoding.type_ids
         kept = min(limit, len(ids), len(self.tensors["positions"])) - 1
         return ids[:kept] + ids[-1:], segments[:kept] + segments[-1:]
 
-    def run(self, sequences: Sequence[Tokens]) -> list[Floats]:
+    def run(self, sequences: Sequence[Encoded]) -> list[Floats]:
         """The hidden state of each token of each sequence."""
         if len(sequences) < 2:
             return list(map(self._run_one, sequences))
@@ -56,10 +53,21 @@ class Encoder:
         product: Floats = np.einsum("...i,oi->...o", hidden, self.tensors[f"{name}.weight"])
         return product + self.tensors[f"{name}.bias"]
 
-    def _run_one(self, sequence: Tokens) -> Floats:
+    def _run_one(self, sequence: Encoded) -> Floats:
         ids, segments = sequence
         embedded = self.words[ids] + self.tensors["positions"][: len(ids)]
         if (table := self.tensors.get("segments")) is not None:
             embedded += table[np.minimum(segments, len(table) - 1)]
         hidden: Floats = self._session.run(None, {"embedded": embedded[None]})[0][0]
         return hidden
+
+
+def _open_session(graph: Path) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import copy
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -39,7 +40,7 @@ class LocalModels:
         self._settings = settings
         self._cache = ModelCache(settings.cache, settings.offline, progress)
         self._loaded: dict[str, Any] = {}
-        self._lock = threading.Lock()
+        self._locks = {role: threading.Lock() for role in ROLES}
         self.problems: dict[str, str] = {}
         self._remote: Callable[[Sequence[str]], Floats] | None = None
         self._remote_problem: TedderError | None = None
@@ -91,14 +92,17 @@ class LocalModels:
         """What is done instead of the models that were needed and could not be had, and why."""
         effects = [_FALLBACKS[role] for role in self.problems]
         notes = [f"{as_sentence('; '.join(effects))} {next(iter(self.problems.values()))}"] if effects else []
-        return notes + [f"Search is lexical only. {self._remote_problem}"] * bool(self._remote_problem)
+        if self._remote_problem:
+            notes.append(f"Search is lexical only. {self._remote_problem}")
+        return notes
 
     def require(self, *roles: str) -> None:
         """Raise if one of these was needed and could not be had."""
         if self._remote_problem and "embedder" in roles:
             raise self._remote_problem
-        for role in self.problems.keys() & roles:
-            raise ModelUnavailableError(self.problems[role])
+        for role in roles:
+            if role in self.problems:
+                raise ModelUnavailableError(self.problems[role])
 
     def names(self, role: str) -> list[str]:
         """The role's candidates, those already in the cache first."""
@@ -111,10 +115,23 @@ class LocalModels:
         return place if place.is_dir() else None
 
     def load(self, role: str) -> Any:
-        with self._lock:
+        with self._locks[role]:
             if role not in self._loaded:
                 self._loaded[role] = self._first_available(role)
             return self._loaded[role]
+
+    @contextmanager
+    def loading(self, *roles: str) -> Iterator[None]:
+        """Meanwhile, load on other cores those of these models that need no download."""
+        wanted = [role for role in roles if role not in self._loaded and any(map(self.folder, self.names(role)))]
+        threads = [threading.Thread(target=self.load, args=(role,)) for role in wanted]
+        for thread in threads:
+            thread.start()
+        try:
+            yield
+        finally:
+            for thread in threads:
+                thread.join()
 
     def _for_language(self, role: str, language: str) -> Any:
         return (language != ENGLISH and self.load(f"multilingual_{role}")) or self.load(role)

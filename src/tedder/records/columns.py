@@ -1,6 +1,7 @@
 """A query's columns as fields: the parts of a date are derived, and values are given back typed."""
 
 import calendar
+import math
 from collections.abc import Callable
 from itertools import chain
 from weakref import WeakKeyDictionary
@@ -17,6 +18,7 @@ DAY = 86_400
 MONTHS = "January February March April May June July August September October November December".split()
 WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 
+_NO_YEAR_TEXT = f"{NO_YEAR:04}"
 _derived: WeakKeyDictionary[Field, dict[Part, Field]] = WeakKeyDictionary()
 
 
@@ -48,12 +50,13 @@ def has_years(field: Field) -> bool:
 def value_at(field: Field, code: int) -> Scalar:
     """A number as a number, a whole date as ISO 8601, and all else as written."""
     number = field.numbers[code]
-    if np.isnan(number) or field.kind not in ("number", "date"):
+    if math.isnan(number) or field.kind not in ("number", "date"):
         return field.values[code]
     if field.kind == "number":
         return tidy(number)
-    is_whole = field.precision in ("day", "second") and not _iso(number).startswith(f"{NO_YEAR:04}")
-    return _iso(number)[: 19 if field.precision == "second" else 10] if is_whole else field.values[code]
+    if field.precision not in ("day", "second") or (iso := _iso(number)).startswith(_NO_YEAR_TEXT):
+        return field.values[code]
+    return iso[: 19 if field.precision == "second" else 10]
 
 
 def tidy(number: float) -> int | float:

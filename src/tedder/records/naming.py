@@ -37,7 +37,7 @@ class Meanings:
 
     def __init__(self, embedder: "Embedder") -> None:
         self.knows = embedder.knows
-        self._embed = embedder.embed
+        self._embed, self._embed_built_in = embedder.embed, embedder.embed_built_in
         self._vectors: dict[str, Floats] = {}
         self._centres: WeakKeyDictionary[Field, Floats] = WeakKeyDictionary()
 
@@ -69,20 +69,19 @@ class Meanings:
 
     def _centre(self, field: Field) -> "Floats":
         if field not in self._centres:
-            counts = np.bincount(field.codes + 1, minlength=len(field.values) + 1)[1:]
-            usual = np.argsort(-counts, kind="stable")[:VALUES_EMBEDDED]
-            texts = [field.values[code][:LONGEST_VALUE] for code in usual] or [field.name]
+            texts = [value[:LONGEST_VALUE] for value in field.commonest(VALUES_EMBEDDED)] or [field.name]
             self._centres[field] = _unit(self.vectors(texts).mean(axis=0))
         return self._centres[field]
 
     @cached_property
     def _any_noun(self) -> "Floats":
-        return np.asarray(self.vectors([kind.names[0] for kind in KINDS]).mean(axis=0))
+        return np.asarray(self._embed_built_in([kind.names[0] for kind in KINDS]).mean(axis=0))
 
     @cached_property
     def _kinds(self) -> tuple["Floats", "Floats"]:
-        self.vectors([example for kind in KINDS for example in kind.examples])
-        centres = np.array([_unit(self.vectors(kind.examples).mean(axis=0)) for kind in KINDS])
+        examples = self._embed_built_in([example for kind in KINDS for example in kind.examples])
+        ends = np.cumsum([len(kind.examples) for kind in KINDS])
+        centres = np.array([_unit(vectors.mean(axis=0)) for vectors in np.split(examples, ends[:-1])])
         common = centres.mean(axis=0)
         return common, np.array([_unit(centre - common) for centre in centres])
 
@@ -101,7 +100,7 @@ def kinds_of(field: Field, meanings: Meanings | None, least: float = LEAST_LIKEN
         values = set(map(fold, field.values[:200]))
         shared = [len(values & examples) for examples in _EXAMPLES]
         is_clear = max(shared) >= min(EXAMPLES_SHARED, max(2, len(values) * 2 / 3)) and shared.count(max(shared)) == 1
-        _by_examples[field] = [KINDS[shared.index(max(shared))]] * is_clear
+        _by_examples[field] = [KINDS[shared.index(max(shared))]] if is_clear else []
     return _by_examples[field] or (meanings.kinds_of(field, least) if meanings else [])
 
 

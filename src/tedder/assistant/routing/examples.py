@@ -1,8 +1,5 @@
-"""The examples and their vectors, which are kept on disk because embedding them takes seconds."""
+"""The examples of each kind of request, and how close a message is to them."""
 
-import hashlib
-import tempfile
-from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -11,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from tedder.models.embedder import Embedder
+from tedder.models.kept_vectors import kept_vectors
 from tedder.models.weights import Floats
 
 _NEIGHBOURS = 2
@@ -33,25 +31,9 @@ def closeness_by_label(message: str, embedder: Embedder, folder: Path) -> dict[s
     """The mean over a label's nearest few, so that one odd example does not decide."""
     vector = embedder.embed([message])[0]
     if embedder not in _in_memory:
-        _in_memory[embedder] = _vectors(embedder, folder, len(vector))
+        _in_memory[embedder] = kept_vectors(embedder, [text for _, text in examples()], len(vector), folder / "routing")
     closeness = np.einsum("ni,i->n", _in_memory[embedder], vector)
     scores: dict[str, list[float]] = {}
     for (label, _), score in zip(examples(), closeness.tolist(), strict=True):
         scores.setdefault(label, []).append(score)
     return {label: sum(sorted(values)[-_NEIGHBOURS:]) / _NEIGHBOURS for label, values in scores.items()}
-
-
-def _vectors(embedder: Embedder, folder: Path, width: int) -> Floats:
-    texts = [text for _, text in examples()]
-    digest = hashlib.sha256("\n".join([embedder.name, *texts]).encode()).hexdigest()[:16]
-    path = folder / f"routing-{digest}.f32"
-    with suppress(OSError, ValueError):
-        return np.frombuffer(path.read_bytes(), dtype=np.float32).reshape(len(texts), width)
-    vectors = embedder.embed(texts).astype(np.float32)
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            draft = Path(scratch, path.name)
-            draft.write_bytes(vectors.tobytes())
-            draft.replace(path)
-    return vectors
