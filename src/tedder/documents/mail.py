@@ -18,7 +18,7 @@ from tedder.documents.raw import RawFile, too_deep
 from tedder.documents.readers import read_raw
 
 # Sloppy exports leave "From " unescaped in a body, so a header must follow.
-_SEPARATOR = re.compile(rb"^From [^\n]*\d[^\n]*\n(?=[\w-]+:)", re.MULTILINE)
+_SEPARATOR = re.compile(rb"^From [^\n\d]*+\d[^\n]*+\n(?=[\w-]+:)", re.MULTILINE)
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _ENCODED_WORD = r"=\?[\w*-]+\?[bqBQ]\?[ ->@-~]*\?="
 _ENCODED_WORDS = re.compile(f"{_ENCODED_WORD}(?: ?{_ENCODED_WORD})*")

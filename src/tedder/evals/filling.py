@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-PLACEHOLDER = re.compile(r"\{\{\s*([\w.\[\] -]+?)\s*\}\}")
+PLACEHOLDER = re.compile(r"\{\{\s*+([\w.\[\] -]+?)(?<! )\s*+\}\}")
 MISSING: Any = object()
 
 

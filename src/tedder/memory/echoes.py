@@ -12,7 +12,7 @@ from tedder.store.memory import Memory
 
 _SAID = ("answer", "notes", "reply", "calls", "arguments", "question", "searches", "statement", "error")
 """The details of a step in which the user or a model speaks."""
-_SPECIFIC = re.compile(r"\w*\d\w*|(?<=\w )[A-ZÀ-Þ]\w+")
+_SPECIFIC = re.compile(r"\b(?=\w*\d)\w+|(?<=\w )[A-ZÀ-Þ]\w+")
 _COMMON = re.compile(rf"{MONTH}|\w+days?|(?:19|20)\d\d")
 
 

@@ -11,7 +11,7 @@ from tedder.records.table import Field, Table, Units
 from tedder.records.values.fields import make_field
 from tedder.records.word_forms import is_plural, name_words
 
-_SEPARATOR = re.compile(r"\s*[,;|]\s*")
+_SEPARATOR = re.compile(r"(?:(?<!\s)\s++)?[,;|]\s*")
 _SAMPLE = 200
 LONGEST_ITEM = 40
 

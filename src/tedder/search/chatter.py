@@ -52,7 +52,7 @@ _QUOTE = re.compile(r"""["“”„«»`'‘’]""")
 _EXCUSE = re.compile(r"(?:(?:sorry|apologies) (?:to|for|if)|(?:thanks|thank you) for|(?:i )?hope (?:you|all))\b", re.I)
 _WANTS_A_THING = re.compile(r"\b(?:(?:tell|remind) (?:me|us)|know|(?P<loosely>need|want))$")
 _THING = re.compile(
-    r"the (?P<noun>(?:[\w'’-]+ ?){1,4}?)(?:(?<= )(?:(?P<of>of|for)|in|on|at|with|that|we)\b[^,;:?]*)?\W*", re.I
+    r"the (?P<noun>(?:[\w'’-]++ ?){1,4}?)(?:(?<= )(?:(?P<of>of|for)|in|on|at|with|that|we)\b[^,;:?]*)?\W*", re.I
 )
 _LAST_COURTESY = re.compile(r"(?<=\w) (?:please|pls|plz|thx|bitte|thanks(?!\W*\?)|thank you(?!\W*\?))(?=\W*$)", re.I)
 _TAKES_WORDS = re.compile(r"(?:sa(?:y|id)|mention|contain|wr[io]te|word|phrase|term|g[ia]ve|sen[dt]|of$|to$|or$|and$)")

@@ -13,7 +13,7 @@ LIST_MARK = re.compile(rf"[{BULLETS}*†‡–—o-]|\(?(?:\d{{1,2}}|([a-zA-Z])\
 _SECTION_NUMBER = re.compile(r"(?:(?:item|note|section|part) )?[\dA-Z]{1,3}(?:\.\d+)*\.?", re.I)
 _CURRENCY = re.compile(r"\(?(?:US|[ACR])?[$€£¥]\(?")
 _SUFFIXES = {"%", ")", "%)", ")%"}
-_AMOUNT = re.compile(r"[-–−+(]*(?:US)?[$€£¥]? ?[-–−(]*\.?\d[\d.,' /:-]*\)? ?[%€x]?\)?\*?|[$€£]? ?[—–-] ?%?")
+_AMOUNT = re.compile(r"[-–−+(]*+(?:US)?[$€£¥]? ?[-–−(]*\.?\d[\d.,' /:-]*\)? ?[%€x]?\)?\*?|[$€£]? ?[—–-] ?%?")
 _YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\))?")
 _NARROW_GAP = 0.4
 

@@ -8,7 +8,7 @@ from tedder.documents.pdf.characters import SOFT_HYPHEN
 # Stands for a hyphen at a line's end until the whole document has been read.
 _BREAK = "\ufffe"
 _WORD = re.compile(r"[^\W_]+")
-_COMPOUND = re.compile(r"([^\W_]+)-(?=([^\W_]+))")
+_COMPOUND = re.compile(r"(?<![^\W_])([^\W_]++)-(?=([^\W_]+))")
 _BROKEN = re.compile(rf"(?<![^\W_])([^\W_]+){_BREAK}(?=([^\W_]+))")
 _AFTER_F = re.compile(r"f (?=([a-z]{2,}))")
 _UNSPACED_SCRIPT = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]{2}")

@@ -7,7 +7,7 @@ from decimal import Decimal
 from tedder.evals.judging.text import numbers, plain_words
 
 _ITEM_BREAK = re.compile(r"[;\n•]|,(?!\d{3}\b)|\band\b|\bund\b", re.I)
-_BULLET = re.compile(r"(?m)^\s*\d{1,3}[.)]\s")
+_BULLET = re.compile(r"(?m)^[^\S\n]*\d{1,3}[.)]\s")
 _SIGN_IN_NAME = re.compile(r"(?<=[^\W\d])(?:\+\+?|#)(?![\w+#])")
 
 

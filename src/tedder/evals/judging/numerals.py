@@ -47,7 +47,7 @@ def digits_value(written: str, german: bool = False) -> Decimal | None:
     grouped = _GROUPED.fullmatch(written)
     if grouped and (german or not re.fullmatch(r"\d+\.\d+", written)):
         return Decimal(re.sub(r"\D", "", grouped[1]) + "." + (grouped[3] or ""))
-    return Decimal(written.replace(",", ".")) if re.fullmatch(r"\d*[.,]?\d+", written) else None
+    return Decimal(written.replace(",", ".")) if re.fullmatch(r"(?:\d*+[.,])?\d+", written) else None
 
 
 def number_value(written: str, german: bool = False) -> Decimal | None:

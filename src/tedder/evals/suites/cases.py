@@ -96,7 +96,7 @@ def field_named(key: str) -> tuple[str | None, bool]:
     plain = re.sub(r"[\s_-]+", "_", key.strip().lower())
     if name := _FIELDS.get(plain):
         return name, True
-    if (name := _FIELDS.get(re.sub(r"_?\d+$", "", plain))) in (*_LISTS, "checks"):
+    if (name := _FIELDS.get(re.sub(r"_?(?<!\d)\d+$", "", plain))) in (*_LISTS, "checks"):
         return name, True
     close = difflib.get_close_matches(plain, _FIELDS, 1, 0.84)
     return (_FIELDS[close[0]] if close else None), False

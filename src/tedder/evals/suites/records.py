@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -46,7 +47,7 @@ def typed(value: Any) -> Any:
 
 def read_file(path: Path, headings: Collection[str] = QUESTION_NAMES) -> Record | list[Any]:
     text, name, ending = read_text(path), str(path), path.suffix.lower()
-    if ending in (".yaml", ".yml") or (ending == ".json" and not re.match(r'\s*\{.*\}\s*\n\s*\{"', text)):
+    if ending in (".yaml", ".yml") or (ending == ".json" and not re.match(r'\s*\{.*\}[^\S\n]*+\n\s*+\{"', text)):
         from tedder.evals.suites.yaml_records import read_yaml
 
         return read_yaml(text.replace("\t", " ") if ending == ".json" else text, name)
@@ -91,6 +92,14 @@ def _title_lines(lines: list[str], headings: Collection[str]) -> int:
     return min(headed, key=lambda number: len(cells[number]) == 1, default=0)
 
 
+def _numbered(names: list[str]) -> Iterator[str]:
+    """A second "expected" is "expected 2"."""
+    seen: Counter[str] = Counter()
+    for name in names:
+        seen[name] += 1
+        yield f"{name} {seen[name]}" if name and seen[name] > 1 else name
+
+
 def _csv_rows(text: str, name: str, headings: Collection[str]) -> Iterator[Record | UsageError]:
     hint = re.match(r'"?sep=(.)"?\r?\n', text)
     lines = io.StringIO(text, newline="").readlines()
@@ -111,10 +120,7 @@ def _csv_rows(text: str, name: str, headings: Collection[str]) -> Iterator[Recor
         if not any(cells):
             continue
         if not header:
-            header = [
-                f"{cell} {cells[: n + 1].count(cell)}" if cell and cell in cells[:n] else cell
-                for n, cell in enumerate(cells)
-            ]
+            header = list(_numbered(cells))
         elif any(cells[len(header) :]):
             yield UsageError(
                 f"{name}, line {line}: It has more cells than the header. Quote a text that holds a comma."
