@@ -1,1 +1,1 @@
-"""Small local models: embed, rerank and read."""
+"""Small local models that embed, rerank and read; remote language models; and the budget for those."""

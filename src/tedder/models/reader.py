@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tedder.models.encoder import Encoder, Tokens
+from tedder.models.encoder import Encoded, Encoder
 from tedder.models.weights import Floats
 
 MAX_QUESTION_TOKENS = 96
@@ -26,7 +26,7 @@ class Reading:
 
 @dataclass(frozen=True)
 class _Prompt:
-    tokens: Tokens
+    tokens: Encoded
     first: int
     """Where the text's tokens start."""
     words: list[re.Match[str]]

@@ -183,7 +183,7 @@ class Client:
         return self._request("POST", path, json.dumps(body).encode())
 
     def _request(self, method: str, path: str, data: Any, headers: dict[str, str] | None = None) -> Any:
-        url = self.endpoint.url + path + f"?{self.endpoint.query}" * bool(self.endpoint.query)
+        url = self.endpoint.url + path + (f"?{self.endpoint.query}" if self.endpoint.query else "")
         return self._session.request(method, url, data=data, headers=headers, proxy=self._proxy, allow_redirects=False)
 
 

@@ -92,4 +92,5 @@ def _ollama_url() -> str:
     host = os.environ.get("OLLAMA_HOST", "").strip().replace("0.0.0.0", "127.0.0.1") or "127.0.0.1"
     if "://" in host:
         return host
-    return f"http://{'127.0.0.1' * host.startswith(':')}{host}" + f":{OLLAMA_PORT}" * (not re.search(r":\d+$", host))
+    host = f"127.0.0.1{host}" if host.startswith(":") else host
+    return f"http://{host}" if re.search(r":\d+$", host) else f"http://{host}:{OLLAMA_PORT}"

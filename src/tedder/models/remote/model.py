@@ -134,7 +134,10 @@ class Model:
         if left.cost is not None and (price := self.client.price):
             money = left.cost * NANO - self.client.amount(worst).nanodollars
             rate = 1000 * max(rate for _, rate in price.input)
-            spare = min(spare, money // rate if rate else spare if money >= 0 else -1)
+            if rate:
+                spare = min(spare, money // rate)
+            elif money < 0:
+                spare = min(spare, -1)
         return spare
 
     async def complete(self, prompt: Prompt, call: Call, on_text: OnText | None = None) -> Reply:
@@ -187,15 +190,18 @@ class Model:
         for name, words in _OPTIONAL.items():
             is_refusal = name == "tools" or failure.status in (400, 422)
             if is_refusal and body.get(name, False) is not False and re.search(words, said, re.I):
-                is_dropped = name not in ("tool_choice", "tools") or self._may_drop(name, body)
-                self._quirks.refused |= {name} if is_dropped else set()
-                return is_dropped
+                if not self._may_drop(name, body):
+                    return False
+                self._quirks.refused.add(name)
+                return True
         return False
 
     def _may_drop(self, name: str, body: Json) -> bool:
         if name == "tool_choice":
             return self._wire is OpenAIWire
-        return self._wire is not AnthropicWire and not any(each["role"] == "tool" for each in body["messages"])
+        if name == "tools":
+            return self._wire is not AnthropicWire and not any(each["role"] == "tool" for each in body["messages"])
+        return True
 
     def _survey(self, shown: Json | None) -> None:
         if shown is None:

@@ -21,7 +21,9 @@ class OllamaWire(Wire):
         return body | ({"format": prompt.schema} if prompt.schema and "format" not in refused else {})
 
     def read_whole(self, data: Json) -> None:
-        self.read_event(data | {"message": data["message"]})
+        if "message" not in data:  # An event may lack one, but a whole reply may not.
+            raise KeyError("message")
+        self.read_event(data)
 
     def read_event(self, event: Json) -> None:
         reply, message = self.reply, event.get("message") or {}
