@@ -62,6 +62,11 @@ def column_names(fields: list[Field]) -> list[str]:
     return told_apart(identifier(field.name) or "field" for field in fields)
 
 
+def field_by_column(fields: list[Field], name: str) -> Field | None:
+    """The one that SQL would know by this name."""
+    return dict(zip(column_names(fields), fields, strict=True)).get(identifier(name))
+
+
 def _iso(stamp: str) -> str:
     """A date without a year is --MM-DD."""
     return "-" + stamp[4:] if stamp.startswith(f"{NO_YEAR:04}-") else stamp

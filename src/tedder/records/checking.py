@@ -116,7 +116,8 @@ def _unfit_that_matter(table: Table, query: Query) -> list[int]:
             is_relevant = all(meets) or (any(meets) and _looks_like_record(table, words))
         else:
             is_relevant = table.layout not in ("prose", "log") or _looks_like_record(table, words)
-        matter += [row] * is_relevant
+        if is_relevant:
+            matter.append(row)
     return matter
 
 

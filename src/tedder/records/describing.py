@@ -91,9 +91,13 @@ def _ordered(table: Table, order: Order, rows: str) -> str:
 
 def _place(order: Order, end: str) -> str:
     if order.skip:
-        ending = {1: "nd", 2: "rd"}.get(order.skip % 10 if order.skip < 10 else -1, "th")
-        return f"{order.skip + 1}{ending} {end}"
+        return f"{_ordinal(order.skip + 1)} {end}"
     return end if order.limit == 1 else f"{order.limit} {end}"
+
+
+def _ordinal(number: int) -> str:
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
 
 
 def _where(table: Table, conditions: tuple[Condition, ...]) -> str:

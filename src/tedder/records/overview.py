@@ -55,9 +55,7 @@ def overview(handle: str, table: Table) -> TableOverview:
 
 
 def _field(table: Table, field: Field, column: str) -> FieldOverview:
-    counts = np.bincount(field.codes[field.codes != MISSING], minlength=len(field.values))
-    samples = [field.values[code] for code in np.argsort(-counts, kind="stable")[:SAMPLES]]
     missing = int(np.count_nonzero((field.codes == MISSING) & table.units.fit))
-    unread = 0 if field.kind == "text" else int(counts[np.isnan(field.numbers)].sum())
-    figures = (len(field.values), missing, samples, unread)
+    unread = 0 if field.kind == "text" else int(field.counts()[np.isnan(field.numbers)].sum())
+    figures = (len(field.values), missing, field.commonest(SAMPLES), unread)
     return FieldOverview(field.name, column, field.kind, field.unit, field.named_by, *figures, field.doubt)

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
 from tedder.records.table import Field, Table
 
 VALUES_KEPT = 30
@@ -32,11 +30,9 @@ class Rename(NamedTuple):
     """The name that it had from its meaning, which is not stored with the table."""
 
 
-def describe(table: Table, field: Field, name: str) -> Rename:
-    counts = np.bincount(field.codes[field.codes >= 0], minlength=len(field.values))
+def new_rename(table: Table, field: Field, name: str) -> Rename:
     header = field.name if field.named_by == "header" else None
-    common = [] if header else np.argsort(-counts, kind="stable")[:VALUES_KEPT].tolist()
-    values = [field.values[code].casefold() for code in common]
+    values = [] if header else [value.casefold() for value in field.commonest(VALUES_KEPT)]
     others = (other for other in table.fields if other is not field and other.kind == field.kind)
     if _cues(field) and any(_share(values, map(str.casefold, other.values)) >= LIKE_ENOUGH for other in others):
         values = []
@@ -101,7 +97,8 @@ def _likeness(field: Field, rename: Rename) -> float:
 
 
 def _cues(field: Field) -> list[str]:
-    return list(dict.fromkeys([field.name.lower()] * (field.named_by == "text") + field.cues))
+    own_name = [field.name.lower()] if field.named_by == "text" else []
+    return list(dict.fromkeys(own_name + field.cues))
 
 
 def _share(wanted: list[str], present: Iterable[str]) -> float:

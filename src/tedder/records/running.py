@@ -12,7 +12,7 @@ from tedder.records.items import one_row_an_item
 from tedder.records.query import Order, Query
 from tedder.records.table import MISSING, Field, Numbers, Table
 
-Rows = NDArray[np.intp]
+RowNumbers = NDArray[np.intp]
 Value = Scalar | list[Scalar] | None
 
 
@@ -21,9 +21,9 @@ class Result:
     """``value`` is None where there is nothing to compute from, as with the mean of no rows."""
 
     value: Value
-    rows: Rows
+    rows: RowNumbers
     """The rows that it was computed from."""
-    evidence: Rows
+    evidence: RowNumbers
     """The rows that show it best, such as the one with the highest value."""
     number: float = math.nan
     """The value on a scale, if it has one."""
@@ -31,10 +31,6 @@ class Result:
     sides: tuple["Result", "Result"] | None = None
     tied: bool = False
     """Whether the order's limit falls among equals."""
-
-
-def matching_rows(table: Table, query: Query) -> Rows:
-    return run(table, query).rows
 
 
 def run(table: Table, query: Query) -> Result:
@@ -59,7 +55,7 @@ def run(table: Table, query: Query) -> Result:
     return replace(_aggregate(table, query, rows[kept], rows), rows=rows, tied=tied)
 
 
-def _aggregate(table: Table, query: Query, rows: Rows, scope: Rows) -> Result:
+def _aggregate(table: Table, query: Query, rows: RowNumbers, scope: RowNumbers) -> Result:
     if query.aggregate == "exists":
         return Result(query.verdicts[not len(rows)], rows, rows)
     column = field_of(table, query.column) if query.column else None
@@ -74,11 +70,12 @@ def _aggregate(table: Table, query: Query, rows: Rows, scope: Rows) -> Result:
     return _of_numbers(query, column, rows[~np.isnan(numbers)], numbers[~np.isnan(numbers)])
 
 
-def _of_values(query: Query, column: Field, rows: Rows) -> Result:
+def _of_values(query: Query, column: Field, rows: RowNumbers) -> Result:
     if query.aggregate == "count":
         return _figure(len(rows), rows)
-    firsts = rows if query.order and query.order.limit > 1 and column.kind == "number" else None
-    if firsts is None:
+    if query.order and query.order.limit > 1 and column.kind == "number":
+        firsts = rows  # The three highest may be equal.
+    else:
         firsts = rows[np.sort(np.unique(column.codes[rows], return_index=True)[1])]
     if query.aggregate == "distinct":
         return replace(_figure(len(firsts), rows), evidence=firsts)
@@ -88,7 +85,7 @@ def _of_values(query: Query, column: Field, rows: Rows) -> Result:
     return Result(values or None, rows, firsts)
 
 
-def _of_numbers(query: Query, column: Field, rows: Rows, numbers: Numbers) -> Result:
+def _of_numbers(query: Query, column: Field, rows: RowNumbers, numbers: Numbers) -> Result:
     if not len(rows):
         return Result(None, rows, rows)
     if query.aggregate in ("min", "max"):
@@ -105,22 +102,22 @@ def _sum(numbers: Numbers) -> float:
     return math.fsum(numbers[~np.isnan(numbers)].tolist())
 
 
-def _figure(number: float, rows: Rows) -> Result:
+def _figure(number: float, rows: RowNumbers) -> Result:
     return Result(None if math.isnan(number) else tidy(number), rows, rows, number)
 
 
-def _span(column: Field | None, number: float, rows: Rows) -> Result:
+def _span(column: Field | None, number: float, rows: RowNumbers) -> Result:
     """An amount in the column's terms: days between dates, and a time for clocks."""
     if column and column.kind == "clock" and not math.isnan(number):
         return Result(clock_text(number) if number >= 60 else tidy(round(number, 3)), rows, rows, number)
     return _figure(number / DAY if column and column.kind == "date" else number, rows)
 
 
-def _keys(table: Table, order: Order, rows: Rows) -> Numbers:
+def _keys(table: Table, order: Order, rows: RowNumbers) -> Numbers:
     return field_of(table, order.column).row_numbers()[rows] if order.column else rows.astype(np.float64)
 
 
-def _ranked(keys: Numbers, order: Order) -> tuple[Rows, bool]:
+def _ranked(keys: Numbers, order: Order) -> tuple[RowNumbers, bool]:
     """The positions that an order keeps. One place is shared by all that tie for it."""
     known = np.flatnonzero(~np.isnan(keys))
     ranking = known[np.argsort(-keys[known] if order.descending else keys[known], kind="stable")]
@@ -131,7 +128,7 @@ def _ranked(keys: Numbers, order: Order) -> tuple[Rows, bool]:
     return ranking[order.skip : end], end < len(ranking) and bool(keys[ranking[end]] == keys[ranking[end - 1]])
 
 
-def _stepped(table: Table, query: Query, anchors: Rows, rows: Rows) -> Rows:
+def _stepped(table: Table, query: Query, anchors: RowNumbers, rows: RowNumbers) -> RowNumbers:
     """A run of matching rows is stepped from as one."""
     if query.order:
         rows = rows[_ranked(_keys(table, query.order, rows), replace(query.order, limit=len(rows) + 1))[0]]
@@ -141,7 +138,7 @@ def _stepped(table: Table, query: Query, anchors: Rows, rows: Rows) -> Rows:
     return rows[places[~is_anchor[places]]]
 
 
-def _by_group(table: Table, query: Query, group: Field, rows: Rows, scope: Rows) -> Result:
+def _by_group(table: Table, query: Query, group: Field, rows: RowNumbers, scope: RowNumbers) -> Result:
     # A group with no matching row has a count too, and that may be the lowest.
     with_empty = query.aggregate == "share" or (query.aggregate == "count" and _wants_few(query))
     own = [each for each in query.where if any(leaf.column == query.group for leaf in each.leaves())]
@@ -179,7 +176,7 @@ def _shown(query: Query, groups: list[tuple[Scalar, Scalar]], figures: Numbers) 
     return groups[0][0] if len(groups) == 1 else [name for name, _ in groups]
 
 
-def _figures(table: Table, query: Query, group: Field, rows: Rows, scope: Rows) -> Numbers:
+def _figures(table: Table, query: Query, group: Field, rows: RowNumbers, scope: RowNumbers) -> Numbers:
     """The aggregate for each of the group's values."""
     size = len(group.values) + 1
     if query.aggregate == "share":

@@ -49,6 +49,13 @@ class Field:
         """Each row's number, NaN where it has none."""
         return np.append(self.numbers, np.nan)[self.codes]
 
+    def counts(self) -> NDArray[np.intp]:
+        """How many rows have each value."""
+        return np.bincount(self.codes[self.codes != MISSING], minlength=len(self.values))
+
+    def commonest(self, most: int) -> list[str]:
+        return [self.values[code] for code in np.argsort(-self.counts(), kind="stable")[:most]]
+
     def text_at(self, row: int) -> str | None:
         return None if self.codes[row] == MISSING else self.values[self.codes[row]]
 

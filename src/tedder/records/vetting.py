@@ -5,7 +5,7 @@ from dataclasses import replace
 from rapidfuzz import process
 
 from tedder.core.errors import UsageError
-from tedder.records.cells import column_names, identifier
+from tedder.records.cells import field_by_column
 from tedder.records.checking import Check, check
 from tedder.records.columns import field_of, period
 from tedder.records.filtering import COMPARISONS, TEXT_TESTS
@@ -51,8 +51,7 @@ def _query(table: Table, query: Query) -> Query:
 def _column(table: Table, column: Column | None) -> Column | None:
     if column is None:
         return None
-    names = dict(zip(column_names(table.fields), table.fields, strict=True))
-    own = names.get(identifier(column.field)) or field_of(table, Column(column.field))
+    own = field_by_column(table.fields, column.field) or field_of(table, Column(column.field))
     if column.part and own.kind != "date":
         raise UsageError(f"{column.field} holds no dates, so it has no {column.part}.")
     return Column(own.name, column.part)

@@ -9,13 +9,13 @@ from tedder.core.errors import UsageError
 from tedder.core.trace import Step
 from tedder.models.local import LocalModels
 from tedder.records.catalog import Catalog
-from tedder.records.cells import column_names, identifier, told_apart
+from tedder.records.cells import field_by_column, identifier, told_apart
 from tedder.records.export import PLACE, Rows, rows_of
 from tedder.records.mentions import find_mentions
 from tedder.records.overview import TableOverview, overview
 from tedder.records.query import Query
-from tedder.records.renaming import describe, stored_renames, to_stored
-from tedder.records.running import matching_rows
+from tedder.records.renaming import new_rename, stored_renames, to_stored
+from tedder.records.running import run
 from tedder.records.sql import Own, listed, names_in, run_sql
 from tedder.records.table import Field, Table
 from tedder.store.snapshot import Snapshot
@@ -69,7 +69,7 @@ class Workbench:
         if any(identifier(other.name) == identifier(new) for other in table.fields if other is not field):
             raise UsageError(f"{handle} has a field {new!r} already. Rename that first, or choose another name.")
         earlier = self._catalog.rename_of(self._snapshot, field)
-        rename = earlier._replace(name=new) if earlier else describe(table, field, new)
+        rename = earlier._replace(name=new) if earlier else new_rename(table, field, new)
 
         def change(stored: str | None) -> str:
             return to_stored([*(each for each in stored_renames(stored) if each not in (earlier, rename)), rename])
@@ -81,25 +81,28 @@ class Workbench:
         if step["name"] == "scan":
             visible = {source.location for source in self._snapshot.sources.values()}
             return Rows(list(PLACE), [tuple(place) for place in step["places"] if place[0] in visible])
-        if step["name"] == "mentions":
-            found = find_mentions(self._snapshot, step["phrase"], step["literal"])
-            notes = [f"Some may be missing, because {found.doubt}."] if found.doubt else []
-            notes += [] if is_whole else ["Sources that have changed or gone since the answer are left out."]
-            within = set(step.get("within", found.by_source))
-            others = (place for each in step.get("others", ()) for place in find_mentions(self._snapshot, *each).places)
-            places = (each for each in (*found.places, *others) if each.source in within)
-            return Rows(["written", *PLACE], [(p.written, p.source, p.page, p.line, p.quote) for p in places], notes)
+        return self._mentioned(step, is_whole) if step["name"] == "mentions" else self._queried(step)
+
+    def _mentioned(self, step: Step, is_whole: bool) -> Rows:
+        found = find_mentions(self._snapshot, step["phrase"], step["literal"])
+        notes = [f"Some may be missing, because {found.doubt}."] if found.doubt else []
+        notes += [] if is_whole else ["Sources that have changed or gone since the answer are left out."]
+        within = set(step.get("within", found.by_source))
+        others = (place for each in step.get("others", ()) for place in find_mentions(self._snapshot, *each).places)
+        places = (each for each in (*found.places, *others) if each.source in within)
+        return Rows(["written", *PLACE], [(p.written, p.source, p.page, p.line, p.quote) for p in places], notes)
+
+    def _queried(self, step: Step) -> Rows:
         tables = [table for source in step["sources"][:1] for table in self._catalog.tables_of(self._snapshot, source)]
         same = [table for table in tables if (table.name, len(table)) == (step["table"], step["size"])]
         if not same:
             raise UsageError(f"The table {step['table']} has changed or gone since that answer. Ask again.")
         self._name_fields(same[:1])
         query = Query.from_json(step["query"])
-        if lost := {column.field for column in query.columns()} - {
-            name for field in same[0].fields for name in (field.name, *field.aliases)
-        }:
+        names = {name for field in same[0].fields for name in (field.name, *field.aliases)}
+        if lost := {column.field for column in query.columns()} - names:
             raise UsageError(f"The table {step['table']} no longer has a field {min(lost)!r}. Ask again.")
-        return rows_of(same[0], matching_rows(same[0], query))
+        return rows_of(same[0], run(same[0], query).rows)
 
     @cached_property
     def _tables(self) -> dict[str, Table]:
@@ -152,8 +155,7 @@ def _ids(tables: list[Table]) -> list[str]:
 
 
 def _field_called(table: Table, name: str) -> Field:
-    columns = dict(zip(column_names(table.fields), table.fields, strict=True))
     exact = next((field for field in table.fields if field.name == name), None)
-    if found := exact or columns.get(identifier(name)):
+    if found := exact or field_by_column(table.fields, name):
         return found
     raise UsageError(f"{table.name} has no field {name!r}. It has {listed(field.name for field in table.fields)}.")
