@@ -17,7 +17,7 @@ from tedder.core.settings import Settings
 from tedder.documents.user_files import read_text, require_new, write_text
 from tedder.memory.drafting import claim_drafts, embedded_text
 from tedder.memory.echoes import Echoes
-from tedder.memory.history import ImportReport, message_from, read_history, storable
+from tedder.memory.history import ImportReport, channel_of, message_from, read_history, storable
 from tedder.memory.keeper import Keeper
 from tedder.memory.language.claim import Claim
 from tedder.memory.language.utterances import read_utterance
@@ -69,8 +69,8 @@ class MemoryBook:
         return self.recall.search(self.scope, checked_question(question), k, history)
 
     def get(self, memory_id: int) -> Memory:
-        for found in self.store.memories.get(self.scope, [memory_id]):
-            return found
+        if found := self.store.memories.get(self.scope, [memory_id]):
+            return found[0]
         raise UsageError(
             f"There is no memory {memory_id} here. `tedder memory list` shows them; mind --user and --channel."
         )
@@ -116,7 +116,8 @@ class MemoryBook:
     def share(self, memory_id: int, team_wide: bool = True) -> Memory:
         """Let everyone recall a memory, or take that back. Its messages and its history stay where they were said."""
         memory = self._changeable(memory_id)
-        self.store.memory_changes.alter(memory, owner=(owner := TEAM if team_wide else memory.origin))
+        owner = TEAM if team_wide else memory.origin
+        self.store.memory_changes.alter(memory, owner=owner)
         return replace(memory, owner=owner)
 
     def share_channel(self, team_wide: bool = True) -> None:
@@ -204,9 +205,8 @@ class MemoryBook:
 
 
 def exported(memory: Memory) -> dict[str, Any]:
-    kind, _, name = memory.origin.partition(":")
     shown = {key: value for key, value in asdict(memory).items() if key != "score"}
-    return shown | {"channel": name if kind == "channel" else None}
+    return shown | {"channel": channel_of(memory.origin)}
 
 
 def _checked(text: str) -> str:

@@ -45,7 +45,7 @@ def cues_of(question: str, asker: str, indexes: Sequence[Index], embedder: Embed
     found = {word: _terms(word, languages, None if word in of_names else english) for word in spelt}
     if period:
         found[period.written] = dict.fromkeys(hashes(_codes(period)), 1.0)
-    speakers = names or [asker] * bool(ABOUT_ONESELF.search(question))
+    speakers = names or ([asker] if ABOUT_ONESELF.search(question) else [])
     return Cues(found, speakers, period, bare or question)
 
 

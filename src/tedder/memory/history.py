@@ -1,6 +1,5 @@
 """Read chat history: JSON Lines of ``id``, ``user``, ``channel``, ``time`` and ``text``."""
 
-import json
 import re
 import time
 from collections.abc import Mapping
@@ -10,6 +9,7 @@ from typing import Any
 
 from tedder.core.errors import UsageError
 from tedder.core.scope import Scope
+from tedder.models.remote.chat import json_object
 from tedder.store.memory import KINDS, Message
 
 LONGEST_MESSAGE = 50_000
@@ -65,16 +65,17 @@ def message_from(given: Mapping[str, Any], default: Scope, name: str, now: float
     return made
 
 
+def channel_of(owner: str) -> str | None:
+    kind, _, name = owner.partition(":")
+    return name if kind == "channel" else None
+
+
 def storable(text: str) -> str:
     return text.encode("utf-8", "replace").decode().replace("\0", " ").strip()
 
 
 def _object(line: str) -> dict[str, Any]:
-    try:
-        given = json.loads(line)
-    except (ValueError, RecursionError):
-        given = None
-    if not isinstance(given, dict):
+    if (given := json_object(line)) is None:
         raise UsageError(f"It is not a JSON object such as {EXAMPLE}.")
     return given
 

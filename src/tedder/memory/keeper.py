@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from tedder.core.progress import Progress
 from tedder.core.scope import Scope
 from tedder.memory.drafting import chat_drafts, embed, embedded_text, packed_vectors
-from tedder.memory.history import ImportReport
+from tedder.memory.history import ImportReport, channel_of
 from tedder.models.local import LocalModels
 from tedder.store.memory import Draft, Memory, Message
 from tedder.store.memory_changes import Change
@@ -63,12 +63,11 @@ class Keeper:
         for message, new in restored:
             given = message.exported or {}
             values = {"done": message.time} if "done" in given else {}
-            values |= (
-                {"replaced_by": new_ids.get((message.owner, given["replaced_by"]), new)}
-                if "replaced_by" in given
-                else {}
-            )
-            for memory in self._store.memories.get(_scope_of(message), [new]) if values else ():
+            if "replaced_by" in given:
+                values["replaced_by"] = new_ids.get((message.owner, given["replaced_by"]), new)
+            if not values:
+                continue
+            for memory in self._store.memories.get(_scope_of(message), [new]):
                 self._store.memory_changes.alter(memory, **values)
 
     def embed(self, scope: Scope) -> int:
@@ -89,5 +88,4 @@ class Keeper:
 
 
 def _scope_of(message: Message) -> Scope:
-    kind, _, name = message.owner.partition(":")
-    return Scope(message.user, name if kind == "channel" else None)
+    return Scope(message.user, channel_of(message.owner))

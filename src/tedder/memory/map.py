@@ -136,9 +136,7 @@ def _name(spelt: Sequence[dict[str, str]], within: NDArray[np.bool_]) -> str:
     """The words that are common in the group and rare outside it."""
     everywhere = Counter(term for each in spelt for term in each)
     members = [each for each, is_in in zip(spelt, within, strict=True) if is_in]
-    inside, written = (
-        Counter(term for each in members for term in each),
-        {k: v for each in members for k, v in each.items()},
-    )
+    inside = Counter(term for each in members for term in each)
+    written = {term: word for each in members for term, word in each.items()}
     best = sorted(inside, key=lambda term: -(inside[term] ** 2.5) / everywhere[term] ** 1.5)
     return ", ".join(written[term] for term in best[:WORDS_A_LABEL]) or "other"

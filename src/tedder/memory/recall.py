@@ -71,18 +71,20 @@ class Recall:
     def wanted(self, scope: Scope, question: str) -> list[Wanted]:
         """The slots that a question asks for. "Ada" may be the speaker "Ada Lovelace", or "ada@discord"."""
         asked = wanted_slots(question, scope.user)
-        embedder = self._models.embedder() if asked else None
-        indexes = self.indexes.visible(scope, embedder.name if embedder else None) if asked else []
+        if not asked:
+            return asked
+        embedder = self._models.embedder()
+        indexes = self.indexes.visible(scope, embedder.name if embedder else None)
         names = named_in(question, {name for index in indexes for name in index.names})
         if len(names) != 1:
             return asked
         called = re.compile(rf"{re.escape(words(names[0].replace('_', ' '))[0])}(?=['|])")
-        known = [(each, found) for each in asked if (found := called.match(each.slot))]
-        return list(
-            dict.fromkeys(
-                [*asked, *(replace(each, slot=names[0].casefold() + each.slot[found.end() :]) for each, found in known)]
-            )
-        )
+        in_full = [
+            replace(each, slot=names[0].casefold() + each.slot[found.end() :])
+            for each in asked
+            if (found := called.match(each.slot))
+        ]
+        return list(dict.fromkeys([*asked, *in_full]))
 
     def reranked(self, question: str, found: Sequence[Candidate], most: int) -> list[Candidate]:
         reranker = self._models.reranker(detect_language(question)) if found else None
