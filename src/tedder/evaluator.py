@@ -20,13 +20,14 @@ from tedder.evals.case import digest
 from tedder.evals.checks.choosing import DEFAULT, CheckMaker
 from tedder.evals.history import History, to_json
 from tedder.evals.making.made import Made
-from tedder.evals.pool import Pool
+from tedder.evals.pool import AT_ONCE, Pool
 from tedder.evals.run import Run
-from tedder.evals.session import Options, run_suite
+from tedder.evals.session import Options, resumable, run_suite
 from tedder.evals.suites.records import Record, lines_of
 from tedder.evals.suites.subset import subset
 from tedder.evals.suites.suite import Suite
 from tedder.evals.suites.templates import items_in
+from tedder.evals.targets.choosing import model_and_url
 from tedder.evals.targets.documents import documents_at
 from tedder.store.store import Store
 
@@ -38,8 +39,6 @@ if TYPE_CHECKING:
     from tedder.experimenter import Experimenter
 
 RUNS_IN_TREND = 40
-AT_ONCE = 4
-
 T = TypeVar("T")
 Place = str | os.PathLike[str]
 Cases = Place | Sequence[dict[str, Any]]
@@ -66,12 +65,8 @@ class Evals:
         """Put a suite to a target. The options are the flags of ``tedder eval run``."""
         chosen = Options.of(target=target, **options)
         bench = self._bench(chosen.limits)
-        try:
+        with resumable(lambda: bench.run_id):
             return wait_for(run_suite(_suite(suite), chosen, bench, self._history, _open_tedder))
-        except BaseException as error:
-            if bench.run_id:
-                error.add_note(f"What was done is kept. To go on, add --resume {bench.run_id}")
-            raise
 
     @property
     def experiments(self) -> Experimenter:
@@ -125,7 +120,7 @@ class Evals:
         if "experiment" in now.details:
             from tedder.evals.experiments.conducting import findings_of
 
-            findings = findings_of(self._history.group(now) or [now])
+            findings = findings_of(self._history.group(now))
         write_text(Path(path), as_html(now, earlier, gate(now, self.get(baseline)) if baseline else None, findings))
 
     def export(self, run: Named, path: Place, *, brief: bool = False) -> None:
@@ -203,7 +198,8 @@ class Evals:
         tried = self.get(run).by_case if run else {}
         flaky = {id for id, results in tried.items() if {"passed", "failed"} <= {each.status for each in results}}
         made = Made(subset([case for case in read.cases if case.id not in flaky], size))
-        made.notes += [f"Flaky cases that were left out: {len(flaky):,}."] * bool(flaky)
+        if flaky:
+            made.notes.append(f"Flaky cases that were left out: {len(flaky):,}.")
         read.write(made.cases, Path(out))
         return made
 
@@ -243,8 +239,7 @@ class Evals:
         read.check_place(Path(out), overwrite)
 
         async def work(bench: Bench) -> Made:
-            named = (name.partition("@http") for name in dict.fromkeys(models or [self._model()]))
-            opened = [await bench.model(name, url and f"http{url}") for name, _, url in named]
+            opened = [await bench.model(*model_and_url(name)) for name in dict.fromkeys(models or [self._model()])]
             pool = Pool(AT_ONCE, "Answers", self._progress)
             return await add_references(read.cases, documents_at(read.documents), opened, bench, pool)
 

@@ -23,10 +23,10 @@ from tedder.evals.experiments.needles import Grid, needles_experiment
 from tedder.evals.history import History
 from tedder.evals.making.generating import Generator
 from tedder.evals.making.made import Made
-from tedder.evals.pool import Pool
+from tedder.evals.pool import AT_ONCE, Pool
 from tedder.evals.reports.export import rows_as_csv
 from tedder.evals.run import Run
-from tedder.evals.session import Options
+from tedder.evals.session import Options, resumable
 from tedder.evals.suites.suite import Suite
 from tedder.evals.suites.yaml_records import as_yaml
 from tedder.evals.targets.assistant import OpenTedder
@@ -34,7 +34,6 @@ from tedder.models.remote.client import Tokens
 from tedder.models.remote.model import Model
 from tedder.models.tokens import likely_tokens
 
-AT_ONCE = 4
 PAIR_TOKENS = 70
 RULING_TOKENS = Tokens(500, 20)
 
@@ -69,13 +68,8 @@ class Experimenter:
         open_tedder: OpenTedder,
         report: Callable[[Run, Path], None],
     ) -> None:
-        self._settings, self._bench, self._history, self._open_tedder, self._report = (
-            settings,
-            bench,
-            history,
-            open_tedder,
-            report,
-        )
+        self._settings, self._bench, self._history = settings, bench, history
+        self._open_tedder, self._report = open_tedder, report
 
     def diary(
         self,
@@ -221,14 +215,10 @@ class Experimenter:
         if approve and not approve(outcome.estimates):
             return outcome
         conductor.restart_clock()
-        try:
+        with resumable(lambda: conductor.run_id):
             outcome.runs = wait_for(conductor.run(experiment, targets, remarks))
             if after:
                 wait_for(after(outcome.runs))
-        except BaseException as error:
-            if conductor.run_id:
-                error.add_note(f"What was done is kept. To go on, add --resume {conductor.run_id}")
-            raise
         outcome.findings = findings_of(outcome.runs)
         outcome.folder = folder = Path(out) if out else self._settings.home / "experiments" / outcome.runs[0].id
         write_text(folder / "rows.csv", rows_as_csv(outcome.findings.raw))

@@ -197,6 +197,12 @@ def test_the_estimate_comes_first_and_a_stopped_experiment_goes_on(evals, mock, 
     assert [run.passed for run in second.runs] == [80, 80] and len(mock.bodies) == 160
 
 
+def test_an_experiment_does_not_resume_a_plain_run(evals):
+    plain = evals.run([{"question": "One?", "expected": "1"}], lambda question: "1", checks="exact")
+    with pytest.raises(TedderError, match=f"Cannot resume {plain.id}"):
+        evals.experiments.diary(lambda question: "1", entries=[30], resume=plain.id)
+
+
 def in_chest(body, share=1.0, owner="lighthouse keeper"):
     text = prompt_of(body).rpartition("\n")[0]
     sentences = re.findall(r"[^.]*sea chest[^.]*", text[int(len(text) * (1 - share)) :])

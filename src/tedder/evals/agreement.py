@@ -17,6 +17,7 @@ from tedder.evals.suites.records import Record
 from tedder.evals.targets.target import Response
 
 LABELS = ("human", "label", "correct")
+_WORST_FIRST = ("failed", "error", "not observed", "passed")
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "1", "pass", "correct", "right", "wahr"), True)
 _TRUTHS |= dict.fromkeys(("false", "no", "n", "0", "fail", "incorrect", "wrong", "falsch"), False)
 
@@ -63,14 +64,9 @@ async def judge_all(
             own.error = str(error)
             return
         verdicts = [await _verdict(check, case, response) for check in checks]
-        worst = min(
-            verdicts, key=lambda each: (("failed", "error", "not observed", "passed").index(each.outcome), each.score)
-        )
-        own.correct, own.score, own.reason = (
-            {"passed": True, "failed": False}.get(worst.outcome),
-            worst.score,
-            worst.reason,
-        )
+        worst = min(verdicts, key=lambda each: (_WORST_FIRST.index(each.outcome), each.score))
+        own.correct = {"passed": True, "failed": False}.get(worst.outcome)
+        own.score, own.reason = worst.score, worst.reason
 
     await pool.each(range(len(records)), judge)
     return judged

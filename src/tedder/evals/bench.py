@@ -2,7 +2,7 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from functools import cached_property
@@ -32,13 +32,8 @@ class Bench:
     def __init__(
         self, store: Store, settings: Settings, scope: Scope, limits: Limits, progress: Progress, use_cache: bool = True
     ) -> None:
-        self.store, self.settings, self.scope, self.progress, self.use_cache = (
-            store,
-            settings,
-            scope,
-            progress,
-            use_cache,
-        )
+        self.store, self.settings, self.scope = store, settings, scope
+        self.progress, self.use_cache = progress, use_cache
         self.budget = Budget(store.ledger, settings, scope.user, "eval", limits, "this run")
         self.run_id: str | None = None
         """Set once a run is under way."""
@@ -119,18 +114,25 @@ def _heed(future: asyncio.Future[None]) -> None:
 async def in_thread(work: Callable[..., T], *arguments: Any, **named: Any) -> T:
     """Unlike the loop's own threads, this one is not waited for after Ctrl-C or a timeout."""
     loop = asyncio.get_running_loop()
-    future: asyncio.Future[Sequence[Any]] = loop.create_future()
+    # The error travels as a result, since a future refuses StopIteration and logs an error that nobody awaits.
+    future: asyncio.Future[tuple[Any, Exception | None]] = loop.create_future()
+
+    def deliver(result: Any, error: Exception | None) -> None:
+        if not future.done():
+            future.set_result((result, error))
 
     def run() -> None:
+        result, failure = None, None
         try:
-            outcome: Sequence[Any] = work(*arguments, **named), None
+            result = work(*arguments, **named)
         except BaseException as error:
-            outcome = None, error if isinstance(error, Exception) else RuntimeError(repr(error))
+            failure = error if isinstance(error, Exception) else RuntimeError(repr(error))
         with suppress(RuntimeError):  # The loop has closed.
-            loop.call_soon_threadsafe(lambda: None if future.done() else future.set_result(outcome))
+            loop.call_soon_threadsafe(deliver, result, failure)
 
     threading.Thread(target=run, daemon=True).start()
+    result: T
     result, error = await future
     if error:
         raise error
-    return result  # type: ignore[no-any-return]
+    return result

@@ -11,6 +11,7 @@ from tedder.evals.statistics import Interval, difference_interval
 
 CLOSE_ENOUGH = 0.05
 ORIGINAL = "original"
+Rank = Literal["caught up", "behind", "too close to tell"]
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Group:
 class Standing:
     """The target beside the model-labelled reference, on the cases that have one."""
 
-    verdict: Literal["caught up", "behind", "too close to tell"]
+    verdict: Rank
     cases: int
     score: float
     reference_score: float
@@ -85,10 +86,8 @@ def _groups(run: Run, names_of: Callable[[Case], Iterable[str]]) -> list[Group]:
             grouped[name].append(result)
     groups = []
     for name, results in grouped.items():
-        statuses, levels = (
-            Counter(each.status for each in results),
-            Counter(each.level for each in results if each.level),
-        )
+        statuses = Counter(each.status for each in results)
+        levels = Counter(each.level for each in results if each.level)
         score = statuses["passed"] / len(results)
         groups.append(Group(name, len(results), score, run.interval_of(results), statuses["error"], dict(levels)))
     return groups
@@ -121,8 +120,8 @@ def standing(run: Run) -> Standing | None:
     low, high = difference_interval(clusters, [a - b for a, b in zip(own, theirs, strict=True)])
     models = sorted({reference.model for case in run.cases for reference in case.references})
     figures = len(own), sum(own) / len(own), sum(theirs) / len(own)
-    verdict = "caught up" if low > -CLOSE_ENOUGH else "behind" if high < 0 else "too close to tell"
-    return Standing(verdict, *figures, (low, high), models)  # type: ignore[arg-type]
+    verdict: Rank = "caught up" if low > -CLOSE_ENOUGH else "behind" if high < 0 else "too close to tell"
+    return Standing(verdict, *figures, (low, high), models)
 
 
 def latencies(run: Run) -> list[float]:

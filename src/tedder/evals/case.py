@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 MODEL_LABELLED = "model-labelled"
@@ -62,6 +62,11 @@ class Case:
         if self.references:
             own["references"] = [{name: part for name, part in vars(each).items() if part} for each in self.references]
         return own | self.extra
+
+    @classmethod
+    def from_stored(cls, data: dict[str, Any]) -> "Case":
+        """From its fields by name, as a run or a worker's part holds them."""
+        return replace(cls(**data), references=[Reference(**each) for each in data.get("references", [])])
 
 
 def digest(*parts: Any) -> str:

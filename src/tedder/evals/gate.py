@@ -17,7 +17,7 @@ LONE_CASE_ALARM = 0.05
 """Where no other case is as flaky. That is rare enough on a noisy target to keep the whole within 2%."""
 MOST_ERRORS = 0.1
 
-Verdict = Literal["pass", "regression", "inconclusive"]
+Decision = Literal["pass", "regression", "inconclusive"]
 
 
 class Pair(NamedTuple):
@@ -49,7 +49,7 @@ class Flip:
 
 @dataclass
 class Gate:
-    verdict: Verdict
+    verdict: Decision
     reason: str
     run: str
     baseline: str
@@ -119,11 +119,12 @@ def always_failing(pairs: dict[str, Pair]) -> set[str]:
     for id, pair in pairs.items():
         if not pair.passed_now and (own := chance(pair)) <= LONE_CASE_ALARM:
             others = sum(each for each in flaky if each <= own)
-            found |= {id} if not others or own + others <= ONE_CASE_ALARM else set()
+            if not others or own + others <= ONE_CASE_ALARM:
+                found.add(id)
     return found
 
 
-def _decide(found: Gate, run: Run, every: dict[str, Pair], broken: int, strict: bool) -> tuple[Verdict, str]:
+def _decide(found: Gate, run: Run, every: dict[str, Pair], broken: int, strict: bool) -> tuple[Decision, str]:
     pairs = [pair for pair in every.values() if pair.before and pair.now]
     compared = "1 case" if len(pairs) == 1 else f"{len(pairs):,} cases"
     moved = f"from {found.baseline_score or 0:.1%} to {found.score or 0:.1%} on {compared}"

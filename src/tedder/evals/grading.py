@@ -32,11 +32,9 @@ async def grade(case: Case, repeat: int, response: Response, checks: Sequence[Ch
             result.status = "error"
             result.error = next(f"{check.name}: {each.reason}" for check, each in verdicts if each.outcome == "error")
             break
-    if result.status == "passed" and all(
-        result.levels.get(each) != "passed" for each in ("tool", "resource", "answer")
-    ):
-        is_only_process = list(result.levels.items()) == [("process", "passed")]
-        result.status, result.error = ("passed", None) if is_only_process else ("error", NOTHING_OBSERVED)
+    has_passed_any = any(result.levels.get(each) == "passed" for each in ("tool", "resource", "answer"))
+    if result.status == "passed" and not has_passed_any and result.levels != {"process": "passed"}:
+        result.status, result.error = "error", NOTHING_OBSERVED
     if case.references and repeat == 1:
         result.reference = await _reference_score(case, [check for check in checks if check.level == "answer"])
     return result

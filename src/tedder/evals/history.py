@@ -8,7 +8,7 @@ from typing import Any
 from tedder.core.errors import UsageError
 from tedder.core.scope import Scope
 from tedder.documents.user_files import read_text
-from tedder.evals.case import Case, Reference
+from tedder.evals.case import Case
 from tedder.evals.run import Result, Run
 from tedder.store.eval_runs import EvalRuns, RunRow
 
@@ -35,7 +35,7 @@ class History:
         if found is None:
             raise UsageError(f"There is no run {name!r}. `tedder eval runs` lists them.")
         row, cases, results = found
-        return Run(*row[:4], list(map(_case, cases)), list(map(Result.from_json, results)), row.details)
+        return Run(*row[:4], list(map(Case.from_stored, cases)), list(map(Result.from_json, results)), row.details)
 
     def find(self, given: "Run | str | Path") -> Run:
         """A stored run, or one that was exported."""
@@ -44,13 +44,10 @@ class History:
         return from_file(Path(given)) if isinstance(given, Path) or Path(given).suffix else self.get(given)
 
     def group(self, run: Run) -> list[Run]:
-        """The runs of one experiment, in the order of their targets."""
-
-        def group_of(details: dict[str, Any]) -> Any:
-            return details.get("experiment", {}).get("group")
-
-        rows = self._runs.recent(self._scope, RUNS_SEARCHED, suite=run.suite)
-        return [self.get(row.id) for row in reversed(rows) if group_of(row.details) == (group_of(run.details) or 0)]
+        """The stored runs of its experiment, in the order of their targets, or else the run alone."""
+        group = _group_of(run.details)
+        rows = self._runs.recent(self._scope, RUNS_SEARCHED, suite=run.suite) if group else []
+        return [self.get(row.id) for row in reversed(rows) if _group_of(row.details) == group] or [run]
 
     def recent(self, limit: int, summed: bool = True, **alike: str) -> list[RunRow]:
         """The newest first. A run that is under way, or was killed, is summed up as it stands."""
@@ -79,11 +76,11 @@ def from_file(path: Path) -> Run:
         data = json.loads(text)
         if data["format"] > FILE_FORMAT:
             raise UsageError(f"{path} was written by a newer Tedder. Upgrade.")
-        about = [data["summary"][name] for name in ("run", "time", "suite", "target")]
+        id, time, suite, target = (data["summary"][name] for name in ("run", "time", "suite", "target"))
         results = list(map(Result.from_json, data["results"]))
         if not data["cases"] or any(result.status not in ("passed", "failed", "error") for result in results):
             raise ValueError
-        return Run(*about, list(map(_case, data["cases"])), results, data["details"])  # type: ignore[call-arg]
+        return Run(id, time, suite, target, list(map(Case.from_stored, data["cases"])), results, data["details"])
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise UsageError(f"{path} is no exported run. Write one with `tedder eval export RUN FILE.json`.") from None
 
@@ -94,5 +91,5 @@ def _case_json(case: Case) -> dict[str, Any]:
     return own | ({"references": references} if references else {})
 
 
-def _case(data: dict[str, Any]) -> Case:
-    return replace(Case(**data), references=[Reference(**each) for each in data.get("references", [])])
+def _group_of(details: dict[str, Any]) -> Any:
+    return details.get("experiment", {}).get("group")

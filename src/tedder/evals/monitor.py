@@ -1,10 +1,8 @@
 """Run a suite again and again, and tell a webhook when it really drops."""
 
 import re
-import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from typing import Any
 
 from tedder.core.errors import TargetError, UsageError
@@ -73,10 +71,8 @@ class Monitor:
             if baseline is None:
                 raise
             details = {name: baseline.details[name] for name in _SETUP if name in baseline.details}
-            named: dict[str, Any] = {"id": secrets.token_hex(5), "time": datetime.now(UTC).isoformat()}
-            return self._history.start(
-                replace(baseline, results=[], details=details | {"stopped": str(error)}, **named)
-            )
+            details["stopped"] = str(error)
+            return self._history.start(Run.new(baseline.suite, baseline.target, baseline.cases, details))
 
     def _baseline(self, state: dict[str, Any]) -> Run | None:
         try:

@@ -11,6 +11,8 @@ from tedder.core.progress import Progress
 
 T = TypeVar("T")
 MOST_AT_ONCE = 1000
+AT_ONCE = 4
+"""Calls to a model that writes or judges."""
 
 
 class Pace:

@@ -1,7 +1,9 @@
 """A run: the cases that were put to a target, and what became of each."""
 
+import secrets
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, Literal
 
@@ -55,6 +57,10 @@ class Run:
         known = {(result.case, result.repeat): result for result in self.results}
         slots = ((case.id, repeat) for case in self.cases for repeat in range(1, self.repeats + 1))
         self.results = [known.get(slot) or Result(*slot, "error", error=NOT_RUN) for slot in slots]
+
+    @classmethod
+    def new(cls, suite: str, target: str, cases: list[Case], details: dict[str, Any]) -> "Run":
+        return cls(secrets.token_hex(5), datetime.now(UTC).isoformat(), suite, target, cases, [], details)
 
     @property
     def repeats(self) -> int:

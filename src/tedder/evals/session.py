@@ -1,9 +1,8 @@
 """One run from start to end: read the suite, make the target and the checks, run, and store."""
 
-import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import astuple, dataclass, fields, replace
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from tedder.core.errors import UsageError
@@ -56,8 +55,8 @@ class Options:
     def of(cls, **given: Any) -> "Options":
         """One check or tag serves where a list is wanted."""
         known = [each.name for each in fields(cls)]
-        for name in given.keys() - set(known):
-            raise UsageError(f"There is no option {name!r}. There are {', '.join(known)}.")
+        if unknown := given.keys() - set(known):
+            raise UsageError(f"There is no option {min(unknown)!r}. There are {', '.join(known)}.")
         lone: dict[str, Any] = {
             name: [given[name]] for name in ("checks", "tags") if not isinstance(given.get(name, []), list | tuple)
         }
@@ -71,6 +70,17 @@ class Options:
     @property
     def limits(self) -> Limits:
         return Limits(self.max_tokens, self.max_calls, self.max_cost, self.max_seconds)
+
+
+@contextmanager
+def resumable(run_id: Callable[[], str | None]) -> Iterator[None]:
+    """Whatever ends a run that has begun says how to go on with it."""
+    try:
+        yield
+    except BaseException as error:
+        if id := run_id():
+            error.add_note(f"What was done is kept. To go on, add --resume {id}")
+        raise
 
 
 async def run_suite(
@@ -149,10 +159,7 @@ async def checks_for(cases: list[Case], suite: Suite, options: Options, bench: B
     found = {}
     for case in cases:
         own = [await maker.make(spec, case.place) for spec in case.checks]
-        answer, process = (
-            next(filter(None, ([each for each in some if each.level == level] for some in (given, own, common))), [])
-            for level in ("answer", "process")
-        )
+        answer, process = (_first_at(level, given, own, common) for level in ("answer", "process"))
         if case.good_answers and not answer:
             answer = [await maker.make("rubric" if options.judge else DEFAULT)]
         answer = [check for check in answer if case.good_answers or not check.needs_expected]
@@ -163,6 +170,13 @@ async def checks_for(cases: list[Case], suite: Suite, options: Options, bench: B
     return found
 
 
+def _first_at(level: str, *choices: list[Check]) -> list[Check]:
+    for checks in choices:
+        if found := [check for check in checks if check.level == level]:
+            return found
+    return []
+
+
 def _new_run(
     suite: Suite, cases: list[Case], target: str, options: Options, repeats: int, checks: list[str], about: Any
 ) -> Run:
@@ -170,7 +184,7 @@ def _new_run(
     chosen = {"checks": given, "judge": options.judge, "tags": list(options.tags), "subset": options.subset}
     details = {"repeats": repeats, "checks": checks, "options": chosen | {"cache": options.cache}}
     details |= {"experiment": about} if about else {}
-    return Run(secrets.token_hex(5), datetime.now(UTC).isoformat(), suite.name, target, cases, [], details)
+    return Run.new(suite.name, target, cases, details)
 
 
 def _as_before(options: Options, earlier: Run) -> Options:
@@ -193,8 +207,9 @@ def _require_same(earlier: Run, cases: list[Case], target: str, checks: list[str
         f"it had {earlier.repeats} repeats": (earlier.repeats, repeats),
         "it had other cases": (asked(earlier.cases), asked(cases)),
     }
-    for why in (why for why, (before, now) in pairs.items() if before != now):
-        raise UsageError(f"Cannot resume {earlier.id}: {why}. Give the same, or start a new run.")
+    for why, (before, now) in pairs.items():
+        if before != now:
+            raise UsageError(f"Cannot resume {earlier.id}: {why}. Give the same, or start a new run.")
 
 
 def _usage(spent: Amount, before: dict[str, Any] | None) -> dict[str, Any]:

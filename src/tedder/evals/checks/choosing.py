@@ -129,8 +129,9 @@ def _parts(spec: Any) -> tuple[str, Any]:
 
 
 def _figure(name: str, value: Any, default: float | None, most: float) -> float:
+    value = default if value is None else value
     try:
-        figure = float(default if value is None else value)  # type: ignore[arg-type]
+        figure = float(value)
     except (TypeError, ValueError):
         figure = -1
     if not 0 <= figure <= most:

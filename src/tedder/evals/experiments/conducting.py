@@ -58,9 +58,8 @@ class Conductor:
 
     def bench(self) -> Bench:
         """With what the earlier ones have left."""
-        spent = Amount(milliseconds=round(1000 * (time.monotonic() - self._start)) * bool(self._benches))
-        for each in self._benches:
-            spent = spent.plus(each.budget.spent._replace(milliseconds=0))
+        elapsed = round(1000 * (time.monotonic() - self._start)) if self._benches else 0
+        spent = Amount.total(each.budget.spent for each in self._benches)._replace(milliseconds=elapsed)
         self._benches.append(self._new_bench(self._options.limits.after(spent)))
         return self._benches[-1]
 
@@ -89,11 +88,8 @@ class Conductor:
     async def run(self, experiment: Experiment, targets: Sequence[Any], remarks: Sequence[str] = ()) -> list[Run]:
         """Without the cache, since run time is measured and a question is asked again on purpose."""
         earlier = self._history.group(self._history.get(self._options.resume)) if self._options.resume else []
-        about = (
-            earlier[0].details.get("experiment")
-            if earlier
-            else {"group": secrets.token_hex(5), "settings": experiment.settings}
-        )
+        fresh = {"group": secrets.token_hex(5), "settings": experiment.settings}
+        about = earlier[0].details.get("experiment") if earlier else fresh
         if not about or about["settings"] != experiment.settings:
             raise UsageError(
                 f"Cannot resume {self._options.resume}: its settings were not these. Give the same, or start anew."

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from tedder.evals.checks.process import duplicate_tokens
 from tedder.evals.experiments.diary import NAMES, POSITIONS, TOKENS_AN_ENTRY
-from tedder.evals.experiments.experiment import FAILURES, Chart, Findings, Row, failure_of, mean, names_of
+from tedder.evals.experiments.experiment import FAILURES, Chart, Findings, Row, failure_of, grouped, mean, names_of
 from tedder.evals.reports.charts import Cell, heat_maps, lines
 from tedder.evals.run import Result, Run
 from tedder.evals.targets.target import Response
@@ -16,11 +16,11 @@ _WORK = ("seconds", "tokens", "quotes", "retrieved_tokens", "share_of_file", "us
 
 def diary_findings(runs: list[Run]) -> Findings:
     raw = [_raw(name, run, result) for name, run in zip(names_of(runs), runs, strict=True) for result in run.results]
-    rows = [_tally(*each) for each in _grouped(raw, "target", "dates", "entries", "experiment")]
+    rows = [_tally(*each) for each in grouped(raw, "target", "dates", "entries", "experiment")]
     placed = [row for row in raw if row["position"]]
-    positions = [_tally(*each) for each in _grouped(placed, "target", "dates", "entries", "position")]
-    work = [_work(*each) for each in _grouped(raw, "target", "dates", "entries")]
-    correlations = [key | {"r": _correlation(own)} for key, own in _grouped(raw, "target", "dates")]
+    positions = [_tally(*each) for each in grouped(placed, "target", "dates", "entries", "position")]
+    work = [_work(*each) for each in grouped(raw, "target", "dates", "entries")]
+    correlations = [key | {"r": _correlation(own)} for key, own in grouped(raw, "target", "dates")]
     remarks = [
         f"{_series(each)}: the correlation of size with run time is {each['r']:.2f}."
         for each in correlations
@@ -56,13 +56,6 @@ def _raw(target: str, run: Run, result: Result) -> Row:
         "cost": response.cost,
         "error": result.error,
     }
-
-
-def _grouped(rows: list[Row], *names: str) -> list[tuple[Row, list[Row]]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[tuple(row[name] for name in names)].append(row)
-    return [(dict(zip(names, key, strict=True)), own) for key, own in groups.items()]
 
 
 def _tally(key: Row, own: list[Row]) -> Row:
@@ -108,28 +101,17 @@ def _charts(rows: list[Row], positions: list[Row], work: list[Row]) -> list[Char
         return found
 
     axis = "Entries in the diary"
-    charts = [
-        Chart(
-            "success",
-            heat_maps(
-                "Right answers in a diary of like entries",
-                panels(rows, "experiment"),
-                list(NAMES.values()),
-                sizes,
-                axis,
-            ),
-        ),
-        Chart(
-            "position",
-            heat_maps("Right days, by their place in the diary", panels(positions, "position"), POSITIONS, sizes, axis),
-        ),
-        Chart("time", lines("Seconds for an answer", series("seconds"), sizes, axis)),
-    ]
+    by_experiment, by_position = panels(rows, "experiment"), panels(positions, "position")
+    drawn = {
+        "success": heat_maps("Right answers in a diary of like entries", by_experiment, [*NAMES.values()], sizes, axis),
+        "position": heat_maps("Right days, by their place in the diary", by_position, POSITIONS, sizes, axis),
+        "time": lines("Seconds for an answer", series("seconds"), sizes, axis),
+    }
     retrieved = {
         f"{name}: {kind}": points
         for kind in ("useful", "duplicate")
         for name, points in series(f"{kind}_tokens").items()
     }
-    return charts + (
-        [Chart("retrieved", lines("Tokens retrieved for an answer", retrieved, sizes, axis))] if retrieved else []
-    )
+    if retrieved:
+        drawn["retrieved"] = lines("Tokens retrieved for an answer", retrieved, sizes, axis)
+    return [Chart(name, svg) for name, svg in drawn.items()]

@@ -1,10 +1,10 @@
 """What a duel shows: overall, by rival and by document."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from fractions import Fraction
 
 from tedder.evals.experiments.duel import by_checks
-from tedder.evals.experiments.experiment import Chart, Findings, Row, names_of
+from tedder.evals.experiments.experiment import Chart, Findings, Row, grouped, names_of
 from tedder.evals.reports.charts import stacked_bars
 from tedder.evals.run import Run
 from tedder.evals.statistics import chance_of_drop, difference_interval
@@ -37,19 +37,13 @@ def duel_findings(runs: list[Run]) -> Findings:
             "pairs. That wins nothing."
         )
     figures = _tally(raw) | {"a": own, "judge_biased": is_biased, "by_rival": by_rival, "by_document": by_document}
-    charts = [
-        Chart(
-            name,
-            stacked_bars(
-                f"A, {own}, against B, by {name}",
-                {row[name]: [row[each] for each in OUTCOMES] for row in rows[:DOCUMENTS_DRAWN]},
-                list(OUTCOMES.values()),
-            ),
-        )
-        for name, rows in (("rival", by_rival), ("document", by_document))
-        if rows
-    ]
+    charts = [_chart(own, name, rows) for name, rows in (("rival", by_rival), ("document", by_document)) if rows]
     return Findings(figures, {"By rival": by_rival, "By document": by_document}, raw, charts, remarks)
+
+
+def _chart(own: str, name: str, rows: list[Row]) -> Chart:
+    bars = {row[name]: [row[each] for each in OUTCOMES] for row in rows[:DOCUMENTS_DRAWN]}
+    return Chart(name, stacked_bars(f"A, {own}, against B, by {name}", bars, list(OUTCOMES.values())))
 
 
 def _rows(a: Run, b: Run, rival: str) -> list[Row]:
@@ -69,10 +63,7 @@ def _rows(a: Run, b: Run, rival: str) -> list[Row]:
 
 
 def _tallies(raw: list[Row], name: str) -> list[Row]:
-    groups = defaultdict(list)
-    for row in raw:
-        groups[row[name]].append(row)
-    return [{name: key} | _tally(own) for key, own in groups.items()]
+    return [key | _tally(own) for key, own in grouped(raw, name)]
 
 
 def _tally(rows: list[Row]) -> Row:

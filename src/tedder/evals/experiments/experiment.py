@@ -1,6 +1,7 @@
 """What an experiment hands to the runner, and what it makes of the results."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -32,8 +33,7 @@ class Pile:
     @classmethod
     def of_text(cls, name: str, tokens: int, text: Callable[[], str]) -> "Pile":
         def documents(folder: Path) -> list[Document]:
-            document = Document(folder / name)
-            document.text = text()
+            document = Document.known(folder / name, text())
             document.path.write_text(document.text, encoding="utf-8")
             return [document]
 
@@ -88,6 +88,14 @@ def names_of(runs: list[Run]) -> list[str]:
     """The targets' names, told apart where they are the same."""
     labels = [run.target for run in runs]
     return [f"{label} ({n + 1})" if labels.count(label) > 1 else label for n, label in enumerate(labels)]
+
+
+def grouped(rows: list[Row], *names: str) -> list[tuple[Row, list[Row]]]:
+    """Each combination of values in these columns, as first seen, with its rows."""
+    groups = defaultdict(list)
+    for row in rows:
+        groups[tuple(row[name] for name in names)].append(row)
+    return [(dict(zip(names, key, strict=True)), own) for key, own in groups.items()]
 
 
 def mean(values: list[Any]) -> float | None:

@@ -49,7 +49,7 @@ def filler(characters: int, chance: Random) -> str:
     return "\n\n".join(paragraphs)
 
 
-def cut_to(text: str, characters: int) -> str:
+def cut_at_sentence(text: str, characters: int) -> str:
     """At the end of a sentence, if one is near."""
     if len(text) <= characters:
         return text

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-from tedder.evals.experiments.experiment import Chart, Findings, Row, failure_of, names_of
-from tedder.evals.experiments.needles import found_in
+from tedder.evals.experiments.experiment import Chart, Findings, Row, failure_of, grouped, names_of
+from tedder.evals.experiments.needles import found_in, needles_label
 from tedder.evals.reports.charts import Cell, heat_maps, lines
 from tedder.evals.run import Result, Run
 from tedder.evals.statistics import score_interval
@@ -18,13 +18,7 @@ Panels = dict[str, dict[tuple[str, str], Cell]]
 
 def needle_findings(runs: list[Run]) -> Findings:
     rows = [_row(name, run, result) for name, run in zip(names_of(runs), runs, strict=True) for result in run.results]
-    groups: dict[tuple[str, str, int, int], list[Row]] = defaultdict(list)
-    for row in rows:
-        groups[row["target"], row["task"], row["needles"], row["length"]].append(row)
-    shares: list[Row] = [
-        dict(zip(("target", "task", "needles", "length"), key, strict=True)) | _share(own)
-        for key, own in groups.items()
-    ]
+    shares = [key | _share(own) for key, own in grouped(rows, "target", "task", "needles", "length")]
     shares.sort(key=lambda row: (names_of(runs).index(row["target"]), row["task"] != "retrieval", row["needles"]))
     effective = _effective(shares)
     raw = [
@@ -86,15 +80,11 @@ def _effective(shares: list[Row]) -> list[Row]:
     ]
 
 
-def _needles(count: int) -> str:
-    return f"{count} needle{'s' * (count > 1)}"
-
-
 def _panels(rows: list[Row], cells_of: Callable[[Row], list[tuple[str, list[bool]]]]) -> Panels:
     gathered: dict[str, dict[tuple[str, str], list[bool]]] = defaultdict(lambda: defaultdict(list))
     for row in sorted(rows, key=lambda row: row["needles"]):
         for label, found in cells_of(row):
-            gathered[f"{row['target']}, {_needles(row['needles'])}"][label, f"{row['length']:,}"] += found
+            gathered[f"{row['target']}, {needles_label(row['needles'])}"][label, f"{row['length']:,}"] += found
     return {
         name: {
             key: Cell(sum(own) / len(own), f"{sum(own) / len(own):.0%}") if own else Cell(None, "error")
@@ -106,10 +96,8 @@ def _panels(rows: list[Row], cells_of: Callable[[Row], list[tuple[str, list[bool
 
 def _charts(rows: list[Row], shares: list[Row]) -> list[Chart]:
     lengths = [f"{length:,}" for length in sorted({row["length"] for row in rows})]
-    task, most = (
-        "retrieval" if any(row["task"] == "retrieval" for row in rows) else "reasoning",
-        max(row["needles"] for row in rows),
-    )
+    task = "retrieval" if any(row["task"] == "retrieval" for row in rows) else "reasoning"
+    most = max(row["needles"] for row in rows)
     own = [row for row in rows if row["task"] == task]
     depths = [f"from {depth:g}%" for depth in sorted({row["depth"] for row in rows})]
     by_depth = _panels(own, lambda row: [(f"from {row['depth']:g}%", row["found"])])
@@ -127,7 +115,7 @@ def _charts(rows: list[Row], shares: list[Row]) -> list[Chart]:
 
     def with_reach(row: Row) -> str:
         tokens = reach[row["target"], row["needles"]]
-        return f"{row['target']}, {_needles(row['needles'])}: " + (f"{tokens:,} tokens" if tokens else "none")
+        return f"{row['target']}, {needles_label(row['needles'])}: " + (f"{tokens:,} tokens" if tokens else "none")
 
     counts = curves([row for row in shares if row["task"] == task], with_reach)
     return [
@@ -142,7 +130,10 @@ def _charts(rows: list[Row], shares: list[Row]) -> list[Chart]:
                 AXIS,
             ),
         ),
-        Chart("tasks", lines(f"Retrieval against reasoning, with {_needles(most)}", tasks, lengths, AXIS, shares=True)),
+        Chart(
+            "tasks",
+            lines(f"Retrieval against reasoning, with {needles_label(most)}", tasks, lengths, AXIS, shares=True),
+        ),
         Chart(
             "context", lines(f"Effective context length ({task})", counts, lengths, AXIS, shares=True, bar=EFFECTIVE)
         ),

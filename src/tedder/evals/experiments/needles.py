@@ -13,7 +13,7 @@ from tedder.core.errors import UsageError
 from tedder.evals.case import Case, digest
 from tedder.evals.checks.plain import contains
 from tedder.evals.experiments.experiment import Experiment, Pile
-from tedder.evals.experiments.haystack import cut_to, depths_from, filler, insert, spaced
+from tedder.evals.experiments.haystack import cut_at_sentence, depths_from, filler, insert, spaced
 from tedder.evals.experiments.replies import letters_in, unformatted
 from tedder.evals.targets.documents import documents_at
 from tedder.models.tokens import likely_tokens
@@ -108,13 +108,8 @@ class _Hidden:
 def needles_experiment(grid: Grid) -> Experiment:
     grid.check()
     straw = _Straw(grid)
-    experiment = Experiment(
-        "needles",
-        {name: list(v) if isinstance(v, tuple) else v for name, v in asdict(grid).items()},
-        [],
-        {},
-        grid.prompt,
-    )
+    settings = {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(grid).items()}
+    experiment = Experiment("needles", settings, [], {}, grid.prompt)
     depths = sorted({spaced(depth, grid.spacing) for depth in grid.depths})
     for length, count, depth, replicate in product(
         sorted(set(grid.lengths)), grid.counts, depths, range(grid.replicates)
@@ -126,9 +121,9 @@ def needles_experiment(grid: Grid) -> Experiment:
             *zip(depths_from(depth, count), hidden.needles, strict=True),
             *((100 * chance.random(), each) for each in hidden.decoys),
         ]
-        build = partial(straw.holding, placed, length, replicate)
-        text, positions = build()
-        experiment.piles[pile] = Pile.of_text("chronicle.txt", length, lambda build=build: build()[0])  # type: ignore[misc]
+        text, positions = straw.holding(placed, length, replicate)
+        # The text is made again when its turn comes, since all of a grid's would not fit in memory.
+        experiment.piles[pile] = Pile.of_text("chronicle.txt", length, partial(straw.text, placed, length, replicate))
         facts = {"pile": pile, "length": length, "needles": count, "depth": depth, "replicate": replicate + 1}
         facts |= {"positions": positions[:count], "answers": hidden.answers, "wrong": hidden.wrong}
         for task in ["retrieval"] if grid.needle else dict.fromkeys(grid.tasks):
@@ -137,12 +132,14 @@ def needles_experiment(grid: Grid) -> Experiment:
             case = Case(
                 f"{pile}-{task}-{digest(text)[:6]}", question, [", ".join(answers)], checks=[finds_every_needle]
             )
-            case.facts, case.tags = (
-                facts | {"task": task},
-                [task, f"{length:,} tokens", f"{count} needle{'s' * (count > 1)}"],
-            )
+            case.facts = facts | {"task": task}
+            case.tags = [task, f"{length:,} tokens", needles_label(count)]
             experiment.cases.append(case)
     return experiment
+
+
+def needles_label(count: int) -> str:
+    return f"{count} needle{'s' * (count > 1)}"
 
 
 def found_in(answer: str, facts: dict[str, Any]) -> list[bool]:
@@ -219,6 +216,9 @@ class _Straw:
         self.things = [thing for thing in THINGS if not words & {thing, f"{thing}s"}]
         self._last: tuple[tuple[int, int], str] = ((0, 0), "")
 
+    def text(self, facts: list[tuple[float, str]], length: int, replicate: int) -> str:
+        return self.holding(facts, length, replicate)[0]
+
     def holding(self, facts: list[tuple[float, str]], length: int, replicate: int) -> tuple[str, list[float]]:
         """The facts count towards the length."""
         characters = round(length * self._characters_a_token)
@@ -227,4 +227,4 @@ class _Straw:
         room = characters - sum(len(fact) + 1 for _, fact in facts)
         if room < characters / 10:
             raise UsageError(f"{len(facts)} needles do not fit in {length:,} tokens. Give longer --lengths.")
-        return insert(cut_to(self._last[1], room), facts)
+        return insert(cut_at_sentence(self._last[1], room), facts)

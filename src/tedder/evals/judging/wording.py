@@ -10,7 +10,7 @@ from tedder.evals.judging.phrases import MOST_MENTIONS, Phrase
 from tedder.evals.judging.stance import NEGATORS, is_negated
 from tedder.evals.judging.tokens import Token
 
-LONGEST_TERM = 3
+MOST_WORDS_IN_TERM = 3
 """Content words. In a longer phrase, another word in one place is more likely a paraphrase than another thing."""
 _BEFORE_A_VERB = frozenset("to that which who it".split())
 _AUXILIARIES = frozenset("must may can should shall will not is are was were be been has have had".split())
@@ -98,7 +98,7 @@ class Alignment:
         if missing.is_capitalised and (wanted[word].is_capitalised or other.is_capitalised):
             return self._is_other_name(next_word, place, step, other)
         is_verb = step < 0 and next_place > 0 and answer[next_place - 1].text in _BEFORE_A_VERB
-        is_term = len(self._mentions) <= LONGEST_TERM and abs(next_place - place) == abs(next_word - word)
+        is_term = len(self._mentions) <= MOST_WORDS_IN_TERM and abs(next_place - place) == abs(next_word - word)
         return is_term and not (is_verb or other.is_asked or missing.is_asked or self._mentions[next_word])
 
     def _is_near_copy(self, said: Sequence[Token]) -> bool:
@@ -107,7 +107,7 @@ class Alignment:
 
     def _swap(self, found: dict[int, int]) -> tuple[str, str] | None:
         missing = [word for word in self._phrase.telling if word not in found]
-        if len(missing) != 1 or self._phrase.is_name or len(self._mentions) <= LONGEST_TERM:
+        if len(missing) != 1 or self._phrase.is_name or len(self._mentions) <= MOST_WORDS_IN_TERM:
             return None
         (word,), wanted, answer = missing, self._wanted, self._answer
         if wanted[word].text.endswith("ed") or (word and wanted[word - 1].text in _BEFORE_A_VERB | _AUXILIARIES):
@@ -121,7 +121,7 @@ class Alignment:
         return None
 
     def _is_other_name(self, missing: int, place: int, step: int, other: Token) -> bool:
-        for further in range(place + step, place + step * (LONGEST_TERM + 1), step):
+        for further in range(place + step, place + step * (MOST_WORDS_IN_TERM + 1), step):
             if not 0 <= further < len(self._answer) or self._answer[further].clause != self._answer[place].clause:
                 break
             if further in self._mentions[missing]:
@@ -147,7 +147,9 @@ class Alignment:
 
     def _is_shortened(self, word: int, found: dict[int, int]) -> bool:
         """Whether an initial or a nickname stands for this word, just before a later word of the name."""
-        before = (self._answer[max(0, place - LONGEST_TERM) : place] for later, place in found.items() if later > word)
+        before = (
+            self._answer[max(0, place - MOST_WORDS_IN_TERM) : place] for later, place in found.items() if later > word
+        )
         return self._phrase.is_name and any(
             token.kind == "word" and stands_for(self._wanted[word].text, token.text) for run in before for token in run
         )

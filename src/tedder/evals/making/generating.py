@@ -41,8 +41,8 @@ _NOT_ALONE = re.compile(
 
 class Generator:
     def __init__(self, places: Sequence[Path], bench: Bench, seed: int) -> None:
-        for missing in (place for place in places if not os.path.exists(place)):  # noqa: PTH110
-            raise UsageError(f"There is no {missing}. Check the path.")
+        if missing := [place for place in places if not os.path.exists(place)]:  # noqa: PTH110
+            raise UsageError(f"There is no {missing[0]}. Check the path.")
         self._bench, self._seed, self._left_out = bench, seed, list[str]()
         found = _each_once([each.path for each in documents_at(places)])
         named = {place.resolve() for place in places}

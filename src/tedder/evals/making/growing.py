@@ -45,8 +45,9 @@ async def grow(examples: Sequence[Record], count: int, model: Model, bench: Benc
         asked = json.dumps(
             {"examples": [{name: each[name] for name in names} for each in shown], "taken": taken}, ensure_ascii=False
         )
+        calls += 1
         try:
-            reply = await ask_model(bench, model, _SYSTEM.format(count=ITEMS_A_CALL), asked, schema, calls := calls + 1)
+            reply = await ask_model(bench, model, _SYSTEM.format(count=ITEMS_A_CALL), asked, schema, calls)
         except (ModelError, OverBudgetError) as error:
             return items, str(error)
         barren += 1

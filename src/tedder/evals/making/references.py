@@ -49,10 +49,9 @@ async def add_references(
         made.cases.append(
             replace(case, references=[*(each for each in case.references if each.model not in new), *new.values()])
         )
+    without_context = sum(not context for context in contexts.values())
     counts = {
-        "Questions left out, because they have no context and the suite has no documents": list(
-            contexts.values()
-        ).count(""),
+        "Questions left out, because they have no context and the suite has no documents": without_context,
         "Answers left out, because the model found none in the context": len(answers) - len(found),
         "Answers that are missing; the same command with --overwrite asks only for those": made.errors,
     }

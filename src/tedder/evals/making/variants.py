@@ -51,7 +51,8 @@ class Varier:
         async def vary_one(family: list[Case]) -> None:
             for chain in range(1, chains + 1):
                 for variant in await self._chain(family[0], chain):
-                    family += [variant] * all(variant.question != each.question for each in family)
+                    if all(variant.question != each.question for each in family):
+                        family.append(variant)
 
         await pool.each(list(made.values()), vary_one)
         notes = [f"{what}: {count:,}." for what, count in self._counts.items()]
@@ -72,13 +73,8 @@ class Varier:
                 self._counts["Stages left out, because they need a question in English"] += 1
                 continue
             how.append(f"{name} by {self._model.label if written and self._model else 'rule'}")
-            named = {
-                "id": f"{case.id}~{stage}-{chain}",
-                "origin": case.cluster,
-                "variant": stage,
-                "how": ", then ".join(how),
-            }
-            variants.append(replace(case, question=text, **named))  # type: ignore[arg-type]
+            id, made_by = f"{case.id}~{stage}-{chain}", ", then ".join(how)
+            variants.append(replace(case, id=id, question=text, origin=case.cluster, variant=stage, how=made_by))
         return variants
 
     async def _by_model(self, task: str, text: str, case: Case, chain: int) -> str | None:

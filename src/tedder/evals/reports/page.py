@@ -82,8 +82,8 @@ def _trend(rows: Sequence[RunRow]) -> tuple[float, list[Point]]:
     floor = min(0.8, int(lowest * 5) / 5)
     points = []
     for n, (row, summary) in enumerate(scored):
-        heights = ((1 - share) / (1 - floor) for share in (summary["score"], *summary["interval"]))
-        points.append(Point((n + 0.5) / len(scored), *heights, run=row, score=summary["score"]))  # type: ignore[misc]
+        y, low, high = ((1 - share) / (1 - floor) for share in (summary["score"], *summary["interval"]))
+        points.append(Point((n + 0.5) / len(scored), y, low, high, row, summary["score"]))
     return floor, points
 
 

@@ -63,8 +63,14 @@ class Leader:
         chosen |= {"concurrency": options.concurrency, "cache": bench.use_cache}
         limits, left = replace(options.limits.after(bench.budget.spent), seconds=None), bench.budget.seconds_left()
         return Plan(
-            *(run.id, {name: settings[name] for name in ANSWERING}, spec | {"name": target.label}, target.loaded()),
-            *(chosen, suite.checks, asdict(limits), time.time() + left if left < math.inf else None),
+            run=run.id,
+            settings={name: settings[name] for name in ANSWERING},
+            target=spec | {"name": target.label},
+            loaded=target.loaded(),
+            options=chosen,
+            checks=suite.checks,
+            limits=asdict(limits),
+            deadline=time.time() + left if left < math.inf else None,
         )
 
     def _renew(self) -> None:

@@ -11,7 +11,7 @@ from tedder.core.progress import silent
 from tedder.core.settings import Settings
 from tedder.core.waiting import wait_for
 from tedder.evals.bench import Bench, in_thread
-from tedder.evals.case import Case, Reference
+from tedder.evals.case import Case
 from tedder.evals.pool import Pace, Pool
 from tedder.evals.run import Result, Run
 from tedder.evals.runner import Runner, Slot
@@ -30,9 +30,7 @@ def do_part(store: Store, settings: Settings, job: Job, open_tedder: OpenTedder)
     if stop or not (is_wanted and stored and part):
         return
     plan = Plan(**stored)
-    slots = [
-        (replace(Case(**case), references=[Reference(**each) for each in case["references"]]), n) for case, n in part
-    ]
+    slots = [(Case.from_stored(case), repeat) for case, repeat in part]
     results = store.eval_runs.results(job.scope, plan.run, [case.id for case, _ in slots])
     done = {(each["case"], each["repeat"]) for each in results if each["status"] != "error"}
     try:

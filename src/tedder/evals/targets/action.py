@@ -1,5 +1,6 @@
 """One way to reach a system of the user's own, and what the ways have in common."""
 
+import asyncio
 import json
 import os
 import re
@@ -68,3 +69,11 @@ async def read_all(stream: Any) -> bytes:
         if len(data) > LARGEST_OUTPUT:
             raise TargetError(f"The reply is larger than {LARGEST_OUTPUT // 1_000_000} MB. Have the target give less.")
     return bytes(data)
+
+
+async def call_within(seconds: float, action: Action, values: Mapping[str, Any]) -> Any:
+    try:
+        async with asyncio.timeout(seconds):
+            return await action(values)
+    except TimeoutError:
+        raise TargetError(f"{action.label} gave no reply in {seconds:g} s. Raise request_seconds.") from None

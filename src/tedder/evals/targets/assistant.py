@@ -61,7 +61,8 @@ class TedderTarget(Target):
         if corpus.is_passing:
             self._tedder.settings = self._settings.changed(embed_on_add=self._settings.embed_on_ask)
         report = self._tedder.add([each.path for each in corpus.files()], collection=self._collection)
-        for problem in report.failed:
+        if report.failed:
+            problem = report.failed[0]
             raise UsageError(f"Cannot load {problem.source}. {problem.reason}")
 
     async def reset(self) -> None:
@@ -117,5 +118,8 @@ def _first_few(part: Any) -> Any:
 
 
 def _texts_in(value: Any) -> list[str]:
-    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else None
-    return [value] * isinstance(value, str) if parts is None else [text for part in parts for text in _texts_in(part)]
+    if isinstance(value, dict):
+        return _texts_in(list(value.values()))
+    if isinstance(value, list):
+        return [text for part in value for text in _texts_in(part)]
+    return [value] if isinstance(value, str) else []

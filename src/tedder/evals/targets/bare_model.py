@@ -67,10 +67,8 @@ class BareModel(Target):
             raise TargetError(
                 f"The reply was cut off at {prompt.max_output:,} tokens. Raise the limit on tokens or cost."
             )
-        spent = call.budget.spent
-        response = Response(reply.text, calls=spent.calls, input_tokens=spent.input_tokens)
-        response.output_tokens, response.cost = spent.output_tokens, spent.known_cost
-        response.trace = {"steps": call.trace.steps, "requests": call.trace.requests[-1:]}
+        response = Response(reply.text, trace={"steps": call.trace.steps, "requests": call.trace.requests[-1:]})
+        response.charge(call.budget.spent)
         if len(prompt.text()) + len(reply.raw_text) > LONGEST_IN_TRACE:
             response.trace = shortened(response.trace)
         return response

@@ -52,24 +52,28 @@ def choose_target(given: Any, suite: Suite, url: str | None, bench: Bench, open_
         raise given.mistake(str(error)) if isinstance(given, Record) else error from None
 
 
+def model_and_url(given: str) -> tuple[str, str | None]:
+    """From ``NAME`` or ``NAME@URL``. A name may hold an @ of its own."""
+    name, _, rest = given.partition("@http")
+    return name, f"http{rest}" if rest else None
+
+
 def _spec(given: Any, suite: Suite, folder: Path) -> dict[str, Any]:
     if isinstance(given, dict):
         spec: dict[str, Any] = typed(given)
         return spec
     kind, _, rest = given.partition(":") if isinstance(given, str) else ("python", "", given)
     if kind == "python":
-        found = (
-            load_object(rest, folder if (folder / rest.rpartition(":")[0]).exists() else suite.folder)
-            if isinstance(rest, str)
-            else rest
-        )
+        found = rest
+        if isinstance(rest, str):
+            found = load_object(rest, folder if (folder / rest.rpartition(":")[0]).exists() else suite.folder)
         steps = {step: {"python": getattr(found, step)} for step in ("load", "reset") if hasattr(found, step)}
         return {"python": found if callable(found) else getattr(found, "ask", found), **steps}
     if given == "tedder":
         return {"tedder": {}}
     if kind in ("vector-store", *PROVIDERS):
-        name, _, url = given.removeprefix("vector-store:").partition("@http")
-        return {"model" if kind in PROVIDERS else "vector_store": name} | ({"base_url": f"http{url}"} if url else {})
+        name, url = model_and_url(given.removeprefix("vector-store:"))
+        return {"model" if kind in PROVIDERS else "vector_store": name} | ({"base_url": url} if url else {})
     if kind in ("command", "http", "https"):
         return {"command": rest} if kind == "command" else {"url": given}
     named = f" The suite has: {', '.join(suite.targets)}." * bool(suite.targets)
@@ -93,19 +97,18 @@ def _made(
     else:
         paths = {part: str(spec[part]) for part in PARTS if part in spec}
         inner = Outside(bench, _action(spec, ASKED, bench, folder), paths)
-    load, reset = (
-        _steps(spec.get(step), offered, bench, folder) for step, offered in (("load", LOADED), ("reset", ()))
-    )
+    load, reset = _steps(spec.get("load"), LOADED, bench, folder), _steps(spec.get("reset"), (), bench, folder)
     if not isinstance(at_once := spec.get("concurrency", inner.concurrency), int):
         raise UsageError("concurrency must be a whole number.")
     inner.concurrency = at_once
-    version = spec.get("version")
-    version = (
-        None if version is None else (_filled([str(version), spec.get("url"), spec.get("command")], ASKED), repr(spec))
-    )
-    dressed = Dressed(bench, inner, str(spec.get("name") or name), version, load, reset)
-    dressed.spec = spec
-    return dressed
+    return Dressed(bench, inner, spec, str(spec.get("name") or name), _version(spec), load, reset)
+
+
+def _version(spec: dict[str, Any]) -> Any:
+    """All that the answers of a target with a version may depend on, its variables filled in."""
+    if spec.get("version") is None:
+        return None
+    return _filled([str(spec["version"]), spec.get("url"), spec.get("command")], ASKED), repr(spec)
 
 
 def _kind_of(spec: Any, kinds: Mapping[str, tuple[str, ...]], common: tuple[str, ...] = ()) -> str:
@@ -113,7 +116,8 @@ def _kind_of(spec: Any, kinds: Mapping[str, tuple[str, ...]], common: tuple[str,
     if len(found) != 1:
         raise UsageError(f"Give exactly one of: {', '.join(kinds)}.")
     known = (*kinds[found[0]], *common)
-    for key in (key for key in spec if key not in known):
+    if unknown := [key for key in spec if key not in known]:
+        key = unknown[0]
         close = difflib.get_close_matches(key, known, 1)
         advice = f"Did you mean {close[0]}?" if close else f"There are: {', '.join(known)}."
         raise UsageError(f"There is no {key!r} beside {found[0]}. {advice}")

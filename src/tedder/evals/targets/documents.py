@@ -18,8 +18,9 @@ class Document:
 
     @classmethod
     def known(cls, path: Path, text: str) -> "Document":
-        """One that was read on another machine."""
-        vars(document := cls(path))["text"] = text
+        """One whose text is at hand, so that its file is not read."""
+        document = cls(path)
+        document.text = text
         return document
 
     @property

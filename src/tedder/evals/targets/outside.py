@@ -6,11 +6,10 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from tedder.core.errors import TargetError
 from tedder.core.limits import NANO, Amount
 from tedder.evals.bench import Bench
 from tedder.evals.case import Case, digest
-from tedder.evals.targets.action import Action
+from tedder.evals.targets.action import Action, call_within
 from tedder.evals.targets.request import Busy
 from tedder.evals.targets.target import Corpus, Response, Target, response_from
 from tedder.models.remote.failures import LONGEST_WAIT
@@ -46,7 +45,7 @@ class Outside(Target):
         worst = Amount(calls=1, milliseconds=round(1000 * self._bench.settings.request_seconds), unpriced_calls=1)
         async with self._bench.budget.hold(self.label, worst) as hold:
             start = time.perf_counter()
-            response = response_from(await _within(hold.worst.seconds, self._action, values), self._paths)
+            response = response_from(await call_within(hold.worst.seconds, self._action, values), self._paths)
             response.seconds = time.perf_counter() - start
             lacking = {part for part, seen in (("tool", response.tools), ("resource", response.resources)) if not seen}
             self._unmatched = lacking & (set(self._paths) if self._unmatched is None else self._unmatched)
@@ -56,27 +55,31 @@ class Outside(Target):
 
 
 class Dressed(Target):
-    """Any target, with the name, the version and the steps that a suite gives it."""
+    """Any target, with the name, the version and the steps that a suite gives it in its ``spec``."""
 
     def __init__(
-        self, bench: Bench, inner: Target, name: str, version: Any, load: list[Action], reset: list[Action]
+        self,
+        bench: Bench,
+        inner: Target,
+        spec: dict[str, Any],
+        name: str,
+        version: Any,
+        load: list[Action],
+        reset: list[Action],
     ) -> None:
         self._inner, self._version, self._load, self._reset = inner, version, load, reset
         self._seconds = bench.settings.request_seconds
         self._progress = bench.progress
         self._loaded = ""
-        self.spec: dict[str, Any] = {}
-        """What it was made from."""
+        self.spec = spec
         self.label, self.concurrency = name or inner.label, inner.concurrency
         self.loads_contexts = inner.loads_contexts or bool(load)
 
     def cache_key(self, case: Case) -> Any:
         own = self._inner.cache_key(case)
-        return (
-            own
-            if self._version is None
-            else (own, self._version, self._loaded, [getattr(case, name) for name in (*ASKED, "within")])
-        )
+        if self._version is None:
+            return own
+        return own, self._version, self._loaded, [getattr(case, name) for name in (*ASKED, "within")]
 
     def notes(self) -> list[str]:
         return self._inner.notes()
@@ -90,7 +93,7 @@ class Dressed(Target):
     async def load(self, corpus: Corpus) -> None:
         """What an earlier run left behind is cleared first."""
         for step in self._reset:
-            await _within(self._seconds, step, {})
+            await call_within(self._seconds, step, {})
         files = corpus.files()
         if self._version is not None:
             self._loaded = digest([(each.name, hashlib.sha256(each.path.read_bytes()).hexdigest()) for each in files])
@@ -98,15 +101,15 @@ class Dressed(Target):
             for done, file in enumerate(files):
                 self._progress("Loading documents", done, len(files))
                 text = {"text": file.text} if step.wants("text") else {}
-                await _within(self._seconds, step, {"path": str(file.path), "name": file.name, **text})
+                await call_within(self._seconds, step, {"path": str(file.path), "name": file.name, **text})
             if not files:
-                await _within(self._seconds, step, dict.fromkeys(LOADED, ""))
+                await call_within(self._seconds, step, dict.fromkeys(LOADED, ""))
         await self._inner.load(corpus)
 
     async def reset(self) -> None:
         await self._inner.reset()
         for step in self._reset:
-            await _within(self._seconds, step, {})
+            await call_within(self._seconds, step, {})
 
     def loaded(self) -> Any:
         return self._loaded, self._inner.loaded()
@@ -117,11 +120,3 @@ class Dressed(Target):
 
     async def ask(self, case: Case) -> Response:
         return await self._inner.ask(case)
-
-
-async def _within(seconds: float, action: Action, values: Mapping[str, Any]) -> Any:
-    try:
-        async with asyncio.timeout(seconds):
-            return await action(values)
-    except TimeoutError:
-        raise TargetError(f"{action.label} gave no reply in {seconds:g} s. Raise request_seconds.") from None

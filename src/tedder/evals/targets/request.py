@@ -34,7 +34,8 @@ class Request:
         self._spec = spec
         self._templates = {name: spec.get(name) for name in ("url", "headers", "body")}
         url = PLACEHOLDER.sub(
-            lambda found: os.environ[found[1][4:]] if found[1][:4] == "env." else "x", str(spec["url"])
+            lambda found: os.environ[found[1].removeprefix("env.")] if found[1].startswith("env.") else "x",
+            str(spec["url"]),
         )
         if not re.match(r"https?://[^/\s]", url) or not isinstance(spec.get("headers") or {}, dict):
             raise UsageError("An HTTP target needs a `url` that starts with http:// or https://, and headers by name.")
@@ -85,7 +86,7 @@ class Request:
 
     def _send(self, values: Mapping[str, Any]) -> Any:
         spec, known = self._spec, {**values, "env": os.environ}
-        url = fill(str(spec["url"]), known, lambda name, text: text if name[:4] == "env." else quote(text, safe=""))
+        url = fill(str(spec["url"]), known, _in_url)
         headers = fill({name: str(value) for name, value in (spec.get("headers") or {}).items()}, known, _in_header)
         everything = {name: value for name, value in values.items() if name != "path"}
         body = everything if self._sends_everything else fill(spec.get("body"), known)
@@ -98,5 +99,9 @@ class Request:
         return self._session.request(method, url, headers=headers, proxy=self._proxy, allow_redirects=False, **content)
 
 
+def _in_url(name: str, text: str) -> str:
+    return text if name.startswith("env.") else quote(text, safe="")
+
+
 def _in_header(name: str, text: str) -> str:
-    return text.strip() if name[:4] == "env." else " ".join(text.split())
+    return text.strip() if name.startswith("env.") else " ".join(text.split())

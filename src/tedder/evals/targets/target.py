@@ -43,6 +43,10 @@ class Response:
         is_shown = self.input_tokens is not None or self.output_tokens is not None
         return (self.input_tokens or 0) + (self.output_tokens or 0) if is_shown else None
 
+    def charge(self, spent: Amount) -> None:
+        self.calls, self.cost = spent.calls, spent.known_cost
+        self.input_tokens, self.output_tokens = spent.input_tokens, spent.output_tokens
+
 
 @dataclass
 class Corpus:
@@ -111,12 +115,18 @@ def response_from(data: Any, paths: Mapping[str, str] | None = None) -> Response
             f"The reply has nothing at {paths.get('answer', 'answer')!r}: {shown}. Set the path `answer`."
         )
     tools, resources, evidence = (_texts(found[part], part in paths) for part in ("tool", "resource", "evidence"))
-    calls, read, written, cost = (_figure(found[part]) for part in FIGURES)
-    counts = (None if each is None else int(each) for each in (calls, read, written))
-    response = Response(_answer(found["answer"]), None, tools, resources, evidence, *counts, cost=cost)  # type: ignore[misc,arg-type]
-    response.value = None if found["value"] is MISSING or found["value"] is None else _answer(found["value"])
-    response.trace = None if found["trace"] is MISSING else shortened(found["trace"])
-    return response
+    return Response(
+        _answer(found["answer"]),
+        value=None if found["value"] is MISSING or found["value"] is None else _answer(found["value"]),
+        tools=tools,
+        resources=resources,
+        evidence=evidence,
+        calls=_count(found["calls"]),
+        input_tokens=_count(found["input_tokens"]),
+        output_tokens=_count(found["output_tokens"]),
+        cost=_figure(found["cost"]),
+        trace=None if found["trace"] is MISSING else shortened(found["trace"]),
+    )
 
 
 def shortened(value: Any, depth: int = 0) -> Any:
@@ -153,3 +163,8 @@ def _texts(value: Any, is_promised: bool) -> list[str] | None:
 
 def _figure(value: Any) -> float | None:
     return float(value) if isinstance(value, int | float) and 0 <= value < 1e9 else None
+
+
+def _count(value: Any) -> int | None:
+    figure = _figure(value)
+    return None if figure is None else int(figure)

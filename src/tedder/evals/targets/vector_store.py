@@ -99,13 +99,7 @@ class VectorStore(Target):
         response = await self._model.client.send("/responses", lambda: (body, worst), read, call)
         if not response.answer.strip() and response.trace["status"] in ("incomplete", "failed"):
             raise TargetError(f"{self.label} stopped before it had answered. Raise max_output_tokens, or try again.")
-        spent = call.budget.spent
-        response.calls, response.input_tokens, response.output_tokens = (
-            spent.calls,
-            spent.input_tokens,
-            spent.output_tokens,
-        )
-        response.cost = spent.known_cost
+        response.charge(call.budget.spent)
         return response
 
     def _response(self, data: Json) -> Response:
