@@ -72,7 +72,7 @@ REFUSALS = [
     (PIXEL, "a.txt", "image"),
     (picture_only_document(), "a.docx", "only images"),
     (zipped({"a.txt": "Hay"}), "a.zip", "archive"),
-    (gzip.compress(b"Hay"), "a.gz", "archive"),
+    (gzip.compress(gzip.compress(b"Hay")), "a.gz", "archive"),
     (CONTAINERS["docx"][:2000], "a.docx", "corrupt"),
     (COMPOUND_FILE + "EncryptedPackage".encode("utf-16-le"), "a.xlsx", "password"),
     (COMPOUND_FILE + "WordDocument".encode("utf-16-le"), "a.doc", r"save it as \.docx"),

@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from tedder.core.errors import TedderError, UnreadableError
+from tedder.documents.compressed import unpacked
 from tedder.documents.document import Document
 from tedder.documents.encoding import preview
 from tedder.documents.limits import MEGABYTE, Limits
@@ -84,7 +85,7 @@ def read_raw(raw: RawFile) -> Document:
 
 def _read_guarded(raw: RawFile) -> Document:
     try:
-        return _read(raw)
+        return _read(unpacked(raw))
     except (TedderError, ImportError):
         raise
     except RecursionError:
