@@ -23,15 +23,31 @@ def install(extra: str) -> None:
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest()
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
-    print(f"Installing Tedder into {VENV} (once) ...", file=sys.stderr, flush=True)
+    print(f"Installing Tedder into {VENV} (once, a minute or two) ...", file=sys.stderr, flush=True)
     if not PYTHON.exists():
         venv.create(VENV, with_pip=True)
     command = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--editable", f".{extra}"]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, errors="replace")
-    if done.returncode:
-        sys.exit(f"{done.stdout[-2000:]}{done.stderr}\nThe install failed. Check the network, or delete {VENV}.")
+    if failure := run_pip(command):
+        sys.exit(f"{failure[-4000:]}\nThe install failed. Check the network, or delete {VENV}.")
     compileall.compile_dir(ROOT / "src", quiet=2)  # pip does so only for what it copies.
     stamp.write_text(wanted)
+
+
+def run_pip(command: list[str]) -> str | None:
+    """Says how far pip is, since it takes a minute or two. Returns its output if it fails."""
+    lines, found = [], 0
+    with subprocess.Popen(
+        command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+    ) as pip:
+        for line in pip.stdout or ():
+            lines.append(line)
+            if line.startswith("Collecting "):
+                found += 1
+                if found % 10 == 1:
+                    print(f"  fetching package {found}", file=sys.stderr, flush=True)
+            elif line.startswith("Installing collected packages"):
+                print(f"  unpacking {line.count(',') + 1} packages, the last step", file=sys.stderr, flush=True)
+    return "".join(lines) or "pip stopped." if pip.returncode else None
 
 
 def main(arguments: list[str]) -> int:

@@ -1,6 +1,7 @@
 """Commands that change or list the sources."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -10,10 +11,12 @@ from tedder.cli.options import Channel, Collection, Home, Json, Tagged, User, Wi
 from tedder.cli.output import SOME_FAILED, counted, place, say, say_indented, say_json, say_table, short, warn
 
 if TYPE_CHECKING:
-    from tedder.knowledge.sync import SyncReport
+    from tedder.knowledge.sync import Problem, SyncReport
     from tedder.store.source import Source
 
 commands = typer.Typer()
+
+PROBLEMS_LISTED = 5
 
 Names = Annotated[list[str] | None, Argument(metavar="NAME...", help="Paths, folders, URLs or file names.")]
 _FIELDS = "collection owner state reason format language title passages embedded tags warnings updated".split()
@@ -156,10 +159,22 @@ def _say_report(report: "SyncReport") -> None:
         if visit.outcome != "failed":
             say(f"{visit.outcome:10}{visit.url}" + (f" ({visit.reason})" if visit.reason else ""))
     for label, problems in (("warning", report.warnings), ("failed", report.failed)):
-        for problem in problems:
-            say(f"{label:10}{short(problem.source)}: {problem.reason}", fg="yellow")
+        for line in _problem_lines(problems):
+            say(f"{label:10}{line}", fg="yellow")
     summary = ", ".join(f"{number:,} {outcome}" for outcome, number in report.counts().items() if number)
     say(f"{summary}." if summary else "No files found. Hidden files and those in .gitignore are skipped.")
+
+
+def _problem_lines(problems: "Sequence[Problem]") -> Iterator[str]:
+    """A cause that many files share is said once, so that it does not bury the others."""
+    by_reason: dict[str, list[str]] = {}
+    for problem in problems:
+        by_reason.setdefault(problem.reason, []).append(short(problem.source))
+    for reason, names in by_reason.items():
+        if len(names) > PROBLEMS_LISTED:
+            yield f"{names[0]} and {len(names) - 1:,} more (`tedder files` lists them): {reason}"
+        else:
+            yield from (f"{name}: {reason}" for name in names)
 
 
 def _say_sources(sources: list["Source"], as_json: bool) -> None:
