@@ -110,7 +110,7 @@ class Assistant:
         elif request.scan and not has_model:
             raise UsageError("A scan needs a language model. Set TEDDER_MODEL, such as ollama:NAME or openai:NAME.")
         else:
-            understood = standalone(request.question, request.history)
+            understood = standalone(request.question, request.history, local.values_like)
             answer = answer_with_memory(understood, mind, partial(local.answer, understood))
             if mind.is_on:
                 mind.context(understood, LOCAL_TOOLS, "", EVERYTHING)

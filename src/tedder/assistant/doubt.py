@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from tedder.assistant.finding import Finding, quote
 from tedder.assistant.reading import echoes
-from tedder.assistant.wording import AGGREGATES, fits_type, wants_explanation
+from tedder.assistant.wording import AGGREGATES, fits_type, wants_explanation, wants_quantity
 from tedder.core.language import ENGLISH
 from tedder.models.reader import Reader
 from tedder.search.hit import Hit
@@ -27,6 +27,8 @@ MANY = 10
 CALCULATION = "it takes a calculation over many records"
 UNMET = "it lacks a date, number or name that the question gives"
 
+_CODE = re.compile(r"(?<![\w-])--[a-z][\w-]+|\b[A-Z]+(?:_[A-Z\d]+)+\b")
+_SEPARATORS = re.compile(r"[\W_]+")
 _YEAR = re.compile(r"\b(?:1[89]|20)\d\d\b")
 
 
@@ -36,6 +38,10 @@ def doubt_span(search: Search, reader: Reader, finding: Finding) -> str | None:
         return "it only repeats the question"
     if not fits_type(search.wording, finding.value):
         return "it is not the kind of answer asked for"
+    if _is_numbering(search, finding):
+        return "it is only the number of a section or an item"
+    if _lacks_code(search, finding.steps):
+        return UNMET
     if margin < -MARGIN_RANGE:
         return "the reader finds no answer in the passage"
     if doubt := _doubt_near_miss(search, finding):
@@ -48,7 +54,7 @@ def doubt_span(search: Search, reader: Reader, finding: Finding) -> str | None:
 
 def doubt_passage(search: Search, hit: Hit) -> str | None:
     """For a whole sentence as the answer, where no reader vouches for it."""
-    if not search.question.conditions_met(hit.all_terms):
+    if not search.question.conditions_met(hit.all_terms) or _lacks_code(search, [hit]):
         return UNMET
     if hit.passage.columns and search.question.missed(hit.all_terms) & AGGREGATES:
         return CALCULATION
@@ -64,6 +70,23 @@ def doubt_explanation(search: Search) -> str | None:
     coverage = search.question.coverage(hit.sentences[search.question.best_sentence(hit)] | hit.context_terms)
     explains = hit.scores.get("rerank", 0) >= EXPLAINS and coverage >= EXPLAINED_SHARE
     return None if explains and wants_explanation(search.wording) else "the reader finds no answer in the passage"
+
+
+def _is_numbering(search: Search, finding: Finding) -> bool:
+    """The 3 of "3. Releases" does not say how many releases there are."""
+    texts = [quote(finding.hit, finding.span), *finding.hit.titles]
+    opening = re.compile(rf"\W*(?:chapter |section )?{re.escape(finding.value)}[.)]\s", re.IGNORECASE)
+    holding = [opening.sub("", text, count=1) if opening.match(text) else text for text in texts]
+    is_figure = finding.value.replace(".", "").isdecimal() and wants_quantity(search.wording)
+    return is_figure and holding != texts and not any(finding.value in text for text in holding)
+
+
+def _lacks_code(search: Search, hits: Sequence[Hit]) -> bool:
+    """A flag or a name from a program has no synonyms: text without it is about another."""
+    named = _CODE.findall(search.question.text)
+    text = " ".join(part for hit in hits for part in (hit.source.name, *hit.titles, hit.passage.text)) if named else ""
+    held = _SEPARATORS.sub("", text).casefold()
+    return any(_SEPARATORS.sub("", name).casefold() not in held for name in named)
 
 
 def _doubt_near_miss(search: Search, finding: Finding) -> str | None:

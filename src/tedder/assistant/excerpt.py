@@ -96,6 +96,7 @@ def _tidy(text: str, start: int, end: int) -> str:
         if word.start() < end < word.end():
             end = word.end()
     value = _MARKER.sub("", text[start:end]).strip(" ,;:*_`|—–")
+    value = re.sub(r"^(?:the|an?) [*_`]+(?=[^*_`]+$)", "", value, flags=re.IGNORECASE)  # Half of a pair of marks.
     for opening, closing in ("()", "[]", "“”", '""'):
         if value.count(opening) != value.count(closing) or (opening == closing and value.count(opening) % 2):
             closes = text[end : end + 1] == closing and not value.startswith(opening)

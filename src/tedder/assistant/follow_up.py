@@ -1,10 +1,11 @@
 """Make a follow-up question stand on its own, by rule. A language model does this better, where there is one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tedder.assistant.answer import Answer
+from tedder.core.language import ENGLISH, FUNCTION_WORDS
 from tedder.records.columns import MONTHS, WEEKDAYS
 
 _ELLIPSIS = re.compile(r"(?:(?:and )?(?:what|how) about|and|same for|und) (?P<new>.+?)[?.! ]*", re.I)
@@ -25,6 +26,7 @@ _NOUN = re.compile(
 )
 _QUALITY = re.compile(r"\b(?:is|are|was|were) (?!there\b)([a-z]+)\W*$")
 _PREPOSITION = re.compile(r"(?:in|on|at|for|to|from|by|with|before|after|since|during|over|under) ", re.I)
+_AROUND_A_VALUE = re.compile(r"^(?:(?:in|for|at|the) )+| ones?$", re.I)
 
 
 class Exchange(NamedTuple):
@@ -34,14 +36,19 @@ class Exchange(NamedTuple):
     answer: Answer
 
 
-def standalone(question: str, history: Sequence[Exchange]) -> str:
+ValuesLike = Callable[[str, str], list[str]]
+"""From a value and a question, to the values that stand in the same field of a table."""
+
+
+def standalone(question: str, history: Sequence[Exchange], values_like: ValuesLike | None = None) -> str:
     """The question as it is, unless it leans on the last exchange."""
     if not history:
         return question
     last = history[-1]
     if elliptic := _ELLIPSIS.fullmatch(question):
         if not _ASKS.match(elliptic["new"]):
-            return _swapped(last.standalone, elliptic["new"])
+            by_table = values_like and _value_swapped(last.standalone, elliptic["new"], values_like)
+            return by_table or _swapped(last.standalone, elliptic["new"])
         question = f"{elliptic['new']}?"
     for pronouns, meant in ((_PERSON, _person(last)), (_THING, _thing(last))):
         found = pronouns.search(question)
@@ -50,6 +57,20 @@ def standalone(question: str, history: Sequence[Exchange]) -> str:
             is_owner = found[0].lower() in ("his", "her", "its", "their") and question[found.end() :].strip(" ?.")
             return before + meant + "'s" * bool(is_owner) + question[found.end() :]
     return question
+
+
+def _value_swapped(earlier: str, new: str, values_like: ValuesLike) -> str | None:
+    """After "how many red kayaks", "and blue" replaces "red", since one field holds both."""
+    value = _AROUND_A_VALUE.sub("", new)
+    if _KINDS[0].search(value) or not value.replace(" ", "").replace("-", "").isalnum() or value.isdecimal():
+        return None
+    asked = earlier.casefold()
+    held = {each for each in values_like(value, earlier) if len(each) > 1 and each.casefold() in asked}
+    for old in sorted(held, key=lambda each: (-len(each), each)):
+        is_word = old.casefold() not in FUNCTION_WORDS[ENGLISH] and old.casefold() != value.casefold()
+        if is_word and (found := re.search(rf"(?<![\w-]){re.escape(old)}(?:e?s)?(?![\w-])", earlier, re.IGNORECASE)):
+            return earlier[: found.start()] + value + earlier[found.end() :]
+    return None
 
 
 def _swapped(earlier: str, new: str) -> str:

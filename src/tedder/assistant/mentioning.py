@@ -81,7 +81,7 @@ def count_mentions(question: str, snapshot: Snapshot, trace: Trace) -> Answer | 
     if kind != "times" and (joined := _JOINED.fullmatch(match["phrase"])):
         return _of_two(kind, joined, sources, snapshot, trace)
     with trace.step("mentions", phrase=phrase, literal=literal) as step:
-        found = find_mentions(snapshot, phrase, literal)
+        found = find_mentions(snapshot, phrase, literal, _asked_about(match, sources, snapshot))
         found = replace(found, places=[place for place in found.places if place.source in sources])
         step |= {"found": len(found)} | ({"within": sorted(sources)} if len(sources) < found.sources else {})
     doubts = [found.doubt] if found.doubt else []
@@ -111,6 +111,14 @@ def _sources_named(name: str | None, snapshot: Snapshot) -> set[str]:
     wanted = set(plain_words(name or "")) - {"the"}
     named = {each.location for each in sources if wanted <= {*name_words(each.name), *plain_words(each.title or "")}}
     return named or {each.location for each in sources if _ALL_TEXT.fullmatch(name or "")}
+
+
+def _asked_about(match: re.Match[str], sources: set[str], snapshot: Snapshot) -> set[str] | None:
+    """The named sources, with any unread one that the name fits too. None if the question is about all."""
+    names = [name for name in (match["within"], match.groupdict().get("subject")) if name]
+    wanted = [set(plain_words(name)) - {"the"} for name in names if not _ALL_TEXT.fullmatch(name)]
+    unread = {each.location for each in snapshot.failed if all(own <= {*name_words(each.name)} for own in wanted)}
+    return sources | unread if wanted else None
 
 
 def _answer(kind: str, phrase: str, found: Mentions, searched: int, doubts: list[str]) -> Answer:

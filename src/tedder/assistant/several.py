@@ -3,6 +3,7 @@
 import re
 from itertools import combinations
 
+from tedder.assistant.definitions import term_in
 from tedder.assistant.doubt import doubt_span
 from tedder.assistant.excerpt import Excerpt
 from tedder.assistant.finding import Finding, quote
@@ -31,7 +32,7 @@ LEAST_FRAME = 12
 
 def other_answers(search: Search, reader: Reader, best: Finding) -> tuple[list[Finding], bool]:
     """Different answers from sentences that match the question as well, and whether all of those were read."""
-    if asks_how_or_why(search.wording):
+    if asks_how_or_why(search.wording) or term_in(search.wording):
         return [], True
     own = quote(best.hit, best.span)
     peers = [peer for peer in _peers(search, best) if not is_anothers(search.wording, own, quote(*peer))]

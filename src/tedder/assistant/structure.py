@@ -18,6 +18,7 @@ MAX_ITEMS = 40
 LONGEST_BARE_ITEM = 120
 
 _MARKER = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ x]\]\s+)?")
+_NUMBERING = re.compile(r"^\W*(?:Q\W*)?\d+(?:\.\d+)*[.):]?\s")
 _ENDS_AS_QUESTION = re.compile(r"\?[*_]*$")
 
 
@@ -54,7 +55,7 @@ def list_items(search: Search) -> list[Finding]:
 
 
 def _asks_the_same(search: Search, cue: str, language: str) -> bool:
-    held = {stem(word, language) for word in meaningful_words(cue, language)}
+    held = {stem(word, language) for word in meaningful_words(_NUMBERING.sub("", cue), language)}
     shared = held & {term for word in search.question.words for term in word.terms}
     return search.question.coverage(held) >= SAME_QUESTION and len(shared) >= SAME_QUESTION * len(held)
 

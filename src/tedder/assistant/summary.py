@@ -39,9 +39,21 @@ def sources_named(topic: str, snapshot: Snapshot) -> list[Source]:
     """The sources whose file name or title holds every word of the topic. All, if there is no topic."""
     wanted = set(words(topic)) - KINDS or set(words(topic))
     sources = list(snapshot.sources.values())
-    return [source for source in sources if source.name.casefold() in topic.casefold().split()] or [
-        source for source in sources if wanted <= set(words(f"{source.name} {source.title or ''}"))
-    ]
+    return (
+        [source for source in sources if source.name.casefold() in topic.casefold().split()]
+        or _called(set(words(topic)), sources)
+        or [source for source in sources if wanted <= set(words(f"{source.name} {source.title or ''}"))]
+    )
+
+
+def _called(topic: set[str], sources: list[Source]) -> list[Source]:
+    """Those whose whole name is in the topic, if their folders or title give the rest: "the Acme lease"."""
+    fitting: dict[int, list[Source]] = {}
+    for source in sources:
+        own = set(words(source.name.partition(".")[0]))
+        if own and own < topic <= set(words(f"{source.location} {source.title or ''}")):
+            fitting.setdefault(len(own), []).append(source)
+    return fitting[max(fitting)] if fitting else []
 
 
 def sample(sources: list[Source], snapshot: Snapshot) -> list[Hit]:

@@ -10,11 +10,14 @@ from tedder.assistant.working import ask_which, brief, no_rows, not_in, record_q
 from tedder.core.trace import Trace
 from tedder.models.local import LocalModels
 from tedder.records.catalog import Catalog
+from tedder.records.checking import check
+from tedder.records.namesakes import namesakes_of
 from tedder.records.planning.field_links import SYNONYM
 from tedder.records.planning.link import UNPLACED
 from tedder.records.planning.planner import Plan, plan
+from tedder.records.shortlist import DATA_FORMATS
 from tedder.records.table import Table
-from tedder.records.word_forms import plain_words, root
+from tedder.records.word_forms import name_words, plain_words, root
 from tedder.search.instructions import without_instructions
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Source
@@ -22,7 +25,6 @@ from tedder.store.source import Source
 TABLES_TRIED = 10
 SMALL = 30
 MANY_TABLES = 3
-DATA_FORMATS = ("csv", "tsv", "xlsx", "xls", "ods", "json", "jsonl")
 CAPTION = 200
 MOSTLY = 0.7
 """Of a source's text: with this much in tables, there is little else to read."""
@@ -35,19 +37,39 @@ class TableTurn:
         self._question, self._snapshot, self._models, self._trace = question, snapshot, models, trace
         with trace.step("plan") as step:
             self.tables = catalog.candidates(snapshot, question, TABLES_TRIED)
-            self._plan = plan(without_instructions(question), self.tables, models.embedder) if self.tables else None
+            self._plan = self._planned()
             step["tables"] = len(self.tables)
             if self._plan:
                 step["considered"] = [_describe(each) for each in [self._plan, *self._plan.rivals[:5]]]
         if not self.tables:
             trace.steps.pop()
 
+    def _planned(self) -> Plan | None:
+        asked, embedder = without_instructions(self._question), self._models.embedder
+        best = plan(asked, self.tables, embedder) if self.tables else None
+        if best and self._is_mere_layout(best.table):
+            query = best.reading.query
+            if query.aggregate in ("count", "distinct", "exists", "share") or (_is_look_up(best) and not query.where):
+                best = plan(asked, [each for each in self.tables if not self._is_mere_layout(each)], embedder)
+        if best and self._is_small_amid_prose(best) and not best.is_understood and not _is_look_up(best):
+            # Where no table has all of the words, a file of records is the better guess.
+            of_records = [each for each in self.tables if not self._has_prose(each.sources[0])]
+            other = plan(asked, of_records, embedder) if of_records else None
+            if other and len(other.reading.unplaced) <= len(best.reading.unplaced) and other.reading.query.where:
+                return other
+        return best and self._preferred(best)
+
+    def _is_mere_layout(self, table: Table) -> bool:
+        """Amid prose, columns with no header or a single row may hold a fact, but no records to count or list."""
+        is_bare = len(table) == 1 or all(field.named_by != "header" for field in table.fields)
+        return is_bare and table.layout == "table" and self._has_prose(table.sources[0])
+
     def before_reading(self) -> Answer | None:
         best = self._plan
         if best and best.is_understood and best.result.value is not None and self._is_anchored(best):
-            elsewhere = [each for each in best.rivals if each.table is not best.table and each.is_understood]
             if self._is_an_aside(best):
                 return None
+            elsewhere = self._elsewhere(best)
             if not elsewhere:
                 return self._answer(best)
             if not _is_look_up(best):
@@ -79,8 +101,26 @@ class TableTurn:
         is_one_guess = _is_look_up(best) and not best.is_understood and best.reading.query.where
         if not self._is_plausible(best) or (read and (not from_rows or is_one_guess)):
             return read or self._not_in_table()
-        elsewhere = [each for each in best.rivals if each.table is not best.table and each.is_understood]
+        elsewhere = self._elsewhere(best)
         return ask_which([best, *elsewhere]) if elsewhere and best.is_understood else self._answer(best)
+
+    def _elsewhere(self, best: Plan) -> list[Plan]:
+        """Rivals in other tables that are worth asking back about. The rest only keep the answer from being exact."""
+        others = [each for each in best.rivals if each.table is not best.table and each.is_understood]
+        return others if self._is_small_amid_prose(best) else [e for e in others if not self._is_small_amid_prose(e)]
+
+    def _is_small_amid_prose(self, each: Plan) -> bool:
+        return len(each.table) <= SMALL and self._has_prose(each.table.sources[0])
+
+    def _preferred(self, best: Plan) -> Plan:
+        """A file of records is likelier meant than an example in a manual that fits as well."""
+        if self._is_small_amid_prose(best) and not _is_look_up(best):
+            for other in (each for each in best.rivals if each.is_understood):
+                if not self._has_prose(other.table.sources[0]):
+                    other.rivals = [best, *(each for each in best.rivals if each is not other)]
+                    other.checked = check(other.table, other.reading.query, other.result)
+                    return other
+        return best
 
     def _is_an_aside(self, best: Plan) -> bool:
         """A small table amid prose may be only an example. Asked about nothing in particular, the prose goes first."""
@@ -117,6 +157,9 @@ class TableTurn:
 
     def _is_anchored(self, best: Plan) -> bool:
         """With nothing but tables to ask, "how many rows" needs no word of theirs."""
+        logs = [each for each in self.tables if each.layout == "log"]
+        if logs == [best.table] and "log" in plain_words(self._question):
+            return True
         return (
             bool(best.reading.anchors) or self._only_tables or (len(self.tables) == 1 and best.reading.query.all_units)
         )
@@ -137,13 +180,15 @@ class TableTurn:
             lists_a_field = not reading.wants_one and 0 < len(reading.unplaced) <= reading.anchors
             if names_another or not (reading.query.where or lists_a_field):
                 return False
+        if len(self.tables) > 1 and not reading.anchors and len(reading.unplaced) > 1:
+            return False  # Nothing says that it is about this table more than another.
         is_adrift = not (best.is_understood or reading.anchors or reading.query.where)
         if _is_look_up(best) and is_adrift and best.cost > UNPLACED:
             return False  # A whole field, listed on nothing but a weak guess.
         if self._is_one_of_many(best):
             return best.is_understood and (bool(reading.query.conditions()) or best.cost < SYNONYM)
         if not self._only_tables and _is_look_up(best) and reading.query.where and reading.doubts:
-            return not isinstance(best.result.value, list)
+            return not isinstance(best.result.value, list) and len(reading.unplaced) <= reading.anchors
         if self._only_tables or not reading.unplaced:
             return self._only_tables or bool(reading.anchors)
         # Beside prose, a word that the table lacks more likely means that the question is about something else.
@@ -160,8 +205,16 @@ class TableTurn:
     def _answer(self, best: Plan) -> Answer:
         if not best.reading.query.conditions() and self._is_one_of_many(best):
             best.checked.doubts.append("this is one of many tables in the text, and another may be meant")
+        is_one_fact = _is_look_up(best) and best.result.value != "no" and len(best.result.rows) == 1
+        if (namesakes := namesakes_of(best.table)) and not is_one_fact and not self._names(namesakes.own):
+            others = namesakes.other + " and elsewhere" * namesakes.are_more
+            best.checked.doubts.append(f"a table of the same name in {others} was not read")
         record_query(best, self._trace)
         return worked_answer(best)
+
+    def _names(self, folder: str) -> bool:
+        asked = set(name_words(self._question))
+        return any(asked.issuperset(name_words(part)) for part in folder.split("/"))
 
 
 def _is_look_up(best: Plan) -> bool:

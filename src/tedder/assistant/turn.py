@@ -9,7 +9,13 @@ from tedder.assistant.fields import named_fields
 from tedder.assistant.finding import Finding, answer_from, dated
 from tedder.assistant.mentioning import count_mentions
 from tedder.assistant.reading import PASSAGES_READ, read_again, read_spans
-from tedder.assistant.sentences import matching_sentences, parallel_sentences, rank_sentences, with_neighbour
+from tedder.assistant.sentences import (
+    as_instruction,
+    matching_sentences,
+    parallel_sentences,
+    rank_sentences,
+    with_neighbour,
+)
 from tedder.assistant.several import MAX_SENTENCES, form_a_list, other_answers
 from tedder.assistant.structure import list_items, reply_beneath
 from tedder.assistant.table_turn import TABLES_TRIED, TableTurn
@@ -170,10 +176,13 @@ class Turn:
             step["readings"] = [_describe(finding) for finding in findings]
         if best is None:
             return None
+        if wording.asks_how_to(search.wording):
+            return answer_from(self._use([as_instruction(best)]))
         with self.trace.step("gather") as step:
             others, complete = other_answers(search, reader, best)
             step["readings"] = [_describe(finding) for finding in others]
-        self._notes += [] if complete else [MAY_BE_MORE]
+        is_short = not others and wording.asks_for_several(search.wording) and not wording.names_several(best.value)
+        self._notes += [MAY_BE_MORE] * (is_short or not complete)
         findings = self._use([best, *others])
         as_list = bool(others) and form_a_list(search, findings)
         return answer_from(sorted(findings, key=Finding.place) if as_list else findings, as_list)

@@ -108,6 +108,10 @@ def asks_how_or_why(question: str) -> bool:
     return bool(re.match(r"\W*(?:how|why)\b", question, re.I)) and not wants_quantity(question)
 
 
+def asks_how_to(question: str) -> bool:
+    return bool(re.match(r"\W*how (?:to|(?:do|can|should|would) (?:i|we|you|one))\b", question, re.I))
+
+
 def asks_what_happened(question: str) -> bool:
     return bool(re.match(r"\W*what (?:happened|did (?:i|we) do)\b", question, re.I))
 
@@ -125,6 +129,15 @@ def wants_explanation(question: str) -> bool:
 
 def asks_for_list(question: str) -> bool:
     return bool(_LIST.search(question))
+
+
+def asks_for_several(question: str) -> bool:
+    """Surely so, where ``is_plural`` says only that there may be several."""
+    return asks_for_list(question) or bool(re.match(r"\W*(?:what|which|who) (?:are|were) the\b", question, re.I))
+
+
+def names_several(value: str) -> bool:
+    return bool(re.search(r"[,;]|\b(?:and|or)\b", value))
 
 
 def is_plural(question: str) -> bool:

@@ -8,6 +8,7 @@ from tedder.core.errors import as_sentence
 from tedder.core.trace import Step, Trace
 from tedder.records.columns import field_of
 from tedder.records.describing import unit_name, written
+from tedder.records.namesakes import namesakes_of
 from tedder.records.planning.planner import Plan
 from tedder.records.query import Query
 from tedder.records.running import Result, run
@@ -77,7 +78,8 @@ def doubts_of(plan: Plan) -> list[str]:
     reading, result = plan.reading, plan.result
     doubts = [f"I could not place {_quoted(reading.unplaced)}"] if reading.unplaced else []
     doubts += [*reading.doubts, *plan.checked.doubts]
-    for rival in plan.rivals[: 2 * (not reading.unplaced)]:
+    rivals = {(rival.table, brief(rival.result)): rival for rival in reversed(plan.rivals)}  # Each figure once.
+    for rival in sorted(rivals.values(), key=lambda each: each.cost)[: 2 * (not reading.unplaced)]:
         where = f" in {_label(rival.table)}" * (rival.table is not plan.table)
         doubts.append(f"it could also mean {rival.words}{where}, which gives {brief(rival.result)}")
     is_several = isinstance(result.value, list)
@@ -130,9 +132,10 @@ def _working(plan: Plan) -> str:
 
 def _label(table: Table) -> str:
     name = file_name(table.sources[0])
+    folder = f"{namesakes.own}/" if (namesakes := namesakes_of(table)) else ""
     if len(table.sources) > 1:
-        return table.name
-    return name if name.startswith(table.name) else f"{name}, table {table.name}"
+        return folder + table.name
+    return folder + (name if name.startswith(table.name) else f"{name}, table {table.name}")
 
 
 def _shown(table: Table, query: Query, result: Result) -> list[str]:

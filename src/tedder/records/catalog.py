@@ -10,10 +10,12 @@ from typing import Generic, TypeVar
 from tedder.documents.document import Document
 from tedder.records.gaps import distinct_sources, failed_sources, gap_in, unread_sources
 from tedder.records.grouping import Group, make_groups, may_be_part, short_part
+from tedder.records.namesakes import note_namesakes, with_namesakes
 from tedder.records.packing import packed_tables, unpack
 from tedder.records.ranking import Profile, Ranker
 from tedder.records.rebuilding import stored_blocks
 from tedder.records.renaming import Rename, apply_renames, stored_renames
+from tedder.records.shortlist import holds_records, is_contents, kind_asked_for, named_in
 from tedder.records.table import Field, Table
 from tedder.store.outline import Outline
 from tedder.store.snapshot import Key, Snapshot
@@ -37,6 +39,7 @@ class _View:
     unstored: dict[Key, bytes]
     """The packed tables of sources that were read before tables were stored."""
     unread: list[Source]
+    of_records: set[Group] = field(default_factory=set)
 
 
 @dataclass
@@ -85,13 +88,30 @@ class Catalog:
         return [table for group in view.groups for table in self._load(snapshot, view, group).tables]
 
     def candidates(self, snapshot: Snapshot, question: str, limit: int) -> list[Table]:
-        """All the tables if there are at most ``limit``, and otherwise the likeliest for this question."""
+        """All the tables if there are at most ``limit``, and otherwise the likeliest for this question.
+
+        Files of records keep half of the places, so that the many small tables of manuals cannot crowd them out.
+        """
         view = self._view(snapshot)
-        folders = sum(bool(group.folder) for group in view.groups)
-        if max(folders, len(view.groups) - folders) <= limit and len(tables := self.tables(snapshot)) <= limit:
-            return tables
-        ranker = Ranker(question, snapshot, [group.profile for group in view.groups])
-        ranked = sorted(zip(ranker.scores, view.groups, strict=True), key=lambda pair: (-pair[0], -pair[1].size))
+        groups = view.groups
+        folders = sum(bool(group.folder) for group in groups)
+        if max(folders, len(groups) - folders) <= limit and len(tables := self.tables(snapshot)) <= limit:
+            return [table for table in tables if not is_contents(table)]
+        groups = named_in(question, groups, snapshot.sources) or groups
+        ranker = Ranker(question, snapshot, [group.profile for group in groups])
+        ranked = sorted(zip(ranker.scores, groups, strict=True), key=lambda pair: (-pair[0], -pair[1].size))
+        best = self._best(snapshot, view, ranker, ranked, limit)
+        is_of_kind = kind_asked_for(question, snapshot.sources)
+        of_records = [
+            (score, group) for score, group in ranked if group in view.of_records and (score or is_of_kind(group))
+        ]
+        kept = self._best(snapshot, view, ranker, of_records, max(1, limit // 2))
+        others = [table for table in best if table not in kept][: limit - len(kept)]
+        return [table for table in dict.fromkeys(best + kept) if table in kept or table in others]
+
+    def _best(
+        self, snapshot: Snapshot, view: _View, ranker: Ranker, ranked: list[tuple[float, Group]], limit: int
+    ) -> list[Table]:
         best: list[tuple[float, Table]] = []
         tried = opened = 0
         for score, group in ranked:
@@ -102,7 +122,8 @@ class Catalog:
                 continue
             tried, opened = tried + bool(group.folder), opened + (not group.folder)
             loaded = self._load(snapshot, view, group)
-            best += zip(ranker.score(loaded.profiles), loaded.tables, strict=True)
+            scored = zip(ranker.score(loaded.profiles), loaded.tables, strict=True)
+            best += (pair for pair in scored if not is_contents(pair[1]))
             best = sorted(best, key=lambda pair: (-pair[0], -len(pair[1])))[:limit]
         return [table for _, table in best]
 
@@ -142,7 +163,13 @@ def _survey(snapshot: Snapshot) -> _View:
             outlines[generation] = [outline for outline, _ in found]
             unstored |= {(generation, position): data for position, (_, data) in enumerate(found)}
     failed = failed_sources(snapshot)
-    return _View(make_groups(sources, failed, outlines), outlines, unstored, unread_sources(sources.values(), failed))
+    groups = with_namesakes(make_groups(sources, failed, outlines), sources, outlines)
+    view = _View(groups, outlines, unstored, unread_sources(sources.values(), failed))
+    for group in (each for each in groups if each.parts):
+        generation, position = group.parts[0]
+        if holds_records(group, outlines[generation][position], sources[generation]):
+            view.of_records.add(group)
+    return view
 
 
 def _load(snapshot: Snapshot, view: _View, group: Group) -> _Loaded:
@@ -153,6 +180,7 @@ def _load(snapshot: Snapshot, view: _View, group: Group) -> _Loaded:
         # A finder has weighed its own file's warnings.
         table.doubt = table.doubt or gap_in(each for each in own if group.folder or each.state == "stale")
         table.doubt = table.doubt or group.doubt or _missing_part(view, own) or short_part(group, own)
+        note_namesakes(table, group)
         if group.renames:
             stored = dict.fromkeys(source.renames for source in own)
             others = {outline.name for source in own for outline in view.outlines.get(source.generation or 0, ())}

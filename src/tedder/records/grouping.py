@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from statistics import median
+from typing import NamedTuple
 
 from tedder.core.terms import terms
 from tedder.records.gaps import gap_in
@@ -22,6 +23,14 @@ FOUND_BY_REPETITION = ("prose", "blocks", "log")
 """A file with very few such entries shows no table, though they belong to one."""
 
 
+class Namesakes(NamedTuple):
+    """The folders that tell a table from others of its name."""
+
+    own: str
+    other: str
+    are_more: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Group:
     """All that its tables are made from, so that equal groups give equal tables."""
@@ -35,6 +44,7 @@ class Group:
     size: int
     passed_over: tuple[str, ...] = ()
     """The names of files beside its sources, and named like them, in which no table was found."""
+    namesakes: Namesakes | None = None
 
     @property
     def generations(self) -> tuple[int, ...]:

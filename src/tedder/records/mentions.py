@@ -1,7 +1,7 @@
 """Every place where a phrase stands, in any kind of source."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
@@ -80,8 +80,11 @@ class Mentions:
         return dict(counts.most_common())
 
 
-def find_mentions(snapshot: Snapshot, phrase: str, literal: bool) -> Mentions:
-    """Even a literal "Ada" is found in "Ada's", as ``grep -w`` finds it."""
+def find_mentions(snapshot: Snapshot, phrase: str, literal: bool, within: Container[str] | None = None) -> Mentions:
+    """Even a literal "Ada" is found in "Ada's", as ``grep -w`` finds it.
+
+    ``within`` names the locations that are asked about: a gap in another casts no doubt.
+    """
     sources = distinct_sources(snapshot)
     places: list[Mention] = []
     read = 0
@@ -93,7 +96,10 @@ def find_mentions(snapshot: Snapshot, phrase: str, literal: bool) -> Mentions:
             read += len(passages)
             places += _find(wanted, own[generation].location, _stretches(passages, own[generation]))
     places.sort(key=lambda place: place.source)
-    doubt = gap_in([*failed_sources(snapshot), *sources.values()], text_only=True)
+    asked = [
+        each for each in (*failed_sources(snapshot), *sources.values()) if within is None or each.location in within
+    ]
+    doubt = gap_in(asked, text_only=True)
     return Mentions(places, len(sources), read, sum(source.passages for source in sources.values()), doubt)
 
 

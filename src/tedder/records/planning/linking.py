@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tedder.records.filtering import meeting
 from tedder.records.naming import Meanings
 from tedder.records.planning.field_links import field_links
 from tedder.records.planning.guessing import corrected, meaning_links
@@ -14,6 +15,8 @@ from tedder.records.planning.text_links import constant_links, mention_links, me
 from tedder.records.planning.value_links import value_links
 from tedder.records.planning.wording import Wording
 from tedder.records.query import Column
+from tedder.records.word_forms import fold
+from tedder.store.source import file_name
 
 TYPO = 0.1
 PATHS = 120
@@ -26,10 +29,35 @@ def plain_links(wording: Wording, profile: Profile) -> list[Link]:
     links = [*general, *fields, *value_links(wording, profile, fields)]
     links += [*mention_links(wording, profile, general, fields), *message_links(wording, profile)]
     links += _constants(wording, profile, links)
-    links += list(row_links(wording, profile, links))
+    links += [*row_links(wording, profile, links), *_file_endings(wording, profile)]
     relative = relative_times(wording)
     kept = [link for link in links if link.sense == "whole" or relative.isdisjoint(range(link.start, link.end))]
-    return with_counts(wording, profile, [_among(link, kept, wording) for link in kept])
+    kept = [_unless_apart(_among(link, kept, wording), kept, wording, profile) for link in kept]
+    return with_counts(wording, profile, kept)
+
+
+def _file_endings(wording: Wording, profile: Profile) -> list[Link]:
+    """The "csv" of "orders.csv" says no more than the name does."""
+    names = {fold(file_name(location)) for location in profile.table.sources[:1]}
+    return [
+        Link(n, n + 1, "filler")
+        for n in range(1, len(wording))
+        if wording.gap(n) == "." and any(name.endswith(f"{wording.at(n - 1)}.{wording.at(n)}") for name in names)
+    ]
+
+
+def _unless_apart(link: Link, links: list[Link], wording: Wording, profile: Profile) -> Link:
+    """In "how many parcels were shipped", lines that say "parcels" are not meant if none is of the kind "ship"."""
+    if link.sense != "text" or not link.condition or not wording.is_counted(link.end - 1):
+        return link
+    deeds = [
+        each.condition
+        for each in links
+        if each.condition and each.sense == "whole" and each.start >= link.end and wording.of(each).endswith("ed")
+    ]
+    if not deeds or any(meeting(profile.table, [link.condition, deed]).any() for deed in deeds):
+        return link
+    return replace(link, cost=link.cost + UNPLACED, doubt=f'the text may not call them "{wording.of(link)}"')
 
 
 def _constants(wording: Wording, profile: Profile, links: list[Link]) -> list[Link]:

@@ -5,9 +5,12 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from tedder.records.checking import Check, check
+from tedder.records.columns import field_of
 from tedder.records.describing import describe
-from tedder.records.filtering import COMPARISONS
+from tedder.records.filtering import COMPARISONS, meeting
 from tedder.records.naming import meanings_of, name_fields, unnamed
 from tedder.records.planning.link import RIVAL, UNPLACED, Link, Reading, cost_of
 from tedder.records.planning.linking import guessed_links, paths, plain_links
@@ -33,6 +36,7 @@ MOST_OPEN_WORDS = 3
 FEW_ROWS = 100
 NO_ANSWER = 1.2
 NO_ROWS = 0.3
+_MONTH_PARTS = ("month", "year and month")
 
 
 @dataclass
@@ -166,7 +170,7 @@ def _is_rival(other: Plan, best: Plan) -> bool:
         return False
     if any(each.test == "has" for each in other.reading.query.where):
         return _as_set(other.result.value) != _as_set(best.result.value)
-    if other.result.value is None:
+    if other.result.value is None or _has_the_same_months(other, best):
         return False
     if other.reading.wants_one and isinstance(other.result.value, list) and not isinstance(best.result.value, list):
         return other.reading.query.columns() != best.reading.query.columns()
@@ -175,6 +179,25 @@ def _is_rival(other: Plan, best: Plan) -> bool:
     if not len(other.result.rows) and len(best.result.rows) and not _differs_in_spelling(other, best):
         return False
     return _as_set(other.result.value) != _as_set(best.result.value)
+
+
+def _has_the_same_months(one: Plan, other: Plan) -> bool:
+    """Whether they differ only in calling a month 2024-03 or March, where no March but that one has rows."""
+    queries = [each.reading.query for each in (one, other)]
+    months = {each for query in queries for each in (query.group, query.column) if each and each.part in _MONTH_PARTS}
+    if one.table is not other.table or len(months) != 2 or len({each.field for each in months}) != 1:
+        return False
+    month = months.pop()
+    first, second = (
+        replace(q, group=month if q.group in months else q.group, column=month if q.column in months else q.column)
+        for q in queries
+    )
+    if first != second:
+        return False
+    seconds = field_of(one.table, replace(month, part=None)).row_numbers()[meeting(one.table, first.where)]
+    known = seconds[~np.isnan(seconds)].astype(np.int64).astype("datetime64[s]")
+    held = np.unique(known.astype("datetime64[M]")).astype(np.int64)
+    return len(held) == len(np.unique(held % 12))
 
 
 def _differs_in_spelling(one: Plan, other: Plan) -> bool:

@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
+from tedder.records.namesakes import namesakes_of
 from tedder.records.planning.operators import DIMENSION_HEADERS
 from tedder.records.planning.vocabulary import (
     GRAMMAR,
@@ -157,6 +158,7 @@ class Profile:
         """The words of the file's name and of the titles above the table, in the singular."""
         words = [
             *name_words(self.table.name),
+            *name_words(namesakes.own if (namesakes := namesakes_of(self.table)) else ""),
             *plain_words(" ".join(text for text in self.table.about if text.count(" ") < LONGEST_TITLE)),
         ]
         return {singular(word) for word in words if word not in GRAMMAR}

@@ -53,7 +53,9 @@ def _suits(frame: Frame, role: str, link: Link) -> bool:
     if role == "when":
         return own.kind in ("date", "clock") or own in profile.years
     if role == "where":
-        return own.kind == "text" and not _is_person(own)
+        # "Where do the names come from?" does not ask for the names.
+        is_subject = wording.before(link.start) in ("do", "does", "did") or not frame.conditions
+        return own.kind == "text" and not _is_person(own) and (not is_subject or own in _implied(frame, role))
     if role == "how" and (profile.is_flag(own) or own not in (_implied(frame, role) or [own])):
         return False
     if role in ("how", "much", "count"):

@@ -24,7 +24,7 @@ from tedder.records.planning.wording import Wording
 from tedder.records.query import Condition, any_of
 from tedder.records.table import Field, Integers
 from tedder.records.text_index import Phrase, TextIndex, index_of, phrase_of
-from tedder.records.word_forms import fold, is_doer, name_words, singular
+from tedder.records.word_forms import fold, is_doer, is_plural, name_words, singular
 
 OTHER_FORM = 0.25
 PART_OF_VALUE = 0.45
@@ -194,6 +194,9 @@ def _vagueness(wording: Wording, span: Link, field: Field, profile: Profile) -> 
     if (span.start, span.end) in wording.quoted:
         return 0.0
     if len(words) == 1 and words[0] in ALSO_VALUES and words[0] not in wording.capitalised:
+        after = wording.at(span.end)
+        if words[0] in ("all", "both") and (after in ("the", "of") or is_plural(after)):
+            return 0.9  # In "all parcels" it is no value, whatever a field holds.
         return -SLIGHT if len(words[0]) > 4 else 0.3
     if all(word in GRAMMAR for word in words):
         return 0.0 if words[0] in wording.capitalised - {"i"} else 0.9
@@ -256,8 +259,13 @@ def _synonyms(wording: Wording, field: Field) -> Iterator[Link]:
 
 def _by_context(link: Link, links: list[Link], wording: Wording, profile: Profile, fields: list[Link]) -> Link:
     """Of several fields that have a value, the one that is named beside it is meant."""
+    if link.sense == "part" and wording.at(link.start - 1) in ("which", "top") and wording.of(link).isdecimal():
+        return replace(link, cost=link.cost + UNLIKELY)  # "Which 3 parts" says how many.
     rivals = [other for other in links if (other.start, other.end) == (link.start, link.end)]
     nearness = {other: _nearness(other, wording, profile, fields) for other in rivals}
+    if wording.at(link.start - 1) == "in" and any(other.sense == "whole" and not other.cost for other in rivals):
+        # In "tools in paint", paint is a department more likely than a part of one tool's name.
+        nearness = {other: min(near, 0) if other.sense == "part" else near for other, near in nearness.items()}
     if nearness[link] < max(nearness.values()):
         doubt = f'"{wording.of(link)}" may be meant as the row and not as a value in it' if nearness[link] < 0 else None
         return replace(link, cost=link.cost + UNLIKELY + bool(doubt), doubt=link.doubt or doubt)
