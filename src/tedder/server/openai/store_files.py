@@ -49,6 +49,8 @@ def changeable(visitor: Visitor, store_id: str) -> Data:
 
 def attach(visitor: Visitor, store: Data, wanted: Sequence[NewLink]) -> None:
     """All or none. A file that failed or was cancelled is tried again."""
+    if not wanted:
+        return  # The web app makes its empty store during a turn, and turns must not nest.
     with visitor.objects.turn(f"naming {store['id']}"):
         added = _link(visitor, store, wanted)
     for link in added:

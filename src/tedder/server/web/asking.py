@@ -15,6 +15,7 @@ from tedder.server.openai.bodies import Body, new_id
 from tedder.server.openai.streams import Events
 from tedder.server.visitor import Visiting
 from tedder.server.web import tasks as web_tasks
+from tedder.server.web.labels import NUMBERED, relabelled
 from tedder.server.web.sources import Offset
 
 routes = APIRouter(prefix="/api")
@@ -39,7 +40,12 @@ async def ask(body: Question, visitor: Visiting) -> Response:
             reply: tasks.Reply = await visitor.call(
                 tasks.ask, asking, on_draft=lambda text: events.send("draft", {"text": text})
             )
-            events.send("answer", asdict(reply.answer) | {"cited": reply.cited, "is_secret": reply.errand.is_secret})
+            answer = reply.answer
+            if answer.query and NUMBERED.search(answer.answer):
+                labels = await visitor.call(web_tasks.labels, answer.trace)
+                answer.answer, answer.query = relabelled(answer.answer, labels), relabelled(answer.query, labels)
+                answer.doubts = [relabelled(each, labels) for each in answer.doubts]
+            events.send("answer", asdict(answer) | {"cited": reply.cited, "is_secret": reply.errand.is_secret})
         except (Exception, asyncio.CancelledError) as error:
             events.send("error", note_failure(error).body())
 

@@ -2,6 +2,7 @@
 
 import io
 import mimetypes
+from collections import Counter
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Annotated, Any
@@ -56,8 +57,9 @@ def list_sources(visitor: Visiting, q: str = "", offset: Offset = 0) -> Json:
     found: list[Any] = [each for each in waiting if q.casefold() in each["_file"]["filename"].casefold()]
     found += [each for each in ready if q.casefold() in each.name.casefold()]
     offset = min(offset, max(0, len(found) - 1) // PAGE * PAGE)
+    names = Counter(each.name for each in ready)
     shown = [
-        _of_source(each, visitor) if isinstance(each, Source) else _of_link(each, visitor)
+        _of_source(each, visitor, names[each.name] > 1) if isinstance(each, Source) else _of_link(each, visitor)
         for each in found[offset : offset + PAGE]
     ]
     return {
@@ -154,12 +156,15 @@ def _fetched(visitor: Visitor, url: str) -> Data:
     )
 
 
-def _of_source(source: Source, visitor: Visitor) -> Json:
+def _of_source(source: Source, visitor: Visitor, has_namesake: bool) -> Json:
+    """Only an admin is told the folder that tells it from a namesake."""
     key = file_id(source)
     problems = map(without_paths, filter(None, [source.reason, *source.warnings]))
     counts = {"passages": source.passages, "embedded": source.embedded, "tables": source.tables or 0}
     rights = {"shared": source.owner == TEAM, "removable": source.owner != TEAM or visitor.is_admin}
-    return {"key": key, "name": source.name, "state": source.state, "problems": list(problems), **counts, **rights}
+    folder = PurePath(source.location).parent.name if has_namesake and visitor.is_admin and not source.is_upload else ""
+    about = {"key": key, "name": source.name, "folder": folder, "state": source.state}
+    return {**about, "problems": list(problems), **counts, **rights}
 
 
 def _of_link(link: Data, visitor: Visitor) -> Json:

@@ -10,12 +10,17 @@ from typing import Any
 
 from tedder.app import Tedder
 from tedder.app.uploads import LINK
+from tedder.assistant.working import counting_step
 from tedder.core.errors import UnreadableError, UsageError
 from tedder.documents import read_document
+from tedder.documents.compressed import unpacked
+from tedder.documents.raw import Allowance, RawFile
 from tedder.evaluator import Evals
 from tedder.knowledge.sync import limits_of, read_file
+from tedder.records.overview import TableOverview
 from tedder.server.errors import ApiError
 from tedder.server.tasks import file_id
+from tedder.server.web.labels import NUMBERED, labels_of, relabelled
 from tedder.store.passage import Passage
 from tedder.store.source import Source, file_name, is_url
 
@@ -85,7 +90,9 @@ def picture(tedder: Tedder, _: object, key: str, page: int, quote: str) -> Json:
             data = b"" if is_url(source.location) else read_file(Path(source.location), limits_of(tedder.settings))
         if not (source.fingerprint or "").endswith(hashlib.sha256(data).hexdigest()):
             return {"image": None}
-        drawn = picture_of(data, page, quote)
+        drawn = picture_of(
+            unpacked(RawFile(data, source.name, Allowance(limits_of(tedder.settings)))).data, page, quote
+        )
     except UnreadableError:
         return {"image": None}
     return {
@@ -97,7 +104,22 @@ def picture(tedder: Tedder, _: object, key: str, page: int, quote: str) -> Json:
 
 def tables(tedder: Tedder, _: object, key: str) -> list[Json]:
     found = tedder.tables_of(source_by(tedder, key).id)
-    return [{"name": each.name, "rows": each.rows, "fields": [vars(field) for field in each.fields]} for each in found]
+    return [{"name": each.name, "rows": each.rows, "fields": _fields(each)} for each in found]
+
+
+def _fields(table: TableOverview) -> list[Json]:
+    labels = labels_of(table)
+    return [vars(field) | {"label": labels.get(field.name, field.name)} for field in table.fields]
+
+
+def labels(tedder: Tedder, _: object, trace: str) -> dict[str, str]:
+    """For the unnamed fields of the table that an answer was computed from."""
+    step = counting_step(tedder.trace(trace))
+    if not step or step["name"] != "query":
+        return {}
+    sources = (each for each in tedder.files() if each.location in step["sources"])
+    found = (table for source in sources for table in tedder.tables_of(source.id) if table.name == step["table"])
+    return next(map(labels_of, found), {})
 
 
 def rows(tedder: Tedder, _: object, trace: str, offset: int) -> Json:
@@ -108,7 +130,8 @@ def rows(tedder: Tedder, _: object, trace: str, offset: int) -> Json:
         for row in found.rows[offset : offset + PAGE]
     ]
     about = {"offset": offset, "total": len(found), "size": PAGE, "notes": found.notes}
-    return about | {"columns": [found.columns[n].lstrip("_") for n in shown], "rows": page}
+    named = labels(tedder, None, trace) if any(map(NUMBERED.fullmatch, found.columns)) else {}
+    return about | {"columns": [relabelled(found.columns[n].lstrip("_"), named) for n in shown], "rows": page}
 
 
 def eval_runs(tedder: Tedder, _: object) -> list[Json]:

@@ -4,6 +4,7 @@ import { chatPage } from "./chat.js";
 import { button, h, problem, put, toast } from "./dom.js";
 import { evalsPage } from "./evals.js";
 import { jobsPage } from "./jobs.js";
+import { clearEveryChat } from "./kept_chat.js";
 import { memoriesPage } from "./memories.js";
 import { addFiles, sourcesPage } from "./sources.js";
 import { todosPage } from "./todos.js";
@@ -45,7 +46,7 @@ function showWho(me) {
     document.querySelector(".who"),
     h("span.name", me.user),
     me.channels.length > 0 && h("select", { "aria-label": "Conversation", onchange: (event) => moveTo(event.target.value) }, places),
-    me.signed_in && button("Sign out", () => remove("/signin").then(() => moveTo(null)), "quiet"),
+    me.signed_in && button("Sign out", () => remove("/signin").then(() => (clearEveryChat(), moveTo(null))), "quiet"),
   );
 }
 

@@ -1,14 +1,14 @@
-// The conversation. It outlasts a change of page, but not a reload.
+// The conversation. It lasts as long as the browser's tab.
 import { ask, get } from "./api.js";
 import { bars } from "./charts.js";
 import { badge, button, count, dollars, h, loading, problem, put, waiting } from "./dom.js";
 import { openRows, openSource, placeOf } from "./evidence.js";
+import { clearChat, clearEveryChat, keepChat, keptChat } from "./kept_chat.js";
 import { openTrace } from "./trace.js";
 
 const EXCHANGES_SENT = 10;
 const SUGGESTIONS = ["Summarise the files", "What is on my list?", "What do you remember about me?"];
 const log = h("div.log", { role: "log" });
-let history = [];
 
 function welcome() {
   const step = (title, ...text) => h("li", h("strong", title), h("span.faint", text));
@@ -72,14 +72,21 @@ async function send(question) {
   log.append(h("p.question", question), reply);
   follow();
   try {
-    const answer = await ask(question, history.slice(-EXCHANGES_SENT), (draft) => (put(reply, h("p.text", draft), waiting("Writing")), follow()));
-    history = answer.is_secret ? [] : [...history, [answer.understood ?? question, answer.answer, answer.trace]];
+    const history = keptChat().slice(-EXCHANGES_SENT).map(([asked, said]) => [said.understood ?? asked, said.answer, said.trace]);
+    const answer = await ask(question, history, (draft) => (put(reply, h("p.text", draft), waiting("Writing")), follow()));
+    answer.is_secret ? clearEveryChat() : keepChat(question, answer);
     put(reply, shownAnswer(answer));
   } catch (error) {
     put(reply, problem(error), h("div.row", button("Ask again", () => send(question))));
   }
   reply.ariaBusy = null;
   follow();
+}
+
+function startAfresh() {
+  clearChat();
+  if (log.children.length) log.before(welcome());
+  log.replaceChildren();
 }
 
 export function chatPage() {
@@ -89,9 +96,11 @@ export function chatPage() {
     if (box.value.trim()) send(box.value.trim());
     box.value = "";
   };
-  const composer = h("form.composer", { onsubmit }, box, h("button.primary", "Ask"));
+  const composer = h("form.composer", { onsubmit }, box, h("button.primary", "Ask"), button("New chat", startAfresh, "quiet"));
   box.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && !event.shiftKey && !event.isComposing) onsubmit(event);
   });
+  if (!log.children.length) log.append(...keptChat().flatMap(([asked, said]) => [h("p.question", asked), h("article.answer.stack", shownAnswer(said))]));
+  requestAnimationFrame(() => log.lastChild?.scrollIntoView({ block: "nearest" }));
   return h("div.chat", !log.children.length && welcome(), log, composer);
 }

@@ -2,6 +2,7 @@ import { get, post, remove, session } from "./api.js";
 import { badge, button, edit, empty, field, form, h, heading, loading, moment, table } from "./dom.js";
 
 const KINDS = { remind: "Remind me", ask: "Ask", sql: "Run SQL", sync: "Sync sources", webhook: "Call a webhook", eval: "Run an eval" };
+const WORK = { embed: "Indexing by meaning. Sources shows how far it is, and answers do not wait for it" };
 const TONES = { done: "good", failed: "bad", queued: "busy", running: "busy" };
 
 export function jobsPage() {
@@ -27,7 +28,7 @@ export function jobsPage() {
     return [
       schedules.length ? h("ul.list", schedules.map(row)) : empty("Nothing is scheduled", "Set something above, or say “remind me on Mondays at nine to water the plants” in the chat."),
       runs.length > 0 && [h("h2", "History"), h("ul.list", runs.map(ran))],
-      jobs.length > 0 && [h("h2", "Background work"), table(["Job", "Kind", "State", "Problem"], jobs.map((job) => [String(job.id), job.kind, badge(job.state, TONES[job.state]), job.error]))],
+      jobs.length > 0 && [h("h2", "Background work"), table(["Job", "Kind", "State", "Problem"], jobs.map((job) => [String(job.id), WORK[job.kind] ?? job.kind, badge(job.state, TONES[job.state]), job.error]))],
     ];
   });
   const kind = h("select", { name: "kind", "aria-label": "Kind" }, Object.entries(KINDS).map(([value, name]) => h("option", { value }, name)));

@@ -27,7 +27,7 @@ export async function addFiles(files) {
 }
 
 function openTables(source) {
-  const fields = (each) => each.fields.map(({ name, kind, unit, distinct, samples }) => [name, unit ? `${kind} in ${unit}` : kind, distinct, samples.join(", ")]);
+  const fields = (each) => each.fields.map(({ label, kind, unit, distinct, samples }) => [label, unit ? `${kind} in ${unit}` : kind, distinct, samples.join(", ")]);
   const tables = loading(async () =>
     (await get(`/api/sources/${source.key}/tables`)).map((each) => [h("h3", `${each.name}: ${count(each.rows, "row")}`), table(["Field", "Kind", "Different", "Such as"], fields(each))]),
   );
@@ -36,7 +36,7 @@ function openTables(source) {
 
 function row(source) {
   const { key, name, state, passages, embedded, tables } = source;
-  const facts = [source.shared ? "The team's" : session.channel ? `In ${session.channel}` : "Private", passages && count(passages, "passage"), embedded > 0 && embedded < passages && `${Math.floor((100 * embedded) / passages)}% embedded`];
+  const facts = [source.folder && `In the folder ${source.folder}`, source.shared ? "The team's" : session.channel ? `In ${session.channel}` : "Private", passages && count(passages, "passage"), embedded > 0 && embedded < passages && `${Math.floor((100 * embedded) / passages)}% embedded`];
   const forget = () => confirm(`Remove ${name}? Answers will no longer use it.`) && remove(`/api/sources/${key}`).then(changed);
   return h(
     "li",
