@@ -2,21 +2,31 @@
 
 import re
 import shlex
+import sys
 from dataclasses import fields
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+import typer
+import yaml
+from stores import SERVER, needs_postgres
 
+from tedder import Tedder
+from tedder.cli import app
 from tedder.core.settings import Settings
+from tedder.documents import read_document, readers
+from tedder.evals.suites.suite import Suite
 
 ROOT = Path(__file__).parent.parent
+PAGES = ["README.md", *(f"docs/{path.name}" for path in sorted((ROOT / "docs").glob("*.md")))]
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/tools.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/tools.md", "docs/architecture.md"])
 def test_python_examples_print_what_their_comments_say(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(ROOT)
     monkeypatch.setenv("TEDDER_HOME", str(tmp_path))
@@ -67,3 +77,86 @@ def test_the_pytest_example_passes(tmp_path):
     exec(code, names := {})
     names["test_it_has_not_got_worse"](tmp_path)
     assert (tmp_path / "tedder.db").exists()
+
+
+def commands_in(page):
+    """The arguments of each `tedder` line, whether or not it could run here."""
+    lines = [
+        line.removeprefix("$ ")
+        for kind in ("sh", "console")
+        for block in blocks(page, kind)
+        for line in block.splitlines()
+    ]
+    split = (shlex.split(re.sub(r" [|>] .*", "", line), comments=True) for line in lines)
+    return [words[words.index("tedder") + 1 :] for words in split if "tedder" in words[:2]]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_command_has_its_flags_every_setting_loads_and_every_link_leads_somewhere(page, tmp_path):
+    for words in commands_in(page):
+        command = typer.main.get_command(app)
+        while hasattr(command, "commands"):
+            command = command.commands[words.pop(0)]
+        assert command.make_context("tedder", words)
+    for block in blocks(page, "toml"):
+        (tmp_path / "tedder.toml").write_text(block, encoding="utf-8")
+        assert Settings.load(home=tmp_path) != Settings(home=tmp_path)
+    assert all(map(yaml.safe_load, blocks(page, "yaml")))
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", (ROOT / page).read_text(encoding="utf-8")):
+        target = (ROOT / page).parent / name if name else ROOT / page
+        headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M) if anchor else []
+        assert target.exists() and anchor in [
+            "",
+            *(re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings),
+        ]
+
+
+def test_the_gate_and_the_backup_go_as_shown(command, no_models, write, lease):
+    write("suite.yaml", "documents: lease.md\ncases: [{question: 'How much is the rent?', expected: '2,350'}]")
+    (backup,), (restoring,) = (
+        [each for each in commands_in("docs/postgres.md") if verb in each] for verb in ("export", "import")
+    )
+    for words in [*commands_in("docs/gates.md")[:4], backup]:
+        command(*words, cwd=lease.parent)
+    assert "pass" in (lease.parent / "gate.md").read_text(encoding="utf-8").lower()
+    command.home = command.home.with_name("other")
+    assert "eval runs 2" in command(*restoring, cwd=lease.parent).stdout
+
+
+def test_the_suites_examples_are_read(write):
+    write("issues.jsonl", '{"id": "7", "owner": "ada"}'), write("src/mill.py", "print(1)")
+    suite = Suite.read(write("suite.yaml", "".join(blocks("docs/suites.md", "yaml"))))
+    assert [case.question for case in suite.cases] == ["Who owns issue 7?", "What does mill.py do?"]
+    assert list(suite.targets) == ["staging", "terse", "wide"]
+
+
+def test_the_checks_example_judges(evals):
+    exec(*blocks("docs/evals.md", "python"), names := {})
+    cases = [{"question": text, "expected": "rye"} for text in ("rye", "a loaf of dark rye")]
+    run = evals.run(cases, lambda question: question, checks=names["is_brief"])
+    assert [each.status for each in run.results] == ["passed", "failed"]
+
+
+def test_the_readers_example_reads(monkeypatch, tmp_path):
+    monkeypatch.setenv("TEDDER_HOME", str(tmp_path))
+    exec(*blocks("docs/architecture.md", "python"), names := {})
+    entry = re.search(r'`("subtitles": .*?)`', (ROOT / "docs/architecture.md").read_text(encoding="utf-8"))[1]
+    monkeypatch.setitem(sys.modules, "tedder.documents.subtitles", SimpleNamespace(**names))
+    monkeypatch.setattr(readers, "FORMATS", readers.FORMATS | eval(f"{{{entry}}}", vars(readers)))
+    monkeypatch.setitem(readers._BY_EXTENSION, "srt", "subtitles")
+    (block,) = read_document(b"1\n00:00:01,000 --> 00:00:02,000\nHello.\n", "film.srt").blocks
+    assert (block.text, block.line) == ("Hello.", 3)
+
+
+@needs_postgres
+def test_the_set_up_of_postgres_leaves_nothing_to_warn_of(tmp_path):
+    from postgres_server import as_superuser, run
+
+    before, after = (
+        part.strip().splitlines()
+        for part in blocks("docs/postgres.md", "sql")[0].replace("tedder", "mill").split("\\c mill")
+    )
+    url = re.sub("//.*@", "//mill:choose-one@", SERVER).removesuffix("postgres") + "mill"
+    run(SERVER, *before), run(as_superuser(SERVER, url), *after)
+    with Tedder(tmp_path, database_url=url) as tedder:
+        assert tedder._store.database.weaknesses() == []

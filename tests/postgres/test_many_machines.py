@@ -35,8 +35,12 @@ class Cluster:
         self.tedder = self.servers[0].tedder
 
     def start_worker(self):
-        self.workers.append(worker := Command(self.folder / f"worker{len(self.workers)}").start("worker"))
-        self._closing.callback(lambda: (worker.kill(), worker.communicate()))
+        self.workers.append(self.start(f"worker{len(self.workers)}", "worker"))
+
+    def start(self, home, *arguments):
+        process = Command(self.folder / home).start(*arguments)
+        self._closing.callback(lambda: (process.kill(), process.wait()))
+        return process
 
     def clients(self, user):
         return [server.client(user).with_options(max_retries=8) for server in self.servers]
@@ -93,7 +97,7 @@ def test_killed_workers_and_a_restart_lose_nothing_and_store_nothing_twice(clust
     for pid in paused:
         os.kill(pid, signal.SIGSTOP)
     try:
-        leader = Command(tmp_path).start("eval", "run", suite, *flags, "--workers", "--user", "bo", "--json")
+        leader = cluster.start("leader", "eval", "run", suite, *flags, "--workers", "--user", "bo", "--json")
         until(lambda: sum(map(is_held, cluster.model.bodies)) >= 2)
         cluster.workers[0].kill()
         cluster.start_worker()

@@ -15,12 +15,11 @@ from tedder.core.settings import Settings
 from tedder.server.children import Task, answer_calls, run_jobs
 from tedder.server.errors import ApiError
 from tedder.server.logs import note
+from tedder.server.tasks import OnDraft
 
 MOST_WAITING = 500
 RESTART_SECONDS = 1.0
 FAREWELL_SECONDS = 10
-
-OnDraft = Callable[[str], None]
 
 
 class _Child:

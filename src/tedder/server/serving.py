@@ -19,17 +19,22 @@ from starlette.responses import Response
 from tedder.app import Tedder
 from tedder.core.errors import TedderError, UsageError
 from tedder.server import own_routes
-from tedder.server.engine import Engine
+from tedder.server.engine import FAREWELL_SECONDS, Engine
 from tedder.server.errors import ApiError
 from tedder.server.gate import Gate
 from tedder.server.logs import note, start_logging
 from tedder.server.mcp_tools import mcp_server
 from tedder.server.openai import assistants, chat, conversations, files, responses, runs, store_files, stores
-from tedder.server.visitor import FAREWELL_SECONDS, Site
+from tedder.server.visitor import Site
 from tedder.server.web import asking, keeping, pages, sources
 
 SWITCH_SECONDS = 0.0005
 """How long a thread that reads the store may keep the event loop waiting."""
+ROUTERS = [("", module.routes) for module in (own_routes, pages, sources, asking, keeping)]
+# Runs come before threads, whose ids would match "runs".
+ROUTERS += [
+    ("/v1", each.routes) for each in (chat, responses, conversations, files, stores, store_files, runs, assistants)
+]
 
 
 def serve(tedder: Tedder, host: str, port: int, on_listening: Callable[[str], None]) -> None:
@@ -93,11 +98,8 @@ def _app(site: Site) -> FastAPI:
             showing_life.cancel()
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
-    for module in (own_routes, pages, sources, asking, keeping):
-        app.include_router(module.routes)
-    # Runs come before threads, whose ids would match "runs".
-    for module in (chat, responses, conversations, files, stores, store_files, runs, assistants):
-        app.include_router(module.routes, prefix="/v1")
+    for prefix, router in ROUTERS:
+        app.include_router(router, prefix=prefix)
     app.router.routes.extend(over_http.routes)
     for kind in (TedderError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _refusal)

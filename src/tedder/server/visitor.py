@@ -14,11 +14,11 @@ from tedder.app import Tedder
 from tedder.core.errors import StoreError
 from tedder.core.scope import Scope
 from tedder.server.children import Task
-from tedder.server.engine import Engine, OnDraft
+from tedder.server.engine import FAREWELL_SECONDS, Engine
 from tedder.server.errors import ApiError, missing
+from tedder.server.tasks import OnDraft
 from tedder.store.objects import Data, Objects
 
-FAREWELL_SECONDS = 10
 ALIVE_SECONDS = 15
 
 

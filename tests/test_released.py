@@ -1,0 +1,42 @@
+import gzip
+import json
+from pathlib import Path
+
+import pytest
+import released
+
+from tedder import Evals, Tedder
+
+HOMES = sorted((Path(__file__).parent / "fixtures/homes").glob("*.db.gz"))
+
+
+def test_every_released_name_flag_and_route_is_still_there_and_every_new_one_is_pinned():
+    now = released.promises()
+    assert sorted(released.pinned() - now) == []
+    assert sorted(now - released.pinned()) == [], "Run `python tests/released.py` to promise these."
+
+
+@pytest.mark.parametrize("file", HOMES, ids=lambda file: file.name.removesuffix(".db.gz"))
+def test_a_used_home_of_each_release_opens_whole(file, tmp_path):
+    (old := tmp_path / "tedder.db").write_bytes(gzip.decompress(file.read_bytes()))
+    with Tedder(tmp_path, user="ada") as tedder:
+        if tedder.is_shared:
+            tedder.import_store(old)
+        assert len(tedder.files(tags="bakery")) >= 5 and all(each.embedded == each.passages for each in tedder.files())
+        assert len(tedder.rows(tedder.turns()[-1]["trace"])) == 30
+        assert tedder.ask("How many deliveries went to Fenwick School?").value == 30
+        answer = tedder.ask("How much is the rent?")
+        assert "2,350" in answer.answer and answer.citations[0].page == 1
+        assert tedder.ask("Where do I live?").value == "Lima" and not tedder.as_user("bo").memory.list()
+        assert [each.value for each in tedder.memory.list(kind="fact", history=True)] == ["Lima", "Oslo"]
+        assert "rye" in tedder.as_user("bo", "ops").memory.search("flour", 1)[0].text
+        assert [each.text for each in tedder.todos.list()] == ["order flour"]
+        assert [each.cron for each in tedder.schedule.list()] == ["0 9 * * 1"]
+        assert tedder.use("database", statement="select sum(n) from sacks").value == 7
+        assert tedder.usage(days=36_500).calls == 2 and [each.user for each in tedder.tokens.list()] == ["ada"]
+        (upload,) = tedder.objects.all("file")
+        assert b"".join(tedder.objects.read_bytes(upload)).startswith(b"name,length")
+        assert tedder.sql("select sum(length) from boats").rows == [(28,)]
+        assert "28" in json.dumps(tedder.objects.all("response")[0]["output"])
+    with Evals(tmp_path, user="ada") as evals:
+        assert (evals.get().passed, evals.get().failed) == (1, 1) and evals.gate("last", "last").passed
