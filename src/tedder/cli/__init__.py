@@ -17,6 +17,7 @@ from tedder.cli import (
     eval_making,
     evals,
     experiments,
+    jobs,
     memory,
     schedules,
     serving,
@@ -44,6 +45,7 @@ for commands in (
     memory.persona_commands,
     acting.commands,
     serving.commands,
+    jobs.commands,
     setup.commands,
 ):
     app.add_typer(commands)

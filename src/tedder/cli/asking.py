@@ -21,6 +21,7 @@ from tedder.cli.options import (
     MaxSeconds,
     MaxTokens,
     Model,
+    Paths,
     Question,
     Remembering,
     Seed,
@@ -41,9 +42,7 @@ commands = typer.Typer()
 @commands.command()
 def ask(
     question: Question = None,
-    paths: Annotated[
-        list[str] | None, Argument(metavar="[PATH]...", help="Sync these first, and answer from them alone.")
-    ] = None,
+    paths: Paths = None,
     within: Within = None,
     tags: Tagged = None,
     collection: Collection = None,
@@ -76,11 +75,8 @@ def ask(
         chosen: dict[str, Any] = {"within": request.within, "tags": tags or (), "collection": collection, "scan": scan}
         view.say(request.tedder.ask(request.question, places, **chosen, **view.listeners()))
 
-    given = limits_of(max_tokens, max_calls, max_cost, max_seconds) | {
-        "memory": memory,
-        "variety": variety,
-        "seed": seed,
-    }
+    given = limits_of(max_tokens, max_calls, max_cost, max_seconds)
+    given |= {"memory": memory, "variety": variety, "seed": seed}
     with open_tedder(home, user, channel, model=model, base_url=base_url, instructions=instructions, **given) as tedder:
         if batch:
             run_batch(batch, tedder, within or [], as_json, reply)
@@ -92,9 +88,7 @@ def ask(
 
 @commands.command()
 def chat(
-    paths: Annotated[
-        list[str] | None, Argument(metavar="[PATH]...", help="Sync these first, and answer from them alone.")
-    ] = None,
+    paths: Paths = None,
     within: Within = None,
     tags: Tagged = None,
     collection: Collection = None,
@@ -115,11 +109,8 @@ def chat(
 ) -> None:
     """Ask one question a line, with follow-ups. The limits hold for each answer."""
     view = AnswerView(as_json, asks_first=True)
-    given = limits_of(max_tokens, max_calls, max_cost, max_seconds) | {
-        "memory": memory,
-        "variety": variety,
-        "seed": seed,
-    }
+    given = limits_of(max_tokens, max_calls, max_cost, max_seconds)
+    given |= {"memory": memory, "variety": variety, "seed": seed}
     with open_tedder(home, user, channel, model=model, base_url=base_url, instructions=instructions, **given) as tedder:
         converse(
             tedder.chat(paths or [], within=within or [], tags=tags or (), collection=collection),

@@ -18,6 +18,7 @@ from tedder.cli.options import (
     MaxSeconds,
     MaxTokens,
     Model,
+    Overwrite,
     User,
     limits_of,
     open_evals,
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 Out = Annotated[str, Option("--out", "-o", metavar="FILE", help="The file to write.")]
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace that file if it exists.")]
 
 
 @commands.command()
@@ -151,7 +151,10 @@ def grow(
     with open_evals(home, user, model=model, base_url=base_url) as evals:
         added, stopped = evals.grow(items, out, count, overwrite=overwrite, **limits)
     warn(*filter(None, [stopped]))
-    say_json({"file": out, "added": added}) if as_json else say(f"Wrote {out}, with {counted(added, 'new item')}.")
+    if as_json:
+        say_json({"file": out, "added": added})
+    else:
+        say(f"Wrote {out}, with {counted(added, 'new item')}.")
     raise typer.Exit(INCOMPLETE * bool(stopped))
 
 

@@ -28,7 +28,8 @@ def say_run(run: "Run", as_json: bool, html: str | None) -> None:
     else:
         _say_figures(run, summary)
         failures = list({each.case: each for each in run.results if each.status == "failed"}.values())
-        say(*[""] * bool(failures), nl=bool(failures))
+        if failures:
+            say()
         for result in failures[:LISTED]:
             say(f"x {_line(run.by_id[result.case].question)}", fg="red")
             say(f"  {breakdown.why(result, run.by_id[result.case])}")
@@ -135,7 +136,8 @@ def say_judged(judged: Sequence["Judged"], only_agreement: bool, as_json: bool) 
 
     found = agreement(judged)
     for each in judged:
-        warn(*[f"Error: {each.error}"] * bool(each.error))
+        if each.error:
+            warn(f"Error: {each.error}")
         if only_agreement:
             continue
         if as_json:

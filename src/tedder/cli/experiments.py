@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 from typer import Argument, Option
 
-from tedder.cli.eval_making import Out, Overwrite, say_made
+from tedder.cli.eval_making import Out, say_made
 from tedder.cli.eval_view import say_problems
 from tedder.cli.evals import Concurrency, Judge, JudgeUrl, Rate, Resume, running
 from tedder.cli.options import (
@@ -19,6 +19,7 @@ from tedder.cli.options import (
     MaxSeconds,
     MaxTokens,
     Model,
+    Overwrite,
     User,
     limits_of,
     open_evals,

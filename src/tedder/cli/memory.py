@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from tedder.cli.batch import Request, run_batch
-from tedder.cli.options import Batch, Channel, Home, Json, Question, User, open_tedder
+from tedder.cli.options import Batch, Channel, Home, Json, Overwrite, Question, User, open_tedder
 from tedder.cli.output import SOME_FAILED, counted, say, say_indented, say_json, warn
 from tedder.core.errors import UsageError
 
@@ -21,7 +21,6 @@ persona_commands = typer.Typer()
 PROBLEMS_SHOWN = 10
 Id = Annotated[int, Argument(metavar="ID", help="As `tedder memory list` shows it.")]
 History = Annotated[bool, Option("--history", help="Include memories that were replaced.")]
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace the file if it exists.")]
 
 
 @commands.command("list")

@@ -20,6 +20,9 @@ Within = Annotated[
 Tagged = Annotated[list[str] | None, Option("--tag", metavar="TAG", help="Keep to sources with this tag.")]
 Collection = Annotated[str | None, Option("--collection", "-c", metavar="NAME", help="Keep to this collection.")]
 
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace the file if it exists.")]
+Paths = Annotated[list[str] | None, Argument(metavar="[PATH]...", help="Sync these first, and answer from them alone.")]
+
 Question = Annotated[str | None, Argument(metavar="QUESTION", show_default=False)]
 Batch = Annotated[
     str | None, Option("--batch", metavar="FILE", help="JSON Lines of question, and perhaps in, user and channel.")

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from tedder.cli import backup
-from tedder.cli.options import Channel, Collection, Home, Json, Tagged, User, Within, open_tedder
+from tedder.cli.options import Channel, Collection, Home, Json, Overwrite, Tagged, User, Within, open_tedder
 from tedder.cli.output import counted, say, say_json, short, warn
 from tedder.cli.progress import status
 from tedder.cli.table_view import say_overview, say_overviews, say_rows
@@ -66,7 +66,7 @@ def rename(
 def export(
     table: Annotated[str, Argument(metavar="TABLE|FILE.tedder", help="A table, or where to write everything.")],
     file: Annotated[str | None, Argument(metavar="[FILE]", help="A .csv or .jsonl file. Default: print.")] = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace the file if it exists.")] = False,
+    overwrite: Overwrite = False,
     as_csv: Annotated[bool, Option("--csv", help="Write CSV, whatever the file is called.")] = False,
     within: Within = None,
     tags: Tagged = None,

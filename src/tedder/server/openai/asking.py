@@ -89,6 +89,13 @@ class Outcome:
             "total_tokens": usage.input_tokens + usage.output_tokens,
         }
 
+    def calls(self) -> list[Data]:
+        """Of the caller's functions, as chat completions and runs have them."""
+        return [
+            {"id": each.id, "type": "function", "function": {"name": each.name, "arguments": each.arguments}}
+            for each in self.reply.errand.calls
+        ]
+
     def results(self) -> list[tuple[Data, str]]:
         return [(self.chosen.result(name, match), match.text) for name, match in self.reply.retrieved]
 

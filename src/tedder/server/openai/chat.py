@@ -162,10 +162,7 @@ def _rest(telling: Telling, outcome: Outcome) -> Data:
         )
         citation = {"url": url, "title": source, "start_index": start, "end_index": start + len(f"[{number}]")}
         notes.append({"type": "url_citation", "url_citation": citation})
-    calls = [
-        {"id": each.id, "type": "function", "function": {"name": each.name, "arguments": each.arguments}}
-        for each in reply.errand.calls
-    ]
+    calls = outcome.calls()
     return {"annotations": notes} | ({"tool_calls": calls} if calls else {})
 
 

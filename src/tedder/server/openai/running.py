@@ -143,11 +143,7 @@ class Running:
         if self._message or not reply.errand.calls:
             self._finish_message(outcome)
         read, written = self._run["_spent"][0] + usage.input_tokens, self._run["_spent"][1] + usage.output_tokens
-        if reply.errand.calls:
-            calls = [
-                {"id": each.id, "type": "function", "function": {"name": each.name, "arguments": each.arguments}}
-                for each in reply.errand.calls
-            ]
+        if calls := outcome.calls():
             self._call(step := self._begin("tool_calls", []), calls)
             action = {"type": "submit_tool_outputs", "submit_tool_outputs": {"tool_calls": calls}}
             return {
