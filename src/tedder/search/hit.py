@@ -1,14 +1,14 @@
 """A passage found for a question."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from tedder.core.dates import DATE
 from tedder.core.sentences import Span
 from tedder.core.terms import label_of, terms
 from tedder.store.passage import Passage, Title
-from tedder.store.source import Source
+from tedder.store.source import Source, file_name
 
 EXCERPT = 160
 
@@ -52,7 +52,7 @@ class Hit:
     def label_terms(self) -> set[str]:
         """Of the source's name, title and tags."""
         source = self.source
-        return set(terms(" ".join([label_of(source.name, source.title), *source.tags]), source.language))
+        return set(_label_terms(source.location, source.title, " ".join(source.tags), source.language))
 
     @cached_property
     def context_terms(self) -> set[str]:
@@ -83,3 +83,8 @@ class Hit:
             "scores": {name: round(value, 3) for name, value in self.scores.items()},
             **details,
         }
+
+
+@lru_cache(maxsize=256)
+def _label_terms(location: str, title: str | None, tags: str, language: str) -> tuple[str, ...]:
+    return tuple(terms(f"{label_of(file_name(location), title)} {tags}", language))

@@ -76,8 +76,11 @@ class LexicalIndex:
 
     def frequency(self, term: str) -> int:
         """How many passages hold the term, in their text or their source's tags."""
-        self.fetch([term])
-        tagged = sum(self.snapshot.sources[generation].passages for generation in self._tagged.get(term, ()))
+        if term not in self._fetched:
+            self.fetch([term])
+        if term not in self._tagged:
+            return len(self._fetched[term][0])
+        tagged = sum(self.snapshot.sources[generation].passages for generation in self._tagged[term])
         return min(self.size, len(self._fetched[term][0]) + tagged)
 
     def languages_of(self, term: str) -> set[str]:

@@ -117,8 +117,11 @@ def understand(text: str, index: LexicalIndex, embedder: Embedder | None) -> Que
     for extra, worth in ((text, INSTRUCTION_WORTH), (" ".join(other_names(text)), OTHER_NAME_WORTH)):
         worths |= {word: worth for word in meaningful_words(extra, language)[:MAX_WORDS] if word not in worths}
     found = [_word(word, index) for word in worths]
-    index.fetch(term for word in found for term in word.terms)
-    _add_joined(found[:own], index)
+    joined = _joined(found[:own], index)
+    index.fetch(term for word in [*found, *(both for _, _, both in joined)] for term in word.terms)
+    for first, second, both in joined:
+        _offer(first, set(both.terms), 1.0, index)
+        _offer(second, set(both.terms), 1.0, index)
     for word in found:
         frequency = _frequency(word, index)
         if worths[word.text] == 1 and word.text.isalpha() and word.text not in WEAK_WORDS:
@@ -153,13 +156,10 @@ def _parted(word: str, index: LexicalIndex, english: Embedder | None) -> list[st
     return [word]
 
 
-def _add_joined(found: list[Word], index: LexicalIndex) -> None:
+def _joined(found: list[Word], index: LexicalIndex) -> list[tuple[Word, Word, Word]]:
     """Two words also match where they are run together, as names often are in file names."""
-    for first, second in pairwise(found):
-        if first.text.isalpha() and second.text.isalpha():
-            joined = set(_word(first.text + second.text, index).terms)
-            _offer(first, joined, 1.0, index)
-            _offer(second, joined, 1.0, index)
+    pairs = (pair for pair in pairwise(found) if all(word.text.isalpha() for word in pair))
+    return [(first, second, _word(first.text + second.text, index)) for first, second in pairs]
 
 
 def _widen(word: Word, index: LexicalIndex, language: str, english: Embedder | None) -> None:

@@ -14,6 +14,12 @@ from tedder.store.source import Source
 Key = tuple[int, int]
 """A passage's or table's generation and position."""
 
+# Built once, since that takes longer than running it.
+_POSTINGS = select(postings.c.term, postings.c.generation, postings.c.batch, postings.c.entries).where(
+    postings.c.shard.in_(bindparam("shards", expanding=True, literal_execute=True)),
+    postings.c.term.in_(bindparam("terms", expanding=True)),
+)
+
 
 class Snapshot:
     """The text and indexes of some visible sources. Nothing else can be reached through it."""
@@ -25,9 +31,8 @@ class Snapshot:
 
     def postings(self, terms: Collection[str]) -> Iterator[tuple[str, int, int, bytes]]:
         """Rows of term, generation, the position of the batch's first passage, and entries."""
-        columns = (postings.c.term, postings.c.generation, postings.c.batch, postings.c.entries)
-        query = select(*columns).where(_in_shards_of(self.sources), postings.c.term.in_(terms))
-        for term, generation, first, entries in self._connection.execute(query).all():
+        wanted = {"shards": sorted({generation // SHARD_SIZE for generation in self.sources}), "terms": list(terms)}
+        for term, generation, first, entries in self._connection.execute(_POSTINGS, wanted).all():
             if generation in self.sources:
                 yield term, generation, first, entries
 
