@@ -13,13 +13,18 @@ from sqlalchemy import (
     Table,
     UniqueConstraint,
     event,
-    text,
 )
 
 from tedder.core.limits import Amount
 from tedder.store.columns import JSON, Integer, Text, Vector
 
 metadata = MetaData()
+
+
+def _on_postgres(table: Table, statement: str) -> None:
+    """As text, since a ``postgresql_`` argument would import that dialect at every start."""
+    event.listen(table, "after_create", DDL(statement).execute_if(dialect="postgresql"))  # type: ignore[no-untyped-call]
+
 
 store_format = Table("store_format", metadata, Column("version", Integer, nullable=False))
 
@@ -68,11 +73,11 @@ sources = Table(
     Column("generation", ForeignKey("generations.id"), unique=True),
     Column("renames", Text),  # JSON: the names that users gave to the fields of its tables.
     UniqueConstraint("collection_id", "location").ddl_if(dialect="sqlite"),
-    # A URL may be longer than a key of PostgreSQL's B-trees. There, writers of sources take turns instead.
-    Index("sources_by_location", "location", postgresql_using="hash").ddl_if(dialect="postgresql"),
     Index("sources_by_collection", "collection_id").ddl_if(dialect="postgresql"),
     sqlite_autoincrement=True,
 )
+# A URL may be longer than a key of PostgreSQL's B-trees. There, writers of sources take turns instead.
+_on_postgres(sources, "CREATE INDEX sources_by_location ON sources USING hash (location)")
 
 passages = Table(
     "passages",
@@ -116,7 +121,7 @@ for _statement in (
     # Until it is vacuumed, an index cannot be read without the table.
     "ALTER TABLE vectors SET (autovacuum_vacuum_insert_scale_factor = 0, autovacuum_vacuum_insert_threshold = 20000)",
 ):
-    event.listen(vectors, "after_create", DDL(_statement).execute_if(dialect="postgresql"))  # type: ignore[no-untyped-call]
+    _on_postgres(vectors, _statement)
 
 # Enough of each table in a source to choose among thousands without unpacking any.
 table_outlines = Table(
@@ -171,11 +176,9 @@ jobs = Table(
     Column("due", Double, nullable=False),  # While it runs: when its lease ends.
     Column("error", Text),
     Index("jobs_by_due", "state", "due"),
-    Index("jobs_by_arguments", "arguments", postgresql_using="hash", postgresql_where=text("state = 'queued'")).ddl_if(
-        dialect="postgresql"
-    ),
     sqlite_autoincrement=True,
 )
+_on_postgres(jobs, "CREATE INDEX jobs_by_arguments ON jobs USING hash (arguments) WHERE state = 'queued'")
 
 # What calls to language models have taken, summed by UTC day, user, model and purpose.
 spending = Table(
