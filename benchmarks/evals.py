@@ -44,9 +44,8 @@ def serve(listener: socket.socket) -> None:
         asked = (await request.json())["messages"][-1]["content"]
         message = {"role": "assistant", "content": f"It is {''.join(filter(str.isdigit, asked))}."}
         usage = {"prompt_tokens": 12, "completion_tokens": 12, "total_tokens": 24}
-        return web.json_response(
-            {"choices": [{"index": 0, "message": message, "finish_reason": "stop"}], "usage": usage}
-        )
+        choices = [{"index": 0, "message": message, "finish_reason": "stop"}]
+        return web.json_response({"model": "mock", "choices": choices, "usage": usage})
 
     app = web.Application()
     app.router.add_post("/v1/chat/completions", answer)

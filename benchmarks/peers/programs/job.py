@@ -21,8 +21,8 @@ def pages() -> list[Chunk]:
         return [(1, FILE.read_text(encoding="utf-8"))]
     import pypdfium2
 
-    texts = (page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(FILE))
-    return [(number, text.replace("\r\n", "\n").replace("\ufffe", "")) for number, text in enumerate(texts, 1)]
+    texts = enumerate((page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(FILE)), 1)
+    return [(number, text.replace("\r\n", "\n").replace("\ufffe", "")) for number, text in texts if text.strip()]
 
 
 def pieces() -> list[Chunk]:
