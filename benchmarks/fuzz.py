@@ -47,7 +47,9 @@ from tedder.memory.language.questions import wanted_slots
 from tedder.memory.language.retelling import retold
 from tedder.memory.language.utterances import read_utterance
 from tedder.models.local import ROLES, LocalModels
+from tedder.records.finding import find_tables
 from tedder.records.packing import packed_tables
+from tedder.records.planning.planner import plan
 from tedder.records.values.fields import make_field
 
 ROOT = Path(__file__).parent.parent
@@ -250,6 +252,7 @@ def targets(folder: Path) -> dict[str, tuple[Callable[[Random], tuple], Callable
 
     tedder, turns = Tedder(folder / "home", user="ada", **NO_MODELS), iter(range(10**9))
     tedder.add(saved("hires.csv", HIRES.encode()), ROOT / "examples")
+    hires = find_tables(read_document(HIRES.encode(), "hires.csv"), "hires.csv")
     judge = LocalJudge(LocalModels(Settings.load(**NO_MODELS)))
     judged, asked = "evals/test_local_judge", ("acting/test_[rst]*", "memory/test_*", "test_*answers")
     return {
@@ -260,7 +263,7 @@ def targets(folder: Path) -> dict[str, tuple[Callable[[Random], tuple], Callable
         ),
         "planner": (
             lambda c: (phrase(c, "records/test_questions"),),
-            lambda question: tedder.ask(question, within="hires.csv", memory=False),
+            lambda question: plan(question, hires, lambda: None),
         ),
         "times": (lambda c: (phrase(c, "acting/test_timing"),), read_time),
         "messages": (lambda c: (phrase(c, "memory/test_language", longest=50_000),), read_message),

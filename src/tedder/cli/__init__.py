@@ -26,7 +26,7 @@ from tedder.cli import (
     tables,
 )
 from tedder.cli.output import exit_status, warn
-from tedder.core.errors import TedderError
+from tedder.core.errors import TedderError, shortage
 
 app = typer.Typer(
     name="tedder",
@@ -87,3 +87,17 @@ def main() -> None:
     except TedderError as error:
         warn(f"Error: {error}")
         sys.exit(exit_status(error))
+    except (OSError, MemoryError) as error:
+        if not (short := shortage(error)):
+            raise
+        warn(f"Error: {short}")
+        _drop_unwritten_output()
+        sys.exit(exit_status(short))
+
+
+def _drop_unwritten_output() -> None:
+    """Or Python would try again on its way out, and print an error of its own."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

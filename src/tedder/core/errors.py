@@ -1,5 +1,6 @@
 """Errors meant for people. Each message names the cause and the fix."""
 
+import errno
 import re
 
 
@@ -57,6 +58,24 @@ class TargetError(TedderError):
     def __init__(self, message: str, fatal: bool = False) -> None:
         super().__init__(message)
         self.fatal = fatal
+
+
+def shortage(error: BaseException) -> TedderError | None:
+    """What to tell people if the machine ran out of something. It can strike any line, so surfaces ask here."""
+    if isinstance(error, MemoryError):
+        return TedderError("There is not enough memory. Close other programs, or give smaller files.")
+    if not isinstance(error, OSError):
+        return None
+    place = f" ({error.filename})" if error.filename else ""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return TedderError(
+            f"{error.strerror}{place}. Free some disk space, in the temporary folder too, and try again."
+        )
+    if error.errno in (errno.EROFS, errno.EACCES):
+        return TedderError(f"{error.strerror}{place}. Allow access to it, or choose another place.")
+    if str(error.strerror).startswith("No usable temporary directory"):
+        return TedderError("No temporary folder can be written. Free some disk space, or set TMPDIR.")
+    return None
 
 
 def without_paths(text: str) -> str:

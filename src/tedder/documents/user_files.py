@@ -1,9 +1,9 @@
 """Read and write the files that users name."""
 
 import os
-import secrets
 from pathlib import Path
 
+from tedder.core.drafts import draft_beside
 from tedder.core.errors import UnreadableError, UsageError
 
 LARGEST_MB = 200
@@ -12,10 +12,11 @@ LARGEST_MB = 200
 def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            data = file.read(LARGEST_MB * 1_000_000 + 1)
+            size = os.fstat(file.fileno()).st_size  # 0 for a pipe.
+            data = b"" if size > LARGEST_MB * 1_000_000 else file.read(LARGEST_MB * 1_000_000 + 1)
     except (OSError, ValueError) as error:
         raise UsageError(f"Cannot read {path}: {getattr(error, 'strerror', error)}. Check the path.") from error
-    if len(data) > LARGEST_MB * 1_000_000:
+    if max(size, len(data)) > LARGEST_MB * 1_000_000:
         raise UsageError(f"{path} is larger than {LARGEST_MB} MB. Split it.")
     return decoded(data, str(path))
 
@@ -48,7 +49,7 @@ def require_new(path: Path, overwrite: bool) -> None:
 def write_text(path: Path, text: str) -> None:
     """A file appears whole or not at all."""
     data, target = text.encode("utf-8", "replace"), Path(os.path.realpath(path))
-    draft = target.with_name(f".tedder-{secrets.token_hex(4)}")
+    draft = draft_beside(target)
     try:
         if path.exists() and not path.is_file():  # Such as /dev/stdout.
             path.write_bytes(data)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from tedder.core.errors import StoreError
 from tedder.core.language import detect_language
 from tedder.core.sideline import sidelined
 from tedder.core.terms import label_of
@@ -28,11 +29,15 @@ def write_draft(store: Store, document: Document, name: str, old: Source | None)
     draft = store.sources.draft(document.format, document.title, language)
     if old and old.embedded:
         draft.inherit_vectors(old)
-    with sidelined(lambda: _tables(document, name, language), _is_long(document)) as found:
-        _index(draft, document, name, language)
-        tables, warning = found()
+    try:
+        with sidelined(lambda: _tables(document, name, language), _is_long(document)) as found:
+            _index(draft, document, name, language)
+            tables, warning = found()
+        draft.append_tables(tables, pack_blocks(document.blocks) if draft.characters <= LARGEST_FILE else None)
+    except (StoreError, MemoryError):
+        draft.discard()
+        raise
     document.warnings += [warning] if warning and warning not in document.warnings else []
-    draft.append_tables(tables, pack_blocks(document.blocks) if draft.characters <= LARGEST_FILE else None)
     return draft
 
 

@@ -14,6 +14,8 @@ from tedder.store.memory import KINDS, Message
 
 LONGEST_MESSAGE = 50_000
 LONGEST_NAME = 200
+MOST_BAD_AT_START = 10_000
+"""Lines. After so many, it is another kind of file."""
 CLOCK_SLACK = 86_400
 EXAMPLE = '{"id": "1", "user": "ada", "channel": "general", "time": "2025-03-01T09:30:00Z", "text": "Hello"}'
 _EXPORTED = {"kind": str, "slot": str, "value": str, "due": str, "done": str, "replaced_by": int}
@@ -40,6 +42,9 @@ def read_history(text: str, default: Scope, report: ImportReport) -> list[Messag
                 found.append(message_from(_object(line), default, f"line {number}", now))
             except UsageError as error:
                 report.failed.append({"line": number, "reason": str(error)})
+                if not found and len(report.failed) >= MOST_BAD_AT_START:
+                    problem = f"None of the first {MOST_BAD_AT_START:,} lines is a message. Line {number}: {error}"
+                    raise UsageError(problem) from None
     return sorted(found, key=lambda message: message.time)
 
 

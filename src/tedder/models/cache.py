@@ -72,11 +72,12 @@ class ModelCache:
         building.mkdir()
         try:
             compile_model(origin, building)
+            building.rename(place)
         except (KeyError, ValueError) as error:
             raise ModelUnavailableError(f"{name} cannot be used ({error}). Choose another model.") from error
         finally:
             shutil.rmtree(downloads, ignore_errors=True)
-        building.rename(place)
+            shutil.rmtree(building, ignore_errors=True)
 
     def _download(self, name: str, folder: Path) -> Path:
         advice = "Run `tedder models pull` when the model hub can be reached."

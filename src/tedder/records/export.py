@@ -3,7 +3,6 @@
 import csv
 import json
 import os
-import secrets
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Literal, TextIO
 import numpy as np
 from numpy.typing import NDArray
 
+from tedder.core.drafts import draft_beside
 from tedder.core.errors import UsageError
 from tedder.records.cells import Cell, faithful_values, told_apart
 from tedder.records.table import Table
@@ -88,7 +88,7 @@ def save_rows(rows: Rows, path: Path, format: Format, overwrite: bool) -> None:
     if path.exists() and not path.is_file():
         raise UsageError(f"{path} is not a regular file. Name a file to write.")
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".tedder-{secrets.token_hex(4)}")
+    draft = draft_beside(target)
     # Without the byte order mark, Excel misreads accents.
     encoding = "utf-8-sig" if format == "csv" else "utf-8"
     try:

@@ -13,6 +13,7 @@ from tedder.core.errors import (
     TedderError,
     UnreadableError,
     UsageError,
+    shortage,
     without_paths,
 )
 
@@ -37,6 +38,7 @@ class ApiError(TedderError):
         """Only Tedder's own messages are passed on, and without the server's paths."""
         if isinstance(error, ApiError):
             return error
+        error = shortage(error) or error
         if not isinstance(error, TedderError):
             return cls(500, "The server failed. Try again; if it goes on, its log says where.", code="server_error")
         if isinstance(error, StoreLostError):

@@ -101,7 +101,8 @@ def _app(site: Site) -> FastAPI:
     for prefix, router in ROUTERS:
         app.include_router(router, prefix=prefix)
     app.router.routes.extend(over_http.routes)
-    for kind in (TedderError, RequestValidationError, HTTPException):
+    # Any other error is answered too, and then raised again for the gate to log.
+    for kind in (TedderError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _refusal)
     return app
 

@@ -1,5 +1,6 @@
 """Connections and transactions, on the default database. ``postgres`` replaces what differs there."""
 
+import os
 import sqlite3
 import time
 import zlib
@@ -108,7 +109,7 @@ class Database:
 
     def wipe_log(self) -> None:
         """Deleted text stays in the write-ahead log until that is emptied. A reader that lingers puts this off."""
-        with self._engine.connect() as connection:
+        with self._explained(), self._engine.connect() as connection:
             connection.exec_driver_sql(f"PRAGMA busy_timeout = {WIPE_WAIT_SECONDS * 1000}")
             try:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
@@ -120,10 +121,14 @@ class Database:
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
+        with self._explained(), self._engine.begin() as connection:
+            connection.exec_driver_sql(begin)
+            yield connection
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
         try:
-            with self._engine.begin() as connection:
-                connection.exec_driver_sql(begin)
-                yield connection
+            yield
         except DBAPIError as error:
             code = getattr(error.orig, "sqlite_errorname", "SQLITE_").split("_")[1]
             if code not in _ADVICE:
@@ -156,7 +161,10 @@ def _insert_text(table: Table, dialect: Dialect) -> str:
 
 def _url(path: Path, read_only: bool) -> URL:
     if read_only:
-        return URL.create("sqlite", database=path.absolute().as_uri(), query={"mode": "ro", "uri": "true"})
+        # Even a reader makes a log beside the file. Where it cannot, and there is none, the file is all there is.
+        is_sealed = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+        query = {"mode": "ro", "uri": "true", "immutable": str(int(is_sealed))}
+        return URL.create("sqlite", database=path.absolute().as_uri(), query=query)
     return URL.create("sqlite", database=str(path))
 
 

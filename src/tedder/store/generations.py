@@ -4,6 +4,7 @@ import json
 import secrets
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, or_, select, tuple_, update
@@ -86,6 +87,14 @@ class Draft:
                     outlines, pieces, waiting = [], [], 0
         if pieces:
             self._write_tables(outlines, pieces)
+
+    def discard(self) -> None:
+        """Give its space back now, which a full disk needs. If that fails too, a later sweep does it."""
+        if self.id is not None:
+            with suppress(StoreError):
+                with self._database.write(key_of(self.id)) as connection:
+                    retire(connection, self.id)
+                sweep(self._database)
 
     def _write_tables(self, outlines: list[tuple[Any, ...]], pieces: list[tuple[Any, ...]]) -> None:
         with self._database.write(key_of(self.id)) as connection:

@@ -111,7 +111,14 @@ def _hear(connection: Connection, message: Message, drafts: Sequence[Draft]) -> 
     values = {"user_name": message.user, "is_reply": message.is_reply, "name": json.dumps(message.name)}
     values |= {"time": message.time, "text": message.text or None, "trace": message.trace}
     message.id = connection.execute(_ADD_MESSAGE, identity | values).scalar_one()
-    return [_add(connection, message, draft) for draft in drafts]
+    changes = [_add(connection, message, draft) for draft in drafts]
+    if (given := message.exported) and changes and changes[0].is_new:
+        # In this transaction, or an import that is cut short would leave history current and finished todos open.
+        past: dict[str, Any] = {"done": message.time} if "done" in given else {}
+        past |= {"replaced_by": changes[0].memory} if "replaced_by" in given else {}
+        if past:
+            connection.execute(update(memories).where(_column.id == changes[0].memory).values(past))
+    return changes
 
 
 def _add(connection: Connection, message: Message, draft: Draft) -> Change:

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing
+from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import dataclass
 from typing import IO, Any
 
 from sqlalchemy import ColumnElement, Connection, delete, insert, select, true, update
 
+from tedder.core.errors import StoreError
 from tedder.core.scope import Scope
 from tedder.store.database import Database, in_parts
 from tedder.store.schema import api_objects, upload_pieces
@@ -87,12 +88,17 @@ class Objects:
             old = upload_pieces.c.time < time.time() - ORPHAN_SECONDS
             connection.execute(delete(upload_pieces).where(upload_pieces.c.file.not_in(known), old))
         size = 0
-        for piece, data in enumerate(iter(lambda: stream.read(PIECE_BYTES), b"")):
-            with self.database.write(f"upload {file}") as connection:
-                connection.execute(
-                    insert(upload_pieces), {"file": file, "piece": piece, "time": time.time(), "data": data}
-                )
-            size += len(data)
+        try:
+            for piece, data in enumerate(iter(lambda: stream.read(PIECE_BYTES), b"")):
+                with self.database.write(f"upload {file}") as connection:
+                    connection.execute(
+                        insert(upload_pieces), {"file": file, "piece": piece, "time": time.time(), "data": data}
+                    )
+                size += len(data)
+        except StoreError:
+            with suppress(StoreError):  # A full disk needs the space back now.
+                self._remove_bytes(file, size)
+            raise
         return size
 
     def read_bytes(self, file: Data) -> Iterator[bytes]:
@@ -103,9 +109,12 @@ class Objects:
 
     def remove_file(self, file: Data) -> None:
         self.remove("file", file["id"])
-        for piece in range(-(-file["bytes"] // PIECE_BYTES)):
-            with self.database.write(f"upload {file['id']}") as connection:
-                connection.execute(delete(upload_pieces).filter_by(file=file["id"], piece=piece))
+        self._remove_bytes(file["id"], file["bytes"])
+
+    def _remove_bytes(self, file: str, size: int) -> None:
+        for piece in range(-(-size // PIECE_BYTES)):
+            with self.database.write(f"upload {file}") as connection:
+                connection.execute(delete(upload_pieces).filter_by(file=file, piece=piece))
 
     def _seen(self, kind: str) -> ColumnElement[bool]:
         return (_column.kind == kind) & _column.owner.in_(self.scope.sees)

@@ -1,7 +1,6 @@
 """Copy a whole store to a file, and from a file into an empty store. The file is a SQLite store itself."""
 
 import os
-import secrets
 import sqlite3
 import tempfile
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from pathlib import Path
 from sqlalchemy import Connection, Table, Text, cast, delete, func, select
 from sqlalchemy.exc import DatabaseError
 
+from tedder.core.drafts import draft_beside
 from tedder.core.errors import StoreError, UsageError
 from tedder.core.progress import Progress
 from tedder.store import columns, schema
@@ -31,7 +31,7 @@ def export_store(store: Store, path: Path, progress: Progress) -> Counts:
     target = Path(os.path.realpath(path))
     if target in map(Path.resolve, store.database.files()):
         raise UsageError(f"{path} is the store itself. Name another file.")
-    copy = Database(target.with_name(f".tedder-{secrets.token_hex(4)}"))
+    copy = Database(draft_beside(target))
     try:
         copy.path.touch(0o600)  # It holds everyone's private things.
         migrate(copy)

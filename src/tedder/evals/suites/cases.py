@@ -12,9 +12,8 @@ from typing import Any
 from tedder.core.errors import UsageError
 from tedder.evals.case import Case, Reference, digest
 from tedder.evals.filling import as_text
-from tedder.evals.suites.records import QUESTION_NAMES, Record, typed
+from tedder.evals.suites.records import MOST_CASES, QUESTION_NAMES, TOO_MANY, Record, typed
 
-MOST_CASES = 200_000
 _NAMES = {
     "id": "id case_id",
     "question": " ".join(QUESTION_NAMES),
@@ -51,7 +50,7 @@ def cases_from(records: Iterable[Record]) -> list[Case]:
             case.id = own if alike[own] == 1 else f"{own}-{alike[own]}"
         cases[case.id] = case
         if len(cases) > MOST_CASES:
-            raise record.mistake(f"A suite may have {MOST_CASES:,} cases. Split it.")
+            raise record.mistake(TOO_MANY)
     return list(cases.values())
 
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
@@ -15,6 +16,8 @@ from tedder.documents.user_files import read_text
 DELIMITERS = ",;\t|"
 QUESTION_NAMES = ("question", "input", "prompt")
 MOST_TITLE_LINES = 20
+MOST_CASES = 200_000
+TOO_MANY = f"A suite may have {MOST_CASES:,} cases. Split it."
 FORMATS = "YAML (.yaml), JSON Lines (.jsonl) or CSV (.csv)"
 
 
@@ -46,14 +49,20 @@ def typed(value: Any) -> Any:
 
 
 def read_file(path: Path, headings: Collection[str] = QUESTION_NAMES) -> Record | list[Any]:
+    """Without ``headings`` it holds items, of which there may be any number."""
+    most = MOST_CASES if headings else math.inf
     text, name, ending = read_text(path), str(path), path.suffix.lower()
     if ending in (".yaml", ".yml") or (ending == ".json" and not re.match(r'\s*\{.*\}[^\S\n]*+\n\s*+\{"', text)):
         from tedder.evals.suites.yaml_records import read_yaml
 
-        return read_yaml(text.replace("\t", " ") if ending == ".json" else text, name)
-    found = list(lines_of(text, name, headings))
-    for mistake in (each for each in found if isinstance(each, UsageError)):
-        raise mistake
+        return read_yaml(text.replace("\t", " ") if ending == ".json" else text, name, most)
+    found: list[Record] = []
+    for record in lines_of(text, name, headings):
+        if isinstance(record, UsageError):
+            raise record
+        if len(found) >= most:
+            raise record.mistake(TOO_MANY)
+        found.append(record)
     return found
 
 

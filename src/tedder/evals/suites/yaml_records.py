@@ -1,22 +1,26 @@
 """YAML with each value as it was written, and each mapping's lines."""
 
+import math
 import re
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
 import yaml
 
 from tedder.core.errors import UsageError
-from tedder.evals.suites.records import Bare, Record
+from tedder.evals.suites.records import TOO_MANY, Bare, Record
 
 MOST_NODES = 5_000_000
 """With aliases unfolded."""
 DEEPEST = 50
+_TOO_DEEP = f"It is nested more than {DEEPEST} deep. Flatten it."
 
 
-def read_yaml(text: str, name: str) -> Record | list[Any]:
+def read_yaml(text: str, name: str, most: float = math.inf) -> Record | list[Any]:
+    _check_size(text, name, most)
     try:
-        root = yaml.compose(text, yaml.BaseLoader)
+        root = yaml.compose(text, _Loader)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         is_unclosed = error.context_mark and error.context and ("quoted" in error.context or "flow" in error.context)
@@ -36,8 +40,31 @@ def read_yaml(text: str, name: str) -> Record | list[Any]:
     return found
 
 
+def _check_size(text: str, name: str, most: float) -> None:
+    """With libyaml, which is many times as quick as the parser that reads the file and words its mistakes."""
+    entries = [0]  # Of each list or mapping that is open.
+    with suppress(yaml.YAMLError, UnicodeError):
+        for event in yaml.parse(text, yaml.CBaseLoader) if yaml.__with_libyaml__ else ():
+            if isinstance(event, yaml.CollectionEndEvent):
+                entries.pop()
+            elif isinstance(event, yaml.CollectionStartEvent):
+                entries[-1] += 1
+                if entries[-1] > most or len(entries) > DEEPEST + 1:
+                    problem = TOO_MANY if entries[-1] > most else _TOO_DEEP
+                    raise UsageError(f"{name}, line {event.start_mark.line + 1 if event.start_mark else 1}: {problem}")
+                entries.append(0)
+
+
 def as_yaml(data: Any) -> str:
     return yaml.dump(data, Dumper=_Writer, sort_keys=False, allow_unicode=True, width=120)
+
+
+class _Loader(yaml.BaseLoader):
+    def fetch_flow_collection_start(self, token: Any) -> None:
+        """The scanner's work on each token grows with the brackets that are open."""
+        if self.flow_level > DEEPEST:
+            raise RecursionError
+        super().fetch_flow_collection_start(token)  # type: ignore[no-untyped-call]
 
 
 class _Writer(yaml.SafeDumper):
@@ -51,6 +78,7 @@ class _Reader:
     def __init__(self, name: str, text: str) -> None:
         self._name, self._text = name, text
         self._read: dict[int, tuple[Any, int]] = {}
+        self._heights: dict[int, int] = {}
 
     def read(self, node: yaml.Node, depth: int) -> tuple[Any, int]:
         """The value, and its size in nodes."""
@@ -59,12 +87,16 @@ class _Reader:
             return None if is_null else node.value if node.style else Bare(node.value), 1 + len(node.value) // 100
         if id(node) not in self._read:
             if depth > DEEPEST:
-                raise self._mistake(node, f"It is nested more than {DEEPEST} deep. Flatten it.")
+                raise self._mistake(node, _TOO_DEEP)
             is_list = isinstance(node, yaml.SequenceNode)
             if getattr(node, "flow_style", False) and not self._name.lower().endswith(".json"):
                 self._require_whole_texts(node)
             parts = [self.read(each if is_list else each[1], depth + 1) for each in node.value]
             values, size = [value for value, _ in parts], 1 + sum(size for _, size in parts)
+            below = (self._heights.get(id(each if is_list else each[1]), -1) for each in node.value)
+            self._heights[id(node)] = 1 + max(below, default=-1)
+            if self._heights[id(node)] > DEEPEST:  # Aliases nest without brackets.
+                raise self._mistake(node, _TOO_DEEP)
             if size > MOST_NODES:
                 raise self._mistake(node, f"Its aliases unfold to over {MOST_NODES:,} values. Use fewer.")
             self._read[id(node)] = values if is_list else self._record(node, values), size
