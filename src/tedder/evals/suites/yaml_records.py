@@ -64,7 +64,7 @@ class _Loader(yaml.BaseLoader):
         """The scanner's work on each token grows with the brackets that are open."""
         if self.flow_level > DEEPEST:
             raise RecursionError
-        super().fetch_flow_collection_start(token)  # type: ignore[no-untyped-call]
+        super().fetch_flow_collection_start(token)
 
 
 class _Writer(yaml.SafeDumper):
