@@ -175,3 +175,11 @@ def test_no_table_is_counted_for_a_question_that_names_nothing_in_any(lexical, w
     write("parcels.csv", PARCELS), write("vans.csv", "van,depot\nV1,Leeds\nV2,York\n")
     lexical.add(folder)
     assert lexical.ask("How many otters are in the northern sector?").status == "not_found"
+
+
+def test_a_dotted_number_picks_one_row(tedder, write):
+    rows = (
+        "3.12 beta,Alder,2012-03-05\n12.03 beta,Birch,2019-12-03\n12.10 beta,Cedar,2020-03-12\n4.1,Damson,2003-12-01\n"
+    )
+    answer = tedder.ask("What is the nickname of firmware 12.03?", write("firmware.csv", "build,nickname,out\n" + rows))
+    assert answer.value == "Birch"

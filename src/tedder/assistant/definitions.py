@@ -5,7 +5,6 @@ import re
 from tedder.assistant.finding import Finding, quote
 from tedder.search.searcher import Search
 
-PASSAGES = 20
 SHORTEST, LONGEST = 15, 400
 """Characters of what is said of the term, and of the whole sentence."""
 
@@ -30,12 +29,11 @@ def definition(search: Search, term: str) -> Finding | None:
         rf"| means| refers to) .{{{SHORTEST},}}",
         re.IGNORECASE,
     )
-    hits = search.hits[:PASSAGES]
-    for hit in hits:
+    for hit in search.hits:
         for span in hit.sentences:
             if len(text := quote(hit, span)) <= LONGEST and defines.fullmatch(text):
                 return Finding(text, hit, span, hit.score, steps=[hit])
-    for hit in (each for each in hits if each.titles and re.fullmatch(marked, each.titles[-1], re.IGNORECASE)):
+    for hit in (each for each in search.hits if each.titles and re.fullmatch(marked, each.titles[-1], re.IGNORECASE)):
         for span in list(hit.sentences)[:1]:
             if re.match(r"An? ", text := quote(hit, span)) and SHORTEST <= len(text) <= LONGEST:
                 return Finding(text, hit, span, hit.score, steps=[hit])

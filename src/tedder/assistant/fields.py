@@ -7,6 +7,7 @@ from functools import cache
 
 from tedder.assistant.finding import Finding, quote
 from tedder.assistant.wording import AGGREGATES
+from tedder.core.dates import DATE
 from tedder.core.sentences import Span
 from tedder.core.terms import terms
 from tedder.search.hit import Hit
@@ -16,6 +17,7 @@ from tedder.search.searcher import Search
 PASSAGES = 3
 LEAST_COVERAGE = 0.7
 
+_DOTTED = re.compile(r"\b\d+(?:\.\d+)+\b")
 _JSON_PAIR = re.compile(r'"([^"\\]+)"\s*:\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,{}\[\]"]+))')
 _PLAIN_PAIR = re.compile(r"""(?:- )?([^\W\d][\w .-]{0,40}?)\s*(?::\s|=)\s*["']?(.*?)["']?[,;]?$""")
 # The fields that a question means without naming one, likeliest first.
@@ -75,11 +77,20 @@ def _fit(question: Question, implied: list[str], field: _Field) -> tuple[float, 
         return None
     if hit.passage.columns and not question.coverage(set(field.record)):
         return None  # No row is named.
+    if hit.passage.columns and not _has_dotted_numbers(question, field):
+        return None
     if question.coverage(set(terms(field.value, language))):
         return None  # The question gives this field's value, to pick the record.
     if named := question.coverage(key):
         return coverage, round(named, 6), -len(key)
     return coverage, 0, -implied.index(field.key.strip().lower())
+
+
+def _has_dotted_numbers(question: Question, field: _Field) -> bool:
+    """Terms part 20.04 into 20 and 4, which other rows have too."""
+    text = " ".join([quote(field.hit, field.span), field.hit.passage.header, field.hit.source.name, *field.hit.titles])
+    undated = DATE.sub(" ", question.text)
+    return all(re.search(rf"(?<![\d.]){re.escape(each)}0*(?!\d)", text) for each in _DOTTED.findall(undated))
 
 
 def _fields(hit: Hit) -> Iterator[_Field]:
