@@ -4,7 +4,9 @@ import os
 from pathlib import Path
 
 from tedder.core.drafts import draft_beside
-from tedder.core.errors import UnreadableError, UsageError
+from tedder.core.errors import UsageError
+from tedder.documents.encoding import decode_text
+from tedder.documents.limits import MEGABYTE
 
 LARGEST_MB = 200
 
@@ -13,10 +15,10 @@ def read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe.
-            data = b"" if size > LARGEST_MB * 1_000_000 else file.read(LARGEST_MB * 1_000_000 + 1)
+            data = b"" if size > LARGEST_MB * MEGABYTE else file.read(LARGEST_MB * MEGABYTE + 1)
     except (OSError, ValueError) as error:
         raise UsageError(f"Cannot read {path}: {getattr(error, 'strerror', error)}. Check the path.") from error
-    if max(size, len(data)) > LARGEST_MB * 1_000_000:
+    if max(size, len(data)) > LARGEST_MB * MEGABYTE:
         raise UsageError(f"{path} is larger than {LARGEST_MB} MB. Split it.")
     return decoded(data, str(path))
 
@@ -30,12 +32,7 @@ def decoded(data: bytes, name: str) -> str:
             return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         pass
-    from tedder.documents.encoding import decode_text
-
-    try:
-        return decode_text(data)
-    except UnreadableError as error:
-        raise UsageError(f"Cannot read {name}. {error}") from error
+    return decode_text(data)
 
 
 def require_new(path: Path, overwrite: bool) -> None:
