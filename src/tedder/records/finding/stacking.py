@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tedder.records.table import MISSING, Field, Integers, Numbers, Table, Units
-from tedder.records.values.fields import field_from_codes, fold
+from tedder.records.values.fields import distinct, field_from_codes, fold
 
 Column = list[Field | None]
 """One field as each part has it."""
@@ -112,10 +112,8 @@ def _reconciled(whole: Field, parts: list[Field], rows: Integers, values: list[s
 
 
 def _as_parts_read_it(whole: Field, first: Field, rows: Integers, values: list[str], numbers: Numbers) -> Field:
-    places: dict[object, int] = {}
     keys = (number if number == number else fold(value) for value, number in zip(values, numbers.tolist(), strict=True))
-    merged = np.array([places.setdefault(key, len(places)) for key in keys], np.int32)
-    firsts = np.unique(merged, return_index=True)[1]
-    codes = np.append(merged, np.int32(MISSING))[rows]
+    firsts, merged = distinct(keys, len(values))
+    codes = np.append(merged, MISSING).astype(np.int32)[rows]
     texts = [values[n] for n in firsts.tolist()]
     return replace(first, name=whole.name, cues=whole.cues, codes=codes, values=texts, numbers=numbers[firsts])

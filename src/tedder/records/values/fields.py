@@ -40,9 +40,13 @@ def make_field(
     cues: Iterable[str] = (),
     decimal: Decimal = "",
 ) -> Field:
+    return field_from_codes(name, *interned(cells), named_by=named_by, cues=cues, decimal=decimal)
+
+
+def interned(cells: Sequence[str | None]) -> tuple[Integers, list[str]]:
+    """Each cell's index among the distinct texts, and those texts."""
     index = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
-    codes = np.fromiter(map(index.__getitem__, cells), np.int32, len(cells))
-    return field_from_codes(name, codes, [cell or "" for cell in index], named_by=named_by, cues=cues, decimal=decimal)
+    return np.fromiter(map(index.__getitem__, cells), np.int32, len(cells)), [cell or "" for cell in index]
 
 
 def field_from_codes(
@@ -91,6 +95,13 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
     return " ".join(text.casefold().split())
+
+
+def distinct(keys: Iterable[object], count: int) -> tuple[_Counts, _Counts]:
+    """The first index of each different key, and each key's place among those."""
+    places: dict[object, int] = {}
+    merged = np.fromiter((places.setdefault(key, len(places)) for key in keys), np.intp, count)
+    return np.unique(merged, return_index=True)[1], merged
 
 
 def _without(marks: set[str], texts: list[str], indices: list[int]) -> list[int]:
@@ -160,6 +171,4 @@ def _merge(texts: list[str], parsed: Parsed | None) -> tuple[_Counts, _Counts]:
         others = parsed.numbers if parsed.other_numbers is None else parsed.other_numbers
         readings = zip(texts, parsed.numbers.tolist(), others.tolist(), strict=True)
         keys = ((number, other) if number == number else fold(text) for text, number, other in readings)
-    places: dict[object, int] = {}
-    merged = np.fromiter((places.setdefault(key, len(places)) for key in keys), np.intp, len(texts))
-    return np.unique(merged, return_index=True)[1], merged
+    return distinct(keys, len(texts))

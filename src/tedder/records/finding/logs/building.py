@@ -14,7 +14,7 @@ from tedder.records.finding.logs.pairs import Sparse
 from tedder.records.finding.logs.prefix import Prefix
 from tedder.records.finding.logs.shapes import CUES
 from tedder.records.table import MISSING, Field, Integers, Namer, Table, Units
-from tedder.records.values.fields import field_from_codes, fold, make_field
+from tedder.records.values.fields import field_from_codes, fold, interned, make_field
 
 _NOTICE = re.compile(r"\b(?:added|removed|joined|left|quit|created|changed|encrypted|pinned|admin|known as)\b")
 _TIME_KEYS = ("time", "ts", "timestamp", "@timestamp", "t", "date")
@@ -46,7 +46,7 @@ def build(name: str, entries: Entries, found: Prefix) -> Table:
 
 def _add_message_fields(table: Table, entries: Entries, firsts: Cells, found: Prefix) -> None:
     fields = table.fields
-    codes, texts = _interned(firsts)
+    codes, texts = interned(firsts)
     labelled = pairs.find_pairs(texts)
     if found is prefix.ALL_PAIRS:
         fields += _time_from_pairs(labelled, codes)
@@ -104,7 +104,7 @@ def _whole_messages(entries: Entries) -> Cells:
 
 
 def _column(name: str, cells: Cells) -> Field:
-    return _field(name, *_interned(cells))
+    return _field(name, *interned(cells))
 
 
 def _field(name: str, codes: Integers, texts: list[str]) -> Field:
@@ -124,13 +124,8 @@ def _field(name: str, codes: Integers, texts: list[str]) -> Field:
     return Field(name, "text", codes, values, np.full(len(values), np.nan), named_by=named_by, cues=cues)
 
 
-def _interned(cells: Cells) -> tuple[Integers, list[str]]:
-    index = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
-    return np.fromiter(map(index.__getitem__, cells), np.int32, len(cells)), [cell or "" for cell in index]
-
-
 def _from_sparse(name: str, values: Sparse, codes: Integers, size: int) -> Field:
-    own, texts = _interned(list(values.values()))
+    own, texts = interned(list(values.values()))
     by_message = np.full(size, MISSING, np.int32)
     by_message[list(values)] = own
     return _field(name, by_message[codes], texts)
