@@ -19,14 +19,14 @@ def match_fields(parts: list[Table]) -> list[Column]:
     for n in largest_first if parts[0].layout == "prose" else range(len(parts)):
         score = _likeness if parts[n].layout == "prose" else _same_name
         firsts = [next(filter(None, column)) for column in columns]
-        scores = [
-            (score(field, first), -i, -j) for i, field in enumerate(parts[n].fields) for j, first in enumerate(firsts)
-        ]
+        scores = {
+            (i, j): score(field, first) for i, field in enumerate(parts[n].fields) for j, first in enumerate(firsts)
+        }
         placed = set()
-        for value, i, j in sorted(scores, reverse=True):
-            if value >= 1 and -i not in placed and columns[-j][n] is None:
-                columns[-j][n] = parts[n].fields[-i]
-                placed.add(-i)
+        for i, j in sorted(scores, key=scores.__getitem__, reverse=True):
+            if scores[i, j] >= 1 and i not in placed and columns[j][n] is None:
+                columns[j][n] = parts[n].fields[i]
+                placed.add(i)
         for i, field in enumerate(parts[n].fields):
             if i not in placed:
                 columns.append([field if other == n else None for other in range(len(parts))])
@@ -71,7 +71,7 @@ def stack(name: str, parts: list[Table], columns: list[Column]) -> Table:
     about = [title for title in parts[0].about if all(title in part.about for part in parts)]
     left_out = [row for part in parts for row in part.left_out]
     sources = [part.sources[0] for part in parts]
-    return Table(name, parts[0].layout, fields, units, about, dict(constants), left_out, None, sources)
+    return Table(name, parts[0].layout, fields, units, about, dict(constants), left_out, sources=sources)
 
 
 def _stack_field(column: Column, sizes: list[int]) -> Field:
