@@ -13,7 +13,7 @@ from tedder.records.values.clocks import parse_clock, read_clocks
 from tedder.records.values.column import Parsed, bare
 from tedder.records.values.date_columns import read_dates
 from tedder.records.values.dates import parse_date
-from tedder.records.values.numbers import Decimal, leading_number, parse_number, read_numbers
+from tedder.records.values.numbers import DecimalMark, leading_number, parse_number, read_numbers
 
 _TYPED_SHARE = 0.7
 _SAMPLE = 200
@@ -38,7 +38,7 @@ def make_field(
     *,
     named_by: Namer = "header",
     cues: Iterable[str] = (),
-    decimal: Decimal = "",
+    decimal: DecimalMark = "",
 ) -> Field:
     return field_from_codes(name, *interned(cells), named_by=named_by, cues=cues, decimal=decimal)
 
@@ -56,7 +56,7 @@ def field_from_codes(
     *,
     named_by: Namer = "header",
     cues: Iterable[str] = (),
-    decimal: Decimal = "",
+    decimal: DecimalMark = "",
 ) -> Field:
     """``codes`` gives each row's index in ``values``, or MISSING. Values that no row has are dropped."""
     codes = np.asarray(codes, np.int32)
@@ -121,7 +121,7 @@ def _missing_marks(texts: list[str]) -> set[str]:
     return marks
 
 
-def _read_typed(texts: list[str], counts: _Counts, name: str, decimal: Decimal) -> tuple[Kind, Parsed | None]:
+def _read_typed(texts: list[str], counts: _Counts, name: str, decimal: DecimalMark) -> tuple[Kind, Parsed | None]:
     if not texts:
         return "text", None
     if flags := _read_flags(texts):

@@ -10,7 +10,7 @@ import numpy as np
 from tedder.records.values.column import Parsed, bare
 from tedder.records.values.units import CURRENCY, header_unit, is_currency, is_known, plain_unit, unit_key
 
-Decimal = Literal[".", ",", ";", ""]
+DecimalMark = Literal[".", ",", ";", ""]
 """The decimal mark of a table's other columns; ";" if all that is known is that semicolons part its cells."""
 
 _SCALES = {"thousand": 3, "tausend": 3, "tsd": 3, "lakh": 5, "crore": 7, "million": 6, "millionen": 6, "mio": 6}
@@ -74,7 +74,7 @@ def leading_number(text: str) -> float:
     return written.read(".") if written else math.nan
 
 
-def decimal_mark(cells: list[str]) -> Decimal:
+def decimal_mark(cells: list[str]) -> DecimalMark:
     """The decimal mark that a column's cells prove. A few like "1,2" prove nothing, as they may be lists."""
     numbers = [written for cell in cells if (written := _parse(cell))]
     points, commas = sum(w.comma is None for w in numbers), sum(w.point is None for w in numbers)
@@ -83,7 +83,7 @@ def decimal_mark(cells: list[str]) -> Decimal:
     return "." if points > commas * 4 else "," if commas > max(points * 4, len(cells) * 0.3) else ""
 
 
-def read_numbers(values: list[str], name: str = "", hint: Decimal = "") -> Parsed | None:
+def read_numbers(values: list[str], name: str = "", hint: DecimalMark = "") -> Parsed | None:
     """A column's distinct values as numbers. None if they are codes, phone numbers or versions."""
     if _CODE_HEADER.search(name):
         return None
@@ -181,7 +181,7 @@ def _mixed_units(numbers: list[_Written], units: list[str], of_header: str) -> s
     return f"only some of its values are in {units[0]}" if is_fraction or is_size else None
 
 
-def _decide(numbers: list[_Written], hint: Decimal) -> tuple[str, str | None]:
+def _decide(numbers: list[_Written], hint: DecimalMark) -> tuple[str, str | None]:
     """The decimal mark, and the doubt about it."""
     points, commas = sum(cell.comma is None for cell in numbers), sum(cell.point is None for cell in numbers)
     either = [

@@ -7,7 +7,7 @@ import numpy as np
 
 from tedder.documents.document import Row
 from tedder.records.table import MISSING, Field, Mask
-from tedder.records.values.numbers import Decimal, decimal_mark
+from tedder.records.values.numbers import DecimalMark, decimal_mark
 
 SHEET_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _GERMAN = re.compile(r"(?i)betrag|preis|umsatz|anzahl|menge|einwohner|kosten|gehalt|datum|\b(?:jahr|wert|stadt|ort)\b")
@@ -24,14 +24,18 @@ def delimiter_of(row: Row) -> str:
     return next((mark for mark in "\t;," if text.count(mark) >= len(row.cells) - 1 > 0), "").strip()
 
 
-def decimal_hint(columns: list[list[str]], names: list[str], delimiter: str, file: PurePath) -> Decimal:
+def decimal_hint(columns: list[list[str]], names: list[str], delimiter: str, file: PurePath) -> DecimalMark:
     samples = [list(filter(None, column[:: len(column) // _SAMPLE + 1])) for column in columns]
     marks = set(map(decimal_mark, samples)) - {""}
     if file.suffix.lower() in SHEET_ENDINGS:
         # True numbers come with a point in any language; only text cells have commas.
-        return "." if "," not in marks else "" if "." in marks else ";"
+        if "," not in marks:
+            return "."
+        return "" if "." in marks else ";"
+    if len(marks) == 1:
+        return marks.pop()
     if marks:
-        return marks.pop() if len(marks) == 1 else ";" if delimiter == ";" else ""
+        return ";" if delimiter == ";" else ""
     is_german = any(map(_GERMAN.search, names)) or any(map(_has_decimal_commas, samples))
     if delimiter == ";":
         return "," if is_german or any(_DOTTED_DATE.match(sample[0]) for sample in samples if sample) else ";"
