@@ -50,6 +50,11 @@ def rebuild(blocks: list[Block]) -> Any:
     return _value(path[0])
 
 
+def unwrapped(value: Any) -> Any:
+    """The item of a list of one, which is how a lone object is rebuilt. Any other value as it is."""
+    return value[0] if isinstance(value, list) and len(value) == 1 else value
+
+
 def _decode(text: str) -> Any:
     try:
         return _DECODER.decode(text)
@@ -78,7 +83,7 @@ def _value(section: _Section) -> Any:
         return items
     inner = [(child.title, _value(child)) for child in section.sections]
     if not members and inner and all(_is_item(title, value) for title, value in inner):
-        return [value[0] if isinstance(value, list) and len(value) == 1 else value for _, value in inner]
+        return [unwrapped(value) for _, value in inner]
     members.update(inner)
     members.block = members.block or _first_block(section)
     return members
@@ -90,7 +95,7 @@ def _first_block(section: _Section) -> Lines | None:
 
 def _is_item(title: str, value: Any) -> bool:
     """The reader titles a list's large items by number, or by one of their own values."""
-    record = value[0] if isinstance(value, list) and len(value) == 1 else value
+    record = unwrapped(value)
     texts = [text for text in record.values() if isinstance(text, str)] if isinstance(record, dict) else []
     written = (" ".join(json.dumps(text, ensure_ascii=False).strip('"').split()) for text in texts)
     return bool(_ITEM_TITLE.fullmatch(title)) or title in written

@@ -18,7 +18,6 @@ from tedder.records.values.fields import field_from_codes, make_field
 _MAX_FIELDS = 300
 _MAX_DEPTH = 6
 _MAX_TABLES = 100
-_WORDS: dict[object, str] = {True: "true", False: "false"}
 
 
 @dataclass
@@ -110,12 +109,14 @@ def _tables(records: _Records, stem: str, is_named: bool) -> list[Table]:
         made.name = name
     lines = np.array([block.line or 0 for block in records.blocks], np.int32)
     units = Units([block.text for block in records.blocks], np.zeros_like(lines), lines, fit)
-    name = " ".join([stem, *records.path[-1:] * is_named])
+    name = f"{stem} {records.path[-1]}" if is_named and records.path else stem
     tables = [Table(name, "json", fields, units, records.path)] if fields else []
-    for key, cells in nested[:_MAX_TABLES] if len(records.path) < _MAX_DEPTH else []:
-        tables += _tables(_inner_records(records, key, cells, fields), stem, is_named=True)
-    for inner in tables[1:] if not fit.all() else []:
-        inner.doubt = "some of the records around its rows could not be read"
+    if len(records.path) < _MAX_DEPTH:
+        for key, cells in nested[:_MAX_TABLES]:
+            tables += _tables(_inner_records(records, key, cells, fields), stem, is_named=True)
+    if not fit.all():
+        for inner in tables[1:]:
+            inner.doubt = "some of the records around its rows could not be read"
     return tables
 
 
@@ -138,7 +139,9 @@ def _columns(values: list[Any], prefix: str, depth: int) -> Iterator[tuple[str, 
 def _text(value: Any) -> str | None:
     if isinstance(value, list):
         return ", ".join(filter(None, map(_text, value)))
-    return _WORDS[value] if isinstance(value, bool) else value if isinstance(value, str) else None
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return value if isinstance(value, str) else None
 
 
 def _inner_records(outer: _Records, key: str, cells: list[Any], fields: list[Field]) -> _Records:

@@ -14,7 +14,7 @@ from tedder.documents.document import Block, Heading, Lines, Paragraph
 from tedder.documents.document import Table as Drawn
 from tedder.documents.nested import placed_parts
 from tedder.records.finding import json_records
-from tedder.records.finding.json_outline import rebuild
+from tedder.records.finding.json_outline import rebuild, unwrapped
 from tedder.records.finding.keyed import MARKDOWN_ENDINGS, inline, mails, record
 from tedder.records.finding.keyed.lines import Line, lines_of
 from tedder.records.finding.keyed.record import MIN_RECORDS, Record
@@ -155,8 +155,7 @@ def _read_file(lines: list[Line], common: set[str]) -> Record:
 
 def _json_tables(name: str, files: list[_File], sample: list[_File]) -> list[Table]:
     def members(file: _File) -> dict[str, object]:
-        value = rebuild(file.blocks)
-        value = value[0] if isinstance(value, list) and len(value) == 1 else value
+        value = unwrapped(rebuild(file.blocks))
         return value if isinstance(value, dict) else {}
 
     def likeness(objects: list[dict[str, object]]) -> list[Record]:
