@@ -53,10 +53,10 @@ def patterned_table(dated: Dated, name: str, shapes: DateShapes) -> Table | None
     wordings = [group for group in groups if is_wording(group, groups)]
     groups = [group for group in groups if group not in wordings]
     fit, kinds = fit_rows(groups, found, sentences, row_of_sentence)
-    if fit.sum() < max(LEAST_ROWS, 0.5 * len(fit)) or all(g.columns[0].slot.kind == "free" for g in groups):
+    if fit.sum() < max(LEAST_ROWS, 0.5 * len(fit)) or all(group.slot.kind == "free" for group in groups):
         return None
     firsts = _firsts(row_of_entry)
-    dates, groups = _dates(dated, firsts, groups, fit, shapes)
+    dates, groups = _dates(dated, firsts, groups, fit)
     if not _is_convincing(dated, sentences, dates, fit):
         return None
     is_german = detect_language(" ".join(spread(dated.bodies, 20))) == GERMAN
@@ -115,13 +115,11 @@ def _firsts(row_of_entry: Integers) -> list[int]:
     return list(np.flatnonzero(np.diff(row_of_entry, prepend=MISSING)).tolist())
 
 
-def _dates(
-    dated: Dated, firsts: list[int], groups: list[Group], fit: Mask, shapes: DateShapes
-) -> tuple[list[str | None], list[Group]]:
+def _dates(dated: Dated, firsts: list[int], groups: list[Group], fit: Mask) -> tuple[list[str | None], list[Group]]:
     """Each row's date, and the other groups. Without one at its start or above it, a row's date is in a slot."""
     dates = [dated.dates[first] for first in firsts]
     lacks = np.array([date is None for date in dates])
-    inline = [group for group in groups if group.columns[0].slot.mask == DATE]
+    inline = [group for group in groups if group.slot.mask == DATE]
     gains = {group: sum(int(lacks[column.rows].sum()) for column in group.columns) for group in inline}
     inline = [group for group in inline if gains[group] >= 0.9 * max(gains.values())]
     main = max(inline, key=_orderliness, default=None)
@@ -134,7 +132,7 @@ def _dates(
         groups = [group for group in groups if group.columns]
     if any(dates):
         for row in (row for row, date in enumerate(dates) if date is None):
-            dates[row] = _first_date(dated, firsts[row], shapes, is_fit=bool(fit[row]))
+            dates[row] = _first_date(dated, firsts[row], is_fit=bool(fit[row]))
     return dates, groups
 
 
@@ -145,7 +143,7 @@ def _orderliness(group: Group) -> float:
     return round(float(max((steps >= 0).sum(), (steps <= 0).sum())) / max(len(steps), 1), 1)
 
 
-def _first_date(dated: Dated, entry: int, shapes: DateShapes, is_fit: bool) -> str | None:
+def _first_date(dated: Dated, entry: int, is_fit: bool) -> str | None:
     body, place = dated.bodies[entry], dated.places[entry]
     if not is_fit and (mentions := find_dates(body)):
         return place.complete(body[mentions[0].start : mentions[0].end])

@@ -10,7 +10,7 @@ import numpy as np
 
 from tedder.records.finding.prose.grammar import Branch, Choice, Slot, Word
 from tedder.records.finding.prose.reading import Sentences, spread
-from tedder.records.finding.prose.tokens import CLOCK, DATE, common_start, is_content, shape
+from tedder.records.finding.prose.tokens import common_start, is_content, shape
 from tedder.records.finding.prose.wording import COPULAS, NEGATIONS, NUMBER_WORDS, SMALL_COUNTS
 from tedder.records.table import MISSING, Integers, Numbers
 from tedder.records.values.fields import make_field
@@ -104,8 +104,8 @@ def collect(sentences: Sentences, row_of_sentence: Integers) -> Found:
             elif group.kind == "statement":
                 found.statements += [(value, having[codes == code]) for code, value in enumerate(values)]
             else:
-                is_count = group.kind == "typed" and group.mask not in (DATE, CLOCK)
-                values = [_in_digits(v) if v[0].isalpha() or "-" in v else v for v in values] if is_count else values
+                if group.is_quantity:
+                    values = [_in_digits(value) if value[0].isalpha() or "-" in value else value for value in values]
                 found.columns.append(Column(group, number, having, codes, values, choices.get(group)))
         for column in found.columns:
             if column.pattern == number and column.choice:

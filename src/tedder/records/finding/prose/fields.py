@@ -13,7 +13,7 @@ from tedder.records.finding.prose.merging import Group
 from tedder.records.finding.prose.naming import best_name, cues_of
 from tedder.records.finding.prose.rows import Kind
 from tedder.records.finding.prose.statements import words_of
-from tedder.records.finding.prose.tokens import CLOCK, DATE, NUMBER, common_start, is_content
+from tedder.records.finding.prose.tokens import NUMBER, common_start, is_content
 from tedder.records.finding.prose.wording import ASIDES, COPULAS, FINDING, PREPOSITIONS, PRONOUNS, SHORT_UNITS, is_verb
 from tedder.records.table import MISSING, Field, Mask
 from tedder.records.values.fields import field_from_codes, make_field
@@ -33,10 +33,10 @@ def group_field(group: Group, fit: Mask, is_german: bool) -> Field:
         codes[column.rows] = column.codes + len(values)
         values += column.values
     codes[~fit] = MISSING
-    if group.columns[0].slot.kind == "text" and len(values) < _MOST_COMPARED:
+    if group.slot.kind == "text" and len(values) < _MOST_COMPARED:
         is_counted = any(column.slot.follows_number for column in group.columns)
         values = _one_form_each(values, is_counted, is_german)
-    elif group.columns[0].slot.mask not in ("", DATE, CLOCK, NUMBER):
+    elif group.slot.has_unit:
         values = _one_unit(values)
     name = best_name(group.columns)
     field = field_from_codes(
@@ -90,13 +90,11 @@ def is_wording(group: Group, groups: list[Group]) -> bool:
     if not beside or len(values) > 12:
         return False
     if len(values) == 1:
-        return (
-            group.size > 2 and group.columns[0].slot.mask in ("", NUMBER) and all(not c.choice for c in group.columns)
-        )
-    if group.columns[0].slot.kind == "text" and _are_synonyms(group, values):
+        return group.size > 2 and group.slot.mask in ("", NUMBER) and all(not c.choice for c in group.columns)
+    if group.slot.kind == "text" and _are_synonyms(group, values):
         return True
     before = {column.slot.before[-1].key for column in group.columns if column.slot.before}
-    if group.columns[0].slot.kind != "text" or before & {"a", "the", ":", *PREPOSITIONS, *COPULAS}:
+    if group.slot.kind != "text" or before & {"a", "the", ":", *PREPOSITIONS, *COPULAS}:
         return False
     verbal = sum(is_verb(words[0]) or not (COPULAS | PRONOUNS).isdisjoint(words) for words in map(str.split, values))
     covering = [other for other in beside if not group.bits & ~other.bits]

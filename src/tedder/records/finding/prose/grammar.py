@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from tedder.records.finding.prose.tokens import Keys, Span, is_content, is_mask
+from tedder.records.finding.prose.tokens import CLOCK, DATE, NUMBER, Keys, Span, is_content, is_mask
 
 TEXT, CHOICE = "{}", "[]"
 SlotKind = Literal["text", "typed", "free", "statement"]
@@ -38,6 +38,15 @@ class Slot:
 
     def __post_init__(self) -> None:
         self.values = Counter(map(value_of, self.spans))
+
+    @property
+    def is_quantity(self) -> bool:
+        """Whether it holds a number, with or without a unit."""
+        return self.kind == "typed" and self.mask not in (DATE, CLOCK)
+
+    @property
+    def has_unit(self) -> bool:
+        return self.mask not in ("", DATE, CLOCK, NUMBER)
 
     @cached_property
     def novelty(self) -> float:

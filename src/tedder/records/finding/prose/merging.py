@@ -6,6 +6,7 @@ from itertools import combinations
 
 from tedder.records.finding.prose.columns import Column
 from tedder.records.finding.prose.comparing import Context, Pair, contexts_of, likeness_of, meet, score_of
+from tedder.records.finding.prose.grammar import Slot
 
 _MARGIN = 0.3
 """By how much a pairing must beat its rival to be beyond doubt."""
@@ -19,6 +20,11 @@ class Group:
     columns: list[Column]
     bits: int
     doubt: str | None = None
+
+    @property
+    def slot(self) -> Slot:
+        """The first one, which stands for the others' kind and mask."""
+        return self.columns[0].slot
 
     @property
     def size(self) -> int:

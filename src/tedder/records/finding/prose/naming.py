@@ -29,12 +29,7 @@ def name_of(column: Column, is_strict: bool = False) -> str | None:
     if _describes_noun(slot) and column.shape == "name" and not slot.is_adjacent and slot.before[-1].key == "the":
         # "the Harbour branch"
         return slot.after[0].key if slot.after[0].raw.islower() and not slot.after[0].key.endswith("s") else None
-    if (
-        before
-        and before[-1].key in _DIRECTIONS
-        and not _describes_noun(slot)
-        and slot.mask in ("", DATE, CLOCK, NUMBER)
-    ):
+    if before and before[-1].key in _DIRECTIONS and not _describes_noun(slot) and not slot.has_unit:
         return _DIRECTIONS[before[-1].key]
     if slot.mask == DATE:
         return next((word.key for word in reversed(before[-3:]) if is_content(word.key)), None)
@@ -124,7 +119,7 @@ def _by_verb(slot: Slot, before: list[Word]) -> str | None:
     # In "took 8 days and cost £5", the verb after "and" has a number of its own.
     after = takewhile(lambda word: word.key not in ("and", "und", ",", ";"), slot.after[:2])
     near = [word.key for word in (*before[-2:][::-1], *after)]
-    for key in near if slot.kind == "typed" and slot.mask not in (DATE, CLOCK) else near[: min(2, len(before))]:
+    for key in near if slot.is_quantity else near[: min(2, len(before))]:
         if (name := NAMING_WORDS.get(key)) and (name in ("name", "diagnosis")) == (slot.kind != "typed"):
             return name if slot.mask != DATE else None
     return None
@@ -141,7 +136,7 @@ def cues_of(columns: list[Column]) -> list[str]:
         keys = [word.key for word in slot.before if word.key not in _HEDGES]
         if keys and keys[-1] in PREPOSITIONS and tuple(keys[-2:]) not in _LONG_LINKS:
             weights[keys[-1]] += rows
-        if slot.mask not in ("", DATE, CLOCK, NUMBER):
+        if slot.has_unit:
             weights[column.values[0].lower().strip("0123456789.,+- ")] += rows
         if name := name_of(column, is_strict=True):
             weights[name] += 4 * rows

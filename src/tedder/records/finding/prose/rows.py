@@ -30,7 +30,7 @@ def fit_rows(
     groups: list[Group], found: Found, sentences: Sentences, row_of_sentence: Integers
 ) -> tuple[Mask, list[Kind]]:
     count = int(row_of_sentence.max()) + 1
-    groups = [group for group in groups if group.columns[0].slot.mask != DATE]
+    groups = [group for group in groups if group.slot.mask != DATE]
     times = {group: np.bincount(np.concatenate([c.rows for c in group.columns]), minlength=count) for group in groups}
     has = {group: counts > 0 for group, counts in times.items()}
     kinds = _kinds(has, _main_patterns(sentences, row_of_sentence, count))
