@@ -10,12 +10,13 @@ from tedder.records.table import NO_YEAR
 
 CENTURY_TURN = 40
 """Two-digit years below this are 20xx."""
+WEEKDAY_NAMES = (
+    r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
+    r"|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch"
+)
 
 _MONTH = rf"(?:{MONTH}|mrz\.?)(?![^\W\d])"
-_WEEKDAY = (
-    r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
-    r"|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch)\.?,?\ (?:the\ |de[nr]\ )?"
-)
+_WEEKDAY = rf"(?:{WEEKDAY_NAMES})\.?,?\ (?:the\ |de[nr]\ )?"
 _NTH = r"(?:st|nd|rd|th)"
 _YEAR = r"\d{4}(?![\d:]\d|\d)"
 _DAY = rf"""\d{{4}}(?P<a>[-/.])\d\d?(?P=a)\d\d?

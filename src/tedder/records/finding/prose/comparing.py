@@ -13,6 +13,7 @@ from tedder.records.finding.prose.naming import name_of
 from tedder.records.finding.prose.reading import spread
 from tedder.records.finding.prose.tokens import CLOCK, DATE, NUMBER, is_content
 from tedder.records.finding.prose.wording import (
+    CLAUSE_ENDS,
     COPULAS,
     GIVING,
     LOCATIVES,
@@ -184,7 +185,7 @@ def _cues(column: Column) -> dict[str, float]:
         if side == "<" and keys and keys[0] in PREPOSITIONS:
             cues[keys[0]] = 0.5
         for key in keys:
-            if key in (",", ";", "and", "und"):
+            if key in CLAUSE_ENDS:
                 break
             if is_content(key):
                 if (

@@ -6,12 +6,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from tedder.core.dates import MONTH
-from tedder.records.values.dates import find_dates
+from tedder.records.values.dates import WEEKDAY_NAMES, find_dates
 
-WEEKDAY = (
-    r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
-    r"|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch|mo|di|mi|do|fr|sa|so)\b\.?"
-)
+WEEKDAY = rf"(?:{WEEKDAY_NAMES}|mo|di|mi|do|fr|sa|so)\b\.?"
 _BEFORE = rf"(?:{WEEKDAY},? (?:the |de[nmr] )?)?"
 _AFTER = rf"(?:,? \(?{WEEKDAY}(?! [a-z])\)?| \({WEEKDAY}\))?"
 _MARKER = r"(?:\d{1,6}[.)] (?=\D|\d{1,4}[-/.]|\d\d? \w))?"

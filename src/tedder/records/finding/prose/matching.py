@@ -8,7 +8,14 @@ from tedder.records.finding.prose.dating import DateShapes
 from tedder.records.finding.prose.grammar import Branch, Node, Slot, Word, value_of
 from tedder.records.finding.prose.judging import extends
 from tedder.records.finding.prose.tokens import DATE, NUMBER, PATTERNS, WORD, WORD_END, Keys, is_content, shape
-from tedder.records.finding.prose.wording import ARTICLES, FUNCTION_WORDS, JOINERS, SMALL_COUNTS, singular_stem
+from tedder.records.finding.prose.wording import (
+    ARTICLES,
+    FUNCTION_WORDS,
+    JOINERS,
+    PARTICLES,
+    SMALL_COUNTS,
+    singular_stem,
+)
 
 Cells = tuple[str | None, ...]
 """One for each of a matcher's groups. A branch that was taken has "", and one that was not has None."""
@@ -18,9 +25,7 @@ _Way = str | Slot | None
 _ARTICLE = {kind: "|".join(word for word in ARTICLES if ARTICLES[word] == kind) for kind in ("a", "the")}
 _OPTIONAL_ARTICLE = rf"(?: ?+(?:{_ARTICLE['a']}|{_ARTICLE['the']}|^(?i:{_ARTICLE['a']}|{_ARTICLE['the']}))(?= ))?"
 _NAME_WORD = rf"(?=[^\Wa-zß-ÿ_]){WORD}"
-_INSIDE_NAME = (
-    rf"(?: ?(?:{'|'.join(map(re.escape, sorted(JOINERS | {'de', 'la', 'le', 'da', 'di', 'du', 'del'})))})(?= )){{0,2}}"
-)
+_INSIDE_NAME = rf"(?: ?(?:{'|'.join(map(re.escape, sorted(JOINERS | PARTICLES)))})(?= )){{0,2}}"
 _MOST_LISTED = 300
 _MOST_TOUCHING = 5
 _TOKEN = re.compile(rf"{WORD}|'s\b|\S")

@@ -6,7 +6,15 @@ from itertools import pairwise, takewhile
 from tedder.records.finding.prose.columns import Column
 from tedder.records.finding.prose.grammar import Slot, Word
 from tedder.records.finding.prose.tokens import CLOCK, DATE, MASK, NUMBER, is_content, is_frame
-from tedder.records.finding.prose.wording import COPULAS, NAMING_WORDS, PREPOSITIONS, PRONOUNS, TITLES, is_verb
+from tedder.records.finding.prose.wording import (
+    CLAUSE_ENDS,
+    COPULAS,
+    NAMING_WORDS,
+    PREPOSITIONS,
+    PRONOUNS,
+    TITLES,
+    is_verb,
+)
 
 _LINKS = {":", "=", "#", "no.", "nr.", "betrug", "beträgt", "lautete", "totalled", "totaled", "totalling", "reached"}
 _LINKS |= COPULAS - {"has", "have", "had", "haben", "hatte", "hatten"}
@@ -117,7 +125,7 @@ def _noun_before(column: Column, before: list[Word]) -> str | None:
 
 def _by_verb(slot: Slot, before: list[Word]) -> str | None:
     # In "took 8 days and cost £5", the verb after "and" has a number of its own.
-    after = takewhile(lambda word: word.key not in ("and", "und", ",", ";"), slot.after[:2])
+    after = takewhile(lambda word: word.key not in CLAUSE_ENDS, slot.after[:2])
     near = [word.key for word in (*before[-2:][::-1], *after)]
     for key in near if slot.is_quantity else near[: min(2, len(before))]:
         if (name := NAMING_WORDS.get(key)) and (name in ("name", "diagnosis")) == (slot.kind != "typed"):
@@ -145,7 +153,7 @@ def cues_of(columns: list[Column]) -> list[str]:
 
 def _nearest(words: list[Word]) -> str | None:
     for index, word in enumerate(words[:4]):
-        if word.key in (",", ";", "and", "und") or (index and word.key in PREPOSITIONS and words[0].key in ")"):
+        if word.key in CLAUSE_ENDS or (index and word.key in PREPOSITIONS and words[0].key in ")"):
             return None
         if is_content(word.key) and word.key not in _HEDGES and word.key not in ("came", "comes"):
             return word.key.rstrip(".").lower()

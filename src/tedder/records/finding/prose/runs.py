@@ -10,6 +10,7 @@ from math import log
 
 from tedder.records.finding.prose.grammar import value_of
 from tedder.records.finding.prose.tokens import Keys, Span, is_content, is_mask, shape
+from tedder.records.finding.prose.wording import PARTICLES
 
 Cuts = tuple[int, ...]
 """Where each slot starts, and where the last one ends."""
@@ -21,7 +22,6 @@ _BEYOND_CHANCE = 6.5
 _UNSEEN = 0.02
 _AT_NEW_SHAPE = 10
 """How much likelier a cut is where a word meets a name."""
-_PARTICLES = frozenset("de la le da di du del van".split())
 
 
 def cut_runs(spans: list[Span], everywhere: Counter[Keys], names_may_part: bool) -> list[Cuts | None] | None:
@@ -55,7 +55,7 @@ def _places(span: Span, names_may_part: bool) -> Cuts:
     """Where it may be cut: not beside a function word, before a number, or within a name."""
     following = [*span.raws[1:], ""]
     is_word = [
-        is_content(key) and not (key in _PARTICLES and after[:1].isupper())
+        is_content(key) and not (key in PARTICLES and after[:1].isupper())
         for key, after in zip(span.keys, following, strict=True)
     ]
     inner = [

@@ -47,9 +47,7 @@ PATTERNS[f"{MASK}amount"] = (
 PATTERNS[CLOCK] = r"\d\d?(?:(?::\d\d){1,2}(?:\.\d+)?(?i: ?[ap]\.?m\b\.?| Uhr)?|(?i: ?[ap]\.?m\b\.?| Uhr))(?!\w)"
 PATTERNS[NUMBER] = rf"{_COUNT}(?: (?:million|billion|thousand))?{_NUMBER_END}"
 
-_MEASURED = (
-    rf"{_COUNT}[ -]?(?P<unit>(?i:{'|'.join(map(re.escape, sorted(MEASURE_OF, key=len, reverse=True)))})){_NUMBER_END}"
-)
+_MEASURED = rf"{_COUNT}[ -]?(?P<unit>{_any_of(MEASURE_OF)}){_NUMBER_END}"
 _TOKEN = re.compile(
     rf"(?P<clock>{PATTERNS[CLOCK]})|(?P<amount>{PATTERNS[f'{MASK}amount']})|{_MEASURED}|(?P<number>{PATTERNS[NUMBER]})"
     rf"|{WORD}|'s\b|\S"

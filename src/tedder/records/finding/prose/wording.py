@@ -39,6 +39,9 @@ AGREEING = frozenset({*ARTICLES, *LOCATIVES, *COPULAS, *PRONOUNS, "and", "und", 
 """Words that change with their neighbours, and say nothing by changing."""
 JOINERS = _set("of the and & a in on at to for with upon 's van von der den am im an und zu")
 """These may stand inside a name."""
+PARTICLES = _set("de la le da di du del van")
+"""These may open a surname."""
+CLAUSE_ENDS = _set(", ; and und")
 TITLES = {"dr": "doctor", "prof": "professor", "capt": "captain", "sgt": "sergeant", "lt": "lieutenant"}
 ABBREVIATIONS = frozenset(TITLES) | _set("mr mrs ms mx st mt ft rev gen col no nr vs ca approx bzw inkl zzgl fr hr")
 LETTERED = _set(
