@@ -79,6 +79,7 @@ def collect(sentences: Sentences, row_of_sentence: Integers) -> Found:
     found = Found()
     patterns = sentences.reading_of[sentences.ids]
     numbers, firsts = np.unique(patterns[patterns != MISSING], return_index=True)
+    others = [other.matcher.pattern for other in sentences.readings if other.size and not other.matcher.is_statement]
     for number in numbers[np.argsort(firsts)].tolist():
         reading = sentences.readings[number]
         if not len(taken := np.flatnonzero((patterns == number) & (row_of_sentence != MISSING))):
@@ -87,9 +88,6 @@ def collect(sentences: Sentences, row_of_sentence: Integers) -> Found:
         choices = dict(_choices(pattern))
         found.words.append((_words(pattern), rows))
         taken_by: dict[Branch, Integers] = {}
-        others = [
-            other.matcher.pattern for other in sentences.readings if other.size and not other.matcher.is_statement
-        ]
         found.statements += [(words, rows) for words in _optional_words(pattern, others)]
         for group, chunks, known in zip(reading.matcher.groups, reading.codes, reading.values, strict=True):
             codes = np.concatenate(chunks)[places]
@@ -157,9 +155,8 @@ def _drop_shared_ending(column: Column, found: Found) -> None:
 
 
 def _choices(pattern: Branch) -> Iterator[tuple[Slot | Branch, Choice]]:
-    for choice in pattern.walk():
-        for branch in choice.branches if isinstance(choice, Choice) else []:
-            assert isinstance(choice, Choice)
+    for choice in (node for node in pattern.walk() if isinstance(node, Choice)):
+        for branch in choice.branches:
             yield branch, choice
             yield from ((node, choice) for node in branch.nodes if isinstance(node, Slot))
 

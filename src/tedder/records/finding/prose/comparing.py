@@ -198,7 +198,8 @@ def _cues(column: Column) -> dict[str, float]:
                     break  # It is the noun of the slot before, as in "a $5 tip on $50".
                 is_passive = ("by" in keys or "von" in keys or (side == ">" and keys[0] in COPULAS)) and is_verb(key)
                 term = stem(key, "en")
-                cues["<>"[(side == ">") != is_passive] + term] = 0.6 if is_verb(key) else 0.5
+                other_side = ">" if side == "<" else "<"
+                cues[(other_side if is_passive else side) + term] = 0.6 if is_verb(key) else 0.5
                 cues[term] = 0.2 if is_verb(key) else 0.5
                 break
     return cues

@@ -87,7 +87,9 @@ def _starts(lines: list[str], ends_matter: bool, shapes: DateShapes) -> list[int
         if any(map(opens, lines[1:_LOOKED_AT])):
             marked = [index for index, line in enumerate(lines) if index and opens(line)]
             if 2 * len(marked) < len(lines) - 1 or not (ends_matter or opens(lines[0])):
-                marked = [index for index in marked if _is_finished(lines[index - 1]) or index == 1 < len(marked)]
+                marked = [
+                    index for index in marked if _is_finished(lines[index - 1]) or (index == 1 and len(marked) > 1)
+                ]
             if marked and (len(marked) > 1 or opens(lines[0]) or len(lines[0]) < 50):
                 return [0, *marked]
     if ends_matter and sum(map(_is_finished, sample)) < 0.2 * len(sample):

@@ -65,7 +65,7 @@ def _one_form_each(values: list[str], is_counted: bool, is_german: bool) -> list
     if are_adjectives:
         firsts: dict[str, str] = {}
         return [firsts.setdefault(re.sub(r"e[mnrs]?$", "", value.lower()), value) for value in values]
-    endings = _PLURALS + _GERMAN_ENDINGS * (is_german and is_counted)
+    endings = _PLURALS + _GERMAN_ENDINGS if is_german and is_counted else _PLURALS
 
     def singular(value: str) -> str:
         lower = value.lower().rstrip(".")

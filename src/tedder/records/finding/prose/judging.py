@@ -115,9 +115,8 @@ def is_sound(pattern: Branch, is_common: bool) -> bool:
     if free:
         return content > 1 or (content == 1 and (":" in words or len(pattern.slots()) > 1))
     loose = _loose_tokens(pattern) / len(pattern.spans)
+    typed = sum(slot.kind == "typed" for slot in pattern.slots())
     if not is_common:
         is_plain = len(words) > 1 and len(words) + 1 == len(pattern.nodes) and isinstance(pattern.nodes[0], Word)
-        return loose <= max(0.1, content - (0.2 if is_plain else 1)) + 0.5 * sum(
-            slot.kind == "typed" for slot in pattern.slots()
-        )
-    return loose <= 1.5 * content + 0.15 * len(words) + 0.5 * sum(slot.kind == "typed" for slot in pattern.slots())
+        return loose <= max(0.1, content - (0.2 if is_plain else 1)) + 0.5 * typed
+    return loose <= 1.5 * content + 0.15 * len(words) + 0.5 * typed

@@ -89,6 +89,7 @@ class Matcher:
         return any(2 * len(words & constants) > len(constants) for constants in known)
 
     def _nodes(self, nodes: list[Node], way: _Way) -> str:
+        """Every way has the same groups, so only the strict one lists them."""
         parts = []
         for index, node in enumerate(nodes):
             if isinstance(node, Word):
@@ -104,12 +105,14 @@ class Matcher:
                 elif not (node.key in _ARTICLE and isinstance(following, Slot) and following.kind == "text"):
                     parts.append(_constant(node.key))
             elif isinstance(node, Slot):
-                self.groups += [node] * (way is None)
+                if way is None:
+                    self.groups.append(node)
                 parts.append(self._slot(node, way))
             else:
                 options = []
                 for branch in sorted(node.branches, key=_rank):
-                    self.groups += [branch] * (way is None)
+                    if way is None:
+                        self.groups.append(branch)
                     options.append("()" + self._nodes(branch.nodes, way))
                 parts.append(f"(?:{'|'.join(options)})")
         return "".join(parts)
@@ -121,7 +124,7 @@ class Matcher:
             return f" ?+{self.date}"
         if slot.kind == "typed":
             has_words = slot.mask == NUMBER and any(span.keys != (NUMBER,) for span in slot.spans)
-            small = rf"|(?i:{'|'.join(SMALL_COUNTS)})\b" * has_words
+            small = rf"|(?i:{'|'.join(SMALL_COUNTS)})\b" if has_words else ""
             return f" ?+({PATTERNS[slot.mask]}{small})"
         written = dict.fromkeys([*(span.raws for span in slot.spans), *slot.borrowed.values()])
         if slot.kind == "statement":

@@ -21,7 +21,7 @@ _LINKS |= COPULAS - {"has", "have", "had", "haben", "hatte", "hatten"}
 _LONG_LINKS = {("came", "to"), ("comes", "to"), ("amounted", "to"), ("stood", "at"), ("lag", "bei")}
 _HEDGES = {"a", "the", "about", "around", "roughly", "some", "approx.", "etwa", "rund", "ca."}
 _NO_NOUNS = set("today tonight yesterday now later again heute gestern still just only all together".split())
-_DIRECTIONS = {"from": "from", "to": "to", "via": "via", "nach": "nach"}
+_DIRECTIONS = {"from", "to", "via", "nach"}
 _ADVERBS = ("ally", "ately", "ily", "tly", "dly", "weise")
 _ABSTRACT = ("sis", "tion", "sion", "ment", "nose", "ung")
 
@@ -38,7 +38,7 @@ def name_of(column: Column, is_strict: bool = False) -> str | None:
         # "the Harbour branch"
         return slot.after[0].key if slot.after[0].raw.islower() and not slot.after[0].key.endswith("s") else None
     if before and before[-1].key in _DIRECTIONS and not _describes_noun(slot) and not slot.has_unit:
-        return _DIRECTIONS[before[-1].key]
+        return before[-1].key
     if slot.mask == DATE:
         return next((word.key for word in reversed(before[-3:]) if is_content(word.key)), None)
     if slot.mask == CLOCK:
@@ -116,11 +116,8 @@ def _noun_before(column: Column, before: list[Word]) -> str | None:
     is_verb_there = bool(earlier) and earlier[-1].key in PRONOUNS | ({"to"} if column.shape == "name" else set())
     is_label = not is_verb_there and slot.before[-1] is noun and column.shape != "word" and slot.mask in ("", NUMBER)
     is_described = bool(earlier) and slot.mask == NUMBER and not noun.key.endswith("s")
-    return (
-        noun.key
-        if is_label and (is_described or (is_frame(earlier[-1].key) if earlier else noun.raw.istitle()))
-        else None
-    )
+    stands_alone = is_frame(earlier[-1].key) if earlier else noun.raw.istitle()
+    return noun.key if is_label and (is_described or stands_alone) else None
 
 
 def _by_verb(slot: Slot, before: list[Word]) -> str | None:
@@ -153,7 +150,7 @@ def cues_of(columns: list[Column]) -> list[str]:
 
 def _nearest(words: list[Word]) -> str | None:
     for index, word in enumerate(words[:4]):
-        if word.key in CLAUSE_ENDS or (index and word.key in PREPOSITIONS and words[0].key in ")"):
+        if word.key in CLAUSE_ENDS or (index and word.key in PREPOSITIONS and words[0].key == ")"):
             return None
         if is_content(word.key) and word.key not in _HEDGES and word.key not in ("came", "comes"):
             return word.key.rstrip(".").lower()

@@ -9,7 +9,7 @@ from tedder.records.finding.prose.wording import COPULAS, JOINERS, PREPOSITIONS
 
 _LONGEST_VALUE = 4
 _LONGEST_TITLE = 9
-_MOST_POOLS = 20
+_MOST_POOLS = 1000
 
 
 def pools(patterns: list[Branch], sample: list[Span]) -> Iterator[tuple[list[Branch], list[Span]]]:
@@ -28,10 +28,9 @@ def pools(patterns: list[Branch], sample: list[Span]) -> Iterator[tuple[list[Bra
     for (before, after), members in _around_slots(patterns, outlines).items():
         by_frame[before, after] = list(dict.fromkeys(by_frame[before, after] + members))
     shared = [members for members in by_frame.values() if len(members) > 1]
+    shared.sort(key=lambda members: -sum(len(member.spans) for member in members))
     used: set[Branch] = set()
-    for members in sorted(shared, key=lambda members: -sum(len(member.spans) for member in members))[
-        : 50 * _MOST_POOLS
-    ]:
+    for members in shared[:_MOST_POOLS]:
         spans = sorted((span for member in members for span in member.spans), key=lambda span: span.sentence)
         if used.isdisjoint(members) and len({span.entry for span in spans}) >= 0.99 * len(spans):
             used.update(members)
@@ -43,8 +42,10 @@ def _around_slots(patterns: list[Branch], outlines: dict[Branch, Keys]) -> dict[
     found = {}
     for outline in map(outlines.__getitem__, patterns):
         for end in (place + 1 for place, key in enumerate(outline) if key == TEXT and len(outline) > 2):
-            has_preposition = end > 3 and outline[end - 2] in PREPOSITIONS
-            for before in [outline[: end - 1], *[outline[: end - 2]] * has_preposition]:
+            openings = [outline[: end - 1]]
+            if end > 3 and outline[end - 2] in PREPOSITIONS:
+                openings.append(outline[: end - 2])
+            for before in openings:
                 after, size = outline[end:], len(before) + len(outline) - end
                 found[before, after] = [
                     member

@@ -70,9 +70,8 @@ def _widenings(candidate: Candidate, spans: list[Span]) -> list[Rows]:
         feature: [n for n, key in enumerate(keys) if key == feature[0]][feature[1]] for feature in candidate.along
     }
     wider = []
-    for rows in {
-        rows: None for (key, _), rows in candidate.along.items() if not is_frame(key) and rows > candidate.rows
-    }:
+    supersets = (rows for (key, _), rows in candidate.along.items() if not is_frame(key) and rows > candidate.rows)
+    for rows in dict.fromkeys(supersets):
         lost = [places[feature] for feature, having in candidate.along.items() if not rows <= having]
         if max(lost) - min(lost) < len(lost) <= _LONGEST_VALUE:
             wider.append(rows)
@@ -125,11 +124,8 @@ class Splitter:
         """Whether what follows the key, or goes before it, is a slot of its own."""
         step = 1 if is_opening else -1
         rests = [(span, place + step) for span, place in places if 0 <= place + step < len(span.keys)]
-        if len({span.keys[place:] if is_opening else span.keys[: place + 1] for span, place in rests}) < 2:
-            return False
-        if all(
-            all(map(is_frame, span.keys[place:] if is_opening else span.keys[: place + 1])) for span, place in rests
-        ):
+        phrases = {span.keys[place:] if is_opening else span.keys[: place + 1] for span, place in rests}
+        if len(phrases) < 2 or all(is_frame(other) for keys in phrases for other in keys):
             return False
         are_names = all(shape(span.raws[place]) != "word" or is_mask(span.keys[place]) for span, place in rests)
         stand_alone = sum(
@@ -209,9 +205,9 @@ def _differ(rows: Rows, spans: list[Span]) -> bool:
     firsts = Counter(without_article(span).keys[0] for span in here)
     shared = sum(without_article(span).keys[0] in firsts for span in there)
     repeated = sum(count for count in firsts.values() if count > 1) / len(here)
-    return shared < 0.5 * repeated * len(there) - 0.5 or {shape(s.raws[0]) for s in here}.isdisjoint(
-        shape(s.raws[0]) for s in there
-    )
+    if shared < 0.5 * repeated * len(there) - 0.5:
+        return True
+    return {shape(span.raws[0]) for span in here}.isdisjoint(shape(span.raws[0]) for span in there)
 
 
 def among_sentences(spans: list[Span], many: float) -> Rows | None:
