@@ -77,7 +77,10 @@ def group_alike(pieces: list[Piece]) -> list[list[Piece]]:
     for group in groups.values():
         overviews = [piece for piece in group if _OVERVIEW.search(_label(piece, group))] if len(group) < 200 else []
         parts = [piece for piece in group if not any(piece is overview for overview in overviews)]
-        parted += [[piece] for piece in parts] if _overlap(parts) else [parts] * bool(parts)
+        if _overlap(parts):
+            parted += [[piece] for piece in parts]
+        elif parts:
+            parted.append(parts)
         parted += [[overview] for overview in overviews]
     return parted
 
@@ -149,10 +152,8 @@ def _continue(first: Piece, second: Piece, between: list[Block]) -> bool:
     if between and not (last_page and page == last_page + 1):
         return False
     kinds = _column_kinds(first.rows[-20:], first.width)
-    if any(
-        own and other and own != other
-        for own, other in zip(kinds, _column_kinds(second.rows[:20], first.width), strict=True)
-    ):
+    following = _column_kinds(second.rows[:20], first.width)
+    if any(own and other and own != other for own, other in zip(kinds, following, strict=True)):
         return False
     if second.names and not _is_data(second.header, first, kinds):
         return False

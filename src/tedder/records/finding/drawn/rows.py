@@ -125,8 +125,11 @@ class _Roles:
             return "note"
         is_odd = is_spread or text.endswith(":") or kind_of(text) not in self.kinds[column]
         if index > self.last:
-            is_apart = kind_of(text) == "text" and self._follows_gap(index)
-            return "note" if is_odd and kind_of(text) == "text" else "unsure" if is_apart else "record"
+            if kind_of(text) != "text":
+                return "record"
+            if is_odd:
+                return "note"
+            return "unsure" if self._follows_gap(index) else "record"
         if column and not is_odd:
             return "record"
         return self._role_above_rows(index, is_odd)

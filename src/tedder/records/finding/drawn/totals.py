@@ -132,11 +132,13 @@ class _Finder:
 
     def add_periods(self) -> None:
         """Quarters and years among months."""
-        for field in self.labels[:1] if self.count < 10_000 else []:
-            is_period = np.array([*(bool(_PERIOD.fullmatch(value)) for value in field.values), False])[field.codes]
-            rows = np.flatnonzero(is_period & ~self.totals)
-            if 0 < len(rows) * 2 < self.count and (self._evidence(rows, tolerance=0) > 0).mean() > 0.7:
-                self.totals[rows] = True
+        if not self.labels or self.count >= 10_000:
+            return
+        field = self.labels[0]
+        is_period = np.array([*(bool(_PERIOD.fullmatch(value)) for value in field.values), False])[field.codes]
+        rows = np.flatnonzero(is_period & ~self.totals)
+        if 0 < len(rows) * 2 < self.count and (self._evidence(rows, tolerance=0) > 0).mean() > 0.7:
+            self.totals[rows] = True
 
     def add_tail(self) -> None:
         """The few rows under a closing total, such as tax and head counts."""
@@ -245,8 +247,10 @@ def _digits_matched(own: Numbers, sums: Numbers, tolerance: float) -> _Rows:
 def _is_statistic(own: Numbers, records: Numbers, is_named: bool) -> bool:
     matches = []
     for value, column in zip(own.tolist(), records.T, strict=True):
-        if value == value and len(column := column[~np.isnan(column)]):
-            options = [column.mean(), *([np.median(column), column.min(), column.max(), len(column)] * is_named)]
+        if not np.isnan(value) and len(column := column[~np.isnan(column)]):
+            options = [column.mean()]
+            if is_named:
+                options += [np.median(column), column.min(), column.max(), len(column)]
             rounding = 0.5 if value % 1 == 0 and abs(value) > 50 else 0.051
             matches.append(any(abs(value - option) <= rounding for option in options))
     return sum(matches) * 2 >= len(matches) > 0
