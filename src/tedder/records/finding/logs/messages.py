@@ -12,6 +12,7 @@ from tedder.records.finding.logs.shapes import CUES
 _MIN_ROWS = 3
 _MAX_FIELDS = 30
 _PLAIN_KEYS = {"lvl": "level", "severity": "level", "ip": "ip address", "usr": "user", "username": "user"}
+_DURATION_NAMES = ("time", "took", "elapsed", "latency")
 _LENGTH_OF_TIME = re.compile(r"[\d.]+ (?:[nuµm]?s|min|h)")
 
 
@@ -23,20 +24,20 @@ class Extract(NamedTuple):
 
 def read(messages: list[str], counts: Sequence[int], labelled: dict[str, Sparse], taken: set[str]) -> list[Extract]:
     """``messages`` are distinct, each standing in ``counts`` rows. ``taken`` has the names of other fields."""
-    keyed = [slots.Slot(plain_key(key), True, values, is_labelled=True) for key, values in labelled.items() if values]
+    keyed = [slots.Slot(_field_name(key), True, values, is_labelled=True) for key, values in labelled.items() if values]
     reading = slots.read_messages(messages, counts, keyed)
     found = [Extract(slot.name, slot.values, slot.cues) for slot in reading.slots]
     sizes = [sum(map(counts.__getitem__, extract.values)) for extract in found]
     ranked = sorted(range(len(found)), key=lambda n: -sizes[n])[:_MAX_FIELDS]
     kept = [found[n]._replace(values=slots.in_one_unit(found[n].values)) for n in ranked if sizes[n] >= _MIN_ROWS]
     events = Extract("event", {number: event for number, event in enumerate(reading.events) if event})
-    addresses = _addresses(
-        messages, reading.address_cues, "ip address" in taken or "ip address" in (e.name for e in kept)
-    )
-    return _named_apart([*addresses, *kept, *([] if labelled else _action(messages, taken)), events], taken)
+    has_address = "ip address" in taken or any(extract.name == "ip address" for extract in kept)
+    addresses = _addresses(messages, reading.address_cues, has_address)
+    actions = [] if labelled else _action(messages, taken)
+    return _named_apart([*addresses, *kept, *actions, events], taken)
 
 
-def plain_key(key: str) -> str:
+def _field_name(key: str) -> str:
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.@-]+", " ", key).lower().strip()
     return _PLAIN_KEYS.get(words, words) or key
 
@@ -69,12 +70,7 @@ def _named_apart(extracts: list[Extract], taken: set[str]) -> list[Extract]:
     columns, taken = taken, set(taken)
     for extract in filter(lambda extract: extract.values, extracts):
         name, cues = extract.name, list(extract.cues)
-        if _LENGTH_OF_TIME.fullmatch(next(iter(extract.values.values()))) and name in (
-            "time",
-            "took",
-            "elapsed",
-            "latency",
-        ):
+        if name in _DURATION_NAMES and _LENGTH_OF_TIME.fullmatch(next(iter(extract.values.values()))):
             name, cues = "duration" if name == "time" else name, [*cues, "duration", *CUES["duration"]]
         name = f"{name} in message" if name in columns else name
         options = (name, *(f"{name} {n}" for n in range(2, len(extracts) + 3)))

@@ -67,6 +67,7 @@ class Shape(NamedTuple):
 
 
 def _level(word: str) -> str:
+    """``word`` is put in parentheses as it is, so one that starts with "?i:" makes no group."""
     return rf"(?:[\[<(] *+|level=)?(?:\w++\.(?=[A-Z]{{4}})|(?<=<)\w++\.)?({word})(?: *+[\]>)]|{_END})"
 
 
