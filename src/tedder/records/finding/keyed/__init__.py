@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 from pathlib import PurePath
 
 from tedder.documents.document import Block, Heading, Lines, Paragraph
 from tedder.records.finding.keyed import inline, mails, parting, record
-from tedder.records.finding.keyed.lines import KEY_LINE, Line, is_frame, lines_of
+from tedder.records.finding.keyed.lines import KEY_LINE, Line, lines_of
 from tedder.records.finding.keyed.record import MIN_RECORDS, Record
 from tedder.records.finding.keyed.run_together import with_line_ends
 from tedder.records.table import Table
@@ -66,7 +67,7 @@ def _groups(lines: list[Line]) -> list[tuple[str, list[Line]]]:
     starts = [0, *(n for n, line in enumerate(lines) if n and 0 < line.level <= level)]
     groups: list[tuple[set[str], str, list[Line]]] = []
     before: list[Line] = []
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+    for start, end in pairwise([*starts, len(lines)]):
         own = lines[start:end]
         counts = parting.key_counts(own)
         least = max(2, 0.6 * max(counts.values(), default=0))
@@ -109,9 +110,8 @@ def _block_records(lines: list[Line]) -> Found | None:
     record.mark_unlike(records)
     _mark_hidden_records(records)
     own = [line for part in parts for line in part.lines]
-    is_prose = sum(len(found.free_text) for found in records) > _MAX_TEXT_TO_KEYS * sum(
-        len(x.text) for x in own if x.key
-    )
+    keyed_length = sum(len(line.text) for line in own if line.key)
+    is_prose = sum(len(found.free_text) for found in records) > _MAX_TEXT_TO_KEYS * keyed_length
     return (records, own) if len(records) >= MIN_RECORDS and not is_prose and record.are_records(records) else None
 
 
@@ -149,7 +149,7 @@ def _closing_text(part: parting.Part) -> int:
     last = max((n for n, line in enumerate(part.lines) if line.key), default=len(part.lines))
     if last < len(part.lines) and not part.lines[last].value:
         return 0
-    apart = (n for n, line in enumerate(part.lines) if n > last and line.opens and not is_frame(line))
+    apart = (n for n, line in enumerate(part.lines) if n > last and line.opens and not line.is_frame)
     return len(part.lines) - next(apart, len(part.lines))
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from tedder.records.finding.keyed.lines import Line, is_frame, plain_key, plain_value
+from tedder.records.finding.keyed.lines import Line, plain_key, plain_value
 from tedder.records.finding.keyed.record import Record
 
 _NEXT_KEY = re.compile(
@@ -42,7 +42,7 @@ def read_lines(lines: list[Line]) -> tuple[list[Record], list[Line]]:
     for line, is_whole in zip(lines[start:end], marks[start:end], strict=True):
         if line.level:
             section = line.value
-        elif not is_frame(line):
+        elif not line.is_frame:
             lead, pairs = pairs_in(line.text) if is_whole else ("", [])
             is_fit = is_whole and len(dict(pairs)) == len(pairs)
             records.append(Record(line.text, line.page, line.number, dict(pairs), lead, section, "", is_fit))

@@ -35,6 +35,8 @@ class Line:
     """A title's level. Its words are in ``value``."""
     more: tuple[tuple[str, str], ...] = ()
     """Further keys and values on the same line."""
+    is_frame: bool = False
+    """Whether it is a rule, or a mark that opens or closes a record."""
 
 
 def lines_of(blocks: Iterable[Block], marks_headings: bool = False, reads_forms: bool = False) -> list[Line]:
@@ -50,7 +52,9 @@ def lines_of(blocks: Iterable[Block], marks_headings: bool = False, reads_forms:
         page = block.page or 0
         if isinstance(block, Heading):
             text = f"{'#' * block.level} {block.text}" if marks_headings else block.text
-            lines.append(Line(text, page, block.line or 0, index, True, "", block.text, 0, max(1, block.level)))
+            lines.append(
+                Line(text, page, block.line or 0, index, opens=True, value=block.text, level=max(1, block.level))
+            )
             continue
         # The items of a list are blocks of their own, with no blank line between them.
         opens = not (lines and block.line and lines[-1].number == block.line - 1 and not lines[-1].level)
@@ -60,7 +64,7 @@ def lines_of(blocks: Iterable[Block], marks_headings: bool = False, reads_forms:
         for offset, text in enumerate(block.text.split("\n")):
             line = Line(text, page, block.line + offset if block.line else 0, index, opens)
             if opens := bool(_FRAME.fullmatch(text)):
-                line.indent = -1
+                line.is_frame = True
             elif match := _KEY_LINE.match(text):
                 line.key, line.value, line.indent = plain_key(match[2]), text[match.end() :].strip(), match.end(1)
             elif section := _SECTION.fullmatch(text):
@@ -83,11 +87,6 @@ def _is_form_header(cells: list[str]) -> bool:
     return cells[-1].strip("* ").lower() in ("value", "details", "wert", "")
 
 
-def is_frame(line: Line) -> bool:
-    """A rule, or a mark that opens or closes a record."""
-    return line.indent < 0
-
-
 @lru_cache(maxsize=10_000)
 def plain_key(key: str) -> str:
     return " ".join(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])|_", " ", key).lower().split())
@@ -100,7 +99,7 @@ def plain_value(value: str) -> str:
     value = value.rstrip(",;")
     if link := _LINK.fullmatch(value):
         return link[1]
-    for opening, closing in (("**", "**"), '""', "''", "{}", "[]", "``", "**"):
+    for opening, closing in _WRAPPERS:
         inner = value[len(opening) : -len(closing)]
         if len(value) > 1 and value.startswith(opening) and value.endswith(closing):
             if opening == "[":

@@ -1,5 +1,7 @@
 """A mail as a record."""
 
+from itertools import pairwise
+
 from tedder.documents.document import Block, Heading, Lines
 from tedder.documents.nested import placed_parts
 from tedder.records.finding.keyed.record import Record
@@ -20,4 +22,4 @@ def read_mail(blocks: list[Block]) -> Record:
 
 def split_mails(blocks: list[Block]) -> list[list[Block]]:
     starts = [n for n, block in enumerate(blocks) if isinstance(block, Heading) and block.level == 1]
-    return [blocks[start:end] for start, end in zip(starts, [*starts[1:], len(blocks)], strict=False)]
+    return [blocks[start:end] for start, end in pairwise([*starts, len(blocks)])]

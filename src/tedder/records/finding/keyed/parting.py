@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from tedder.records.finding.keyed.lines import PLAIN_TITLE, Line, is_frame
+from tedder.records.finding.keyed.lines import PLAIN_TITLE, Line
 
 _LONGEST_TITLE = 80
 
@@ -53,7 +53,7 @@ def _mark_plain_titles(lines: list[Line], runs: list[list[Line]], opener: str, a
     full = [run for run in runs if sum(bool(line.key) for line in run) > 1]
     above = [run[0] for run in full if _may_be_title(run[0]) and run[1].key]
     if not are_parted or len(above) < 0.6 * len(full):
-        worded = [line for line in lines if not is_frame(line)]
+        worded = [line for line in lines if not line.is_frame]
         starts = [n for n, line in enumerate(worded) if line.key == opener]
         above = [worded[n - 1] for n in starts if n and _may_be_title(worded[n - 1])]
         if len(above) < 0.9 * len(starts) or above[0] is not worded[starts[0] - 1]:
@@ -70,7 +70,7 @@ def _mark_plain_titles(lines: list[Line], runs: list[list[Line]], opener: str, a
 
 
 def _may_be_title(line: Line) -> bool:
-    is_bare = not line.key and not line.level and not is_frame(line) and not line.text.startswith((" ", "\t"))
+    is_bare = not line.key and not line.level and not line.is_frame and not line.text.startswith((" ", "\t"))
     return is_bare and len(line.text) <= _LONGEST_TITLE and not line.text.rstrip().endswith((".", "!", "?"))
 
 

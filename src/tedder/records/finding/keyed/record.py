@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tedder.records.finding.keyed.lines import Line, is_frame, plain_value
+from tedder.records.finding.keyed.lines import Line, plain_value
 from tedder.records.table import Field, Layout, Table, Units
 from tedder.records.values.dates import find_dates
 from tedder.records.values.fields import make_field
@@ -36,7 +36,7 @@ class Record:
 
 def read_record(lines: Sequence[Line], common: Container[str]) -> Record:
     """A key that is not ``common`` counts only among other keys: in free text it is a word and a colon."""
-    first = next((line for line in lines if not is_frame(line)), lines[0])
+    first = next((line for line in lines if not line.is_frame), lines[0])
     own = lines[lines.index(first) :]
     text = "\n".join(line.text if not line.opens else f"\n{line.text}" for line in own).strip()
     record = Record(text.lstrip("# ") if first.level else text, first.page, first.number)
@@ -51,11 +51,11 @@ def read_record(lines: Sequence[Line], common: Container[str]) -> Record:
             parent = parent if is_nested else line
             for pair in ((key, line.value), *line.more):
                 _set(record, *pair)
-        elif key and not line.level and not is_frame(line) and _continues(own, n, record.values[key]):
+        elif key and not line.level and not line.is_frame and _continues(own, n, record.values[key]):
             record.values[key] = _continued(record.values[key], line.text)
         else:
             key = ""
-            free += [] if is_frame(line) else [line.value if line.level else line.text.strip()]
+            free += [] if line.is_frame else [line.value if line.level else line.text.strip()]
     record.values = {key: plain_value(value) for key, value in record.values.items()}
     record.free_text = "\n".join(free)
     return record
