@@ -15,7 +15,7 @@ from tedder.documents.document import Table as Drawn
 from tedder.documents.nested import placed_parts
 from tedder.records.finding import json_records
 from tedder.records.finding.json_outline import rebuild, unwrapped
-from tedder.records.finding.keyed import MARKDOWN_ENDINGS, inline, mails, record
+from tedder.records.finding.keyed import MARKDOWN_ENDINGS, building, inline, mails, record
 from tedder.records.finding.keyed.lines import Line, lines_of
 from tedder.records.finding.keyed.record import MIN_RECORDS, Record
 from tedder.records.finding.keyed.run_together import with_line_ends
@@ -85,7 +85,7 @@ def _text(file: _File) -> str:
 
 
 def _tables(name: str, records: list[Record]) -> list[Table]:
-    table = record.build(name, "files", records)
+    table = building.build(name, "files", records)
     table.units.files = np.arange(len(records), dtype=np.int32)
     return [table]
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import PurePath
 
 from tedder.documents.document import Block, Heading, Lines, Paragraph
-from tedder.records.finding.keyed import inline, mails, parting, record
+from tedder.records.finding.keyed import building, inline, mails, parting, record
 from tedder.records.finding.keyed.lines import KEY_LINE, Line, lines_of
 from tedder.records.finding.keyed.record import MIN_RECORDS, Record
 from tedder.records.finding.keyed.run_together import with_line_ends
@@ -34,7 +34,7 @@ def find(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]]:
         records, own = _inline_records(lines) or _block_records(lines) or ([], [])
         if records:
             stem = PurePath(name).stem
-            table = record.build(f"{stem} {heading}".strip() if len(groups) > 1 else stem, "blocks", records)
+            table = building.build(f"{stem} {heading}".strip() if len(groups) > 1 else stem, "blocks", records)
             titles = {found.title for found in records} | ({found.section for found in records} - {records[-1].section})
             above = (block.text for block in blocks[: own[0].block] if isinstance(block, Heading))
             table.about = [heading] if heading else [title for title in above if title not in titles][-3:]
@@ -47,7 +47,7 @@ def find_mails(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]
     records = [mails.read_mail(own) for own in mails.split_mails(blocks)]
     if len(records) < 2:
         return [], blocks
-    table = record.build(PurePath(name).stem, "blocks", records)
+    table = building.build(PurePath(name).stem, "blocks", records)
     table.about = ["emails", "mails", "messages"]
     return [table], [block for block in blocks if not isinstance(block, Paragraph | Lines)]
 
@@ -121,12 +121,12 @@ def _trimmed(parts: list[parting.Part], common: set[str]) -> list[parting.Part]:
     keyed = [n for n, part in enumerate(parts) if any(usual[key] > 1 for key in part.keys & common)]
     if not keyed:
         return []
-    word = record.numbered_word(parts[keyed[0]].lines[0].value) if parts[keyed[0]].lines[0].level else ""
+    word = building.numbered_word(parts[keyed[0]].lines[0].value) if parts[keyed[0]].lines[0].level else ""
     kept = []
     for n, part in enumerate(parts):
         title = part.lines[0].value if part.lines[0].level else ""
         is_inside = keyed[0] <= n <= keyed[-1] and (part.keys or title)
-        if is_inside or (word and record.numbered_word(title) == word) or (n > keyed[-1] and len(part.keys) > 2):
+        if is_inside or (word and building.numbered_word(title) == word) or (n > keyed[-1] and len(part.keys) > 2):
             kept.append(part)
     # A key with no value, above all the records, only names their list.
     if (first := kept[0].lines[0]).key and not first.value and first.key not in common:
