@@ -3,7 +3,7 @@
 import re
 
 from tedder.documents.document import Block, Document, Lines
-from tedder.documents.lines import stretches
+from tedder.documents.lines import first_line_start, stretches
 from tedder.documents.raw import RawFile
 
 # A blank line inside a definition is followed by an indented line or by the definition's end.
@@ -27,7 +27,7 @@ def code_blocks(text: str) -> list[Block]:
     for end in [*ends, len(text)]:
         part = text[start:end]
         if code := part.rstrip():
-            first = code.rfind("\n", 0, len(code) - len(code.lstrip())) + 1
+            first = first_line_start(code)
             blocks.append(Lines(code[first:], line=line + code.count("\n", 0, first)))
         start, line = end, line + part.count("\n")
     return blocks

@@ -5,6 +5,8 @@ import re
 from tedder.documents.document import Block, Heading, Paragraph
 
 MAX_TITLE_LENGTH = 80
+MAX_HEADING_LENGTH = 300
+"""Longer text is a paragraph, even where markup calls it a heading."""
 MAX_DATE_LENGTH = 56
 UNPLACED = 0
 """The level of a heading whose depth ``place_headings`` has yet to work out."""

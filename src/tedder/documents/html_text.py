@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from tedder.core.errors import UnreadableError
 from tedder.documents.document import Block, Document, Heading, Lines, Paragraph
-from tedder.documents.headings import UNPLACED, date_title, place_headings
+from tedder.documents.headings import MAX_HEADING_LENGTH, UNPLACED, date_title, place_headings
 from tedder.documents.html_chrome import remove_chrome, remove_invisible
 from tedder.documents.html_tree import BLOCK_TAGS, HEADINGS, Element, End, Text, decode_html, parse_html
+from tedder.documents.lines import first_line_start
 from tedder.documents.nested import forget_lines
 from tedder.documents.raw import Allowance, RawFile
 from tedder.documents.tables import Cell, spread, table_blocks
 
-_MAX_HEADING_LENGTH = 300
 _MAX_CELL_LENGTH = 1000
 _SPACES = re.compile(r"[^\S\n]+")
 _AROUND_NEWLINE = re.compile(r" ?\n ?")
@@ -143,8 +143,7 @@ class _Writer:
         if not text:
             return
         if self.preformatted:
-            first = text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
-            self.blocks.append(Lines(text[first:], None, run.first_line))
+            self.blocks.append(Lines(text[first_line_start(text) :], None, run.first_line))
             return
         text = _AROUND_NEWLINE.sub("\n", _SPACES.sub(" ", text)).lstrip()
         if not self.list_numbers and "\n" not in text and (date := date_title(text)):
@@ -176,7 +175,7 @@ def _heading_level(element: Element) -> int | None:
     if element.get("role") == "heading":
         level = _number(element.get("aria-level"), 2)
     # An unclosed heading tag takes in the text below it.
-    return level if element.length <= _MAX_HEADING_LENGTH and "table" not in element.tags else None
+    return level if element.length <= MAX_HEADING_LENGTH and "table" not in element.tags else None
 
 
 def _is_data_table(table: Element) -> bool:

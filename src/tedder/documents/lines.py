@@ -30,6 +30,11 @@ def stretches(text: str, line: int = 1) -> Iterator[tuple[str, int]]:
         line += part.count("\n") + 2 if "\n" in part else 2
 
 
+def first_line_start(text: str) -> int:
+    """Where the first line that is not blank starts, before its indent."""
+    return text.rfind("\n", 0, len(text) - len(text.lstrip())) + 1
+
+
 def is_key_value(lines: list[str]) -> bool:
     if len(lines) < 2 or not (_KEY_VALUE.match(lines[1]) or (len(lines) > 2 and _KEY_VALUE.match(lines[2]))):
         return False

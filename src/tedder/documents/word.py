@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tedder.documents.document import Block, Document, Heading, Lines, Paragraph
 from tedder.documents.drawings import linked_drawing
-from tedder.documents.headings import MAX_TITLE_LENGTH, UNPLACED, date_title, place_headings
+from tedder.documents.headings import MAX_HEADING_LENGTH, MAX_TITLE_LENGTH, UNPLACED, date_title, place_headings
 from tedder.documents.lines import line_ends_matter
 from tedder.documents.nested import placed_parts
 from tedder.documents.package import Package, Xml, attribute, clean, integer, local_name, related
@@ -13,7 +13,6 @@ from tedder.documents.raw import RawFile, only_images
 from tedder.documents.tables import Cell, spread, table_blocks
 from tedder.documents.word_styles import Numbering, Styles, is_on, value
 
-_MAX_HEADING_LENGTH = 300
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # A Fallback repeats its Choice for old programs; rt is the reading aid above Japanese text.
 _NOT_SHOWN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"}
@@ -90,7 +89,7 @@ class _WordReader:
         label = self.numbering.next_label(*self.styles.list_position(properties, style))
         lines[0] = f"{label} {lines[0]}".lstrip()
         level = self.styles.heading_level(properties, style)
-        if level and sum(map(len, lines)) <= _MAX_HEADING_LENGTH:
+        if level and sum(map(len, lines)) <= MAX_HEADING_LENGTH:
             yield Heading(" ".join(lines), level)
             if self.title is None and self.styles.is_title(style):
                 self.title = " ".join(lines)
