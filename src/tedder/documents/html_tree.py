@@ -170,8 +170,9 @@ class _TreeBuilder:
         parent.length += element.length
         parent.link_length += element.link_length
         parent.tags |= element.tags
-        parent.tags.add("main" if element.get("role") == "main" else element.tag)
         parent.tags.add(element.tag)
+        if element.get("role") == "main":
+            parent.tags.add("main")
 
     def data(self, text: str) -> None:
         self.pending.append(text)

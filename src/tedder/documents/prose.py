@@ -5,6 +5,7 @@ Markdown parser takes many times as long, and does not keep the source text.
 """
 
 import re
+from itertools import pairwise
 
 from tedder.documents.document import Block, Document, Heading, Lines, Paragraph, Row, Table
 from tedder.documents.headings import (
@@ -65,6 +66,7 @@ class _ProseReader:
         self.underlines = ["=", "-"] if markdown else []
 
     def read(self, text: str, line: int) -> list[Block]:
+        # Looking for one character is much faster than looking for three.
         if ("`" in text or "~" in text) and ("```" in text or "~~~" in text):
             self._add_fenced(f"\n{text}\n", line - 1)
         else:
@@ -180,7 +182,7 @@ class _ProseReader:
             self.blocks.append(Paragraph(lines[0], None, line))
         elif self._is_list(lines):
             starts = [0, *(index for index in range(1, len(lines)) if _LIST_ITEM.match(lines[index]))]
-            for start, end in zip(starts, [*starts[1:], len(lines)], strict=True):
+            for start, end in pairwise([*starts, len(lines)]):
                 self.blocks.append(Paragraph("\n".join(lines[start:end]), None, line + start))
         else:
             is_code = self.markdown and all(text.startswith(("    ", "\t")) for text in lines)
