@@ -60,7 +60,8 @@ def find_furniture(own: Margins, neighbours: list[Margins]) -> Furniture:
             if is_new and at_top and line.bold and len(line.runs) == 1:
                 continue  # The first of a repeated title is a real heading.
             furniture.runs += line.runs
-            furniture.new_texts += [" ".join(texts)] if is_new else []
+            if is_new:
+                furniture.new_texts.append(" ".join(texts))
     return furniture
 
 

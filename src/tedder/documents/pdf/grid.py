@@ -28,7 +28,7 @@ class Grid:
 
     def absorb(self, other: "Grid") -> bool:
         """Take over the rows of ``other`` if it is this table's continuation."""
-        repeated = bool(other.header) and _filled(other.header) == _filled(self.header)
+        repeated = bool(other.header) and _joined_words(other.header) == _joined_words(self.header)
         if other.header and not repeated and not other.guessed:
             return False
         places = self._places_of(other, repeated)
@@ -86,7 +86,7 @@ def build_grid(lines: list[list[Run]], page: int) -> Grid:
     return Grid(page, columns, header, [(page, row) for row in rows], guessed, lines[0][-1].size, is_bold(lines[0]))
 
 
-def _filled(cells: list[str]) -> list[str]:
+def _joined_words(cells: list[str]) -> list[str]:
     return "".join(cells).split()
 
 

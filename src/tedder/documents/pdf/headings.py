@@ -102,7 +102,7 @@ def _stands_out(text: Text, body_size: float, mostly_bold: bool) -> bool:
     if text.lines > 1 or words > 10 or text.text[-1] in ".:" or text.text[-1].isdigit():
         return False
     capitals = text.text.isupper() and bool(re.fullmatch(r"(?:[\dIVX.]+ )?[^\W\d]{2}[\w &,'’/-]{5,}", text.text))
-    subsection = len(_numbering(text.text)) > 1 and not text.runs_on
+    subsection = len(numbering) > 1 and not text.runs_on
     return capitals or subsection or (text.italic and words <= 6 and bool(_PLAIN_WORDS.fullmatch(text.text)))
 
 

@@ -90,9 +90,8 @@ def _continues(paragraph: list[Line], line: Line, leading: float, right_edge: fl
         return False
     if abs(above.size - line.size) > (0.25 if mid_sentence and line.text[0].islower() else 0.08) * size:
         return False
-    centred_title = size >= _TITLE_SIZE and abs(above.x0 + above.x1 - line.x0 - line.x1) < size < abs(
-        above.x0 - line.x0
-    )
+    off_centre, indent = abs(above.x0 + above.x1 - line.x0 - line.x1), abs(above.x0 - line.x0)
+    centred_title = size >= _TITLE_SIZE and off_centre < size < indent
     if ((above.bold and line.bold) or centred_title) and len(paragraph) < 4:
         return not _NUMBERED.match(line.text) and not (ends_sentence(above.text) and len(paragraph) > 1)
     short = _had_room(paragraph, line, right_edge)

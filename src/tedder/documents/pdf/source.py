@@ -1,4 +1,4 @@
-"""An open PDF. Every call into PDFium starts here, under one lock, because it is not thread-safe."""
+"""An open PDF. Every call into PDFium is made under the lock ``PDFIUM``, because it is not thread-safe."""
 
 import threading
 from contextlib import closing

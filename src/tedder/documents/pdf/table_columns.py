@@ -25,7 +25,7 @@ def find_columns(body: list[list[Run]], header: list[list[Run]]) -> list[Span]:
     for cells in sorted(body, key=lambda cells: (-len(cells), max(cell.x1 - cell.x0 for cell in cells))):
         for index, cell in enumerate(cells):
             touched = touched_columns(columns, cell)
-            if index and is_amount(cell.text) and touched == touched_columns(columns, cells[0]) != []:
+            if index and touched and is_amount(cell.text) and touched == touched_columns(columns, cells[0]):
                 # Long labels in other rows had hidden this column.
                 columns[touched[0]] = (columns[touched[0]][0], cells[0].x1)
                 columns.append((cell.x0, cell.x1))
