@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 from tedder.documents.document import Block, Heading, Row
 from tedder.documents.headings import place_headings
+from tedder.documents.merged_cells import CELL_BYTES
 from tedder.documents.package import clean
 from tedder.documents.raw import Allowance
-from tedder.documents.tables import CELL_BYTES, sheet_blocks
+from tedder.documents.tables import sheet_blocks
 
 Position = tuple[int, int]
 

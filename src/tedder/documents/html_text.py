@@ -10,9 +10,10 @@ from tedder.documents.headings import MAX_HEADING_LENGTH, UNPLACED, date_title, 
 from tedder.documents.html_chrome import remove_chrome, remove_invisible
 from tedder.documents.html_tree import BLOCK_TAGS, HEADINGS, Element, End, Text, decode_html, parse_html
 from tedder.documents.lines import first_line_start
+from tedder.documents.merged_cells import Cell, spread
 from tedder.documents.nested import forget_lines
 from tedder.documents.raw import Allowance, RawFile
-from tedder.documents.tables import Cell, spread, table_blocks
+from tedder.documents.tables import table_blocks
 
 _MAX_CELL_LENGTH = 1000
 _SPACES = re.compile(r"[^\S\n]+")

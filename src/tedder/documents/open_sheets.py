@@ -3,9 +3,9 @@
 from tedder.core.errors import UnreadableError
 from tedder.documents.document import Block, Document
 from tedder.documents.grid import Grid, cell_text
+from tedder.documents.merged_cells import CELL_BYTES
 from tedder.documents.package import Package, Xml, attribute, clean, integer, local_name
 from tedder.documents.raw import Allowance, RawFile, locked
-from tedder.documents.tables import CELL_BYTES
 
 _MANIFEST = "META-INF/manifest.xml"
 

@@ -16,9 +16,9 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Pass
 from tedder.core.errors import UnreadableError
 from tedder.documents.document import Block, Document
 from tedder.documents.grid import Grid, cell_text
+from tedder.documents.merged_cells import CELL_BYTES
 from tedder.documents.package import Package, attribute
 from tedder.documents.raw import RawFile, damaged, locked, only_images
-from tedder.documents.tables import CELL_BYTES
 
 _MAX_DENSE_CELLS = 1_000_000
 _PLACE = re.compile(rb"""(\sr\s*=\s*["'])([A-Za-z]*)(\d+)""")

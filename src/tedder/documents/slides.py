@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from tedder.documents.document import Block, Document, Heading, Paragraph
 from tedder.documents.drawings import drawing_text, linked_drawing
+from tedder.documents.merged_cells import Cell, spread
 from tedder.documents.package import Package, Xml, attribute, integer, local_name, related
 from tedder.documents.raw import RawFile, only_images
-from tedder.documents.tables import Cell, spread, table_blocks
+from tedder.documents.tables import table_blocks
 
 _TITLES = ("title", "ctrTitle")
 _REPEATED = ("sldNum", "dt", "ftr", "hdr", "sldImg")

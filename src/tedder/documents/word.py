@@ -7,10 +7,11 @@ from tedder.documents.document import Block, Document, Heading, Lines, Paragraph
 from tedder.documents.drawings import linked_drawing
 from tedder.documents.headings import MAX_HEADING_LENGTH, MAX_TITLE_LENGTH, UNPLACED, date_title, place_headings
 from tedder.documents.lines import line_ends_matter
+from tedder.documents.merged_cells import Cell, spread
 from tedder.documents.nested import placed_parts
 from tedder.documents.package import Package, Xml, attribute, clean, integer, local_name, related
 from tedder.documents.raw import RawFile, only_images
-from tedder.documents.tables import Cell, spread, table_blocks
+from tedder.documents.tables import table_blocks
 from tedder.documents.word_styles import Numbering, Styles, is_on, value
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
