@@ -1,5 +1,6 @@
 """What a question gets back."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -71,3 +72,12 @@ class Answer:
 def page_or_line(page: int | None, line: int | None) -> str:
     """What follows a source's name to say where in it."""
     return f", page {page}" if page else f", line {line}" if line else ""
+
+
+def markers(count: int) -> str:
+    """Those of the first citations, such as ``[1][2]``."""
+    return "".join(f"[{number}]" for number in range(1, count + 1))
+
+
+def without_markers(text: str) -> str:
+    return re.sub(r" ?\[\d+\]", "", text)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tedder.assistant import wording
-from tedder.assistant.answer import Answer, Scalar
+from tedder.assistant.answer import Answer, Scalar, markers
 from tedder.assistant.remembering.context import Entry, citation_of
 from tedder.assistant.remembering.recollection import Recollection
 from tedder.assistant.remembering.replies import WHOLLY, resting_on, told
@@ -61,9 +61,9 @@ def styled(answer: Answer, mind: Recollection) -> Answer:
     if preference is None or (is_brief := wants_brief(preference.text)) is None:
         return answer
     mind.trace.note("preference", recalled=[Entry.of(preference).recalled()])
-    markers = "".join(f"[{number}]" for number in range(1, len(answer.citations) + 1))
     if is_brief and answer.value is not None and not (answer.doubts or answer.groups or isinstance(answer.value, list)):
-        return replace(answer, answer=answer.answer.partition("\n")[0] if answer.query else f"{answer.value} {markers}")
+        value = f"{answer.value} {markers(len(answer.citations))}"
+        return replace(answer, answer=answer.answer.partition("\n")[0] if answer.query else value)
     if not is_brief and answer.tool == "search":
         quotes = (f"{' '.join(each.quote.split())} [{number}]" for number, each in enumerate(answer.citations, 1))
         return replace(answer, answer="\n".join(quotes))

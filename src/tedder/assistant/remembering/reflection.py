@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
-from tedder.assistant.answer import Answer, Usage
+from tedder.assistant.answer import Answer, Usage, without_markers
 from tedder.assistant.remembering.context import Entry
 from tedder.assistant.remembering.recollection import Recollection, tool_slot
 from tedder.core.background import Background
@@ -99,10 +99,6 @@ def reflect(book: MemoryBook, trace_id: str, budget: Budget, quirks: "Quirks | N
         finally:
             more.note("usage", **asdict(Usage.of(budget.spent)))
             book.store.traces.extend(book.scope, more)
-
-
-def without_markers(text: str) -> str:
-    return re.sub(r" ?\[\d+\]", "", text)
 
 
 def _may_tell(mind: Recollection) -> bool:

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import astuple
 
-from tedder.assistant.answer import Answer, Scalar
+from tedder.assistant.answer import Answer, Scalar, markers
 from tedder.assistant.scanning.units import Unit
 from tedder.assistant.scanning.wording import wants_list, wants_share
 from tedder.assistant.working import ROWS_CITED, VALUES_SHOWN
@@ -41,7 +41,7 @@ class Tally:
             lines += [f"- {_entry(unit)} [{number}]" for number, unit in enumerate(cited, 1)]
             lines += [f"and {matched - len(cited):,} more"] * (matched > len(cited))
         else:
-            lines[0] = f"{lines[0]} {''.join(f'[{n + 1}]' for n in range(len(cited)))}".rstrip()
+            lines[0] = f"{lines[0]} {markers(len(cited))}".rstrip()
         kinds = Counter(unit.kind for unit in self._units)
         names = list(dict.fromkeys(unit.citation.source for unit in self._units))
         where = file_name(names[0]) if len(names) == 1 else f"{len(names):,} sources"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from tedder.assistant.answer import Citation
+from tedder.assistant.answer import Citation, without_markers
 from tedder.assistant.writing.evidence import Evidence, Item
 from tedder.assistant.writing.figures import NUMBER, numbers_in, stands_in
 from tedder.assistant.writing.quoting import citations_for, find_quote, quotable
@@ -187,7 +187,7 @@ def _pieces(text: str) -> Iterator[Piece]:
 def _short_answers(written: str) -> list[str]:
     """What is in bold, except the label in "**Rent:** 900" or "**Rent**: **900**"."""
     bold = (each for each in _BOLD.finditer(written) if each["words"] and not _LABEL.match(written, each.end()))
-    texts = (re.sub(r" ?\[\d+\]", "", each["words"]) for each in bold)
+    texts = (without_markers(each["words"]) for each in bold)
     return [words.strip(" .") for words in texts if not words.endswith(":")]
 
 

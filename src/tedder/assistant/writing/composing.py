@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from tedder.assistant.answer import Answer, Scalar
+from tedder.assistant.answer import Answer, Scalar, without_markers
 from tedder.assistant.writing.checking import QUOTE_REMOVED, UNVERIFIED, Checked
 from tedder.assistant.writing.evidence import Item
 from tedder.assistant.writing.figures import NUMBER, numbers_in, stands_in
@@ -41,7 +41,7 @@ def with_deeds(answer: Answer, deeds: list[Answer]) -> Answer:
 
 def all_of(deeds: list[Answer]) -> Answer | None:
     """What was done must be told, even if the model says nothing of it."""
-    earlier = [re.sub(r" ?\[\d+\]", "", each.answer) for each in deeds[:-1]]
+    earlier = [without_markers(each.answer) for each in deeds[:-1]]
     return replace(deeds[-1], answer="\n".join([*earlier, deeds[-1].answer])) if deeds else None
 
 
@@ -54,7 +54,7 @@ def _from_queries(checked: Checked, results: list[Item], notes: list[str]) -> An
         return replace(last, notes=[*last.notes, *notes, MISREPORTED])
     working = [line for each in answers for line in each.answer.split("\n") if line.startswith("Query: ")]
     doubts = list(dict.fromkeys(doubt for each in answers for doubt in each.doubts))
-    lines = [checked.text, *(re.sub(r" ?\[\d+\]", "", line) for line in working)]
+    lines = [checked.text, *(without_markers(line) for line in working)]
     lines += [f"Not exact, because {'; and '.join(doubts)}."] * bool(doubts)
     answer = replace(last, answer="\n".join(lines), doubts=doubts, notes=[*last.notes, *notes])
     answer.citations = checked.citations or last.citations

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from tedder.assistant.answer import Answer, page_or_line
+from tedder.assistant.answer import Answer, page_or_line, without_markers
 from tedder.core.dates import DATE
 from tedder.core.sentences import Span
 from tedder.core.trace import Step
@@ -116,7 +116,7 @@ class Evidence:
         return item
 
     def add_computed(self, computed: Answer, step: Step | None, room: Room) -> Item | None:
-        text = as_data(re.sub(r" ?\[\d+\]", "", computed.answer))
+        text = as_data(without_markers(computed.answer))
         item = Item(len(self.items) + 1, "computed by Tedder", text, computed=computed, step=step)
         if not room.take(item.shown()):
             return None

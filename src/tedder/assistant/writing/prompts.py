@@ -1,8 +1,8 @@
 """The words that Tedder says to a model. None of them enforces anything: code does."""
 
-import re
 from collections.abc import Sequence
 
+from tedder.assistant.answer import without_markers
 from tedder.assistant.follow_up import Exchange
 from tedder.assistant.writing.evidence import Room
 from tedder.models.remote.chat import Message
@@ -39,7 +39,7 @@ def conversation(history: Sequence[Exchange], room: Room) -> list[Message]:
     """The latest exchanges that fit. Their markers pointed at other evidence."""
     messages: list[Message] = []
     for exchange in reversed(history[-EXCHANGES_KEPT:]):
-        reply = re.sub(r" ?\[\d+\]", "", exchange.answer.answer)
+        reply = without_markers(exchange.answer.answer)
         if not room.take(f"{exchange.question}\n{reply}\n{' ' * 64}"):
             break
         messages[:0] = [Message("user", exchange.question), Message("assistant", reply)]
