@@ -2,7 +2,8 @@
 
 import re
 
-from tedder.assistant.answer import Answer, Scalar
+from tedder.assistant.answer import Answer
+from tedder.assistant.sql_answer import sql_answer
 from tedder.assistant.tools.caller import Caller
 from tedder.assistant.tools.tool import tool
 from tedder.assistant.tools.views import views_of
@@ -13,7 +14,6 @@ from tedder.records.sql import Own, names_in
 MOST_ROWS = 100
 SECONDS = 5.0
 LONGEST_STATEMENT = 20_000
-LONGEST_CELL = 200
 TRIES = 5
 CUE = r"\b(?:sql|database|tables?|track|log|record|store|save|usage|errors?|fail\w*|insert|update|select)\b"
 
@@ -26,14 +26,10 @@ def database(caller: Caller, statement: str) -> Answer:
     rows, changed = run_statement(caller, statement, MOST_ROWS, SECONDS)
     if changed is not None and not rows.columns:
         return Answer(f"Done. Rows changed: {changed:,}.", changed)
-    cells = [["NULL" if cell is None else str(cell)[:LONGEST_CELL] for cell in row] for row in rows.rows]
-    lines = cells[0] if len(rows) == len(rows.columns) == 1 else [" | ".join(row) for row in [rows.columns, *cells]]
-    notes = [note.replace(" Raise --limit for more.", "") for note in rows.notes]
-    text = "\n".join([*lines, *["No rows."] * (not cells), *notes])
+    answer = sql_answer(rows)
     if names_in(statement) & views_of(caller.memory.store, caller.scope).keys():
-        caller.shows_derived(text)
-    column: list[Scalar] = [row[0] for row in rows.rows if len(row) == 1 and row[0] is not None]
-    return Answer(text, column[0] if len(column) == 1 else column or None)
+        caller.shows_derived(answer.answer)
+    return answer
 
 
 def run_statement(caller: Caller, statement: str, limit: int, seconds: float) -> tuple[Rows, int | None]:
@@ -45,11 +41,10 @@ def run_statement(caller: Caller, statement: str, limit: int, seconds: float) ->
     store, scope = caller.memory.store, caller.scope
     for _ in range(TRIES):
         revision, data = store.own_databases.load(scope)
-        rows = caller.turn.workbench(every_table=True).sql(
-            statement, limit, seconds, views_of(store, scope), own := Own(data)
-        )
-        if own.changed is None or store.own_databases.save(
-            scope, revision, own.data, statement, own.changed, caller.trace.id
-        ):
+        own = Own(data)
+        rows = caller.turn.workbench(every_table=True).sql(statement, limit, seconds, views_of(store, scope), own)
+        if own.changed is None:
+            return rows, None
+        if store.own_databases.save(scope, revision, own.data, statement, own.changed, caller.trace.id):
             return rows, own.changed
     raise UsageError("Others kept writing to these tables at the same time. Try again.")

@@ -1,11 +1,13 @@
 """The tools through which a model gets figures: the typed Query, and read-only SQL."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 
-from tedder.assistant.answer import Answer, Scalar
+from tedder.assistant.answer import Answer
+from tedder.assistant.sql_answer import sql_answer
 from tedder.assistant.working import no_rows, record_query, worked_answer
 from tedder.assistant.writing.evidence import Room, as_data
 from tedder.core.trace import Step, Trace
@@ -19,7 +21,6 @@ from tedder.records.workbench import Workbench
 BY_MODEL = "a language model wrote the query, and may have misread the question"
 SQL_ROWS = 50
 SQL_SECONDS = 10.0
-LONGEST_CELL = 200
 LONGEST_SAMPLE = 40
 FIELDS_SHOWN = 40
 
@@ -53,15 +54,8 @@ class TableTools:
         with self._trace.step("sql", statement=statement) as step:
             rows = self._workbench.sql(statement, SQL_ROWS, SQL_SECONDS)
             step["rows"] = len(rows)
-        cells = [["NULL" if cell is None else str(cell)[:LONGEST_CELL] for cell in row] for row in rows.rows]
-        is_single = len(rows) == len(rows.columns) == 1
-        lines = cells[0] if is_single else [" | ".join(row) for row in [rows.columns, *cells]]
-        words = " ".join(statement.split())
-        notes = [note.replace(" Raise --limit for more.", "") for note in rows.notes]
-        text = "\n".join([*lines, *["No rows."] * (not cells), f"Query: {words}", *notes])
-        column: list[Scalar] = [row[0] for row in rows.rows if len(row) == 1 and row[0] is not None]
-        value = column[0] if len(column) == 1 else column or None
-        return self._show(Answer(text, value, tool="query", query=words, doubts=[BY_MODEL]), step)
+        answer = sql_answer(rows, " ".join(statement.split()))
+        return self._show(replace(answer, tool="query", doubts=[BY_MODEL]), step)
 
 
 def _outline(table: TableOverview) -> str:
