@@ -3,19 +3,16 @@
 import re
 from decimal import Decimal
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen"
-).split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_VALUES = {word: n for n, word in enumerate(_SMALL)} | {word: 20 + 10 * n for n, word in enumerate(_TENS)}
+from tedder.core.english import BELOW_TWENTY, ORDINAL_NAMES, TENS
+
+_VALUES = {word: n for n, word in enumerate(BELOW_TWENTY)} | {word: 20 + 10 * n for n, word in enumerate(TENS)}
 _SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 _MULTIPLES = {"hundred": 100, "dozen": 12}
-_ORDINALS = dict(zip("second third fourth fifth sixth seventh eighth ninth tenth".split(), range(2, 11), strict=True))
+_ORDINALS = {word: n for n, word in enumerate(ORDINAL_NAMES[1:10], 2)}
 _PARTS = {word: n for word, n in _ORDINALS.items() if n > 2} | {"half": 2, "halve": 2, "quarter": 4, "hundredth": 100}
 
-_DIGIT = "|".join(_SMALL[:10])
-_BELOW_100 = rf"(?:(?:{'|'.join(_TENS)})(?:[ -](?:{'|'.join(_SMALL[1:10])})\b)?|{'|'.join(_SMALL)})\b"
+_DIGIT = "|".join(BELOW_TWENTY[:10])
+_BELOW_100 = rf"(?:(?:{'|'.join(TENS)})(?:[ -](?:{'|'.join(BELOW_TWENTY[1:10])})\b)?|{'|'.join(BELOW_TWENTY)})\b"
 _BIG = rf"(?:{'|'.join(_SCALES | _MULTIPLES)})\b"
 _NUMBER = (
     rf"(?<![\w.])(?:(?:(?:{_BELOW_100}|\d+(?:\.\d+)?|a) )?{_BIG}(?: {_BIG}| (?:and )?{_BELOW_100})*|{_BELOW_100})"

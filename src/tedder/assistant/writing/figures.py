@@ -4,29 +4,26 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import ROUND_HALF_UP, Context, Decimal
 
+from tedder.core.english import BELOW_TWENTY, MONTH_NAMES, ORDINAL_NAMES, TENS
+
 NUMBER = re.compile(r"(?:(?<![\w.,])|(?<=USD|EUR|GBP|CHF))\d+(?:[.,'’]\d+)*(?!\d)")
 _ANY_NUMBER = re.compile(r"\d+(?:[.,'’]\d+)*")
 _SPACED = re.compile(r"\b\d{1,3}(?:[ \u00a0\u202f]\d{3})+\b")
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "million": 6, "millionen": 6, "bn": 9, "billion": 9}
 _SCALE = re.compile(rf" ?({'|'.join(_SCALES)})\b", re.I)
-_UNITS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = {
-    word: Decimal(value)
+    word.lower(): Decimal(value)
     for names, values in [
-        (_UNITS, range(20)),
-        (_TENS, range(20, 100, 10)),
-        ("hundred thousand dozen once twice", [100, 1000, 12, 1, 2]),
-        ("null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf", range(13)),
-        ("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth", range(1, 13)),
-        ("january february march april may june july august september october november december", range(1, 13)),
+        (BELOW_TWENTY, range(20)),
+        (TENS, range(20, 100, 10)),
+        ("hundred thousand dozen once twice".split(), [100, 1000, 12, 1, 2]),
+        ("null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf".split(), range(13)),
+        (ORDINAL_NAMES[:12], range(1, 13)),
+        (MONTH_NAMES, range(1, 13)),
     ]
-    for word, value in zip(names.split(), values, strict=True)
+    for word, value in zip(names, values, strict=True)
 }
-_CARDINAL = f"{_UNITS} {_TENS}".replace(" ", "|")
+_CARDINAL = "|".join([*BELOW_TWENTY, *TENS])
 _MULTIPLES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _MULTIPLE = "|".join(_MULTIPLES)
 _SPELT = re.compile(rf"\b(?:a|{_CARDINAL})(?:(?:\s+and)?[\s-]+(?:{_CARDINAL}|{_MULTIPLE})\b){{1,12}}")

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterable
 from datetime import datetime
 
-from tedder.jobs.timing.words import MONTHS, SECONDS, WEEKDAYS
+from tedder.core.english import MONTH_NAMES, WEEKDAY_NAMES
+from tedder.jobs.timing.words import SECONDS
 
 _NUMBERS = re.compile(r"\d+(?:,\d+)*")
 _PLACES = {"#1": "first", "#2": "second", "#3": "third", "#4": "fourth", "#5": "fifth", "L": "last"}
 
 
 def describe_moment(wall: datetime) -> str:
-    day = f"{WEEKDAYS[wall.weekday()]} {wall.day} {MONTHS[wall.month - 1]} {wall.year}"
+    day = f"{WEEKDAY_NAMES[wall.weekday()]} {wall.day} {MONTH_NAMES[wall.month - 1]} {wall.year}"
     return f"{day} at {wall:%H:%M}"
 
 
@@ -56,20 +57,20 @@ def _days(day: str, month: str, weekday: str) -> str | None:
         last = "on the last {} of every month"
         return {"*": "every day", "L": last.format("day"), "LW": last.format("weekday")}.get(day)
     if day.isdecimal() and month.isdecimal():
-        return f"every year on {int(day)} {MONTHS[int(month) - 1]}"
+        return f"every year on {int(day)} {MONTH_NAMES[int(month) - 1]}"
     return None
 
 
 def _weekdays(field: str) -> str | None:
-    for number, name in enumerate(WEEKDAYS, 1):
+    for number, name in enumerate(WEEKDAY_NAMES, 1):
         field = field.replace(name[:3].upper(), str(number))
     if match := re.fullmatch(r"(\d)(#[1-5]|L)", field):
-        return f"on the {_PLACES[match[2]]} {WEEKDAYS[int(match[1]) - 1]} of every month"
+        return f"on the {_PLACES[match[2]]} {WEEKDAY_NAMES[int(match[1]) - 1]} of every month"
     if not re.fullmatch(r"\d(-\d)?(,\d(-\d)?)*", field):
         return None
     days = sorted({(day - 1) % 7 for span in field.split(",") for day in range(int(span[0]), int(span[-1]) + 1)})
     named = {(0, 1, 2, 3, 4): "weekday", tuple(range(7)): "day"}.get(tuple(days))
-    return f"every {named or _listed(WEEKDAYS[day] for day in days)}"
+    return f"every {named or _listed(WEEKDAY_NAMES[day] for day in days)}"
 
 
 def _every(count: int, unit: str) -> str:

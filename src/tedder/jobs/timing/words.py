@@ -2,29 +2,25 @@
 
 import re
 
+from tedder.core.english import BELOW_TWENTY, MONTH_NAMES, ORDINAL_NAMES, TENS, WEEKDAY_NAMES
+
 DAY = 86_400
-WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
-MONTHS = "January February March April May June July August September October November December".split()
 SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": DAY, "week": 7 * DAY, "fortnight": 14 * DAY}
 MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 
-_SMALL = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
-eighteen nineteen""".split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
-fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()
+_SMALL = BELOW_TWENTY[1:]
 _VALUES = (
-    {word: value for words in (_SMALL, _ORDINALS) for value, word in enumerate(words, 1)}
-    | {word: value * 10 for value, word in enumerate(_TENS, 2)}
+    {word: value for words in (_SMALL, ORDINAL_NAMES) for value, word in enumerate(words, 1)}
+    | {word: value * 10 for value, word in enumerate(TENS, 2)}
     | {"thirtieth": 30, "other": 2, "alternate": 2, "couple": 2}
 )
 
-SPELLED = rf"(?:(?:{'|'.join(_TENS)})(?:[-\s](?:{'|'.join(_SMALL[:9])}))?|{'|'.join(_SMALL)})\b"
+SPELLED = rf"(?:(?:{'|'.join(TENS)})(?:[-\s](?:{'|'.join(_SMALL[:9])}))?|{'|'.join(_SMALL)})\b"
 NUMBER = rf"(?:\d{{1,9}}|{SPELLED})"
 SPELLED_HOUR = rf"(?:{'|'.join(_SMALL[:12])})\b"
-ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|(?:twenty[-\s]|thirty[-\s])?(?:{'|'.join(_ORDINALS)})|thirtieth)\b"
-WEEKDAY = rf"(?:(?:{'|'.join(WEEKDAYS)})s?|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)\b"
-MONTH = rf"(?:{'|'.join(MONTHS)}|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)(?:\.(?= \d))?)"
+ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|(?:twenty[-\s]|thirty[-\s])?(?:{'|'.join(ORDINAL_NAMES)})|thirtieth)\b"
+WEEKDAY = rf"(?:(?:{'|'.join(WEEKDAY_NAMES)})s?|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)\b"
+MONTH = rf"(?:{'|'.join(MONTH_NAMES)}|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)(?:\.(?= \d))?)"
 AND = r"(?:,? and |, ?| ?[&/+] ?)"
 THROUGH = r"(?: ?[-–] ?| (?:to|through|thru|till|until) )"
 UNIT = r"(?:(?:second|sec|minute|min|hour|hr|day|week|wk|fortnight|month|year|yr)s?|[smhdw])(?![a-z])"
@@ -48,12 +44,12 @@ def number(text: str) -> int:
 
 
 def month_number(text: str) -> int:
-    return [month[:3].lower() for month in MONTHS].index(text[:3]) + 1
+    return [month[:3].lower() for month in MONTH_NAMES].index(text[:3]) + 1
 
 
 def weekday_numbers(text: str) -> list[int]:
     """From 0 for Monday. Takes lists, ranges, "weekdays" and "weekends"."""
-    names = [day[:3].lower() for day in WEEKDAYS]
+    names = [day[:3].lower() for day in WEEKDAY_NAMES]
     days = {5, 6} if "weekend" in text else set()
     if re.search(r"(?:week|work|working|business) ?(?:day|night)", text):
         days |= {0, 1, 2, 3, 4}

@@ -1,5 +1,6 @@
 """Word classes."""
 
+from tedder.core.english import MONTH_NAMES, WEEKDAY_NAMES
 from tedder.search import chatter
 
 
@@ -31,8 +32,8 @@ HEDGES = words(
 )
 REPORTING = words("said says say told tells wrote writes thinks thought claims claimed heard asked believes dreamt")
 
-WEEKDAYS = words("monday tuesday wednesday thursday friday saturday sunday")
-MONTHS = words("january february march april may june july august september october november december")
+WEEKDAYS = frozenset(map(str.lower, WEEKDAY_NAMES))
+MONTHS = frozenset(map(str.lower, MONTH_NAMES))
 DAYS = (
     WEEKDAYS
     | {f"{day}s" for day in WEEKDAYS}

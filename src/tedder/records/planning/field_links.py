@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tedder.records.columns import MONTHS
+from tedder.core.english import MONTH_NAMES
 from tedder.records.planning.link import UNLIKELY, Link
 from tedder.records.planning.operators import OPERATORS
 from tedder.records.planning.profile import Profile, column_of, is_unit, unit_of
@@ -110,7 +110,7 @@ def header_cost(word: str, header: str) -> float | None:
         return SYNONYM
     if header in ABBREVIATIONS and word.startswith(header):
         return SYNONYM
-    if header == word[:3] and word.capitalize() in MONTHS:
+    if header == word[:3] and word.capitalize() in MONTH_NAMES:
         return 0.0
     is_short_for = len(header) >= 3 and word.startswith(header) and len(word) >= len(header) + 3
     return CUE + SYNONYM if is_short_for else None

@@ -7,6 +7,7 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
+from tedder.core.english import MONTH_NAMES, WEEKDAY_NAMES
 from tedder.records.kinds import KINDS
 from tedder.records.naming import Meanings, kinds_of
 from tedder.records.planning.link import Link
@@ -46,8 +47,7 @@ _EVERYDAY = sorted(
     {word for phrase in OPERATORS for word in phrase} | GRAMMAR | LIGHT | RESTATING | ROW_NOUNS | ANY_THING | _NOUNS
 )
 _KIND_NAMES = {name for kind in KINDS for name in kind.names}
-_CALENDAR = """january february march april june july august september october november december monday tuesday
-    wednesday thursday friday saturday sunday""".split()
+_CALENDAR = [name.lower() for name in (*MONTH_NAMES, *WEEKDAY_NAMES) if name != "May"]
 
 
 def corrected(

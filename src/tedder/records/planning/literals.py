@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tedder.records.columns import MONTHS, WEEKDAYS
+from tedder.core.english import MONTH_NAMES, WEEKDAY_NAMES
 from tedder.records.planning.link import UNLIKELY, Link
 from tedder.records.planning.operators import LONGEST_OPERATOR, OPERATORS
 from tedder.records.planning.vocabulary import (
@@ -33,9 +33,9 @@ _RELATIVE = re.compile(
 )
 _SHARED_YEAR = re.compile(r"(?:, [a-z]+)*,? (?:and|or) [a-z]+,? (\d{4})\b")
 _QUARTERS = {"fir": 1, "1st": 1, "sec": 2, "2nd": 2, "thi": 3, "3rd": 3}
-_MONTHS = {name.lower()[:length]: number for number, name in enumerate(MONTHS, 1) for length in (3, 4, 9)}
+_MONTHS = {name.lower()[:length]: number for number, name in enumerate(MONTH_NAMES, 1) for length in (3, 4, 9)}
 _MONTHS |= {"januar": 1, "februar": 2, "marz": 3, "mai": 5, "juni": 6, "juli": 7, "oktober": 10, "dezember": 12}
-_WEEKDAYS = {name.lower(): number for number, name in enumerate(WEEKDAYS)}
+_WEEKDAYS = {name.lower(): number for number, name in enumerate(WEEKDAY_NAMES)}
 _ASKING = ("who", "whom", "whose", "which", "what", "when", "where")
 _IDLE_PAIRS = (
     "on record",

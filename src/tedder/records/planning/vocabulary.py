@@ -1,5 +1,6 @@
 """Everyday words: those that ask for nothing, those that mean the same, and units."""
 
+from tedder.core.english import BELOW_TWENTY, ORDINAL_NAMES
 from tedder.records.word_forms import singular
 
 
@@ -203,17 +204,10 @@ CALENDAR = frozenset("day weekday week month quarter hour".split())
 RANKS = frozenset("rank ranking position pos place placing finish standing pick".split())
 IDENTIFIERS = frozenset("id no nr number # code zip postcode pid port year season month day".split())
 
-NUMBER_WORDS = {
-    word: float(number)
-    for number, word in enumerate(
-        """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-        seventeen eighteen nineteen twenty""".split()
-    )
-} | {"thirty": 30.0, "forty": 40.0, "fifty": 50.0, "sixty": 60.0, "once": 1.0, "twice": 2.0, "hundred": 100.0}
-ORDINALS = {
-    word: float(number)
-    for number, word in enumerate("first second third fourth fifth sixth seventh eighth ninth tenth".split(), 1)
-}
+NUMBER_WORDS = {word: float(number) for number, word in enumerate(BELOW_TWENTY)}
+NUMBER_WORDS |= {"twenty": 20.0, "thirty": 30.0, "forty": 40.0, "fifty": 50.0, "sixty": 60.0}
+NUMBER_WORDS |= {"once": 1.0, "twice": 2.0, "hundred": 100.0}
+ORDINALS = {word: float(number) for number, word in enumerate(ORDINAL_NAMES[:10], 1)}
 MULTIPLIERS = {"k": 1e3, "hundred": 1e2, "thousand": 1e3, "million": 1e6, "mio": 1e6, "billion": 1e9, "bn": 1e9}
 
 # For each dimension: a unit's size, then its names.
