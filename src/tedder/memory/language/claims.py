@@ -53,7 +53,7 @@ def _coordinated(phrase: Phrase) -> list[Phrase]:
 
 
 def _states(phrase: Phrase) -> bool:
-    return tells(phrase) or style.is_standing_order(phrase) or style.name_asked_for(phrase) is not None
+    return tells(phrase) or style.is_instruction(phrase)
 
 
 def _claim_of(phrase: Phrase, speaker: str) -> Claim:

@@ -120,7 +120,8 @@ def _is_finite(subject: Phrase, rest: Phrase) -> bool:
         is_active = verb in _PAST_WITHOUT_OBJECT or (is_singular and verb in _TAKES_BARE_OBJECT | {"change", "start"})
         is_dated = is_definite and is_singular and following in ("yesterday", "today", "last")
         return has_object or is_dated or ((is_active or subject.at(0) == "my") and (is_definite or bool(following)))
-    if not following or rest.has(AUXILIARIES - {"may", "am"}) > (verb in ("say", "think", "know")):
+    has_other_verb = rest.has(AUXILIARIES - {"may", "am"}) and verb not in ("say", "think", "know")
+    if not following or has_other_verb:
         return False
     if word == verb:
         is_plural = subject.at(-1).endswith("s") or "and" in subject.said

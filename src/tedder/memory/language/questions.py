@@ -112,7 +112,9 @@ def _named(asked: Phrase, speaker: str) -> Iterator[str]:
     if owned and (how not in ("when", "where") or owned[1] in ("birthday", "home", "origin")):
         yield "|".join(owned)
         if owned[1] == "name" and (owner := thing.fits(r"(?P<who>.+) 's name")):
-            yield from ("|".join(role) for role in [keys.owned(owner["who"], speaker)] if role)
+            role = keys.owned(owner["who"], speaker)
+            if role:
+                yield "|".join(role)
         if subject and "'s" not in thing.said and how == "who":
             yield f"{subject}|name"
         if owned[1] == "address":

@@ -26,7 +26,7 @@ def retold(text: str, speaker: str, hearer: str | None) -> str:
     """In the second person for the speaker, and as a quotation for anyone else."""
     turned = _turned(text)
     phrase = Phrase.of(text)
-    is_order = style.is_standing_order(phrase) or style.name_asked_for(phrase) is not None
+    is_order = style.is_instruction(phrase)
     is_personal = is_order or turned != text or phrase.has(_UNTURNABLE - {"you", "your"})
     if hearer is None or hearer.casefold() != speaker.casefold():
         name = speaker[:1].upper() + speaker[1:]

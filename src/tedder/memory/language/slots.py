@@ -85,7 +85,7 @@ def filling_of(clause: Clause, speaker: str) -> Filling | None:
 
 def _holds_now(clause: Clause) -> bool:
     if clause.is_modal:
-        return (clause.verb, "will" in clause.helpers) == ("use", True) or clause.verb in ("prefer", "stand")
+        return (clause.verb == "use" and "will" in clause.helpers) or clause.verb in ("prefer", "stand")
     if clause.helpers & {"sometimes", "never", "rarely", "often", "had"}:
         return False
     if clause.form.endswith("ing") and clause.verb in ("move", "relocate", "join", "start", "turn", "drive", "leave"):
@@ -174,7 +174,7 @@ def _is_passing(rest: Phrase, attribute: str) -> bool:
 
 
 def _of_thing(clause: Clause, subject: str, speaker: str) -> Filling | None:
-    if clause.subject.plain in ("i", "we"):
+    if clause.is_own:
         found = clause.rest.fits(r"(?P<thing>(?:my|our|the) .+?) (?P<rest>(?:from .+ )?to .+)")
         if not found or clause.verb not in ("change", "move", "reschedule", "push", "switch", "postpone"):
             return None

@@ -79,5 +79,10 @@ def name_asked_for(phrase: Phrase) -> tuple[Phrase, bool] | None:
     return (found["name"], bool(found["no"]) or phrase.at(0) == "never") if found else None
 
 
+def is_instruction(phrase: Phrase) -> bool:
+    """Whether it says how to behave from now on, or what to call the speaker."""
+    return is_standing_order(phrase) or name_asked_for(phrase) is not None
+
+
 def _without_address(phrase: Phrase) -> Phrase:
     return phrase.without(rf"{_ADDRESS}(?: {_ADDRESS})*")

@@ -71,7 +71,7 @@ def _asks(sentence: str) -> bool:
 def _is_own(claim: Claim) -> bool:
     phrase = Phrase.of(claim.text)
     clause = main_clause(phrase)
-    is_order = style.is_standing_order(phrase) or style.name_asked_for(phrase) is not None
+    is_order = style.is_instruction(phrase)
     return is_order or (clause.subject if clause else phrase).at(0) in lexicon.FIRST_PERSON
 
 
@@ -100,7 +100,7 @@ def _read_sentence(sentence: str, speaker: str, names: Collection[str]) -> Utter
 def _is_wish(phrase: Phrase) -> bool:
     if phrase.fits(r"i (?:want|need|would like)(?: \w+){0,3} (?:answers|replies|responses)(?: \w+){0,4}"):
         return style.setting_of(phrase) is not None and not phrase.has(lexicon.words("about on for of"))
-    return style.is_standing_order(phrase) or style.name_asked_for(phrase) is not None
+    return style.is_instruction(phrase)
 
 
 def _told_then_asked(phrase: Phrase, speaker: str, is_asked: bool) -> Utterance | None:
