@@ -29,13 +29,18 @@ def clocks(slots: dict[str, str]) -> list[list[time]]:
 def meanings(text: str, part: str = "") -> list[time]:
     shift, rest = 0, text
     if offset := compiled(_OFFSET).match(text):
-        size = 30 if "half" in offset[0] else 15 if "quarter" in offset[0] else number(offset[0])
+        size = minutes_in(offset[0])
         shift, rest = -size if re.search(r"\b(to|before)\b", offset[0]) else size, text[offset.end() :]
     hour, minute = _hour_and_minute(rest)
     hours = _hours(hour, rest, part)
     if not hours or minute > 59 or abs(shift) > 59:
         raise UsageError(f"There is no such time as {f'{text} {part}'.strip()!r}. Write it like 17:30 or 5:30pm.")
     return [time(*divmod((each * 60 + minute + shift) % 1440, 60)) for each in hours]
+
+
+def minutes_in(offset: str) -> int:
+    """Of "half past", "a quarter to" or "ten past"."""
+    return 30 if "half" in offset else 15 if "quarter" in offset else number(offset)
 
 
 def _hour_and_minute(text: str) -> tuple[int, int]:

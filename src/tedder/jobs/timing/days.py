@@ -20,6 +20,10 @@ def only(slots: Slots, allowed: str, among: set[str] | None = None) -> None:
             raise UsageError(f"{slots[name]!r} does not go with the rest of that time. Leave it out, or use cron.")
 
 
+def refuse(slots: Slots, *names: str) -> None:
+    only(slots, "", among=set(names))
+
+
 def days_named(slots: Slots, today: date) -> list[date]:
     """The days that may be meant, earliest first: "Friday" is today only if the time is still to come."""
     days = _days(slots, today)
@@ -86,7 +90,7 @@ def _dated(slots: Slots, today: date) -> list[date]:
 def _months(slots: Slots, today: date) -> Iterator[tuple[int, int]]:
     span = slots.get("span", "")
     if span and not span.endswith("year" if "month" in slots else "month"):
-        only(slots, "", {"span"})
+        refuse(slots, "span")
     if "month" in slots:
         years = [today.year + _step(span)] if span else range(today.year, today.year + 9)
         yield from (
@@ -131,7 +135,7 @@ def _on_weekday(slots: Slots, today: date) -> list[date]:
         raise UsageError("That names several days. Give one, or start with 'every'.")
     if "span" in slots:
         if "week" not in slots["span"]:
-            only(slots, "", {"span"})
+            refuse(slots, "span")
         return [today + timedelta(days=7 * _step(slots["span"]) + weekday - today.weekday())]
     step = _step(slots.get("which", ""))
     offsets = {-1: range(-7, 0), 0: range(8), 1: range(1 + bool(others), 9)}[step]

@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from tedder.core.errors import UsageError
 from tedder.jobs.timing.clock import clocks
-from tedder.jobs.timing.days import DAY_SLOTS, Slots, days_named, only
+from tedder.jobs.timing.days import DAY_SLOTS, Slots, days_named, only, refuse
 from tedder.jobs.timing.words import DAY, duration
 from tedder.jobs.timing.zones import instant, wall_clock, zone_named
 
@@ -20,11 +20,11 @@ def moment_named(slots: Slots, now: datetime) -> datetime:
         return _iso(slots["iso"]).astimezone(UTC)
     if "ago" in slots:
         return now
-    only(slots, "", {"opens", "past", "starting"})
+    refuse(slots, "opens", "past", "starting")
     if not slots.keys() & DAY_SLOTS:
-        only(slots, "", {"shift"})
+        refuse(slots, "shift")
     elif slots.get("day") != "today":
-        only(slots, "", {"later"})
+        refuse(slots, "later")
     if "delay" in slots and (seconds := duration(slots["delay"])[1]) % DAY and not duration(slots["delay"])[0]:
         only(slots, "delay")
         return now + timedelta(seconds=seconds)

@@ -4,9 +4,9 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from tedder.core.errors import UsageError
-from tedder.jobs.timing.clock import clocks, meanings
+from tedder.jobs.timing.clock import clocks, meanings, minutes_in
 from tedder.jobs.timing.cron import checked_cron
-from tedder.jobs.timing.days import DAY_SLOTS, Slots, days_of_month, is_last, only
+from tedder.jobs.timing.days import DAY_SLOTS, Slots, days_of_month, is_last, only, refuse
 from tedder.jobs.timing.once import moment_named
 from tedder.jobs.timing.when import When
 from tedder.jobs.timing.words import DAY, DURATION, compiled, duration, month_number, number, weekday_numbers
@@ -74,7 +74,7 @@ def _calendar(slots: Slots, months: int, weekly: bool, now: datetime) -> str:
         only(slots, _ALWAYS + "weekdays")
         return f"* * {_weekdays(slots, str(now.isoweekday() % 7) if weekly else '*')}"
     if "period" in slots and not months:
-        only(slots, "", {"dates", "place"})
+        refuse(slots, "dates", "place")
     allowed = _ALWAYS + "monthly " + "month " * (months != 1)
     first = (
         month_number(slots["month"]) if "month" in slots else 1 if "quarter" in slots.get("period", "") else now.month
@@ -90,7 +90,8 @@ def _calendar(slots: Slots, months: int, weekly: bool, now: datetime) -> str:
         return f"{1 if 'quarter' in slots['period'] else 'L' if now.day > 28 and step < 12 else now.day} {month} *"
     if is_last(slots["dates"]) and "weekend" not in slots["dates"]:
         return f"{'LW' if weekday_numbers(slots['dates']) else 'L'} {month} *"
-    only(slots, "", {"dates"} if "weekend" in slots["dates"] else set())
+    if "weekend" in slots["dates"]:
+        refuse(slots, "dates")
     return f"{_field(set(days_of_month(slots['dates'])))} {month} *"
 
 
@@ -101,8 +102,7 @@ def _within_days(slots: Slots, seconds: int, now: datetime) -> When:
         return When(cron=f"{minute} {_hours(slots, 0)} * * {_weekdays(slots)}")
     if seconds % 3600 == 0 and DAY % seconds == 0 and "starting" not in slots:
         only(slots, "period every weekdays opens closes past")
-        past = slots.get("past", "")
-        minutes = 30 if "half" in past else 15 if "quarter" in past else number(past)
+        minutes = minutes_in(slots.get("past", ""))
         return When(cron=checked_cron(f"{minutes} {_hours(slots, seconds // 3600)} * * {_weekdays(slots)}", now))
     if "starting" in slots and (start := _start(slots)):
         return When(at=moment_named(start, now), every=seconds)
