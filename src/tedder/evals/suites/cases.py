@@ -43,9 +43,8 @@ def cases_from(records: Iterable[Record]) -> list[Case]:
         if case.id in cases:
             raise record.mistake(f"The id {case.id} is taken by {cases[case.id].place}. Give another.", "id")
         if not case.id:
-            own = digest(*(unicodedata.normalize("NFC", text) for text in (case.question, case.context)), case.within)[
-                :10
-            ]
+            texts = (unicodedata.normalize("NFC", text) for text in (case.question, case.context))
+            own = digest(*texts, case.within)[:10]
             alike[own] = alike.get(own, 0) + 1
             case.id = own if alike[own] == 1 else f"{own}-{alike[own]}"
         cases[case.id] = case

@@ -44,7 +44,8 @@ class Suite:
         found = read_file(path)
         top = found if isinstance(found, Record) else Record({"cases": found}, str(path), 1)
         top = Record({"cases": [top]}, top.file, top.line) if "question" in top else top
-        for key in (key for key in top if key not in KEYS):
+        if unknown := [key for key in top if key not in KEYS]:
+            key = unknown[0]
             close = difflib.get_close_matches(key, KEYS, 1)
             advice = f"Did you mean {close[0]}?" if close else f"It may have {', '.join(KEYS)}."
             raise top.mistake(f"A suite has no {key!r}. {advice}", key)
@@ -63,7 +64,8 @@ class Suite:
     def check_place(self, path: Path, overwrite: bool) -> None:
         """Whether a suite made from this one can be written there."""
         require_new(path, overwrite)
-        if path.suffix.lower() not in (".yaml", ".yml", *[".jsonl"] * (not self.has_settings)):
+        endings = [".yaml", ".yml"] if self.has_settings else [".yaml", ".yml", ".jsonl"]
+        if path.suffix.lower() not in endings:
             why = ", since JSON Lines cannot keep this suite's settings" if self.has_settings else " or .jsonl"
             raise UsageError(f"End the name {path} with .yaml{why}.")
         if self.path and path.resolve() == self.path.resolve():
@@ -96,8 +98,8 @@ def _read_settings(suite: Suite, top: Record, folder: Path) -> None:
             suite.documents = [folder / name for name in texts_of(top["documents"], "documents")]
         except UsageError as error:
             raise top.mistake(str(error), "documents") from None
-        for missing in (each for each in suite.documents if not os.path.exists(each)):  # noqa: PTH110
-            raise top.mistake(f"There is no {missing}. A path starts from the suite's folder.", "documents")
+        if missing := [each for each in suite.documents if not os.path.exists(each)]:  # noqa: PTH110
+            raise top.mistake(f"There is no {missing[0]}. A path starts from the suite's folder.", "documents")
     if checks := top.get("checks"):
         suite.checks, suite.checks_place = typed(checks if isinstance(checks, list) else [checks]), top.place("checks")
     if not isinstance(top.get("targets") or {}, dict):
@@ -113,7 +115,7 @@ def _entries(top: Record, key: str, folder: Path) -> list[Record]:
         raise top.mistake(f"{key} must be a list, with a dash before each, or the name of a file.", key)
     for number, entry in enumerate(entries):
         if not isinstance(entry, Record):
-            before = next((each for each in reversed(entries[:number])), top)
+            before = entries[number - 1] if number else top
             raise before.mistake(
                 f"The entry after this, {str(entry)[:60]!r}, has no fields. Write `question: ...`.", key
             )

@@ -64,5 +64,5 @@ def _filled(template: Record, item: Record, number: int) -> Record:
     if isinstance(template.get("id"), str) and not PLACEHOLDER.search(template["id"]):
         fields["id"] = f"{template['id']}-{item.get('id', number)}"
     if MODEL_LABELLED in item:
-        fields["tags 9"] = MODEL_LABELLED
+        fields["tags 9"] = MODEL_LABELLED  # A further column of tags, so that the template's own stay.
     return Record(fields, template.file, template.line, template.lines)
