@@ -33,7 +33,7 @@ def _arithmetic(frame: Frame, link: Link, measure: Pick) -> Draft:
     is_odd = profile.is_identifier(own)
     is_odd |= profile.is_flag(own) and set(measure.used).isdisjoint(frame.noun_phrase(link))
     # The mean of a flag is not taken over only the rows that have it set.
-    flags = [each for each in frame.conditions if each.sense == "flag" and each.column == measure.column]
+    flags = [each for each in frame.flags() if each.column == measure.column]
     query = Query(cast(Aggregate, link.role), measure.column, frame.where(*flags))
     doubt = f"{own.name} is not an amount" if is_odd and link.role == "sum" else None
     return Draft(query, [link, *frame.of("count", "much")], UNLIKELY * is_odd, doubt).on(measure)
@@ -45,7 +45,7 @@ def _shares(frame: Frame, link: Link, *but: Link | None) -> Iterator[Draft]:
     whole, doubt = _whole(frame, link)
     query = Query("share", None, frame.where(*whole), tuple(each.condition for each in whole if each.condition))
     draft = Draft(query, [link], doubt=doubt)
-    if link.sense == "rate" and not any(each.sense == "flag" for each in frame.conditions):
+    if link.sense == "rate" and not frame.flags():
         draft = draft.dearer(UNLIKELY, "it is not clear which rate is meant")
     yield draft
     for each in frame.noun_phrase(link):
@@ -62,7 +62,7 @@ def _whole(frame: Frame, link: Link) -> tuple[list[Link], str | None]:
     verb = verb or next(plain_verbs, 0)
     whole = [each for each in conditions if each.start < link.start or frame.wording.before(each.start) == "among"]
     rest = [each for each in conditions if each not in whole]
-    flags = [each for each in conditions if each.sense == "flag"]
+    flags = frame.flags()
     if len(flags) == 1 and (link.sense == "rate" or (not verb and flags[0] is conditions[-1])):
         return [each for each in conditions if each not in flags], None
     if not rest:

@@ -28,7 +28,7 @@ def look_ups(frame: Frame) -> Iterator[Draft]:
         own = frame.profile.field(target.column)
         if frame.of("how") and own.kind == "text":
             draft = draft.dearer(0, f"{own.name} does not hold plain numbers")
-        if frame.of("when") and any(link.sense == "flag" for link in frame.conditions):
+        if frame.of("when") and frame.flags():
             draft = draft.dearer(0, f"{own.name} may not say when that was")
         if own in frame.profile.amounts and not frame.of("list"):
             draft = draft if frame.conditions else draft.dearer(0, "the question does not say which row it is about")

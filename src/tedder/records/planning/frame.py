@@ -101,6 +101,10 @@ class Frame:
         """Conditions that offer alternatives on one column, as "Ada or Bo" does."""
         return [link for link in self.conditions if _is_choice(link.condition)]
 
+    def flags(self) -> list[Link]:
+        """Conditions that a flag's name alone makes, as "paid" does."""
+        return [link for link in self.conditions if link.sense == "flag"]
+
     def asks_which(self) -> bool:
         """Whether it asks for one of some things, as "which day" does and "what is the total" does not."""
         if not self.head or self.head.role != "which":

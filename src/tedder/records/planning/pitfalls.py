@@ -7,7 +7,6 @@ import numpy as np
 
 from tedder.records.filtering import meeting
 from tedder.records.planning.frame import Frame
-from tedder.records.planning.link import Link
 from tedder.records.planning.profile import is_called, is_quantity
 from tedder.records.planning.value_links import PART_OF_VALUE
 from tedder.records.planning.vocabulary import AUXILIARIES, MONEY_NAMES
@@ -110,20 +109,16 @@ def _which_date(query: Query, frame: Frame) -> Iterator[str]:
         before = frame.wording.at(link.start - 2)
         if own not in times or _is_named(own, frame):
             continue
-        follows_verb = before.endswith("ed") or any(each.end == link.start - 1 for each in _flags(frame))
+        follows_verb = before.endswith("ed") or any(each.end == link.start - 1 for each in frame.flags())
         if len(times) > 1 and (events or own.name.lower() in ("from", "to")) and not _is_row_time(events, frame):
             yield f"the question does not say that its date is {own.name}"
         elif (
-            follows_verb and (events or _flags(frame)) and any(each.end == link.start - 1 for each in frame.conditions)
+            follows_verb and (events or frame.flags()) and any(each.end == link.start - 1 for each in frame.conditions)
         ):
             yield f'{own.name} may not say when it was "{before}"'
     counts_years = frame.of("count") and any(frame.field_of(each) in times for each in frame.of("field"))
     if counts_years and len(times) > 1 and "years" in frame.wording.words and query.aggregate in ("count", "distinct"):
         yield "the years between two fields were not counted"
-
-
-def _flags(frame: Frame) -> list[Link]:
-    return [link for link in frame.conditions if link.sense == "flag"]
 
 
 def _is_named(own: Field, frame: Frame) -> bool:
