@@ -1,7 +1,7 @@
 """An agenda or a briefing, from a conversation's recent talk and open todos."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Literal
 
 from tedder.assistant.answer import Answer
@@ -23,7 +23,7 @@ SUBSTANTIAL = 4
 @tool(cue=r"agenda|brief|catch (?:me|us) up|\bmiss(?:ed)?\b|\b(?:meeting|stand.?up|recap)\b")
 def briefing(caller: Caller, kind: Literal["agenda", "briefing"] = "briefing", days: int = 7) -> Answer:
     """A meeting's agenda, or a briefing, from this conversation's last days and its open todos."""
-    since = (datetime.fromtimestamp(caller.now().timestamp(), UTC) - timedelta(min(max(days, 1), 3650))).isoformat()
+    since = caller.days_ago(days)
     newest = caller.memory.store.memories.newest(caller.scope, MEMORIES_READ, kinds=LISTED_KINDS, own=True)
     talk = [each for each in reversed(newest) if each.time >= since and each.kind != "error"]
     news = [

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from tedder.assistant.answer import Answer
 from tedder.assistant.remembering.recollection import Recollection
@@ -60,6 +60,11 @@ class Caller:
     def now(self) -> datetime:
         """In the user's time zone."""
         return self.schedule.now()
+
+    def days_ago(self, days: int) -> str:
+        """As times are stored, and between a day and ten years back."""
+        now = datetime.fromtimestamp(self.now().timestamp(), UTC)
+        return (now - timedelta(min(max(days, 1), 3650))).isoformat()
 
     def shows(self, memories: Iterable[Memory]) -> None:
         """A tool whose result holds memories says so, or forgetting them would leave their words in the trace."""

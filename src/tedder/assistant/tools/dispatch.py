@@ -4,7 +4,6 @@ import json
 import re
 import time
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from tedder.assistant.answer import Answer
@@ -37,11 +36,10 @@ def call(tool: Tool, arguments: Mapping[str, Any], caller: Caller) -> Answer:
         "tool", tool=tool.name, arguments=json.dumps(arguments, ensure_ascii=False, default=str)
     ) as step:
         try:
-            result = tool.run(arguments, caller)
+            return tool.answer(arguments, caller)
         except UsageError as error:
             step["error"] = str(error)
             raise
-    return replace(Answer(result) if isinstance(result, str) else result, tool=tool.name)
 
 
 def answer_by(chosen: Route, registry: Registry, caller: Caller) -> Answer:

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from datetime import UTC, datetime, timedelta
 
 from tedder.assistant.answer import Answer
 from tedder.assistant.tools.caller import Caller
@@ -18,7 +17,7 @@ LONGEST_ERROR = 400
 @tool(cue=r"review|\bfail|\berrors?\b|went wrong|going wrong")
 def review(caller: Caller, days: int = 7) -> Answer:
     """Report your own commonest errors and unanswered questions of the last days, each with a fix to propose."""
-    since = (datetime.fromtimestamp(caller.now().timestamp(), UTC) - timedelta(min(max(days, 1), 3650))).isoformat()
+    since = caller.days_ago(days)
     views = views_of(caller.memory.store, caller.scope)
     turns, errors = ([row for row in views[name]() if str(row["time"]) >= since] for name in ("usage", "errors"))
     alike: dict[tuple[str, str], list[str]] = defaultdict(list)
@@ -36,11 +35,13 @@ def review(caller: Caller, days: int = 7) -> Answer:
         lines += [f"- {name} failed {_times(len(texts))}: {cause}", f"  Fix: {fix}"]
     for texts in sorted(missed.values(), key=len, reverse=True)[:MOST_REPORTED]:
         lines.append(f"- Not found {_times(len(texts))}: {texts[-1][:200]}")
-    lines += ["  Fix: Add a file that says so, or tell me and I will remember it."] * bool(missed)
-    lines += [f"- Over budget {_times(stopped)}.", "  Fix: Raise the limits, or ask narrower questions."] * bool(
-        stopped
-    )
-    caller.shows_derived(text := "\n".join(lines if lines[1:] else [*lines, "Nothing keeps failing."]))
+    if missed:
+        lines.append("  Fix: Add a file that says so, or tell me and I will remember it.")
+    if stopped:
+        lines += [f"- Over budget {_times(stopped)}.", "  Fix: Raise the limits, or ask narrower questions."]
+    if len(lines) == 1:
+        lines.append("Nothing keeps failing.")
+    caller.shows_derived(text := "\n".join(lines))
     return Answer(text, len(errors))
 
 

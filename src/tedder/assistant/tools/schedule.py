@@ -58,12 +58,9 @@ def _creating(caller: Caller, text: str, when: str, kind: str) -> Answer:
     if not text and kind != "sync" and not (when and kind == "remind"):
         return caller.asks("What shall I remind you of?" if kind == "remind" else "What shall the job do?", "text")
     if when:
-        return _next(
-            "Set:",
-            caller.schedule.add(when, text or "It is time.", kind)
-            if kind == "remind"
-            else caller.schedule.add(when, text, kind),
-        )
+        if kind == "remind" and not text:
+            text = "It is time."
+        return _next("Set:", caller.schedule.add(when, text, kind))
     if kind != "remind":
         return caller.asks("When shall it run?", "when")
     caller.shows([(added := caller.todos.add(text)).memory])

@@ -4,7 +4,7 @@ import inspect
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, overload
 
@@ -38,15 +38,12 @@ class Tool:
         if not callable(self.function) or not _NAME.fullmatch(getattr(self.function, "__name__", "")):
             raise UsageError(f"{self.function!r} cannot be a tool. Give a function with a plain name.")
         for each in self.parameters.values():
-            if each.annotation is each.empty or each.kind in (
-                each.VAR_POSITIONAL,
-                each.VAR_KEYWORD,
-                each.POSITIONAL_ONLY,
-            ):
+            is_named = each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
+            if each.annotation is each.empty or not is_named:
                 raise UsageError(f"The parameter {each.name} of the tool {self.name} must be a named one with a type.")
-        for name in {
-            name for each in self.examples for name in re.findall(r"\{(\w+)\}", each)
-        } - self.parameters.keys():
+        in_examples = {name for each in self.examples for name in re.findall(r"\{(\w+)\}", each)}
+        if unknown := in_examples - self.parameters.keys():
+            name = min(unknown)
             raise UsageError(f"An example of the tool {self.name} has {{{name}}}, which is none of its parameters.")
 
     def __call__(self, *given: Any, **named: Any) -> Any:
@@ -89,6 +86,11 @@ class Tool:
         if isinstance(result, Answer | str):
             return result
         return "Done." if result is None else json.dumps(result, ensure_ascii=False, default=str)
+
+    def answer(self, given: Mapping[str, Any], caller: "Caller") -> Answer:
+        """What ``run`` gives, as this tool's answer."""
+        result = self.run(given, caller)
+        return replace(Answer(result) if isinstance(result, str) else result, tool=self.name)
 
     def _result(self, arguments: dict[str, Any]) -> Any:
         try:

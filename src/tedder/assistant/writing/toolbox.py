@@ -130,8 +130,8 @@ class Toolbox:
         if tool not in self._registered():
             return str(tool.run(given, self._caller))
         self._check_leave(tool, given)
-        result = tool.run(given, self._caller)
-        self._deeds.append(done := replace(Answer(result) if isinstance(result, str) else result, tool=tool.name))
+        done = tool.answer(given, self._caller)
+        self._deeds.append(done)
         return self._shown(done)
 
     def _check_leave(self, tool: Tool, given: Json) -> None:
@@ -141,11 +141,9 @@ class Toolbox:
         known = [self._trace.question, *(each.question for each in self._mind.history)]
         known += [text for item in self._gatherer.evidence.items for text in (item.text, item.label)]
         is_sending = tool.name == "read_page" or given.get("kind") == "webhook" or tool.name == "schedule"
-        for url in (
-            re.findall(r"https?://([^\s'\"]+?)/?(?=[\s'\"]|$)", " ".join(map(str, given.values())), re.I)
-            if is_sending
-            else ()
-        ):
+        if not is_sending:
+            return
+        for url in re.findall(r"https?://([^\s'\"]+?)/?(?=[\s'\"]|$)", " ".join(map(str, given.values())), re.I):
             if not any(url in text for text in known):
                 raise UsageError("Use only an address that the user or the evidence gives, exactly as it is given.")
 
@@ -153,7 +151,7 @@ class Toolbox:
         """As numbered evidence, cut to the room that there is."""
         text = done.answer
         while text and not (item := self._gatherer.evidence.add_computed(replace(done, answer=text), None, self._room)):
-            text = text[: len(text) // 2] + "…" * (len(text) > 8) if len(text) > 8 else ""
+            text = text[: len(text) // 2] + "…" if len(text) > 8 else ""
         if not (text and item):
             return "It was done, but there is no room to show the result."
         if any(step["name"] == "shown" for step in self._trace.steps):
