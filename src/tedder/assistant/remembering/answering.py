@@ -120,9 +120,8 @@ def _by_reading(question: str, found: list[Candidate], mind: Recollection) -> An
         value = text[reading.start : reading.end].strip(" .,;:!")
         needed = -2 if each in sure or (each.fit or 0) > GOOD_FIT else 0 if each.coverage > 0.3 else 2
         is_wanted = not values or _is_alike(each, values[0][0])
-        values += [(each, value)] * bool(
-            is_wanted and reading.margin > needed and value and wording.fits_type(question, value)
-        )
+        if is_wanted and reading.margin > needed and value and wording.fits_type(question, value):
+            values.append((each, value))
     if answer := _listing([each.memory for each, _ in values], user):
         return replace(answer, value=[value for _, value in values] if values[1:] else values[0][1])
     return _listing([each.memory for each in sure[:1] if _will_do(each, question)], user)

@@ -11,8 +11,10 @@ from tedder.models.tokens import likely_tokens
 from tedder.store.memory import Memory, Message, iso_time
 
 LONGEST_ENTRY = 600
-FRAME = " " * 40
-"""Stands for a block's heading, and a quarter of it for an entry's number."""
+FRAMING = " " * 20
+"""Stands for the room that an entry's number and line take."""
+HEADING = " " * 30
+"""Likewise for a block's heading, which its first entry pays for."""
 
 
 class Rule(NamedTuple):
@@ -116,7 +118,7 @@ def citation_of(memory: Memory) -> Citation:
 def _fill(block: list[Entry], offered: Sequence[Entry], room: Room, seen: set[str]) -> None:
     for entry in offered:
         if entry.key not in seen:
-            if not room.take(entry.text + FRAME[: 10 if block else None] + FRAME[:10]):
+            if not room.take(entry.text + FRAMING + ("" if block else HEADING)):
                 return
             block.append(entry)
             seen.add(entry.key)

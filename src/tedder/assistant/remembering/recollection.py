@@ -60,10 +60,8 @@ class Recollection:
         """Best first. Replaced memories are among them only if the question asks what held before."""
         if question not in self._found and self.has_memories:
             with self.trace.step("recall") as step:
-                recall, is_past = (
-                    self.book.recall,
-                    any(each.is_past for each in wanted_slots(question, self.scope.user)),
-                )
+                recall = self.book.recall
+                is_past = any(each.is_past for each in wanted_slots(question, self.scope.user))
                 found = [
                     each for each in recall.candidates(self.scope, question, CANDIDATES, is_past) if each.is_plausible
                 ]

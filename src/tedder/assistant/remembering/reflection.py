@@ -40,9 +40,10 @@ def record(mind: Recollection, answer: Answer) -> None:
         return
     asked, changes = mind.message, mind.book.store.memory_changes
     is_secret = mind.said.intent == "forget"  # It names what it wants gone.
-    drafts = [*([] if asked.id or is_secret else claim_drafts(mind.said.claims, asked)), *_tool_drafts(mind, answer)]
+    drafts = [] if asked.id or is_secret else claim_drafts(mind.said.claims, asked)
+    drafts = [*drafts, *_tool_drafts(mind, answer)]
     if is_secret or not mind.is_attended:
-        changes.hear([(replace(asked, text=""), drafts)] * (is_secret or bool(drafts)))
+        changes.hear([(replace(asked, text=""), drafts)] if is_secret or drafts else [])
         return
     text = storable(without_markers(answer.answer))[:LONGEST_REPLY]
     reply = replace(asked, time=time.time(), text=text, is_reply=True, id=0)

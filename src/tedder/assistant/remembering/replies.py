@@ -137,9 +137,8 @@ def forget(mind: Recollection) -> Answer:
     if book.settings.dry_run:
         return Answer("A dry run: nothing was forgotten.", tool="memory")
     if mind.said.topic == "me":
-        stays = "\nYour reminders and jobs stay until you delete them." * any(
-            each.user == user for each in mind.scheduler.list()
-        )
+        has_jobs = any(each.user == user for each in mind.scheduler.list())
+        stays = "\nYour reminders and jobs stay until you delete them." if has_jobs else ""
         return Answer(f"I have forgotten all that you told me here. {book.forget_all()}{stays}", tool="memory")
     try:
         found, is_sure = _meant(mind)
@@ -190,9 +189,9 @@ def _meant(mind: Recollection) -> tuple[list[Memory], bool]:
 
 def told(memory: Memory, hearer: str, number: int | None = None) -> str:
     text = retold(memory.text, memory.user, hearer)
-    text = (
-        text[:1].upper() + text[1:] if text.partition(" ")[0].isalpha() and text.partition(" ")[0].islower() else text
-    )
+    first = text.partition(" ")[0]
+    if first.isalpha() and first.islower():
+        text = text[:1].upper() + text[1:]
     return text + "." * text[-1:].isalnum() + (f" [{number}]" if number else "")
 
 
