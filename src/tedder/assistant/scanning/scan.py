@@ -94,7 +94,10 @@ class Scan:
         answer = tally.answer()
         if isinstance(self._stopped, OverBudgetError):
             answer.status = "over_budget"
-        answer.notes += [str(self._stopped)] * bool(self._stopped) + [f"Not started. {estimate}"] * is_declined
+        if self._stopped:
+            answer.notes.append(str(self._stopped))
+        if is_declined:
+            answer.notes.append(f"Not started. {estimate}")
         return answer
 
     async def _read_all(self, batches: list[Batch]) -> None:
@@ -110,7 +113,8 @@ class Scan:
                 except OverBudgetError as error:
                     self._stopped = error
                 except ModelError as error:
-                    fatal.extend([error] * error.fatal)
+                    if error.fatal:
+                        fatal.append(error)
                     self._failures += 1
                     self._stopped = self._stopped or error
                 done += 1

@@ -74,11 +74,8 @@ class ModelTurn:
                 answer = await self._scan.run(self.course.question)
         except CallsWanted as wanted:
             # The exchange is remembered when the results have come, and it is answered.
-            self._request.errand.calls, self._mind.is_attended, self._mind.said = (
-                wanted.calls,
-                False,
-                Utterance("other"),
-            )
+            self._request.errand.calls = wanted.calls
+            self._mind.is_attended, self._mind.said = False, Utterance("other")
             answer = Answer("", tool=wanted.calls[0].name)
         except OverBudgetError as error:
             answer = self._best_so_far()
