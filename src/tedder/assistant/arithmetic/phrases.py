@@ -3,7 +3,7 @@
 import re
 
 from tedder.assistant.arithmetic.number_words import in_digits
-from tedder.assistant.arithmetic.spelling import respelled
+from tedder.assistant.spelling import respelled
 
 _SIGNS = str.maketrans(
     {"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "[": "(", "]": ")", "’": "'", "²": "^2", "³": "^3"}

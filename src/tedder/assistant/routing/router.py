@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tedder.assistant.arithmetic import is_arithmetic
-from tedder.assistant.arithmetic.spelling import respelled
 from tedder.assistant.routing.guessing import guess
 from tedder.assistant.routing.lookups import lookup_route, page_route, statement_route
 from tedder.assistant.routing.route import Route, to_tool
@@ -16,6 +15,7 @@ from tedder.assistant.routing.timed_orders import job_route
 from tedder.assistant.routing.todos import todo_route
 from tedder.assistant.routing.topicless import topicless_route
 from tedder.assistant.routing.wording import bare, has, starts
+from tedder.assistant.spelling import respelled
 
 if TYPE_CHECKING:
     from tedder.models.embedder import Embedder

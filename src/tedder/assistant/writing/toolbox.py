@@ -13,8 +13,8 @@ from tedder.assistant.tools.caller import Caller
 from tedder.assistant.tools.files import NEVER
 from tedder.assistant.tools.registry import Registry
 from tedder.assistant.tools.tool import Interruption, Tool
-from tedder.assistant.writing.briefing import numbered
 from tedder.assistant.writing.evidence import Item, Room, as_data
+from tedder.assistant.writing.framing import numbered
 from tedder.assistant.writing.gathering import Gatherer
 from tedder.assistant.writing.table_tools import TableTools
 from tedder.core.errors import UsageError

@@ -18,11 +18,11 @@ from tedder.assistant.tools.registry import Registry
 from tedder.assistant.turn import not_found
 from tedder.assistant.working import counting_step
 from tedder.assistant.writing import prompts
-from tedder.assistant.writing.briefing import in_character, manifest_of, written
 from tedder.assistant.writing.checking import Checker, Draft
 from tedder.assistant.writing.composing import all_of, compose, with_deeds
 from tedder.assistant.writing.dialogue import SLACK, CallsWanted, Dialogue, room_in, spare_in
 from tedder.assistant.writing.evidence import NO_ROOM, Evidence, Item, Room
+from tedder.assistant.writing.framing import in_character, manifest_of, written
 from tedder.assistant.writing.gathering import Gatherer
 from tedder.assistant.writing.steering import Course, steer
 from tedder.assistant.writing.toolbox import ScanWanted, Toolbox
