@@ -5,21 +5,22 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tedder.assistant.answer import Answer
+from tedder.core.english import MONTH_NAMES, WEEKDAY_NAMES
 from tedder.core.language import ENGLISH, FUNCTION_WORDS
-from tedder.records.columns import MONTHS, WEEKDAYS
 
 _ELLIPSIS = re.compile(r"(?:(?:and )?(?:what|how) about|and|same for|und) (?P<new>.+?)[?.! ]*", re.I)
 _ASKS = re.compile(r"(?:who|whom|whose|what|which|when|where|why|how|is|are|was|were|do|does|did|can)\b", re.I)
 _PERSON = re.compile(r"\b(?:he|she|him|his|her)\b", re.I)
 _THING = re.compile(r"\b(?:it|its|they|them|their)\b|\b(?:that|those|(?<!is )(?<!are )there)(?=\W*$)", re.I)
-_TIMES = "|".join([*MONTHS, *WEEKDAYS])
+_TIMES = "|".join([*MONTH_NAMES, *WEEKDAY_NAMES])
 _NAME = rf"(?!(?:{_TIMES}|I)\b)[A-ZÀ-Þ][\w-]*"
+_FULL_NAME = re.compile(rf"(?<= ){_NAME}(?: {_NAME})*")
 _KINDS = [
-    re.compile(rf"\b(?:{'|'.join(MONTHS)})\b", re.I),
-    re.compile(rf"\b(?:{'|'.join(WEEKDAYS)})s?\b", re.I),
+    re.compile(rf"\b(?:{'|'.join(MONTH_NAMES)})\b", re.I),
+    re.compile(rf"\b(?:{'|'.join(WEEKDAY_NAMES)})s?\b", re.I),
     re.compile(r"\b(?:19|20)\d\d\b"),
     re.compile(r"\b\d+(?:[.,]\d+)*\b"),
-    re.compile(rf"(?<= ){_NAME}(?: {_NAME})*"),
+    _FULL_NAME,
 ]
 _NOUN = re.compile(
     r"\b(?:the|our|my) (?:(?!(?:is|are|was|were|in|on|at|of|for|to|and|do|does|due|\w+ed)\b)[\w-]+ ?){1,2}", re.I
@@ -53,7 +54,7 @@ def standalone(question: str, history: Sequence[Exchange], values_like: ValuesLi
     for pronouns, meant in ((_PERSON, _person(last)), (_THING, _thing(last))):
         found = pronouns.search(question)
         # With a name or a noun of its own before it, the pronoun means that.
-        if found and meant and not (_KINDS[-1].search(before := question[: found.start()]) or _NOUN.search(before)):
+        if found and meant and not (_FULL_NAME.search(before := question[: found.start()]) or _NOUN.search(before)):
             is_owner = found[0].lower() in ("his", "her", "its", "their") and question[found.end() :].strip(" ?.")
             return before + meant + "'s" * bool(is_owner) + question[found.end() :]
     return question
@@ -102,5 +103,5 @@ def _thing(last: Exchange) -> str | None:
 
 
 def _name_in(question: str) -> str | None:
-    found = _KINDS[-1].search(question)
+    found = _FULL_NAME.search(question)
     return found[0] if found else None

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from tedder.assistant.answer import Answer, Citation, Scalar
+from tedder.assistant.answer import Answer, Citation, Scalar, markers
 from tedder.core.trace import Trace
 from tedder.records.mentions import Mentions, find_mentions
 from tedder.records.word_forms import name_words, plain_words
@@ -100,8 +100,7 @@ def _of_two(kind: str, joined: re.Match[str], sources: set[str], snapshot: Snaps
     sources &= first | second if word == "or" else first & second if word == "and" else first - second
     places = sorted((place for place in one.places + other.places if place.source in sources), key=lambda p: p.source)
     others = [[phrases[1], bool(quotes[1])]]
-    with trace.step("mentions", phrase=phrases[0], literal=bool(quotes[0]), others=others, within=sorted(sources)):
-        pass
+    trace.note("mentions", phrase=phrases[0], literal=bool(quotes[0]), others=others, within=sorted(sources))
     doubts = [one.doubt] if one.doubt else []
     return _answer(kind, f'" {word} "'.join(phrases), replace(one, places=places), one.sources, doubts)
 
@@ -130,14 +129,13 @@ def _answer(kind: str, phrase: str, found: Mentions, searched: int, doubts: list
     value: Scalar | list[Scalar]
     if kind == "which":
         value, words = list(names.values()), f'the sources that mention "{phrase}"'
-        lines = [f"- {names[each.source]}: {by_source[each.source]:,} [{n}]" for n, each in enumerate(cited, 1)] or [
-            "None"
-        ]
+        lines = [f"- {names[each.source]}: {by_source[each.source]:,} [{n}]" for n, each in enumerate(cited, 1)]
+        lines = lines or ["None"]
         lines += [f"and {len(firsts) - len(cited):,} more"] * (len(firsts) > len(cited))
     else:
         value = len(found) if kind == "times" else len(by_source)
         words = f'the number of {"mentions of" if kind == "times" else "sources that mention"} "{phrase}"'
-        lines = [f"{value:,} " + "".join(f"[{n}]" for n in range(1, len(cited) + 1))]
+        lines = [f"{value:,} {markers(len(cited))}"]
     spellings = ", ".join(f"{form} {count:,}" for form, count in found.spellings.items())
     lines.append(f"Query: {words} ({len(by_source):,} matched of {searched:,} sources read in full).")
     lines += [f"As written: {spellings}."] * (len(found.spellings) > 1)

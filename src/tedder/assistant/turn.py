@@ -109,10 +109,8 @@ class Turn:
         """All that a model was given, or else all that was ranked; and first, any cited row that is not among it."""
         hits = self.shown or [hit for search in self._searches for hit in search.hits]
         found = list({(hit.source.id, hit.number): Match.of(hit) for hit in hits}.values())
-        texts, files = (
-            [" ".join(each.text.split()) for each in found],
-            {each.location for each in self.snapshot.sources.values()},
-        )
+        texts = [" ".join(each.text.split()) for each in found]
+        files = {each.location for each in self.snapshot.sources.values()}
         rows = [
             each
             for each in answer.citations

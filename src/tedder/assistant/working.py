@@ -108,9 +108,13 @@ def cite_row(table: Table, row: int) -> Citation:
     units = table.units
     quote = units.texts[row].strip()
     quote = " ".join(quote.split()) if table.layout == "prose" else quote
-    if len(quote) > LONGEST_QUOTE:
-        quote = quote[:LONGEST_QUOTE].rsplit(None, 1)[0]
-    return Citation(table.source_of(row), int(units.pages[row]) or None, int(units.lines[row]) or None, quote)
+    page, line = int(units.pages[row]) or None, int(units.lines[row]) or None
+    return Citation(table.source_of(row), page, line, shortened(quote))
+
+
+def shortened(quote: str) -> str:
+    """Cut at a word's end, and with no mark, so that it still stands verbatim in the source."""
+    return quote if len(quote) <= LONGEST_QUOTE else quote[:LONGEST_QUOTE].rsplit(None, 1)[0]
 
 
 def _answer(plan: Plan, text: str) -> Answer:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from tedder.assistant.answer import Citation
-from tedder.assistant.working import LONGEST_QUOTE
+from tedder.assistant.working import shortened
 from tedder.core.sentences import Span, line_spans, trim
 from tedder.store.passage import Passage
 from tedder.store.snapshot import Snapshot
@@ -138,5 +138,4 @@ def _part_spans(passage: Passage) -> list[Span]:
 
 def _cite(source: Source, passage: Passage, span: Span) -> Citation:
     quote = " ".join(passage.body[span[0] : span[1]].split())
-    quote = quote if len(quote) <= LONGEST_QUOTE else quote[:LONGEST_QUOTE].rsplit(None, 1)[0]
-    return Citation(source.location, passage.page, passage.line_at(span[0]), quote)
+    return Citation(source.location, passage.page, passage.line_at(span[0]), shortened(quote))

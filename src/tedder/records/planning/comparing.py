@@ -186,7 +186,7 @@ def _is_within(number: float, field: Field) -> bool:
 def _subjects(demand: Demand, links: list[Link], wording: Wording, profile: Profile) -> Iterator[Subject]:
     test, literal = demand.tests[0]
     if demand.dimension == "rank":
-        yield from (Subject(field, 0.0) for field in profile.fields if profile.is_rank(field))
+        yield from (Subject(field, 0.0) for field in profile.ranks)
         return
     by_adjective = profile.measuring(demand.dimension)
     near = list(_named_beside(demand, links, wording, profile))
@@ -263,7 +263,7 @@ def _unnamed(demand: Demand, links: list[Link], profile: Profile) -> Iterator[Su
         yield from (Subject(field, cost) for field in fitting)
         return
     if literal.role == "ordinal":
-        yield from (Subject(field, 0.3) for field in profile.fields if profile.is_rank(field))
+        yield from (Subject(field, 0.3) for field in profile.ranks)
     elif test == "=" and len(demand.tests) == 1:
         for field in (each for each in profile.measures if np.any(each.numbers == literal.number)):
             is_key = profile.is_identifier(field) and profile.variety(field) == 1

@@ -7,11 +7,11 @@ import numpy as np
 from tedder.records.planning.frame import Draft, Frame, Pick
 from tedder.records.planning.link import LESS_LIKELY, SECOND_BEST, SLIGHT, UNLIKELY, Link
 from tedder.records.planning.measures import measures
-from tedder.records.planning.profile import column_of, is_called, is_quantity
+from tedder.records.planning.profile import column_of, has_plural_name, is_called, is_quantity
 from tedder.records.planning.vocabulary import CALENDAR, THINGS, UNITS
 from tedder.records.query import Query
 from tedder.records.table import Field
-from tedder.records.word_forms import is_plural, name_words, singular
+from tedder.records.word_forms import singular
 
 
 def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
@@ -44,7 +44,7 @@ def counts_rows_of(frame: Frame, link: Link) -> bool:
     """A "bill" field is counted by "how many bills". A "goals" or a "gold" field is added up."""
     own, word = frame.field_of(link), singular(frame.wording.at(link.end - 1))
     names_it = is_called(own, {word}) or not (_is_tally(own) or word in UNITS)
-    is_singular = not _has_plural_name(own) and not is_quantity(own)
+    is_singular = not has_plural_name(own) and not is_quantity(own)
     return names_it and is_singular and frame.is_plural(link) and link.sense != "unit"
 
 
@@ -125,7 +125,7 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
     elif link.sense == "part":
         is_calendar = link.column is not None and link.column.part == "month"
         yield from (distinct.dearer(LESS_LIKELY * is_calendar), rows.dearer(UNLIKELY))
-    elif own in profile.amounts or (own.kind == "text" and profile.is_ordered(own) and _has_plural_name(own)):
+    elif own in profile.amounts or (own.kind == "text" and profile.is_ordered(own) and has_plural_name(own)):
         total = base.on(aggregate="sum", column=link.column).dearer(LESS_LIKELY * (link.sense in ("cue", "verb")))
         is_thing = counts_rows_of(frame, link)
         yield from (rows, total.dearer(SECOND_BEST if _is_tally(own) else UNLIKELY)) if is_thing else (total,)
@@ -152,7 +152,3 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
 
 def _is_tally(own: Field) -> bool:
     return not own.unit and bool(np.all(own.numbers % 1 == 0))
-
-
-def _has_plural_name(own: Field) -> bool:
-    return any(map(is_plural, name_words(own.name)))

@@ -23,7 +23,7 @@ _SETS: dict[str, tuple[Part, tuple[float, ...]]] = {
 def date_conditions(tests: Tests, earlier: list[Link], profile: Profile) -> Iterator[Link]:
     """One link for each field and each reading of the dates. A field named just before is preferred."""
     tests = _completed(tests)
-    fields = profile.dates + profile.years + [field for field in profile.measures if field.kind == "clock"]
+    fields = profile.dates + profile.years + profile.clocks
     if all(literal.sense == "month" for _, literal in tests):
         fields += [field for field in profile.measures if name_words(field.name) == ("month",)]
     named = [profile.field(link.column) for link in earlier if link.column and link.sense != "part"]

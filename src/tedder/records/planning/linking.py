@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from tedder.records.filtering import meeting
 from tedder.records.naming import Meanings
+from tedder.records.planning.date_links import relative_times
 from tedder.records.planning.field_links import field_links
 from tedder.records.planning.guessing import corrected, meaning_links
 from tedder.records.planning.how_much import with_counts
 from tedder.records.planning.link import EACH_LINK, LESS_LIKELY, UNLIKELY, UNPLACED, Link
-from tedder.records.planning.literals import general_links, relative_times
+from tedder.records.planning.literals import general_links
 from tedder.records.planning.profile import Profile
 from tedder.records.planning.row_links import row_links
 from tedder.records.planning.text_links import constant_links, mention_links, message_links

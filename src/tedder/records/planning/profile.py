@@ -45,6 +45,7 @@ class Profile:
         self.dates = [field for field in self.fields if field.kind == "date"]
         self.free_texts = [field for field in self.texts if _is_free_text(field)]
         self.measures = [field for field in self.fields if field.kind in ("number", "clock")]
+        self.clocks = [field for field in self.fields if field.kind == "clock"]
 
     def field(self, column: Column | None) -> Field:
         return next(field for field in self.table.fields if column and field.name == column.field)
@@ -84,7 +85,7 @@ class Profile:
         """A number that names its row, and that nobody would add up."""
         if self.holds_years(field) or self.is_rank(field) or name_words(field.name)[-1:] in _IDENTIFIER_ENDS:
             return True
-        if field.unit or is_called(field, _MEASURE_NAMES) or any(map(is_plural, name_words(field.name))):
+        if field.unit or is_called(field, _MEASURE_NAMES) or has_plural_name(field):
             return False
         steps = np.diff(np.sort(field.numbers))
         return len(steps) >= 3 and self.variety(field) == 1 and float(np.mean(steps == 1)) > 0.8
@@ -119,6 +120,10 @@ class Profile:
     @cached_property
     def years(self) -> list[Field]:
         return [field for field in self.fields if self.holds_years(field)]
+
+    @cached_property
+    def ranks(self) -> list[Field]:
+        return [field for field in self.fields if self.is_rank(field)]
 
     @cached_property
     def label(self) -> Field | None:
@@ -178,10 +183,13 @@ def profile_of(table: Table) -> Profile:
     return _profiles[table]
 
 
-def is_called(field: Field, names: set[str] | frozenset[str], loosely: bool = False) -> bool:
+def is_called(field: Field, names: set[str] | frozenset[str]) -> bool:
     """Whether a word of its name is one of these."""
-    own = {singular(word) for word in name_words(field.name)}
-    return not own.isdisjoint(names) or (loosely and any(SAME_NAMES.get(word, set()) & names for word in own))
+    return any(singular(word) in names for word in name_words(field.name))
+
+
+def has_plural_name(field: Field) -> bool:
+    return any(map(is_plural, name_words(field.name)))
 
 
 def is_quantity(field: Field) -> bool:

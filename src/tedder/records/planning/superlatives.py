@@ -8,12 +8,11 @@ from tedder.records.planning.figures import figures
 from tedder.records.planning.frame import Draft, Frame, Pick
 from tedder.records.planning.link import LESS_LIKELY, SECOND_BEST, SLIGHT, UNLIKELY, Link
 from tedder.records.planning.measures import measures
-from tedder.records.planning.profile import column_of, is_called
+from tedder.records.planning.profile import column_of, has_plural_name, is_called
 from tedder.records.planning.targets import targets
 from tedder.records.planning.vocabulary import ADDED_UP
 from tedder.records.query import Column, Order, Query
 from tedder.records.table import Field
-from tedder.records.word_forms import is_plural, name_words
 
 MOST_KEPT = 1000
 
@@ -85,11 +84,11 @@ def _keys(frame: Frame, link: Link) -> Iterator[tuple[Pick, bool]]:
             doubt = f'it is not clear whether "{frame.wording.of(link)}" means a high or a low {own.name}'
         yield replace(measure, used=[*measure.used, *numbers_of], doubt=doubt), link.rises != is_reversed
     # The oldest has the lowest date, the fastest the lowest time, and the top the lowest rank.
-    inverse = {"age": times, "speed": [own for own in profile.measures if own.kind == "clock"]}.get(link.dimension, [])
+    inverse = {"age": times, "speed": profile.clocks}.get(link.dimension, [])
     is_named = any(each.role == "field" and frame.field_of(each) in inverse for each in frame.noun_phrase(link))
     for own in inverse if not profile.measuring(link.dimension) else ():
         yield Pick(column_of(own), cost=0.3 + UNLIKELY * is_named), not link.rises
-    for own in filter(profile.is_rank, profile.fields if link.role == "top" else ()):
+    for own in profile.ranks if link.role == "top" else ():
         yield Pick(column_of(own), cost=LESS_LIKELY + SLIGHT), not link.rises
 
 
@@ -169,4 +168,4 @@ def _is_many(link: Link) -> bool:
 
 
 def _adds_up(own: Field) -> bool:
-    return is_called(own, ADDED_UP - {"amount", "cost", "expense"}) or any(map(is_plural, name_words(own.name)))
+    return is_called(own, ADDED_UP - {"amount", "cost", "expense"}) or has_plural_name(own)

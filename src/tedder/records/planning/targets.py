@@ -121,8 +121,8 @@ def _wants_all(frame: Frame) -> bool:
 def _implied(frame: Frame, role: str) -> list[Field]:
     profile = frame.profile
     if role == "when":
-        clocks = [each for each in profile.measures if each.kind == "clock"]
-        return profile.dates or [each for each in profile.texts if is_called(each, {"date"})] or profile.years or clocks
+        written = [each for each in profile.texts if is_called(each, {"date"})]
+        return profile.dates or written or profile.years or profile.clocks
     if role == "who":
         people = list(filter(_is_person, profile.texts))
         return people[:1] if people[:1] == [profile.label] and is_called(people[0], {"name"}) else people

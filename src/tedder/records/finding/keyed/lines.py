@@ -16,6 +16,7 @@ _KEY_LINE = re.compile(KEY_LINE)
 _LINK = re.compile(r"\[([^\[\]]++)\]\([^()\s]*+\)")
 _SECTION = re.compile(r"\[{1,2}([^\[\]]{1,80})\]{1,2}\s*|@\w+\{([^,\s]+),\s*")
 _FRAME = re.compile(r"\s*+(?:(?:BEGIN|END):V[A-Z]+|[-=_*~#+%.}─━═ ]*+)\s*")
+_WRAPPERS = (("**", "**"), ('"', '"'), ("'", "'"), ("{", "}"), ("[", "]"), ("`", "`"), ("*", "*"))
 PLAIN_TITLE = 99
 """The level of a title that is only a line of text."""
 
