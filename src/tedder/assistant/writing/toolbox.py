@@ -144,7 +144,8 @@ class Toolbox:
         if not is_sending:
             return
         for url in re.findall(r"https?://([^\s'\"]+?)/?(?=[\s'\"]|$)", " ".join(map(str, given.values())), re.I):
-            if not any(url in text for text in known):
+            whole = re.compile(rf"(?<![\w.-]){re.escape(url)}(?![\w-]|[.:]\w)")  # example.co is not example.com.
+            if not any(map(whole.search, known)):
                 raise UsageError("Use only an address that the user or the evidence gives, exactly as it is given.")
 
     def _shown(self, done: Answer) -> str:
