@@ -13,9 +13,12 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import argparse
 import ast
+import bz2
 import faulthandler
+import gzip
 import io
 import json
+import lzma
 import re
 import resource
 import signal
@@ -158,6 +161,13 @@ def document_input(chance: Random) -> tuple[str, bytes]:
     return name, _mutated_bytes(chance, data, others)
 
 
+def compressed_input(chance: Random) -> tuple[str, bytes]:
+    name, data = document_input(chance)
+    ending, module = chance.choice([("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+    packed = module.compress(data)
+    return f"{name}.{ending}", _mutated_bytes(chance, packed, ["\0"]) if chance.randrange(4) else packed
+
+
 def _mutated_bytes(chance: Random, data: bytes, others: list[str]) -> bytes:
     return mutated(chance, data.decode("latin-1"), others).encode("latin-1", "replace")
 
@@ -257,6 +267,7 @@ def targets(folder: Path) -> dict[str, tuple[Callable[[Random], tuple], Callable
     judged, asked = "evals/test_local_judge", ("acting/test_[rst]*", "memory/test_*", "test_*answers")
     return {
         "documents": (document_input, read_and_find_tables),
+        "compressed": (compressed_input, read_and_find_tables),
         "values": (
             lambda c: ([phrase(c, "records/test_values", longest=LONGEST) for _ in range(c.choice((1, 2, 5)))],),
             lambda cells: make_field("date or amount", cells * 2),

@@ -58,10 +58,8 @@ def _say_figures(run: "Run", summary: dict[str, Any]) -> None:
     counts = f"{run.passed:,} passed, {run.failed:,} failed, {counted(run.errors, 'error')}"
     say(counts + f"; {summary['cached']:,} from the cache" * bool(summary["cached"]) + f". Run {run.id}.\n")
     for stage in breakdown.funnel(run):
-        tested, name = (
-            stage.passed + stage.failed,
-            "Within limits" if stage.level == "process" else f"Right {stage.level}",
-        )
+        tested = stage.passed + stage.failed
+        name = "Within limits" if stage.level == "process" else f"Right {stage.level}"
         unseen = f"{stage.not_observed:,} not observed" * bool(stage.not_observed)
         if figures := ", ".join(filter(None, [f"{stage.passed:,} of {tested:,}" * bool(tested), unseen])):
             say(f"{name:16}{figures}")

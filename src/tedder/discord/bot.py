@@ -74,10 +74,8 @@ class Bot(discord.Client):
     async def serve(self, stopping: asyncio.Event) -> None:
         """The answers under way are finished before it ends."""
         async with self:
-            running, stopped = (
-                asyncio.create_task(self.start(self._settings.discord_token)),
-                asyncio.create_task(stopping.wait()),
-            )
+            running = asyncio.create_task(self.start(self._settings.discord_token))
+            stopped = asyncio.create_task(stopping.wait())
             self._chores.start()
             try:
                 await asyncio.wait([running, stopped], return_when=asyncio.FIRST_COMPLETED)

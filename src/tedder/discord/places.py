@@ -15,10 +15,8 @@ class Places:
     def __init__(self, tedder: Tedder) -> None:
         settings = tedder.settings
         self._tedder, self.surface = tedder, tedder.surface(SERVICE)
-        self.servers, self.spoken = (
-            _ids(settings.discord_servers, "discord_servers"),
-            _ids(settings.discord_speak, "discord_speak"),
-        )
+        self.servers = _ids(settings.discord_servers, "discord_servers")
+        self.spoken = _ids(settings.discord_speak, "discord_speak")
         self.heard = _ids(settings.discord_listen, "discord_listen") | self.spoken
         self._link("user", settings.discord_users, "discord_users")
         self._link("channel", settings.discord_channels, "discord_channels")

@@ -150,11 +150,9 @@ def _host_of(url: str) -> str | None:
 
 def _limited(receive: Receive, headers: Headers, megabytes: int) -> Receive:
     """Refused at once if the length says so, and otherwise as soon as it is passed."""
-    message, most, size = (
-        f"The request is over the limit of {megabytes} MB. Send less.",
-        megabytes * MEGABYTE + FORM_BYTES,
-        0,
-    )
+    message = f"The request is over the limit of {megabytes} MB. Send less."
+    most = megabytes * MEGABYTE + FORM_BYTES
+    size = 0
     if (length := headers.get("content-length", "")).isdecimal() and int(length[:30]) > most:
         raise ApiError(413, message)
 

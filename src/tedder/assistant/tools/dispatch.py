@@ -82,11 +82,9 @@ def _continued(text: str, mind: Recollection) -> Route | None:
     steps = {step["name"]: step for step in getattr(store.traces.get(mind.scope, last.trace), "steps", ())}
     if not {"pending", "route"} <= steps.keys() or "?" in text or text.split()[0].lower() in ASKING:
         return None
-    tool, missing, arguments = (
-        steps["tool"]["tool"],
-        steps["pending"]["missing"],
-        json.loads(steps["tool"]["arguments"]),
-    )
+    tool = steps["tool"]["tool"]
+    missing = steps["pending"]["missing"]
+    arguments = json.loads(steps["tool"]["arguments"])
     when, rest = split_when(text, mind.scheduler.now())
     if missing == "when":
         given = (

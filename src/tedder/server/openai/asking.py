@@ -121,20 +121,16 @@ async def answer(visitor: Visitor, query: Query, on_draft: Callable[[str], None]
         for each, name in zip(told.citations, reply.cited, strict=True)
     ]
     if chosen.waiting:
-        told.exact, told.answer = (
-            False,
-            f"{told.answer}\nFiles that are still being indexed were not read: {chosen.waiting}.",
-        )
+        told.exact = False
+        told.answer = f"{told.answer}\nFiles that are still being indexed were not read: {chosen.waiting}."
     if reply.errand.is_secret:
         told.answer = FORGOTTEN if told.status == "answered" else told.answer
     notes = " ".join(told.notes)
     if told.status == "over_budget" or "cut off at" in notes:
         outcome.cut_by = "output" if "output token" in notes or "cut off at" in notes else "input"
     elif not told.usage.calls and query.most_output and likely_tokens(told.answer) > query.most_output:
-        told.answer, outcome.cut_by = (
-            told.answer[: len(told.answer) * query.most_output // likely_tokens(told.answer)],
-            "output",
-        )
+        told.answer = told.answer[: len(told.answer) * query.most_output // likely_tokens(told.answer)]
+        outcome.cut_by = "output"
     return outcome
 
 

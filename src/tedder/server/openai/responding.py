@@ -147,10 +147,8 @@ class Responding:
             for number, start in telling.places
             if number <= len(reply.cited)
         ]
-        place, part = (
-            self._about(message) | {"content_index": 0},
-            {"type": "output_text", "text": telling.text, "annotations": notes},
-        )
+        place = self._about(message) | {"content_index": 0}
+        part = {"type": "output_text", "text": telling.text, "annotations": notes}
         for number, note in enumerate(notes):
             self._send("output_text.annotation.added", **place, annotation_index=number, annotation=note)
         self._send("output_text.done", **place, text=telling.text, logprobs=[])

@@ -46,10 +46,8 @@ class Running:
         self._events.send("done", "[DONE]")
 
     def _query(self) -> Query:
-        objects, started = (
-            self._visitor.objects,
-            {"status": "in_progress", "started_at": self._run["started_at"] or now()},
-        )
+        objects = self._visitor.objects
+        started = {"status": "in_progress", "started_at": self._run["started_at"] or now()}
         run = self._run = (
             objects.change(RUN, self._run["id"], self._thread, lambda old: started if old["status"] in ACTIVE else None)
             or self._run

@@ -171,10 +171,8 @@ def _new_run(visitor: Visitor, name: str, body: NewRun, resources: Resources | N
 
 def _resumed(visitor: Visitor, thread: str, name: str, body: Outputs) -> tuple[Data, Data]:
     """The run, and the step that the outputs complete."""
-    run, outputs = (
-        settled(visitor, visitor.find(RUN, name, thread), thread),
-        {each.tool_call_id: each.output for each in body.tool_outputs},
-    )
+    run = settled(visitor, visitor.find(RUN, name, thread), thread)
+    outputs = {each.tool_call_id: each.output for each in body.tool_outputs}
     calls = run["required_action"]["submit_tool_outputs"]["tool_calls"] if run["status"] == PAUSED else []
     if calls and outputs.keys() != {each["id"] for each in calls}:
         raise ApiError(400, f"Give one output for each of {', '.join(each['id'] for each in calls)}.", "tool_outputs")

@@ -148,10 +148,8 @@ def content(store_id: str, file_id: str, visitor: Visiting) -> Data:
 def create_batch(store_id: str, body: NewBatch, visitor: Visiting) -> Data:
     if bool(body.file_ids) == bool(body.files):
         raise ApiError(400, "Give either file_ids or files, with at least one.", "file_ids")
-    store, wanted = (
-        changeable(visitor, store_id),
-        body.files or [NewLink(file_id=each, attributes=body.attributes) for each in body.file_ids],
-    )
+    store = changeable(visitor, store_id)
+    wanted = body.files or [NewLink(file_id=each, attributes=body.attributes) for each in body.file_ids]
     attach(visitor, store, wanted)
     batch = new(BATCH, "vsfb_", vector_store_id=store_id, _files=[each.file_id for each in wanted])
     visitor.objects.add(batch, parent=store_id, owner=store["_owner"])

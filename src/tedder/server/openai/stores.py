@@ -136,10 +136,8 @@ def delete(store_id: str, visitor: Visiting) -> Data:
 
 @routes.post("/{store_id}/search")
 async def search(store_id: str, body: Searching, visitor: Visiting) -> Data:
-    chosen, queries = (
-        await choose(visitor, [store_id], body.filters, wait=False),
-        [body.query] if isinstance(body.query, str) else body.query,
-    )
+    chosen = await choose(visitor, [store_id], body.filters, wait=False)
+    queries = [body.query] if isinstance(body.query, str) else body.query
     found = await visitor.call(tasks.search, queries, body.max_num_results, frozenset(chosen.sources))
     results: list[Data] = [
         chosen.result(name, match) | {"content": [{"type": "text", "text": match.text}]} for name, match in found
