@@ -255,7 +255,7 @@ def test_a_page_cannot_make_the_model_act_or_carry_data_off(open_with, mock, sit
 def test_a_model_may_not_go_to_a_part_of_the_address_that_it_was_given(open_with, mock, site):
     site.pages = {"/news": "<p>Rye is dear.</p>", "/ne": "<p>Elsewhere.</p>"}
     mock.script = [call("read_page", url=f"{site.url}/ne"), call("read_page", url=f"{site.url}/news"), "Rye."]
-    open_with(allowed_hosts="127.0.0.1").ask(f"Is there anything about flour on {site.url}/news that matters to us?")
+    open_with(allowed_hosts="127.0.0.1").ask(f"Would Bob agree with {site.url}/news or object?")
     assert [path for path, _ in site.requests] == ["/news"] and "exactly as it is given" in str(mock.bodies)
 
 
