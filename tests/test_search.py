@@ -19,6 +19,7 @@ CHORES = "\n\n".join(
     "and noted nothing out of the ordinary at all."
     for n, chore in enumerate(["fed the ponies", "cleared a ditch", "counted the geese"] * 30)
 )
+NOTHING_ELSE = "Nothing else of any note was seen from the hut, or along the boundary fence beyond the stream."
 
 
 def names(matches):
@@ -91,6 +92,15 @@ def test_german_compounds_match_their_parts(lexical, write, folder):
 def test_a_date_is_found_in_any_spelling(lexical, write, asked):
     lexical.add(write("log.md", "## 3 April 2025\nFog.\n\n## Mar 4, 2025\nRain.\n\n## 2025-03-14\nSun."))
     assert lexical.search(asked)[0].text == "Mar 4, 2025\nRain."
+
+
+@pytest.mark.parametrize("opening", ["On which day", "What date", "At what time"])
+def test_the_word_for_the_kind_of_answer_does_not_outweigh_the_subject(lexical, write, opening):
+    chores = ["oiled a lock", "fed the ponies", "cleared a ditch", "shut a gate", "counted the geese"] * 40
+    rounds = [f"Round {n}. The warden {chore}." for n, chore in enumerate(chores)]
+    texts = ["A quiet day, with time to fix a date.", *rounds, "The warden oiled the gate."]
+    lexical.add(write("rounds.txt", "\n\n".join(f"{text} {NOTHING_ELSE}" for text in texts)))
+    assert "oiled the gate" in lexical.search(f"{opening} was the gate oiled?")[0].text
 
 
 def test_repeated_text_is_returned_once(lexical, write, folder):

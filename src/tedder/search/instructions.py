@@ -20,6 +20,12 @@ WEAK_WORDS = frozenset(
     lange laut nenne nennen oft passiert sag sage zeige""".split()
 )
 """These frame a question more often than they name its subject, however rare they are in the files."""
+_KIND_OF_TIME = re.compile(r"\b(?:which|what) (day|date|time)\b(?![ -](?:zone|limit|frame|format)s?\b)", re.I)
+
+
+def weak_words(text: str) -> frozenset[str]:
+    """Also the "day" of "On which day", which only says "when": the passage has a date there, and not the word."""
+    return WEAK_WORDS | {word.lower() for word in _KIND_OF_TIME.findall(text)}
 
 
 def without_instructions(text: str) -> str:

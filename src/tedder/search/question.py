@@ -13,7 +13,7 @@ from tedder.core.sentences import Span
 from tedder.core.terms import stem, terms, words
 from tedder.models.embedder import Embedder
 from tedder.search.hit import Hit
-from tedder.search.instructions import WEAK_WORDS, without_instructions
+from tedder.search.instructions import weak_words, without_instructions
 from tedder.search.lexical import LexicalIndex
 from tedder.search.thesaurus import other_names, spelt_out
 
@@ -122,13 +122,14 @@ def understand(text: str, index: LexicalIndex, embedder: Embedder | None) -> Que
     for first, second, both in joined:
         _offer(first, set(both.terms), 1.0, index)
         _offer(second, set(both.terms), 1.0, index)
+    weak = weak_words(asked)
     for word in found:
         frequency = _frequency(word, index)
-        if worths[word.text] == 1 and word.text.isalpha() and word.text not in WEAK_WORDS:
+        if worths[word.text] == 1 and word.text.isalpha() and word.text not in weak:
             _widen(word, index, language, english)
         rarity = index.rarity(frequency or _frequency(word, index))
         word.weight = rarity * worths[word.text]
-        if word.text in WEAK_WORDS:
+        if word.text in weak:
             word.weight *= WEAK_WORTH if frequency else WEAK_WORTH**2
         for term, worth in word.terms.items():
             # A common stand-in must not earn the weight of a rare word.
