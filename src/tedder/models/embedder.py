@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from tedder.models.encoder import Encoder
-from tedder.models.kept_vectors import kept_vectors
+from tedder.models.kept_vectors import kept, kept_vectors
 from tedder.models.weights import Floats
 
 MAX_TOKENS = 256
@@ -43,7 +43,8 @@ class Embedder:
 
     @cached_property
     def _word_table(self) -> Floats:
-        return unit_length(self._encoder.words.astype(np.float32))
+        words = self._encoder.words
+        return kept(self._encoder.folder / "unit-words.f32", words.shape, lambda: unit_length(words.astype(np.float32)))
 
 
 def unit_length(vectors: Floats) -> Floats:

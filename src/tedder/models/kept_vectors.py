@@ -1,8 +1,8 @@
-"""The vectors of texts that ship with Tedder, kept on disk because embedding them takes a second or more."""
+"""Vectors that are the same in every process, kept on disk because making them would delay its first answer."""
 
 import hashlib
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,12 +16,16 @@ if TYPE_CHECKING:
 
 
 def kept_vectors(embedder: "Embedder", texts: Sequence[str], width: int, prefix: Path) -> Floats:
-    """Never for a user's text, which must not reach the cache. A file that is damaged or unwritable does no harm."""
+    """Never for a user's text, which must not reach the cache."""
     digest = hashlib.sha256("\n".join([embedder.name, *texts]).encode()).hexdigest()[:16]
-    path = Path(f"{prefix}-{digest}.f32")
+    return kept(Path(f"{prefix}-{digest}.f32"), (len(texts), width), lambda: embedder.embed(texts))
+
+
+def kept(path: Path, shape: tuple[int, ...], make: Callable[[], Floats]) -> Floats:
+    """Mapped from the file, so processes share one copy. A file that is cut short or unwritable does no harm."""
     with suppress(OSError, ValueError):
-        return np.frombuffer(path.read_bytes(), dtype=np.float32).reshape(len(texts), width)
-    vectors = embedder.embed(texts).astype(np.float32)
+        return np.asarray(np.memmap(path, np.float32, "r")).reshape(shape)
+    vectors = make().astype(np.float32, copy=False)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
