@@ -8,6 +8,8 @@ from tedder.records.finding.logs.shapes import GAP, Shape
 from tedder.records.finding.logs.stamps import SPELLINGS, SYSLOG, Spelling
 
 _MOST = 0.9
+_LEADING_SHARE, _INSIDE_SHARE = 0.5, 0.8
+"""Of the lines that the commonest spelling stamps, what a fuller one needs to be chosen."""
 _MAX_COLUMNS = 16
 _REACH = 160
 """How far into a line a stamp or level is looked for."""
@@ -58,17 +60,34 @@ def _declared(lines: list[str], spelling: Spelling) -> Prefix | None:
 def find_spelling(lines: list[str]) -> tuple[Spelling | None, list[str], bool]:
     """The stamps' spelling, the lines that have one, and whether it leads them."""
     starts = [line for line in lines if _HAS_DIGITS.search(line, 0, _REACH)]
-    options = []
+    leading: dict[Spelling, list[str]] = {}
+    sure = None
     for spelling in SPELLINGS if starts else ():
-        leading = re.compile(f"{_OPENING}{_BEFORE_STAMP}{spelling.bare}")
-        inside = re.compile(rf"(?:(?<=[\s\[|,;])|(?<=^[VDIWEF])){spelling.bare}")
-        options.append((spelling, [line for line in starts if leading.match(line)], True))
-        if len(options[-1][1]) >= _MOST * len(lines) and spelling.is_telling:
+        leading[spelling] = list(filter(re.compile(f"{_OPENING}{_BEFORE_STAMP}{spelling.bare}").match, starts))
+        if len(leading[spelling]) >= _MOST * len(lines) and spelling.is_telling:
+            sure = spelling
             break
-        options.append((spelling, [line for line in starts if line[0] > " " and inside.search(line, 0, _REACH)], False))
+    needed = _INSIDE_SHARE * max(map(len, leading.values()), default=0)
+    options = []
+    for spelling, found in leading.items():
+        options.append((spelling, found, True))
+        if spelling is not sure:
+            options.append((spelling, _stamped_inside(starts, spelling, needed), False))
     most = max((len(found) for _, found, _ in options), default=0)
-    good = (option for option in options if len(option[1]) >= max(2, most * (0.5 if option[2] else 0.8)))
+    good = (each for each in options if len(each[1]) >= max(2, most * (_LEADING_SHARE if each[2] else _INSIDE_SHARE)))
     return next(good, (None, [], False))
+
+
+def _stamped_inside(lines: list[str], spelling: Spelling, needed: float) -> list[str]:
+    """The lines with such a stamp anywhere near their start, or none as soon as they must be too few."""
+    inside = re.compile(rf"(?:(?<=[\s\[|,;])|(?<=^[VDIWEF])){spelling.bare}")
+    found: list[str] = []
+    for done, line in enumerate(lines):
+        if len(found) + len(lines) - done < needed:
+            return []
+        if line[0] > " " and inside.search(line, 0, _REACH):
+            found.append(line)
+    return found
 
 
 class _Inference:
