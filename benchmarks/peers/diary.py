@@ -15,6 +15,11 @@ from tedder.evals.experiments.diary import Diary
 BAR = 30
 TOP = 3
 PEERS = [
+    Retriever(
+        "LangChain + Chroma, 800 characters, overlap 300, 32 bits",
+        "langchain",
+        {"size": 800, "overlap": 300, "bits": 32},
+    ),
     Retriever("LangChain + Chroma, 800 characters", "langchain", {"size": 800, "overlap": 0}),
     Retriever("LangChain + Chroma, an entry a chunk", "langchain"),
     Retriever("LlamaIndex, an entry a chunk", "llamaindex"),
