@@ -1,4 +1,5 @@
 import json
+import random
 import shutil
 import threading
 from contextlib import contextmanager
@@ -45,6 +46,18 @@ def test_workers_share_the_cases_and_the_budget_and_a_run_resumes(evals, mock):
     assert whole.passed == 40 and query(home, "select * from eval_cache where key like 'spread%'") == []
     with Tedder(home) as tedder:
         assert [(row.purpose, row.calls) for row in tedder.usage().rows] == [("eval", 40)]
+
+
+def test_ids_too_long_for_an_index_stay_whole_and_apart(evals, mock):
+    mock.script, start = ["yes"], random.Random(1).randbytes(4000).hex()
+    cases = [case | {"id": f"{start}{n}"} for n, case in enumerate(CASES[:3])]
+    options = {"base_url": mock.url + "/v1", "checks": "contains", "concurrency": 1, "workers": True}
+    with working(evals.settings.home):
+        cut = evals.run(cases, "openai:mock", max_calls=2, **options)
+        whole = evals.run(cases, "openai:mock", resume=cut.id, **options)
+    assert (cut.passed, whole.passed, len(mock.bodies)) == (2, 3, 3)
+    stored = [json.loads(data) for (data,) in query(evals.settings.home, "select data from eval_results")]
+    assert sorted(result["case"] for result in stored) == [case["id"] for case in cases]
 
 
 @pytest.mark.parametrize("target", ["tedder", "openai:mock"])

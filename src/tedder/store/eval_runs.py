@@ -1,5 +1,6 @@
 """Eval runs, their results, and the answers that are cached for them."""
 
+import hashlib
 import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -11,6 +12,8 @@ from tedder.store.database import Database, insert_many
 from tedder.store.schema import eval_cache, eval_results, eval_runs
 
 KEYS_AT_ONCE = 5000
+LONGEST_KEY = 500
+"""In characters of up to four bytes. PostgreSQL cannot index more than 2,700 bytes."""
 EVAL_JOB = "eval cases"
 
 Json = dict[str, Any]
@@ -57,9 +60,15 @@ class EvalRuns:
 
     def append(self, rows: Sequence[ResultRow | CacheRow]) -> list[None]:
         """Each replaces one with the same key."""
+        results = [row for row in rows if isinstance(row, ResultRow)]
+        cached = [row for row in rows if isinstance(row, CacheRow)]
         with self._database.write("evals") as connection:
-            for table, kind in ((eval_results, ResultRow), (eval_cache, CacheRow)):
-                _replace(connection, table, {row[:-1]: json.dumps(row.data) for row in rows if isinstance(row, kind)})
+            for row in results:
+                if len(row.case_id) > LONGEST_KEY:  # Earlier releases stored it under its whole id.
+                    whole = {"run": row.run, "case_id": row.case_id, "repeat": row.repeat}
+                    connection.execute(delete(eval_results).filter_by(**whole))
+            _replace(connection, eval_results, {(it.run, case_key(it.case_id), it.repeat): it.data for it in results})
+            _replace(connection, eval_cache, {(it.owner, it.key): it.data for it in cached})
         return [None] * len(rows)
 
     def get(self, scope: Scope, run_id: str | None) -> tuple[RunRow, list[Json], list[Json]] | None:
@@ -75,8 +84,9 @@ class EvalRuns:
 
     def results(self, scope: Scope, run_id: str, case_ids: Sequence[str]) -> list[Json]:
         own = select(eval_results.c.data).join(eval_runs).where(_visible(scope), eval_runs.c.id == run_id)
+        own = own.where(eval_results.c.case_id.in_(list(map(case_key, case_ids))))
         with self._database.read() as connection:
-            return list(map(json.loads, connection.scalars(own.where(eval_results.c.case_id.in_(case_ids)))))
+            return list(map(json.loads, connection.scalars(own)))
 
     def recent(self, scope: Scope, limit: int, **alike: str) -> list[RunRow]:
         query = select(*_ROW).where(_visible(scope)).filter_by(**alike).order_by(eval_runs.c.time.desc()).limit(limit)
@@ -105,12 +115,20 @@ class EvalRuns:
             connection.execute(delete(eval_cache).where(own))
 
 
+def case_key(case_id: str) -> str:
+    """What a case's results are stored under. They hold its whole id themselves."""
+    if len(case_id) <= LONGEST_KEY:
+        return case_id
+    digest = hashlib.sha256(case_id.encode(errors="replace")).hexdigest()
+    return case_id[: LONGEST_KEY - len(digest)] + digest
+
+
 def _visible(scope: Scope) -> ColumnElement[bool]:
     return eval_runs.c.owner.in_(scope.sees)
 
 
-def _replace(connection: Connection, table: Table, rows: dict[tuple[Any, ...], str]) -> None:
+def _replace(connection: Connection, table: Table, rows: dict[tuple[Any, ...], Any]) -> None:
     if rows:
         keys = ", ".join(column.name for column in table.primary_key)
         clash = f" ON CONFLICT ({keys}) DO UPDATE SET data = excluded.data"
-        insert_many(connection, table, [(*key, data) for key, data in rows.items()], clash)
+        insert_many(connection, table, [(*key, json.dumps(data)) for key, data in rows.items()], clash)

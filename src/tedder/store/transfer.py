@@ -15,6 +15,7 @@ from tedder.core.errors import StoreError, UsageError
 from tedder.core.progress import Progress
 from tedder.store import columns, schema
 from tedder.store.database import Database, insert_many
+from tedder.store.eval_runs import case_key
 from tedder.store.migrations import current_format, migrate
 from tedder.store.store import Store
 
@@ -89,7 +90,11 @@ def _copy(source: Database, target: Database, writing: Connection, progress: Pro
 def _rows(connection: Connection, table: Table) -> Iterator[list[tuple[object, ...]]]:
     query = select(*(cast(each, Text) if each.type is columns.JSON else each for each in table.c))
     with connection.execute(query, execution_options={"yield_per": 20 if table in _BULKY else ROWS_AT_ONCE}) as rows:
-        yield from (list(map(tuple, part)) for part in rows.partitions())
+        for part in rows.partitions():
+            if table is schema.eval_results:
+                yield [(run, case_key(case_id), repeat, data) for run, case_id, repeat, data in part]
+            else:
+                yield list(map(tuple, part))
 
 
 @contextmanager
