@@ -194,7 +194,7 @@ def _made_up(grid: Grid, count: int, things: list[str], chance: Random) -> _Hidd
 
 
 def _packed(owner: str, thing: str, chance: Random) -> str:
-    return re.sub(r"\b([Aa]) (?=[eo])", r"\1n ", chance.choice(_CHEST).format(owner=owner, thing=thing))
+    return re.sub(r"\b([Aa]) (?=[eo]|hour)", r"\1n ", chance.choice(_CHEST).format(owner=owner, thing=thing))
 
 
 class _Straw:
