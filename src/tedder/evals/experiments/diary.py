@@ -11,6 +11,7 @@ from tedder.core.dates import date_codes
 from tedder.core.errors import UsageError
 from tedder.evals.case import Case
 from tedder.evals.experiments.experiment import Experiment, Pile
+from tedder.evals.experiments.haystack import with_article
 from tedder.evals.experiments.replies import count_in, days_in, unformatted
 from tedder.evals.judging.text import numbers, plain_words
 
@@ -77,7 +78,7 @@ class Diary:
         if day in self.events:
             return self.events[day][0]
         *others, shape = self.asteroid(day)
-        return _ENTRY.format(*others, _a(shape))
+        return _ENTRY.format(*others, with_article(shape))
 
     def questions(self) -> list[tuple[int, str | None, str, str]]:
         """Each with its experiment, its place in the diary, and its answer."""
@@ -88,7 +89,7 @@ class Diary:
         for position, first in zip(POSITIONS, (0, (self.entries - tenth) // 2, self.entries - tenth), strict=True):
             for day in self._ten_of([day for day in range(first, first + tenth) if day not in self.events]):
                 size, colour, composition, shape = self.asteroid(day)
-                what = f"the {size}, {colour} asteroid made of {composition} and shaped like {_a(shape)}"
+                what = f"the {size}, {colour} asteroid made of {composition} and shaped like {with_article(shape)}"
                 asked.append((2, position, f"On which day was {what} observed?", _date(day)))
         counts = Counter(self.asteroid(day)[1] for day in range(self.entries) if day not in self.events)
         for colour in self._ten_of(sorted(counts)):
@@ -145,7 +146,3 @@ _SCORERS = {1: right_day, 2: right_day, 3: right_count, 4: right_colours}
 
 def _date(day: int) -> str:
     return (FIRST_DAY + timedelta(day)).isoformat()
-
-
-def _a(noun: str) -> str:
-    return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"

@@ -95,3 +95,8 @@ def _place(text: str, ends: list[int], wanted: int, reach: float) -> tuple[int, 
         return nearest, True
     space = re.search(r"\s", text[wanted : wanted + 40])
     return wanted + (space.start() if space else 0), False
+
+
+def with_article(noun: str) -> str:
+    """Right for the experiments' own nouns, whose only "u" is that of "a ukulele"."""
+    return f"an {noun}" if noun.startswith(("a", "e", "i", "o", "hour")) else f"a {noun}"

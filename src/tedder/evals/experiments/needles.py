@@ -13,7 +13,7 @@ from tedder.core.errors import UsageError
 from tedder.evals.case import Case, digest
 from tedder.evals.checks.plain import contains
 from tedder.evals.experiments.experiment import Experiment, Pile
-from tedder.evals.experiments.haystack import cut_at_sentence, depths_from, filler, insert, spaced
+from tedder.evals.experiments.haystack import cut_at_sentence, depths_from, filler, insert, spaced, with_article
 from tedder.evals.experiments.replies import letters_in, unformatted
 from tedder.evals.targets.documents import documents_at
 from tedder.models.tokens import likely_tokens
@@ -28,9 +28,9 @@ ocarina paperweight quilt rosary sextant thimble ukulele violin whistle xylophon
 drum flask globe hourglass jug kettle lute medal necklace pendulum razor spyglass teapot vase""".split()
 """None starts with a or i, which are words by themselves."""
 _CHEST = [
-    "One of the things packed in the {owner}'s sea chest was a {thing}.",
-    "A {thing} was packed in the {owner}'s sea chest.",
-    "The {owner}'s sea chest also had a {thing} packed in it.",
+    "One of the things packed in the {owner}'s sea chest was {thing}.",
+    "{thing} was packed in the {owner}'s sea chest.",
+    "The {owner}'s sea chest also had {thing} packed in it.",
 ]
 _OWNER, _OTHER_OWNERS = "lighthouse keeper", ("ferryman", "harbour pilot", "smuggler")
 _LINK = "In the treasure hunt, the clue hidden in the {before} leads to the {thing}."
@@ -194,7 +194,8 @@ def _made_up(grid: Grid, count: int, things: list[str], chance: Random) -> _Hidd
 
 
 def _packed(owner: str, thing: str, chance: Random) -> str:
-    return re.sub(r"\b([Aa]) (?=[eo]|hour)", r"\1n ", chance.choice(_CHEST).format(owner=owner, thing=thing))
+    sentence = chance.choice(_CHEST).format(owner=owner, thing=with_article(thing))
+    return sentence[0].upper() + sentence[1:]
 
 
 class _Straw:
