@@ -17,6 +17,8 @@ class Errand:
     results: Sequence[tuple[ToolCall, str]] = ()
     """Of those that it has run for this question."""
     limits: Limits = field(default_factory=Limits)
+    is_kept: bool = True
+    """If not, no word of the question or its answer is stored: no trace, message or memory."""
 
     calls: list[ToolCall] = field(default_factory=list)
     """Given back in place of an answer: the functions that the model wants run."""

@@ -48,6 +48,22 @@ def forget(database: Database, chosen: Sequence[Memory], echoes: Echoes, all_of:
     return Forgotten(len(sweep.secrets), len(sweep.messages), len(sweep.traces))
 
 
+def forget_messages(database: Database, said: Sequence[Message], echoes: Echoes) -> Forgotten:
+    """Messages that their speakers took back, with the replies to them and the memories that rest on them alone."""
+    ids = [each.id for each in said]
+    with database.write() as connection:
+        linked = select(memory_messages.c.memory).join(messages).where(messages.c.text.is_not(None))
+        own = memories.c.id.in_(linked.where(messages.c.id.in_(ids)))
+        alone = load(connection, own & memories.c.id.not_in(linked.where(messages.c.id.not_in(ids))))
+        for each in alone:  # What they had replaced holds again.
+            restoring = update(memories).where(memories.c.replaced_by == each.id, memories.c.id != each.id)
+            connection.execute(restoring.values(replaced_by=each.replaced_by))
+        sweep = _Sweep(connection, echoes, alone)
+        sweep.run(None, said)
+    database.wipe_log()
+    return Forgotten(len(sweep.secrets), len(sweep.messages), len(sweep.traces))
+
+
 def _with_history(connection: Connection, chosen: Sequence[Memory]) -> list[Memory]:
     """What another person said before stays, as history."""
     found, newer = {each.id: each for each in chosen}, [each.id for each in chosen]
@@ -70,8 +86,8 @@ class _Sweep:
         self.traces: set[str] = set()
         self._unswept = {DERIVED}
 
-    def run(self, all_of: Scope | None) -> None:
-        connection, sources = self._connection, []
+    def run(self, all_of: Scope | None, said: Sequence[Message] = ()) -> None:
+        connection, sources = self._connection, list(said)
         for part in in_parts([each.id for each in self.secrets]):
             linked = select(memory_messages.c.message).where(memory_messages.c.memory.in_(part))
             sources += load_messages(connection, messages.c.id.in_(linked))

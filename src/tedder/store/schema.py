@@ -411,6 +411,16 @@ tokens = Table(
     sqlite_autoincrement=True,
 )
 
+# A browser that is signed in with a token, or a link that will sign one in. Only a digest of its secret is stored.
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("digest", LargeBinary, primary_key=True),
+    Column("token", ForeignKey("tokens.id"), nullable=False),
+    Column("is_link", Boolean, nullable=False),
+    Column("expires", Double, nullable=False),
+)
+
 # What clients of the server make: files, vector stores, responses, threads and so on, each in its protocol's shape.
 api_objects = Table(
     "api_objects",
@@ -422,6 +432,7 @@ api_objects = Table(
     Column("parent", Text, nullable=False),
     Column("data", JSON, nullable=False),
     Column("trace", Text, index=True),  # Of the exchange whose words it holds, with which it is forgotten.
+    Column("expires", Double, index=True),
     UniqueConstraint("id", "kind", "parent"),
     Index("objects_by_parent", "parent", "kind", "owner", "number"),
     sqlite_autoincrement=True,
