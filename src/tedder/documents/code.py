@@ -8,7 +8,7 @@ from tedder.documents.raw import RawFile
 
 # A blank line inside a definition is followed by an indented line or by the definition's end.
 _TOP_LEVEL = re.compile(r"(?!end\b)[^\s})\]]")
-_BLANK_LINES = re.compile(r"\n(?:[ \t\f]*+\n)++")
+_BLANK_LINES = re.compile(r"\n(?>[ \t\f]*+\n)++")
 
 
 def read_log(raw: RawFile) -> Document:

@@ -28,12 +28,12 @@ _TAGS_PER_LEVEL = 100
 
 _LINE_MARK = "\ufdd0"  # A noncharacter: Unicode reserves it for uses like this.
 _MARKED_LINE = re.compile(f"{_LINE_MARK}(\\d+);")
-_ATTRIBUTES = r"""(?:[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+"""
+_ATTRIBUTES = r"""(?>[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+"""
 _TOKEN = re.compile(
     rf"""(?P<unseen><!--(?:-?>|.*?--!?>)|<(?P<raw>script|style)(?=[\s>]){_ATTRIBUTES}(?<!/)>.*?(?:</(?P=raw)\b[^>]*>|\Z)
         |</(?:body|html)\s*>|<!\[CDATA\[|\]\]>|<[!?][^>]*+>?)
     |(?P<tag></?(?P<name>[a-z][^\s/>]*+){_ATTRIBUTES}>?)
-    |[^<\s][^<]*+|<(?:<(?![a-z/!?]))*+""",
+    |[^<\s][^<]*+|<(?><(?![a-z/!?]))*+""",
     re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
 _RAW_TEXT_TAGS = {"script", "style", "title", "textarea", "iframe", "noframes", "noembed", "xmp"}

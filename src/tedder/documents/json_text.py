@@ -18,7 +18,7 @@ _MAX_WARNINGS = 10
 _NAME_KEYS = ("name", "title", "id", "key", "label", "date")
 # Numbers stay text: only the extent of a value is needed, and huge integers would not convert.
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
-_STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?')
+_STRING = re.compile(r'"(?>[^"\\\n]++|\\.)*+"?')
 _GAP = re.compile(r"[\s,:]*")
 _SPACE = re.compile(r"\s*")
 _ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[01]|0022|005[cC])[0-9a-fA-F]{4})+")

@@ -28,7 +28,7 @@ _OLD_FORMATS = {
     "WordDocument": "it is in the old Word format (.doc); save it as .docx",
     "PowerPoint Document": "it is in the old PowerPoint format (.ppt); save it as .pptx",
 }
-_HTML = re.compile(r"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
+_HTML = re.compile(r"(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
 _HTML_FRAGMENT = re.compile(r"<(?:table|div|p|h1|meta|title)[\s>]", re.IGNORECASE)
 _MAILBOX = re.compile(r"From \S+ [^\n]*\d\d:\d\d[^\n]*\n[\w-]+:")
 _MAIL_HEADERS = re.compile(r"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)+")

@@ -30,7 +30,7 @@ VIEWS = ("memories", "usage", "errors", "runs")
 _NEEDED_VARIABLES = ("PATH", "LD_", "DYLD_", "SYSTEMROOT", "TZ")
 """Keys and passwords are not among them."""
 _SECONDS_TO_START = 5
-_TOKEN = re.compile(r"""'[^']*+'|--[^\n]*+|/\*.*?(?:\*/|\Z)|"((?:[^"]|"")*+)"|`([^`]*+)`|\[([^\]]*+)\]|(\w++)""", re.S)
+_TOKEN = re.compile(r"""'[^']*+'|--[^\n]*+|/\*.*?(?:\*/|\Z)|"((?>[^"]|"")*+)"|`([^`]*+)`|\[([^\]]*+)\]|(\w++)""", re.S)
 _TYPES = {"text": "TEXT COLLATE NOCASE", "date": "TEXT", "number": "NUMERIC", "clock": "NUMERIC", "flag": "INTEGER"}
 _PLACE_TYPES = ["TEXT", "INTEGER", "INTEGER", "TEXT"]
 

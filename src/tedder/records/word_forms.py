@@ -11,7 +11,7 @@ from tedder.core.terms import ACCENTS, PLAIN_LETTERS, stem
 
 # A+, C# and O- keep their signs. A number keeps its points and its thousands marks.
 WORD = re.compile(
-    r"[^\W\d_]{1,2}(?:[+#]{1,2}(?!\w)|-(?![^\s?,.\0]))|[^\W_]++(?:(?<=\d)(?:\.(?=\d)|,(?=\d{3}\b))[^\W_]++)*+"
+    r"[^\W\d_]{1,2}(?:[+#]{1,2}(?!\w)|-(?![^\s?,.\0]))|[^\W_]++(?>(?<=\d)(?:\.(?=\d)|,(?=\d{3}\b))[^\W_]++)*+"
 )
 _POSSESSIVE = re.compile(r"['’]s\b")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]|ID\b)")

@@ -26,7 +26,7 @@ _MARKER = rf"(?:\[\[{_LIST}\]\]|\[{_LIST}{_PLACE}?\]|【{_LIST}{_PLACE}?】)"
 # A figure in backticks is a figure, and no code.
 _CODE = r"```.*?(?:```|\Z)|`(?![$£€]?[\d.,]+%?`)(?<!\d`)(?<!\d%`)[^`\n]+`"
 # A straight mark that follows a digit is inches.
-_STRAIGHT_QUOTE = r'(?<!\w)"(?:[^"\n]|\n(?=[^\W\d])){1,2000}+"'
+_STRAIGHT_QUOTE = r'(?<!\w)"(?>[^"\n]|\n(?=[^\W\d])){1,2000}+"'
 _QUOTE = rf"{_STRAIGHT_QUOTE}|“[^“”]{{1,2000}}”|„[^„“”]{{1,2000}}[“”]|«[^«»]{{1,2000}}»|»[^«»]{{1,2000}}«"
 _FILE_NAMED = r" [—–(-] ?[\w/-]{1,80}\.[a-z]{2,5}\b"
 _BLOCK_QUOTE = rf"(?m:^> )(?:(?!{_MARKER}|{_FILE_NAMED})[^\n])+"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tedder.records.table import Numbers, Precision
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-_FOOTNOTES = re.compile(r"(?: ?(?:\[[\w ]{1,16}\]|[*†‡§]))++$")
+_FOOTNOTES = re.compile(r"(?> ?(?:\[[\w ]{1,16}\]|[*†‡§]))++$")
 
 
 @dataclass

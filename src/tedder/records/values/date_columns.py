@@ -11,7 +11,7 @@ from tedder.records.table import Numbers, Precision
 from tedder.records.values.column import Parsed, bare
 from tedder.records.values.dates import Moment, WrittenDate, full_year, parse_date, seconds_of
 
-_ISO_LINES = re.compile(r"(?:(?!0000)\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?Z?)?\n)*+", re.ASCII)
+_ISO_LINES = re.compile(r"(?>(?!0000)\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?Z?)?\n)*+", re.ASCII)
 _ZONE = re.compile(r"[-+](?<=:\d\d[-+]|\d{3}[-+])[01]\d:\d\d\n")
 _SERIAL_HEADER = re.compile(r"(?i)(?<!to )(?<!to_)(?:\b|_)date$|datum$")
 _STAMP_HEADER = re.compile(r"(?i)timestamp|epoch|^(?:ts|time|date|created|updated)$|_(?:at|ts|date)$")

@@ -19,7 +19,7 @@ _LETTER_SCALES = {"k": 3, "m": 6, "b": 9}
 _SCALE = rf"(?i:(?P<scale>{'|'.join(sorted(_SCALES, key=len, reverse=True))})s?\b\.?)"
 _START = (
     rf"(?P<sign>[-+−–] ?)?(?:(?P<currency>{CURRENCY}) ?)?(?P<inner>[-−–(])?"
-    r"(?P<digits>\d++(?:[.,'’]\d++| \d{3}(?!\d))*+|[.,]\d++)(?:[eE](?P<power>[-+]?\d{1,3})(?!\d))?"
+    r"(?P<digits>\d++(?>[.,'’]\d++| \d{3}(?!\d))*+|[.,]\d++)(?:[eE](?P<power>[-+]?\d{1,3})(?!\d))?"
     rf"(?: ?{_SCALE}|(?P<letter>[kKmMbB])(?![\w/²³]))?"
 )
 _NUMBER = re.compile(
@@ -31,7 +31,7 @@ _POINT = re.compile(r"\d*\.\d+|\d+|[1-9]\d{0,2}(?:(?:[, '’]\d{3})+|(?:,\d\d)+,
 _COMMA = re.compile(r"\d*,\d+|\d+|[1-9]\d{0,2}(?:[. '’]\d{3})+(?:,\d+)?")
 _POINT_DIGITS = str.maketrans("", "", ", '’")
 _COMMA_DIGITS = str.maketrans(",", ".", ". '’")
-_PLAIN_LINES = re.compile(r"(?:-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,20})?\n)*+")
+_PLAIN_LINES = re.compile(r"(?>-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,20})?\n)*+")
 _PLAIN = re.compile(r"-?[0-9]{1,20}(\.(?:[0-9]{1,2}|[0-9]{4,20}))?")
 _NO_THOUSANDS = re.compile(r"\.(?!\d{3}\n)|^-?(?:0|\d{4,})\.", re.MULTILINE)
 _CODE = re.compile(r"0\d{2,}|\d{16,}|\+\d{10,}")

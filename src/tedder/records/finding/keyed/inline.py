@@ -7,7 +7,7 @@ from tedder.records.finding.keyed.lines import Line, plain_key, plain_value
 from tedder.records.finding.keyed.record import Record
 
 _NEXT_KEY = re.compile(
-    r"(?:^|[;|,\t·•]|  | [-–—/] ) ?(?:\*\*)?([^\W\d][\w'/()#-]{0,30}+(?: [\w'/()#-]{1,30}+){0,2}+)"
+    r"(?:^|[;|,\t·•]|  | [-–—/] ) ?(?:\*\*)?([^\W\d][\w'/()#-]{0,30}+(?> [\w'/()#-]{1,30}+){0,2}+)"
     r"(?:\*\*)?(?::(?:\*\*)?(?!\S)|:(?=[^\W\d])| ?=)"
 )
 _BULLET = re.compile(r"\s*(?:(?:[-*+•]|\d{1,6}[.)]) +)?")

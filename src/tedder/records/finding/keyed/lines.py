@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from tedder.documents.document import Block, Heading, Table
 
-_BULLET = r"[ \t]*+(?:(?:[-*+•]|\d{1,4}[.)])[ \t]++)?+"
-_KEY = r"[^\W\d][\w.'’/()#%$€£&?-]{0,40}+(?: [\w.'’/()#%$€£&?-]{1,30}+){0,4}+"
-_MARK = r"(?:\*\*?|__|`)?+"
-_SIGN = r"(?:[:：](?![/\\:])|=(?![=>]))(?:(?:\*\*?|__)(?!\S))?+"
-KEY_LINE = rf"({_BULLET}){_MARK}({_KEY})(?:;[A-Z][\w=,;-]*+)?+{_MARK}[ \t]*+{_SIGN}"
+_BULLET = r"[ \t]*+(?>(?:[-*+•]|\d{1,4}[.)])[ \t]++)?+"
+_KEY = r"[^\W\d][\w.'’/()#%$€£&?-]{0,40}+(?> [\w.'’/()#%$€£&?-]{1,30}+){0,4}+"
+_MARK = r"(?>\*\*?|__|`)?+"
+_SIGN = r"(?:[:：](?![/\\:])|=(?![=>]))(?>(?:\*\*?|__)(?!\S))?+"
+KEY_LINE = rf"({_BULLET}){_MARK}({_KEY})(?>;[A-Z][\w=,;-]*+)?+{_MARK}[ \t]*+{_SIGN}"
 _KEY_LINE = re.compile(KEY_LINE)
 _LINK = re.compile(r"\[([^\[\]]++)\]\([^()\s]*+\)")
 _SECTION = re.compile(r"\[{1,2}([^\[\]]{1,80})\]{1,2}\s*|@\w+\{([^,\s]+),\s*")

@@ -9,8 +9,8 @@ from tedder.records.finding.logs.prefix import Prefix
 
 _CONTINUES = re.compile(
     r"[\s}\])>^]|Traceback |Caused by|Stack ?trace|During handling|The above exception|at \S+ ?\(|\.\.\. ?\d|#\d+ "
-    r"|goroutine \d|(?:[\w$]++\.)*+[\w$]*(?:Error|Exception|Warning|Throwable)\b(?!: *\d\d:)|[A-Z]{4,9}: "
-    r"|[a-z]\w*+(?:\.[a-z]\w*+)++\.[A-Z]"
+    r"|goroutine \d|(?>[\w$]++\.)*+[\w$]*(?:Error|Exception|Warning|Throwable)\b(?!: *\d\d:)|[A-Z]{4,9}: "
+    r"|[a-z]\w*+(?>\.[a-z]\w*+)++\.[A-Z]"
 )
 _LOOKS_STAMPED = re.compile(r"[\u200e\[]{0,2}(?:\d{1,4}[-/.:]\d\d?[-/.:]\d|[A-Z][a-z]{2} +\d\d? +\d\d:|\d{6})")
 _REMARK = re.compile(r"#|--+ |[-=*_~ ]+$|[=*]{3,} ")

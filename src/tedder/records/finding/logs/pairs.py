@@ -10,8 +10,8 @@ from tedder.records.finding.logs.shapes import IPV4, IPV6
 Sparse = dict[int, str]
 """A value for some of the messages, by their numbers."""
 
-_QUOTED = r'"(?:[^"\\]++|\\.)*+"'
-_VALUE = rf"""{_QUOTED}|'[^']*+'|\[[^\[\]]*+\]|(?:[^\s,;|()\[\]{{}}]++|,(?=\d)|\([^\s()]*+\))*+"""
+_QUOTED = r'"(?>[^"\\]++|\\.)*+"'
+_VALUE = rf"""{_QUOTED}|'[^']*+'|\[[^\[\]]*+\]|(?>[^\s,;|()\[\]{{}}]++|,(?=\d)|\([^\s()]*+\))*+"""
 _PAIR = re.compile(rf"(?<![^\s,;|(\[{{])([A-Za-z_@][\w.-]{{0,40}}+)=({_VALUE})")
 # A value of several words ends where the next pair starts: "name=Ann Lee, age=31".
 _LISTED_PAIR = re.compile(
@@ -20,7 +20,7 @@ _LISTED_PAIR = re.compile(
 )
 _LISTS_PAIRS = re.compile(r"[,;|] ?[A-Za-z_][\w.-]*+=")
 _JSON_PAIR = re.compile(rf'"([A-Za-z_@][\w.-]{{0,40}}+)": ?({_QUOTED}|[\w.+-]++)')
-_ONLY_PAIRS = re.compile(rf"(?:[A-Za-z_@][\w.-]*+=(?:{_QUOTED}|\S*+)\s*+){{2,}}+")
+_ONLY_PAIRS = re.compile(rf"(?>[A-Za-z_@][\w.-]*+=(?:{_QUOTED}|\S*+)\s*+){{2,}}+")
 _FOUR = re.compile(r"[0-9](?<![\w.].)\d{0,2}+(?:\.\d{1,3}+){3}(?![\w+~]|\.\d|-[\da-z])")
 _SIX = re.compile(rf"(?<![\w:.]){IPV6}(?![\w:]|\.\d)")
 _MAC = re.compile(r"(?<![\w:])[0-9a-fA-F]{2}(?::[0-9a-fA-F]{2}){5}(?![\w:])")

@@ -12,11 +12,11 @@ _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
 IPV4 = rf"{_OCTET}\.{_OCTET}\.{_OCTET}\.{_OCTET}"
 IPV6 = r"(?:(?:[0-9a-f]{1,4}:){7}|(?:[0-9a-f]{1,4}(?::[0-9a-f]{1,4}){0,5})?::(?:[0-9a-f]{1,4}:){0,5})[0-9a-f]{1,4}"
 _END = r"(?![^\s|,;:])"
-_QUOTED = r'"((?:[^"\\]++|\\.)*+)"'
+_QUOTED = r'"((?>[^"\\]++|\\.)*+)"'
 
 UNUSED = "unused"
 """The name of a column that only repeats another."""
-GAP = r"\s*+(?:(?:[|,;:]|[-–—]++(?!\S))\s*+)*+"
+GAP = r"\s*+(?>(?:[|,;:]|[-–—]++(?!\S))\s*+)*+"
 """What parts two columns. A lone dash is a separator or an empty column, and says nothing either way."""
 
 CUES = {
@@ -82,7 +82,7 @@ ANY_LEVEL = {
     "bare": Shape(("level",), _level(f"[A-Z]{{3,12}}|(?i:{_LOUD})")),
 }
 REQUEST = Shape(
-    ("method", "path"), rf'(?:"?({_METHOD}) ++"?([/*h][^\s"]*+)(?: HTTP/[\d.]++)?"?(?!\S)|"(?:[^"\\]++|\\.)*+")'
+    ("method", "path"), rf'(?:"?({_METHOD}) ++"?([/*h][^\s"]*+)(?: HTTP/[\d.]++)?"?(?!\S)|"(?>[^"\\]++|\\.)*+")'
 )
 IS_REQUEST = rf'"?(?:{_METHOD}) ++"?[/*h]'
 AFTER_REQUEST = (
@@ -104,13 +104,13 @@ PIDS = (
 TAG_AND_PID = Shape(("component", "pid"), r"([^\s(][^(]{0,60}+)\( *+(\d++)\):")
 THREAD_AND_CLASS = Shape(("thread", "component"), r"\[(.{1,200}?):([\w$.]++)@\d++\]")
 BRACKETED = (
-    Shape(("",), r"\[((?:[^\[\]]++|\[[^\[\]]*+\]){0,9}+)\](?![^\s|,;:\[])"),
+    Shape(("",), r"\[((?>[^\[\]]++|\[[^\[\]]*+\]){0,9}+)\](?![^\s|,;:\[])"),
     Shape(("",), r"\(([^()]{1,80}+)\)(?=[ :])"),
 )
 SOURCE_FILE = Shape(("component",), r"\[?([\w./-]++):\d++(?:\]|:?(?!\S))")
 LABELS = (
-    Shape(("",), r"([^\W\d][^\s:=]*+(?:::?[\w<>]++)*+)(?: *+:| -)(?!\S)"),
-    Shape(("",), r"([A-Za-z_][\w$]*+(?:\.[A-Za-z_][\w$]*+)++)(?!\S)"),
+    Shape(("",), r"([^\W\d][^\s:=]*+(?>::?[\w<>]++)*+)(?: *+:| -)(?!\S)"),
+    Shape(("",), r"([A-Za-z_][\w$]*+(?>\.[A-Za-z_][\w$]*+)++)(?!\S)"),
     Shape(("",), r"([^\W\d]\S*+)(?=  |\t)"),
 )
 SPACED_LABEL = Shape(("",), r"([^:]{1,40}+):(?!\S)")

@@ -17,7 +17,7 @@ SMALL_WORDS = FUNCTION_WORDS[ENGLISH] | PREPOSITIONS | {"out", "up", "down", "of
 _MAX_SKELETONS = 60_000
 _MAX_TOKENS = 60
 _MIN_VARIETY = 4
-_TOKEN = re.compile(r"""(?:"[^"]*+"|(?<!\w)'[^']*+'(?!\w)|[^\s"']++|["'])++""")
+_TOKEN = re.compile(r"""(?>"[^"]*+"|(?<!\w)'[^']*+'(?!\w)|[^\s"']++|["'])++""")
 _KEY = re.compile(r"[(\[{]?[A-Za-z_][\w.-]*+=")
 _BARE_VALUE = re.compile(r"[A-Za-z_/-]*+\d[\w./:-]*+(?<![.:])")
 _VARIES = re.compile(r"[\d@\\]|/.*[/.]|^/.|\.\w+\.")

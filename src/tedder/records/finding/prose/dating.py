@@ -12,7 +12,7 @@ WEEKDAY = rf"(?:{WEEKDAY_NAMES}|mo|di|mi|do|fr|sa|so)\b\.?"
 _BEFORE = rf"(?:{WEEKDAY},? (?:the |de[nmr] )?)?"
 _AFTER = rf"(?:,? \(?{WEEKDAY}(?! [a-z])\)?| \({WEEKDAY}\))?"
 _MARKER = r"(?:\d{1,6}[.)] (?=\D|\d{1,4}[-/.]|\d\d? \w))?"
-_GAP = r"(?:[\])_,:;.|>]|[-–—]+(?!\d)| )*+"
+_GAP = r"(?>[\])_,:;.|>]|[-–—]+(?!\d)| )*+"
 _PARTS = re.compile(r"(\d+)(st|nd|rd|th)?|([^\W\d_]+\.?)|.", re.IGNORECASE)
 _OPENING_WEEKDAY = re.compile(_BEFORE, re.IGNORECASE)
 _IS_MONTH = re.compile(rf"(?:{MONTH})\.?", re.IGNORECASE)

@@ -22,10 +22,10 @@ Keys = tuple[str, ...]
 MASK = "\n"
 """Starts the key of a token that is a number, a time or a date."""
 DATE, CLOCK, NUMBER = f"{MASK}date", f"{MASK}clock", f"{MASK}number"
-WORD = r"\w++(?:(?:[-&/.+@:]++|'(?!s\b))\w++)*+[.+]*+"
+WORD = r"\w++(?>(?:[-&/.+@:]++|'(?!s\b))\w++)*+[.+]*+"
 WORD_END = r"(?![\w]|[-&/.+@:]\w)"
 
-_DIGITS = r"\d++(?:[.,']\d++)*+"
+_DIGITS = r"\d++(?>[.,']\d++)*+"
 _SCALE = r"(?:[kKM]|bn| (?:million|billion|thousand))?"
 _NUMBER_END = r"(?!\w|:\w|/(?!(?:5|10|100)(?![\w/]))\w|-(?![a-z]{3})\w)"
 _COUNT = rf"(?:[-+−]?{_DIGITS}|(?i:{'|'.join(NUMBER_WORDS)})\b)"
