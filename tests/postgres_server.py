@@ -1,4 +1,4 @@
-"""A PostgreSQL server on loopback, and databases on it that are set up as docs/postgres.md says."""
+"""PostgreSQL and PgBouncer on loopback, and databases that are set up as docs/postgres.md says."""
 
 import hashlib
 import os
@@ -7,16 +7,26 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import psycopg
+import pytest
 
 PASSWORD = "hay-in-the-loft"
+PGBOUNCER = shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+needs_pgbouncer = pytest.mark.skipif(not PGBOUNCER, reason="It needs PgBouncer. Install the package pgbouncer.")
 
 
 def is_root():
     return hasattr(os, "geteuid") and os.geteuid() == 0
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
 
 
 class Postgres:
@@ -28,9 +38,7 @@ class Postgres:
         if is_root():
             for path in (self.folder, self.folder / "password"):
                 shutil.chown(path, "nobody")
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.url = f"postgresql://postgres:{secret}@127.0.0.1:{self.port}/postgres"
         self._run("initdb", "-U", "postgres", "--pwfile=password", "--auth=scram-sha-256", "-E", "UTF8", "--no-sync")
         self.start()
@@ -62,6 +70,42 @@ class Postgres:
         assert done.returncode == 0, done.stdout + done.stderr
 
 
+class PgBouncer:
+    """In front of a server. It hands its sessions out in turn, so a client seldom gets the same one twice."""
+
+    def __init__(self, server_url, **settings):
+        self._server_port, self.port = urlsplit(server_url).port, free_port()
+        self._settings = {"listen_addr": "127.0.0.1", "listen_port": self.port, "unix_socket_dir": ""}
+        self._settings |= {"auth_type": "scram-sha-256", "auth_file": "users", "logfile": "log"}
+        self._settings |= {"pool_mode": "transaction", "server_round_robin": 1} | settings
+
+    def __enter__(self):
+        self.folder = Path(tempfile.mkdtemp(prefix="tedder-pgbouncer-"))
+        lines = ["[databases]", f"* = host=127.0.0.1 port={self._server_port}", "[pgbouncer]"]
+        lines += [f"{name} = {value}" for name, value in self._settings.items()]
+        (self.folder / "pgbouncer.ini").write_text("\n".join(lines) + "\n")
+        (self.folder / "users").write_text(f'"tedder" "{PASSWORD}"\n')
+        if is_root():
+            shutil.chown(self.folder, "nobody")
+        command = [PGBOUNCER, "--quiet", "pgbouncer.ini"]
+        self._process = subprocess.Popen(command, cwd=self.folder, user="nobody" if is_root() else None)
+        while True:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return self
+            assert self._process.poll() is None, f"PgBouncer did not start. See {self.folder}."
+            time.sleep(0.02)
+
+    def __exit__(self, *_):
+        self._process.kill()
+        self._process.wait()
+        shutil.rmtree(self.folder)
+
+    def before(self, url):
+        """The URL of the same database, through this pooler."""
+        return url.replace(f":{self._server_port}/", f":{self.port}/")
+
+
 def run(url, *statements):
     """Returns the rows of the last."""
     with psycopg.connect(url, autocommit=True, options="-c search_path=tedder,tedder_queue,public") as connection:
@@ -82,6 +126,17 @@ def new_database(server_url, name=None, pgvector=True):
         run(server_url, f"CREATE DATABASE {name} OWNER tedder")
         if pgvector:
             run(as_superuser(server_url, url), "CREATE EXTENSION vector")
+    return url
+
+
+def hosted_database(server_url, owner_may_use):
+    """As on Supabase: pgvector is in a schema to which the reader has no right, nor the owner unless it is given."""
+    url = new_database(server_url, pgvector=False)
+    statements = ["CREATE SCHEMA extensions", "CREATE EXTENSION vector SCHEMA extensions"]
+    statements.append(f"ALTER DATABASE {urlsplit(url).path[1:]} SET extra_float_digits = 0")
+    if owner_may_use:
+        statements.append("GRANT USAGE ON SCHEMA extensions TO tedder")
+    run(as_superuser(server_url, url), *statements)
     return url
 
 

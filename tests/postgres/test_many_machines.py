@@ -12,7 +12,7 @@ from contextlib import ExitStack
 import pytest
 from conftest import NO_MODELS, Command
 from mock_models import MockModel, Say, prompt_of
-from postgres_server import PASSWORD, Postgres, new_database, run
+from postgres_server import PASSWORD, PgBouncer, Postgres, needs_pgbouncer, new_database, run
 from served import LEASE, Served, search_in, until
 from stores import needs_postgres
 
@@ -22,13 +22,15 @@ pytestmark = needs_postgres
 
 
 class Cluster:
-    def __init__(self, folder, closing):
+    def __init__(self, folder, closing, is_pooled):
         self.folder, self._closing, self.workers = folder, closing, []
         self.database, self.model = closing.enter_context(Postgres()), closing.enter_context(MockModel())
-        self.url = new_database(self.database.url)
+        self.url = url = new_database(self.database.url)
+        if is_pooled:
+            url = closing.enter_context(PgBouncer(self.database.url, server_login_retry=1)).before(url)
         patch = closing.enter_context(pytest.MonkeyPatch.context())
         patch.setattr("stores.on_postgres", False)
-        for name, value in (NO_MODELS | {"database_url": self.url, "time_zone": "UTC"}).items():
+        for name, value in (NO_MODELS | {"database_url": url, "time_zone": "UTC"}).items():
             patch.setenv(f"TEDDER_{name.upper()}", value)
         self.start_worker(), self.start_worker()
         self.servers = [closing.enter_context(Served(folder / name)) for name in ("east", "west")]
@@ -46,10 +48,10 @@ class Cluster:
         return [server.client(user).with_options(max_retries=8) for server in self.servers]
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
+@pytest.fixture(scope="module", params=["direct", pytest.param("pooled", marks=needs_pgbouncer)])
+def cluster(tmp_path_factory, request):
     with ExitStack() as closing:
-        yield Cluster(tmp_path_factory.mktemp("cluster"), closing)
+        yield Cluster(tmp_path_factory.mktemp("cluster"), closing, request.param == "pooled")
 
 
 def test_what_one_server_takes_in_the_other_answers_from(cluster):

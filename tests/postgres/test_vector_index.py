@@ -1,12 +1,19 @@
 import numpy as np
+import pytest
 from conftest import ROOT
-from stores import needs_postgres
+from postgres_server import hosted_database
+from stores import SERVER, needs_postgres
 
 from tedder import Tedder
 from tedder.core.scope import Scope
 from tedder.store.source import Selection
 
 pytestmark = needs_postgres
+
+
+@pytest.fixture(params=["both roles may use pgvector", "the owner alone", "neither"])
+def url(url, request):
+    return url if request.param.startswith("both") else hosted_database(SERVER, request.param != "neither")
 
 
 def unit(vectors):

@@ -11,6 +11,8 @@ from sqlalchemy import ColumnElement, Dialect, TypeDecorator, func
 from sqlalchemy.types import UserDefinedType
 
 _HEAD = struct.Struct(">HH")
+_ROW_HEAD_BYTES = 12
+"""A row's number of fields, and the type and length of its first."""
 
 
 class _JsonText(TypeDecorator[Any]):
@@ -34,10 +36,15 @@ class HalfVector(UserDefinedType[bytes]):
         return "halfvec"
 
     def column_expression(self, column: ColumnElement[bytes]) -> ColumnElement[bytes]:
-        return func.halfvec_send(column, type_=self)
+        # PostgreSQL's own function, since a role may have no right to the schema that pgvector's is in.
+        return func.record_send(func.row(column), type_=self)
 
     def result_processor(self, dialect: Dialect, kind: object) -> Callable[[Any], bytes]:
-        return lambda sent: _swapped(sent[_HEAD.size :])
+        return self.received
+
+    @staticmethod
+    def received(row: bytes) -> bytes:
+        return _swapped(row[_ROW_HEAD_BYTES + _HEAD.size :])
 
     @staticmethod
     def to_send(vector: bytes) -> bytes:

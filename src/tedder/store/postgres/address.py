@@ -40,6 +40,6 @@ class Address:
             given = None
         if given is None or not re.fullmatch(r"[\d,]*", port := str(given.get("port", ""))):
             raise UsageError(_MALFORMED)
-        place = f"{given.get('host', 'localhost')}{f':{port}' * bool(port)}"
+        place = f"{given.get('host', 'localhost')}{f':{port}' if port else ''}"
         name = f"the database {given.get('dbname') or given.get('user', '')} at {place}".replace("  ", " ")
         return cls(name, _DEFAULTS | given | {"client_encoding": "utf8", "autocommit": True})

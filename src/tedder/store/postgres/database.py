@@ -5,7 +5,7 @@ import math
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import psycopg
@@ -52,13 +52,13 @@ class PostgresDatabase(Database):
         return self._transaction(_READ)
 
     def read_sources(self) -> AbstractContextManager[Connection]:
-        return self._transaction(f"{_READ}; SET LOCAL ROLE {self.reader}" if self.reader else _READ)
+        return self._transaction(_READ, f"SET LOCAL ROLE {self.reader}") if self.reader else self.read()
 
     def write(self, *keys: str) -> AbstractContextManager[Connection]:
         numbers = sorted(set(map(_lock_number, keys)))
         locks = [f"pg_advisory_xact_lock_shared({_EVERYTHING})", *(f"pg_advisory_xact_lock({n})" for n in numbers)]
         locks = locks if 0 < len(numbers) <= MOST_KEYS else [f"pg_advisory_xact_lock({_EVERYTHING})"]
-        return self._transaction(f"{_begin_writing()}; SELECT {', '.join(locks)}")
+        return self._transaction(_begin_writing(), f"SELECT {', '.join(locks)}")
 
     def write_at_once(self) -> AbstractContextManager[Connection]:
         """For one statement that must wait for nobody."""
@@ -70,7 +70,7 @@ class PostgresDatabase(Database):
         # Threads queue here first, or each would wait on a connection that the one whose turn it is may need.
         with (
             self._turns[number % TURN_LOCKS],
-            self._transaction(f"{_begin_writing()}; SELECT pg_advisory_xact_lock({number})"),
+            self._transaction(_begin_writing(), f"SELECT pg_advisory_xact_lock({number})"),
         ):
             yield
 
@@ -92,9 +92,10 @@ class PostgresDatabase(Database):
 
     def weaknesses(self) -> list[str]:
         with self.read() as connection:
-            found = ["Its user is a superuser."] * setup.is_superuser(connection)
-        found += ["It has no role that can only read sources."] * (not self.reader)
-        return found + ["See the set-up in docs/postgres.md."] * bool(found)
+            found = ["Its user is a superuser."] if setup.is_superuser(connection) else []
+        if not self.reader:
+            found.append("It has no role that can only read sources.")
+        return [*found, "See the set-up in docs/postgres.md."] if found else []
 
     def prepare(self, connection: Connection) -> None:
         setup.prepare(connection, self.name)
@@ -123,19 +124,23 @@ class PostgresDatabase(Database):
     def _connect(self) -> psycopg.Connection:
         connection = psycopg.connect(**self._address.options)
         adapt_text(connection)
-        connection.execute(setup.session(STATEMENT_SECONDS, LOCK_WAIT_SECONDS).encode())
+        # A pooler makes up the process id that it greets with. A statement prepared through it stays in one of its
+        # sessions, and the next transaction may get another.
+        if connection.execute("SELECT pg_backend_pid()").fetchone() != (connection.info.backend_pid,):
+            connection.prepare_threshold = None
         return connection
 
     @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Connection]:
-        with self._explaining(), self._begun(begin) as connection:
+    def _transaction(self, begin: str, *then: str) -> Iterator[Connection]:
+        opening = "; ".join([begin, setup.local_settings(STATEMENT_SECONDS, LOCK_WAIT_SECONDS), *then])
+        with self._explaining(), self._begun(opening) as connection:
             try:
                 yield connection
             except psycopg.OperationalError:  # From the driver itself, so the pool has not seen it.
                 connection.invalidate()
                 raise
             # What was read holds, even if the database has gone since.
-            with suppress(*[DBAPIError] * begin.startswith(_READ)):
+            with suppress(DBAPIError) if begin == _READ else nullcontext():
                 connection.commit()
 
     def _begun(self, begin: str) -> Connection:

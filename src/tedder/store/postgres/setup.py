@@ -5,6 +5,7 @@ from sqlalchemy.exc import DBAPIError
 
 from tedder.core.errors import StoreError
 from tedder.store import schema
+from tedder.store.postgres import vector_type
 
 SCHEMA = "tedder"
 QUEUE_SCHEMA = "tedder_queue"
@@ -15,14 +16,20 @@ OF_SOURCES += [schema.vectors, schema.table_outlines, schema.table_pieces]
 _READER = "left(session_user, 56) || '_reader'"
 
 
-def session(statement_seconds: float, lock_seconds: float) -> str:
-    """Every query is written for an index, which the planner would shun while a new table has no statistics."""
+def local_settings(statement_seconds: float, lock_seconds: float) -> str:
+    """Those of one transaction. Nothing is set for a session, which a pooler may pass from client to client."""
     extension = "SELECT extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'vector'"
-    path = f"'{SCHEMA}, {QUEUE_SCHEMA}, ' || coalesce(({extension}), 'public')"
-    return (
-        f"SELECT set_config('search_path', {path}, false); SET enable_seqscan = off; SET jit = off; "
-        f"SET statement_timeout = '{statement_seconds}s'; SET lock_timeout = '{lock_seconds}s'"
-    )
+    values = {
+        "search_path": f"'{SCHEMA}, {QUEUE_SCHEMA}, ' || coalesce(({extension}), 'public')",
+        # Every query is written for an index, which the planner would shun while a new table has no statistics.
+        "enable_seqscan": "'off'",
+        "jit": "'off'",
+        "statement_timeout": f"'{statement_seconds}s'",
+        "lock_timeout": f"'{lock_seconds}s'",
+        # Supabase sets 0, which rounds times and costs to 15 digits.
+        "extra_float_digits": "'1'",
+    }
+    return "SELECT " + ", ".join(f"set_config('{name}', {value}, true)" for name, value in values.items())
 
 
 def prepare(connection: Connection, name: str) -> None:
@@ -31,11 +38,13 @@ def prepare(connection: Connection, name: str) -> None:
     _require_pgvector(connection, name)
     if not connection.scalar(text(f"SELECT to_regnamespace('{SCHEMA}')")):
         connection.exec_driver_sql(f"CREATE SCHEMA {SCHEMA}")
+    vector_type.provide(connection)
 
 
 def reader_role(connection: Connection) -> str | None:
     """Its quoted name, if this user may act as it and it may read the sources."""
     may = " AND ".join(f"has_table_privilege(oid, '{SCHEMA}.{table.name}', 'SELECT')" for table in OF_SOURCES)
+    may += f" AND has_schema_privilege(oid, '{SCHEMA}', 'USAGE')"
     found: str | None = connection.scalar(text(f"{_own_reader(connection)} AND {may}"))
     return found
 
