@@ -7,6 +7,7 @@ import numpy as np
 import psycopg
 import pytest
 from conftest import NO_MODELS, ROOT
+from mock_models import Say
 from postgres_server import PASSWORD, PgBouncer, as_superuser, hosted_database, needs_pgbouncer, run
 from sqlalchemy import text
 from stores import SERVER, needs_postgres
@@ -145,3 +146,27 @@ def test_each_refusal_of_a_pooler_names_its_fix(url, pooled, tmp_path):
     }.items():
         with pytest.raises(TedderError, match=fix):
             Store(tmp_path, each)
+
+
+@needs_pgbouncer
+def test_more_questions_at_once_than_the_pooler_has_sessions_wait_and_none_is_stuck(
+    url, pooled, open_with, mock, lease
+):
+    """Each holds one session for its snapshot, and meanwhile needs another for its memories and its budget."""
+    mock.script = [Say("The rent is 2,350 pounds a month [1].", delay=0.2)]
+    url = pooled(url, query_wait_timeout=20)
+    processes = [open_with(database_url=url) for _ in range(2)]
+    processes[0].add(lease)
+    askers = [processes[n % 2].as_user(f"user{n}") for n in range(4 * SESSIONS)]
+    with ThreadPoolExecutor(len(askers)) as pool:
+        answers = list(pool.map(lambda asker: asker.ask("How much is the rent?"), askers))
+    assert all("2,350" in answer.answer for answer in answers)
+
+
+@needs_pgbouncer
+def test_a_pool_of_one_is_named_as_the_cause(url, pooled, tmp_path, monkeypatch):
+    monkeypatch.setattr("tedder.store.postgres.pooler.LOCK_WAIT_SECONDS", 0.1)
+    store = Store(tmp_path, pooled(url, max_db_connections=1))
+    with pytest.raises(TedderError, match="Raise its pool size"), store.database.read_sources():
+        pass
+    assert store.tokens.list() == []

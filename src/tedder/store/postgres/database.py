@@ -14,7 +14,7 @@ from sqlalchemy.exc import DBAPIError
 
 from tedder.core.errors import StoreLostError
 from tedder.store.database import LOCK_WAIT_SECONDS, Database
-from tedder.store.postgres import setup
+from tedder.store.postgres import pooler, setup
 from tedder.store.postgres.address import Address
 from tedder.store.postgres.failures import explained
 from tedder.store.postgres.values import adapt_text
@@ -47,12 +47,15 @@ class PostgresDatabase(Database):
         self._turns = [threading.Lock() for _ in range(TURN_LOCKS)]
         self.reader: str | None = None
         """The role that may only read sources, if there is one."""
+        self._is_pooled = False
+        self._admission = pooler.Admission(self.name, self._begun)
 
     def read(self) -> AbstractContextManager[Connection]:
         return self._transaction(_READ)
 
     def read_sources(self) -> AbstractContextManager[Connection]:
-        return self._transaction(_READ, f"SET LOCAL ROLE {self.reader}") if self.reader else self.read()
+        confining = [f"SET LOCAL ROLE {self.reader}"] if self.reader else []
+        return self._transaction(_READ, *confining, is_long=True)
 
     def write(self, *keys: str) -> AbstractContextManager[Connection]:
         numbers = sorted(set(map(_lock_number, keys)))
@@ -68,10 +71,8 @@ class PostgresDatabase(Database):
     def turn(self, key: str) -> Iterator[None]:
         number = _lock_number(f"turn {key}")
         # Threads queue here first, or each would wait on a connection that the one whose turn it is may need.
-        with (
-            self._turns[number % TURN_LOCKS],
-            self._transaction(_begin_writing(), f"SELECT pg_advisory_xact_lock({number})"),
-        ):
+        with self._turns[number % TURN_LOCKS], self._transaction(_begin_writing(), is_long=True) as connection:
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({number})")
             yield
 
     def files(self) -> list[Path]:
@@ -124,16 +125,17 @@ class PostgresDatabase(Database):
     def _connect(self) -> psycopg.Connection:
         connection = psycopg.connect(**self._address.options)
         adapt_text(connection)
-        # A pooler makes up the process id that it greets with. A statement prepared through it stays in one of its
-        # sessions, and the next transaction may get another.
-        if connection.execute("SELECT pg_backend_pid()").fetchone() != (connection.info.backend_pid,):
-            connection.prepare_threshold = None
+        if pooler.is_pooled(connection):
+            # A prepared statement stays in one of the pooler's sessions, and the next transaction may get another.
+            self._is_pooled, connection.prepare_threshold = True, None
         return connection
 
     @contextmanager
-    def _transaction(self, begin: str, *then: str) -> Iterator[Connection]:
+    def _transaction(self, begin: str, *then: str, is_long: bool = False) -> Iterator[Connection]:
+        """A long one is open while others are begun."""
         opening = "; ".join([begin, setup.local_settings(STATEMENT_SECONDS, LOCK_WAIT_SECONDS), *then])
-        with self._explaining(), self._begun(opening) as connection:
+        enter = self._admission.admitted if is_long and self._is_pooled else self._begun
+        with self._explaining(), enter(opening) as connection:
             try:
                 yield connection
             except psycopg.OperationalError:  # From the driver itself, so the pool has not seen it.
