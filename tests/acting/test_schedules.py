@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from conftest import NO_MODELS
+from served import until
 
 from tedder import Tedder, TedderError
 
@@ -79,6 +80,59 @@ def test_a_daily_0230_job_in_vienna_runs_once_a_day_with_two_workers_and_a_resta
     ]
     assert len(site.bodies) == len({headers["Idempotency-Key"] for _, headers in site.requests}) == 5
     assert [each.state for each in workers[0].schedule.history()] == ["done"] * 5
+
+
+def test_a_channels_reminder_waits_for_its_owner_unless_the_room_is_told(clock, opened):
+    ada, bob = (opened().as_user(name, "ops") for name in ("ada", "bob"))
+    ada.schedule.add("every day at 10:00", "stand up")
+    clock.now += 86_400
+    assert bob.schedule.news() == [] and list(map(str, ada.schedule.news())) == ["Reminder: stand up"]
+    clock.now += 86_400
+    (service := bob.surface("chat")).link("channel", "7", "ops")
+    assert [(each.channel, each.run.user) for each in service.deliveries()] == [("7", "ada")]
+
+
+def test_the_jobs_of_a_revoked_user_and_their_guests_stop_until_they_have_a_token(clock, opened, site):
+    ada = opened(allowed_hosts=f"127.0.0.1:{site.server_port}")
+    guest, ops = ada.as_user(ada.scope.guest("bob").user), ada.as_user("ada", "ops")
+    site.pages["/hook"] = "ok"
+    own, in_ops = ada.tokens.create("ada"), ada.tokens.create("ada", channels=["ops"])
+    for each in (ada, guest, ops):
+        each.schedule.add("every day at 10:00", f"{site.url}/hook", "webhook")
+        each.schedule.add("every day at 10:00", "stand up")
+
+    def day():
+        clock.now += 86_400
+        list(ada.work())
+        return [{run.state for run in each.schedule.history(limit=2)} for each in (ada, guest, ops)]
+
+    ada.tokens.revoke(in_ops.id)
+    assert day() == [{"done"}, {"done"}, {"skipped"}] and ops.schedule.news() == []
+    clock.now += 86_400
+    ada.schedule.news()  # The webhooks' runs are queued now.
+    ada.worker.register("chore", site.requests.append)
+    chore = guest.queue("chore", {})
+    ada.tokens.revoke(own.id)
+    assert day() == [{"skipped"}] * 3 and len(site.requests) == 2 and ada.job_state(chore) == "failed"
+    assert all("access is revoked" in str(each) for each in guest.schedule.history(limit=2))
+    with pytest.raises(TedderError, match="access is revoked"):
+        ada.schedule.add("in 5 minutes", "tea")
+    ada.tokens.create("ada", channels=["ops"])
+    assert day() == [{"done"}] * 3
+
+
+def test_an_eval_under_way_ends_when_its_user_is_revoked(opened, tmp_path, monkeypatch):
+    (slow := tmp_path / "slow").write_text(f"#!/bin/sh\ntouch {tmp_path}/begun\nexec sleep 60\n")
+    slow.chmod(0o700)
+    monkeypatch.setattr("sys.executable", str(slow))
+    ada = opened()
+    token = ada.tokens.create("ada")
+    ada.schedule.schedules.change(ada.schedule.add("in 5 minutes", str(slow), "eval"), due=1, start=1)
+    (working := threading.Thread(target=lambda: list(ada.work()))).start()
+    until((tmp_path / "begun").exists)
+    ada.tokens.revoke(token.id)
+    working.join(20)
+    assert [each.state for each in ada.schedule.history()] == ["skipped"]
 
 
 def test_a_reminder_by_request_comes_once_in_its_own_conversation(clock, opened):

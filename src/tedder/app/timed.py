@@ -4,23 +4,27 @@ import hashlib
 import os
 import subprocess
 import sys
+import time
 from collections import Counter
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from tedder.assistant.answer import Answer
-from tedder.core.errors import StoreLostError, TedderError, UnreadableError
+from tedder.core.errors import StoreLostError, TedderError, UnreadableError, UsageError
 from tedder.jobs.scheduler import shown_run
 from tedder.jobs.worker import MAX_ATTEMPTS
 from tedder.knowledge.placement import ASKED
 from tedder.store.jobs import Job
 from tedder.store.schedules import RunState, Schedules, StoredRun
 from tedder.store.source import file_name, is_url, is_within
+from tedder.store.tokens import REVOKED
 
 if TYPE_CHECKING:
     from tedder.app.tedder import Tedder
 
 LONGEST_OUTPUT = 20_000
 EVAL_SECONDS = 6 * 3600
+WATCH_SECONDS = 2
 _CLAIM_IT = "If the workers have the same files there, run `tedder add` for it once on each."
 
 
@@ -39,6 +43,7 @@ def run_scheduled(tedder: "Tedder", schedules: Schedules, job: Job) -> None:
         return
     tedder.trace_prefix = hashlib.blake2b(f"{run.id} {run.due}".encode(), digest_size=6).hexdigest()
     try:
+        _require_access(tedder)
         outcome = _cut_off(tedder, run) or _KINDS[run.kind](tedder, run)
     except StoreLostError:
         raise
@@ -47,7 +52,15 @@ def run_scheduled(tedder: "Tedder", schedules: Schedules, job: Job) -> None:
             raise
         outcome = Outcome(str(error) if isinstance(error, TedderError) else repr(error), has_failed=True)
     state: RunState = "failed" if outcome.has_failed else "done"
+    if schedules.is_revoked(run.scope):
+        state, outcome = "skipped", Outcome(REVOKED, is_news=False)
     schedules.end(run, state, outcome.output[:LONGEST_OUTPUT], outcome.trace, outcome.is_news or outcome.has_failed)
+
+
+def _require_access(tedder: "Tedder") -> None:
+    """Before a run, and between the parts of a long one."""
+    if tedder.schedule.schedules.is_revoked(tedder.scope):
+        raise UsageError(REVOKED)
 
 
 def _cut_off(tedder: "Tedder", run: StoredRun) -> Outcome | None:
@@ -90,6 +103,7 @@ def _sync(tedder: "Tedder", run: StoredRun) -> Outcome:
     crawled = {each.root for each in sources if is_url(each.root) and each.root != each.location}
     counts, problems = Counter[str](), list[str]()
     for root in [run.text] if run.text else dict.fromkeys(each.root for each in sources):
+        _require_access(tedder)
         if any(is_within(each.location, root) for each in sources) and not tedder.lies_here(root):
             problems.append(f"{root} was added on another machine, so it was left as it is. {_CLAIM_IT}")
             continue
@@ -111,16 +125,25 @@ def _eval(tedder: "Tedder", run: StoredRun) -> Outcome:
     settings = tedder.settings.as_arguments() | {"user": run.scope.user}
     variables = {f"TEDDER_{name.upper()}": str(value) for name, value in settings.items()}
     command = [sys.executable, "-m", "tedder", "eval", "monitor", run.text]
-    done = subprocess.run(
+    deadline = time.monotonic() + EVAL_SECONDS
+    with subprocess.Popen(
         command,
         env=os.environ | variables,
         stdin=subprocess.DEVNULL,
-        capture_output=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
         text=True,
         errors="replace",
-        timeout=EVAL_SECONDS,
-    )
-    return Outcome(done.stdout.strip() or done.stderr.strip(), is_news=False, has_failed=done.returncode != 0)
+    ) as process:
+        try:
+            while time.monotonic() < deadline:
+                with suppress(subprocess.TimeoutExpired):
+                    said, errors = process.communicate(timeout=WATCH_SECONDS)
+                    return Outcome(said.strip() or errors.strip(), is_news=False, has_failed=process.returncode != 0)
+                _require_access(tedder)
+        finally:
+            process.kill()
+    return Outcome(f"It was stopped after {EVAL_SECONDS // 3600} hours. Make the suite smaller.", has_failed=True)
 
 
 _KINDS = {"ask": _ask, "sql": _sql, "webhook": _webhook, "sync": _sync, "eval": _eval}

@@ -1,10 +1,16 @@
 """Who is asking, and so what they may see."""
 
+import hashlib
+import re
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from tedder.core.errors import UsageError
 
 TEAM = "team"
+LONGEST_GUEST_ID = 200
+# The id is escaped, so it holds no space, and no choice of id can change the host that is read here.
+_GUEST = re.compile(r"[^ ]+ \[via:(?P<host>.+)\]", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -27,3 +33,24 @@ class Scope:
     def sees(self) -> tuple[str, str]:
         """The owners whose things are visible. A channel never sees a user's private things."""
         return (self.owner, TEAM)
+
+    @property
+    def host(self) -> "Scope":
+        """Whose files, budget and access this scope uses: for a guest the token's user, and otherwise itself."""
+        found = _GUEST.fullmatch(self.user)
+        return Scope(found["host"], self.channel) if found else self
+
+    @property
+    def is_guest(self) -> bool:
+        return self.host != self
+
+    def guest(self, *ids: str) -> "Scope":
+        """One of the people for whom this user's program speaks, such as ``bob [via:librechat]``."""
+        name = "+".join(quote(each, safe="@") for each in ids)
+        if len(name) > LONGEST_GUEST_ID:
+            name = f"#{hashlib.sha256(name.encode()).hexdigest()}"
+        return Scope(f"{name} [via:{self.user}]", self.channel)
+
+    def guest_in(self, thread: str) -> "Scope":
+        """The unnamed person of one thread or conversation. No id gives this name, since ``#`` is escaped."""
+        return Scope(f"#{quote(thread, safe='')} [via:{self.user}]", self.channel)

@@ -16,6 +16,7 @@ from tedder.jobs.timing.reading import read_when
 from tedder.jobs.timing.when import When
 from tedder.jobs.timing.zones import local_zone, zone_named
 from tedder.store.schedules import RunState, Schedules, StoredRun, StoredSchedule
+from tedder.store.tokens import REVOKED
 
 KINDS = ("remind", "ask", "sql", "webhook", "sync", "eval")
 MOST_SCHEDULES = 200
@@ -54,7 +55,7 @@ class Run:
     user: str
 
     def __str__(self) -> str:
-        if self.kind == "remind":
+        if self.kind == "remind" and self.state == "done":
             return f"Reminder: {self.text}"
         state = {"done": "", "queued": " is waiting", "failed": " failed", "skipped": " was skipped"}[self.state]
         return f"Job {self.schedule} ({described(self.kind, self.text)}){state}" + (
@@ -79,6 +80,8 @@ class Scheduler:
         """``when`` is cron, ISO 8601 or words, such as "on Mondays at nine"."""
         if kind not in KINDS:
             raise UsageError(f"There is no kind of job {kind!r}. The kinds are {', '.join(KINDS)}.")
+        if self.schedules.is_revoked(self.scope):
+            raise UsageError(REVOKED)
         values = self._timing(when, zone_named(zone) if zone else self.zone()) | {"text": self._checked(kind, text)}
         for each in self.schedules.find(self.scope):
             if (each.scope, each.kind) == (self.scope, kind) and values.items() <= vars(each).items():
@@ -114,13 +117,15 @@ class Scheduler:
         return list(map(shown_run, self.schedules.runs(self.scope, schedule_id, limit)))
 
     def news(self) -> Runs:
-        """The reminders and results of this conversation that nobody has been told of. Each is given once."""
+        """This user's reminders and results in this conversation that they have not been told. Each is given once."""
         fire(self.schedules)
-        return list(map(shown_run, self.schedules.take_news([self.scope.owner])))
+        return list(map(shown_run, self.schedules.take_news([self.scope.owner], self.scope.user)))
 
     def zone(self) -> ZoneInfo:
-        """The user's own, or else the setting, or else the machine's."""
-        name = self.schedules.zone(self.scope.user) or self.settings.time_zone
+        """The user's own, or else their host's, or else the setting, or else the machine's."""
+        name = (
+            self.schedules.zone(self.scope.user) or self.schedules.zone(self.scope.host.user) or self.settings.time_zone
+        )
         return zone_named(name) if name else local_zone()
 
     def set_zone(self, name: str) -> ZoneInfo:

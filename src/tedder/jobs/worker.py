@@ -10,6 +10,8 @@ from functools import partial
 from tedder.core.errors import StoreError, StoreLostError
 from tedder.core.progress import Progress, silent
 from tedder.store.jobs import Job, JobQueue, JobState
+from tedder.store.schedules import RUN_JOB
+from tedder.store.tokens import REVOKED
 
 Handler = Callable[[Job], object]
 
@@ -72,6 +74,8 @@ class Worker:
     def _attempt(self, job: Job) -> Job:
         if job.attempts > MAX_ATTEMPTS:
             return self._end(job, "failed", f"Its worker was killed; gave up after {MAX_ATTEMPTS} attempts.")
+        if job.kind != RUN_JOB and self._queue.is_revoked(job.scope):  # A schedule's run notes this in its history.
+            return self._end(job, "failed", REVOKED)
         with self._keeping_lease(job):
             try:
                 self._handlers[job.kind](job)

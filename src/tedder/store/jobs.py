@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Row, Select, delete, func, insert, select, up
 from tedder.core.scope import Scope
 from tedder.store.database import Database, in_parts
 from tedder.store.schema import jobs
+from tedder.store.tokens import is_revoked
 
 JobState = Literal["queued", "running", "done", "failed"]
 KEY = "jobs"
@@ -81,6 +82,11 @@ class JobQueue:
         with self._database.write(KEY) as connection:
             if connection.execute(delete(jobs).where(jobs.c.id == job_id, jobs.c.state == "queued")).rowcount:
                 self._on_withdrawn(connection, job_id)
+
+    def is_revoked(self, scope: Scope) -> bool:
+        """Whether no work may be done for this scope, because its user has lost their access."""
+        with self._database.read() as connection:
+            return is_revoked(connection, scope)
 
     def under_way(self, scope: Scope, kind: str) -> int:
         waiting = jobs.c.state.in_(("queued", "running")) & (jobs.c.kind == kind) & (jobs.c.owner == scope.owner)

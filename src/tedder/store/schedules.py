@@ -11,6 +11,7 @@ from tedder.core.scope import Scope
 from tedder.store.database import Database
 from tedder.store.jobs import JobQueue
 from tedder.store.schema import jobs, schedule_runs, schedules, time_zones
+from tedder.store.tokens import REVOKED, is_revoked
 
 RUN_JOB = "scheduled"
 RUNS_KEPT = 200
@@ -107,9 +108,17 @@ class Schedules:
             ending = update(schedule_runs).where(schedule_runs.c.id == run.id)
             connection.execute(ending.values(state=state, output=output, trace=trace, is_news=is_news))
 
-    def take_news(self, owners: Collection[str]) -> list[StoredRun]:
-        """The ended runs that nobody has been told of, oldest first. Only one caller gets each."""
+    def is_revoked(self, scope: Scope) -> bool:
+        return self._queue.is_revoked(scope)
+
+    def take_news(self, owners: Collection[str], user: str | None = None) -> list[StoredRun]:
+        """The ended runs that nobody has been told of, oldest first. Only one caller gets each.
+
+        A caller who tells one person names them, and gets only theirs. One who tells a whole room names nobody.
+        """
         news = schedule_runs.c.is_news & schedule_runs.c.owner.in_(owners)
+        if user is not None:
+            news &= schedule_runs.c.user_name == user
         if not self._runs(news, 1):
             return []
         with self._database.write(KEY) as connection:
@@ -139,10 +148,13 @@ class Schedules:
 def _start_run(connection: Connection, schedule: StoredSchedule) -> int:
     scope, own = schedule.scope, schedule_runs.c.schedule == schedule.id
     whose = {"owner": scope.owner, "user_name": scope.user, "channel": scope.channel}
-    # A reminder has no work to wait for, so a busy worker cannot hold it up.
-    state = {"state": "done", "output": schedule.text} if schedule.kind == "remind" else {"state": "queued"}
+    state = {"state": "queued"}
+    if is_revoked(connection, scope):
+        state = {"state": "skipped", "output": REVOKED}
+    elif schedule.kind == "remind":  # It has no work to wait for, so a busy worker cannot hold it up.
+        state = {"state": "done", "output": schedule.text}
     what = {"schedule": schedule.id, "kind": schedule.kind, "text": schedule.text, "due": schedule.due}
-    adding = insert(schedule_runs).values(**whose, **what, **state, is_news=schedule.kind == "remind")
+    adding = insert(schedule_runs).values(**whose, **what, **state, is_news=state["state"] == "done")
     run: int = connection.execute(adding.returning(schedule_runs.c.id)).scalar_one()
     oldest = select(schedule_runs.c.id).where(own).order_by(schedule_runs.c.id.desc()).offset(RUNS_KEPT).limit(1)
     connection.execute(delete(schedule_runs).where(own, schedule_runs.c.id <= oldest.scalar_subquery()))

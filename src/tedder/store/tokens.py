@@ -1,18 +1,24 @@
-"""Access tokens. Only a digest of each is stored; a token is random enough to need no salt."""
+"""Access tokens, and the browsers that are signed in with them. Only digests are stored, and need no salt."""
 
 import hashlib
 import secrets
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Row, insert, select, update
+from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from tedder.core.errors import UsageError
 from tedder.core.scope import Scope
 from tedder.store.database import Database
-from tedder.store.schema import tokens
+from tedder.store.schema import sessions, tokens
+
+PREFIX = "tdr_"
+SESSION_SECONDS = 30 * 86_400
+LINK_SECONDS = 3600
+REVOKED = "This user's access is revoked. A new token from `tedder token create --user NAME` gives it back."
 
 
 @dataclass(frozen=True)
@@ -34,8 +40,9 @@ class Tokens:
 
     def create(self, user: str, *, admin: bool = False, channels: Sequence[str] = ()) -> Token:
         for channel in (None, *channels):
-            Scope(user, channel)
-        secret = f"tdr_{secrets.token_urlsafe(32)}"
+            if Scope(user, channel).is_guest:
+                raise UsageError("A name that ends in [via:NAME] is that of a person behind a token. Choose another.")
+        secret = f"{PREFIX}{secrets.token_urlsafe(32)}"
         values = {"user_name": user, "is_admin": admin, "channels": list(channels), "created": _now()}
         with self._database.write("tokens") as connection:
             return _token(
@@ -48,6 +55,7 @@ class Tokens:
             return [_token(row) for row in connection.execute(select(tokens).order_by(tokens.c.id))]
 
     def revoke(self, token_id: int) -> Token:
+        """Its browsers are signed out. If it was its user's last, their jobs stop."""
         revoking = update(tokens).where(tokens.c.id == min(abs(token_id), 2**31 - 1)).values(revoked=_now())
         with self._database.write("tokens") as connection:
             row = connection.execute(revoking.returning(tokens)).first() if token_id > 0 else None
@@ -59,12 +67,60 @@ class Tokens:
         query = select(tokens).where(tokens.c.digest == _digest(secret), tokens.c.revoked.is_(None))
         with self._database.read() as connection:
             row = connection.execute(query).first()
-        return _token(row) if row else None
+        return _token(row) if row and not Scope(row.user_name).is_guest else None
 
     def exist(self) -> bool:
-        """Revoked ones count, or revoking the last would open the server to all."""
+        """Revoked ones count."""
         with self._database.read() as connection:
             return connection.scalar(select(tokens.c.id).limit(1)) is not None
+
+
+class Sessions:
+    """A browser holds a secret of its own in place of the token, so that signing out can end it."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def begin(self, token: Token, *, is_link: bool = False) -> str:
+        """Returns the secret: a cookie's, or that of a link which signs in once."""
+        secret, now = secrets.token_urlsafe(32), time.time()
+        expires = now + (LINK_SECONDS if is_link else SESSION_SECONDS)
+        with self._database.write("sessions") as connection:
+            connection.execute(delete(sessions).where(sessions.c.expires <= now))
+            connection.execute(
+                insert(sessions).values(digest=_digest(secret), token=token.id, is_link=is_link, expires=expires)
+            )
+        return secret
+
+    def find(self, secret: str) -> Token | None:
+        with self._database.read() as connection:
+            return _of_session(connection, secret, is_link=False)
+
+    def redeem(self, link: str) -> Token | None:
+        """Only the first caller gets the token."""
+        with self._database.write("sessions") as connection:
+            if token := _of_session(connection, link, is_link=True):
+                connection.execute(delete(sessions).where(sessions.c.digest == _digest(link)))
+        return token
+
+    def end(self, secret: str) -> None:
+        if self.find(secret):
+            with self._database.write("sessions") as connection:
+                connection.execute(delete(sessions).where(sessions.c.digest == _digest(secret)))
+
+
+def is_revoked(connection: Connection, scope: Scope) -> bool:
+    """Whether tokens once let its host act there, and none does now. Someone who never had one is not revoked."""
+    rows = connection.execute(select(tokens).where(tokens.c.user_name == scope.host.user))
+    fitting = [row for row in rows if scope.channel is None or scope.channel in row.channels]
+    return bool(fitting) and all(row.revoked for row in fitting)
+
+
+def _of_session(connection: Connection, secret: str, is_link: bool) -> Token | None:
+    live = (sessions.c.expires > time.time()) & tokens.c.revoked.is_(None)
+    query = select(tokens).join(sessions).where(sessions.c.digest == _digest(secret), sessions.c.is_link == is_link)
+    row = connection.execute(query.where(live)).first()
+    return _token(row) if row else None
 
 
 def _token(row: Row[Any], secret: str | None = None) -> Token:
