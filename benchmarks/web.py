@@ -66,7 +66,7 @@ def main(scratch: Path) -> None:
                 try:
                     assert server.stdout
                     results.append(
-                        measure(browser.new_page(bypass_csp=True), json.loads(server.stdout.readline())["url"])
+                        measure(browser.new_page(bypass_csp=True), json.loads(server.stdout.readline())["link"])
                     )
                 finally:
                     server.terminate()

@@ -10,7 +10,7 @@ import time
 
 import httpx2
 import openai
-from stores import variables_for
+from stores import stored_bytes, variables_for
 
 from tedder import Tedder
 from tedder.models.local import ROLES
@@ -36,7 +36,8 @@ class Served:
                 self._command, env=os.environ | self._variables, stdout=subprocess.PIPE, stderr=log
             )
         with self.process.stdout as told:
-            self.url = json.loads(told.readline())["url"].replace("0.0.0.0", "127.0.0.1")
+            self.entrance = json.loads(told.readline())
+        self.url = self.entrance["url"].replace("0.0.0.0", "127.0.0.1")
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
@@ -51,6 +52,12 @@ class Served:
 
     def log(self):
         return [json.loads(line) for line in (self.home / "log").read_text().splitlines()]
+
+    def holds(self, *words):
+        """Whether any is in the home's bytes. Closing the store's files here would drop this process's locks."""
+        if self.tedder.is_shared:
+            return any(each.lower().encode() in stored_bytes(self.home) for each in words)
+        return subprocess.run(["grep", "-rqiF", "-e", "\n".join(words), self.home]).returncode == 0
 
     def client(self, user=None, **rights):
         """Of a new user, unless one is named. Its replies are checked against the official types."""
@@ -69,6 +76,23 @@ def store_with(client, **files):
     given = [(name.replace("_", "."), data) for name, data in files.items()]
     assert client.vector_stores.file_batches.upload_and_poll(store.id, files=given).file_counts.completed == len(files)
     return store.id
+
+
+def respond(client, said, **options):
+    return client.responses.create(model="tedder", input=said, **options)
+
+
+def complete(client, said, **options):
+    reply = client.chat.completions.create(model="tedder", messages=[{"role": "user", "content": said}], **options)
+    return reply.choices[0].message.content
+
+
+def run_on(client, thread, said):
+    """The reply's text."""
+    threads = client.beta.threads
+    threads.messages.create(thread, role="user", content=said)
+    threads.runs.create_and_poll(thread_id=thread, assistant_id=client.beta.assistants.create(model="tedder").id)
+    return threads.messages.list(thread).data[0].content[0].text.value
 
 
 def search_in(*stores, **options):

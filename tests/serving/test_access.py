@@ -11,7 +11,11 @@ import openai
 import pytest
 from mcp.client.streamable_http import streamable_http_client
 from served import BOATS, LEASE, Served, search_in, store_with
-from stores import variables_for
+from stores import query, variables_for
+
+from tedder.core.errors import UsageError
+from tedder.server.gate import COOKIE, Gate
+from tedder.server.visitor import Site
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")
 
@@ -26,9 +30,10 @@ def asked(client, question, **options):
     return client.responses.create(model="tedder", input=question, **options)
 
 
-def test_loopback_is_open_until_a_token_exists_and_stays_shut_when_it_is_revoked(tmp_path, command):
-    with Served(command.home, server_rate=8) as server, server.http() as http:
+def test_the_flag_opens_loopback_but_not_to_other_sites_or_a_revoked_token(command):
+    with Served(command.home, "--open") as server, server.http() as http:
         assert http.get("/v1/models", headers={"Authorization": "Bearer anything"}).status_code == 200
+        assert http.get("/api/me").json()["admin"] and server.entrance["link"] is None
         for headers in (
             {"Host": "evil.test"},
             {"Origin": "https://evil.test"},
@@ -41,7 +46,61 @@ def test_loopback_is_open_until_a_token_exists_and_stays_shut_when_it_is_revoked
                 == 403
             )
         assert http.get("/v1/models", headers={"Origin": server.url}).status_code == 200
+        made = server.tedder.tokens.create("ada")
+        server.tedder.tokens.revoke(made.id)
+        assert http.get("/v1/models", headers={"Authorization": f"Bearer {made.token}"}).status_code == 401
 
+
+def test_the_flag_is_refused_behind_a_proxy(lexical):
+    lexical.settings = lexical.settings.changed(server_hosts="tedder.test")
+    with pytest.raises(UsageError, match="--open would make everyone"):
+        Gate(None, Site(lexical), is_local=True, is_open=True)
+
+
+def test_a_new_server_is_shut_and_its_link_signs_in_once(tmp_path):
+    with Served(tmp_path / "home") as server, server.http() as http, server.http() as other:
+        link, token = server.entrance["link"], server.entrance["token"]
+        secret = link.partition("=")[2]
+        for headers in ({}, {"Authorization": "Bearer anything"}, {"Cookie": f"{COOKIE}={secret}"}):
+            assert http.get("/api/tokens", headers=headers).status_code == 401
+        assert http.get("/api/tokens", headers={"Authorization": f"Bearer {token}"}).status_code == 200
+        assert [each.get(link).headers["location"] for each in (http, other, http)] == ["/", "/signin?spent", "/"]
+        assert http.get("/api/me").json()["admin"] and other.get("/api/me").status_code == 401
+        assert not server.holds(secret, token, http.cookies[COOKIE])
+
+        server.stop(), server.start()
+        assert server.entrance["token"] is None and len(server.tedder.tokens.list()) == 1
+        query(server.home, "update sessions set expires = 1")
+        assert other.get(server.entrance["link"]).headers["location"] == "/signin?spent"
+        assert http.get(f"{server.url}/api/me").status_code == 401
+
+
+def test_a_session_is_no_token_and_ends_with_signing_out_signing_in_or_its_token(server):
+    token = server.tedder.tokens.create("ines")
+    with server.http() as browser, server.http() as copier:
+
+        def signed_in():
+            assert browser.post("/signin", json={"token": token.token}).status_code == 200
+            return browser.cookies[COOKIE]
+
+        def works(cookie):
+            return copier.get("/api/me", headers={"Cookie": f"{COOKIE}={cookie}"}).status_code == 200
+
+        first = signed_in()
+        assert works(first) and not works(token.token)
+        assert copier.get("/api/me", headers={"Authorization": f"Bearer {first}"}).status_code == 401
+        assert browser.get("/api/me", headers={"Tedder-User": "jo"}).json()["error"]["code"] == "other_user"
+        second = signed_in()
+        assert works(second) and not works(first)
+        browser.delete("/signin")
+        assert not works(second)
+        third = signed_in()
+        server.tedder.tokens.revoke(token.id)
+        assert not works(third)
+
+
+def test_a_token_has_a_rate_and_works_until_it_is_revoked(command):
+    with Served(command.home, server_rate=8) as server, server.http() as http:
         (made,) = command.json("token", "create", "--user", "ada")
         bearer = {"Authorization": f"Bearer {made['token']}"}
         assert [http.get(path).status_code for path in ("/health", "/", "/v1/models", "/mcp", "/api/usage", "/x")] == [

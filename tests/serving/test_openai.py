@@ -217,11 +217,6 @@ def test_forgetting_reaches_stored_responses_and_threads(server, client):
         assert "Zanzibar" not in str(connection.exec_driver_sql("select data from api_objects").all())
 
 
-def test_an_end_user_behind_one_token_is_not_remembered(client):
-    client.responses.create(model="tedder", input="I live in Oslo", user="customer-1")
-    assert "Oslo" not in client.responses.create(model="tedder", input="Where do I live?").output_text
-
-
 @pytest.mark.parametrize(
     ("options", "param"),
     [

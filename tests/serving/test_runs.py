@@ -65,6 +65,60 @@ def rent_run(client, assistant, start="create_and_run_poll", **options):
     return getattr(client.beta.threads, start)(assistant_id=assistant, thread=thread, **options)
 
 
+def test_a_revoked_users_run_stops_and_makes_no_further_call(server, client, mock):
+    assistant, released = assistant_with(client, lease_md=LEASE), threading.Event()
+    mock.script = [lambda _: (released.wait(60), call("search", query="rent"))[1]]
+    run, token = rent_run(client, assistant, "create_and_run"), server.tedder.tokens.find(client.api_key)
+    until(lambda: mock.bodies)
+    server.tedder.tokens.revoke(token.id)
+    own = server.tedder.as_user(token.user)
+    try:
+        until(lambda: own.objects.get("thread.run", run.id, run.thread_id)["status"] == "failed")
+    finally:
+        released.set()
+    until(own.as_user(own.scope.guest_in(run.thread_id).user).turns)
+    assert len(mock.bodies) == 1
+
+
+def test_guests_spend_their_hosts_budget(server, client, mock):
+    store_with(client, lease_md=LEASE)
+    mock.script = ["It is **2,350** pounds [1]."]
+    client.responses.create(model="tedder", input="How much is the rent?", user="bob")
+    with server.http(client) as http:
+        assert http.get("/api/usage").json()["calls"] == len(mock.bodies) > 0
+
+
+def test_a_response_that_is_deleted_or_cancelled_under_way_leaves_no_words(server, client, mock, held):
+    store_with(client, lease_md=LEASE)
+    own = server.tedder.as_user(server.tedder.tokens.find(client.api_key).user)
+    dropped, cancelled = (
+        client.responses.create(model="tedder", input=f"How much is the rent at {each}?", background=True).id
+        for each in ("Wrenfold", "Sedgemere")
+    )
+    until(lambda: len(mock.bodies) == 2)
+    client.responses.delete(dropped), client.responses.cancel(cancelled)
+    held.set()
+    until(lambda: "Sedgemere" in str(own.turns()))
+    client.responses.delete(cancelled)
+    until(lambda: not server.holds("Wrenfold", "Sedgemere"))
+
+
+def test_a_deleted_message_is_struck_from_later_prompts(server, client, mock):
+    threads, mock.script = client.beta.threads, ["It is **2,350** pounds [1]."]
+    said = [("user", "Is Harrowgill near?"), ("assistant", "Yes."), ("user", "How much is the rent?")]
+    thread = threads.create(messages=[{"role": role, "content": text} for role, text in said]).id
+    threads.runs.create_and_poll(thread_id=thread, assistant_id=assistant_with(client, lease_md=LEASE))
+    assert "Harrowgill" in prompt_of(mock.bodies[0])
+    threads.messages.delete(threads.messages.list(thread, order="asc").data[0].id, thread_id=thread)
+    assert not server.holds("Harrowgill") and len(threads.messages.list(thread).data) == 3
+
+    first = client.responses.create(model="tedder", input=[{"role": r, "content": t} for r, t in said])
+    later = client.responses.create(model="tedder", input="Who holds the deposit?", previous_response_id=first.id)
+    assert "Harrowgill" in prompt_of(mock.bodies[-1])
+    client.responses.delete(first.id)
+    assert not server.holds("Harrowgill") and client.responses.retrieve(later.id)
+
+
 def test_a_run_waits_for_its_functions_polled_or_streamed(client, mock):
     mock.script, runs = [forecaster], client.beta.threads.runs
     assistant = client.beta.assistants.create(model="tedder", tools=[{"type": "function", "function": WEATHER}]).id

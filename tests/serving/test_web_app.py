@@ -34,7 +34,7 @@ def server(tmp_path_factory):
 
 @pytest.fixture
 def visit(browser):
-    """Signs in with a client's token. ``page.refusals`` is how many failed requests a test expects."""
+    """Signs in with a client's token, or by the link. ``page.refusals`` is how many failed requests a test expects."""
     pages, errors = [], []
 
     def visit(server, client=None, **options):
@@ -44,7 +44,7 @@ def visit(browser):
         page.on("dialog", lambda dialog: dialog.accept())
         page.refusals = 0
         pages.append(page)
-        page.goto(server.url)
+        page.goto(server.url if client else server.entrance["link"])
         if client:
             page.get_by_label("Your token").fill(client.api_key)
             page.keyboard.press("Enter")
@@ -310,6 +310,40 @@ def test_signing_in_and_the_scopes(server, visit):
     expect(page.get_by_role("alert")).to_contain_text("wrong or revoked")
     page.refusals = 1
     look(page, "signin")
+
+
+def test_another_tab_drops_its_chat_when_its_user_signs_out_or_is_replaced(server, visit):
+    def sign_in(page, client):
+        page.get_by_label("Your token").fill(client.api_key)
+        page.keyboard.press("Enter")
+
+    first = visit(server, una := server.client("una"))
+    second = first.context.new_page()
+    second.goto(server.url)
+    ask(second, "I live in Tromso")
+    first.get_by_role("button", name="Sign out").click()
+    expect(second.get_by_label("Your token")).to_be_visible()
+    assert second.evaluate("sessionStorage.length") == 0
+
+    sign_in(second, una)
+    ask(second, "Where do I live?")
+    sign_in(first, server.client("vic"))
+    expect(second.locator(".who")).to_contain_text("vic")
+    assert "Tromso" not in second.content() + second.evaluate("JSON.stringify(sessionStorage)")
+
+    # A tab that slept hears nothing from the others, and is stopped by the server.
+    first.close()
+    second.request.post(f"{server.url}/signin", data={"token": una.api_key})
+    second.get_by_label("Your message").fill("I work at Quillmark")
+    second.keyboard.press("Enter")
+    expect(second.locator(".who")).to_contain_text("una")
+    assert "Quillmark" not in str(server.tedder.as_user("una").turns())
+    first.refusals = 1
+
+    second.context.clear_cookies()
+    second.goto(f"{server.url}/signin?link=used")
+    expect(second.get_by_role("alert")).to_contain_text("That link has been used")
+    look(second, "spent-link")
 
 
 def test_the_cited_row_is_marked_and_a_broken_file_replaces_nothing(server, visit):

@@ -1,5 +1,6 @@
 """``serve``, ``mcp`` and ``token``."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -16,7 +17,10 @@ commands.add_typer(token, name="token")
 @commands.command()
 def serve(
     port: Annotated[int, Option("--port", metavar="N", min=0, max=65535, help="0 takes any free one.")] = 8377,
-    host: Annotated[str, Option("--host", metavar="ADDRESS", help="Any but loopback needs tokens.")] = "127.0.0.1",
+    host: Annotated[str, Option("--host", metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    is_open: Annotated[
+        bool, Option("--open", help="Ask for no token: every account on this machine is you, and an admin.")
+    ] = False,
     model: Model = None,
     base_url: BaseUrl = None,
     user: User = None,
@@ -24,16 +28,24 @@ def serve(
     as_json: Json = False,
 ) -> None:
     """Serve the web app, OpenAI's API at /v1 and MCP at /mcp, and run the background jobs."""
-    from tedder.server.serving import serve
+    from tedder.server.serving import Entrance, serve
 
-    def tell(url: str) -> None:
+    def tell(entrance: Entrance) -> None:
         if as_json:
-            say_json({"url": url})
+            say_json(entrance._asdict())
+            return
+        say(f"Tedder is at {entrance.url}. Ctrl-C stops it.")
+        if entrance.link is None:
+            say("It is open: every account on this machine can act as you.")
+            return
+        say(f"This link signs you in, once and within an hour:\n{entrance.link}")
+        if entrance.token and sys.stdout.isatty():  # A service's output is kept in logs, which others read.
+            say(f"Your token, for programs, is not shown again:\n{entrance.token}")
         else:
-            say(f"Tedder is at {url}. Ctrl-C stops it.")
+            say("A program needs a token from `tedder token create --user NAME`.")
 
     with open_tedder(home, user, model=model, base_url=base_url) as tedder:
-        serve(tedder, host, port, tell)
+        serve(tedder, host, port, tell, is_open=is_open)
 
 
 @commands.command()
@@ -57,7 +69,7 @@ def create(
     home: Home = None,
     as_json: Json = False,
 ) -> None:
-    """Make a token. From then on, the server wants one from everybody."""
+    """Make a token, with which a person or a program uses the server."""
     with open_tedder(home, user) as tedder:
         made = tedder.tokens.create(tedder.scope.user, admin=admin, channels=channels or ())
     if as_json:
@@ -91,10 +103,13 @@ def list_tokens(home: Home = None, as_json: Json = False) -> None:
 
 @token.command()
 def revoke(token_id: Annotated[int, Argument(metavar="ID")], home: Home = None, as_json: Json = False) -> None:
-    """Revoke a token, at once."""
+    """Revoke a token, at once. With a user's last one, their jobs stop too."""
     with open_tedder(home) as tedder:
         revoked = tedder.tokens.revoke(token_id)
+        was_last = all(each.revoked for each in tedder.tokens.list() if each.user == revoked.user)
     if as_json:
         say_json(revoked)
     else:
         say(f"Token {revoked.id}, of {revoked.user}, is revoked.")
+        if was_last:
+            say("It was their last, so their schedules and jobs are skipped until they have another.")

@@ -14,6 +14,7 @@ from tedder.assistant.remembering.reflection import REFLECT_JOB
 from tedder.core.errors import StoreLostError, TedderError
 from tedder.core.scope import Scope
 from tedder.server.errors import ApiError
+from tedder.server.hosting import Hosting
 from tedder.server.logs import log, note, start_logging
 
 NICENESS = 10
@@ -100,7 +101,7 @@ def _opened(settings: dict[str, Any]) -> Tedder:
         os.nice(NICENESS)
     start_logging()
     try:
-        return Tedder(**settings)
+        return Hosting(**settings)
     except StoreLostError as error:  # The server starts another.
         note("database lost", error=str(error))
         os._exit(1)

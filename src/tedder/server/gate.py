@@ -13,12 +13,13 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Send
 from starlette.types import Scope as Connection
 
-from tedder.core.errors import TedderError
+from tedder.core.errors import TedderError, UsageError
 from tedder.core.scope import Scope
 from tedder.documents.limits import MEGABYTE
 from tedder.server.errors import ApiError
 from tedder.server.logs import log, note
 from tedder.server.visitor import Site, Visitor
+from tedder.store.tokens import PREFIX
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 SIGN_IN = "/signin"
@@ -32,6 +33,8 @@ UPLOAD_PATH = "/v1/files"
 LARGEST_BODY_MB = 4
 FORM_BYTES = 10_000
 CHANNEL_HEADER = "Tedder-Channel"
+USER_HEADER = "Tedder-User"
+"""Whom a page of the web app was drawn for. Its tab shares the cookie with others, where someone else may sign in."""
 HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
@@ -59,13 +62,13 @@ class Rates:
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, site: Site, is_local: bool) -> None:
+    def __init__(self, app: ASGIApp, site: Site, is_local: bool, is_open: bool = False) -> None:
         settings = site.tedder.settings
         self._app, self._site, self._rates = app, site, Rates(settings.server_rate)
         self._hosts = {each.strip("[]") for each in settings.server_hosts.lower().replace(",", " ").split()}
-        self._is_local = is_local
-        self.may_be_open = is_local and not self._hosts
-        """Behind a proxy, which ``server_hosts`` implies, a loopback address is no protection."""
+        self._is_local, self._is_open = is_local, is_open
+        if is_open and (self._hosts or not is_local):  # Behind a proxy, a loopback address is no protection.
+            raise UsageError("--open would make everyone on the network an admin. Leave out --host and server_hosts.")
 
     async def __call__(self, connection: Connection, receive: Receive, send: Send) -> None:
         if connection["type"] != "http":
@@ -108,6 +111,8 @@ class Gate:
         connection["site"] = self._site
         if connection["path"] not in OPEN_PATHS:
             visitor = connection["visitor"] = await asyncio.to_thread(self._visitor, headers)
+            if USER_HEADER in headers and unquote(headers[USER_HEADER]) != visitor.scope.user:
+                raise ApiError(401, "Someone else has signed in since. Reload the page.", code="other_user")
             self._rates.take(visitor.scope.user)
         is_upload = connection["path"].rstrip("/") == UPLOAD_PATH
         return _limited(receive, headers, self._site.tedder.settings.max_file_mb if is_upload else LARGEST_BODY_MB)
@@ -123,9 +128,12 @@ class Gate:
     def _visitor(self, headers: Headers) -> Visitor:
         tedder, channel = self._site.tedder, unquote(headers[CHANNEL_HEADER]) if CHANNEL_HEADER in headers else None
         kind, _, secret = headers.get("authorization", "").partition(" ")
-        secret = secret if kind.lower() == "bearer" else cookie_parser(headers.get("cookie", "")).get(COOKIE, "")
-        token = tedder.tokens.find(secret.strip())
-        if token is None and self.may_be_open and not tedder.tokens.exist():
+        if kind.lower() == "bearer":
+            token = tedder.tokens.find(secret.strip())
+        else:
+            token = self._site.sessions.find(cookie_parser(headers.get("cookie", "")).get(COOKIE, ""))
+        # OpenAI's clients insist on some key. A token that was revoked must not become the admin.
+        if token is None and self._is_open and not secret.strip().startswith(PREFIX):
             return Visitor(self._site, Scope(tedder.scope.user, channel), is_admin=True)
         if token is None:
             advice = "Send Authorization: Bearer with one from `tedder token create --user NAME`."

@@ -10,6 +10,7 @@ from tedder.server.errors import missing
 from tedder.server.openai.bodies import Body
 from tedder.server.tasks import without_locations
 from tedder.server.visitor import Visiting
+from tedder.store.exchanges import Exchanges
 
 routes = APIRouter()
 
@@ -27,8 +28,9 @@ async def health() -> dict[str, str]:
 
 @routes.get("/api/traces/{trace_id}", response_model=None)
 def trace(trace_id: str, visitor: Visiting) -> Any:
+    asker = visitor.as_guest(Exchanges(visitor.objects.database).guest_of(visitor.scope, trace_id))
     try:
-        return without_locations(vars(visitor.tedder.trace(trace_id)), visitor.tedder)
+        return without_locations(vars(asker.tedder.trace(trace_id)), visitor.tedder)
     except UsageError as error:
         raise missing("trace", trace_id) from error
 

@@ -11,7 +11,9 @@ from tedder.assistant.errand import Errand
 from tedder.assistant.follow_up import Exchange
 from tedder.assistant.tidying import tidied
 from tedder.core.errors import without_paths
+from tedder.memory.echoes import Echoes
 from tedder.search.results import Match
+from tedder.store.exchanges import Exchanges, trace_prefix
 from tedder.store.source import UPLOAD, Source, file_name, is_url
 
 OnDraft = Callable[[str], None]
@@ -25,6 +27,8 @@ class Asking:
     errand: Errand = field(default_factory=Errand)
     settings: dict[str, Any] = field(default_factory=dict)
     streams: bool = False
+    work: tuple[str, str, str] | None = None
+    """The kind, id and parent of the stored response or run that asks."""
 
 
 @dataclass
@@ -41,9 +45,20 @@ class Reply:
 def ask(tedder: Tedder, on_draft: OnDraft, asking: Asking) -> Reply:
     tedder.settings = tedder.settings.changed(**asking.settings)
     history = [Exchange(said, tidied(said), Answer(told, trace=trace)) for said, told, trace in asking.history]
-    errand = asking.errand
-    answer = tedder.ask(asking.question, history=history, on_text=on_draft if asking.streams else None, errand=errand)
-    ids = _file_ids(tedder) if answer.citations or errand.retrieved else {}
+    errand, host = asking.errand, tedder.as_user(tedder.scope.host.user, tedder.scope.channel)
+    if asking.work:
+        tedder.trace_prefix = trace_prefix(asking.work[1])
+    try:
+        answer = tedder.ask(
+            asking.question, history=history, on_text=on_draft if asking.streams else None, errand=errand
+        )
+    finally:
+        if asking.work and not host.objects.get(*asking.work):  # It was deleted meanwhile.
+            exchanges = Exchanges(host.objects.database)
+            exchanges.erase(exchanges.of_work([asking.work[1]]), Echoes)
+    if tedder.scope.is_guest and not (errand.calls or errand.is_secret):  # A guest can be reached in no other way.
+        answer.answer = "\n\n".join([answer.answer, *(without_paths(str(each)) for each in tedder.schedule.news())])
+    ids = _file_ids(host) if answer.citations or errand.retrieved else {}
     cited = [ids.get(each.source, each.source) for each in answer.citations]
     retrieved, errand.retrieved = _named(errand.retrieved, ids), []
     told = replace(

@@ -5,7 +5,7 @@ import os
 import secrets
 from collections.abc import Coroutine
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from fastapi import Depends, Request
@@ -18,6 +18,7 @@ from tedder.server.engine import FAREWELL_SECONDS, Engine
 from tedder.server.errors import ApiError, missing
 from tedder.server.tasks import OnDraft
 from tedder.store.objects import Data, Objects
+from tedder.store.tokens import Sessions
 
 ALIVE_SECONDS = 15
 
@@ -30,13 +31,27 @@ class Site:
     engine: Engine = field(init=False)
     work: dict[str, asyncio.Task[None]] = field(default_factory=dict)
     """Runs and responses under way, by id. They go on if their caller hangs up."""
+    askers: dict[asyncio.Task[None], Scope] = field(default_factory=dict)
     mark: str = field(default_factory=lambda: f"{os.getpid()} {secrets.token_hex(4)}")
     """Tells this server's work from that of one before it."""
 
-    def start(self, name: str, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+    @property
+    def sessions(self) -> Sessions:
+        return Sessions(self.tedder.objects.database)
+
+    def start(self, name: str, scope: Scope, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         task = self.work[name] = asyncio.create_task(work)
+        self.askers[task] = scope
+        task.add_done_callback(self.askers.pop)
         task.add_done_callback(lambda _: self.work.pop(name) if self.work.get(name) is task else None)
         return task
+
+    async def stop_revoked(self) -> None:
+        """A token may be revoked by any process, so this is looked for."""
+        for scope in set(self.askers.values()):
+            if await asyncio.to_thread(self.tedder.schedule.schedules.is_revoked, scope):
+                for task in [task for task, asker in self.askers.items() if asker == scope and not task.cancelling()]:
+                    task.cancel()
 
     async def show_life(self) -> None:
         """So that servers on other machines can tell work that is slow from work whose server has gone."""
@@ -68,6 +83,13 @@ class Visitor:
     @property
     def objects(self) -> Objects:
         return self.tedder.objects
+
+    def as_guest(self, name: str | None) -> "Visitor":
+        """By the guest's whole name, or with none this visitor."""
+        return replace(self, scope=Scope(name, self.scope.channel), is_admin=False) if name else self
+
+    def start(self, name: str, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        return self.site.start(name, self.scope, work)
 
     async def call(self, task: Task, *arguments: Any, on_draft: OnDraft | None = None) -> Any:
         return await self.site.engine.call(self.scope, task, *arguments, on_draft=on_draft)

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, closing, suppress
 from dataclasses import dataclass
 from typing import IO, Any
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, true, update
+from sqlalchemy import ColumnElement, Connection, Text, cast, delete, insert, select, true, update
 
 from tedder.core.errors import StoreError
 from tedder.core.scope import Scope
@@ -18,6 +18,7 @@ Data = dict[str, Any]
 
 PIECE_BYTES = 1_000_000
 ORPHAN_SECONDS = 3600
+EXPIRING = ("file", "vector_store")
 _column = api_objects.c
 
 
@@ -34,9 +35,8 @@ class Objects:
             for data in added:
                 key = {"id": data["id"], "kind": data["object"], "parent": parent}
                 if not connection.scalar(select(_column.number).filter_by(**key)):
-                    connection.execute(
-                        insert(api_objects), key | {"owner": owner or self.scope.owner, "data": data, "trace": trace}
-                    )
+                    values = {"owner": owner or self.scope.owner, "data": data, "trace": trace}
+                    connection.execute(insert(api_objects), key | values | {"expires": _expiry(data)})
 
     def turn(self, name: str) -> AbstractContextManager[object]:
         """For reading some objects and then writing others, while no other server does the same."""
@@ -52,6 +52,25 @@ class Objects:
     def named(self, kind: str, name: str) -> list[Data]:
         """Under whatever parent."""
         return self._read(self._seen(kind) & (_column.id == name))
+
+    def mentioning(self, kind: str, name: str) -> list[Data]:
+        """Those with no parent in which this id stands anywhere."""
+        holds = cast(_column.data, Text).contains(name, autoescape=True)
+        return self._read(self._seen(kind) & (_column.parent == "") & holds)
+
+    def expired(self) -> list[Data]:
+        """Everyone's."""
+        return self._read(_column.expires <= time.time())
+
+    def traces(self, kind: str, name: str, parent: str = "") -> set[str]:
+        """Of the exchanges whose words it holds."""
+        with self.database.read() as connection:
+            return set(filter(None, connection.scalars(select(_column.trace).where(self._one(kind, name, parent)))))
+
+    def untie(self, kind: str, name: str, parent: str) -> None:
+        """Let it outlast its exchange."""
+        with self.database.write(f"objects {parent}") as connection:
+            connection.execute(update(api_objects).where(self._one(kind, name, parent)).values(trace=None))
 
     def following(self, kind: str, parent: str, cursor: str | None, newest_first: bool) -> Iterator[Data]:
         """Those after the cursor, read as they are wanted. If it is gone, by the order of the ids."""
@@ -72,9 +91,8 @@ class Objects:
             if row is None or (fields := change(row.data)) is None:
                 return None
             data: Data = row.data | fields
-            connection.execute(
-                update(api_objects).where(_column.number == row.number).values(data=data, trace=trace or row.trace)
-            )
+            values = {"data": data, "trace": trace or row.trace, "expires": _expiry(data)}
+            connection.execute(update(api_objects).where(_column.number == row.number).values(values))
         return data | {"_owner": row.owner}
 
     def remove(self, kind: str, name: str, parent: str = "") -> None:
@@ -108,8 +126,10 @@ class Objects:
             yield data or b""
 
     def remove_file(self, file: Data) -> None:
-        self.remove("file", file["id"])
+        """The bytes go first, so that after a kill the file is still there to be deleted or to expire."""
         self._remove_bytes(file["id"], file["bytes"])
+        self.remove("file", file["id"])
+        self.database.wipe_log()
 
     def _remove_bytes(self, file: str, size: int) -> None:
         for piece in range(-(-size // PIECE_BYTES)):
@@ -133,6 +153,12 @@ class Objects:
         )
         with self.database.read() as connection, closing(connection.execute(query)) as rows:
             yield from (row.data | {"_owner": row.owner} for row in rows)
+
+
+def _expiry(data: Data) -> float | None:
+    """A run has ``expires_at`` too, but stays when that passes."""
+    is_due = data["object"] in EXPIRING and data.get("status") != "expired"
+    return data.get("expires_at") if is_due else None
 
 
 def remove_objects(connection: Connection, where: ColumnElement[bool]) -> None:

@@ -42,7 +42,11 @@ class Query:
     most_input: int | None = None
     most_output: int | None = None
     temperature: float | None = None
-    remembers: bool = True
+    is_kept: bool = True
+    guest: str | None = None
+    """Who asks, if it is not the token's own user."""
+    work: tuple[str, str, str] | None = None
+    """As in ``tasks.Asking``."""
 
     def asking(self) -> tasks.Asking:
         """The question is what the user has said since the last reply."""
@@ -68,9 +72,10 @@ class Query:
         settings = {
             "instructions": "\n\n".join(each.text for each in self.said if each.role == "system" and each.text) or None
         }
-        changes = settings | {"temperature": self.temperature, "memory": None if self.remembers else False}
-        errand = Errand(None, self.functions, results, limits)
-        return tasks.Asking(checked_question("\n".join(questions)), history[-EXCHANGES_KEPT:], errand, changes)
+        changes = settings | {"temperature": self.temperature, "memory": None if self.is_kept else False}
+        errand = Errand(None, self.functions, results, limits, is_kept=self.is_kept)
+        question = checked_question("\n".join(questions))
+        return tasks.Asking(question, history[-EXCHANGES_KEPT:], errand, changes, work=self.work)
 
 
 @dataclass
@@ -112,7 +117,7 @@ async def answer(visitor: Visitor, query: Query, on_draft: Callable[[str], None]
     asking = replace(query.asking(), streams=on_draft is not None)
     chosen = await choose(visitor, query.stores, query.filters)
     asking.errand.sources = frozenset(chosen.sources) if query.stores else None
-    reply: tasks.Reply = await visitor.call(tasks.ask, asking, on_draft=on_draft)
+    reply: tasks.Reply = await visitor.as_guest(query.guest).call(tasks.ask, asking, on_draft=on_draft)
     told, outcome = reply.answer, Outcome(reply, asking.question, chosen)
     told.notes += [NO_FUNCTIONS] * bool(query.functions and visitor.tedder.settings.model == "none")
     told.notes += [f"Files that could not be indexed were not read: {chosen.failed}."] * bool(chosen.failed)

@@ -8,7 +8,8 @@ from pydantic import Field
 from tedder.server.errors import ApiError
 from tedder.server.openai import stores
 from tedder.server.openai.asking import functions_of, require_text, text_of
-from tedder.server.openai.bodies import Body, Paging, WithMetadata, deleted, new, now, page, shown
+from tedder.server.openai.bodies import MESSAGE, RUN, Body, Paging, WithMetadata, deleted, new, now, page, shown
+from tedder.server.openai.erasing import erase
 from tedder.server.openai.store_files import NewLink, attach, changeable
 from tedder.server.openai.unfinished import ACTIVE, PAUSED, settled
 from tedder.server.visitor import Visiting, Visitor
@@ -16,8 +17,6 @@ from tedder.store.objects import Data
 from tedder.store.source import OF_A_THREAD
 
 routes = APIRouter()
-
-MESSAGE, RUN = "thread.message", "thread.run"
 
 
 class Stores(Body):
@@ -120,8 +119,7 @@ def update_assistant(name: str, body: AssistantChange, visitor: Visiting) -> Dat
 
 @routes.delete("/assistants/{name}")
 def delete_assistant(name: str, visitor: Visiting) -> Data:
-    found = visitor.find("assistant", name)
-    visitor.objects.remove("assistant", name)
+    erase(visitor, found := visitor.find("assistant", name))
     return deleted(found)
 
 
@@ -152,7 +150,7 @@ def delete_thread(thread: str, visitor: Visiting) -> Data:
     in_use = {name for each in visitor.objects.all("assistant") for name in stores_of(each)}
     if visitor.objects.get("vector_store", found.get("_store", "")) and found["_store"] not in in_use:
         stores.delete(found["_store"], visitor)
-    visitor.objects.remove("thread", thread)
+    erase(visitor, found)
     return deleted(found)
 
 
@@ -192,8 +190,7 @@ def update_message(thread: str, name: str, body: WithMetadata, visitor: Visiting
 
 @routes.delete("/threads/{thread}/messages/{name}")
 def delete_message(thread: str, name: str, visitor: Visiting) -> Data:
-    found = visitor.find(MESSAGE, name, thread)
-    visitor.objects.remove(MESSAGE, name, thread)
+    erase(visitor, found := visitor.find(MESSAGE, name, thread), thread)
     return deleted(found)
 
 

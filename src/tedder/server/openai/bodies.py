@@ -15,6 +15,8 @@ from tedder.server.errors import ApiError
 from tedder.server.visitor import Visitor
 from tedder.store.objects import Data
 
+ITEM, MESSAGE, RESPONSE, RUN = "item", "thread.message", "response", "thread.run"
+"""The kinds of object that hold what was said."""
 Key = Annotated[str, Field(max_length=64)]
 Text = Annotated[str, Field(max_length=512)]
 Metadata = Annotated[dict[Key, Text], Field(max_length=16)]

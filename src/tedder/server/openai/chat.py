@@ -12,6 +12,7 @@ from tedder.server.errors import ApiError, missing
 from tedder.server.logs import note_failure
 from tedder.server.openai.asking import Outcome, Query, Said, answer, functions_of, require_text, text_of
 from tedder.server.openai.bodies import Body, listed, new_id, now
+from tedder.server.openai.guests import FromSomeone
 from tedder.server.openai.streams import Events, Telling
 from tedder.server.visitor import Visiting, Visitor
 from tedder.store.objects import Data
@@ -43,7 +44,7 @@ class ChatMessage(Body):
     tool_call_id: str = ""
 
 
-class Completing(Body):
+class Completing(FromSomeone):
     ignored = f"{TUNING} frequency_penalty presence_penalty logit_bias seed stop"
     ignored += " metadata reasoning_effort verbosity prediction modalities top_logprobs"
     model: str
@@ -59,8 +60,6 @@ class Completing(Body):
     n: Literal[1] = 1
     logprobs: Literal[False] = False
     store: bool = True
-    user: str = ""
-    safety_identifier: str = ""
     vector_store_ids: list[str] = []
 
 
@@ -79,11 +78,12 @@ async def model(name: str) -> Data:
 @routes.post("/chat/completions", response_model=None)
 async def complete(body: Completing, visitor: Visiting) -> Any:
     query = _query(body)
+    query.guest = body.guest(visitor)
     head: Data = {"id": new_id("chatcmpl-"), "created": now(), "model": body.model}
     query.asking()
     if body.stream:
         events = Events(is_wanted=True)
-        return events.response(visitor.site.start(head["id"], _stream(visitor, query, head, events, body)))
+        return events.response(visitor.start(head["id"], _stream(visitor, query, head, events, body)))
     outcome, telling = await answer(visitor, query), Telling("[{}]".format)
     _finish(telling, outcome)
     message = {"role": "assistant", "content": telling.text or None, "refusal": None, **_rest(telling, outcome)}
@@ -113,7 +113,7 @@ def _query(body: Completing) -> Query:
         said, body.vector_store_ids, None, functions_of(body.tools, body.tool_choice), temperature=body.temperature
     )
     query.most_output = body.max_completion_tokens or body.max_tokens
-    query.remembers = body.store and not (body.user or body.safety_identifier)
+    query.is_kept = body.store
     return query
 
 

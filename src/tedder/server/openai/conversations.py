@@ -3,8 +3,10 @@
 from fastapi import APIRouter
 from pydantic import Field
 
-from tedder.server.openai.bodies import Body, Paging, WithMetadata, deleted, listed, new, page, shown
-from tedder.server.openai.items import ITEM, items_from, shown_item, stored
+from tedder.server.openai.bodies import ITEM, Body, Paging, WithMetadata, deleted, listed, new, page, shown
+from tedder.server.openai.erasing import erase
+from tedder.server.openai.guests import GUEST, FromSomeone
+from tedder.server.openai.items import items_from, shown_item, stored
 from tedder.server.visitor import Visiting
 from tedder.store.objects import Data
 
@@ -17,14 +19,14 @@ class NewItems(Body):
     items: list[Data] = Field(default=[], max_length=20)
 
 
-class NewConversation(NewItems, WithMetadata):
-    ignored = "safety_identifier"
+class NewConversation(NewItems, WithMetadata, FromSomeone):
+    pass
 
 
 @routes.post("")
 def create(visitor: Visiting, body: NewConversation = NewConversation()) -> Data:  # noqa: B008
     items, made = items_from(body.items, "items"), new(KIND, "conv_", metadata=body.metadata)
-    visitor.objects.add(made)
+    visitor.objects.add(made | {GUEST: body.guest(visitor)})
     visitor.objects.add(*map(stored, items), parent=made["id"])
     return made
 
@@ -41,8 +43,7 @@ def update(name: str, body: WithMetadata, visitor: Visiting) -> Data:
 
 @routes.delete("/{name}")
 def delete(name: str, visitor: Visiting) -> Data:
-    found = visitor.find(KIND, name)
-    visitor.objects.remove(KIND, name)
+    erase(visitor, found := visitor.find(KIND, name))
     return deleted(found)
 
 
@@ -66,5 +67,5 @@ def retrieve_item(name: str, item_id: str, visitor: Visiting) -> Data:
 
 @routes.delete("/{name}/items/{item_id}")
 def delete_item(name: str, item_id: str, visitor: Visiting) -> Data:
-    visitor.objects.remove(ITEM, visitor.find(ITEM, item_id, name)["id"], name)
+    erase(visitor, visitor.find(ITEM, item_id, name), name)
     return retrieve(name, visitor)

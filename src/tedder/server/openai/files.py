@@ -5,7 +5,7 @@ import re
 from typing import IO
 
 from fastapi import APIRouter, Request
-from starlette.datastructures import UploadFile
+from starlette.datastructures import FormData, UploadFile
 from starlette.responses import StreamingResponse
 
 from tedder.app.uploads import LINK
@@ -15,11 +15,13 @@ from tedder.server.openai.bodies import Paging, deleted, new, page, shown
 from tedder.server.openai.store_files import detach
 from tedder.server.visitor import Visiting, Visitor
 from tedder.store.objects import Data
+from tedder.store.source import UPLOAD
 
 routes = APIRouter(prefix="/files")
 
 PURPOSES = ("assistants", "user_data")
 LONGEST_NAME = 200
+LONGEST_LIFE = 365 * 86_400
 
 
 @routes.post("")
@@ -36,7 +38,7 @@ async def upload(request: Request, visitor: Visiting) -> Data:
             raise ApiError(
                 413 if file.size else 400, f"A file must have from 1 byte to {most} MB. Send another.", "file"
             )
-        return await asyncio.to_thread(stored, visitor, file.filename or "", file.file, str(purpose))
+        return await asyncio.to_thread(stored, visitor, file.filename or "", file.file, str(purpose), _life(form))
 
 
 @routes.get("")
@@ -64,18 +66,38 @@ def content(file_id: str, visitor: Visiting) -> StreamingResponse:
 
 @routes.delete("/{file_id}")
 def delete(file_id: str, visitor: Visiting) -> Data:
-    file = visitor.find("file", file_id)
-    for link in visitor.objects.named(LINK, file_id):
-        detach(visitor, link["vector_store_id"], [link])
-    visitor.objects.remove_file(file)
+    remove(visitor, file := visitor.find("file", file_id))
     return deleted(file, "file")
 
 
-def stored(visitor: Visitor, given_name: str, content: IO[bytes], purpose: str) -> Data:
+def remove(visitor: Visitor, file: Data) -> None:
+    """With its bytes, and every source that was made of it: a chat's attachment is in no vector store."""
+    for link in visitor.objects.named(LINK, file["id"]):
+        detach(visitor, link["vector_store_id"], [link])
+    for source in visitor.tedder.files():
+        if source.root == UPLOAD + file["id"]:
+            visitor.tedder.remove_at(source.collection, {source.location}, source.owner)
+    visitor.objects.remove_file(file)
+
+
+def stored(visitor: Visitor, given_name: str, content: IO[bytes], purpose: str, life: int | None = None) -> Data:
     """The name is only a label, so any folders in it are dropped."""
     given_name = given_name.replace("%22", '"')  # As a form sends it.
     name = "".join(filter(str.isprintable, re.split(r"[/\\]", given_name)[-1])).strip()[-LONGEST_NAME:]
     made = new("file", "file-", filename=name if name.strip(".") else "upload", purpose=purpose, status="processed")
+    if life:
+        made["expires_at"] = made["created_at"] + life
     made["bytes"] = visitor.objects.write_bytes(made["id"], content)
     visitor.objects.add(made)
     return made
+
+
+def _life(form: FormData) -> int | None:
+    """The seconds of ``expires_after``. One that cannot be read is refused, or the file would stay for good."""
+    if not any(name.startswith("expires_after") for name in form):
+        return None
+    anchor, seconds = form.get("expires_after[anchor]"), str(form.get("expires_after[seconds]"))
+    if anchor != "created_at" or not re.fullmatch(r"[0-9]{1,9}", seconds) or not 0 < int(seconds) <= LONGEST_LIFE:
+        advice = f"Give expires_after[anchor] as created_at, and expires_after[seconds] from 1 to {LONGEST_LIFE:,}."
+        raise ApiError(400, advice, "expires_after")
+    return int(seconds)

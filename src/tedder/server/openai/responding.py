@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 from tedder.server.errors import ApiError
 from tedder.server.logs import note_failure
 from tedder.server.openai.asking import Outcome, Query, answer
-from tedder.server.openai.bodies import new_id, now, shown
-from tedder.server.openai.items import ITEM, stored
+from tedder.server.openai.bodies import ITEM, RESPONSE, new_id, now, shown
+from tedder.server.openai.items import stored
 from tedder.server.openai.streams import Events, Telling
 from tedder.server.openai.unfinished import end, failure
 from tedder.server.visitor import Visitor
 from tedder.store.objects import Data
 
-KIND = "response"
+KIND = RESPONSE
 
 
 class Listing(NamedTuple):
@@ -157,10 +157,12 @@ class Responding:
 
     def _keep(self, fields: Data, outcome: Outcome) -> None:
         objects, trace, name = self._visitor.objects, outcome.reply.answer.trace, self.response["id"]
+        if not self.response["store"]:
+            return
         is_secret, conversation = outcome.reply.errand.is_secret, self.response["conversation"]
         for item in self._items if is_secret else ():
             objects.remove(ITEM, item["id"], name)
-        is_kept = end(self._visitor, self.response, fields, trace=trace) or not self.response["store"]
+        is_kept = end(self._visitor, self.response, fields, trace=trace)
         if conversation and is_kept and not is_secret and objects.get("conversation", conversation["id"]):
             items = [*self._items, *(each | {"_trace": trace} for each in self._output)]
             objects.add(*map(stored, items), parent=conversation["id"], trace=trace)

@@ -1,6 +1,7 @@
 """``/responses``."""
 
 import asyncio
+from itertools import groupby
 from typing import Any, Literal
 
 from fastapi import APIRouter
@@ -8,15 +9,18 @@ from pydantic import Field, ValidationError
 
 from tedder.server.errors import ApiError, unsupported
 from tedder.server.openai import filters
-from tedder.server.openai.asking import EXCHANGES_KEPT, Query, Said, functions_of, require_text
-from tedder.server.openai.bodies import Body, Paging, WithMetadata, deleted, new, page, shown
+from tedder.server.openai.asking import Query, Said, functions_of, require_text
+from tedder.server.openai.bodies import ITEM, Body, Paging, WithMetadata, deleted, new, page, shown
 from tedder.server.openai.chat import TUNING
-from tedder.server.openai.items import ITEM, items_from, said_in, shown_item, stored
+from tedder.server.openai.erasing import LONGEST_CHAIN, erase
+from tedder.server.openai.guests import GUEST, FromSomeone, continuing, in_conversation
+from tedder.server.openai.items import items_from, said_in, shown_item, stored
 from tedder.server.openai.responding import KIND, Listing, Responding
 from tedder.server.openai.stores import MostResults, Ranking, require_store
 from tedder.server.openai.streams import Events
 from tedder.server.openai.unfinished import ACTIVE, cancel, settled
 from tedder.server.visitor import Visiting, Visitor
+from tedder.store.exchanges import Exchanges
 from tedder.store.objects import Data
 
 routes = APIRouter(prefix="/responses")
@@ -30,7 +34,7 @@ class FileSearch(Body):
     ranking_options: Ranking = Ranking()
 
 
-class NewResponse(WithMetadata):
+class NewResponse(WithMetadata, FromSomeone):
     ignored = f"{TUNING} max_tool_calls reasoning truncation stream_options top_logprobs"
     model: str = "tedder"
     input: str | list[Data] = []
@@ -46,8 +50,6 @@ class NewResponse(WithMetadata):
     stream: bool = False
     store: bool = True
     background: bool = False
-    user: str = ""
-    safety_identifier: str = ""
 
 
 @routes.post("", response_model=None)
@@ -55,7 +57,7 @@ async def create(body: NewResponse, visitor: Visiting) -> Any:
     events = Events(body.stream)
     responding = await asyncio.to_thread(_prepared, body, visitor, events)
     first = shown(responding.response)
-    work = visitor.site.start(first["id"], responding.run())
+    work = visitor.start(first["id"], responding.run())
     if body.stream or body.background:
         return events.response(work) if body.stream else first
     await asyncio.wait([work])
@@ -73,8 +75,7 @@ def retrieve(name: str, visitor: Visiting, stream: bool = False) -> Data:
 
 @routes.delete("/{name}")
 def delete(name: str, visitor: Visiting) -> Data:
-    found = visitor.find(KIND, name)
-    visitor.objects.remove(KIND, name)
+    erase(visitor, found := visitor.find(KIND, name))
     return deleted(found, KIND)
 
 
@@ -100,6 +101,11 @@ def _prepared(body: NewResponse, visitor: Visitor, events: Events) -> Responding
             "conversation" if conversation else "store",
         )
     search, items = _file_search(body.tools, visitor), items_from(body.input, "input")
+    guest = body.guest(visitor)
+    if conversation:
+        guest = in_conversation(visitor, conversation, guest)
+    elif body.previous_response_id:
+        guest = continuing(visitor.find(KIND, body.previous_response_id), guest)
     earlier = (
         visitor.objects.all(ITEM, visitor.find("conversation", conversation)["id"])
         if conversation
@@ -115,7 +121,7 @@ def _prepared(body: NewResponse, visitor: Visitor, events: Events) -> Responding
         body.max_output_tokens,
         body.temperature,
     )
-    query.remembers = body.store and not (body.user or body.safety_identifier)
+    query.is_kept, query.guest = body.store, guest
     query.asking()
     echoed = body.model_dump(
         exclude={"input", "include", "stream", "conversation", "text", "user", "safety_identifier"}
@@ -134,14 +140,28 @@ def _prepared(body: NewResponse, visitor: Visitor, events: Events) -> Responding
         "incomplete_details": None,
         "conversation": conversation and {"id": conversation},
     }
-    response["_server"] = visitor.site.mark
+    response |= {"_server": visitor.site.mark, GUEST: guest}
     if body.store:
         visitor.objects.add(response)
-        visitor.objects.add(*map(stored, items), parent=response["id"])
+        _keep_input(visitor, guest, items, response["id"])
+        query.work = KIND, response["id"], ""
     listing = Listing(
         "file_search_call.results" in body.include, search.max_num_results, search.ranking_options.score_threshold
     )
     return Responding(visitor, query, response, items, listing, events)
+
+
+def _keep_input(visitor: Visitor, guest: str | None, items: list[Data], response: str) -> None:
+    """Clients send the whole chat again. Each earlier turn is tied to its first exchange, to be forgotten with it."""
+    asked = {each["id"]: each["content"][0]["text"].strip() for each in items[:-1] if each.get("role") == "user"}
+    firsts = Exchanges(visitor.objects.database).with_questions(visitor.as_guest(guest).scope, set(asked.values()))
+    trace, tied = None, []
+    for each in items:
+        if each.get("role") == "user":
+            trace = firsts.get(asked.get(each["id"], ""))
+        tied.append((trace, stored(each)))
+    for trace, turn in groupby(tied, key=lambda pair: pair[0]):
+        visitor.objects.add(*(item for _, item in turn), parent=response, trace=trace)
 
 
 def _file_search(tools: list[Data], visitor: Visitor) -> FileSearch:
@@ -168,7 +188,7 @@ def _chain(visitor: Visitor, name: str | None) -> list[Data]:
     response = settled(visitor, visitor.find(KIND, name)) if name else None
     if response and response["status"] in ACTIVE:
         raise ApiError(400, "The previous response is not finished. Wait for it.", "previous_response_id")
-    for _ in range(2 * EXCHANGES_KEPT):
+    for _ in range(LONGEST_CHAIN):
         if response is None:
             break
         output = [each | {"_trace": response.get("tedder", {}).get("trace", "")} for each in response["output"]]

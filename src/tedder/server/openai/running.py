@@ -2,14 +2,16 @@
 
 import asyncio
 
+from tedder.memory.echoes import Echoes
 from tedder.models.remote.chat import ToolCall
 from tedder.server.logs import note_failure
 from tedder.server.openai.asking import Outcome, Query, Said, answer, functions_of
-from tedder.server.openai.assistants import MESSAGE, RUN, message_of
-from tedder.server.openai.bodies import new, new_id, now, shown
+from tedder.server.openai.assistants import message_of
+from tedder.server.openai.bodies import MESSAGE, RUN, new, new_id, now, shown
 from tedder.server.openai.streams import Events, Telling
 from tedder.server.openai.unfinished import ACTIVE, PAUSED, end, failure, usage_of
 from tedder.server.visitor import Visitor
+from tedder.store.exchanges import Exchanges
 from tedder.store.objects import Data
 
 STEP = "thread.run.step"
@@ -56,7 +58,10 @@ class Running:
         last_reply = max((number for number, each in enumerate(messages) if each["role"] == "assistant"), default=-1)
         # A run on a thread that ends with a reply answers its last question again.
         messages = messages if last_reply < len(messages) - 1 else messages[:last_reply]
+        last_reply = max((number for number, each in enumerate(messages) if each["role"] == "assistant"), default=-1)
         self._asked = messages[last_reply + 1 :]
+        for each in self._asked:
+            objects.change(MESSAGE, each["id"], self._thread, lambda old: {"_runs": [*old.get("_runs", ()), run["id"]]})
         said = [Said("system", run["instructions"])]
         said += [
             Said(each["role"], each["content"][0]["text"]["value"], each.get("tedder", {}).get("trace", ""))
@@ -75,7 +80,9 @@ class Running:
             None if limit is None else max(0, limit - spent) for limit, spent in zip(limits, run["_spent"], strict=True)
         ]
         functions = functions_of(run["tools"], run["tool_choice"]) if len(run["_results"]) < MOST_RESULTS else []
-        return Query(said, run["_stores"], None, functions, left[0], left[1], run["temperature"])
+        query = Query(said, run["_stores"], None, functions, left[0], left[1], run["temperature"])
+        query.guest, query.work = self._visitor.scope.guest_in(self._thread).user, (RUN, run["id"], self._thread)
+        return query
 
     def _begin(self, kind: str, details: object) -> Data:
         names = {"run_id": self._run["id"], "thread_id": self._thread, "assistant_id": self._run["assistant_id"]}
@@ -183,11 +190,14 @@ class Running:
         objects, trace = self._visitor.objects, outcome.reply.answer.trace
         if (objects.get(RUN, self._run["id"], self._thread) or {}).get("status") not in ACTIVE:
             return
-        objects.add(*self._steps, parent=self._run["id"])
+        objects.add(*self._steps, parent=self._run["id"], trace=trace)
         objects.add(*filter(None, [self._message]), parent=self._thread, trace=trace)
         for each in self._asked:
             if outcome.reply.errand.is_secret:
                 objects.remove(MESSAGE, each["id"], self._thread)
             else:
                 objects.change(MESSAGE, each["id"], self._thread, lambda _: {}, trace)
-        end(self._visitor, self._run, fields, self._thread)
+        holds_words = outcome.reply.errand.calls or self._run["_results"]
+        ended = end(self._visitor, self._run, fields, self._thread, trace if holds_words else None)
+        if not ended and not objects.get(RUN, self._run["id"], self._thread):  # It was deleted just now.
+            Exchanges(objects.database).erase([trace], Echoes)

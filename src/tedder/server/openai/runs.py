@@ -9,8 +9,8 @@ from pydantic import Field
 from tedder.server.errors import ApiError
 from tedder.server.openai import assistants
 from tedder.server.openai.asking import functions_of, require_text
-from tedder.server.openai.assistants import RUN, NewMessage, NewThread, Resources, require_idle, stores_of
-from tedder.server.openai.bodies import Body, Paging, WithMetadata, new, now, page, shown
+from tedder.server.openai.assistants import NewMessage, NewThread, Resources, require_idle, stores_of
+from tedder.server.openai.bodies import RUN, Body, Paging, WithMetadata, new, now, page, shown
 from tedder.server.openai.running import STEP, Running
 from tedder.server.openai.streams import Events
 from tedder.server.openai.unfinished import PAUSED, cancel, settled
@@ -116,7 +116,7 @@ def retrieve_step(thread: str, name: str, step: str, visitor: Visiting) -> Data:
 
 
 def _started(visitor: Visitor, run: Data, events: Events) -> Any:
-    work = visitor.site.start(run["id"], Running(visitor, run, events).run())
+    work = visitor.start(run["id"], Running(visitor, run, events).run())
     return events.response(work) if events.is_wanted else shown(run)
 
 

@@ -1,5 +1,6 @@
 """The files of a vector store, one at a time and in batches."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count
@@ -22,6 +23,9 @@ BATCH = "vector_store.files_batch"
 MOST_IN_BATCH = 2000
 STATES = ("in_progress", "completed", "failed", "cancelled")
 SURELY_STARTED = 10
+EXPIRED = "expired"
+ACTIVE_SECONDS = 60
+"""How stale a store's ``last_active_at`` may be, so that questions do not each write."""
 State = Annotated[Literal["in_progress", "completed", "failed", "cancelled"] | None, Query(alias="filter")]
 
 
@@ -47,10 +51,24 @@ def changeable(visitor: Visitor, store_id: str) -> Data:
     return store
 
 
+def activity(policy: Data | None) -> Data:
+    """The fields of a store with this ``expires_after`` that is being used now."""
+    return {"last_active_at": now(), "expires_at": policy and now() + policy["days"] * 86_400}
+
+
+def use(visitor: Visitor, store: Data) -> None:
+    """Put off its expiry, or refuse if that has come."""
+    if store.get("status") == EXPIRED or (store.get("expires_at") or math.inf) <= now():
+        raise ApiError(400, f"Vector store {store['id']} has expired. Make another.", code="vector_store_expired")
+    if store.get("expires_after") and now() - store["last_active_at"] >= ACTIVE_SECONDS:
+        visitor.objects.change("vector_store", store["id"], "", lambda old: activity(old["expires_after"]))
+
+
 def attach(visitor: Visitor, store: Data, wanted: Sequence[NewLink]) -> None:
     """All or none. A file that failed or was cancelled is tried again."""
     if not wanted:
         return  # The web app makes its empty store during a turn, and turns must not nest.
+    use(visitor, store)
     with visitor.objects.turn(f"naming {store['id']}"):
         added = _link(visitor, store, wanted)
     for link in added:
@@ -94,6 +112,7 @@ def detach(visitor: Visitor, store_id: str, detached: Sequence[Data]) -> None:
     for link in detached:
         visitor.objects.remove(LINK, link["id"], store_id)
     visitor.tedder.remove_at(store_id, {link["_location"] for link in detached})
+    visitor.objects.database.wipe_log()
 
 
 def links(visitor: Visitor, store_id: str) -> list[Data]:

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter
 from pydantic import Field
@@ -17,7 +17,18 @@ from tedder.server import tasks
 from tedder.server.errors import ApiError, missing
 from tedder.server.openai import filters
 from tedder.server.openai.bodies import Body, Paging, WithMetadata, deleted, new, page, shown
-from tedder.server.openai.store_files import MOST_IN_BATCH, NewLink, attach, changeable, counts, detach, links
+from tedder.server.openai.erasing import erase
+from tedder.server.openai.store_files import (
+    MOST_IN_BATCH,
+    NewLink,
+    activity,
+    attach,
+    changeable,
+    counts,
+    detach,
+    links,
+    use,
+)
 from tedder.server.visitor import Visiting, Visitor
 from tedder.store.objects import Data
 
@@ -29,13 +40,19 @@ SCORE_SCALE = 4.0
 MostResults = Annotated[int, Field(ge=1, le=50)]
 
 
+class Expiry(Body):
+    anchor: Literal["last_active_at"]
+    days: int = Field(ge=1, le=365)
+
+
 class StoreChange(WithMetadata):
-    ignored = "expires_after"
+    nullable = "expires_after"
+    expires_after: Expiry | None = None
     name: str = Field(default="", max_length=256)
 
 
 class NewStore(StoreChange):
-    ignored = "expires_after chunking_strategy"
+    ignored = "chunking_strategy"
     description: str = Field(default="", max_length=512)
     file_ids: list[str] = Field(default=[], max_length=MOST_IN_BATCH)
 
@@ -85,7 +102,9 @@ async def choose(visitor: Visitor, stores: Sequence[str], given_filter: Any = No
 
 
 def require_store(visitor: Visitor, name: str) -> None:
-    if not (visitor.objects.get("vector_store", name) or visitor.tedder.files(collection=name)):
+    if store := visitor.objects.get("vector_store", name):
+        use(visitor, store)
+    elif not visitor.tedder.files(collection=name):
         raise missing("vector store or collection", name)
 
 
@@ -101,6 +120,7 @@ def make(body: NewStore, visitor: Visitor, prefix: str) -> Data:
     for name in body.file_ids:
         visitor.find("file", name)
     store = new("vector_store", prefix, **body.model_dump(exclude={"file_ids"}))
+    store |= activity(store["expires_after"])
     visitor.objects.add(store, owner=(owner := TEAM if is_shared else visitor.scope.owner))
     attach(visitor, store | {"_owner": owner}, [NewLink(file_id=each) for each in body.file_ids])
     return _shown(visitor, store)
@@ -118,20 +138,31 @@ def retrieve(store_id: str, visitor: Visiting) -> Data:
 
 @routes.post("/{store_id}")
 def update(store_id: str, body: StoreChange, visitor: Visiting) -> Data:
-    is_shared = changeable(visitor, store_id)["_owner"] == TEAM
-    if "metadata" in body.given() and (body.metadata.get("shared") == "team") != is_shared:
+    store, fields = changeable(visitor, store_id), body.given()
+    is_shared = store["_owner"] == TEAM
+    if "metadata" in fields and (body.metadata.get("shared") == "team") != is_shared:
         raise ApiError(
             400, "Whether a store is shared is settled when it is made. Keep that, or make another.", "metadata"
         )
-    return _shown(visitor, visitor.update("vector_store", store_id, body.given()))
+    if "expires_after" in fields:
+        use(visitor, store)
+        fields |= activity(fields["expires_after"])
+    return _shown(visitor, visitor.update("vector_store", store_id, fields))
 
 
 @routes.delete("/{store_id}")
 def delete(store_id: str, visitor: Visiting) -> Data:
     store = changeable(visitor, store_id)
-    detach(visitor, store_id, links(visitor, store_id))
-    visitor.objects.remove("vector_store", store_id)
+    empty(visitor, store_id)
+    erase(visitor, store)
     return deleted(store)
+
+
+def empty(visitor: Visitor, store_id: str) -> None:
+    """Its files stay, but not their sources here, even those whose link a killed server had removed."""
+    detach(visitor, store_id, links(visitor, store_id))
+    if left := visitor.tedder.files(collection=store_id):
+        visitor.tedder.remove_at(store_id, {each.location for each in left})
 
 
 @routes.post("/{store_id}/search")
@@ -156,14 +187,14 @@ def _shown(visitor: Visitor, store: Data) -> Data:
     found = links(visitor, store["id"])
     states, size = counts(found), sum(each["usage_bytes"] for each in found)
     status = "in_progress" if states["in_progress"] else "completed"
-    return shown(store) | {"status": status, "file_counts": states, "usage_bytes": size, "last_active_at": None}
+    return {"status": status, "last_active_at": None} | shown(store) | {"file_counts": states, "usage_bytes": size}
 
 
 def _chosen(visitor: Visitor, stores: Sequence[str], test: filters.Test) -> Chosen:
     chosen = Chosen(waiting=0 if stores else visitor.tedder.jobs_under_way(INDEX_JOB))
     for name in stores:
+        require_store(visitor, name)
         if visitor.objects.get("vector_store", name) is None:
-            require_store(visitor, name)
             chosen.sources |= {each.id for each in visitor.tedder.files(collection=name) if test({})}
         for link in (each for each in links(visitor, name) if test(each["attributes"])):
             chosen.waiting += link["status"] == "in_progress"

@@ -49,7 +49,7 @@ async def ask(body: Question, visitor: Visiting) -> Response:
         except (Exception, asyncio.CancelledError) as error:
             events.send("error", note_failure(error).body())
 
-    return events.response(visitor.site.start(new_id("ask_"), work()))
+    return events.response(visitor.start(new_id("ask_"), work()))
 
 
 @routes.get("/traces")

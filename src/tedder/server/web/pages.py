@@ -4,18 +4,18 @@ from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from starlette.responses import FileResponse
+from starlette.responses import FileResponse, RedirectResponse
 
 from tedder.server.errors import ApiError, missing
-from tedder.server.gate import COOKIE
+from tedder.server.gate import COOKIE, SIGN_IN
 from tedder.server.openai.bodies import Body
-from tedder.server.visitor import Visiting
+from tedder.server.visitor import Site, Visiting
+from tedder.store.tokens import SESSION_SECONDS, Token
 
 routes = APIRouter()
 
 ASSETS = {each.name: each for each in Path(__file__).with_name("assets").iterdir()}
 TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".html": "text/html"}
-SIGNED_IN_SECONDS = 30 * 86_400
 
 
 class SignIn(Body):
@@ -28,8 +28,16 @@ async def index() -> Response:
 
 
 @routes.get("/signin")
-async def sign_in_page() -> Response:
-    return await asset("signin.html")
+def sign_in_page(request: Request, link: str = "") -> Response:
+    """A link signs in once. A browser that it has signed in already is let through."""
+    if not link:
+        return FileResponse(ASSETS["signin.html"], media_type=TYPES[".html"])
+    sessions, response = _site(request).sessions, RedirectResponse("/", 303)
+    if token := sessions.redeem(link):
+        _begin_session(token, request, response)
+    elif not sessions.find(_cookie(request)):
+        return RedirectResponse(f"{SIGN_IN}?spent", 303)
+    return response
 
 
 @routes.get("/assets/{name}")
@@ -41,19 +49,16 @@ async def asset(name: str) -> Response:
 
 @routes.post("/signin")
 def sign_in(body: SignIn, request: Request, response: Response) -> dict[str, str]:
-    """The token goes into a cookie that scripts cannot read."""
-    token = request.scope["site"].tedder.tokens.find(body.token.strip())
+    token = _site(request).tedder.tokens.find(body.token.strip())
     if token is None:
         raise ApiError(401, "That token is wrong or revoked. Ask whoever runs this server for a new one.")
-    is_secure = request.headers.get("origin", "").startswith("https:")
-    response.set_cookie(
-        COOKIE, body.token.strip(), SIGNED_IN_SECONDS, secure=is_secure, httponly=True, samesite="strict"
-    )
+    _begin_session(token, request, response)
     return {"user": token.user}
 
 
 @routes.delete("/signin")
-async def sign_out(response: Response) -> dict[str, str]:
+def sign_out(request: Request, response: Response) -> dict[str, str]:
+    _site(request).sessions.end(_cookie(request))
     response.delete_cookie(COOKIE)
     return {}
 
@@ -61,7 +66,7 @@ async def sign_out(response: Response) -> dict[str, str]:
 @routes.get("/api/me")
 def me(request: Request, visitor: Visiting) -> dict[str, Any]:
     tedder = visitor.tedder
-    token = tedder.tokens.find(request.cookies.get(COOKIE, ""))
+    token = visitor.site.sessions.find(_cookie(request))
     about = {
         "user": visitor.scope.user,
         "admin": visitor.is_admin,
@@ -73,3 +78,22 @@ def me(request: Request, visitor: Visiting) -> dict[str, Any]:
         "channels": token.channels if token else [],
         "zone": tedder.schedule.zone().key,
     }
+
+
+def _begin_session(token: Token, request: Request, response: Response) -> None:
+    """In place of the browser's last one, in a cookie that scripts cannot read."""
+    sessions = _site(request).sessions
+    sessions.end(_cookie(request))
+    is_secure = request.headers.get("origin", request.url.scheme).startswith("https")
+    response.set_cookie(
+        COOKIE, sessions.begin(token), SESSION_SECONDS, secure=is_secure, httponly=True, samesite="strict"
+    )
+
+
+def _site(request: Request) -> Site:
+    site: Site = request.scope["site"]
+    return site
+
+
+def _cookie(request: Request) -> str:
+    return request.cookies.get(COOKIE, "")

@@ -4,10 +4,21 @@ export const session = { channel: sessionStorage.getItem("channel") };
 const UNREACHABLE = "The server cannot be reached. Check that it is running, and try again.";
 let waits = 0;
 
-const headers = () => (session.channel ? { "Tedder-Channel": encodeURIComponent(session.channel) } : {});
+// Tabs share one cookie, so each says whom it was drawn for, and the server refuses it once that is someone else.
+const headers = () => ({
+  ...(session.user && { "Tedder-User": encodeURIComponent(session.user) }),
+  ...(session.channel && { "Tedder-Channel": encodeURIComponent(session.channel) }),
+});
+
+/** Drops all that the tab shows and keeps of its user, and starts again as whoever is signed in now. */
+export function leave(isSignedOut) {
+  document.body.hidden = true;
+  sessionStorage.clear();
+  isSignedOut ? location.replace(`/signin${location.hash}`) : location.reload();
+}
 
 function failure(status, body) {
-  if (status === 401) location.assign(`/signin${location.hash}`);
+  if (status === 401) leave(body?.error?.code !== "other_user");
   return new Error(body?.error?.message ?? `The server answered ${status}. Try again in a moment.`);
 }
 

@@ -1,10 +1,9 @@
 // The frame: the pages by their address, who is signed in, and reminders as they come.
-import { get, post, remove, session } from "./api.js";
+import { get, leave, post, remove, session } from "./api.js";
 import { chatPage } from "./chat.js";
 import { button, h, problem, put, toast } from "./dom.js";
 import { evalsPage } from "./evals.js";
 import { jobsPage } from "./jobs.js";
-import { clearEveryChat } from "./kept_chat.js";
 import { memoriesPage } from "./memories.js";
 import { addFiles, sourcesPage } from "./sources.js";
 import { todosPage } from "./todos.js";
@@ -23,6 +22,7 @@ const PAGES = {
 };
 const NEWS_MS = 15000;
 const main = document.querySelector("main");
+const tabs = new BroadcastChannel("user");
 
 function show() {
   const name = Object.hasOwn(PAGES, location.hash.slice(1)) ? location.hash.slice(1) : "chat";
@@ -40,13 +40,27 @@ function moveTo(channel) {
   location.reload();
 }
 
+async function signOut() {
+  await remove("/signin");
+  tabs.postMessage(null);
+  leave(true);
+}
+
+/** What the tab kept for an earlier user goes, and so do the other tabs' pages for them. */
+function claimTabs(user) {
+  if ((sessionStorage.getItem("user") ?? user) !== user) return leave(false);
+  sessionStorage.setItem("user", user);
+  tabs.onmessage = ({ data }) => data === user || leave(data === null);
+  tabs.postMessage(user);
+}
+
 function showWho(me) {
   const places = [h("option", { value: "" }, "In private"), me.channels.map((each) => h("option", { value: each, selected: each === session.channel }, `In ${each}`))];
   put(
     document.querySelector(".who"),
     h("span.name", me.user),
     me.channels.length > 0 && h("select", { "aria-label": "Conversation", onchange: (event) => moveTo(event.target.value) }, places),
-    me.signed_in && button("Sign out", () => remove("/signin").then(() => (clearEveryChat(), moveTo(null))), "quiet"),
+    me.signed_in && button("Sign out", signOut, "quiet"),
   );
 }
 
@@ -65,7 +79,9 @@ addEventListener("drop", (event) => {
 
 try {
   showWho(Object.assign(session, await get("/api/me")));
+  claimTabs(session.user);
   addEventListener("hashchange", show);
+  document.addEventListener("visibilitychange", tellNews);
   show();
   tellNews();
   setInterval(tellNews, NEWS_MS);

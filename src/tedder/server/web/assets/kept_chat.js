@@ -24,7 +24,7 @@ export function clearChat() {
   sessionStorage.removeItem(key());
 }
 
-/** After signing out, or forgetting a memory that any conversation may have quoted. */
+/** After forgetting a memory that any conversation may have quoted. */
 export function clearEveryChat() {
   exchanges = [];
   for (const name of Object.keys(sessionStorage)) if (name.startsWith(PREFIX)) sessionStorage.removeItem(name);

@@ -1,6 +1,11 @@
 const form = document.querySelector("form");
 const problem = form.querySelector(".problem");
 
+if (new URLSearchParams(location.search).has("spent")) {
+  problem.textContent = "That link has been used, or is over an hour old. Give a token, or start the server again for a new link.";
+  problem.hidden = false;
+}
+
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const body = JSON.stringify({ token: form.token.value });
