@@ -34,7 +34,7 @@ class Check:
 
 
 def examine(settings: Settings) -> Iterator[Check]:
-    """Downloads nothing."""
+    """Downloads nothing, calls no language model, and leaves nothing in the store."""
     from tedder.documents.pdf.ocr import ocr_available
 
     yield Check("python", "ok", f"{platform.python_version()} on {platform.system()} {platform.machine()}")
@@ -44,14 +44,20 @@ def examine(settings: Settings) -> Iterator[Check]:
     if not settings.database_url:
         yield _folder("home", settings.home)
     yield _folder("cache", settings.cache)
-    yield _store(settings)
-    yield from cached_models(settings)
+    yield (store := _store(settings))
+    missing_models = []
+    for check in cached_models(settings):
+        yield check
+        if check.status != "ok":
+            missing_models.append(check.name)
     if settings.model != "none":
         yield _language_model(settings)
     if ocr_available():
         yield Check("ocr", "ok", "scanned PDFs can be read")
     else:
         yield Check("ocr", "warning", "scanned PDFs cannot be read. Install Tedder's `ocr` extra.")
+    if store.status != "failed":
+        yield _question(settings, missing_models)
 
 
 def cached_models(settings: Settings) -> Iterator[Check]:
@@ -93,6 +99,16 @@ def _language_model(settings: Settings) -> Check:
     return Check("model", "ok", f"{where}, {rates}")
 
 
+def _question(settings: Settings, missing_models: list[str]) -> Check:
+    from tedder.trial import TrialError, put_questions
+
+    try:
+        put_questions(settings, missing_models)
+    except TrialError as error:
+        return Check("question", "failed", str(error))
+    return Check("question", "ok", "sample files were added, searched, asked about, counted and removed")
+
+
 def _folder(name: str, path: Path) -> Check:
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -113,7 +129,7 @@ def _store(settings: Settings) -> Check:
         return Check("store", "failed", str(error))
     if damage:
         return Check("store", "failed", f"{store.database.name} is damaged: {damage[0]}. Restore it from a backup.")
-    detail = f"{store.database.name}, " * store.database.is_shared
+    detail = f"{store.database.name}, " if store.database.is_shared else ""
     detail += f"format {current_format()}, sources: {states['ready']} ready"
     if states["stale"] or states["failed"]:
         return Check(

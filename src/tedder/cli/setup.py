@@ -41,7 +41,7 @@ def usage(
 
 @commands.command()
 def doctor(home: Home = None, as_json: Json = False) -> None:
-    """Check this set-up."""
+    """Check this set-up, and put a real question through it."""
     from tedder.doctor import examine
 
     _say_checks(examine(Settings.load(home=home)), as_json)
