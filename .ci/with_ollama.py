@@ -14,6 +14,7 @@ import urllib.request
 
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
+import conda_forge
 import platformdirs
 from huggingface_hub import snapshot_download
 
@@ -27,12 +28,8 @@ MODELFILES = {"smol": "FROM ./weights\nPARAMETER num_thread 1\n", "smol-256": "F
 def install() -> str:
     if found := shutil.which("ollama") or shutil.which("ollama", path=FOLDER / "ollama/bin"):
         return found
-    installer = next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None)
-    if installer is None:
-        sys.exit("These tests need Ollama. Install it, or install micromamba so that this script can.")
-    place = str(FOLDER / "ollama")
-    subprocess.run([installer, "create", "-qy", "-p", place, "-c", "conda-forge", "ollama=*=cpu*"], check=True)
-    return f"{place}/bin/ollama"
+    conda_forge.create(FOLDER / "ollama", ["ollama=*=cpu*"], "These tests need Ollama. Install it")
+    return str(FOLDER / "ollama/bin/ollama")
 
 
 def wait_for(url: str, server: subprocess.Popen[bytes]) -> None:

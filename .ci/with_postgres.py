@@ -5,11 +5,11 @@ The command finds the server in POSTGRES_TEST_URL, and the programs in POSTGRES_
 """
 
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
+import conda_forge
 import platformdirs
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
@@ -22,12 +22,7 @@ def install() -> str:
     place = Path("/var/cache/tedder-tests") if is_root() else platformdirs.user_cache_path("tedder-tests", False)
     place /= "postgres"
     if not (place / "bin/initdb").exists():
-        installer = next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None)
-        if installer is None:
-            sys.exit("This needs PostgreSQL with pgvector. Set POSTGRES_BIN, or install micromamba so that this can.")
-        subprocess.run(
-            [installer, "create", "-qy", "-p", place, "-c", "conda-forge", "postgresql", "pgvector"], check=True
-        )
+        conda_forge.create(place, ["postgresql", "pgvector"], "This needs PostgreSQL with pgvector. Set POSTGRES_BIN")
     return str(place / "bin")
 
 
