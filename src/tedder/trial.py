@@ -9,6 +9,7 @@ import traceback
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from tedder.app.sources import _on_this_machine
 from tedder.app.tedder import Tedder
@@ -27,7 +28,7 @@ _FILES = {
     "boats.csv": "name,length\nPetrel,9\nSkua,12\nTern,14\n",
 }
 # No call to another machine, no job for a worker that might make one, and no expiry of other users' traces.
-_HARMLESS = {
+_HARMLESS: dict[str, Any] = {
     "model": "none",
     "remote_embedder": "none",
     "otlp_url": "",
