@@ -2,13 +2,17 @@
 
 import json
 from collections.abc import Collection
+from dataclasses import replace
 
 from sqlalchemy import ColumnElement, Connection, select, true
 
+from tedder.core.quotation import Quoting
 from tedder.core.scope import Scope
 from tedder.store.database import Database, in_parts
 from tedder.store.memory import Message
 from tedder.store.schema import memory_messages, messages
+
+ABOUT_PASTED = "(a reply about quoted text)"
 
 
 def load_messages(connection: Connection, where: ColumnElement[bool], limit: int | None = None) -> list[Message]:
@@ -26,8 +30,14 @@ class Messages:
         self._database = database
 
     def newest(self, scope: Scope, limit: int, user: str | None = None) -> list[Message]:
-        """With a user, what they said and were told."""
-        return self._find(scope, messages.c.user_name == user if user else true(), limit)
+        """With a user, what they said and were told. Pasted text is left out, as is a reply that may retell it."""
+        found = self._find(scope, messages.c.user_name == user if user else true(), limit)
+        asked = [each for each in found if not each.is_reply]
+        asked += self.of_traces(scope, {each.trace for each in found if each.trace} - {each.trace for each in asked})
+        texts = {each.id: Quoting.of(each.text, each.user).without_pasted() for each in asked if not each.is_reply}
+        pasting = {each.trace for each in asked if each.trace and texts.get(each.id, each.text) != each.text}
+        texts |= {each.id: ABOUT_PASTED for each in found if each.is_reply and each.trace in pasting}
+        return [replace(each, text=texts.get(each.id, each.text)) for each in found]
 
     def of_traces(self, scope: Scope, traces: Collection[str]) -> list[Message]:
         return self._find(scope, messages.c.trace.in_(traces)) if traces else []

@@ -11,6 +11,7 @@ from tedder.assistant.remembering.recollection import Recollection
 from tedder.assistant.remembering.replies import WHOLLY, resting_on, told
 from tedder.assistant.turn import NOTHING_TO_READ
 from tedder.core.language import ENGLISH, detect_language
+from tedder.core.quotation import Quoting
 from tedder.core.terms import words
 from tedder.memory.cues import ABOUT_ONESELF, named_in
 from tedder.memory.language.claim import Wanted
@@ -91,6 +92,8 @@ def _may_answer(memory: Memory, question: str, slots: list[Wanted], asker: str) 
     wanted = [each.slot.partition("|") for each in slots]
     if any(attribute == asked and subject != whose for whose, _, asked in wanted):
         return False
+    if _is_in_another_voice(memory) and (_FIRST_PERSON.search(question) or named_in(question, [memory.user])):
+        return False
     if _FIRST_PERSON.search(question) and memory.user != asker:
         return not _FIRST_PERSON.search(memory.text)
     names = set(words(" ".join(re.findall(r"(?<=\w )[A-ZÀ-Þ][a-zß-ÿ]+", question))))
@@ -99,6 +102,12 @@ def _may_answer(memory: Memory, question: str, slots: list[Wanted], asker: str) 
         or not names.isdisjoint(words(f"{memory.user} {memory.text}"))
         or bool(named_in(question, [memory.user]))
     )
+
+
+def _is_in_another_voice(memory: Memory) -> bool:
+    """Whether its every "I" stands in a quotation."""
+    own = Quoting.of(memory.text, memory.user).without_pasted()
+    return bool(_FIRST_PERSON.search(memory.text)) and not _FIRST_PERSON.search(own)
 
 
 def _by_reading(question: str, found: list[Candidate], mind: Recollection) -> Answer | None:

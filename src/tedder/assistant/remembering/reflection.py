@@ -11,6 +11,7 @@ from tedder.assistant.remembering.context import Entry
 from tedder.assistant.remembering.recollection import Recollection, tool_slot
 from tedder.core.background import Background
 from tedder.core.errors import ModelError, OverBudgetError, TedderError
+from tedder.core.quotation import LEFT_OUT, Quoting
 from tedder.core.sentences import sentence_spans
 from tedder.core.trace import Trace
 from tedder.memory.book import MemoryBook
@@ -108,7 +109,7 @@ def _may_tell(mind: Recollection) -> bool:
         return False
     if mind.said.intent != "other":
         return mind.said.intent in ("statement", "remember")
-    text = mind.message.text
+    text = Quoting.of(mind.message.text, mind.scope.user).without_pasted()
     sentences = [text[start:end] for start, end in sentence_spans(text)]
     telling = (each for each in sentences if "?" not in each and ASKING.isdisjoint(each.lower().split()))
     return bool(mind.said.claims) or any(map(_OF_ONESELF.search, telling))
@@ -120,6 +121,8 @@ def _tool_drafts(mind: Recollection, answer: Answer) -> list[Draft]:
     ]
     if not calls and answer.query:
         calls = [(answer.tool, answer.query, None)]
+    if calls and Quoting.of(mind.message.text, mind.scope.user).has_pasted:  # The arguments may come from there.
+        calls = [(tool, LEFT_OUT, error) for tool, _, error in calls]
     return [_tool_draft(mind.message, *call) for call in calls if call[2] or call[0] not in RECALLING_TOOLS]
 
 

@@ -4,6 +4,7 @@ import json
 import re
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from tedder.assistant.answer import Answer
@@ -14,20 +15,32 @@ from tedder.assistant.tools.caller import Caller
 from tedder.assistant.tools.registry import Registry
 from tedder.assistant.tools.tool import Tool
 from tedder.core.errors import UsageError
+from tedder.core.quotation import Quoting
 from tedder.jobs.timing.reading import split_when
 from tedder.search.chatter import ASKING, without_chatter
+from tedder.store.messages import ABOUT_PASTED
 
 PENDING_SECONDS = 900
 LONGEST_EXAMPLE_MATCH = 300
 
 
 def choose(text: str, mind: Recollection, registry: Registry) -> Route | None:
+    """What is pasted may be an argument, but is never the request."""
+    quoting = Quoting.of(text, mind.scope.user)
+    found = _routed(quoting.request() if quoting.has_pasted else text, mind, registry)
+    if found and quoting.has_pasted:
+        typed = {name: quoting.restored(each) for name, each in found.arguments.items() if isinstance(each, str)}
+        return replace(found, arguments={**found.arguments, **typed})
+    return found or _continued(text, mind)
+
+
+def _routed(text: str, mind: Recollection, registry: Registry) -> Route | None:
     if (found := _by_example(text, registry)) and not (
         mind.said.intent == "statement" and registry.get(found.tool).would_change(found.arguments)
     ):
         return found
     settings, models = mind.book.settings, mind.book.models
-    return route(text, mind.scheduler.now(), models.embedder, settings.cache) or _continued(text, mind)
+    return route(text, mind.scheduler.now(), models.embedder, settings.cache)
 
 
 def call(tool: Tool, arguments: Mapping[str, Any], caller: Caller) -> Answer:
@@ -77,7 +90,9 @@ def _continued(text: str, mind: Recollection) -> Route | None:
         return None
     store = mind.book.store
     last = next(iter(store.messages.newest(mind.scope, 1, mind.scope.user)), None)
-    if not (last and last.is_reply and "?" in last.text and last.trace and time.time() - last.time < PENDING_SECONDS):
+    if not (last and last.is_reply and last.trace and time.time() - last.time < PENDING_SECONDS):
+        return None
+    if "?" not in last.text and last.text != ABOUT_PASTED:
         return None
     steps = {step["name"]: step for step in getattr(store.traces.get(mind.scope, last.trace), "steps", ())}
     if not {"pending", "route"} <= steps.keys() or "?" in text or text.split()[0].lower() in ASKING:

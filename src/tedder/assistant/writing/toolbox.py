@@ -10,6 +10,7 @@ from pydantic import Field
 from tedder.assistant.answer import Answer
 from tedder.assistant.remembering.context import Entry
 from tedder.assistant.tools.caller import Caller
+from tedder.assistant.tools.consent import require_own_request
 from tedder.assistant.tools.files import NEVER
 from tedder.assistant.tools.registry import Registry
 from tedder.assistant.tools.tool import Interruption, Tool
@@ -136,6 +137,8 @@ class Toolbox:
 
     def _check_leave(self, tool: Tool, given: Json) -> None:
         """Text from a page must not be able to act, and no text may choose an address that carries data off."""
+        if tool.would_change(given):
+            require_own_request(tool, self._caller)
         if any(each.tool in FOREIGN for each in self._deeds) and tool.would_change(given) and not self._is_cued(tool):
             raise UsageError("After reading a page or a file, that needs the user to ask for it. Tell them so.")
         known = [self._trace.question, *(each.question for each in self._mind.history)]

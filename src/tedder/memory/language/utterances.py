@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from tedder.core.quotation import Quoting
 from tedder.core.sentences import sentence_spans
 from tedder.memory.language import lexicon, orders, style
 from tedder.memory.language.claim import Claim, Utterance
@@ -24,18 +25,44 @@ _LAST_FILLER = r"(?P<rest>.+?)(?: (?:btw|by the way|lol|haha|fyi|tbh|thanks|thx)
 
 
 def read_utterance(text: str, speaker: str, names: Collection[str] = ()) -> Utterance:
-    """``names`` are the other people known in the conversation."""
-    speaker = speaker.casefold()
+    """``names`` are the other people known in the conversation. Nothing in a quotation is a claim or an order."""
+    quoting, speaker = Quoting.of(text, speaker), speaker.casefold()
     known = {name.casefold() for name in names} | {speaker}
     parts: list[tuple[Utterance, str]] = []
     is_dictating = False
-    for sentence in _sentences(text):
+    for sentence in _sentences(quoting.masked()):
         part = _read_sentence(sentence, speaker, known)
         if is_dictating and part.intent in ("other", "statement") and "?" not in sentence:
             part = Utterance("remember", tuple(claims_of(Phrase.of(sentence), speaker)))
         is_dictating |= part.intent == "remember" and not part.claims
         parts.append((part, sentence))
-    return _joined(parts)
+    return _restored(_beside_pasted(parts, quoting) if quoting.has_pasted else _joined(parts), quoting)
+
+
+def _beside_pasted(parts: list[tuple[Utterance, str]], quoting: Quoting) -> Utterance:
+    """The rest of such a message is about what is pasted, unless the speaker dictates or tells of themselves."""
+    dictated = [claim for part, _ in parts if part.intent == "remember" for claim in part.claims]
+    told = [claim for part, _ in parts if part.intent != "remember" for claim in part.claims]
+    own = [each for each in told if Phrase.of(each.text).at(0) in lexicon.FIRST_PERSON]
+    claims = (*dictated, *(each for each in own if not quoting.shows_pasted(each.text)))
+    if order := next((part for part, _ in parts if part.intent in ("forget", "recite")), None):
+        return replace(order, claims=claims)
+    return Utterance("remember" if dictated and not any("?" in sentence for _, sentence in parts) else "other", claims)
+
+
+def _restored(said: Utterance, quoting: Quoting) -> Utterance:
+    if not quoting.quotations:
+        return said
+    claims = tuple(
+        replace(
+            each,
+            text=quoting.restored(each.text, attributed=True),
+            slot=each.slot and quoting.restored(each.slot).casefold(),
+            value=each.value and quoting.restored(each.value),
+        )
+        for each in said.claims
+    )
+    return replace(said, claims=claims, topic=quoting.restored(said.topic), question=quoting.restored(said.question))
 
 
 def _sentences(text: str) -> Iterator[str]:
