@@ -91,7 +91,7 @@ class Assistant:
         if intent in ("other", "recite"):
             return replies.recite(mind) if intent == "recite" else None
         answer = replies.small_talk(mind) if intent == "small_talk" else replies.note(mind)
-        if request.settings.model != "none" and intent != "remember":
+        if request.settings.model != "none" and intent != "remember" and not replies.concerns_team(mind):
             return wait_for(self._turn(request, local, mind).converse(answer))
         mind.context(None, LOCAL_TOOLS, "", EVERYTHING)
         return answer

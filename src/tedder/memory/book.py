@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tedder.core.errors import UsageError
+from tedder.core.quotation import Quoting
 from tedder.core.scope import TEAM, Scope
 from tedder.core.settings import Settings
 from tedder.documents.user_files import read_text, require_new, write_text
@@ -79,19 +80,24 @@ class MemoryBook:
         """The messages that a memory came from, if they were said in this conversation."""
         return self.store.messages.of_memory(self.scope, self.get(memory_id).id)
 
-    def remember(self, text: str) -> Found:
-        """Keep this, whatever it is."""
-        message = Message(self.scope.owner, self.scope.user, secrets.token_hex(6), time.time(), _checked(text))
-        (changes,) = self.store.memory_changes.hear([(message, self._drafts(message))])
-        return self.store.memories.get(self.scope, [change.memory for change in changes or ()])
+    def remember(self, text: str, message: Message | None = None) -> Found:
+        """Keep this, whatever it is. ``message`` is what asked for it, if a message did."""
+        said = Message(self.scope.owner, self.scope.user, secrets.token_hex(6), time.time(), _checked(text))
+        source, drafts, changes = message or said, self._drafts(said), self.store.memory_changes
+        made = changes.add(source, drafts) if source.id else changes.hear([(source, drafts)])[0]
+        return self.store.memories.get(self.scope, [change.memory for change in made or ()])
 
-    def correct(self, memory_id: int, text: str) -> Memory:
-        """Replace a memory, which stays as history. The text is read as its speaker's."""
+    def correct(self, memory_id: int, text: str, message: Message | None = None) -> Memory:
+        """Replace a memory, which stays as history. The text is this user's, and is seen by whoever saw the old one.
+
+        ``message`` is what asked for it, if a message did.
+        """
         old = self._changeable(memory_id)
         if old.replaced_by:
             raise UsageError(f"Memory {old.id} is history. Correct {old.replaced_by}, which replaced it.")
-        drafts = self._drafts(Message(old.origin, old.user, "", time.time(), _checked(text)), whole=old)
-        return self.get(self.store.memory_changes.correct(old, drafts[0]))
+        said = Message(old.origin, self.scope.user, secrets.token_hex(6), time.time(), _checked(text))
+        source = message or (None if old.user == said.user else said)
+        return self.get(self.store.memory_changes.correct(old, self._drafts(said, whole=old)[0], source))
 
     def forget(self, *memory_ids: int) -> Forgotten:
         """With what they replaced, their messages, and their words in every index and trace."""
@@ -114,11 +120,13 @@ class MemoryBook:
         return [*{each.id: each for each in near if echoes.names(each.text)}.values()]
 
     def share(self, memory_id: int, team_wide: bool = True) -> Memory:
-        """Let everyone recall a memory, or take that back. Its messages and its history stay where they were said."""
+        """Let everyone recall a memory, or take it back in every wording. Its messages stay where they were said."""
         memory = self._changeable(memory_id)
-        owner = TEAM if team_wide else memory.origin
-        self.store.memory_changes.alter(memory, owner=owner)
-        return replace(memory, owner=owner)
+        if team_wide:
+            self.store.memory_changes.share(memory)
+        else:
+            self.store.memory_changes.unshare(memory)
+        return replace(memory, owner=TEAM if team_wide else memory.origin)
 
     def share_channel(self, team_wide: bool = True) -> None:
         """Let everyone recall this channel's memories, earlier and later ones, or take that back."""
@@ -189,7 +197,7 @@ class MemoryBook:
     def _drafts(self, message: Message, whole: Memory | None = None) -> Sequence[Draft]:
         """With ``whole``, one draft, which is to stand for that memory."""
         claims = read_utterance(f"Remember that {message.text}", message.user).claims
-        if not claims or (whole and len(claims) > 1):
+        if not claims or Quoting.of(message.text, message.user).has_pasted or (whole and len(claims) > 1):
             claims = (Claim("fact", message.text),)
         drafts = claim_drafts(claims, message)
         if whole:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal, get_args
@@ -12,6 +13,8 @@ OF_TOOLS: tuple[Kind, ...] = ("tool", "error")
 
 Name = str | int
 """A message's id in the chat that it came from. Of a message to ``ask``, the id of its trace."""
+
+_SIGN = re.compile(r"[£$€¥%]|(?<=\w)[+#]+(?!\w)|(?<![\w-])[-−](?=[£$€¥]?\d)|[<>≤≥](?= ?\d)")
 
 
 @dataclass
@@ -83,6 +86,11 @@ class Message:
 
 def digest_of(*parts: object) -> bytes:
     return hashlib.blake2b(json.dumps(parts).encode(), digest_size=16).digest()
+
+
+def signs(text: str) -> list[str]:
+    """What tells "$5" from "€5" and "C++" from "C#", though their words are the same."""
+    return _SIGN.findall(text)
 
 
 def iso_time(seconds: float) -> str:

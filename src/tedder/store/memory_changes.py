@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, insert, literal, select, update
 
+from tedder.core.scope import TEAM
 from tedder.core.terms import words
 from tedder.store.database import Database
-from tedder.store.memory import OF_TOOLS, Draft, Memory, Message
+from tedder.store.memory import OF_TOOLS, Draft, Memory, Message, signs
 from tedder.store.schema import memories, memory_messages, memory_owners, messages
 
 TOOL_MEMORIES_KEPT = 20
@@ -21,7 +22,7 @@ _KNOWN = select(messages.c.id).where(messages.c.owner == bindparam("owner"), mes
 _ADD_MESSAGE = insert(messages).returning(messages.c.id)
 _ADD = insert(memories).returning(_column.id)
 _LINK = insert(memory_messages)
-_CURRENT = select(_column.id, _column.time, _column.value, _column.digest, _column.owner, _column.kind).where(
+_CURRENT = select(_column.id, _column.time, _column.value, _column.text).where(
     _column.origin == bindparam("origin"), _is_current, _column.done.is_(None)
 )
 _SAME = _CURRENT.where(_column.digest == bindparam("digest"))
@@ -34,6 +35,8 @@ class Change(NamedTuple):
     memory: int
     is_new: bool
     replaced: Sequence[int] = ()
+    spared: Sequence[int] = ()
+    """What it contradicts but did not replace, since that is the team's and it is not."""
 
 
 class MemoryChanges:
@@ -55,29 +58,53 @@ class MemoryChanges:
             revise(connection, message.owner, by=0)
             return [_add(connection, message, draft) for draft in drafts]
 
-    def replace(self, old: Sequence[int], new: int) -> None:
+    def replace(self, old: Sequence[int], new: int) -> list[int]:
+        """Returns those that are history now."""
         with self._database.write() as connection:
-            if connection.scalar(select(_column.id).where(_column.id == new, _is_current)):
-                _replace(connection, [each for each in old if each != new], new)
+            is_current = connection.scalar(select(_column.id).where(_column.id == new, _is_current))
+            return _replace(connection, old, new) if is_current else []
 
-    def correct(self, old: Memory, draft: Draft) -> int:
-        """The old one stays as history."""
+    def correct(self, old: Memory, draft: Draft, message: Message | None) -> int:
+        """The old one stays as history. With no message of its own, the new one rests on those of the old."""
         with self._database.write() as connection:
             revise(connection, old.owner, by=0)
-            values = _values(draft, old.origin, old.user, time.time()) | {"owner": old.owner}
-            new: int = connection.execute(_ADD, values).scalar_one()
-            links = select(literal(new), memory_messages.c.message).where(memory_messages.c.memory == old.id)
-            connection.execute(insert(memory_messages).from_select(["memory", "message"], links))
-            rivals = connection.execute(_IN_SLOT, {"origin": old.origin, "slot": draft.slot})
-            _replace(connection, [old.id, *(row.id for row in rivals if row.id != new)], new)
+            values = _values(draft, old.origin, message.user if message else old.user, time.time())
+            new: int = connection.execute(_ADD, values | {"owner": old.owner}).scalar_one()
+            if message:
+                _hear(connection, message, [])
+                _link(connection, new, connection.execute(_KNOWN, _identity(message)).scalar_one())
+            else:
+                links = select(literal(new), memory_messages.c.message).where(memory_messages.c.memory == old.id)
+                connection.execute(insert(memory_messages).from_select(["memory", "message"], links))
+            _replace(connection, [old.id, *_rivals(connection, old.origin, draft.slot)], new)
         return new
+
+    def share(self, memory: Memory) -> list[int]:
+        """Give it to the team, in place of what its conversation shared for that slot before. Returns those."""
+        with self._database.write() as connection:
+            connection.execute(update(memories).where(_column.id == memory.id).values(owner=TEAM))
+            for owner in sorted({memory.origin, TEAM}):
+                revise(connection, owner)
+            slot = None if memory.kind in OF_TOOLS or memory.replaced_by else memory.slot
+            return _replace(connection, _rivals(connection, memory.origin, slot), memory.id)
+
+    def unshare(self, memory: Memory) -> None:
+        """Take it from the team in every wording that it has had."""
+        with self._database.write() as connection:
+            found, new = set[int](), {memory.id}
+            while new:
+                found |= new
+                near = select(_column.id, _column.replaced_by).where(_column.id.in_(new) | _column.replaced_by.in_(new))
+                new = {each for row in connection.execute(near) for each in row if each} - found
+            connection.execute(update(memories).where(_column.id.in_(found)).values(owner=_column.origin))
+            for owner in sorted({memory.origin, TEAM}):
+                revise(connection, owner)
 
     def alter(self, memory: Memory, **values: Any) -> None:
         with self._database.write() as connection:
             connection.execute(update(memories).where(_column.id == memory.id).values(values))
-            if values.keys() & {"owner", "terms"}:
-                for each in sorted({memory.owner, values.get("owner", memory.owner)}):
-                    revise(connection, each)
+            if "terms" in values:
+                revise(connection, memory.owner)
 
     def set_vectors(self, embedder: str, vectors: Sequence[tuple[Memory, bytes]]) -> None:
         change = update(memories).where(_column.id == bindparam("memory")).values(embedder=embedder)
@@ -104,8 +131,12 @@ def _keys(owners: Iterable[str]) -> set[str]:
     return {f"memories {owner}" for owner in owners}
 
 
+def _identity(message: Message) -> dict[str, Any]:
+    return {"owner": message.owner, "digest": message.digest}
+
+
 def _hear(connection: Connection, message: Message, drafts: Sequence[Draft]) -> list[Change] | None:
-    identity = {"owner": message.owner, "digest": message.digest}
+    identity = _identity(message)
     if connection.scalar(_KNOWN, identity):
         return None
     values = {"user_name": message.user, "is_reply": message.is_reply, "name": json.dumps(message.name)}
@@ -125,11 +156,14 @@ def _add(connection: Connection, message: Message, draft: Draft) -> Change:
     origin, is_of_tool = {"origin": message.owner}, draft.kind in OF_TOOLS
     rivals = connection.execute(_IN_SLOT, origin | {"slot": draft.slot}).all() if draft.slot and not is_of_tool else []
     agreeing = [row for row in rivals if row.value and words(row.value) == words(draft.value or "")]
+    agreeing = [row for row in agreeing if signs(row.text) == signs(draft.text)]
     same = connection.execute(_SAME, origin | {"digest": draft.digest}).first() if draft.digest else None
     if same := same or (agreeing[0] if agreeing and not draft.denies and draft.kind == "fact" else None):
         connection.execute(update(memories).where(_column.id == same.id).values(time=max(same.time, message.time)))
         _link(connection, same.id, message.id)
-        return Change(same.id, is_new=False)
+        # It has a rival only if it is the team's, and something else was said here since.
+        outdated = [] if draft.denies else [row.id for row in rivals if row.time <= message.time]
+        return _replacing(connection, outdated, same.id, is_new=False)
     values = _values(draft, message.owner, message.user, message.time)
     if draft.denies:
         # "I don't live in Rome" leaves "I live in Oslo" standing.
@@ -139,11 +173,14 @@ def _add(connection: Connection, message: Message, draft: Draft) -> Change:
     later = next((row.id for row in rivals if row.time > message.time), None)
     new: int = connection.execute(_ADD, values | {"replaced_by": later}).scalar_one()
     connection.execute(_LINK, {"memory": new, "message": message.id})
-    replaced = [] if later else [row.id for row in rivals]
-    _replace(connection, replaced, new)
     if is_of_tool:
         _keep_the_latest(connection, message.owner, draft)
-    return Change(new, True, replaced)
+    return _replacing(connection, [] if later else [row.id for row in rivals], new, is_new=True)
+
+
+def _replacing(connection: Connection, old: Sequence[int], new: int, is_new: bool) -> Change:
+    replaced = _replace(connection, old, new)
+    return Change(new, is_new, replaced, [each for each in old if each != new and each not in replaced])
 
 
 def _values(draft: Draft, origin: str, user: str, when: float) -> dict[str, Any]:
@@ -157,9 +194,18 @@ def _link(connection: Connection, memory: int, message: int) -> None:
         connection.execute(_LINK, link)
 
 
-def _replace(connection: Connection, old: Sequence[int], new: int) -> None:
-    if old:
-        connection.execute(update(memories).where(_column.id.in_(old), _is_current).values(replaced_by=new))
+def _rivals(connection: Connection, origin: str, slot: str | None) -> list[int]:
+    return [row.id for row in connection.execute(_IN_SLOT, {"origin": origin, "slot": slot})]
+
+
+def _replace(connection: Connection, old: Sequence[int], new: int) -> list[int]:
+    """What the team knows gives way only to what the team knows too, or it would be left with nothing."""
+    if not (others := [each for each in old if each != new]):
+        return []
+    replacing = update(memories).where(_column.id.in_(others), _is_current).values(replaced_by=new)
+    if connection.scalar(select(_column.owner).where(_column.id == new)) != TEAM:
+        replacing = replacing.where(_column.owner != TEAM)
+    return sorted(connection.scalars(replacing.returning(_column.id)))
 
 
 def _keep_the_latest(connection: Connection, owner: str, draft: Draft) -> None:

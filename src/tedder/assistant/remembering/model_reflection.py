@@ -1,9 +1,11 @@
 """Have a language model find what the rules missed in a message, and what it outdates."""
 
+from dataclasses import replace
 from typing import Any, get_args
 
 from tedder.assistant.remembering.context import Entry
 from tedder.core.matching import content_stems
+from tedder.core.quotation import Quoting
 from tedder.core.terms import words
 from tedder.core.trace import Trace
 from tedder.core.waiting import wait_for
@@ -31,18 +33,19 @@ _SCHEMA = object_schema(new={"type": "array", "items": _NEW}, outdated={"type": 
 
 
 def reflect_with_model(book: MemoryBook, message: Message, budget: Budget, trace: Trace, quirks: Quirks | None) -> None:
-    """The model sees no file and no reply, so nothing that was merely recalled or read can become a memory."""
+    """The model sees no file, no reply and nothing pasted, so what was merely recalled or read becomes no memory."""
     scope, store = book.scope, book.store
+    said = replace(message, text=Quoting.of(message.text, message.user).without_pasted())
     own = [each for each in store.memories.of_message(scope, message.id) if each.kind not in OF_TOOLS]
-    near = [each.memory for each in book.recall.candidates(scope, message.text, KNOWN_SHOWN) if each.is_plausible]
+    near = [each.memory for each in book.recall.candidates(scope, said.text, KNOWN_SHOWN) if each.is_plausible]
     known = list({each.id: each for each in (*own, *near) if each.kind not in OF_TOOLS}.values())
     before = [each for each in store.messages.newest(scope, 8) if each.id < message.id and not each.is_reply][:2]
     entries, earlier = list(map(Entry.of, known)), list(map(Entry.of, reversed(before)))
     step = trace.note("reflect", recalled=[each.recalled() for each in (*entries, *earlier)])
     lines = ["Kept already:", *(f"{number}. {each.text}" for number, each in enumerate(entries, 1))]
-    lines += ["Said before:", *(each.text for each in earlier), f"The new message, from {message.user}:", message.text]
+    lines += ["Said before:", *(each.text for each in earlier), f"The new message, from {message.user}:", said.text]
     given = wait_for(_ask(Model(book.settings, quirks=quirks), "\n".join(lines), Call(budget, trace, "reflect")))
-    drafts = _new_drafts(given, message, known, " ".join(each.text for each in before))
+    drafts = _new_drafts(given, said, known, " ".join(each.text for each in before))
     added = [change.memory for change in book.keeper.add(message, drafts)]
     numbers = [each for each in _listed(given, "outdated") if type(each) is int and 0 < each <= len(known)]
     # What was said elsewhere is not this conversation's to replace.
@@ -50,8 +53,8 @@ def reflect_with_model(book: MemoryBook, message: Message, budget: Budget, trace
         each for each in (known[number - 1] for number in numbers) if each.origin == scope.owner and each not in own
     ]
     if successors := [*added, *(each.id for each in own)]:
-        store.memory_changes.replace([each.id for each in outdated], successors[0])
-        step["replaced"] = [each.key for each in outdated]
+        replaced = store.memory_changes.replace([each.id for each in outdated], successors[0])
+        step["replaced"] = [each.key for each in outdated if each.id in replaced]
     step["recalled"] += [Entry.of(each).recalled(kind=each.kind) for each in store.memories.get(scope, added)]
 
 

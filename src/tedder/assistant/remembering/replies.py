@@ -21,11 +21,13 @@ from tedder.memory.language.retelling import retold
 from tedder.memory.language.utterances import read_utterance
 from tedder.memory.todos import Todos
 from tedder.store.memory import OF_TOOLS, Memory
+from tedder.store.memory_changes import Change
 
 MOST_RECITED = 20
 LOOKED_BACK = 3
 """Messages, for what "that" means."""
 WHOLLY = 0.99
+OF_THE_TEAM = "concerns_team"
 FORGET_REQUEST = "(a request to forget)"
 _COURTESIES = {
     "greeting": "Hello{name}. What can I do for you?",
@@ -66,19 +68,46 @@ def note(mind: Recollection) -> Answer:
     with mind.trace.step("remember") as step:
         drafts = claim_drafts(mind.said.claims, mind.message)
         book.keeper.prepare(drafts, user)
-        changes = mind.keep(drafts)
+        changes = [_passed_on(each, mind) for each in mind.keep(drafts)]
         kept = book.store.memories.get(mind.scope, [change.memory for change in changes])
         old = book.store.memories.get(mind.scope, [each for change in changes for each in change.replaced])
-        step["recalled"] = [Entry.of(each).recalled() for each in (*kept, *old)]
+        differing = _differing_in_team(kept, mind)
+        step["recalled"] = [Entry.of(each).recalled() for each in (*kept, *old, *differing)]
+        if differing or any(each.owner == TEAM for each in old):
+            step[OF_THE_TEAM] = True
     opening = "Noted" if any(change.is_new for change in changes) or not kept else "I knew that"
     lines = [f"{opening}: {' '.join(told(each, user, number) for number, each in enumerate(kept, 1))}"]
     lines[0] = lines[0].replace(": You said: ", ": ", 1)
     lines += [f"That replaces: {told(each, user)}" for each in old]
-    if kept and any(each.owner == TEAM for each in old):
-        lines.append(f"That was team-wide, and this is not. To share it: tedder memory share {kept[0].id}")
+    lines += [_still_shared(each) for each in kept if each.owner == TEAM and each.id in {o.replaced_by for o in old}]
+    lines += [f"That holds here only. The team still has: {told(each, user)}" for each in differing]
     lines += _consequences(kept, Todos(book, mind.scheduler.now), mind)
     answer = resting_on(kept, "\n".join(lines) if kept else "Noted.")
     return replace(answer, tool="todo") if kept and all(each.kind == "task" for each in kept) else answer
+
+
+def concerns_team(mind: Recollection) -> bool:
+    """Whether the reply says who sees a memory, which a model must not reword."""
+    return any(OF_THE_TEAM in step for step in mind.trace.steps)
+
+
+def _passed_on(change: Change, mind: Recollection) -> Change:
+    """To correct what this conversation has shared is to correct it for the team."""
+    if not change.spared:
+        return change
+    replaced = mind.book.store.memory_changes.share(mind.book.get(change.memory))
+    return change._replace(replaced=[*change.replaced, *replaced])
+
+
+def _differing_in_team(kept: Sequence[Memory], mind: Recollection) -> list[Memory]:
+    """What another conversation has shared for the same slots."""
+    values = {each.slot: each.value for each in kept if each.slot and each.owner != TEAM}
+    found = mind.book.store.memories.newest(mind.scope, slots=list(values)) if values else []
+    return [each for each in found if each.owner == TEAM and each.value != values[each.slot or ""]]
+
+
+def _still_shared(memory: Memory) -> str:
+    return f"That was team-wide, and so is this. To take it back: tedder memory share {memory.id} --undo"
 
 
 def _consequences(kept: Sequence[Memory], todos: Todos, mind: Recollection) -> list[str]:
@@ -105,10 +134,11 @@ def correction(mind: Recollection) -> Answer | None:
     old = next((each for each in recent if wrong.search(each.text) and each.kind != "error"), None)
     if old is None:
         return None
-    new = book.correct(old.id, wrong.sub(lambda _: found["right"], old.text))
+    new = book.correct(old.id, wrong.sub(lambda _: found["right"], old.text), mind.message)
     mind.said = Utterance("other")
     mind.trace.note("remember", recalled=[Entry.of(each).recalled() for each in (new, old)])
-    return resting_on([new], f"Corrected: {told(new, mind.scope.user, 1)}")
+    shared = f"\n{_still_shared(new)}" if new.owner == TEAM else ""
+    return resting_on([new], f"Corrected: {told(new, mind.scope.user, 1)}{shared}")
 
 
 def recite(mind: Recollection) -> Answer | None:
@@ -137,9 +167,7 @@ def forget(mind: Recollection) -> Answer:
     if book.settings.dry_run:
         return Answer("A dry run: nothing was forgotten.", tool="memory")
     if mind.said.topic == "me":
-        has_jobs = any(each.user == user for each in mind.scheduler.list())
-        stays = "\nYour reminders and jobs stay until you delete them." if has_jobs else ""
-        return Answer(f"I have forgotten all that you told me here. {book.forget_all()}{stays}", tool="memory")
+        return Answer(f"I have forgotten all that you told me here. {book.forget_all()}", tool="memory")
     try:
         found, is_sure = _meant(mind)
         if found and is_sure:

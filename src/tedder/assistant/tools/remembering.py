@@ -7,19 +7,24 @@ from tedder.assistant.remembering.context import citation_of
 from tedder.assistant.tools.caller import Caller
 from tedder.assistant.tools.tool import tool
 from tedder.core.errors import UsageError
+from tedder.core.scope import TEAM
 
 
 @tool(cue=r"\b(?:remember|memor|note|correct|wrong|mistake)", changes=lambda given: given.get("action") != "search")
 def memory(caller: Caller, action: Literal["search", "remember", "correct"], text: str, id: int = 0) -> Answer:
     """Search memories (which gives their ids), keep a new one, or correct one. To have one forgotten, the user says
     "forget memory ID"."""
-    book = caller.memory
+    book, message = caller.memory, caller.mind.message if caller.mind.is_attended else None
     if not caller.settings.memory:
         raise UsageError("Memory is switched off. Leave out --no-memory, or set memory to true.")
     if action == "search":
         found = book.search(text, 8)
+    elif action == "remember":
+        found = book.remember(text, message)
+    elif book.get(id).owner == TEAM:  # A model's wording could publish what was said in private.
+        raise UsageError(f"Memory {id} is team-wide. The user must state the new fact, or use `tedder memory correct`.")
     else:
-        found = book.remember(text) if action == "remember" else [book.correct(id, text)]
+        found = [book.correct(id, text, message)]
     caller.shows(found)
     lines = [f"Memory {each.id}, from {each.user}: {each.text} [{number}]" for number, each in enumerate(found, 1)]
     text = "\n".join(lines) or "Nothing like that is remembered."
