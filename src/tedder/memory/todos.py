@@ -7,15 +7,11 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from tedder.core.errors import UsageError
-from tedder.core.language import detect_language
-from tedder.core.matching import best_matches
-from tedder.core.terms import stem
 from tedder.jobs.timing.reading import read_when
 from tedder.memory.book import MemoryBook
 from tedder.memory.drafting import LONGEST_MEMORY, draft
 from tedder.memory.history import storable
-from tedder.memory.language.lexicon import lemma
-from tedder.search.question import meaningful_words
+from tedder.memory.likeness import gist, is_same, is_within, meant
 from tedder.store.memory import Draft, Memory, Message
 
 
@@ -48,10 +44,13 @@ class Todos:
     message: Message | None = None
 
     def add(self, text: str, due: str | None = None) -> Todo:
-        """``due`` is a date, or words such as "on Friday". What is on the list already is not added twice."""
+        """``due`` is a date, or words such as "on Friday". What is on the list for that day is not added twice."""
         book, new = self.book, self._draft(text, due)
-        if same := [each for each in self.list() if _stems(each.text) == _stems(new.text) != set()]:
-            return self.change(same[0].id, due=due) if due else same[0]
+        alike = [each for each in self.list() if is_same(each.text, new.text)]
+        if same := [each for each in alike if new.due in (None, each.due)]:
+            return same[0]
+        if undated := [each for each in alike if each.due is None]:
+            return self._changed(undated[0], due=new.due)
         message = self.message or Message(
             book.scope.owner, book.scope.user, secrets.token_hex(6), time.time(), new.text
         )
@@ -69,11 +68,13 @@ class Todos:
         return sorted(map(_todo, found), key=lambda each: (bool(each.done), each.due or "z", each.id))
 
     def matching(self, words: str, among: Sequence[Todo]) -> Found:
-        return best_matches(words, {each: each.text for each in among}, lambda each: each.id)
+        return meant(words, {each: each.text for each in among}, lambda each: each.id)
 
     def change(self, todo_id: int, text: str | None = None, due: str | None = None) -> Todo:
         """A ``due`` of "none" takes the date away."""
         old = self._get(todo_id)
+        if text is not None and old.user != self.book.scope.user:
+            raise UsageError(f"Todo {old.id} is in {old.user}'s words. Remove it, and add your own.")
         new = self._draft(old.text if text is None else text, due)
         values = vars(replace(new, due=old.due if due is None else new.due))
         return self._changed(old, **{name: value for name, value in values.items() if name != "denies"})
@@ -86,9 +87,16 @@ class Todos:
         return self._changed(self._get(todo_id), replaced_by=todo_id)
 
     def finished_by(self, statement: str) -> Found:
-        """The open todos whose every word is in a statement such as "I renewed my passport"."""
-        said = _stems(statement)
-        return [each for each in self.list() if len(own := _stems(each.text)) > 1 and own <= said]
+        """The open todos whose words are all, in their order, in a statement such as "I renewed my passport".
+
+        One deed finishes one todo: of those that say the same or less, the fullest and then the one due first.
+        """
+        said, found = gist(statement), list[Todo]()
+        for each in sorted(self.list(), key=lambda each: -len(gist(each.text))):
+            own = gist(each.text)
+            if len(own) > 1 and is_within(own, said) and not any(is_within(own, gist(other.text)) for other in found):
+                found.append(each)
+        return found
 
     def _get(self, todo_id: int) -> Todo:
         for each in self.list(done=True, everyone=True):
@@ -121,8 +129,3 @@ class Todos:
 
 def _todo(memory: Memory) -> Todo:
     return Todo(memory.id, memory.value or memory.text, memory.user, memory.due, memory.done, memory)
-
-
-def _stems(text: str) -> set[str]:
-    language = detect_language(text)
-    return {stem(lemma(word), language) for word in meaningful_words(text, language)}

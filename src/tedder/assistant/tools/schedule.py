@@ -7,8 +7,8 @@ from tedder.assistant.answer import Answer
 from tedder.assistant.tools.caller import Caller
 from tedder.assistant.tools.tool import tool
 from tedder.core.errors import UsageError
-from tedder.core.matching import best_matches
 from tedder.jobs.scheduler import Schedule
+from tedder.memory.likeness import meant
 
 RUNS_SHOWN = 10
 LONGEST_OUTPUT = 300
@@ -39,9 +39,7 @@ def schedule(
     if action == "delete" and text.strip().lower() == "all" and own:
         return _saying("Deleted:", [caller.schedule.delete(each.id) for each in own])
     found = (
-        best_matches(text, {each: f"{each.kind} {each.text}" for each in own}, lambda each: each.id)
-        if text.strip()
-        else own
+        meant(text, {each: f"{each.kind} {each.text}" for each in own}, lambda each: each.id) if text.strip() else own
     )
     if not found:
         return Answer(_saying("You have no such reminder or job here.", own).answer, status="not_found")
