@@ -29,7 +29,8 @@ def reply(body, status=200):
 class FakeDiscord:
     def __init__(self):
         self.sent, self.typing, self.said, self.openings, self.files = [], [], [], [], {}
-        self.refuse_sending, self.allows_content = [], True
+        self.refuse_sending, self.refused_word, self.allows_content = [], None, True
+        self.members, self.is_public = {ADA, BOB}, False
         self._socket, self._sequence, self._count = None, 0, itertools.count()
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
@@ -55,6 +56,17 @@ class FakeDiscord:
 
     def repeat(self, message):
         self._await(self._dispatch("MESSAGE_CREATE", message))
+
+    def edit(self, message, text, **changes):
+        message |= {"content": text, "edited_timestamp": datetime.now(UTC).isoformat(), **changes}
+        self._await(self._dispatch("MESSAGE_UPDATE", message))
+
+    def delete(self, *messages):
+        place = {name: messages[0][name] for name in ("channel_id", "guild_id") if name in messages[0]}
+        if len(messages) == 1:
+            self._await(self._dispatch("MESSAGE_DELETE", place | {"id": messages[0]["id"]}))
+        else:
+            self._await(self._dispatch("MESSAGE_DELETE_BULK", place | {"ids": [each["id"] for each in messages]}))
 
     def drop(self, resumable):
         """Returns once the client is back."""
@@ -121,12 +133,16 @@ class FakeDiscord:
                     "verify_key": "",
                     "flags": 0,
                 }
-                return reply(about | {"bot_public": False, "bot_require_code_grant": False, "owner": user(ADA)})
-            case "GET", ["guilds", _, "members", number] if int(number) != STRANGER:
+                return reply(
+                    about | {"bot_public": self.is_public, "bot_require_code_grant": False, "owner": user(ADA)}
+                )
+            case "GET", ["guilds", _, "members", number] if int(number) in self.members:
                 return reply({"user": user(int(number)), "roles": [], "flags": 0})
             case "POST", ["users", "@me", "channels"]:
                 number = int((await request.json())["recipient_id"])
                 return reply({"id": str(DIRECT + number), "type": 1, "recipients": [user(number)]})
+            case "GET", ["channels", channel] if int(channel) > DIRECT:
+                return reply({"id": channel, "type": 1, "recipients": [user(int(channel) - DIRECT)]})
             case "POST", ["channels", channel, "typing"]:
                 self.typing.append(int(channel))
                 return web.Response(status=204)
@@ -138,6 +154,8 @@ class FakeDiscord:
         return reply({"message": "Unknown", "code": 10007}, 404)
 
     def _post(self, channel, body):
+        if self.refused_word and self.refused_word in body["content"]:
+            return reply({"message": "Blocked by AutoMod", "code": 200000}, 400)
         if self.refuse_sending or not 0 < len(body["content"]) <= 2000:
             return reply(
                 {"message": "Refused", "code": 50035}, self.refuse_sending.pop() if self.refuse_sending else 400

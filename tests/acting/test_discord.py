@@ -16,7 +16,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mock_models import Fail, prompt_of
 
-from tedder.discord.bot import Bot
+from tedder import TedderError
+from tedder.discord.bot import REWORDED, Bot
 from tedder.discord.text import CUT_SHORT, split
 
 ME = f"<@{BOT}>"
@@ -84,6 +85,7 @@ def test_two_people_are_answered_at_once_with_typing_and_citations(server, start
 
 def test_it_answers_direct_messages_and_here_and_keeps_people_and_places_apart(server, start):
     tedder = start(discord_listen=str(GENERAL), discord_users=f"{BOB}=robert")
+    server.members.add(STRANGER)
     server.say(BOB, RANDOM, "The safe code is 9911")
     server.say(BOT, GENERAL, f"{ME} hello")
     server.say(BOB, GENERAL, "I live in Porto")
@@ -96,14 +98,107 @@ def test_it_answers_direct_messages_and_here_and_keeps_people_and_places_apart(s
     assert len(server.sent) == 6 and tedder.as_user("x", "general@discord").memory.list()[0].user == "robert"
 
 
-def test_only_members_of_the_named_servers_are_served(server, start):
-    start(discord_servers=str(GUILD))
+@pytest.mark.parametrize("servers", ["", str(GUILD)])
+def test_only_members_of_its_servers_are_served(server, start, servers):
+    start(discord_servers=servers)
     server.say(STRANGER, None, "hello")
     assert "Hello" in server.answer(ADA, None, "hello")
     start(discord_servers="501")
     server.say(ADA, GENERAL, f"{ME} hello")
     time.sleep(0.3)
     assert len(server.sent) == 1
+
+
+def test_a_bot_that_anyone_can_invite_starts_only_with_its_servers_named(server, start, open_with):
+    server.is_public = True
+
+    async def serve():
+        await Bot(open_with("none", discord_token="good-token"), reads_content=True).serve(asyncio.Event())
+
+    with pytest.raises(TedderError, match="Anyone can invite"):
+        asyncio.run(serve())
+    start(discord_servers=str(GUILD))
+    assert "Hello" in server.answer(ADA, None, "hello")
+
+
+def kept(tedder, channel):
+    """The words of Ada's conversation that are stored: memories, messages and the questions of traces."""
+    ada = tedder.as_user("ada@discord", {GENERAL: "general@discord", RANDOM: "random@discord", None: None}[channel])
+    messages = ada.memory.store.messages.newest(ada.scope, 100)
+    return repr([[each.text for each in (*ada.memory.export(), *messages)], ada.sql("select question from usage").rows])
+
+
+def test_of_an_at_here_where_it_does_not_listen_nothing_is_kept(server, start, write):
+    tedder = start()
+    tedder.add(write("boats.csv", "name,length\nPetrel,9\nSkua,12\n"))
+    server.say(ADA, RANDOM, "@here the safe code is 9911", files={"safe.md": b"The safe code is 9911."})
+    server.say(ADA, RANDOM, "@here can you put milk on my list?")
+    assert server.answer(ADA, RANDOM, "@here What is the total length?").startswith("21")
+    assert kept(tedder, RANDOM) == "[[], []]" and len(server.sent) == 1
+    assert len(tedder.as_user("x", "random@discord").files()) == 1
+
+
+@pytest.mark.parametrize(("channel", "opening"), [(GENERAL, ""), (RANDOM, ME), (None, "")])
+def test_a_deleted_message_is_forgotten_and_what_it_replaced_holds_again(server, start, channel, opening):
+    tedder = start(discord_listen=str(GENERAL))
+    server.say(ADA, channel, f"{opening} I live in Oslo")
+    moved = server.say(ADA, channel, f"{opening} I moved to Zanzibar")
+    assert "Zanzibar" in server.answer(ADA, channel, f"{ME} Where do I live?")
+    start(discord_listen=str(GENERAL))
+    server.delete(moved)
+    server.until(lambda: "Zanzibar" not in kept(tedder, channel))
+    server.repeat(moved)
+    assert "Oslo" in server.answer(ADA, channel, f"{ME} Where do I live?")
+
+
+@pytest.mark.parametrize("memory", [True, False])
+def test_a_message_that_is_deleted_while_it_is_answered_leaves_nothing(server, start, mock, lease, memory):
+    tedder = start("openai:mock", memory=memory)
+    tedder.add(lease)
+    deleted = threading.Event()
+    mock.script = [lambda _: (deleted.wait(30), "2,350 pounds [1].")[1]]
+    asked = server.say(ADA, GENERAL, f"{ME} How much is the rent in Zanzibar?")
+    server.until(lambda: mock.bodies)
+    server.delete(asked)
+    time.sleep(0.2)
+    deleted.set()
+    server.until(lambda: server.replies_to(asked) and "Zanzibar" not in kept(tedder, GENERAL))
+    server.answer(ADA, GENERAL, f"{ME} Who holds the deposit?")
+    assert "Zanzibar" not in prompt_of(mock.bodies[-1])
+
+
+def test_attachments_go_with_their_messages(server, start):
+    tedder = start(discord_listen=str(GENERAL))
+    names = ("a.md", "b.md", "c.md", "c.md", "d.md")
+    said = [server.say(ADA, GENERAL, "", files={name: f"Note {n}.".encode()}) for n, name in enumerate(names)]
+    server.answer(ADA, GENERAL, f"{ME} hello")
+    server.delete(*said[:3])
+    server.edit(said[4], "Never mind", attachments=[])
+    room = tedder.as_user("x", "general@discord")
+    server.until(lambda: [each.location[-4:] for each in room.files()] == ["c.md"])
+    on_disk = [each.name for each in (tedder.settings.home / "attachments").glob("*/*")]
+    assert on_disk == ([] if tedder.is_shared else ["c.md"])
+
+
+@pytest.mark.parametrize(("channel", "opening"), [(GENERAL, ""), (RANDOM, ME), (None, "")])
+def test_an_edit_is_remembered_in_place_of_the_earlier_wording(server, start, channel, opening):
+    tedder = start(discord_listen=str(GENERAL))
+    said = server.say(ADA, channel, f"{opening} I live in Oslo")
+    for old, new in (("Oslo", "Lima"), ("Lima", "Oslo"), ("Lima", "Oslo"), ("Oslo", "Lima")):
+        server.edit(said, f"{opening} I live in {new}")
+        assert new in server.answer(ADA, channel, f"{ME} Where do I live?") and old not in kept(tedder, channel)
+    notices = [each["content"] for each in server.replies_to(said)[1:]]
+    assert notices == ([] if channel == GENERAL else [REWORDED] * 3)
+
+
+def test_an_edit_is_not_obeyed_and_is_not_heard_where_the_bot_does_not_listen(server, start):
+    tedder = start()
+    server.edit(server.say(ADA, RANDOM, "I live in Oslo"), "I live in Lima")
+    server.answer(ADA, RANDOM, f"{ME} I like jazz")
+    server.edit(server.say(ADA, RANDOM, f"{ME} hello"), f"{ME} forget everything about me")
+    server.answer(ADA, RANDOM, f"{ME} thanks")
+    assert "jazz" in kept(tedder, RANDOM) and "Lima" not in kept(tedder, RANDOM)
+    assert "forget" not in kept(tedder, RANDOM)
 
 
 def test_attachments_are_read_for_their_conversation_alone(server, start):
@@ -172,6 +267,27 @@ def test_reminders_arrive_where_they_were_set_even_if_sending_fails_once(server,
     assert arrived[OPS]["content"] == f"<@{ADA}> Reminder: tell @everyone about the oven"
     assert (arrived[OPS]["allowed_mentions"]["parse"], arrived[OPS]["allowed_mentions"]["users"]) == ([], [ADA])
     assert arrived[DIRECT + BOB]["content"] == "Reminder: stretch"
+
+
+def test_a_refused_reminder_holds_up_no_other_and_its_owner_is_told(server, start):
+    start()
+    server.answer(ADA, OPS, f"{ME} remind me in 2 seconds to check the oven")
+    server.refused_word = "oven"
+    server.answer(BOB, None, "remind me in 2 seconds to stretch")
+    server.until(lambda: len(server.sent) == 4)
+    arrived = {each["channel"]: each["content"] for each in server.sent[2:]}
+    assert arrived[DIRECT + BOB] == "Reminder: stretch" and "refused" in arrived[DIRECT + ADA]
+    server.refused_word = None
+    assert "oven" in server.answer(ADA, OPS, f"{ME} my reminder history")
+
+
+def test_nothing_is_delivered_to_someone_who_has_left(server, start):
+    start()
+    server.answer(BOB, None, "remind me in 2 seconds to stretch")
+    server.members.remove(BOB)
+    server.answer(ADA, None, "remind me in 2 seconds to walk")
+    server.until(lambda: len(server.sent) > 2)
+    assert [each["content"] for each in server.sent[2:]] == ["Reminder: walk"]
 
 
 def test_unasked_it_answers_only_what_is_open_and_settled_and_then_keeps_quiet(server, start, write):

@@ -3,7 +3,10 @@
 import asyncio
 import logging
 import threading
+import time
+from collections import Counter
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 import discord
 
@@ -21,6 +24,8 @@ log = logging.getLogger(__name__)
 POLL_SECONDS = 1.0
 MEETING_POLL_SECONDS = 60.0
 RETRY_SECONDS = 15.0
+MOST_REFUSALS = 3
+UNDELIVERED = 'Discord refused a message of your schedule {}. Where you set it, ask me for "my reminder history".'
 
 
 class Chores:
@@ -28,6 +33,9 @@ class Chores:
         self._client, self._tedder, self._places, self._surface = client, tedder, places, places.surface
         self._stopped = threading.Event()
         self._tasks: list[asyncio.Task[None]] = []
+        self._retry_at: dict[int, float] = {}
+        """By run, as are the refusals."""
+        self._refusals = Counter[int]()
 
     def start(self) -> None:
         threading.Thread(target=self._work, daemon=True).start()
@@ -64,28 +72,51 @@ class Chores:
             await asyncio.sleep(seconds)
 
     async def _deliver_all(self) -> None:
+        """One that fails waits for its own next try, and holds up no other."""
         waiting = await asyncio.to_thread(self._surface.deliveries)
         try:
-            while waiting:
-                await self._deliver(waiting[0])
-                del waiting[0]
+            for each in list(waiting):
+                if self._retry_at.get(each.run.id, 0) <= time.monotonic() and await self._is_done_with(each):
+                    waiting.remove(each)
+                    self._retry_at.pop(each.run.id, None)
+                    del self._refusals[each.run.id]
         finally:
             for each in waiting:
                 self._surface.give_back(each)
 
-    async def _deliver(self, delivery: Delivery) -> None:
-        run, user = delivery.run, int(delivery.user or 0)
+    async def _is_done_with(self, delivery: Delivery) -> bool:
+        """Try once. An outage is waited out, but what Discord keeps refusing is given up."""
+        run = delivery.run
         try:
-            if delivery.channel:
-                channel: discord.abc.Messageable = self._client.get_partial_messageable(int(delivery.channel))
-            else:
-                channel = await self._client.create_dm(discord.Object(user))
-            text = without_paths(str(run)) if run.kind in ("sync", "eval") else str(run)
-            await send(channel, plain(text), ping=user if delivery.channel and run.kind == "remind" else None)
-        except (discord.Forbidden, discord.NotFound) as error:
+            await self._deliver(delivery)
+        except Exception as error:
             log.warning(
-                "Run %s of schedule %s cannot be delivered (%s). It is in the history.", run.id, run.schedule, error
+                "Run %s of schedule %s was not delivered (%r). It is in the history.", run.id, run.schedule, error
             )
+            if isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
+                self._refusals[run.id] += 1
+            if self._refusals[run.id] < MOST_REFUSALS:
+                self._retry_at[run.id] = time.monotonic() + RETRY_SECONDS
+                return False
+            with suppress(discord.HTTPException):
+                await self._tell(delivery.user, UNDELIVERED.format(run.schedule))
+        return True
+
+    async def _deliver(self, delivery: Delivery) -> None:
+        run = delivery.run
+        text = plain(without_paths(str(run)) if run.kind in ("sync", "eval") else str(run))
+        if delivery.channel:
+            owner = int(delivery.user) if delivery.user and run.kind == "remind" else None
+            await send(self._client.get_partial_messageable(int(delivery.channel)), text, ping=owner)
+        else:
+            await self._tell(delivery.user, text)
+
+    async def _tell(self, user: str | None, text: str) -> None:
+        """In a direct message. A job must not go on reading the team's files to someone who has left."""
+        if user and await self._places.is_member(self._client, int(user)):
+            await send(await self._client.create_dm(discord.Object(user)), text)
+        else:
+            log.warning("A message to %s was not sent, since they are in none of the bot's servers.", user)
 
     async def _post_agendas(self) -> None:
         for channel in map(self._client.get_channel, self._places.spoken):

@@ -1,6 +1,7 @@
 """Which Tedder user and channel a Discord message is, and what the operator's settings say of its place."""
 
 import re
+from contextlib import suppress
 
 import discord
 
@@ -23,6 +24,16 @@ class Places:
 
     def listens_in(self, channel: discord.abc.Messageable) -> bool:
         return not self.heard.isdisjoint([getattr(channel, "id", 0), getattr(channel, "parent_id", 0)])
+
+    def serves(self, guild: discord.Guild) -> bool:
+        return not self.servers or guild.id in self.servers
+
+    async def is_member(self, client: discord.Client, user_id: int) -> bool:
+        """Of a server that the bot serves. Discord is asked each time, since people leave."""
+        for guild in filter(self.serves, client.guilds):
+            with suppress(discord.NotFound):
+                return bool(await guild.fetch_member(user_id))
+        return False
 
     def tedder_for(self, author: discord.abc.User, channel: discord.abc.Messageable) -> Tedder:
         """It blocks on the store. A thread is a channel of its own, since it may be private."""

@@ -27,8 +27,8 @@ from tedder.memory.recall import Recall
 from tedder.models.embedder import unit_length
 from tedder.models.local import LocalModels
 from tedder.search.question import MAX_CHARACTERS, checked_question
-from tedder.store.forgetting import Forgotten, forget
-from tedder.store.memory import KINDS, Draft, Memory, Message
+from tedder.store.forgetting import Forgotten, forget, forget_messages
+from tedder.store.memory import KINDS, Draft, Memory, Message, Name
 from tedder.store.store import Store
 
 if TYPE_CHECKING:
@@ -108,6 +108,23 @@ class MemoryBook:
         scope = self.scope
         mine = self.store.memories.newest(scope, user=scope.user, history=True, own=True)
         return self._forget(mine, scope)
+
+    def retract(self, *names: Name) -> Forgotten:
+        """Forget messages that were deleted in their chat, by their ids there, with what rests on them alone."""
+        if not (said := self.store.messages.named(self.scope, names)):
+            return Forgotten(0, 0, 0)
+        forgotten = forget_messages(self.store.database, said, Echoes)
+        self.recall.indexes.clear()
+        return forgotten
+
+    def reword(self, name: Name, text: str) -> Forgotten | None:
+        """Forget a message's earlier wording, so that its new one can be heard. None if the wording is the same."""
+        said = self.store.messages.named(self.scope, [name])
+        if any(each.text.split() == text.split() for each in said if not each.is_reply):
+            return None
+        forgotten = self.retract(name)
+        self.store.memory_changes.allow_again(said)
+        return forgotten
 
     def mentioning(self, others: Found) -> Found:
         """The memories that hold a name or a number of these."""

@@ -88,6 +88,11 @@ def digest_of(*parts: object) -> bytes:
     return hashlib.blake2b(json.dumps(parts).encode(), digest_size=16).digest()
 
 
+def trace_prefix(name: Name) -> str:
+    """Opens the ids of the traces that answer a chat's message, so that they can be found when it is deleted."""
+    return digest_of(name).hex()[:12]
+
+
 def signs(text: str) -> list[str]:
     """What tells "$5" from "€5" and "C++" from "C#", though their words are the same."""
     return _SIGN.findall(text)

@@ -1,6 +1,7 @@
 """Writing memories. Callers pass only memories that a scoped query returned."""
 
 import json
+import secrets
 import time
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -99,6 +100,13 @@ class MemoryChanges:
             connection.execute(update(memories).where(_column.id.in_(found)).values(owner=_column.origin))
             for owner in sorted({memory.origin, TEAM}):
                 revise(connection, owner)
+
+    def allow_again(self, forgotten: Sequence[Message]) -> None:
+        """These may be heard once more, as a wording may come back in a later edit."""
+        with self._database.write() as connection:
+            for each in forgotten:
+                own = update(messages).where(messages.c.id == each.id)
+                connection.execute(own.values(digest=secrets.token_bytes(16)))
 
     def alter(self, memory: Memory, **values: Any) -> None:
         with self._database.write() as connection:

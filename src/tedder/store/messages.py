@@ -4,13 +4,13 @@ import json
 from collections.abc import Collection
 from dataclasses import replace
 
-from sqlalchemy import ColumnElement, Connection, select, true
+from sqlalchemy import ColumnElement, Connection, or_, select, true
 
 from tedder.core.quotation import Quoting
 from tedder.core.scope import Scope
 from tedder.store.database import Database, in_parts
-from tedder.store.memory import Message
-from tedder.store.schema import memory_messages, messages
+from tedder.store.memory import Message, Name, trace_prefix
+from tedder.store.schema import memory_messages, messages, traces
 
 ABOUT_PASTED = "(a reply about quoted text)"
 
@@ -39,18 +39,32 @@ class Messages:
         texts |= {each.id: ABOUT_PASTED for each in found if each.is_reply and each.trace in pasting}
         return [replace(each, text=texts.get(each.id, each.text)) for each in found]
 
-    def of_traces(self, scope: Scope, traces: Collection[str]) -> list[Message]:
-        return self._find(scope, messages.c.trace.in_(traces)) if traces else []
+    def of_traces(self, scope: Scope, ids: Collection[str]) -> list[Message]:
+        return self._find(scope, messages.c.trace.in_(ids)) if ids else []
 
-    def forgotten(self, scope: Scope, traces: Collection[str]) -> set[str]:
+    def forgotten(self, scope: Scope, ids: Collection[str]) -> set[str]:
         """Those of these traces whose exchange has been forgotten."""
-        query = select(messages.c.trace).where(messages.c.owner == scope.owner, messages.c.trace.in_(traces))
+        query = select(messages.c.trace).where(messages.c.owner == scope.owner, messages.c.trace.in_(ids))
         with self._database.read() as connection:
             return set(connection.scalars(query.where(messages.c.text.is_(None))))
 
     def of_memory(self, scope: Scope, memory: int) -> list[Message]:
         linked = select(memory_messages.c.message).where(memory_messages.c.memory == memory)
         return self._find(scope, messages.c.id.in_(linked))
+
+    def named(self, scope: Scope, names: Collection[Name]) -> list[Message]:
+        """What is kept of these messages of a chat. A question that left only a trace is given as a message too."""
+        if not names:
+            return []
+        prefixes = [trace_prefix(name) for name in names]
+        is_answered = or_(*(messages.c.trace.startswith(each) for each in prefixes))
+        found = self._find(scope, messages.c.name.in_([json.dumps(name) for name in names]) | is_answered)
+        asked = select(traces.c.id, traces.c.user_name, traces.c.question).where(
+            traces.c.owner == scope.owner, or_(*(traces.c.id.startswith(each) for each in prefixes))
+        )
+        with self._database.read() as connection:
+            rows = [row for row in connection.execute(asked) if all(row.id != each.trace for each in found)]
+        return found + [Message(scope.owner, row.user_name, row.id, 0, row.question, trace=row.id) for row in rows]
 
     def unheard(self, said: list[Message]) -> list[Message]:
         """Those that are neither stored nor forgotten."""
