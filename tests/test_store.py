@@ -16,7 +16,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 
 
 @pytest.mark.parametrize("imported", [pytest.param(False, marks=pytest.mark.sqlite), True])
-@pytest.mark.parametrize("version", range(1, migrations.current_format() + 1))
+@pytest.mark.parametrize("version", range(1, 8))
 def test_a_home_of_every_released_format_opens_whole(tmp_path, version, imported):
     old = tmp_path / "old"
     old.mkdir()

@@ -208,6 +208,22 @@ def test_a_job_syncs_and_another_writes_a_count(clock, opened, write, folder):
     assert tedder.schedule.news() == [], "chores that went well are no news"
 
 
+@pytest.mark.parametrize("is_named", [False, True])
+def test_a_timed_sync_publishes_nothing(clock, opened, write, folder, is_named):
+    tedder = opened()
+    write("lunch.md", "Lunch is at noon.")
+    write("hr/pay.md", "Imre earns 61,200.")
+    write("law/case.md", "The case is lost.")
+    for name in ("hr", "law"):
+        tedder.add(folder / name, private=True)
+    tedder.add(folder)
+    tedder.remove(folder / "law")
+    write("hr/bonus.md", "Ola gets a bonus.")
+    run_once(tedder, clock, str(folder / "law") if is_named else "", "sync")
+    assert [each.name for each in tedder.as_user("bo").files()] == ["lunch.md"]
+    assert ("bonus.md" in [each.name for each in tedder.files()]) != is_named
+
+
 def test_a_job_runs_an_eval_monitor_and_chat_names_no_path(clock, opened, lease):
     tedder = opened()
     tedder.add(lease)

@@ -31,6 +31,7 @@ from tedder.models.local import LocalModels
 from tedder.records.catalog import Catalog
 from tedder.search.semantic import SemanticIndex, embedded_passages
 from tedder.store.objects import Objects
+from tedder.store.origins import Origin
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Selection, Source
 from tedder.store.store import Store
@@ -177,10 +178,11 @@ class Home:
         trace.id = self.trace_prefix + trace.id
         return trace
 
-    def _keep(self, trace: Trace, **outcome: Any) -> list[str]:
+    def _keep(self, trace: Trace, read: Sequence[Origin], **outcome: Any) -> list[str]:
         """Returns notes for the user."""
         trace.note("outcome", **outcome)
-        self._store.traces.save(self.scope, trace)
+        if self._store.traces.save(self.scope, trace, read):
+            self._store.sources.sweep()
         self._forget_old_traces()
         if self.settings.otlp_url and not otlp.export(trace, self.settings.otlp_url, self.settings.otlp_text):
             return ["The trace is stored, but could not be sent to otlp_url. Check that the collector is running."]

@@ -1,48 +1,51 @@
 """The part of the API that looks after sources."""
 
-import hashlib
 import os
-import platform
 from collections.abc import Collection
 from pathlib import Path
 
 from tedder.app.home import Home, Names, Tags, flat
-from tedder.app.uploads import keep_attachment
+from tedder.app.uploads import drop_upload, keep_attachment
 from tedder.core.errors import UnreadableError, UsageError
 from tedder.knowledge.library import Place
 from tedder.knowledge.placement import Wish
 from tedder.knowledge.preview import Preview, preview_file, preview_source
 from tedder.knowledge.sync import SyncReport
 from tedder.store.passage import Passage
-from tedder.store.source import Selection, Source, is_url, location_of
-
-_FOR_GOOD = 1e10
+from tedder.store.source import Selection, Source, is_url
+from tedder.store.sources import Destination
 
 
 class Sources(Home):
     def add(
-        self, *places: Names, collection: str | None = None, tags: Tags = (), private: bool = False, crawl: bool = False
+        self,
+        *places: Names,
+        collection: str | None = None,
+        tags: Tags = (),
+        private: bool = False,
+        share: bool = False,
+        crawl: bool = False,
     ) -> SyncReport:
         """Sync files, folders and URLs: store the new, replace the edited and forget the deleted."""
-        models, library = self._paying(self._budget("embed"))
-        report, synced = library.sync(self.scope, flat(*places), Wish(collection, flat(tags), private), crawl)
-        if self.is_shared:
-            self._store.aliases.renew({_on_this_machine(location_of(each)) for each in flat(*places)}, _FOR_GOOD)
-        library.embed(self.scope, synced, self.settings.embed_on_add)
-        report.notes += models.notes()
-        if not report.notes and (waiting := library.unembedded(self.scope, synced)):
-            report.notes.append(
-                f"Sources not embedded yet: {len(waiting)}. They are searched by their words and close synonyms; "
-                "`tedder embed` adds search by meaning."
-            )
-        return report
+        return self._add(flat(*places), Wish(collection, flat(tags), private, share), crawl)
+
+    def add_copies(self, *places: Names, collection: str) -> SyncReport:
+        """As ``add``, into one collection of this conversation, whoever else has those files."""
+        return self._add(flat(*places), Destination(self.scope.owner, collection), crawl=False)
+
+    def resync(self, place: str) -> SyncReport:
+        """As ``add``, for a schedule: a place that was added before keeps its audience, even if it was removed."""
+        pages = (each for each in self.files() if is_url(each.root) and each.root != each.location)
+        crawl = any(each.root.rstrip("/") == place.rstrip("/") for each in pages)
+        is_new = not self._library.is_recorded(place)
+        return self._add([place], Wish(is_routine=not is_new), crawl)
+
+    def places(self) -> list[str]:
+        """The outermost folders, files and URLs that were added for this conversation or the team."""
+        return self._library.places(self.scope)
 
     def lies_here(self, place: str) -> bool:
-        """Whether a path means on this machine what it meant when it was added. Else a sync would delete its files."""
-        if is_url(place) or not self.is_shared:
-            return True
-        path = Path(location_of(place))
-        return any(self._store.aliases.is_marked(_on_this_machine(str(each))) for each in (path, *path.parents))
+        return self._library.lies_here(place)
 
     def attach(self, name: str, data: bytes) -> None:
         """Add a file that lies on no disk, for this conversation alone. The store keeps its bytes."""
@@ -50,17 +53,23 @@ class Sources(Home):
 
     def remove(self, *names: Names, collection: str | None = None) -> list[str]:
         """Forget sources by path, folder, URL or file name; with only a collection, all of it."""
-        if paths := flat(*names):
-            sources = self._library.named(self.scope, paths, collection)
+        paths, sources = flat(*names), list[Source]()
+        unfinished = self._library.abandon_drafts(self.scope, paths)
+        if paths:
+            stored = [name for name in paths if name not in unfinished.values() or self.files(within=name)]
+            sources = self._library.named(self.scope, stored, collection)
         elif not (collection and (sources := self.files(collection=collection))):
             raise UsageError("Name a source or an existing collection to remove. `tedder files` lists them.")
-        self._library.remove(self.scope, sources)
-        return [source.location for source in sources]
+        for source in sources:
+            drop_upload(self._store, self.scope, source)
+        self._library.withdraw(self.scope, sources, paths, collection)
+        return [source.location for source in sources] or list(unfinished)
 
     def remove_at(self, collection: str, locations: Collection[str], owner: str | None = None) -> None:
         """By their exact locations, which are not read as paths."""
         found = [each for each in self.files(collection=collection) if each.location in locations]
-        self._library.remove(self.scope, [each for each in found if owner in (None, each.owner)])
+        if found := [each for each in found if owner in (None, each.owner)]:
+            self._library.withdraw(self.scope, found, list(locations), collection)
 
     def passages(self, source_id: int) -> list[Passage]:
         """Those of one visible source, in order."""
@@ -70,7 +79,7 @@ class Sources(Home):
     def tag(self, *names: Names, add: Tags = (), remove: Tags = (), collection: str | None = None) -> list[Source]:
         """Change the tags of stored sources."""
         sources = self._library.named(self.scope, flat(*names), collection)
-        return [self._library.retag(self.scope, source, flat(add), flat(remove)) for source in sources]
+        return self._library.retag(self.scope, flat(*names), sources, flat(add), flat(remove))
 
     def show(self, name: Place) -> Preview:
         """How a file would be split, storing nothing; or how a stored source of that name was."""
@@ -94,6 +103,14 @@ class Sources(Home):
         models.require("embedder", "multilingual_embedder")
         return done
 
-
-def _on_this_machine(location: str) -> str:
-    return f"path:{platform.node()}:{hashlib.sha256(os.fsencode(location)).hexdigest()}"
+    def _add(self, places: list[str], wish: Wish | Destination, crawl: bool) -> SyncReport:
+        models, library = self._paying(self._budget("embed"))
+        report, synced = library.sync(self.scope, places, wish, crawl)
+        library.embed(self.scope, synced, self.settings.embed_on_add)
+        report.notes += (missing := models.notes())
+        if not missing and (waiting := library.unembedded(self.scope, synced)):
+            report.notes.append(
+                f"Sources not embedded yet: {len(waiting)}. They are searched by their words and close synonyms; "
+                "`tedder embed` adds search by meaning."
+            )
+        return report

@@ -1,5 +1,6 @@
 """The Python API, and the only way in for every surface."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -42,8 +43,10 @@ from tedder.search.results import Matches
 from tedder.search.searcher import Search
 from tedder.store.eval_runs import EVAL_JOB
 from tedder.store.jobs import Job
+from tedder.store.origins import Origin
 from tedder.store.own_databases import Write
 from tedder.store.schedules import RUN_JOB
+from tedder.store.snapshot import Snapshot
 from tedder.store.source import OF_A_THREAD, Selection
 
 if TYPE_CHECKING:
@@ -101,11 +104,13 @@ class Tedder(Sources, Tables):
         person has just typed: it is not remembered, and cannot change schedules.
         """
         limits = {"max_tokens": max_tokens, "max_calls": max_calls, "max_cost": max_cost, "max_seconds": max_seconds}
+        errand = errand or Errand()
+        memory = memory if errand.is_kept else False
         settings = self.settings.changed(instructions=instructions, memory=memory, variety=variety, seed=seed, **limits)
         trace = self._new_trace(checked_question(question))
-        selection = Selection(flat(within), flat(tags), collection, errand.sources if errand else None)
+        selection = Selection(flat(within), flat(tags), collection, errand.sources)
         selection = selection if selection.ids is not None or collection else replace(selection, without=OF_A_THREAD)
-        own = self._budget("ask", settings.limits("max").within(errand.limits if errand else Limits())).under(budget)
+        own = self._budget("ask", settings.limits("max").within(errand.limits)).under(budget)
         models, library = self._paying(own, trace)
         report = SyncReport()
         if paths := flat(*places):
@@ -115,9 +120,7 @@ class Tedder(Sources, Tables):
                 step |= report.counts()
             selection = replace(selection, ids=synced.ids)
             own.restart_clock()
-        request = Request(
-            trace.question, self.scope, settings, own, history, scan, approve, on_text, errand or Errand()
-        )
+        request = Request(trace.question, self.scope, settings, own, history, scan, approve, on_text, errand)
         mind = Recollection(
             self._book(settings), trace, history, selection.ids is not None or bool(selection.describe()), attended
         )
@@ -129,7 +132,10 @@ class Tedder(Sources, Tables):
         answer.trace, answer.failed = trace.id, [problem.source for problem in report.failed]
         answer.notes += [f"{problem.source}: {problem.reason}" for problem in report.failed + report.warnings]
         answer.notes += models.notes()
-        self._conclude(answer, mind, own)
+        if errand.is_kept:
+            self._conclude(answer, mind, own)
+        else:
+            answer.trace = ""
         return answer
 
     def chat(self, *places: Names, **options: Any) -> Chat:
@@ -152,7 +158,7 @@ class Tedder(Sources, Tables):
         answer = Answer("", status="not_found", tool=tool)
         try:
             with self._snapshot(Selection()) as snapshot:
-                turn = Turn(snapshot, models, self._semantic, self._catalog, trace)
+                turn, mind.snapshot = Turn(snapshot, models, self._semantic, self._catalog, trace), snapshot
                 answer = call(found, arguments, Caller(mind, turn, may_schedule=True))
         finally:
             answer.trace = trace.id
@@ -193,13 +199,15 @@ class Tedder(Sources, Tables):
                 search = Search(trace.question, snapshot, models, self._semantic, trace, k)
                 hits = search.hits[:k]
                 search.record(dict.fromkeys(hits, "used"), f"dropped: not among the best {k}")
-        notes = models.notes() + self._keep(trace, passages=len(hits), notes=models.notes())
+        notes = models.notes() + self._keep(trace, _origins(snapshot), passages=len(hits), notes=models.notes())
         return Matches(hits, trace.id, notes)
 
     def rows(self, trace_id: str | None = None) -> Rows:
         """All the rows or mentions that an answer matched. Without an id, the newest answer's."""
         trace = self.trace(trace_id)
         step = counting_step(trace)
+        if trace.is_stripped:
+            raise UsageError("A source of that answer has changed or gone since. Ask again.")
         if step is None:
             raise UsageError(f"The answer to {trace.question!r} counted no rows. `tedder trace` shows what it read.")
         seen = frozenset(each for first, last in step["generations"] for each in range(first, last + 1))
@@ -229,19 +237,19 @@ class Tedder(Sources, Tables):
         return self.worker.run(wait=wait)
 
     @contextmanager
-    def _keeping_failure(self, trace: Trace) -> Iterator[None]:
+    def _keeping_failure(self, trace: Trace, snapshot: Snapshot, errand: Errand) -> Iterator[None]:
         """What was sent to a model is on record, however the question ends."""
         try:
             yield
         except BaseException as error:
-            if trace.requests:
-                self._keep(trace, error=str(error) or "interrupted")
+            if trace.requests and errand.is_kept:
+                self._keep(trace, _origins(snapshot), error=str(error) or "interrupted")
             raise
 
     def _answer(self, request: Request, mind: Recollection, selection: Selection, models: LocalModels) -> Answer:
         trace = mind.trace
-        with self._snapshot(selection) as snapshot, self._keeping_failure(trace):
-            turn = Turn(snapshot, models, self._semantic, self._catalog, trace)
+        with self._snapshot(selection) as snapshot, self._keeping_failure(trace, snapshot, request.errand):
+            turn, mind.snapshot = Turn(snapshot, models, self._semantic, self._catalog, trace), snapshot
             answer = self._assistant.answer(request, turn, mind)
             request.errand.retrieved = turn.retrieved(answer)
             for step in trace.steps:
@@ -263,7 +271,9 @@ class Tedder(Sources, Tables):
         if mind.said.intent == "forget":
             trace.question = said = FORGET_REQUEST
         outcome = {"answer": said, "status": answer.status, "tool": answer.tool, "notes": list(answer.notes)}
-        answer.notes += self._keep(trace, **outcome, **(vars(answer.usage) if answer.usage.calls else {}))
+        answer.notes += self._keep(
+            trace, _origins(mind.snapshot, answer), **outcome, **(vars(answer.usage) if answer.usage.calls else {})
+        )
         background = None if self.leaves_reflection else self._background
         reflection.reflect_later(mind, answer, budget, background, self._assistant.quirks)
 
@@ -285,6 +295,21 @@ class Tedder(Sources, Tables):
 
     def _reflect(self, trace: str, limits: dict[str, Any]) -> None:
         reflection.reflect(self._book(self.settings), trace, self._budget("ask", Limits(**limits)))
+
+
+def _origins(snapshot: Snapshot | None, answer: Answer | None = None) -> list[Origin]:
+    """The sources that were read, each with what the answer has of it."""
+    if snapshot is None:
+        return []
+    quotes: dict[str, list[str]] = defaultdict(list)
+    for citation in answer.citations if answer else ():
+        quotes[citation.source].append(citation.quote)
+    is_counted = bool(answer and answer.coverage)
+    return [
+        Origin(generation, source.location, own, is_counted and bool(own))
+        for generation, source in snapshot.sources.items()
+        if (own := quotes.get(source.location, [])) or generation in snapshot.read
+    ]
 
 
 def _as_ranges(numbers: Iterable[int]) -> list[list[int]]:

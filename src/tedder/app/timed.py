@@ -13,10 +13,9 @@ from tedder.assistant.answer import Answer
 from tedder.core.errors import StoreLostError, TedderError, UnreadableError, UsageError
 from tedder.jobs.scheduler import shown_run
 from tedder.jobs.worker import MAX_ATTEMPTS
-from tedder.knowledge.placement import ASKED
 from tedder.store.jobs import Job
 from tedder.store.schedules import RunState, Schedules, StoredRun
-from tedder.store.source import file_name, is_url, is_within
+from tedder.store.source import ASKED, file_name, is_within
 from tedder.store.tokens import REVOKED
 
 if TYPE_CHECKING:
@@ -100,15 +99,14 @@ def _webhook(tedder: "Tedder", run: StoredRun) -> Outcome:
 
 def _sync(tedder: "Tedder", run: StoredRun) -> Outcome:
     sources = [each for each in tedder.files() if each.collection != ASKED and not each.is_upload]
-    crawled = {each.root for each in sources if is_url(each.root) and each.root != each.location}
     counts, problems = Counter[str](), list[str]()
-    for root in [run.text] if run.text else dict.fromkeys(each.root for each in sources):
+    for root in [run.text] if run.text else tedder.places():
         _require_access(tedder)
         if any(is_within(each.location, root) for each in sources) and not tedder.lies_here(root):
             problems.append(f"{root} was added on another machine, so it was left as it is. {_CLAIM_IT}")
             continue
         try:
-            report = tedder.add(root, crawl=root in crawled)
+            report = tedder.resync(root)
         except StoreLostError:
             raise
         except TedderError as error:

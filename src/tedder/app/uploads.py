@@ -13,7 +13,7 @@ from tedder.knowledge.placement import FixedPlacement
 from tedder.knowledge.sync import Sync
 from tedder.store.jobs import Job
 from tedder.store.objects import Data, Objects
-from tedder.store.source import UPLOAD, Selection
+from tedder.store.source import UPLOAD, Selection, Source
 from tedder.store.sources import Destination
 from tedder.store.store import Store
 
@@ -28,8 +28,8 @@ def index_upload(store: Store, library: Library, settings: Settings, job: Job) -
     link, file = objects.get(LINK, name, parent), objects.get("file", name)
     if not (link and file and link["status"] == "in_progress"):
         return
-    to = Destination(job.scope, parent, link["_owner"] == TEAM)
-    run = Sync(store, settings, FixedPlacement(store, to), silent)
+    to = Destination(TEAM if link["_owner"] == TEAM else job.scope.owner, parent)
+    run = Sync(store, settings, FixedPlacement(store, job.scope, to), silent)
     try:
         run.put(link["_location"], UPLOAD + name, b"".join(objects.read_bytes(file)))
         library.embed_if_brief(job.scope, Selection(ids=frozenset(run.touched)))
@@ -40,7 +40,7 @@ def index_upload(store: Store, library: Library, settings: Settings, job: Job) -
         LINK, name, parent, lambda now: outcome if now["status"] in ("in_progress", "completed") else None
     )
     if ended is None:
-        library.remove(job.scope, store.sources.find(job.scope, Selection(ids=frozenset(run.touched))))
+        library.remove(store.sources.find(job.scope, Selection(ids=frozenset(run.touched))))
 
 
 def keep_attachment(store: Store, library: Library, settings: Settings, scope: Scope, name: str, data: bytes) -> None:
@@ -48,10 +48,20 @@ def keep_attachment(store: Store, library: Library, settings: Settings, scope: S
     objects, location = Objects(store.database, scope), f"{UPLOAD}/{ATTACHMENTS}/{name}"
     file: Data = {"id": f"file-{secrets.token_hex(15)}", "object": "file", "created_at": int(time.time())}
     file |= {"filename": name, "purpose": "user_data", "status": "processed"}
-    run = Sync(store, settings, FixedPlacement(store, Destination(scope, ATTACHMENTS, False)), silent)
+    run = Sync(store, settings, FixedPlacement(store, scope, Destination(scope.owner, ATTACHMENTS)), silent)
     run.put(location, UPLOAD + file["id"], data)
     objects.add(file | {"bytes": objects.write_bytes(file["id"], io.BytesIO(data))})
     for old in run.known.get(location, []):
         if replaced := objects.get("file", old.root.removeprefix(UPLOAD)):
             objects.remove_file(replaced)
+    store.sources.sweep()
     library.embed(scope, Selection(ids=frozenset(run.touched)), settings.embed_on_add)
+
+
+def drop_upload(store: Store, scope: Scope, source: Source) -> None:
+    """Delete the bytes of a source that is being removed, unless another vector store has them too."""
+    objects, name = Objects(store.database, scope), source.root.removeprefix(UPLOAD)
+    if source.is_upload:
+        objects.remove(LINK, name, source.collection)
+        if not objects.named(LINK, name) and (file := objects.get("file", name)):
+            objects.remove_file(file)

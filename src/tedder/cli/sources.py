@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 PROBLEMS_LISTED = 5
+SKIPPED_LISTED = 30
 
 Names = Annotated[list[str] | None, Argument(metavar="NAME...", help="Paths, folders, URLs or file names.")]
 _FIELDS = "collection owner state reason format language title passages embedded tags warnings updated".split()
@@ -28,6 +29,7 @@ def add(
     collection: Annotated[str | None, Option("--collection", "-c", metavar="NAME", help="Put them here.")] = None,
     tags: Annotated[list[str] | None, Option("--tag", metavar="TAG", help="Give them this tag.")] = None,
     private: Annotated[bool, Option("--private", help="Keep them from the rest of the team.")] = False,
+    share: Annotated[bool, Option("--share", help="Give the team what is private or a channel's.")] = False,
     crawl: Annotated[bool, Option("--crawl", help="Follow a URL's links within its path.")] = False,
     max_pages: Annotated[int | None, Option(metavar="N", min=1, help="Pages in a crawl. Default: 100.")] = None,
     user: User = None,
@@ -38,7 +40,9 @@ def add(
     """Add files, folders and URLs, or sync them again."""
     with open_tedder(home, user, channel, max_pages=max_pages) as tedder:
         try:
-            report = tedder.add(places, collection=collection, tags=tags or (), private=private, crawl=crawl)
+            report = tedder.add(
+                places, collection=collection, tags=tags or (), private=private, share=share, crawl=crawl
+            )
         except KeyboardInterrupt:
             warn("Stopped. What was stored is kept; run the same command to go on.")
             raise
@@ -158,11 +162,16 @@ def _say_report(report: "SyncReport") -> None:
     for visit in report.urls:
         if visit.outcome != "failed":
             say(f"{visit.outcome:10}{visit.url}" + (f" ({visit.reason})" if visit.reason else ""))
+    for skipped in report.skipped[:SKIPPED_LISTED]:
+        say(f"{'skipped':10}{short(skipped.source)}: {skipped.reason}", fg="yellow")
+    if len(report.skipped) > SKIPPED_LISTED:
+        say(f"{'skipped':10}{len(report.skipped) - SKIPPED_LISTED:,} more; --json lists them", fg="yellow")
     for label, problems in (("warning", report.warnings), ("failed", report.failed)):
         for line in _problem_lines(problems):
             say(f"{label:10}{line}", fg="yellow")
     summary = ", ".join(f"{number:,} {outcome}" for outcome, number in report.counts().items() if number)
-    say(f"{summary}." if summary else "No files found. Hidden files and those in .gitignore are skipped.")
+    if summary or not (report.skipped or report.notes):
+        say(f"{summary}." if summary else "No files found. Hidden files and those in .gitignore are skipped.")
 
 
 def _problem_lines(problems: "Sequence[Problem]") -> Iterator[str]:

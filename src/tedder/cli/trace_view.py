@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 ROWS_SHOWN = 6
 EXCERPT = 96
-_NOT_SHOWN = ("name", "start", "seconds", "generations", "places", "answers", "blocks", "recalled")
+_NOT_SHOWN = ("name", "start", "seconds", "generations", "places", "answers", "blocks", "recalled", "earlier")
 
 
 def say_trace(trace: "Trace", everything: bool) -> None:

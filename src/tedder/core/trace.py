@@ -13,6 +13,10 @@ Step = dict[str, Any]
 FORGOTTEN = "(forgotten)"
 DERIVED = "derived:0"
 """The key of a text that was made from memories at large."""
+REMOVED = "(removed with its source)"
+ERASED = "erased:0"
+"""The key that marks a trace whose reply went with its source."""
+_OUTLINE = ("name", "tool", "model", "purpose", "status")
 _STRUCTURE = ("name", "id", "role", "type")
 
 
@@ -34,8 +38,27 @@ class Trace:
 
     @property
     def holdings(self) -> set[str]:
-        """The keys of the memories and messages that steps list as ``recalled``."""
-        return {item["id"] for step in self.steps for item in step.get("recalled", ())}
+        """The keys of the memories and messages that steps list as ``recalled``, and of ``earlier`` exchanges."""
+        recalled = {item["id"] for step in self.steps for item in step.get("recalled", ())}
+        return recalled | {f"trace:{name}" for step in self.steps for name in step.get("earlier", ())}
+
+    @property
+    def is_stripped(self) -> bool:
+        return any(step["name"] == "removal" for step in self.steps)
+
+    @property
+    def reply(self) -> str:
+        return next((str(step.get("answer", "")) for step in self.steps if step["name"] == "outcome"), "")
+
+    def stripped(self, others: Collection[str], keeps_reply: bool) -> "Trace":
+        """A copy with the question, the figures and the passages of those other sources, and no further text."""
+        steps = [_outline(step, others) for step in self.steps if step["name"] not in ("removal", "pending")]
+        for step in steps:
+            if step["name"] == "outcome" and self.reply:
+                step["answer"] = self.reply if keeps_reply else REMOVED
+        why = "A source that this read has been edited, removed or made private. Its text is gone from here too."
+        steps.append({"name": "removal", "start": self.seconds, "seconds": 0.0, "why": why})
+        return replace(self, steps=steps, requests=[{"model": REMOVED} for _ in self.requests])
 
     def without(self, keys: Collection[str]) -> "Trace":
         """A copy in which those memories and messages are struck out, in the requests too."""
@@ -59,6 +82,19 @@ class Trace:
         """A step that takes no time."""
         with self.step(name, **details) as step:
             return step
+
+
+def _outline(step: Step, sources: Collection[str]) -> Step:
+    kept = {
+        name: value
+        for name, value in step.items()
+        if name in _OUTLINE or name == "earlier" or value is None or isinstance(value, int | float)
+    }
+    if "candidates" in step:
+        # Why a passage was dropped may name another.
+        others = (each for each in step["candidates"] if each["source"] in sources)
+        kept["candidates"] = [each | {"verdict": each["verdict"].partition(":")[0]} for each in others]
+    return kept
 
 
 def _struck(value: Any, texts: list[str]) -> Any:

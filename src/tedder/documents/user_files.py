@@ -1,6 +1,7 @@
 """Read and write the files that users name."""
 
 import os
+import stat
 from pathlib import Path
 
 from tedder.core.drafts import draft_beside
@@ -43,8 +44,8 @@ def require_new(path: Path, overwrite: bool) -> None:
         raise UsageError(f"Cannot write {path}: it is a folder, or its folder does not exist. Choose another place.")
 
 
-def write_text(path: Path, text: str) -> None:
-    """A file appears whole or not at all."""
+def write_text(path: Path, text: str, is_private: bool = False) -> None:
+    """A file appears whole or not at all. One that it replaces keeps its mode, unless this is private."""
     data, target = text.encode("utf-8", "replace"), Path(os.path.realpath(path))
     draft = draft_beside(target)
     try:
@@ -52,6 +53,7 @@ def write_text(path: Path, text: str) -> None:
             path.write_bytes(data)
             return
         target.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch(0o600 if is_private else stat.S_IMODE(target.stat().st_mode) if target.exists() else 0o666)
         draft.write_bytes(data)
         draft.replace(target)
     except OSError as error:

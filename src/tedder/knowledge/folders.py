@@ -1,12 +1,15 @@
-"""List a folder's files as git would see them, without the hidden ones."""
+"""List a folder's files as git would see them, without the hidden ones and those that hold secrets."""
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
 from pathspec.patterns.gitignore import GitIgnorePatternError
+
+from tedder.knowledge.secrets import reason_to_skip
 
 # Made by programs beside the files that people mean.
 _LITTER = frozenset({"__pycache__", "__MACOSX", "node_modules", "Thumbs.db", "desktop.ini"})
@@ -19,21 +22,24 @@ class Listing:
     files: list[Path] = field(default_factory=list)
     closed: dict[Path, str] = field(default_factory=dict)
     """The folders that could not be listed, and why."""
+    skipped: dict[Path, str] = field(default_factory=dict)
 
 
 def list_folder(folder: Path, skipped: frozenset[Path] = frozenset()) -> Listing:
     """Links are listed, except those to hidden files, and to folders, which could loop."""
     listing = Listing()
-    waiting = [(folder, _inherited_rules(folder))]
+    waiting = [(folder, *_inherited_rules(folder))]
     while waiting:
-        current, rules = waiting.pop()
-        rules += _rules_in(current)
+        current, rules, excluded = waiting.pop()
+        rules, excluded = rules + _rules_in(current), excluded + _exclusions_in(current)
         try:
             for path, is_folder in _entries(current):
                 if path in skipped or _ignored(path, is_folder, rules):
                     continue
-                if is_folder:
-                    waiting.append((path, rules))
+                if reason := reason_to_skip(path, is_folder) or _exclusion(path, is_folder, excluded):
+                    listing.skipped[path] = reason
+                elif is_folder:
+                    waiting.append((path, rules, excluded))
                 else:
                     listing.files.append(path)
         except OSError as error:
@@ -61,19 +67,36 @@ def _hidden_on_windows(entry: os.DirEntry[str]) -> bool:
     return os.name == "nt" and bool(getattr(entry.stat(follow_symlinks=False), "st_file_attributes", 0) & 2)
 
 
-def _inherited_rules(folder: Path) -> Rules:
-    """The rules of the repository around a folder, unless they ignore the folder that was asked for."""
+def _inherited_rules(folder: Path) -> tuple[Rules, Rules]:
+    """The rules and exclusions of the repository around a folder, unless they ignore the folder that was asked for."""
     rules: Rules = ()
     for above in [folder, *folder.parents]:
         rules = (_rules_in(above) if above != folder else ()) + rules
         if os.path.exists(above / ".git"):  # noqa: PTH110
-            return () if _ignored(folder, True, rules) else rules
-    return ()
+            excluded = _exclusions_in(above) if above != folder else ()
+            return ((), ()) if _ignored(folder, True, excluded + rules) else (rules, excluded)
+    return (), ()
 
 
-def _rules_in(folder: Path) -> Rules:
+def _exclusions_in(folder: Path) -> Rules:
+    """What git ignores in this clone alone, by the clone's own list and by its user's."""
+    git = folder / ".git"
+    with suppress(OSError, ValueError):  # That of a worktree or a submodule is a file, which names the real one.
+        git = folder / git.read_text(encoding="utf-8").removeprefix("gitdir:").strip()
+        git /= (git / "commondir").read_text(encoding="utf-8").strip()
+    if not os.path.isdir(git):  # noqa: PTH112
+        return ()
+    own = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", "ignore")  # noqa: PTH111
+    return _rules_in(folder, own) + _rules_in(folder, git / "info" / "exclude")
+
+
+def _exclusion(path: Path, is_folder: bool, excluded: Rules) -> str | None:
+    return "Git is told to exclude it. To add it anyway, name it." if _ignored(path, is_folder, excluded) else None
+
+
+def _rules_in(folder: Path, file: Path | None = None) -> Rules:
     try:
-        data = (folder / ".gitignore").read_bytes()
+        data = (file or folder / ".gitignore").read_bytes()
     except OSError:
         return ()
     # PowerShell writes UTF-16.

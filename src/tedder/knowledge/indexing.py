@@ -12,10 +12,10 @@ from tedder.records.grouping import LARGEST_FILE
 from tedder.records.packing import NO_TABLES, packed_tables
 from tedder.records.rebuilding import pack_blocks
 from tedder.search.postings import IN_HEADING, MAX_BATCH, build_postings
-from tedder.store.generations import Draft
+from tedder.store.generations import Draft, Intent
 from tedder.store.outline import Outline
 from tedder.store.passage import Passage
-from tedder.store.source import Source
+from tedder.store.source import Source, file_name
 from tedder.store.store import Store
 
 BATCH_CHARACTERS = 2_000_000
@@ -23,10 +23,10 @@ WORTH_A_CORE = 300_000
 LANGUAGE_SAMPLES = 40
 
 
-def write_draft(store: Store, document: Document, name: str, old: Source | None) -> Draft:
+def write_draft(store: Store, document: Document, intent: Intent, old: Source | None) -> Draft:
     """A source's file name and title count as words of each of its passages."""
-    language = language_of(document)
-    draft = store.sources.draft(document.format, document.title, language)
+    name, language = file_name(intent.location), language_of(document)
+    draft = store.sources.draft(intent, document.format, document.title, language)
     if old and old.embedded:
         draft.inherit_vectors(old)
     try:

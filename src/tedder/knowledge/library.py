@@ -1,24 +1,30 @@
 """Add, embed, tag and remove sources."""
 
+import hashlib
 import os
+import platform
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from tedder.core.errors import UsageError
 from tedder.core.progress import Progress
-from tedder.core.scope import Scope
+from tedder.core.scope import TEAM, Scope
 from tedder.core.settings import Settings
 from tedder.knowledge import embedding
-from tedder.knowledge.placement import Placement, Wish, checked_name
+from tedder.knowledge.absence import note_absence
+from tedder.knowledge.placement import FixedPlacement, Placement, Wish, checked_name
+from tedder.knowledge.roots import RootTree
 from tedder.knowledge.sync import Problem, Sync, SyncReport
 from tedder.models.local import LocalModels
-from tedder.store.source import Selection, Source, is_url, is_within, location_of, printable
+from tedder.store.source import Selection, Source, file_name, is_url, is_within, lineage, location_of, printable
+from tedder.store.sources import Destination
 from tedder.store.store import Store
 
 EMBED_JOB = "embed"
 EMBED_PART_JOB = "embed part"
 PART_PASSAGES = 512
+_FOR_GOOD = 1e10
 MISSING = "There is no such file or folder. Check the path; a URL starts with http:// or https://."
 
 Place = str | os.PathLike[str]
@@ -32,10 +38,15 @@ class Library:
         self._progress = progress
 
     def sync(
-        self, scope: Scope, places: Sequence[Place], wish: Wish, crawl: bool = False
+        self, scope: Scope, places: Sequence[Place], wish: Wish | Destination, crawl: bool = False
     ) -> tuple[SyncReport, Selection]:
-        """Returns what was done, and the sources now at these places."""
-        run = Sync(self._store, self._settings, Placement(self._store, scope, wish), self._progress)
+        """Returns what was done, and the sources now at these places. A destination sets every root aside."""
+        placement = (
+            Placement(self._store, scope, wish, self.lies_here)
+            if isinstance(wish, Wish)
+            else FixedPlacement(self._store, scope, wish)
+        )
+        run = Sync(self._store, self._settings, placement, self._progress)
         locations, missing = _locate(places, set(run.known))
         run.report.failed += [Problem(location, MISSING) for location in missing]
         for location in locations:
@@ -45,8 +56,32 @@ class Library:
                 add_url(run, location, crawl)
             else:
                 run.add_path(Path(location))
+        if self._store.database.is_shared and isinstance(wish, Wish) and not wish.asking:
+            self._store.aliases.renew(set(map(_on_this_machine, locations)), _FOR_GOOD)
         self._store.sources.sweep()
-        return run.report, Selection(ids=frozenset(run.touched))
+        for owner in run.others:
+            kind, _, name = owner.partition(":")
+            self._store.jobs.put(Scope(name) if kind == "user" else Scope(scope.user, name), EMBED_JOB, {})
+        return run.finish(), Selection(ids=frozenset(run.touched))
+
+    def places(self, scope: Scope) -> list[str]:
+        """The outermost places that were added for a scope."""
+        tree, sources = RootTree(self._store.roots), self._store.sources.find(scope, Selection())
+        found = {root.location for root in tree if root.owner in scope.sees and not root.is_removed}
+        found |= {each.location for each in sources if each.owner == TEAM and not each.is_upload}
+        used = {at for each in sources for at in lineage(each.location)}
+        found = {at for at in found if at in used or at.rstrip("/") in used or os.path.lexists(at)}
+        keys = {at.rstrip("/") for at in found}
+        return sorted(at for at in found if keys.isdisjoint(set(lineage(at)) - {at, at.rstrip("/")}))
+
+    def is_recorded(self, place: str) -> bool:
+        return any(RootTree(self._store.roots).above(_stored_place(place)))
+
+    def lies_here(self, place: str) -> bool:
+        """Whether a path means on this machine what it meant when it was added. Else a sync would delete its files."""
+        if is_url(place) or not self._store.database.is_shared:
+            return True
+        return any(self._store.aliases.is_marked(_on_this_machine(each)) for each in lineage(location_of(place)))
 
     def embed(self, scope: Scope, selection: Selection, allowance: int | None = None) -> int:
         """Embed what is lacking. With an allowance of characters, a job is queued for what does not fit."""
@@ -90,16 +125,59 @@ class Library:
             found |= {source.id: source for source in fitting}
         return list(found.values())
 
-    def remove(self, scope: Scope, sources: Sequence[Source]) -> None:
+    def remove(self, sources: Sequence[Source]) -> None:
+        gone = {(source.location, source.owner) for source in sources}
         for source in sources:
-            self._store.sources.remove(scope, source.id)
+            self._store.sources.remove(source)
+        for number, draft in self._store.sources.unfinished().items():
+            if (draft.location, draft.owner) in gone:
+                self._store.sources.abandon(number)
         self._store.sources.sweep()
 
-    def retag(self, scope: Scope, source: Source, add: Sequence[str], remove: Sequence[str]) -> Source:
-        dropped = {tag.casefold() for tag in remove}
-        tags = sorted(tag for tag in {*source.tags, *map(checked_name, add)} if tag.casefold() not in dropped)
-        self._store.sources.set_tags(scope, source.id, tags)
-        return replace(source, tags=tags)
+    def withdraw(self, scope: Scope, sources: Sequence[Source], names: Sequence[str], collection: str | None) -> None:
+        """Remove sources, and the roots that were named. What was private stays closed to the syncs around it."""
+        tree, places = RootTree(self._store.roots), {*map(_stored_place, names), *(each.location for each in sources)}
+        own = [root for root in tree if root.owner in scope.sees and collection in (None, root.collection)]
+        for source in sources:
+            if tree.covers(source.location, source.owner):
+                note_absence(self._store, source, is_removed=True)
+        tree.remove(root for root in own if (collection and not names) or not places.isdisjoint(lineage(root.location)))
+        self.remove(sources)
+
+    def abandon_drafts(self, scope: Scope, names: Sequence[str]) -> dict[str, str]:
+        """Clear what killed writers left of these places. Returns each location with the name that covers it."""
+        found = {}
+        for number, draft in self._store.sources.unfinished().items():
+            for name in names:
+                is_named = is_within(draft.location, _stored_place(name)) or file_name(draft.location) == name
+                if is_named and draft.owner in scope.sees:
+                    self._store.sources.abandon(number)
+                    found[draft.location] = name
+        return found
+
+    def retag(
+        self, scope: Scope, names: Sequence[str], sources: Sequence[Source], add: Sequence[str], remove: Sequence[str]
+    ) -> list[Source]:
+        """A folder's tags go to the files that it will get, too."""
+        gained, dropped = list(map(checked_name, add)), {tag.casefold() for tag in remove}
+        changed = [
+            replace(it, tags=sorted(tag for tag in {*it.tags, *gained} if tag.casefold() not in dropped))
+            for it in sources
+        ]
+        for source in changed:
+            self._store.sources.set_tags(scope, source.id, source.tags)
+        for place in map(_stored_place, names):
+            if any(is_within(each.location, place) and each.location != place for each in sources):
+                RootTree(self._store.roots).retag(place, scope.sees, gained, dropped)
+        return changed
+
+
+def _stored_place(name: str) -> str:
+    return name.rstrip("/") if is_url(name) else printable(location_of(name))
+
+
+def _on_this_machine(location: str) -> str:
+    return f"path:{platform.node()}:{hashlib.sha256(os.fsencode(location)).hexdigest()}"
 
 
 def _locate(places: Sequence[Place], known: set[str]) -> tuple[list[str], list[str]]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from tedder.core.dates import MONTH
 from tedder.core.language import detect_language
+from tedder.core.matching import content_stems
 from tedder.core.terms import stem, words
 from tedder.core.trace import Trace
 from tedder.search.question import meaningful_words
@@ -23,6 +24,13 @@ class Echoes:
         self._languages = {detect_language(each.text) for each in secrets}
         self._specific = {word for each in secrets for word in _specific_words(each)}
         self._general = {_general_terms(each) for each in secrets} - {frozenset()}
+        self._wholes = [whole for each in secrets if len(whole := content_stems(each.text)) > 1]
+
+    def repeats(self, text: str) -> bool:
+        """Stricter than ``names``, for what a user would miss: a name alone is not enough."""
+        codes = (word for word in words(text) if any(map(str.isdigit, word)))
+        own = content_stems(text)
+        return not self._specific.isdisjoint(codes) or any(whole <= own for whole in self._wholes)
 
     def names(self, text: str) -> bool:
         return not self._specific.isdisjoint(words(text))

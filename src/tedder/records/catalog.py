@@ -141,12 +141,14 @@ class Catalog:
         return next((each[field] for each in renamed if field in each), None)
 
     def _view(self, snapshot: Snapshot) -> _View:
-        read = tuple((s.generation, s.state, s.root, s.renames) for s in snapshot.sources.values())
+        read = tuple((s.generation, s.location, s.state, s.root, s.renames) for s in snapshot.sources.values())
         return self._views.get((read, tuple(source.id for source in snapshot.failed)), lambda: _survey(snapshot))
 
     def _load(self, snapshot: Snapshot, view: _View, group: Group) -> _Loaded:
         unread = tuple((source.id, source.state) for source in view.unread)
-        return self._loaded.get((group, unread), lambda: _load(snapshot, view, group))
+        locations = tuple(snapshot.sources[each].location for each in group.generations)
+        snapshot.read.update(group.generations)
+        return self._loaded.get((group, locations, unread), lambda: _load(snapshot, view, group))
 
 
 def _survey(snapshot: Snapshot) -> _View:

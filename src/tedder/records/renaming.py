@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from tedder.records.table import Field, Table
+from tedder.store.source import short_digest
 
 VALUES_KEPT = 30
 CUES_KEPT = 3
@@ -24,17 +25,18 @@ class Rename(NamedTuple):
     kind: str
     unit: str
     values: list[str]
-    """The commonest. Empty if another field holds them too, as "from" and "to" do."""
+    """Digests of the commonest, which may be deleted from the file. Empty if another field holds them too."""
     cues: list[str]
+    """Digests too."""
     guess: str = ""
     """The name that it had from its meaning, which is not stored with the table."""
 
 
 def new_rename(table: Table, field: Field, name: str) -> Rename:
     header = field.name if field.named_by == "header" else None
-    values = [] if header else [value.casefold() for value in field.commonest(VALUES_KEPT)]
+    values = [] if header else _digests(field.commonest(VALUES_KEPT))
     others = (other for other in table.fields if other is not field and other.kind == field.kind)
-    if _cues(field) and any(_share(values, map(str.casefold, other.values)) >= LIKE_ENOUGH for other in others):
+    if _cues(field) and any(_share(values, _digests(other.values)) >= LIKE_ENOUGH for other in others):
         values = []
     known_by = (header, field.kind, field.unit, values, _cues(field)[:CUES_KEPT])
     guess = field.name if field.named_by == "meaning" else ""
@@ -86,7 +88,7 @@ def _field_meant(table: Table, rename: Rename) -> Field | None:
 def _likeness(field: Field, rename: Rename) -> float:
     if field.unit != rename.unit:
         return 0
-    values = _share(rename.values, map(str.casefold, field.values))
+    values = _share(rename.values, _digests(field.values))
     own = _cues(field)
     cues = (_share(rename.cues, own) + (rename.cues[:1] == own[:1])) / 2 if rename.cues else values
     if not rename.values:
@@ -98,7 +100,11 @@ def _likeness(field: Field, rename: Rename) -> float:
 
 def _cues(field: Field) -> list[str]:
     own_name = [field.name.lower()] if field.named_by == "text" else []
-    return list(dict.fromkeys(own_name + field.cues))
+    return _digests(dict.fromkeys(own_name + field.cues))
+
+
+def _digests(texts: Iterable[str]) -> list[str]:
+    return list(map(short_digest, texts))
 
 
 def _share(wanted: list[str], present: Iterable[str]) -> float:

@@ -2,10 +2,11 @@
 
 import os
 import sqlite3
+import stat
 import time
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -43,6 +44,8 @@ class Database:
         self.path, self.name = path, str(path)
         try:
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not read_only:
+                self._close_to_others()
         except OSError as error:
             raise StoreError(
                 f"Cannot create the folder {path.parent}: {error.strerror}. Choose another TEDDER_HOME."
@@ -119,6 +122,15 @@ class Database:
     def close(self) -> None:
         self._engine.dispose()
 
+    def _close_to_others(self) -> None:
+        """SQLite gives its logs the mode of the file. A group that was let in to write stays so."""
+        with suppress(OSError):  # Opening it says what is wrong.
+            if not self.path.exists():
+                self.path.touch(0o600)
+            for file in self.files():
+                if (mode := stat.S_IMODE(file.stat().st_mode)) & 0o044 and not mode & 0o020:
+                    file.chmod(mode & 0o700)
+
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
         with self._explained(), self._engine.begin() as connection:
@@ -182,4 +194,5 @@ def _configure(connection: sqlite3.Connection, _: object) -> None:
     connection.execute("PRAGMA synchronous = NORMAL")
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA secure_delete = ON")  # What is forgotten must not linger in free pages.
+    connection.execute("PRAGMA journal_size_limit = 0")  # Nor in the log's tail, if a reader put off its wiping.
     connection.execute("PRAGMA cache_size = -32000")

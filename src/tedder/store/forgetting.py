@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, delete, select, update
 
 from tedder.core.scope import Scope
 from tedder.core.trace import DERIVED, FORGOTTEN, Trace
@@ -13,8 +13,22 @@ from tedder.store.memory import OF_TOOLS, Memory, Message
 from tedder.store.memory_changes import revise
 from tedder.store.messages import load_messages
 from tedder.store.objects import remove_objects
-from tedder.store.schema import api_objects, memories, memory_messages, messages, schedule_runs, trace_holdings, traces
+from tedder.store.own_databases import drop_own_tables, strike_rows, strike_rows_of
+from tedder.store.schema import (
+    api_objects,
+    memories,
+    memory_messages,
+    messages,
+    origins,
+    schedule_runs,
+    schedules,
+    time_zones,
+    trace_holdings,
+    traces,
+)
 from tedder.store.traces import trace_of
+
+_TIMED = (schedules, schedule_runs)
 
 
 class Forgotten(NamedTuple):
@@ -23,9 +37,14 @@ class Forgotten(NamedTuple):
     memories: int
     messages: int
     traces: int
+    reminders: int = 0
+    """Timed jobs count too."""
+    rows: int = 0
+    """Of the assistant's own tables."""
 
     def __str__(self) -> str:
-        return f"(Cleared: {', '.join(f'{name} {number:,}' for name, number in self._asdict().items())}.)"
+        shown = {name: number for name, number in self._asdict().items() if number or name not in self._field_defaults}
+        return f"(Cleared: {', '.join(f'{name} {number:,}' for name, number in shown.items())}.)"
 
 
 class Listener(Protocol):
@@ -34,6 +53,9 @@ class Listener(Protocol):
 
     def names(self, text: str) -> bool:
         """Whether it holds one of their names or numbers."""
+
+    def repeats(self, text: str) -> bool:
+        """Whether it holds one of their codes, or all of one of them."""
 
 
 Echoes = Callable[[Sequence[Memory]], Listener]
@@ -45,7 +67,7 @@ def forget(database: Database, chosen: Sequence[Memory], echoes: Echoes, all_of:
         sweep = _Sweep(connection, echoes, _with_history(connection, chosen))
         sweep.run(all_of)
     database.wipe_log()
-    return Forgotten(len(sweep.secrets), len(sweep.messages), len(sweep.traces))
+    return sweep.tally()
 
 
 def forget_messages(database: Database, said: Sequence[Message], echoes: Echoes) -> Forgotten:
@@ -61,7 +83,7 @@ def forget_messages(database: Database, said: Sequence[Message], echoes: Echoes)
         sweep = _Sweep(connection, echoes, alone)
         sweep.run(None, said)
     database.wipe_log()
-    return Forgotten(len(sweep.secrets), len(sweep.messages), len(sweep.traces))
+    return sweep.tally()
 
 
 def _with_history(connection: Connection, chosen: Sequence[Memory]) -> list[Memory]:
@@ -84,7 +106,11 @@ class _Sweep:
         self._connection, self._echoes, self.secrets = connection, echoes(secrets), secrets
         self.messages: set[int] = set()
         self.traces: set[str] = set()
+        self._reminders = self._rows = 0
         self._unswept = {DERIVED}
+
+    def tally(self) -> Forgotten:
+        return Forgotten(len(self.secrets), len(self.messages), len(self.traces), self._reminders, self._rows)
 
     def run(self, all_of: Scope | None, said: Sequence[Message] = ()) -> None:
         connection, sources = self._connection, list(said)
@@ -98,7 +124,12 @@ class _Sweep:
             )
         self._drop_memories(self.secrets)
         self._drop_messages(sources)
-        for trace in {each.trace for each in sources if each.trace} | self._mentions(all_of):
+        exchanges = {each.trace for each in sources if each.trace} | self._mentions(all_of)
+        for owner in {whose for each in self.secrets for whose in (each.origin, each.owner)}:
+            exchanges |= self._drop_repeats(owner)
+        if all_of:
+            exchanges |= self._drop_own(all_of)
+        for trace in exchanges:
             self._drop_exchange(trace)
         while self._unswept:
             held, self._unswept = self._unswept, set()
@@ -106,6 +137,38 @@ class _Sweep:
             parts = (holders.where(trace_holdings.c.held.in_(part)) for part in in_parts(list(held)))
             for trace in {each for query in parts for each in self._connection.scalars(query)}:
                 self._clean(trace, held)
+
+    def _drop_repeats(self, owner: str) -> set[str]:
+        """A conversation's reminders, jobs and rows that hold a secret. Returns the exchanges that showed it."""
+        connection, repeats = self._connection, self._echoes.repeats
+        self._rows += strike_rows(connection, owner, repeats)
+        chosen = []
+        for table in _TIMED:
+            own = connection.execute(select(table.c.id, table.c.text).filter_by(owner=owner))
+            chosen.append(table.c.id.in_([row.id for row in own if repeats(row.text)]))
+        used = select(traces.c.id, traces.c.steps).filter_by(owner=owner)
+        of_tools = (row for row in connection.execute(used) if any(step["name"] == "tool" for step in row.steps))
+        shown = {
+            row.id
+            for row in of_tools
+            if any(repeats(str(step.get(part, ""))) for step in row.steps for part in ("arguments", "answer"))
+        }
+        return shown | self._drop_timed(*chosen)
+
+    def _drop_own(self, scope: Scope) -> set[str]:
+        """All that a user has set or stored in a conversation. Returns the traces of the jobs' runs."""
+        connection = self._connection
+        if scope.channel is None:
+            self._rows += drop_own_tables(connection, scope.owner)
+            connection.execute(delete(time_zones).where(time_zones.c.user_name == scope.user))
+        else:
+            self._rows += strike_rows_of(connection, scope)
+        return self._drop_timed(*((it.c.owner == scope.owner) & (it.c.user_name == scope.user) for it in _TIMED))
+
+    def _drop_timed(self, of_schedules: ColumnElement[bool], of_runs: ColumnElement[bool]) -> set[str]:
+        self._reminders += self._connection.execute(delete(schedules).where(of_schedules)).rowcount
+        dropping = delete(schedule_runs).where(of_runs).returning(schedule_runs.c.trace)
+        return set(filter(None, self._connection.scalars(dropping)))
 
     def _retellings(self, sources: Sequence[Message]) -> list[Memory]:
         """The other memories of the same messages that name the secret, as a model's rewording does."""
@@ -142,6 +205,7 @@ class _Sweep:
         if self._connection.execute(delete(traces).where(traces.c.id == trace)).rowcount:
             self.traces.add(trace)
         self._connection.execute(update(schedule_runs).where(schedule_runs.c.trace == trace).values(output=FORGOTTEN))
+        self._connection.execute(update(origins).where(origins.c.trace == trace).values(quotes=[]))
         remove_objects(self._connection, api_objects.c.trace == trace)
         linked = select(memory_messages.c.memory).join(messages).where(messages.c.trace == trace)
         self._drop_memories(load(self._connection, memories.c.id.in_(linked) & memories.c.kind.in_(OF_TOOLS)))

@@ -1,21 +1,23 @@
 """Write a source's text in short batches, and clear away versions that no source points to."""
 
-import json
 import secrets
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, delete, insert, or_, select, tuple_, update
+from sqlalchemy import Connection, delete, insert, or_, select, tuple_, update
 
 from tedder.core.errors import StoreError
 from tedder.store.database import Database, insert_many
+from tedder.store.erasure import erase_due
+from tedder.store.origins import review_origins
 from tedder.store.outline import Outline
-from tedder.store.passage import Part, Passage, Title
+from tedder.store.passage import Passage, layout_of
 from tedder.store.schema import (
     BLOCKS,
     SHARD_SIZE,
+    drafts,
     generations,
     passages,
     postings,
@@ -31,11 +33,19 @@ ROWS_PER_DELETE = 20_000
 PIECE_BYTES = 2_000_000
 
 
+class Intent(NamedTuple):
+    """What a draft is to become."""
+
+    location: str
+    owner: str
+    fingerprint: str
+
+
 class Draft:
     """A generation being written. Nobody sees it until ``Sources.publish`` makes it current."""
 
-    def __init__(self, database: Database, format: str, title: str | None, language: str) -> None:
-        self._database = database
+    def __init__(self, database: Database, intent: Intent, format: str, title: str | None, language: str) -> None:
+        self._database, self._intent = database, intent
         self._description = {"format": format, "title": title, "language": language}
         self._totals = {"passages": 0, "characters": 0, "words": 0, "embedded": 0, "tables": 0}
         self._inherited: dict[bytes, bytes] = {}
@@ -59,7 +69,7 @@ class Draft:
         self._totals["passages"] += len(batch)
         self._totals["characters"] += sum(len(passage.body) for passage in batch)
         self._totals["words"] += words
-        rows = [(first + n, p.page, p.line, p.body, _layout(p)) for n, p in enumerate(batch)]
+        rows = [(first + n, p.page, p.line, p.body, layout_of(p)) for n, p in enumerate(batch)]
         terms = sorted(entries.items())
         digests = enumerate((passage.digest for passage in batch if self._inherited), first)
         kept = [(at, digest, self._inherited[digest]) for at, digest in digests if digest in self._inherited]
@@ -108,10 +118,11 @@ class Draft:
         if self.id is None:
             created = insert(generations).values(**self._description, **values).returning(generations.c.id)
             self.id = connection.execute(created).scalar_one()
+            connection.execute(insert(drafts).values(generation=self.id, **self._intent._asdict()))
         elif not connection.execute(
             update(generations).where(generations.c.id == self.id, ~generations.c.retired).values(values)
         ).rowcount:
-            raise StoreError("This add was paused for over an hour and its draft was cleared. Add again.")
+            raise StoreError("A file was removed or changed during this add, or it paused for an hour. Add again.")
         return self.id
 
 
@@ -122,13 +133,16 @@ def key_of(generation: int | None) -> str:
 
 def retire(connection: Connection, generation: int | None) -> None:
     connection.execute(update(generations).where(generations.c.id == generation).values(retired=True))
+    review_origins(connection, generation)
 
 
-def sweep(database: Database) -> None:
-    """Delete retired generations, and the drafts of writers that were killed."""
+def sweep(database: Database, draft_seconds: float | None = None) -> None:
+    """Delete retired generations with all that was made from them, and drafts untouched for so many seconds."""
+    has_erased = erase_due(database)
+    patience = ABANDONED_AFTER_SECONDS if draft_seconds is None else draft_seconds
     unused = or_(
         generations.c.retired,
-        (generations.c.touched < time.time() - ABANDONED_AFTER_SECONDS)
+        (generations.c.touched < time.time() - patience)
         & ~select(sources.c.id).where(sources.c.generation == generations.c.id).exists(),
     )
     with database.write("sources") as connection:
@@ -137,6 +151,8 @@ def sweep(database: Database) -> None:
     for generation in retired:
         while not _delete_some(database, generation):
             pass
+    if retired or has_erased:
+        database.wipe_log()
 
 
 def _delete_some(database: Database, generation: int) -> bool:
@@ -150,22 +166,6 @@ def _delete_some(database: Database, generation: int) -> bool:
                 ROWS_PER_DELETE
             ):
                 return False
+        connection.execute(delete(drafts).where(drafts.c.generation == generation))
         connection.execute(delete(generations).where(generations.c.id == generation))
     return True
-
-
-def _layout(passage: Passage) -> str | None:
-    if not passage.headings and passage.parts == [Part(0, passage.line)]:
-        return None
-    return _to_json([passage.headings, passage.parts, passage.header, passage.columns])
-
-
-_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-
-
-def passage_from(row: Row[Any]) -> Passage:
-    if row.layout is None:
-        return Passage(row.body, row.page, [Part(0, row.line)])
-    headings, parts, header, columns = json.loads(row.layout)
-    titles = tuple(Title(*title) for title in headings)
-    return Passage(row.body, row.page, [Part(*part) for part in parts], titles, header, tuple(columns))

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import Connection, insert, inspect, select, update
+from sqlalchemy import Connection, insert, select, update
 
 from tedder.core.errors import StoreError
 from tedder.store import schema
 from tedder.store.database import Database
+from tedder.store.format_8 import to_format_8
+from tedder.store.generations import sweep
 from tedder.store.schema import metadata, store_format
 
 
@@ -38,13 +40,6 @@ def _add_server(connection: Connection) -> None:
     metadata.create_all(connection, [schema.tokens, schema.api_objects, schema.upload_pieces])
 
 
-def _add_sessions(connection: Connection) -> None:
-    metadata.create_all(connection, [schema.sessions])
-    if "expires" not in {each["name"] for each in inspect(connection).get_columns("api_objects")}:
-        connection.exec_driver_sql("ALTER TABLE api_objects ADD COLUMN expires DOUBLE PRECISION")
-        connection.exec_driver_sql("CREATE INDEX ix_api_objects_expires ON api_objects (expires)")
-
-
 MIGRATIONS: list[Callable[[Connection], None]] = [
     _add_tables,
     _add_spending,
@@ -52,7 +47,7 @@ MIGRATIONS: list[Callable[[Connection], None]] = [
     _add_memory,
     _add_schedules,
     _add_server,
-    _add_sessions,
+    to_format_8,
 ]
 """In order: the first turns format 1 into 2. A new store starts at the current format."""
 
@@ -77,6 +72,7 @@ def migrate(database: Database) -> None:
         for migration in MIGRATIONS[version - 1 :]:
             migration(connection)
         connection.execute(update(store_format).values(version=current_format()))
+    sweep(database)
 
 
 def _stored_format(connection: Connection, database: Database) -> int | None:

@@ -1,8 +1,9 @@
 """The unit of search: a stretch of a source with everything needed to understand and cite it."""
 
 import hashlib
+import json
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tedder.core.sentences import Span, line_spans, sentence_spans, trim
 
@@ -69,3 +70,20 @@ class Passage:
             split = sentence_spans if part.wrapped else line_spans
             spans += [(part.start + a, part.start + b) for a, b in split(self.body[part.start : end])]
         return spans
+
+
+def layout_of(passage: Passage) -> str | None:
+    if not passage.headings and passage.parts == [Part(0, passage.line)]:
+        return None
+    return _to_json([passage.headings, passage.parts, passage.header, passage.columns])
+
+
+_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def passage_from(row: Any) -> Passage:
+    if row.layout is None:
+        return Passage(row.body, row.page, [Part(0, row.line)])
+    headings, parts, header, columns = json.loads(row.layout)
+    titles = tuple(Title(*title) for title in headings)
+    return Passage(row.body, row.page, [Part(*part) for part in parts], titles, header, tuple(columns))

@@ -79,6 +79,59 @@ sources = Table(
 # A URL may be longer than a key of PostgreSQL's B-trees. There, writers of sources take turns instead.
 _on_postgres(sources, "CREATE INDEX sources_by_location ON sources USING hash (location)")
 
+# A folder, file or site that was added, and for whom. The nearest one above a new file says who may see it.
+roots = Table(
+    "roots",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("location", Text, nullable=False),
+    Column("owner", Text, nullable=False),
+    Column("collection", Text, nullable=False),
+    Column("tags", JSON, nullable=False),
+    Column("inode", Text),  # With its device, by which a renamed folder is known.
+    Column("is_removed", Boolean, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# A source whose file has gone, in case it comes back under any name. None of its text is here.
+absent_sources = Table(
+    "absent_sources",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("location", Text, nullable=False),
+    Column("owner", Text, nullable=False),
+    Column("collection", Text, nullable=False),
+    Column("tags", JSON, nullable=False),
+    Column("renames", Text),
+    Column("digest", Text),
+    Column("sketch", JSON, nullable=False),
+    Column("is_removed", Boolean, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+# The generations that are not published yet, so that those of a killed writer go with their file.
+drafts = Table(
+    "drafts",
+    metadata,
+    Column("generation", ForeignKey("generations.id"), primary_key=True),
+    Column("location", Text, nullable=False),
+    Column("owner", Text, nullable=False),
+    Column("fingerprint", Text, nullable=False),
+)
+
+# The generations that each exchange read. A row outlasts its trace, as responses and copied rows do.
+origins = Table(
+    "origins",
+    metadata,
+    Column("trace", Text, primary_key=True),
+    Column("generation", Integer, primary_key=True, index=True),
+    Column("location", Text, nullable=False),
+    Column("owner", Text, nullable=False),  # Of the exchange.
+    Column("quotes", JSON, nullable=False),  # Those of the reply.
+    Column("is_counted", Boolean, nullable=False),  # The reply rests on all of it.
+    Column("is_due", Boolean, nullable=False, index=True),  # The owner may have lost some of its text.
+)
+
 passages = Table(
     "passages",
     metadata,

@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterator
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
-from tedder.store.generations import passage_from
 from tedder.store.outline import Outline
-from tedder.store.passage import Passage
+from tedder.store.passage import Passage, passage_from
 from tedder.store.schema import BLOCKS, SHARD_SIZE, passages, postings, table_outlines, table_pieces, vectors
 from tedder.store.source import Source
 
@@ -28,6 +27,8 @@ class Snapshot:
         self._connection = connection
         self.sources = {source.generation: source for source in sources if source.generation is not None}
         self.failed = [source for source in sources if source.generation is None]
+        self.read: set[int] = set()
+        """The generations of which any text has been given out. Whoever keeps some for later adds them again."""
 
     def postings(self, terms: Collection[str]) -> Iterator[tuple[str, int, int, bytes]]:
         """Rows of term, generation, the position of the batch's first passage, and entries."""
@@ -62,6 +63,7 @@ class Snapshot:
             wanted[generation].append(position)
         found: dict[Key, Passage] = {}
         for generation in wanted.keys() & self.sources.keys():
+            self.read.add(generation)
             query = select(passages).where(
                 passages.c.generation == generation, _one_of(passages.c.position, wanted[generation])
             )
@@ -69,11 +71,13 @@ class Snapshot:
         return found
 
     def all_passages(self, generation: int) -> list[Passage]:
+        self.read.add(generation)
         query = select(passages).where(passages.c.generation == self.sources[generation].generation)
         return [passage_from(row) for row in self._connection.execute(query.order_by(passages.c.position))]
 
     def passages_of(self, generations: Collection[int]) -> Iterator[tuple[Key, Passage]]:
         """Every passage of several sources, in order."""
+        self.read.update(generations)
         query = select(passages).where(self._among(passages.c.generation, generations))
         for row in self._connection.execute(query.order_by(passages.c.generation, passages.c.position)):
             yield (row.generation, row.position), passage_from(row)
@@ -88,6 +92,7 @@ class Snapshot:
 
     def packed_tables(self, keys: Collection[Key]) -> dict[Key, bytes]:
         """The data of tables, by generation and position."""
+        self.read.update(generation for generation, _ in keys)
         query = select(table_pieces).where(
             self._among(table_pieces.c.generation, {generation for generation, _ in keys}),
             _one_of(table_pieces.c.position, {position for _, position in keys}),

@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
@@ -10,6 +11,8 @@ from urllib.parse import unquote
 
 OF_A_THREAD = "vs_thread"
 """Opens the name of a collection of one thread's attachments, which no other conversation reads."""
+ASKED = "(asked)"
+"""The collection of what came only as a path of a question. It is the asker's alone until it is added."""
 UPLOAD = "upload:"
 """Opens the location of a file that came through the server. Its root is this and its file id."""
 
@@ -54,6 +57,11 @@ class Source:
         return file_name(self.location)
 
     @property
+    def digest(self) -> str | None:
+        """Of its bytes."""
+        return self.fingerprint and self.fingerprint.partition(":")[2]
+
+    @property
     def is_upload(self) -> bool:
         return self.location.startswith(UPLOAD)
 
@@ -72,6 +80,13 @@ def is_within(location: str, place: str) -> bool:
     return location == place or location.startswith(place.removesuffix(separator) + separator)
 
 
+def lineage(location: str) -> list[str]:
+    """A location and each place that it lies in, the nearest first."""
+    separator = "/" if is_url(location) else os.sep
+    parts = location.split(separator)
+    return [separator.join(parts[:n]) or separator for n in range(len(parts), 0, -1)]
+
+
 def location_of(place: str) -> str:
     """A URL as it is; a path with the links among its folders resolved, but not a link to a file."""
     if is_url(place) or "\0" in place:
@@ -79,6 +94,11 @@ def location_of(place: str) -> str:
     path = Path(os.path.expanduser(place))  # noqa: PTH111
     is_folder = os.path.isdir(path)  # noqa: PTH112
     return os.path.realpath(path) if is_folder else str(Path(os.path.realpath(path.parent), path.name))
+
+
+def short_digest(text: str) -> str:
+    """What is stored of a value in order to know it again."""
+    return f"{zlib.crc32(text.casefold().encode(errors='replace')):08x}"
 
 
 def printable(path: str | Path) -> str:

@@ -1,34 +1,34 @@
 """Collections and their sources."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, true, update
 
 from tedder.core.scope import TEAM, Scope
 from tedder.store.database import MOST_PARAMETERS, Database
-from tedder.store.generations import Draft, retire, sweep
-from tedder.store.schema import collections, generations, sources
-from tedder.store.source import Selection, Source
+from tedder.store.generations import Draft, Intent, retire, sweep
+from tedder.store.origins import review_origins
+from tedder.store.schema import collections, drafts, generations, origins, passages, sources
+from tedder.store.source import Selection, Source, file_name
+
+PASSAGES_SKETCHED = 200
 
 
 @dataclass(frozen=True)
 class Destination:
     """The collection that sources go into, and the tags that they gain."""
 
-    scope: Scope
+    owner: str
     collection: str
-    shared: bool
     tags: Sequence[str] = field(default=(), compare=False)
-
-    @property
-    def owner(self) -> str:
-        return TEAM if self.shared else self.scope.owner
 
 
 class Sources:
+    """A method that takes a Source trusts its caller to have found that by a scope, or on the disk."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -36,14 +36,36 @@ class Sources:
         with self._database.read() as connection:
             return selection.pick(visible_sources(connection, scope, selection))
 
-    def draft(self, format: str, title: str | None, language: str) -> Draft:
-        return Draft(self._database, format, title, language)
+    def everyones(self) -> list[Source]:
+        """For a sync, which must not take another's file for a new one."""
+        with self._database.read() as connection:
+            return _load(connection, true())
+
+    def texts(self, source: Source) -> Iterator[str]:
+        query = select(passages.c.body).where(passages.c.generation == source.generation)
+        with self._database.read() as connection:
+            yield from connection.scalars(query.order_by(passages.c.position).limit(PASSAGES_SKETCHED))
+
+    def draft(self, intent: Intent, format: str, title: str | None, language: str) -> Draft:
+        return Draft(self._database, intent, format, title, language)
+
+    def unfinished(self) -> dict[int, Intent]:
+        """Everyone's drafts, by generation."""
+        with self._database.read() as connection:
+            return {row.generation: Intent(*row[1:]) for row in connection.execute(select(drafts))}
+
+    def abandon(self, generation: int) -> None:
+        """Retire a draft, unless it has been published meanwhile."""
+        with self._database.write("sources") as connection:
+            if connection.execute(delete(drafts).where(drafts.c.generation == generation)).rowcount:
+                retire(connection, generation)
 
     def publish(self, to: Destination, location: str, root: str, draft: Draft, **facts: Any) -> int:
         """Make a draft the source's text, in one small transaction. Returns the source's id."""
         with self._database.write("sources") as connection:
             old = _row(connection, to, location)
             values = {**facts, "generation": draft.touch(connection), "state": "ready", "reason": None}
+            connection.execute(delete(drafts).where(drafts.c.generation == draft.id))
             retire(connection, old.generation if old else None)
             return _save(connection, to, location, root, old, {**values, "updated": _now()})
 
@@ -75,23 +97,50 @@ class Sources:
                     own = sources.c.id == source.id
                     connection.execute(update(sources).where(own).values(renames=change(source.renames)))
 
-    def move(self, source_id: int, to: Destination) -> None:
+    def move(self, source: Source, to: Destination) -> Source:
+        """To another owner or collection."""
+        if to == Destination(source.owner, source.collection):
+            return source
         with self._database.write("sources") as connection:
-            moving = update(sources).where(_is_visible(to.scope, source_id))
+            moving = update(sources).where(sources.c.id == source.id)
             connection.execute(moving.values(collection_id=_collection_id(connection, to)))
+            if to.owner not in (TEAM, source.owner):
+                review_origins(connection, source.generation)
+        return replace(source, owner=to.owner, collection=to.collection)
 
-    def remove(self, scope: Scope, source_id: int) -> None:
+    def relocate(self, source: Source, location: str, root: str) -> Source:
+        """Its file has moved. Under another name it is read again, since the name is indexed and names its tables."""
+        values: dict[str, Any] = {"location": location, "root": root, "signature": None}
+        if file_name(location) != source.name:
+            values["fingerprint"] = f"renamed:{source.digest}"
         with self._database.write("sources") as connection:
-            removing = delete(sources).where(_is_visible(scope, source_id)).returning(sources.c.generation)
+            if not _row(connection, Destination(source.owner, source.collection), location):
+                connection.execute(update(sources).where(sources.c.id == source.id).values(values))
+                read = update(origins).where(origins.c.generation == source.generation)
+                connection.execute(read.values(location=location))
+        return replace(source, **values)
+
+    def remove(self, source: Source) -> None:
+        with self._database.write("sources") as connection:
+            removing = delete(sources).where(sources.c.id == source.id).returning(sources.c.generation)
             retire(connection, connection.execute(removing).scalar())
 
     def sweep(self) -> None:
-        """Free the space of replaced and removed text."""
+        """Delete replaced and removed text, and all that was made from it."""
         sweep(self._database)
 
 
 def visible_sources(connection: Connection, scope: Scope, selection: Selection | None = None) -> list[Source]:
     """A selection only spares the reading of some that it would not pick."""
+    where: ColumnElement[bool] = collections.c.owner.in_(scope.sees)
+    if selection and selection.collection is not None:
+        where &= collections.c.name == selection.collection
+    if selection and selection.ids is not None and len(selection.ids) <= MOST_PARAMETERS:
+        where &= sources.c.id.in_(selection.ids)
+    return _load(connection, where)
+
+
+def _load(connection: Connection, where: ColumnElement[bool]) -> list[Source]:
     counts = [generations.c[name] for name in ("passages", "characters", "words", "embedded")]
     query = (
         select(
@@ -106,13 +155,9 @@ def visible_sources(connection: Connection, scope: Scope, selection: Selection |
             *(func.coalesce(count, 0).label(count.name) for count in counts),
         )
         .select_from(sources.join(collections).outerjoin(generations))
-        .where(collections.c.owner.in_(scope.sees))
+        .where(where)
         .order_by(sources.c.location, sources.c.id)
     )
-    if selection and selection.collection is not None:
-        query = query.where(collections.c.name == selection.collection)
-    if selection and selection.ids is not None and len(selection.ids) <= MOST_PARAMETERS:
-        query = query.where(sources.c.id.in_(selection.ids))
     result = connection.execute(query)
     names = [str(name) for name in result.keys()]  # noqa: SIM118
     return [Source(**dict(zip(names, row, strict=True))) for row in result]

@@ -17,6 +17,7 @@ from tedder.store.memory_changes import MemoryChanges
 from tedder.store.messages import Messages
 from tedder.store.migrations import migrate
 from tedder.store.own_databases import OwnDatabases
+from tedder.store.roots import Roots
 from tedder.store.schedules import Schedules
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Selection
@@ -34,6 +35,7 @@ class Store:
         """With a URL, nothing is kept in the home."""
         self.database, self.jobs = _open_postgres(url) if url else _open_sqlite(home / FILE_NAME)
         self.sources = Sources(self.database)
+        self.roots = Roots(self.database)
         self.vectors = Vectors(self.database)
         self.traces = Traces(self.database)
         self.eval_runs = EvalRuns(self.database)

@@ -1,15 +1,28 @@
 """Stored traces."""
 
 import time
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from tedder.core.scope import Scope
-from tedder.core.trace import DERIVED, Trace
+from tedder.core.trace import ERASED, Trace
 from tedder.store.database import Database, insert_many
-from tedder.store.schema import memories, memory_messages, messages, scan_verdicts, trace_holdings, traces
+from tedder.store.origins import Origin, record_origins
+from tedder.store.schema import (
+    api_objects,
+    database_writes,
+    memories,
+    memory_messages,
+    messages,
+    origins,
+    scan_verdicts,
+    schedule_runs,
+    trace_holdings,
+    traces,
+)
 
 LONGEST_DAYS = 100_000
 CLEARING_SECONDS = 600
@@ -20,13 +33,22 @@ class Traces:
         self._database = database
         self._next_clearing = 0.0
 
-    def save(self, scope: Scope, trace: Trace) -> None:
+    def save(self, scope: Scope, trace: Trace, read: Sequence[Origin] = ()) -> bool:
+        """Returns whether a source that it read has changed meanwhile, which calls for a sweep."""
         with self._database.write(f"trace {trace.id}") as connection:
+            is_outdated = record_origins(connection, scope.owner, trace.id, read)
             held, clean = _still_held(connection, trace)
             connection.execute(insert(traces).values(owner=scope.owner, user_name=scope.user, **vars(clean)))
             insert_many(connection, trace_holdings, [(trace.id, key) for key in held])
         if clean is not trace:  # This turn's reading kept the log from being wiped.
             self._database.wipe_log()
+        return is_outdated
+
+    def erased(self, trace_ids: Collection[str]) -> set[str]:
+        """Those whose reply went with its source."""
+        query = select(trace_holdings.c.trace).where(trace_holdings.c.trace.in_(trace_ids))
+        with self._database.read() as connection:
+            return set(connection.scalars(query.where(trace_holdings.c.held == ERASED)))
 
     def extend(self, scope: Scope, more: Trace) -> None:
         """Add steps and requests to the stored trace of the same id, if it is still there."""
@@ -76,6 +98,9 @@ class Traces:
                 connection.execute(delete(table).where(table.c.time < before))
             old_messages = (messages.c.time < moment.timestamp()) & messages.c.trace.is_not(None)
             connection.execute(delete(messages).where(old_messages, ~is_source))
+            holders = (traces.c.id, *(each.c.trace for each in (messages, api_objects, schedule_runs, database_writes)))
+            unheld = (origins.c.trace.not_in(select(each).where(each.is_not(None))) for each in holders)
+            connection.execute(delete(origins).where(*unheld))
 
 
 def trace_of(row: Row[Any]) -> Trace:
@@ -84,7 +109,8 @@ def trace_of(row: Row[Any]) -> Trace:
 
 def _still_held(connection: Connection, trace: Trace) -> tuple[set[str], Trace]:
     """What was forgotten while the question was being answered must not come back with its trace."""
-    held, kept = trace.holdings, trace.holdings & {DERIVED}
+    held = trace.holdings
+    kept = {key for key in held if not key.startswith(("memory:", "message:"))}
     for kind, table in (("memory", memories), ("message", messages)):
         if ids := [int(key.partition(":")[2]) for key in held if key.startswith(kind)]:
             found = select(table.c.id).where(table.c.id.in_(ids), table.c.text.is_not(None))

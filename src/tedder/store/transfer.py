@@ -1,5 +1,6 @@
 """Copy a whole store to a file, and from a file into an empty store. The file is a SQLite store itself."""
 
+import math
 import os
 import sqlite3
 import tempfile
@@ -16,6 +17,7 @@ from tedder.core.progress import Progress
 from tedder.store import columns, schema
 from tedder.store.database import Database, insert_many
 from tedder.store.eval_runs import case_key
+from tedder.store.generations import sweep
 from tedder.store.migrations import current_format, migrate
 from tedder.store.store import Store
 
@@ -34,10 +36,10 @@ def export_store(store: Store, path: Path, progress: Progress) -> Counts:
         raise UsageError(f"{path} is the store itself. Name another file.")
     copy = Database(draft_beside(target))
     try:
-        copy.path.touch(0o600)  # It holds everyone's private things.
         migrate(copy)
         with copy.write() as connection:
             counts = _copy(store.database, copy, connection, progress)
+        sweep(copy, draft_seconds=-math.inf)  # Only what is current belongs in a backup.
         copy.close()
         with closing(sqlite3.connect(copy.path)) as made:
             made.execute("PRAGMA journal_mode = DELETE")  # One file, which a read-only disk can serve too.

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, delete, select, update
 
 from tedder.store.database import Database, insert_many
-from tedder.store.generations import key_of, passage_from
-from tedder.store.passage import Passage
+from tedder.store.generations import key_of
+from tedder.store.passage import Passage, passage_from
 from tedder.store.schema import generations, passages, vectors
 from tedder.store.source import Source
 

@@ -17,6 +17,7 @@ from tedder.memory.language.utterances import read_utterance
 from tedder.memory.recall import Candidate
 from tedder.store.memory import Draft, Kind, Memory, Message
 from tedder.store.memory_changes import Change
+from tedder.store.snapshot import Snapshot
 
 CANDIDATES = 12
 LAST_EXCHANGE = 2
@@ -46,6 +47,8 @@ class Recollection:
         """The budget is so small that the evidence needs the room of the persona and the date."""
         self.guessed_tool: str | None = None
         """What the router took the message for, though not surely."""
+        self.snapshot: Snapshot | None = None
+        """The sources that the turn could read."""
         self._found: dict[str, list[Candidate]] = {}
         if variety := self.variety:
             counts = {name: variety.count(name, rule.most) for name, rule in RULES.items()}
@@ -108,12 +111,14 @@ class Recollection:
         return changes.add(self.message, drafts) if self.message.id else changes.hear([(self.message, drafts)])[0] or []
 
     def _kept(self, history: Sequence[Exchange]) -> list[Exchange]:
-        """Without the exchanges that have been forgotten, or that chance trims."""
-        if history and self.is_on:
-            store, traces = self.book.store, [each.answer.trace for each in history[-20:]]
-            said, gone = store.messages.of_traces(self.scope, traces), store.messages.forgotten(self.scope, traces)
+        """Without the exchanges that were forgotten or went with their source, or that chance trims."""
+        if history:
+            store, traces = self.book.store, [each.answer.trace for each in history[-20:] if each.answer.trace]
+            gone = store.messages.forgotten(self.scope, traces) | store.traces.erased(traces)
             history = [each for each in history[-20:] if each.answer.trace not in gone]
-            self.trace.note("conversation", recalled=[{"id": each.key, "text": each.text} for each in reversed(said)])
+            earlier = [each for each in traces if each not in gone]
+            recalled = [{"id": each.key, "text": each.text} for each in store.messages.of_traces(self.scope, earlier)]
+            self.trace.note("conversation", recalled=recalled[::-1], earlier=earlier)
         return self.variety.trimmed(history[::-1], 1)[::-1] if self.variety else list(history)
 
     def _offered(self, question: str | None, tools: Sequence[str]) -> dict[str, list[Entry]]:

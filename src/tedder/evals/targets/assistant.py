@@ -60,7 +60,7 @@ class TedderTarget(Target):
         self._corpus, self._tedder = corpus, self._tedder.as_user(self._settings.user, self._collection)
         if corpus.is_passing:
             self._tedder.settings = self._settings.changed(embed_on_add=self._settings.embed_on_ask)
-        report = self._tedder.add([each.path for each in corpus.files()], collection=self._collection)
+        report = self._tedder.add_copies([each.path for each in corpus.files()], collection=self._collection)
         if report.failed:
             problem = report.failed[0]
             raise UsageError(f"Cannot load {problem.source}. {problem.reason}")
@@ -109,7 +109,9 @@ class TedderTarget(Target):
         ]
         response.tool_calls = [f"{step['tool']} {step['arguments']}" for step in trace.steps if step["name"] == "tool"]
         citations = [vars(citation) for citation in answer.citations]
-        response.trace = shortened({"citations": citations, "steps": steps, "requests": trace.requests[-1:]})
+        response.trace = shortened(
+            {"id": trace.id, "citations": citations, "steps": steps, "requests": trace.requests[-1:]}
+        )
         return response
 
 

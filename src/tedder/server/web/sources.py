@@ -148,7 +148,7 @@ def _fetched(visitor: Visitor, url: str) -> Data:
     if not page.data:
         raise ApiError(400, "That page is empty. Check the address.")
     parts = urlsplit(page.url)
-    name = " ".join(filter(None, [parts.hostname, *unquote(parts.path).split("/"), parts.query]))
+    name = " ".join(filter(None, [parts.netloc.rpartition("@")[2], *unquote(parts.path).split("/"), parts.query]))
     ending = mimetypes.guess_extension((page.media_type or "").partition(";")[0].strip()) or ""
     is_named = PurePath(parts.path).suffix and not parts.query and ending != ".html"
     return files.stored(
