@@ -11,7 +11,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from tedder.app.sources import _on_this_machine
+from tedder.knowledge.library import machine_mark
 from tedder.app.tedder import Tedder
 from tedder.core.errors import TedderError, as_sentence
 from tedder.core.settings import Settings
@@ -90,7 +90,7 @@ def _clear(tedder: Tedder) -> None:
             for source in theirs.files():
                 if source.owner == theirs.scope.owner:
                     theirs.remove_at(source.collection, [source.location], source.owner)
-            store.aliases.unmark(_on_this_machine(location_of(str(folder))))
+            store.aliases.unmark(machine_mark(location_of(str(folder))))
             leftovers.delete_rows_of(store.database, theirs.scope)
 
 

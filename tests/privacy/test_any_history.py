@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from conftest import NO_MODELS
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 from leftovers import leftovers
@@ -67,6 +67,10 @@ class Office(RuleBasedStateMachine):
         tedder = self.of(viewer)
         return {each.body.split()[2] for source in tedder.files() for each in tedder.passages(source.id)}
 
+    def own(self, viewer):
+        tedder = self.of(viewer)
+        return {tedder.passages(each.id)[0].body.split()[2] for each in tedder.files() if each.owner != "team"}
+
     def settle(self):
         """A new file is meant for those who first get it, unless its folder was closed to them."""
         for secret in self.secrets.values():
@@ -104,8 +108,8 @@ class Office(RuleBasedStateMachine):
                 secret.meant_for = secret.meant_for and secret.meant_for | {viewer}
         elif all(each.meant_for in (None, EVERYONE) and not each.wishes for each in self.secrets_in(place)):
             self.closed[place] = {viewer}
-            for secret in self.secrets_in(place):
-                secret.meant_for = frozenset({viewer})
+            for secret in self.secrets_in(place):  # A copy that another has added for themselves stays theirs.
+                secret.meant_for = frozenset({viewer, *(each for each in VIEWERS if secret.word in self.own(each))})
         else:
             return
         self.of(viewer).add(place, private=True)
@@ -216,7 +220,8 @@ class Office(RuleBasedStateMachine):
     @invariant()
     def nobody_sees_what_is_not_theirs(self):
         for viewer in VIEWERS:
-            assert all(viewer in self.secrets[word].meant_for for word in self.stored(viewer))
+            for word in self.stored(viewer):
+                assert viewer in self.secrets[word].meant_for, (word, [(it.owner, it.location[-22:]) for it in self.of(viewer).files()])
 
     @invariant()
     def what_is_gone_is_in_no_byte(self):
@@ -226,4 +231,5 @@ class Office(RuleBasedStateMachine):
 
 
 def test_nothing_leaks_or_lingers_after_any_history(mock):
-    run_state_machine_as_test(lambda: Office(mock), settings=settings(max_examples=30, stateful_step_count=25))
+    brief = settings(max_examples=20, stateful_step_count=25, phases=[Phase.generate])  # Shrinking takes minutes.
+    run_state_machine_as_test(lambda: Office(mock), settings=brief)

@@ -57,7 +57,7 @@ class Library:
             else:
                 run.add_path(Path(location))
         if self._store.database.is_shared and isinstance(wish, Wish) and not wish.asking:
-            self._store.aliases.renew(set(map(_on_this_machine, locations)), _FOR_GOOD)
+            self._store.aliases.renew(set(map(machine_mark, locations)), _FOR_GOOD)
         self._store.sources.sweep()
         for owner in run.others:
             kind, _, name = owner.partition(":")
@@ -81,7 +81,7 @@ class Library:
         """Whether a path means on this machine what it meant when it was added. Else a sync would delete its files."""
         if is_url(place) or not self._store.database.is_shared:
             return True
-        return any(self._store.aliases.is_marked(_on_this_machine(each)) for each in lineage(location_of(place)))
+        return any(self._store.aliases.is_marked(machine_mark(each)) for each in lineage(location_of(place)))
 
     def embed(self, scope: Scope, selection: Selection, allowance: int | None = None) -> int:
         """Embed what is lacking. With an allowance of characters, a job is queued for what does not fit."""
@@ -176,7 +176,7 @@ def _stored_place(name: str) -> str:
     return name.rstrip("/") if is_url(name) else printable(location_of(name))
 
 
-def _on_this_machine(location: str) -> str:
+def machine_mark(location: str) -> str:
     return f"path:{platform.node()}:{hashlib.sha256(os.fsencode(location)).hexdigest()}"
 
 

@@ -175,7 +175,8 @@ class MemoryBook:
         found = self.store.memories.newest(self.scope, history=True)[::-1]
         if path is not None:
             require_new(file := Path(path).expanduser(), overwrite)
-            write_text(file, "".join(json.dumps(exported(each), ensure_ascii=False) + "\n" for each in found))
+            lines = (json.dumps(exported(each), ensure_ascii=False) + "\n" for each in found)
+            write_text(file, "".join(lines), is_private=True)
         return found
 
     def map(self, limit: int | None = None) -> "MemoryMap":
