@@ -11,10 +11,10 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from tedder.knowledge.library import machine_mark
 from tedder.app.tedder import Tedder
 from tedder.core.errors import TedderError, as_sentence
 from tedder.core.settings import Settings
+from tedder.knowledge.library import machine_mark
 from tedder.store import leftovers
 from tedder.store.source import location_of
 from tedder.store.store import Store

@@ -131,7 +131,9 @@ class Office(RuleBasedStateMachine):
 
     @rule(number=picks, viewer=viewers)
     def edit(self, number, viewer):
-        if (file := self.pick(number, Path.is_file)) and any(each.location == str(file) for each in self.of(viewer).files()):
+        if (file := self.pick(number, Path.is_file)) and any(
+            each.location == str(file) for each in self.of(viewer).files()
+        ):
             (old,) = self.secrets_in(file)
             self.write(file, old)
             self.tedder.add(file if old.meant_for == EVERYONE else self.docs)
@@ -221,7 +223,10 @@ class Office(RuleBasedStateMachine):
     def nobody_sees_what_is_not_theirs(self):
         for viewer in VIEWERS:
             for word in self.stored(viewer):
-                assert viewer in self.secrets[word].meant_for, (word, [(it.owner, it.location[-22:]) for it in self.of(viewer).files()])
+                assert viewer in self.secrets[word].meant_for, (
+                    word,
+                    [(it.owner, it.location[-22:]) for it in self.of(viewer).files()],
+                )
 
     @invariant()
     def what_is_gone_is_in_no_byte(self):

@@ -186,7 +186,9 @@ def test_a_crawl_does_not_publish_a_private_page(lexical, site):
     assert [each.location for each in lexical.as_user("bo").files()] == [f"{site.url}/"]
 
 
-SECRETS = "id_rsa a.pem tls.key credentials.json prod.env terraform.tfstate terraform.tfstate.backup tedder.toml".split()
+SECRETS = (
+    "id_rsa a.pem tls.key credentials.json prod.env terraform.tfstate terraform.tfstate.backup tedder.toml".split()
+)
 
 
 def test_secrets_are_skipped_and_named(lexical, write, folder):

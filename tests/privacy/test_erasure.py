@@ -187,4 +187,6 @@ def test_forgetting_one_memory_takes_only_the_reminders_that_repeat_it(lexical):
     lexical.use("database", statement="create table codes as select 'quokka7731' as code union select 'heron12'")
     lexical.memory.forget(memory.id)
     assert [each.text for each in lexical.schedule.list()] == ["call Tom about the locker"]
-    assert not leftovers(lexical, "quokka") and lexical.use("database", statement="select * from codes").value == "heron12"
+    assert (
+        not leftovers(lexical, "quokka") and lexical.use("database", statement="select * from codes").value == "heron12"
+    )
