@@ -38,25 +38,25 @@ from random import Random
 from zoneinfo import ZoneInfo
 
 from tedder import Tedder, TedderError
-from tedder.assistant.arithmetic.calculator import calculate
-from tedder.assistant.routing.router import route
 from tedder.core.settings import Settings
 from tedder.documents import read_document
-from tedder.evals.judging.judge import LocalJudge
+from tedder.evals.judge.local import LocalJudge
 from tedder.evals.suites.suite import Suite
-from tedder.jobs.timing.reading import read_when, split_when
-from tedder.knowledge.splitting import split
-from tedder.memory.language.questions import wanted_slots
-from tedder.memory.language.retelling import retold
-from tedder.memory.language.utterances import read_utterance
+from tedder.jobs.times.parser import read_when, split_when
+from tedder.knowledge.splitter import split
+from tedder.message.claims.paraphrase import retold
+from tedder.message.claims.questions import wanted_slots
+from tedder.message.claims.utterances import read_utterance
 from tedder.models.local import ROLES, LocalModels
-from tedder.records.finding import find_tables
-from tedder.records.packing import packed_tables
-from tedder.records.planning.planner import plan
-from tedder.records.values.fields import make_field
+from tedder.query.planner.plans import plan
+from tedder.tables.field_types import make_field
+from tedder.tables.finders import find_tables
+from tedder.tables.storage import packed_tables
+from tedder.tools.arithmetic.calculator import calculate
+from tedder.tools.router.rules import route
 
 ROOT = Path(__file__).parent.parent
-sys.path[:0] = [str(ROOT / "tests"), str(ROOT / "tests/records")]
+sys.path[:0] = [str(ROOT / "tests"), str(ROOT / "tests/tables")]
 NO_MODELS = dict.fromkeys(ROLES, "none")
 ZONE = ZoneInfo("Europe/Vienna")
 NOW = datetime(2027, 1, 31, 10, 20, tzinfo=ZONE)

@@ -91,11 +91,11 @@ def warm_questions(questions: list[dict[str, str]]) -> None:
 def lexical_search(questions: list[dict[str, str]]) -> None:
     from tedder.core.scope import Scope
     from tedder.core.settings import Settings
-    from tedder.core.terms import stem
     from tedder.search.lexical import LexicalIndex, best_numbers
     from tedder.search.question import meaningful_words
     from tedder.store.source import Selection
     from tedder.store.store import Store
+    from tedder.text.terms import stem
 
     settings = Settings.load()
     peer = sqlite3.connect(":memory:")

@@ -10,25 +10,25 @@ import typer
 
 import tedder
 from tedder.assistant.chat import Chat
-from tedder.assistant.tools.registry import Registry
 from tedder.cli import app
 from tedder.core.settings import Settings
 from tedder.core.trace import Trace
+from tedder.evals.experiments.api import Experimenter
 from tedder.evals.gate import Gate
 from tedder.evals.run import Result, Run
 from tedder.evals.session import Options
-from tedder.experimenter import Experimenter
 from tedder.jobs import scheduler
 from tedder.knowledge.sync import SyncReport
 from tedder.memory.book import MemoryBook
 from tedder.memory.todos import Todo, Todos
-from tedder.records.export import Rows
 from tedder.search.results import Match
+from tedder.server.application import ROUTERS
 from tedder.server.mcp_tools import mcp_server
-from tedder.server.serving import ROUTERS
 from tedder.store.memory import Memory
 from tedder.store.source import Source
 from tedder.store.tokens import Token, Tokens
+from tedder.tables.export import Rows
+from tedder.tools.registry import Registry
 
 FILE = Path(__file__).parent / "fixtures/released.txt"
 HANDED_OUT = [Chat, Experimenter, Gate, Match, Memory, MemoryBook, Options, Result, Rows, Run, Settings, Source]

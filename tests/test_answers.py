@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tedder import Tedder
-from tedder.assistant.wording import wants_summary
+from tedder.message.question_form import wants_summary
 
 FILLER = [
     f"On day {n} the crew {deed} and wrote up the log before the evening meal, as they did on most days of the voyage."

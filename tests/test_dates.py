@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tedder.core.dates import DATE, dates_in, with_date_codes
+from tedder.text.date_codes import DATE, dates_in, with_date_codes
 
 MONTHS = """jan January Januar feb Febr. february Februar Mar March mär MÄRZ marz apr April May mai jun June Juni jul
     July Juli aug August sep Sept. september. Oct okt October nov November dec Dez. Dezember""".split()

@@ -6,9 +6,10 @@ import pytest
 import stores
 from conftest import NO_MODELS
 
-from tedder import Tedder, trial
+from tedder import Tedder
+from tedder.app import trial
+from tedder.app.doctor import examine
 from tedder.core.settings import Settings
-from tedder.doctor import examine
 from tedder.store.schema import metadata
 
 

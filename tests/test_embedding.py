@@ -1,7 +1,7 @@
 import pytest
 
 from tedder import Tedder
-from tedder.knowledge.embedding import BATCH
+from tedder.knowledge.vectors import BATCH
 from tedder.models.embedder import Embedder
 
 LOG = "\n\n".join(f"2025-01-01: boat {n} landed." for n in range(100))

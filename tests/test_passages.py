@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tedder.core.language import detect_language
-from tedder.core.sentences import sentence_spans
 from tedder.documents import Document, Heading, Lines, Paragraph, read_document
-from tedder.knowledge.splitting import LONGEST, split
+from tedder.knowledge.splitter import LONGEST, split
+from tedder.text.language import detect_language
+from tedder.text.sentences import sentence_spans
 
 
 def passages(text, name):

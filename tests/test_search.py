@@ -7,12 +7,12 @@ import pytest
 
 from tedder import Tedder, TedderError
 from tedder.core.scope import Scope
-from tedder.core.terms import terms
+from tedder.message.instructions import without_instructions
 from tedder.search import lexical as bm25
-from tedder.search.instructions import without_instructions
 from tedder.search.thesaurus import other_names, spelt_out
 from tedder.store.source import Selection
 from tedder.store.store import Store
+from tedder.text.terms import terms
 
 CHORES = "\n\n".join(
     f"Entry {n}. The warden {chore} in the morning, then walked the boundary fence "

@@ -19,9 +19,9 @@ from tedder import Tedder, TedderError
 from tedder.core.errors import shortage
 from tedder.documents.user_files import write_text
 from tedder.models.cache import NEEDED_FILES, ModelCache
+from tedder.server.application import _app
 from tedder.server.errors import ApiError
 from tedder.server.gate import Gate
-from tedder.server.serving import _app
 from tedder.server.visitor import Site
 
 FULL = OSError(errno.ENOSPC, "No space left on device")
@@ -39,7 +39,7 @@ def rows_in(tedder, table):
 
 @pytest.mark.sqlite
 def test_an_add_that_fills_the_disk_gives_the_space_back(lexical, write, filler, monkeypatch):
-    monkeypatch.setattr("tedder.knowledge.indexing.BATCH_CHARACTERS", 20_000)
+    monkeypatch.setattr("tedder.knowledge.indexer.BATCH_CHARACTERS", 20_000)
     leave_room(lexical, 150)
     with pytest.raises(TedderError, match="Free some disk space"):
         lexical.add(write("long.txt", "\n\n".join(filler(290_000))))
@@ -94,7 +94,7 @@ def test_a_memory_import_that_is_cut_short_keeps_history_as_history(lexical, wri
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("tedder.memory.keeper.BATCH", 2)
+        patch.setattr("tedder.memory.recorder.BATCH", 2)
         patch.setattr(lexical._keeper, "_progress", stop)
         lexical.memory.import_history(file)
     assert lexical.memory.import_history(file).messages == 1

@@ -5,20 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from tedder.app import Tedder
-    from tedder.assistant.answer import Answer, Citation
-    from tedder.assistant.tools.caller import Caller
-    from tedder.assistant.tools.tool import tool
+    from tedder.core.answer import Answer, Citation
     from tedder.core.errors import TedderError
-    from tedder.evaluator import Evals
+    from tedder.evals.api import Evals
+    from tedder.tools.caller import Caller
+    from tedder.tools.tool import tool
 
 __all__ = ["Answer", "Caller", "Citation", "Evals", "Tedder", "TedderError", "tool"]
 
 _MODULES = {
-    "Answer": "tedder.assistant.answer",
-    "Caller": "tedder.assistant.tools.caller",
-    "tool": "tedder.assistant.tools.tool",
-    "Citation": "tedder.assistant.answer",
-    "Evals": "tedder.evaluator",
+    "Answer": "tedder.core.answer",
+    "Caller": "tedder.tools.caller",
+    "tool": "tedder.tools.tool",
+    "Citation": "tedder.core.answer",
+    "Evals": "tedder.evals.api",
     "Tedder": "tedder.app",
     "TedderError": "tedder.core.errors",
 }

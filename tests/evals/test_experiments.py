@@ -332,9 +332,9 @@ def test_from_the_command_line_with_charts_and_rows(command, mock, tmp_path):
 
 
 def test_the_filler_is_given_up_on_as_a_table_after_one_look(lexical, write, monkeypatch):
-    from tedder.records.finding.prose import reading
+    from tedder.tables.finders.prose import reader
 
-    looks, learn = [], reading.learn
-    monkeypatch.setattr(reading, "learn", lambda *given: looks.append(given) or learn(*given))
+    looks, learn = [], reader.learn
+    monkeypatch.setattr(reader, "learn", lambda *given: looks.append(given) or learn(*given))
     lexical.add(write("prose.txt", haystack.filler(90_000, Random(1))))
     assert len(looks) == 1 and not lexical.tables()

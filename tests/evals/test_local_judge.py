@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tedder.core.settings import Settings
-from tedder.evals.judging.judge import Judgement, LocalJudge
-from tedder.evals.judging.text import numbers, plain_words
+from tedder.evals.judge.local import Judgement, LocalJudge
+from tedder.evals.judge.text import numbers, plain_words
 from tedder.models.local import ROLES, LocalModels
 
 # A question, the expected answer, the answers that are right, and those that are wrong. No model is needed.
@@ -185,7 +185,7 @@ def test_nothing_to_judge_by(bare, expected):
 def test_clear_cases_load_nothing_heavy():
     script = """
 import sys
-from tedder.evals.judging.judge import LocalJudge
+from tedder.evals.judge.local import LocalJudge
 judge = LocalJudge(None).judge
 assert judge("How many?", ["12"], "There are twelve.").correct and not judge("How many?", ["12"], "120").correct
 assert not judge("Who?", ["Jane Smith"], "John Smith").correct

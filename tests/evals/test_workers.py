@@ -106,6 +106,6 @@ def test_the_cases_of_a_killed_leader_are_not_paid_for(command, mock, write, mon
         until(tedder.jobs)
         leader.kill(), leader.communicate()
         query(command.home, "update eval_cache set data = '1' where key like '% wanted'")
-        monkeypatch.setattr("tedder.evals.spreading.plan.GRACE_SECONDS", 1)
+        monkeypatch.setattr("tedder.evals.distributed.plan.GRACE_SECONDS", 1)
         assert {job.state for job in tedder.work()} == {"done"}
     assert mock.bodies == query(command.home, "select * from eval_cache") == []

@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tedder.assistant.writing.checking import Checker, Draft
-from tedder.assistant.writing.evidence import Evidence, Room
+from tedder.answers.model.evidence import Evidence
+from tedder.answers.model.verification import Checker, Draft
+from tedder.models.room import Room
 from tedder.search.hit import Hit
 from tedder.store.passage import Part, Passage
 from tedder.store.source import Source

@@ -1,7 +1,7 @@
 import pytest
 
 from tedder import Answer
-from tedder.assistant.follow_up import Exchange, standalone
+from tedder.message.history import Exchange, standalone
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ import pytest
 import typer
 
 from tedder.cli.answer_view import AnswerView
-from tedder.cli.chatting import converse
+from tedder.cli.chat import converse
 from tedder.cli.usage_view import say_spending
-from tedder.models.spending import LimitUse, Spending
+from tedder.models.usage import LimitUse, Spending
 
 QUESTION = "How many of these reviews complain about delivery?"
 

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from tedder.memory.language.claim import Claim, Wanted
-from tedder.memory.language.mood import tells_deed
-from tedder.memory.language.questions import wanted_slots
-from tedder.memory.language.retelling import retold
-from tedder.memory.language.style import wants_brief
-from tedder.memory.language.utterances import read_utterance
+from tedder.message.claims.claim import Claim, Wanted
+from tedder.message.claims.mood import tells_deed
+from tedder.message.claims.paraphrase import retold
+from tedder.message.claims.questions import wanted_slots
+from tedder.message.claims.style import wants_brief
+from tedder.message.claims.utterances import read_utterance
 
 WITHOUT_CLAIMS = {
     "small_talk": """Hey Mel! Good to see you!|fine thanks, you?|Nice weather today|Happy Friday!|I'm good|brb|👍|heyyy

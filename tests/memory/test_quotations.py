@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mock_models import call, prompt_of
 
-from tedder.core.quotation import Quoting
-from tedder.memory.language.utterances import read_utterance
+from tedder.message.claims.utterances import read_utterance
+from tedder.text.quotation import Quoting
 
 FRAMES = {
     "marks": 'What do you make of this: "{}"',

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mock_models import Fail, Say, call, prompt_of, tools_of
 
-from tedder.assistant.remembering.context import RULES, Entry, assemble
-from tedder.assistant.remembering.variety import Variety
-from tedder.assistant.writing.evidence import Room
+from tedder.memory.blocks import RULES, Entry, assemble
+from tedder.memory.variety import Variety
+from tedder.models.room import Room
 from tedder.models.tokens import likely_tokens
 
 
@@ -111,7 +111,7 @@ def test_reflection_keeps_to_the_answers_limits(open_with, mock):
 
 
 def test_a_worker_finishes_a_reflection_that_was_cut_off(open_with, mock, monkeypatch):
-    monkeypatch.setattr("tedder.assistant.remembering.reflection.TAKE_OVER_SECONDS", 0)
+    monkeypatch.setattr("tedder.assistant.reflection.TAKE_OVER_SECONDS", 0)
     monkeypatch.setattr("tedder.core.background.Background.start", lambda *_: None)
     mock.script = [reflecting([("feeling", "I love living in Oslo")])]
     open_with().ask("I live in Oslo")

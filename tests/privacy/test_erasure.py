@@ -7,9 +7,9 @@ from conftest import NO_MODELS
 from leftovers import leftovers
 
 from tedder import Evals, TedderError
-from tedder.assistant.errand import Errand
-from tedder.knowledge import indexing
+from tedder.knowledge import indexer
 from tedder.store import generations
+from tedder.tools.api_call import ApiCall
 
 SAFE = "The code of the safe is quokka7731."
 LUNCH = "Lunch is served at noon."
@@ -105,7 +105,7 @@ def test_what_is_removed_during_an_answer_does_not_come_back_with_it(open_with, 
 
 def test_a_question_that_is_not_to_be_kept_leaves_no_word(lexical, files):
     lexical.add(files)
-    answer = lexical.ask("When is lunch served, Wombat?", errand=Errand(is_kept=False))
+    answer = lexical.ask("When is lunch served, Wombat?", api_call=ApiCall(is_kept=False))
     assert "noon" in answer.answer and answer.trace == "" and not leftovers(lexical, "wombat")
 
 
@@ -157,7 +157,7 @@ def test_a_killed_adds_draft_goes_with_its_file(lexical, files, monkeypatch, cha
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(indexing, "MAX_BATCH", 1)
+        patch.setattr(indexer, "MAX_BATCH", 1)
         patch.setattr(generations.Draft, "append", append_then_stop)
         lexical.add(files / "safe.md")
     lexical.export_store(backup := tmp_path / "backup.tedder")
@@ -182,8 +182,8 @@ def test_forgetting_all_reaches_reminders_and_own_tables(lexical, channel):
 
 def test_forgetting_one_memory_takes_only_the_reminders_that_repeat_it(lexical):
     (memory,) = lexical.memory.remember("Tom's locker code is quokka7731")
-    for errand in ("change quokka7731", "call Tom about the locker"):
-        lexical.ask(f"Remind me tomorrow at nine to {errand}")
+    for api_call in ("change quokka7731", "call Tom about the locker"):
+        lexical.ask(f"Remind me tomorrow at nine to {api_call}")
     lexical.use("database", statement="create table codes as select 'quokka7731' as code union select 'heron12'")
     lexical.memory.forget(memory.id)
     assert [each.text for each in lexical.schedule.list()] == ["call Tom about the locker"]

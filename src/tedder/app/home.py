@@ -10,7 +10,6 @@ from typing import Any, Self
 
 from tedder.app.surface import Surface
 from tedder.assistant.assistant import Assistant
-from tedder.assistant.tools.registry import Registry
 from tedder.core import otlp
 from tedder.core.background import Background
 from tedder.core.errors import UsageError
@@ -23,12 +22,11 @@ from tedder.jobs.scheduler import Scheduler
 from tedder.jobs.worker import Worker
 from tedder.knowledge.library import Library, Place
 from tedder.memory.book import MemoryBook
-from tedder.memory.keeper import Keeper
 from tedder.memory.recall import Recall
+from tedder.memory.recorder import Keeper
 from tedder.memory.todos import Todos
 from tedder.models.budget import Budget
 from tedder.models.local import LocalModels
-from tedder.records.catalog import Catalog
 from tedder.search.semantic import SemanticIndex, embedded_passages
 from tedder.store.objects import Objects
 from tedder.store.origins import Origin
@@ -36,6 +34,8 @@ from tedder.store.snapshot import Snapshot
 from tedder.store.source import Selection, Source
 from tedder.store.store import Store
 from tedder.store.tokens import Tokens
+from tedder.tables.catalog import Catalog
+from tedder.tools.registry import Registry
 
 Names = Place | Sequence[Place]
 Tags = str | Sequence[str]

@@ -7,11 +7,11 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
-from tedder.assistant.answer import Answer
+from tedder.core.answer import Answer
 from tedder.core.errors import UsageError
-from tedder.core.matching import content_stems
-from tedder.jobs.timing.reading import read_when, split_when
-from tedder.memory.language.utterances import read_utterance
+from tedder.jobs.times.parser import read_when, split_when
+from tedder.message.claims.utterances import read_utterance
+from tedder.text.matches import content_stems
 
 if TYPE_CHECKING:
     from tedder.app.tedder import Tedder

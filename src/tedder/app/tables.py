@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tedder.app.home import Home, Names, Tags, flat
-from tedder.assistant.tools.views import views_of
 from tedder.knowledge.library import Place
-from tedder.records.export import Rows, format_of, save_rows
-from tedder.records.overview import TableOverview
-from tedder.records.sql import MOST_ROWS, SECONDS
-from tedder.records.workbench import Workbench
+from tedder.query.sql import MOST_ROWS, SECONDS
+from tedder.query.workbench import Workbench
 from tedder.store.source import Selection
+from tedder.tables.export import Rows, format_of, save_rows
+from tedder.tables.overview import TableOverview
+from tedder.tools.views import views_of
 
 
 class Tables(Home):

@@ -5,25 +5,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Self
 
+from tedder.answers.passages.answerer import Turn
+from tedder.answers.tables.reply import COUNTING_STEPS, counting_step
+from tedder.answers.talk import FORGET_REQUEST, forget
 from tedder.app.home import Names, Tags, flat
 from tedder.app.timed import run_scheduled
 from tedder.app.uploads import INDEX_JOB, index_upload
-from tedder.assistant.answer import Answer
+from tedder.assistant import reflection
 from tedder.assistant.assistant import Request
 from tedder.assistant.chat import Chat
-from tedder.assistant.errand import Errand
-from tedder.assistant.follow_up import Exchange
-from tedder.assistant.remembering import reflection
-from tedder.assistant.remembering.recollection import Recollection
-from tedder.assistant.remembering.replies import FORGET_REQUEST, forget
-from tedder.assistant.tools.caller import Caller
-from tedder.assistant.tools.dispatch import call
-from tedder.assistant.tools.tool import Function, Tool
-from tedder.assistant.tools.views import usage_rows
-from tedder.assistant.turn import Turn
-from tedder.assistant.working import COUNTING_STEPS, counting_step
+from tedder.core.answer import Answer
 from tedder.core.errors import UsageError
 from tedder.core.limits import Limits
 from tedder.core.progress import Progress, silent
@@ -32,12 +26,13 @@ from tedder.jobs.scheduler import fire
 from tedder.knowledge.library import EMBED_JOB, EMBED_PART_JOB, Place
 from tedder.knowledge.placement import Wish
 from tedder.knowledge.sync import SyncReport
-from tedder.memory import keeper
+from tedder.memory import recorder
+from tedder.memory.conversation import Conversation
+from tedder.message.history import Exchange
 from tedder.models.budget import Budget
 from tedder.models.local import LocalModels
-from tedder.models.spending import Spending, spending
-from tedder.records.export import Rows
-from tedder.records.workbench import Workbench
+from tedder.models.usage import Spending, spending
+from tedder.query.workbench import Workbench
 from tedder.search.question import checked_question
 from tedder.search.results import Matches
 from tedder.search.searcher import Search
@@ -48,9 +43,15 @@ from tedder.store.own_databases import Write
 from tedder.store.schedules import RUN_JOB
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import OF_A_THREAD, Selection
+from tedder.tables.export import Rows
+from tedder.tools.api_call import ApiCall
+from tedder.tools.caller import Caller
+from tedder.tools.dispatch import call
+from tedder.tools.tool import Function, Tool
+from tedder.tools.views import usage_rows
 
 if TYPE_CHECKING:
-    from tedder.assistant.scanning.scan import Approve
+    from tedder.answers.scan.scanner import Approve
 
 from tedder.app.sources import Sources
 from tedder.app.tables import Tables
@@ -68,7 +69,7 @@ class Tedder(Sources, Tables):
         self.worker.register(EMBED_JOB, lambda job: self._as_creator(job).embed())
         self.worker.register(EMBED_PART_JOB, lambda job: self._as_creator(job)._embed_part(**job.arguments))
         self.worker.register(EVAL_JOB, self._run_cases)
-        self.worker.register(keeper.EMBED_JOB, lambda job: self._keeper.embed(job.scope))
+        self.worker.register(recorder.EMBED_JOB, lambda job: self._keeper.embed(job.scope))
         self.worker.register(reflection.REFLECT_JOB, lambda job: self._as_creator(job)._reflect(**job.arguments))
         self.worker.register(RUN_JOB, lambda job: run_scheduled(self._as_creator(job), self._store.schedules, job))
         self.worker.register(INDEX_JOB, lambda job: self._as_creator(job)._index(job))
@@ -95,7 +96,7 @@ class Tedder(Sources, Tables):
         variety: bool | None = None,
         seed: int | None = None,
         attended: bool = True,
-        errand: Errand | None = None,
+        api_call: ApiCall | None = None,
     ) -> Answer:
         """Answer with citations. With places, sync them first and answer from them alone.
 
@@ -104,13 +105,13 @@ class Tedder(Sources, Tables):
         person has just typed: it is not remembered, and cannot change schedules.
         """
         limits = {"max_tokens": max_tokens, "max_calls": max_calls, "max_cost": max_cost, "max_seconds": max_seconds}
-        errand = errand or Errand()
-        memory = memory if errand.is_kept else False
+        api_call = api_call or ApiCall()
+        memory = memory if api_call.is_kept else False
         settings = self.settings.changed(instructions=instructions, memory=memory, variety=variety, seed=seed, **limits)
         trace = self._new_trace(checked_question(question))
-        selection = Selection(flat(within), flat(tags), collection, errand.sources)
+        selection = Selection(flat(within), flat(tags), collection, api_call.sources)
         selection = selection if selection.ids is not None or collection else replace(selection, without=OF_A_THREAD)
-        own = self._budget("ask", settings.limits("max").within(errand.limits)).under(budget)
+        own = self._budget("ask", settings.limits("max").within(api_call.limits)).under(budget)
         models, library = self._paying(own, trace)
         report = SyncReport()
         if paths := flat(*places):
@@ -120,20 +121,24 @@ class Tedder(Sources, Tables):
                 step |= report.counts()
             selection = replace(selection, ids=synced.ids)
             own.restart_clock()
-        request = Request(trace.question, self.scope, settings, own, history, scan, approve, on_text, errand)
-        mind = Recollection(
+        request = Request(trace.question, self.scope, settings, own, history, scan, approve, on_text, api_call)
+        conversation = Conversation(
             self._book(settings), trace, history, selection.ids is not None or bool(selection.describe()), attended
         )
-        request.errand.is_secret = mind.said.intent == "forget"
-        if mind.said.intent in ("forget", "recite"):
+        request.api_call.is_secret = conversation.said.intent == "forget"
+        if conversation.said.intent in ("forget", "recite"):
             self.settle()
         # An open snapshot would keep what is forgotten in the store's log.
-        answer = forget(mind) if mind.said.intent == "forget" else self._answer(request, mind, selection, models)
+        answer = (
+            forget(conversation)
+            if conversation.said.intent == "forget"
+            else self._answer(request, conversation, selection, models)
+        )
         answer.trace, answer.failed = trace.id, [problem.source for problem in report.failed]
         answer.notes += [f"{problem.source}: {problem.reason}" for problem in report.failed + report.warnings]
         answer.notes += models.notes()
-        if errand.is_kept:
-            self._conclude(answer, mind, own)
+        if api_call.is_kept:
+            self._conclude(answer, conversation, own)
         else:
             answer.trace = ""
         return answer
@@ -153,16 +158,16 @@ class Tedder(Sources, Tables):
         """Call a tool by its name, with a trace. Its error is raised."""
         found = self._assistant.registry.get(tool)
         trace = self._new_trace(f"{tool}({', '.join(arguments)})")
-        mind = Recollection(self._book(self.settings), trace, (), is_confined=False, is_attended=False)
+        conversation = Conversation(self._book(self.settings), trace, (), is_confined=False, is_attended=False)
         models, _ = self._paying(budget := self._budget("ask", self.settings.limits("max")), trace)
         answer = Answer("", status="not_found", tool=tool)
         try:
             with self._snapshot(Selection()) as snapshot:
-                turn, mind.snapshot = Turn(snapshot, models, self._semantic, self._catalog, trace), snapshot
-                answer = call(found, arguments, Caller(mind, turn, may_schedule=True))
+                turn, conversation.snapshot = Turn(snapshot, models, self._semantic, self._catalog, trace), snapshot
+                answer = call(found, arguments, Caller(conversation, turn, may_schedule=True))
         finally:
             answer.trace = trace.id
-            self._conclude(answer, mind, budget)
+            self._conclude(answer, conversation, budget)
         return answer
 
     def database_writes(self, limit: int = 50) -> list[Write]:
@@ -237,21 +242,23 @@ class Tedder(Sources, Tables):
         return self.worker.run(wait=wait)
 
     @contextmanager
-    def _keeping_failure(self, trace: Trace, snapshot: Snapshot, errand: Errand) -> Iterator[None]:
+    def _keeping_failure(self, trace: Trace, snapshot: Snapshot, api_call: ApiCall) -> Iterator[None]:
         """What was sent to a model is on record, however the question ends."""
         try:
             yield
         except BaseException as error:
-            if trace.requests and errand.is_kept:
+            if trace.requests and api_call.is_kept:
                 self._keep(trace, _origins(snapshot), error=str(error) or "interrupted")
             raise
 
-    def _answer(self, request: Request, mind: Recollection, selection: Selection, models: LocalModels) -> Answer:
-        trace = mind.trace
-        with self._snapshot(selection) as snapshot, self._keeping_failure(trace, snapshot, request.errand):
-            turn, mind.snapshot = Turn(snapshot, models, self._semantic, self._catalog, trace), snapshot
-            answer = self._assistant.answer(request, turn, mind)
-            request.errand.retrieved = turn.retrieved(answer)
+    def _answer(
+        self, request: Request, conversation: Conversation, selection: Selection, models: LocalModels
+    ) -> Answer:
+        trace = conversation.trace
+        with self._snapshot(selection) as snapshot, self._keeping_failure(trace, snapshot, request.api_call):
+            turn, conversation.snapshot = Turn(snapshot, models, self._semantic, self._catalog, trace), snapshot
+            answer = self._assistant.answer(request, turn, conversation)
+            request.api_call.retrieved = turn.retrieved(answer)
             for step in trace.steps:
                 if step["name"] in COUNTING_STEPS:
                     step["generations"] = _as_ranges(snapshot.sources)
@@ -260,22 +267,25 @@ class Tedder(Sources, Tables):
             and not snapshot.sources
             and (answer.status, answer.tool) == ("not_found", "search")
         ):
-            where = "is at those paths" if request.errand.sources is None else "passes the filters in those stores"
+            where = "is at those paths" if request.api_call.sources is None else "passes the filters in those stores"
             answer.answer = f"There is nothing to answer from: no readable file {where}."
         return answer
 
-    def _conclude(self, answer: Answer, mind: Recollection, budget: Budget) -> None:
+    def _conclude(self, answer: Answer, conversation: Conversation, budget: Budget) -> None:
         """Store the exchange and its trace, and start to reflect."""
-        trace, said = mind.trace, answer.answer
-        reflection.record(mind, answer)
-        if mind.said.intent == "forget":
+        trace, said = conversation.trace, answer.answer
+        reflection.record(conversation, answer)
+        if conversation.said.intent == "forget":
             trace.question = said = FORGET_REQUEST
         outcome = {"answer": said, "status": answer.status, "tool": answer.tool, "notes": list(answer.notes)}
         answer.notes += self._keep(
-            trace, _origins(mind.snapshot, answer), **outcome, **(vars(answer.usage) if answer.usage.calls else {})
+            trace,
+            _origins(conversation.snapshot, answer),
+            **outcome,
+            **(vars(answer.usage) if answer.usage.calls else {}),
         )
         background = None if self.leaves_reflection else self._background
-        reflection.reflect_later(mind, answer, budget, background, self._assistant.quirks)
+        reflection.reflect_later(conversation, answer, budget, background, self._assistant.quirks)
 
     def _as_creator(self, job: Job) -> Self:
         return self.as_user(job.scope.user, job.scope.channel)
@@ -289,9 +299,8 @@ class Tedder(Sources, Tables):
         models.require("embedder", "multilingual_embedder")
 
     def _run_cases(self, job: Job) -> None:
-        from tedder.evals.spreading.working import do_part
-
-        do_part(self._store, self.settings, job, Tedder)
+        # Named and not imported: the evals sit above this package, but any worker may be given their jobs.
+        resolve_name("tedder.evals.distributed.worker:do_part")(self._store, self.settings, job, Tedder)
 
     def _reflect(self, trace: str, limits: dict[str, Any]) -> None:
         reflection.reflect(self._book(self.settings), trace, self._budget("ask", Limits(**limits)))

@@ -9,7 +9,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from tedder.assistant.answer import Answer
+from tedder.core.answer import Answer
 from tedder.core.errors import StoreLostError, TedderError, UnreadableError, UsageError
 from tedder.jobs.scheduler import shown_run
 from tedder.jobs.worker import MAX_ATTEMPTS

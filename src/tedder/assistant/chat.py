@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from tedder.assistant.answer import Answer
-from tedder.assistant.follow_up import Exchange
-from tedder.assistant.tidying import tidied
+from tedder.core.answer import Answer
+from tedder.message.history import Exchange
+from tedder.message.typos import tidied
 
 
 class Chat:

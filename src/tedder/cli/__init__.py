@@ -11,19 +11,19 @@ from typing import Annotated
 import typer
 
 from tedder.cli import (
-    acting,
-    asking,
+    ask,
     backup,
-    eval_making,
+    eval_generation,
     evals,
     experiments,
     jobs,
     memory,
     schedules,
-    serving,
+    serve,
     setup,
     sources,
     tables,
+    tools,
 )
 from tedder.cli.output import exit_status, warn
 from tedder.core.errors import TedderError, shortage
@@ -38,20 +38,20 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 for commands in (
-    asking.commands,
+    ask.commands,
     sources.commands,
     tables.commands,
     backup.commands,
     memory.persona_commands,
-    acting.commands,
-    serving.commands,
+    tools.commands,
+    serve.commands,
     jobs.commands,
     setup.commands,
 ):
     app.add_typer(commands)
 app.add_typer(memory.commands, name="memory")
 app.add_typer(schedules.commands, name="schedule")
-evals.commands.add_typer(eval_making.commands)
+evals.commands.add_typer(eval_generation.commands)
 evals.commands.add_typer(experiments.commands)
 app.add_typer(evals.commands, name="eval")
 

@@ -10,9 +10,9 @@ from tedder.cli.output import INCOMPLETE, SOME_FAILED, counted, place, say, say_
 from tedder.core.limits import dollars
 
 if TYPE_CHECKING:
+    from tedder.answers.scan.scanner import Estimate
     from tedder.app import Tedder
-    from tedder.assistant.answer import Answer
-    from tedder.assistant.scanning.scan import Estimate
+    from tedder.core.answer import Answer
 
 
 class AnswerView:

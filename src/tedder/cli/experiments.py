@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 from typer import Argument, Option
 
-from tedder.cli.eval_making import Out, say_made
+from tedder.cli.eval_generation import Out, say_made
 from tedder.cli.eval_view import say_problems
 from tedder.cli.evals import Concurrency, Judge, JudgeUrl, Rate, Resume, running
 from tedder.cli.options import (
@@ -28,8 +28,8 @@ from tedder.cli.output import INCOMPLETE, SOME_FAILED, say, say_json, say_table
 from tedder.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from tedder.evals.experiments.conducting import Estimate
-    from tedder.experimenter import Outcome
+    from tedder.evals.experiments.api import Outcome
+    from tedder.evals.experiments.runner import Estimate
 
 commands = typer.Typer()
 

@@ -8,7 +8,7 @@ from tedder.cli.progress import status
 
 if TYPE_CHECKING:
     from tedder.app import Tedder
-    from tedder.evaluator import Evals
+    from tedder.evals.api import Evals
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 Home = Annotated[str | None, Option("--home", metavar="FOLDER", help="Where Tedder keeps your data.")]
@@ -49,7 +49,7 @@ def open_tedder(home: str | None, user: str | None = None, channel: str | None =
 
 
 def open_evals(home: str | None, user: str | None = None, **settings: Any) -> "Evals":
-    from tedder.evaluator import Evals
+    from tedder.evals.api import Evals
 
     return Evals(home, user=user, progress=status.update, **settings)
 

@@ -13,7 +13,7 @@ from tedder.cli.usage_view import say_spending
 from tedder.core.settings import Settings
 
 if TYPE_CHECKING:
-    from tedder.doctor import Check
+    from tedder.app.doctor import Check
 
 commands = typer.Typer()
 models = typer.Typer(help="List or download the local models.", no_args_is_help=True)
@@ -42,7 +42,7 @@ def usage(
 @commands.command()
 def doctor(home: Home = None, as_json: Json = False) -> None:
     """Check this set-up, and put a real question through it."""
-    from tedder.doctor import examine
+    from tedder.app.doctor import examine
 
     _say_checks(examine(Settings.load(home=home)), as_json)
 
@@ -50,7 +50,7 @@ def doctor(home: Home = None, as_json: Json = False) -> None:
 @models.command("list")
 def list_models(home: Home = None, as_json: Json = False) -> None:
     """Show each model, and whether it is ready."""
-    from tedder.doctor import cached_models
+    from tedder.app.doctor import cached_models
 
     _say_checks(cached_models(Settings.load(home=home)), as_json)
 
@@ -62,7 +62,7 @@ def pull(
     as_json: Json = False,
 ) -> None:
     """Download and compile the models, for offline use."""
-    from tedder.doctor import pull_models
+    from tedder.app.doctor import pull_models
 
     _say_checks(pull_models(Settings.load(home=home), english, status.update), as_json)
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from tedder.cli.output import counted, place, say, say_indented, say_table, short
 
 if TYPE_CHECKING:
-    from tedder.records.export import Rows
-    from tedder.records.overview import FieldOverview, TableOverview
+    from tedder.tables.export import Rows
+    from tedder.tables.overview import FieldOverview, TableOverview
 
 SHOWN_IN_FULL = 3
 EXAMPLES_SHOWN = 5

@@ -15,7 +15,7 @@ from tedder.cli.table_view import say_overview, say_overviews, say_rows
 from tedder.core.errors import UsageError
 
 if TYPE_CHECKING:
-    from tedder.records.export import Format, Rows
+    from tedder.tables.export import Format, Rows
 
 commands = typer.Typer()
 
@@ -140,7 +140,7 @@ def _format(as_csv: bool, as_json: bool) -> "Format | None":
 
 
 def _say(found: "Rows", format: "Format | None") -> None:
-    from tedder.records.export import write_rows
+    from tedder.tables.export import write_rows
 
     status.clear()
     if format is None:

@@ -6,7 +6,7 @@ from tedder.cli.output import counted, say, say_table
 from tedder.core.limits import dollars
 
 if TYPE_CHECKING:
-    from tedder.models.spending import Spending, Spent
+    from tedder.models.usage import Spending, Spent
 
 
 def say_spending(spent: "Spending", days: int) -> None:

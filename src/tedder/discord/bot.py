@@ -18,11 +18,11 @@ from tedder.app.initiative import is_open_question, settled_answer
 from tedder.assistant.chat import Chat
 from tedder.core.errors import UsageError, without_paths
 from tedder.discord.attachments import take_in, throw_out
-from tedder.discord.chores import Chores
+from tedder.discord.background import Chores
+from tedder.discord.messages import send
 from tedder.discord.places import Places
-from tedder.discord.sending import send
 from tedder.discord.text import plain, written
-from tedder.memory.language.utterances import read_utterance
+from tedder.message.claims.utterances import read_utterance
 from tedder.store.memory import trace_prefix
 
 log = logging.getLogger(__name__)

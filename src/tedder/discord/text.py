@@ -2,7 +2,7 @@
 
 from discord.utils import escape_markdown
 
-from tedder.assistant.answer import Answer, page_or_line
+from tedder.core.answer import Answer, page_or_line
 from tedder.core.errors import without_paths
 from tedder.store.source import file_name
 

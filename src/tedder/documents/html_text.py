@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tedder.core.errors import UnreadableError
 from tedder.documents.document import Block, Document, Heading, Lines, Paragraph
 from tedder.documents.headings import MAX_HEADING_LENGTH, UNPLACED, date_title, place_headings
-from tedder.documents.html_chrome import remove_chrome, remove_invisible
+from tedder.documents.html_boilerplate import remove_chrome, remove_invisible
 from tedder.documents.html_tree import BLOCK_TAGS, HEADINGS, Element, End, Text, decode_html, parse_html
 from tedder.documents.lines import first_line_start
 from tedder.documents.merged_cells import Cell, spread

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from tedder.core.errors import UsageError
-from tedder.evals.bench import Bench
 from tedder.evals.case import Case
 from tedder.evals.checks.check import Check, Verdict
-from tedder.evals.filling import as_text
-from tedder.evals.grading import verdict_of
+from tedder.evals.grader import verdict_of
+from tedder.evals.placeholders import as_text
 from tedder.evals.pool import Pool
+from tedder.evals.resources import Bench
 from tedder.evals.statistics import Interval, kappa, score_interval
 from tedder.evals.suites.cases import field_named, texts_of
 from tedder.evals.suites.records import Record

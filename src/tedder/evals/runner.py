@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tedder.core.errors import ModelError, OverBudgetError, PromptTooLongError, TargetError, UsageError
-from tedder.evals.bench import Bench
 from tedder.evals.case import Case, digest
 from tedder.evals.checks.check import Check
-from tedder.evals.grading import grade
+from tedder.evals.grader import grade
 from tedder.evals.pool import Pace, Pool
+from tedder.evals.resources import Bench
 from tedder.evals.run import Result, Run
 from tedder.evals.targets.documents import Document, context_documents
 from tedder.evals.targets.target import Corpus, Response, Target

@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Any
 
 from tedder.core.errors import UsageError
 from tedder.core.limits import Amount, Limits
-from tedder.evals.bench import Bench
 from tedder.evals.case import Case, digest
 from tedder.evals.checks.check import Check
-from tedder.evals.checks.choosing import DEFAULT, CheckMaker
+from tedder.evals.checks.registry import DEFAULT, CheckMaker
+from tedder.evals.distributed.leader import Leader
+from tedder.evals.distributed.plan import require_portable
 from tedder.evals.history import History
 from tedder.evals.pool import Pace, Pool
+from tedder.evals.resources import Bench
 from tedder.evals.run import Run
 from tedder.evals.runner import Runner
-from tedder.evals.spreading.leading import Leader
-from tedder.evals.spreading.plan import require_portable
 from tedder.evals.suites.subset import subset
 from tedder.evals.suites.suite import Suite
 from tedder.evals.targets.assistant import OpenTedder
-from tedder.evals.targets.choosing import choose_target
 from tedder.evals.targets.documents import documents_at
+from tedder.evals.targets.registry import choose_target
 
 if TYPE_CHECKING:
     from tedder.evals.experiments.experiment import Experiment

@@ -11,9 +11,9 @@ import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
+from tedder.core.async_bridge import wait_for
 from tedder.core.errors import UnreadableError, UsageError
 from tedder.core.settings import Settings
-from tedder.core.waiting import wait_for
 from tedder.jobs.hosts import Hosts, as_address
 
 MOST_REDIRECTS = 5

@@ -12,9 +12,9 @@ from zoneinfo import ZoneInfo
 from tedder.core.errors import UsageError
 from tedder.core.scope import Scope
 from tedder.core.settings import Settings
-from tedder.jobs.timing.reading import read_when
-from tedder.jobs.timing.when import When
-from tedder.jobs.timing.zones import local_zone, zone_named
+from tedder.jobs.times.parser import read_when
+from tedder.jobs.times.when import When
+from tedder.jobs.times.zones import local_zone, zone_named
 from tedder.store.schedules import RunState, Schedules, StoredRun, StoredSchedule
 from tedder.store.tokens import REVOKED
 

@@ -10,7 +10,7 @@ from itertools import islice
 
 from tedder.core.errors import UnreadableError
 from tedder.documents.document import Document
-from tedder.knowledge.splitting import split
+from tedder.knowledge.splitter import split
 from tedder.store.sources import PASSAGES_SKETCHED
 
 SKETCH_SIZE = 32

@@ -11,7 +11,7 @@ from tedder.core.errors import UsageError
 from tedder.core.progress import Progress
 from tedder.core.scope import TEAM, Scope
 from tedder.core.settings import Settings
-from tedder.knowledge import embedding
+from tedder.knowledge import vectors
 from tedder.knowledge.absence import note_absence
 from tedder.knowledge.placement import FixedPlacement, Placement, Wish, checked_name
 from tedder.knowledge.roots import RootTree
@@ -51,7 +51,7 @@ class Library:
         run.report.failed += [Problem(location, MISSING) for location in missing]
         for location in locations:
             if is_url(location):
-                from tedder.knowledge.crawling import add_url
+                from tedder.knowledge.crawler import add_url
 
                 add_url(run, location, crawl)
             else:
@@ -86,16 +86,16 @@ class Library:
     def embed(self, scope: Scope, selection: Selection, allowance: int | None = None) -> int:
         """Embed what is lacking. With an allowance of characters, a job is queued for what does not fit."""
         lacking = self.unembedded(scope, selection)
-        now = lacking if allowance is None else embedding.within(allowance, lacking, self._models)
+        now = lacking if allowance is None else vectors.within(allowance, lacking, self._models)
         if self._store.database.is_shared:
             self._share_out(scope, lacking[len(now) :])
         elif len(now) < len(lacking):
             self._store.jobs.put(scope, EMBED_JOB, {})
-        return embedding.embed(now, self._store, self._models, self._progress)
+        return vectors.embed(now, self._store, self._models, self._progress)
 
     def embed_part(self, scope: Scope, source: int, start: int) -> None:
         lacking = self.unembedded(scope, Selection(ids=frozenset([source])))
-        embedding.embed(lacking, self._store, self._models, self._progress, range(start, start + PART_PASSAGES))
+        vectors.embed(lacking, self._store, self._models, self._progress, range(start, start + PART_PASSAGES))
 
     def _share_out(self, scope: Scope, sources: Sequence[Source]) -> None:
         """In parts, so that many workers can take even one long source."""
@@ -105,11 +105,11 @@ class Library:
 
     def embed_if_brief(self, scope: Scope, selection: Selection) -> None:
         """All or nothing, so that asking twice gives the same answer and a long wait never comes first."""
-        left = sum(embedding.characters_left(source, self._models) for source in self.unembedded(scope, selection))
+        left = sum(vectors.characters_left(source, self._models) for source in self.unembedded(scope, selection))
         self.embed(scope, selection, None if left <= self._settings.embed_on_ask else 0)
 
     def unembedded(self, scope: Scope, selection: Selection) -> list[Source]:
-        return embedding.unembedded(self._store.sources.find(scope, selection), self._models)
+        return vectors.unembedded(self._store.sources.find(scope, selection), self._models)
 
     def named(self, scope: Scope, names: Sequence[Place], collection: str | None) -> list[Source]:
         """The sources to change. A bare name that fits several files is refused, not guessed."""

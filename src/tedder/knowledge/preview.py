@@ -6,8 +6,8 @@ from pathlib import Path
 from tedder.core.errors import UnreadableError
 from tedder.core.settings import Settings
 from tedder.documents import read_document
-from tedder.knowledge.indexing import language_of
-from tedder.knowledge.splitting import split
+from tedder.knowledge.indexer import language_of
+from tedder.knowledge.splitter import split
 from tedder.knowledge.sync import limits_of, read_file
 from tedder.store.passage import Passage
 from tedder.store.snapshot import Snapshot

@@ -16,7 +16,7 @@ from tedder.documents import Limits, read_document
 from tedder.documents.limits import MEGABYTE
 from tedder.knowledge.content import Content
 from tedder.knowledge.folders import Listing, list_folder
-from tedder.knowledge.indexing import write_draft
+from tedder.knowledge.indexer import write_draft
 from tedder.knowledge.placement import FixedPlacement, Targets
 from tedder.store.generations import Intent
 from tedder.store.source import Source, file_name, is_url, is_within, printable

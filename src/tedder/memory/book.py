@@ -12,24 +12,24 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tedder.core.errors import UsageError
-from tedder.core.quotation import Quoting
 from tedder.core.scope import TEAM, Scope
 from tedder.core.settings import Settings
 from tedder.documents.user_files import read_text, require_new, write_text
-from tedder.memory.drafting import claim_drafts, embedded_text
+from tedder.memory.drafts import claim_drafts, embedded_text
 from tedder.memory.echoes import Echoes
 from tedder.memory.history import ImportReport, channel_of, message_from, read_history, storable
-from tedder.memory.keeper import Keeper
-from tedder.memory.language.claim import Claim
-from tedder.memory.language.utterances import read_utterance
 from tedder.memory.persona import DEFAULT_PERSONA, checked_persona
 from tedder.memory.recall import Recall
+from tedder.memory.recorder import Keeper
+from tedder.message.claims.claim import Claim
+from tedder.message.claims.utterances import read_utterance
 from tedder.models.embedder import unit_length
 from tedder.models.local import LocalModels
 from tedder.search.question import MAX_CHARACTERS, checked_question
-from tedder.store.forgetting import Forgotten, forget, forget_messages
 from tedder.store.memory import KINDS, Draft, Memory, Message, Name
+from tedder.store.memory_erasure import Forgotten, forget, forget_messages
 from tedder.store.store import Store
+from tedder.text.quotation import Quoting
 
 if TYPE_CHECKING:
     from tedder.memory.map import MemoryMap

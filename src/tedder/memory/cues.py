@@ -5,13 +5,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from tedder.core.language import ENGLISH, FUNCTION_WORDS, detect_language
-from tedder.core.terms import stem, words
-from tedder.memory.drafting import hashes
+from tedder.memory.drafts import hashes
 from tedder.memory.index import Index
 from tedder.memory.periods import Period, period_in
 from tedder.models.embedder import Embedder
 from tedder.search.question import MAX_WORDS, SYNONYM_CLOSENESS, SYNONYM_WORTH, meaningful_words
+from tedder.text.language import ENGLISH, FUNCTION_WORDS, detect_language
+from tedder.text.terms import stem, words
 
 MOST_YEARS = 50
 ABOUT_ONESELF = re.compile(r"(?<!\btell )(?<!\bgive )(?<!\bshow )\b(?:i|me|my|mine|myself|ich|mein\w*|mich)\b", re.I)

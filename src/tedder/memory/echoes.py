@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from tedder.core.dates import MONTH
-from tedder.core.language import detect_language
-from tedder.core.matching import content_stems
-from tedder.core.terms import stem, words
 from tedder.core.trace import Trace
 from tedder.search.question import meaningful_words
 from tedder.store.memory import Memory
+from tedder.text.date_codes import MONTH
+from tedder.text.language import detect_language
+from tedder.text.matches import content_stems
+from tedder.text.terms import stem, words
 
 _SAID = ("answer", "notes", "reply", "calls", "arguments", "question", "searches", "statement", "error")
 """The details of a step in which the user or a model speaks."""

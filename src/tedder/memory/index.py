@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tedder.core.scope import Scope
-from tedder.memory.drafting import HASH
+from tedder.memory.drafts import HASH
 from tedder.models.weights import Floats
 from tedder.store.memories import Memories
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 from typing import TypeVar
 
-from tedder.core.language import detect_language
-from tedder.core.matching import best_matches
-from tedder.core.terms import stem, words
-from tedder.memory.language.lexicon import lemma
+from tedder.message.claims.lexicon import lemma
 from tedder.search.question import meaningful_words
 from tedder.store.memory import signs
+from tedder.text.language import detect_language
+from tedder.text.matches import best_matches
+from tedder.text.terms import stem, words
 
 T = TypeVar("T")
 

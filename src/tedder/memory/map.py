@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from tedder.core.language import detect_language
 from tedder.core.svg import CHARACTER, FAINT, MARGIN, SERIES, WIDTH, Canvas, as_xml, cut_to
-from tedder.core.terms import stem, words
 from tedder.models.embedder import unit_length
 from tedder.models.weights import Floats
 from tedder.search.question import meaningful_words
 from tedder.store.memory import Memory
+from tedder.text.language import detect_language
+from tedder.text.terms import stem, words
 
 MOST_POINTS = 1000
 STEPS = 300

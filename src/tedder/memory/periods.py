@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tedder.core.dates import DATE, MONTH, MONTHS, date_codes
 from tedder.models.weights import Floats
+from tedder.text.date_codes import DATE, MONTH, MONTHS, date_codes
 
 DAY = 86_400
 # People tell of a thing on its day, in the days after it, or ahead of it. Each is days before, days after, and worth.

@@ -4,18 +4,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tedder.core.language import detect_language
 from tedder.core.scope import Scope
-from tedder.core.terms import words
 from tedder.memory.cues import named_in
-from tedder.memory.drafting import embedded_text
+from tedder.memory.drafts import embedded_text
 from tedder.memory.index import Indexes
-from tedder.memory.language.claim import Wanted
-from tedder.memory.language.questions import wanted_slots
-from tedder.memory.scoring import best_memories
+from tedder.memory.scores import best_memories
+from tedder.message.claims.claim import Wanted
+from tedder.message.claims.questions import wanted_slots
 from tedder.models.local import LocalModels
 from tedder.store.memories import Memories
 from tedder.store.memory import Memory
+from tedder.text.language import detect_language
+from tedder.text.terms import words
 
 RERANKER = 0.3
 SLOT = 100.0

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from tedder.core.errors import UsageError
-from tedder.jobs.timing.reading import read_when
+from tedder.jobs.times.parser import read_when
 from tedder.memory.book import MemoryBook
-from tedder.memory.drafting import LONGEST_MEMORY, draft
+from tedder.memory.drafts import LONGEST_MEMORY, draft
 from tedder.memory.history import storable
 from tedder.memory.likeness import gist, is_same, is_within, meant
 from tedder.store.memory import Draft, Memory, Message

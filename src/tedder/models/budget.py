@@ -9,10 +9,10 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
+from tedder.core.async_bridge import Batcher
 from tedder.core.errors import OverBudgetError
 from tedder.core.limits import KINDS, Amount, Limits
 from tedder.core.settings import Settings
-from tedder.core.waiting import Batcher
 from tedder.store.ledger import TAG, Account, Claim, Ledger, Refusal, Settlement, today
 
 POLL_SECONDS = 0.05

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from tedder.core.errors import ModelError, ModelUnavailableError, OverBudgetError, TedderError, as_sentence
-from tedder.core.language import ENGLISH
 from tedder.core.progress import Progress, silent
 from tedder.core.settings import Settings
 from tedder.models.cache import ModelCache
+from tedder.text.language import ENGLISH
 
 if TYPE_CHECKING:
     from tedder.models.embedder import Embedder

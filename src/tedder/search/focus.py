@@ -2,11 +2,11 @@
 
 import re
 
-from tedder.core.dates import DATE, date_codes
-from tedder.core.sentences import Span
-from tedder.core.terms import chunk_terms, label_of, words
 from tedder.search.hit import Hit
 from tedder.search.question import Question, Word
+from tedder.text.date_codes import DATE, date_codes
+from tedder.text.sentences import Span
+from tedder.text.terms import chunk_terms, label_of, words
 
 LONGEST_CONTEXT = 140
 _NOT_LETTER = re.compile(r"[^A-Za-z\s]")

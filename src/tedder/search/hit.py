@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from tedder.core.dates import DATE
-from tedder.core.sentences import Span
-from tedder.core.terms import label_of, terms
 from tedder.store.passage import Passage, Title
 from tedder.store.source import Source, file_name
+from tedder.text.date_codes import DATE
+from tedder.text.sentences import Span
+from tedder.text.terms import label_of, terms
 
 EXCERPT = 160
 

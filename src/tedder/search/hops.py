@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tedder.core.sentences import Span
-from tedder.core.terms import stem, terms
 from tedder.search.hit import Hit
 from tedder.search.lexical import LexicalIndex, best_numbers
 from tedder.search.question import Question, meaningful_words
+from tedder.text.sentences import Span
+from tedder.text.terms import stem, terms
 
 MAX_NAMES = 40
 PER_NAME = 6

@@ -8,12 +8,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from tedder.core.terms import terms
 from tedder.models.weights import Floats
 from tedder.search.postings import IN_HEADING
 from tedder.search.term_cache import Strengths, cache_for
 from tedder.store.entries import ENTRY
 from tedder.store.snapshot import Key, Snapshot
+from tedder.text.terms import terms
 
 K1 = 1.2
 B = 0.6

@@ -6,9 +6,9 @@ from itertools import count
 
 import numpy as np
 
-from tedder.core.dates import with_date_codes
-from tedder.core.terms import chunk_terms
 from tedder.store.entries import ENTRY
+from tedder.text.date_codes import with_date_codes
+from tedder.text.terms import chunk_terms
 
 MAX_BATCH = 20_000
 IN_HEADING = "#"

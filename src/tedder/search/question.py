@@ -6,16 +6,16 @@ from collections.abc import Set
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tedder.core.dates import DATE, date_codes
 from tedder.core.errors import UsageError
-from tedder.core.language import ENGLISH, FUNCTION_WORDS, GERMAN, detect_language
-from tedder.core.sentences import Span
-from tedder.core.terms import stem, terms, words
+from tedder.message.instructions import weak_words, without_instructions
 from tedder.models.embedder import Embedder
 from tedder.search.hit import Hit
-from tedder.search.instructions import weak_words, without_instructions
 from tedder.search.lexical import LexicalIndex
 from tedder.search.thesaurus import other_names, spelt_out
+from tedder.text.date_codes import DATE, date_codes
+from tedder.text.language import ENGLISH, FUNCTION_WORDS, GERMAN, detect_language
+from tedder.text.sentences import Span
+from tedder.text.terms import stem, terms, words
 
 MAX_CHARACTERS = 4000
 MAX_WORDS = 64

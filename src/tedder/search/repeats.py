@@ -1,7 +1,7 @@
 """Recognise text that was already found elsewhere."""
 
-from tedder.core.dates import DATE
 from tedder.search.hit import Hit
+from tedder.text.date_codes import DATE
 
 # Below this length, text takes its meaning from its heading: "Status: open" is no repeat of another.
 SELF_CONTAINED = 40

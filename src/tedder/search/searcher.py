@@ -6,12 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from tedder.core.language import ENGLISH
-from tedder.core.terms import terms
 from tedder.core.trace import Trace
+from tedder.message.chatter import without_chatter
 from tedder.models.local import LocalModels
 from tedder.models.weights import Floats
-from tedder.search.chatter import without_chatter
 from tedder.search.focus import best_window, in_context, reading_cost, respell
 from tedder.search.hit import Hit, Via
 from tedder.search.hops import Link, best_link, linked_numbers
@@ -21,6 +19,8 @@ from tedder.search.repeats import Repeats
 from tedder.search.sections import named_sections
 from tedder.search.semantic import SemanticIndex, embedded_passages
 from tedder.store.snapshot import Snapshot
+from tedder.text.language import ENGLISH
+from tedder.text.terms import terms
 
 CANDIDATES = 60
 MAX_EXAMINED = 6000

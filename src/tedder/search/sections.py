@@ -5,11 +5,11 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from tedder.core.terms import stem
 from tedder.search.lexical import LexicalIndex
 from tedder.search.postings import IN_HEADING
 from tedder.search.question import meaningful_words
 from tedder.search.thesaurus import other_names
+from tedder.text.terms import stem
 
 # More passages than this under such headings, and the words name a topic and not a place.
 LARGEST_SECTION = 40

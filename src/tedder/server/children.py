@@ -10,11 +10,11 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from tedder.app import Tedder
-from tedder.assistant.remembering.reflection import REFLECT_JOB
+from tedder.assistant.reflection import REFLECT_JOB
 from tedder.core.errors import StoreLostError, TedderError
 from tedder.core.scope import Scope
 from tedder.server.errors import ApiError
-from tedder.server.hosting import Hosting
+from tedder.server.guest import Hosting
 from tedder.server.logs import log, note, start_logging
 
 NICENESS = 10

@@ -6,15 +6,15 @@ from pathlib import PurePath
 from typing import Any
 
 from tedder.app import Tedder
-from tedder.assistant.answer import Answer
-from tedder.assistant.errand import Errand
-from tedder.assistant.follow_up import Exchange
-from tedder.assistant.tidying import tidied
+from tedder.core.answer import Answer
 from tedder.core.errors import without_paths
 from tedder.memory.echoes import Echoes
+from tedder.message.history import Exchange
+from tedder.message.typos import tidied
 from tedder.search.results import Match
 from tedder.store.exchanges import Exchanges, trace_prefix
 from tedder.store.source import UPLOAD, Source, file_name, is_url
+from tedder.tools.api_call import ApiCall
 
 OnDraft = Callable[[str], None]
 
@@ -24,7 +24,7 @@ class Asking:
     question: str
     history: Sequence[tuple[str, str, str]] = ()
     """Each is a question, its answer, and its trace if that is known."""
-    errand: Errand = field(default_factory=Errand)
+    api_call: ApiCall = field(default_factory=ApiCall)
     settings: dict[str, Any] = field(default_factory=dict)
     streams: bool = False
     work: tuple[str, str, str] | None = None
@@ -36,7 +36,7 @@ class Reply:
     """Sources are named as a caller may know them: by file name or URL, and never by a path on the server."""
 
     answer: Answer
-    errand: Errand
+    api_call: ApiCall
     cited: list[str]
     """The file id of each citation."""
     retrieved: list[tuple[str, Match]]
@@ -45,27 +45,27 @@ class Reply:
 def ask(tedder: Tedder, on_draft: OnDraft, asking: Asking) -> Reply:
     tedder.settings = tedder.settings.changed(**asking.settings)
     history = [Exchange(said, tidied(said), Answer(told, trace=trace)) for said, told, trace in asking.history]
-    errand, host = asking.errand, tedder.as_user(tedder.scope.host.user, tedder.scope.channel)
+    api_call, host = asking.api_call, tedder.as_user(tedder.scope.host.user, tedder.scope.channel)
     if asking.work:
         tedder.trace_prefix = trace_prefix(asking.work[1])
     try:
         answer = tedder.ask(
-            asking.question, history=history, on_text=on_draft if asking.streams else None, errand=errand
+            asking.question, history=history, on_text=on_draft if asking.streams else None, api_call=api_call
         )
     finally:
         if asking.work and not host.objects.get(*asking.work):  # It was deleted meanwhile.
             exchanges = Exchanges(host.objects.database)
             exchanges.erase(exchanges.of_work([asking.work[1]]), Echoes)
-    if tedder.scope.is_guest and not (errand.calls or errand.is_secret):  # A guest can be reached in no other way.
+    if tedder.scope.is_guest and not (api_call.calls or api_call.is_secret):  # A guest can be reached in no other way.
         answer.answer = "\n\n".join([answer.answer, *(without_paths(str(each)) for each in tedder.schedule.news())])
-    ids = _file_ids(host) if answer.citations or errand.retrieved else {}
+    ids = _file_ids(host) if answer.citations or api_call.retrieved else {}
     cited = [ids.get(each.source, each.source) for each in answer.citations]
-    retrieved, errand.retrieved = _named(errand.retrieved, ids), []
+    retrieved, api_call.retrieved = _named(api_call.retrieved, ids), []
     told = replace(
         answer, resource=answer.resource and _name(answer.resource), notes=list(map(without_paths, answer.notes))
     )
     told.citations = [replace(each, source=_name(each.source)) for each in answer.citations]
-    return Reply(told, errand, cited, retrieved)
+    return Reply(told, api_call, cited, retrieved)
 
 
 def search(

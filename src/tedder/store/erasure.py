@@ -8,7 +8,6 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
 from tedder.core.scope import TEAM
-from tedder.core.terms import words
 from tedder.core.trace import DERIVED, ERASED, REMOVED, Trace
 from tedder.store.database import Database, in_parts
 from tedder.store.loss import Loss, names_and_numbers
@@ -32,6 +31,7 @@ from tedder.store.schema import (
     traces,
 )
 from tedder.store.traces import trace_of
+from tedder.text.terms import words
 
 _TEXTS = ("text", "value", "query", "arguments", "answer", "reason")
 _LISTS = ("annotations", "citations", "doubts", "notes")

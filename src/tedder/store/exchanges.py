@@ -8,8 +8,8 @@ from sqlalchemy import select, update
 
 from tedder.core.scope import Scope
 from tedder.store.database import Database, in_parts
-from tedder.store.forgetting import Echoes, forget_messages
 from tedder.store.memory import Message
+from tedder.store.memory_erasure import Echoes, forget_messages
 from tedder.store.messages import load_messages
 from tedder.store.objects import remove_objects
 from tedder.store.schema import api_objects, messages, traces

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from sqlalchemy import select
 
-from tedder.core.language import FUNCTION_WORDS
-from tedder.core.terms import words
 from tedder.store.database import Database
 from tedder.store.passage import Passage, passage_from
 from tedder.store.schema import generations, passages
+from tedder.text.language import FUNCTION_WORDS
+from tedder.text.terms import words
 
 _FUNCTION_WORDS = frozenset().union(*FUNCTION_WORDS.values())
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, delete, insert, literal, select, update
 
 from tedder.core.scope import TEAM
-from tedder.core.terms import words
 from tedder.store.database import Database
 from tedder.store.memory import OF_TOOLS, Draft, Memory, Message, signs
 from tedder.store.schema import memories, memory_messages, memory_owners, messages
+from tedder.text.terms import words
 
 TOOL_MEMORIES_KEPT = 20
 """Of each tool's uses, and of its errors, in one conversation."""

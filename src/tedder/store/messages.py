@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from sqlalchemy import ColumnElement, Connection, or_, select, true
 
-from tedder.core.quotation import Quoting
 from tedder.core.scope import Scope
 from tedder.store.database import Database, in_parts
 from tedder.store.memory import Message, Name, trace_prefix
 from tedder.store.schema import memory_messages, messages, traces
+from tedder.text.quotation import Quoting
 
 ABOUT_PASTED = "(a reply about quoted text)"
 

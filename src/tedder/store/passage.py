@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tedder.core.sentences import Span, line_spans, sentence_spans, trim
+from tedder.text.sentences import Span, line_spans, sentence_spans, trim
 
 
 class Title(NamedTuple):

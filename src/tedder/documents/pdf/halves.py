@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from tedder.core.sideline import can_sideline, sidelined
+from tedder.core.second_core import can_sideline, sidelined
 from tedder.documents.pdf import ocr
 from tedder.documents.pdf.flow import Item
-from tedder.documents.pdf.furniture import REACH
 from tedder.documents.pdf.geometry import Word
 from tedder.documents.pdf.layout import items_by_page
+from tedder.documents.pdf.running_heads import REACH
 from tedder.documents.pdf.source import DamagedPageError, Source
 
 PAGES_WORTH_A_CORE = 40

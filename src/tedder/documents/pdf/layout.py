@@ -9,12 +9,12 @@ from itertools import pairwise
 from tedder.documents.document import Block, Document, Heading, Paragraph, Row, Table
 from tedder.documents.pdf.columns import split_regions
 from tedder.documents.pdf.flow import Item, finish_sentences, join_tables
-from tedder.documents.pdf.furniture import REACH, Margins, find_furniture, margins_of
 from tedder.documents.pdf.geometry import Run, Word, group_runs, mend_runs
 from tedder.documents.pdf.grid import Grid
 from tedder.documents.pdf.headings import mark_headings, trusted_title
 from tedder.documents.pdf.hyphens import Vocabulary
 from tedder.documents.pdf.paragraphs import Text, find_paragraphs, right_margin
+from tedder.documents.pdf.running_heads import REACH, Margins, find_furniture, margins_of
 from tedder.documents.pdf.tables import find_tables
 
 

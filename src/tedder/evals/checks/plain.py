@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from decimal import Decimal
 
-from tedder.evals.judging.text import numbers, plain_words
+from tedder.evals.judge.text import numbers, plain_words
 
 _ITEM_BREAK = re.compile(r"[;\n•]|,(?!\d{3}\b)|\band\b|\bund\b", re.I)
 _BULLET = re.compile(r"(?m)^[^\S\n]*\d{1,3}[.)]\s")

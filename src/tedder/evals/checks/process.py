@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from tedder.core.sentences import sentence_spans
 from tedder.evals.checks.check import Verdict
 from tedder.evals.targets.target import Response
 from tedder.models.tokens import likely_tokens
+from tedder.text.sentences import sentence_spans
 
 SHORTEST_REPEAT = 30
 """Shorter sentences and headings recur by chance."""

@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
-from tedder.evals.bench import Bench
 from tedder.evals.case import Case, digest
 from tedder.evals.checks.check import Verdict
+from tedder.evals.resources import Bench
 from tedder.evals.targets.target import Response
 from tedder.models.remote.chat import Message, Prompt, Reply, object_schema
 from tedder.models.remote.model import Model

@@ -5,11 +5,11 @@ import base64
 import numpy as np
 
 from tedder.core.errors import UsageError
-from tedder.core.language import detect_language
 from tedder.evals.case import Case
 from tedder.models.embedder import Embedder
 from tedder.models.local import LocalModels
 from tedder.search.semantic import STORED
+from tedder.text.language import detect_language
 
 
 def embedder_for(case: Case, models: LocalModels) -> Embedder | None:

@@ -8,8 +8,8 @@ from tedder.core.errors import UsageError
 from tedder.evals.case import Case
 from tedder.evals.checks import plain
 from tedder.evals.checks.check import Verdict
-from tedder.evals.judging.text import numbers
-from tedder.evals.loading import UsersFunction
+from tedder.evals.imports import UsersFunction
+from tedder.evals.judge.text import numbers
 from tedder.evals.targets.target import Response
 
 OFFERED = ("answer", "expected", "question", "context", "case", "response")

@@ -7,13 +7,13 @@ from functools import partial
 from random import Random
 from typing import TypeVar
 
-from tedder.core.dates import date_codes
 from tedder.core.errors import UsageError
 from tedder.evals.case import Case
 from tedder.evals.experiments.experiment import Experiment, Pile
 from tedder.evals.experiments.haystack import with_article
 from tedder.evals.experiments.replies import count_in, days_in, unformatted
-from tedder.evals.judging.text import numbers, plain_words
+from tedder.evals.judge.text import numbers, plain_words
+from tedder.text.date_codes import date_codes
 
 ENTRIES = (100, 1000, 10_000, 50_000)
 FEWEST, MOST = 30, 1_000_000

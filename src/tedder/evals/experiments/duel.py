@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from tedder.core.errors import ModelError, OverBudgetError, UsageError
-from tedder.evals.bench import Bench
 from tedder.evals.case import Case
 from tedder.evals.experiments.experiment import Experiment, Pile
-from tedder.evals.making.asking import ask_model
+from tedder.evals.generation.writer import ask_model
 from tedder.evals.pool import Pool
+from tedder.evals.resources import Bench
 from tedder.evals.run import Result, Run
 from tedder.evals.suites.suite import Suite
 from tedder.evals.targets.documents import Document, documents_at, is_named

@@ -9,8 +9,8 @@ from typing import Any
 
 from tedder.evals.case import Case
 from tedder.evals.experiments.replies import unformatted
-from tedder.evals.judging.stance import without_refusals
-from tedder.evals.judging.text import plain_words
+from tedder.evals.judge.stance import without_refusals
+from tedder.evals.judge.text import plain_words
 from tedder.evals.run import Result, Run
 from tedder.evals.targets.documents import Document
 

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from random import Random
 
-from tedder.core.sentences import sentence_spans
+from tedder.text.sentences import sentence_spans
 
 FURTHEST_MOVE = 0.02
 """Of the text's length: how far a needle may move to reach the end of a sentence."""

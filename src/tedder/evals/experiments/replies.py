@@ -3,9 +3,9 @@
 import re
 from decimal import Decimal
 
-from tedder.core.dates import DATE, date_codes
-from tedder.evals.judging.numerals import NUMBER
-from tedder.evals.judging.text import CITATION, numbers
+from tedder.evals.judge.numerals import NUMBER
+from tedder.evals.judge.text import CITATION, numbers
+from tedder.text.date_codes import DATE, date_codes
 
 _TYPOGRAPHY = str.maketrans("\u00a0\u202f\u2009\u2010\u2011\u2013‘’", "   ---''", "*_`")
 _GROUPED = re.compile(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))")

@@ -6,8 +6,8 @@ import io
 from tedder.evals.breakdown import why
 from tedder.evals.run import Result, Run
 from tedder.evals.targets.target import Response
-from tedder.records.cells import Cell
-from tedder.records.export import for_spreadsheet
+from tedder.tables.cells import Cell
+from tedder.tables.export import for_spreadsheet
 
 LONGEST_CELL = 32_000
 """A spreadsheet holds 32,767 characters."""

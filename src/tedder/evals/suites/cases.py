@@ -11,7 +11,7 @@ from typing import Any
 
 from tedder.core.errors import UsageError
 from tedder.evals.case import Case, Reference, digest
-from tedder.evals.filling import as_text
+from tedder.evals.placeholders import as_text
 from tedder.evals.suites.records import MOST_CASES, QUESTION_NAMES, TOO_MANY, Record, typed
 
 _NAMES = {

@@ -7,7 +7,7 @@ from typing import Any
 
 from tedder.core.errors import UsageError
 from tedder.evals.case import MODEL_LABELLED
-from tedder.evals.filling import PLACEHOLDER, as_text, fill
+from tedder.evals.placeholders import PLACEHOLDER, as_text, fill
 from tedder.evals.suites.cases import field_named
 from tedder.evals.suites.records import Record, read_file
 from tedder.evals.targets.documents import Document

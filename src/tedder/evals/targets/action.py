@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 from tedder.core.errors import TargetError
-from tedder.evals.filling import PLACEHOLDER
+from tedder.evals.placeholders import PLACEHOLDER
 
 LARGEST_OUTPUT = 64_000_000
 _KEY_NAME = re.compile("key|token|secret|pass|auth|cred", re.I)

@@ -8,8 +8,8 @@ from typing import Any
 
 from tedder.core.errors import TargetError, UsageError
 from tedder.core.limits import Amount
-from tedder.evals.bench import Bench, in_thread
 from tedder.evals.case import Case
+from tedder.evals.resources import Bench, in_thread
 from tedder.evals.targets.documents import Document
 from tedder.evals.targets.target import Corpus, Response, Target, response_from, shortened
 from tedder.models.remote.client import Tokens

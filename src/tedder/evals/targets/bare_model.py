@@ -6,9 +6,9 @@ from typing import Any
 
 from tedder.core.errors import PromptTooLongError, TargetError
 from tedder.core.limits import Amount
-from tedder.evals.bench import Bench
 from tedder.evals.case import Case
-from tedder.evals.filling import fill
+from tedder.evals.placeholders import fill
+from tedder.evals.resources import Bench
 from tedder.evals.targets.documents import Document, context_for
 from tedder.evals.targets.target import LONGEST_IN_TRACE, Corpus, Response, Target, shortened
 from tedder.models.remote.chat import Message, Prompt

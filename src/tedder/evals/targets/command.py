@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from tedder.core.errors import TargetError, UsageError
-from tedder.evals.filling import PLACEHOLDER, fill
+from tedder.evals.placeholders import PLACEHOLDER, fill
 from tedder.evals.targets.action import complaint, names_in, parsed, read_all
 
 _SHELLS = re.compile(r"(?:ba|z|da|k|fi)?sh|cmd|pwsh|powershell|python[\d.]*|node|perl|ruby", re.I)

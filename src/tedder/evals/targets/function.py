@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tedder.core.errors import TargetError
-from tedder.evals.loading import UsersFunction
+from tedder.evals.imports import UsersFunction
 
 
 class Function:

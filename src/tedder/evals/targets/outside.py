@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from tedder.core.limits import NANO, Amount
-from tedder.evals.bench import Bench
 from tedder.evals.case import Case, digest
+from tedder.evals.resources import Bench
 from tedder.evals.targets.action import Action, call_within
 from tedder.evals.targets.request import Busy
 from tedder.evals.targets.target import Corpus, Response, Target, response_from

@@ -11,8 +11,8 @@ from urllib.parse import quote, urlsplit
 import aiohttp
 
 from tedder.core.errors import TargetError, UsageError
-from tedder.evals.bench import Bench
-from tedder.evals.filling import PLACEHOLDER, fill
+from tedder.evals.placeholders import PLACEHOLDER, fill
+from tedder.evals.resources import Bench
 from tedder.evals.targets.action import complaint, names_in, parsed, read_all
 from tedder.models.remote.failures import Failure
 

@@ -9,7 +9,7 @@ from typing import Any
 from tedder.core.errors import TargetError
 from tedder.core.limits import Amount
 from tedder.evals.case import Case
-from tedder.evals.filling import MISSING, as_text, at_path
+from tedder.evals.placeholders import MISSING, as_text, at_path
 from tedder.evals.targets.documents import Document
 
 FIGURES = ("calls", "input_tokens", "output_tokens", "cost")

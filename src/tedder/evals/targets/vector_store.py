@@ -9,8 +9,8 @@ import aiohttp
 from tedder.core.errors import ModelError, TargetError
 from tedder.core.limits import Amount
 from tedder.core.trace import Step
-from tedder.evals.bench import Bench
 from tedder.evals.case import Case
+from tedder.evals.resources import Bench
 from tedder.evals.targets.documents import Document
 from tedder.evals.targets.target import Corpus, Response, Target, shortened
 from tedder.models.remote.chat import Json

@@ -6,10 +6,10 @@ from functools import partial
 import aiohttp
 import numpy as np
 
+from tedder.core.async_bridge import wait_for
 from tedder.core.progress import Progress
 from tedder.core.settings import Settings
 from tedder.core.trace import Step, Trace
-from tedder.core.waiting import wait_for
 from tedder.models.budget import Budget
 from tedder.models.embedder import unit_length
 from tedder.models.prices import given_price, listed

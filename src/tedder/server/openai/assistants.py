@@ -7,9 +7,9 @@ from pydantic import Field
 
 from tedder.server.errors import ApiError
 from tedder.server.openai import stores
-from tedder.server.openai.asking import functions_of, require_text, text_of
 from tedder.server.openai.bodies import MESSAGE, RUN, Body, Paging, WithMetadata, deleted, new, now, page, shown
-from tedder.server.openai.erasing import erase
+from tedder.server.openai.erasure import erase
+from tedder.server.openai.exchange import functions_of, require_text, text_of
 from tedder.server.openai.store_files import NewLink, attach, changeable
 from tedder.server.openai.unfinished import ACTIVE, PAUSED, settled
 from tedder.server.visitor import Visiting, Visitor

@@ -10,8 +10,8 @@ from pydantic import Field
 from tedder.models.remote.chat import ToolCall
 from tedder.server.errors import ApiError, missing
 from tedder.server.logs import note_failure
-from tedder.server.openai.asking import Outcome, Query, Said, answer, functions_of, require_text, text_of
 from tedder.server.openai.bodies import Body, listed, new_id, now
+from tedder.server.openai.exchange import Outcome, Query, Said, answer, functions_of, require_text, text_of
 from tedder.server.openai.guests import FromSomeone
 from tedder.server.openai.streams import Events, Telling
 from tedder.server.visitor import Visiting, Visitor
@@ -167,7 +167,7 @@ def _rest(telling: Telling, outcome: Outcome) -> Data:
 
 
 def _reason(outcome: Outcome) -> str:
-    return "tool_calls" if outcome.reply.errand.calls else "length" if outcome.cut_by else "stop"
+    return "tool_calls" if outcome.reply.api_call.calls else "length" if outcome.cut_by else "stop"
 
 
 def _usage(outcome: Outcome) -> Data:

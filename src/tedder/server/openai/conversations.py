@@ -4,7 +4,7 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from tedder.server.openai.bodies import ITEM, Body, Paging, WithMetadata, deleted, listed, new, page, shown
-from tedder.server.openai.erasing import erase
+from tedder.server.openai.erasure import erase
 from tedder.server.openai.guests import GUEST, FromSomeone
 from tedder.server.openai.items import items_from, shown_item, stored
 from tedder.server.visitor import Visiting

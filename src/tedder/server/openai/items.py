@@ -5,8 +5,8 @@ from typing import Any
 
 from tedder.models.remote.chat import ToolCall
 from tedder.server.errors import ApiError, unsupported
-from tedder.server.openai.asking import Said, text_of
 from tedder.server.openai.bodies import ITEM, new_id, shown
+from tedder.server.openai.exchange import Said, text_of
 from tedder.store.objects import Data
 
 _FIELDS = {"function_call": ("call_id", "name", "arguments"), "function_call_output": ("call_id", "output")}

@@ -9,13 +9,13 @@ from pydantic import Field, ValidationError
 
 from tedder.server.errors import ApiError, unsupported
 from tedder.server.openai import filters
-from tedder.server.openai.asking import Query, Said, functions_of, require_text
 from tedder.server.openai.bodies import ITEM, Body, Paging, WithMetadata, deleted, new, page, shown
 from tedder.server.openai.chat import TUNING
-from tedder.server.openai.erasing import LONGEST_CHAIN, erase
+from tedder.server.openai.erasure import LONGEST_CHAIN, erase
+from tedder.server.openai.exchange import Query, Said, functions_of, require_text
 from tedder.server.openai.guests import GUEST, FromSomeone, continuing, in_conversation
 from tedder.server.openai.items import items_from, said_in, shown_item, stored
-from tedder.server.openai.responding import KIND, Listing, Responding
+from tedder.server.openai.responder import KIND, Listing, Responding
 from tedder.server.openai.stores import MostResults, Ranking, require_store
 from tedder.server.openai.streams import Events
 from tedder.server.openai.unfinished import ACTIVE, cancel, settled

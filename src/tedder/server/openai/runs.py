@@ -8,10 +8,10 @@ from pydantic import Field
 
 from tedder.server.errors import ApiError
 from tedder.server.openai import assistants
-from tedder.server.openai.asking import functions_of, require_text
 from tedder.server.openai.assistants import NewMessage, NewThread, Resources, require_idle, stores_of
 from tedder.server.openai.bodies import RUN, Body, Paging, WithMetadata, new, now, page, shown
-from tedder.server.openai.running import STEP, Running
+from tedder.server.openai.exchange import functions_of, require_text
+from tedder.server.openai.runner import STEP, Running
 from tedder.server.openai.streams import Events
 from tedder.server.openai.unfinished import PAUSED, cancel, settled
 from tedder.server.visitor import Visiting, Visitor

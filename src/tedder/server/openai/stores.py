@@ -17,7 +17,7 @@ from tedder.server import tasks
 from tedder.server.errors import ApiError, missing
 from tedder.server.openai import filters
 from tedder.server.openai.bodies import Body, Paging, WithMetadata, deleted, new, page, shown
-from tedder.server.openai.erasing import erase
+from tedder.server.openai.erasure import erase
 from tedder.server.openai.store_files import (
     MOST_IN_BATCH,
     NewLink,

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from tedder.records.overview import FieldOverview, TableOverview
+from tedder.tables.overview import FieldOverview, TableOverview
 
 NUMBERED = re.compile(r"\bfield \d+\b")
 _KINDS = {"number": "number", "date": "date", "clock": "time", "flag": "yes or no"}

@@ -8,21 +8,21 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
+from tedder.answers.tables.reply import counting_step
 from tedder.app import Tedder
 from tedder.app.uploads import LINK
-from tedder.assistant.working import counting_step
 from tedder.core.errors import UnreadableError, UsageError
 from tedder.documents import read_document
 from tedder.documents.compressed import unpacked
 from tedder.documents.raw import Allowance, RawFile
-from tedder.evaluator import Evals
+from tedder.evals.api import Evals
 from tedder.knowledge.sync import limits_of, read_file
-from tedder.records.overview import TableOverview
 from tedder.server.errors import ApiError
 from tedder.server.tasks import file_id
 from tedder.server.web.labels import NUMBERED, labels_of, relabelled
 from tedder.store.passage import Passage
 from tedder.store.source import Source, file_name, is_url
+from tedder.tables.overview import TableOverview
 
 PAGE = 50
 PASSAGES_SHOWN = 30

@@ -1,0 +1,62 @@
+"""Let the model say what to search for, where a conversation or the user's instructions bear on it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from tedder.answers.model.prompts import STEERING, conversation, with_instructions
+from tedder.answers.model.retrieval import BREADTHS
+from tedder.core.errors import PromptTooLongError
+from tedder.message.history import Exchange, standalone
+from tedder.models.remote.chat import Message, Prompt, object_schema
+from tedder.models.remote.client import Call
+from tedder.models.remote.model import Model
+from tedder.models.room import Room
+from tedder.search.question import MAX_CHARACTERS, checked_question
+
+MOST_SEARCHES = 4
+HISTORY_TOKENS = 1000
+LEAST_OUTPUT = 1000
+_SCHEMA = object_schema(
+    question={"type": "string"},
+    searches={"type": "array", "items": {"type": "string"}},
+    breadth={"type": "string", "enum": list(BREADTHS)},
+)
+
+
+class Course(NamedTuple):
+    question: str
+    """It makes sense on its own."""
+    searches: Sequence[str] = ()
+    breadth: str = "normal"
+
+
+async def steer(question: str, history: Sequence[Exchange], model: Model, call: Call) -> Course:
+    """The rules do it if the budget is too small for this call and an answer, or if the reply is unreadable."""
+    by_rule, left = Course(standalone(question, history)), call.budget.left()
+    system = with_instructions(STEERING, model.settings.instructions)
+    earlier = conversation(history, Room(min(HISTORY_TOKENS, (model.context or 10**6) // 4), float("inf")))
+    said = "".join(f"{message.role}: {message.text}\n" for message in earlier)
+    asked = Message("user", f"{said}The user's last question: {question}")
+    prompt = Prompt(system, [asked], model.output_within(left), schema=_SCHEMA)
+    is_short = left.output_tokens is not None and left.output_tokens < LEAST_OUTPUT
+    if left.calls in (0, 1) or is_short or model.spare_input(prompt, left) < model.worst_case(prompt).input:
+        return by_rule
+    try:
+        reply = await model.complete(prompt, replace(call, purpose="plan the search"))
+    except PromptTooLongError:
+        return by_rule
+    given = {} if reply.prompt_cut else reply.structured() or {}
+    rewritten = _texts([given.get("question")]) if history else []
+    searches = _texts(given["searches"]) if isinstance(given.get("searches"), list) else []
+    breadth = str(given.get("breadth"))
+    return Course(
+        rewritten[0] if rewritten else by_rule.question,
+        searches[:MOST_SEARCHES],
+        breadth if breadth in BREADTHS else by_rule.breadth,
+    )
+
+
+def _texts(given: list[object]) -> list[str]:
+    texts = (each for each in given if isinstance(each, str) and any(map(str.isalnum, each)))
+    return list(dict.fromkeys(checked_question(text) for text in texts if len(text) <= MAX_CHARACTERS))

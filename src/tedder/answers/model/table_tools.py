@@ -1,0 +1,69 @@
+"""The tools through which a model gets figures: the typed Query, and read-only SQL."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from tedder.answers.model.evidence import as_data
+from tedder.answers.tables.reply import no_rows, record_query, worked_answer
+from tedder.core.answer import Answer
+from tedder.core.trace import Step, Trace
+from tedder.models.room import Room
+from tedder.query.planner.link import Reading
+from tedder.query.planner.plans import Plan
+from tedder.query.tree import Query
+from tedder.query.validation import run_vetted
+from tedder.query.workbench import Workbench
+from tedder.tables.overview import TableOverview
+from tedder.tools.sql_answer import sql_answer
+
+BY_MODEL = "a language model wrote the query, and may have misread the question"
+SQL_ROWS = 50
+SQL_SECONDS = 10.0
+LONGEST_SAMPLE = 40
+FIELDS_SHOWN = 40
+
+Show = Callable[[Answer, Step], str]
+
+
+class TableTools:
+    """``exact`` is the planner's own answer, if it is exact. A model's query is exact only by agreeing with it."""
+
+    def __init__(self, workbench: Workbench, exact: Answer | None, trace: Trace, show: Show) -> None:
+        self._workbench, self._exact, self._trace, self._show = workbench, exact, trace, show
+
+    def described(self, room: Room) -> str:
+        lines = [line for table in self._workbench.overviews(None) if room.take(line := as_data(_outline(table)))]
+        return "<tables>\n{}\n</tables>\n".format("\n".join(lines)) if lines else ""
+
+    def query_table(self, table: str, query: Query) -> str:
+        """Count, add up, group, rank or look up over every row of a table. The evidence holds only some rows, so use
+        this for any figure over many. Example query: {"aggregate": "count", "where": [{"test": "is", "column":
+        {"field": "city"}, "values": ["Oslo"]}]}"""
+        found = self._workbench.table(table)
+        query, result, checked = run_vetted(found, query)
+        agrees = self._exact is not None and self._exact.value == result.value
+        plan = Plan(found, Reading(query, 0, () if agrees else (BY_MODEL,), (), 0), result, 0, checked=checked)
+        return self._show(
+            no_rows(plan) if result.value is None else worked_answer(plan), record_query(plan, self._trace)
+        )
+
+    def sql(self, statement: Annotated[str, Field(max_length=4000)]) -> str:
+        """Run one SQLite SELECT, on the tables if there are any. Use it for all arithmetic too: SELECT 2350 * 12"""
+        with self._trace.step("sql", statement=statement) as step:
+            rows = self._workbench.sql(statement, SQL_ROWS, SQL_SECONDS)
+            step["rows"] = len(rows)
+        answer = sql_answer(rows, " ".join(statement.split()))
+        return self._show(replace(answer, tool="query", doubts=[BY_MODEL]), step)
+
+
+def _outline(table: TableOverview) -> str:
+    fields = [
+        f"{each.column} ({' in '.join(filter(None, [each.kind, each.unit]))}, {each.distinct:,} different, such as "
+        + ", ".join(repr(sample[:LONGEST_SAMPLE]) for sample in each.samples[: 5 if each.kind == "text" else 1])
+        + ")"
+        for each in table.fields[:FIELDS_SHOWN]
+    ]
+    return f"{table.id}, {table.rows:,} rows: {'; '.join(fields)}"

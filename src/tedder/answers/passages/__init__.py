@@ -1,0 +1,1 @@
+"""Answers that are taken from the passages that a search finds."""

@@ -1,0 +1,232 @@
+"""Reply to small talk, to what the user tells, and to requests to forget or recite. No model is needed."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from tedder.core.answer import Answer
+from tedder.core.errors import UsageError
+from tedder.core.scope import TEAM
+from tedder.memory.blocks import Entry, citation_of
+from tedder.memory.book import LISTED_KINDS
+from tedder.memory.conversation import Conversation
+from tedder.memory.cues import ABOUT_ONESELF
+from tedder.memory.drafts import claim_drafts
+from tedder.memory.todos import Todos
+from tedder.message.claims.claim import Utterance
+from tedder.message.claims.mood import tells_deed
+from tedder.message.claims.paraphrase import retold
+from tedder.message.claims.questions import wanted_slots
+from tedder.message.claims.utterances import read_utterance
+from tedder.store.memory import OF_TOOLS, Memory
+from tedder.store.memory_changes import Change
+from tedder.text.language import GERMAN, detect_language
+
+MOST_RECITED = 20
+LOOKED_BACK = 3
+"""Messages, for what "that" means."""
+WHOLLY = 0.99
+OF_THE_TEAM = "concerns_team"
+FORGET_REQUEST = "(a request to forget)"
+_COURTESIES = {
+    "greeting": "Hello{name}. What can I do for you?",
+    "how_are_you": "All well here, thank you{name}. What can I do for you?",
+    "thanks": "You are welcome{name}.",
+    "farewell": "Goodbye{name}.",
+    "other": "I am here if you need anything{name}.",
+}
+_GERMAN = {
+    "greeting": "Hallo{name}. Was kann ich tun?",
+    "thanks": "Gern geschehen{name}.",
+    "farewell": "Bis bald{name}.",
+}
+_CORRECTION = re.compile(
+    r"(?:(?:actually|no|sorry|oops|correction)\W+){0,2}(?:it['’]?s|it is|that['’]s|i meant?|make that) "
+    r"(?P<right>[^,?]{1,60}?),? not (?P<wrong>[^,?]{1,60}?)[.! ]*",
+    re.I,
+)
+_NUMBERS = re.compile(r"memory \d{1,20}(?:, \d{1,20})*")
+
+
+def small_talk(conversation: Conversation) -> Answer:
+    if conversation.said.courtesy == "who_are_you":
+        return Answer(conversation.book.persona(), tool=None)
+    is_german = detect_language(conversation.trace.question) == GERMAN
+    form = (_COURTESIES | _GERMAN if is_german else _COURTESIES)[conversation.said.courtesy]
+    if (name := conversation.setting("name")) and name.value:
+        conversation.trace.note("preference", recalled=[Entry.of(name).recalled()])
+    return Answer(form.format(name=f", {name.value}" if name and name.value else ""), tool=None)
+
+
+def note(conversation: Conversation) -> Answer:
+    book, user = conversation.book, conversation.scope.user
+    if book.settings.dry_run:
+        return Answer(
+            "A dry run: nothing was remembered.",
+            tool="todo" if conversation.said.claims[0].kind == "task" else "memory",
+        )
+    with conversation.trace.step("remember") as step:
+        drafts = claim_drafts(conversation.said.claims, conversation.message)
+        book.keeper.prepare(drafts, user)
+        changes = [_passed_on(each, conversation) for each in conversation.keep(drafts)]
+        kept = book.store.memories.get(conversation.scope, [change.memory for change in changes])
+        old = book.store.memories.get(conversation.scope, [each for change in changes for each in change.replaced])
+        differing = _differing_in_team(kept, conversation)
+        step["recalled"] = [Entry.of(each).recalled() for each in (*kept, *old, *differing)]
+        if differing or any(each.owner == TEAM for each in old):
+            step[OF_THE_TEAM] = True
+    opening = "Noted" if any(change.is_new for change in changes) or not kept else "I knew that"
+    lines = [f"{opening}: {' '.join(told(each, user, number) for number, each in enumerate(kept, 1))}"]
+    lines[0] = lines[0].replace(": You said: ", ": ", 1)
+    lines += [f"That replaces: {told(each, user)}" for each in old]
+    lines += [_still_shared(each) for each in kept if each.owner == TEAM and each.id in {o.replaced_by for o in old}]
+    lines += [f"That holds here only. The team still has: {told(each, user)}" for each in differing]
+    lines += _consequences(kept, Todos(book, conversation.scheduler.now), conversation)
+    answer = resting_on(kept, "\n".join(lines) if kept else "Noted.")
+    return replace(answer, tool="todo") if kept and all(each.kind == "task" for each in kept) else answer
+
+
+def concerns_team(conversation: Conversation) -> bool:
+    """Whether the reply says who sees a memory, which a model must not reword."""
+    return any(OF_THE_TEAM in step for step in conversation.trace.steps)
+
+
+def _passed_on(change: Change, conversation: Conversation) -> Change:
+    """To correct what this conversation has shared is to correct it for the team."""
+    if not change.spared:
+        return change
+    replaced = conversation.book.store.memory_changes.share(conversation.book.get(change.memory))
+    return change._replace(replaced=[*change.replaced, *replaced])
+
+
+def _differing_in_team(kept: Sequence[Memory], conversation: Conversation) -> list[Memory]:
+    """What another conversation has shared for the same slots."""
+    values = {each.slot: each.value for each in kept if each.slot and each.owner != TEAM}
+    found = conversation.book.store.memories.newest(conversation.scope, slots=list(values)) if values else []
+    return [each for each in found if each.owner == TEAM and each.value != values[each.slot or ""]]
+
+
+def _still_shared(memory: Memory) -> str:
+    return f"That was team-wide, and so is this. To take it back: tedder memory share {memory.id} --undo"
+
+
+def _consequences(kept: Sequence[Memory], todos: Todos, conversation: Conversation) -> list[str]:
+    """A task is a todo, a deed may finish one, and a time zone is the one for reminders."""
+    lines = ["It is on your list."] * any(each.kind == "task" for each in kept)
+    for each in kept:
+        finished = todos.finished_by(each.text) if each.kind == "fact" and tells_deed(each.text) else []
+        for todo in finished:
+            conversation.trace.note("finish", recalled=[{"id": todo.memory.key, "text": todo.text}])
+            lines.append(f"Finished: {todos.finish(todo.id)}")
+        if each.slot == f"{conversation.scope.user.casefold()}|time zone" and each.value:
+            with suppress(UsageError):
+                lines.append(f"Your reminders will go by {conversation.scheduler.set_zone(each.value).key}.")
+    return lines
+
+
+def correction(conversation: Conversation) -> Answer | None:
+    """As in "Actually, it's Tim, not Tom", of one of the last things that this user said."""
+    book, found = conversation.book, _CORRECTION.fullmatch(conversation.trace.question)
+    if not (found and conversation.has_memories and conversation.is_attended) or book.settings.dry_run:
+        return None
+    wrong = re.compile(rf"(?<!\w){re.escape(found['wrong'])}(?!\w)", re.I)
+    recent = book.store.memories.newest(
+        conversation.scope, 2 * LOOKED_BACK, kinds=LISTED_KINDS, user=conversation.scope.user, own=True
+    )
+    old = next((each for each in recent if wrong.search(each.text) and each.kind != "error"), None)
+    if old is None:
+        return None
+    new = book.correct(old.id, wrong.sub(lambda _: found["right"], old.text), conversation.message)
+    conversation.said = Utterance("other")
+    conversation.trace.note("remember", recalled=[Entry.of(each).recalled() for each in (new, old)])
+    shared = f"\n{_still_shared(new)}" if new.owner == TEAM else ""
+    return resting_on([new], f"Corrected: {told(new, conversation.scope.user, 1)}{shared}")
+
+
+def recite(conversation: Conversation) -> Answer | None:
+    """None if nothing is remembered of a topic, about which the files may still know."""
+    topic, user = conversation.said.topic, conversation.scope.user
+    if topic in ("me", ""):
+        found = conversation.book.list(MOST_RECITED + 1, by=user)
+    else:
+        found = [each.memory for each in conversation.relevant(topic) if each.coverage > 0.5 or (each.fit or 0) > 0]
+    if not found:
+        return (
+            Answer("You have not told me anything here yet.", status="not_found", tool="memory")
+            if topic in ("me", "")
+            else None
+        )
+    conversation.trace.note("recite", recalled=[Entry.of(each).recalled() for each in found[:MOST_RECITED]])
+    lines = [f"- {told(each, user, number)}" for number, each in enumerate(found[:MOST_RECITED], 1)]
+    answer = resting_on(found[:MOST_RECITED], "\n".join(lines))
+    answer.value = [each.text for each in found[:MOST_RECITED]]
+    answer.notes += ["There are more: `tedder memory list` shows them all."] * (len(found) > MOST_RECITED)
+    return answer
+
+
+def forget(conversation: Conversation) -> Answer:
+    book, user = conversation.book, conversation.scope.user
+    if book.settings.dry_run:
+        return Answer("A dry run: nothing was forgotten.", tool="memory")
+    if conversation.said.topic == "me":
+        return Answer(f"I have forgotten all that you told me here. {book.forget_all()}", tool="memory")
+    try:
+        found, is_sure = _meant(conversation)
+        if found and is_sure:
+            tally = book.forget(*(each.id for each in found))
+            left = ", ".join(str(each.id) for each in book.mentioning(found)[:MOST_RECITED])
+            more = f'\nThese memories also mention it: {left}. Say "forget memory" and a number.' * bool(left)
+            return Answer(f"Forgotten: {' '.join(told(each, user) for each in found)} {tally}{more}", tool="memory")
+    except UsageError as error:
+        return Answer(str(error), status="not_found", tool="memory")
+    if not found:
+        return Answer(
+            "I remember nothing like that. `tedder memory list` shows what I do.", status="not_found", tool="memory"
+        )
+    lines = [f"- {each.id}: {told(each, user)}" for each in found]
+    asking = f'Which one? Say "forget memory {found[0].id}".'
+    return Answer("\n".join([asking, *lines]), status="ambiguous", tool="memory")
+
+
+def _meant(conversation: Conversation) -> tuple[list[Memory], bool]:
+    book, scope, topic = conversation.book, conversation.scope, conversation.said.topic
+    if _NUMBERS.fullmatch(topic):
+        return [book.get(int(number)) for number in re.findall(r"\d+", topic)], True
+    if topic in ("that", ""):
+        last = [each for each in book.store.messages.newest(scope, 2 * LOOKED_BACK, scope.user) if not each.is_reply]
+        kept = (
+            [each for each in book.store.memories.of_message(scope, said.id) if each.kind not in OF_TOOLS]
+            for said in last
+        )
+        return next(filter(None, kept), []), True
+    claims = read_utterance(topic, scope.user).claims
+    asked = (each.slot for text in (topic, f"what is {topic}") for each in wanted_slots(text, scope.user))
+    slots = [*(claim.slot for claim in claims if claim.slot), *asked]
+    values = {claim.value.casefold() for claim in claims if claim.value}
+    filling = book.store.memories.newest(scope, slots=slots, history=bool(values)) if slots else []
+    if filling := [each for each in filling if not values or (each.value or "").casefold() in values]:
+        return filling, True
+    near = book.recall.candidates(scope, topic, MOST_RECITED, history=True)
+    near = [each for each in near if each.memory.user == scope.user or not ABOUT_ONESELF.search(topic)]
+    near = [each for each in near if each.memory.kind != "error"]
+    whole = [each.memory for each in near if each.coverage >= WHOLLY]
+    whole = [each for each in whole if not each.replaced_by] or whole
+    is_sure = bool(whole) and (
+        len(whole) == 1 or bool(re.search(r"\b(?:everything|all|anything)\b", conversation.trace.question, re.I))
+    )
+    return whole or [each.memory for each in near if each.coverage > 0.3 or each.closeness > 0.5][:5], is_sure
+
+
+def told(memory: Memory, hearer: str, number: int | None = None) -> str:
+    text = retold(memory.text, memory.user, hearer)
+    first = text.partition(" ")[0]
+    if first.isalpha() and first.islower():
+        text = text[:1].upper() + text[1:]
+    return text + "." * text[-1:].isalnum() + (f" [{number}]" if number else "")
+
+
+def resting_on(found: Sequence[Memory], text: str) -> Answer:
+    return Answer(
+        text, tool="memory", resource=found[0].key if found else None, citations=list(map(citation_of, found))
+    )

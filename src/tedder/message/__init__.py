@@ -1,0 +1,1 @@
+"""A text and its history, read once as a Message."""

@@ -1,0 +1,94 @@
+"""Cut a value out of a complement, and tell what sort of thing it is."""
+
+import re
+
+from tedder.message.claims import lexicon
+from tedder.message.claims.phrase import Phrase, any_of
+
+_DAY = any_of(lexicon.DAYS | lexicon.HOURS)
+_AFTERTHOUGHT = (
+    r"now|nowadays|these days|any more|any longer|again|too|as well|instead|though|btw|lol|currently|recently|actually"
+    r"|a lot|very much|so much|at all|from now on|going forward|because|but|since|which|who|where|so|after all"
+)
+_CIRCUMSTANCE = (
+    rf"(?:last|this|next) {_DAY}|yesterday|today|(?:\S+ ){{1,3}}ago|with|for|as|and|in|on|at|from|to|near|after|when"
+)
+_CLOCK = re.compile(r"\d{1,2}(?:[:.]\d\d)?(?:[ap]\.?m|h)?(?:-\d\S*)?")
+_DATE = re.compile(r"\d{1,2}(?:st|nd|rd|th)|(?:19|20)\d\d|\d{4}-\d\d-\d\d|\d\d?/\d\d?(?:/\d+)?")
+_NOT_NAMES = (
+    lexicon.DETERMINERS
+    | lexicon.ROOMS
+    | lexicon.DAYS
+    | lexicon.HOURS
+    | lexicon.NUMBERS
+    | lexicon.words(
+        """home fear hope denial peace pain chaos sales marketing finance hr engineering support accounting legal it
+        management operations product design team project meeting call channel shifts part-time full-time free fun
+        linux windows mac macos android ios iphone python rust java slack teams zoom gmail outlook vim emacs chrome
+        firefox postgres late another me you him them us work scratch"""
+    )
+)
+
+
+def trimmed(phrase: Phrase) -> Phrase:
+    """Without what is added after the value, such as "now" or a reason."""
+    return _before(phrase, _AFTERTHOUGHT)
+
+
+def head(phrase: Phrase) -> Phrase:
+    """Without circumstances either: "Lima" of "Lima with Tom last May"."""
+    return _before(phrase, f"{_AFTERTHOUGHT}|{_CIRCUMSTANCE}")
+
+
+def is_name(phrase: Phrase) -> bool:
+    """Whether it may name a town, a firm or a person. Lower case is no objection."""
+    if phrase.at(0) == "the" and (phrase[1:].is_capitalised or phrase.at(1) in ("uk", "us", "usa", "netherlands")):
+        return not phrase.has(lexicon.ROOMS | {"team", "project", "meeting", "call"})
+    return 0 < len(phrase) <= 4 and not phrase.has(_NOT_NAMES) and not phrase.plain[0].isdigit()
+
+
+def is_state(phrase: Phrase) -> bool:
+    """Whether it describes, as "broken" does, and does not identify."""
+    bare = phrase.without("an?|the")
+    if bare.is_capitalised and not bare.text.isupper():
+        return False
+    first = bare.at(0)
+    is_described = first.isalpha() and first.endswith(("ed", "ing", "ful", "ous", "able", "ible", "ive", "less", "ly"))
+    if len(bare) < len(phrase):
+        return bare.at(-1) in lexicon.STATES or first in ("bit", "little", "lot")
+    return first in lexicon.STATES or first in lexicon.PREPOSITIONS or is_described
+
+
+def time_attribute(phrase: Phrase) -> str | None:
+    """``time`` or ``date``. They are apart, so that a new hour does not hide the day."""
+    bare = phrase.without(r"(?:(?:at|on|in|by|from|the|every|each|next|this|day|daily|around|early|late|end of) ?)+")
+    first, second = bare.at(0), bare.at(1)
+    if first in lexicon.DAYS or _DATE.fullmatch(first) or (first.isdigit() and second in lexicon.MONTHS):
+        return "date"
+    if first in lexicon.HOURS:
+        return "time"
+    stands_alone = second in {"", "am", "pm", "a.m", "p.m", "o'clock", "every", "sharp", "daily", "past", "thirty"}
+    is_hour = _CLOCK.fullmatch(first) or first in lexicon.NUMBERS
+    is_clear = not first.isalnum() or first.endswith("m") or second in lexicon.PREPOSITIONS | lexicon.DAYS
+    return "time" if is_hour and (stands_alone or is_clear) else None
+
+
+def is_place(phrase: Phrase) -> bool:
+    """Of a complement with its preposition. "in trouble" and "on hold" are none."""
+    where = phrase.after(r"in|at|on|to|near|next to|behind|under|inside|opposite|by")
+    if where is None:
+        return phrase.plain in ("upstairs", "downstairs")
+    if where.has(lexicon.ROOMS):
+        return True
+    figures = lexicon.words(
+        """trouble hold progress fire track risk review use stock charge schedule time budget leave holiday vacation
+        love danger order place doubt sale pause production beta way blink works shape condition repair debt air"""
+    )
+    return bool(where) and not head(where).has(figures) and phrase.at(0) != "by"
+
+
+def _before(phrase: Phrase, pattern: str) -> Phrase:
+    for n in range(1, min(len(phrase), 20)):
+        if phrase.pauses_before(n) or phrase[n : n + 5].opens(pattern):
+            return phrase[:n]
+    return phrase

@@ -1,0 +1,1 @@
+"""Queries over tables: their tree, planner and executor."""

@@ -1,0 +1,129 @@
+"""Conditions on dates, years and times of day."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from tedder.query.columns import has_years
+from tedder.query.planner.link import UNLIKELY, Link
+from tedder.query.planner.profile import Profile, column_of
+from tedder.query.tree import Column, Comparison, Condition, Part, all_of, any_of
+from tedder.tables.table import Field
+from tedder.text.column import NO_YEAR
+from tedder.text.word_forms import name_words
+
+Tests = tuple[tuple[Comparison, Link], ...]
+_PRECISIONS = {"year": 4, "month": 7, "day": 10, "second": 19}
+_SETS: dict[str, tuple[Part, tuple[float, ...]]] = {
+    "any weekend": ("weekday", (5, 6)),
+    "any weekday": ("weekday", (0, 1, 2, 3, 4)),
+}
+
+
+def date_conditions(tests: Tests, earlier: list[Link], profile: Profile) -> Iterator[Link]:
+    """One link for each field and each reading of the dates. A field named just before is preferred."""
+    tests = _completed(tests)
+    fields = profile.dates + profile.years + profile.clocks
+    if all(literal.sense == "month" for _, literal in tests):
+        fields += [field for field in profile.measures if name_words(field.name) == ("month",)]
+    named = [profile.field(link.column) for link in earlier if link.column and link.sense != "part"]
+    named = [field for field in named if field in fields][-1:]
+    for rank, field in enumerate(fields):
+        for reading in range(max(len(literal.dates) for _, literal in tests) or 1):
+            parts = [_condition(test, literal, field, reading) for test, literal in tests]
+            if None in parts or (field in profile.years and any(literal.role == "clock" for _, literal in tests)):
+                continue
+            condition = all_of(*filter(None, parts))
+            goes_round = tests[0][1].sense in ("month", "weekday") or tests[0][1].role == "clock"
+            if goes_round and len(tests) == 2 and tests[0][1].number > tests[1][1].number:
+                condition = any_of(*condition.parts)
+            cost = UNLIKELY * bool(named and field not in named) + 0.05 * bool(rank) + 0.05 * reading
+            column = next(condition.leaves()).column
+            yield Link(0, 0, "condition", cost, _doubt(tests, field), "date", column=column, condition=condition)
+
+
+def _completed(tests: Tests) -> Tests:
+    """In "from 3 to 9 March 2022", the start takes its month and year from the end."""
+    if len(tests) < 2 or not tests[1][1].dates:
+        return tests
+    (test, low), end = tests[0], tests[1][1].dates[0]
+    year = "-" if end.startswith("--") else end[:4]
+    if low.sense == "month":
+        low = replace(low, sense="", dates=(f"{year}-{int(low.number):02}",))
+    elif low.role in ("number", "ordinal") and 0 < low.number < 32:
+        low = replace(low, role="date", dates=(f"{end[: len(year) + 3]}-{int(low.number):02}",))
+    elif low.dates and low.dates[0].startswith("--"):
+        low = replace(low, dates=(year + low.dates[0][1:],))
+    if low.dates and len(low.dates[0]) == len(end) == 7 and low.dates[0][:4] == year and low.dates[0] > end:
+        low = replace(low, dates=(f"{int(year) - 1}{low.dates[0][4:]}",))  # From November to February 2024.
+    return (test, low), tests[1]
+
+
+def _condition(test: Comparison, literal: Link, field: Field, reading: int) -> Condition | None:
+    if literal.role == "clock":
+        return _at_time(test, literal, field)
+    if literal.sense == "decade":
+        span = 100 if literal.number % 100 == 0 and literal.number < 2000 else 10
+        column = Column(field.name, "year" if field.kind == "date" else None)
+        return _within(test, column, literal.number, literal.number + span) if field.kind != "clock" else None
+    if field.kind != "date":
+        is_month = literal.sense == "month" and name_words(field.name) == ("month",)
+        is_year = literal.role == "number" and field.kind != "clock"
+        return Condition(test, column_of(field), (literal.number,)) if is_year or is_month else None
+    if literal.role == "number":
+        return Condition(test, column_of(field), (f"{int(literal.number):04}",))
+    if literal.dates:
+        return _on_day(test, literal.dates[min(reading, len(literal.dates) - 1)], field)
+    if literal.sense in _SETS:
+        part, values = _SETS[literal.sense]
+        return Condition("=", Column(field.name, part), values) if test == "=" else None
+    if literal.sense == "half":
+        return _within(test, Column(field.name, "quarter"), 2 * literal.number - 1, 2 * literal.number + 1)
+    return Condition(test, Column(field.name, literal.sense), (literal.number,)) if literal.sense else None  # type: ignore[arg-type]
+
+
+def _on_day(test: Comparison, iso: str, field: Field) -> Condition | None:
+    rest = iso[1:] if iso.startswith("--") else iso[4:]
+    if not has_years(field):
+        iso = f"{NO_YEAR:04}{rest}"
+    elif iso.startswith("--"):
+        years = np.unique(field.numbers[~np.isnan(field.numbers)].astype("datetime64[s]").astype("datetime64[Y]"))
+        if len(years) > 1 or rest[:6] == "-02-29":
+            is_day = len(rest) == 6
+            return (
+                Condition(test, Column(field.name, "month and day"), (float(rest[1:3] + rest[4:6]),))
+                if is_day
+                else None
+            )
+        iso = f"{years[0]}{rest}"
+    try:
+        np.datetime64(iso)
+    except ValueError:
+        return None
+    return Condition(test, column_of(field), (iso,))
+
+
+def _at_time(test: Comparison, literal: Link, field: Field) -> Condition | None:
+    if field.kind != "clock" and (field.kind != "date" or field.precision != "second"):
+        return None
+    column = Column(field.name, "time" if field.kind == "date" else None)
+    if test == "=" and literal.sense != "0":
+        return _within(test, column, literal.number, literal.number + int(literal.sense))
+    return Condition(test, column, (literal.number,))
+
+
+def _within(test: Comparison, column: Column, start: float, end: float) -> Condition:
+    if test == "=":
+        return all_of(Condition(">=", column, (start,)), Condition("<", column, (end,)))
+    return Condition(">=" if ">" in test else "<", column, (end if test in (">", "<=") else start,))
+
+
+def _doubt(tests: Tests, field: Field) -> str | None:
+    for _, literal in tests if field.kind == "date" else ():
+        iso = literal.dates[0] if literal.dates else ""
+        if (literal.role == "number" or iso[:1].isdigit()) and not has_years(field):
+            return f"{field.name} gives no year"
+        if len(iso) + 3 * iso.startswith("--") > _PRECISIONS[field.precision]:
+            return f"{field.name} is less precise than the question"
+    return None

@@ -1,0 +1,141 @@
+"""A question's links once its conditions are made, and the drafts of a query that are built from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Any
+
+from tedder.query.planner.link import Link, Role
+from tedder.query.planner.profile import Profile, is_quantity
+from tedder.query.planner.tokens import Wording
+from tedder.query.planner.vocabulary import GRAMMAR, UNITS
+from tedder.query.tree import Column, Condition, Query
+from tedder.tables.table import Field
+from tedder.text.word_forms import are_related, is_plural, name_words, singular
+
+HEADS = ("which", "list", "who", "when", "where", "how", "whether", "much", "count")
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A query, the links that it accounts for besides its conditions, and what it costs beyond them."""
+
+    query: Query
+    used: Sequence[Link | None] = ()
+    cost: float = 0.0
+    doubt: str | None = None
+    wants_one: bool = False
+
+    def dearer(self, cost: float, doubt: str | None = None) -> "Draft":
+        return replace(self, cost=self.cost + cost, doubt=self.doubt or doubt)
+
+    def on(self, other: "Draft | Pick | None" = None, **changes: Any) -> "Draft":
+        """With another's links, cost and doubt added, and some parts of the query changed."""
+        query, other = replace(self.query, **changes), other or Pick()
+        wants_one = self.wants_one or other.wants_one
+        return Draft(query, [*self.used, *other.used], self.cost + other.cost, self.doubt or other.doubt, wants_one)
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A choice for one part of a query."""
+
+    column: Column | None = None
+    used: Sequence[Link | None] = ()
+    cost: float = 0.0
+    doubt: str | None = None
+    wants_one: bool = False
+
+
+@dataclass
+class Frame:
+    links: list[Link]
+    """Neither fillers nor unknown words are among them."""
+    unknown: list[Link]
+    wording: Wording
+    profile: Profile
+    head: Link | None = field(init=False)
+    conditions: list[Link] = field(init=False)
+
+    def __post_init__(self) -> None:
+        heads = self.of(*HEADS)
+        self.head = next((link for link in heads if link.role != "list" or link is heads[-1]), None)
+        self.conditions = self.of("condition")
+
+    def of(self, *roles: Role | str) -> list[Link]:
+        return [link for link in self.links if link.role in roles]
+
+    def where(self, *but: Link | None) -> tuple[Condition, ...]:
+        return tuple(link.condition for link in self.conditions if link.condition and link not in but)
+
+    def beside(self, link: Link, offset: int, *roles: Role) -> Link | None:
+        place = self.links.index(link) + offset
+        return self.links[place] if 0 <= place < len(self.links) and self.links[place].role in roles else None
+
+    def field_of(self, link: Link) -> Field:
+        return self.profile.field(link.column)
+
+    def noun_phrase(self, link: Link) -> list[Link]:
+        """The links of the words that follow a link, up to the verb or the next small word."""
+        rest = sorted((each for each in self.links + self.unknown if each.start >= link.end), key=lambda x: x.start)
+        phrase: list[Link] = []
+        for before, each in pairwise([link, *rest]):
+            between = set(self.wording.words[before.end : each.start])
+            is_done = before.role in ("rows", "field", "unknown") and self.is_plural(before) and before is not link
+            if is_done or between - ({"the", "of", "these", "all", "individual"} if not phrase else set()) - {"single"}:
+                break
+            if each.role not in ("field", "rows", "condition", "unknown", "distinct", "sum", "count", "other"):
+                break
+            phrase.append(each)
+        return phrase
+
+    def is_plural(self, link: Link) -> bool:
+        return is_plural(self.wording.at(link.end - 1))
+
+    def is_fixed(self, column: Column | None) -> bool:
+        """Whether the question itself gives this column's value."""
+        tests = (link.condition for link in self.conditions if link.column == column and link.sense != "part")
+        return any(each and each.test in ("is", "=") and not each.negated and not is_period(each) for each in tests)
+
+    def choices(self) -> list[Link]:
+        """Conditions that offer alternatives on one column, as "Ada or Bo" does."""
+        return [link for link in self.conditions if _is_choice(link.condition)]
+
+    def flags(self) -> list[Link]:
+        """Conditions that a flag's name alone makes, as "paid" does."""
+        return [link for link in self.conditions if link.sense == "flag"]
+
+    def asks_which(self) -> bool:
+        """Whether it asks for one of some things, as "which day" does and "what is the total" does not."""
+        if not self.head or self.head.role != "which":
+            return False
+        word = self.wording.at(self.head.end)
+        follows = next((link for link in self.links if link.start == self.head.end), None)
+        is_noun = word not in GRAMMAR - {"of", "one"} and (
+            not follows or follows.role in ("field", "rows", "condition")
+        )
+        return is_noun or self.wording.at(self.head.start) == "which"
+
+    def names_another_thing(self, link: Link) -> bool:
+        """Hospitals are not what a field of "hospital beds" holds."""
+        own = self.field_of(link)
+        names = [word for word in name_words(own.name) if word not in GRAMMAR and singular(word) not in UNITS]
+        if len(names) < 2 or link.sense or link.cost < 0.3 or not are_related(self.wording.at(link.end - 1), names[0]):
+            return False
+        if is_plural(names[-1]) or names[-1] in ("type", "kind", "class", "date", "time"):
+            return True
+        is_measure = own in self.profile.amounts and not is_quantity(own)
+        return is_measure and not is_plural(names[0]) and not names[-1].endswith("ed")
+
+
+def is_period(condition: Condition) -> bool:
+    """Whether it keeps to a year or a month, and not to one day."""
+    return condition.test == "=" and isinstance(condition.values[0], str) and len(condition.values[0]) < 10
+
+
+def _is_choice(condition: Condition | None) -> bool:
+    columns = {leaf.column for leaf in condition.leaves()} if condition else set()
+    return (
+        bool(condition and condition.test == "any" and not condition.negated)
+        and len(columns - {None}) == len(columns) == 1
+    )

@@ -1,0 +1,164 @@
+"""Ways in which a query can use every word and still not be what was asked. Each check yields its doubts."""
+
+import re
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from tedder.query.filters import meeting
+from tedder.query.planner.frame import Frame
+from tedder.query.planner.profile import is_called, is_quantity
+from tedder.query.planner.value_links import PART_OF_VALUE
+from tedder.query.planner.vocabulary import AUXILIARIES, MONEY_NAMES
+from tedder.query.tree import Query
+from tedder.tables.table import Field
+from tedder.text.word_forms import are_related, is_doer, name_words, singular
+
+_COUNTING = ("count", "distinct", "sum", "share")
+_LEVELS = frozenset("balance temperature temp humidity pressure rate ratio margin percent percentage pct".split())
+"""These say how things stand, and do not add up."""
+_ATTRIBUTES = frozenset("age rating height length speed price salary average mean".split())
+"""These add up only if the question says so."""
+_OUTGOINGS = frozenset("spend spent spending cost expense pay paid loss".split())
+_PLAIN_TIMES = frozenset("date time timestamp datetime year day month at on of utc".split())
+_OF_WHICH = re.compile(r"\W*(?:of which|thereof|davon)\b", re.IGNORECASE)
+FAR = 100
+"""A bound this many times beyond all values is more likely in another unit."""
+
+
+def pitfalls(query: Query, frame: Frame) -> Iterator[str]:
+    for check in _CHECKS:
+        yield from check(query, frame)
+
+
+def _parts_of_values(query: Query, frame: Frame) -> Iterator[str]:
+    for link in (each for each in frame.conditions if each.column and each.condition):
+        assert link.column and link.condition
+        words, values = frame.wording.of(link), link.condition.values
+        gives_names = query.aggregate == "values" or query.shown == "names"
+        is_part = link.sense in ("part", "listed") or link.cost >= PART_OF_VALUE
+        if gives_names and is_part and link.column in (query.group, query.column):
+            yield f'"{words}" names only a part of {link.column.field}'
+        if link.sense == "part" and all(str(value)[0].isdigit() for value in values):
+            yield f'"{words}" may be what the numbers in {link.column.field} count'
+        elif link.sense == "part" and values[1:] and query.column and frame.profile.variety(frame.field_of(link)) == 1:
+            yield f'"{words}" may be {values[0]} or {values[1]}'
+
+
+def _small_words(query: Query, frame: Frame) -> Iterator[str]:
+    words, is_count = set(frame.wording.words), query.aggregate in _COUNTING
+    joins = any(link.sense == "and" for link in frame.choices())
+    unheeded = {"only"} if is_count else set()
+    unheeded |= {"still", "currently", "actually"} if not query.where else set()
+    unheeded |= {"together", "both"} if joins and query.aggregate == "count" and not query.versus else set()
+    unheeded |= {"and"} if joins and query.aggregate == "exists" else set()
+    unheeded |= {"each"} if joins and not query.group else set()
+    yield from (f'"{word}" was not applied' for word in sorted(unheeded & words))
+
+
+def _one_named_row(query: Query, frame: Frame) -> Iterator[str]:
+    """To count the rows that are one person is seldom what is wanted."""
+    if query.aggregate == "count" and not query.group and not query.versus and frame.conditions:
+        keys = [link for link in frame.conditions if link.condition and link.condition.test == "is"]
+        for link in (each for each in keys if frame.wording.before(each.start) == "with"):
+            if frame.field_of(link) is frame.profile.label and frame.profile.variety(frame.field_of(link)) == 1:
+                yield f'"{frame.wording.of(link)}" names one row'
+
+
+def _sums(query: Query, frame: Frame) -> Iterator[str]:
+    if query.aggregate != "sum" or not query.column:
+        return
+    own = frame.profile.field(query.column)
+    is_stated = frame.of("sum", "count") or {"did", "spent", "paid", "charged"} & set(frame.wording.words)
+    if not query.group and meeting(frame.profile.table, query.where).sum() < 2:
+        return
+    texts = frame.profile.table.units.texts
+    if any(_OF_WHICH.match(texts[row]) for row in np.flatnonzero(meeting(frame.profile.table, query.where))[:200]):
+        yield 'a row that starts with "of which" is part of another'
+    if is_called(own, _LEVELS) or own.unit == "%" or own.kind == "flag":
+        yield f"the values of {own.name} do not add up to anything"
+    elif not is_stated and (frame.wording.words[:3] == ["how", "much", "is"] or is_called(own, _ATTRIBUTES)):
+        yield f"the question may not mean the sum of {own.name}"
+
+
+def _money(query: Query, frame: Frame) -> Iterator[str]:
+    words = set(map(singular, frame.wording.words))
+    for own in (frame.profile.field(each) for each in query.columns()):
+        if own.kind != "number":
+            continue
+        if words & _OUTGOINGS and np.any(own.numbers < 0):
+            yield f"{own.name} has negative values, which may be what was spent"
+        is_each = is_called(own, {"unit", "each", "per"}) and is_called(own, MONEY_NAMES)
+        if is_each and not words & {"unit", "price"} and any(map(is_quantity, frame.profile.amounts)):
+            yield f"{own.name} was not multiplied by the quantity"
+
+
+def _far_bounds(query: Query, frame: Frame) -> Iterator[str]:
+    for each in query.conditions():
+        own = frame.profile.field(each.column) if each.column and each.test in ("<", "<=", ">", ">=") else None
+        if own and own.kind == "number" and abs(float(each.values[0])) > FAR * np.nanmax(np.abs(own.numbers)) > 0:
+            yield f"{own.name} may be in another unit than the question's number"
+
+
+def _which_date(query: Query, frame: Frame) -> Iterator[str]:
+    """A ticket that was "closed in May" need not have been opened then."""
+    times = frame.profile.dates + frame.profile.years
+    for link in (each for each in frame.conditions if each.sense == "date"):
+        own = frame.field_of(link)
+        events = [word for word in name_words(own.name) if word not in _PLAIN_TIMES]
+        before = frame.wording.at(link.start - 2)
+        if own not in times or _is_named(own, frame):
+            continue
+        follows_verb = before.endswith("ed") or any(each.end == link.start - 1 for each in frame.flags())
+        if len(times) > 1 and (events or own.name.lower() in ("from", "to")) and not _is_row_time(events, frame):
+            yield f"the question does not say that its date is {own.name}"
+        elif (
+            follows_verb and (events or frame.flags()) and any(each.end == link.start - 1 for each in frame.conditions)
+        ):
+            yield f'{own.name} may not say when it was "{before}"'
+    counts_years = frame.of("count") and any(frame.field_of(each) in times for each in frame.of("field"))
+    if counts_years and len(times) > 1 and "years" in frame.wording.words and query.aggregate in ("count", "distinct"):
+        yield "the years between two fields were not counted"
+
+
+def _is_named(own: Field, frame: Frame) -> bool:
+    return any(link.column and link.column.field == own.name and link.sense != "part" for link in frame.of("field"))
+
+
+def _is_row_time(events: list[str], frame: Frame) -> bool:
+    """An order's own date is the "order date"."""
+    return any(
+        are_related(word, title) for word in events for title in frame.profile.title_words | {"created", "pickup"}
+    )
+
+
+def _roles(query: Query, frame: Frame) -> Iterator[str]:
+    """In "which tickets did Bob close", the table may have Bob in another role."""
+    for link in (each for each in frame.conditions if each.column and each.sense in ("whole", "either")):
+        own, after = frame.field_of(link), frame.beside(link, 1, "condition")
+        is_subject = frame.wording.at(link.start - 1) in AUXILIARIES and any(map(is_doer, name_words(own.name)))
+        if is_subject and after and after.start == link.end and after.cost >= 0.2 and own.named_by == "header":
+            yield f'"{frame.wording.of(link)}" was looked for as {own.name}'
+
+
+def _odd_groups(query: Query, frame: Frame) -> Iterator[str]:
+    if not query.group or query.shown != "figures":
+        return
+    own, profile = frame.profile.field(query.group), frame.profile
+    if not query.group.part and own in profile.amounts and profile.variety(own) > 0.7:
+        yield f"{own.name} is an amount, and may not be meant to group by"
+    elif query.where and meeting(profile.table, query.where).sum() == 1:
+        yield "there is only one row to group"
+
+
+_CHECKS: list[Callable[[Query, Frame], Iterator[str]]] = [
+    _parts_of_values,
+    _small_words,
+    _one_named_row,
+    _sums,
+    _money,
+    _far_bounds,
+    _which_date,
+    _roles,
+    _odd_groups,
+]

@@ -1,0 +1,235 @@
+"""Everyday words: those that ask for nothing, those that mean the same, and units."""
+
+from tedder.text.english import BELOW_TWENTY, ORDINAL_NAMES
+from tedder.text.word_forms import singular
+
+
+def _groups(text: str) -> list[list[str]]:
+    return [[name.strip() for name in group.split(",")] for group in " ".join(text.split()).split("|")]
+
+
+def _by_member(text: str) -> dict[str, set[str]]:
+    others: dict[str, set[str]] = {}
+    for group in _groups(text):
+        for name in group:
+            others.setdefault(name, set()).update(set(group) - {name})
+    return others
+
+
+AUXILIARIES = frozenset("is are was were do does did has have had can could will would".split())
+ARTICLES = frozenset("a an the any some".split())
+GRAMMAR = AUXILIARIES | ARTICLES | frozenset(
+    """all also am among amongst across as at be been being both but by during doing done either ever for from having
+    he her here him his i if in into it its me my of on one ones only onto our out please pls she so still than that
+    their them there these they this those to us very we whether with you your where when who which whose whom what
+    while just actually currently directly immediately again up then tell know want like need kindly according whole
+    entire single individual each every s ve d ll re m calculate compute determine exactly inclusive throughout
+    within against""".split()
+)  # fmt: skip
+ALSO_VALUES = frozenset("single whole entire individual still can will up out like need one both all it us".split())
+"""Of these, the ones that tables have as values too: a single room, whole milk, still water."""
+QUANTIFIERS = frozenset("a an any some with".split())
+"""Before a number field these mean "more than none"."""
+
+RESTATING = frozenset(
+    """list listed lists record recorded log logged report reports reported reporting appear appears appeared
+    occur occurs
+    occurred happen happens happened exist exists existed show shows shown showed showing given present noted counted
+    documented entered registered stated marked labelled labeled classified named called include included
+    table chart file data dataset spreadsheet sheet document csv column field value values""".split()
+)
+"""These only say that a record exists."""
+LIGHT = frozenset(
+    """find finds found observe observed see sees saw seen discover discovered spot spotted sighted detect detected
+    encounter encountered come comes came go goes went get gets got gotten make makes made take takes took taken give
+    gave live lives lived living work works worked working belong belongs belonged use uses used using handle handles
+    handled treat treated located based situated held hold holds receive receives received earn earned achieve achieved
+    reach reached measure measured feature features featured originate originated originating coming involved
+    represent represents represented note write wrote written
+    keep kept stored ran catch caught collect collected play played lasted""".split()
+)
+"""These tie a record to a value. Where only some records have such a word, it may be a condition too."""
+OUTCOMES = frozenset(
+    """sold bought cancel return refund reject approv accept fail lost won paid unpaid miss stolen broken damag delay
+    deni declin borrow lent left depart arriv open close remov releas die withdrawn deposit""".split()
+)
+"""Stems that set a record apart from its fellows, however alike they look."""
+
+UNITS_OF_TEXT = frozenset("row entry record line note paragraph zeile zeilen eintrag eintrage".split())
+ROW_NOUNS = UNITS_OF_TEXT | frozenset("time occasion event instance occurrence observation datapoint".split())
+ANY_THING = frozenset("item piece thing object".split())
+NOUNS_OF_VERBS = {
+    "sighting": "saw seen spotted observed sighted watched",
+    "discovery": "found find discovered",
+    "visit": "visited came",
+}
+MONEY_NAMES = frozenset("price cost amount value money fee charge".split())
+LAYOUT_NOUNS = {"log": "message log", "files": "file document", "json": "object", "prose": "diary"}
+THINGS = frozenset(
+    """animal pet creature bird fish insect tree plant flower fruit vegetable dish meal drink pastry cake car vehicle
+    vessel ship boat device machine appliance tool garment item object thing product piece gem stone""".split()
+)
+"""Where a field lists kinds of these, "how many" counts the things and not their kinds."""
+WRITERS = frozenset("writer author diarist narrator".split())
+
+# What a list's rows are called and do, and the headers that show it to be such a list. Two must be there.
+_POPULATIONS = {
+    "person individual": "name sex gender age born birth surname email",
+    "passenger traveller traveler travel aboard": "fare cabin seat embarked boarded deck",
+    "employee staff worker employed": "salary department hired hire wage manager job",
+    "patient": "diagnosis ward admitted blood treatment symptom",
+    "student pupil": "grade course exam gpa major school",
+    "customer client subscriber": "churn tenure subscription plan signup",
+    "player": "position goals team club caps height",
+    "game match play": "opponent score result attendance home away",
+    "trip ride journey travel go": "pickup dropoff fare distance",
+    "trip journey ride crossing voyage sailing move transfer travel head": "from to origin destination",
+    "flight": "airline carrier origin destination delay",
+    "car vehicle": "horsepower cylinders mpg mileage make",
+    "order sale purchase transaction placed": "customer product quantity price",
+    "product item": "sku stock price",
+    "payment transaction": "amount payee account balance",
+    "film movie": "director runtime genre",
+    "episode": "air airdate directed written viewers",
+    "athlete competitor": "rank nationality lane heat",
+    "customer party diner guest meal": "tip bill",
+    "book": "isbn author publisher pages",
+    "house home property": "bedrooms bathrooms price",
+    "request": "method path status",
+}
+POPULATIONS = [
+    (frozenset(nouns.split()), frozenset(map(singular, cues.split()))) for nouns, cues in _POPULATIONS.items()
+]
+
+# The verbs that go with a header, as the words beside a value do in prose.
+HEADER_VERBS = {
+    header: verbs.split()
+    for headers, verbs in {
+        "point pts goal run try": "scored",
+        "rank position pos place finish": "finished placed ranked",
+        "pick": "drafted picked selected chosen",
+        "gold silver bronze medal award prize": "won",
+        "price cost fare amount bill fee total": "charged paid spent",
+        "speed distance": "travelled traveled",
+        "duration minute min hour day night": "lasted spent",
+        "status code": "returned responded",
+        "byte": "sent transferred served",
+        "carrier airline operator": "operated flown",
+        "origin from source pickup": "left departed started picked",
+        "destination dest to dropoff": "arrived ended landed dropped",
+        "instructor teacher tutor": "taught teach",
+    }.items()
+    for header in headers.split()
+}
+AFTER_HEADER = {"": frozenset("amount number name value figure reading measurement".split())} | dict.fromkeys(
+    ("gold", "silver", "bronze"), frozenset(["medal"])
+)
+AFTER_HEADER["wind"] = frozenset(["speed"])
+"""Words that may follow a header's own without changing what is meant."""
+HUMANS = frozenset("person passenger employee staff patient student customer player member user guest".split())
+
+SAME_NAMES = _by_member(
+    """price, cost, fee, charge, fare | price, pay, paid | cost, amount, spend, spent, spending, expense
+    | bill, invoice, charge, cost | amount, value, worth | revenue, sale, turnover, taking, income, earning
+    | amount, revenue | salary, pay, wage, income, earning, earn, paid, compensation | tip, gratuity
+    | quantity, qty, unit | weight, mass, weigh, weighed, weighing, wt | temperature, temp | length, duration
+    | precipitation, rainfall, rain | distance, mileage | elevation, altitude | horsepower, hp | speed, velocity
+    | country, nation, nationality, nat | city, town | region, area, district | location, place, venue, site
+    | venue, stadium, ground, arena | team, club | sex, gender | colour, color, hue, shade | age, aged, old
+    | doctor, dr, physician, vet, veterinarian | customer, client, buyer | supplier, vendor, seller
+    | employee, staff, worker | author, writer | manager, boss, supervisor | department, dept, division
+    | product, item, article, good | category, type, kind, class, sort | make, brand, manufacturer, maker
+    | status, state | result, outcome | level, severity | job, role, occupation, profession, position
+    | film, movie | song, single, track | game, match | competition, tournament, event | company, firm, business
+    | store, shop, branch | car, vehicle, automobile | captain, pilot, skipper
+    | taxi, cab | ship, vessel, boat | bike, bicycle
+    | parcel, package, shipment
+    | trip, journey, ride | point, pts | position, pos, place, placing, finish, rank, ranking | goal, gl
+    | attendance, crowd, spectator, attended, attend | number, no, nr, num, id | user, username, account
+    | maximum, max, high, highest | minimum, min, low, lowest | average, avg, mean | percent, percentage, pct
+    | destination, dest | origin, source | diagnosis, illness, disease, condition, ailment | rating, star
+    | airline, carrier | latitude, lat | longitude, lon, lng | amount, amt | cylinder, cyl | volume, vol
+    | population, inhabitant, resident, pop | year, yr | phone, telephone, tel | email, mail | ticket, issue
+    | reason, cause | description, summary | comment, remark, note | visit, appointment, consultation
+    | height, tall | width, wide | depth, deep | length, long | weight, heavy | person, attendee, attendance
+    | person, guest
+    | person, passenger | person, visitor | person, population | person, viewer | person, spectator
+    | material, composition | win, w | loss, l | opponent, opposition, against | mail, message"""
+)
+"""Single words, in the singular, that may head the same column."""
+
+ABBREVIATIONS = frozenset(
+    "mag lat lon dist dest desc addr len freq elev prob loc org disp dur qual edu occ dep arr precip accel".split()
+)
+"""Headers that are the start of the word that they stand for."""
+
+SAME_VALUES = _by_member(
+    """female, woman, f, lady | male, man, m, gentleman | child, kid | grey, gray | warning, warn | error, err
+    | warning, w | warn, w | error, e | info, i | debug, d | verbose, v | fatal, f
+    | information, informational, info | critical, crit | won, win, w, victory | lost, loss, lose, l, defeat
+    | draw, drew, drawn, tie, tied, d | home, h | away, a | cancelled, canceled, cancellation | autumn, fall
+    | dog, canine | cat, feline | rabbit, bunny | bike, bicycle | car, automobile | truck, lorry | film, movie
+    | sick, ill, unwell | phone, telephone | tv, television | credit card, card | check, cheque | aluminium, aluminum
+    | sofa, couch | fridge, refrigerator | trousers, pants | sweater, jumper | purse, handbag | taxi, cab
+    | first, 1st | second, 2nd | third, 3rd | human resources, hr | information technology, it
+    | monday, mon | tuesday, tue, tues | wednesday, wed | thursday, thu, thur, thurs | friday, fri | saturday, sat
+    | sunday, sun | united states, usa, us, america, american, u s, united states of america
+    | united kingdom, uk, britain, great britain, british, gbr | england, english | scotland, scottish | wales, welsh
+    | ireland, irish | france, french | netherlands, dutch, holland | switzerland, swiss | spain, spanish
+    | denmark, danish | sweden, swedish | finland, finnish | poland, polish | greece, greek | norway, norwegian
+    | portugal, portuguese | turkey, turkish | china, chinese | italy, italian | germany, german | thailand, thai"""
+)
+
+OPPOSITES = _by_member("died, survived | dead, alive | die, survive | failed, passed | absent, present")
+
+DIRECTIONS = {
+    "from": frozenset("from origin source src sender pickup departure start".split()),
+    "to": frozenset("to destination dest dst recipient receiver customer dropoff arrival end target".split()),
+}
+PEOPLE = frozenset(
+    """name person player driver rider athlete winner author artist director writer manager coach owner customer client
+    employee user assignee doctor candidate member captain mayor contestant recipient nominee actor designer host sender
+    patient student teacher opponent by incumbent champion agent staff technician guest""".split()
+)
+PLACES = frozenset(
+    """location place venue city town country region state site island address stadium area room destination origin
+    port warehouse store office borough zone""".split()
+)
+QUANTITIES = frozenset("quantity qty unit count number piece".split())
+RECEIVERS = frozenset("assignee assigned to approver reviewer owner manager recipient".split())
+"""Roles that a record is given to, and that it is not made by."""
+ADDED_UP = frozenset("revenue sale amount cost spending expense income profit quantity precipitation rainfall".split())
+"""Asked for over many rows, these mean their sum."""
+CALENDAR = frozenset("day weekday week month quarter hour".split())
+RANKS = frozenset("rank ranking position pos place placing finish standing pick".split())
+IDENTIFIERS = frozenset("id no nr number # code zip postcode pid port year season month day".split())
+
+NUMBER_WORDS = {word: float(number) for number, word in enumerate(BELOW_TWENTY)}
+NUMBER_WORDS |= {"twenty": 20.0, "thirty": 30.0, "forty": 40.0, "fifty": 50.0, "sixty": 60.0}
+NUMBER_WORDS |= {"once": 1.0, "twice": 2.0, "hundred": 100.0}
+ORDINALS = {word: float(number) for number, word in enumerate(ORDINAL_NAMES[:10], 1)}
+MULTIPLIERS = {"k": 1e3, "hundred": 1e2, "thousand": 1e3, "million": 1e6, "mio": 1e6, "billion": 1e9, "bn": 1e9}
+
+# For each dimension: a unit's size, then its names.
+_UNITS = {
+    "weight": "0.001, mg | 1, g, gram | 1000, kg, kilo, kilogram | 1e6, t, ton, tonne | 453.59237, lb, lbs",
+    "length": """0.001, mm, millimetre, millimeter | 0.01, cm, centimetre, centimeter | 1, m, metre, meter
+        | 1000, km, kilometre, kilometer | 1609.344, mi, mile | 0.3048, ft, foot""",
+    "duration": """0.001, ms, millisecond | 1, s, sec, second | 60, min, minute | 3600, h, hr, hrs, hour | 86400, day
+        | 604800, week""",
+    "age": "1, year, yr, yrs",
+    "volume": "0.001, ml | 1, l, litre, liter",
+    "size": "1, byte | 1e3, kb | 1e6, mb | 1e9, gb",
+    "temperature": "1, °, °c, c, degree, celsius",
+    "speed": "1, km/h, kph, kmh | 1.609344, mph | 1.852, knot",
+    "dollars": "1, $, usd, dollar",
+    "euros": "1, €, eur, euro",
+    "pounds": "1, £, gbp, pound",
+    "percent": "1, %, percent",
+}
+UNITS = {name: (kind, float(unit[0])) for kind, units in _UNITS.items() for unit in _groups(units) for name in unit[1:]}
+"""Each unit's dimension and size. Units of one dimension convert."""
+DIMENSION_NAMES = {"distance": "length", "length": "length", "height": "length", "weight": "weight", "speed": "speed"}
+DIMENSION_NAMES |= {"duration": "duration", "time": "duration", "volume": "volume", "temperature": "temperature"}
+"""A field's unit says what it may be called."""
+MONEY = ("dollars", "euros", "pounds")

@@ -1,0 +1,183 @@
+"""Read-only SQL, on a private copy of the tables that a statement names."""
+
+import base64
+import json
+import os
+import re
+import sqlite3
+import subprocess
+import sys
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tedder.core.errors import UsageError
+from tedder.tables.cells import Cell, column_names, identifier, told_apart, typed_values
+from tedder.tables.export import PLACE, Rows, pick, place_columns
+from tedder.tables.table import Table
+
+MOST_ROWS = 10_000
+SECONDS = 10.0
+MEMORY = 256_000_000
+"""Bytes, beyond the tables themselves."""
+NAMES_LISTED = 30
+VIEWS = ("memories", "usage", "errors", "runs")
+
+_NEEDED_VARIABLES = ("PATH", "LD_", "DYLD_", "SYSTEMROOT", "TZ")
+"""Keys and passwords are not among them."""
+_SECONDS_TO_START = 5
+_TOKEN = re.compile(r"""'[^']*+'|--[^\n]*+|/\*.*?(?:\*/|\Z)|"((?>[^"]|"")*+)"|`([^`]*+)`|\[([^\]]*+)\]|(\w++)""", re.S)
+_TYPES = {"text": "TEXT COLLATE NOCASE", "date": "TEXT", "number": "NUMERIC", "clock": "NUMERIC", "flag": "INTEGER"}
+_PLACE_TYPES = ["TEXT", "INTEGER", "INTEGER", "TEXT"]
+
+
+@dataclass
+class Own:
+    """Tables that a statement may change, as a SQLite file. After a write, the new file and the rows changed."""
+
+    data: bytes
+    changed: int | None = None
+
+
+def names_in(statement: str) -> set[str]:
+    """Every word or quoted name of a statement, as an identifier."""
+    names = [match[match.lastindex] for match in _TOKEN.finditer(statement) if match.lastindex]
+    return {*map(str.lower, names), *map(identifier, names)}
+
+
+def run_sql(
+    statement: str,
+    tables: dict[str, Table],
+    known: Collection[str],
+    limit: int,
+    seconds: float,
+    plain: Mapping[str, Rows],
+    own: Own | None,
+) -> Rows:
+    """``tables`` and ``plain`` are those that it names, and ``known`` the names of all."""
+    if not (0 < limit <= 10**9 and 0 < seconds <= 86_400):
+        raise UsageError("Give a limit of 1 to 1,000,000,000 rows, and of more than 0 and at most 86,400 seconds.")
+    columns = {name: column_names(table.fields) for name, table in tables.items()}
+    columns |= {name: rows.columns for name, rows in plain.items()}
+    used, notes = names_in(statement), list[str]()
+    with closing(sqlite3.connect(":memory:")) as database:
+        for name, table in tables.items():
+            notes += _copy(database, name, table, used, "*" in statement.replace("(*)", ""))
+        for name, rows in plain.items():
+            database.execute(f"CREATE TABLE {name} ({', '.join(rows.columns)})")
+            database.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * len(rows.columns))})", rows.rows)
+        database.commit()
+        data = database.serialize() if columns else b""
+    strict = _with_strict_names(statement, {*columns, *(column for names in columns.values() for column in names)})
+    request = {"statement": strict, "rows": limit + 1, "seconds": seconds, "memory": MEMORY}
+    request |= {"own": len(own.data), "views": VIEWS} if own else {}
+    reply = _ask_process(request, (own.data if own else b"") + data)
+    if "error" in reply or not (reply["columns"] or own):
+        error = reply.get("error", "not authorized")
+        raise UsageError((own and _explain_write(error, reply)) or _explain(error, columns, known, seconds))
+    if own and "data" in reply:
+        own.data, own.changed = base64.b64decode(reply["data"]), reply["changed"]
+    if len(reply["rows"]) > limit:
+        notes.append(f"Only the first {limit:,} rows are given. Raise --limit for more.")
+    return Rows(told_apart(reply["columns"]), list(map(tuple, reply["rows"][:limit])), notes)
+
+
+def listed(names: Iterable[str]) -> str:
+    every = list(names)
+    return ", ".join(every[:NAMES_LISTED]) + f" and {len(every) - NAMES_LISTED:,} more" * (len(every) > NAMES_LISTED)
+
+
+def _copy(database: sqlite3.Connection, name: str, table: Table, used: set[str], all_used: bool) -> list[str]:
+    """Returns what the user should know of the columns that are used."""
+    notes = [f"{name} may lack rows, because {table.doubt}."] if table.doubt else []
+    if unfit := int(np.count_nonzero(~table.units.fit)):
+        notes.append(f"Rows of {name} that were not read in full: {unfit:,}. They have _fit = 0.")
+    definitions, columns = [], []
+    for column, field in zip(column_names(table.fields), table.fields, strict=True):
+        values = typed_values(field)
+        # A price of 3 must not make price / 2 a division of integers.
+        has_fractions = any(isinstance(value, float) for value in values)
+        definitions.append(f'"{column}" {"REAL" if has_fractions else _TYPES[field.kind]}')
+        columns.append(pick(values, field.codes))
+        if all_used or column in used:
+            notes += [f"{name}.{column} may be misread, because {field.doubt}."] if field.doubt else []
+            odd = [text for text, value in zip(field.values, values, strict=True) if value is None]
+            notes += [f"{name}.{column} is NULL where it is no {field.kind}, as in {odd[0]!r}."] if odd else []
+    # Only on request, so that `select *` gives the fields.
+    fit: list[Cell] = table.units.fit.tolist()
+    extras = [*zip(PLACE, _PLACE_TYPES, place_columns(table, np.arange(len(table))), strict=True)]
+    for column, kind, cells in [*extras, ("_fit", "INTEGER", fit)]:
+        if column in used or not table.fields:
+            definitions.append(f"{column} {kind}")
+            columns.append(cells)
+    try:
+        database.execute(f'CREATE TABLE "{name}" ({", ".join(definitions)})')
+        rows = zip(*columns, strict=True)
+        database.executemany(f'INSERT INTO "{name}" VALUES ({", ".join("?" * len(columns))})', rows)
+    except (sqlite3.Error, UnicodeError) as error:
+        raise UsageError(f"SQLite cannot hold the table {name}: {error}. Export it instead.") from error
+    database.commit()
+    return notes
+
+
+def _with_strict_names(statement: str, names: set[str]) -> str:
+    """Take "Unit Price" for unit_price. Backticks keep SQLite from reading a misspelt name as a string."""
+
+    def strict(match: re.Match[str]) -> str:
+        if match.lastindex in (None, 4):
+            return match[0]
+        name = match[match.lastindex or 0].replace('""', '"')
+        return "`{}`".format(identifier(name) if identifier(name) in names else name.replace("`", "``"))
+
+    return _TOKEN.sub(strict, statement)
+
+
+def _ask_process(request: dict[str, Any], data: bytes) -> dict[str, Any]:
+    command = [sys.executable, "-I", "-S", str(Path(__file__).with_name("sql_process.py"))]
+    given = json.dumps(request).encode() + b"\n" + data
+    variables = {name: value for name, value in os.environ.items() if name.startswith(_NEEDED_VARIABLES)}
+    try:
+        seconds = request["seconds"] + _SECONDS_TO_START
+        done = subprocess.run(command, input=given, capture_output=True, timeout=seconds, env=variables)
+    except subprocess.TimeoutExpired:
+        return {"error": "interrupted"}
+    reply: dict[str, Any] = {"error": "SQLite stopped without a reply"} if done.returncode else json.loads(done.stdout)
+    return reply
+
+
+def _explain_write(error: str, reply: dict[str, Any]) -> str | None:
+    if reply.get("is_plain"):
+        return error
+    if "interrupted" in error:
+        return "The statement ran past its time limit. Narrow it."
+    if "full" in error:
+        return "Your own tables would pass their limit of 20 MB. Delete some rows."
+    if "one statement at a time" in error:
+        return "Only one statement can be run at a time. Send them apart."
+    if re.search("authoriz|readonly|may not be modified", error):
+        return "That is not allowed. You may select, and create, fill, change and drop tables of your own."
+    if "no such table" in error:
+        names = listed([*reply.get("tables", []), *VIEWS])
+        return f"SQLite says: {error}. The tables are {names}, and those of the files."
+    return None if "memory" in error or "too big" in error else f"SQLite says: {error}. Check the statement."
+
+
+def _explain(error: str, columns: dict[str, list[str]], known: Collection[str], seconds: float) -> str:
+    if "interrupted" in error:
+        return f"The statement ran for over {seconds:g} seconds. Narrow it, or raise --seconds."
+    if "out of memory" in error or "too big" in error:
+        return f"The statement needs over {MEMORY // 1_000_000} MB of memory. Narrow it, or export the table."
+    if re.search("authoriz|readonly|may not be modified|one statement at a time", error):
+        return "Only one SELECT statement can be run. The tables are read-only."
+    advice = [f"{name} has {listed(names)}." for name, names in columns.items()]
+    if "no such table" in error or not columns:
+        advice = [f"The tables are {listed(known)}." if known else "There are no tables yet."]
+    elif "no such column" in error:
+        advice.append("Put text in single quotes.")
+    elif "syntax error" in error:
+        advice.append('Put a name that is a word of SQL, such as "order", in double quotes.')
+    return " ".join([f"SQLite says: {error}.", *advice])

@@ -1,1 +1,0 @@
-"""Turn repeated text into tables, and questions into queries over them."""

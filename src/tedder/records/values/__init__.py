@@ -1,1 +1,0 @@
-"""Read numbers, dates and flags as people write them."""

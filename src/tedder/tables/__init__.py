@@ -1,0 +1,1 @@
+"""Find, type, combine and relate tables."""

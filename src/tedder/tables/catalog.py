@@ -1,0 +1,229 @@
+"""The tables that a snapshot can see, loaded when needed and kept for the next question."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from tedder.documents.document import Document
+from tedder.store.outline import Outline
+from tedder.store.snapshot import Key, Snapshot
+from tedder.store.source import Source
+from tedder.tables.gaps import distinct_sources, failed_sources, gap_in, unread_sources
+from tedder.tables.groups import Group, make_groups, may_be_part, short_part
+from tedder.tables.namesakes import note_namesakes, with_namesakes
+from tedder.tables.ranker import Profile, Ranker
+from tedder.tables.renames import Rename, apply_renames, stored_renames
+from tedder.tables.shortlist import holds_records, is_contents, kind_asked_for, named_in
+from tedder.tables.storage import packed_tables, unpack
+from tedder.tables.stored_blocks import stored_blocks
+from tedder.tables.table import Field, Table
+
+CACHED_BYTES = 400_000_000
+CACHED_GROUPS = 50_000
+FOLDERS_TRIED = 4
+"""For one question. Only reading a folder shows whether it is a table."""
+FILES_SAMPLED = 60
+
+T = TypeVar("T")
+
+
+@dataclass
+class _View:
+    """What one set of sources holds."""
+
+    groups: list[Group]
+    outlines: dict[int, list[Outline]]
+    unstored: dict[Key, bytes]
+    """The packed tables of sources that were read before tables were stored."""
+    unread: list[Source]
+    of_records: set[Group] = field(default_factory=set)
+
+
+@dataclass
+class _Loaded:
+    tables: list[Table]
+    profiles: list[Profile]
+    renamed: dict[Field, Rename] = field(default_factory=dict)
+
+
+class _Cache(Generic[T]):
+    """Keeps what was used last, up to a total weight, and always the very last."""
+
+    def __init__(self, capacity: int, weigh: Callable[[T], int]) -> None:
+        self._room = capacity
+        self._weigh = weigh
+        self._kept: OrderedDict[Hashable, tuple[T, int]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: Hashable, make: Callable[[], T]) -> T:
+        with self._lock:
+            if key in self._kept:
+                self._kept.move_to_end(key)
+                return self._kept[key][0]
+        made = make()  # Outside the lock, so that one large table holds up nobody else.
+        weight = self._weigh(made)
+        with self._lock:
+            if key not in self._kept:
+                self._kept[key] = (made, weight)
+                self._room -= weight
+            made = self._kept[key][0]
+            while self._room < 0 and len(self._kept) > 1:
+                self._room += self._kept.popitem(last=False)[1][1]
+        return made
+
+
+class Catalog:
+    """Every key holds the generations that it stands for, so one user's tables never reach another."""
+
+    def __init__(self) -> None:
+        self._views = _Cache[_View](CACHED_GROUPS, lambda view: 100 + len(view.groups))
+        self._loaded = _Cache[_Loaded](CACHED_BYTES, lambda loaded: 1000 + sum(map(_weight, loaded.tables)))
+
+    def tables(self, snapshot: Snapshot) -> list[Table]:
+        """Every visible table."""
+        view = self._view(snapshot)
+        return [table for group in view.groups for table in self._load(snapshot, view, group).tables]
+
+    def candidates(self, snapshot: Snapshot, question: str, limit: int) -> list[Table]:
+        """All the tables if there are at most ``limit``, and otherwise the likeliest for this question.
+
+        Files of records keep half of the places, so that the many small tables of manuals cannot crowd them out.
+        """
+        view = self._view(snapshot)
+        groups = view.groups
+        folders = sum(bool(group.folder) for group in groups)
+        if max(folders, len(groups) - folders) <= limit and len(tables := self.tables(snapshot)) <= limit:
+            return [table for table in tables if not is_contents(table)]
+        groups = named_in(question, groups, snapshot.sources) or groups
+        ranker = Ranker(question, snapshot, [group.profile for group in groups])
+        ranked = sorted(zip(ranker.scores, groups, strict=True), key=lambda pair: (-pair[0], -pair[1].size))
+        best = self._best(snapshot, view, ranker, ranked, limit)
+        is_of_kind = kind_asked_for(question, snapshot.sources)
+        of_records = [
+            (score, group) for score, group in ranked if group in view.of_records and (score or is_of_kind(group))
+        ]
+        kept = self._best(snapshot, view, ranker, of_records, max(1, limit // 2))
+        others = [table for table in best if table not in kept][: limit - len(kept)]
+        return [table for table in dict.fromkeys(best + kept) if table in kept or table in others]
+
+    def _best(
+        self, snapshot: Snapshot, view: _View, ranker: Ranker, ranked: list[tuple[float, Group]], limit: int
+    ) -> list[Table]:
+        best: list[tuple[float, Table]] = []
+        tried = opened = 0
+        for score, group in ranked:
+            # No table scores more than its group.
+            if opened == 3 * limit or (len(best) == limit and best[-1][0] >= score):
+                break
+            if group.folder and (tried == FOLDERS_TRIED or not score):
+                continue
+            tried, opened = tried + bool(group.folder), opened + (not group.folder)
+            loaded = self._load(snapshot, view, group)
+            scored = zip(ranker.score(loaded.profiles), loaded.tables, strict=True)
+            best += (pair for pair in scored if not is_contents(pair[1]))
+            best = sorted(best, key=lambda pair: (-pair[0], -len(pair[1])))[:limit]
+        return [table for _, table in best]
+
+    def tables_of(self, snapshot: Snapshot, location: str) -> list[Table]:
+        """The tables that one source has a part in."""
+        view = self._view(snapshot)
+        own = {generation for generation, source in snapshot.sources.items() if source.location == location}
+        loaded = (self._load(snapshot, view, group) for group in view.groups if own.intersection(group.generations))
+        return [table for each in loaded for table in each.tables if location in table.sources]
+
+    def rename_of(self, snapshot: Snapshot, field: Field) -> Rename | None:
+        """The stored rename that gave a field its name."""
+        view = self._view(snapshot)
+        renamed = (self._load(snapshot, view, group).renamed for group in view.groups if group.renames)
+        return next((each[field] for each in renamed if field in each), None)
+
+    def _view(self, snapshot: Snapshot) -> _View:
+        read = tuple((s.generation, s.location, s.state, s.root, s.renames) for s in snapshot.sources.values())
+        return self._views.get((read, tuple(source.id for source in snapshot.failed)), lambda: _survey(snapshot))
+
+    def _load(self, snapshot: Snapshot, view: _View, group: Group) -> _Loaded:
+        unread = tuple((source.id, source.state) for source in view.unread)
+        locations = tuple(snapshot.sources[each].location for each in group.generations)
+        snapshot.read.update(group.generations)
+        return self._loaded.get((group, locations, unread), lambda: _load(snapshot, view, group))
+
+
+def _survey(snapshot: Snapshot) -> _View:
+    sources = distinct_sources(snapshot)
+    tabled = [generation for generation, source in sources.items() if source.tables]
+    outlines = snapshot.outlines(tabled) if tabled else {}
+    unstored: dict[Key, bytes] = {}
+    old = [generation for generation, source in sources.items() if source.tables is None]
+    for generation, blocks in stored_blocks(snapshot, old).items() if old else ():
+        source = sources[generation]
+        document = Document(source.format or "", blocks, source.title, source.warnings)
+        with suppress(Exception):  # The next sync reports it.
+            found = packed_tables(document, source.name, source.language)
+            outlines[generation] = [outline for outline, _ in found]
+            unstored |= {(generation, position): data for position, (_, data) in enumerate(found)}
+    failed = failed_sources(snapshot)
+    groups = with_namesakes(make_groups(sources, failed, outlines), sources, outlines)
+    view = _View(groups, outlines, unstored, unread_sources(sources.values(), failed))
+    for group in (each for each in groups if each.parts):
+        generation, position = group.parts[0]
+        if holds_records(group, outlines[generation][position], sources[generation]):
+            view.of_records.add(group)
+    return view
+
+
+def _load(snapshot: Snapshot, view: _View, group: Group) -> _Loaded:
+    sources = {snapshot.sources[each].location: snapshot.sources[each] for each in group.generations}
+    loaded = _folder_tables(snapshot, group) if group.folder else _stored_tables(snapshot, view, group)
+    for table in loaded.tables:
+        own = [sources[location] for location in table.sources]
+        # A finder has weighed its own file's warnings.
+        table.doubt = table.doubt or gap_in(each for each in own if group.folder or each.state == "stale")
+        table.doubt = table.doubt or group.doubt or _missing_part(view, own) or short_part(group, own)
+        note_namesakes(table, group)
+        if group.renames:
+            stored = dict.fromkeys(source.renames for source in own)
+            others = {outline.name for source in own for outline in view.outlines.get(source.generation or 0, ())}
+            renames = [rename for each in stored for rename in stored_renames(each)]
+            loaded.renamed |= apply_renames(table, renames, others if len(own) == 1 else set())
+    return loaded
+
+
+def _missing_part(view: _View, own: list[Source]) -> str | None:
+    return gap_in(source for source in view.unread if may_be_part(source, own))
+
+
+def _stored_tables(snapshot: Snapshot, view: _View, group: Group) -> _Loaded:
+    packed = snapshot.packed_tables(group.parts)
+    profiles: dict[Table, Profile] = {}
+    for generation, position in group.parts:
+        table = unpack(packed.pop((generation, position), b"") or view.unstored[generation, position])
+        table.sources = [snapshot.sources[generation].location]
+        profiles[table] = Profile((generation,), f" {view.outlines[generation][position].terms} ", group.profile.labels)
+    tables = list(profiles)
+    if len(group.generations) > 1:
+        from tedder.tables.finders.union import combine
+
+        tables = combine(tables)
+    return _Loaded(tables, [profiles.get(table, group.profile) for table in tables])
+
+
+def _folder_tables(snapshot: Snapshot, group: Group) -> _Loaded:
+    from tedder.tables.finders.siblings import find_in_files
+
+    def find(generations: tuple[int, ...]) -> list[Table]:
+        blocks = stored_blocks(snapshot, generations)
+        files = [(snapshot.sources[each].location, blocks.get(each, [])) for each in generations]
+        return find_in_files(group.folder, files)
+
+    step = len(group.generations) // FILES_SAMPLED
+    tables = find(group.generations) if step < 3 or find(group.generations[::step]) else []
+    return _Loaded(tables, [group.profile] * len(tables))
+
+
+def _weight(table: Table) -> int:
+    """Roughly its bytes in memory."""
+    texts = sum(map(len, table.units.texts)) + 70 * len(table)
+    return 1000 + texts + sum(field.codes.nbytes + 80 * len(field.values) for field in table.fields)

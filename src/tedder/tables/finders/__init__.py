@@ -1,0 +1,94 @@
+"""Find the tables in a document. Each finder takes the blocks that it can read and leaves the rest to the next."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from pathlib import PurePath
+
+from tedder.documents.document import Block, Document, Lines
+from tedder.documents.nested import placed_parts
+from tedder.tables.finders import drawn, json_records, keyed, logs, prose
+from tedder.tables.table import Table
+
+Finder = Callable[[list[Block], str], tuple[list[Table], list[Block]]]
+
+_SETTINGS_ENDINGS = (".ini", ".cfg", ".toml", ".yaml", ".yml")
+_DELIMITED_ENDINGS = (".csv", ".tsv", ".tab", ".psv")
+_NOTHING_LOST = re.compile(r"it is not a real |line \d+ is not valid JSON|\d+ more lines are not valid JSON")
+
+
+def find_tables(document: Document, name: str) -> list[Table]:
+    """``name`` is the file's name."""
+    tables: list[Table] = []
+    blocks = document.blocks
+    for find in _finders(document, PurePath(name).suffix.lower()):
+        found, blocks = find(blocks, name)
+        tables += found
+    if not tables and document.format not in ("code", "json", "jsonl"):
+        tables, _ = logs.find_any(blocks, name)
+    for table in tables:
+        table.doubt = table.doubt or _doubt(document, table)
+    _name_apart(tables)
+    return tables
+
+
+def _finders(document: Document, ending: str) -> list[Finder]:
+    if document.format == "code":
+        return [keyed.find] if ending in _SETTINGS_ENDINGS else []
+    if document.format in ("json", "jsonl"):
+        return [json_records.find]
+    if document.format in ("mbox", "eml"):
+        return [keyed.find_mails, drawn.find, logs.find, keyed.find, prose.find]
+    if document.format in ("csv", "tsv") and ending not in _DELIMITED_ENDINGS:
+        return [_find_log_in_rows, drawn.find]
+    first: Finder = _find_json_in_log if document.format == "log" else drawn.find
+    return [first, logs.find, keyed.find, prose.find]
+
+
+def _find_log_in_rows(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]]:
+    """A comma in each time stamp makes a log look like CSV."""
+    parts = list(placed_parts(blocks))
+    if not logs.has_comma_in_stamps([part.text for part in parts[:50]]):
+        return [], blocks
+    tables, _ = logs.find([Lines(part.text, part.page, part.line) for part in parts], name)
+    return tables, [] if tables else blocks
+
+
+def _find_json_in_log(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]]:
+    texts = [block for block in blocks if isinstance(block, Lines)]
+    start = [line for block in texts[:20] for line in block.text.split("\n", 20)[:20]]
+    if 2 * sum(line.startswith("{") and line.rstrip().endswith("}") for line in start) <= len(start):
+        return [], blocks
+    lines: list[Block] = [
+        Lines(text, None, number)
+        for block in texts
+        for number, text in enumerate(block.text.split("\n"), block.line or 1)
+    ]
+    tables, _ = json_records.find(lines, name)
+    return tables, [] if tables else blocks
+
+
+def _doubt(document: Document, table: Table) -> str | None:
+    warnings = [warning for warning in document.warnings if not _NOTHING_LOST.match(warning)]
+    if table.layout == "log":
+        # A line that starts with a bracket was taken for JSON at first.
+        warnings = [warning for warning in warnings if not warning.startswith("it is not valid JSON")]
+    if document.format == "mbox" and table.layout == "blocks":
+        warnings = [warning for warning in warnings if "the attachment" not in warning]
+    if not warnings:
+        return None
+    cause = re.split(r"[.;] ", warnings[0], maxsplit=1)[0].rstrip(".")
+    return f"part of the file was not read ({cause})"
+
+
+def _name_apart(tables: list[Table]) -> None:
+    taken = {table.name.casefold() for table in tables}
+    seen: Counter[str] = Counter()
+    for table in tables:
+        key = table.name.casefold()
+        seen[key] += 1
+        if seen[key] > 1:
+            while f"{key} {seen[key]}" in taken:
+                seen[key] += 1
+            table.name = f"{table.name} {seen[key]}"
+            taken.add(table.name.casefold())

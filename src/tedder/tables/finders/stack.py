@@ -1,0 +1,120 @@
+"""Put the rows of like tables under each other."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+
+from tedder.tables.field_types import distinct, field_from_codes, fold
+from tedder.tables.table import MISSING, Field, Integers, Table, Units
+from tedder.text.column import Numbers
+
+Column = list[Field | None]
+"""One field as each part has it."""
+
+
+def match_fields(parts: list[Table]) -> list[Column]:
+    """By name; in prose, whose names are generated, by values and neighbouring words."""
+    columns: list[Column] = []
+    largest_first = sorted(range(len(parts)), key=lambda n: -len(parts[n]))
+    for n in largest_first if parts[0].layout == "prose" else range(len(parts)):
+        score = _likeness if parts[n].layout == "prose" else _same_name
+        firsts = [next(filter(None, column)) for column in columns]
+        scores = {
+            (i, j): score(field, first) for i, field in enumerate(parts[n].fields) for j, first in enumerate(firsts)
+        }
+        placed = set()
+        for i, j in sorted(scores, key=scores.__getitem__, reverse=True):
+            if scores[i, j] >= 1 and i not in placed and columns[j][n] is None:
+                columns[j][n] = parts[n].fields[i]
+                placed.add(i)
+        for i, field in enumerate(parts[n].fields):
+            if i not in placed:
+                columns.append([field if other == n else None for other in range(len(parts))])
+    return columns
+
+
+def _same_name(one: Field, other: Field) -> float:
+    return float(one.name.casefold() == other.name.casefold())
+
+
+def _likeness(one: Field, other: Field) -> float:
+    """At least 1 for fields that hold the same thing."""
+    if one.kind != other.kind or one.unit != other.unit:
+        return 0
+    cues, other_cues = set(one.cues[:4]), set(other.cues[:4])
+    beside = len(cues & other_cues) / len(cues | other_cues) if cues or other_cues else 1
+    beside += 0.5 * (bool(cues) and one.cues[:1] == other.cues[:1])
+    named = one.name == other.name and one.named_by != "nothing"
+    if one.kind != "text":
+        return beside * 2 + named + (one.kind == "date" or bool(one.unit))
+    values, others = set(map(fold, one.values[:2000])), set(map(fold, other.values[:2000]))
+    return 2.5 * len(values & others) / max(1, min(len(values), len(others))) + 0.6 * beside + 0.5 * named
+
+
+def stack(name: str, parts: list[Table], columns: list[Column]) -> Table:
+    sizes = [len(part) for part in parts]
+    units = Units(
+        [text for part in parts for text in part.units.texts],
+        np.concatenate([part.units.pages for part in parts]),
+        np.concatenate([part.units.lines for part in parts]),
+        np.concatenate([part.units.fit for part in parts]),
+        np.repeat(np.arange(len(parts), dtype=np.int32), sizes),
+    )
+    fields = [_stack_field(column, sizes) for column in columns]
+    seen: Counter[str] = Counter()
+    for field in fields:
+        seen[field.name] += 1
+        field.name += f" {seen[field.name]}" if seen[field.name] > 1 else ""
+    constants: Counter[str] = Counter()
+    for part in parts:
+        constants.update(part.constants)
+    about = [title for title in parts[0].about if all(title in part.about for part in parts)]
+    left_out = [row for part in parts for row in part.left_out]
+    sources = [part.sources[0] for part in parts]
+    return Table(name, parts[0].layout, fields, units, about, dict(constants), left_out, sources=sources)
+
+
+def _stack_field(column: Column, sizes: list[int]) -> Field:
+    """Typed anew, since one part's 25/03 settles what 04/03 means in another."""
+    own = [field for field in column if field]
+    values: list[str] = []
+    codes = []
+    for field, size in zip(column, sizes, strict=True):
+        codes.append(
+            np.where(field.codes == MISSING, MISSING, field.codes + len(values)) if field else np.full(size, MISSING)
+        )
+        values += field.values if field else []
+    rows: Integers = np.concatenate(codes).astype(np.int32)
+    first = max(own, key=lambda field: (field.named_by != "nothing", len(field.codes)))
+    cues = dict.fromkeys(cue for field in (first, *own) for cue in field.cues)
+    whole = field_from_codes(first.name, rows, values, named_by=first.named_by, cues=cues)
+    filled = [field for field in own if field.values]
+    if len({field.kind for field in filled}) == 1 and filled[0].kind != "text":
+        whole = _reconciled(whole, filled, rows, values)
+    return whole
+
+
+def _reconciled(whole: Field, parts: list[Field], rows: Integers, values: list[str]) -> Field:
+    """A part was read with what its file showed, such as a unit in the header or semicolons between cells."""
+    units = {field.unit for field in parts if field.unit}
+    numbers = np.concatenate([field.numbers for field in parts])
+    doubts = [field.doubt for field in parts if field.doubt]
+    agrees = whole.kind == parts[0].kind and np.array_equal(whole.row_numbers(), np.append(numbers, np.nan)[rows], True)
+    is_settled = whole.kind == parts[0].kind and not whole.doubt and len(doubts) < len(parts)
+    if not doubts and not (agrees and not whole.doubt):
+        whole = _as_parts_read_it(whole, parts[0], rows, values, numbers)
+    elif doubts and not is_settled:
+        whole.doubt = whole.doubt or doubts[0]
+    if len(units) > 1:
+        whole.doubt = whole.doubt or f"the files give it in different units ({', '.join(sorted(units))})"
+    whole.unit = whole.unit or (units.pop() if len(units) == 1 else "")
+    return whole
+
+
+def _as_parts_read_it(whole: Field, first: Field, rows: Integers, values: list[str], numbers: Numbers) -> Field:
+    keys = (number if number == number else fold(value) for value, number in zip(values, numbers.tolist(), strict=True))
+    firsts, merged = distinct(keys, len(values))
+    codes = np.append(merged, MISSING).astype(np.int32)[rows]
+    texts = [values[n] for n in firsts.tolist()]
+    return replace(first, name=whole.name, cues=whole.cues, codes=codes, values=texts, numbers=numbers[firsts])

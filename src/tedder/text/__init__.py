@@ -1,0 +1,1 @@
+"""Words, numbers, dates, units and sentences."""

@@ -1,0 +1,116 @@
+"""Choose a tool for a message with no language model, and run it."""
+
+import json
+import re
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from tedder.core.answer import Answer
+from tedder.core.errors import UsageError
+from tedder.jobs.times.parser import split_when
+from tedder.memory.conversation import Conversation
+from tedder.message.chatter import ASKING, without_chatter
+from tedder.store.messages import ABOUT_PASTED
+from tedder.text.quotation import Quoting
+from tedder.tools.caller import Caller
+from tedder.tools.registry import Registry
+from tedder.tools.router.route import Route
+from tedder.tools.router.rules import route
+from tedder.tools.tool import Tool
+
+PENDING_SECONDS = 900
+LONGEST_EXAMPLE_MATCH = 300
+
+
+def choose(text: str, conversation: Conversation, registry: Registry) -> Route | None:
+    """What is pasted may be an argument, but is never the request."""
+    quoting = Quoting.of(text, conversation.scope.user)
+    found = _routed(quoting.request() if quoting.has_pasted else text, conversation, registry)
+    if found and quoting.has_pasted:
+        typed = {name: quoting.restored(each) for name, each in found.arguments.items() if isinstance(each, str)}
+        return replace(found, arguments={**found.arguments, **typed})
+    return found or _continued(text, conversation)
+
+
+def _routed(text: str, conversation: Conversation, registry: Registry) -> Route | None:
+    if (found := _by_example(text, registry)) and not (
+        conversation.said.intent == "statement" and registry.get(found.tool).would_change(found.arguments)
+    ):
+        return found
+    settings, models = conversation.book.settings, conversation.book.models
+    return route(text, conversation.scheduler.now(), models.embedder, settings.cache)
+
+
+def call(tool: Tool, arguments: Mapping[str, Any], caller: Caller) -> Answer:
+    """As a step of the trace. Raises UsageError."""
+    with caller.trace.step(
+        "tool", tool=tool.name, arguments=json.dumps(arguments, ensure_ascii=False, default=str)
+    ) as step:
+        try:
+            return tool.answer(arguments, caller)
+        except UsageError as error:
+            step["error"] = str(error)
+            raise
+
+
+def answer_by(chosen: Route, registry: Registry, caller: Caller) -> Answer:
+    """A tool's error is its answer, with what is remembered of the tool's earlier errors."""
+    tool = registry.get(chosen.tool)
+    try:
+        return call(tool, chosen.arguments, caller)
+    except UsageError as error:
+        answer = Answer(str(error), status="not_found", tool=tool.name)
+        before = [
+            each for each in caller.conversation.tool_memories([tool.name], ["error"]) if str(error)[:40] in each.text
+        ]
+        answer.notes += [f"This has failed in the same way before, last on {each.time[:10]}." for each in before[:1]]
+        return answer
+
+
+def _by_example(text: str, registry: Registry) -> Route | None:
+    examples = [(tool, each) for tool in registry.plugged.values() for each in tool.examples]
+    if not examples or len(text) > LONGEST_EXAMPLE_MATCH:
+        return None
+    for said in dict.fromkeys(_plain(each) for each in (text, without_chatter(text))):
+        for tool, example in examples:
+            parts = re.split(r"\{(\w+)\}", _plain(example))
+            pattern = "".join(f"(?P<{part}>.+?)" if n % 2 else re.escape(part) for n, part in enumerate(parts))
+            if found := re.fullmatch(pattern, said, re.I):
+                return Route(tool.name, found.groupdict(), True, f"its example {example!r}")
+    return None
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"(?i)\b(what|who|how|where)['’]s\b", r"\1 is", " ".join(text.split())).strip("?.! ")
+
+
+def _continued(text: str, conversation: Conversation) -> Route | None:
+    """The message as the missing argument that Tedder has just asked this user for."""
+    if not (conversation.is_on and conversation.is_attended) or conversation.said.intent not in ("other", "statement"):
+        return None
+    store = conversation.book.store
+    last = next(iter(store.messages.newest(conversation.scope, 1, conversation.scope.user)), None)
+    if not (last and last.is_reply and last.trace and time.time() - last.time < PENDING_SECONDS):
+        return None
+    if "?" not in last.text and last.text != ABOUT_PASTED:
+        return None
+    steps = {step["name"]: step for step in getattr(store.traces.get(conversation.scope, last.trace), "steps", ())}
+    if not {"pending", "route"} <= steps.keys() or "?" in text or text.split()[0].lower() in ASKING:
+        return None
+    tool = steps["tool"]["tool"]
+    missing = steps["pending"]["missing"]
+    arguments = json.loads(steps["tool"]["arguments"])
+    when, rest = split_when(text, conversation.scheduler.now())
+    if missing == "when":
+        given = (
+            {"when": when}
+            if when and not re.search(r"\w", re.sub(r"(?i)\b(?:please|make it|ok|yes)\b", "", rest))
+            else {}
+        )
+    elif tool == "schedule" and arguments.get("action") == "create":
+        given = {"text": re.sub(r"(?i)^(?:to|about|of) ", "", rest)} | ({"when": when} if when else {})
+    else:
+        given = {missing: text.rstrip(".")}
+    return Route(tool, arguments | given, True, "the reply to its question") if given else None
