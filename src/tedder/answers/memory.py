@@ -81,7 +81,7 @@ def _by_slot(question: str, slots: list[Wanted], found: list[Candidate], user: s
         )
         if filling:
             last = filling[-1]
-            answer = resting_on([last], "Earlier: " * wanted.is_past + told(last, user, 1))
+            answer = resting_on([last], ("Earlier: " if wanted.is_past else "") + told(last, user, 1))
             return replace(answer, value=None if question_form.is_yes_or_no(question) else last.value)
     return None
 

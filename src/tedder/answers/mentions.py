@@ -131,15 +131,17 @@ def _answer(kind: str, phrase: str, found: Mentions, searched: int, doubts: list
         value, words = list(names.values()), f'the sources that mention "{phrase}"'
         lines = [f"- {names[each.source]}: {by_source[each.source]:,} [{n}]" for n, each in enumerate(cited, 1)]
         lines = lines or ["None"]
-        lines += [f"and {len(firsts) - len(cited):,} more"] * (len(firsts) > len(cited))
+        if len(firsts) > len(cited):
+            lines.append(f"and {len(firsts) - len(cited):,} more")
     else:
         value = len(found) if kind == "times" else len(by_source)
         words = f'the number of {"mentions of" if kind == "times" else "sources that mention"} "{phrase}"'
         lines = [f"{value:,} {markers(len(cited))}"]
     spellings = ", ".join(f"{form} {count:,}" for form, count in found.spellings.items())
     lines.append(f"Query: {words} ({len(by_source):,} matched of {searched:,} sources read in full).")
-    lines += [f"As written: {spellings}."] * (len(found.spellings) > 1)
-    lines = [f"Not exact, because {'; and '.join(doubts)}."] * bool(doubts) + lines
+    if len(found.spellings) > 1:
+        lines.append(f"As written: {spellings}.")
+    lines = ([f"Not exact, because {'; and '.join(doubts)}."] if doubts else []) + lines
     return Answer(
         "\n".join(line.rstrip() for line in lines),
         value,

@@ -113,7 +113,7 @@ def _still_shared(memory: Memory) -> str:
 
 def _consequences(kept: Sequence[Memory], todos: Todos, conversation: Conversation) -> list[str]:
     """A task is a todo, a deed may finish one, and a time zone is the one for reminders."""
-    lines = ["It is on your list."] * any(each.kind == "task" for each in kept)
+    lines = ["It is on your list."] if any(each.kind == "task" for each in kept) else []
     for each in kept:
         finished = todos.finished_by(each.text) if each.kind == "fact" and tells_deed(each.text) else []
         for todo in finished:
@@ -161,7 +161,8 @@ def recite(conversation: Conversation) -> Answer | None:
     lines = [f"- {told(each, user, number)}" for number, each in enumerate(found[:MOST_RECITED], 1)]
     answer = resting_on(found[:MOST_RECITED], "\n".join(lines))
     answer.value = [each.text for each in found[:MOST_RECITED]]
-    answer.notes += ["There are more: `tedder memory list` shows them all."] * (len(found) > MOST_RECITED)
+    if len(found) > MOST_RECITED:
+        answer.notes.append("There are more: `tedder memory list` shows them all.")
     return answer
 
 
@@ -176,7 +177,7 @@ def forget(conversation: Conversation) -> Answer:
         if found and is_sure:
             tally = book.forget(*(each.id for each in found))
             left = ", ".join(str(each.id) for each in book.mentioning(found)[:MOST_RECITED])
-            more = f'\nThese memories also mention it: {left}. Say "forget memory" and a number.' * bool(left)
+            more = f'\nThese memories also mention it: {left}. Say "forget memory" and a number.' if left else ""
             return Answer(f"Forgotten: {' '.join(told(each, user) for each in found)} {tally}{more}", tool="memory")
     except UsageError as error:
         return Answer(str(error), status="not_found", tool="memory")
@@ -223,7 +224,7 @@ def told(memory: Memory, hearer: str, number: int | None = None) -> str:
     first = text.partition(" ")[0]
     if first.isalpha() and first.islower():
         text = text[:1].upper() + text[1:]
-    return text + "." * text[-1:].isalnum() + (f" [{number}]" if number else "")
+    return text + ("." if text[-1:].isalnum() else "") + (f" [{number}]" if number else "")
 
 
 def resting_on(found: Sequence[Memory], text: str) -> Answer:

@@ -80,7 +80,9 @@ def _sql(tedder: "Tedder", run: StoredRun) -> Outcome:
 
 def _of(answer: Answer) -> Outcome:
     cited = [(number, each) for number, each in enumerate(answer.citations, 1) if not each.source.startswith("memory:")]
-    places = [f"[{number}] {file_name(each.source)}{f', page {each.page}' * bool(each.page)}" for number, each in cited]
+    places = [
+        f"[{number}] {file_name(each.source)}{f', page {each.page}' if each.page else ''}" for number, each in cited
+    ]
     text = "\n".join([answer.answer, *places, *answer.notes])
     return Outcome(text, has_failed=answer.status == "over_budget", trace=answer.trace)
 

@@ -56,12 +56,12 @@ def _say_figures(run: "Run", summary: dict[str, Any]) -> None:
 
     say(f"{run.suite} on {run.target}: {_score(summary)}", bold=True)
     counts = f"{run.passed:,} passed, {run.failed:,} failed, {counted(run.errors, 'error')}"
-    say(counts + f"; {summary['cached']:,} from the cache" * bool(summary["cached"]) + f". Run {run.id}.\n")
+    say(counts + (f"; {summary['cached']:,} from the cache" if summary["cached"] else "") + f". Run {run.id}.\n")
     for stage in breakdown.funnel(run):
         tested = stage.passed + stage.failed
         name = "Within limits" if stage.level == "process" else f"Right {stage.level}"
-        unseen = f"{stage.not_observed:,} not observed" * bool(stage.not_observed)
-        if figures := ", ".join(filter(None, [f"{stage.passed:,} of {tested:,}" * bool(tested), unseen])):
+        unseen = f"{stage.not_observed:,} not observed" if stage.not_observed else ""
+        if figures := ", ".join(filter(None, [f"{stage.passed:,} of {tested:,}" if tested else "", unseen])):
             say(f"{name:16}{figures}")
     weak = [group for group in breakdown.by_tag(run) if group.score < 1]
     for title, groups in (("By variant", breakdown.by_variant(run)), ("Weakest tags", weak)):
@@ -87,7 +87,7 @@ def say_gate(gate: "Gate") -> None:
         if flips:
             say(f"\n{title}: {len(flips):,}", bold=True)
         for flip in flips[: 2 * LISTED]:
-            where = f" [{flip.level}{', always' * flip.always_fails}]" * bool(flip.level)
+            where = f" [{flip.level}{', always' if flip.always_fails else ''}]" if flip.level else ""
             say(f"  {flip.before} -> {flip.now}  {_line(flip.question)}{where}")
         if len(flips) > 2 * LISTED:
             say(f"  and {len(flips) - 2 * LISTED:,} more; --json lists them")
@@ -100,7 +100,7 @@ def say_watch(watch: "Watch", as_json: bool) -> None:
         say_json(summary | {"verdict": watch.verdict, "alerted": watch.alerted, "gate": watch.gate})
     else:
         unset = "This is the baseline." if watch.verdict == "baseline" else "It has errors, so it is no baseline."
-        told = " The webhook was called." * watch.alerted
+        told = " The webhook was called." if watch.alerted else ""
         line = (
             f"{_when(summary)}  {watch.run.id}  {_score(summary)}. {watch.gate.reason if watch.gate else unset}{told}"
         )
@@ -145,8 +145,8 @@ def say_judged(judged: Sequence["Judged"], only_agreement: bool, as_json: bool) 
             )
         elif not each.error:
             verdict = {True: "right", False: "wrong", None: "not judged"}[each.correct]
-            against = ", against its label" * ({each.label, each.correct} == {True, False})
-            say(f"Line {each.line}: {verdict}{against}" + f" ({_line(each.reason)})" * bool(each.reason))
+            against = ", against its label" if {each.label, each.correct} == {True, False} else ""
+            say(f"Line {each.line}: {verdict}{against}" + (f" ({_line(each.reason)})" if each.reason else ""))
     if found is None:
         if only_agreement:
             raise UsageError("No answer has a label. Add `label`, true or false, to each.")
@@ -157,7 +157,7 @@ def say_judged(judged: Sequence["Judged"], only_agreement: bool, as_json: bool) 
         figure = f"{found.agreement:.1%} ({found.interval[0]:.0%} to {found.interval[1]:.0%}){kappa}"
         say(f"Agreement with {counted(found.labelled, 'label')}: {figure}", err=as_json, bold=True)
         wrong = f"Wrong answers passed: {found.false_passes:,}. Right answers failed: {found.false_fails:,}."
-        say(wrong + f" Not judged: {found.unjudged:,}." * bool(found.unjudged), err=as_json)
+        say(wrong + (f" Not judged: {found.unjudged:,}." if found.unjudged else ""), err=as_json)
 
 
 def _score(summary: dict[str, Any]) -> str:
@@ -171,4 +171,4 @@ def _when(summary: dict[str, Any]) -> str:
 
 def _line(text: str) -> str:
     line = " ".join(text.split())
-    return line[:110] + "…" * (len(line) > 110)
+    return line[:110] + ("…" if len(line) > 110 else "")

@@ -85,7 +85,10 @@ def history(
         say_json({"runs": runs})
         return
     for run in runs:
-        say(f"{run.due[:16].replace('T', ' ')} UTC, {run.state}" + f", trace {run.trace}" * bool(run.trace), fg="cyan")
+        say(
+            f"{run.due[:16].replace('T', ' ')} UTC, {run.state}" + (f", trace {run.trace}" if run.trace else ""),
+            fg="cyan",
+        )
         say_indented(str(run))
     if not runs:
         say("Nothing has run here yet. Jobs run while `tedder worker` does.")

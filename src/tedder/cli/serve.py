@@ -91,7 +91,7 @@ def list_tokens(home: Home = None, as_json: Json = False) -> None:
         (
             each.id,
             each.user,
-            "admin" * each.admin,
+            ("admin" if each.admin else ""),
             ", ".join(each.channels),
             each.created[:10],
             (each.revoked or "")[:10],

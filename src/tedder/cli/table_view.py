@@ -78,7 +78,7 @@ def _say_examples(label: str, texts: list[str], count: int) -> None:
 
 
 def _sources(table: "TableOverview") -> str:
-    return short(table.sources[0]) + f" and {len(table.sources) - 1:,} more" * (len(table.sources) > 1)
+    return short(table.sources[0]) + (f" and {len(table.sources) - 1:,} more" if len(table.sources) > 1 else "")
 
 
 def _one_line(cell: object) -> str:

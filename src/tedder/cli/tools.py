@@ -153,4 +153,4 @@ def _say_todos(found: "list[Todo]", as_json: bool, with_users: bool = False) -> 
     if as_json:
         say_json({"todos": [each.plain() for each in found]})
     else:
-        say("\n".join(f"{each}{f', for {each.user}' * with_users}" for each in found) or "The list is empty.")
+        say("\n".join(f"{each}{f', for {each.user}' if with_users else ''}" for each in found) or "The list is empty.")

@@ -43,10 +43,12 @@ def _say_recalled(step: "Step", everything: bool) -> None:
         if "text" in block:
             say_indented(f"{block['block']} ({block['tokens']} tokens): {block['text'] or 'none'}", 11)
         elif block and (items or block["left_out"] or everything):
-            more = f", {block['left_out']} left out" * bool(block["left_out"])
+            more = f", {block['left_out']} left out" if block["left_out"] else ""
             say_indented(f"{block['block']} ({block['tokens']} tokens, share {block['share']}%{more})", 11)
         for each in items if everything else items[:ROWS_SHOWN]:
-            text = each["text"] if everything else each["text"][:EXCERPT] + "..." * (len(each["text"]) > EXCERPT)
+            text = (
+                each["text"] if everything else each["text"][:EXCERPT] + ("..." if len(each["text"]) > EXCERPT else "")
+            )
             say(" " * 13 + f"{each['id']}  {text}")
             if "scores" in each:
                 say(" " * 15 + "  ".join(f"{name} {value:.2f}" for name, value in each["scores"].items()), dim=True)
@@ -109,6 +111,6 @@ def _say_rows(rows: list[Any], everything: bool) -> None:
 def _say_passage(row: dict[str, Any]) -> None:
     heading = " - ".join(filter(None, [place(row["source"], row["page"], row["line"]), row.get("verdict")]))
     say(" " * 11 + heading, fg="green" if row.get("verdict") == "used" else "cyan")
-    say(" " * 13 + row["excerpt"][:EXCERPT] + "..." * (len(row["excerpt"]) > EXCERPT))
+    say(" " * 13 + row["excerpt"][:EXCERPT] + ("..." if len(row["excerpt"]) > EXCERPT else ""))
     if row["scores"]:
         say(" " * 13 + "  ".join(f"{name} {value:.2f}" for name, value in row["scores"].items()), dim=True)

@@ -15,7 +15,7 @@ def say_spending(spent: "Spending", days: int) -> None:
         say_table(header, list(map(_cells, spent.rows)))
         tokens = counted(spent.input_tokens + spent.output_tokens, "token")
         unpriced = sum(row.unpriced_calls for row in spent.rows)
-        cost = f", {dollars(spent.cost)}" * (not unpriced or spent.cost > 0)
+        cost = f", {dollars(spent.cost)}" if not unpriced or spent.cost > 0 else ""
         say(f"\nIn {counted(days, 'day')}: {counted(spent.calls, 'call')}, {tokens}{cost}.", bold=True)
         if unpriced:
             say(f"The cost of {counted(unpriced, 'call')} is unknown, because the model had no price.")

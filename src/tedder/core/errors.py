@@ -6,7 +6,7 @@ import re
 
 def as_sentence(message: str) -> str:
     """With a capital and a full stop, so that messages can stand side by side."""
-    return message[:1].upper() + message[1:] + "." * (not message.endswith((".", "?")))
+    return message[:1].upper() + message[1:] + ("." if not message.endswith((".", "?")) else "")
 
 
 class TedderError(Exception):

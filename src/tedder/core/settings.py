@@ -191,4 +191,6 @@ def _convert(name: str, value: Any, origin: str, folder: Path) -> Any:
         return float(text)
     wanted = {bool: "true or false", int: "a whole number from 0", float: "a number from 0"}.get(kind, "text")
     shown = "not text" if name.endswith(("key", "token", "database_url")) else repr(value)
-    raise UsageError(f"The setting {name} is {shown} in {origin}. It must be {wanted}{', or none' * bool(optional)}.")
+    raise UsageError(
+        f"The setting {name} is {shown} in {origin}. It must be {wanted}{', or none' if optional else ''}."
+    )

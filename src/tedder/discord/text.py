@@ -21,7 +21,7 @@ def written(answer: Answer, is_markdown: bool) -> str:
         place = page_or_line(each.page, each.line)
         quote = " ".join(each.quote.split())
         is_told = quote in " ".join(answer.answer.split()) or name == each.source
-        shown = "" if is_told else f": “{quote[:LONGEST_QUOTE]}{'…' * (len(quote) > LONGEST_QUOTE)}”"
+        shown = "" if is_told else f": “{quote[:LONGEST_QUOTE]}{'…' if len(quote) > LONGEST_QUOTE else ''}”"
         lines.append(f"-# [{number}] {plain(name + place + shown)}")
     return "\n".join([*lines, *(f"-# {plain(without_paths(note))}" for note in answer.notes)])
 
@@ -46,7 +46,8 @@ def split(text: str) -> list[str]:
         part, rest = rest[:end].rstrip(), rest[end:].lstrip("\n ")
         if part.count(FENCE) % 2:
             part, rest = f"{part}\n{FENCE}", f"{FENCE}\n{rest}"
-        parts += [part] * bool(part.strip())
+        if part.strip():
+            parts.append(part)
     return [*parts, rest] if rest.strip() else parts
 
 

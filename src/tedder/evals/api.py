@@ -133,7 +133,7 @@ class Evals:
         elif ending == ".json":
             write_text(Path(path), to_json(self.get(run), brief))
         else:
-            raise UsageError(f"End the name {path} with .json{' or .csv' * (not brief)}.")
+            raise UsageError(f"End the name {path} with .json{' or .csv' if not brief else ''}.")
 
     def monitor(
         self,

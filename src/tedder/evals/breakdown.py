@@ -155,4 +155,4 @@ def why(result: Result, case: Case) -> str:
 
 def _brief(text: str) -> str:
     line = " ".join(text.split())
-    return f'"{line[:80]}{"…" * (len(line) > 80)}"'
+    return f'"{line[:80]}…"' if len(line) > 80 else f'"{line}"'

@@ -114,7 +114,7 @@ def _is_pattern(line: str) -> bool:
 
 def _ignored(path: Path, is_folder: bool, rules: Rules) -> bool:
     for folder, spec in reversed(rules):
-        verdict = spec.check_file(path.relative_to(folder).as_posix() + "/" * is_folder).include
+        verdict = spec.check_file(path.relative_to(folder).as_posix() + ("/" if is_folder else "")).include
         if verdict is not None:
             return verdict
     return False

@@ -51,11 +51,11 @@ class Entry:
     @classmethod
     def of(cls, said: Memory | Message) -> "Entry":
         if isinstance(said, Memory):
-            time, who = said.time, said.user + " (no longer so)" * bool(said.replaced_by)
+            time, who = said.time, said.user + (" (no longer so)" if said.replaced_by else "")
         else:
             time, who = iso_time(said.time), f"Tedder to {said.user}" if said.is_reply else said.user
         words = " ".join(f"{who}, {time[:10]}: {said.text}".split())
-        text = as_data(words[:LONGEST_ENTRY] + "…" * (len(words) > LONGEST_ENTRY))
+        text = as_data(words[:LONGEST_ENTRY] + ("…" if len(words) > LONGEST_ENTRY else ""))
         return cls(said.key, text, time, said if isinstance(said, Memory) else None)
 
     def recalled(self, **details: object) -> dict[str, object]:

@@ -26,7 +26,7 @@ class Todo:
     memory: Memory = field(compare=False, repr=False)
 
     def __str__(self) -> str:
-        return f"{self.id}. {self.text}{f' (due {self.due})' * bool(self.due)}{' (done)' * bool(self.done)}"
+        return f"{self.id}. {self.text}{f' (due {self.due})' if self.due else ''}{' (done)' if self.done else ''}"
 
     def plain(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if name != "memory"}

@@ -143,7 +143,8 @@ def _without_closing(text: str) -> str:
         end = cut
     if end < len(words):
         text = text[: words[end].start].rstrip(",;:-–—( \t\r\n")
-        text += "?" * (text[-1].isalnum() and words[0].plain in _AUXILIARIES)
+        if text[-1].isalnum() and words[0].plain in _AUXILIARIES:
+            text += "?"
     last = _LAST_COURTESY.search(text)
     if last and not last[0].istitle() and _asks(before := text[: last.start()]):
         return text if _TAKES_WORDS.match(_words(before)[-1].plain) else before + text[last.end() :]

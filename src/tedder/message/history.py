@@ -56,7 +56,7 @@ def standalone(question: str, history: Sequence[Exchange], values_like: ValuesLi
         # With a name or a noun of its own before it, the pronoun means that.
         if found and meant and not (_FULL_NAME.search(before := question[: found.start()]) or _NOUN.search(before)):
             is_owner = found[0].lower() in ("his", "her", "its", "their") and question[found.end() :].strip(" ?.")
-            return before + meant + "'s" * bool(is_owner) + question[found.end() :]
+            return before + meant + ("'s" if is_owner else "") + question[found.end() :]
     return question
 
 

@@ -46,15 +46,17 @@ def _describe_rows(table: Table, query: Query) -> str:
         by = f", in order of {_name(query.order.column)}" if query.order and query.order.column else ""
         distance = "just" if abs(query.step) == 1 else str(abs(query.step))
         rows = f"{unit_name(table)} {distance} {'after' if query.step > 0 else 'before'} the {rows}{by}"
-        rows += f", among {among}" * bool(query.among)
+        if query.among:
+            rows += f", among {among}"
     elif query.order:
         rows = _ordered(table, query.order, rows)
     if query.aggregate == "exists":
         return f"whether there are {rows}"
-    rows += f", out of {among}" * (query.aggregate == "share" and bool(query.among))
+    if query.aggregate == "share" and bool(query.among):
+        rows += f", out of {among}"
     if query.column is None:
         return f"the {'share' if query.aggregate == 'share' else 'number'} of {rows}"
-    every = "values of " * (query.aggregate == "values" and not query.order and not query.where)
+    every = "values of " if query.aggregate == "values" and not query.order and not query.where else ""
     return f"the {every}{_figure(table, query)} in the {rows}"
 
 
@@ -65,7 +67,7 @@ def _describe_groups(table: Table, query: Query) -> str:
     rows = f", in the {unit_name(table)}{rows}" if rows else ""
     if query.having:
         kept = f"values of {group} for which {figure} is {_NUMBER_TESTS[query.having[0]]}{tidy(query.having[1])}"
-        return f"the {'number of ' * (query.shown == 'count')}{kept}{rows}"
+        return f"the {'number of ' if query.shown == 'count' else ''}{kept}{rows}"
     if query.order:
         end = _place(query.order, "highest" if query.order.descending else "lowest")
         if query.shown == "figure":
@@ -87,7 +89,8 @@ def _ordered(table: Table, order: Order, rows: str) -> str:
     if order.column is None:
         return f"{_place(order, 'last' if order.descending else 'first')} of the {rows}"
     ends = ("earliest", "latest") if field_of(table, order.column).kind == "date" else ("lowest", "highest")
-    return f"{rows}{',' * (' where ' in rows)} with the {_place(order, ends[order.descending])} {_name(order.column)}"
+    pause = "," if " where " in rows else ""
+    return f"{rows}{pause} with the {_place(order, ends[order.descending])} {_name(order.column)}"
 
 
 def _place(order: Order, end: str) -> str:
@@ -111,13 +114,17 @@ def _condition(table: Table, condition: Condition) -> str:
         return f"that {_name(condition.column)} has {some}{_where(table, condition.parts)}"
     if condition.parts:
         inner = (" or " if condition.test == "any" else " and ").join(_condition(table, p) for p in condition.parts)
-        return inner if condition.test == "all" and not condition.negated else f"{'not ' * condition.negated}({inner})"
+        return (
+            inner
+            if condition.test == "all" and not condition.negated
+            else f"{'not ' if condition.negated else ''}({inner})"
+        )
     subject = _name(condition.column) if condition.column else "the text"
     if condition.test in TEXT_TESTS:
         verb, _, rest = condition.test.partition(" ")
         test = f"{f'does not {verb[:-1]}' if condition.negated else verb} {rest}".rstrip()
         return f"{subject} {test} " + " or ".join(f'"{value}"' for value in condition.values)
-    start = f"{subject} is {'not ' * condition.negated}"
+    start = f"{subject} is {'not ' if condition.negated else ''}"
     if condition.test == "is" and condition.column and field_of(table, condition.column).named_by == "nothing":
         start = f"{'no' if condition.negated else 'a'} value is "
     if condition.test == "missing" or condition.column is None:

@@ -88,7 +88,9 @@ def run_sql(
 
 def listed(names: Iterable[str]) -> str:
     every = list(names)
-    return ", ".join(every[:NAMES_LISTED]) + f" and {len(every) - NAMES_LISTED:,} more" * (len(every) > NAMES_LISTED)
+    return ", ".join(every[:NAMES_LISTED]) + (
+        f" and {len(every) - NAMES_LISTED:,} more" if len(every) > NAMES_LISTED else ""
+    )
 
 
 def _copy(database: sqlite3.Connection, name: str, table: Table, used: set[str], all_used: bool) -> list[str]:

@@ -151,6 +151,6 @@ async def _refusal(_: Request, error: Exception) -> Response:
         else:
             error = ApiError(400, f"{param or 'The body'}: {first['msg']}.", param or None, "invalid_value")
     elif isinstance(error, HTTPException):
-        advice = " docs/server.md lists the routes." * (error.status_code in (404, 405))
+        advice = " docs/server.md lists the routes." if error.status_code in (404, 405) else ""
         error = ApiError(error.status_code, f"{error.detail.rstrip('.')}.{advice}")
     return ApiError.of(error).response()

@@ -84,7 +84,7 @@ def run_jobs(pipe: Connection, settings: dict[str, Any]) -> None:
                 log.exception("jobs failed")
                 stopped.wait(RETRY_SECONDS)
 
-    for kinds in (slow, worker.kinds - slow, worker.kinds - slow, *[{REFLECT_JOB}] * tedder.is_shared):
+    for kinds in (slow, worker.kinds - slow, worker.kinds - slow, *([{REFLECT_JOB}] if tedder.is_shared else [])):
         threading.Thread(target=work, args=[kinds], daemon=True).start()
     with suppress(EOFError, OSError):
         pipe.recv()

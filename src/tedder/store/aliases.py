@@ -28,7 +28,7 @@ class Aliases:
             if known := connection.scalar(own):
                 return str(known)
             taken = {name.casefold() for name in connection.scalars(select(aliases.c.name).filter_by(kind=kind))}
-            names = (f"{wanted}{f'-{n}' * (n > 1)}@{service}" for n in count(1))
+            names = (f"{wanted}{f'-{n}' if n > 1 else ''}@{service}" for n in count(1))
             name = next(each for each in names if each.casefold() not in taken)
             connection.execute(insert(aliases).values(service=service, kind=kind, address=address, name=name))
         return name

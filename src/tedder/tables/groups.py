@@ -87,7 +87,7 @@ def short_part(group: Group, parts: list[Source]) -> str | None:
     """The doubt, if a file named like these parts gave no rows."""
     known = {lasting_words(part.name) for part in parts} if group.passed_over else ()
     names = [name for name in group.passed_over if lasting_words(name) in known]
-    more = f" and {len(names) - 1:,} more" * (len(names) > 1)
+    more = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
     return f"no rows were found in {names[0]}{more}, which may belong to it" if names else None
 
 

@@ -46,7 +46,7 @@ class TextIndex:
 
     def inflections(self, word: str) -> tuple[str, ...]:
         """The words here that share its stem."""
-        return tuple(self._by_root.get(root(word), ())) if word.isalpha() else (word,) * (word in self.words)
+        return tuple(self._by_root.get(root(word), ())) if word.isalpha() else ((word,) if word in self.words else ())
 
     def spellings(self, word: str) -> tuple[str, ...]:
         """The word's singular and plural, as far as they are here."""

@@ -40,7 +40,7 @@ def date_codes(written: str) -> tuple[str, ...]:
     elif numbers[0] == year:
         readings = [(small[0], small[1])]
     else:
-        readings = [(small[1], small[0])] + [(small[0], small[1])] * ("." not in written)
+        readings = [(small[1], small[0])] + ([(small[0], small[1])] if "." not in written else [])
     possible = ((month, day) for month, day in dict.fromkeys(readings) if 0 < month < 13 and 0 < day < 32)
     return tuple(f"{year}{month:02}{day:02}" for month, day in possible)
 

@@ -145,7 +145,7 @@ def _has_minus(match: re.Match[str]) -> bool:
 
 
 def _readings(match: re.Match[str], power: int, is_negative: bool, unit: str = "") -> _Written | None:
-    digits, sign = match["digits"], "-" * is_negative
+    digits, sign = match["digits"], ("-" if is_negative else "")
     power += _SCALES.get((match["scale"] or "").lower(), 0)
     exponent = f"e{power + int(match['power'] or 0)}"
     point = float(sign + digits.translate(_POINT_DIGITS) + exponent) if _POINT.fullmatch(digits) else None

@@ -49,9 +49,11 @@ class Phrase:
         self.is_one_word = len(tokens) == 1
         pattern = "".join(_pattern(tokens, n, forms, literal) for n in range(len(tokens)))
         if tokens and _IS_WORD(tokens[0]):
-            pattern = rf"(?<!{_LETTER})" + r"(?<!\d[.,])" * tokens[0][0].isdigit() + pattern
+            pattern = rf"(?<!{_LETTER})" + (r"(?<!\d[.,])" if tokens[0][0].isdigit() else "") + pattern
         if tokens and _IS_WORD(tokens[-1]):
-            pattern += rf"(?!{_LETTER}|'t\b)" + r"(?![.,]\d)" * tokens[-1][-1].isdigit() + rf"(?:'s(?!{_LETTER}))?"
+            pattern += (
+                rf"(?!{_LETTER}|'t\b)" + (r"(?![.,]\d)" if tokens[-1][-1].isdigit() else "") + rf"(?:'s(?!{_LETTER}))?"
+            )
         self._pattern = re.compile(pattern or "(?!)")
 
     def spans(self, text: str) -> list[Span]:

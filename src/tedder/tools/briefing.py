@@ -47,18 +47,18 @@ def briefing(caller: Caller, kind: Literal["agenda", "briefing"] = "briefing", d
     if not (lines or coming):
         return Answer(f"Nothing has been said here in the last {days} days, and no todo is open.", status="not_found")
     caller.shows(cited)
-    lines = [f"{kind.capitalize()}, {caller.now():%Y-%m-%d}", *lines, *["", "Coming up"] * bool(coming), *coming]
+    lines = [f"{kind.capitalize()}, {caller.now():%Y-%m-%d}", *lines, *(["", "Coming up"] if coming else []), *coming]
     caller.shows_derived(text := "\n".join(lines))
     return Answer(text, citations=list(map(citation_of, cited)))
 
 
 def _section(heading: str, memories: Sequence[Memory], cited: list[Memory]) -> list[str]:
-    lines = ["", heading] * bool(memories)
+    lines = ["", heading] if memories else []
     for each in memories:
         cited.append(each)
         text = " ".join(((each.kind == "task" and each.value) or each.text).split())
-        text = text[:LONGEST_LINE] + "…" * (len(text) > LONGEST_LINE)
-        lines.append(f"- {each.user}: {text}{f' (due {each.due})' * bool(each.due)} [{len(cited)}]")
+        text = text[:LONGEST_LINE] + ("…" if len(text) > LONGEST_LINE else "")
+        lines.append(f"- {each.user}: {text}{f' (due {each.due})' if each.due else ''} [{len(cited)}]")
     return lines
 
 

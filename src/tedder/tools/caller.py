@@ -73,7 +73,7 @@ class Caller:
 
     def shows_derived(self, text: str) -> None:
         """For a result that may hold any memory in any form. Forgetting any strikes it out."""
-        self.trace.note("shown", recalled=[{"id": DERIVED, "text": text}] * bool(text))
+        self.trace.note("shown", recalled=[{"id": DERIVED, "text": text}] if text else [])
 
     def asks(self, question: str, missing: str) -> Answer:
         """For an argument that the request lacks. The user's next message may supply it."""

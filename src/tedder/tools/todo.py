@@ -93,6 +93,6 @@ def _saying(caller: Caller, opening: str, todos: Sequence[Todo], as_list: bool =
     lines = [
         opening,
         *map(str, shown),
-        *[f"And {len(todos) - len(shown):,} more: `tedder todo list`."] * (len(todos) > len(shown)),
+        *([f"And {len(todos) - len(shown):,} more: `tedder todo list`."] if len(todos) > len(shown) else []),
     ]
     return Answer("\n".join(lines), [each.text for each in todos] if as_list or len(todos) > 1 else todos[0].text)

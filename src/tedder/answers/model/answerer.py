@@ -265,7 +265,7 @@ class ModelTurn:
         reply = await dialogue.run(prompt)
         if reply.prompt_cut and may_shrink and not self._deeds and self._has_room_for_another(prompt):
             raise PromptTooLongError(CUT)
-        self._notes += [*self._gatherer.notes, *filter(None, [dialogue.stopped]), *[CUT] * reply.prompt_cut]
+        self._notes += [*self._gatherer.notes, *filter(None, [dialogue.stopped]), *([CUT] if reply.prompt_cut else [])]
         with self._call.trace.step("check") as step:
             checked = checker.check(reply.text)
             step |= {"flags": checked.flags, "unverified": checked.unverified}
@@ -294,4 +294,4 @@ class ModelTurn:
 def _about(reply: Reply, prompt: Prompt) -> list[str]:
     if reply.stop == "length":
         return [f"The reply was cut off at {prompt.max_output:,} tokens. Raise max_output_tokens, or the budget."]
-    return ["The model refused to answer."] * (reply.stop == "refusal")
+    return ["The model refused to answer."] if reply.stop == "refusal" else []

@@ -55,7 +55,8 @@ def _from_queries(checked: Checked, results: list[Item], notes: list[str]) -> An
     working = [line for each in answers for line in each.answer.split("\n") if line.startswith("Query: ")]
     doubts = list(dict.fromkeys(doubt for each in answers for doubt in each.doubts))
     lines = [checked.text, *(without_markers(line) for line in working)]
-    lines += [f"Not exact, because {'; and '.join(doubts)}."] * bool(doubts)
+    if doubts:
+        lines.append(f"Not exact, because {'; and '.join(doubts)}.")
     answer = replace(last, answer="\n".join(lines), doubts=doubts, notes=[*last.notes, *notes])
     answer.citations = checked.citations or last.citations
     if len(answers) > 1:

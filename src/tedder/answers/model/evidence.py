@@ -49,8 +49,8 @@ class Item:
 
     def shown(self) -> str:
         tag = "passage" if self.hit else "result"
-        more = f" and {len(self.also) - REPEATS_NAMED:,} more" * (len(self.also) > REPEATS_NAMED)
-        also = f" (also at {'; '.join(self.also[:REPEATS_NAMED])}{more})" * bool(self.also)
+        more = f" and {len(self.also) - REPEATS_NAMED:,} more" if len(self.also) > REPEATS_NAMED else ""
+        also = f" (also at {'; '.join(self.also[:REPEATS_NAMED])}{more})" if self.also else ""
         return f"<{tag}>[{self.number}] {as_data(self.label + also)}\n{self.text}\n</{tag}>"
 
 
@@ -112,7 +112,7 @@ class Evidence:
         """A long sentence that was shown before is cut to its first words. Under another date it is new."""
         body, day = hit.passage.body, " ".join(DATE.findall(" ".join(hit.titles)))
         said: dict[tuple[str, str], int] = {}
-        pieces, at = ["… "] * (span[0] > 0), span[0]
+        pieces, at = (["… "] if span[0] > 0 else []), span[0]
         for start, end in hit.passage.sentences():
             if span[0] <= start and end <= span[1] and end - start >= LONG_SENTENCE:
                 words = body[start:end].split()
@@ -122,7 +122,7 @@ class Evidence:
                     at = end
                 else:
                     said[key] = number
-        pieces += [as_data(body[at : span[1]]), " …" * (span[1] < len(body))]
+        pieces += [as_data(body[at : span[1]]), " …" if span[1] < len(body) else ""]
         above = as_data("\n".join(filter(None, [" > ".join(hit.titles)[-2 * LONGEST_LABEL :], hit.passage.header])))
         return f"{above}\n{''.join(pieces)}".strip(), said
 

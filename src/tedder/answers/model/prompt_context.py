@@ -26,8 +26,10 @@ def in_character(system: str, conversation: Conversation) -> str:
         else f"in the channel {json.dumps(scope.channel[:100], ensure_ascii=False)}"
     )
     lines = [f"Your persona: {fixed['persona']}", f"Today is {fixed['date']}.", ABOUT_TOOLS]
-    lines += [f"You are talking to {json.dumps(scope.user[:100], ensure_ascii=False)}, {place}."] * conversation.is_on
-    lines += [ABOUT_MEMORIES] * conversation.has_memories
+    if conversation.is_on:
+        lines.append(f"You are talking to {json.dumps(scope.user[:100], ensure_ascii=False)}, {place}.")
+    if conversation.has_memories:
+        lines.append(ABOUT_MEMORIES)
     if conversation.variety and (hexagram := conversation.variety.hexagram()):
         lines.append(f"A nudge from the I Ching: {hexagram}. Let it colour your angle, and never the facts.")
     return "\n".join([system, "", *lines])

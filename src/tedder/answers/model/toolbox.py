@@ -57,7 +57,11 @@ class Toolbox:
         has_files = bool(self._caller.turn.snapshot.sources)
         functions: list[Callable[..., str]] = [self.search, self.read_around] if has_more_text and has_files else []
         functions += [self.tables.query_table] if has_tables else []
-        functions += [self.tables.sql, *[self.scan] * may_scan, *[self.recall] * self._conversation.has_memories]
+        functions += [
+            self.tables.sql,
+            *([self.scan] if may_scan else []),
+            *([self.recall] if self._conversation.has_memories else []),
+        ]
         return self._offering(
             [*map(Tool, functions), *(each for each in self._registered() if not has_files or self._is_cued(each))]
         )
@@ -87,7 +91,7 @@ class Toolbox:
     def search(self, query: str, count: Annotated[int, Field(ge=1, le=40)] = 6) -> str:
         """Search the files again, in other words or for another part of the question. Gives new passages."""
         new, known = self._gatherer.search(checked_question(query), count, self._room)
-        seen = [f"Found again: {''.join(f'[{item.number}]' for item in known)}"] * bool(known)
+        seen = [f"Found again: {''.join(f'[{item.number}]' for item in known)}"] if known else []
         return "\n".join([*(item.shown() for item in new), *seen]) or "Nothing new was found, or there is no room."
 
     def read_around(
@@ -115,7 +119,8 @@ class Toolbox:
         item = self._gatherer.evidence.add_computed(computed, step, self._room)
         if item is None:
             return f"{NO_ROOM} Ask for fewer rows."
-        self.queries += [item] * (computed.status == "answered")
+        if computed.status == "answered":
+            self.queries.append(item)
         return item.shown()
 
     def _registered(self) -> list[Tool]:

@@ -121,7 +121,8 @@ class Checker:
             elif not backs_nothing:
                 found.cited.append(item)
                 for citation in citations_for(item, claim, quotes):
-                    found.citations += [citation] * (citation not in found.citations)
+                    if citation not in found.citations:
+                        found.citations.append(citation)
                     marks.append(f"[{found.citations.index(citation) + 1}]")
         return "".join(dict.fromkeys(marks))
 

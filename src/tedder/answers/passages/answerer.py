@@ -185,7 +185,8 @@ class Turn:
             and question_form.asks_for_several(search.wording)
             and not question_form.names_several(best.value)
         )
-        self._notes += [MAY_BE_MORE] * (is_short or not complete)
+        if is_short or not complete:
+            self._notes.append(MAY_BE_MORE)
         findings = self._use([best, *others])
         as_list = bool(others) and form_a_list(search, findings)
         return answer_from(sorted(findings, key=Finding.place) if as_list else findings, as_list)

@@ -38,7 +38,7 @@ def list_items(search: Search) -> list[Finding]:
     question = search.question
     for hit in search.hits[:PASSAGES]:
         introductions = [(n, held) for n, (s, held) in enumerate(hit.sentences.items()) if quote(hit, s).endswith(":")]
-        for at, held in introductions or [(-1, set())] * bool(hit.titles):
+        for at, held in introductions or ([(-1, set())] if hit.titles else []):
             about = held | hit.context_terms
             own = held | hit.nearest_heading_terms
             if question.coverage(about) < LIST_COVERAGE or not question.coverage(own):

@@ -70,7 +70,9 @@ def sources_named(question: str, snapshot: Snapshot) -> list[Source]:
     noun = root(match["noun"].lower().replace("-", "")) if match else None
 
     def names(source: Source) -> set[str]:
-        path = " ".join(PurePath(source.location).parts[-2:]) + " email mail" * (source.format in ("eml", "mbox"))
+        path = " ".join(PurePath(source.location).parts[-2:]) + (
+            " email mail" if source.format in ("eml", "mbox") else ""
+        )
         return set(map(root, plain_words(re.sub(r"[_\d]", " ", path))))
 
     return [source for source in sources if noun in names(source)]

@@ -48,11 +48,11 @@ class Estimate:
 
     def __str__(self) -> str:
         cost = "at an unknown price" if self.cost is None else f"about {dollars(self.cost)}"
-        before = f" ({self.items_read_before:,} were read before)" * bool(self.items_read_before)
+        before = f" ({self.items_read_before:,} were read before)" if self.items_read_before else ""
         allowed = "only a part" if self.can_start else "none"
-        return (
-            f"A scan of {self.items:,} items{before} takes {self.calls:,} call{'s' * (self.calls != 1)} and about "
-            f"{self.tokens:,} tokens, {cost}." + f" The budget allows {allowed} of it." * (not self.fits_budget)
+        calls = "1 call" if self.calls == 1 else f"{self.calls:,} calls"
+        return f"A scan of {self.items:,} items{before} takes {calls} and about {self.tokens:,} tokens, {cost}." + (
+            f" The budget allows {allowed} of it." if not self.fits_budget else ""
         )
 
 

@@ -39,7 +39,8 @@ class Tally:
         if as_list:
             value = list(map(_entry, self._matched))
             lines += [f"- {_entry(unit)} [{number}]" for number, unit in enumerate(cited, 1)]
-            lines += [f"and {matched - len(cited):,} more"] * (matched > len(cited))
+            if matched > len(cited):
+                lines.append(f"and {matched - len(cited):,} more")
         else:
             lines[0] = f"{lines[0]} {markers(len(cited))}".rstrip()
         kinds = Counter(unit.kind for unit in self._units)
@@ -47,11 +48,12 @@ class Tally:
         where = file_name(names[0]) if len(names) == 1 else f"{len(names):,} sources"
         counted = " and ".join(f"{kind}s" for kind, _ in kinds.most_common())
         lines.append(f"Scan: {matched:,} matched of {read:,} read of {total:,} {counted} in {where}, by {self._model}.")
-        lines += ["Ask again to read the rest; what was read is kept."] * (0 < read < total)
+        if 0 < read < total:
+            lines.append("Ask again to read the rest; what was read is kept.")
         answer = Answer("\n".join(lines), value if read else None, tool="scan", coverage=self._coverage)
         answer.citations = [unit.citation for unit in cited]
         answer.resource = cited[0].citation.source if cited else None
-        answer.doubts = [JUDGED] + [f"{total - read:,} items were not read"] * (read < total)
+        answer.doubts = [JUDGED] + ([f"{total - read:,} items were not read"] if read < total else [])
         return answer
 
 

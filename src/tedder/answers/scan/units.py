@@ -99,7 +99,7 @@ def _are_lists(sections: list[list[Passage]]) -> bool:
 
 
 def _joined(kind: str, source: Source, passages: list[Passage]) -> Unit:
-    texts, above = [source.name] * (kind == "file"), None
+    texts, above = ([source.name] if kind == "file" else []), None
     for passage in passages:
         texts.append(passage.body if (passage.headings, passage.header) == above else passage.text)
         above = passage.headings, passage.header

@@ -207,7 +207,7 @@ class TableTurn:
             best.checked.doubts.append("this is one of many tables in the text, and another may be meant")
         is_one_fact = _is_look_up(best) and best.result.value != "no" and len(best.result.rows) == 1
         if (namesakes := namesakes_of(best.table)) and not is_one_fact and not self._names(namesakes.own):
-            others = namesakes.other + " and elsewhere" * namesakes.are_more
+            others = namesakes.other + (" and elsewhere" if namesakes.are_more else "")
             best.checked.doubts.append(f"a table of the same name in {others} was not read")
         record_query(best, self._trace)
         return worked_answer(best)
@@ -246,5 +246,5 @@ def _quotes_a_row(read: Answer, table: Table) -> bool:
 
 
 def _describe(each: Plan) -> str:
-    left_out = f"; leaves out {', '.join(each.reading.unplaced)}" * bool(each.reading.unplaced)
+    left_out = f"; leaves out {', '.join(each.reading.unplaced)}" if each.reading.unplaced else ""
     return f"{each.table.name}: {each.words} = {str(each.result.value)[:60]} (cost {each.cost:.2f}{left_out})"

@@ -51,7 +51,7 @@ def _counted_values(plan: Plan) -> list[str]:
         return []
     values = run(plan.table, replace(query, aggregate="values")).value
     names = sorted(set(values), key=lambda each: (isinstance(each, str), each)) if isinstance(values, list) else []
-    return [f"They are: {', '.join(map(str, names))}."] * (len(names) == count)
+    return [f"They are: {', '.join(map(str, names))}."] if len(names) == count else []
 
 
 def no_rows(plan: Plan) -> Answer:
@@ -80,7 +80,7 @@ def doubts_of(plan: Plan) -> list[str]:
     doubts += [*reading.doubts, *plan.checked.doubts]
     rivals = {(rival.table, brief(rival.result)): rival for rival in reversed(plan.rivals)}  # Each figure once.
     for rival in sorted(rivals.values(), key=lambda each: each.cost)[: 2 * (not reading.unplaced)]:
-        where = f" in {_label(rival.table)}" * (rival.table is not plan.table)
+        where = f" in {_label(rival.table)}" if rival.table is not plan.table else ""
         doubts.append(f"it could also mean {rival.words}{where}, which gives {brief(rival.result)}")
     is_several = isinstance(result.value, list)
     if result.tied and (is_several or reading.query.shown == "names"):
@@ -166,18 +166,18 @@ def _figure(table: Table, query: Query, value: Scalar) -> str:
         is_plain = query.aggregate in ("values", "min", "max") and isinstance(value, int) and abs(value) < 10_000
         return str(value) if is_plain else written(value)
     if field.unit in "$€£¥":
-        return f"{'-' * (value < 0)}{field.unit}{abs(value):,.2f}".removesuffix(".00")
+        return f"{'-' if value < 0 else ''}{field.unit}{abs(value):,.2f}".removesuffix(".00")
     return f"{written(value)} {field.unit}".replace(" %", "%")
 
 
 def _listed(texts: list[str], count: int) -> list[str]:
-    more = [f"and {count - VALUES_SHOWN:,} more"] * (count > VALUES_SHOWN)
+    more = [f"and {count - VALUES_SHOWN:,} more"] if count > VALUES_SHOWN else []
     return [*(f"- {text}" for text in texts[:VALUES_SHOWN]), *more]
 
 
 def brief(result: Result) -> str:
     if isinstance(result.value, list):
-        return ", ".join(map(str, result.value[:3])) + ", ..." * (len(result.value) > 3)
+        return ", ".join(map(str, result.value[:3])) + (", ..." if len(result.value) > 3 else "")
     return "nothing" if result.value is None else written(result.value)
 
 

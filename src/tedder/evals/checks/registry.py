@@ -135,7 +135,7 @@ def _figure(name: str, value: Any, default: float | None, most: float) -> float:
     except (TypeError, ValueError):
         figure = -1
     if not 0 <= figure <= most:
-        raise UsageError(f"The check {name} takes a number from 0{' to 1' * (most == 1)}, as in {name}=1.")
+        raise UsageError(f"The check {name} takes a number from 0{' to 1' if most == 1 else ''}, as in {name}=1.")
     return figure
 
 

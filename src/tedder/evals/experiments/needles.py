@@ -139,7 +139,7 @@ def needles_experiment(grid: Grid) -> Experiment:
 
 
 def needles_label(count: int) -> str:
-    return f"{count} needle{'s' * (count > 1)}"
+    return f"{count} needle{'s' if count > 1 else ''}"
 
 
 def found_in(answer: str, facts: dict[str, Any]) -> list[bool]:

@@ -81,7 +81,7 @@ class Varier:
         if self._model is None:
             return None
         kept = kept_in(text, case.resource)
-        system = _SYSTEM.format(task=task, kept=f", above all: {' '.join(kept)}" * bool(kept))
+        system = _SYSTEM.format(task=task, kept=f", above all: {' '.join(kept)}" if kept else "")
         schema = object_schema(question={"type": "string"})
         try:
             reply = await ask_model(self._bench, self._model, system, text, schema, (self._seed, chain))

@@ -94,7 +94,11 @@ def lines(
     for n in range(0, len(columns), math.ceil(CHARACTER * (1 + max(map(len, columns))) / width)):
         canvas.text(left + (n + 0.5) * width, top + height + 22, columns[n], "middle")
     canvas.text(
-        (left + WIDTH - MARGIN) / 2, top + height + 44, axis + "; bars are 95% intervals" * shares, "middle", FAINT
+        (left + WIDTH - MARGIN) / 2,
+        top + height + 44,
+        axis + ("; bars are 95% intervals" if shares else ""),
+        "middle",
+        FAINT,
     )
     return canvas.svg(top + height + 62)
 
@@ -111,7 +115,12 @@ def stacked_bars(title: str, bars: Mapping[str, Sequence[int]], parts: Sequence[
                 canvas.add("rect", x=x, y=y, width=max(1.0, width - 1.5), height=28, rx=2, fill=colour)
                 ink = "#fff" if colour in (STACK[0], STACK[-1]) else INK
                 canvas.text(
-                    x + width / 2, y + 19, f"{count:,}" * (width > 6 + 8 * len(str(count))), "middle", ink, weight=600
+                    x + width / 2,
+                    y + 19,
+                    f"{count:,}" if width > 6 + 8 * len(str(count)) else "",
+                    "middle",
+                    ink,
+                    weight=600,
                 )
             x += width
         y += 34

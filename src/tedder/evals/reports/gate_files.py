@@ -62,12 +62,13 @@ def as_markdown(gate: Gate, run: Run) -> str:
                 "|---|---|---|---|",
             ]
             lines += [*map(_flip, flips[:FLIPS_LISTED]), ""]
-            lines += [f"And {len(flips) - FLIPS_LISTED:,} more.", ""] * (len(flips) > FLIPS_LISTED)
+            if len(flips) > FLIPS_LISTED:
+                lines += [f"And {len(flips) - FLIPS_LISTED:,} more.", ""]
     return "\n".join([*lines, *(f"- {note}" for note in gate.notes)]).rstrip() + "\n"
 
 
 def _flip(flip: Flip) -> str:
-    passes = f"{flip.before} → {flip.now}" + ", **always fails**" * flip.always_fails
+    passes = f"{flip.before} → {flip.now}" + (", **always fails**" if flip.always_fails else "")
     return f"| {_code(flip.question)} | {passes} | {flip.level or ''} | {_code(flip.answer or '')} |"
 
 

@@ -76,7 +76,7 @@ def _spec(given: Any, suite: Suite, folder: Path) -> dict[str, Any]:
         return {"model" if kind in PROVIDERS else "vector_store": name} | ({"base_url": url} if url else {})
     if kind in ("command", "http", "https"):
         return {"command": rest} if kind == "command" else {"url": given}
-    named = f" The suite has: {', '.join(suite.targets)}." * bool(suite.targets)
+    named = f" The suite has: {', '.join(suite.targets)}." if suite.targets else ""
     raise UsageError(f"There is no target {given!r}. A target is {FORMS}.{named}")
 
 

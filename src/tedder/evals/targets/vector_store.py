@@ -107,7 +107,7 @@ class VectorStore(Target):
         parts = [part for item in data["output"] if item["type"] == "message" for part in item["content"]]
         cited = [note["file_id"] for part in parts for note in part.get("annotations") or () if "file_id" in note]
         response = Response("\n".join(part.get("text") or part.get("refusal") or "" for part in parts))
-        response.tools = ["search"] * bool(searches)
+        response.tools = ["search"] if searches else []
         response.resources = [self._names.get(id, id) for id in cited[:1]]
         response.evidence = [result.get("text") or "" for item in searches for result in item.get("results") or ()]
         response.tool_calls = [json.dumps(item.get("queries")) for item in searches]

@@ -52,13 +52,13 @@ def _hour_and_minute(text: str) -> tuple[int, int]:
 
 def _hours(hour: int, text: str, part: str) -> list[int]:
     if "midnight" in text or "noon" in text or "midday" in text:
-        return [0 if "midnight" in text else 12] * (hour == 12)
+        return [0 if "midnight" in text else 12] if hour == 12 else []
     if half := re.search(r"([ap])\.?m\b", text):
         if half[1] == "p":
-            return [hour % 12 + 12] * (1 <= hour <= 23)
-        return [hour % 12] * (hour <= 12)
+            return [hour % 12 + 12] if 1 <= hour <= 23 else []
+        return [hour % 12] if hour <= 12 else []
     if hour > 12 or text.startswith("0") or re.search(r"\d ?h", text):
-        return [hour] * (hour < (13 if part == "morning" else 24))
+        return [hour] if hour < (13 if part == "morning" else 24) else []
     if part:
         early = part == "morning" or (part == "night" and hour % 12 < 5) or ("lunch" in part and hour == 11)
         return [hour % 12 + 12 * (not early)]

@@ -25,7 +25,9 @@ def checked_cron(text: str, now: datetime) -> str:
     if cron.startswith("@"):
         raise UsageError(f"{text!r} is not a schedule. Use one of {', '.join(NICKNAMES)}.")
     if (count := len(cron.split())) != 5:
-        raise UsageError(f"The cron expression {text!r} has {count} fields{', with seconds' * (count > 5)}. {_FIELDS}")
+        raise UsageError(
+            f"The cron expression {text!r} has {count} fields{', with seconds' if count > 5 else ''}. {_FIELDS}"
+        )
     try:
         first = next(CronSim(cron, now.replace(tzinfo=None)), None)
     except (CronSimError, ValueError) as error:

@@ -38,7 +38,7 @@ def _pace(minute: str, hour: str) -> str | None:
     if minutes and hours == 1:
         return _every(minutes, "minute")
     if hours and minute.isdecimal():
-        return _every(hours, "hour") + f" at {int(minute)} past" * bool(int(minute))
+        return _every(hours, "hour") + (f" at {int(minute)} past" if int(minute) else "")
     return None
 
 

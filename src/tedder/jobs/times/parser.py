@@ -55,7 +55,7 @@ def split_when(text: str, now: datetime) -> tuple[str, str]:
     for start, end in reversed(spans):
         before, after = rest[:start].rstrip(" ,"), rest[end:].lstrip(" ,")
         before = re.sub(r"(?i)(?<=\w) for$", "", before)
-        rest = before + " " * (after[:1] not in ".!?;:\n") + after if before else after.lstrip(":;.-–— ")
+        rest = before + (" " if after[:1] not in ".!?;:\n" else "") + after if before else after.lstrip(":;.-–— ")
     return " ".join(" ".join(text[start:end].split()) for start, end in spans), rest.strip() if spans else text
 
 

@@ -75,7 +75,7 @@ def _calendar(slots: Slots, months: int, weekly: bool, now: datetime) -> str:
         return f"* * {_weekdays(slots, str(now.isoweekday() % 7) if weekly else '*')}"
     if "period" in slots and not months:
         refuse(slots, "dates", "place")
-    allowed = _ALWAYS + "monthly " + "month " * (months != 1)
+    allowed = _ALWAYS + "monthly " + ("month " if months != 1 else "")
     first = (
         month_number(slots["month"]) if "month" in slots else 1 if "quarter" in slots.get("period", "") else now.month
     )

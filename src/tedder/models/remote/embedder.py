@@ -43,7 +43,7 @@ class RemoteEmbedder:
         endpoint = self._client.endpoint
         body = {"model": endpoint.name, "input": list(texts)}
         worst = Tokens(sum(most_tokens(text) + MARKER_TOKENS for text in texts), 0)
-        path = "/v1" * (endpoint.protocol == "ollama") + "/embeddings"
+        path = ("/v1" if endpoint.protocol == "ollama" else "") + "/embeddings"
         call = Call(self._budget, self._trace or Trace(""), "embed")
         async with self._client.connected():
             return await self._client.send(path, lambda: (body, worst), partial(_read, len(texts), worst), call)

@@ -43,7 +43,7 @@ class Endpoint:
         url = re.sub(r"/(?:chat/completions|messages|embeddings|api/chat|api)$", "", url.rstrip("/"))
         is_bare = not urlsplit(url).path
         needs_version = (provider == "openai" and is_bare) or (provider == "anthropic" and not url.endswith("/v1"))
-        return cls(provider, name, url + "/v1" * needs_version, query, key, key_name)
+        return cls(provider, name, url + ("/v1" if needs_version else ""), query, key, key_name)
 
     @property
     def label(self) -> str:

@@ -103,7 +103,7 @@ class Failure(Exception):
         wait = self.wait(0)
         when = f"in {wait:,.0f} seconds" if wait > LONGEST_BACKOFF else "later"
         status = f" (HTTP {self.status})" if self.status else ""
-        return ModelError(f"{at} failed{f' {tries} times' * (tries > 1)}{status}. {reason} Try again {when}.")
+        return ModelError(f"{at} failed{f' {tries} times' if tries > 1 else ''}{status}. {reason} Try again {when}.")
 
 
 def _described(error: Any) -> tuple[str, str]:

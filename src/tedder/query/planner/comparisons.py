@@ -71,7 +71,7 @@ def _demands(links: list[Link], at: int, wording: Wording) -> Iterator[Demand]:
         yield Demand(((test, literal),), at - 1, at, before.dimension)
     for place in (at + 1, at + 2) if after.role in ("field", "rows") else (at + 1,):
         if place < len(links) and links[place].role == "bound":
-            age = "age" * (wording.at(links[place].end - 1) in ("older", "younger"))
+            age = "age" if wording.at(links[place].end - 1) in ("older", "younger") else ""
             yield Demand(((cast(Comparison, links[place].sense), literal),), at, place, age)
     if before.role == "top" and before.rises and literal.role == "number":
         yield Demand((("<=", literal),), at - 1, at, "rank", 0.2)

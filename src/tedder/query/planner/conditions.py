@@ -138,7 +138,7 @@ def _bare_field(links: list[Link], at: int, wording: Wording, profile: Profile) 
         doubt = None if is_sure else f"every row has a {field.name}"
         cost -= 0.45 * (before.sense == "none" and may_lack and not has_zeros)
         nones = tuple(value for value in field.values[:1000] if value.lower() in ("none", "no", "nil"))
-        lacking = any_of(Condition("missing", link.column), *[Condition("is", link.column, nones)] * bool(nones))
+        lacking = any_of(Condition("missing", link.column), *([Condition("is", link.column, nones)] if nones else []))
         yield _joined(links, [link], lacking.opposite(), cost, doubt=doubt, sense="any")
 
 

@@ -177,7 +177,7 @@ def _name_link(
 
 def _cued(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
     """By a word that stands beside its values, by its unit, or by its name before it got one."""
-    unit, sense = unit_of(field), "cue" * (profile.table.layout != "log")
+    unit, sense = unit_of(field), ("cue" if profile.table.layout != "log" else "")
     cues = [cue for cue in field.cues if cue not in GRAMMAR]
     if profile.is_flag(field):
         return
@@ -240,7 +240,7 @@ def _opposites(wording: Wording, profile: Profile) -> Iterator[Link]:
                         "condition",
                         SYNONYM,
                         None,
-                        "flag" * is_flag,
+                        "flag" if is_flag else "",
                         column=column,
                         condition=condition,
                         anchors=True,

@@ -15,7 +15,7 @@ def measures(frame: Frame, operator: Link | None, *but: Link | None) -> Iterator
     profile = frame.profile
     dimension = (operator and operator.dimension) or (frame.head.dimension if frame.head else "")
     dimension = dimension or next((each.dimension for each in frame.of("most")), "")
-    by_adjective = profile.measuring(dimension or "price" * bool(frame.of("much")))
+    by_adjective = profile.measuring(dimension or ("price" if frame.of("much") else ""))
     named = [link for link in frame.of("field") if link not in but and link.sense != "part"]
     named = [link for link in named if profile.is_ordered(frame.field_of(link)) and not frame.is_fixed(link.column)]
     if operator and operator.role in ("most", "more") and "many" not in operator.sense:

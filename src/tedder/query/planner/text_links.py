@@ -58,7 +58,7 @@ def _objects(wording: Wording, start: int) -> Iterator[tuple[int, int]]:
         end = start
         while end < len(wording) and not _ends_phrase(wording, end) and (end == start or "," not in wording.gap(end)):
             end += 1
-            yield from [(start, end)] * (not wording.is_glued(end))
+            yield from ([(start, end)] if not wording.is_glued(end) else [])
         if end == start or not (wording.at(end) in ("and", "or", "nor") or "," in wording.gap(end)):
             return
         start = end + (wording.at(end) in ("and", "or", "nor"))

@@ -135,7 +135,7 @@ def _other_spellings(word: str) -> list[str]:
 
 def _adjective_forms(word: str) -> list[str]:
     """Foggy and fog, wooden and wood."""
-    bases = [word[:-1], word[:-1] + "e"] + [word[:-2]] * (word[-2] == word[-3]) if word[-1] == "y" else []
+    bases = [word[:-1], word[:-1] + "e"] + ([word[:-2]] if word[-2] == word[-3] else []) if word[-1] == "y" else []
     bases += [word[:-2]] if word.endswith("en") else []
     return [form for form in [*bases, word + "y", word + word[-1] + "y", word + "en"] if len(form) > 2]
 

@@ -60,7 +60,8 @@ class Query:
             # What is said before a function is called is not yet the reply.
             elif each.role == "assistant" and each.text and not (following and following.role == "tool"):
                 asked = "\n".join(questions) if questions else history.pop()[0] if history else ""
-                history += [(asked, each.text, each.trace)] * bool(asked)
+                if asked:
+                    history.append((asked, each.text, each.trace))
                 questions, results = [], []
         if len("\n".join(questions)) > MAX_CHARACTERS:  # An earlier one that was refused must not block the rest.
             questions = questions[-1:]
@@ -119,8 +120,10 @@ async def answer(visitor: Visitor, query: Query, on_draft: Callable[[str], None]
     asking.api_call.sources = frozenset(chosen.sources) if query.stores else None
     reply: tasks.Reply = await visitor.as_guest(query.guest).call(tasks.ask, asking, on_draft=on_draft)
     told, outcome = reply.answer, Outcome(reply, asking.question, chosen)
-    told.notes += [NO_FUNCTIONS] * bool(query.functions and visitor.tedder.settings.model == "none")
-    told.notes += [f"Files that could not be indexed were not read: {chosen.failed}."] * bool(chosen.failed)
+    if query.functions and visitor.tedder.settings.model == "none":
+        told.notes.append(NO_FUNCTIONS)
+    if chosen.failed:
+        told.notes.append(f"Files that could not be indexed were not read: {chosen.failed}.")
     told.citations = [
         replace(each, source=chosen.names.get(name, each.source))
         for each, name in zip(told.citations, reply.cited, strict=True)

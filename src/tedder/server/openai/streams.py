@@ -23,7 +23,8 @@ class Events:
     def send(self, name: str | None, data: Data | str) -> None:
         if self.is_wanted:
             self._queue.put_nowait(
-                f"event: {name}\n" * bool(name) + f"data: {data if isinstance(data, str) else json.dumps(data)}\n\n"
+                (f"event: {name}\n" if name else "")
+                + f"data: {data if isinstance(data, str) else json.dumps(data)}\n\n"
             )
 
     def response(self, work: asyncio.Task[None]) -> StreamingResponse:
@@ -68,7 +69,8 @@ class Telling:
             if 0 < (number := int(found[1] or found[2])) <= citations:
                 written += text[at : found.start()]
                 mark = self.mark(number)
-                written += " " * (found[0].startswith(" ") and mark.startswith("["))
+                if found[0].startswith(" ") and mark.startswith("["):
+                    written += " "
                 self.places.append((number, len(written)))
                 written, at = written + mark, found.end()
         return written + text[at:]

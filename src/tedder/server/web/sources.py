@@ -144,7 +144,9 @@ def _remove_upload(visitor: Visitor, link: Data) -> None:
 def _fetched(visitor: Visitor, url: str) -> Data:
     """An admin may name any public host, as at the command line. Others keep to the operator's list."""
     settings = visitor.tedder.settings
-    page = Outbound(replace(settings, allowed_hosts=settings.allowed_hosts + " *" * visitor.is_admin)).get(url.strip())
+    page = Outbound(replace(settings, allowed_hosts=settings.allowed_hosts + (" *" if visitor.is_admin else ""))).get(
+        url.strip()
+    )
     if not page.data:
         raise ApiError(400, "That page is empty. Check the address.")
     parts = urlsplit(page.url)

@@ -52,7 +52,7 @@ def calculate(text: str) -> Calculation:
     if term.name == "divisible":
         shown += ", so it is not divisible" if value else ", so it is divisible"
     plain = int(value) if isinstance(value, Fraction) and value.denominator == 1 else float(value)
-    return Calculation(plain, str(term), shown + "%" * (term.name == "asshare"), is_exact)
+    return Calculation(plain, str(term), shown + ("%" if term.name == "asshare" else ""), is_exact)
 
 
 def is_arithmetic(text: str) -> bool:
@@ -109,7 +109,7 @@ def _read(text: str) -> Term:
 def _shown(value: Number) -> tuple[str, bool]:
     if isinstance(value, Fraction) and 10**_MAX_EXACT_PLACES % value.denominator == 0:
         whole, places = divmod(abs(int(value * 10**_MAX_EXACT_PLACES)), 10**_MAX_EXACT_PLACES)
-        return f"{'-' * (value < 0)}{whole:,}.{places:0{_MAX_EXACT_PLACES}}".rstrip("0").rstrip("."), True
+        return f"{'-' if value < 0 else ''}{whole:,}.{places:0{_MAX_EXACT_PLACES}}".rstrip("0").rstrip("."), True
     if abs(float(value)) >= 1e15 or 0 < abs(float(value)) < 1e-6:
         return f"{float(value):.{SHOWN_DIGITS}g}", False
     # Large amounts keep their cents.

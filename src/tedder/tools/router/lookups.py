@@ -81,7 +81,7 @@ def page_route(text: str) -> Route | None:
     url = has(URL, text)
     if not url:
         return None
-    address = url[0] + ")" * (url[0].count("(") > url[0].count(")"))
+    address = url[0] + (")" if url[0].count("(") > url[0].count(")") else "")
     before, after = text[: url.start()].rstrip(" <"), text[url.start() + len(address) :].lstrip(">")
     reading = r"(?:read|open|fetch|get|visit|load|browse|check(?: out)?|look at|go to|(?:have|take) a look at)"
     if whole(rf"(?:{reading}(?: (?:this|the)(?: \w+)?(?: at)?)?:?)?", as_command(before)):

@@ -57,7 +57,7 @@ class DateShapes:
 
 def _shape(part: re.Match[str]) -> str:
     if part[1]:
-        return r"\d{4}" if len(part[1]) == 4 else r"\d{1,3}" + "(?:st|nd|rd|th)" * bool(part[2])
+        return r"\d{4}" if len(part[1]) == 4 else r"\d{1,3}" + ("(?:st|nd|rd|th)" if part[2] else "")
     if part[3] and _IS_MONTH.fullmatch(part[3]):
         return rf"(?:{MONTH})"
     return "[ap]m" if part[0].lower() in ("am", "pm") else re.escape(part[0])
