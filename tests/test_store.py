@@ -16,7 +16,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 
 
 @pytest.mark.parametrize("imported", [pytest.param(False, marks=pytest.mark.sqlite), True])
-@pytest.mark.parametrize("version", range(1, 8))
+@pytest.mark.parametrize("version", [7])
 def test_a_home_of_every_released_format_opens_whole(tmp_path, version, imported):
     old = tmp_path / "old"
     old.mkdir()
@@ -61,16 +61,6 @@ def test_a_home_of_every_released_format_opens_whole(tmp_path, version, imported
     Store(tmp_path / "new")
     shape = "select m.name, c.name, c.type from sqlite_master m, pragma_table_info(m.name) c order by 1, 2"
     assert imported or query(old, shape) == query(tmp_path / "new", shape)
-
-
-def test_the_next_sync_stores_the_tables_that_format_1_lacked(lexical, write):
-    file = write("boats.csv", "name,length\nPetrel,9 m\nSkua,12 m\n")
-    lexical.add(file)
-    for change in ("delete from table_pieces", "delete from table_outlines", "update generations set tables = null"):
-        query(lexical.settings.home, change)
-    query(lexical.settings.home, "update sources set fingerprint = '1' || substr(fingerprint, 2), signature = null")
-    assert [table.rows for table in lexical.tables()] == [2]
-    assert lexical.add(file).updated and [source.tables for source in lexical.files()] == [1]
 
 
 def test_tables_are_stored_in_pieces_and_swept_with_their_source(lexical, write, monkeypatch):

@@ -4,11 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tedder import TedderError
-from tedder.documents import Limits, read_document
-from tedder.knowledge.splitter import split
 from tedder.store.source import Selection
 from tedder.tables import catalog, finders
-from tedder.tables.stored_blocks import blocks_from
 
 BROKEN = bytes(range(256)) * 4
 LOANS = "title,borrower,days\nEmma,Ida,14\nDune,Raj,7\nUlysses,Ida,21\n"
@@ -105,13 +102,6 @@ def test_the_likeliest_tables_are_chosen_and_only_they_are_unpacked(lexical, wri
     assert len(tables(lexical, "Who borrowed Kindred?", 1)[0]) == 5
     assert len(unpacked) == 3
     assert len(tables(lexical, "Anything?", 21)) == 21
-
-
-def test_blocks_are_rebuilt_from_their_passages():
-    wrapped = "\n".join(f"Line {n} of a paragraph that is too long for one passage." for n in range(40))
-    text = f"# Pier\n\n## North\n\nShort.\n\n{wrapped}\n\n## South\n\nAlso short.\n"
-    document = read_document(text.encode(), "2024-03-01.md", Limits())
-    assert blocks_from(split(document, "2024-03-01.md"), "2024-03-01.md") == document.blocks
 
 
 def trips(sentence):

@@ -3,13 +3,11 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from tedder.documents.document import Document
 from tedder.store.outline import Outline
-from tedder.store.snapshot import Key, Snapshot
+from tedder.store.snapshot import Snapshot
 from tedder.store.source import Source
 from tedder.tables.gaps import distinct_sources, failed_sources, gap_in, unread_sources
 from tedder.tables.groups import Group, make_groups, may_be_part, short_part
@@ -17,7 +15,7 @@ from tedder.tables.namesakes import note_namesakes, with_namesakes
 from tedder.tables.ranker import Profile, Ranker
 from tedder.tables.renames import Rename, apply_renames, stored_renames
 from tedder.tables.shortlist import holds_records, is_contents, kind_asked_for, named_in
-from tedder.tables.storage import packed_tables, unpack
+from tedder.tables.storage import unpack
 from tedder.tables.stored_blocks import stored_blocks
 from tedder.tables.table import Field, Table
 
@@ -36,8 +34,6 @@ class _View:
 
     groups: list[Group]
     outlines: dict[int, list[Outline]]
-    unstored: dict[Key, bytes]
-    """The packed tables of sources that were read before tables were stored."""
     unread: list[Source]
     of_records: set[Group] = field(default_factory=set)
 
@@ -155,18 +151,9 @@ def _survey(snapshot: Snapshot) -> _View:
     sources = distinct_sources(snapshot)
     tabled = [generation for generation, source in sources.items() if source.tables]
     outlines = snapshot.outlines(tabled) if tabled else {}
-    unstored: dict[Key, bytes] = {}
-    old = [generation for generation, source in sources.items() if source.tables is None]
-    for generation, blocks in stored_blocks(snapshot, old).items() if old else ():
-        source = sources[generation]
-        document = Document(source.format or "", blocks, source.title, source.warnings)
-        with suppress(Exception):  # The next sync reports it.
-            found = packed_tables(document, source.name, source.language)
-            outlines[generation] = [outline for outline, _ in found]
-            unstored |= {(generation, position): data for position, (_, data) in enumerate(found)}
     failed = failed_sources(snapshot)
     groups = with_namesakes(make_groups(sources, failed, outlines), sources, outlines)
-    view = _View(groups, outlines, unstored, unread_sources(sources.values(), failed))
+    view = _View(groups, outlines, unread_sources(sources.values(), failed))
     for group in (each for each in groups if each.parts):
         generation, position = group.parts[0]
         if holds_records(group, outlines[generation][position], sources[generation]):
@@ -199,7 +186,7 @@ def _stored_tables(snapshot: Snapshot, view: _View, group: Group) -> _Loaded:
     packed = snapshot.packed_tables(group.parts)
     profiles: dict[Table, Profile] = {}
     for generation, position in group.parts:
-        table = unpack(packed.pop((generation, position), b"") or view.unstored[generation, position])
+        table = unpack(packed.pop((generation, position)))
         table.sources = [snapshot.sources[generation].location]
         profiles[table] = Profile((generation,), f" {view.outlines[generation][position].terms} ", group.profile.labels)
     tables = list(profiles)
