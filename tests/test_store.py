@@ -15,13 +15,17 @@ from tedder.store.store import Store
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
-@pytest.mark.parametrize("imported", [pytest.param(False, marks=pytest.mark.sqlite), True])
-@pytest.mark.parametrize("version", [7])
-def test_a_home_of_every_released_format_opens_whole(tmp_path, version, imported):
-    old = tmp_path / "old"
-    old.mkdir()
-    with closing(sqlite3.connect(file := old / "tedder.db")) as database:
+def restored(version, home):
+    home.mkdir()
+    with closing(sqlite3.connect(home / "tedder.db")) as database:
         database.executescript((FIXTURES / f"format-{version}.sql").read_text(encoding="utf-8"))
+    return home / "tedder.db"
+
+
+@pytest.mark.parametrize("imported", [pytest.param(False, marks=pytest.mark.sqlite), True])
+@pytest.mark.parametrize("version", range(migrations.FIRST_FORMAT, migrations.current_format() + 1))
+def test_a_home_of_every_released_format_opens_whole(tmp_path, version, imported):
+    file = restored(version, old := tmp_path / "old")
     if imported:
         before = file.read_bytes()
         with Tedder(old := tmp_path / "imported") as tedder:
@@ -38,26 +42,19 @@ def test_a_home_of_every_released_format_opens_whole(tmp_path, version, imported
         rows = [("Petrel", 9, "https://example.org/boats.csv", None, 2, "Petrel,9 m")]
         assert tedder.export("boats").rows[:1] == rows
         assert tedder.sql("select sum(length) from boats").rows == [(21,)]
-        assert tedder.tables()[0].fields[0].name == ("name" if version == 1 else "boat")
-        assert tedder.usage(days=36_500).input_tokens == 210 * (version >= 3)
+        assert tedder.tables()[0].fields[0].name == "boat"
+        assert tedder.usage(days=36_500).input_tokens == 210
         told = tedder.as_user("ada", "mill")
-        assert [each.value for each in told.memory.list(kind="fact", history=True)] == ["Lima", "Oslo"] * (version >= 5)
-        assert version < 5 or (told.ask("Where do I live?").value, told.memory.persona()) == ("Lima", "I am Mabel.")
-        assert version < 5 or told.memory.search("moving", 1)[0].messages == ["m2"]
-        assert [(each.text, each.cron) for each in told.schedule.list()] == [("oil the wheel", "0 9 * * 1")] * (
-            version >= 6
-        )
-        assert version < 6 or (told.use("database", statement="select n from sacks").value, len(told.todos.list())) == (
-            7,
-            1,
-        )
-        assert [each.user for each in tedder.tokens.list()] == ["ada"] * (version >= 7)
-        assert [b"".join(told.objects.read_bytes(each)) for each in told.objects.all("file")] == [b"rye"] * (
-            version >= 7
-        )
+        assert [each.value for each in told.memory.list(kind="fact", history=True)] == ["Lima", "Oslo"]
+        assert (told.ask("Where do I live?").value, told.memory.persona()) == ("Lima", "I am Mabel.")
+        assert told.memory.search("moving", 1)[0].messages == ["m2"]
+        assert [(each.text, each.cron) for each in told.schedule.list()] == [("oil the wheel", "0 9 * * 1")]
+        assert (told.use("database", statement="select n from sacks").value, len(told.todos.list())) == (7, 1)
+        assert [each.user for each in tedder.tokens.list()] == ["ada"]
+        assert [b"".join(told.objects.read_bytes(each)) for each in told.objects.all("file")] == [b"rye"]
     with Evals(old, user="ada") as evals:
-        assert [(each["passed"], each["failed"]) for each in evals.runs()] == [(1, 1)] * (version >= 4)
-        assert version < 4 or evals.get().results[0].response.answer == "Agnes"
+        assert [(each["passed"], each["failed"]) for each in evals.runs()] == [(1, 1)]
+        assert evals.get().results[0].response.answer == "Agnes"
     Store(tmp_path / "new")
     shape = "select m.name, c.name, c.type from sqlite_master m, pragma_table_info(m.name) c order by 1, 2"
     assert imported or query(old, shape) == query(tmp_path / "new", shape)
@@ -93,6 +90,18 @@ def test_a_newer_store_is_refused_untouched(tmp_path):
     with pytest.raises(TedderError, match=r"format 99.*Upgrade Tedder"):
         Tedder(tmp_path)
     assert query(tmp_path, "select version from store_format") == [(99,)]
+
+
+def test_a_store_from_before_the_first_release_is_refused_untouched(lexical, tmp_path):
+    Store(home := tmp_path / "early")
+    query(home, "update store_format set version = 6")
+    with pytest.raises(TedderError, match=r"format 6, which no release.*add your files again"):
+        Tedder(home)
+    assert query(home, "select version from store_format") == [(6,)]
+    with closing(sqlite3.connect(file := restored(7, tmp_path / "export"))) as database, database:
+        database.execute("update store_format set version = 6")
+    with pytest.raises(TedderError, match="format 6, which no release"):
+        lexical.import_store(file)
 
 
 @pytest.mark.sqlite

@@ -67,7 +67,7 @@ class EvalRuns:
                 if len(row.case_id) > LONGEST_KEY:  # Earlier releases stored it under its whole id.
                     whole = {"run": row.run, "case_id": row.case_id, "repeat": row.repeat}
                     connection.execute(delete(eval_results).filter_by(**whole))
-            _replace(connection, eval_results, {(it.run, case_key(it.case_id), it.repeat): it.data for it in results})
+            _replace(connection, eval_results, {(it.run, _case_key(it.case_id), it.repeat): it.data for it in results})
             _replace(connection, eval_cache, {(it.owner, it.key): it.data for it in cached})
         return [None] * len(rows)
 
@@ -84,7 +84,7 @@ class EvalRuns:
 
     def results(self, scope: Scope, run_id: str, case_ids: Sequence[str]) -> list[Json]:
         own = select(eval_results.c.data).join(eval_runs).where(_visible(scope), eval_runs.c.id == run_id)
-        own = own.where(eval_results.c.case_id.in_(list(map(case_key, case_ids))))
+        own = own.where(eval_results.c.case_id.in_(list(map(_case_key, case_ids))))
         with self._database.read() as connection:
             return list(map(json.loads, connection.scalars(own)))
 
@@ -115,7 +115,7 @@ class EvalRuns:
             connection.execute(delete(eval_cache).where(own))
 
 
-def case_key(case_id: str) -> str:
+def _case_key(case_id: str) -> str:
     """What a case's results are stored under. They hold its whole id themselves."""
     if len(case_id) <= LONGEST_KEY:
         return case_id

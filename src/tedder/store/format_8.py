@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, insert, inspect, select, update
+from sqlalchemy import Connection, Row, insert, select, update
 
 from tedder.core.scope import TEAM
 from tedder.store import schema
@@ -19,9 +19,9 @@ _RENAMED_BY = slice(7, 9)
 def to_format_8(connection: Connection) -> None:
     added = [schema.sessions, roots, schema.absent_sources, schema.drafts, origins]
     schema.metadata.create_all(connection, added)
-    if "expires" not in {each["name"] for each in inspect(connection).get_columns("api_objects")}:
-        connection.exec_driver_sql("ALTER TABLE api_objects ADD COLUMN expires DOUBLE PRECISION")
-        connection.exec_driver_sql("CREATE INDEX ix_api_objects_expires ON api_objects (expires)")
+    double = schema.api_objects.c.expires.type.compile(connection.dialect)
+    connection.exec_driver_sql(f"ALTER TABLE api_objects ADD COLUMN expires {double}")
+    connection.exec_driver_sql("CREATE INDEX ix_api_objects_expires ON api_objects (expires)")
     stored = connection.execute(select(sources, collections.c.owner, collections.c.name).join(collections)).all()
     for root in _roots_of(stored):
         connection.execute(insert(roots).values(**root, is_removed=False))

@@ -52,7 +52,7 @@ generations = Table(
     Column("words", Integer, nullable=False, default=0),
     Column("embedded", Integer, nullable=False, default=0),
     Column("embedder", Text),
-    Column("tables", Integer),  # Null where format 1 wrote it, which looked for none.
+    Column("tables", Integer),
     sqlite_autoincrement=True,
 )
 

@@ -103,7 +103,7 @@ class Snapshot:
         return {key: b"".join(pieces[key]) for key in keys if key in pieces}
 
     def packed_blocks(self, generations: Collection[int]) -> dict[int, bytes]:
-        """Of those among these sources that are small, and were not stored by format 1."""
+        """Of those among these sources that are small."""
         packed = self.packed_tables([(generation, BLOCKS) for generation in generations])
         return {generation: data for (generation, _), data in packed.items()}
 

@@ -48,7 +48,7 @@ class Source:
     embedded: int
     embedder: str | None
     tables: int | None
-    """How many tables are stored for it. None if it failed, or was read before tables were looked for."""
+    """How many tables are stored for it. None if it failed."""
     renames: str | None
     """JSON: the names that users gave to the fields of its tables."""
 

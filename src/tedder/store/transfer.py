@@ -16,9 +16,8 @@ from tedder.core.errors import StoreError, UsageError
 from tedder.core.progress import Progress
 from tedder.store import columns, schema
 from tedder.store.database import Database, insert_many
-from tedder.store.eval_runs import case_key
 from tedder.store.generations import sweep
-from tedder.store.migrations import current_format, migrate
+from tedder.store.migrations import FIRST_FORMAT, current_format, migrate
 from tedder.store.store import Store
 
 ROWS_AT_ONCE = 2000
@@ -93,10 +92,7 @@ def _rows(connection: Connection, table: Table) -> Iterator[list[tuple[object, .
     query = select(*(cast(each, Text) if each.type is columns.JSON else each for each in table.c))
     with connection.execute(query, execution_options={"yield_per": 20 if table in _BULKY else ROWS_AT_ONCE}) as rows:
         for part in rows.partitions():
-            if table is schema.eval_results:
-                yield [(run, case_key(case_id), repeat, data) for run, case_id, repeat, data in part]
-            else:
-                yield list(map(tuple, part))
+            yield list(map(tuple, part))
 
 
 @contextmanager
@@ -129,4 +125,6 @@ def _format_of(database: Database) -> int:
         raise UsageError(f"{database.path} is no whole export, or cannot be read. Write one with `tedder export`.")
     if version > current_format():
         raise UsageError(f"{database.path} has format {version}, from a newer Tedder. Upgrade, and import again.")
+    if version < FIRST_FORMAT:
+        raise UsageError(f"{database.path} has format {version}, which no release wrote. Add your files again.")
     return version
