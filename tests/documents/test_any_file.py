@@ -124,7 +124,7 @@ def test_xml_entities_are_neither_expanded_nor_fetched(tmp_path):
 def test_importing_loads_no_parser():
     code = "import sys, tedder.documents; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert {"lxml", "python_calamine", "charset_normalizer", "pypdfium2"}.isdisjoint(loaded)
+    assert {"lxml", "python_calamine", "chardet", "pypdfium2"}.isdisjoint(loaded)
 
 
 @QUICK

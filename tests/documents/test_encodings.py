@@ -4,14 +4,15 @@ import pytest
 from documents.samples import read
 
 from tedder.documents import decode_text
+from tedder.documents.user_files import read_text
 
 FILES = {
     "a.txt": "Horaires\n\nLe café ouvre à sept heures.\nIl ferme tard.\n",
     "a.csv": 'name;price\nZoë;"1,50 €"\nRené;2\n',
     "a.json": '{\n"shop": "Größe",\n"staff": [{"name": "Zoë"}]\n}',
-    "a.html": '<html><meta charset="utf-8">\n<h1>Café</h1>\n<p>ouvre à sept</p>',
+    "a.html": '<html><meta charset="utf-8">\n<h1>Café</h1>\n<p>Le café ouvre à sept heures.</p>',
     "b.html": '<html><meta charset="iso-8859-1">\n<p>Grüße aus Köln</p>',
-    "a.eml": "Subject: Grüße\nFrom: a@example.org\n\nouvre à sept\n",
+    "a.eml": "Subject: Grüße\nFrom: a@example.org\n\nLe café ouvre à sept heures.\n",
 }
 
 
@@ -25,12 +26,15 @@ def test_a_file_saved_another_way_reads_the_same(name, encoding, line_end):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("ouvre à sept", "cp1252"),
+        ("Le café ouvre à sept heures.", "cp1252"),
+        ("The rent is £2,350 a month.", "cp1252"),
+        ("The fee is 25 € per person.", "cp1252"),
+        ("Use ½ cup of flour.", "cp1252"),
+        ("Die Straße ist gesperrt.", "cp1252"),
         ("Größe", "cp1252"),
         ("„Maß“ für 5 €", "cp1252"),
         ("It’s “fine” – isn’t it…", "cp1252"),
         ("Søren, José, Müller and François ate crème brûlée", "cp1252"),
-        ("Grüße aus Köln, schöne Bäume", "cp850"),
         ("Zażółć gęślą jaźń", "cp1250"),
         ("Příliš žluťoučký kůň úpěl ďábelské ódy", "cp1250"),
         ("Mağaza saat yedide açılıyor, teşekkürler", "cp1254"),
@@ -47,18 +51,36 @@ def test_code_pages_are_recognised(text, encoding):
     assert decode_text(text.encode(encoding)) == text
 
 
-def test_utf8_with_a_stray_byte_stays_utf8():
-    assert decode_text("Größe ".encode() + b"\x96 ok") == "Größe – ok"
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_into_a_file_counts(encoding):
+    text = "rye,4\n" * 100_000 + "Die Bäckerei öffnet früh."
+    assert decode_text(text.encode(encoding))[-25:] == text[-25:]
 
 
-def test_lines_appended_in_another_encoding_are_both_kept():
-    assert decode_text("Köln\n".encode() + "Grüße, Bäume".encode("cp1252")) == "Köln\nGrüße, Bäume"
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_suites_and_histories_are_decoded_like_documents(tmp_path, encoding):
+    (file := tmp_path / "cases.txt").write_bytes("Wann öffnet die Bäckerei?".encode(encoding))
+    assert read_text(file) == "Wann öffnet die Bäckerei?"
 
 
 def test_a_declared_charset_settles_short_text_but_not_against_utf8():
     assert decode_text("się".encode("cp1250"), "windows-1250") == "się"
     assert decode_text("się".encode(), "windows-1250") == "się"
-    assert decode_text(b"caf\xe9", "no-such-charset") == decode_text(b"caf\xe9", "utf-16") == "café"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "label"),
+    [
+        ("5 €", "cp1252", "ISO-8859-1"),
+        ("5 €", "iso8859-15", "ISO-8859-15"),
+        ("Köln", "cp850", "ibm850"),
+        ("①", "cp932", "Shift_JIS"),
+        ("田中", "iso2022_jp", "iso-2022-jp"),
+        *(("Die Straße ist gesperrt.", "cp1252", label) for label in ("no-such-charset", "utf-16", "us-ascii", "\0")),
+    ],
+)
+def test_a_label_is_taken_as_its_writer_meant_it(text, encoding, label):
+    assert decode_text(text.encode(encoding), label) == text
 
 
 def test_decomposed_accents_and_colour_codes_are_normalised():

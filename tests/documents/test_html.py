@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from documents.samples import outline, read
 
@@ -31,6 +33,22 @@ a = <i>1</i>
         ["a = 1", "  b = 2"],
     ]
     assert [block.line for block in document.blocks] == [2, 4, 7, 8, 8, 10]
+
+
+def test_xhtml_has_empty_tags():
+    page = '<title/><script src="a.js"/><p>Cut<span class="pagenum"/> the<br/>hay early.</p>'
+    assert outline(read(page, "a.xhtml")) == ["Cut the hay early."]
+
+
+@pytest.mark.parametrize(
+    "page",
+    ["<p>" + "".join(f"<b id={n}>" for n in range(1500)) + "<p>" * 1500, "<span>" * 3000 + "<colgroup>" * 3000],
+    ids=["formatting to copy", "tags out of place"],
+)
+def test_unclosed_tags_do_not_make_reading_slow(page):
+    start = time.process_time()
+    assert outline(read(f"{page}Hay", "a.html")) == ["Hay"]
+    assert time.process_time() - start < 3
 
 
 def test_lines_are_right_in_long_files():

@@ -34,8 +34,8 @@ def test_a_mailbox_holds_many_messages():
 
 
 def test_malformed_headers_and_charsets_still_read():
-    data = b"Subject: caf\xe9 =?x?b?!?=\nFrom: <<a@\n"
-    data += b"Content-Type: text/plain; charset=nonsense\n\nouvre \xe0 sept"
+    data = b"Subject: Die T\xfcr ist zu =?x?b?!?=\nFrom: <<a@\n"
+    data += b"Content-Type: text/plain; charset=nonsense\n\nLe caf\xe9 ouvre \xe0 sept heures."
     heading, fields, body = outline(read(data, "a.eml"))
-    assert heading.startswith("# café")
-    assert (fields, body) == (["From: <<a@"], "ouvre à sept")
+    assert heading.startswith("# Die Tür ist zu")
+    assert (fields, body) == (["From: <<a@"], "Le café ouvre à sept heures.")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from tedder.cli.answer_view import AnswerView
 from tedder.cli.output import exit_status, say, say_json, warn
 from tedder.core.errors import ModelError, UsageError
+from tedder.documents.encoding import decode
 
 if TYPE_CHECKING:
     from tedder.assistant.chat import Chat
@@ -18,7 +19,7 @@ HELP = "Ask a question. /new changes the subject, and /quit or Ctrl-D leaves."
 
 def converse(chat: "Chat", view: AnswerView, after_each: Callable[[], None] = lambda: None) -> None:
     is_typed = sys.stdin.isatty()
-    for line in _typed_lines() if is_typed else (raw.decode("utf-8-sig", "replace") for raw in sys.stdin.buffer):
+    for line in _typed_lines() if is_typed else map(decode, sys.stdin.buffer):
         question = line.strip()
         if question in ("/quit", "/exit"):
             return

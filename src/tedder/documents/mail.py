@@ -1,6 +1,7 @@
 """Email: one message (EML) or a mailbox of them (mbox)."""
 
 import re
+from codecs import BOM_UTF8
 from email import message_from_bytes
 from email.errors import HeaderParseError
 from email.header import decode_header
@@ -9,7 +10,7 @@ from email.utils import collapse_rfc2231_value
 
 from tedder.core.errors import UnreadableError
 from tedder.documents.document import Block, Document, Heading, Lines
-from tedder.documents.encoding import as_utf8_if_wide, decode_text
+from tedder.documents.encoding import decode_text, encoding_of
 from tedder.documents.html_text import embedded_html_blocks
 from tedder.documents.html_tree import decode_html
 from tedder.documents.nested import forget_lines, lower_headings, placed_parts
@@ -28,7 +29,9 @@ _NO_SUBJECT = "(no subject)"
 
 
 def read_email(raw: RawFile) -> Document:
-    data = as_utf8_if_wide(raw.data).lstrip()
+    # Each part has its own charset, so the parser takes bytes, and in them ASCII must be ASCII.
+    is_wide = encoding_of(raw.data).startswith(("utf-16", "utf-32"))
+    data = (raw.text().encode() if is_wide else raw.data.removeprefix(BOM_UTF8)).lstrip()
     is_mailbox = bool(_SEPARATOR.match(data))
     sources = [_ESCAPED_FROM.sub(rb"\1", part) for part in _SEPARATOR.split(data)[1:]] if is_mailbox else [data]
     reader = _MailReader(raw)

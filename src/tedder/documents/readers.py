@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tedder.core.errors import TedderError, UnreadableError
 from tedder.documents.compressed import unpacked
 from tedder.documents.document import Document
-from tedder.documents.encoding import preview
+from tedder.documents.encoding import decode
 from tedder.documents.limits import MEGABYTE, Limits
 from tedder.documents.raw import Allowance, RawFile, damaged, too_deep
 from tedder.documents.signatures import binary_format, likely_text_format, text_format
@@ -22,6 +22,7 @@ class Format(NamedTuple):
     is_binary: bool = False
 
 
+_START_BYTES = 4096
 _CODE_EXTENSIONS = (
     "py pyi js mjs cjs jsx ts tsx vue svelte java kt kts scala groovy gradle c h cc cpp cxx hh hpp cs go "
     "rs swift m mm rb php pl pm lua r jl dart ex exs erl hs ml clj lisp el zig sh bash zsh fish ps1 bat "
@@ -118,7 +119,7 @@ def _named_format(raw: RawFile) -> str | None:
 
 
 def _text_format(raw: RawFile, named: str | None) -> str:
-    start = preview(raw.data)
+    start = decode(raw.data[:_START_BYTES]).lstrip("\ufeff \t\r\n")
     # A template is code although it starts like a page.
     if named != "code" and (proven := text_format(start)):
         return proven

@@ -5,9 +5,11 @@ import re
 import zipfile
 
 from tedder.core.errors import UnreadableError
-from tedder.documents.encoding import is_binary
+from tedder.documents.encoding import decode
 from tedder.documents.raw import damaged, locked
 
+_SAMPLE_BYTES = 65_536
+_CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1e]")
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _ARCHIVE = "it is an archive; unpack it and add the files"
@@ -48,7 +50,7 @@ def binary_format(data: bytes) -> str | None:
     for signature, cause in _REFUSED.items():
         if re.match(signature, data, re.DOTALL):
             raise UnreadableError(cause)
-    if is_binary(data):
+    if _is_binary(data):
         raise UnreadableError("it is binary data, or corrupt; export its text to a document or text format")
     return None
 
@@ -74,6 +76,13 @@ def likely_text_format(start: str) -> str:
     if start.startswith(("#!", "<?")):
         return "code"
     return "delimited" if is_delimited(start) else "text"
+
+
+def _is_binary(data: bytes) -> bool:
+    """A crashed program leaves a run of NULs in its log, which counts as one."""
+    sample = re.sub("\x00{16,}", "\x00", decode(data[:_SAMPLE_BYTES]))
+    controls = len(_CONTROL.findall(sample))
+    return controls > len(sample) * (0.02 if controls > 2 else 0.2)
 
 
 def _zip_format(data: bytes) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tedder.core.drafts import draft_beside
 from tedder.core.errors import UsageError
-from tedder.documents.encoding import decode_text
+from tedder.documents.encoding import decode
 from tedder.documents.limits import MEGABYTE
 
 LARGEST_MB = 200
@@ -28,12 +28,7 @@ def decoded(data: bytes, name: str) -> str:
     """In any encoding that a spreadsheet or an editor saves."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UsageError(f"{name} is a workbook or an archive. Save it as CSV.")
-    try:
-        if b"\0" not in data:
-            return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        pass
-    return decode_text(data)
+    return decode(data)
 
 
 def require_new(path: Path, overwrite: bool) -> None:

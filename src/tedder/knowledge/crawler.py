@@ -12,6 +12,7 @@ from protego import Protego
 
 from tedder.core.errors import UnreadableError
 from tedder.documents import html_links
+from tedder.documents.encoding import decode
 from tedder.knowledge.fetcher import AGENT, Fetcher, Page, RefusedError, StatusError, canonical
 from tedder.knowledge.sync import Problem, Sync, Visit
 from tedder.store.source import is_within
@@ -156,7 +157,7 @@ class _Crawl:
         address = urljoin(url, "/robots.txt")
         if address not in self._robots:
             try:
-                text = self._fetcher.get(address).data.decode("utf-8-sig", "replace")
+                text = decode(self._fetcher.get(address).data)
             except UnreadableError as error:
                 if not (isinstance(error, StatusError) and error.status < 500 and error.status != 429):
                     raise UnreadableError(f"Not crawled, since robots.txt cannot be read. {error}") from error

@@ -9,6 +9,7 @@ from pathlib import Path
 from pathspec import GitIgnoreSpec
 from pathspec.patterns.gitignore import GitIgnorePatternError
 
+from tedder.documents.encoding import decode
 from tedder.knowledge.secrets import reason_to_skip
 
 # Made by programs beside the files that people mean.
@@ -99,9 +100,7 @@ def _rules_in(folder: Path, file: Path | None = None) -> Rules:
         data = (file or folder / ".gitignore").read_bytes()
     except OSError:
         return ()
-    # PowerShell writes UTF-16.
-    text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", "replace")
-    return ((folder, GitIgnoreSpec.from_lines(filter(_is_pattern, text.splitlines()))),)
+    return ((folder, GitIgnoreSpec.from_lines(filter(_is_pattern, decode(data).splitlines()))),)
 
 
 def _is_pattern(line: str) -> bool:

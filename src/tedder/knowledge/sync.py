@@ -23,7 +23,7 @@ from tedder.store.source import Source, file_name, is_url, is_within, printable
 from tedder.store.sources import Destination
 from tedder.store.store import Store
 
-READING = 2
+READING = 3
 """Raised when reading or splitting improves, so that the next sync reads unchanged files again."""
 
 # A file can change twice within its clock's tick, so a recent time proves nothing.

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 from tedder.core.errors import TargetError
+from tedder.documents.encoding import decode
 from tedder.evals.placeholders import PLACEHOLDER
 
 LARGEST_OUTPUT = 64_000_000
@@ -31,7 +32,7 @@ def names_in(template: Any) -> set[str]:
 
 def without_secrets(output: bytes, template: Any, only_keys: bool = False) -> str:
     """The text, without the variables that the template names. In an answer, a city or a tenant must stay."""
-    text = output.decode("utf-8-sig", "replace")
+    text = decode(output)
     for name in (name.removeprefix("env.") for name in names_in(template) if name.startswith("env.")):
         value = os.environ.get(name, "").strip()
         if len(value) > 5 and (not only_keys or _KEY_NAME.search(name) or _KEY_SHAPE.fullmatch(value)):
