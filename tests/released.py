@@ -1,95 +1,124 @@
-"""What programs may rely on, one promise a line. Run this file to add the new ones to the fixture."""
+"""The promises of the user docs, one a line. At a release, run this file to pin them."""
 
 import asyncio
-import dataclasses
 import inspect
 import re
+from dataclasses import fields
+from functools import cache
 from pathlib import Path
 
 import typer
 
 import tedder
-from tedder.assistant.chat import Chat
+from tedder import Answer, Citation, Tedder
 from tedder.cli import app
 from tedder.core.settings import Settings
-from tedder.core.trace import Trace
-from tedder.evals.experiments.api import Experimenter
-from tedder.evals.gate import Gate
-from tedder.evals.run import Result, Run
-from tedder.evals.session import Options
-from tedder.jobs import scheduler
-from tedder.knowledge.sync import SyncReport
+from tedder.evals.run import Run
+from tedder.jobs.scheduler import Scheduler
 from tedder.memory.book import MemoryBook
-from tedder.memory.todos import Todo, Todos
-from tedder.search.results import Match
+from tedder.memory.todos import Todos
 from tedder.server.application import ROUTERS
 from tedder.server.mcp_tools import mcp_server
 from tedder.store.memory import Memory
 from tedder.store.source import Source
-from tedder.store.tokens import Token, Tokens
-from tedder.tables.export import Rows
+from tedder.store.tokens import Tokens
 from tedder.tools.registry import Registry
 
-FILE = Path(__file__).parent / "fixtures/released.txt"
-HANDED_OUT = [Chat, Experimenter, Gate, Match, Memory, MemoryBook, Options, Result, Rows, Run, Settings, Source]
-HANDED_OUT += [SyncReport, Todo, Todos, Token, Tokens, Trace, scheduler.Scheduler, scheduler.Schedule]
+ROOT = Path(__file__).parent.parent
+FILE = ROOT / "tests/fixtures/released.txt"
+OWNERS = {"tedder": Tedder, "tokens": Tokens, "memory": MemoryBook, "todos": Todos, "schedule": Scheduler}
+FIELD_LISTS = {
+    Answer: r"\| Field of an answer.*?\n\n",
+    Citation: r"\| `citations` \| Each `.*?`",
+    Source: r"Sources, each with.*?\n",
+    Memory: r"Memories, each with.*?\n",
+    Run: r"A run has `id`.*?\n\n",
+}
 
 
-def pinned():
-    return set(FILE.read_text(encoding="utf-8").splitlines())
+def promises(root=ROOT):
+    """What the docs show and the code has. The docs also show other programs' flags and paths."""
+    pages = [root / "README.md", *(page for page in (root / "docs").glob("*.md") if page.name != "architecture.md")]
+    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    shown = {*_calls((root / "docs/python.md").read_text(encoding="utf-8")), *_commands(text), *_names(text)}
+    return set(filter(is_kept, shown))
 
 
-def promises():
-    found = {line for name in tedder.__all__ for line in _of_callable(name, getattr(tedder, name))}
-    for kind in [*filter(inspect.isclass, (getattr(tedder, name) for name in tedder.__all__)), *HANDED_OUT]:
-        found.update(_of_class(kind))
-    found.update(_of_command("tedder", typer.main.get_command(app)))
+def is_kept(promise):
+    if call := re.fullmatch(r"call (\w+)\.(\w+)\((.*)\)", promise):
+        return _takes(getattr(OWNERS.get(call[1]), call[2], None), re.findall(r"\*\w*|\w+=?", call[3]))
+    return promise in _offered()
+
+
+def _calls(page):
+    for line in page.splitlines():
+        if line.startswith("#"):
+            section = "memory" if line == "## Memory" else "tedder"
+        row = re.match(r"\| `tedder\.(\w+)` \|", line)
+        for owner, name, arguments in re.findall(r"`(?:tedder\.)?(?:(\w+)\.)?(\w+)\(([^`]*)\)`", line):
+            names = re.sub(r"=(?:\(\)|[^,]*)", "=", re.sub(r"(?:, )?(?:\*\*\w+|(?<!=)\.\.\.)", "", arguments))
+            if not arguments.startswith("..."):
+                yield f"call {owner or (row[1] if row else section)}.{name.replace('Tedder', '__init__')}({names})"
+
+
+def _commands(text):
+    for words, rest in re.findall(r"\btedder((?: [a-z][a-z-]*)+)([^`\n]*)", text):
+        for count in (1, 2):
+            command = " ".join(["command", *words.split()[:count]])
+            yield command
+            yield from (f"{command} {flag}" for flag in re.findall(r" (--?[a-z][\w-]*)", rest))
+    yield from (f"flag {flag}" for flag in re.findall(r"`(--?[a-z][\w-]*)", text))
+
+
+def _names(text):
+    def words(pattern, form=r"`([\w/]+)"):
+        return re.findall(form, " ".join(re.findall(pattern, text, re.DOTALL)))
+
+    yield from (f"name {name}" for name in words(r"\n[^\n]* are the public names"))
+    yield from (f"setting {name}" for name in words(r"\| Setting \| Default.*?\n\n"))
+    yield from (f"tool {name}" for name in words(r"\| Tool \| Does.*?\n\n"))
+    yield from (f"mcp {name}" for name in words(r"## MCP.*?\."))
+    yield from (f"route /v1 {name}" for name in words(r"\| Routes under `/v1`.*?\n\n"))
+    yield from (f"route {path}" for path in re.findall(r"`(/[\w/]*)", text))
+    for kind, pattern in FIELD_LISTS.items():
+        yield from (f"field {kind.__name__}.{name}" for name in words(pattern, r"[`{,] ?(\w+)(?=[`},(])"))
+
+
+def _takes(method, shown):
+    """Whether the calls that a signature in the docs allows still work. "k=" is an argument with a default."""
+    if method is None:
+        return False
+    signature = inspect.signature(method)
+    star = next((at for at, each in enumerate(shown) if each.startswith("*")), len(shown))
+    names = [each.rstrip("=") for each in shown if not each.startswith("*")]
+    try:
+        signature.bind(None, *(each for each in shown[:star] if not each.endswith("=")))
+        bound = signature.bind(None, *names[:star], **{name: name for name in names[star:]}).arguments
+    except TypeError:
+        return False
+    return all(bound.get(each[:-1]) == each[:-1] for each in shown[:star] if each.endswith("="))
+
+
+@cache
+def _offered():
+    found = {f"name {name}" for name in tedder.__all__} | {f"setting {each.name}" for each in fields(Settings)}
+    found |= {f"tool {name}" for name in Registry("").all()}
+    found |= {f"mcp {each.name}" for each in asyncio.run(mcp_server(None).list_tools())}
+    found |= {f"field {kind.__name__}.{name}" for kind in FIELD_LISTS for name in [*dir(kind), *kind.__annotations__]}
     for prefix, router in ROUTERS:
-        found |= {
-            f"{method} {prefix}{re.sub(r'{.*?}', '{}', each.path)}" for each in router.routes for method in each.methods
-        }
-    found |= {
-        f"MCP {each.name} {name}"
-        for each in asyncio.run(mcp_server(None).list_tools())
-        for name in each.input_schema["properties"]
-    }
-    return found | {
-        f"tool {name} {part}".strip() for name, each in Registry("").all().items() for part in ["", *each.parameters]
-    }
-
-
-def _of_class(kind):
-    if dataclasses.is_dataclass(kind):
-        yield from (f"{kind.__name__}.{each.name}" for each in dataclasses.fields(kind) if each.name[0] != "_")
-    for name in (name for base in kind.__mro__ if base.__module__.startswith("tedder") for name in vars(base)):
-        if name[0] != "_":
-            yield from _of_callable(f"{kind.__name__}.{name}", getattr(kind, name))
-
-
-def _of_callable(name, function):
-    """An argument is promised by its name, its position if it has one, and that it may be left out."""
-    yield name
-    if (callable(function) and inspect.isroutine(function)) or (
-        inspect.isclass(function) and not issubclass(function, Exception)
-    ):
-        given = [each for each in inspect.signature(function).parameters.values() if each.name != "self"]
-        required = [each.name for each in given if each.default is each.empty and "VAR" not in each.kind.name]
-        yield f"{name} needs ({', '.join(required)})"
-        for position, each in enumerate(given, 1):
-            yield f"{name} takes {each.name}" + f" at {position}" * ("POSITIONAL" in each.kind.name)
+        for path in (re.sub("{.*?}", "ID", each.path) for each in router.routes):
+            found.add(f"route {prefix}{path}")
+            found |= {f"route {prefix} {part}" for part in [path[1:], *path.split("/")]}
+    return found | set(_of_command("command", typer.main.get_command(app)))
 
 
 def _of_command(name, command):
     yield name
-    arguments = [each for each in command.params if each.param_type_name == "argument"]
-    yield from (f"{name} takes argument {position}" for position in range(1, len(arguments) + 1))
-    yield from (
-        f"{name} {flag}" for each in command.params if each not in arguments for flag in each.opts + each.secondary_opts
-    )
+    for flag in (flag for each in command.params for flag in each.opts + each.secondary_opts):
+        yield from (f"{name} {flag}", f"flag {flag}")
     for word, inner in getattr(command, "commands", {}).items():
         yield from _of_command(f"{name} {word}", inner)
 
 
 if __name__ == "__main__":
-    FILE.touch()
-    FILE.write_text("".join(f"{line}\n" for line in sorted(pinned() | promises())), encoding="utf-8")
+    FILE.write_text("".join(f"{line}\n" for line in sorted(promises())), encoding="utf-8")

@@ -10,10 +10,29 @@ from tedder import Evals, Tedder
 HOMES = sorted((Path(__file__).parent / "fixtures/homes").glob("*.db.gz"))
 
 
-def test_every_released_name_flag_and_route_is_still_there_and_every_new_one_is_pinned():
-    now = released.promises()
-    assert sorted(released.pinned() - now) == []
-    assert sorted(now - released.pinned()) == [], "Run `python tests/released.py` to promise these."
+def test_what_the_docs_of_the_last_release_show_is_still_there():
+    pinned = released.FILE.read_text(encoding="utf-8").splitlines()
+    assert [each for each in pinned if not released.is_kept(each)] == []
+
+
+def test_each_kind_of_promise_is_found_in_the_docs():
+    kinds = {each.split()[0] for each in released.promises()}
+    assert kinds == {"call", "command", "field", "flag", "mcp", "name", "route", "setting", "tool"}
+
+
+@pytest.mark.parametrize(
+    "promise",
+    [
+        "call tedder.gone()",
+        "call tedder.search()",
+        "call tedder.search(question, count=)",
+        "call tedder.search(question, *, gone=)",
+        "command ask --gone",
+        "field Answer.gone",
+    ],
+)
+def test_a_broken_promise_is_noticed(promise):
+    assert not released.is_kept(promise)
 
 
 @pytest.mark.parametrize("file", HOMES, ids=lambda file: file.name.removesuffix(".db.gz"))
