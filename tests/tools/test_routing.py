@@ -1,11 +1,8 @@
 import time
-import zlib
 from datetime import UTC, datetime
 
-import numpy as np
 import pytest
 
-from tedder.tools.router.examples import examples
 from tedder.tools.router.rules import route
 
 NOW = datetime(2026, 3, 4, 10, tzinfo=UTC)
@@ -76,28 +73,12 @@ QUESTIONS = (
 ).split("|")
 
 
-class WordCounts:
-    """An embedder for which only shared words are close."""
-
-    name = "word-counts"
-
-    def __init__(self):
-        self.embedded = 0
-
-    def embed(self, texts):
-        self.embedded += len(texts)
-        vectors = np.zeros((len(texts), 512), dtype=np.float32)
-        for vector, text in zip(vectors, texts, strict=True):
-            vector[[zlib.crc32(word.encode()) % 512 for word in text.lower().split()]] = 1
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-
-
 def unwanted():
     pytest.fail("the embedder was asked for")
 
 
 @pytest.mark.parametrize("text", REQUESTS)
-def test_rules_give_the_tool_and_its_arguments(text, tmp_path):
+def test_a_request_gives_the_tool_and_its_arguments(text, tmp_path):
     found = route(text, NOW, unwanted, tmp_path)
     assert (found.tool, found.arguments) == REQUESTS[text]
     assert found.is_sure
@@ -120,32 +101,32 @@ def test_a_compound_message_is_not_sure(tmp_path):
     assert not route("add flour to my list and tell me who sells it", NOW, unwanted, tmp_path).is_sure
 
 
-def test_the_nearest_example_is_a_guess(tmp_path):
-    found = route("give me a nudge about the rent tomorrow", NOW, WordCounts, tmp_path)
-    assert (found.tool, found.arguments["action"], found.is_sure) == ("schedule", "create", False)
-
-
-def test_vectors_are_cached_and_a_damaged_cache_is_replaced(tmp_path):
-    def embedded():
-        model = WordCounts()
-        route("jog my memory about the report", NOW, lambda: model, tmp_path)
-        return model.embedded
-
-    assert [embedded(), embedded()] == [len(examples()) + 1, 1]
-    (path,) = tmp_path.iterdir()
-    path.write_bytes(b"cut")
-    assert [embedded(), embedded()] == [len(examples()) + 1, 1]
-
-
-def test_a_cache_that_cannot_be_written_does_no_harm(tmp_path):
-    (tmp_path / "file").touch()
-    assert route("jog my memory on Monday about the report", NOW, WordCounts, tmp_path / "file" / "cache")
-
-
-@pytest.mark.parametrize("text", ["all the things I have to do", "I would never erase all the things I have to do"])
-def test_a_guess_destroys_nothing_unless_told_to(text, tmp_path):
-    found = route(text, NOW, WordCounts, tmp_path)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "all the things I have to do",
+        "everything on my todo list",
+        "I would never erase all the things I have to do",
+        "I did not want you to clear my list",
+        "should I delete all my reminders?",
+        "did you remove milk from my list",
+        "my wife said to cancel the reminder",
+    ],
+)
+def test_nothing_is_destroyed_without_an_order(text, tmp_path):
+    found = route(text, NOW, unwanted, tmp_path)
     assert not found or found.arguments["action"] not in ("clear", "remove", "delete")
+
+
+@pytest.mark.parametrize("text", ["clear the garage from my list", "delete everything about tax from my todo list"])
+def test_only_the_whole_list_is_cleared(text, tmp_path):
+    assert route(text, NOW, unwanted, tmp_path).arguments["action"] == "remove"
+
+
+@pytest.mark.parametrize("text", ["my sister reminded me about the party", "most recent addition to the list?"])
+def test_nothing_is_added_without_an_order(text, tmp_path):
+    found = route(text, NOW, unwanted, tmp_path)
+    assert not found or found.arguments["action"] == "list"
 
 
 @pytest.mark.parametrize("piece", ["add to my list ", "remind me ", "select a, ", "select (", "1 + ", " ", "please "])

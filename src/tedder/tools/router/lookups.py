@@ -1,4 +1,4 @@
-"""Requests known by their form: a statement, an address, a source, a briefing or a review."""
+"""Requests known by their form: an SQL statement, a web address or the name of a source."""
 
 from tedder.tools.router.phrases import as_command, first_of, has, starts, whole, without
 from tedder.tools.router.route import Route, to_tool
@@ -34,34 +34,6 @@ _SOURCES = (
     rf"{_FETCH}(?: file| document)? (?:[\"'`]([^\"'`]+\.{_ENDING})[\"'`]|(\S+\.{_ENDING}))",
     rf"(?:open|fetch)(?: the)?(?: file)? ((?:(?!(?:in|of|from|and)\b)\S+ ){{1,3}}\S+\.{_ENDING})",
 )
-_SINCE = (
-    r"(?: (?:today|yesterday|overnight|lately|recently|(?:this|last) \w+|since (?:yesterday|\w+day|last \w+|"
-    r"i .+)|while i was \w+(?: \w+)?))?"
-)
-_AGENDAS = (
-    r"(?:draft|write|make|prepare|prep|create|build|generate|post|put together|draw up|suggest|propose)(?: me|"
-    r" us| up)? "
-    r"(?:(?:an?|the|our|\w+'s) )?(?:\S+ ){0,2}agenda(?: for .+)?",
-    r"(?:(?:give me|i need|we need) an agenda(?: for .+)?|agenda)",
-    r"what should we (?:discuss|talk about|cover) (?:at|in) (?:the next|our next|tomorrow's|today's) \S+(?: meeting)?",
-)
-_BRIEFINGS = (
-    rf"(?:catch (?:me|us) up|brief (?:me|us)|fill me in|(?:bring|get) me up to (?:speed|date))"
-    rf"(?: on (?:things|everything|what i missed|what happened|what's new))?{_SINCE}",
-    rf"(?:what(?: did| have|'d|'ve) i miss(?:ed)?|what'?s new|what is new|anything new|did i miss anything){_SINCE}",
-    r"what(?:'s| has)? (?:happened|changed) (?:while i was \w+|since i was (?:last )?(?:here|away))",
-    r"(?:(?:give|send|write|draft|prepare|post|make)(?: me| us)? )?(?:(?:an?|my|the|today's) )?"
-    rf"(?:(?:morning|daily|weekly|quick|short) )?(?:briefing|catch-?up){_SINCE}",
-)
-_FAULTS = r"(?:errors|mistakes|failures|faults)"
-_REVIEWS = (
-    rf"(?:review|check|analy[sz]e|audit|list|show(?: me)?|go (?:over|through)|look (?:at|over|through)|reflect on) "
-    rf"your(?:self| (?:own |recent |latest |past )*(?:{_FAULTS}|performance|failed \w+)){_SINCE}",
-    r"(?:(?:do|run|start|perform) )?(?:an? |your )?self[- ]?(?:review|check|audit|assessment)",
-    r"what (?:keeps (?:on )?(?:failing|going wrong|breaking)|(?:do|did|have) you (?:keep |been )?(?:get|getting|"
-    r"got) wrong|"
-    rf"{_FAULTS} (?:have|did|do) you (?:keep |been )?(?:made|make|making|had)){_SINCE}",
-)
 
 
 def is_statement(text: str) -> bool:
@@ -95,14 +67,6 @@ def page_route(text: str) -> Route | None:
     return None
 
 
-def lookup_route(text: str) -> Route | None:
-    command = as_command(text)
-    if has(r"source|\.\w", text) and (found := first_of(_SOURCES, command)):
-        return to_tool("fetch", "names a source", source=next(filter(None, found.groups())))
-    if has("agenda|should we", text) and first_of(_AGENDAS, command.removeprefix("an ")):
-        return to_tool("briefing", "asks for an agenda", kind="agenda")
-    if has("catch|brief|fill|up to|miss|new|i was", text) and first_of(_BRIEFINGS, command):
-        return to_tool("briefing", "asks what is new", kind="briefing")
-    if has("you|self|keeps", text) and first_of(_REVIEWS, command):
-        return to_tool("review", "asks for a self-review")
-    return None
+def source_route(text: str) -> Route | None:
+    found = has(r"source|\.\w", text) and first_of(_SOURCES, as_command(text))
+    return to_tool("fetch", "names a source", source=next(filter(None, found.groups()))) if found else None

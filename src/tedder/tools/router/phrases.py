@@ -1,41 +1,23 @@
-"""What all the rules share: classes of verbs, and a message without its courtesies."""
+"""What the router's modules share: classes of verbs, matching, and a message without its courtesies."""
 
 import re
 from functools import cache
 
-ADD = (
-    r"(?:add|put|place|stick|pop|throw|chuck|include|insert|append|enter|write|jot|note|log|save|tack|slap|toss|list)"
-    r"(?: down)?"
-)
 REMOVE = (
     r"(?:remove|delete|erase|drop|cancel|scrap|scratch|strike|nix|ditch|axe|kill|discard|eliminate|bin|trash|"
     r"get rid of|clear|wipe|empty|purge|dump|nuke|blank|reset)"
 )
-FINISH = r"(?:cross|tick|check|mark|knock)"
 CHANGE = r"(?:change|rename|edit|update|reword|replace|swap|switch|move|reschedule|postpone|push|shift|delay|snooze)"
-SHOW = (
-    r"(?:show|list|read|tell|say|name|give|display|view|see|hear|know|check|open|print|recite|repeat|review|"
-    r"go (?:over|through))"
-)
 QUESTION = (
     r"(?:wh(?:at|ich|en|ere|o|y)(?:'?s)?|how|is|are|was|were|am|do(?= (?:i|we|you)\b)|does|did|have|has|any\w*)\b"
-)
-EVERYTHING = (
-    r"(?:everything|it all|all|every (?:single )?\w+|the (?:lot|contents|items|tasks|entries)|"
-    r"all (?:of )?(?:the |my )?(?:items|tasks|things|entries|stuff|chores|them))(?: (?:that|i) .*)?"
 )
 
 _OPENING = (
     r"(?:(?:hey|hi|hello|ok|okay|oh|so|um+|uh+|well|also|and|now|yo|alright|actually|btw|tedder|please|pls|plz|kindly|"
-    r"just|quickly|go ahead and|do me a favou?r and|(?:be|make) sure (?:to|you)|let'?s|(?:it'?s )?time to|"
-    r"(?:can|could|would|will) (?:you|u|ya)(?: mind)?|(?:can|could) i (?:have|get) you(?: to)?|are you able to|"
-    r"(?:you|we) can|you (?:may|need to|have to|should|must)|how about(?: you)?|"
-    r"i(?:'d| would)? (?:like|love|want|need) (?:for )?you to|i was wondering(?: if you could)?|"
-    r"i(?:'d| would) appreciate it if you(?: could| would)?|how (?:do|can) i(?= (?:set|make|create)"
-    r" (?:up )?a reminder)|"
+    r"just|quickly|go ahead and|(?:be|make) sure (?:to|you)|let'?s|(?:can|could|would|will) (?:you|u|ya)(?: mind)?|"
+    r"are you able to|you (?:can|may|need to|should)|i(?:'d| would)? (?:like|love|want|need) (?:for )?you to|"
     # "Can I turn off the alarm?" asks for a rule, not for a deed.
-    r"(?:(?:can|could|may) (?:i|we)|(?:is it possible|is there (?:a|any) way) (?:for you )?to)"
-    r"(?=.*\b(?:my|me|a reminder|reminded|to.?do|agenda|briefing|source)\b))\b[\s,:!.]*){1,6}"
+    r"(?:(?:can|could|may) (?:i|we)|is it possible to)(?=.*\b(?:my|me|a reminder|to.?do|source)\b))\b[\s,:!.]*){1,6}"
 )
 _CLOSING = r"(?:[\s,.!?]+(?:please|pls|plz|thanks|thank you|thx|cheers|for me|ok|okay|will you|would you|tedder)){1,3}$"
 _WISH = r"i(?:'d| would)? (?:like|want|need|wish|wanna)(?: to)? |(?:need|want) to |help me (?:to )?"
@@ -43,7 +25,7 @@ _WISH = r"i(?:'d| would)? (?:like|want|need|wish|wanna)(?: to)? |(?:need|want) t
 
 @cache
 def _compiled(pattern: str) -> re.Pattern[str]:
-    """On first use, since most messages need only a few of the rules."""
+    """Compile a pattern on first use, since most messages need only a few."""
     return re.compile(pattern, re.IGNORECASE)
 
 
@@ -68,12 +50,13 @@ def first_of(patterns: tuple[str, ...], text: str) -> re.Match[str] | None:
 
 
 def bare(text: str) -> str:
+    """The message without the courtesies at its ends."""
     text = " ".join(text.replace("’", "'").split()).rstrip(" .!?")
     return without(_CLOSING, without(f"^{_OPENING}", text))
 
 
 def as_command(text: str) -> str:
-    """ "I'd like to add X" as "add X"."""
+    """The order within a wish: "add X" of "I would like to add X"."""
     return without(f"^(?:{_WISH})", text)
 
 
@@ -88,7 +71,7 @@ def with_plain_time(text: str) -> str:
 
 
 def item(text: str) -> str:
-    """Words to keep or to look for. A bare pronoun names nothing."""
+    """The words to keep or to look for, or an id. A bare pronoun names nothing."""
     text = text.strip(" ,:;-–.")
     if quoted := whole(r"[\"'“‘]([^\"“”]*)[\"'”]", text):
         return quoted[1]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Route:
-    """Not ``is_sure`` if it is a guess or the message asks for more, so that a language model may take over."""
+    """A tool and its arguments. A guess or a compound request is not ``is_sure``, so a language model may take over."""
 
     tool: str
     arguments: dict[str, str]
@@ -14,5 +14,5 @@ class Route:
 
 
 def to_tool(tool: str, why: str, *, is_sure: bool = True, **arguments: str) -> Route:
-    """Leaves out what was not given, so that the tool asks for it."""
+    """A route without the empty arguments, so that the tool asks for them."""
     return Route(tool, {name: value for name, value in arguments.items() if value}, is_sure, why)

@@ -1,4 +1,4 @@
-"""The rules in their order, and then the nearest example."""
+"""Choose the tool that a message asks for: by its form if that shows it, and else by the fitted classifier."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -6,69 +6,87 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from tedder.message.claims.phrase import Phrase
+from tedder.message.intents.classifier import classifier
 from tedder.message.spelling import respelled
 from tedder.tools.arithmetic import is_arithmetic
-from tedder.tools.router.classifier import guess
-from tedder.tools.router.lookups import lookup_route, page_route, statement_route
-from tedder.tools.router.phrases import bare, has, starts
+from tedder.tools.router.lookups import page_route, source_route, statement_route
+from tedder.tools.router.phrases import QUESTION, bare, has, starts
 from tedder.tools.router.route import Route, to_tool
-from tedder.tools.router.schedules import reminder_route, reminders_asked_for
+from tedder.tools.router.schedules import schedule_arguments
 from tedder.tools.router.timed_orders import job_route
-from tedder.tools.router.todos import todo_route
-from tedder.tools.router.topicless import topicless_route
+from tedder.tools.router.todos import todo_arguments
 
 if TYPE_CHECKING:
     from tedder.models.embedder import Embedder
 
 # Only a statement or a sum is looked for in a longer message, which keeps the time linear.
 MAX_CHARACTERS = 600
+LEAST_PROBABILITY = 0.5
+LEAST_PROBABILITY_TO_READ = 0.3  # Showing a list by mistake changes nothing.
+SURE_PROBABILITY = 0.8
 
-_FOR_MEMORY = (
-    r"(?:remember|note|keep in mind) that\b|what do you (?:remember|know)\b|forget (?:that|wh|my (?!.*remind))"
-)
-_NO_ORDER = (
-    r"how (?:do|can|should|would|does) (?:i|we|you|one)\b(?! (?:set|make|create) (?:up )?an? reminder)|why\b|"
-    r"what (?:happens|if)\b|"
-    r"(?:don'?t|do not|never) (?!let\b|forget\b|remind\b)"
-)
-_EQUIPMENT = (
-    r"^(?!.*\bremind(?: me|er (?:to|for|about))\b).*\b(?:fire|smoke|burglar|security|intruder|door|car|oven|"
-    r"boiler) (?:alarm|timer)"
-)
+_READING_ACTIONS = ("list", "history")
+# The files know nothing of these, so little more evidence is needed.
+_OWN_LIST = r"\bmy (?:\w+ )?(?:to.?do ?list|to-?dos|task list|reminder list|reminders)\b"
+# A question or a prohibition changes nothing, whatever the classifier makes of its other words.
+_NO_ORDER = rf"(?!how (?:do|can) i (?:set|make|create)|have a){QUESTION}|(?:don'?t|do not|never) (?!let|forget|remind)"
+_DOUBTED = r"(?:n'?t|\bnot|\bnever|\bif|\bwhether|\bshould i) (?:\w+ ){0,3}(?:remove|delete|erase|clear|cancel|take)"
 _SECOND_REQUEST = (
     r"(?:\b(?:and|then|also)|[;?.]),? (?:then |also |please |can you )*(?:remind me|tell me|show me|what|"
-    r"how (?:many|much)|"
-    r"who (?:is|was)|set an? (?:reminder|alarm|timer)|(?:add|put|remove|take|clear) (?!it\b|that\b).*\blist|"
-    r"cancel .*reminder)\b"
+    r"how (?:many|much)|who (?:is|was)|set an? (?:reminder|alarm|timer)|"
+    r"(?:add|put|remove|take|clear) (?!it\b|that\b).*\blist|cancel .*reminder)\b"
 )
 
 
 def route(text: str, now: datetime, embedder: "Callable[[], Embedder | None]", cache: Path) -> Route | None:
-    """None if the message is for the files or the memory."""
+    """The call that a message asks for, or None if it is for the files or the memory.
+
+    ``embedder`` and ``cache`` are not used.
+    """
     if statement := statement_route(text):
         return statement
     if is_arithmetic(text):
         return to_tool("calculator", "a sum", expression=text.strip())
     if len(text) > MAX_CHARACTERS:
         return None
-    message = respelled(bare(text), ("remind", "reminder", "reminders", "remember"))
-    if starts(_FOR_MEMORY, message) or starts(_NO_ORDER, message):
-        return None
-    found = _by_rule(message, now)
-    if has(_EQUIPMENT, message) and not (found and found.tool == "todo"):
-        return None
-    if found and found.tool != "read_page" and has(_SECOND_REQUEST, message):
+    message = normalised(text)
+    second = has(_SECOND_REQUEST, message)
+    found = _predicted(message, now) or (_predicted(message[: second.start()], now) if second else None)
+    # What is to be noted or said later may itself name a time, an address or a file.
+    if not (found and found.is_sure and found.arguments.get("action") in ("add", "create")):
+        found = job_route(message, now) or page_route(message) or source_route(message) or found
+    if found and found.tool != "read_page" and second:
         return replace(found, is_sure=False, why=f"{found.why}, and more")
-    return found if found and found.is_sure else guess(message, now, embedder, cache) or found
+    return found
 
 
-def _by_rule(message: str, now: datetime) -> Route | None:
-    return (
-        reminder_route(message, now)
-        or todo_route(message, now)
-        or reminders_asked_for(message)
-        or topicless_route(message)
-        or job_route(message, now)
-        or page_route(message)
-        or lookup_route(message)
-    )
+def normalised(text: str) -> str:
+    """The message as the classifier sees it: without courtesies, and with its key words spelt rightly."""
+    return respelled(bare(text), ("remind", "reminder", "reminders", "remember"))
+
+
+def _predicted(message: str, now: datetime) -> Route | None:
+    label, probability = classifier("requests").predict(Phrase.of(message).said)
+    least = LEAST_PROBABILITY_TO_READ if label.endswith(_READING_ACTIONS) else LEAST_PROBABILITY
+    if has(_OWN_LIST, message):
+        least /= 10
+    if probability < least:
+        return None
+    tool, why = label.split()[0], f"classified as {label} ({probability:.2f})"
+    if (arguments := _arguments(label, message, now)) is not None:
+        return to_tool(tool, why, is_sure=probability >= SURE_PROBABILITY, **arguments)
+    # The rules refuse the change, but the message is still about the list: "did I add milk?".
+    is_about_list = probability >= LEAST_PROBABILITY and (starts(QUESTION, message) or has(_OWN_LIST, message))
+    return to_tool(tool, f"{why}, but no order", is_sure=False, action="list") if is_about_list else None
+
+
+def _arguments(label: str, message: str, now: datetime) -> dict[str, str] | None:
+    tool, _, action = label.partition(" ")
+    if tool not in ("todo", "schedule"):
+        return {"calculator": {"expression": message}, "briefing": {"kind": action}}.get(tool, {})
+    if action not in _READING_ACTIONS and starts(_NO_ORDER, message):
+        return None
+    if action in ("clear", "remove", "delete") and has(_DOUBTED, message):
+        return None
+    return (todo_arguments if tool == "todo" else schedule_arguments)(action, message, now)
