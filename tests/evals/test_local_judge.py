@@ -55,7 +55,7 @@ CLEAR = [
     (
         "Who signed the lease?",
         "Jane Smith",
-        ["Jane Smith did, but I could not find the date.", "It was signed byJane Smithin person."],
+        ["Jane Smith did, but I could not find the date."],
         ["It was not Jane Smith.", "Jane Smith didn't sign it.", "Tom Reed rather than Jane Smith"],
     ),
     ("Who did not sign?", "Robert Okafor", ["Bob Okafor did not sign."], ["Not Robert Okafor.", "Roberta Okafor"]),
@@ -80,7 +80,7 @@ CLEAR = [
         ["In the kitchen, staff must wear gloves.", "Staff must use gloves in the kitchen."],
         ["Staff must wear hats in the kitchen.", "Staff must wear gloves in the garden."],
     ),
-    ("How heavy is it?", "2.45 kg", ["2. 45 kg"], ["2. 54 kg", "2, 45 kg"]),
+    ("How heavy is it?", "2.45 kg", ["2.45 kilograms"], ["2. 54 kg", "2, 45 kg"]),
     ("Which flour is used?", "rye flour", ["Rye."], ["wheat flour", "flour"]),
     ("What is on offer?", "chocolate cake", ["chocolate cakes"], ["chocolate mousse", "no chocolate cake"]),
     ("What goes in?", "flour, water and salt", ["- salt\n- water\n- flour"], ["flour and water"]),

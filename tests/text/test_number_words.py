@@ -14,6 +14,7 @@ ENGLISH = {
     "half a million": 500_000,
     "a quarter of a million": 250_000,
     "2.5 million": 2_500_000,
+    "1,200 million": 1.2e9,
     "3 hundred thousand": 300_000,
     "two point five million": 2_500_000,
     "two and a half": 2.5,

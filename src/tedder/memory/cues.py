@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from tedder.memory.drafts import hashes
 from tedder.memory.index import Index
-from tedder.memory.periods import Period, period_in
+from tedder.memory.periods import NamedTime, time_in
 from tedder.models.embedder import Embedder
 from tedder.search.question import MAX_WORDS, SYNONYM_CLOSENESS, SYNONYM_WORTH, meaningful_words
 from tedder.text.language import ENGLISH, FUNCTION_WORDS, detect_language
@@ -26,7 +26,7 @@ class Cues:
     words: dict[str, dict[int, float]]
     """For each meaningful word, the hashed terms that stand for it, and what each is worth."""
     speakers: list[str]
-    period: Period | None
+    period: NamedTime | None
     without_names: str
 
 
@@ -35,7 +35,7 @@ def cues_of(question: str, asker: str, indexes: Sequence[Index], embedder: Embed
     names = named_in(question, {name for index in indexes for name in index.names})
     first, last = min(each.times.min() for each in indexes), max(each.times.max() for each in indexes)
     start, end = (datetime.fromtimestamp(each, UTC).year for each in (first, last))
-    period = period_in(question, range(max(start, end - MOST_YEARS), end + 1), datetime.now(UTC).date())
+    period = time_in(question, range(max(start, end - MOST_YEARS), end + 1), datetime.now(UTC).date())
     of_names = {word for name in names for word in words(name)}
     bare = " ".join(chunk for chunk in question.split() if of_names.isdisjoint(words(chunk)))
     asked = question.replace(period.written, " ") if period else question
@@ -64,7 +64,7 @@ def _terms(word: str, languages: Collection[str], embedder: Embedder | None) -> 
     return dict.fromkeys(hashes(stem(other, ENGLISH) for other in similar), SYNONYM_WORTH) | own
 
 
-def _codes(period: Period) -> list[str]:
+def _codes(period: NamedTime) -> list[str]:
     """A memory may also name the day."""
     days = [first for first, last in period.stretches if first == last]
     return [f"0000{day:%m%d}" for day in days[:2]]

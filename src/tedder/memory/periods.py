@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -10,19 +10,19 @@ from numpy.typing import NDArray
 
 from tedder.models.weights import Floats
 from tedder.text.date_codes import DATE, MONTH, MONTHS, date_codes
+from tedder.text.periods import month_days, periods_in
 
 DAY = 86_400
 # People tell of a thing on its day, in the days after it, or ahead of it. Each is days before, days after, and worth.
 NEARNESS = ((0, 0, 1.0), (1, 7, 0.75), (7, 30, 0.25))
 
-_MONTH_ALONE = re.compile(rf"\b(?:in|during|of|last|early|late|mid|im)[ -]({MONTH})(?![\w'’])(?:,? (\d{{4}}))?", re.I)
-_MONTH_AND_YEAR = re.compile(rf"\b({MONTH}),? (\d{{4}})\b", re.I)
+_MONTH_ALONE = re.compile(rf"\b(?:in|during|of|last|early|late|mid|im)[ -]({MONTH})(?![\w'’])", re.I)
 _YEAR = re.compile(r"\b(?:in|during|of) ((?:19|20)\d\d)\b", re.I)
-_DAYS_BACK = {"today": (0, 0), "yesterday": (1, 1), "this week": (6, 0), "last week": (13, 1), "last month": (60, 1)}
-_RELATIVE = re.compile(rf"\b(?:{'|'.join(_DAYS_BACK)})\b", re.I)
 
 
-class Period(NamedTuple):
+class NamedTime(NamedTuple):
+    """The words of a question that name a time, and the days that they may mean."""
+
     written: str
     stretches: list[tuple[date, date]]
     """The first and last day of each reading: a date without a year has one for every year."""
@@ -36,23 +36,22 @@ class Period(NamedTuple):
         return near
 
 
-def period_in(question: str, years: range, today: date) -> Period | None:
-    """``years`` are those that a date without one may be in."""
+def time_in(question: str, years: range, today: date) -> NamedTime | None:
+    """The most exact time that a question names. ``years`` are those that a date without one may be in."""
     for found in DATE.finditer(question):
         codes = [(int(code[:4]), int(code[4:6]), int(code[6:])) for code in date_codes(found[0])]
         days = [(each, month, day) for year, month, day in codes for each in ([year] if year else years)]
         if real := [date(*each) for each in days if each[2] <= calendar.monthrange(*each[:2])[1]]:
-            return Period(found[0], [(day, day) for day in real])
-    if named := _MONTH_AND_YEAR.search(question) or _MONTH_ALONE.search(question):
-        month = MONTHS.get(named[1][:3].lower(), 1)
-        chosen = [int(named[2])] if named[2] and int(named[2]) else years
-        months = [(date(year, month, 1), date(year, month, calendar.monthrange(year, month)[1])) for year in chosen]
-        return Period(named[0], months)
+            return NamedTime(found[0], [(day, day) for day in real])
+    words = list(re.finditer(r"\w+", question))
+    periods = periods_in([word[0].lower() for word in words], today)
+    if period := min(periods, key=lambda each: each.is_relative, default=None):
+        written = question[words[period.start].start() : words[period.end - 1].end()]
+        return NamedTime(written, [(period.first, period.last)])
+    if named := _MONTH_ALONE.search(question):
+        return NamedTime(named[0], [month_days(year, MONTHS.get(named[1][:3].lower(), 1)) for year in years])
     if named := _YEAR.search(question):
-        return Period(named[0], [(date(int(named[1]), 1, 1), date(int(named[1]), 12, 31))])
-    if named := _RELATIVE.search(question):
-        first, last = (today - timedelta(days) for days in _DAYS_BACK[named[0].lower()])
-        return Period(named[0], [(first, last)])
+        return NamedTime(named[0], [month_days(int(named[1]), 1, 12)])
     return None
 
 

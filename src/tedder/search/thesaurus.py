@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 
 # One thing a line, its full name first.
-# After a colon: what a measure is computed from, since reports often give only that.
 _NAMES = """
     paid time off, PTO, vacation, annual leave, paid leave
     work from home, WFH, remote work
@@ -36,32 +35,10 @@ _NAMES = """
     year to date, YTD
     research and development, R&D
     mergers and acquisitions, M&A
-    foreign exchange, FX, foreign currency
     return on investment, ROI
-    return on assets, ROA: net income, total assets
-    return on equity, ROE: net income, total equity
-    gross margin: gross profit, cost of sales
-    operating margin: operating income, total revenue
-    EBITDA: operating income, depreciation and amortization
-    working capital: current assets, current liabilities
-    quick ratio: current assets, current liabilities
-    current ratio: current assets, current liabilities
-    earnings per share, EPS
-    free cash flow, FCF: cash from operating activities, capital expenditure
-    capital expenditure, capex, capital spending: purchases of property and equipment
-    operating expenses, opex
-    cost of goods sold, COGS, cost of sales, cost of revenue
-    selling general and administrative, SG&A
-    depreciation and amortization, D&A
-    property plant and equipment, PP&E
-    income statement, P&L, profit and loss, statement of operations, statement of earnings
-    balance sheet, statement of financial position
-    revenue, top line, net sales
-    net income, bottom line, net earnings, net profit
-    lawsuit, litigation, legal proceedings, legal dispute
 """
-_LINES = [line.strip() for line in _NAMES.strip().split("\n")]
-_RELATED = {name: re.split("[,:] ", line) for line in _LINES for name in line.partition(":")[0].split(", ")}
+_LINES = [line.strip().split(", ") for line in _NAMES.strip().split("\n")]
+_RELATED = {name: names for names in _LINES for name in names}
 _BY_LETTERS = {name.casefold(): related for name, related in _RELATED.items()}
 # Two capitals may be a word in lower case: "us", "hr".
 _KNOWN = re.compile(

@@ -24,6 +24,7 @@ _PARTS = {"half": 2, "halves": 2, "quarter": 4, "quarters": 4, "drittel": 3, "vi
 # text2num takes these for numbers, but they name no one amount.
 _VAGUE = frozenset("o ein ones tens hundreds thousands millions billions".split())
 _DIGITS = re.compile(r"\d{1,15}(?:[.,]\d{1,2}|\.\d{1,9})?", re.ASCII)
+_GROUPED = re.compile(r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,9})?", re.ASCII)
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:['’][^\W\d_]+)?|[^\s-]|(?<![^\W\d_])-|-(?![^\W\d_])")
 
 
@@ -37,16 +38,17 @@ class NumberWords:
     is_ordinal: bool = False
 
 
-def numbers_in(words: Sequence[str], language: str = ENGLISH) -> list[NumberWords]:
+def numbers_in(words: Sequence[str], language: str = ENGLISH, *, all_fractions: bool = False) -> list[NumberWords]:
     """The numbers that lower-case tokens spell, in order. Hyphenated words must already be split.
 
     Digits count only as part of such a number, as in "2.5 million". "A third" and "three quarters" are fractions only
-    before "of", since "a third party" and "the last three quarters" are not. Other languages are read as English.
+    before "of", since "a third party" and "the last three quarters" are not, unless ``all_fractions`` is set.
+    Other languages are read as English.
 
     >>> numbers_in("over two hundred and five orders".split())
     [NumberWords(start=1, end=5, value=205.0, is_ordinal=False)]
     """
-    reader = _Reader(words, language)
+    reader = _Reader(words, language, all_fractions)
     found: list[NumberWords] = []
     at = 0
     while at < len(words):
@@ -63,11 +65,13 @@ def number_of(text: str, language: str = ENGLISH) -> float | None:
     return found[0].value if found and found[0].end - found[0].start == len(words) else None
 
 
-def replace_numbers(text: str, write: Callable[[NumberWords, str], str], language: str = ENGLISH) -> str:
+def replace_numbers(
+    text: str, write: Callable[[NumberWords, str], str], language: str = ENGLISH, *, all_fractions: bool = False
+) -> str:
     """The text with each number in words replaced by ``write(number, its words)``."""
     tokens = list(_WORD.finditer(text))
     pieces, done = [], 0
-    for number in numbers_in([token[0].lower() for token in tokens], language):
+    for number in numbers_in([token[0].lower() for token in tokens], language, all_fractions=all_fractions):
         start, end = tokens[number.start].start(), tokens[number.end - 1].end()
         pieces += [text[done:start], write(number, text[start:end])]
         done = end
@@ -93,7 +97,8 @@ class _Token:
 class _Reader:
     """Joins text2num's numbers with the scales and fractions around them. Each step gives a value and where it ends."""
 
-    def __init__(self, words: Sequence[str], language: str) -> None:
+    def __init__(self, words: Sequence[str], language: str, all_fractions: bool) -> None:
+        self._all_fractions = all_fractions
         self._words = words
         self._is_german = language == GERMAN
         self._scales = GERMAN_SCALES if self._is_german else SCALES
@@ -142,7 +147,9 @@ class _Reader:
         return whole
 
     def _cardinal(self, at: int) -> tuple[Fraction, int] | None:
-        if _DIGITS.fullmatch(word := self._word(at)):
+        if _GROUPED.fullmatch(word := self._word(at)) and not self._is_german:
+            return Fraction(word.replace(",", "")), at + 1
+        if _DIGITS.fullmatch(word):
             return Fraction(word.replace(",", ".")), at + 1
         plain = self._plain.get(at)
         return (Fraction(str(plain.value)), plain.end) if plain and not plain.is_ordinal else None
@@ -160,7 +167,7 @@ class _Reader:
         parts = int(plain.value) if plain and is_part else _PARTS.get(name)
         if not parts or not (self._is_german or count == 1 or name.endswith("s")):
             return None
-        is_ambiguous = not self._is_german and (is_article or name.startswith("quarter"))
+        is_ambiguous = not (self._is_german or self._all_fractions) and (is_article or name.startswith("quarter"))
         return None if is_ambiguous and not is_sure and self._word(end + 1) != "of" else (count / parts, end + 1)
 
     def _is_hidden(self, at: int) -> bool:

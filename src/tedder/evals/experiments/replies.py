@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from tedder.evals.judge.numerals import NUMBER
+from tedder.evals.judge.numerals import NUMBER, in_digits
 from tedder.evals.judge.text import CITATION, numbers
 from tedder.text.date_codes import DATE, date_codes
 
@@ -45,7 +45,7 @@ def days_in(reply: str) -> list[tuple[str, ...]]:
 
 def count_in(reply: str) -> Decimal | None:
     """The count that it states last, or else its first number, or the length of its list. "4 or 5" is no count."""
-    text = unformatted(reply)
+    text = in_digits(unformatted(reply))
     items = _NUMBERING.findall(text)
     items = items if "1" in items else []  # "4. They were…" is no list.
     text = _ASIDE.sub(";", DATE.sub(";", _NUMBERING.sub("", text) if items else text))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from tedder.evals.judge.cleanup import cleaned, unglued
+from tedder.evals.judge.cleanup import cleaned
 from tedder.evals.judge.comparison import PASS_MARK, Comparison, Finding
 from tedder.evals.judge.semantics import Meaning
 from tedder.evals.judge.stance import without_refusals
@@ -47,7 +47,7 @@ class LocalJudge:
             return Finding(0.0, "empty answer")
         if answer.casefold() in map(str.casefold, expected):
             return Finding(1.0, "same as the expected answer")
-        answer = _without_echo(unglued(answer, question, expected), question)
+        answer = _without_echo(answer, question)
         if not any(map(str.isalnum, answer)):
             return Finding(0.0, "only repeats the question")
         claims = without_refusals(answer)

@@ -1,49 +1,48 @@
-"""Read numbers that are written in digits or in words."""
+"""Read numbers in digits, with their signs and scales. ``in_digits`` rewrites those in words first."""
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
+from tedder.text.language import GERMAN
+from tedder.text.number_words import GERMAN_SCALES, SCALES, NumberWords, numbers_in, replace_numbers
 
-def _counted(words: str, first: int, step: int = 1) -> dict[str, int]:
-    return {word: first + step * place for place, word in enumerate(words.split())}
+_ROMAN_NAMES = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX".split()
+ROMAN = {name: value for value, name in enumerate(_ROMAN_NAMES, 1)}
 
-
-_SMALL = _counted("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen", 0)
-_SMALL |= _counted("sixteen seventeen eighteen nineteen", 16)
-_TENS = _counted("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
-_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
-_SCALES |= {"tausend": 10**3, "millionen": 10**6, "mio": 10**6, "milliarden": 10**9, "mrd": 10**9, "bn": 10**9}
-
-_GERMAN_ONES = _counted("ein zwei drei vier funf sechs sieben acht neun", 1)
-_GERMAN_TENS = _counted("zwanzig dreissig vierzig funfzig sechzig siebzig achtzig neunzig", 20, 10)
-GERMAN_NUMBERS = (
-    _counted("null eins zwei drei vier funf sechs sieben acht neun zehn elf zwolf dreizehn vierzehn funfzehn", 0)
-    | _counted("sechzehn siebzehn achtzehn neunzehn", 16)
-    | _GERMAN_TENS
-    | {f"{one}und{ten}": m + n for one, m in _GERMAN_ONES.items() for ten, n in _GERMAN_TENS.items()}
-    | {"hundert": 100, "tausend": 1000}
-)
-ORDINALS = _counted("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth", 1)
-ORDINALS |= _counted("thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth", 13)
-ROMAN = _counted("I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX", 1)
-
+_SCALES = GERMAN_SCALES | SCALES | {"bn": 10**9}
 _SCALE = rf"(?:{'|'.join(_SCALES)})\b"
-_BELOW_100 = rf"(?:(?:{'|'.join(_TENS)})(?:[- ](?:{'|'.join(list(_SMALL)[1:10])})\b)?|{'|'.join(_SMALL)})\b"
 # A hyphen after a word or number joins or spans; it is a sign only where it stands free.
 _SIGN = r"(?:(?<![\w)%-])[-−][$€£]?|\bminus\ )"
 DIGITS = r"(?:\d{1,3}(?:[\u00a0\u202f\u2009]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,'’]\d+)*|(?<![\w.,)\]])\.\d+)"
 SIGNED_DIGITS = rf"{_SIGN}?{DIGITS}"
-NUMBER = (
-    rf"(?i:{SIGNED_DIGITS}(?:\ ?{_SCALE}){{0,2}}"
-    rf"|{_SIGN}?\b(?:{_BELOW_100}|(?:a\ )?(?=dozen|hundred|thousand|[mb]illion){_SCALE})"
-    rf"(?:\ {_SCALE}(?:(?:\ and)?\ {_BELOW_100})?){{0,8}})"
-)
+NUMBER = rf"(?i:{SIGNED_DIGITS}(?:\ ?{_SCALE}){{0,2}}|{_SIGN}?\bone\b)"
 _PART = re.compile(rf"{DIGITS}|[a-z]+")
 _GROUPED = re.compile(r"([1-9]\d{0,2}(?:([.,'’\s])\d{3})(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:(?!\2)[.,](\d+))?")
 
 
+def in_digits(text: str) -> str:
+    """The text with its English cardinals in digits. "One" stays, since it may be a pronoun."""
+
+    def written(number: NumberWords, words: str) -> str:
+        is_word = words.lower() in ("one", "half") or (number.is_ordinal and words.isalpha())
+        if is_word or (words[0].isdigit() and " and " not in words):
+            return words
+        return canonical(Decimal(repr(round(number.value, 6)))) + ("th" if number.is_ordinal else "")
+
+    return replace_numbers(text, written)
+
+
+@lru_cache(maxsize=10_000)
+def word_value(word: str, language: str) -> int | None:
+    """The value of one folded word that is an ordinal, or any German number."""
+    found = numbers_in([word.replace("funf", "fünf").replace("zwolf", "zwölf")], language) or numbers_in([word])
+    is_wanted = found and (found[0].is_ordinal or language == GERMAN) and found[0].value.is_integer()
+    return int(found[0].value) if is_wanted else None
+
+
 def digits_value(written: str, german: bool = False) -> Decimal | None:
-    """None for what is no single number, such as 1.2.3. Only in German is 1.996 more than two."""
+    """The value of digits, or None for such as 1.2.3. Only in German is 1.996 more than two."""
     grouped = _GROUPED.fullmatch(written)
     if grouped and (german or not re.fullmatch(r"\d+\.\d+", written)):
         return Decimal(re.sub(r"\D", "", grouped[1]) + "." + (grouped[3] or ""))
@@ -52,20 +51,14 @@ def digits_value(written: str, german: bool = False) -> Decimal | None:
 
 def number_value(written: str, german: bool = False) -> Decimal | None:
     """The value of a match of ``NUMBER``."""
-    total = group = Decimal(0)
+    value = Decimal(1)
     for part in _PART.findall(written.lower()):
-        if (scale := _SCALES.get(part, 0)) > 100:
-            total, group = total + (group or 1) * scale, Decimal(0)
-        elif scale:
-            group = (group or Decimal(1)) * scale
-        elif part.isalpha():
-            group += _SMALL.get(part) or _TENS.get(part, 0)
-        elif (value := digits_value(part, german)) is None:
-            return None
-        else:
-            group = value
-    # Arithmetic would round a very long number, so one that needs none gets none.
-    value = total + group if total else group
+        if part in _SCALES:
+            value *= _SCALES[part]
+        elif not part.isalpha():
+            if (digits := digits_value(part, german)) is None:
+                return None
+            value = digits
     return value.copy_negate() if value and written.lower().startswith(("-", "−", "minus")) else value
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from decimal import Decimal
 
-from tedder.evals.judge.numerals import NUMBER, SIGNED_DIGITS, canonical, number_value
+from tedder.evals.judge.numerals import NUMBER, SIGNED_DIGITS, canonical, in_digits, number_value
 from tedder.text.terms import ACCENTS, PLAIN_LETTERS, UNSPACED
 
 ARTICLES = frozenset({"a", "an", "the"})
@@ -51,7 +51,7 @@ def plain_words(text: str) -> list[str]:
 def numbers(text: str) -> list[Decimal]:
     """The numbers in digits or English words, in order. 1,2,3 and 14.05.2024 are three each."""
     values: list[Decimal] = []
-    for written in _NUMBER.findall(without_accents(CITATION.sub(" ", text))):
+    for written in _NUMBER.findall(in_digits(without_accents(CITATION.sub(" ", text)))):
         value = number_value(written)
         values += map(Decimal, re.findall(r"\d+", written)) if value is None else [value]
     return values

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
-from tedder.evals.judge.numerals import GERMAN_NUMBERS, NUMBER, ORDINALS, ROMAN, canonical, number_value
+from tedder.evals.judge.numerals import NUMBER, ROMAN, canonical, in_digits, number_value, word_value
 from tedder.evals.judge.text import ARTICLES, LETTER, folded, joined_up
 from tedder.evals.judge.units import UNITS, Unit
 from tedder.text.date_codes import MONTH, MONTHS, date_codes
@@ -79,6 +79,7 @@ _SHORT_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
 
 def tokenize(text: str, language: str) -> list[Token]:
     text = joined_up(_CONTRACTION.sub(lambda short: _SPELLED_OUT.get(short[0].lower(), short[0]), text))
+    text = in_digits(text)
     ends = [end for _, end in sentence_spans(text)]
     tokens: list[Token] = []
     pauses = 0
@@ -112,9 +113,8 @@ def _token(found: re.Match[str], before: Token | None, language: str) -> Token:
 
 def _word(written: str, language: str, follows_name: bool) -> Token:
     word = folded(written)
-    value = ORDINALS.get(word) or (ROMAN.get(written) if len(written) > 1 or follows_name else None)
-    if value is None and language == GERMAN:
-        value = GERMAN_NUMBERS.get(word)
+    is_roman = written in ROMAN and (len(written) > 1 or follows_name)
+    value = ROMAN[written] if is_roman else word_value(word, language)
     if value is not None:
         return Token("number", str(value), value=Decimal(value))
     if len(word) > 2 and written.istitle() and _MONTH.fullmatch(word):

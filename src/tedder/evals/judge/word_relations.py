@@ -5,6 +5,7 @@ import re
 from rapidfuzz.distance import OSA
 
 from tedder.evals.judge.tokens import Token
+from tedder.text.english import MONTH_NAMES, WEEKDAY_NAMES
 
 
 def _groups(table: str) -> dict[str, set[int]]:
@@ -22,8 +23,7 @@ _NICKNAMES = _groups(
     katherine catherine kate katie | susan sue | rebecca becky | saint st | mount mt"""
 )
 _RIVALS = _groups(
-    """monday tuesday wednesday thursday friday saturday sunday | spring summer autumn winter
-    january february march april may june july august september october november december
+    f"""{" ".join(WEEKDAY_NAMES).lower()} | {" ".join(MONTH_NAMES).lower()} | spring summer autumn winter
     montag dienstag mittwoch donnerstag freitag samstag sonntag | morning afternoon evening night
     hourly daily weekly monthly quarterly yearly | hour day week month quarter year
     red orange yellow green blue purple pink brown black white grey | rot gelb grun blau schwarz weiss

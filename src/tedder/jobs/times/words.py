@@ -3,17 +3,14 @@
 import re
 
 from tedder.text.english import BELOW_TWENTY, MONTH_NAMES, ORDINAL_NAMES, TENS, WEEKDAY_NAMES
+from tedder.text.number_words import numbers_in
 
 DAY = 86_400
 SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": DAY, "week": 7 * DAY, "fortnight": 14 * DAY}
 MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 
 _SMALL = BELOW_TWENTY[1:]
-_VALUES = (
-    {word: value for words in (_SMALL, ORDINAL_NAMES) for value, word in enumerate(words, 1)}
-    | {word: value * 10 for value, word in enumerate(TENS, 2)}
-    | {"thirtieth": 30, "other": 2, "alternate": 2, "couple": 2}
-)
+_TWO = re.compile(r"\b(?:other|alternate|couple)\b")
 
 SPELLED = rf"(?:(?:{'|'.join(TENS)})(?:[-\s](?:{'|'.join(_SMALL[:9])}))?|{'|'.join(_SMALL)})\b"
 NUMBER = rf"(?:\d{{1,9}}|{SPELLED})"
@@ -38,9 +35,14 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 
 def number(text: str) -> int:
-    """Of "21", "21st", "twenty-one" or "twenty-first"; 0 if there is none."""
+    """The value of "21", "21st", "twenty-one" or "twenty-first", or 0 if the text has no number."""
     digits = re.search(r"\d+", text)
-    return int(digits[0]) if digits else sum(_VALUES.get(word, 0) for word in re.findall(r"[a-z]+", text))
+    return int(digits[0]) if digits else int(_spelled(text))
+
+
+def _spelled(text: str) -> float:
+    found = numbers_in(re.findall(r"[a-z]+", text), all_fractions=True)
+    return found[0].value if found else 2 if _TWO.search(text) else 0
 
 
 def month_number(text: str) -> int:
@@ -74,6 +76,4 @@ def duration(text: str) -> tuple[float, float]:
 def _amount(text: str) -> float:
     if digits := re.match(r"[\d.]+", text):
         return float(digits[0]) + 0.5 * ("half" in text)
-    if "quarter" in text:
-        return (number(text) or 1) / 4
-    return number(text) + 0.5 * ("half" in text) or 1
+    return _spelled(text) or (0.25 if "quarter" in text else 1)

@@ -44,7 +44,6 @@ DAYS = (
     )
 )
 HOURS = words("noon midday midnight morning mornings afternoon afternoons evening evenings night nights lunchtime")
-NUMBERS = words("one two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty sixty half")
 ROOMS = words("room floor desk building office hall kitchen basement lobby level reception upstairs downstairs")
 COMPANIONS = words(
     """sister brother mother father mum mom dad wife husband partner son daughter girlfriend boyfriend aunt uncle cousin

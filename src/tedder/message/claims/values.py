@@ -4,6 +4,7 @@ import re
 
 from tedder.message.claims import lexicon
 from tedder.message.claims.phrase import Phrase, any_of
+from tedder.text.number_words import numbers_in
 
 _DAY = any_of(lexicon.DAYS | lexicon.HOURS)
 _AFTERTHOUGHT = (
@@ -20,7 +21,6 @@ _NOT_NAMES = (
     | lexicon.ROOMS
     | lexicon.DAYS
     | lexicon.HOURS
-    | lexicon.NUMBERS
     | lexicon.words(
         """home fear hope denial peace pain chaos sales marketing finance hr engineering support accounting legal it
         management operations product design team project meeting call channel shifts part-time full-time free fun
@@ -44,7 +44,9 @@ def is_name(phrase: Phrase) -> bool:
     """Whether it may name a town, a firm or a person. Lower case is no objection."""
     if phrase.at(0) == "the" and (phrase[1:].is_capitalised or phrase.at(1) in ("uk", "us", "usa", "netherlands")):
         return not phrase.has(lexicon.ROOMS | {"team", "project", "meeting", "call"})
-    return 0 < len(phrase) <= 4 and not phrase.has(_NOT_NAMES) and not phrase.plain[0].isdigit()
+    if not 0 < len(phrase) <= 4 or phrase.has(_NOT_NAMES):
+        return False
+    return not phrase.plain[0].isdigit() and not any(map(_is_number, phrase.said))
 
 
 def is_state(phrase: Phrase) -> bool:
@@ -68,23 +70,23 @@ def time_attribute(phrase: Phrase) -> str | None:
     if first in lexicon.HOURS:
         return "time"
     stands_alone = second in {"", "am", "pm", "a.m", "p.m", "o'clock", "every", "sharp", "daily", "past", "thirty"}
-    is_hour = _CLOCK.fullmatch(first) or first in lexicon.NUMBERS
+    is_hour = _CLOCK.fullmatch(first) or _is_number(first)
     is_clear = not first.isalnum() or first.endswith("m") or second in lexicon.PREPOSITIONS | lexicon.DAYS
     return "time" if is_hour and (stands_alone or is_clear) else None
 
 
 def is_place(phrase: Phrase) -> bool:
-    """Of a complement with its preposition. "in trouble" and "on hold" are none."""
+    """Whether a complement, with its preposition, may name a place."""
     where = phrase.after(r"in|at|on|to|near|next to|behind|under|inside|opposite|by")
     if where is None:
         return phrase.plain in ("upstairs", "downstairs")
     if where.has(lexicon.ROOMS):
         return True
-    figures = lexicon.words(
-        """trouble hold progress fire track risk review use stock charge schedule time budget leave holiday vacation
-        love danger order place doubt sale pause production beta way blink works shape condition repair debt air"""
-    )
-    return bool(where) and not head(where).has(figures) and phrase.at(0) != "by"
+    return bool(where) and phrase.at(0) != "by"
+
+
+def _is_number(word: str) -> bool:
+    return any(not number.is_ordinal for number in numbers_in([word]))
 
 
 def _before(phrase: Phrase, pattern: str) -> Phrase:

@@ -3,7 +3,7 @@
 import re
 
 from tedder.message.spelling import respelled
-from tedder.tools.arithmetic.number_words import in_digits
+from tedder.tools.arithmetic.digits import in_digits
 
 _SIGNS = str.maketrans(
     {"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "[": "(", "]": ")", "’": "'", "²": "^2", "³": "^3"}
