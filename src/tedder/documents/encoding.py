@@ -4,11 +4,9 @@ import re
 import unicodedata
 
 _UNICODE = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be".split()
-# Each further code page is one more way to misread a short Western text, so DOS, Mac and Thai ones must be declared.
-_CODE_PAGES = [
-    *"cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 koi8-r".split(),
-    *"big5hkscs cp932 cp949 euc_jis_2004 gb18030 iso2022_jp_2".split(),
-]
+# chardet takes no prior, so a code page that outscores Windows-1252 on short Western text must be declared:
+# Cyrillic and Hebrew ones do for a lone "à" or "è", Central European and Baltic ones for "ï" or "£", Big5 for "úñ".
+_CODE_PAGES = "cp1252 cp1253 cp1254 cp1256 cp932 cp949 euc_jis_2004 gb18030 iso2022_jp_2".split()
 # Programs write these labels when they mean the larger code page.
 _SUPERSETS = {"iso8859-1": "cp1252", "shift_jis_2004": "cp932", "euc_kr": "cp949"}
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
