@@ -191,11 +191,28 @@ def test_an_edit_is_remembered_in_place_of_the_earlier_wording(server, start, ch
     assert notices == ([] if channel == GENERAL else [REWORDED] * 3)
 
 
-def test_an_edit_is_not_obeyed_and_is_not_heard_where_the_bot_does_not_listen(server, start):
+def test_an_edit_is_not_obeyed_and_is_not_heard_where_the_bot_does_not_listen(server, start, monkeypatch):
+    hear, edited = Bot.on_message, asyncio.Event()
+
+    async def hear_late(bot, message):
+        """As when both arrive at once, the edit is parsed before the message is read."""
+        if "hello" in message.content or "forget" in message.content:
+            await edited.wait()
+        await hear(bot, message)
+
+    async def edit_next(bot, event, edit=Bot.on_raw_message_edit):
+        if "forget" in event.message.content:
+            edited.set()
+            await asyncio.sleep(0)  # The message keeps its place ahead of its edit.
+        await edit(bot, event)
+
+    monkeypatch.setattr(Bot, "on_message", hear_late)
+    monkeypatch.setattr(Bot, "on_raw_message_edit", edit_next)
     tedder = start()
     server.edit(server.say(ADA, RANDOM, "I live in Oslo"), "I live in Lima")
     server.answer(ADA, RANDOM, f"{ME} I like jazz")
-    server.edit(server.say(ADA, RANDOM, f"{ME} hello"), f"{ME} forget everything about me")
+    server.edit(greeting := server.say(ADA, RANDOM, f"{ME} hello"), f"{ME} forget everything about me")
+    server.until(lambda: server.replies_to(greeting))
     server.answer(ADA, RANDOM, f"{ME} thanks")
     assert "jazz" in kept(tedder, RANDOM) and "Lima" not in kept(tedder, RANDOM)
     assert "forget" not in kept(tedder, RANDOM)

@@ -70,7 +70,8 @@ class Bot(discord.Client):
 
     def __init__(self, tedder: Tedder, reads_content: bool) -> None:
         intents = discord.Intents(guilds=True, messages=True, message_content=reads_content)
-        super().__init__(intents=intents, allowed_mentions=discord.AllowedMentions.none())
+        # No cache: an edit would change the cached message in place, and be obeyed if that has yet to be read.
+        super().__init__(intents=intents, allowed_mentions=discord.AllowedMentions.none(), max_messages=None)
         self._settings, self._places = tedder.settings, Places(tedder)
         self._chores = Chores(self, tedder, self._places)
         self._turns: dict[tuple[int, int], asyncio.Lock] = defaultdict(asyncio.Lock)
