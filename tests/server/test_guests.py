@@ -97,3 +97,13 @@ def test_a_guests_reminder_comes_beneath_their_next_answer(server):
     query(server.home, "update schedules set due = 1, start = 1 where text like '%Biscuit%'")
     told = [complete(client, "What is 2 + 2?", user=each) for each in ("bob", "alice", "alice")]
     assert ["Reminder: feed Biscuit" in each for each in told] == [False, True, False]
+
+
+def test_a_guests_answer_from_the_tokens_own_files_is_kept_while_they_are(server):
+    client = server.client()
+    store_with(client, notes_md=b"The spare key is with Lauderhaugh.")
+    made = respond(client, "Who has the spare key?", user="bob")
+    store_with(client, van_md=b"The van is red.")
+    client.files.delete(client.files.list().data[0].id)
+    trace = server.http(client).get(f"/api/traces/{made.tedder['trace']}")
+    assert "Lauderhaugh" in trace.text and "Lauderhaugh" in client.responses.retrieve(made.id).output_text

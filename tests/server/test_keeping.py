@@ -106,6 +106,29 @@ def test_a_deleted_file_takes_the_answers_that_quoted_it(client, holds):
     assert not holds("Lauderhaugh")
 
 
+def test_run_steps_and_responses_lose_a_removed_sources_text(client):
+    tools, asked = (
+        search_in(store_with(client, notes_md=b"The spare key is with Mossfennan.")),
+        "Who has the spare key?",
+    )
+    made = respond(client, asked, tools=tools, include=["file_search_call.results"])
+    threads = client.beta.threads
+    run_on(client, thread := threads.create().id, asked)
+    run = threads.runs.list(thread).data[0]
+
+    def shown():
+        steps = threads.runs.steps.list(run.id, thread_id=thread).data
+        return [
+            *map(str, client.responses.retrieve(made.id).output),
+            str(steps),
+            str(threads.messages.list(thread).data),
+        ]
+
+    assert ["Mossfennan" in each for each in shown()] == [True] * 4
+    client.files.delete(client.files.list().data[0].id)
+    assert ["Mossfennan" in each for each in shown()] == [False] * 4 and asked in shown()[-1]
+
+
 def test_a_file_expires_with_its_sources_and_bytes(server, client, holds):
     hour = {"anchor": "created_at", "seconds": 3600}
     file = client.files.create(file=("a.md", b"The key is with Manorhead."), purpose="assistants", expires_after=hour)

@@ -319,3 +319,23 @@ def test_a_run_that_keeps_calling_ends_at_its_limit_with_its_usage(client, mock)
             run_id=run.id, thread_id=run.thread_id, tool_outputs=outputs
         )
     assert run.status == "incomplete" and 0 < run.usage.prompt_tokens == sum(read for read, _ in mock.billed) <= 4000
+
+
+def test_a_source_that_is_deleted_during_an_answer_is_in_no_response_or_step(server, client, mock):
+    deleted = threading.Event()
+    mock.script = [lambda _: (deleted.wait(30), "Nethercraig has it [1].")[1]]
+    store, asked = store_with(client, notes_md=b"The spare key is with Nethercraig."), "Who has the spare key?"
+    made = client.responses.create(
+        model="tedder", input=asked, tools=search_in(store), include=["file_search_call.results"], background=True
+    )
+    threads = client.beta.threads
+    run = threads.create_and_run(
+        assistant_id=client.beta.assistants.create(model="tedder").id,
+        thread={"messages": [{"role": "user", "content": asked}]},
+    )
+    until(lambda: len(mock.bodies) == 2)
+    client.files.delete(client.files.list().data[0].id)
+    deleted.set()
+    until(lambda: client.responses.retrieve(made.id).status == "completed")
+    until(lambda: threads.runs.retrieve(run.id, thread_id=run.thread_id).status == "completed")
+    until(lambda: not server.holds("Nethercraig"), seconds=10)

@@ -7,13 +7,13 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
 
-from tedder.core.scope import TEAM
 from tedder.core.trace import DERIVED, ERASED, REMOVED, Trace
 from tedder.store.database import Database, in_parts
 from tedder.store.loss import Loss, names_and_numbers
 from tedder.store.memories import load
 from tedder.store.memory import OF_TOOLS
 from tedder.store.memory_changes import revise
+from tedder.store.origins import read_by
 from tedder.store.own_databases import strike_rows
 from tedder.store.schema import (
     api_objects,
@@ -61,7 +61,7 @@ def erase_due(database: Database) -> bool:
 
 def _successor(connection: Connection, generation: int, location: str, owner: str) -> int | None:
     """The version of that source which the owner sees now."""
-    query = select(sources.c.generation).join(collections).where(collections.c.owner.in_((owner, TEAM)))
+    query = select(sources.c.generation).join(collections).where(collections.c.owner.in_(read_by(owner)))
     found = connection.scalars(query.where(sources.c.location == location, sources.c.generation.is_not(None))).all()
     return generation if generation in found else max(found, default=None)
 
@@ -191,6 +191,14 @@ class _Erasure:
                 data = json.dumps(_stripped(result, is_erased))
                 same = {column.name: getattr(row, column.name) for column in eval_results.primary_key}
                 self._connection.execute(update(eval_results).filter_by(**same).values(data=data))
+
+
+def strip_late_objects(connection: Connection, trace: str) -> None:
+    """Objects are stored after their trace, and its source may have gone in between."""
+    steps = connection.scalar(select(traces.c.steps).where(traces.c.id == trace)) or ()
+    if any(step["name"] == "removal" for step in steps):
+        is_erased = connection.execute(select(trace_holdings).filter_by(trace=trace, held=ERASED)).first() is not None
+        strip_objects(connection, api_objects.c.trace == trace, is_erased)
 
 
 def strip_objects(connection: Connection, where: ColumnElement[bool], is_erased: bool) -> None:

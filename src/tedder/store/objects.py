@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Text, cast, delete, insert, se
 from tedder.core.errors import StoreError
 from tedder.core.scope import Scope
 from tedder.store.database import Database, in_parts
+from tedder.store.erasure import strip_late_objects
 from tedder.store.schema import api_objects, upload_pieces
 
 Data = dict[str, Any]
@@ -37,6 +38,8 @@ class Objects:
                 if not connection.scalar(select(_column.number).filter_by(**key)):
                     values = {"owner": owner or self.scope.owner, "data": data, "trace": trace}
                     connection.execute(insert(api_objects), key | values | {"expires": _expiry(data)})
+            if trace:
+                strip_late_objects(connection, trace)
 
     def turn(self, name: str) -> AbstractContextManager[object]:
         """For reading some objects and then writing others, while no other server does the same."""
@@ -93,6 +96,8 @@ class Objects:
             data: Data = row.data | fields
             values = {"data": data, "trace": trace or row.trace, "expires": _expiry(data)}
             connection.execute(update(api_objects).where(_column.number == row.number).values(values))
+            if trace:
+                strip_late_objects(connection, trace)
         return data | {"_owner": row.owner}
 
     def remove(self, kind: str, name: str, parent: str = "") -> None:

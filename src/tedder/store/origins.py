@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, insert, select, update
 
-from tedder.core.scope import TEAM
+from tedder.core.scope import TEAM, Scope
 from tedder.store.database import in_parts
 from tedder.store.schema import collections, origins, sources
 
@@ -19,9 +19,15 @@ class Origin(NamedTuple):
     """Whether the reply was computed from all of it."""
 
 
+def read_by(owner: str) -> tuple[str, str]:
+    """The owners of the sources that this owner's exchanges read. A guest reads its host's."""
+    kind, _, name = owner.partition(":")
+    return Scope(name).host.sees if kind == "user" else (owner, TEAM)
+
+
 def record_origins(connection: Connection, owner: str, trace: str, read: Sequence[Origin]) -> bool:
     """Returns whether any was replaced or taken from the owner while it was being read."""
-    visible = select(sources.c.generation).join(collections).where(collections.c.owner.in_((owner, TEAM)))
+    visible = select(sources.c.generation).join(collections).where(collections.c.owner.in_(read_by(owner)))
     current = {
         generation
         for part in in_parts([each.generation for each in read])
