@@ -148,8 +148,7 @@ def command(tmp_path):
     return Command(tmp_path / "home")
 
 
-@pytest.fixture
-def site():
+def _site():
     """A web server on loopback. A page is HTML, or a tuple of status, headers and body, or a function."""
 
     class Handler(BaseHTTPRequestHandler):
@@ -181,6 +180,10 @@ def site():
     yield server
     server.shutdown()
     server.server_close()
+
+
+site = pytest.fixture(_site, name="site")
+other_site = pytest.fixture(_site, name="other_site")
 
 
 @pytest.fixture

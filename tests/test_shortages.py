@@ -127,6 +127,8 @@ def test_an_upload_to_a_full_temporary_folder_is_told_why(lexical, monkeypatch):
 
     monkeypatch.setattr("tempfile.SpooledTemporaryFile.write", fill)
     site = Site(lexical)
-    client = TestClient(Gate(_app(site), site, is_local=True), "http://127.0.0.1", client=("127.0.0.1", 1))
+    client = TestClient(
+        Gate(_app(site), site, is_local=True, is_open=True), "http://127.0.0.1", client=("127.0.0.1", 1)
+    )
     reply = client.post("/v1/files", files={"file": ("a.txt", b"Hay")}, data={"purpose": "assistants"})
     assert reply.status_code == 503 and "Free some disk space" in reply.json()["error"]["message"]

@@ -45,6 +45,16 @@ def test_a_url_is_fetched_synced_and_kept_when_it_fails(lexical, site):
     assert set(requested(site)) == {"/menu"}
 
 
+@pytest.mark.parametrize("crawl", [False, True])
+def test_pages_whose_addresses_differ_only_by_port_are_both_kept(lexical, site, other_site, crawl):
+    site.pages["/hours"], other_site.pages["/hours"] = page("The shop opens at nine."), page("The mill opens at six.")
+    urls = [f"{each.url}/hours" for each in (site, other_site)]
+    for url in urls * 2:
+        lexical.add(url, crawl=crawl)
+    assert sorted(each.location for each in lexical.files()) == sorted(urls)
+    assert [lexical.search(word)[0].source for word in ("shop", "mill")] == urls
+
+
 def test_a_crawl_keeps_to_its_path_and_robots_and_lists_every_url(lexical, docs):
     report = lexical.add(f"{docs.url}/docs", crawl=True)
     assert outcomes(report, docs) == {

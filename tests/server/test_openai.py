@@ -8,7 +8,7 @@ import pytest
 from conftest import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
-from served import BOATS, LEASE, Served, search_in, store_with, until
+from served import BOATS, LEASE, Served, respond, run_on, search_in, store_with, until
 
 from tedder import Evals
 from tedder.server.openai.streams import Telling
@@ -206,13 +206,11 @@ def test_an_assistants_run_is_polled_or_streamed_and_its_steps_hold_what_was_ret
 
 
 def test_forgetting_reaches_stored_responses_and_threads(server, client):
-    assistant = client.beta.assistants.create(model="tedder")
-    client.responses.create(model="tedder", input="I live in Zanzibar")
-    run = client.beta.threads.create_and_run_poll(
-        assistant_id=assistant.id, thread={"messages": [user("Where do I live?")]}
-    )
-    assert "Zanzibar" in client.beta.threads.messages.list(run.thread_id).data[0].content[0].text.value
-    assert client.responses.create(model="tedder", input="Forget that I live in Zanzibar").output_text == "Forgotten."
+    thread = client.beta.threads.create().id  # It has memories of its own.
+    for say in (lambda said: respond(client, said).output_text, lambda said: run_on(client, thread, said)):
+        say("I live in Zanzibar")
+        assert "Zanzibar" in say("Where do I live?")
+        assert say("Forget that I live in Zanzibar") == "Forgotten."
     with server.tedder._store.database.read() as connection:
         assert "Zanzibar" not in str(connection.exec_driver_sql("select data from api_objects").all())
 

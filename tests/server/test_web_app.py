@@ -387,3 +387,12 @@ def test_an_empty_store_is_made_without_taking_a_turn():
     from tedder.server.openai.store_files import attach
 
     attach(None, {"id": "vs_1"}, [])
+
+
+def test_pages_whose_addresses_differ_only_by_port_are_both_kept(server, site, other_site):
+    client = server.client()
+    site.pages["/hours"], other_site.pages["/hours"] = "<p>The shop opens at nine.</p>", "<p>The mill opens at six.</p>"
+    for each in (site, other_site, site):
+        server.http(client).post("/api/sources", json={"url": f"{each.url}/hours"}).raise_for_status()
+    kept = sorted(client.files.content(each.id).text for each in client.files.list())
+    assert kept == [other_site.pages["/hours"], site.pages["/hours"]]
