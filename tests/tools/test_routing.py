@@ -110,12 +110,15 @@ def test_a_compound_message_is_not_sure(tmp_path):
         "I did not want you to clear my list",
         "should I delete all my reminders?",
         "did you remove milk from my list",
+        "check everything on my list",
+        "delete the jobs",
+        "clear my schedule",
         "my wife said to cancel the reminder",
     ],
 )
 def test_nothing_is_destroyed_without_an_order(text, tmp_path):
     found = route(text, NOW, unwanted, tmp_path)
-    assert not found or found.arguments["action"] not in ("clear", "remove", "delete")
+    assert not found or found.arguments["action"] not in ("clear", "remove", "delete", "finish")
 
 
 @pytest.mark.parametrize("text", ["clear the garage from my list", "delete everything about tax from my todo list"])

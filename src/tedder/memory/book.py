@@ -100,11 +100,11 @@ class MemoryBook:
         return self.get(self.store.memory_changes.correct(old, self._drafts(said, whole=old)[0], source))
 
     def forget(self, *memory_ids: int) -> Forgotten:
-        """With what they replaced, their messages, and their words in every index and trace."""
+        """Forget memories, with what they replaced, their messages, and their words in every index and trace."""
         return self._forget([self._changeable(each) for each in memory_ids])
 
     def forget_all(self) -> Forgotten:
-        """All that this user said in this conversation."""
+        """Forget all that this user said in this conversation."""
         scope = self.scope
         mine = self.store.memories.newest(scope, user=scope.user, history=True, own=True)
         return self._forget(mine, scope)
@@ -152,7 +152,7 @@ class MemoryBook:
         self.store.memory_changes.set_owner(self.scope.owner, team_wide=team_wide)
 
     def import_history(self, path: Place) -> ImportReport:
-        """Importing a file again adds only its new lines."""
+        """Import a chat's history. Importing a file again adds only its new lines."""
         report = ImportReport()
         said = read_history(read_text(Path(path).expanduser()), self.scope, report)
         if report.failed and not said:
@@ -213,7 +213,7 @@ class MemoryBook:
         return memory
 
     def _drafts(self, message: Message, whole: Memory | None = None) -> Sequence[Draft]:
-        """With ``whole``, one draft, which is to stand for that memory."""
+        """The drafts of a text's memories. With ``whole`` there is one, which is to stand for that memory."""
         claims = read_utterance(f"Remember that {message.text}", message.user).claims
         if not claims or Quoting.of(message.text, message.user).has_pasted or (whole and len(claims) > 1):
             claims = (Claim("fact", message.text),)

@@ -50,7 +50,7 @@ def cues_of(question: str, asker: str, indexes: Sequence[Index], embedder: Embed
 
 
 def named_in(text: str, names: Collection[str]) -> list[str]:
-    """By the whole name, or by its first part. A name that is a common word counts only with its capital."""
+    """The people that a text names, wholly or by first name. A common word counts only with its capital."""
     said = set(words(text))
     firsts = {name: parts[0] for name in names if (parts := words(name.replace("_", " ")))}
     common = FUNCTION_WORDS[ENGLISH]
@@ -65,6 +65,6 @@ def _terms(word: str, languages: Collection[str], embedder: Embedder | None) -> 
 
 
 def _codes(period: NamedTime) -> list[str]:
-    """A memory may also name the day."""
+    """The date codes of a single day, since a memory may also name it."""
     days = [first for first, last in period.stretches if first == last]
     return [f"0000{day:%m%d}" for day in days[:2]]

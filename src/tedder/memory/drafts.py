@@ -52,7 +52,7 @@ def claim_drafts(claims: Sequence[Claim], message: Message) -> list[Draft]:
 
 
 def chat_drafts(message: Message, names: Collection[str]) -> list[Draft]:
-    """Of talk among people, all but small talk is kept. What can be replaced or finished stands apart from the rest."""
+    """The memories of talk among people: all but small talk. What can be replaced or finished stands apart."""
     if given := message.exported:
         slot, value, due = (storable(given[name]) if name in given else None for name in ("slot", "value", "due"))
         return [replace(draft(given["kind"], message.text, message.user, slot), digest=None, value=value, due=due)]
@@ -77,7 +77,7 @@ def embedded_text(user: str, text: str) -> str:
 
 
 def packed_vectors(texts: Sequence[str], embedder: Embedder) -> list[bytes]:
-    """A byte a number, with the largest at full scale."""
+    """Vectors as a byte a number, with the largest at full scale."""
     if not texts:
         return []
     vectors = embedder.embed(texts)
@@ -106,7 +106,7 @@ def _standing_apart(claims: Sequence[Claim], message: Message) -> list[Claim]:
 
 
 def _uncovered(text: str, claims: Sequence[Claim]) -> str:
-    """What a claim says must stand in no other memory, or replacing the claim would leave it there."""
+    """The text that no claim covers. A claim's words in another memory would outlive its replacement."""
     if not claims:
         return text
     sentences = (text[start:end] for start, end in sentence_spans(text))

@@ -18,7 +18,7 @@ _COMMON = re.compile(rf"{MONTH}|\w+days?|(?:19|20)\d\d")
 
 
 class Echoes:
-    """It errs towards yes: one name or number of a memory is enough, or half of its words."""
+    """Tells whether a trace repeats some memories. One name or number is enough, or half of the words."""
 
     def __init__(self, secrets: Sequence[Memory]) -> None:
         self._languages = {detect_language(each.text) for each in secrets}
@@ -27,7 +27,7 @@ class Echoes:
         self._wholes = [whole for each in secrets if len(whole := content_stems(each.text)) > 1]
 
     def repeats(self, text: str) -> bool:
-        """Stricter than ``names``, for what a user would miss: a name alone is not enough."""
+        """Whether a text repeats a memory. It is stricter than ``names``: a name alone is not enough."""
         codes = (word for word in words(text) if any(map(str.isdigit, word)))
         own = content_stems(text)
         return not self._specific.isdisjoint(codes) or any(whole <= own for whole in self._wholes)
@@ -43,7 +43,7 @@ class Echoes:
 
 
 def _specific_words(memory: Memory) -> set[str]:
-    """Whole words only: "zebra4411" does not make "zebra" telling."""
+    """A memory's names and numbers, as whole words: "zebra4411" does not make "zebra" one."""
     found = {parts[0] for each in _SPECIFIC.findall(memory.text) if (parts := words(each))} - set(words(memory.user))
     return {word for word in found if len(word) > 2 and not _COMMON.fullmatch(word)}
 

@@ -34,7 +34,7 @@ class ImportReport:
 
 
 def read_history(text: str, default: Scope, report: ImportReport) -> list[Message]:
-    """In the order of time. A line that cannot be read goes into the report."""
+    """A file's messages in the order of time. A line that cannot be read goes into the report."""
     found, now = [], time.time()
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
@@ -49,7 +49,7 @@ def read_history(text: str, default: Scope, report: ImportReport) -> list[Messag
 
 
 def message_from(given: Mapping[str, Any], default: Scope, name: str, now: float) -> Message:
-    """What is left out is taken from the defaults. A channel of null is private."""
+    """The message of one line, with defaults for what it leaves out. A channel of null is private."""
     text, name = given.get("text"), name if given.get("id") is None else given["id"]
     if not isinstance(text, str):
         raise UsageError(f'It has no "text". A line looks like {EXAMPLE}.')
@@ -92,7 +92,7 @@ def _name(given: object, what: str) -> str:
 
 
 def _seconds(given: object) -> float:
-    """ISO 8601, which is UTC unless it says otherwise; or the seconds or milliseconds since 1970."""
+    """The seconds since 1970 of ISO 8601 (UTC unless it says otherwise), of seconds or of milliseconds."""
     seconds = -1.0
     try:
         if re.fullmatch(r"\d{9,13}(?:\.\d*)?", str(given)):

@@ -96,12 +96,12 @@ class Index:
         ]
 
     def talks(self) -> NDArray[np.int64]:
-        """A number that memories share until there is a pause."""
+        """For each memory, the number of its talk. A pause starts a new one."""
         return np.cumsum(np.abs(np.diff(self.times, prepend=self.times[:1])) > PAUSE_SECONDS)
 
 
 class Indexes:
-    """Threads may share it. An index is never changed, only replaced."""
+    """The index of each owner. Threads may share it, since an index is never changed, only replaced."""
 
     def __init__(self, memories: Memories) -> None:
         self._memories, self._lock = memories, threading.Lock()

@@ -20,7 +20,7 @@ _TURNING = frozenset([*_DIRECTIONS, *"not no on off with without before after".s
 
 
 def is_same(one: str, other: str) -> bool:
-    """But for articles, case and punctuation."""
+    """Whether two wordings are equal but for articles, case and punctuation."""
     return (_wording(one) or one, signs(one)) == (_wording(other) or other, signs(other))
 
 
@@ -32,7 +32,7 @@ def gist(text: str) -> list[str]:
 
 
 def is_within(part: Sequence[str], whole: Sequence[str]) -> bool:
-    """In the same order, though not side by side."""
+    """Whether one wording's words are in the other, in the same order though not side by side."""
     rest = iter(whole)
     return all(each in rest for each in part)
 

@@ -69,7 +69,7 @@ def map_of(memories: Sequence[Memory], vectors: Floats | None) -> MemoryMap:
 
 
 def _label(canvas: Canvas, text: str, x: float, y: float, taken: list[tuple[float, float, float]]) -> None:
-    """Beside its point, unless it would cover another label."""
+    """A label beside its point, unless it would cover another label."""
     width = 0.8 * CHARACTER * len(text)
     left = x + 10 if x + 10 + width < WIDTH - 8 else x - 10 - width
     if not any(abs(y - line) < 13 and left < end and start < left + width for start, end, line in taken):
@@ -78,7 +78,7 @@ def _label(canvas: Canvas, text: str, x: float, y: float, taken: list[tuple[floa
 
 
 def _content(memory: Memory, names: set[str]) -> dict[str, str]:
-    """Its words, by their stems."""
+    """A memory's words, by their stems."""
     language = detect_language(memory.text)
     found = [word for word in meaningful_words(memory.text, language) if len(word) > 2 and word not in names]
     return {stem(word, language): word for word in found}
@@ -95,7 +95,7 @@ def _word_vectors(spelt: Sequence[dict[str, str]]) -> Floats:
 
 
 def _laid_out(vectors: Floats) -> Floats:
-    """t-SNE, in its exact form, with each point drawn to its nearest few."""
+    """Places in the plane by exact t-SNE, with each point drawn to its nearest few."""
     size = len(vectors)
     closeness = vectors @ vectors.T - 9 * np.eye(size, dtype=np.float32)
     ranks = np.argsort(np.argsort(-closeness, axis=1), axis=1)
@@ -116,7 +116,7 @@ def _laid_out(vectors: Floats) -> Floats:
 
 
 def _grouped(places: Floats, count: int) -> NDArray[np.int64]:
-    """k-means, started from points that lie far apart. The largest group is 0."""
+    """Groups by k-means, started from points that lie far apart. The largest group is 0."""
     centres = places[:1]
     for _ in range(count - 1):
         centres = np.vstack([centres, places[_distances(places, centres).min(axis=1).argmax()]])

@@ -53,7 +53,7 @@ class Recall:
         return [replace(each.memory, score=round(each.score, 3)) for each in found[:k]]
 
     def candidates(self, scope: Scope, question: str, limit: int, history: bool = False) -> list[Candidate]:
-        """Best first. With ``history``, replaced memories too."""
+        """The memories that may answer, best first. With ``history``, replaced ones too."""
         if not self._memories.any_visible(scope):
             return []
         embedder = self._models.embedder()
@@ -99,7 +99,7 @@ class Recall:
         return [*sorted(first, key=lambda each: -each.score), *found[most:]]
 
     def _current(self, scope: Scope, found: list[Candidate]) -> list[Candidate]:
-        """A slot that was filled in two conversations, both visible here, holds the later value."""
+        """Keep the later value of a slot that was filled in two conversations, both visible here."""
         slots = {each.memory.slot for each in found if each.memory.slot and each.memory.kind != "error"}
         latest = {each.slot: each.id for each in reversed(self._memories.newest(scope, slots=slots))} if slots else {}
         return [

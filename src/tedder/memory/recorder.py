@@ -20,7 +20,7 @@ class Keeper:
         self._store, self._models, self._progress = store, models, progress
 
     def add(self, message: Message, drafts: Sequence[Draft]) -> list[Change]:
-        """Memories of a message that is stored already."""
+        """Store memories of a message that is stored already."""
         self.prepare(drafts, message.user)
         return self._store.memory_changes.add(message, drafts)
 
@@ -58,7 +58,7 @@ class Keeper:
             )
 
     def _restore(self, restored: Sequence[tuple[Message, int]]) -> None:
-        """What was history or finished when it was exported is so again."""
+        """Mark again as history or finished what was so when it was exported."""
         new_ids = {(message.owner, message.name): new for message, new in restored}
         for message, new in restored:
             given = message.exported or {}

@@ -37,14 +37,14 @@ Found = list[Todo]
 
 @dataclass(frozen=True)
 class Todos:
-    """Those of one conversation. ``message`` is what asked for the change, if a message did."""
+    """The todos of one conversation. ``message`` is what asked for a change, if a message did."""
 
     book: MemoryBook
     now: Callable[[], datetime]
     message: Message | None = None
 
     def add(self, text: str, due: str | None = None) -> Todo:
-        """``due`` is a date, or words such as "on Friday". What is on the list for that day is not added twice."""
+        """Add a todo, unless it is on the list for that day. ``due`` is a date, or words such as "on Friday"."""
         book, new = self.book, self._draft(text, due)
         alike = [each for each in self.list() if is_same(each.text, new.text)]
         if same := [each for each in alike if new.due in (None, each.due)]:
@@ -71,7 +71,7 @@ class Todos:
         return meant(words, {each: each.text for each in among}, lambda each: each.id)
 
     def change(self, todo_id: int, text: str | None = None, due: str | None = None) -> Todo:
-        """A ``due`` of "none" takes the date away."""
+        """Change a todo's words or date. A ``due`` of "none" takes the date away."""
         old = self._get(todo_id)
         if text is not None and old.user != self.book.scope.user:
             raise UsageError(f"Todo {old.id} is in {old.user}'s words. Remove it, and add your own.")
@@ -83,7 +83,7 @@ class Todos:
         return self._changed(self._get(todo_id), done=time.time() if done else None)
 
     def remove(self, todo_id: int) -> Todo:
-        """It stays among the memories' history."""
+        """Take a todo off the list. It stays in the memories' history."""
         return self._changed(self._get(todo_id), replaced_by=todo_id)
 
     def finished_by(self, statement: str) -> Found:

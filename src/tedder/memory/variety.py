@@ -37,7 +37,7 @@ class Variety:
         return {name: round(self._chance(name).uniform(*ends), 2) for name, ends in ranges.items()}
 
     def trimmed(self, newest_first: Sequence[T], spared: int) -> list[T]:
-        """Without some of the older ones."""
+        """The items without a random share of the older ones."""
         chance = self._chance("trimming")
         share = chance.uniform(0, MOST_TRIMMED)
         return [each for age, each in enumerate(newest_first) if age < spared or chance.random() >= share]

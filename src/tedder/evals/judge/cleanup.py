@@ -16,7 +16,7 @@ _LONG_RUN = re.compile(r"([.!?]{3}|\n\n)[.!?\n]{20,}")
 
 
 def cleaned(text: str) -> str:
-    """Without citation markers, markdown, accents, or the damage of UTF-8 read as Windows-1252."""
+    """The text without citation markers, markdown, accents, or the damage of UTF-8 read as Windows-1252."""
     text = _MOJIBAKE.sub(_repaired, text.encode("utf-8", "replace").decode()).replace("Â ", " ")
     text = _LIST_MARK.sub("", CITATION.sub("", _LINK.sub(r"\1", text)))
     if len(_LIST_NUMBER.findall(text)) > 1:  # A single one may be the answer: "14. Mai".
@@ -32,6 +32,6 @@ def _repaired(damage: re.Match[str]) -> str:
 
 
 def _whole_years(span: re.Match[str]) -> str:
-    """1914-18 is two years, but 2010-11 may be a month."""
+    """A short range with both years in full. 1914-18 is two years, but 2010-11 may be a month."""
     century, first, last = span.groups()
     return f"{century}{first} to {century}{last}" if last > max(first, "12") else span[0]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tedder.evals.judge import figures, stance
+from tedder.evals.judge.expected import ExpectedAnswer
 from tedder.evals.judge.overlap import Alignment, Overlap
-from tedder.evals.judge.phrases import Phrase
 from tedder.evals.judge.semantics import Meaning
 from tedder.evals.judge.tokens import Token, tokenize
 from tedder.evals.judge.variants import variants
@@ -34,7 +34,7 @@ class Finding(NamedTuple):
 
 
 class _Unsettled(NamedTuple):
-    phrase: Phrase
+    phrase: ExpectedAnswer
     shared: Overlap
 
 
@@ -62,7 +62,7 @@ class Comparison:
     def best(self, expected: Sequence[str]) -> Finding:
         findings, unsettled = [], []
         for text in (variant for each in expected for variant in variants(each, self._asks_who)):
-            result = self._by_rules(Phrase(text, self._tokens(text)))
+            result = self._by_rules(ExpectedAnswer(text, self._tokens(text)))
             if isinstance(result, _Unsettled):
                 unsettled.append(result)
             elif result.score == 1:
@@ -79,7 +79,7 @@ class Comparison:
             token.is_asked = token.stem in self._asked
         return tokens
 
-    def _by_rules(self, phrase: Phrase) -> Finding | _Unsettled:
+    def _by_rules(self, phrase: ExpectedAnswer) -> Finding | _Unsettled:
         if (yes := stance.said_yes(phrase.tokens)) is not None:
             return self._by_yes_or_no(phrase, yes)
         if figures.wavers(phrase.tokens, self._answer):
@@ -90,7 +90,7 @@ class Comparison:
             return _LACKS
         return self._figure_fault(phrase) or self._by_words(phrase)
 
-    def _by_yes_or_no(self, phrase: Phrase, yes: bool) -> Finding:
+    def _by_yes_or_no(self, phrase: ExpectedAnswer, yes: bool) -> Finding:
         said = stance.said_yes(self._answer)
         if said is None:
             said = stance.implied_yes(self._asking, self._answer)
@@ -102,7 +102,7 @@ class Comparison:
         has_figures = any(token.kind != "word" and not token.is_asked for token in self._answer)
         return (self._figure_fault(phrase) if has_figures else None) or Finding(1.0, f"says {word}, as expected")
 
-    def _by_very_words(self, phrase: Phrase, places: list[tuple[int, int]]) -> Finding:
+    def _by_very_words(self, phrase: ExpectedAnswer, places: list[tuple[int, int]]) -> Finding:
         places = [place for place in places if not stance.is_negated(self._answer, *place)]
         if not places:
             return _DENIES
@@ -123,8 +123,8 @@ class Comparison:
         has_or = any(token.text in ("or", "oder") for token in rest)
         return has_or and bool(words) and all(token.is_capitalised for token in words)
 
-    def _gives_other_person(self, phrase: Phrase, first: int) -> bool:
-        """When a sentence with another name comes first, the reader tells which is meant as the answer."""
+    def _gives_other_person(self, phrase: ExpectedAnswer, first: int) -> bool:
+        """Whether the reader takes another name, in an earlier sentence, for the answer."""
         earlier = [token for token in self._answer[1:first] if token.sentence < self._answer[first].sentence]
         names = {token.text for token in earlier if token.is_capitalised and not (token.is_asked or token.is_filler)}
         if not (self._asks_who and phrase.is_name and names) or (span := self._meaning.span(sure=True)) is None:
@@ -132,7 +132,7 @@ class Comparison:
         meant = {token.text for token in self._tokens(span)}
         return bool(meant & names) and meant.isdisjoint(token.text for token in phrase.tokens)
 
-    def _chooses(self, phrase: Phrase, places: list[tuple[int, int]]) -> bool:
+    def _chooses(self, phrase: ExpectedAnswer, places: list[tuple[int, int]]) -> bool:
         """Whether words that the question has too are given as the answer, and not just repeated."""
         words = ["", *(token.text for token in self._answer), ""]
         if all({words[first], words[last + 2]} & {"or", "oder"} or words[first] == "than" for first, last in places):
@@ -141,8 +141,8 @@ class Comparison:
             return True
         return bool(phrase.places_in(self._tokens(span)))
 
-    def _gives_other_figure(self, phrase: Phrase) -> bool:
-        """When a rival figure comes first, the reader tells which of them is meant as the answer."""
+    def _gives_other_figure(self, phrase: ExpectedAnswer) -> bool:
+        """Whether the reader takes an earlier, rival figure for the answer."""
         if len(phrase.figures) != 1:
             return False
         wanted = phrase.tokens[phrase.figures[0]]
@@ -152,19 +152,19 @@ class Comparison:
         meant = self._tokens(span)
         return any(figures.is_rival(wanted, token) for token in meant) and not figures.states(wanted, meant, False)
 
-    def _figure_fault(self, phrase: Phrase) -> Finding | None:
+    def _figure_fault(self, phrase: ExpectedAnswer) -> Finding | None:
         for place in phrase.figures:
             wanted = phrase.tokens[place]
             if not (self._states(phrase, place) or self._states_coarsely(wanted) or self._may_omit(phrase, wanted)):
                 return Finding(0.0, f"lacks the expected {wanted.kind}")
         return None
 
-    def _may_omit(self, phrase: Phrase, wanted: Token) -> bool:
-        """Asked who, "Ada Byrne" will do for "Ada Byrne, in 1920", though not with another year."""
+    def _may_omit(self, phrase: ExpectedAnswer, wanted: Token) -> bool:
+        """Whether a part may be left out. Asked who, "Ada Byrne" will do for "Ada Byrne, in 1920"."""
         is_aside = self._asks_who and not self._asks_for_figure and len(phrase.telling) - len(phrase.figures) > 1
         return is_aside and bool(wanted.days) and not any(figures.is_rival(wanted, token) for token in self._answer)
 
-    def _states(self, phrase: Phrase, place: int) -> bool:
+    def _states(self, phrase: ExpectedAnswer, place: int) -> bool:
         return figures.states(phrase.tokens[place], self._answer, stance.is_negated(phrase.tokens, place, place))
 
     def _states_coarsely(self, wanted: Token) -> bool:
@@ -172,7 +172,7 @@ class Comparison:
         is_enough = has_day or not self._asks_the_day
         return is_enough and figures.states_coarsely(wanted, self._answer, self._asking)
 
-    def _by_words(self, phrase: Phrase) -> Finding | _Unsettled:
+    def _by_words(self, phrase: ExpectedAnswer) -> Finding | _Unsettled:
         shared = Alignment(phrase, phrase.with_compounds(self._answer)).overlap()
         only_figures = len(phrase.figures) == len(phrase.telling)
         if shared.replaced:
@@ -191,14 +191,14 @@ class Comparison:
             return Finding(0.7, "has the expected name, abbreviated or in full")
         return _Unsettled(phrase, shared)
 
-    def _by_figures(self, phrase: Phrase) -> Finding:
+    def _by_figures(self, phrase: ExpectedAnswer) -> Finding:
         if not all(self._states(phrase, place) for place in phrase.figures):
             return Finding(0.6, "has the date, less exactly")
         if figures.is_reversed(phrase.tokens, self._answer):
             return Finding(0.1, "has the numbers the other way round")
         return _IN_PASSING if self._gives_other_figure(phrase) else Finding(0.95, "has the expected figures")
 
-    def _by_meaning(self, phrase: Phrase, shared: Overlap) -> Finding:
+    def _by_meaning(self, phrase: ExpectedAnswer, shared: Overlap) -> Finding:
         sentence = phrase.with_compounds([token for token in self._answer if token.sentence == shared.sentence])
         news = [token for token in sentence if not token.is_asked]
         if not shared.cover and (not news or _has_negator(news) != _has_negator(phrase.tokens)):
@@ -219,8 +219,8 @@ class Comparison:
             score, "close to the expected answer" if score >= PASS_MARK else "not close to the expected answer"
         )
 
-    def _by_place_and_people(self, phrase: Phrase, news: Sequence[Token]) -> Finding:
-        """Asked where, "Italian" will do for Italy, but not "the Italian firm is in Lisbon"."""
+    def _by_place_and_people(self, phrase: ExpectedAnswer, news: Sequence[Token]) -> Finding:
+        """Match a place with its people. Asked where, "Italian" will do for Italy."""
         words = [token for token in news if not token.is_filler]
         if not self._asks_where or len(phrase.content) != 1 or len(words) > 2:
             return _LACKS

@@ -13,7 +13,7 @@ _NOTHING = frozenset("no none nothing nobody never kein keine keinen nichts".spl
 
 
 def same_figure(wanted: Token, given: Token) -> bool:
-    """A date that is more exact than the one wanted is the same."""
+    """Whether two figures agree. A date that is more exact than the one wanted does."""
     if len(wanted.days) > 1 and len(given.days) > 1:  # However 03/04 is read, 04/03 is another day.
         return wanted.days == given.days
     if wanted.days and given.days:

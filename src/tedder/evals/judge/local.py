@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Judgement:
-    """``correct`` is whether ``score``, from 0 to 1, is 0.5 or more. Both are ``None`` if it cannot be judged."""
+    """A verdict. ``correct`` is whether ``score``, from 0 to 1, is 0.5 or more; both are None if there is none."""
 
     correct: bool | None
     score: float | None
@@ -27,13 +27,13 @@ class Judgement:
 
 
 class LocalJudge:
-    """Keeps nothing between cases, so threads may share it."""
+    """Judges an answer by rules and the local models. It keeps nothing between cases, so threads may share it."""
 
     def __init__(self, models: LocalModels) -> None:
         self._models = models
 
     def judge(self, question: str, expected: Sequence[str], answer: str) -> Judgement:
-        """Any one of ``expected`` is acceptable."""
+        """Judge an answer. Any one of ``expected`` is acceptable."""
         given = [expected] if isinstance(expected, str) else expected
         usable = [text for text in dict.fromkeys(map(cleaned, given)) if any(map(str.isalnum, text))]
         if not usable:
@@ -63,7 +63,7 @@ class LocalJudge:
 
 
 def _without_echo(answer: str, question: str) -> str:
-    """A statement may open with the words of a question that was no question, so an echo must end as one."""
+    """The answer without an opening repeat of the question. A repeat counts only if it ends as a question."""
     words = re.findall(r"\w+", question)
     if not 1 < len(words) < 200:
         return answer

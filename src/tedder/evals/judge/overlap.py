@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tedder.evals.judge.expected import MOST_MENTIONS, ExpectedAnswer
 from tedder.evals.judge.figures import same_figure
-from tedder.evals.judge.phrases import MOST_MENTIONS, Phrase
 from tedder.evals.judge.stance import NEGATORS, is_negated
 from tedder.evals.judge.tokens import Token
 from tedder.evals.judge.word_relations import QUALIFIERS, are_rivals, same_word, stands_for
@@ -32,7 +32,7 @@ class Overlap:
 class Alignment:
     """Where the words of an expected answer are in an answer. A ``word`` is a place in the former."""
 
-    def __init__(self, phrase: Phrase, answer: Sequence[Token]) -> None:
+    def __init__(self, phrase: ExpectedAnswer, answer: Sequence[Token]) -> None:
         self._phrase, self._wanted, self._answer = phrase, phrase.tokens, answer
         self._mentions = self._find_mentions()
         self._mentioned = {place for places in self._mentions.values() for place in places}
@@ -102,7 +102,7 @@ class Alignment:
         return is_term and not (is_verb or other.is_asked or missing.is_asked or self._mentions[next_word])
 
     def _is_near_copy(self, said: Sequence[Token]) -> bool:
-        """Prose that says much more than the expected sentence has likely put it in its own words."""
+        """Whether the answer stays close to the expected sentence. Much longer prose is likely in its own words."""
         return sum(not (token.is_filler or token.is_asked) for token in said) <= 2 * len(self._mentions)
 
     def _swap(self, found: dict[int, int]) -> tuple[str, str] | None:
@@ -141,7 +141,7 @@ class Alignment:
         return len(rest) == 1 and rest[0].is_capitalised and not self._may_stand_for(0, rest[0])
 
     def _may_stand_for(self, word: int, other: Token) -> bool:
-        """Given names may be shortened, but the last word of a name may not."""
+        """Whether a word may stand for part of a name. Given names may be shortened, but the last may not."""
         given_names = self._wanted[:-1] if word < len(self._wanted) - 1 else []
         return any(stands_for(token.text, other.text) for token in given_names if token.is_capitalised)
 

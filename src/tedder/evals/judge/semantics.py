@@ -16,7 +16,7 @@ SURE_MARGIN = 5.0
 
 
 class Meaning:
-    """Of one answer's opening. Each model is loaded and run only when something is asked that needs it."""
+    """The local models' readings of one answer's opening. Each model is loaded and run only when needed."""
 
     def __init__(self, models: LocalModels, question: str, answer: str, language: str) -> None:
         self._models, self._language = models, language

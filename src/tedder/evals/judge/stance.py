@@ -86,7 +86,7 @@ def affirmed(tokens: Sequence[Token]) -> list[Token]:
 
 
 def _is_denied_by(after: Sequence[Token]) -> bool:
-    """What is denied must be what was asked: "£500 is not refundable" still says how much the deposit is."""
+    """Whether what was asked is denied. "£500 is not refundable" still says how much the deposit is."""
     verb, second, third = ([token.text for token in after] + [""] * 3)[:3]
     if verb not in _VERBS or third in ("only", "just"):
         return verb == "nicht"
@@ -96,7 +96,7 @@ def _is_denied_by(after: Sequence[Token]) -> bool:
 
 
 def without_asked_negation(answer: Sequence[Token]) -> list[Token]:
-    """For a question with a "not" of its own: "Bob did not sign" does not deny that Bob is who did not sign."""
+    """Drop the question's own "not": "Bob did not sign" does not deny that Bob is who did not sign."""
     kept = []
     for place, token in enumerate(answer):
         following = answer[place + 1 : place + 2]
@@ -129,7 +129,7 @@ def said_yes(tokens: Sequence[Token]) -> bool | None:
 
 
 def implied_yes(question: Sequence[Token], answer: Sequence[Token]) -> bool | None:
-    """From the sentence that restates the question. A yes must restate all of it, since "closed" needs no "not"."""
+    """The yes or no that a restatement of the question implies. A yes must restate all of it."""
     asked = {token.stem for token in question if not token.is_filler}
     sentences: dict[int, set[str]] = {}
     for token in answer:

@@ -32,7 +32,7 @@ def folded(text: str) -> str:
 
 
 def joined_up(text: str) -> str:
-    """U.S. as US, and O'Neil as ONeil."""
+    """The text with initials and apostrophes closed up: U.S. as US, and O'Neil as ONeil."""
     return _APOSTROPHE.sub("", _INITIALS.sub(lambda initials: initials[0].replace(".", "") + " ", text))
 
 

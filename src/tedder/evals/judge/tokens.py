@@ -16,7 +16,7 @@ from tedder.text.terms import LONGEST_TERM, UNSPACED, stem
 
 
 class Day(NamedTuple):
-    """A part that is not given is 0."""
+    """A date, in which a part that is not given is 0."""
 
     year: int
     month: int = 0

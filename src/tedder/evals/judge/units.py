@@ -33,7 +33,7 @@ UNITS = {
 
 
 def same_amount(one: Decimal, one_unit: Unit | None, other: Decimal, other_unit: Unit | None) -> bool:
-    """A unit that one side leaves out is taken to be the other's."""
+    """Whether two amounts are equal. A unit that one side leaves out is taken to be the other's."""
     if one_unit is None or other_unit is None or one_unit == other_unit:
         return one == other
     if one_unit.dimension == other_unit.dimension:

@@ -51,7 +51,7 @@ LONG_WORD = 8
 
 
 def same_word(wanted: Token, given: Token, is_name: bool) -> bool:
-    """Names are held to more, since Paula is not Paul."""
+    """Whether two words are forms of one. Names must be closer, since Paula is not Paul."""
     one, other = wanted.text, given.text
     if one == other:
         return True
@@ -73,7 +73,7 @@ def stands_for(one: str, other: str) -> bool:
 
 
 def may_be_place_and_people(one: str, other: str) -> bool:
-    """By spelling alone, as Spain and Spanish are. So are Austria and Australian."""
+    """Whether two words are spelt like Spain and Spanish. Austria and Australian pass too."""
     return one[:2] == other[:2] and one.endswith(_OF_A_PLACE) != other.endswith(_OF_A_PLACE)
 
 
@@ -85,7 +85,7 @@ def are_rivals(one: str, other: str) -> bool:
 
 
 def _spelling(name: str) -> str:
-    """Mueller as Müller is, once its accent is gone, and Philip as Phillip."""
+    """One spelling for a name's variants: Mueller as Muller, and Phillip as Philip."""
     return re.sub(r"(?<=[aou])e(?=.)|([^aeiou])(?=\1.)", "", name) if len(name) > 4 else name
 
 
@@ -94,7 +94,7 @@ def _roots(word: str) -> set[str]:
 
 
 def _is_misspelt(one: str, other: str) -> bool:
-    """A letter dropped or two swapped. One changed, or added at the end, makes contrast of contract."""
+    """Whether a letter is dropped or two are swapped. A changed one makes contrast of contract."""
     if max(len(one), len(other)) < LONG_WORD or one[-1] != other[-1] or OSA.distance(one, other, score_cutoff=1) > 1:
         return False
     return len(one) != len(other) or sorted(one) == sorted(other)

@@ -39,7 +39,7 @@ def meanings(text: str, part: str = "") -> list[time]:
 
 
 def minutes_in(offset: str) -> int:
-    """Of "half past", "a quarter to" or "ten past"."""
+    """The minutes of "half past", "a quarter to" or "ten past"."""
     return 30 if "half" in offset else 15 if "quarter" in offset else number(offset)
 
 

@@ -38,7 +38,7 @@ def checked_cron(text: str, now: datetime) -> str:
 
 
 def next_firing(cron: str, moment: datetime, zone: tzinfo) -> datetime | None:
-    """Given a zone, cronsim can answer with a time in the past. So it sees only wall clocks, which are mapped here."""
+    """The next time that cron names. cronsim sees only wall clocks, since with a zone it can give a past time."""
     moment = moment.astimezone(UTC)
     walls = CronSim(cron, wall_clock(moment, zone))
     if len(walls.hours) == 24 or cron.startswith("*"):

@@ -14,7 +14,7 @@ _NO_SUCH_DATE = "There is no such date. Check the day and the month."
 
 
 def only(slots: Slots, allowed: str, among: set[str] | None = None) -> None:
-    """Words that would have no effect are refused, never dropped."""
+    """Refuse words that would have no effect, so that none is dropped silently."""
     for name in slots:
         if name not in allowed.split() and (among is None or name in among):
             raise UsageError(f"{slots[name]!r} does not go with the rest of that time. Leave it out, or use cron.")

@@ -43,7 +43,7 @@ def _pace(minute: str, hour: str) -> str | None:
 
 
 def _step(field: str, whole: int) -> int | None:
-    """A step that does not divide the whole is uneven: */45 is not every 45 minutes."""
+    """The even step of a field, if any. One that does not divide the whole is uneven, as */45 is."""
     match = re.fullmatch(r"\*(?:/([1-9]\d*))?", field)
     return step if match and whole % (step := int(match[1] or 1)) == 0 else None
 

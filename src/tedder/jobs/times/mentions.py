@@ -68,7 +68,7 @@ def _runs(text: str) -> Iterator[Run]:
 
 
 def _is_owned(text: str, start: int) -> bool:
-    """It describes something else, as in "the 3pm train" and "that the rent is due on Friday"."""
+    """Whether a time describes something else, as in "the 3pm train" and "that the rent is due on Friday"."""
     before = text[max(0, start - 30) : start]
     return bool(_OWNED.search(before)) and not _ASKED_FOR.search(before)
 
@@ -90,7 +90,7 @@ def _starts_well(text: str, run: Run) -> bool:
 
 
 def _stands_apart(text: str, run: Run) -> bool:
-    """With no word to lead it in, it could be part of a name: "Sunday roast", "John 3:16"."""
+    """Whether a time with no preposition is no part of a name, such as "Sunday roast" or "John 3:16"."""
     if _opens(text, run) or {"weekdays", "clock"} <= slots_of(run).keys():
         return True
     is_verse = text[run[0].start : run[-1].end].replace(":", "").isdecimal()
@@ -102,7 +102,7 @@ def _opens(text: str, run: Run) -> bool:
 
 
 def _ends_well(text: str, run: Run) -> bool:
-    """Doubtful words count only where the sentence moves on: "at 5 to call", but not "at 5 Mill Lane"."""
+    """Whether the sentence moves on after doubtful words: "at 5 to call", but not "at 5 Mill Lane"."""
     last = run[-1]
     words = text[last.start : last.end]
     if last.slots.keys() <= {"starting", "shift", "relative"} or (len(run) == 1 and "loosely" in last.slots):

@@ -12,7 +12,7 @@ LATER = timedelta(hours=3)
 
 
 def moment_named(slots: Slots, now: datetime) -> datetime:
-    """In UTC. It may be in the past."""
+    """The moment that the slots name, in UTC. It may be in the past."""
     zone = zone_named(slots["zone"]) if "zone" in slots else now.tzinfo or UTC
     now = now.astimezone(UTC)
     if "iso" in slots:
@@ -58,7 +58,7 @@ def _on(day: date, slots: Slots, now: datetime, zone: tzinfo) -> list[datetime]:
 
 
 def _is_after_midnight(slots: Slots, clock: time, wall: datetime) -> bool:
-    """Midnight on Friday, and Friday night at 1, are on Saturday."""
+    """Whether a time falls on the next day, as midnight on Friday and Friday night at 1 do."""
     part = slots.get("part", "")
     if part.startswith("toni") and wall.time() < clock:
         return False
@@ -66,7 +66,7 @@ def _is_after_midnight(slots: Slots, clock: time, wall: datetime) -> bool:
 
 
 def _is_during(usual: datetime, wall: datetime) -> bool:
-    """At 21:00 it is still "tonight", though its usual hour has passed."""
+    """Whether the named part of the day is still going on. At 21:00 it is still "tonight"."""
     return usual <= wall and wall.hour < (usual.hour + 3 if usual.hour < 18 else 24)
 
 

@@ -23,7 +23,7 @@ _TOO_FAR = "That is more than 100 years ahead. Give a nearer time."
 
 
 def read_when(text: str, now: datetime) -> When:
-    """All of the text is a time. ``now`` is in the user's zone. Raises UsageError."""
+    """Read a text that is a time and nothing else. ``now`` is in the user's zone. Raises UsageError."""
     text = " ".join(text.split())
     phrases = phrases_from(text, 0)
     left = text[phrases[-1].end if phrases else 0 :].strip(" ,.!?")

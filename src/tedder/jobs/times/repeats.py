@@ -29,7 +29,7 @@ def is_repeat(slots: Slots) -> bool:
 
 
 def period_of(text: str) -> tuple[float, float]:
-    """Months and seconds."""
+    """The length of a period, as months and seconds."""
     words = re.sub(r"^(once )?(every |each |an? |per )?(single )?", "", _ADVERBS.get(text, text)).removesuffix("ly")
     if compiled(DURATION).fullmatch(words):
         return duration(words)
@@ -111,7 +111,7 @@ def _within_days(slots: Slots, seconds: int, now: datetime) -> When:
 
 
 def _hours(slots: Slots, step: int) -> str:
-    """A ``step`` of 0 is for jobs that fire all through each hour, and so stop before the closing one."""
+    """Cron's field of hours. A ``step`` of 0 is for jobs that fire all through each hour but the closing one."""
     if "opens" not in slots:
         return f"*/{step}" if step > 1 else "*"
     opens, closes = meanings(slots["opens"])[0], meanings(slots["closes"])

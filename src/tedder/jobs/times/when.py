@@ -13,7 +13,7 @@ from tedder.jobs.times.zones import instant, wall_clock
 
 @dataclass(frozen=True)
 class When:
-    """With ``cron`` it repeats. With only ``at`` it happens once. With ``at`` and ``every`` it repeats by seconds."""
+    """When a job runs: by ``cron``, once ``at`` a moment, or from ``at`` on ``every`` so many seconds."""
 
     cron: str | None = None
     at: datetime | None = None
@@ -38,7 +38,7 @@ class When:
         return next(firing for firing in firings if firing > moment)
 
     def describe(self, zone: ZoneInfo) -> str:
-        """Such as "every Monday at 09:00", or "on Saturday 26 December 2026 at 09:00"."""
+        """The time in words, such as "every Monday at 09:00" or "on Saturday 26 December 2026 at 09:00"."""
         if self.cron:
             return describe_cron(self.cron)
         if self.at is None:

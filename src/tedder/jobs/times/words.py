@@ -30,7 +30,7 @@ DURATION = rf"{_LENGTH}(?:(?:,? and |,? ?){_LENGTH}){{0,3}}"
 
 
 def compiled(pattern: str) -> re.Pattern[str]:
-    """In these patterns a space stands for any white space."""
+    """Compile a pattern in which a space stands for any white space."""
     return re.compile(pattern.replace(" ?", r"\s{0,3}").replace(" ", r"\s{1,9}"), re.IGNORECASE)
 
 
@@ -50,7 +50,7 @@ def month_number(text: str) -> int:
 
 
 def weekday_numbers(text: str) -> list[int]:
-    """From 0 for Monday. Takes lists, ranges, "weekdays" and "weekends"."""
+    """The days of a list, a range, "weekdays" or "weekends", from 0 for Monday."""
     names = [day[:3].lower() for day in WEEKDAY_NAMES]
     days = {5, 6} if "weekend" in text else set()
     if re.search(r"(?:week|work|working|business) ?(?:day|night)", text):
@@ -62,7 +62,7 @@ def weekday_numbers(text: str) -> list[int]:
 
 
 def duration(text: str) -> tuple[float, float]:
-    """Months, whose length varies, and seconds."""
+    """A length of time as months, whose length varies, and seconds."""
     months = seconds = 0.0
     for amount, short, half in compiled(rf"({_AMOUNT})({UNIT})( and a half)?").findall(text):
         start = {"hr": "h", "wk": "w", "yr": "y"}.get(short[:2], short[:2])

@@ -9,7 +9,7 @@ from tedder.core.errors import UsageError
 
 
 def zone_named(name: str) -> ZoneInfo:
-    """An IANA name in any case, the city that ends one, or UTC."""
+    """The zone of an IANA name in any case, of the city that ends one, or UTC."""
     names, key = _names(), _key(name)
     if key in names:
         return ZoneInfo(names[key])

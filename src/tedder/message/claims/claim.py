@@ -25,7 +25,7 @@ class Claim:
 
 @dataclass(frozen=True)
 class Utterance:
-    """``other`` is a question or a request, which may have claims beside it."""
+    """A message's intent and claims. ``other`` is a question or a request, which may have claims beside it."""
 
     intent: Intent
     claims: tuple[Claim, ...] = ()

@@ -37,7 +37,7 @@ class Clause:
 
     @property
     def is_past(self) -> bool:
-        """A passive such as "is based" is not."""
+        """Whether the clause is in the past. A passive such as "is based" is not."""
         if self.helpers & {"was", "were", "did", "had"}:
             return True
         return is_past(self.form) and not self.helpers & {"am", "is", "are"}
@@ -53,7 +53,7 @@ class Clause:
 
 
 def parse(phrase: Phrase) -> Clause | None:
-    """None unless a subject opens the phrase and a finite verb follows it."""
+    """The phrase as a clause, or None unless a subject opens it and a finite verb follows."""
     first = phrase.at(0)
     if first in ("i", "we", "you", "he", "she", "they", "it"):
         return predicate(phrase[:1], phrase[1:])
@@ -101,7 +101,7 @@ def _is_helped(auxiliary: str, word: str) -> bool:
 
 
 def _is_finite(subject: Phrase, rest: Phrase) -> bool:
-    """Keywords such as "price changes" or "invoices paid in May" must not pass for a subject and its verb."""
+    """Whether a finite verb follows the subject. Keywords such as "invoices paid in May" have none."""
     word, following = rest.at(0), rest.at(1)
     if subject.at(-1) in (DETERMINERS | PREPOSITIONS | {"'s", "and"}) - {"this", "that", "these", "those"}:
         return False

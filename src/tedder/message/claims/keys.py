@@ -37,7 +37,7 @@ def attribute_key(phrase: Phrase) -> str:
 
 
 def subject_key(phrase: Phrase, speaker: str) -> str | None:
-    """None where it is unclear who or what is meant."""
+    """The key of a subject, or None where it is unclear who or what is meant."""
     if phrase.plain in ("i", "me"):
         return speaker
     if phrase.plain in ("we", "us"):

@@ -19,7 +19,7 @@ _FRONTED = (
 
 
 def main_clause(phrase: Phrase) -> Clause | None:
-    """Skips an opening adverbial such as "Last week"."""
+    """The clause after any opening adverbial, such as "Last week"."""
     rest = phrase.after(_FRONTED)
     return (parse(rest) if rest else None) or parse(phrase)
 
@@ -58,7 +58,7 @@ def tells(phrase: Phrase) -> bool:
 
 
 def _breaks_off(phrase: Phrase) -> bool:
-    """A gap to fill in, as in "The rent is"."""
+    """Whether the phrase leaves a gap to fill in, as "The rent is" does."""
     return (phrase.at(-1) in _DANGLING and not phrase[-1:].is_capitalised) or "__" in phrase.source
 
 
@@ -79,7 +79,7 @@ def _asks_within(phrase: Phrase) -> bool:
 
 
 def _seeks(clause: Clause) -> bool:
-    """A first-person way of asking."""
+    """Whether a clause is a first-person way of asking."""
     verb, rest = clause.verb, clause.rest
     if rest.opens("(?:that |if )?you (?:can|could|would|might)"):
         return True

@@ -54,7 +54,7 @@ def remembered(phrase: Phrase, speaker: str, is_asked: bool) -> list[Claim] | No
 
 
 def _is_keyword(lead: Phrase, rest: Phrase) -> bool:
-    """As in "note taking policy" or "remember me checkbox"."""
+    """Whether the verb is only part of a search, as in "note taking policy" or "remember me checkbox"."""
     return (lead.at(-1) in ("note", "down") and parse(rest) is None) or rest.at(0) == "me"
 
 
@@ -75,7 +75,7 @@ def forgetting(phrase: Phrase) -> Utterance | None:
 
 
 def _erased(phrase: Phrase) -> Phrase | None:
-    """ "Delete" is about the memory only if it says so."""
+    """The topic of "delete ...", if the phrase says that it is about the memory."""
     rest = phrase.after(rf"{_POLITE}(?:delete|erase|remove|wipe|clear|drop|scratch)")
     if rest is None:
         return None

@@ -23,7 +23,7 @@ _OURS = words("we our us ours")
 
 
 def retold(text: str, speaker: str, hearer: str | None) -> str:
-    """In the second person for the speaker, and as a quotation for anyone else."""
+    """A claim in the second person for its speaker, and as a quotation for anyone else."""
     turned = _turned(text)
     phrase = Phrase.of(text)
     is_order = style.is_instruction(phrase)
@@ -55,7 +55,7 @@ def _turned(text: str) -> str:
 
 
 def _is_lookalike(word: str, before: str) -> bool:
-    """A numeral, an abbreviation or a noun that is spelled like a pronoun."""
+    """Whether a word is a numeral, an abbreviation or a noun that is spelled like a pronoun."""
     if word == "I":
         return before in _NUMBERED or before in _RULERS
     return word in ("ME", "IM") or (word.lower() == "mine" and before in ("the", "a", "coal", "gold", "salt", "copper"))

@@ -60,7 +60,7 @@ class Phrase:
 
     @property
     def text(self) -> str:
-        """As typed, from the first word to the last."""
+        """The phrase as typed, from the first word to the last."""
         return self.source[self.words[0].start : self.words[-1].end] if self.words else ""
 
     @property
@@ -97,7 +97,7 @@ class Phrase:
         return self.after(pattern) is not None
 
     def without(self, pattern: str) -> "Phrase":
-        """Less any opening words that the pattern covers."""
+        """The phrase less any opening words that the pattern covers."""
         rest = self.after(pattern)
         return self if rest is None else rest
 

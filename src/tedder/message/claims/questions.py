@@ -72,7 +72,7 @@ _ASKS_FOR = (
 
 
 def wanted_slots(question: str, speaker: str) -> list[Wanted]:
-    """Best first."""
+    """The slots that a question asks for, best first."""
     if len(question) > _LONGEST:
         return []
     speaker = speaker.casefold()

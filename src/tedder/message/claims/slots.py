@@ -9,7 +9,7 @@ from tedder.message.claims.phrase import Phrase, any_of
 from tedder.message.claims.values import head, is_name, is_place, is_state, time_attribute, trimmed
 
 
-class Filling(NamedTuple):
+class SlotValue(NamedTuple):
     subject: str
     attribute: str
     value: Phrase
@@ -38,7 +38,7 @@ def _is_called(value: Phrase) -> bool:
 
 
 def _is_proper(value: Phrase) -> bool:
-    """Someone who types capitals would have given a name one."""
+    """Whether a value may be a proper name. Someone who types capitals would have given it one."""
     return is_name(value) and (not value.text.islower() or value.source[1:].islower())
 
 
@@ -73,7 +73,7 @@ _ZONE = (
 )
 
 
-def filling_of(clause: Clause, speaker: str) -> Filling | None:
+def slot_value_of(clause: Clause, speaker: str) -> SlotValue | None:
     subject = keys.subject_key(clause.subject, speaker)
     if subject is None or not clause.rest or not _holds_now(clause):
         return None
@@ -97,7 +97,7 @@ def _holds_now(clause: Clause) -> bool:
     return True
 
 
-def _taste(clause: Clause, subject: str, speaker: str) -> Filling | None:
+def _taste(clause: Clause, subject: str, speaker: str) -> SlotValue | None:
     thing: Phrase | None = clause.rest
     if clause.verb == "be":
         thing = clause.rest.after(r"an? (?:\w+ )?fan of|fond of|into|keen on")
@@ -108,11 +108,11 @@ def _taste(clause: Clause, subject: str, speaker: str) -> Filling | None:
     thing = trimmed(thing)
     pair = thing.fits(r"(?P<one>.+?) (?:to|over|rather than|more than|better than) (?P<other>.+)")
     if pair and (clause.verb == "prefer" or "than" in thing.said):
-        return Filling(subject, keys.ranking(pair["one"], pair["other"]), pair["one"])
-    return Filling(subject, keys.liking(thing), thing, clause.verb in DISLIKING)
+        return SlotValue(subject, keys.ranking(pair["one"], pair["other"]), pair["one"])
+    return SlotValue(subject, keys.liking(thing), thing, clause.verb in DISLIKING)
 
 
-def _choice(clause: Clause, subject: str, speaker: str) -> Filling | None:
+def _choice(clause: Clause, subject: str, speaker: str) -> SlotValue | None:
     if not clause.is_own or clause.verb not in CHOOSING | {"use", "go", "move", "migrate"}:
         return None
     if clause.verb == "go" and clause.rest.at(0) != "with":
@@ -124,31 +124,31 @@ def _choice(clause: Clause, subject: str, speaker: str) -> Filling | None:
     if not found or is_moving_house or (is_action and not clause.rest.opens("to (?:use|go with|switch to)")):
         return None
     purpose = trimmed(found["purpose"])
-    return None if purpose.opens("now|a|an") else Filling(subject, keys.choice(purpose), found["value"])
+    return None if purpose.opens("now|a|an") else SlotValue(subject, keys.choice(purpose), found["value"])
 
 
-def _role(clause: Clause, subject: str, speaker: str) -> Filling | None:
-    """Of "Priya leads the project", the project is the subject."""
+def _role(clause: Clause, subject: str, speaker: str) -> SlotValue | None:
+    """Who leads or owns a thing. Of "Priya leads the project", the project is the subject."""
     leading = clause.verb in ("lead", "head", "manage", "run", "oversee", "own")
     attribute = "owner" if clause.verb == "own" else "lead"
     if leading and clause.rest.at(0) == "by":
-        return Filling(subject, attribute, head(clause.rest[1:]))
+        return SlotValue(subject, attribute, head(clause.rest[1:]))
     thing = clause.rest.without("up") if leading else None
     if clause.verb in ("be", "take"):
         thing = clause.rest.after(r"in charge of|the (?:new )?(?:lead|leader|head) (?:of|on|for)|over")
     if not thing or not (thing.opens("the|our|project") or thing.is_capitalised or clause.verb in ("lead", "head")):
         return None
     key = None if thing.at(0) in lexicon.PREPOSITIONS else keys.subject_key(head(thing), speaker)
-    return Filling(key, attribute, clause.subject) if key else None
+    return SlotValue(key, attribute, clause.subject) if key else None
 
 
-def _of_person(clause: Clause, subject: str, speaker: str) -> Filling | None:
+def _of_person(clause: Clause, subject: str, speaker: str) -> SlotValue | None:
     is_kin = clause.subject.has(lexicon.COMPANIONS | {"manager", "boss"})
     is_thing = clause.subject.at(0) in lexicon.DETERMINERS or "'s" in clause.subject.said
     if is_thing and not is_kin and clause.verb not in ("live", "work"):
         return None
     if clause.form in ("left", "quit") and _is_proper(head(clause.rest)):
-        return Filling(subject, "employer", head(clause.rest), True)
+        return SlotValue(subject, "employer", head(clause.rest), True)
     for verbs, lead, attribute, accepts in _OF_PEOPLE:
         if clause.verb not in verbs.split() or (clause.verb == "call" and clause.form != "called"):
             continue
@@ -156,34 +156,34 @@ def _of_person(clause: Clause, subject: str, speaker: str) -> Filling | None:
         if rest is None and attribute == "diet":
             rest = clause.rest
         if rest and accepts(value := head(rest)) and not _is_passing(rest, attribute):
-            return Filling(subject, attribute, value)
+            return SlotValue(subject, attribute, value)
     is_introduction = clause.subject.plain == "i" or clause.subject.at(-1) in lexicon.COMPANIONS
     value = head(clause.rest)
     if clause.verb == "be" and is_introduction and _is_called(value):
         is_named = value.plain == speaker or (value.is_capitalised and not value.plain.endswith(("ish", "an", "ese")))
-        return Filling(subject, "name", value) if is_named else None
+        return SlotValue(subject, "name", value) if is_named else None
     return None
 
 
 def _is_passing(rest: Phrase, attribute: str) -> bool:
-    """ "in Rome for a week" is no home."""
+    """Whether a stay is too short to be a home, as "in Rome for a week" is."""
     passing = (
         rf".* (?:for (?:a|the|one|two|three|\d) (?:week|weekend|day)s?|(?:this|next) week|on {_WEEKDAY}s?|temporarily)"
     )
     return attribute == "home" and rest.fits(passing) is not None
 
 
-def _of_thing(clause: Clause, subject: str, speaker: str) -> Filling | None:
+def _of_thing(clause: Clause, subject: str, speaker: str) -> SlotValue | None:
     if clause.is_own:
         found = clause.rest.fits(r"(?P<thing>(?:my|our|the) .+?) (?P<rest>(?:from .+ )?to .+)")
         if not found or clause.verb not in ("change", "move", "reschedule", "push", "switch", "postpone"):
             return None
-        return filling_of(Clause(found["thing"], frozenset(), clause.form, found["rest"]), speaker)
+        return slot_value_of(Clause(found["thing"], frozenset(), clause.form, found["rest"]), speaker)
     if clause.verb == "be" or (clause.verb in ("locate", "base", "hold") and not clause.is_past):
         rest = trimmed(clause.rest)
         return _equated(clause, subject, speaker, rest, rest.without("at|on|in|due(?: on| by)?"))
     if clause.verb in ("start", "begin", "take") and (when := time_attribute(rest := clause.rest.without("place"))):
-        return Filling(subject, when, trimmed(rest.without("at|on|in")))
+        return SlotValue(subject, when, trimmed(rest.without("at|on|in")))
     changed = clause.rest.fits(
         r"(?:(?:up|down|back|forward|moved|pushed|changed) )*(?:from .+? )?(?P<rest>(?:to|until) .+)"
     )
@@ -193,23 +193,23 @@ def _of_thing(clause: Clause, subject: str, speaker: str) -> Filling | None:
     return None
 
 
-def _equated(clause: Clause, subject: str, speaker: str, rest: Phrase, value: Phrase) -> Filling | None:
-    """``rest`` is the value with any preposition before it."""
+def _equated(clause: Clause, subject: str, speaker: str, rest: Phrase, value: Phrase) -> SlotValue | None:
+    """The slot that "X is Y" fills. ``rest`` is the value with any preposition before it."""
     owned = keys.owned(clause.subject, speaker)
     noun = owned[1] if owned else subject
     is_attribute = noun.rpartition(" ")[2] in _ATTRIBUTES or noun.startswith(("favourite ", "preferred "))
     if rest.opens(r"(?:on|at|in|off) (?:an? )?(?:holiday|vacation|(?:\w+ )?leave|lunch|break|meeting|sick|trip)"):
         return None
     if is_attribute and (noun.startswith("favourite ") or noun.endswith("colour") or not is_state(value)):
-        return Filling(*(owned or (subject, "value")), value)
+        return SlotValue(*(owned or (subject, "value")), value)
     is_bare_number = rest.plain.isdigit() and clause.verb not in ("reschedule", "push", "postpone", "shift")
     if (when := time_attribute(value)) and not is_bare_number:
-        return Filling(subject, when, value)
+        return SlotValue(subject, when, value)
     if is_place(rest):
-        return Filling(subject, "place", value)
+        return SlotValue(subject, "place", value)
     if is_state(rest) or is_state(value) or clause.subject.at(-1) in lexicon.COMPANIONS:
         return None
     if owned:
-        return Filling(*owned, value)
+        return SlotValue(*owned, value)
     is_exact = value.is_capitalised or any(letter.isdigit() for letter in value.plain)
-    return Filling(subject, "value", value) if is_exact and clause.subject.at(0) == "the" else None
+    return SlotValue(subject, "value", value) if is_exact and clause.subject.at(0) == "the" else None

@@ -7,7 +7,7 @@ from tedder.message.claims.claim import Claim, ClaimKind
 from tedder.message.claims.grammar import Clause
 from tedder.message.claims.mood import main_clause, tells
 from tedder.message.claims.phrase import LONGEST_MATCHED, Phrase
-from tedder.message.claims.slots import CHOOSING, DISLIKING, LIKING, filling_of
+from tedder.message.claims.slots import CHOOSING, DISLIKING, LIKING, slot_value_of
 from tedder.message.claims.small_talk import courtesy_of
 
 _CLOSING = re.compile(r"""[.!]?["'”’`)\]}>%]+""")
@@ -26,7 +26,7 @@ def claims_of(phrase: Phrase, speaker: str) -> list[Claim]:
 
 
 def as_typed(phrase: Phrase) -> str:
-    """With the quotation marks and brackets at its ends."""
+    """The phrase's text, with the quotation marks and brackets at its ends."""
     start, end = phrase.words[0].start, phrase.words[-1].end
     closing = _CLOSING.match(phrase.source, end)
     is_opened = start > 0 and phrase.source[start - 1] in _OPENING
@@ -75,7 +75,7 @@ def _claim_of(phrase: Phrase, speaker: str) -> Claim:
         return Claim(kind, text)
     if action := _commitment(phrase, clause):
         return Claim("task", text, value=action.text)
-    if found := filling_of(clause, speaker):
+    if found := slot_value_of(clause, speaker):
         return Claim(kind, text, f"{found.subject}|{found.attribute}", found.value.text, found.denies)
     return Claim(kind, text)
 

@@ -25,7 +25,10 @@ _LAST_FILLER = r"(?P<rest>.+?)(?: (?:btw|by the way|lol|haha|fyi|tbh|thanks|thx)
 
 
 def read_utterance(text: str, speaker: str, names: Collection[str] = ()) -> Utterance:
-    """``names`` are the other people known in the conversation. Nothing in a quotation is a claim or an order."""
+    """A message's intent and claims. ``names`` are the other people known in the conversation.
+
+    Nothing in a quotation is a claim or an order.
+    """
     quoting, speaker = Quoting.of(text, speaker), speaker.casefold()
     known = {name.casefold() for name in names} | {speaker}
     parts: list[tuple[Utterance, str]] = []
@@ -131,7 +134,7 @@ def _is_wish(phrase: Phrase) -> bool:
 
 
 def _told_then_asked(phrase: Phrase, speaker: str, is_asked: bool) -> Utterance | None:
-    """As in "I'm vegan, so which caterer suits?"."""
+    """Part a claim from the question after it, as in "I'm vegan, so which caterer suits?"."""
     told = phrase.without("since|as|because|given that|now that|fyi|remember(?: that)?")
     if told.at(0) not in lexicon.FIRST_PERSON or len(told) > LONGEST_MATCHED:
         return None
@@ -159,7 +162,7 @@ def _is_question(phrase: Phrase, is_asked: bool) -> bool:
 
 
 def _without_opening(phrase: Phrase, names: Collection[str]) -> Phrase:
-    """Less greetings and filler."""
+    """The phrase less its opening greetings and filler."""
     for _ in range(6):
         pause = next((n for n in range(1, min(len(phrase), 9)) if phrase.pauses_before(n)), 0)
         lead = phrase[:pause]

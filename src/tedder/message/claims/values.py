@@ -31,12 +31,12 @@ _NOT_NAMES = (
 
 
 def trimmed(phrase: Phrase) -> Phrase:
-    """Without what is added after the value, such as "now" or a reason."""
+    """A value without what is added after it, such as "now" or a reason."""
     return _before(phrase, _AFTERTHOUGHT)
 
 
 def head(phrase: Phrase) -> Phrase:
-    """Without circumstances either: "Lima" of "Lima with Tom last May"."""
+    """A value without afterthoughts or circumstances: "Lima" of "Lima with Tom last May"."""
     return _before(phrase, f"{_AFTERTHOUGHT}|{_CIRCUMSTANCE}")
 
 
@@ -62,7 +62,7 @@ def is_state(phrase: Phrase) -> bool:
 
 
 def time_attribute(phrase: Phrase) -> str | None:
-    """``time`` or ``date``. They are apart, so that a new hour does not hide the day."""
+    """Whether a value is a ``time`` or a ``date``. They are apart, so that a new hour does not hide the day."""
     bare = phrase.without(r"(?:(?:at|on|in|by|from|the|every|each|next|this|day|daily|around|early|late|end of) ?)+")
     first, second = bare.at(0), bare.at(1)
     if first in lexicon.DAYS or _DATE.fullmatch(first) or (first.isdigit() and second in lexicon.MONTHS):

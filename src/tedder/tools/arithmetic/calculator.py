@@ -74,7 +74,7 @@ def is_arithmetic(text: str) -> bool:
 
 
 def _could_be_all_sum(words: set[str]) -> bool:
-    """Spares most questions the parser."""
+    """Whether no word rules a sum out. This spares most questions the parser."""
     return not words & {"who", "which", "where", "why", "whose", "were", "has", "had"}
 
 
@@ -88,7 +88,7 @@ def _is_label(text: str) -> bool:
 
 
 def _operates(term: Term, text: str) -> bool:
-    """A lone number, even as -5, 20% or "a third", is no request."""
+    """Whether a term has an operation. A lone number, even as -5, 20% or "a third", has none."""
     if term.name in ("negate", "%", "degrees"):
         return _operates(term.parts[0], text)
     if term.name == "/" and str(term).count(" ") == 2 and re.search(r"half|quarter|third|ths?\b", text):

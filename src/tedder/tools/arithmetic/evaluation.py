@@ -109,7 +109,7 @@ def _circular(function: Callable[[float], float]) -> Callable[[Number], Number]:
 
 
 def _rounded(value: Number, places: Number = Fraction(0)) -> Number:
-    """Halves go away from zero, as at school."""
+    """Round with halves going away from zero, as at school."""
     scale = _power(Fraction(10), places)
     return Fraction(math.floor(_size(value) * scale + Fraction(1, 2))) / scale * (-1 if value < 0 else 1)
 

@@ -2,7 +2,7 @@
 
 import re
 
-from tedder.message.spelling import respelled
+from tedder.text.word_forms import respelled
 from tedder.tools.arithmetic.digits import in_digits
 
 _SIGNS = str.maketrans(

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 
 from tedder.message.claims.phrase import Phrase
 from tedder.message.intents.classifier import classifier
-from tedder.message.spelling import respelled
+from tedder.text.word_forms import respelled
 from tedder.tools.arithmetic import is_arithmetic
+from tedder.tools.router.jobs import job_route
 from tedder.tools.router.lookups import page_route, source_route, statement_route
 from tedder.tools.router.phrases import QUESTION, bare, has, starts
 from tedder.tools.router.route import Route, to_tool
 from tedder.tools.router.schedules import schedule_arguments
-from tedder.tools.router.timed_orders import job_route
 from tedder.tools.router.todos import todo_arguments
 
 if TYPE_CHECKING:

@@ -16,10 +16,10 @@ from tedder.tools.router.phrases import (
     without,
 )
 
-_NOUN = r"(?:reminders?|alarms?|timers?|(?:(?:scheduled|recurring|cron) )?jobs?|schedules?)"
+_NOUN = r"(?:reminders?|alarms?|timers?|(?:scheduled|recurring|cron) (?:jobs?|tasks?))"
 _NOUNS = rf"(?:list of )?{_NOUN}(?: list)?"
 _STOP = rf"(?:{REMOVE}|stop|turn off|switch off|disable|dismiss|unschedule|forget(?: about)?)"
-_NUMBERED = rf"{_NOUN} (?:number )?#?(?P<text>\d+)"
+_NUMBERED = rf"(?:{_NOUN}|job|schedule) (?:number )?#?(?P<text>\d+)"
 
 # The words that ask for the reminder. What is to be said follows them, or else stands before them.
 _REQUEST = (

@@ -53,12 +53,13 @@ _CLEARING = (
     rf"i(?:'m| am) (?:done|finished) with §,? (?:so )?(?:please )?{REMOVE} it",
     r"(?:make (?:sure (?:that )?)?)?§ (?:is |needs to be )?(?:cleared|emptied|wiped|erased|blank|empty)",
 )
+_FINISHING = r"\b(?:done|did|complete|finish|close|cross|tick|mark\b|(?:check|knock|take)\w*\b.*\boff\b)"
 _REMOVING = rf"\b(?:{REMOVE}d?|take\b.*\boff|no longer (?:need|have))\b"
 _REMOVING_FROM_LIST = r"\b(?:take|get|pull|cut|come|taken|no need|i (?:don'?t|do not) (?:need|want))\b.*§"
 
 
 def todo_arguments(action: str, message: str, now: datetime) -> dict[str, str] | None:
-    """The todo tool's arguments, or None if the action would add or remove something and no words say so."""
+    """The todo tool's arguments, or None if the action would change the list and no words say so."""
     marked = _with_list_marked(as_command(message.replace(_LIST, " ")))
     if action in ("clear", "remove"):
         return _removal(marked, message)
@@ -67,10 +68,10 @@ def todo_arguments(action: str, message: str, now: datetime) -> dict[str, str] |
         text = without(r"^(?:anything|something|an? \w+) about\b|^any.*", sought["text"]) if sought else ""
         return {"action": action, "text": item(text)}
     if action == "change":
-        return _change(marked, now)
+        return _change(marked, now) if has(rf"\b{CHANGE}\b", marked) else None
     text, after = _item_and_rest(marked)
     if action == "finish":
-        return {"action": action, "text": text}
+        return {"action": action, "text": text} if has(_FINISHING, marked) else None
     if text and text == item(marked.partition(_LIST)[0]):
         return None  # No word of it is an order, as in "latest addition to the list".
     due, rest = split_when(text, now)

@@ -15,7 +15,7 @@ LONGEST_ITEM = 3
 _PARTICLES = frozenset("von van der den de del da di la le bin al".split())
 
 
-class Phrase:
+class ExpectedAnswer:
     def __init__(self, text: str, tokens: list[Token]) -> None:
         self.text = text
         self.tokens = list(tokens)
@@ -87,7 +87,7 @@ class Phrase:
                 yield first, end - 1
 
     def _has_same_figures(self, found: Sequence[Token]) -> bool:
-        """Spacing must not make 12 of 1 and 2, but may make Apollo11 of Apollo 11."""
+        """Whether the figures agree. Spacing must not make 12 of 1 and 2, but may make Apollo11 of Apollo 11."""
         wanted, given = ([token for token in side if token.kind != "word"] for side in (self.tokens, found))
         return len(wanted) == len(given) and all(
             same_figure(one, other) or "id" in (one.kind, other.kind) for one, other in zip(wanted, given, strict=True)
@@ -95,7 +95,7 @@ class Phrase:
 
 
 def _abbreviates(short: Sequence[Token], long: Sequence[Token]) -> bool:
-    """When there is nothing else on either side, capitals on one of them are sign enough."""
+    """Whether one side is the other's initials and nothing else. Capitals on one side are sign enough."""
     if len(short) != 1 or len(long) < 2 or any(token.kind != "word" for token in long):
         return False
     is_marked = (short[0].written.isupper() and len(long) > 2) or all(token.is_capitalised for token in long)
@@ -103,7 +103,7 @@ def _abbreviates(short: Sequence[Token], long: Sequence[Token]) -> bool:
 
 
 def _initials(tokens: Sequence[Token]) -> set[str]:
-    """Of each run of capitalised words, with and without its "of"."""
+    """The initials of each run of capitalised words, with and without its "of"."""
     short = "".join(" " if not t.is_capitalised and t.text != "of" else t.written[0] for t in tokens)
     runs = [run.strip("o") for run in short.split()]
     return {spelling.lower() for run in runs for spelling in (run, run.replace("o", ""))}

@@ -53,7 +53,7 @@ def _job(order: str) -> tuple[str, str]:
 
 
 def _is_for_later(command: str, when: str, order: str) -> bool:
-    """In "tell me who works every Monday" the time belongs to the question."""
+    """Whether the time says when to run. In "tell me who works every Monday" it belongs to the question."""
     if starts("call|hit|ping|trigger|refresh", order):
         return False
     if command.split()[0] != order.split()[0]:
