@@ -12,6 +12,7 @@ from tedder import Tedder, TedderError
 from tedder.core.scope import Scope
 from tedder.core.trace import Trace
 from tedder.store.postgres.address import Address
+from tedder.store.postgres.values import driver_of
 from tedder.store.store import Store
 
 ADA = Scope("ada")
@@ -137,3 +138,12 @@ def test_a_writer_that_freezes_loses_its_locks(url, tmp_path, monkeypatch):
     with pytest.raises(TedderError, match="Cannot reach"), frozen.database.write():
         other.tokens.create("ada")
     assert [token.user for token in frozen.tokens.list()] == ["ada"]
+
+
+@needs_postgres
+def test_ctrl_c_in_the_middle_of_a_copy_is_not_taken_for_an_outage(url, tmp_path, caplog):
+    store = Store(tmp_path, url)
+    with pytest.raises(KeyboardInterrupt), store.database.write() as connection:
+        driver_of(connection).pgconn.send_query(b"COPY passages FROM STDIN")
+        raise KeyboardInterrupt
+    assert store.tokens.create("ada") and not caplog.records

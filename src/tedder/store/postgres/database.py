@@ -138,7 +138,8 @@ class PostgresDatabase(Database):
         with self._explaining(), enter(opening) as connection:
             try:
                 yield connection
-            except psycopg.OperationalError:  # From the driver itself, so the pool has not seen it.
+            # Inside the driver itself, so the pool has not seen it. A COPY that is cut off cannot be rolled back.
+            except (psycopg.OperationalError, KeyboardInterrupt):
                 connection.invalidate()
                 raise
             # What was read holds, even if the database has gone since.
