@@ -41,8 +41,13 @@ class Library:
         self, scope: Scope, places: Sequence[Place], wish: Wish | Destination, crawl: bool = False
     ) -> tuple[SyncReport, Selection]:
         """Returns what was done, and the sources now at these places. A destination sets every root aside."""
+
+        def lies_here(place: str) -> bool:
+            """What is missing from a named place is forgotten, so it may also have moved, wherever it was added."""
+            return any(is_within(place, each) for each in locations) or self.lies_here(place)
+
         placement = (
-            Placement(self._store, scope, wish, self.lies_here)
+            Placement(self._store, scope, wish, lies_here)
             if isinstance(wish, Wish)
             else FixedPlacement(self._store, scope, wish)
         )
