@@ -31,7 +31,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -47,6 +47,7 @@ from tedder.knowledge.splitter import split
 from tedder.message.claims.paraphrase import retold
 from tedder.message.claims.questions import wanted_slots
 from tedder.message.claims.utterances import read_utterance
+from tedder.message.message import parse
 from tedder.models.local import ROLES, LocalModels
 from tedder.query.planner.plans import plan
 from tedder.tables.field_types import make_field
@@ -274,7 +275,7 @@ def targets(folder: Path) -> dict[str, tuple[Callable[[Random], tuple], Callable
         ),
         "planner": (
             lambda c: (phrase(c, "records/test_questions"),),
-            lambda question: plan(question, hires, lambda: None),
+            lambda question: plan(parse(question, date.today()).tokens, hires, lambda: None),
         ),
         "times": (lambda c: (phrase(c, "acting/test_timing"),), read_time),
         "messages": (lambda c: (phrase(c, "memory/test_language", longest=50_000),), read_message),

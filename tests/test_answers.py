@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tedder import Tedder
-from tedder.message.question_form import wants_summary
+from tedder.message.form import Form
 
 FILLER = [
     f"On day {n} the crew {deed} and wrote up the log before the evening meal, as they did on most days of the voyage."
@@ -168,7 +168,7 @@ def test_a_summary_is_cited_sentences_of_the_named_file_in_order(bakery):
     ],
 )
 def test_a_request_for_a_summary_is_told_from_a_question_about_one(text, is_request):
-    assert wants_summary(text) == is_request
+    assert Form.of(text).summary == is_request
 
 
 def test_a_summary_keeps_to_its_topic(bakery):

@@ -1,6 +1,5 @@
 import pytest
 
-from tedder import Answer
 from tedder.message.history import Exchange, standalone
 
 
@@ -22,4 +21,4 @@ from tedder.message.history import Exchange, standalone
     ],
 )
 def test_a_follow_up_by_rule(before, value, question, meant):
-    assert standalone(question, [Exchange(before, before, Answer("", value))]) == (meant or question)
+    assert standalone(question, [Exchange(before, f"{value} [1]")]) == (meant or question)

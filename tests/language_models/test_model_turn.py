@@ -11,6 +11,7 @@ from mock_models import Fail, Say, call, number_of, prompt_of, tools_of
 from tedder import Tedder
 
 CITIES = ["Oslo", "Lima", "Pune"]
+COUNT = {"outputs": [{"function": "count"}]}
 OSLO = {"test": "is", "column": {"field": "City"}, "values": ["oslo"]}
 VAGUE = "How many orders were shipped off to Norway's capital?"
 NEEDLES = [
@@ -146,8 +147,8 @@ def test_the_number_comes_from_the_query_whatever_the_model_says(reply, open_wit
 
 def test_the_model_fills_in_the_typed_query(open_with, mock, orders):
     mock.script = [
-        call("query_table", table="orders", query={"aggregate": "count", "where": [OSLO]}),
-        call("query_table", table="orders", query={"aggregate": "max", "column": {"field": "amount"}}),
+        call("query_table", table="orders", query={**COUNT, "where": [OSLO]}),
+        call("query_table", table="orders", query={"outputs": [{"function": "max", "of": {"field": "amount"}}]}),
         lambda body: f"**1,000** went there [{number_of(body, '1,000 matched')}].",
     ]
     tedder = open_with()
@@ -162,15 +163,15 @@ def test_the_model_fills_in_the_typed_query(open_with, mock, orders):
 @pytest.mark.parametrize(
     ("query", "told"),
     [
-        ({"aggregate": "count", "filter": [OSLO]}, "query.filter: Unexpected"),
-        ({"aggregate": "total"}, "Input should be 'values'"),
-        ({"aggregate": "sum"}, "needs a column"),
-        ({"aggregate": "sum", "column": {"field": "Price"}}, "Its fields are Order, City, Amount"),
-        ({"aggregate": "count", "where": [OSLO | {"values": ["Olso"]}]}, "nearest values are ['Oslo'"),
-        ({"aggregate": "count", "where": [OSLO | {"values": []}]}, "needs values"),
-        ({"aggregate": "count", "where": [{"test": ">", "values": [3]}]}, "needs a column"),
-        ({"aggregate": "count", "where": [{"test": ">", "column": {"field": "Amount"}, "values": ["x"]}]}, "a number"),
-        ({"aggregate": "count", "group": {"field": "City", "part": "year"}}, "holds no dates"),
+        ({**COUNT, "filter": [OSLO]}, "query.filter: Unexpected"),
+        ({"outputs": []}, "needs outputs"),
+        ({"outputs": [{"function": "sum"}]}, "needs a column"),
+        ({"outputs": [{"function": "sum", "of": {"field": "Price"}}]}, "Its fields are Order, City, Amount"),
+        ({**COUNT, "where": [OSLO | {"values": ["Olso"]}]}, "nearest values are ['Oslo'"),
+        ({**COUNT, "where": [OSLO | {"values": []}]}, "needs values"),
+        ({**COUNT, "where": [{"test": ">", "values": [3]}]}, "needs a column"),
+        ({**COUNT, "where": [{"test": ">", "column": {"field": "Amount"}, "values": ["x"]}]}, "a number"),
+        ({**COUNT, "groups": [{"field": "City", "part": "year"}]}, "holds no dates"),
     ],
 )
 def test_a_faulty_query_is_explained_and_never_run(query, told, open_with, mock, write):

@@ -1,5 +1,6 @@
 """For generated templates and values, the answers are those computed from the generating data."""
 
+import json
 import random
 import statistics
 import tempfile
@@ -13,7 +14,18 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tedder import Tedder
-from tedder.query.tree import Column, Condition, Order, Query
+from tedder.query.tree import (
+    Aggregate,
+    Arithmetic,
+    Column,
+    Condition,
+    Order,
+    Overall,
+    Query,
+    Related,
+    Verdict,
+    as_column,
+)
 
 SENTENCES = [
     "A {kind} crate reached the {place} depot, and the fee was ${fee}.",
@@ -102,8 +114,36 @@ def test_any_jumble_of_words_gets_a_consistent_answer(small, words):
     assert not answer.coverage or answer.coverage["matched"] <= answer.coverage["total"]
 
 
+CONTENT_WORDS = ["glorp", "Zanzibar", "refunded", "purple", "77777"]
+
+
+@settings(max_examples=120)
+@given(
+    question=st.sampled_from(
+        [
+            "How many runs did Ada do",
+            "What is the total of laps per name",
+            "Who did the most laps in 2024",
+            "List the names and laps of runs with more than 2 laps",
+            "What is the average time of Bo",
+        ]
+    ),
+    word=st.sampled_from(CONTENT_WORDS),
+    place=st.integers(1, 12),
+)
+def test_every_content_word_is_used_or_reported(small, question, word, place):
+    words = question.split()
+    answer = small.ask(" ".join([*words[:place], word, *words[place:]]) + "?")
+    if answer.tool == "query" and answer.status == "answered":
+        assert word.lower() in f"{answer.query} {answer.doubts}".lower()
+    assert not answer.exact or word in answer.query
+
+
 def test_a_query_survives_json():
     either = Condition("any", parts=(Condition("is", Column("a"), ("x",), True), Condition(">", Column("b"), (0.0,))))
-    other = Query("mean", Column("b"), order=Order(Column("c", "month"), True, 3))
-    query = Query("count", where=(either,), group=Column("a"), having=(">", 0.0), versus=other, relation="ratio")
-    assert Query.from_json(query.to_json()) == query
+    margin = Arithmetic("/", Aggregate("sum", Column("b", path=("shop",))), Overall(Aggregate("count"), ("shop",)))
+    unsold = Condition("=", as_column(Related(Aggregate("count", where=(either,)), "sales", ("shop",))), (0,))
+    query = Query(
+        (margin, Verdict(either)), (unsold,), (Column("c", "month"),), order=Order(as_column(margin), True, None)
+    )
+    assert Query.from_json(json.loads(json.dumps(query.to_json()))) == query

@@ -84,7 +84,7 @@ def hires(tmp_path_factory, own_environment):
         ('How many hires mention "broken oars"?', 1),
         ('How many hires mention "broken oar"?', None),
         ("How many hires mention a paddle or a bridge?", 2),
-        ("How many kayaks were there in 2023?", 0),
+        ("How many kayaks were there in May 2024?", 0),
         ("Which customers never took a canoe?", "Raj Dutta"),
         ("How many customers had no kayak?", 3),
         ("Which boats has Mei Chen not had?", ["rowing boat", "kayak", "sailing dinghy"]),
@@ -105,18 +105,14 @@ def test_answers(hires, question, value):
 @pytest.mark.parametrize(
     ("question", "reason"),
     [
-        ("How many canoes did Olga hire?", 'could not place "Olga"'),
-        ("How many canoes were cancelled?", 'could not place "cancelled"'),
         ("How many children took a canoe?", 'could not place "children"'),
-        ("How many red canoes were there?", 'could not place "red"'),
         ("How many night hires were there?", "night"),
-        ("How many canoes were faster than 5 knots?", "could not place"),
         ("How many hires were there on 03/02/2024?", "could also mean"),
         ("How many hires involved Weirside?", "could also mean"),
         ("How many hires were over 3?", "does not say"),
         ("Which boat is the least common?", "tie"),
-        ("How many hires were there last year?", '"last", "year"'),
-        ("How many hires were there in the last 30 days?", "could not place"),
+        ("How many hires were there in the last 30 days?", "outside the data"),
+        ("How many kayaks were there in 2023?", "runs from 2024-03-01 to 2025-01-06"),
         ("How many canoes were paid in March?", "may not say when"),
         ("How many hires had a fee over 5 million?", "another unit"),
     ],
@@ -124,7 +120,31 @@ def test_answers(hires, question, value):
 def test_what_is_not_understood_is_said_and_not_exact(hires, question, reason):
     answer = hires.ask(question)
     assert not answer.exact
-    assert answer.answer.startswith("Not exact") and reason in " ".join(answer.doubts)
+    assert reason in " ".join(answer.doubts)
+    assert answer.answer.startswith("Not exact") or (answer.status, answer.value) == ("not_found", None)
+
+
+@pytest.mark.parametrize(
+    ("question", "word"),
+    [
+        ("How many canoes did Olga hire?", "Olga"),
+        ("How many canoes were cancelled?", "cancelled"),
+        ("How many red canoes were there?", "red"),
+        ("How many canoes were faster than 5 knots?", "5 knots"),
+        ("How many hires were in bad weather?", "weather"),
+    ],
+)
+def test_a_word_that_could_change_the_figure_means_that_none_is_given(hires, question, word):
+    answer = hires.ask(question)
+    assert (answer.status, answer.value, answer.confidence, answer.citations) == ("not_found", None, 0, [])
+    assert f'"{word}"' in answer.answer and "I understood only this much: the number of rows" in answer.answer
+    assert answer.suggestions and all(hires.ask(each).exact for each in answer.suggestions)
+
+
+@pytest.mark.parametrize("question", ["How many of those were canoes?", "What was their total fee?"])
+def test_a_word_that_points_at_nothing_is_asked_about(hires, question):
+    answer = hires.ask(question)
+    assert (answer.status, answer.value) == ("ambiguous", None) and "refers to" in answer.answer
 
 
 @pytest.mark.parametrize("question", ["What was the fee of hire 999?", "What was the average depth of the river?"])

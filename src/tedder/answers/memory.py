@@ -1,19 +1,21 @@
-"""Answer a question from memories with the local models, and weigh that against the files' answer."""
+"""The answerer for questions that a memory answers."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
 
-from tedder.answers.passages.answerer import NOTHING_TO_READ
+from tedder.answers.candidate import Candidate, Standing
+from tedder.answers.confidence import Features
+from tedder.answers.context import Context
+from tedder.answers.statement import will_do
 from tedder.answers.talk import WHOLLY, resting_on, told
-from tedder.core.answer import Answer, Scalar, markers
-from tedder.memory.blocks import Entry, citation_of
+from tedder.core.answer import Answer, Scalar
+from tedder.memory.blocks import citation_of
 from tedder.memory.conversation import Conversation
 from tedder.memory.cues import ABOUT_ONESELF, named_in
-from tedder.memory.recall import Candidate
-from tedder.message import question_form
+from tedder.memory.recall import Candidate as Recalled
 from tedder.message.claims.claim import Wanted
-from tedder.message.claims.style import wants_brief
+from tedder.message.message import Message
 from tedder.store.memory import Memory
 from tedder.text.language import ENGLISH, detect_language
 from tedder.text.quotation import Quoting
@@ -21,68 +23,47 @@ from tedder.text.terms import words
 
 MEMORIES_READ = 5
 NEAR = 0.35
-NOTHING_REMEMBERED = "I do not remember that, and there are no files to look in. Add some with `tedder add PATH`."
 GOOD_FIT, POOR_FIT = 0.0, -7.0
 _FIRST_PERSON = re.compile(r"\b(?:i|my|mine|ich|mein\w*)\b", re.I)
 
 
-def answer_with_memory(question: str, conversation: Conversation, from_files: Callable[[], Answer]) -> Answer:
-    """A count over the files stands. Otherwise a memory that says just what is asked comes first, being the newer."""
-    found, user = conversation.relevant(question), conversation.scope.user
-    wanted = conversation.book.recall.wanted(conversation.scope, question) if found else []
-    by_slot = _by_slot(question, wanted, found, user)
-    if by_slot and ABOUT_ONESELF.search(question):
-        return styled(by_slot, conversation)
-    filed = from_files()
-    if conversation.is_confined or filed.exact or question_form.wants_summary(question):
-        return styled(filed, conversation)
-    found = [each for each in found if _may_answer(each.memory, question, wanted, user)]
-    if filed.status == "answered":
-        found = [each for each in found if each.coverage >= WHOLLY and each.memory.kind != "remark"]
-    answer = by_slot or _by_reading(question, found, conversation)
-    if answer is None:
-        return (
-            _not_found(filed, found, user)
-            if conversation.has_memories and filed.status == "not_found"
-            else styled(filed, conversation)
-        )
-    answer = styled(answer, conversation)
-    if (
-        filed.status == "answered"
-        and not filed.doubts
-        and not set(words(str(filed.value))) <= set(words(answer.answer))
-    ):
-        offset = len(answer.citations)
-        answer.answer += "\nThe files say: " + re.sub(r"\[(\d+)\]", lambda n: f"[{int(n[1]) + offset}]", filed.answer)
-        answer.citations += filed.citations
-    return answer
+def propose_about_asker(message: Message, context: Context) -> Iterator[Candidate]:
+    """What people have said of themselves is not looked for in the files."""
+    if ABOUT_ONESELF.search(message.question) and (answer := _by_slot(message, context.conversation)):
+        yield Candidate("memory", answer, {"fills a slot": 1}, standing=Standing.FINAL)
 
 
-def styled(answer: Answer, conversation: Conversation) -> Answer:
-    """As short or as full as the user has asked answers to be."""
-    preference = conversation.setting("answer length") if answer.status == "answered" and answer.citations else None
-    if preference is None or (is_brief := wants_brief(preference.text)) is None:
-        return answer
-    conversation.trace.note("preference", recalled=[Entry.of(preference).recalled()])
-    if is_brief and answer.value is not None and not (answer.doubts or answer.groups or isinstance(answer.value, list)):
-        value = f"{answer.value} {markers(len(answer.citations))}"
-        return replace(answer, answer=answer.answer.partition("\n")[0] if answer.query else value)
-    if not is_brief and answer.tool == "search":
-        quotes = (f"{' '.join(each.quote.split())} [{number}]" for number, each in enumerate(answer.citations, 1))
-        return replace(answer, answer="\n".join(quotes))
-    return answer
+def propose(message: Message, context: Context) -> Iterator[Candidate]:
+    conversation, question = context.conversation, message.question
+    if conversation.is_confined or message.form.summary or not (found := conversation.relevant(question)):
+        return
+    if answer := _by_slot(message, conversation):
+        yield Candidate("memory", answer, {"fills a slot": 1}, standing=Standing.NEWER)
+        return
+    user, slots = conversation.scope.user, conversation.book.recall.wanted(conversation.scope, question)
+    found = [each for each in found if _may_answer(each.memory, question, slots, user)]
+    whole = [each for each in found if each.coverage >= WHOLLY and each.memory.kind != "remark"]
+    # Only a memory that says just what is asked can outrank the files.
+    is_contested = any(will_do(each) for each in context.candidates)
+    if candidate := _by_reading(message, whole if is_contested else found, conversation):
+        candidate.standing = Standing.NEWER
+        yield candidate
+    for near in [each.memory for each in found if each.closeness > NEAR][:1]:
+        hint = Answer("", status="not_found", citations=[citation_of(near)])
+        yield Candidate("memory", hint, understood=f"The nearest that I remember: {told(near, user)}")
 
 
-def _by_slot(question: str, slots: list[Wanted], found: list[Candidate], user: str) -> Answer | None:
-    for wanted in slots:
+def _by_slot(message: Message, conversation: Conversation) -> Answer | None:
+    found, scope = conversation.relevant(message.question), conversation.scope
+    for wanted in conversation.book.recall.wanted(scope, message.question) if found else ():
         filling = [each.memory for each in found if each.memory.slot == wanted.slot]
         filling = sorted(
             (each for each in filling if bool(each.replaced_by) == wanted.is_past), key=lambda each: each.time
         )
         if filling:
             last = filling[-1]
-            answer = resting_on([last], ("Earlier: " if wanted.is_past else "") + told(last, user, 1))
-            return replace(answer, value=None if question_form.is_yes_or_no(question) else last.value)
+            answer = resting_on([last], ("Earlier: " if wanted.is_past else "") + told(last, scope.user, 1))
+            return replace(answer, value=None if message.form.yes_or_no else last.value)
     return None
 
 
@@ -112,57 +93,49 @@ def _is_in_another_voice(memory: Memory) -> bool:
     return bool(_FIRST_PERSON.search(memory.text)) and not _FIRST_PERSON.search(own)
 
 
-def _by_reading(question: str, found: list[Candidate], conversation: Conversation) -> Answer | None:
-    user, reader = conversation.scope.user, None
+def _by_reading(message: Message, found: list[Recalled], conversation: Conversation) -> Candidate | None:
+    question, user, reader = message.question, conversation.scope.user, None
     likely = [each for each in found if each.coverage >= WHOLLY or (each.fit is not None and each.fit > POOR_FIT)]
     sure = [each for each in likely if each.coverage >= WHOLLY or (each.coverage > 0.5 and (each.fit or 0) > GOOD_FIT)]
-    if likely and detect_language(question) == ENGLISH and not question_form.wants_sentence(question):
+    if likely and detect_language(question) == ENGLISH and not message.form.sentence:
         reader = conversation.book.models.reader()
     if reader is None:
-        return _listing([each.memory for each in sure if each is sure[0] or _is_alike(each, sure[0])], user)
+        return _listing([each for each in sure if each is sure[0] or _is_alike(each, sure[0])], user)
     with conversation.trace.step("read memories", model=reader.name) as step:
         chosen = likely[:MEMORIES_READ]
         leads = ["" if each.memory.user == user else f"{each.memory.user} said: " for each in chosen]
         texts = [lead + each.memory.text for lead, each in zip(leads, chosen, strict=True)]
         readings = reader.read(question, texts)
         step["margins"] = {each.memory.key: round(read.margin, 2) for each, read in zip(chosen, readings, strict=True)}
-    values: list[tuple[Candidate, str]] = []
+    values: list[tuple[Recalled, str, float]] = []
     for each, text, reading in zip(chosen, texts, readings, strict=True):
         value = text[reading.start : reading.end].strip(" .,;:!")
         needed = -2 if each in sure or (each.fit or 0) > GOOD_FIT else 0 if each.coverage > 0.3 else 2
         is_wanted = not values or _is_alike(each, values[0][0])
-        if is_wanted and reading.margin > needed and value and question_form.fits_type(question, value):
-            values.append((each, value))
-    if answer := _listing([each.memory for each, _ in values], user):
-        return replace(answer, value=[value for _, value in values] if values[1:] else values[0][1])
-    return _listing([each.memory for each in sure[:1] if _will_do(each, question)], user)
+        if is_wanted and reading.margin > needed and value and message.form.fits(value):
+            values.append((each, value, reading.margin))
+    if values and (candidate := _listing([each for each, _, _ in values], user, values[0][2])):
+        candidate.answer.value = [value for _, value, _ in values] if values[1:] else values[0][1]
+        return candidate
+    return _listing([each for each in sure[:1] if _serves_whole(each, message)], user)
 
 
-def _will_do(found: Candidate, question: str) -> bool:
+def _serves_whole(found: Recalled, message: Message) -> bool:
     """Whether the whole memory answers, though the reader found no words in it that do."""
-    is_apt = (
-        found.coverage >= WHOLLY
-        and (found.fit or 0) > GOOD_FIT
-        and question_form.fits_type(question, found.memory.text)
-    )
-    return is_apt or question_form.wants_explanation(question)
+    is_apt = found.coverage >= WHOLLY and (found.fit or 0) > GOOD_FIT and message.form.fits(found.memory.text)
+    return is_apt or message.form.explanation
 
 
-def _not_found(filed: Answer, near: list[Candidate], user: str) -> Answer:
-    """A memory that may or may not be what was meant is offered, but not as the answer."""
-    text = NOTHING_REMEMBERED if filed.answer == NOTHING_TO_READ else filed.answer
-    nearest = [each.memory for each in near if each.closeness > NEAR][:1]
-    hint = "".join(f"\nThe nearest that I remember: {told(each, user, 1)}" for each in nearest)
-    return replace(filed, answer=text + hint, citations=list(map(citation_of, nearest)))
-
-
-def _is_alike(other: Candidate, best: Candidate) -> bool:
+def _is_alike(other: Recalled, best: Recalled) -> bool:
     """Whether it answers just as fully, as a second allergy does."""
     return min(other.coverage, best.coverage) >= WHOLLY and other.memory.kind == best.memory.kind != "remark"
 
 
-def _listing(found: list[Memory], user: str) -> Answer | None:
-    found = found[:MEMORIES_READ]
-    text = "\n".join(told(each, user, number) for number, each in enumerate(found, 1))
-    texts: list[Scalar] = [each.text for each in found]
-    return replace(resting_on(found, text), value=texts if texts[1:] else texts[0]) if found else None
+def _listing(found: list[Recalled], user: str, margin: float = 0.0) -> Candidate | None:
+    if not (memories := [each.memory for each in found[:MEMORIES_READ]]):
+        return None
+    text = "\n".join(told(each, user, number) for number, each in enumerate(memories, 1))
+    texts: list[Scalar] = [each.text for each in memories]
+    answer = replace(resting_on(memories, text), value=texts if texts[1:] else texts[0])
+    features: Features = {"coverage": found[0].coverage, "relevance": (found[0].fit or 0) / 10, "margin": margin / 10}
+    return Candidate("memory", answer, features)

@@ -1,11 +1,15 @@
-"""Answer "how often is X mentioned" and "which documents mention X" from all of the text."""
+"""The answerer for "how often is X mentioned" and "which documents mention X", which reads all of the text."""
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
+from tedder.answers.candidate import Candidate, Standing
+from tedder.answers.context import Context
 from tedder.core.answer import Answer, Citation, Scalar, markers
 from tedder.core.trace import Trace
+from tedder.message.message import Message
 from tedder.query.mentions import Mentions, find_mentions
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import file_name
@@ -63,6 +67,12 @@ _JOINED = re.compile(
     rf"(?:both |either )?{_THE}(?P<one>{_NAME}) (?P<word>and|or|but not|and not) {_THE}(?P<other>{_NAME})", re.I
 )
 _MORE_THAN_A_NAME = re.compile(r"\b(?:and|or|not|but|with|without|before|after|than|that|who|which|by|as)\b|,", re.I)
+
+
+def propose(message: Message, context: Context) -> Iterator[Candidate]:
+    snapshot = context.snapshot
+    if snapshot.sources and (answer := count_mentions(message.question, snapshot, context.trace)):
+        yield Candidate("mentions", answer, {"doubts": 1} if answer.doubts else None, standing=Standing.FINAL)
 
 
 def count_mentions(question: str, snapshot: Snapshot, trace: Trace) -> Answer | None:

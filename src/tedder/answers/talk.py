@@ -1,10 +1,12 @@
-"""Reply to small talk, to what the user tells, and to requests to forget or recite. No model is needed."""
+"""The answerer for small talk, for what the user tells, and for requests to forget or recite."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from tedder.answers.candidate import Candidate, final
+from tedder.answers.context import Context
 from tedder.core.answer import Answer
 from tedder.core.errors import UsageError
 from tedder.core.scope import TEAM
@@ -19,6 +21,7 @@ from tedder.message.claims.mood import tells_deed
 from tedder.message.claims.paraphrase import retold
 from tedder.message.claims.questions import wanted_slots
 from tedder.message.claims.utterances import read_utterance
+from tedder.message.message import Message
 from tedder.store.memory import OF_TOOLS, Memory
 from tedder.store.memory_changes import Change
 from tedder.text.language import GERMAN, detect_language
@@ -47,6 +50,21 @@ _CORRECTION = re.compile(
     re.I,
 )
 _NUMBERS = re.compile(r"memory \d{1,20}(?:, \d{1,20})*")
+
+
+def propose(message: Message, context: Context) -> Iterator[Candidate]:
+    """A language model may reword a reply to mere talk, but not one that says what is kept or who sees it."""
+    conversation, intent = context.conversation, message.utterance.intent
+    if context.guess or context.request.has_functions:
+        return
+    if reply := correction(conversation) or (recite(conversation) if intent == "recite" else None):
+        yield final("talk", reply)
+    elif intent not in ("other", "recite"):
+        reply = small_talk(conversation) if intent == "small_talk" else note(conversation)
+        if context.request.has_model and intent != "remember" and not concerns_team(conversation):
+            yield Candidate("talk", reply)
+        else:
+            yield final("talk", reply)
 
 
 def small_talk(conversation: Conversation) -> Answer:

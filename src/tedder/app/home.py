@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from tedder.answers.context import Services
 from tedder.app.surface import Surface
-from tedder.assistant.assistant import Assistant
 from tedder.core import otlp
 from tedder.core.background import Background
 from tedder.core.errors import UsageError
@@ -53,7 +53,8 @@ class Home:
         self._semantic = SemanticIndex(self._models)
         self._catalog = Catalog()
         self._library = Library(self._store, self._models, self.settings, progress)
-        self._assistant = Assistant(self._store.verdicts, progress, Registry(self.settings.plugins))
+        registry = Registry(self.settings.plugins)
+        self._services = Services(self._semantic, self._catalog, registry, self._store.verdicts, progress)
         self.worker = Worker(self._store.jobs, progress=progress)
         self._keeper = Keeper(self._store, self._models, progress)
         self._recall = Recall(self._store.memories, self._models)

@@ -1,21 +1,21 @@
 """The Python API, and the only way in for every surface."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import date
 from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Self
 
-from tedder.answers.passages.answerer import Turn
+from tedder.answers.context import Context, Request
 from tedder.answers.tables.reply import COUNTING_STEPS, counting_step
 from tedder.answers.talk import FORGET_REQUEST, forget
 from tedder.app.home import Names, Tags, flat
 from tedder.app.timed import run_scheduled
 from tedder.app.uploads import INDEX_JOB, index_upload
-from tedder.assistant import reflection
-from tedder.assistant.assistant import Request
+from tedder.assistant import assistant, reflection
 from tedder.assistant.chat import Chat
 from tedder.core.answer import Answer
 from tedder.core.errors import UsageError
@@ -28,7 +28,8 @@ from tedder.knowledge.placement import Wish
 from tedder.knowledge.sync import SyncReport
 from tedder.memory import recorder
 from tedder.memory.conversation import Conversation
-from tedder.message.history import Exchange
+from tedder.message.history import History, exchanges_of
+from tedder.message.message import parse
 from tedder.models.budget import Budget
 from tedder.models.local import LocalModels
 from tedder.models.usage import Spending, spending
@@ -90,7 +91,7 @@ class Tedder(Sources, Tables):
         scan: bool | None = None,
         approve: "Approve | None" = None,
         on_text: Callable[[str], None] | None = None,
-        history: Sequence[Exchange] = (),
+        history: History = (),
         budget: Budget | None = None,
         memory: bool | None = None,
         variety: bool | None = None,
@@ -100,12 +101,13 @@ class Tedder(Sources, Tables):
     ) -> Answer:
         """Answer with citations. With places, sync them first and answer from them alone.
 
+        ``history`` is the earlier turns, oldest first, each ``{"question": ..., "answer": ...}``.
         ``approve`` is shown a scan's estimate, and ``on_text`` all of a model's checked reply so far.
         ``budget`` is a larger one that this answer is a part of. ``attended`` is False for a prompt that no
         person has just typed: it is not remembered, and cannot change schedules.
         """
         limits = {"max_tokens": max_tokens, "max_calls": max_calls, "max_cost": max_cost, "max_seconds": max_seconds}
-        api_call = api_call or ApiCall()
+        api_call, earlier = api_call or ApiCall(), exchanges_of(history)
         memory = memory if api_call.is_kept else False
         settings = self.settings.changed(instructions=instructions, memory=memory, variety=variety, seed=seed, **limits)
         trace = self._new_trace(checked_question(question))
@@ -121,9 +123,9 @@ class Tedder(Sources, Tables):
                 step |= report.counts()
             selection = replace(selection, ids=synced.ids)
             own.restart_clock()
-        request = Request(trace.question, self.scope, settings, own, history, scan, approve, on_text, api_call)
+        request = Request(settings, own, scan, approve, on_text, api_call)
         conversation = Conversation(
-            self._book(settings), trace, history, selection.ids is not None or bool(selection.describe()), attended
+            self._book(settings), trace, earlier, selection.ids is not None or bool(selection.describe()), attended
         )
         request.api_call.is_secret = conversation.said.intent == "forget"
         if conversation.said.intent in ("forget", "recite"):
@@ -149,22 +151,23 @@ class Tedder(Sources, Tables):
 
     def register(self, tool: Tool | Function) -> Tool:
         """Add a tool, for every user of this object. It serves as a decorator."""
-        return self._assistant.registry.register(tool)
+        return self._services.registry.register(tool)
 
     def tools(self) -> list[Tool]:
-        return list(self._assistant.registry.all().values())
+        return list(self._services.registry.all().values())
 
     def use(self, tool: str, /, **arguments: Any) -> Answer:
         """Call a tool by its name, with a trace. Its error is raised."""
-        found = self._assistant.registry.get(tool)
+        found = self._services.registry.get(tool)
         trace = self._new_trace(f"{tool}({', '.join(arguments)})")
         conversation = Conversation(self._book(self.settings), trace, (), is_confined=False, is_attended=False)
         models, _ = self._paying(budget := self._budget("ask", self.settings.limits("max")), trace)
         answer = Answer("", status="not_found", tool=tool)
         try:
             with self._snapshot(Selection()) as snapshot:
-                turn, conversation.snapshot = Turn(snapshot, models, self._semantic, self._catalog, trace), snapshot
-                answer = call(found, arguments, Caller(conversation, turn, may_schedule=True))
+                conversation.snapshot = snapshot
+                context = Context(Request(self.settings, budget), self._services, snapshot, models, conversation)
+                answer = call(found, arguments, Caller(context, may_schedule=True))
         finally:
             answer.trace = trace.id
             self._conclude(answer, conversation, budget)
@@ -201,7 +204,7 @@ class Tedder(Sources, Tables):
         models, _ = self._paying(self._budget("search", self.settings.limits("max")), trace)
         with self._snapshot(Selection(flat(within), flat(tags), collection, sources)) as snapshot:
             if snapshot.sources:
-                search = Search(trace.question, snapshot, models, self._semantic, trace, k)
+                search = Search(parse(trace.question, date.today()), snapshot, models, self._semantic, trace, k)
                 hits = search.hits[:k]
                 search.record(dict.fromkeys(hits, "used"), f"dropped: not among the best {k}")
         notes = models.notes() + self._keep(trace, _origins(snapshot), passages=len(hits), notes=models.notes())
@@ -256,9 +259,9 @@ class Tedder(Sources, Tables):
     ) -> Answer:
         trace = conversation.trace
         with self._snapshot(selection) as snapshot, self._keeping_failure(trace, snapshot, request.api_call):
-            turn, conversation.snapshot = Turn(snapshot, models, self._semantic, self._catalog, trace), snapshot
-            answer = self._assistant.answer(request, turn, conversation)
-            request.api_call.retrieved = turn.retrieved(answer)
+            context, conversation.snapshot = Context(request, self._services, snapshot, models, conversation), snapshot
+            answer = assistant.answer(trace.question, context)
+            request.api_call.retrieved = context.retrieved(answer)
             for step in trace.steps:
                 if step["name"] in COUNTING_STEPS:
                     step["generations"] = _as_ranges(snapshot.sources)
@@ -285,7 +288,7 @@ class Tedder(Sources, Tables):
             **(vars(answer.usage) if answer.usage.calls else {}),
         )
         background = None if self.leaves_reflection else self._background
-        reflection.reflect_later(conversation, answer, budget, background, self._assistant.quirks)
+        reflection.reflect_later(conversation, answer, budget, background, self._services.quirks)
 
     def _as_creator(self, job: Job) -> Self:
         return self.as_user(job.scope.user, job.scope.channel)

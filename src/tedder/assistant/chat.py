@@ -5,7 +5,6 @@ from typing import Any
 
 from tedder.core.answer import Answer
 from tedder.message.history import Exchange
-from tedder.message.typos import tidied
 
 
 class Chat:
@@ -17,6 +16,6 @@ class Chat:
 
     def ask(self, question: str, **options: Any) -> Answer:
         """Takes the options of ``Tedder.ask``."""
-        answer = self._ask(question, history=tuple(self.history), **options)
-        self.history.append(Exchange(question, answer.understood or tidied(question), answer))
+        answer = self._ask(question, history=self.history, **options)
+        self.history.append(Exchange(question, answer.answer, answer.trace))
         return answer

@@ -73,7 +73,7 @@ def ask(
 
     def reply(request: Request) -> None:
         chosen: dict[str, Any] = {"within": request.within, "tags": tags or (), "collection": collection, "scan": scan}
-        view.say(request.tedder.ask(request.question, places, **chosen, **view.listeners()))
+        view.say(request.tedder.ask(request.question, places, history=request.history, **chosen, **view.listeners()))
 
     given = limits_of(max_tokens, max_calls, max_cost, max_seconds)
     given |= {"memory": memory, "variety": variety, "seed": seed}

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import typer
 
@@ -22,6 +22,7 @@ class Request:
     tedder: "Tedder"
     question: str
     within: list[str]
+    history: Any = ()
 
 
 def run_batch(file: str, tedder: "Tedder", within: list[str], as_json: bool, reply: Callable[[Request], None]) -> None:
@@ -65,4 +66,4 @@ def _request(line: str, tedder: "Tedder", within: list[str]) -> Request:
     user, channel = fields.get("user") or tedder.scope.user, fields.get("channel", tedder.scope.channel)
     if not all(isinstance(value, str) for value in [*names, user, "" if channel is None else channel]):
         raise UsageError('"in", "user" and "channel" must be text.')
-    return Request(tedder.as_user(user, channel), fields["question"], names)
+    return Request(tedder.as_user(user, channel), fields["question"], names, fields.get("history") or ())

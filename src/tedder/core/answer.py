@@ -38,6 +38,15 @@ class Usage:
         return cls(spent.input_tokens, spent.output_tokens, spent.calls, spent.known_cost)
 
 
+@dataclass(frozen=True)
+class ResultTable:
+    """Several figures or rows. ``units`` has one for each column, or an empty text."""
+
+    columns: list[str]
+    rows: list[list[Scalar | None]]
+    units: list[str]
+
+
 @dataclass
 class Answer:
     """``answer`` is for a person, with ``[1]`` for the first citation. ``value`` is for a program."""
@@ -61,7 +70,14 @@ class Answer:
     groups: list[tuple[Scalar, Scalar]] = field(default_factory=list)
     """For a grouped query: each group's name and figure."""
     doubts: list[str] = field(default_factory=list)
-    """Why a computed answer is not exact."""
+    """Reasons to distrust it."""
+    confidence: float = 0.0
+    """The estimated chance that it is right. 0 where none is given."""
+    table: ResultTable | None = None
+    sql: str | None = None
+    """What was computed, as ``tedder sql`` takes it."""
+    suggestions: list[str] = field(default_factory=list)
+    """Where it declines: the nearest questions that can be answered."""
     understood: str | None = None
     """What a follow-up question was taken to mean."""
 

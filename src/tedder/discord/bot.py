@@ -284,7 +284,7 @@ class Bot(discord.Client):
     def _drop_from_chats(self, message_ids: Collection[int]) -> None:
         prefixes = tuple(trace_prefix(str(each)) for each in message_ids)
         for _, chat in self._chats.values():
-            chat.history[:] = [each for each in chat.history if not each.answer.trace.startswith(prefixes)]
+            chat.history[:] = [each for each in chat.history if not each.trace.startswith(prefixes)]
 
     async def _own_up(self, message: discord.Message, error: Exception, aloud: bool) -> None:
         """Only the user's own mistakes are told in full: other errors may name the operator's servers."""

@@ -63,7 +63,7 @@ class Entry:
 
 
 @dataclass
-class Context:
+class Blocks:
     fixed: Mapping[str, str]
     """The persona, the date and the manifest, which are never cut."""
     budget: int
@@ -97,10 +97,10 @@ class Context:
         trace.note("context", budget=self.budget, blocks=blocks, recalled=recalled)
 
 
-def assemble(fixed: Mapping[str, str], offered: Mapping[str, Sequence[Entry]], budget: int, most: Room) -> Context:
+def assemble(fixed: Mapping[str, str], offered: Mapping[str, Sequence[Entry]], budget: int, most: Room) -> Blocks:
     """Each block's entries come best or newest first. ``most`` is the room that the prompt can spare for them."""
     spare = max(0.0, min(most.tokens, budget - sum(map(likely_tokens, fixed.values()))))
-    context, seen = Context(fixed, budget, {name: [] for name in RULES}), set[str]()
+    context, seen = Blocks(fixed, budget, {name: [] for name in RULES}), set[str]()
     rest = Room(0, 0)
     for name, rule in RULES.items():
         room = Room(spare * rule.share / 100, max(0, most.bytes) * rule.share / 100)

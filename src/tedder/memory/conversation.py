@@ -1,14 +1,15 @@
-"""What one turn recalls, each thing fetched once and only if it is wanted."""
+"""The conversation that a question is asked in: its history, memories and schedule, each fetched only if wanted."""
 
+import math
 import time
 from collections.abc import Sequence
 from functools import cached_property
 
 from tedder.core.trace import Trace
 from tedder.jobs.scheduler import Scheduler
-from tedder.memory.blocks import RULES, Context, Entry, assemble
+from tedder.memory.blocks import RULES, Blocks, Entry, assemble
 from tedder.memory.book import LISTED_KINDS, MemoryBook
-from tedder.memory.recall import Candidate
+from tedder.memory.recall import Candidate as Recalled
 from tedder.memory.variety import Variety
 from tedder.message.claims.claim import Utterance
 from tedder.message.claims.questions import wanted_slots
@@ -49,7 +50,7 @@ class Conversation:
         """What the router took the message for, though not surely."""
         self.snapshot: Snapshot | None = None
         """The sources that the turn could read."""
-        self._found: dict[str, list[Candidate]] = {}
+        self._found: dict[str, list[Recalled]] = {}
         if variety := self.variety:
             counts = {name: variety.count(name, rule.most) for name, rule in RULES.items()}
             choices = {"counts": counts, "sampling": variety.sampling(), "hexagram": variety.hexagram() or "none"}
@@ -59,7 +60,7 @@ class Conversation:
     def has_memories(self) -> bool:
         return self.is_on and self.book.store.memories.any_visible(self.scope)
 
-    def relevant(self, question: str) -> list[Candidate]:
+    def relevant(self, question: str) -> list[Recalled]:
         """Best first. Replaced memories are among them only if the question asks what held before."""
         if question not in self._found and self.has_memories:
             with self.trace.step("recall") as step:
@@ -84,8 +85,9 @@ class Conversation:
         now = self.scheduler.now()
         return {"persona": self.book.persona(), "date": f"{now:%A} {now.day} {now:%B %Y} in {now.tzinfo}"}
 
-    def context(self, question: str | None, tools: Sequence[str], manifest: str, most: Room) -> Context:
+    def context(self, question: str | None, tools: Sequence[str], manifest: str, most: Room | None = None) -> Blocks:
         """Recorded in the trace. Without a question, nothing is searched for."""
+        most = most or Room(math.inf, math.inf)
         offered = self._offered(question, tools) if self.is_on else {}
         if self.variety:
             offered = {name: entries[: self.variety.count(name, RULES[name].most)] for name, entries in offered.items()}
@@ -113,9 +115,9 @@ class Conversation:
     def _kept(self, history: Sequence[Exchange]) -> list[Exchange]:
         """Without the exchanges that were forgotten or went with their source, or that chance trims."""
         if history:
-            store, traces = self.book.store, [each.answer.trace for each in history[-20:] if each.answer.trace]
+            store, traces = self.book.store, [each.trace for each in history if each.trace]
             gone = store.messages.forgotten(self.scope, traces) | store.traces.erased(traces)
-            history = [each for each in history[-20:] if each.answer.trace not in gone]
+            history = [each for each in history if each.trace not in gone]
             earlier = [each for each in traces if each not in gone]
             recalled = [{"id": each.key, "text": each.text} for each in store.messages.of_traces(self.scope, earlier)]
             self.trace.note("conversation", recalled=recalled[::-1], earlier=earlier)
@@ -143,7 +145,7 @@ class Conversation:
         return offered
 
     def _messages(self, block: str, user: str | None) -> list[Entry]:
-        in_chat = {each.answer.trace for each in self.history}
+        in_chat = {each.trace for each in self.history}
         found = self.book.store.messages.newest(self.scope, RULES[block].most, user)
         found = [each for each in found if each.trace not in in_chat | {self.trace.id}]
         found = [each for each in found if not (each.is_reply and self.is_confined)]

@@ -1,10 +1,12 @@
-"""Make a follow-up question stand on its own, by rule. A language model does this better, where there is one."""
+"""Earlier turns as plain text, and what a follow-up takes over from them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from tedder.core.answer import Answer
+from tedder.core.answer import without_markers
+from tedder.core.errors import UsageError
+from tedder.message.typos import tidied
 from tedder.text.english import MONTH_NAMES, WEEKDAY_NAMES
 from tedder.text.language import ENGLISH, FUNCTION_WORDS
 
@@ -30,11 +32,40 @@ _PREPOSITION = re.compile(r"(?:in|on|at|for|to|from|by|with|before|after|since|d
 _AROUND_A_VALUE = re.compile(r"^(?:(?:in|for|at|the) )+| ones?$", re.I)
 
 
+_DANGLING = re.compile(
+    r"\b(?:of|among|from) (those|these|them)\b(?! (?:who|that|which|with|whose|in|\w+s)\b)"
+    r"|\b(those|these)(?=\W*$| (?:is|are|was|were|do|did|have|had)\b)"
+    r"|^\W*(?:(?:and|what|what's|is|was|are|were|show|give|list|me) )*(their|them)\b",
+    re.I,
+)
+_ANTECEDENT = re.compile(r"[,;.?] |\b(?:and|who|that|which)\b.*\w", re.I)
+EXCHANGES_KEPT = 20
+LONGEST_LEANT_ON = 2000
+LINKED_BACK = 6
+"""A chain of follow-ups is followed through this many exchanges."""
+
+
 class Exchange(NamedTuple):
+    """One earlier turn."""
+
     question: str
-    """As it was asked."""
-    standalone: str
-    answer: Answer
+    answer: str
+    trace: str = ""
+    """Where it is known, the exchange is left out once it has been forgotten."""
+
+
+History = Iterable[Mapping[str, str] | Sequence[str]]
+
+
+def exchanges_of(history: History) -> list[Exchange]:
+    """The last of some turns, each given as ``{question, answer}`` or as a pair."""
+    exchanges = []
+    for each in history if isinstance(history, Iterable) else [history]:
+        parts = [each.get("question"), each.get("answer", "")] if isinstance(each, Mapping) else each
+        if not (isinstance(parts, list | tuple) and len(parts) in (2, 3) and all(isinstance(it, str) for it in parts)):
+            raise UsageError('history must list the earlier turns, each as {"question": "...", "answer": "..."}.')
+        exchanges.append(Exchange(*map(str, parts)))
+    return exchanges[-EXCHANGES_KEPT:]
 
 
 ValuesLike = Callable[[str, str], list[str]]
@@ -43,15 +74,26 @@ ValuesLike = Callable[[str, str], list[str]]
 
 def standalone(question: str, history: Sequence[Exchange], values_like: ValuesLike | None = None) -> str:
     """The question as it is, unless it leans on the last exchange."""
-    if not history:
+    if not history or not any(each.search(question) for each in (_ELLIPSIS, _PERSON, _THING)):
         return question
-    last = history[-1]
+    *before, last = history[-LINKED_BACK:]
+    if len(last.question) > LONGEST_LEANT_ON:
+        return question
+    return _resolved(question, standalone(tidied(last.question), before, values_like), last.answer, values_like)
+
+
+def dangling_reference(question: str) -> str | None:
+    found = _DANGLING.search(question)
+    return found[found.lastindex or 0] if found and not _ANTECEDENT.search(question[1 : found.start()]) else None
+
+
+def _resolved(question: str, earlier: str, answer: str, values_like: ValuesLike | None) -> str:
     if elliptic := _ELLIPSIS.fullmatch(question):
         if not _ASKS.match(elliptic["new"]):
-            by_table = values_like and _value_swapped(last.standalone, elliptic["new"], values_like)
-            return by_table or _swapped(last.standalone, elliptic["new"])
+            by_table = values_like and _value_swapped(earlier, elliptic["new"], values_like)
+            return by_table or _swapped(earlier, elliptic["new"])
         question = f"{elliptic['new']}?"
-    for pronouns, meant in ((_PERSON, _person(last)), (_THING, _thing(last))):
+    for pronouns, meant in ((_PERSON, _person(earlier, answer)), (_THING, _thing(earlier))):
         found = pronouns.search(question)
         # With a name or a noun of its own before it, the pronoun means that.
         if found and meant and not (_FULL_NAME.search(before := question[: found.start()]) or _NOUN.search(before)):
@@ -91,15 +133,20 @@ def _swapped(earlier: str, new: str) -> str:
     return f"{earlier.rstrip('?.! ')} {new}?"
 
 
-def _person(last: Exchange) -> str | None:
-    if last.standalone.lower().startswith("who") and isinstance(last.answer.value, str):
-        return last.answer.value
-    return _name_in(last.standalone)
+def _person(earlier: str, answer: str) -> str | None:
+    """The one whom the last answer gave, or else the one who was asked about."""
+    if re.match(r"\W*(?:who|which)\b", earlier, re.I):
+        lines = without_markers(answer[:LONGEST_LEANT_ON]).split("\n")
+        given = next((line for line in lines if not line.endswith(":")), "")
+        names = [each for each in _FULL_NAME.findall(f" {given}") if each.casefold() not in FUNCTION_WORDS[ENGLISH]]
+        if name := next((each for each in names if each not in earlier), None):
+            return re.sub("^The ", "the ", name)
+    return _name_in(earlier)
 
 
-def _thing(last: Exchange) -> str | None:
-    noun = _NOUN.search(last.standalone)
-    return _name_in(last.standalone) or (noun[0].strip() if noun else None)
+def _thing(earlier: str) -> str | None:
+    noun = _NOUN.search(earlier)
+    return _name_in(earlier) or (noun[0].strip() if noun else None)
 
 
 def _name_in(question: str) -> str | None:

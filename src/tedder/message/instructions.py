@@ -6,6 +6,7 @@ from tedder.text.sentences import sentence_spans
 
 _INSTRUCTION = re.compile(
     r"""(?:please\ )?(?:answer|respond|reply|round|assume|pretend|act\ as|you\ are|be\ (?:brief|concise)|cite|keep\ it
+    |note\ that
     |(?:name|list|give)\ (?:them(?:\ all)?|all\ of\ them|each(?:\ one)?|every\ one)(?=\W*$)
     |(?:give|provide|format|base)\ (?:a|an|the|your)\ (?:response|answer|reply))\b
     |if\b.*\b(?:state|say|answer|explain|reply)\b""",

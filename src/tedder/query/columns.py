@@ -1,8 +1,9 @@
-"""A query's columns as fields: the parts of a date are derived, and values are given back typed."""
+"""A table's stored columns as fields, with the parts of its dates and its rows' names; and values as typed."""
 
 import calendar
 import math
 from collections.abc import Callable
+from functools import cached_property
 from itertools import chain
 from weakref import WeakKeyDictionary
 
@@ -10,31 +11,76 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tedder.core.errors import UsageError
-from tedder.query.tree import Column, Part
-from tedder.tables.table import MISSING, Field, Kind, Table
+from tedder.query.tree import ROW, Column, Part
+from tedder.tables.cells import faithful_values
+from tedder.tables.export import pick
+from tedder.tables.labels import label_fields
+from tedder.tables.schema import JoinedField, route_at
+from tedder.tables.table import MISSING, Field, Kind, Path, Table
 from tedder.text.column import NO_YEAR, Numbers
+from tedder.text.english import MONTH_NAMES, WEEKDAY_NAMES
 
 Scalar = str | int | float
 DAY = 86_400
-MONTHS = "January February March April May June July August September October November December".split()
-WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 
 _NO_YEAR_TEXT = f"{NO_YEAR:04}"
 _derived: WeakKeyDictionary[Field, dict[Part, Field]] = WeakKeyDictionary()
+_rows: WeakKeyDictionary[Table, Field] = WeakKeyDictionary()
 
 
-def field_of(table: Table, column: Column) -> Field:
-    renamed = (each for each in table.fields if column.field in each.aliases)
-    field = next(chain((each for each in table.fields if each.name == column.field), renamed), None)
+class ComputedField(Field):
+    """Numbers that were worked out. They are written as texts only if somebody reads those."""
+
+    def __init__(self, column: Column, numbers: Numbers, kind: Kind = "number", unit: str = "") -> None:
+        known = np.isfinite(numbers)
+        distinct, places = np.unique(numbers[known], return_inverse=True)
+        codes = np.full(len(numbers), MISSING, np.int32)
+        codes[known] = places
+        super().__init__(column.field, kind, codes, [], distinct, unit)
+        del self.values
+        self.column = column
+
+    @cached_property
+    def values(self) -> list[str]:  # type: ignore[override]
+        return [clock_text(each) if self.kind == "clock" else str(tidy(each)) for each in self.numbers.tolist()]
+
+
+def column_of(field: Field, part: Part | None = None) -> Column:
+    return field.column if isinstance(field, ComputedField) else Column(field.name, part, field.path)
+
+
+def stored_field(table: Table, column: Column) -> Field:
+    if column.field == ROW and not any(each.name == ROW for each in table.fields):
+        key = (ROW, column.path)
+        return table.derived.get(key) or table.derived.setdefault(key, _rows_at(table, column.path))
+    there = [each for each in table.fields if each.path == column.path]
+    renamed = (each for each in there if column.field in each.aliases)
+    field = next(chain((each for each in there if each.name == column.field), renamed), None)
     if field is None:
-        names = ", ".join(each.name for each in table.fields)
-        raise UsageError(f"The table {table.name} has no field {column.field!r}. Its fields are {names}.")
+        name = route_at(table, column.path).target.name if column.path else table.name
+        names = ", ".join(each.name for each in there)
+        raise UsageError(f"The table {name} has no field {column.field!r}. Its fields are {names}.")
     if column.part is None or (column.part == "date" and field.precision != "second"):
         return field
     parts = _derived.setdefault(field, {})
     if column.part not in parts:
         parts[column.part] = _derive(field, column.part)
     return parts[column.part]
+
+
+def _rows_at(table: Table, path: Path) -> Field:
+    """Each row is a value of its own, even where two have one name."""
+    route = route_at(table, path) if path else None
+    base = route.target if route else table.base
+    if base not in _rows:
+        parts = [pick(faithful_values(each), each.codes) for each in label_fields(base)] or [[*range(1, len(base) + 1)]]
+        names = [" ".join(str(cell) for cell in cells if cell is not None) for cells in zip(*parts, strict=True)]
+        is_number = len(parts) == 1 and all(isinstance(cell, int) for cell in parts[0])
+        numbers = np.array(parts[0], np.float64) if is_number else np.full(len(base), np.nan)
+        _rows[base] = Field(
+            ROW, "number" if is_number else "text", np.arange(len(base), dtype=np.int32), names, numbers
+        )
+    return JoinedField(_rows[base], route) if route else _rows[base]
 
 
 def period(iso: str) -> tuple[float, float]:
@@ -56,6 +102,12 @@ def value_at(field: Field, code: int) -> Scalar:
     if field.kind == "number":
         return tidy(number)
     if field.precision not in ("day", "second") or (iso := _iso(number)).startswith(_NO_YEAR_TEXT):
+        return field.values[code]
+    if (
+        field.precision == "second"
+        and not isinstance(field, ComputedField)
+        and field.values[code] == iso.replace("T", " ")
+    ):
         return field.values[code]
     return iso[: 19 if field.precision == "second" else 10]
 
@@ -81,17 +133,17 @@ def _iso(seconds: float) -> str:
 
 def _day_text(seconds: int) -> str:
     year, month, day = map(int, _iso(seconds)[:10].split("-"))
-    return f"{day} {MONTHS[month - 1]}" if year == NO_YEAR else _iso(seconds)[:10]
+    return f"{day} {MONTH_NAMES[month - 1]}" if year == NO_YEAR else _iso(seconds)[:10]
 
 
 _LABELS: dict[Part, Callable[[int], str]] = {
     "date": _day_text,
     "year": str,
     "quarter": "Q{}".format,
-    "month": lambda month: MONTHS[month - 1],
+    "month": lambda month: MONTH_NAMES[month - 1],
     "year and month": lambda months: f"{months // 12:04}-{months % 12 + 1:02}",
-    "month and day": lambda number: f"{number % 100} {MONTHS[number // 100 - 1]}",
-    "weekday": lambda day: WEEKDAYS[day - calendar.MONDAY],
+    "month and day": lambda number: f"{number % 100} {MONTH_NAMES[number // 100 - 1]}",
+    "weekday": lambda day: WEEKDAY_NAMES[day - calendar.MONDAY],
     "hour": str,
     "time": clock_text,
 }

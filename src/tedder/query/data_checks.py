@@ -1,13 +1,18 @@
 """Find what could make a query's result wrong: units that were not read, and values that may be misread."""
 
+from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from tedder.query.columns import field_of
+from tedder.query.aggregates import COUNTING
+from tedder.query.columns import has_years, period, value_at
+from tedder.query.evaluator import field_of, meeting
 from tedder.query.executor import Result, run
-from tedder.query.filters import TEXT_TESTS, meeting
-from tedder.query.tree import Column, Condition, Order, Query
+from tedder.query.filters import COMPARISONS, TEXT_TESTS
+from tedder.query.tree import Aggregate, Arithmetic, Column, Condition, Query, Related, walk
+from tedder.tables.schema import Route, routes_of, schema_of
 from tedder.tables.table import MISSING, Field, Mask, Table
 from tedder.text.word_forms import plain_words, root
 
@@ -32,21 +37,66 @@ def check(table: Table, query: Query, result: Result) -> Check:
         found.unread += unfit
         some = "1 unit that fits" if len(unfit) == 1 else f"{len(unfit):,} units that fit"
         found.doubts.append(f"{some} no pattern may bear on it, such as {_place(table, unfit[0])}")
-    computed = _computed_with(query)
+    computed, shown = _computed_with(query), set(walk((query.outputs, query.groups)))
     for column in query.columns():
-        own = field_of(table, Column(column.field))
+        own = field_of(table, replace(column, part=None))
         if own.doubt and (own.kind == "text" or column in computed) and _could_change(table, query, result, own):
             found.doubts.append(own.doubt)
-        if table.layout == "log" and column in (query.group, query.column) and _is_patchy(table, query, own):
+        is_given = column in shown and all(each.column != column for each in query.conditions())
+        if table.layout == "log" and is_given and _is_patchy(table, query, own):
             found.doubts.append(f"{own.name} was not picked out of every line that has one")
         if column in computed:
             _check_numbers(table, query, own, found)
-    if query.column and query.aggregate in _ARITHMETIC and not query.versus:
-        own = field_of(table, query.column)
-        if blank := int(np.sum(meeting(table, query.where + query.among) & table.units.fit & (own.codes == MISSING))):
-            found.notes.append(f"Rows with no {own.name} are left out: {blank:,}.")
+    found.doubts += [*_of_links(table, query), *_outside_the_dates(table, query)]
+    for each in query.aggregates()[:1] if len(query.aggregates()) == 1 else ():
+        if each.of and each.function in _ARITHMETIC:
+            own = field_of(table, each.of)
+            if blank := int(np.sum(meeting(table, query.where) & table.units.fit & (own.codes == MISSING))):
+                found.notes.append(f"Rows with no {own.name or 'figure'} are left out: {blank:,}.")
     found.doubts, found.unread = list(dict.fromkeys(found.doubts)), sorted(set(found.unread))
     return found
+
+
+def routes_read(table: Table, query: Query) -> list[tuple[Table, Route]]:
+    """Each way to another table that the query takes, with the table that it starts from."""
+    paths = {column.path[:n] for column in query.columns() for n in range(1, len(column.path) + 1)}
+    found = [(table, route) for path, route in routes_of(table).items() if path in paths]
+    for each in (it for it in walk(query) if isinstance(it, Related)):
+        other = schema_of(table).named(each.table)
+        found += routes_read(other, Query((each.related, Column("", path=each.path))))
+    return found
+
+
+def _of_links(table: Table, query: Query) -> Iterator[str]:
+    for start, route in routes_read(table, query):
+        link = route.link
+        yield from filter(None, [start.doubt, link.target.doubt])
+        if link.basis == "guess":
+            yield f"{link.table.name}.{link.field.name} is only guessed to point at {link.target.name}"
+        if len(link.unmatched) and not link.is_reversed:
+            example = link.field.text_at(int(link.unmatched[0]))
+            rows = "1 row" if len(link.unmatched) == 1 else f"{len(link.unmatched):,} rows"
+            yield f'{link.target.name} lacks the {link.field.name} of {rows} of {link.table.name}, such as "{example}"'
+
+
+def _outside_the_dates(table: Table, query: Query) -> Iterator[str]:
+    """That there is nothing for a period says little, if the table does not reach it."""
+    for condition in (*query.where, *(test for each in query.aggregates() for test in each.where)):
+        leaves = list(condition.leaves())
+        column = leaves[0].column
+        if not column or any(it.column != column or it.negated or not _is_date(it) for it in leaves):
+            continue
+        own = field_of(table, column)
+        is_period = condition.test in ("=", "all") and own.kind == "date" and has_years(own)
+        ends = [period(str(value)) for leaf in leaves for value in leaf.values]
+        first, last = int(np.nanargmin(own.numbers)), int(np.nanargmax(own.numbers))
+        if is_period and (max(ends)[1] <= own.numbers[first] or min(ends)[0] > own.numbers[last]):
+            span = f"from {value_at(own, first)} to {value_at(own, last)}"
+            yield f"that period is outside the data: {own.name} runs {span}"
+
+
+def _is_date(condition: Condition) -> bool:
+    return condition.test in COMPARISONS and bool(condition.values) and isinstance(condition.values[0], str)
 
 
 def _is_patchy(table: Table, query: Query, own: Field) -> bool:
@@ -62,28 +112,43 @@ def _is_patchy(table: Table, query: Query, own: Field) -> bool:
     return sum(not values.isdisjoint(table.units.texts[row].lower().split()) for row in sample) > len(sample) / 20
 
 
-def _computed_with(query: Query) -> set[Column | None]:
+def _computed_with(query: Query) -> set[object]:
     """The columns whose numbers or dates are used, and not only their text."""
-    columns = {each.column for each in query.conditions() if each.test not in ("is", "missing", *TEXT_TESTS)}
-    columns |= {(query.order or Order()).column, query.group if query.group and query.group.part else None}
-    if query.aggregate in _ARITHMETIC or (query.versus and query.relation != "=" and query.aggregate == "values"):
-        columns |= {query.column, (query.versus or query).column}
-    return columns
+    used: list[object] = [each for each in query.groups if each.part]
+    used += [query.order.column] if query.order and query.order.limit else []
+    for node in walk(query):
+        if isinstance(node, Condition) and node.test in COMPARISONS and not (node.against and node.test == "="):
+            used += [node.column, node.against]
+        elif isinstance(node, Arithmetic) or (isinstance(node, Aggregate) and node.function in _ARITHMETIC):
+            used.append(node)
+    return {column for each in used for column in _operands(each)}
+
+
+def _operands(node: object) -> Iterator[Column]:
+    match node:
+        case Column(formula=None):
+            yield node
+        case Column(formula=inner) | Aggregate(of=inner) if getattr(node, "function", "") not in COUNTING:
+            yield from _operands(inner)
+        case Arithmetic(_, left, right):
+            yield from (*_operands(left), *_operands(right))
 
 
 def _could_change(table: Table, query: Query, result: Result, own: Field) -> bool:
     if own.other_numbers is None:
         return True
-    fields = [replace(each, numbers=own.other_numbers) if each is own else each for each in table.fields]
-    return run(replace(table, fields=fields), query).value != result.value
+    other = copy(table)
+    second = replace(own.origin, codes=own.codes, numbers=own.other_numbers, path=own.path)
+    other.fields, other.derived = [second if each is own else each for each in table.fields], {}
+    return run(other, query).value != result.value
 
 
 def _check_numbers(table: Table, query: Query, own: Field, found: Check) -> None:
     if own.kind == "text":
         found.doubts.append(f"{own.name} does not hold plain numbers, so the first number of each value was used")
         return
-    others = [each for each in query.where + query.among if all(_name(leaf) != own.name for leaf in each.leaves())]
-    candidates = meeting(table, [] if query.versus else others) & table.units.fit
+    others = [each for each in query.where if all(_name(leaf) != own.name for leaf in each.leaves())]
+    candidates = meeting(table, others) & table.units.fit
     odd = np.flatnonzero(candidates & (own.codes != MISSING) & np.isnan(own.row_numbers()))
     if len(odd):
         found.unread += odd.tolist()
@@ -97,16 +162,19 @@ def _name(condition: Condition) -> str | None:
 
 def _unfit_that_matter(table: Table, query: Query) -> list[int]:
     """A unit that fits no pattern was still read as text. It matters if its words could meet the conditions."""
-    if query.versus:
-        return _unfit_that_matter(table, replace(query, versus=None)) + _unfit_that_matter(table, query.versus)
+    if table.units.fit.all():
+        return []
+    if sides := [each for each in query.aggregates() if each.where and each.function != "share"]:
+        apart = (replace(query, outputs=(replace(it, where=()),), where=query.where + it.where) for it in sides)
+        return [row for each in apart for row in _unfit_that_matter(table, replace(each, having=(), order=None))]
     rows = np.flatnonzero(~table.units.fit & _within_dates(table, query))
-    reads_fields = [each for each in query.columns() if field_of(table, Column(each.field)).kind != "date"]
+    reads_fields = [each for each in query.columns() if field_of(table, replace(each, part=None)).kind != "date"]
     if query.all_units and not reads_fields:
-        dates = [field_of(table, Column(each.field)) for each in query.columns()]
+        dates = [field_of(table, replace(each, part=None)) for each in query.columns()]
         return [row for row in rows.tolist() if any(each.codes[row] == MISSING for each in dates)]
     if len(rows) > MOST_UNFIT_EXAMINED:
         return [int(row) for row in rows]
-    tests = query.among if query.aggregate == "share" or query.step else query.where + query.among
+    tests = query.among if query.step else query.where
     wanted = [values for each in tests if (values := _needed_values(each))]
     matter = []
     for row in rows.tolist():
@@ -123,7 +191,7 @@ def _unfit_that_matter(table: Table, query: Query) -> list[int]:
 
 def _within_dates(table: Table, query: Query) -> Mask:
     mask = np.ones(len(table), np.bool_)
-    for condition in query.among if query.aggregate == "share" else query.where:
+    for condition in query.where:
         names = {_name(leaf) for leaf in condition.leaves()}
         own = next((each for each in table.fields if names == {each.name} and each.kind == "date"), None)
         if own and table.layout in ("prose", "log"):

@@ -1,16 +1,16 @@
-"""Which rows meet a condition."""
+"""Which values and texts pass a test."""
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from tedder.query.columns import field_of, period
+from tedder.query.columns import period
 from tedder.query.tree import Condition
-from tedder.tables.table import MISSING, Field, Integers, Mask, Table
+from tedder.tables.table import Field, Integers, Mask
 from tedder.tables.text_index import TextIndex, index_of, phrase_of
-from tedder.text.word_forms import plain_words
+from tedder.text.word_forms import fold, plain_words
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
@@ -19,38 +19,20 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-TEXT_TESTS = ("mentions", "mentions a form of", "says", "contains")
+TEXT_TESTS = ("mentions", "mentions a form of", "says", "contains", "starts with", "ends with")
+_AT_AN_END = {"starts with": str.startswith, "ends with": str.endswith}
 
 
-def meeting(table: Table, conditions: Iterable[Condition]) -> Mask:
-    mask = np.ones(len(table), np.bool_)
-    for condition in conditions:
-        mask &= _meets(table, condition) ^ condition.negated
-    return mask
-
-
-def _meets(table: Table, condition: Condition) -> Mask:
-    if condition.test == "all":
-        return meeting(table, condition.parts)
-    if condition.test == "any":
-        return ~meeting(table, (part.opposite() for part in condition.parts))
-    if condition.column is None:
-        return _marked(len(table), _texts_meeting(index_of(table.units), condition))
-    field = field_of(table, condition.column)
-    if condition.test == "has":
-        return np.isin(field.codes, field.codes[meeting(table, condition.parts) & table.units.fit])
-    if condition.test == "missing":
-        return np.asarray(field.codes == MISSING)
-    return np.append(_values_meeting(field, condition), False)[field.codes]
-
-
-def _values_meeting(field: Field, condition: Condition) -> Mask:
+def values_meeting(field: Field, condition: Condition) -> Mask:
+    if condition.test in ("starts with", "ends with"):
+        ends, passes = tuple(fold(str(each)) for each in condition.values), _AT_AN_END[condition.test]
+        return np.array([passes(fold(value), ends) for value in field.values], np.bool_)
     if condition.test in TEXT_TESTS:
-        return _marked(len(field.values), _texts_meeting(index_of(field), condition))
+        return texts_meeting(index_of(field), len(field.values), condition)
     if condition.test == "is":
         wanted = set(condition.values)
         return np.array([value in wanted for value in field.values], np.bool_)
-    mask = np.zeros(len(field.values), np.bool_)
+    mask = np.zeros(len(field.numbers), np.bool_)
     for value in condition.values:
         if not isinstance(value, str):
             mask |= COMPARISONS[condition.test](field.numbers, value)
@@ -63,8 +45,11 @@ def _values_meeting(field: Field, condition: Condition) -> Mask:
     return mask
 
 
-def _texts_meeting(index: TextIndex, condition: Condition) -> Integers:
-    return np.concatenate([_texts_with(index, condition.test, str(value)) for value in condition.values])
+def texts_meeting(index: TextIndex, size: int, condition: Condition) -> Mask:
+    mask = np.zeros(size, np.bool_)
+    for value in condition.values:
+        mask[_texts_with(index, condition.test, str(value))] = True
+    return mask
 
 
 def _texts_with(index: TextIndex, test: str, text: str) -> Integers:
@@ -74,9 +59,3 @@ def _texts_with(index: TextIndex, test: str, text: str) -> Integers:
     if test == "says":
         return np.intersect1d(index.holding(phrase_of(words)), index.containing(text))
     return index.holding(tuple(map(index.spellings if test == "mentions" else index.inflections, words)))
-
-
-def _marked(size: int, positions: Integers) -> Mask:
-    mask = np.zeros(size, np.bool_)
-    mask[positions] = True
-    return mask

@@ -73,10 +73,23 @@ def _own_tables(database: sqlite3.Connection) -> list[str]:
     return [name for (name,) in database.execute("SELECT name FROM main.sqlite_master WHERE type = 'table'")]
 
 
+class _Median(list[float]):
+    """An aggregate that SQLite lacks."""
+
+    def step(self, value: object) -> None:
+        if isinstance(value, int | float):
+            self.append(value)
+
+    def finalize(self) -> float | None:
+        self.sort()
+        return (self[len(self) // 2] + self[(len(self) - 1) // 2]) / 2 if self else None
+
+
 def _open(data: bytes, own: int | None, memory: int) -> sqlite3.Connection:
     """With tables of its own, those are the main database, and the rest are attached."""
     database = sqlite3.connect(":memory:", isolation_level=None)
     database.text_factory = lambda text: text.decode("utf-8", "replace")
+    database.create_aggregate("median", 1, _Median)  # type: ignore[arg-type]
     if main := data if own is None else data[:own]:
         database.deserialize(main)
     if own is not None and data[own:]:

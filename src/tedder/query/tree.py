@@ -1,23 +1,83 @@
-"""What can be asked of one table. The planner writes these, and they are stored in traces as JSON."""
+"""A query as an expression tree. The planner and language models write these, and traces hold them as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
+
+from tedder.tables.table import Path
 
 Part = Literal["date", "year", "quarter", "month", "year and month", "month and day", "weekday", "hour", "time"]
 Comparison = Literal["=", "<", "<=", ">", ">="]
-Test = Literal[Comparison, "is", "missing", "mentions", "mentions a form of", "says", "contains", "any", "all", "has"]
-Aggregate = Literal["values", "count", "distinct", "sum", "mean", "median", "min", "max", "range", "share", "exists"]
-Shown = Literal["figures", "names", "count", "figure", "mean"]
-Relation = Literal[Comparison, "difference", "ratio"]
+TextTest = Literal["mentions", "mentions a form of", "says", "contains", "starts with", "ends with"]
+Test = Literal[Comparison, TextTest, "is", "missing", "any", "all", "has"]
+Function = Literal["count", "distinct", "sum", "mean", "median", "min", "max", "range", "share", "only"]
+Operator = Literal["+", "-", "*", "/", "gap"]
+
+ROW = "*"
+"""In place of a field's name: the row itself, which is shown by its name."""
 
 
 @dataclass(frozen=True)
 class Column:
-    """A field, or one part of a date field."""
+    """A field, of this row or of the one that ``path`` leads to. With a formula, ``field`` only names that."""
 
     field: str
     part: Part | None = None
+    path: Path = ()
+    formula: "Expression | None" = None
+
+
+@dataclass(frozen=True)
+class Number:
+    number: float
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    """A gap is a difference without its sign. One date less another is in days."""
+
+    operator: Operator
+    left: "Expression"
+    right: "Expression"
+
+
+@dataclass(frozen=True)
+class Aggregate:
+    """Over a group's rows that meet ``where``; a share is their percentage. Of another aggregate, over the groups."""
+
+    function: Function
+    of: "Expression | None" = None
+    where: tuple["Condition", ...] = ()
+    once: Column | None = None
+    """Of the rows that agree in this, only the first counts."""
+
+
+@dataclass(frozen=True)
+class Overall:
+    """One figure over all rows of this table, or of the one that ``path`` leads to."""
+
+    overall: Aggregate
+    path: Path = ()
+
+
+@dataclass(frozen=True)
+class Related:
+    """A figure over the rows of another table that point at this row, by way of ``path``."""
+
+    related: Aggregate
+    table: str
+    path: Path
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The first word if the condition holds, and else the second."""
+
+    whether: "Condition"
+    words: tuple[str, str] = ("yes", "no")
+
+
+Expression = Column | Number | Arithmetic | Aggregate | Overall | Related | Verdict
 
 
 @dataclass(frozen=True)
@@ -34,6 +94,8 @@ class Condition:
     values: tuple[str | float, ...] = ()
     negated: bool = False
     parts: tuple["Condition", ...] = ()
+    against: Expression | None = None
+    """What a comparison is with, in place of values."""
 
     def opposite(self) -> Self:
         return replace(self, negated=not self.negated)
@@ -48,54 +110,55 @@ class Condition:
 
 @dataclass(frozen=True)
 class Order:
-    """Keeps ``limit`` after skipping some. Groups go by their figure; rows by the column, or as the file has them."""
+    """Keeps ``limit`` rows or groups after skipping some, or all if it is None. With no column, the file's order."""
 
     column: Column | None = None
     descending: bool = False
-    limit: int = 1
+    limit: int | None = 1
     skip: int = 0
 
 
 @dataclass(frozen=True)
 class Query:
-    """Rows are filtered, then stepped from or ordered, and then aggregated, as a whole or by group."""
+    """Rows are filtered, and then grouped, stepped from or ordered. The outputs are worked out for what is left."""
 
-    aggregate: Aggregate
-    column: Column | None = None
+    outputs: tuple[Expression, ...]
     where: tuple[Condition, ...] = ()
-    among: tuple[Condition, ...] = ()
-    """The rows that a share is a share of."""
+    groups: tuple[Column, ...] = ()
+    having: tuple[Condition, ...] = ()
+    order: Order | None = None
+    distinct: bool = False
     step: int = 0
     """Take the row this many after each matching one in the file, or in the order if there is one."""
-    order: Order | None = None
-    group: Column | None = None
-    having: tuple[Comparison, float] | None = None
-    shown: Shown = "figures"
-    """Of the groups: each with its figure, their names, how many there are, the first's figure, or the mean figure."""
-    versus: "Query | None" = None
-    relation: Relation = "difference"
-    verdicts: tuple[str, str] = ("yes", "no")
-    by_item: bool = False
-    """Whether the group's cells, or else the column's, are lists whose items count one by one."""
+    among: tuple[Condition, ...] = ()
+    """The rows that a step goes over."""
+    items: Column | None = None
+    """Its cells are lists, whose items count one by one."""
     all_units: bool = False
     """Whether units that fit no pattern count as rows."""
 
     def conditions(self) -> list[Condition]:
-        own = [leaf for condition in self.where + self.among for leaf in condition.leaves()]
-        return own + (self.versus.conditions() if self.versus else [])
+        """Every test of a row."""
+        filters = [*self.where, *self.among, *(test for each in self.aggregates() for test in each.where)]
+        return [leaf for condition in filters for leaf in condition.leaves()]
 
     def columns(self) -> list[Column]:
-        """Every column that it reads."""
-        own = [self.column, self.group, (self.order or Order()).column, *(each.column for each in self.conditions())]
-        return list(dict.fromkeys([*filter(None, own), *(self.versus.columns() if self.versus else [])]))
+        """Every stored column that it reads, but for those beneath a figure of another table."""
+        return list(dict.fromkeys(each for each in walk(self) if isinstance(each, Column) and not each.formula))
+
+    def aggregates(self) -> list[Aggregate]:
+        """Those over rows."""
+        found = (each for each in walk(self) if isinstance(each, Aggregate))
+        return list(dict.fromkeys(each for each in found if not is_aggregated(each.of)))
 
     def to_json(self) -> dict[str, Any]:
         data: dict[str, Any] = _plain(self)
         return data
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(**_parts(data))
+    def from_json(cls, data: dict[str, Any]) -> "Query":
+        query: Query = _node(data)
+        return query
 
 
 def any_of(*parts: Condition) -> Condition:
@@ -114,13 +177,49 @@ def _plain(value: Any) -> Any:
     return [_plain(each) for each in value] if isinstance(value, tuple) else value
 
 
-def _parts(data: dict[str, Any]) -> dict[str, Any]:
-    return {name: _part(name, value) for name, value in data.items()}
+Node = TypeVar("Node")
+_BY_KEY: dict[str, type] = {"outputs": Query, "test": Condition, "field": Column, "number": Number}
+_BY_KEY |= {"operator": Arithmetic, "function": Aggregate, "overall": Overall, "related": Related, "whether": Verdict}
 
 
-def _part(name: str, value: Any) -> Any:
-    if name in ("where", "among", "parts"):
-        return tuple(Condition(**_parts(each)) for each in value)
+def as_column(expression: Expression, name: str = "") -> Column:
+    return expression if isinstance(expression, Column) and not name else Column(name, formula=expression)
+
+
+def bare(expression: Expression) -> Expression:
+    """Without the name that a column gives its formula."""
+    return bare(expression.formula) if isinstance(expression, Column) and expression.formula else expression
+
+
+def walk(node: object) -> Iterator[object]:
+    """The node and all beneath it. What a figure of another table holds is that table's, and is passed over."""
+    if isinstance(node, tuple):
+        yield from (found for each in node for found in walk(each))
+    elif is_dataclass(node):
+        yield node
+        if not isinstance(node, Overall | Related):
+            yield from walk(tuple(getattr(node, each.name) for each in fields(node)))
+
+
+def is_aggregated(node: object) -> bool:
+    return any(isinstance(each, Aggregate) for each in walk(node))
+
+
+def rewritten(node: Node, change: Callable[[Any], Any]) -> Node:
+    """With each node that ``walk`` gives replaced by what ``change`` makes of it, from the leaves up."""
+    made: Any = node
+    if isinstance(node, tuple):
+        made = tuple(rewritten(each, change) for each in node)
+    elif isinstance(node, Overall | Related):
+        made = change(node)
+    elif is_dataclass(node):
+        made = change(replace(made, **{it.name: rewritten(getattr(node, it.name), change) for it in fields(node)}))
+    result: Node = made
+    return result
+
+
+def _node(value: Any) -> Any:
     if isinstance(value, dict):
-        return {"order": Order, "versus": Query}.get(name, Column)(**_parts(value))
-    return tuple(value) if isinstance(value, list) else value
+        kind = next((kind for key, kind in _BY_KEY.items() if key in value), Order)
+        return kind(**{name: _node(each) for name, each in value.items()})
+    return tuple(map(_node, value)) if isinstance(value, list) else value

@@ -11,7 +11,7 @@ from tedder.models.local import LocalModels
 from tedder.query.executor import run
 from tedder.query.mentions import find_mentions
 from tedder.query.sql import Own, listed, names_in, run_sql
-from tedder.query.tree import Query
+from tedder.query.tree import ROW, Query
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Selection
 from tedder.tables.catalog import Catalog
@@ -41,6 +41,15 @@ class Workbench:
 
     def table(self, name: str) -> Table:
         return self._one(name)[1]
+
+    def view(self, name: str) -> Table:
+        """The table with those that it points at."""
+        return self._catalog.view_of(self._snapshot, self.table(name))
+
+    def id_of(self, table: Table) -> str:
+        if self._catalog.has_one_table_called(self._snapshot, table):
+            return _ids([table])[0]
+        return next((handle for handle, each in self._tables.items() if each is table), _ids([table])[0])
 
     def rows(self, name: str) -> Rows:
         return rows_of(self.table(name))
@@ -98,11 +107,11 @@ class Workbench:
         if not same:
             raise UsageError(f"The table {step['table']} has changed or gone since that answer. Ask again.")
         self._name_fields(same[:1])
-        query = Query.from_json(step["query"])
-        names = {name for field in same[0].fields for name in (field.name, *field.aliases)}
+        query, view = Query.from_json(step["query"]), self._catalog.view_of(self._snapshot, same[0])
+        names = {ROW, *(name for field in view.fields for name in (field.name, *field.aliases))}
         if lost := {column.field for column in query.columns()} - names:
             raise UsageError(f"The table {step['table']} no longer has a field {min(lost)!r}. Ask again.")
-        return rows_of(same[0], run(same[0], query).rows)
+        return rows_of(same[0], run(view, query).rows)
 
     @cached_property
     def _tables(self) -> dict[str, Table]:

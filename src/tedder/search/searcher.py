@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from tedder.core.trace import Trace
-from tedder.message.chatter import without_chatter
+from tedder.message.message import Message
 from tedder.models.local import LocalModels
 from tedder.models.weights import Floats
 from tedder.search.focus import best_window, in_context, reading_cost, respell
@@ -48,9 +48,15 @@ class Search:
     """Runs on creation. ``hits`` are the best first, and ``wording`` is the question as the models saw it."""
 
     def __init__(
-        self, text: str, snapshot: Snapshot, models: LocalModels, semantic: SemanticIndex, trace: Trace, wanted: int = 0
+        self,
+        message: Message,
+        snapshot: Snapshot,
+        models: LocalModels,
+        semantic: SemanticIndex,
+        trace: Trace,
+        wanted: int = 0,
     ) -> None:
-        text = without_chatter(text)  # `tedder search` does not pass through the assistant.
+        text, self.form, self.versions = message.question, message.form, message.versions
         self.index = LexicalIndex(snapshot)
         self._models = models
         self._trace = trace

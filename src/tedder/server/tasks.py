@@ -9,8 +9,6 @@ from tedder.app import Tedder
 from tedder.core.answer import Answer
 from tedder.core.errors import without_paths
 from tedder.memory.echoes import Echoes
-from tedder.message.history import Exchange
-from tedder.message.typos import tidied
 from tedder.search.results import Match
 from tedder.store.exchanges import Exchanges, trace_prefix
 from tedder.store.source import UPLOAD, Source, file_name, is_url
@@ -44,13 +42,12 @@ class Reply:
 
 def ask(tedder: Tedder, on_draft: OnDraft, asking: Asking) -> Reply:
     tedder.settings = tedder.settings.changed(**asking.settings)
-    history = [Exchange(said, tidied(said), Answer(told, trace=trace)) for said, told, trace in asking.history]
     api_call, host = asking.api_call, tedder.as_user(tedder.scope.host.user, tedder.scope.channel)
     if asking.work:
         tedder.trace_prefix = trace_prefix(asking.work[1])
     try:
         answer = tedder.ask(
-            asking.question, history=history, on_text=on_draft if asking.streams else None, api_call=api_call
+            asking.question, history=asking.history, on_text=on_draft if asking.streams else None, api_call=api_call
         )
     finally:
         if asking.work and not host.objects.get(*asking.work):  # It was deleted meanwhile.

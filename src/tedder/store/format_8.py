@@ -28,6 +28,7 @@ def to_format_8(connection: Connection) -> None:
     for source in (each for each in stored if each.renames):
         connection.execute(update(sources).where(sources.c.id == source.id).values(renames=_digested(source.renames)))
     _record_origins(connection, stored)
+    _rewrite_queries(connection)
     unused = generations.c.id.not_in(select(sources.c.generation).where(sources.c.generation.is_not(None)))
     connection.execute(update(generations).where(unused).values(retired=True))
 
@@ -93,3 +94,18 @@ def _places(value: Any) -> Iterator[tuple[str, bool]]:
         value = list(value.values())
     for part in value if isinstance(value, list) else ():
         yield from _places(part)
+
+
+def _rewrite_queries(connection: Connection) -> None:
+    """A query becomes a tree. Of a stored one only the rows that it matched are ever asked for, so it counts those."""
+    for trace in connection.execute(
+        select(traces.c.id, traces.c.steps).where(traces.c.steps.contains("aggregate"))
+    ).all():
+        steps = json.loads(trace.steps)
+        for step in (each for each in steps if each["name"] == "query" and "query" in each):
+            old = step["query"]
+            sides = [[*it.get("where", []), *it.get("among", [])] for it in (old, old.get("versus")) if it]
+            either = [{"test": "any", "parts": [{"test": "all", "parts": each} for each in sides]}]
+            step["query"] = {"outputs": [{"function": "count"}], "where": either if sides[1:] else sides[0]}
+            step["query"] |= {"all_units": True} if old.get("all_units") else {}
+        connection.execute(update(traces).where(traces.c.id == trace.id).values(steps=json.dumps(steps)))

@@ -9,11 +9,14 @@ from typing import Generic, TypeVar
 from tedder.store.outline import Outline
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Source
+from tedder.tables.cells import identifier
 from tedder.tables.gaps import distinct_sources, failed_sources, gap_in, unread_sources
 from tedder.tables.groups import Group, make_groups, may_be_part, short_part
+from tedder.tables.links import find_links
 from tedder.tables.namesakes import note_namesakes, with_namesakes
 from tedder.tables.ranker import Profile, Ranker
 from tedder.tables.renames import Rename, apply_renames, stored_renames
+from tedder.tables.schema import Schema
 from tedder.tables.shortlist import holds_records, is_contents, kind_asked_for, named_in
 from tedder.tables.storage import unpack
 from tedder.tables.stored_blocks import stored_blocks
@@ -24,12 +27,15 @@ CACHED_GROUPS = 50_000
 FOLDERS_TRIED = 4
 """For one question. Only reading a folder shows whether it is a table."""
 FILES_SAMPLED = 60
+MOST_RELATED = 60
+"""A folder with more tables of records is not searched for links."""
+_RELATED = ("table", "json")
 
 T = TypeVar("T")
 
 
 @dataclass
-class _View:
+class _Survey:
     """What one set of sources holds."""
 
     groups: list[Group]
@@ -75,38 +81,65 @@ class Catalog:
     """Every key holds the generations that it stands for, so one user's tables never reach another."""
 
     def __init__(self) -> None:
-        self._views = _Cache[_View](CACHED_GROUPS, lambda view: 100 + len(view.groups))
+        self._surveys = _Cache[_Survey](CACHED_GROUPS, lambda survey: 100 + len(survey.groups))
         self._loaded = _Cache[_Loaded](CACHED_BYTES, lambda loaded: 1000 + sum(map(_weight, loaded.tables)))
+        self._schemas = _Cache[Schema](CACHED_BYTES, lambda schema: sum(map(_weight, schema.tables)))
+
+    def schema_of(self, snapshot: Snapshot, table: Table) -> Schema:
+        """The tables of the data files in its folder, if it is one of them."""
+        survey, folder = self._surveyed(snapshot), _folder(table.sources[0])
+        groups = [
+            each for each in survey.of_records if _folder(snapshot.sources[each.generations[0]].location) == folder
+        ]
+        if table.layout not in _RELATED or not 1 < len(groups) <= MOST_RELATED:
+            return Schema([table], [])
+        loaded = (each for group in groups for each in self._load(snapshot, survey, group).tables)
+        family = tuple(sorted((each for each in loaded if each.layout in _RELATED), key=lambda each: each.name))
+        if table not in family:
+            return Schema([table], [])
+        return self._schemas.get(family, lambda: Schema(family, find_links(family)))
+
+    def view_of(self, snapshot: Snapshot, table: Table) -> Table:
+        return self.schema_of(snapshot, table).view(table)
+
+    def has_one_table_called(self, snapshot: Snapshot, table: Table) -> bool:
+        """Whether its name alone can be its id, as far as can be told without loading the others."""
+        survey, own = self._surveyed(snapshot), set(table.sources)
+        others = (each for n, each in survey.outlines.items() if snapshot.sources[n].location not in own)
+        alike = [
+            it for each in survey.outlines.values() for it in each if identifier(it.name) == identifier(table.name)
+        ]
+        return len(alike) <= len(own) and not any(it in alike for each in others for it in each)
 
     def tables(self, snapshot: Snapshot) -> list[Table]:
         """Every visible table."""
-        view = self._view(snapshot)
-        return [table for group in view.groups for table in self._load(snapshot, view, group).tables]
+        survey = self._surveyed(snapshot)
+        return [table for group in survey.groups for table in self._load(snapshot, survey, group).tables]
 
     def candidates(self, snapshot: Snapshot, question: str, limit: int) -> list[Table]:
         """All the tables if there are at most ``limit``, and otherwise the likeliest for this question.
 
         Files of records keep half of the places, so that the many small tables of manuals cannot crowd them out.
         """
-        view = self._view(snapshot)
-        groups = view.groups
+        survey = self._surveyed(snapshot)
+        groups = survey.groups
         folders = sum(bool(group.folder) for group in groups)
         if max(folders, len(groups) - folders) <= limit and len(tables := self.tables(snapshot)) <= limit:
             return [table for table in tables if not is_contents(table)]
         groups = named_in(question, groups, snapshot.sources) or groups
         ranker = Ranker(question, snapshot, [group.profile for group in groups])
         ranked = sorted(zip(ranker.scores, groups, strict=True), key=lambda pair: (-pair[0], -pair[1].size))
-        best = self._best(snapshot, view, ranker, ranked, limit)
+        best = self._best(snapshot, survey, ranker, ranked, limit)
         is_of_kind = kind_asked_for(question, snapshot.sources)
         of_records = [
-            (score, group) for score, group in ranked if group in view.of_records and (score or is_of_kind(group))
+            (score, group) for score, group in ranked if group in survey.of_records and (score or is_of_kind(group))
         ]
-        kept = self._best(snapshot, view, ranker, of_records, max(1, limit // 2))
+        kept = self._best(snapshot, survey, ranker, of_records, max(1, limit // 2))
         others = [table for table in best if table not in kept][: limit - len(kept)]
         return [table for table in dict.fromkeys(best + kept) if table in kept or table in others]
 
     def _best(
-        self, snapshot: Snapshot, view: _View, ranker: Ranker, ranked: list[tuple[float, Group]], limit: int
+        self, snapshot: Snapshot, survey: _Survey, ranker: Ranker, ranked: list[tuple[float, Group]], limit: int
     ) -> list[Table]:
         best: list[tuple[float, Table]] = []
         tried = opened = 0
@@ -117,7 +150,7 @@ class Catalog:
             if group.folder and (tried == FOLDERS_TRIED or not score):
                 continue
             tried, opened = tried + bool(group.folder), opened + (not group.folder)
-            loaded = self._load(snapshot, view, group)
+            loaded = self._load(snapshot, survey, group)
             scored = zip(ranker.score(loaded.profiles), loaded.tables, strict=True)
             best += (pair for pair in scored if not is_contents(pair[1]))
             best = sorted(best, key=lambda pair: (-pair[0], -len(pair[1])))[:limit]
@@ -125,70 +158,72 @@ class Catalog:
 
     def tables_of(self, snapshot: Snapshot, location: str) -> list[Table]:
         """The tables that one source has a part in."""
-        view = self._view(snapshot)
+        survey = self._surveyed(snapshot)
         own = {generation for generation, source in snapshot.sources.items() if source.location == location}
-        loaded = (self._load(snapshot, view, group) for group in view.groups if own.intersection(group.generations))
+        loaded = (self._load(snapshot, survey, group) for group in survey.groups if own.intersection(group.generations))
         return [table for each in loaded for table in each.tables if location in table.sources]
 
     def rename_of(self, snapshot: Snapshot, field: Field) -> Rename | None:
         """The stored rename that gave a field its name."""
-        view = self._view(snapshot)
-        renamed = (self._load(snapshot, view, group).renamed for group in view.groups if group.renames)
+        survey = self._surveyed(snapshot)
+        renamed = (self._load(snapshot, survey, group).renamed for group in survey.groups if group.renames)
         return next((each[field] for each in renamed if field in each), None)
 
-    def _view(self, snapshot: Snapshot) -> _View:
+    def _surveyed(self, snapshot: Snapshot) -> _Survey:
         read = tuple((s.generation, s.location, s.state, s.root, s.renames) for s in snapshot.sources.values())
-        return self._views.get((read, tuple(source.id for source in snapshot.failed)), lambda: _survey(snapshot))
+        return self._surveys.get((read, tuple(source.id for source in snapshot.failed)), lambda: _survey(snapshot))
 
-    def _load(self, snapshot: Snapshot, view: _View, group: Group) -> _Loaded:
-        unread = tuple((source.id, source.state) for source in view.unread)
+    def _load(self, snapshot: Snapshot, survey: _Survey, group: Group) -> _Loaded:
+        unread = tuple((source.id, source.state) for source in survey.unread)
         locations = tuple(snapshot.sources[each].location for each in group.generations)
         snapshot.read.update(group.generations)
-        return self._loaded.get((group, locations, unread), lambda: _load(snapshot, view, group))
+        return self._loaded.get((group, locations, unread), lambda: _load(snapshot, survey, group))
 
 
-def _survey(snapshot: Snapshot) -> _View:
+def _survey(snapshot: Snapshot) -> _Survey:
     sources = distinct_sources(snapshot)
     tabled = [generation for generation, source in sources.items() if source.tables]
     outlines = snapshot.outlines(tabled) if tabled else {}
     failed = failed_sources(snapshot)
     groups = with_namesakes(make_groups(sources, failed, outlines), sources, outlines)
-    view = _View(groups, outlines, unread_sources(sources.values(), failed))
+    survey = _Survey(groups, outlines, unread_sources(sources.values(), failed))
     for group in (each for each in groups if each.parts):
         generation, position = group.parts[0]
         if holds_records(group, outlines[generation][position], sources[generation]):
-            view.of_records.add(group)
-    return view
+            survey.of_records.add(group)
+    return survey
 
 
-def _load(snapshot: Snapshot, view: _View, group: Group) -> _Loaded:
+def _load(snapshot: Snapshot, survey: _Survey, group: Group) -> _Loaded:
     sources = {snapshot.sources[each].location: snapshot.sources[each] for each in group.generations}
-    loaded = _folder_tables(snapshot, group) if group.folder else _stored_tables(snapshot, view, group)
+    loaded = _folder_tables(snapshot, group) if group.folder else _stored_tables(snapshot, survey, group)
     for table in loaded.tables:
         own = [sources[location] for location in table.sources]
         # A finder has weighed its own file's warnings.
         table.doubt = table.doubt or gap_in(each for each in own if group.folder or each.state == "stale")
-        table.doubt = table.doubt or group.doubt or _missing_part(view, own) or short_part(group, own)
+        table.doubt = table.doubt or group.doubt or _missing_part(survey, own) or short_part(group, own)
         note_namesakes(table, group)
         if group.renames:
             stored = dict.fromkeys(source.renames for source in own)
-            others = {outline.name for source in own for outline in view.outlines.get(source.generation or 0, ())}
+            others = {outline.name for source in own for outline in survey.outlines.get(source.generation or 0, ())}
             renames = [rename for each in stored for rename in stored_renames(each)]
             loaded.renamed |= apply_renames(table, renames, others if len(own) == 1 else set())
     return loaded
 
 
-def _missing_part(view: _View, own: list[Source]) -> str | None:
-    return gap_in(source for source in view.unread if may_be_part(source, own))
+def _missing_part(survey: _Survey, own: list[Source]) -> str | None:
+    return gap_in(source for source in survey.unread if may_be_part(source, own))
 
 
-def _stored_tables(snapshot: Snapshot, view: _View, group: Group) -> _Loaded:
+def _stored_tables(snapshot: Snapshot, survey: _Survey, group: Group) -> _Loaded:
     packed = snapshot.packed_tables(group.parts)
     profiles: dict[Table, Profile] = {}
     for generation, position in group.parts:
         table = unpack(packed.pop((generation, position)))
         table.sources = [snapshot.sources[generation].location]
-        profiles[table] = Profile((generation,), f" {view.outlines[generation][position].terms} ", group.profile.labels)
+        profiles[table] = Profile(
+            (generation,), f" {survey.outlines[generation][position].terms} ", group.profile.labels
+        )
     tables = list(profiles)
     if len(group.generations) > 1:
         from tedder.tables.finders.union import combine
@@ -208,6 +243,10 @@ def _folder_tables(snapshot: Snapshot, group: Group) -> _Loaded:
     step = len(group.generations) // FILES_SAMPLED
     tables = find(group.generations) if step < 3 or find(group.generations[::step]) else []
     return _Loaded(tables, [group.profile] * len(tables))
+
+
+def _folder(location: str) -> str:
+    return location.rpartition("/")[0]
 
 
 def _weight(table: Table) -> int:

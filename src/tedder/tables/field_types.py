@@ -25,7 +25,16 @@ _MARKS_AMONG_NUMBERS |= {"..", "...", "…", "not available", "not applicable", 
 _MARKS_AMONG_NUMBERS |= {
     cased(mark) for mark in _MARKS_AMONG_NUMBERS for cased in (str.upper, str.title, str.capitalize)
 }
-_FLAGS = [("yes", "no"), ("true", "false"), ("y", "n"), ("ja", "nein"), ("wahr", "falsch"), ("✓", "✗"), ("✔", "✘")]
+_FLAGS = [
+    ("yes", "no"),
+    ("true", "false"),
+    ("y", "n"),
+    ("t", "f"),
+    ("ja", "nein"),
+    ("wahr", "falsch"),
+    ("✓", "✗"),
+    ("✔", "✘"),
+]
 _FLAG_NUMBERS = {word: float(word == pair[0]) for pair in _FLAGS for word in pair}
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b]")
 
@@ -152,7 +161,7 @@ def _read_flags(texts: list[str]) -> Parsed | None:
     if len(texts) > 20:
         return None
     words = [text.lower() for text in texts]
-    if set(words) == {"n"} or not all(word in _FLAG_NUMBERS for word in words):
+    if set(words) in ({"n"}, {"f"}, {"t"}) or not all(word in _FLAG_NUMBERS for word in words):
         return None
     return Parsed(np.array([_FLAG_NUMBERS[word] for word in words]))
 

@@ -36,11 +36,15 @@ def one_row_an_item(table: Table, field: Field) -> tuple[Table, NDArray[np.intp]
         _spread[field] = make_field(field.name, [item for each in cells for item in each]), origins
     single, origins = _spread[field]
     fields = [
-        replace(single, name=field.name) if each is field else replace(each, codes=each.codes[origins])
+        replace(single, name=field.name, path=field.path) if each is field else _repeated(each, origins)
         for each in table.fields
     ]
     old = table.units
     units = Units(
         [old.texts[row] for row in origins.tolist()], old.pages[origins], old.lines[origins], old.fit[origins]
     )
-    return replace(table, fields=fields, units=units), origins
+    return replace(table.base, fields=fields, units=units), origins
+
+
+def _repeated(field: Field, origins: NDArray[np.intp]) -> Field:
+    return replace(field.origin, codes=field.codes[origins], path=field.path)

@@ -47,14 +47,18 @@ def pack(table: Table) -> bytes:
         if isinstance(value, np.ndarray):
             arrays.append(value.tobytes())
             return {"@array": [value.dtype.str, len(value)]}
-        return value.item() if isinstance(value, np.generic) else vars(value)
+        return value.item() if isinstance(value, np.generic) else _stored(value)
 
     # The constants are users' words, so they must not be keys, which could be taken for an array.
-    content = vars(table) | {"constants": list(table.constants.items()), "sources": []}
+    content = _stored(table) | {"constants": list(table.constants.items()), "sources": []}
     text = json.dumps(content, ensure_ascii=False, separators=(",", ":"), default=plain)
     compressor = zlib.compressobj(1)
     parts = [text.encode("utf-8", "surrogatepass"), b"\n", *arrays]
     return b"".join([*map(compressor.compress, parts), compressor.flush()])
+
+
+def _stored(value: object) -> dict[str, Any]:
+    return {name: each for name, each in vars(value).items() if name not in ("derived", "path")}
 
 
 def unpack(packed: bytes) -> Table:

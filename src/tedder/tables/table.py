@@ -1,5 +1,6 @@
 """A table found in a source: its units of text, and the typed fields read from them."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -15,6 +16,9 @@ Kind = Literal["text", "number", "date", "clock", "flag"]
 """A clock is a time of day or a duration, such as 1:47.06."""
 Layout = Literal["table", "json", "log", "blocks", "files", "prose"]
 Namer = Literal["header", "text", "meaning", "user", "nothing"]
+
+Path = tuple[str, ...]
+"""The names of some links, in the order in which they are followed."""
 
 MISSING = -1
 
@@ -42,6 +46,13 @@ class Field:
     """The second reading, where the doubt is between two."""
     aliases: list[str] = field(default_factory=list)
     """What it was called before it was named by meaning."""
+    path: Path = ()
+    """The links that lead to it, where it belongs to another table."""
+
+    @property
+    def origin(self) -> "Field":
+        """The stored field whose values it has."""
+        return self
 
     def row_numbers(self) -> Numbers:
         """Each row's number, NaN where it has none."""
@@ -88,6 +99,13 @@ class Table:
     """Why rows may be missing, such as a page that could not be read. It follows "because"."""
     sources: list[str] = field(default_factory=list)
     """Locations, set when the table is loaded or combined."""
+    derived: dict[Hashable, Field] = field(default_factory=dict, init=False, repr=False)
+    """Fields that were computed for recent queries."""
+
+    @property
+    def base(self) -> "Table":
+        """The stored table whose rows it has."""
+        return self
 
     def __len__(self) -> int:
         return len(self.units.texts)

@@ -84,6 +84,7 @@ _indexes: WeakKeyDictionary[Field | Units, TextIndex] = WeakKeyDictionary()
 
 def index_of(holder: Field | Units) -> TextIndex:
     """Over a field's values or a table's units. It is built when first needed, and lives as long as they do."""
+    holder = holder.origin if isinstance(holder, Field) else holder
     if holder not in _indexes:
         _indexes[holder] = TextIndex(holder.values if isinstance(holder, Field) else holder.texts)
     return _indexes[holder]

@@ -36,8 +36,12 @@ _FAMILIES = """sell sold sale seller | buy bought buyer purchase | pay paid paym
     | choose chose chosen | speak spoke spoken speaker | leave left | eat ate eaten | swim swam | own owner
     | give gave given | take took taken | make made maker | meet met | feed fed | begin began begun | tip tipped"""
 _FAMILY = {stem(word, ENGLISH): words[0] for words in map(str.split, _FAMILIES.split("|")) for word in words}
+_NO_DOERS = tuple(
+    """floor number order color quarter semester gender meter diameter power water weather factor error chapter letter
+    degree coffee paper matter sector flavor other""".split()
+)
 _ENDINGS = frozenset(
-    """e y i er or ee ed es al is ion ation ment ance ence anc enc ure ur ing ant ent ist eri ery""".split()
+    """e y i r er or ee ed es al is ion ation ment ance ence anc enc ure ur ing ant ent ist eri ery""".split()
 )
 
 
@@ -80,7 +84,8 @@ def root(word: str) -> str:
 
 def is_doer(word: str) -> bool:
     """As "inspector" and "assignee" are."""
-    return len(word) > 4 and singular(word).endswith(("er", "or", "ee", "ist", "ian", "man"))
+    noun = singular(word)
+    return len(word) > 4 and noun.endswith(("er", "or", "ee", "ist", "ian", "man")) and not noun.endswith(_NO_DOERS)
 
 
 def are_related(one: str, other: str) -> bool:

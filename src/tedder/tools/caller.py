@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from tedder.answers.passages.answerer import Turn
+from tedder.answers.context import Context
 from tedder.core.answer import Answer
 from tedder.core.scope import Scope
 from tedder.core.settings import Settings
@@ -20,10 +20,13 @@ from tedder.store.memory import Memory
 class Caller:
     """Everything here is confined to the caller's conversation."""
 
-    conversation: Conversation
-    turn: Turn
+    context: Context
     may_schedule: bool = False
     """Even though no person has just spoken."""
+
+    @property
+    def conversation(self) -> Conversation:
+        return self.context.conversation
 
     @property
     def scope(self) -> Scope:

@@ -42,7 +42,7 @@ def run_statement(caller: Caller, statement: str, limit: int, seconds: float) ->
     for _ in range(TRIES):
         revision, data = store.own_databases.load(scope)
         own = Own(data)
-        rows = caller.turn.workbench(every_table=True).sql(statement, limit, seconds, views_of(store, scope), own)
+        rows = caller.context.workbench(every_table=True).sql(statement, limit, seconds, views_of(store, scope), own)
         if own.changed is None:
             return rows, None
         if store.own_databases.save(scope, revision, own.data, statement, own.changed, caller.trace.id):

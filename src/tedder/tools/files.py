@@ -1,7 +1,9 @@
 """The tools that read the files: search, query and fetch."""
 
+from tedder.answers.counts import computed
 from tedder.core.answer import Answer, Citation
 from tedder.core.errors import UsageError
+from tedder.message.message import parse
 from tedder.search.question import checked_question
 from tedder.store.passage import Passage
 from tedder.store.source import Selection, Source
@@ -17,7 +19,7 @@ SOURCES_LISTED = 20
 @tool(cue=NEVER)
 def search(caller: Caller, query: str, count: int = 5) -> Answer:
     """Find the passages of the files that best match."""
-    found = caller.turn.search(checked_question(query), min(max(count, 1), 40))
+    found = caller.context.search(checked_question(query), min(max(count, 1), 40))
     hits = found.hits[: max(count, 1)]
     found.record(dict.fromkeys(hits, "used"), "dropped: ranked too low")
     return quoting([(hit.source.location, hit.passage) for hit in hits]) if hits else _nothing("No passage matches.")
@@ -26,16 +28,17 @@ def search(caller: Caller, query: str, count: int = 5) -> Answer:
 @tool(cue=NEVER)
 def query(caller: Caller, question: str) -> Answer:
     """Count, add up, group or rank over every row of a table in the files."""
-    return caller.turn.compute(checked_question(question)) or _nothing("No table in the files can answer that.")
+    message = parse(checked_question(question), caller.context.today)
+    return computed(message, caller.context) or _nothing("No table in the files can answer that.")
 
 
 @tool(cue=r"\b(?:source|fetch|open|whole|full|entire|beginning)\b|\w\.[a-z]{2,4}\b")
 def fetch(caller: Caller, source: str, part: int = 1) -> Answer:
     """Read a source from its start, by its id or its file name, a part at a time."""
-    found = _source(list(caller.turn.snapshot.sources.values()), source.strip())
+    found = _source(list(caller.context.snapshot.sources.values()), source.strip())
     parts: list[list[Passage]] = [[]]
     size = 0
-    for passage in caller.turn.snapshot.all_passages(found.generation or 0):
+    for passage in caller.context.snapshot.all_passages(found.generation or 0):
         if parts[-1] and size + len(passage.body) > PART_CHARACTERS:
             parts, size = [*parts, []], 0
         parts[-1].append(passage)

@@ -1,297 +1,32 @@
-"""Answer one question with a language model."""
+"""The answerer that has a language model write the reply."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterator
 
-from tedder.answers.memory import answer_with_memory
-from tedder.answers.model import prompts
-from tedder.answers.model.composition import all_of, compose, with_deeds
-from tedder.answers.model.dialogue import SLACK, CallsWanted, Dialogue, room_in, spare_in
-from tedder.answers.model.evidence import NO_ROOM, Evidence, Item
-from tedder.answers.model.prompt_context import in_character, manifest_of, written
-from tedder.answers.model.retrieval import Gatherer
-from tedder.answers.model.rewrite import Course, steer
-from tedder.answers.model.toolbox import ScanWanted, Toolbox
-from tedder.answers.model.verification import Checker, Draft
-from tedder.answers.passages.answerer import not_found
-from tedder.answers.scan.cues import may_need_scan, needs_scan
-from tedder.answers.scan.scanner import Scan
-from tedder.answers.tables.reply import counting_step
-from tedder.assistant.assistant import Request
-from tedder.core.answer import Answer
-from tedder.core.errors import ModelError, OverBudgetError, PromptTooLongError, UsageError
-from tedder.core.limits import Amount
-from tedder.memory.blocks import Context
-from tedder.message.claims.claim import Utterance
-from tedder.message.history import standalone
-from tedder.models.remote.chat import Message, Prompt, Reply, ToolSpec
-from tedder.models.remote.client import Call
-from tedder.models.remote.model import Model
-from tedder.models.room import Room
-from tedder.models.tokens import likely_tokens
-from tedder.tools.caller import Caller
-from tedder.tools.dispatch import answer_by
-from tedder.tools.registry import Registry
-from tedder.tools.router.route import Route
-
-SMALLER_TRIES = 2
-LEAST_BESIDE_TOOLS = Room(tokens=1000, bytes=8000)
-"""With less left for evidence, the tools' descriptions are not worth their room."""
-LEAST_FOR_PERSONA = 3000
-CONTEXT_SHARE = 0.25
-"""The most of a small room that memories and messages may take from the evidence."""
-FIRST_SHARE = 0.6
-"""Of the room, where tools may need the rest."""
-OVER_BUDGET = "Over budget. The best answer so far:"
-CUT = "The server cut the prompt without saying so. Raise its context, or set context_tokens to its size."
+from tedder.answers.candidate import Candidate, Standing, final
+from tedder.answers.context import Context
+from tedder.core.async_bridge import wait_for
+from tedder.core.errors import UsageError
+from tedder.message.message import Message
 
 
-class ModelTurn:
-    """``local`` does what needs no model, and answers if the model cannot."""
+def propose(message: Message, context: Context) -> Iterator[Candidate]:
+    request = context.request
+    if request.scan and not request.has_model:
+        raise UsageError("A scan needs a language model. Set TEDDER_MODEL, such as ollama:NAME or openai:NAME.")
+    if not request.has_model or not (context.candidates or context.guess or _has_work(message, context)):
+        return
+    from tedder.answers.model.session import Session
 
-    def __init__(
-        self, request: Request, caller: Caller, registry: Registry, scan: Scan, model: Model, call: Call
-    ) -> None:
-        self.course = Course(standalone(request.question, request.history))
-        local, conversation = caller.turn, caller.conversation
-        self._caller, self._registry = caller, registry
-        self._request, self._local, self._scan, self._model, self._call = request, local, scan, model, call
-        self._conversation, self._told = conversation, ""
-        self._gatherer = Gatherer(local.snapshot, local.search)
-        self._computed: Answer | None = None
-        self._queries: list[Item] = []
-        self._deeds: list[Answer] = []
-        """What the registered tools have given."""
-        self._notes: list[str] = []
-
-    async def answer(self) -> Answer:
-        self._model.client.require_price(self._call.budget)
-        try:
-            async with self._model.connected():
-                answer = await self._answer()
-        except ScanWanted:
-            async with self._model.connected():
-                answer = await self._scan.run(self.course.question)
-        except CallsWanted as wanted:
-            # The exchange is remembered when the results have come, and it is answered.
-            self._request.api_call.calls = wanted.calls
-            self._conversation.is_attended, self._conversation.said = False, Utterance("other")
-            answer = Answer("", tool=wanted.calls[0].name)
-        except OverBudgetError as error:
-            answer = self._best_so_far()
-            answer.status, answer.answer = "over_budget", f"{OVER_BUDGET}\n{answer.answer}"
-            self._notes.append(str(error))
-        answer.notes += self._notes
-        self._local.shown = [item.hit for item in self._gatherer.evidence.items if item.hit]
-        return answer
-
-    async def converse(self, own: Answer) -> Answer:
-        """Put ``own``, the reply to small talk or to a statement, in the persona's words."""
-        try:
-            return await self._talk(may_act=self._conversation.said.intent == "statement") or own
-        except OverBudgetError as error:
-            return replace(all_of(self._deeds) or own, status="over_budget", notes=[*own.notes, str(error)])
-
-    async def act(self, guess: Route) -> Answer:
-        """Meet a request that the router is unsure of. Its guess serves if the model can call no tools."""
-        async with self._model.connected():
-            takes_tools = self._model.takes_tools and self._model.settings.tool_rounds
-        return await self.answer() if takes_tools else answer_by(guess, self._registry, self._caller)
-
-    async def _talk(self, may_act: bool) -> Answer | None:
-        model, request = self._model, self._request
-        model.client.require_price(self._call.budget)
-        async with model.connected():
-            self._toolbox = Toolbox(self._gatherer, None, self._caller, self._registry, self._deeds)
-            prompt = self._opening(prompts.CONVERSING)
-            prompt.tools = self._tools(prompt, self._toolbox.offer_actions) if may_act else []
-            context = written(self._context(prompt, None), self._gatherer.evidence)
-            prompt.messages[-1] = Message("user", context + request.question)
-            checker = self._checker()
-            on_text = Draft(checker, request.on_text).update if request.on_text else None
-            checked = checker.check((await Dialogue(model, self._toolbox, self._call, on_text).run(prompt)).text)
-        if checked.is_not_found or not any(map(str.isalnum, checked.text)):
-            return all_of(self._deeds)
-        tool = self._deeds[-1].tool if self._deeds else "memory" if may_act else None
-        return Answer(checked.text, tool=tool, citations=checked.citations)
-
-    async def _answer(self) -> Answer:
-        request, model = self._request, self._model
-        instructions = model.settings.instructions
-        is_steered = instructions and not self._gatherer.fits_whole(Room(model.settings.evidence_tokens, float("inf")))
-        if request.history or (is_steered and not request.scan):
-            self.course = await steer(request.question, request.history, model, self._call)
-            self._call.trace.note("course", **self.course._asdict())
-        question = self.course.question
-        if request.scan:
-            raise ScanWanted
-        self._computed = self._local.compute(question)
-        self._counting = counting_step(self._call.trace)
-        if self._computed and self._computed.exact:
-            if not (instructions or request.api_call.functions or request.api_call.results):
-                return self._computed
-        elif request.scan is None and needs_scan(question, self._local.snapshot, self._may_query):
-            raise ScanWanted
-        for _ in range(SMALLER_TRIES):
-            prompt = self._prompt()
-            try:
-                return await self._write(prompt, may_shrink=self._can_shrink)
-            except PromptTooLongError as error:
-                if not self._can_shrink:
-                    raise
-                model.shrink_context(prompt)
-                self._call.trace.note("shrink", context_tokens=model.context)
-                self._notes[:] = [f"{error} Less evidence was sent instead."]
-        return await self._write(self._prompt(), may_shrink=False)
-
-    @property
-    def _may_query(self) -> bool:
-        return self._model.takes_tools and bool(self._local.tables)
-
-    @property
-    def _can_shrink(self) -> bool:
-        """Not once a tool has acted, which a second try would do again."""
-        return not self._deeds and sum(not item.is_memory for item in self._gatherer.evidence.items) > 1
-
-    def _prompt(self) -> Prompt:
-        model, call, gatherer, request = self._model, self._call, self._gatherer, self._request
-        gatherer.start_again()
-        exact = self._computed if self._computed and self._computed.exact else None
-        self._toolbox = Toolbox(gatherer, exact, self._caller, self._registry, self._deeds)
-        self._queries = self._toolbox.queries
-        prompt = self._opening(prompts.ANSWERING)
-        prompt.tools = self._with_functions(self._tools(prompt, partial(self._offer, has_more_text=True)))
-        context = self._context(prompt, self.course.question)
-        prompt.messages[-1] = prompts.asking(request.question, written(context, Evidence()) + " " * 40, [])
-        room = room_in(prompt, model, call)
-        with call.trace.step("evidence") as step:
-            tables, results = "", self._results(room)
-            if prompt.tools:
-                tables = self._toolbox.tables.described(Room(room.tokens / 4, room.bytes / 4))
-                room.take(tables)
-                is_tight = room.tokens < model.settings.evidence_tokens / 2
-                room = Room(room.tokens * (FIRST_SHARE if is_tight else 1), room.bytes * FIRST_SHARE)
-            computed = self._computed and gatherer.evidence.add_computed(self._computed, self._counting, room)
-            step["whole"] = gatherer.fits_whole(room)
-            question, searches, breadth = self.course
-            items = gatherer.whole(room) if step["whole"] else gatherer.gather(question, searches, breadth, room)
-            verdicts = gatherer.evidence.verdicts
-            step |= {"shown": len(items), "repeats": sum("repeats" in verdict for verdict in verdicts.values())}
-            step["did_not_fit"] = [hit.describe() for hit, verdict in verdicts.items() if verdict == NO_ROOM]
-        gatherer.record()
-        if step["whole"] and len(prompt.tools) > len(request.api_call.functions):
-            prompt.tools = self._with_functions(self._offer(has_more_text=False))
-            context.narrow_manifest([tool.name for tool in prompt.tools], manifest_of(prompt.tools))
-        shown = [item.shown() for item in (*items, computed, *results) if item]
-        prompt.messages[-1] = prompts.asking(request.question, written(context, gatherer.evidence) + tables, shown)
-        if not shown and step["did_not_fit"]:
-            self._refuse(prompt)
-        return prompt
-
-    def _with_functions(self, own: list[ToolSpec]) -> list[ToolSpec]:
-        theirs = self._request.api_call.functions
-        return [*theirs, *(each for each in own if all(each.name != other.name for other in theirs))]
-
-    def _results(self, room: Room) -> list[Item]:
-        """What the caller's functions gave, as evidence."""
-        items = []
-        for call, output in self._request.api_call.results:
-            result = Answer(
-                f"The function {call.name} was called with {call.arguments}, and gave: {output}", tool=call.name
-            )
-            if (item := self._gatherer.evidence.add_computed(result, None, room)) is None:
-                if likely_tokens(result.answer) + SLACK < room.tokens:  # Then it is the budget that has no room.
-                    self._call.budget.require(Amount(input_tokens=10**12, nanodollars=10**18))
-                raise UsageError(
-                    f"The output of {call.name} is too long for the model. Shorten it, or raise evidence_tokens."
-                )
-            items.append(item)
-        return items
-
-    def _opening(self, task: str) -> Prompt:
-        """With the persona and the conversation, but with nothing yet that was found."""
-        model, call, request, variety = self._model, self._call, self._request, self._conversation.variety
-        tokens = call.budget.left().tokens
-        self._conversation.is_bare = tokens is not None and tokens < LEAST_FOR_PERSONA
-        system = prompts.with_instructions(in_character(task, self._conversation), model.settings.instructions)
-        prompt = Prompt(system, [prompts.asking(request.question, "", [])], model.output_within(call.budget.left()))
-        prompt.sampling = variety.sampling() if variety else {}
-        prompt.sampling |= {} if model.settings.temperature is None else {"temperature": model.settings.temperature}
-        room = room_in(prompt, model, call)
-        prompt.messages[:0] = prompts.conversation(self._conversation.history, Room(room.tokens / 4, room.bytes / 4))
-        return prompt
-
-    def _context(self, prompt: Prompt, question: str | None) -> Context:
-        room = spare_in(prompt, self._model, self._call)
-        share = CONTEXT_SHARE if question and self._local.snapshot.sources else 1 - CONTEXT_SHARE
-        names, manifest = [tool.name for tool in prompt.tools], manifest_of(prompt.tools)
-        context = self._conversation.context(question, names, manifest, Room(room.tokens * share, room.bytes * share))
-        self._told = context.fixed["date"]
-        return context
-
-    def _checker(self) -> Checker:
-        request = self._request
-        said = (text for each in request.history for text in (each.question, each.answer.answer))
-        asked = [request.question, self._model.settings.instructions, self._told, *said]
-        return Checker(self._gatherer.evidence, "\n".join(asked))
-
-    def _tools(self, prompt: Prompt, offer: Callable[[], list[ToolSpec]]) -> list[ToolSpec]:
-        model = self._model
-        if not (model.takes_tools and model.settings.tool_rounds) or self._call.budget.left().calls in (0, 1):
-            return []
-        tools = offer()
-        room = room_in(replace(prompt, tools=tools), model, self._call)
-        least_tokens = min(LEAST_BESIDE_TOOLS.tokens, model.settings.evidence_tokens)
-        return tools if room.tokens >= least_tokens and room.bytes >= LEAST_BESIDE_TOOLS.bytes else []
-
-    def _offer(self, has_more_text: bool) -> list[ToolSpec]:
-        may_scan = self._request.scan is None and may_need_scan(self.course.question)
-        return self._toolbox.offer(has_more_text, bool(self._local.tables), may_scan)
-
-    def _refuse(self, prompt: Prompt) -> None:
-        """A call with no evidence would be money for nothing."""
-        self._call.budget.require(self._model.client.amount(self._model.worst_case(prompt, added=2000)))
-        raise ModelError(
-            f"There is no room for evidence in the prompt for {self._model.label}. Shorten the question and the "
-            "instructions, or raise context_tokens or evidence_tokens."
-        )
-
-    async def _write(self, prompt: Prompt, may_shrink: bool) -> Answer:
-        request, evidence = self._request, self._gatherer.evidence
-        checker = self._checker()
-        on_text = Draft(checker, request.on_text).update if request.on_text else None
-        dialogue = Dialogue(self._model, self._toolbox, self._call, on_text, request.api_call.functions)
-        reply = await dialogue.run(prompt)
-        if reply.prompt_cut and may_shrink and not self._deeds and self._has_room_for_another(prompt):
-            raise PromptTooLongError(CUT)
-        self._notes += [*self._gatherer.notes, *filter(None, [dialogue.stopped]), *([CUT] if reply.prompt_cut else [])]
-        with self._call.trace.step("check") as step:
-            checked = checker.check(reply.text)
-            step |= {"flags": checked.flags, "unverified": checked.unverified}
-        self._notes += _about(reply, prompt)
-        if reply.stop == "refusal" or not (any(map(str.isalnum, checked.text)) or checked.is_not_found):
-            self._notes += [*checked.flags, "The model gave no answer, so this one is Tedder's own."]
-            return self._best_so_far()
-        computed = [item for item in evidence.items if item.computed and item.computed.exact]
-        answer = with_deeds(compose(checked, self._queries or computed, not_found(request.question)), self._deeds)
-        answer.notes += self._local.stale_notes(answer)
-        return answer
-
-    def _has_room_for_another(self, prompt: Prompt) -> bool:
-        left = self._call.budget.left()
-        return left.calls != 0 and self._model.spare_input(prompt, left) > -self._model.worst_case(prompt).input / 2
-
-    def _best_so_far(self) -> Answer:
-        if done := all_of(self._deeds):
-            return done
-        if self._queries and (computed := self._queries[-1].computed):
-            return computed
-        question = self.course.question
-        return answer_with_memory(question, self._conversation, partial(self._local.answer, question))
+    session = Session(message, context)
+    if context.candidates:
+        yield final("talk", wait_for(session.converse(context.candidates[0].answer)))
+    elif answer := wait_for(session.act(context.guess) if context.guess else session.answer()):
+        # A count that the model has only put into words keeps its own confidence.
+        features = None if answer.confidence else {"doubts": float(bool(answer.doubts or answer.notes))}
+        yield Candidate("model", answer, features, standing=Standing.FINAL)
 
 
-def _about(reply: Reply, prompt: Prompt) -> list[str]:
-    if reply.stop == "length":
-        return [f"The reply was cut off at {prompt.max_output:,} tokens. Raise max_output_tokens, or the budget."]
-    return ["The model refused to answer."] if reply.stop == "refusal" else []
+def _has_work(message: Message, context: Context) -> bool:
+    if context.snapshot.sources or context.conversation.has_memories or context.request.has_functions:
+        return True
+    return any(tool.is_cued_by(message.asked) for tool in context.services.registry.all().values())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tedder.answers.model.evidence import Evidence, Item
 from tedder.core.answer import Answer
-from tedder.memory.blocks import CITED, RULES, Context, Entry, citation_of
+from tedder.memory.blocks import CITED, RULES, Blocks, Entry, citation_of
 from tedder.memory.conversation import Conversation
 from tedder.models.remote.chat import ToolSpec
 
@@ -39,7 +39,7 @@ def manifest_of(tools: Sequence[ToolSpec]) -> str:
     return "\n".join(json.dumps(vars(tool)) for tool in tools)
 
 
-def written(context: Context, evidence: Evidence) -> str:
+def written(context: Blocks, evidence: Evidence) -> str:
     """Memories are numbered after the evidence so far, and can be cited like it."""
     lines = []
     for name, entries in context.blocks.items():

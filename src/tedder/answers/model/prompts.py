@@ -39,7 +39,7 @@ def conversation(history: Sequence[Exchange], room: Room) -> list[Message]:
     """The latest exchanges that fit. Their markers pointed at other evidence."""
     messages: list[Message] = []
     for exchange in reversed(history[-EXCHANGES_KEPT:]):
-        reply = without_markers(exchange.answer.answer)
+        reply = without_markers(exchange.answer)
         if not room.take(f"{exchange.question}\n{reply}\n{' ' * 64}"):
             break
         messages[:0] = [Message("user", exchange.question), Message("assistant", reply)]

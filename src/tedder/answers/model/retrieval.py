@@ -7,7 +7,7 @@ from itertools import chain, zip_longest
 
 from tedder.answers.model.evidence import NO_ROOM, Evidence, Item, best_at_the_ends
 from tedder.answers.passages import summary
-from tedder.message import question_form
+from tedder.message.form import Form, summary_length
 from tedder.models.room import Room
 from tedder.search.focus import best_window
 from tedder.search.hit import Hit
@@ -58,8 +58,9 @@ class Gatherer:
         return self._added(((hit, None) for hit in self._all_of(self._snapshot.sources.values())), room)
 
     def gather(self, question: str, searches: Sequence[str], breadth: str, room: Room) -> list[Item]:
-        if question_form.wants_summary(question):
-            topic = summary.topic_of(question_form.summary_length(question)[1])
+        form = Form.of(question)
+        if form.summary:
+            topic = summary.topic_of(summary_length(question)[1])
             if sources := summary.sources_named(topic, self._snapshot):
                 return self._across(sources, room)
             question, breadth = topic, "wide"
@@ -67,7 +68,7 @@ class Gatherer:
         chosen = [each for each in chain.from_iterable(zip_longest(*lists)) if each]
         items = self._added(chosen, room)
         left_out = sum(self.evidence.verdicts[hit] == NO_ROOM for hit, _ in chosen)
-        wants_several = question_form.is_plural(question) or _EVERYTHING.search(question)
+        wants_several = form.plural or _EVERYTHING.search(question)
         if left_out and wants_several:
             self.notes.append(f"There may be more: {left_out:,} matching passages did not fit in the prompt.")
         elif wants_several and breadth != "narrow":

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from tedder.answers.model.prompts import STEERING, conversation, with_instructions
 from tedder.answers.model.retrieval import BREADTHS
 from tedder.core.errors import PromptTooLongError
-from tedder.message.history import Exchange, standalone
-from tedder.models.remote.chat import Message, Prompt, object_schema
+from tedder.message.message import Message
+from tedder.models.remote.chat import Message as ChatMessage
+from tedder.models.remote.chat import Prompt, object_schema
 from tedder.models.remote.client import Call
 from tedder.models.remote.model import Model
 from tedder.models.room import Room
@@ -31,13 +32,14 @@ class Course(NamedTuple):
     breadth: str = "normal"
 
 
-async def steer(question: str, history: Sequence[Exchange], model: Model, call: Call) -> Course:
+async def steer(message: Message, model: Model, call: Call) -> Course:
     """The rules do it if the budget is too small for this call and an answer, or if the reply is unreadable."""
-    by_rule, left = Course(standalone(question, history)), call.budget.left()
+    question, history = message.asked, message.history
+    by_rule, left = Course(message.question), call.budget.left()
     system = with_instructions(STEERING, model.settings.instructions)
     earlier = conversation(history, Room(min(HISTORY_TOKENS, (model.context or 10**6) // 4), float("inf")))
-    said = "".join(f"{message.role}: {message.text}\n" for message in earlier)
-    asked = Message("user", f"{said}The user's last question: {question}")
+    said = "".join(f"{each.role}: {each.text}\n" for each in earlier)
+    asked = ChatMessage("user", f"{said}The user's last question: {question}")
     prompt = Prompt(system, [asked], model.output_within(left), schema=_SCHEMA)
     is_short = left.output_tokens is not None and left.output_tokens < LEAST_OUTPUT
     if left.calls in (0, 1) or is_short or model.spare_input(prompt, left) < model.worst_case(prompt).input:

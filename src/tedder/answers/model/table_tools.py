@@ -6,13 +6,15 @@ from typing import Annotated
 
 from pydantic import Field
 
+from tedder.answers.candidate import Candidate
 from tedder.answers.model.evidence import as_data
-from tedder.answers.tables.reply import no_rows, record_query, worked_answer
+from tedder.answers.statement import stated
+from tedder.answers.tables.reply import doubts_of_data, no_rows, record_query, worked_answer
 from tedder.core.answer import Answer
+from tedder.core.doubt import Doubt
 from tedder.core.trace import Step, Trace
 from tedder.models.room import Room
-from tedder.query.planner.link import Reading
-from tedder.query.planner.plans import Plan
+from tedder.query.computation import Computation
 from tedder.query.tree import Query
 from tedder.query.validation import run_vetted
 from tedder.query.workbench import Workbench
@@ -40,15 +42,16 @@ class TableTools:
 
     def query_table(self, table: str, query: Query) -> str:
         """Count, add up, group, rank or look up over every row of a table. The evidence holds only some rows, so use
-        this for any figure over many. Example query: {"aggregate": "count", "where": [{"test": "is", "column":
-        {"field": "city"}, "values": ["Oslo"]}]}"""
-        found = self._workbench.table(table)
+        this for any figure over many. Example query: {"outputs": [{"function": "sum", "of": {"field": "amount"}}],
+        "where": [{"test": "is", "column": {"field": "city"}, "values": ["Oslo"]}]}"""
+        found = self._workbench.view(table)
         query, result, checked = run_vetted(found, query)
         agrees = self._exact is not None and self._exact.value == result.value
-        plan = Plan(found, Reading(query, 0, () if agrees else (BY_MODEL,), (), 0), result, 0, checked=checked)
-        return self._show(
-            no_rows(plan) if result.value is None else worked_answer(plan), record_query(plan, self._trace)
-        )
+        computation = Computation(found, query, result, checked)
+        doubts = [*([] if agrees else [Doubt("guess", BY_MODEL)]), *doubts_of_data(computation)]
+        answer = no_rows(computation) if result.is_empty else worked_answer(computation, self._workbench.id_of)
+        candidate = Candidate("model", answer, {"doubts": 1} if doubts else None, doubts)
+        return self._show(stated(candidate), record_query(computation, doubts, self._trace))
 
     def sql(self, statement: Annotated[str, Field(max_length=4000)]) -> str:
         """Run one SQLite SELECT, on the tables if there are any. Use it for all arithmetic too: SELECT 2350 * 12"""

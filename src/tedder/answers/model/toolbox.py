@@ -41,7 +41,7 @@ class Toolbox:
     ) -> None:
         self.queries: list[Item] = []
         """The results of the model's own queries."""
-        self.tables = TableTools(caller.turn.workbench(), exact, caller.trace, self._show_result)
+        self.tables = TableTools(caller.context.workbench(), exact, caller.trace, self._show_result)
         self._gatherer, self._caller, self._conversation, self._trace = (
             gatherer,
             caller,
@@ -54,7 +54,7 @@ class Toolbox:
 
     def offer(self, has_more_text: bool, has_tables: bool, may_scan: bool) -> list[ToolSpec]:
         """Beside the files' text, only the registered tools that the user's own words call for."""
-        has_files = bool(self._caller.turn.snapshot.sources)
+        has_files = bool(self._caller.context.snapshot.sources)
         functions: list[Callable[..., str]] = [self.search, self.read_around] if has_more_text and has_files else []
         functions += [self.tables.query_table] if has_tables else []
         functions += [

@@ -1,10 +1,15 @@
-"""Answer one question from a snapshot, with the local models."""
+"""The answerer that searches the passages, and reads the best with the local models."""
 
-from tedder.answers.mentions import count_mentions
+import re
+from collections.abc import Iterator
+
+from tedder.answers.candidate import Candidate, Standing
+from tedder.answers.confidence import Features
+from tedder.answers.context import Context
 from tedder.answers.passages import summary
 from tedder.answers.passages.abbreviations import abbreviation_in, spelt_out
 from tedder.answers.passages.definitions import definition, term_in
-from tedder.answers.passages.doubts import doubt_explanation, doubt_passage, doubt_span
+from tedder.answers.passages.doubts import doubt_explanation, doubt_passage, doubt_span, support_of
 from tedder.answers.passages.fields import named_fields
 from tedder.answers.passages.findings import Finding, answer_from, dated
 from tedder.answers.passages.layout import list_items, reply_beneath
@@ -16,121 +21,88 @@ from tedder.answers.passages.sentences import (
     rank_sentences,
     with_neighbour,
 )
-from tedder.answers.passages.spans import PASSAGES_READ, read_again, read_spans
-from tedder.answers.tables.answerer import TABLES_TRIED, TableTurn
+from tedder.answers.passages.spans import MARGIN_CAP, PASSAGES_READ, read_again, read_spans
 from tedder.core.answer import Answer
-from tedder.core.trace import Trace
-from tedder.message import question_form
-from tedder.models.local import LocalModels
+from tedder.message.form import AGGREGATES, summary_length
+from tedder.message.message import Message
 from tedder.models.reader import Reader
-from tedder.query.planner.value_links import MOST_VALUES
-from tedder.query.workbench import Workbench
 from tedder.search.hit import Hit
-from tedder.search.results import Match
 from tedder.search.searcher import Search
-from tedder.search.semantic import SemanticIndex
-from tedder.store.snapshot import Snapshot
-from tedder.tables.catalog import Catalog
-from tedder.tables.table import Table
-from tedder.text.language import ENGLISH, GERMAN, detect_language
-from tedder.text.word_forms import fold, singular
+from tedder.text.language import ENGLISH
+from tedder.text.word_forms import plain_words
 
-NOT_FOUND = {ENGLISH: "I could not find that in the files.", GERMAN: "Dazu finde ich nichts in den Dateien."}
-NOTHING_TO_READ = "There is nothing to answer from yet. Add files with `tedder add PATH`."
-CITED_SCORE = 100.0
 MAY_BE_MORE = "There may be more answers: only the best matches were read."
+_SEVERAL = re.compile(r"[,;]|\b(?:and|or)\b")
 
 
-class Turn:
-    """Notes for the trace why each passage was used or dropped."""
+def propose(message: Message, context: Context) -> Iterator[Candidate]:
+    if context.snapshot.sources and all(each.standing < Standing.COUNTED for each in context.candidates):
+        lookup = _Lookup(context)
+        if answer := lookup.summarise(message.question) if message.form.summary else lookup.look_up(message):
+            answer.notes += lookup.notes
+            features = lookup.features(message)
+            yield Candidate("passages" if features else "summary", answer, features)
 
-    def __init__(
-        self, snapshot: Snapshot, models: LocalModels, semantic: SemanticIndex, catalog: Catalog, trace: Trace
-    ) -> None:
-        self.snapshot = snapshot
-        self._models = models
-        self._semantic = semantic
-        self._catalog = catalog
-        self.trace = trace
+
+class _Lookup:
+    """One question's way through the passages. It notes for the trace why each was used or dropped."""
+
+    def __init__(self, context: Context) -> None:
+        self._context, self.snapshot, self._models, self.trace = (
+            context,
+            context.snapshot,
+            context.models,
+            context.trace,
+        )
+        self.notes: list[str] = []
         self._verdicts: dict[Hit, str] = {}
-        self._notes: list[str] = []
-        self._searches: list[Search] = []
-        self.shown: list[Hit] = []
-        """The passages that a language model was given."""
-        self.tables: list[Table] = []
-        """After ``compute``: the tables that the question may be about."""
+        self._search: Search | None = None
+        self._readings: list[Finding] = []
+        self._used: list[Finding] = []
+        self._is_from_layout = False
 
-    def answer(self, question: str) -> Answer:
-        if not self.snapshot.sources:
-            return Answer(NOTHING_TO_READ, status="not_found")
-        if question_form.wants_summary(question):
-            answer = self._summarise(question)
-        else:
-            answer = count_mentions(question, self.snapshot, self.trace) or self._compute_or_look_up(question)
-        if answer is None:
-            return Answer(not_found(question), status="not_found")
-        answer.notes += [*self._notes, *self.stale_notes(answer)]
-        return answer
+    def features(self, message: Message) -> Features:
+        """What speaks for and against the answer. A summary is neither right nor wrong, and has none."""
+        if message.form.summary or not self._search:
+            return {}
+        search, best = self._search, max(self._used, key=lambda each: each.score)
+        hits, is_span = best.steps or [best.hit], best.margin is not None
+        rivals = [each.score for each in self._readings if each.value != best.value and each not in self._used]
+        missed = search.question.missed(set().union(*(hit.all_terms for hit in hits)))
+        in_sentence = best.hit.sentences.get(search.question.best_sentence(best.hit), set())
+        is_row = not best.is_prose and bool(best.hit.passage.columns)
+        is_over_many = (
+            message.form.amount or message.form.plural or bool(AGGREGATES & set(plain_words(message.question)))
+        )
+        return {
+            "from the layout": self._is_from_layout,
+            "whole sentence": not is_span and not self._is_from_layout,
+            "margin": min(best.margin or 0, MARGIN_CAP) / 10,
+            "support": support_of(search, hits) / 10 if search.language_for(best.hit) == ENGLISH else 0.0,
+            "words in the sentence": search.question.coverage(in_sentence | best.hit.context_terms),
+            "words missed": min(len(missed), 4) / 2,
+            "close rival": max(0.0, 1 - abs(best.score - max(rivals, default=-99)) / 5),
+            "several": len(self._used) > 1,
+            "a row": is_row,
+            "a row for many": is_row and is_over_many,
+        }
 
-    def compute(self, question: str) -> Answer | None:
-        """What counting alone can answer, exactly or not."""
-        if question_form.wants_summary(question):
-            return None
-        if mentions := count_mentions(question, self.snapshot, self.trace):
-            return mentions
-        tables = TableTurn(question, self.snapshot, self._catalog, self._models, self.trace)
-        self.tables = tables.tables
-        answer = tables.before_reading() or tables.after_reading(None)
-        return answer if answer and answer.status == "answered" else None
+    def _search_for(self, wanted: Message | str) -> Search:
+        self._search = self._context.search(wanted)
+        return self._search
 
-    def values_like(self, value: str, question: str) -> list[str]:
-        """The other values of each field that holds this one, in the tables that the question may be about."""
-        tables, wanted = self._catalog.candidates(self.snapshot, f"{question} {value}", TABLES_TRIED), fold(value)
-        fields = (each for table in tables for each in table.fields if each.kind == "text")
-        alike = (each.values for each in fields if len(each.values) <= MOST_VALUES)
-        return [other for values in alike if {wanted, singular(wanted)} & set(map(fold, values)) for other in values]
-
-    def workbench(self, every_table: bool = False) -> Workbench:
-        return Workbench(self.snapshot, self._catalog, self._models, None if every_table else self.tables)
-
-    def stale_notes(self, answer: Answer) -> list[str]:
-        stale = {source.location for source in self.snapshot.sources.values() if source.state == "stale"}
-        cited = sorted(stale & {citation.source for citation in answer.citations})
-        return [f"{source} is stale: this cites an earlier version." for source in cited]
-
-    def _compute_or_look_up(self, question: str) -> Answer | None:
-        tables = TableTurn(question, self.snapshot, self._catalog, self._models, self.trace)
-        return tables.before_reading() or tables.after_reading(self._look_up(question))
-
-    def search(self, text: str, wanted: int = 0) -> Search:
-        self._searches.append(Search(text, self.snapshot, self._models, self._semantic, self.trace, wanted))
-        return self._searches[-1]
-
-    def retrieved(self, answer: Answer) -> list[Match]:
-        """All that a model was given, or else all that was ranked; and first, any cited row that is not among it."""
-        hits = self.shown or [hit for search in self._searches for hit in search.hits]
-        found = list({(hit.source.id, hit.number): Match.of(hit) for hit in hits}.values())
-        texts = [" ".join(each.text.split()) for each in found]
-        files = {each.location for each in self.snapshot.sources.values()}
-        rows = [
-            each
-            for each in answer.citations
-            if each.source in files and not any(" ".join(each.quote.split()) in text for text in texts)
-        ]
-        return [*(Match(each.source, each.page, each.line, each.quote, CITED_SCORE, []) for each in rows), *found]
-
-    def _look_up(self, question: str) -> Answer | None:
-        if (short := abbreviation_in(question)) and (answer := self._spell_out(short)):
+    def look_up(self, message: Message) -> Answer | None:
+        if (short := abbreviation_in(message.question)) and (answer := self._spell_out(short)):
             return answer
         in_english = all(source.language == ENGLISH for source in self.snapshot.sources.values())
         with self._models.loading(*("reranker", "reader") if in_english else ()):
-            search = self.search(question)
+            search = self._search_for(message)
             answer = (self._from_layout(search) or self._from_text(search)) if search.hits else None
         search.record(self._verdicts, "dropped: ranked too low to be read")
         return answer
 
     def _spell_out(self, short: str) -> Answer | None:
-        search = self.search(short)
+        search = self._search_for(short)
         finding = spelt_out(search, short)
         answer = self._list([finding] if finding else [])
         search.record(self._verdicts, "dropped: it is not spelt out here")
@@ -142,16 +114,17 @@ class Turn:
             term = term_in(search.wording)
             reply = (definition(search, term) if term else None) or reply_beneath(search)
             findings = [reply] if reply else []
-            if not question_form.wants_sentence(search.wording):
+            if not search.form.sentence:
                 findings = findings or named_fields(search)
-            if not (question_form.wants_quantity(search.wording) or question_form.is_yes_or_no(search.wording)):
+            if not (search.form.quantity or search.form.yes_or_no):
                 findings = findings or list_items(search)
             step["readings"] = [_describe(finding) for finding in findings[:MAX_SENTENCES]]
+        self._is_from_layout = bool(findings)
         return self._list(findings)
 
     def _from_text(self, search: Search) -> Answer | None:
         in_english = [search.language_for(hit) == ENGLISH for hit in search.hits[:PASSAGES_READ]]
-        readable = any(in_english) and not question_form.wants_sentence(search.wording)
+        readable = any(in_english) and not search.form.sentence
         reader = self._models.reader() if readable else None
         if reader is None:
             return self._best_sentence(search)
@@ -159,9 +132,9 @@ class Turn:
             return answer
         if not in_english[0]:
             return self._best_sentence(search)
-        if question_form.is_plural(search.wording) or question_form.asks_what_happened(search.wording):
+        if search.form.plural or search.form.events:
             findings = [dated(finding) for finding in matching_sentences(search)]
-            if findings and findings[0].is_prose and not question_form.asks_for_list(search.wording):
+            if findings and findings[0].is_prose and not search.form.listing:
                 return answer_from(self._use(findings))  # Sentences on the subject, which need not form a list.
             return self._list(findings)
         return None if doubt_explanation(search) else self._best_sentence(search)
@@ -175,18 +148,15 @@ class Turn:
             step["readings"] = [_describe(finding) for finding in findings]
         if best is None:
             return None
-        if question_form.asks_how_to(search.wording):
+        self._readings = findings
+        if search.form.how_to:
             return answer_from(self._use([as_instruction(best)]))
         with self.trace.step("gather") as step:
             others, complete = other_answers(search, reader, best)
             step["readings"] = [_describe(finding) for finding in others]
-        is_short = (
-            not others
-            and question_form.asks_for_several(search.wording)
-            and not question_form.names_several(best.value)
-        )
+        is_short = not others and search.form.several and not _SEVERAL.search(best.value)
         if is_short or not complete:
-            self._notes.append(MAY_BE_MORE)
+            self.notes.append(MAY_BE_MORE)
         findings = self._use([best, *others])
         as_list = bool(others) and form_a_list(search, findings)
         return answer_from(sorted(findings, key=Finding.place) if as_list else findings, as_list)
@@ -202,14 +172,14 @@ class Turn:
         chosen = self._use([best, *others] if others else [with_neighbour(findings)])
         return answer_from([dated(finding) for finding in chosen])
 
-    def _summarise(self, request: str) -> Answer | None:
-        count, request = question_form.summary_length(request)
+    def summarise(self, request: str) -> Answer | None:
+        count, request = summary_length(request)
         topic = summary.topic_of(request)
         search = None
         if sources := summary.sources_named(topic, self.snapshot):
             hits = summary.sample(sources, self.snapshot)
         else:
-            search = self.search(topic)
+            search = self._search_for(topic)
             hits = [hit for hit in search.hits if not doubt_passage(search, hit)]
         with self.trace.step("summarise", topic=topic, passages=len(hits)) as step:
             findings = self._use(summary.key_sentences(hits, count))
@@ -232,15 +202,12 @@ class Turn:
         return next((finding for finding, doubt in doubts.items() if doubt is None), None)
 
     def _use(self, findings: list[Finding]) -> list[Finding]:
-        if len(findings) >= MAX_SENTENCES and MAY_BE_MORE not in self._notes:
-            self._notes.append(MAY_BE_MORE)
+        if len(findings) >= MAX_SENTENCES and MAY_BE_MORE not in self.notes:
+            self.notes.append(MAY_BE_MORE)
+        self._used = findings
         for finding in findings[:MAX_SENTENCES]:
             self._verdicts |= dict.fromkeys([finding.hit, *finding.steps], "used")
         return findings[:MAX_SENTENCES]
-
-
-def not_found(question: str) -> str:
-    return NOT_FOUND.get(detect_language(question), NOT_FOUND[ENGLISH])
 
 
 def _describe(finding: Finding) -> dict[str, object]:

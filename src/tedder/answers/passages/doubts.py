@@ -9,11 +9,12 @@ from collections.abc import Sequence
 
 from tedder.answers.passages.findings import Finding, quote
 from tedder.answers.passages.spans import echoes
-from tedder.message.question_form import AGGREGATES, fits_type, wants_explanation, wants_quantity
+from tedder.message.form import AGGREGATES
 from tedder.models.reader import Reader
 from tedder.search.hit import Hit
 from tedder.search.searcher import Search
 from tedder.text.language import ENGLISH
+from tedder.text.versions import versions_in
 
 COVERAGE_WORTH = 10.0
 MARGIN_RANGE = 8.0
@@ -37,7 +38,7 @@ def doubt_span(search: Search, reader: Reader, finding: Finding) -> str | None:
     margin = finding.margin or 0
     if echoes(search, finding):
         return "it only repeats the question"
-    if not fits_type(search.wording, finding.value):
+    if not search.form.fits(finding.value):
         return "it is not the kind of answer asked for"
     if _is_numbering(search, finding):
         return "it is only the number of a section or an item"
@@ -47,7 +48,7 @@ def doubt_span(search: Search, reader: Reader, finding: Finding) -> str | None:
         return "the reader finds no answer in the passage"
     if doubt := _doubt_near_miss(search, finding):
         return doubt
-    support = _support(search, finding.steps)
+    support = support_of(search, finding.steps)
     if support + min(margin, MARGIN_RANGE) < LEAST_SUPPORT:
         return "the reranker and the reader are not sure enough"
     return "the passage is not about the question" if support < LEAST_SUPPORT and not reader.abstains else None
@@ -62,7 +63,7 @@ def doubt_passage(search: Search, hit: Hit) -> str | None:
     least = LEAST_SUPPORT if search.language_for(hit) == ENGLISH else LEAST_SUPPORT_MULTILINGUAL
     if "rerank" not in hit.scores:
         least = -1.0
-    return "the passage is not about the question" if _support(search, [hit]) < least else None
+    return "the passage is not about the question" if support_of(search, [hit]) < least else None
 
 
 def doubt_explanation(search: Search) -> str | None:
@@ -70,7 +71,7 @@ def doubt_explanation(search: Search) -> str | None:
     hit = search.hits[0]
     coverage = search.question.coverage(hit.sentences[search.question.best_sentence(hit)] | hit.context_terms)
     explains = hit.scores.get("rerank", 0) >= EXPLAINS and coverage >= EXPLAINED_SHARE
-    return None if explains and wants_explanation(search.wording) else "the reader finds no answer in the passage"
+    return None if explains and search.form.explanation else "the reader finds no answer in the passage"
 
 
 def _is_numbering(search: Search, finding: Finding) -> bool:
@@ -78,16 +79,18 @@ def _is_numbering(search: Search, finding: Finding) -> bool:
     texts = [quote(finding.hit, finding.span), *finding.hit.titles]
     opening = re.compile(rf"\W*(?:chapter |section )?{re.escape(finding.value)}[.)]\s", re.IGNORECASE)
     holding = [opening.sub("", text, count=1) if opening.match(text) else text for text in texts]
-    is_figure = finding.value.replace(".", "").isdecimal() and wants_quantity(search.wording)
+    is_figure = finding.value.replace(".", "").isdecimal() and search.form.quantity
     return is_figure and holding != texts and not any(finding.value in text for text in holding)
 
 
 def _lacks_code(search: Search, hits: Sequence[Hit]) -> bool:
-    """A flag or a name from a program has no synonyms: text without it is about another."""
-    named = _CODE.findall(search.question.text)
-    text = " ".join(part for hit in hits for part in (hit.source.name, *hit.titles, hit.passage.text)) if named else ""
-    held = _SEPARATORS.sub("", text).casefold()
-    return any(_SEPARATORS.sub("", name).casefold() not in held for name in named)
+    """A version, a flag or a name from a program has no synonyms: text without it is about another."""
+    if not ((named := _CODE.findall(search.question.text)) or search.versions):
+        return False
+    text = " ".join(part for hit in hits for part in (hit.source.name, *hit.titles, hit.passage.text))
+    held, versions = _SEPARATORS.sub("", text).casefold(), versions_in(text)
+    lacks_version = not all(any(each[: len(asked)] == asked for each in versions) for asked in search.versions)
+    return lacks_version or any(_SEPARATORS.sub("", name).casefold() not in held for name in named)
 
 
 def _doubt_near_miss(search: Search, finding: Finding) -> str | None:
@@ -108,7 +111,7 @@ def _doubt_near_miss(search: Search, finding: Finding) -> str | None:
     return CALCULATION if is_record and question.missed(found) & AGGREGATES else None
 
 
-def _support(search: Search, hits: Sequence[Hit]) -> float:
+def support_of(search: Search, hits: Sequence[Hit]) -> float:
     relevance = max((hit.scores["rerank"] for hit in hits if "rerank" in hit.scores), default=0)
     coverage = search.question.coverage(set().union(*(hit.all_terms for hit in hits)))
     return relevance + COVERAGE_WORTH * (coverage - 0.5)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from tedder.answers.passages.findings import Finding, quote
-from tedder.message.question_form import AGGREGATES
+from tedder.message.form import AGGREGATES
 from tedder.search.hit import Hit
 from tedder.search.question import Question
 from tedder.search.searcher import Search

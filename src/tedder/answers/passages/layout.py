@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from tedder.answers.passages.findings import Finding, quote
-from tedder.message.question_form import asks_how_or_why
 from tedder.search.hit import Hit
 from tedder.search.question import meaningful_words
 from tedder.search.searcher import Search
@@ -47,7 +46,7 @@ def list_items(search: Search) -> list[Finding]:
             # If the question has words of only one item, it asks about that item.
             gains = [question.coverage(about | item.hit.sentences[item.span]) for item in items]
             are_steps = all(quote(item.hit, item.span)[0].isdigit() for item in items)
-            if asks_how_or_why(search.wording) and not are_steps:
+            if search.form.how_or_why and not are_steps:
                 continue
             if len(items) > 1 and max(gains) == question.coverage(about):
                 return items

@@ -10,7 +10,6 @@ from tedder.answers.passages.findings import Finding, quote
 from tedder.answers.passages.members import ANY_THING, is_anothers, plain_member
 from tedder.answers.passages.sentences import ALIKE
 from tedder.answers.passages.spans import read_excerpts
-from tedder.message.question_form import asks_for_list, asks_how_or_why, is_plural, wants_quantity
 from tedder.models.reader import Reader
 from tedder.search.focus import in_context
 from tedder.search.hit import Hit
@@ -32,11 +31,11 @@ LEAST_FRAME = 12
 
 def other_answers(search: Search, reader: Reader, best: Finding) -> tuple[list[Finding], bool]:
     """Different answers from sentences that match the question as well, and whether all of those were read."""
-    if asks_how_or_why(search.wording) or term_in(search.wording):
+    if search.form.how_or_why or term_in(search.wording):
         return [], True
     own = quote(best.hit, best.span)
     peers = [peer for peer in _peers(search, best) if not is_anothers(search.wording, own, quote(*peer))]
-    wants_several = is_plural(search.wording) or asks_for_list(search.wording)
+    wants_several = search.form.plural
     filled = {
         peer: _in_same_slot(best, *peer) or (plain_member(search, best, *peer) if wants_several else None)
         for peer in peers
@@ -45,20 +44,20 @@ def other_answers(search: Search, reader: Reader, best: Finding) -> tuple[list[F
     found += _ask_reader(search, reader, best, unread[:FIRST_ROUND])
     if not _distinct(best, found):
         return [], True
-    most = MAX_SENTENCES if is_plural(search.wording) else 3 * FIRST_ROUND
+    most = MAX_SENTENCES if search.form.plural else 3 * FIRST_ROUND
     found += _ask_reader(search, reader, best, unread[FIRST_ROUND:most])
     return _distinct(best, found), len(unread) <= most
 
 
 def form_a_list(search: Search, findings: list[Finding]) -> bool:
     """Whether these are surely members of one list, and not rival readings of a vague question."""
-    if asks_for_list(search.wording):
+    if search.form.listing:
         return True
     if all(_alike(*pair) for pair in combinations(findings[:3], 2)):
         return True
     question, held = search.question, (finding.hit.sentences[finding.span] for finding in findings)
     whole = sum(question.coverage(each) > 0.95 or question.missed(each) <= ANY_THING for each in held)
-    return is_plural(search.wording) and whole >= 3 and len(search.question.words) >= 2
+    return search.form.plural and whole >= 3 and len(search.question.words) >= 2
 
 
 def _alike(*pair: Finding) -> bool:
@@ -70,7 +69,7 @@ def _alike(*pair: Finding) -> bool:
 def _peers(search: Search, best: Finding) -> list[tuple[Hit, Span]]:
     question = search.question
     own = question.coverage(best.hit.sentences[best.span] | best.hit.context_terms)
-    loose = is_plural(search.wording)
+    loose = search.form.plural
     needed = max(
         LEAST_COVERAGE if loose else 2 * LEAST_COVERAGE, own * (PLURAL_PEER_COVERAGE if loose else PEER_COVERAGE)
     )
@@ -124,7 +123,7 @@ def _ask_reader(search: Search, reader: Reader, best: Finding, peers: list[tuple
         for finding in findings
         if (finding.margin or 0) >= LEAST_MARGIN
         and not doubt_span(search, reader, finding)
-        and (not wants_quantity(search.wording) or _alike(best, finding))
+        and (not search.form.quantity or _alike(best, finding))
     ]
 
 

@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from tedder.answers.passages.findings import Finding, quote
-from tedder.message.question_form import wants_quantity
 from tedder.search.focus import in_context
 from tedder.search.hit import Hit
 from tedder.search.searcher import Search
@@ -92,6 +91,6 @@ def matching_sentences(search: Search) -> list[Finding]:
 
 def _weigh(search: Search, hit: Hit, span: Span) -> Finding:
     text = quote(hit, span)
-    has_figure = wants_quantity(search.wording) and any(map(str.isdigit, text))
+    has_figure = search.form.quantity and any(map(str.isdigit, text))
     coverage = search.question.coverage(hit.sentences[span])
     return Finding(text, hit, span, hit.score + COVERAGE_WORTH * coverage + FIGURE_WORTH * has_figure)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from tedder.answers.passages.excerpt import Excerpt
 from tedder.answers.passages.findings import Finding
-from tedder.message.question_form import fits_type
 from tedder.models.reader import Reader
 from tedder.search.focus import best_window, reading_cost
 from tedder.search.hit import Hit
@@ -55,7 +54,7 @@ def read_excerpts(search: Search, reader: Reader, excerpts: Sequence[Excerpt]) -
     for excerpt, reading in zip(excerpts, reader.read(search.wording, [each.text for each in excerpts]), strict=True):
         score = max(hit.score for hit in excerpt.hits) + MARGIN_WORTH * min(reading.margin, MARGIN_CAP)
         if finding := excerpt.finding(reading, score):
-            usable = fits_type(search.wording, finding.value) and not echoes(search, finding)
+            usable = search.form.fits(finding.value) and not echoes(search, finding)
             finding.score -= 0 if usable else MARGIN_WORTH * MARGIN_CAP
             findings.append(finding)
     return findings

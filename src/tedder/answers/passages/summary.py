@@ -5,8 +5,8 @@ import re
 from collections import Counter
 
 from tedder.answers.passages.findings import Finding, quote
+from tedder.message.form import SUMMARY_WORDS
 from tedder.message.instructions import WEAK_WORDS
-from tedder.message.question_form import SUMMARY_WORDS
 from tedder.search.hit import Hit
 from tedder.search.question import meaningful_words
 from tedder.store.snapshot import Snapshot

@@ -7,10 +7,11 @@ import numpy as np
 from tedder.answers.tables.reply import cite_row
 from tedder.core.answer import Answer
 from tedder.core.trace import Trace
+from tedder.message.word_classes import GRAMMAR, LIGHT, RESTATING
 from tedder.models.local import LocalModels
 from tedder.query.columns import value_at
 from tedder.query.planner.profile import profile_of
-from tedder.query.planner.vocabulary import GRAMMAR, LIGHT, RESTATING, SAME_VALUES, WRITERS
+from tedder.query.planner.vocabulary import SAME_VALUES, WRITERS
 from tedder.tables.table import MISSING, Field, Table
 from tedder.tables.text_index import index_of
 from tedder.text.column import Numbers

@@ -1,101 +1,109 @@
 """A query's result as an answer that shows its working."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tedder.core.answer import Answer, Citation, Scalar
+import numpy as np
+
+from tedder.core.answer import Answer, Citation, ResultTable, Scalar
+from tedder.core.doubt import Doubt
 from tedder.core.errors import as_sentence
 from tedder.core.trace import Step, Trace
-from tedder.query.columns import field_of
-from tedder.query.description import unit_name, written
+from tedder.query.columns import ComputedField
+from tedder.query.computation import Computation
+from tedder.query.data_checks import routes_read
+from tedder.query.description import heading, unit_name, written
 from tedder.query.executor import Result, run
-from tedder.query.planner.plans import Plan
-from tedder.query.tree import Query
+from tedder.query.sql_text import IdOf, sql_of
+from tedder.query.tree import Aggregate, Related, is_aggregated, walk
 from tedder.store.source import file_name
 from tedder.tables.namesakes import namesakes_of
-from tedder.tables.table import Table
+from tedder.tables.schema import route_at, schema_of
+from tedder.tables.table import MISSING, Field, Table
 
 ROWS_CITED = 3
 VALUES_SHOWN = 50
+MOST_ROWS = 10_000
+"""Of a result's table."""
 LONGEST_QUOTE = 600
 COUNTING_STEPS = ("query", "mentions", "scan")
 
 
-def worked_answer(plan: Plan) -> Answer:
-    table, result, doubts = plan.table, plan.result, doubts_of(plan)
-    cites_each = isinstance(result.value, list) and not result.groups
+def worked_answer(done: Computation, id_of: IdOf) -> Answer:
+    table, query, result = done.table, done.query, done.result
+    cites_each = len(result) > 1 and not query.groups
     cited = result.evidence[: VALUES_SHOWN if cites_each else ROWS_CITED].tolist()
     rows = list(dict.fromkeys(cited))
-    citations, marks = [cite_row(table, row) for row in rows], [f"[{rows.index(row) + 1}]" for row in cited]
-    shown, working = _shown(table, plan.reading.query, result), f"Query: {_working(plan)}"
+    citations = list(dict.fromkeys([*(cite_row(table, row) for row in rows), *_linked_rows(done, rows[:1])]))
+    marks = [f"[{citations.index(cite_row(table, row)) + 1}]" for row in cited]
+    others = [f"[{n}]" for n in range(1, len(citations) + 1) if f"[{n}]" not in marks]
+    shown, working = _lines(done), f"Query: {_working(done)}"
     if cites_each:
-        lines = [*_listed([f"{text} {mark}" for text, mark in zip(shown, marks, strict=False)], len(shown)), working]
+        lines = _listed([f"{text} {mark}" for text, mark in zip(shown, marks, strict=False)], len(result))
+        lines.append(f"{working} {''.join(others)}".rstrip())
     elif len(shown) > 1:
-        lines = [*_listed(shown, len(shown)), f"{working} {''.join(marks)}".rstrip()]
+        lines = [*_listed(shown, max(len(shown), len(result))), f"{working} {''.join(marks + others)}".rstrip()]
     else:
-        lines = [f"{shown[0]} {''.join(marks)}".rstrip(), working]
-    lines[-1:-1] = _counted_values(plan)
-    lines += plan.checked.notes
-    if doubts:
-        lines.insert(0, f"Not exact, because {'; and '.join(doubts)}. As far as I could read the question:")
-    answer = _answer(plan, "\n".join(lines))
-    answer.value, answer.exact, answer.doubts = result.value, not doubts, doubts
-    answer.citations, answer.groups = citations, result.groups
+        lines = [f"{shown[0]} {''.join(marks + others)}".rstrip(), working]
+    lines[-1:-1] = _counted_values(done)
+    answer = _answer(done, "\n".join([*lines, *done.checked.notes]))
+    answer.value, answer.exact, answer.citations = result.value, True, citations
+    answer.table, answer.groups, answer.sql = _table(done), _groups(done), sql_of(table, query, result, id_of)
+    if len(result) > MOST_ROWS and answer.table:
+        answer.notes.append(f"The table has the first {MOST_ROWS:,} rows. Its SQL gives them all.")
     return answer
 
 
-def _counted_values(plan: Plan) -> list[str]:
+def _linked_rows(done: Computation, rows: list[int]) -> Iterator[Citation]:
+    """A row of each other table that was read."""
+    for start, route in routes_read(done.table, done.query):
+        pointed = route.rows[rows if start is done.table else rows[:0]]
+        yield from (cite_row(route.target, int(row)) for row in pointed if row != MISSING)
+    for each in (it for it in walk(done.query) if isinstance(it, Related)):
+        other = schema_of(done.table).named(each.table)
+        pointing = np.flatnonzero(np.isin(route_at(other, each.path).rows, rows))
+        yield cite_row(other, int(next(iter(pointing), 0)))
+
+
+def _counted_values(done: Computation) -> list[str]:
     """Whoever asks how many different ones there are would next ask which."""
-    query, count = plan.reading.query, plan.result.value
-    if query.aggregate != "distinct" or query.group or query.versus or count not in range(2, VALUES_SHOWN + 1):
+    (first, *others), count = done.query.outputs, done.result.value
+    if not (isinstance(first, Aggregate) and first.function == "distinct" and first.of) or others or done.query.groups:
         return []
-    values = run(plan.table, replace(query, aggregate="values")).value
-    names = sorted(set(values), key=lambda each: (isinstance(each, str), each)) if isinstance(values, list) else []
+    if count not in range(2, VALUES_SHOWN + 1):
+        return []
+    values = run(done.table, replace(done.query, outputs=(first.of,), distinct=True)).value
+    names = sorted(values, key=lambda each: (isinstance(each, str), each)) if isinstance(values, list) else []
     return [f"They are: {', '.join(map(str, names))}."] if len(names) == count else []
 
 
-def no_rows(plan: Plan) -> Answer:
-    answer = _answer(plan, f"Nothing matches. I looked for {_working(plan)}")
-    answer.status, answer.doubts = "not_found", plan.checked.doubts
-    answer.answer += "".join(f"\n{as_sentence(doubt)}" for doubt in answer.doubts)
+def no_rows(done: Computation) -> Answer:
+    answer = _answer(done, f"Nothing matches. I looked for {_working(done)}")
+    answer.status = "not_found"
+    answer.answer += "".join(f"\n{as_sentence(doubt)}" for doubt in done.checked.doubts)
     return answer
 
 
-def not_in(table: Table) -> Answer:
-    names = [" ".join(field.name.split()) for field in table.fields[:VALUES_SHOWN]]
-    return Answer(f"I could not find that in {_label(table)}. Its fields are {', '.join(names)}.", status="not_found")
-
-
-def ask_which(plans: Sequence[Plan]) -> Answer:
-    each_table = list({plan.table: plan for plan in reversed(plans)}.values())[::-1]
-    lines = [f"- {_label(plan.table)}: {brief(plan.result)}, {plan.words}" for plan in each_table]
+def ask_which(each_table: Sequence[Computation]) -> Answer:
+    distinct = list({each.table: each for each in reversed(each_table)}.values())[::-1]
+    lines = [f"- {label(each.table)}: {brief(each.result)}, {each.words}" for each in distinct]
     text = "\n".join(["Which table do you mean?", *lines, "Name it in the question, or keep to its file with --in."])
     return Answer(text, status="ambiguous", tool="query", doubts=["several tables fit the question"])
 
 
-def doubts_of(plan: Plan) -> list[str]:
-    """Every reason why the answer is not exact."""
-    reading, result = plan.reading, plan.result
-    doubts = [f"I could not place {_quoted(reading.unplaced)}"] if reading.unplaced else []
-    doubts += [*reading.doubts, *plan.checked.doubts]
-    rivals = {(rival.table, brief(rival.result)): rival for rival in reversed(plan.rivals)}  # Each figure once.
-    for rival in sorted(rivals.values(), key=lambda each: each.cost)[: 2 * (not reading.unplaced)]:
-        where = f" in {_label(rival.table)}" if rival.table is not plan.table else ""
-        doubts.append(f"it could also mean {rival.words}{where}, which gives {brief(rival.result)}")
-    is_several = isinstance(result.value, list)
-    if result.tied and (is_several or reading.query.shown == "names"):
-        doubts.append("several tie for that place")
-    elif reading.wants_one and is_several:
-        doubts.append("the question asks for one, and several fit")
-    elif isinstance(result.value, str) and "\n" in result.value.strip():
-        doubts.append("the cell holds several lines, of which one may be meant")
+def doubts_of_data(done: Computation) -> list[Doubt]:
+    doubts, result = [Doubt("data", text) for text in done.checked.doubts], done.result
+    if result.tied and (len(result) > 1 or done.query.groups):
+        doubts.append(Doubt("tie", "several tie for that place"))
+    elif len(result) == 1 and isinstance(result.value, str) and "\n" in result.value.strip():
+        doubts.append(Doubt("tie", "the cell holds several lines, of which one may be meant"))
     return doubts
 
 
-def record_query(plan: Plan, trace: Trace) -> Step:
-    table = plan.table
-    details = {"table": table.name, "sources": table.sources[:1], "size": len(table), "words": plan.words}
-    return trace.note("query", **details, query=plan.reading.query.to_json(), doubts=doubts_of(plan))
+def record_query(done: Computation, doubts: Sequence[Doubt], trace: Trace) -> Step:
+    table = done.table
+    details = {"table": table.name, "sources": table.sources[:1], "size": len(table), "words": done.words}
+    return trace.note("query", **details, query=done.query.to_json(), doubts=[doubt.text for doubt in doubts])
 
 
 def counting_step(trace: Trace) -> Step | None:
@@ -117,53 +125,75 @@ def shortened(quote: str) -> str:
     return quote if len(quote) <= LONGEST_QUOTE else quote[:LONGEST_QUOTE].rsplit(None, 1)[0]
 
 
-def _answer(plan: Plan, text: str) -> Answer:
-    rows = plan.result.evidence
-    resource = plan.table.source_of(int(rows[0])) if len(rows) else plan.table.sources[0]
-    return Answer(text, tool="query", resource=resource, coverage=_coverage(plan), query=plan.words)
+def _answer(done: Computation, text: str) -> Answer:
+    rows = done.result.evidence
+    resource = done.table.source_of(int(rows[0])) if len(rows) else done.table.sources[0]
+    return Answer(text, tool="query", resource=resource, coverage=_coverage(done), query=done.words)
 
 
-def _coverage(plan: Plan) -> dict[str, int]:
-    total = len(plan.table)
-    return {"read": total - len(plan.checked.unread), "total": total, "matched": len(plan.result.rows)}
+def _coverage(done: Computation) -> dict[str, int]:
+    total = len(done.table)
+    return {"read": total - len(done.checked.unread), "total": total, "matched": len(done.result.rows)}
 
 
-def _working(plan: Plan) -> str:
-    counts = {name: f"{count:,}" for name, count in _coverage(plan).items()}
-    tally = f"{counts['matched']} matched of {counts['read']} read of {counts['total']} {unit_name(plan.table)}"
-    return f"{plan.words} ({tally} in {_label(plan.table)})."
+def _working(done: Computation) -> str:
+    counts = {name: f"{count:,}" for name, count in _coverage(done).items()}
+    tally = f"{counts['matched']} matched of {counts['read']} read of {counts['total']} {unit_name(done.table.base)}"
+    return f"{done.words} ({tally} in {label(done.table)})."
 
 
-def _label(table: Table) -> str:
+def label(table: Table) -> str:
     name = file_name(table.sources[0])
-    folder = f"{namesakes.own}/" if (namesakes := namesakes_of(table)) else ""
+    folder = f"{namesakes.own}/" if (namesakes := namesakes_of(table.base)) else ""
     if len(table.sources) > 1:
         return folder + table.name
     return folder + (name if name.startswith(table.name) else f"{name}, table {table.name}")
 
 
-def _shown(table: Table, query: Query, result: Result) -> list[str]:
-    if result.groups and query.shown in ("figures", "names"):
-        pairs = [(name, _figure(table, query, figure)) for name, figure in result.groups]
-        return [f"{name}: {figure}" if len(pairs) > 1 else f"{name} ({figure})" for name, figure in pairs]
-    if isinstance(result.value, list):
-        return [_figure(table, query, each) for each in result.value]
-    sides = f" ({' against '.join(map(brief, result.sides))})" if result.sides else ""
-    return [_figure(table, query, result.value or 0) + sides]
+def _table(done: Computation) -> ResultTable | None:
+    result = done.result
+    if len(result) == 1 and len(result.fields) == 1:
+        return None
+    columns = [heading(done.table, each) for each in result.expressions]
+    return ResultTable(columns, result.cells(MOST_ROWS), [each.unit for each in result.fields])
 
 
-def _figure(table: Table, query: Query, value: Scalar) -> str:
-    if isinstance(value, str):
-        return value
-    if query.aggregate == "share":
+def _groups(done: Computation) -> list[tuple[Scalar, Scalar]]:
+    """Each group's name and its first figure."""
+    place = next((n for n, each in enumerate(done.result.expressions) if is_aggregated(each)), 0)
+    named = [(row[:place], row[place]) for row in done.result.cells(MOST_ROWS)] if place else []
+    joined = ((names[0] if place == 1 else ", ".join(map(str, names)), figure) for names, figure in named)
+    return [(name, figure) for name, figure in joined if name is not None and figure is not None]
+
+
+def _lines(done: Computation) -> list[str]:
+    """One for each row of the result, or for each of its figures."""
+    result = done.result
+    rows = [
+        list(map(_written, row, result.fields, map(is_aggregated, result.expressions)))
+        for row in result.cells(VALUES_SHOWN)
+    ]
+    names = sum(not is_aggregated(each) for each in result.expressions)
+    if not names and len(result.fields) > 1:
+        return [f"{heading(done.table, each)}: {text}" for each, text in zip(result.expressions, rows[0], strict=True)]
+    if names in (0, len(result.fields)):
+        sides = " against ".join("nothing" if each is None else written(each) for each in result.sides)
+        return [", ".join(row) + (f" ({sides})" if sides else "") for row in rows]
+    form = "{}: {}" if len(rows) > 1 else "{} ({})"
+    return [form.format(", ".join(row[:names]), ", ".join(row[names:])) for row in rows]
+
+
+def _written(value: Scalar | None, field: Field, is_figure: bool) -> str:
+    if value is None or isinstance(value, str):
+        return "none" if value is None else value
+    if field.unit == "%" and is_figure:
         return f"{written(round(value, 2))}%"
-    if query.aggregate in ("count", "distinct") or not query.column or query.shown == "count":
-        return written(value)
-    field = field_of(table, query.column)
-    if field.kind == "date":
-        return f"{written(value)} days"
-    if not field.unit or query.relation == "ratio":
-        is_plain = query.aggregate in ("values", "min", "max") and isinstance(value, int) and abs(value) < 10_000
+    if not field.unit:
+        is_plain = (
+            not isinstance(field, ComputedField)
+            and isinstance(value, int)
+            and (abs(value) < 10_000 or field.name == "*")
+        )
         return str(value) if is_plain else written(value)
     if field.unit in "$€£¥":
         return f"{'-' if value < 0 else ''}{field.unit}{abs(value):,.2f}".removesuffix(".00")
@@ -176,10 +206,7 @@ def _listed(texts: list[str], count: int) -> list[str]:
 
 
 def brief(result: Result) -> str:
-    if isinstance(result.value, list):
-        return ", ".join(map(str, result.value[:3])) + (", ..." if len(result.value) > 3 else "")
-    return "nothing" if result.value is None else written(result.value)
-
-
-def _quoted(words: Sequence[str]) -> str:
-    return ", ".join(f'"{word}"' for word in words)
+    cells = [cell for row in result.cells(4) for cell in row[: result.asked] if cell is not None]
+    if len(cells) > 1:
+        return ", ".join(map(str, cells[:3])) + (", ..." if len(cells) > 3 else "")
+    return written(cells[0]) if cells else "nothing"

@@ -7,38 +7,40 @@ from typing import cast
 
 import numpy as np
 
-from tedder.query.columns import field_of
-from tedder.query.filters import meeting
+from tedder.message.tokens import Tokens
+from tedder.message.word_classes import AUXILIARIES, RESTATING
+from tedder.query.columns import column_of
+from tedder.query.evaluator import field_of, meeting
 from tedder.query.planner.comparisons import LITERALS, bindings
-from tedder.query.planner.link import UNLIKELY, Link
-from tedder.query.planner.profile import Profile, column_of
-from tedder.query.planner.tokens import Wording
-from tedder.query.planner.vocabulary import AUXILIARIES, QUANTIFIERS, RESTATING
-from tedder.query.tree import Comparison, Condition, all_of, any_of
+from tedder.query.planner.link import SLIGHT, UNLIKELY, Link
+from tedder.query.planner.profile import Profile
+from tedder.query.planner.vocabulary import QUANTIFIERS
+from tedder.query.tree import Aggregate, Comparison, Condition, Function, Overall, all_of, any_of
 from tedder.tables.table import MISSING
 
 KEPT = 10
 _OPPOSITES: dict[str, Comparison] = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
-Rule = Callable[[list[Link], int, Wording, Profile], Iterator[list[Link]]]
+Rule = Callable[[list[Link], int, Tokens, Profile], Iterator[list[Link]]]
 
 
-def with_conditions(links: list[Link], wording: Wording, profile: Profile) -> list[list[Link]]:
+def with_conditions(links: list[Link], tokens: Tokens, profile: Profile) -> list[list[Link]]:
     """The ways to turn these links' filters into conditions. Leaving a link as it is stays one of them."""
     steps: list[tuple[tuple[str, ...], Rule, float]] = [
         (LITERALS, bindings, 1.0),
         (("same", "more"), _like_another_row, 0.5),
-        (("compare",), _against_the_mean, 1.0),
+        (("compare", "more"), _against_all, 1.0),
+        (("compare", "more", "side", "same", "end"), _against_a_field, 0.5),
         (("missing",), _missing, 1.0),
         (("field",), _bare_field, 0.3),
     ]
     ways = [links]
     for roles, rule, urge in steps:
         for link in (each for each in links if each.role in roles):
-            ways += [new for way in ways if link in way for new in rule(way, way.index(link), wording, profile)]
+            ways += [new for way in ways if link in way for new in rule(way, way.index(link), tokens, profile)]
             ways.sort(key=lambda way: sum(each.cost + urge * (each.role in roles) for each in way))
             del ways[KEPT:]
-    return [_either(_unless_included(new)) for way in ways for new in _negated(_listed(way, wording, profile), profile)]
+    return [_either(_unless_included(new)) for way in ways for new in _negated(_listed(way, tokens, profile), profile)]
 
 
 def _joined(
@@ -60,12 +62,12 @@ def _joined(
     return [link if each is parts[0] else each for each in links if each is parts[0] or each not in parts]
 
 
-def _like_another_row(links: list[Link], at: int, wording: Wording, profile: Profile) -> Iterator[list[Link]]:
+def _like_another_row(links: list[Link], at: int, tokens: Tokens, profile: Profile) -> Iterator[list[Link]]:
     """As in "older than Ada" and "the same colour as Rex"."""
     word, link = ("as" if links[at].role == "same" else "than"), links[at]
-    if (at and links[at - 1].role in ("count", "much")) or word not in wording.words[link.end :]:
+    if (at and links[at - 1].role in ("count", "much")) or word not in tokens.words[link.end :]:
         return
-    pivot = wording.words.index(word, link.end)
+    pivot = tokens.words.index(word, link.end)
     other = next((each for each in links if each.start > pivot and each.condition), None)
     if not other or not other.condition:
         return
@@ -86,29 +88,59 @@ def _like_another_row(links: list[Link], at: int, wording: Wording, profile: Pro
             yield _joined(links, used, Condition(">" if rises else "<", column, (number,)))
 
 
-def _against_the_mean(links: list[Link], at: int, wording: Wording, profile: Profile) -> Iterator[list[Link]]:
-    """As in "above average weight"."""
-    link, mean = links[at], links[at + 1 : at + 2]
-    for named in links[at + 2 : at + 3] + links[max(0, at - 1) : at] if mean and mean[0].role == "mean" else ():
-        if named.role == "field" and (own := profile.field(named.column)) in profile.amounts and link.sense != "=":
-            test = Condition(cast(Comparison, link.sense), named.column, (float(np.nanmean(own.row_numbers())),))
-            is_filtered = any(each.condition for each in links)
-            yield _joined(
-                links, [link, *mean, named], test, doubt="the mean was taken over all rows" if is_filtered else None
+def _against_all(links: list[Link], at: int, tokens: Tokens, profile: Profile) -> Iterator[list[Link]]:
+    """As in "above average weight", "older than the average" and "more than the lowest fee"."""
+    link = links[at]
+    inner = links[at + 1 : at + 2] if links[at + 1 : at + 2] and links[at + 1].role == "field" else []
+    figure = next(iter(links[at + 1 + len(inner) :]), None)
+    if not figure or figure.role not in ("mean", "median", "most") or link.sense == "=":
+        return
+    if link.role == "more" and "than" not in tokens.words[link.end : figure.start]:
+        return
+    near = [*inner, *links[max(0, at - 1) : at], *links[at + 2 + len(inner) : at + 4 + len(inner)]]
+    named = [each for each in near if each.role == "field" and profile.is_amount(profile.field(each.column))]
+    function: Function = figure.role if figure.role != "most" else "max" if figure.rises else "min"
+    test = cast(Comparison, link.sense) if link.role == "compare" else ">" if link.rises else "<"
+    for column in [each.column for each in named[:1]] or map(column_of, profile.measuring(link.dimension)):
+        assert column
+        path = () if column.formula else column.path
+        overall = Overall(Aggregate(function, replace(column, path=())), path)
+        is_filtered = function == "mean" and any(each.condition for each in links)
+        doubt = "the mean was taken over all rows" if is_filtered else None
+        used = [link, figure, *(each for each in named if each.column == column)]
+        yield _joined(links, used, Condition(test, column, against=overall), doubt=doubt)
+
+
+def _against_a_field(links: list[Link], at: int, tokens: Tokens, profile: Profile) -> Iterator[list[Link]]:
+    """As in "shipped after the due date" and "more wins than losses"."""
+    link = links[at]
+    for pair in (links[at - 1 : at + 2 : 2] if at else [], links[at + 1 : at + 3]):
+        if len(pair) < 2 or any(each.role != "field" or each.is_entity or each.sense == "part" for each in pair):
+            continue
+        one, other = (profile.field(each.column) for each in pair)
+        needed = {"more": "than", "end": "than", "same": "as"}.get(link.role)
+        is_said = needed in tokens.words[link.end : pair[1].start] if needed else pair[0].start < link.start
+        are_alike = one.kind == other.kind == "date" or (profile.is_amount(one) and profile.is_amount(other))
+        if is_said and one is not other and (are_alike or link.role == "same"):
+            is_told = link.role == "compare"
+            test = (
+                cast(Comparison, link.sense) if is_told else "=" if link.role == "same" else ">" if link.rises else "<"
             )
+            yield _joined(links, [link, *pair], Condition(test, pair[0].column, against=pair[1].column), SLIGHT)
 
 
-def _missing(links: list[Link], at: int, wording: Wording, profile: Profile) -> Iterator[list[Link]]:
+def _missing(links: list[Link], at: int, tokens: Tokens, profile: Profile) -> Iterator[list[Link]]:
     for place in (at + 1, at - 1):
         if 0 <= place < len(links) and links[place].role == "field":
             yield _joined(links, [links[at], links[place]], Condition("missing", links[place].column))
 
 
-def _bare_field(links: list[Link], at: int, wording: Wording, profile: Profile) -> Iterator[list[Link]]:
+def _bare_field(links: list[Link], at: int, tokens: Tokens, profile: Profile) -> Iterator[list[Link]]:
     """A field with no value: "paid" is a flag that is set, "with a discount" is above zero, "no age" is missing."""
     link, field = links[at], profile.field(links[at].column)
     if (
         not link.column
+        or link.column.formula
         or link.sense in ("part", "unit", "guess", "verb")
         or any(each.condition and each.column == link.column for each in links)
     ):
@@ -116,20 +148,22 @@ def _bare_field(links: list[Link], at: int, wording: Wording, profile: Profile) 
     before = links[at - 1] if at else link
     is_marked = (
         before.role == "not"
-        or wording.at(link.start - 1) in AUXILIARIES
-        or wording.at(link.start - 1) in QUANTIFIERS | {"have", "had", "has"}
+        or tokens.at(link.start - 1) in AUXILIARIES
+        or tokens.at(link.start - 1) in QUANTIFIERS | {"have", "had", "has"}
     )
-    is_noun = link.sense != "cue" and not wording.at(link.end - 1).endswith("ed")
+    is_noun = link.sense != "cue" and not tokens.at(link.end - 1).endswith("ed")
     has_zeros = field.kind == "number" and bool(np.any(field.numbers == 0))
     if profile.is_flag(field):
         yield _joined(links, [link], Condition("=", link.column, (1.0,)), sense="flag")
-    elif has_zeros and wording.at(link.end) not in RESTATING:
-        doubt = None if is_marked else f'"{wording.of(link)}" was taken to mean that {field.name} is above 0'
+    elif has_zeros and tokens.at(link.end) not in RESTATING:
+        doubt = None if is_marked else f'"{tokens.of(link)}" was taken to mean that {field.name} is above 0'
         yield _joined(
             links, [link], Condition(">", link.column, (0.0,)), 0.3 if is_marked else 0.9, doubt=doubt, sense="any"
         )
     # A log's field is filled by how a message is worded, so its words say more than its presence.
     may_lack = not profile.is_full(field) and profile.table.layout != "log"
+    if link.is_entity and profile.is_full(field):
+        return
     if not profile.is_flag(field) and (before.role == "not" or may_lack):
         cost = (0.4 if is_marked or not is_noun else 0.7) + UNLIKELY * (
             profile.is_full(field) and before.sense != "none"
@@ -142,7 +176,7 @@ def _bare_field(links: list[Link], at: int, wording: Wording, profile: Profile) 
         yield _joined(links, [link], lacking.opposite(), cost, doubt=doubt, sense="any")
 
 
-def _listed(links: list[Link], wording: Wording, profile: Profile) -> list[Link]:
+def _listed(links: list[Link], tokens: Tokens, profile: Profile) -> list[Link]:
     """Values of one field in a row are alternatives, whether "or", "and" or a comma joins them."""
     for at, left in enumerate(links):
         right = next((each for each in links[at + 1 :] if each.condition), None)
@@ -151,16 +185,16 @@ def _listed(links: list[Link], wording: Wording, profile: Profile) -> list[Link]
         between = links[at + 1 : links.index(right)]
         joints = [each for each in between if each.role in ("and", "or")]
         is_plain = all(each in joints or each.role == "rows" or each.column == left.column for each in between)
-        if not is_plain or not (joints or "," in wording.gap(right.start)):
+        if not is_plain or not (joints or "," in tokens.gap(right.start)):
             continue
-        word = joints[0].role if joints else "or" if "or" in wording.words[right.end :] else "and"
+        word = joints[0].role if joints else "or" if "or" in tokens.words[right.end :] else "and"
         tests = {leaf.test for each in (left.condition, right.condition) for leaf in each.leaves()}
         is_both = word == "and" and (not tests <= {"is", "="} or right.sense == "listed")
         if is_both and not _are_periods(left, right):
             continue
         options = left.condition.parts if left.condition.test == "any" else (left.condition,)
         joined = _joined(links, [left, *joints, right], any_of(*options, right.condition), sense=word)
-        return _listed(joined, wording, profile)
+        return _listed(joined, tokens, profile)
     return links
 
 

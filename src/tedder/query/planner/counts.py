@@ -4,35 +4,37 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from tedder.query.columns import column_of
 from tedder.query.planner.frame import Draft, Frame, Pick
 from tedder.query.planner.link import LESS_LIKELY, SECOND_BEST, SLIGHT, UNLIKELY, Link
 from tedder.query.planner.measures import measures
-from tedder.query.planner.profile import column_of, has_plural_name, is_called, is_quantity
+from tedder.query.planner.profile import has_plural_name, is_called, is_quantity
+from tedder.query.planner.sketch import Sketch
 from tedder.query.planner.vocabulary import CALENDAR, THINGS, UNITS
-from tedder.query.tree import Query
+from tedder.tables.schema import schema_of
 from tedder.tables.table import Field
 from tedder.text.word_forms import singular
 
 
 def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
-    base = Draft(Query("count", None, frame.where()), [operator, *frame.of("count", "sum")])
+    base = Draft(Sketch("count", None, frame.where()), [operator, *frame.of("count", "sum")])
     if operator.role == "much":
         for measure in measures(frame, operator, *but):
             yield base.on(measure, aggregate="sum", column=measure.column)
         return
     nouns = [link for link in frame.noun_phrase(operator) if link not in but]
     nouns = [link for link in nouns if link.role in ("field", "rows", "unknown", "condition")]
-    nouns = nouns[:1] + [link for link in nouns[1:] if not frame.wording.at(link.end - 1).endswith("ed")]
+    nouns = nouns[:1] + [link for link in nouns[1:] if not frame.tokens.at(link.end - 1).endswith("ed")]
     noun = nouns[-1] if nouns else None
     for link in (each for each in frame.of("field") if each not in but):
         if link not in nouns:
             yield from _of_distant_field(frame, base, link, noun)
         elif not frame.is_fixed(link.column):
-            is_amount = frame.field_of(link) in frame.profile.amounts and noun is not None and noun.role != "rows"
+            is_amount = frame.profile.is_amount(frame.field_of(link)) and noun is not None and noun.role != "rows"
             may_filter = link is not noun and not is_amount
-            doubt = (
-                f'"{frame.wording.of(link)}" may be a condition' if may_filter and not frame.of("distinct") else None
-            )
+            if link.is_entity and may_filter:
+                continue  # "Customer orders" are orders.
+            doubt = f'"{frame.tokens.of(link)}" may be a condition' if may_filter and not frame.of("distinct") else None
             yield from _of_field(
                 frame, base.on(Pick(None, [link], 0.3 * (link is not noun) + 0.3 * bool(doubt), doubt)), link
             )
@@ -42,7 +44,9 @@ def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
 
 def counts_rows_of(frame: Frame, link: Link) -> bool:
     """A "bill" field is counted by "how many bills". A "goals" or a "gold" field is added up."""
-    own, word = frame.field_of(link), singular(frame.wording.at(link.end - 1))
+    own, word = frame.field_of(link), singular(frame.tokens.at(link.end - 1))
+    if link.column and link.column.formula:
+        return False
     names_it = is_called(own, {word}) or not (_is_tally(own) or word in UNITS)
     is_singular = not has_plural_name(own) and not is_quantity(own)
     return names_it and is_singular and frame.is_plural(link) and link.sense != "unit"
@@ -51,10 +55,12 @@ def counts_rows_of(frame: Frame, link: Link) -> bool:
 def _of_distant_field(frame: Frame, base: Draft, link: Link, noun: Link | None) -> Iterator[Draft]:
     """As in "how many people attended"."""
     own = frame.field_of(link)
+    if link.is_entity and not frame.of("distinct"):
+        return
     if frame.of("distinct"):
         cost = SECOND_BEST + LESS_LIKELY * bool(noun and noun.role == "field")
         yield from _of_field(frame, base.on(Pick(used=[link], cost=cost)), link)
-    elif own in frame.profile.amounts and not (noun and noun.sense in ("named", "unit")):
+    elif frame.profile.is_amount(own) and not (noun and noun.sense in ("named", "unit")):
         cost = 0.5 + LESS_LIKELY * bool(noun and noun.role != "unknown")
         doubt = f"it is not clear whether to count rows or to add up {own.name}"
         yield base.on(Pick(None, [link], cost, doubt), aggregate="sum", column=link.column)
@@ -65,6 +71,17 @@ def _of_rows(frame: Frame, base: Draft, noun: Link | None) -> Iterator[Draft]:
     counts_units = bool(noun and noun.sense == "unit") or layout == "log"
     reads_text = all(link.sense in ("text", "date") for link in frame.conditions)
     rows = base.on(all_units=counts_units and (reads_text or layout == "prose"))
+    keys = {profile.repeated_by(frame.field_of(link)) if link.column else None for link in frame.conditions}
+    is_unnamed = not noun or noun.role != "rows" or not (noun.anchors or noun.sense == "unit")
+    if (
+        is_unnamed
+        and len(keys) == 1
+        and (key := keys.pop())
+        and not any(it.field is key for it in schema_of(profile.table).links)
+    ):
+        # What holds for all the lines of an order is said of the order.
+        yield base.on(aggregate="distinct", column=column_of(key))
+        rows = rows.dearer(SECOND_BEST)
     if noun and noun.column and noun.condition and noun.condition.test in ("is", "any"):
         yield from _of_value(frame, rows, noun)
         return
@@ -86,7 +103,7 @@ def _of_value(frame: Frame, rows: Draft, noun: Link) -> Iterator[Draft]:
     *sums, counted_rows = _or_their_quantity(frame, rows, frame.field_of(noun))
     yield from sums
     if _names_one_row(frame, [noun]):
-        counted_rows = counted_rows.dearer(UNLIKELY, f'"{frame.wording.of(noun)}" names one row')
+        counted_rows = counted_rows.dearer(UNLIKELY, f'"{frame.tokens.of(noun)}" names one row')
         for link in (each for each in frame.of("field") if frame.profile.is_ordered(frame.field_of(each))):
             yield rows.on(Pick(used=[link], cost=SLIGHT), aggregate="sum", column=link.column)
     yield counted_rows
@@ -108,14 +125,16 @@ def _or_their_quantity(frame: Frame, rows: Draft, things: Field | None = None) -
 
 
 def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
-    own, profile, word = frame.field_of(link), frame.profile, singular(frame.wording.at(link.end - 1))
+    own, profile, word = frame.field_of(link), frame.profile, singular(frame.tokens.at(link.end - 1))
     distinct = base.on(Pick(used=frame.of("distinct")), aggregate="distinct", column=link.column)
     rows = base.on(column=link.column)
-    doubt = f'"{frame.wording.of(link)}" may not mean the field {own.name}'
+    doubt = f'"{frame.tokens.of(link)}" may not mean the field {own.name}'
     is_loose = profile.table.layout == "log" and link.cost >= LESS_LIKELY and not frame.of("distinct")
-    if (is_loose or link.sense in ("cue", "guess", "verb")) and own.kind == "text":
+    if link.is_entity:
+        yield distinct
+    elif (is_loose or link.sense in ("cue", "guess", "verb")) and own.kind == "text":
         yield distinct.dearer(SECOND_BEST if frame.of("distinct") else UNLIKELY, doubt)
-    elif any(not each.sense or own not in profile.amounts for each in frame.of("distinct")):
+    elif any(not each.sense or not profile.is_amount(own) for each in frame.of("distinct")):
         is_another = frame.names_another_thing(link) and not any(each.sense for each in frame.of("distinct"))
         yield distinct.dearer(0, doubt if is_another else None)
     elif (link.cost and link.sense != "unit" and word in profile.title_words) or profile.is_row_noun(word):
@@ -125,7 +144,7 @@ def _of_field(frame: Frame, base: Draft, link: Link) -> Iterator[Draft]:
     elif link.sense == "part":
         is_calendar = link.column is not None and link.column.part == "month"
         yield from (distinct.dearer(LESS_LIKELY * is_calendar), rows.dearer(UNLIKELY))
-    elif own in profile.amounts or (own.kind == "text" and profile.is_ordered(own) and has_plural_name(own)):
+    elif profile.is_amount(own) or (own.kind == "text" and profile.is_ordered(own) and has_plural_name(own)):
         total = base.on(aggregate="sum", column=link.column).dearer(LESS_LIKELY * (link.sense in ("cue", "verb")))
         is_thing = counts_rows_of(frame, link)
         yield from (rows, total.dearer(SECOND_BEST if _is_tally(own) else UNLIKELY)) if is_thing else (total,)

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from tedder.query.columns import has_years
+from tedder.query.columns import column_of, has_years
+from tedder.query.planner.field_links import date_cost
 from tedder.query.planner.link import UNLIKELY, Link
-from tedder.query.planner.profile import Profile, column_of
+from tedder.query.planner.profile import Profile
 from tedder.query.tree import Column, Comparison, Condition, Part, all_of, any_of
 from tedder.tables.table import Field
 from tedder.text.column import NO_YEAR
@@ -28,7 +29,8 @@ def date_conditions(tests: Tests, earlier: list[Link], profile: Profile) -> Iter
     if all(literal.sense == "month" for _, literal in tests):
         fields += [field for field in profile.measures if name_words(field.name) == ("month",)]
     named = [profile.field(link.column) for link in earlier if link.column and link.sense != "part"]
-    named = [field for field in named if field in fields][-1:]
+    named = [field for field in named if field in fields or field.kind == "date" or profile.holds_years(field)][-1:]
+    fields += [field for field in named if field not in fields]
     for rank, field in enumerate(fields):
         for reading in range(max(len(literal.dates) for _, literal in tests) or 1):
             parts = [_condition(test, literal, field, reading) for test, literal in tests]
@@ -38,14 +40,14 @@ def date_conditions(tests: Tests, earlier: list[Link], profile: Profile) -> Iter
             goes_round = tests[0][1].sense in ("month", "weekday") or tests[0][1].role == "clock"
             if goes_round and len(tests) == 2 and tests[0][1].number > tests[1][1].number:
                 condition = any_of(*condition.parts)
-            cost = UNLIKELY * bool(named and field not in named) + 0.05 * bool(rank) + 0.05 * reading
+            cost = (UNLIKELY * (field not in named) if named else date_cost(field, rank, profile)) + 0.05 * reading
             column = next(condition.leaves()).column
             yield Link(0, 0, "condition", cost, _doubt(tests, field), "date", column=column, condition=condition)
 
 
 def _completed(tests: Tests) -> Tests:
     """In "from 3 to 9 March 2022", the start takes its month and year from the end."""
-    if len(tests) < 2 or not tests[1][1].dates:
+    if len(tests) < 2 or not tests[1][1].dates or tests[1][1].sense == "period":
         return tests
     (test, low), end = tests[0], tests[1][1].dates[0]
     year = "-" if end.startswith("--") else end[:4]
@@ -63,9 +65,11 @@ def _completed(tests: Tests) -> Tests:
 def _condition(test: Comparison, literal: Link, field: Field, reading: int) -> Condition | None:
     if literal.role == "clock":
         return _at_time(test, literal, field)
+    if literal.sense in ("period", "extreme"):
+        return _in_period(test, literal, field)
     if literal.sense == "decade":
         span = 100 if literal.number % 100 == 0 and literal.number < 2000 else 10
-        column = Column(field.name, "year" if field.kind == "date" else None)
+        column = column_of(field, "year" if field.kind == "date" else None)
         return _within(test, column, literal.number, literal.number + span) if field.kind != "clock" else None
     if field.kind != "date":
         is_month = literal.sense == "month" and name_words(field.name) == ("month",)
@@ -77,10 +81,29 @@ def _condition(test: Comparison, literal: Link, field: Field, reading: int) -> C
         return _on_day(test, literal.dates[min(reading, len(literal.dates) - 1)], field)
     if literal.sense in _SETS:
         part, values = _SETS[literal.sense]
-        return Condition("=", Column(field.name, part), values) if test == "=" else None
+        return Condition("=", column_of(field, part), values) if test == "=" else None
     if literal.sense == "half":
-        return _within(test, Column(field.name, "quarter"), 2 * literal.number - 1, 2 * literal.number + 1)
-    return Condition(test, Column(field.name, literal.sense), (literal.number,)) if literal.sense else None  # type: ignore[arg-type]
+        return _within(test, column_of(field, "quarter"), 2 * literal.number - 1, 2 * literal.number + 1)
+    return Condition(test, column_of(field, literal.sense), (literal.number,)) if literal.sense else None  # type: ignore[arg-type]
+
+
+def _in_period(test: Comparison, literal: Link, field: Field) -> Condition | None:
+    column, extreme = column_of(field), float((np.nanmax if literal.dimension == "+" else np.nanmin)(field.numbers))
+    if field.kind != "date":
+        days = literal.dates[0] if literal.dates else ""
+        is_year = days[4:11] == "-01-01/" and days[:4] == days[11:15] and days.endswith("12-31")
+        year = extreme if literal.unit == "year" else float(days[:4]) if is_year else None
+        return Condition(test, column, (year,)) if year and field.kind != "clock" else None
+    if literal.dates:
+        first, last = literal.dates[0].split("/")
+    elif literal.unit == "quarter":
+        month = np.datetime64(int(extreme), "s").astype("datetime64[M]")
+        first, last = (str(month - month.astype(int) % 3 + step) for step in (0, 2))
+    else:
+        return Condition(test, column, (str(np.datetime64(int(extreme), "s"))[: _PRECISIONS[literal.unit]],))
+    if test == "=":
+        return all_of(Condition(">=", column, (first,)), Condition("<=", column, (last,)))
+    return Condition(test, column, (first if test in ("<", ">=") else last,))
 
 
 def _on_day(test: Comparison, iso: str, field: Field) -> Condition | None:
@@ -92,9 +115,7 @@ def _on_day(test: Comparison, iso: str, field: Field) -> Condition | None:
         if len(years) > 1 or rest[:6] == "-02-29":
             is_day = len(rest) == 6
             return (
-                Condition(test, Column(field.name, "month and day"), (float(rest[1:3] + rest[4:6]),))
-                if is_day
-                else None
+                Condition(test, column_of(field, "month and day"), (float(rest[1:3] + rest[4:6]),)) if is_day else None
             )
         iso = f"{years[0]}{rest}"
     try:
@@ -107,7 +128,7 @@ def _on_day(test: Comparison, iso: str, field: Field) -> Condition | None:
 def _at_time(test: Comparison, literal: Link, field: Field) -> Condition | None:
     if field.kind != "clock" and (field.kind != "date" or field.precision != "second"):
         return None
-    column = Column(field.name, "time" if field.kind == "date" else None)
+    column = column_of(field, "time" if field.kind == "date" else None)
     if test == "=" and literal.sense != "0":
         return _within(test, column, literal.number, literal.number + int(literal.sense))
     return Condition(test, column, (literal.number,))
@@ -121,7 +142,7 @@ def _within(test: Comparison, column: Column, start: float, end: float) -> Condi
 
 def _doubt(tests: Tests, field: Field) -> str | None:
     for _, literal in tests if field.kind == "date" else ():
-        iso = literal.dates[0] if literal.dates else ""
+        iso = literal.dates[0][:4] if literal.sense == "period" else literal.dates[0] if literal.dates else ""
         if (literal.role == "number" or iso[:1].isdigit()) and not has_years(field):
             return f"{field.name} gives no year"
         if len(iso) + 3 * iso.startswith("--") > _PRECISIONS[field.precision]:

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
-from tedder.query.planner.link import UNLIKELY, Link
-from tedder.query.planner.operators import OPERATORS
-from tedder.query.planner.profile import Profile, column_of, is_unit, unit_of
-from tedder.query.planner.tokens import Wording
+from tedder.message.operators import OPERATORS
+from tedder.message.tokens import Tokens
+from tedder.message.word_classes import GRAMMAR
+from tedder.query.columns import column_of
+from tedder.query.planner.link import LESS_LIKELY, UNLIKELY, Link
+from tedder.query.planner.profile import Profile, is_unit, unit_of
 from tedder.query.planner.vocabulary import (
     ABBREVIATIONS,
     AFTER_HEADER,
     DIMENSION_NAMES,
     DIRECTIONS,
-    GRAMMAR,
     HEADER_VERBS,
     MONEY,
     MONEY_NAMES,
@@ -20,7 +22,9 @@ from tedder.query.planner.vocabulary import (
     SAME_NAMES,
     UNITS,
 )
-from tedder.query.tree import Column, Comparison, Condition, Part
+from tedder.query.tree import Comparison, Condition, Part
+from tedder.tables.labels import is_short_for, nouns_of
+from tedder.tables.schema import table_at
 from tedder.tables.table import Field
 from tedder.text.english import MONTH_NAMES
 from tedder.text.word_forms import are_related, is_doer, is_plural, name_words, root, singular
@@ -52,42 +56,59 @@ _PARTS: dict[str, tuple[Part, ...]] = {
 }
 
 
-def field_links(wording: Wording, profile: Profile) -> list[Link]:
-    links = [link for field in profile.fields for link in _named(wording, field, profile)]
-    links = [link for link in links if wording.words[link.start - 1 : link.end] not in _NO_FIELDS]
-    links += [longer for link in links if (longer := _with_next_word(wording, link))]
+def field_links(tokens: Tokens, profile: Profile) -> list[Link]:
+    links = [link for field in profile.fields for link in _named(tokens, field, profile)]
+    links = [link for link in links if tokens.words[link.start - 1 : link.end] not in _NO_FIELDS]
+    links += [longer for link in links if (longer := _with_next_word(tokens, link))]
     exact = {(link.start, link.end) for link in links if not link.cost}
     links = [
         replace(link, cost=link.cost + UNLIKELY / 2) if link.cost and (link.start, link.end) in exact else link
         for link in links
     ]
-    links = [_unless_shared(link, links, wording, profile) for link in links]
+    links = [_unless_shared(link, links, tokens, profile) for link in links]
     named = {n for link in links if not link.cost for n in range(link.start, link.end)}
-    links += [link for field in profile.fields for link in _cued(wording, field, profile) if link.start not in named]
-    links += [link for link in _date_parts(wording, profile) if link.start not in named or link.end > link.start + 1]
-    links += _opposites(wording, profile)
-    return links + [switch for link in links if link.role == "field" for switch in _switched(wording, link, profile)]
+    links += [link for field in profile.fields for link in _cued(tokens, field, profile) if link.start not in named]
+    said = {profile.field(link.column) for link in links if link.cost < CUE}
+    links += [
+        link for link in _date_parts(tokens, profile, said) if link.start not in named or link.end > link.start + 1
+    ]
+    links += _opposites(tokens, profile)
+    return links + [switch for link in links if link.role == "field" for switch in _switched(tokens, link, profile)]
 
 
-def _unless_shared(link: Link, links: list[Link], wording: Wording, profile: Profile) -> Link:
+def _unless_shared(link: Link, links: list[Link], tokens: Tokens, profile: Profile) -> Link:
     """With home goals and away goals, "goals" may be both together."""
     sharing = {each.column for each in links if (each.start, each.end, each.cost) == (link.start, link.end, link.cost)}
     own = profile.field(link.column)
     if (
         link.cost
         and len(sharing) > 1
-        and own in profile.amounts
-        and name_words(own.name)[-1] == wording.at(link.end - 1) != singular(wording.at(link.end - 1))
+        and profile.is_amount(own)
+        and name_words(own.name)[-1] == tokens.at(link.end - 1) != singular(tokens.at(link.end - 1))
     ):
-        return replace(link, doubt=f'"{wording.of(link)}" may mean more than {own.name}')
+        return replace(link, doubt=f'"{tokens.of(link)}" may mean more than {own.name}')
     return link
 
 
-def _with_next_word(wording: Wording, link: Link) -> Link | None:
-    idle = AFTER_HEADER[""] | AFTER_HEADER.get(singular(wording.at(link.end - 1)), frozenset())
-    is_idle = singular(wording.at(link.end)) in idle
-    is_medal = is_idle and singular(wording.at(link.end)) not in AFTER_HEADER[""]
+def _with_next_word(tokens: Tokens, link: Link) -> Link | None:
+    idle = AFTER_HEADER[""] | AFTER_HEADER.get(singular(tokens.at(link.end - 1)), frozenset())
+    is_idle = singular(tokens.at(link.end)) in idle
+    is_medal = is_idle and singular(tokens.at(link.end)) not in AFTER_HEADER[""]
     return replace(link, end=link.end + 1, cost=link.cost + 0.15 * (not is_medal)) if is_idle else None
+
+
+def is_row_time(field: Field, profile: Profile) -> bool:
+    """An order's own date is the "order date"."""
+    nouns = {*nouns_of(table_at(profile.table, field.path)), *profile.title_words, "created", "pickup"}
+    return any(are_related(word, noun) for word in name_words(field.name) for noun in nouns)
+
+
+def date_cost(field: Field, rank: int, profile: Profile) -> float:
+    """Of taking a date that the question does not name for this one. ``rank`` is its place among the dates."""
+    if not rank:
+        return 0.0
+    first = (profile.dates or profile.years or [field])[0]
+    return LESS_LIKELY if field.kind == "date" and (is_row_time(first, profile) or field.path != first.path) else 0.05
 
 
 def is_deed_of(word: str, header: str) -> bool:
@@ -96,12 +117,15 @@ def is_deed_of(word: str, header: str) -> bool:
     return is_noun and is_doer(header) and not is_doer(word) and are_related(word, header)
 
 
+@lru_cache(maxsize=100_000)
 def header_cost(word: str, header: str) -> float | None:
     """The cost of taking a question's word for a header's."""
     if singular(word) == singular(header):
         return 0.0
     if word not in GRAMMAR and singular(word) in DIRECTIONS.get(header, ()):
         return SYNONYM
+    if word in ("ids", "id") and header in ("id", "identifier"):
+        return 0.0
     if word in GRAMMAR or word == "no" or header in GRAMMAR or not word.isalpha():
         return None
     if are_related(word, header):
@@ -112,33 +136,56 @@ def header_cost(word: str, header: str) -> float | None:
         return SYNONYM
     if header == word[:3] and word.capitalize() in MONTH_NAMES:
         return 0.0
-    is_short_for = len(header) >= 3 and word.startswith(header) and len(word) >= len(header) + 3
-    return CUE + SYNONYM if is_short_for else None
+    is_start = len(header) >= 3 and word.startswith(header) and len(word) >= len(header) + 3
+    return CUE + SYNONYM if is_start else CUE if not word.startswith(header) and is_short_for(header, word) else None
 
 
-def _named(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
+def _named(tokens: Tokens, field: Field, profile: Profile) -> Iterator[Link]:
     """Runs of words that are in the field's name, in any order."""
     names = name_words(field.name)
     if profile.table.layout in ("prose", "log") and field.named_by == "text" and names[1:] and names[-1].isdecimal():
         names = names[:-1]  # The number only tells it from another of that name, which it may as well be.
     needed = {name for name in names if name not in GRAMMAR and not is_unit(name, names)} or set(names)
-    for start in range(len(wording)):
+    own = nouns_of(table_at(profile.table, field.path))
+    implied = {name for name in needed if any(is_short_for(singular(name), noun) for noun in own)}
+    needed = needed - implied or needed  # Among customers, "customer name" is the name.
+    for start in range(len(tokens)):
         found: dict[str, float] = {}
-        for end in range(start + 1, len(wording) + 1):
-            word = wording.words[end - 1]
+        for end in range(start + 1, len(tokens) + 1):
+            word = tokens.words[end - 1]
+            if not found and (
+                (word == "no" and len(names) > 1 and names[0] != word)
+                or (field.kind == "date" and is_doer(word) and singular(word) not in names)
+            ):
+                break
             costs = [(cost, n) for n in names if n not in found and (cost := header_cost(word, n)) is not None]
-            pair = wording.words[max(start, end - 2) : end]
+            pair = tokens.words[max(start, end - 2) : end]
             costs += [(RELATED, n) for n in names if n not in found and len(pair) == 2 and _is_run_together(pair, n)]
             if costs:
                 found[min(costs)[1]] = min(costs)[0]
-                if link := _name_link(wording, Link(start, end, "field"), field, found, needed, profile):
+                if link := _name_link(tokens, Link(start, end, "field"), field, found, needed, profile):
                     yield link
-            elif end < len(wording) and any(_is_run_together(wording.words[end - 1 : end + 1], n) for n in names):
+            elif end < len(tokens) and any(_is_run_together(tokens.words[end - 1 : end + 1], n) for n in names):
                 continue
             elif not found or word not in _JOINERS:
                 break
-        if wording.words[start] == "".join(names) and len(names) > 1:
-            yield Link(start, start + 1, "field", column=column_of(field), anchors=True)
+        if end := _spelt_as_one(tokens, start, field):
+            yield Link(start, end, "field", column=column_of(field), anchors=True)
+
+
+def _spelt_as_one(tokens: Tokens, start: int, field: Field) -> int | None:
+    """The end of some words that a header writes as one, as in "firstname", "Fname" and "MPG"."""
+    names, one = name_words(field.name), tokens.at(start)
+    joined, initials = "".join(names), "".join(word[0] for word in tokens.words[start:])
+    if one in GRAMMAR:
+        return None
+    if len(joined) > 2 and field.name.isupper() and initials.startswith(joined):
+        return start + len(joined)
+    heads = [joined.removeprefix(each) for each in (one, one[0]) if joined.startswith(each)]
+    if singular(tokens.at(start + 1)) in filter(None, heads):
+        return start + 2
+    is_listed = tokens.at(start + 1) == "and" and singular(tokens.at(start + 3)) in filter(None, heads)
+    return start + 1 if is_listed or (one == joined and len(names) > 1) else None
 
 
 def _is_run_together(words: list[str], header: str) -> bool:
@@ -147,10 +194,18 @@ def _is_run_together(words: list[str], header: str) -> bool:
 
 
 def _name_link(
-    wording: Wording, span: Link, field: Field, found: dict[str, float], needed: set[str], profile: Profile
+    tokens: Tokens, span: Link, field: Field, found: dict[str, float], needed: set[str], profile: Profile
 ) -> Link | None:
-    words = wording.words[span.start : span.end]
+    words = tokens.words[span.start : span.end]
     lacking = needed - found.keys()
+    # In "first and last name", the name is the first's too.
+    is_listed = tokens.at(span.end) in ("and", "or") or "," in tokens.gap(span.end)
+    if is_listed and lacking and needed & found.keys():
+        lacking = {
+            it
+            for it in lacking
+            if all(header_cost(word, it) != 0 for word in tokens.words[span.end + 1 : span.end + 4])
+        }
     is_vague = all(word in GRAMMAR or (word,) in OPERATORS or word.isdecimal() for word in words)
     if is_vague and lacking and not any(word.isdecimal() for word in words):
         return None
@@ -163,7 +218,7 @@ def _name_link(
     turns_it = lacking & _NEGATIONS or (lacking and profile.is_flag(field) and is_loose)
     is_only_a_prefix = max(found.values()) > CUE and (len(found) < 2 or lacking)
     if turns_it or is_only_a_prefix or len(lacking) > 2 * len(found):
-        doubt = f'"{wording.of(span)}" may not mean the field {field.name}'
+        doubt = f'"{tokens.of(span)}" may not mean the field {field.name}'
     return Link(
         span.start,
         span.end,
@@ -175,20 +230,20 @@ def _name_link(
     )
 
 
-def _cued(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
+def _cued(tokens: Tokens, field: Field, profile: Profile) -> Iterator[Link]:
     """By a word that stands beside its values, by its unit, or by its name before it got one."""
     unit, sense = unit_of(field), ("cue" if profile.table.layout != "log" else "")
     cues = [cue for cue in field.cues if cue not in GRAMMAR]
     if profile.is_flag(field):
         return
     verbs = {root(verb) for name in name_words(field.name) for verb in HEADER_VERBS.get(singular(name), ())}
-    for start, word in enumerate(wording.words):
+    for start, word in enumerate(tokens.words):
         if word in GRAMMAR:
             continue
         if root(word) in verbs or any(are_related(word, verb) for verb in verbs & {"won", "spent"}):
             yield Link(
                 start,
-                start + 1 + (wording.at(start + 1) in ("up", "off")),
+                start + 1 + (tokens.at(start + 1) in ("up", "off")),
                 "field",
                 CUE,
                 sense="verb",
@@ -204,27 +259,31 @@ def _cued(wording: Wording, field: Field, profile: Profile) -> Iterator[Link]:
                 start, start + 1, "field", CUE, sense=sense * (not is_who), column=column_of(field), anchors=True
             )
         for name in map(name_words, [*field.aliases, *(cue for cue in cues if " " in cue)]):
-            if tuple(wording.words[start : start + len(name)]) == name:
+            if tuple(tokens.words[start : start + len(name)]) == name:
                 yield Link(start, start + len(name), "field", column=column_of(field), anchors=True)
 
 
-def _date_parts(wording: Wording, profile: Profile) -> Iterator[Link]:
-    words = list(map(singular, wording.words))
+def _date_parts(tokens: Tokens, profile: Profile, named: set[Field]) -> Iterator[Link]:
+    words = list(map(singular, tokens.words))
     for phrase, parts in _PARTS.items():
         length = len(phrase.split())
         for start in (n for n in range(len(words)) if words[n : n + length] == phrase.split()):
             for rank, field in enumerate(profile.dates):
                 for part in parts if parts[0] not in ("hour", "time") or field.precision == "second" else ():
-                    cost = 0.1 + 0.1 * bool(rank) + 0.1 * (part != parts[0])
-                    yield Link(start, start + length, "field", cost, sense="part", column=Column(field.name, part))
+                    cost = (
+                        0.1
+                        + (0.0 if field in named else max(0.1 * bool(rank), date_cost(field, rank, profile)))
+                        + 0.1 * (part != parts[0])
+                    )
+                    yield Link(start, start + length, "field", cost, sense="part", column=column_of(field, part))
     for start in (n for n, word in enumerate(words) if word in ("year", "date") and not profile.dates):
         for field in profile.years:
             yield Link(start, start + 1, "field", PART_OF_NAME, column=column_of(field))
 
 
-def _opposites(wording: Wording, profile: Profile) -> Iterator[Link]:
+def _opposites(tokens: Tokens, profile: Profile) -> Iterator[Link]:
     """The word "unpaid" denies a flag called paid, and "unassigned" asks for a missing assignee."""
-    for start, word in enumerate(wording.words):
+    for start, word in enumerate(tokens.words):
         denied = [*OPPOSITES.get(word, ())] + [
             word.removeprefix(prefix) for prefix in ("un", "in", "non") if word.startswith(prefix)
         ]
@@ -247,12 +306,12 @@ def _opposites(wording: Wording, profile: Profile) -> Iterator[Link]:
                     )
 
 
-def _switched(wording: Wording, link: Link, profile: Profile) -> Iterator[Link]:
+def _switched(tokens: Tokens, link: Link, profile: Profile) -> Iterator[Link]:
     """A field with a word for its value, as in "paid is false" and "a negative balance"."""
-    if (sign := _SIGNS.get(wording.at(link.start - 1))) and profile.field(link.column).kind == "number":
+    if (sign := _SIGNS.get(tokens.at(link.start - 1))) and profile.field(link.column).kind == "number":
         condition = Condition(sign, link.column, (0.0,))
         yield replace(link, start=link.start - 1, role="condition", sense="named", condition=condition)
-    end = link.end + (wording.at(link.end) in ("is", "was", "=", "as"))
-    if wording.at(end) in _SWITCHES and profile.field(link.column).kind == "flag":
-        condition = Condition("=", link.column, (_SWITCHES[wording.at(end)],))
+    end = link.end + (tokens.at(link.end) in ("is", "was", "=", "as"))
+    if tokens.at(end) in _SWITCHES and profile.field(link.column).kind == "flag":
+        condition = Condition("=", link.column, (_SWITCHES[tokens.at(end)],))
         yield Link(link.start, end + 1, "condition", link.cost, column=link.column, condition=condition, anchors=True)

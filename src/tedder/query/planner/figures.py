@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import cast
 
+from tedder.message.word_classes import AUXILIARIES
 from tedder.query.planner.counts import counted, counts_rows_of
 from tedder.query.planner.frame import Draft, Frame, Pick
 from tedder.query.planner.link import SECOND_BEST, UNLIKELY, Link
 from tedder.query.planner.measures import measures
-from tedder.query.planner.vocabulary import AUXILIARIES
-from tedder.query.tree import Aggregate, Query
+from tedder.query.planner.sketch import Sketch, Summary
 
 _UNCLEAR_WHOLE = "it is not clear what the share is a share of"
 
@@ -34,33 +34,33 @@ def _arithmetic(frame: Frame, link: Link, measure: Pick) -> Draft:
     is_odd |= profile.is_flag(own) and set(measure.used).isdisjoint(frame.noun_phrase(link))
     # The mean of a flag is not taken over only the rows that have it set.
     flags = [each for each in frame.flags() if each.column == measure.column]
-    query = Query(cast(Aggregate, link.role), measure.column, frame.where(*flags))
+    sketch = Sketch(cast(Summary, link.role), measure.column, frame.where(*flags))
     doubt = f"{own.name} is not an amount" if is_odd and link.role == "sum" else None
-    return Draft(query, [link, *frame.of("count", "much")], UNLIKELY * is_odd, doubt).on(measure)
+    return Draft(sketch, [link, *frame.of("count", "much")], UNLIKELY * is_odd, doubt).on(measure)
 
 
 def _shares(frame: Frame, link: Link, *but: Link | None) -> Iterator[Draft]:
     if not frame.conditions and not frame.of("per"):
         return
     whole, doubt = _whole(frame, link)
-    query = Query("share", None, frame.where(*whole), tuple(each.condition for each in whole if each.condition))
-    draft = Draft(query, [link], doubt=doubt)
+    sketch = Sketch("share", None, frame.where(*whole), tuple(each.condition for each in whole if each.condition))
+    draft = Draft(sketch, [link], doubt=doubt)
     if link.sense == "rate" and not frame.flags():
         draft = draft.dearer(UNLIKELY, "it is not clear which rate is meant")
     yield draft
     for each in frame.noun_phrase(link):
-        if each.role == "field" and each not in but and frame.field_of(each) in frame.profile.amounts:
+        if each.role == "field" and each not in but and frame.profile.is_amount(frame.field_of(each)):
             column = None if counts_rows_of(frame, each) else each.column
             yield draft.on(Pick(used=[each, *frame.of("sum")]), column=column)
 
 
 def _whole(frame: Frame, link: Link) -> tuple[list[Link], str | None]:
     """In "what share of cats had fleas", the conditions before the verb say what it is a share of."""
-    words, conditions = frame.wording.words, frame.conditions
+    words, conditions = frame.tokens.words, frame.conditions
     verb = next((n for n in range(link.end, len(words)) if words[n] in AUXILIARIES | {"that", "who", "which"}), 0)
-    plain_verbs = (each.end for each in frame.of("rows") if frame.wording.at(each.end).endswith("ed"))
+    plain_verbs = (each.end for each in frame.of("rows") if frame.tokens.at(each.end).endswith("ed"))
     verb = verb or next(plain_verbs, 0)
-    whole = [each for each in conditions if each.start < link.start or frame.wording.before(each.start) == "among"]
+    whole = [each for each in conditions if each.start < link.start or frame.tokens.before(each.start) == "among"]
     rest = [each for each in conditions if each not in whole]
     flags = frame.flags()
     if len(flags) == 1 and (link.sense == "rate" or (not verb and flags[0] is conditions[-1])):

@@ -7,27 +7,22 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
+from tedder.message.operators import OPERATORS
+from tedder.message.tokens import Tokens
+from tedder.message.word_classes import GRAMMAR, LIGHT, RESTATING
+from tedder.query.columns import column_of
 from tedder.query.planner.link import Link
-from tedder.query.planner.operators import OPERATORS
-from tedder.query.planner.profile import Profile, column_of
-from tedder.query.planner.tokens import Wording
-from tedder.query.planner.vocabulary import (
-    ANY_THING,
-    GRAMMAR,
-    LIGHT,
-    PEOPLE,
-    POPULATIONS,
-    RESTATING,
-    ROW_NOUNS,
-    SAME_NAMES,
-)
-from tedder.query.tree import Condition
+from tedder.query.planner.profile import Profile
+from tedder.query.planner.vocabulary import ANY_THING, PEOPLE, POPULATIONS, ROW_NOUNS, SAME_NAMES
+from tedder.query.tree import ROW, Column, Condition
 from tedder.tables.field_names import Meanings, kinds_of
 from tedder.tables.kinds import KINDS
+from tedder.tables.labels import is_person, nouns_of
+from tedder.tables.schema import routes_of, schema_of
 from tedder.tables.table import Field
 from tedder.tables.text_index import index_of
 from tedder.text.english import MONTH_NAMES, WEEKDAY_NAMES
-from tedder.text.word_forms import is_doer, name_words, root, singular
+from tedder.text.word_forms import is_doer, is_plural, name_words, root, singular
 
 BY_KIND = 0.35
 GUESS = 1.0
@@ -37,6 +32,7 @@ UNNAMED_FIRST = 0.12
 LEAST_FOR_ROLE = 0.5
 MOST_WORDS_GUESSED = 6
 LEAST_FOR_FIELD = 0.4
+LEAST_FOR_TABLE = 0.5
 LEAST_FOR_VALUE = 0.66
 MOST_VALUES_EMBEDDED = 60
 MOST_FIELDS_EMBEDDED = 30
@@ -51,24 +47,23 @@ _CALENDAR = [name.lower() for name in (*MONTH_NAMES, *WEEKDAY_NAMES) if name != 
 
 
 def corrected(
-    wording: Wording, profile: Profile, open_words: list[int], meanings: Meanings | None
-) -> tuple[Wording, dict[int, str | None]]:
+    tokens: Tokens, profile: Profile, open_words: list[int], meanings: Meanings | None
+) -> tuple[Tokens, dict[int, str | None]]:
     """The question with its typos mended, and for each mended word the doubt about it, if any."""
     doubts: dict[int, str | None] = {}
     spellings = {}
-    for position in (n for n in open_words if wording.words[n].isalpha() and len(wording.words[n]) > 3):
-        word = wording.words[position]
+    for position in (n for n in open_words if tokens.words[n].isalpha() and len(tokens.words[n]) > 3):
+        word = tokens.words[position]
         if found := _nearest(word, profile):
             # A word that the model knows whole is no slip of the fingers: "carts" is not "cats".
             is_word = any(map(meanings.knows, _bare_forms(word))) if meanings else len(word) < 6
-            is_own = found[0] not in _EVERYDAY and singular(found[0]) not in SAME_NAMES
-            if not is_word or (is_own and len(word) > 4 and word[0] == found[0][0]):
-                is_sure = len(found) == 1 and not is_word and (word[0] == found[0][0] or len(word) > 7)
+            if not is_word:
+                is_sure = len(found) == 1 and (word[0] == found[0][0] or len(word) > 7)
                 doubts[position] = (
-                    None if is_sure else f'"{wording.typed(position, position + 1)}" was taken for "{found[0]}"'
+                    None if is_sure else f'"{tokens.typed(position, position + 1)}" was taken for "{found[0]}"'
                 )
                 spellings[position] = found[0]
-    return wording.respelt(spellings), doubts
+    return tokens.respelt(spellings), doubts
 
 
 def _bare_forms(word: str) -> set[str]:
@@ -104,34 +99,34 @@ def _nearest(word: str, profile: Profile) -> list[str]:
     return []
 
 
-def meaning_links(
-    wording: Wording, profile: Profile, open_words: list[int], meanings: Meanings | None
-) -> Iterator[Link]:
-    fields = profile.fields[:MOST_FIELDS_EMBEDDED]
+def meaning_links(tokens: Tokens, profile: Profile, open_words: list[int], meanings: Meanings | None) -> Iterator[Link]:
+    fields = profile.in_focus(profile.fields)[:MOST_FIELDS_EMBEDDED]
     texts = [field for field in fields if field.kind == "text" and field not in profile.free_texts]
     for position in open_words[:MOST_WORDS_GUESSED]:
-        word = singular(wording.words[position])
+        word = singular(tokens.words[position])
         if not word.isalpha():
             continue
         span = Link(position, position + 1, "field", BY_KIND, anchors=True)
         of_kind = [f for f in texts if word in _KIND_NAMES and any(word in k.names for k in kinds_of(f, meanings))]
         yield from (replace(span, column=column_of(field)) for field in of_kind)
         if meanings and not of_kind:
-            if wording.is_asked_for(position):
+            if tokens.is_asked_for(position):
                 yield from _by_values(
-                    wording,
+                    tokens,
                     span,
                     [f for f in texts if profile.table.layout == "prose" or f.named_by == "nothing"],
                     meanings,
                 )
             named = [field for field in fields if field.named_by != "nothing" and field.name not in GRAMMAR]
-            yield from _by_name(wording, span, named, meanings)
-            yield from _like_a_value(wording, span, texts, meanings)
+            yield from _by_name(tokens, span, named, meanings)
+            yield from _by_table(tokens, span, profile, meanings)
+            if tokens.at(position - 1) not in ("that", "who", "which") or position < 2:
+                yield from _like_a_value(tokens, span, texts, meanings)
 
 
-def _by_values(wording: Wording, span: Link, fields: list[Field], meanings: Meanings) -> Iterator[Link]:
+def _by_values(tokens: Tokens, span: Link, fields: list[Field], meanings: Meanings) -> Iterator[Link]:
     """No header says what prose's values are, so a noun that is asked for goes to those that it suits best."""
-    word = singular(wording.words[span.start])
+    word = singular(tokens.words[span.start])
     is_role = is_doer(word) or word in PEOPLE or meanings.likeness(word, _ROLES).max() >= LEAST_FOR_ROLE
     suits = {field: meanings.suitability(word, field) for field in fields}
     if is_role:
@@ -156,35 +151,54 @@ def _by_values(wording: Wording, span: Link, fields: list[Field], meanings: Mean
     ):
         yield replace(span, column=column_of(best))
     else:
-        yield _guess(wording, span, best, 0.55 + odds[best])
+        yield _guess(tokens, span, best, 0.55 + odds[best])
 
 
-def _by_name(wording: Wording, span: Link, fields: list[Field], meanings: Meanings) -> Iterator[Link]:
-    word = singular(wording.words[span.start])
+def _by_name(tokens: Tokens, span: Link, fields: list[Field], meanings: Meanings) -> Iterator[Link]:
+    word = singular(tokens.words[span.start])
     if fields and not word.endswith("ed"):
         likeness = meanings.likeness(word, [" ".join(name_words(field.name)) for field in fields])
         if likeness.max() >= LEAST_FOR_FIELD:
-            yield _guess(wording, span, fields[int(likeness.argmax())], float(likeness.max()))
+            yield _guess(tokens, span, fields[int(likeness.argmax())], float(likeness.max()))
 
 
-def _guess(wording: Wording, span: Link, field: Field, likeness: float) -> Link:
+def _by_table(tokens: Tokens, span: Link, profile: Profile, meanings: Meanings) -> Iterator[Link]:
+    """Among related tables, a noun may be another word for one of them."""
+    table, word = profile.table, singular(tokens.words[span.start])
+    every = schema_of(table).tables
+    is_noun = is_plural(tokens.words[span.start]) or tokens.is_asked_for(span.start) or is_person(word)
+    if len(every) < 2 or not is_noun or word in tokens.capitalised:
+        return
+    likeness = meanings.likeness(word, [" ".join(nouns_of(each)) for each in every])
+    meant, cost = every[int(likeness.argmax())], max(0.6, 2.0 - 1.9 * float(likeness.max()))
+    doubt = f'"{tokens.of(span)}" was taken for {meant.name}'
+    if likeness.max() < LEAST_FOR_TABLE or set(nouns_of(meant)[-1:]) <= set(map(singular, tokens.words)):
+        return
+    if meant is table.base:
+        yield replace(span, role="rows", cost=cost, doubt=doubt, sense="named")
+    else:
+        for path in [path for path, route in routes_of(table).items() if route.target is meant][:1]:
+            yield replace(span, cost=cost, doubt=doubt, column=Column(ROW, path=path), is_entity=True)
+
+
+def _guess(tokens: Tokens, span: Link, field: Field, likeness: float) -> Link:
     """A weak guess costs more than leaving the word out, and wins only where a field is needed."""
-    doubt = f'"{wording.of(span)}" was taken for the field with {field.values[0]}'
+    doubt = f'"{tokens.of(span)}" was taken for the field with {field.values[0]}'
     if field.named_by == "header":
-        doubt = f'"{wording.of(span)}" may not mean the field {field.name}'
+        doubt = f'"{tokens.of(span)}" may not mean the field {field.name}'
     return Link(
         span.start, span.end, "field", max(GUESS, 2.7 - 1.9 * likeness), doubt, "guess", column=column_of(field)
     )
 
 
-def _like_a_value(wording: Wording, span: Link, fields: list[Field], meanings: Meanings) -> Iterator[Link]:
+def _like_a_value(tokens: Tokens, span: Link, fields: list[Field], meanings: Meanings) -> Iterator[Link]:
     """Only where one value stands out: a colour that the table lacks is equally like all that it has."""
     for field in (each for each in fields if 1 < len(each.values) <= MOST_VALUES_EMBEDDED):
         if max(map(len, field.values)) > 40:
             continue
-        likeness = meanings.likeness(singular(wording.words[span.start]), field.values)
+        likeness = meanings.likeness(singular(tokens.words[span.start]), field.values)
         second, best = np.argsort(likeness)[-2:]
         if likeness[best] >= LEAST_FOR_VALUE and likeness[best] - likeness[second] > 0.1:
             condition = Condition("is", column_of(field), (field.values[best],))
-            doubt = f'"{wording.of(span)}" was taken for {field.values[best]}'
+            doubt = f'"{tokens.of(span)}" was taken for {field.values[best]}'
             yield Link(span.start, span.end, "condition", GUESS, doubt, column=condition.column, condition=condition)

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from tedder.message.tokens import Tokens
+from tedder.message.word_classes import GRAMMAR
 from tedder.query.planner.link import SECOND_BEST, UNLIKELY, UNPLACED, Link
 from tedder.query.planner.profile import Profile
-from tedder.query.planner.tokens import Wording
-from tedder.query.planner.vocabulary import GRAMMAR
 from tedder.text.word_forms import is_plural
 
 LONGEST_PHRASE = 3
@@ -19,11 +19,11 @@ _OF_AMOUNTS = frozenset(
 )
 
 
-def with_counts(wording: Wording, profile: Profile, links: list[Link]) -> list[Link]:
+def with_counts(tokens: Tokens, profile: Profile, links: list[Link]) -> list[Link]:
     """The links, with "how much" taken as "how many" too where things follow it."""
     found = []
     for link in links:
-        lead = _lead_of_count(wording, profile, link, links) if link.role == "much" else None
+        lead = _lead_of_count(tokens, profile, link, links) if link.role == "much" else None
         if lead is None:
             found.append(link)
         else:
@@ -31,17 +31,17 @@ def with_counts(wording: Wording, profile: Profile, links: list[Link]) -> list[L
     return found
 
 
-def _lead_of_count(wording: Wording, profile: Profile, much: Link, links: list[Link]) -> float | None:
+def _lead_of_count(tokens: Tokens, profile: Profile, much: Link, links: list[Link]) -> float | None:
     """How much cheaper a count is than an amount. None if no count can be meant."""
-    noun = _plural_after(wording, much.end)
+    noun = _plural_after(tokens, much.end)
     if noun is None:
         return None
     phrase = [link for link in links if much.end <= link.start <= noun]
     fields = [link for link in phrase if link.role == "field" and link.sense not in ("cue", "verb")]
-    if any(profile.field(link.column) in profile.amounts and link.cost < UNLIKELY for link in fields):
+    if any(profile.is_amount(profile.field(link.column)) and link.cost < UNLIKELY for link in fields):
         return None
-    is_name = any(_is_name(link, wording.at(noun)) for link in phrase)
-    if is_name or wording.at(noun) in _SUMS_OF_MONEY or not _OF_AMOUNTS.isdisjoint(wording.words[noun:]):
+    is_name = any(_is_name(link, tokens.at(noun)) for link in phrase)
+    if is_name or tokens.at(noun) in _SUMS_OF_MONEY or not _OF_AMOUNTS.isdisjoint(tokens.words[noun:]):
         return -SECOND_BEST
     # In "how much flour shops used", the plural is not what is asked for.
     is_one_noun = noun == much.end or any(
@@ -50,10 +50,10 @@ def _lead_of_count(wording: Wording, profile: Profile, much: Link, links: list[L
     return UNPLACED if is_one_noun else SECOND_BEST
 
 
-def _plural_after(wording: Wording, start: int) -> int | None:
-    for position in range(start, min(start + LONGEST_PHRASE, len(wording))):
-        word = wording.at(position)
-        if word in GRAMMAR or word in ("more", "less") or wording.is_possessive(position):
+def _plural_after(tokens: Tokens, start: int) -> int | None:
+    for position in range(start, min(start + LONGEST_PHRASE, len(tokens))):
+        word = tokens.at(position)
+        if word in GRAMMAR or word in ("more", "less") or tokens.is_possessive(position):
             return None
         if is_plural(word):
             return position

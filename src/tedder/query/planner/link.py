@@ -4,9 +4,11 @@ Every choice has a cost. A plain match costs nothing, and the cheapest reading i
 """
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from tedder.query.tree import Column, Condition, Query
+from tedder.message.operators import Role
+from tedder.query.planner.sketch import Sketch
+from tedder.query.tree import Column, Condition
 
 UNPLACED = 1.5
 """The cost of a word that is left out."""
@@ -21,14 +23,6 @@ SECOND_BEST = 0.2
 LESS_LIKELY = 0.4
 UNLIKELY = 0.6
 """Added to a reading that should win only when the usual one does not fit, and is no rival to it."""
-
-Role = Literal[
-    "filler", "unknown", "rows", "field", "condition", "number", "ordinal", "date", "clock",
-    "count", "much", "which", "list", "who", "when", "where", "how", "whether", "why",
-    "sum", "mean", "median", "range", "share", "distinct", "difference", "ratio",
-    "most", "commonest", "more", "top", "end", "side", "per", "same", "having",
-    "compare", "bound", "between", "not", "missing", "or", "and", "mention", "other", "including",
-]  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +47,8 @@ class Link:
     """Each reading of a date, as the start of an ISO date. One with no year starts with --."""
     anchors: bool = False
     """Whether it ties the question to this table more than to any other."""
+    is_entity: bool = False
+    """Whether it names things that have rows of their own, or an id, as "customers" does among orders."""
 
     @property
     def rises(self) -> bool:
@@ -63,13 +59,24 @@ def cost_of(links: list[Link]) -> float:
     return sum(link.cost + EACH_LINK for link in links)
 
 
+WordPart = Literal["operator", "field", "name", "noun", "modifier", "tail", "predicate", "object", "verb"]
+"""A tail ends a compound, as "toll" does in "death toll". A verb ties two things that have places, and a predicate
+says something of only one."""
+
+
+class Unplaced(NamedTuple):
+    """Words that a reading leaves out, and the part that they seem to play."""
+
+    text: str
+    part: WordPart
+
+
 @dataclass(frozen=True)
 class Reading:
-    query: Query
+    sketch: Sketch
     cost: float
     doubts: tuple[str, ...]
-    unplaced: tuple[str, ...]
-    """The question's words that the query leaves out."""
+    unplaced: tuple[Unplaced, ...]
     anchors: int
     """How many of its words were found in the table."""
     wants_one: bool = False

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from tedder.query.columns import column_of
 from tedder.query.planner.frame import Frame, Pick
 from tedder.query.planner.link import LESS_LIKELY, SLIGHT, UNLIKELY, Link
-from tedder.query.planner.profile import column_of, is_called
+from tedder.query.planner.profile import is_called
 from tedder.tables.table import Field
 
 _ANY_MEASURE = ("", "size", "merit")
@@ -16,14 +17,17 @@ def measures(frame: Frame, operator: Link | None, *but: Link | None) -> Iterator
     dimension = (operator and operator.dimension) or (frame.head.dimension if frame.head else "")
     dimension = dimension or next((each.dimension for each in frame.of("most")), "")
     by_adjective = profile.measuring(dimension or ("price" if frame.of("much") else ""))
-    named = [link for link in frame.of("field") if link not in but and link.sense != "part"]
+    named = [link for link in frame.of("field") if link not in but and link.sense != "part" and not link.is_entity]
     named = [link for link in named if profile.is_ordered(frame.field_of(link)) and not frame.is_fixed(link.column)]
     if operator and operator.role in ("most", "more") and "many" not in operator.sense:
         named = [link for link in named if not profile.is_flag(frame.field_of(link))]
     phrase = frame.noun_phrase(operator) if operator else []
+    # "The youngest dog" is not about its owner's age.
+    things = {link.column.path if link.column else () for link in phrase if link.is_entity or link.role == "rows"}
+    by_adjective = [own for own in by_adjective if own.path in things] or by_adjective
     for link in named:
         own = frame.field_of(link)
-        follows = link in phrase or frame.wording.at(link.start - 1) == "by"
+        follows = link in phrase or frame.tokens.at(link.start - 1) == "by"
         is_beside = follows or bool(operator and frame.beside(operator, -1, "field") is link)
         # The "longest bill" is the bill's length, and not its depth.
         is_off = bool(dimension and by_adjective) and own not in by_adjective and (link.cost > 0.2 or not is_beside)
@@ -35,7 +39,7 @@ def measures(frame: Frame, operator: Link | None, *but: Link | None) -> Iterator
         )
         yield Pick(link.column, [link], cost, None if is_related else f"the adjective may not be about {own.name}")
     for own in by_adjective:
-        is_overruled = any(frame.wording.at(link.start - 1) == "by" for link in named)
+        is_overruled = any(frame.tokens.at(link.start - 1) == "by" for link in named)
         yield Pick(column_of(own), cost=0.15 + UNLIKELY * is_overruled + UNLIKELY * _is_wrong_end(operator, own))
     for link in (each for each in frame.conditions if each.sense in ("named", "any", "flag")):
         yield Pick(link.column, cost=LESS_LIKELY + SLIGHT / 2)

@@ -1,14 +1,19 @@
 """What the planner needs to know about a table's fields, worked out once."""
 
 import re
-from functools import cache, cached_property
+from collections.abc import Iterable
+from copy import copy
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
-from tedder.query.planner.operators import DIMENSION_HEADERS
+from tedder.message.operators import DIMENSION_HEADERS
+from tedder.message.word_classes import GRAMMAR
+from tedder.query.columns import ComputedField
+from tedder.query.evaluator import field_of
 from tedder.query.planner.vocabulary import (
-    GRAMMAR,
     IDENTIFIERS,
     MONEY,
     MONEY_NAMES,
@@ -18,44 +23,92 @@ from tedder.query.planner.vocabulary import (
     SAME_NAMES,
     UNITS,
 )
-from tedder.query.tree import Column
+from tedder.query.tree import ROW, Column
+from tedder.tables.labels import has_names, is_keyish, label_fields
 from tedder.tables.namesakes import namesakes_of
-from tedder.tables.table import MISSING, Field, Table
+from tedder.tables.schema import JoinedField, is_related, routes_of, schema_of, table_at
+from tedder.tables.table import MISSING, Field, Path, Table
 from tedder.text.word_forms import is_plural, name_words, plain_words, singular
 
 MOSTLY_DISTINCT = 0.7
 FREE_TEXT_WORDS = 4.0
 LONGEST_TITLE = 12
+FEWEST_REPEATS = 3
 _LIST_MARK = re.compile(r"[,;/&\n]| and ")
 _SAMPLE = 200
 _DURATIONS = frozenset("time duration delay wait length late runtime".split())
 
 
 class Profile:
+    """Among related tables, what a question does not name is looked for only in those that it is about."""
+
     def __init__(self, table: Table) -> None:
         self.table: Table = proxy(table)
         self.names = [field.name for field in table.fields]
-        self.is_ordered, self.is_flag = cache(self._is_ordered), cache(self._is_flag)
-        self.holds_years, self.is_identifier = cache(self._holds_years), cache(self._is_identifier)
-        self.measuring = cache(self._measuring)
+        kept = lru_cache(maxsize=2 * len(table.fields) + 20)
+        self.is_ordered, self.is_flag = kept(self._is_ordered), kept(self._is_flag)
+        self.holds_years, self.is_identifier = kept(self._holds_years), kept(self._is_identifier)
         self.size = int(table.units.fit.sum())
-        self._filled = {field: int((field.codes != MISSING)[table.units.fit].sum()) for field in table.fields}
-        self.fields = [field for field in table.fields if self._filled[field]]
+        self._filled: dict[Field, int] = {}
+        self._varieties: dict[Field, float] = {}
+        self.fields = [field for field in table.fields if field.values and (field.path or self._count(field))]
         self.texts = [field for field in self.fields if field.kind == "text"]
-        self.dates = [field for field in self.fields if field.kind == "date"]
         self.free_texts = [field for field in self.texts if _is_free_text(field)]
         self.measures = [field for field in self.fields if field.kind in ("number", "clock")]
-        self.clocks = [field for field in self.fields if field.kind == "clock"]
+        self.own_paths = [(), *(path for path, route in routes_of(table).items() if route.is_same_thing)]
+        self.focus: frozenset[Path] = frozenset(self.own_paths)
+        self._focused: dict[frozenset[Path], Profile] = {}
+
+    def focused(self, paths: Iterable[Path]) -> "Profile":
+        """The same, for a question that is about the tables at these paths too."""
+        if (focus := frozenset([*self.own_paths, *paths])) not in self._focused:
+            other = copy(self)
+            other.focus = focus
+            for name in ("amounts", "years", "ranks", "dates", "clocks"):
+                vars(other).pop(name, None)
+            self._focused[focus] = other
+        return self._focused[focus]
 
     def field(self, column: Column | None) -> Field:
-        return next(field for field in self.table.fields if column and field.name == column.field)
+        assert column
+        return field_of(self.table, replace(column, part=None) if column.part else column)
+
+    def _count(self, field: Field) -> int:
+        if field not in self._filled:
+            is_whole = isinstance(field, JoinedField) and field.route.is_total and (field.origin.codes != MISSING).all()
+            filled = self.size if is_whole else int((field.codes != MISSING)[self.table.units.fit].sum())
+            if isinstance(field, ComputedField) or field.name == ROW:
+                return filled
+            self._filled[field] = filled
+        return self._filled[field]
 
     def is_full(self, field: Field) -> bool:
-        return self._filled[field] == self.size
+        return self._count(field) == self.size
 
     def variety(self, field: Field) -> float:
         """1 for a field with another value in each row, and near 0 for one with a few categories."""
-        return min(1.0, len(field.values) / max(1, self._filled[field]))
+        if field.path and field not in self._varieties:
+            self._varieties[field] = np.count_nonzero(field.counts()) / max(1, self._count(field))
+        return self._varieties.get(field) or min(1.0, len(field.numbers) / max(1, self._count(field)))
+
+    def is_amount(self, field: Field) -> bool:
+        if isinstance(field, ComputedField):
+            return True
+        return field.kind in ("number", "clock") and not self.is_identifier(field) and not self.is_flag(field)
+
+    def in_focus(self, fields: Iterable[Field]) -> list[Field]:
+        return [field for field in fields if field.path in self.focus]
+
+    @cached_property
+    def dates(self) -> list[Field]:
+        """A line of an order has that order's dates."""
+        every = [field for field in self.fields if field.kind == "date"]
+        is_dated = any(not each.path for each in every) or any(not each.path for each in self.years)
+        return [each for each in every if each.path in self.focus or (each.path == every[0].path and not is_dated)]
+
+    @cached_property
+    def clocks(self) -> list[Field]:
+        return self.in_focus(field for field in self.fields if field.kind == "clock")
 
     def _is_ordered(self, field: Field) -> bool:
         """Whether its values can be compared, if only by the numbers that they start with."""
@@ -65,6 +118,8 @@ class Profile:
         return not are_codes and bool(np.mean(~np.isnan(field.numbers)) >= 0.5)
 
     def _is_flag(self, field: Field) -> bool:
+        if isinstance(field, ComputedField) or field.name == ROW:
+            return False
         return field.kind == "flag" or (field.kind == "number" and set(field.numbers.tolist()) == {0, 1})
 
     def is_rank(self, field: Field) -> bool:
@@ -76,6 +131,12 @@ class Profile:
 
     def _holds_years(self, field: Field) -> bool:
         numbers = field.numbers[~np.isnan(field.numbers)]
+        if (
+            isinstance(field, ComputedField)
+            or field.name == ROW
+            or (is_keyish(field) and not is_called(field, {"year"}))
+        ):
+            return False
         if field.kind not in ("number", "text") or field.unit or len(numbers) * 2 < len(field.numbers):
             return False
         plausible = bool(np.all((numbers >= 1700) & (numbers <= 2100) & (numbers % 1 == 0)))
@@ -83,12 +144,16 @@ class Profile:
 
     def _is_identifier(self, field: Field) -> bool:
         """A number that names its row, and that nobody would add up."""
+        if isinstance(field, ComputedField):
+            return False
+        if any(field.origin in (link.field, link.key) for link in schema_of(self.table).links):
+            return True
         if self.holds_years(field) or self.is_rank(field) or name_words(field.name)[-1:] in _IDENTIFIER_ENDS:
             return True
         if field.unit or is_called(field, _MEASURE_NAMES) or has_plural_name(field):
             return False
         steps = np.diff(np.sort(field.numbers))
-        return len(steps) >= 3 and self.variety(field) == 1 and float(np.mean(steps == 1)) > 0.8
+        return len(steps) >= 3 and self.variety(field) == 1 and not field.path and float(np.mean(steps == 1)) > 0.8
 
     def counts(self, number: Field, things: Field | None) -> bool:
         """Whether the number says how many things a row stands for: by its name, or as in "3 crates of pears"."""
@@ -101,6 +166,15 @@ class Profile:
             re.search(re.escape(count) + between + re.escape(thing[:4]), text, re.I) for count, thing, text in texts
         ]
         return is_called(number, QUANTITIES) or (not number.unit and sum(map(bool, found)) > len(found) / 2)
+
+    def repeated_by(self, own: Field) -> Field | None:
+        """Where rows are an order's lines, the id of the order, if the field is the same in all of its lines."""
+        key = self.fields[0]
+        if not is_keyish(key) or self.size - len(key.values) < FEWEST_REPEATS or len(own.values) < 2:
+            return None
+        first = np.zeros(len(key.values) + 1, np.int32)
+        first[key.codes] = own.codes
+        return key if np.array_equal(first[key.codes], own.codes) else None
 
     def is_row_noun(self, word: str) -> bool:
         """Whether the entries are each about one such thing, as in "a red crate"."""
@@ -115,15 +189,15 @@ class Profile:
 
     @cached_property
     def amounts(self) -> list[Field]:
-        return [field for field in self.measures if not self.is_identifier(field) and not self.is_flag(field)]
+        return self.in_focus(filter(self.is_amount, self.measures))
 
     @cached_property
     def years(self) -> list[Field]:
-        return [field for field in self.fields if self.holds_years(field)]
+        return self.in_focus(filter(self.holds_years, self.fields))
 
     @cached_property
     def ranks(self) -> list[Field]:
-        return [field for field in self.fields if self.is_rank(field)]
+        return self.in_focus(filter(self.is_rank, self.fields))
 
     @cached_property
     def label(self) -> Field | None:
@@ -132,6 +206,11 @@ class Profile:
             return messages[0]
         if self.table.layout == "prose" and self.dates and not self._keys:
             return self.dates[0]
+        for path in self.own_paths[1:] if not has_names(self.table) else ():
+            if has_names(table_at(self.table, path).base):
+                return self.field(Column(ROW, path=path))
+        if len(labels := label_fields(self.table)) > 1 or (labels and is_related(self.table)):
+            return labels[0] if len(labels) == 1 else self.field(Column(ROW))
         named = [field for field in self._keys if is_called(field, PEOPLE | {"title"})]
         names = [field for field in self.texts if name_words(field.name) in _NAME_HEADERS]
         days = [field for field in self.dates if self.variety(field) > MOSTLY_DISTINCT]
@@ -143,12 +222,12 @@ class Profile:
         wordy = self.free_texts if self.table.layout != "table" else []
         own = [field for field in self.fields if self.is_identifier(field) and self.table.layout != "table"]
         own += [field for field in self.texts if field not in wordy and not self.is_ordered(field)]
-        full = [field for field in own if self._filled[field] > self.size * MOSTLY_DISTINCT]
+        full = [field for field in own if not field.path and self._count(field) > self.size * MOSTLY_DISTINCT]
         return [field for field in full if self.variety(field) >= MOSTLY_DISTINCT]
 
-    def _measuring(self, dimension: str) -> list[Field]:
+    def measuring(self, dimension: str) -> list[Field]:
         """The fields that an adjective may be about: those with the dimension's most usual header."""
-        ordered = [field for field in self.fields if self.is_ordered(field) and field.kind != "date"]
+        ordered = [field for field in self.in_focus(self.fields) if self.is_ordered(field) and field.kind != "date"]
         for header in DIMENSION_HEADERS.get(dimension, ()):
             if found := [field for field in ordered if is_called(field, {singular(header)})]:
                 return found
@@ -163,7 +242,7 @@ class Profile:
         """The words of the file's name and of the titles above the table, in the singular."""
         words = [
             *name_words(self.table.name),
-            *name_words(namesakes.own if (namesakes := namesakes_of(self.table)) else ""),
+            *name_words(namesakes.own if (namesakes := namesakes_of(self.table.base)) else ""),
             *plain_words(" ".join(text for text in self.table.about if text.count(" ") < LONGEST_TITLE)),
         ]
         return {singular(word) for word in words if word not in GRAMMAR}
@@ -188,6 +267,11 @@ def is_called(field: Field, names: set[str] | frozenset[str]) -> bool:
     return any(singular(word) in names for word in name_words(field.name))
 
 
+def is_computed(field: Field) -> bool:
+    """Whether it is an amount that the question has made of others, but for a count of days."""
+    return isinstance(field, ComputedField) and field.unit != "days"
+
+
 def has_plural_name(field: Field) -> bool:
     return any(map(is_plural, name_words(field.name)))
 
@@ -210,10 +294,6 @@ def is_unit(word: str, header: tuple[str, ...]) -> bool:
     if word == "min":
         return not _DURATIONS.isdisjoint(header)
     return singular(word) in UNITS and (len(word) > 1 or (len(header) > 1 and word == header[-1]))
-
-
-def column_of(field: Field) -> Column:
-    return Column(field.name)
 
 
 def _is_free_text(field: Field) -> bool:

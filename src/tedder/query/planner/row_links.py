@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
+from tedder.message.operators import OPERATORS
+from tedder.message.tokens import Tokens
+from tedder.message.word_classes import GRAMMAR
 from tedder.query.planner.field_links import PART_OF_NAME, RELATED, SYNONYM, header_cost, is_deed_of
 from tedder.query.planner.link import UNLIKELY, Link
-from tedder.query.planner.operators import OPERATORS
 from tedder.query.planner.profile import Profile
-from tedder.query.planner.tokens import Wording
 from tedder.query.planner.vocabulary import (
     ANY_THING,
-    GRAMMAR,
     HUMANS,
     LAYOUT_NOUNS,
     NOUNS_OF_VERBS,
@@ -18,16 +18,17 @@ from tedder.query.planner.vocabulary import (
     UNITS_OF_TEXT,
     WRITERS,
 )
+from tedder.tables.schema import is_related
 from tedder.text.word_forms import is_doer, is_plural, name_words, root, singular
 
 
-def row_links(wording: Wording, profile: Profile, others: list[Link]) -> Iterator[Link]:
+def row_links(tokens: Tokens, profile: Profile, others: list[Link]) -> Iterator[Link]:
     """Words for the rows themselves. One that is also a value or a header more likely means that."""
     table = profile.table
     general = ROW_NOUNS | set(LAYOUT_NOUNS.get(table.layout, "").split())
     headers = [name for field in profile.texts for name in name_words(field.name)]
     taken = [link for link in others if link.role in ("condition", "field") and link.cost < PART_OF_NAME]
-    for start, word in enumerate(wording.words):
+    for start, word in enumerate(tokens.words):
         noun = singular(word)
         rivals = {link.role for link in taken if link.start <= start < link.end}
         is_flag = any(
@@ -35,25 +36,27 @@ def row_links(wording: Wording, profile: Profile, others: list[Link]) -> Iterato
         )
         cost = 0.5 if "condition" in rivals or word.isdecimal() or is_flag else 0.0
         is_in_rows = any(link.start <= start < link.end for link in others if link.role == "condition")
-        if wording.is_logging_in(start) or (wording.at(start - 1) == "who" and is_plural(word)):
+        if tokens.is_logging_in(start) or (tokens.at(start - 1) == "who" and is_plural(word)):
             continue
-        if noun == "error" and table.layout == "log" and _is_status(wording.at(start - 1)):
+        if noun == "error" and table.layout == "log" and _is_status(tokens.at(start - 1)):
             yield Link(start, start + 1, "rows", -UNLIKELY)
-        if noun in general and (word != "time" or (wording.at(start - 1),) in OPERATORS):
+        if noun in general and (word != "time" or (tokens.at(start - 1),) in OPERATORS):
             sense = "unit" if noun in UNITS_OF_TEXT else ""
             cost += SYNONYM * (noun == "event" and noun not in profile.title_words and table.layout != "log")
             yield Link(start, start + 1, "rows", cost + 0.4 * (bool(rivals) and table.layout != "log"), sense=sense)
         elif word in GRAMMAR or (
-            is_in_rows and noun not in map(singular, name_words(table.name)) and not wording.ends_phrase(start)
+            is_in_rows and noun not in map(singular, name_words(table.name)) and not tokens.ends_phrase(start)
         ):
             continue
+        elif is_related(table) and noun not in ANY_THING:
+            continue  # Its name has been linked with those of the other tables.
         elif noun in profile.title_words:
             yield Link(start, start + 1, "rows", cost + 0.1 * bool(rivals), sense="named", anchors=True)
         elif any(_names_alike(word, title) for title in profile.title_words):
             yield Link(start, start + 1, "rows", cost + SYNONYM + 0.2 * bool(rivals), sense="named", anchors=True)
         elif (
             not rivals
-            and wording.ends_phrase(start)
+            and tokens.ends_phrase(start)
             and (root(word) in _populations(profile) or any(is_deed_of(word, each) for each in headers))
         ):
             yield Link(start, start + 1, "rows", SYNONYM, anchors=True)

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from tedder.query.columns import column_of
 from tedder.query.planner.figures import figures
 from tedder.query.planner.frame import Draft, Frame, Pick
 from tedder.query.planner.link import LESS_LIKELY, SECOND_BEST, SLIGHT, UNLIKELY, Link
-from tedder.query.planner.profile import column_of
+from tedder.query.planner.sketch import Sketch
 from tedder.query.planner.superlatives import extents
 from tedder.query.planner.targets import targets
-from tedder.query.tree import Order, Query
+from tedder.query.tree import Order
 from tedder.tables.table import Field
 
 _IN_FILE = frozenset(["listed", "list", "table", "chart", "file", "row", "line"])
@@ -28,8 +29,8 @@ def ends(frame: Frame) -> Iterator[Draft]:
                 order = replace(extent, column=key.column, descending=is_last != backwards)
                 if link.role == "ordinal":
                     order = replace(order, skip=max(0, int(link.number) - 1))
-                base = Draft(Query("values", None, frame.where(), order=order), cost=0.3 * (link.role == "ordinal"))
-                yield from _of_kept_rows(frame, base.on(key).on(pick), order.limit > 1)
+                base = Draft(Sketch("values", None, frame.where(), order=order), cost=0.3 * (link.role == "ordinal"))
+                yield from _of_kept_rows(frame, base.on(key).on(pick), order.limit != 1)
 
 
 def _of_kept_rows(frame: Frame, base: Draft, are_several: bool) -> Iterator[Draft]:
@@ -37,8 +38,8 @@ def _of_kept_rows(frame: Frame, base: Draft, are_several: bool) -> Iterator[Draf
         yield base.on(replace(target, wants_one=target.wants_one and not are_several), column=target.column)
     for each in figures(frame):
         is_asked_for = are_several or each.used[0] in frame.of("count", "much")
-        if each.query.aggregate in ("sum", "mean", "median") and is_asked_for:
-            yield base.on(each, aggregate=each.query.aggregate, column=each.query.column)
+        if each.sketch.aggregate in ("sum", "mean", "median") and is_asked_for:
+            yield base.on(each, aggregate=each.sketch.aggregate, column=each.sketch.column)
 
 
 def neighbours(frame: Frame) -> Iterator[Draft]:
@@ -50,12 +51,12 @@ def neighbours(frame: Frame) -> Iterator[Draft]:
     if not anchor.condition or anchor.condition.test not in ("is", "=", "mentions", "says"):
         return
     # The other conditions may describe the row to step from, or the rows to step among.
-    splits = [Query("values", None, (anchor.condition,), frame.where(anchor)), Query("values", None, frame.where())]
+    splits = [Sketch("values", None, (anchor.condition,), frame.where(anchor)), Sketch("values", None, frame.where())]
     splits = splits[:1] if len(sides) > 1 and len(later) == 1 else splits[::-1] if len(later) != 1 else splits
     orders = [(Pick(cost=SECOND_BEST), False)] if "place" in sides[-1].sense else _orders(frame, False)
     for key, backwards in orders:
-        for rank, query in enumerate(splits):
-            base = Draft(query, sides, SECOND_BEST * rank, wants_one=True)
+        for rank, sketch in enumerate(splits):
+            base = Draft(sketch, sides, SECOND_BEST * rank, wants_one=True)
             step, order = 1 if sides[-1].rises != backwards else -1, Order(key.column) if key.column else None
             yield from _of_neighbour(frame, base.on(key, step=step, order=order), anchor)
 
@@ -79,7 +80,7 @@ def _is_bounded(frame: Frame) -> bool:
 
 def _counts_rows(frame: Frame) -> bool:
     if not frame.head or frame.head.role != "count":
-        return bool(frame.of("much")) and not {"next", "previous"} & set(frame.wording.words)
+        return bool(frame.of("much")) and not {"next", "previous"} & set(frame.tokens.words)
     named = [frame.field_of(each) for each in frame.noun_phrase(frame.head) if each.role == "field"]
     return set(named).isdisjoint(frame.profile.amounts)
 
@@ -95,7 +96,7 @@ def _orders(frame: Frame, by_time: bool) -> Iterator[tuple[Pick, bool]]:
         elif profile.is_rank(own) and not by_time:
             yield Pick(None, [link], SLIGHT), False
             yield Pick(link.column, [link], 1.5 * SLIGHT), False
-    in_file = not _IN_FILE.isdisjoint(frame.wording.words[1:]) and not by_time
+    in_file = not _IN_FILE.isdisjoint(frame.tokens.words[1:]) and not by_time
     trend = _trend(times[0]) if times else 1
     if trend and not (in_file and trend < 0):
         yield Pick(cost=SECOND_BEST, doubt="no field gives the time" if by_time and not times else None), trend < 0

@@ -3,15 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from tedder.query.columns import column_of
 from tedder.query.planner.counts import counted
 from tedder.query.planner.figures import figures
 from tedder.query.planner.frame import Draft, Frame, Pick
 from tedder.query.planner.link import LESS_LIKELY, SECOND_BEST, SLIGHT, UNLIKELY, Link
 from tedder.query.planner.measures import measures
-from tedder.query.planner.profile import column_of, has_plural_name, is_called
+from tedder.query.planner.profile import has_plural_name, is_called, is_computed
+from tedder.query.planner.sketch import Sketch
 from tedder.query.planner.targets import targets
 from tedder.query.planner.vocabulary import ADDED_UP
-from tedder.query.tree import Column, Order, Query
+from tedder.query.tree import Column, Order
 from tedder.tables.table import Field
 
 MOST_KEPT = 1000
@@ -36,7 +38,7 @@ def best_rows(frame: Frame) -> Iterator[Draft]:
         for key, descending in _keys(frame, link):
             for extent, pick in extents(frame, link):
                 order = replace(extent, column=key.column, descending=descending)
-                base = Draft(Query("values", key.column, frame.where(), order=order)).on(key).on(pick)
+                base = Draft(Sketch("values", key.column, frame.where(), order=order)).on(key).on(pick)
                 yield from _of_best(frame, link, key, base, order)
 
 
@@ -54,15 +56,15 @@ def _of_best(frame: Frame, link: Link, key: Pick, base: Draft, order: Order) -> 
         is_theirs = own is not frame.profile.label and not set(target.used).isdisjoint(frame.noun_phrase(link))
         if is_theirs and frame.of("who") and link.dimension == "age":
             target = replace(target, doubt=f"the table may not give the age of the {own.name}")
-        if link.dimension == "length" and frame.wording.at(link.end) in ("title", "name"):
+        if link.dimension == "length" and frame.tokens.at(link.end) in ("title", "name"):
             target = replace(target, doubt="letters were not counted")
         cost = _misplaced(frame, link, target, key.used) + _against_one_row(frame, link, target.column, key.column)
         yield base.on(replace(target, wants_one=target.wants_one and order.limit == 1), column=target.column).dearer(
             cost
         )
-    for total in figures(frame) if order.limit > 1 else ():
-        if total.query.aggregate in ("sum", "mean"):
-            yield base.on(total, aggregate=total.query.aggregate, column=total.query.column)
+    for total in figures(frame) if order.limit != 1 else ():
+        if total.sketch.aggregate in ("sum", "mean"):
+            yield base.on(total, aggregate=total.sketch.aggregate, column=total.sketch.column)
 
 
 def _superlatives(frame: Frame) -> list[Link]:
@@ -81,7 +83,7 @@ def _keys(frame: Frame, link: Link) -> Iterator[tuple[Pick, bool]]:
         is_clear = link.dimension in ("merit", "age", "speed") or link.role == "top"
         doubt = measure.doubt
         if (is_reversed and not is_clear) or (link.dimension == "merit" and not is_reversed):
-            doubt = f'it is not clear whether "{frame.wording.of(link)}" means a high or a low {own.name}'
+            doubt = f'it is not clear whether "{frame.tokens.of(link)}" means a high or a low {own.name}'
         yield replace(measure, used=[*measure.used, *numbers_of], doubt=doubt), link.rises != is_reversed
     # The oldest has the lowest date, the fastest the lowest time, and the top the lowest rank.
     inverse = {"age": times, "speed": profile.clocks}.get(link.dimension, [])
@@ -94,7 +96,7 @@ def _keys(frame: Frame, link: Link) -> Iterator[tuple[Pick, bool]]:
 
 def _misplaced(frame: Frame, link: Link, target: Pick, keys: Sequence[Link | None]) -> float:
     """What follows "highest" is what is high. Unless the question says "which", it is also what is asked for."""
-    is_amount = frame.profile.field(target.column) in frame.profile.amounts
+    is_amount = frame.profile.is_amount(frame.profile.field(target.column))
     if link.role in ("commonest", "top") or not (any(keys) or is_amount or "many" in link.sense):
         return 0.0
     phrase = set(frame.noun_phrase(link))
@@ -108,6 +110,8 @@ def _misplaced(frame: Frame, link: Link, target: Pick, keys: Sequence[Link | Non
 def _against_one_row(frame: Frame, link: Link, target: Column | None, key: Column | None) -> float:
     """Who has "the most goals" is found by adding up each player's rows. "The highest bill" is one row's."""
     part = target and target.part
+    if key and key.path and target and target.path[: len(key.path)] == key.path:
+        return 0.0
     if frame.profile.variety(frame.profile.field(target)) == 1 and not part:
         return 0.0
     if part not in (None, "date") and link.dimension:
@@ -118,7 +122,7 @@ def _against_one_row(frame: Frame, link: Link, target: Column | None, key: Colum
 def best_groups(frame: Frame) -> Iterator[Draft]:
     for link in _superlatives(frame):
         for group in [*targets(frame), *_groups_after(frame, link)]:
-            for draft in (each for each in _group_figures(frame, link, group) if each.query.column != group.column):
+            for draft in (each for each in _group_figures(frame, link, group) if each.sketch.column != group.column):
                 cost = _misplaced(frame, link, group, [each for each in draft.used if each and each.role == "field"])
                 for extent, pick in extents(frame, link):
                     asked = replace(group, wants_one=group.wants_one and extent.limit == 1)
@@ -135,19 +139,20 @@ def _groups_after(frame: Frame, link: Link) -> Iterator[Pick]:
 
 
 def _group_figures(frame: Frame, link: Link, group: Pick) -> Iterator[Draft]:
-    count = Draft(Query("count", None, frame.where()))
+    count = Draft(Sketch("count", None, frame.where()))
     yield from (each for each in figures(frame, *group.used) if frame.head not in each.used)
     if link.role == "commonest" or link.dimension == "traffic":
         yield count
     elif "many" in link.sense:
         # A group's rows are counted more often than its different values.
         for each in counted(frame, link, *group.used):
-            yield each.dearer(SECOND_BEST * (each.query.aggregate == "distinct" and not frame.of("distinct")))
+            yield each.dearer(SECOND_BEST * (each.sketch.aggregate == "distinct" and not frame.of("distinct")))
     elif link.role == "top" or link.dimension == "size":
         yield count.dearer(UNLIKELY + SLIGHT / 2, None if link.role == "top" else "the groups' rows were counted")
     for measure in measures(frame, link, *group.used) if link.role != "commonest" else ():
         own = frame.profile.field(measure.column)
-        if own.kind != "number" or frame.profile.is_identifier(own):
+        is_the_groups_own = own.path and group.column and group.column.path[: len(own.path)] == own.path
+        if own.kind != "number" or frame.profile.is_identifier(own) or is_the_groups_own:
             continue
         if link.dimension in ("", "size", "rain"):
             adds_up = _is_many(link) or link.dimension == "rain" or _adds_up(own)
@@ -168,4 +173,4 @@ def _is_many(link: Link) -> bool:
 
 
 def _adds_up(own: Field) -> bool:
-    return is_called(own, ADDED_UP - {"amount", "cost", "expense"}) or has_plural_name(own)
+    return is_called(own, ADDED_UP - {"amount", "cost", "expense"}) or has_plural_name(own) or is_computed(own)

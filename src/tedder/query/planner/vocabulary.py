@@ -1,6 +1,5 @@
 """Everyday words: those that ask for nothing, those that mean the same, and units."""
 
-from tedder.text.english import BELOW_TWENTY, ORDINAL_NAMES
 from tedder.text.word_forms import singular
 
 
@@ -16,44 +15,18 @@ def _by_member(text: str) -> dict[str, set[str]]:
     return others
 
 
-AUXILIARIES = frozenset("is are was were do does did has have had can could will would".split())
-ARTICLES = frozenset("a an the any some".split())
-GRAMMAR = AUXILIARIES | ARTICLES | frozenset(
-    """all also am among amongst across as at be been being both but by during doing done either ever for from having
-    he her here him his i if in into it its me my of on one ones only onto our out please pls she so still than that
-    their them there these they this those to us very we whether with you your where when who which whose whom what
-    while just actually currently directly immediately again up then tell know want like need kindly according whole
-    entire single individual each every s ve d ll re m calculate compute determine exactly inclusive throughout
-    within against""".split()
-)  # fmt: skip
 ALSO_VALUES = frozenset("single whole entire individual still can will up out like need one both all it us".split())
 """Of these, the ones that tables have as values too: a single room, whole milk, still water."""
 QUANTIFIERS = frozenset("a an any some with".split())
 """Before a number field these mean "more than none"."""
 
-RESTATING = frozenset(
-    """list listed lists record recorded log logged report reports reported reporting appear appears appeared
-    occur occurs
-    occurred happen happens happened exist exists existed show shows shown showed showing given present noted counted
-    documented entered registered stated marked labelled labeled classified named called include included
-    table chart file data dataset spreadsheet sheet document csv column field value values""".split()
-)
-"""These only say that a record exists."""
-LIGHT = frozenset(
-    """find finds found observe observed see sees saw seen discover discovered spot spotted sighted detect detected
-    encounter encountered come comes came go goes went get gets got gotten make makes made take takes took taken give
-    gave live lives lived living work works worked working belong belongs belonged use uses used using handle handles
-    handled treat treated located based situated held hold holds receive receives received earn earned achieve achieved
-    reach reached measure measured feature features featured originate originated originating coming involved
-    represent represents represented note write wrote written
-    keep kept stored ran catch caught collect collected play played lasted""".split()
-)
-"""These tie a record to a value. Where only some records have such a word, it may be a condition too."""
-OUTCOMES = frozenset(
-    """sold bought cancel return refund reject approv accept fail lost won paid unpaid miss stolen broken damag delay
-    deni declin borrow lent left depart arriv open close remov releas die withdrawn deposit""".split()
+SETBACKS = frozenset("cancel return refund reject fail unpaid miss stolen broken damag delay deni withdrawn".split())
+OUTCOMES = SETBACKS | frozenset(
+    """sold bought approv accept lost won paid declin borrow lent left depart arriv open close remov releas die
+    deposit""".split()
 )
 """Stems that set a record apart from its fellows, however alike they look."""
+TRADING = frozenset("sell sells sold selling buy buys bought purchased ordered".split())
 
 UNITS_OF_TEXT = frozenset("row entry record line note paragraph zeile zeilen eintrag eintrage".split())
 ROW_NOUNS = UNITS_OF_TEXT | frozenset("time occasion event instance occurrence observation datapoint".split())
@@ -110,6 +83,7 @@ HEADER_VERBS = {
         "pick": "drafted picked selected chosen",
         "gold silver bronze medal award prize": "won",
         "price cost fare amount bill fee total": "charged paid spent",
+        "quantity qty": "sold bought ordered purchased",
         "speed distance": "travelled traveled",
         "duration minute min hour day night": "lasted spent",
         "status code": "returned responded",
@@ -121,7 +95,7 @@ HEADER_VERBS = {
     }.items()
     for header in headers.split()
 }
-AFTER_HEADER = {"": frozenset("amount number name value figure reading measurement".split())} | dict.fromkeys(
+AFTER_HEADER = {"": frozenset("amount number name value figure reading measurement type".split())} | dict.fromkeys(
     ("gold", "silver", "bronze"), frozenset(["medal"])
 )
 AFTER_HEADER["wind"] = frozenset(["speed"])
@@ -137,7 +111,8 @@ SAME_NAMES = _by_member(
     | country, nation, nationality, nat | city, town | region, area, district | location, place, venue, site
     | venue, stadium, ground, arena | team, club | sex, gender | colour, color, hue, shade | age, aged, old
     | doctor, dr, physician, vet, veterinarian | customer, client, buyer | supplier, vendor, seller
-    | employee, staff, worker | author, writer | manager, boss, supervisor | department, dept, division
+    | employee, staff, worker, personnel, rep, salesperson
+    | author, writer | manager, boss, supervisor, report | department, dept, division
     | product, item, article, good | category, type, kind, class, sort | make, brand, manufacturer, maker
     | status, state | result, outcome | level, severity | job, role, occupation, profession, position
     | film, movie | song, single, track | game, match | competition, tournament, event | company, firm, business
@@ -154,7 +129,7 @@ SAME_NAMES = _by_member(
     | height, tall | width, wide | depth, deep | length, long | weight, heavy | person, attendee, attendance
     | person, guest
     | person, passenger | person, visitor | person, population | person, viewer | person, spectator
-    | material, composition | win, w | loss, l | opponent, opposition, against | mail, message"""
+    | stock, inventory | material, composition | win, w | loss, l | opponent, opposition, against | mail, message"""
 )
 """Single words, in the singular, that may head the same column."""
 
@@ -192,7 +167,8 @@ PEOPLE = frozenset(
     patient student teacher opponent by incumbent champion agent staff technician guest""".split()
 )
 PLACES = frozenset(
-    """location place venue city town country region state site island address stadium area room destination origin
+    """location place birthplace hometown headquarter venue city town
+    country region state site island address stadium area room destination origin
     port warehouse store office borough zone""".split()
 )
 QUANTITIES = frozenset("quantity qty unit count number piece".split())
@@ -204,10 +180,6 @@ CALENDAR = frozenset("day weekday week month quarter hour".split())
 RANKS = frozenset("rank ranking position pos place placing finish standing pick".split())
 IDENTIFIERS = frozenset("id no nr number # code zip postcode pid port year season month day".split())
 
-NUMBER_WORDS = {word: float(number) for number, word in enumerate(BELOW_TWENTY)}
-NUMBER_WORDS |= {"twenty": 20.0, "thirty": 30.0, "forty": 40.0, "fifty": 50.0, "sixty": 60.0}
-NUMBER_WORDS |= {"once": 1.0, "twice": 2.0, "hundred": 100.0}
-ORDINALS = {word: float(number) for number, word in enumerate(ORDINAL_NAMES[:10], 1)}
 MULTIPLIERS = {"k": 1e3, "hundred": 1e2, "thousand": 1e3, "million": 1e6, "mio": 1e6, "billion": 1e9, "bn": 1e9}
 
 # For each dimension: a unit's size, then its names.

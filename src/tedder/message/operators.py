@@ -1,43 +1,62 @@
 """The words that say what to compute, in English and in simple German."""
 
-from typing import cast
+from typing import Literal, cast
 
-from tedder.query.planner.link import Role
+Role = Literal[
+    "filler", "unknown", "rows", "field", "condition", "number", "ordinal", "date", "clock",
+    "count", "much", "which", "list", "who", "when", "where", "how", "whether", "why",
+    "sum", "mean", "median", "range", "share", "distinct", "difference", "ratio",
+    "most", "commonest", "more", "top", "end", "side", "per", "same", "having",
+    "compare", "bound", "between", "not", "missing", "or", "and", "mention", "other", "including",
+    "change", "sort",
+]  # fmt: skip
+"""The part that some words play in a question."""
 
 # Role and sense, then the phrases.
 _OPERATORS = """
 count: how many, how may, how many time, number of, numbers of, count, count of, amount of, no of, how often,
-  quantity of, frequency of,
-  wie viele, wieviele, wie oft, anzahl
+  quantity of, frequency of, wie viele, wieviele, wie oft, anzahl
 much: how much, wie viel, wieviel
 which: which, what, whats, wich, wat, welche, welcher, welches, welchem, welchen
-list: list, name, show, enumerate, display, give, find, get, identify, nenne, liste, zeige
+list: list, name, show, enumerate, display, give, find, get, identify, return, provide, report, output, nenne, liste,
+  zeige
 who: who, whom, whose, wer
 when: when, wann
 where: where, wo
 why: why, how, explain, describe, warum, wie
-sum: total, totals, sum, sum of, sum up, add up, added up, combined, altogether, all together, together,
-  overall, in all,
-  cumulative, summed, totalled, totaled, grand total, summe, insgesamt, gesamt
+sum: total, totals, sum, sum of, sum up, add up, added up, combined, altogether, all together, together, overall,
+  in all, cumulative, summed, totalled, totaled, grand total, summe, insgesamt, gesamt
 mean: average, averages, avg, mean, averaged, averaging, durchschnitt, durchschnittlich, durchschnittliche, mittelwert
 median: median
 range: range, spread
 share: percentage, percent, per cent, %, share, proportion, fraction, pct, prozent, anteil
 share rate: rate
-distinct: different, distinct, unique, separate, various, verschiedene, unterschiedliche
-distinct kind: kinds, types, varieties, sorts, kind of, kinds of, type of, types of, sort of, sorts of,
-  variety of, varieties of
-difference: difference, differences, differ, gap, minus, unterschied, differenz
+distinct: each once, no duplicates, without duplicates, without repetition, different, distinct, unique, separate,
+  various, verschiedene, unterschiedliche
+distinct kind: kinds, types, varieties, sorts, kind of, kinds of, type of, types of, sort of, sorts of, variety of,
+  varieties of
+difference: difference, differences, differ, gap, unterschied, differenz
+difference signed: minus
+change +: change, changed, increase, increased, rise, rose, grow, grew, grown, go up, went up, gain
+change -: decrease, decreased, decline, declined, drop, dropped, fall, fell, shrink, shrank, go down, went down
+change +rate: growth, growth rate
+sort: ordered by, order by, sorted by, sort by, sorted, sort, ranked by, arranged by, in order of, in the order of,
+  order of, order them by, order the results by, sort them by, sort the results by, sorted in, ordered in
+sort +: ascending, ascending order, ascendingly, increasing, increasing order, low to high, alphabetical, alphabetic,
+  alphabetically, alphabetical order, alphabetic order, ordered alphabetically, lexicographic order, a to z,
+  lexicographical order
+sort -: descending, descending order, descendingly, decreasing, decreasing order, high to low, reverse order,
+  reverse alphabetical order, reverse alphabetically, reversed alphabetical order, z to a
+sort +time: chronologically, chronological order
 ratio: ratio, times more, times as many, times as much
 commonest +: most common, most commonly, commonest, most frequent, most frequently, most often, most popular,
-  most usual,
-  most times, most used, most numerous, most prevalent, most represented, mode, haufigste, haufigsten
+  most usual, most times, most used, most numerous, most prevalent, most represented, mode, haufigste, haufigsten
 commonest -: least common, least commonly, least frequent, least frequently, least often, least popular, rarest,
   most rare, most rarely, least used, fewest times, seltenste, seltensten
 most +many: most, meisten
 most -many: fewest, least, wenigsten
-most +: highest, maximum, max, greatest, peak, strongest, hochste, hochsten
-most -: lowest, minimum, min, weakest, niedrigste, niedrigsten
+most +: highest, maximum, maximal, max, greatest, peak, strongest, hochste, hochsten
+most -: lowest, minimum, minimal, min, weakest, niedrigste, niedrigsten
 more +many: more, mehr
 more -many: fewer, less, weniger
 more +: higher, greater, stronger
@@ -57,7 +76,8 @@ side +: after, afterwards, next, next after, following, follows, followed, follo
 side -: before, previous, previously, previous to, prior, prior to, preceding, preceded, precedes, ahead of, vor
 side +place: below, under, beneath, underneath
 side -place: above
-per: per, each, every, for each, for every, grouped by, broken down by, split by, breakdown by, breakdown of, pro, je
+per: for different, for the different, for all the different, in different, per, each, every, for each, for every,
+  grouped by, broken down by, split by, breakdown by, breakdown of, pro, je
 same: same, identical, tied, tied with, equal, as many
 compare >: over, above, exceeding, exceeded, exceed, exceeds, in excess of, beyond, >, uber
 compare <: under, below, <, unter
@@ -71,14 +91,15 @@ bound <=: or less, or fewer, or below, or under, or lower, or earlier, or before
 between: between, zwischen
 not: not, never, non, except, except for, excluding, other than, apart from, aside from, besides, outside, outside of,
   but not, neither, !=, nicht, ausser
-not none: no, without, lack, lacks, lacking, lacked, ohne, kein, keine, keinen
-missing: missing, blank, left blank, left empty, not filled in,
-  empty, unknown, null, unspecified, not recorded, unrecorded, not given, not known, fehlt
+not none: no, none, nobody, no one, nothing, without, lack, lacks, lacking, lacked, out of, ohne, kein, keine, keinen
+missing: missing, blank, left blank, left empty, not filled in, empty, unknown, null, unspecified, not recorded,
+  unrecorded, not given, not known, fehlt
 or: or, nor, oder, vs, versus, compared to, compared with
 and: and, &, plus, as well as, und
 mention: mention, mentions, mentioned, mentioning, contain, contains, contained, containing, say, says, saying,
   refer to, refers to, referring to, talk about, talks about, the word, the phrase, the term, the text, the string,
-  erwahnen, erwahnt, enthalten
+  substring, letter, letters, starts with, start with, starting with, begins with, begin with, beginning with,
+  ends with, end with, ending with, ending in, ends in, end in, erwahnen, erwahnt, enthalten
 mention loose: about, include, includes, involve, involves, involving, regarding
 including: including, counting, incl
 other: other, another, else

@@ -1,6 +1,10 @@
-"""What the form of a question says about the answer that it wants."""
+"""The kind of answer that a question wants, as its form shows."""
 
 import re
+from dataclasses import dataclass
+
+from tedder.text.language import detect_language
+from tedder.text.number_words import numbers_in
 
 # A request, and not a question that mentions a summary.
 _SUMMARY = re.compile(
@@ -21,9 +25,7 @@ SUMMARY_WORDS = frozenset(
     zusammenfassen zusammenfassung bitte kurz kurze gib schreibe datei dateien dokument dokumente inhalt geht alles
     satz satzen zwei drei vier funf need want kannst konnen""".split()
 )
-_NUMBERS = dict(zip("one two three four five six seven eight nine ten".split(), range(1, 11), strict=True))
-_NUMBERS |= {"einem": 1, "zwei": 2, "drei": 3, "vier": 4, "fünf": 5}
-_LENGTH = re.compile(rf"\b(\d\d?|{'|'.join(_NUMBERS)}) (?:sentences?|points?|s[aä]tz(?:en)?)\b", re.I)
+_LENGTH = re.compile(r"\b(\w+) (?:sentences?|points?|s[aä]tz(?:en)?)\b", re.I)
 
 _ASKING_WORD = re.compile(r"\b(?:who|whom|whose|what|wh?at'?s|which|when|where|why|how|name|list)\b", re.I)
 _YES_OR_NO = re.compile(
@@ -71,74 +73,73 @@ _TIME_WORD = re.compile(
 )
 
 
-def fits_type(question: str, value: str) -> bool:
-    """Whether the value is the kind of thing asked for: a time for "when", a number for "how many"."""
-    if _GREETING.match(value):
-        return False
-    if _HOW_LONG.match(question):
-        return bool(_TIME_UNIT.search(value))
-    if _HOW_MUCH.search(question):
-        return bool(_NUMBER.search(value) or _TIME_UNIT.search(value))
-    if _WHEN.search(question):
-        return bool(_TIME_WORD.search(value) or _TIME_UNIT.search(value)) or not value.islower()
-    return not question.lower().startswith("who ") or any(map(str.isalpha, value))
+@dataclass(frozen=True)
+class Form:
+    """What a question asks for. Several of these may hold at once."""
 
+    summary: bool
+    yes_or_no: bool
+    sentence: bool
+    """Keywords and yes-or-no questions have no span for an answer."""
+    explanation: bool
+    """A sentence may answer where no few words do."""
+    how_or_why: bool
+    how_to: bool
+    events: bool
+    person: bool
+    amount: bool
+    duration: bool
+    time: bool
+    listing: bool
+    several: bool
+    """Surely so, where ``plural`` says only that there may be several."""
+    plural: bool
 
-def wants_quantity(question: str) -> bool:
-    return bool(_HOW_MUCH.search(question) or _WHEN.search(question))
+    @classmethod
+    def of(cls, question: str) -> "Form":
+        def opens(pattern: str) -> bool:
+            return bool(re.match(rf"\W*(?:{pattern})\b", question, re.I))
 
+        amount, time, listing = (bool(each.search(question)) for each in (_HOW_MUCH, _WHEN, _LIST))
+        yes_or_no = bool(_YES_OR_NO.match(question)) and not re.search(r"\bor\b|\bwh(?:at|o|ich|ere)\b", question)
+        return cls(
+            summary=bool(_SUMMARY.match(question)),
+            yes_or_no=yes_or_no,
+            sentence=yes_or_no or not (_ASKING_WORD.search(question) or "?" in question),
+            explanation=bool(_EXPLANATION.search(question)),
+            how_or_why=opens("how|why") and not (amount or time),
+            how_to=opens("how (?:to|(?:do|can|should|would) (?:i|we|you|one))"),
+            events=opens("what (?:happened|did (?:i|we) do)"),
+            person=opens("who"),
+            amount=amount,
+            duration=bool(_HOW_LONG.match(question)),
+            time=time,
+            listing=listing,
+            several=listing or opens("(?:what|which|who) (?:are|were) the"),
+            plural=listing or bool(_PLURAL.search(question)),
+        )
 
-def wants_summary(question: str) -> bool:
-    return bool(_SUMMARY.match(question))
+    @property
+    def quantity(self) -> bool:
+        return self.amount or self.time
+
+    def fits(self, value: str) -> bool:
+        """Whether the value is the kind of thing asked for: a time for "when", a number for "how many"."""
+        if _GREETING.match(value):
+            return False
+        if self.duration:
+            return bool(_TIME_UNIT.search(value))
+        if self.amount:
+            return bool(_NUMBER.search(value) or _TIME_UNIT.search(value))
+        if self.time:
+            return bool(_TIME_WORD.search(value) or _TIME_UNIT.search(value)) or not value.islower()
+        return not self.person or any(map(str.isalpha, value))
 
 
 def summary_length(question: str) -> tuple[int | None, str]:
     """The number of sentences asked for, if any, and the question without that part."""
-    match = _LENGTH.search(question)
-    if not match:
-        return None, question
-    return _NUMBERS.get(match[1].casefold()) or int(match[1]) or None, question.replace(match[0], " ")
-
-
-def is_yes_or_no(question: str) -> bool:
-    return bool(_YES_OR_NO.match(question)) and not re.search(r"\bor\b|\bwh(?:at|o|ich|ere)\b", question)
-
-
-def asks_how_or_why(question: str) -> bool:
-    return bool(re.match(r"\W*(?:how|why)\b", question, re.I)) and not wants_quantity(question)
-
-
-def asks_how_to(question: str) -> bool:
-    return bool(re.match(r"\W*how (?:to|(?:do|can|should|would) (?:i|we|you|one))\b", question, re.I))
-
-
-def asks_what_happened(question: str) -> bool:
-    return bool(re.match(r"\W*what (?:happened|did (?:i|we) do)\b", question, re.I))
-
-
-def wants_sentence(question: str) -> bool:
-    """Keywords and yes-or-no questions have no span for an answer."""
-    asks = _ASKING_WORD.search(question) or "?" in question
-    return not asks or is_yes_or_no(question)
-
-
-def wants_explanation(question: str) -> bool:
-    """A sentence may answer these where no few words do."""
-    return bool(_EXPLANATION.search(question))
-
-
-def asks_for_list(question: str) -> bool:
-    return bool(_LIST.search(question))
-
-
-def asks_for_several(question: str) -> bool:
-    """Surely so, where ``is_plural`` says only that there may be several."""
-    return asks_for_list(question) or bool(re.match(r"\W*(?:what|which|who) (?:are|were) the\b", question, re.I))
-
-
-def names_several(value: str) -> bool:
-    return bool(re.search(r"[,;]|\b(?:and|or)\b", value))
-
-
-def is_plural(question: str) -> bool:
-    return asks_for_list(question) or bool(_PLURAL.search(question))
+    for match in _LENGTH.finditer(question):
+        spelt = numbers_in([match[1].casefold()], detect_language(question))
+        if count := int(match[1][:2]) if match[1].isdecimal() else int(spelt[0].value) if spelt else 0:
+            return count, question.replace(match[0], " ")
+    return None, question

@@ -1,0 +1,35 @@
+"""When a candidate is good enough to be given, and how its doubts are put."""
+
+from dataclasses import replace
+
+from tedder.answers.candidate import Candidate, Standing
+from tedder.core.answer import Answer
+from tedder.core.doubt import Doubt
+
+LEAST_FOR_FIGURE = 0.4
+LEAST_FOR_QUOTE = 0.15
+"""A reader can judge a quotation, but has to trust a figure."""
+LEAST_AS_FACT = 0.5
+"""Below this, an answer is only offered."""
+LEAST_FOR_EXACT = 0.7
+WEAK = Doubt("weak", "the evidence for it is thin")
+LOOSE = Doubt("weak", "its words fit the table only loosely")
+
+
+def will_do(candidate: Candidate) -> bool:
+    least = LEAST_FOR_FIGURE if candidate.answer.query else LEAST_FOR_QUOTE
+    return candidate.standing == Standing.FINAL or candidate.confidence >= least
+
+
+def stated(chosen: Candidate) -> Answer:
+    """Its doubts come first in the reply. Only a count with none is exact."""
+    answer, doubts = replace(chosen.answer, confidence=round(chosen.confidence, 3)), chosen.doubts
+    least = LEAST_FOR_EXACT if answer.query else LEAST_AS_FACT
+    if not doubts and chosen.standing != Standing.FINAL and chosen.confidence < least:
+        doubts = [LOOSE if answer.query else WEAK]
+    if doubts and answer.status == "answered":
+        answer.doubts, answer.exact = [doubt.text for doubt in doubts], False
+        reasons = "; and ".join(answer.doubts)
+        opening = f"Not exact, because {reasons}. As far as I could read the question:"
+        answer.answer = f"{opening if answer.query else f'I am not sure, because {reasons}. Perhaps:'}\n{answer.answer}"
+    return answer

@@ -1,0 +1,71 @@
+"""The one place where an answer is chosen, or declined."""
+
+import re
+from dataclasses import replace
+
+from tedder.answers.candidate import Candidate, Standing
+from tedder.answers.context import Context
+from tedder.answers.replies import not_found
+from tedder.answers.statement import stated, will_do
+from tedder.core.answer import Answer, markers
+from tedder.core.errors import as_sentence
+from tedder.message.message import Message
+from tedder.text.terms import words
+
+NOTHING_TO_READ = "There is nothing to answer from yet. Add files with `tedder add PATH`."
+NOTHING_REMEMBERED = "I do not remember that, and there are no files to look in. Add some with `tedder add PATH`."
+
+
+def choose(message: Message, context: Context) -> Answer:
+    ranked = sorted(context.candidates, key=lambda each: (will_do(each), each.standing, each.confidence), reverse=True)
+    chosen = next(filter(will_do, ranked), None)
+    if any(each.features is not None for each in ranked):
+        weighed = [f"{each.answerer}: {each.confidence:.2f}{' (chosen)' if each is chosen else ''}" for each in ranked]
+        context.trace.note("choose", considered=weighed)
+    if chosen is None:
+        return _declined(ranked, message, context)
+    chosen.on_choice()
+    return _beside_others(stated(chosen), chosen, [each for each in ranked[1:] if will_do(each)])
+
+
+def _beside_others(answer: Answer, chosen: Candidate, others: list[Candidate]) -> Answer:
+    """What an outranked candidate says is not hidden, if it is sure and says something else."""
+    for other in (each for each in others if not each.doubts and each.answerer != chosen.answerer):
+        if set(words(str(other.answer.value))) <= set(words(answer.answer)):
+            continue
+        if chosen.standing == Standing.NEWER:
+            return _with_more(answer, f"The files say: {other.answer.answer}", other.answer)
+        if other.answer.query and not answer.query:
+            answer.notes = [*answer.notes, other.understood]
+    return answer
+
+
+def _with_more(answer: Answer, text: str, more: Answer) -> Answer:
+    offset = len(answer.citations)
+    text = re.sub(r"\[(\d+)\]", lambda marker: f"[{int(marker[1]) + offset}]", text)
+    return replace(answer, answer=f"{answer.answer}\n{text}", citations=[*answer.citations, *more.citations])
+
+
+def _declined(ranked: list[Candidate], message: Message, context: Context) -> Answer:
+    """Says what was understood, what was not, and what to try. It gives no figure."""
+    if said_so := next((each for each in ranked if each.answer.status != "answered" and each.answer.answer), None):
+        said_so.on_choice()
+        return replace(said_so.answer, doubts=said_so.answer.doubts or [doubt.text for doubt in said_so.doubts])
+    if context.snapshot.sources:
+        answer = Answer(not_found(message.question), status="not_found")
+    else:
+        answer = Answer(
+            NOTHING_REMEMBERED if context.conversation.has_memories else NOTHING_TO_READ, status="not_found"
+        )
+    for near in (each for each in ranked if each.understood):
+        if near.answerer == "memory":
+            answer = _with_more(answer, f"{near.understood} {markers(1)}", near.answer)
+            continue
+        answer.doubts += [doubt.text for doubt in near.doubts if doubt.kind != "rival"]
+        answer.suggestions += near.suggest()
+        answer.answer = "\n".join([answer.answer, *map(as_sentence, answer.doubts[:2]), near.understood])
+        if any(doubt.kind == "reference" for doubt in near.doubts):
+            answer.status, answer.answer = "ambiguous", answer.answer.partition("\n")[2]
+    if answer.suggestions:
+        answer.answer += "\nYou could ask:" + "".join(f"\n- {each}" for each in answer.suggestions)
+    return answer

@@ -1,0 +1,59 @@
+"""A message, read once: what it wants, and the question that it asks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from tedder.message.claims.claim import Utterance
+from tedder.message.form import Form
+from tedder.message.history import Exchange, ValuesLike, dangling_reference, standalone
+from tedder.message.instructions import without_instructions
+from tedder.message.tokens import Tokens
+from tedder.message.typos import tidied
+from tedder.text.versions import Version, versions_in
+
+
+@dataclass(frozen=True)
+class Message:
+    """Each part is worked out when it is first wanted, and kept."""
+
+    text: str
+    """As it was typed."""
+    asked: str
+    """Its question, without courtesies and slips."""
+    question: str
+    """The same, with what it takes over from earlier turns."""
+    today: date
+    utterance: Utterance
+    history: tuple[Exchange, ...]
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return Tokens(without_instructions(self.question), self.today)
+
+    @cached_property
+    def form(self) -> Form:
+        return Form.of(self.question)
+
+    @cached_property
+    def versions(self) -> list[Version]:
+        return versions_in(self.question, only_sure=True)
+
+    @cached_property
+    def dangling(self) -> str | None:
+        """A word such as "those" that points at nothing."""
+        return dangling_reference(self.question)
+
+
+def parse(
+    text: str,
+    today: date,
+    utterance: Utterance | None = None,
+    history: Sequence[Exchange] = (),
+    values_like: ValuesLike | None = None,
+) -> Message:
+    """``utterance`` is its intent and claims, where it is said to an assistant that remembers."""
+    utterance = utterance or Utterance("other")
+    asked = tidied(utterance.question or text)
+    return Message(text, asked, standalone(asked, history, values_like), today, utterance, tuple(history))
