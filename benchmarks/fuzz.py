@@ -145,7 +145,7 @@ def files() -> dict[str, bytes]:
 
 
 def document_input(chance: Random) -> tuple[str, bytes]:
-    others = texts("documents/test_*", "records/test_[djkl]*", "test_passages")
+    others = texts("documents/test_*", "tables/test_[djkl]*", "test_passages")
     if chance.randrange(3):
         text = chance.choice(others)
         if chance.randrange(2):  # Like lines with other numbers make tables and logs.
@@ -265,22 +265,22 @@ def targets(folder: Path) -> dict[str, tuple[Callable[[Random], tuple], Callable
     tedder.add(saved("hires.csv", HIRES.encode()), ROOT / "examples")
     hires = find_tables(read_document(HIRES.encode(), "hires.csv"), "hires.csv")
     judge = LocalJudge(LocalModels(Settings.load(**NO_MODELS)))
-    judged, asked = "evals/test_local_judge", ("acting/test_[rst]*", "memory/test_*", "test_*answers")
+    judged, asked = "evals/test_local_judge", ("tools/test_[rst]*", "memory/test_*", "test_*answers")
     return {
         "documents": (document_input, read_and_find_tables),
         "compressed": (compressed_input, read_and_find_tables),
         "values": (
-            lambda c: ([phrase(c, "records/test_values", longest=LONGEST) for _ in range(c.choice((1, 2, 5)))],),
+            lambda c: ([phrase(c, "tables/test_values", longest=LONGEST) for _ in range(c.choice((1, 2, 5)))],),
             lambda cells: make_field("date or amount", cells * 2),
         ),
         "planner": (
-            lambda c: (phrase(c, "records/test_questions"),),
+            lambda c: (phrase(c, "tables/test_questions"),),
             lambda question: plan(parse(question, date.today()).tokens, hires, lambda: None),
         ),
-        "times": (lambda c: (phrase(c, "acting/test_timing"),), read_time),
+        "times": (lambda c: (phrase(c, "tools/test_timing"),), read_time),
         "messages": (lambda c: (phrase(c, "memory/test_language", longest=50_000),), read_message),
-        "router": (lambda c: (phrase(c, "acting/test_routing"),), lambda text: route(text, NOW, lambda: None, folder)),
-        "calculator": (lambda c: (phrase(c, "acting/test_arithmetic"),), calculate),
+        "router": (lambda c: (phrase(c, "tools/test_routing"),), lambda text: route(text, NOW)),
+        "calculator": (lambda c: (phrase(c, "tools/test_arithmetic"),), calculate),
         "suites": (suite_input, lambda *file: Suite.read(saved(*file))),
         "history": (history_input, lambda *file: tedder.memory.import_history(saved(*file))),
         "judge": (lambda c: (phrase(c, judged), [phrase(c, judged)], phrase(c, judged, longest=LONGEST)), judge.judge),

@@ -80,7 +80,10 @@ def words_of(text: str, name: str) -> list[str]:
 def training_set(name: str) -> tuple[list[tuple[str, list[str]]], set[str]]:
     """The labelled words that a model is fitted on, and its vocabulary. The other model's messages are "none"."""
     chance = random.Random(0)
-    own, other = read(f"{name}.txt"), read("talk.txt" if name == "requests" else "requests.txt")
+    if name == "requests":
+        own, other = read("requests.txt") + read("spoken.txt"), read("talk.txt")
+    else:
+        own, other = read("talk.txt"), read("requests.txt")
     negatives = [Example(NONE, text) for _, text in filled(other, chance, 1)] + borrowed(held_out=False)
     counts = Counter(word for _, text in own + negatives for word in set(words_of(text, name)))
     vocabulary = {word for label, text in own if label != NONE for word in words_of(text, name)}
@@ -132,7 +135,7 @@ def softmax(scores: np.ndarray) -> np.ndarray:
 
 def outcome(text: str) -> tuple[str, str]:
     """The label that Tedder acts on for a message, and the text that it gives the tool."""
-    if found := route(text, NOW, lambda: None, Path()):
+    if found := route(text, NOW):
         action = found.arguments.get("action") or found.arguments.get("kind", "")
         return f"{found.tool} {action}".strip(), found.arguments.get("text", "")
     said = read_utterance(text, "Ada")
@@ -143,11 +146,11 @@ def kind_of(label: str) -> str:
     return "near misses" if label == NONE else "small talk" if label.startswith("talk") else "requests"
 
 
-def score(examples: list[Example]) -> None:
+def score(examples: list[Example], questions: list[Example]) -> None:
     """Print each miss, and the share that is right of each kind of message."""
     marks: dict[str, list[bool]] = {}
     kinds = [(kind_of(each.label), each) for each in examples]
-    for kind, (label, text) in kinds + [("questions to files", each) for each in borrowed(held_out=True)]:
+    for kind, (label, text) in kinds + [("questions to files", each) for each in questions]:
         given, argument = outcome(SLOT.sub(r"\1", text))
         results = {kind: given == label}
         if slot := SLOT.search(text):
@@ -185,7 +188,9 @@ def compare() -> None:
 
 if __name__ == "__main__":
     if sys.argv[1:] == ["score"]:
-        score(read("held_out.txt"))
+        score(read("held_out.txt"), borrowed(held_out=True))
+        print("\nSpoken:")
+        score(read("spoken_held_out.txt"), [])
     elif sys.argv[1:] == ["compare"]:
         compare()
     else:

@@ -73,32 +73,28 @@ QUESTIONS = (
 ).split("|")
 
 
-def unwanted():
-    pytest.fail("the embedder was asked for")
-
-
 @pytest.mark.parametrize("text", REQUESTS)
-def test_a_request_gives_the_tool_and_its_arguments(text, tmp_path):
-    found = route(text, NOW, unwanted, tmp_path)
+def test_a_request_gives_the_tool_and_its_arguments(text):
+    found = route(text, NOW)
     assert (found.tool, found.arguments) == REQUESTS[text]
     assert found.is_sure
 
 
 @pytest.mark.parametrize("text", TIMED)
-def test_the_time_is_parted_from_the_text(text, tmp_path):
-    found = route(text, NOW, unwanted, tmp_path)
+def test_the_time_is_parted_from_the_text(text):
+    found = route(text, NOW)
     when, expected = TIMED[text]
     assert when.lower() in found.arguments.pop("due" if found.tool == "todo" else "when").lower()
     assert (found.tool, found.arguments) == expected
 
 
 @pytest.mark.parametrize("text", QUESTIONS)
-def test_other_messages_pass_without_the_embedder(text, tmp_path):
-    assert route(text, NOW, unwanted, tmp_path) is None
+def test_other_messages_are_for_no_tool(text):
+    assert route(text, NOW) is None
 
 
-def test_a_compound_message_is_not_sure(tmp_path):
-    assert not route("add flour to my list and tell me who sells it", NOW, unwanted, tmp_path).is_sure
+def test_a_compound_message_is_not_sure():
+    assert not route("add flour to my list and tell me who sells it", NOW).is_sure
 
 
 @pytest.mark.parametrize(
@@ -116,25 +112,25 @@ def test_a_compound_message_is_not_sure(tmp_path):
         "my wife said to cancel the reminder",
     ],
 )
-def test_nothing_is_destroyed_without_an_order(text, tmp_path):
-    found = route(text, NOW, unwanted, tmp_path)
+def test_nothing_is_destroyed_without_an_order(text):
+    found = route(text, NOW)
     assert not found or found.arguments["action"] not in ("clear", "remove", "delete", "finish")
 
 
 @pytest.mark.parametrize("text", ["clear the garage from my list", "delete everything about tax from my todo list"])
-def test_only_the_whole_list_is_cleared(text, tmp_path):
-    assert route(text, NOW, unwanted, tmp_path).arguments["action"] == "remove"
+def test_only_the_whole_list_is_cleared(text):
+    assert route(text, NOW).arguments["action"] == "remove"
 
 
 @pytest.mark.parametrize("text", ["my sister reminded me about the party", "most recent addition to the list?"])
-def test_nothing_is_added_without_an_order(text, tmp_path):
-    found = route(text, NOW, unwanted, tmp_path)
+def test_nothing_is_added_without_an_order(text):
+    found = route(text, NOW)
     assert not found or found.arguments["action"] == "list"
 
 
 @pytest.mark.parametrize("piece", ["add to my list ", "remind me ", "select a, ", "select (", "1 + ", " ", "please "])
 @pytest.mark.parametrize("length", [490, 200_000])
-def test_long_messages_are_quick(piece, length, tmp_path):
+def test_long_messages_are_quick(piece, length):
     started = time.process_time()
-    route(piece * (length // len(piece)), NOW, lambda: None, tmp_path)
+    route(piece * (length // len(piece)), NOW)
     assert time.process_time() - started < 1

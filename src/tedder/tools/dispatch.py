@@ -39,8 +39,7 @@ def _routed(text: str, conversation: Conversation, registry: Registry) -> Route 
         conversation.said.intent == "statement" and registry.get(found.tool).would_change(found.arguments)
     ):
         return found
-    settings, models = conversation.book.settings, conversation.book.models
-    return route(text, conversation.scheduler.now(), models.embedder, settings.cache)
+    return route(text, conversation.scheduler.now())
 
 
 def call(tool: Tool, arguments: Mapping[str, Any], caller: Caller) -> Answer:

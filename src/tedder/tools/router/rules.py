@@ -1,10 +1,7 @@
 """Choose the tool that a message asks for: by its form if that shows it, and else by the fitted classifier."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tedder.message.claims.phrase import Phrase
 from tedder.message.intents.classifier import classifier
@@ -16,9 +13,6 @@ from tedder.tools.router.phrases import QUESTION, bare, has, starts
 from tedder.tools.router.route import Route, to_tool
 from tedder.tools.router.schedules import schedule_arguments
 from tedder.tools.router.todos import todo_arguments
-
-if TYPE_CHECKING:
-    from tedder.models.embedder import Embedder
 
 # Only a statement or a sum is looked for in a longer message, which keeps the time linear.
 MAX_CHARACTERS = 600
@@ -39,11 +33,8 @@ _SECOND_REQUEST = (
 )
 
 
-def route(text: str, now: datetime, embedder: "Callable[[], Embedder | None]", cache: Path) -> Route | None:
-    """The call that a message asks for, or None if it is for the files or the memory.
-
-    ``embedder`` and ``cache`` are not used.
-    """
+def route(text: str, now: datetime) -> Route | None:
+    """The call that a message asks for, or None if it is for the files or the memory."""
     if statement := statement_route(text):
         return statement
     if is_arithmetic(text):
