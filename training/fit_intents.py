@@ -97,6 +97,9 @@ def training_set(name: str) -> tuple[list[tuple[str, list[str]]], set[str]]:
         if len(words) > (3 if name == "requests" else 2) and (place := chance.randrange(2 * len(words))) < len(words):
             words.insert(place + 1, UNKNOWN if name == "requests" or label == NONE else chance.choice(SOFTENERS))
         rows.append((label, words))
+        # There are more verbs for "tell me" than any list of messages holds.
+        if name == "requests" and words[:2] in (["tell", "me"], ["show", "me"], ["read", "me"]):
+            rows.append((label, [UNKNOWN, *words[1:]]))
     return rows, vocabulary
 
 

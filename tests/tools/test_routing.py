@@ -17,6 +17,9 @@ def schedule(action, **arguments):
 
 
 REQUESTS = {
+    "i want gym on my to do list": todo("add", text="gym"),
+    "i gotta clean the oven put it on my to do list": todo("add", text="clean the oven"),
+    "add write the shopping list to my to do list": todo("add", text="write the shopping list"),
     "Put oat milk on my list, please": todo("add", text="oat milk"),
     "I need to phone the bank later": todo("add", text="phone the bank"),
     "put something on my to-do list": todo("add"),
@@ -69,7 +72,9 @@ QUESTIONS = (
     "what was revenue in 2022 minus 2021?|what is on the agenda of the March board meeting|remind me who leads sales|"
     "select the best supplier from the list|what does lease.pdf say about pets|remember that I live in Leeds|"
     "forget where I live|what do you remember about me|don't clear my list|how do I clear my list?|hello|"
-    "what do I need to do that?|add me to the mailing list|can I turn off the alarm?|reset the fire alarm"
+    "what do I need to do that?|add me to the mailing list|can I turn off the alarm?|reset the fire alarm|"
+    "whats on my shopping list|put the dentist on my calendar tomorrow|what changed between v2 and v3|"
+    "what work is planned for March|percent change in sales, first half of 2021 against 2020"
 ).split("|")
 
 

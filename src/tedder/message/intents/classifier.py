@@ -73,10 +73,10 @@ def features(words: Sequence[str], vocabulary: Collection[str]) -> set[str]:
 
 
 def plain_words(words: Sequence[str]) -> Iterator[str]:
-    """With one spelling for every number, and one for "todo", "to-do" and "to do"."""
+    """With one spelling for every number, and one for "todo", "to-do" and "to do". A code like "v2" is no number."""
     for word in words:
         if any(map(str.isdigit, word)):
-            yield "0"
+            yield UNKNOWN if word[0].isalpha() else "0"
         else:
             yield from re.sub(r"^to-?do(s?)$", r"to-do\1", word).split("-")
 

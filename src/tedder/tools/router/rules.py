@@ -17,14 +17,25 @@ from tedder.tools.router.todos import todo_arguments
 # Only a statement or a sum is looked for in a longer message, which keeps the time linear.
 MAX_CHARACTERS = 600
 LEAST_PROBABILITY = 0.5
-LEAST_PROBABILITY_TO_READ = 0.3  # Showing a list by mistake changes nothing.
+LEAST_PROBABILITY_TO_READ = 0.45  # Showing a list by mistake changes nothing.
 SURE_PROBABILITY = 0.8
 
 _READING_ACTIONS = ("list", "history")
 # The files know nothing of these, so little more evidence is needed.
 _OWN_LIST = r"\bmy (?:\w+ )?(?:to.?do ?list|to-?dos|task list|reminder list|reminders)\b"
+# With none of these, a message is more likely about the files: "what work is planned for March?".
+_PERSONAL = r"\b(?:i|im|ive|me|my|to.?dos?|to do|list|tasks?|chores?|errands?)\b"
+_ABOUT_A_YEAR = r"\b(?:in|of|for|since|against) (?:19|20)\d\d\b"
 # A question or a prohibition changes nothing, whatever the classifier makes of its other words.
-_NO_ORDER = rf"(?!how (?:do|can) i (?:set|make|create)|have a){QUESTION}|(?:don'?t|do not|never) (?!let|forget|remind)"
+_NO_ORDER = (
+    r"(?!how (?:do|can) i (?:set|make|create)|how about a|have a|when (?:it'?s|it is) .*remind me)"
+    rf"{QUESTION}|(?:don'?t|do not|never) (?!let|forget|remind)"
+)
+# Tedder keeps none of these, though requests about them are worded just like those about the todo list.
+_KEPT_ELSEWHERE = (
+    r"\b(?:(?:shopping|grocery|groceries|wish|play) ?list|(?:on|to|in|from|off|of) (?:my|the) (?:\w+ )?calendar)\b"
+)
+_KEPT_HERE = r"\b(?:to.?do ?list|to-?dos?|tasks?|chores?|my list|remind\w*|forget|remember|alarm)\b"
 _DOUBTED = r"(?:n'?t|\bnot|\bnever|\bif|\bwhether|\bshould i) (?:\w+ ){0,3}(?:remove|delete|erase|clear|cancel|take)"
 _SECOND_REQUEST = (
     r"(?:\b(?:and|then|also)|[;?.]),? (?:then |also |please |can you )*(?:remind me|tell me|show me|what|"
@@ -58,11 +69,15 @@ def normalised(text: str) -> str:
 
 
 def _predicted(message: str, now: datetime) -> Route | None:
+    if has(_KEPT_ELSEWHERE, message) and not has(_KEPT_HERE, message):
+        return None
     label, probability = classifier("requests").predict(Phrase.of(message).said)
     least = LEAST_PROBABILITY_TO_READ if label.endswith(_READING_ACTIONS) else LEAST_PROBABILITY
     if has(_OWN_LIST, message):
         least /= 10
-    if probability < least:
+    elif label == "todo list" and not has(_PERSONAL, message):
+        least = SURE_PROBABILITY
+    if probability < least or (label == "calculator" and has(_ABOUT_A_YEAR, message)):
         return None
     tool, why = label.split()[0], f"classified as {label} ({probability:.2f})"
     if (arguments := _arguments(label, message, now)) is not None:

@@ -25,7 +25,8 @@ _NUMBERED = rf"(?:{_NOUN}|job|schedule) (?:number )?#?(?P<text>\d+)"
 _REQUEST = (
     r"\b(?:(?:remind(?:ing)?|ping|nudge|alert|notify|buzz|poke|wake|tell|prompt) (?:me|us|everyone|the team)(?: up)?"
     r"|let me know|(?:be|get) (?:reminded|notified|told)|reminding|"
-    r"(?P<noun>reminder|alarm|timer)s?|a nudge|forget(?:ting)?(?! to remind)"
+    r"(?P<noun>reminder|alarm|timer)s?|an? (?:nudge|notification|heads.up)|"
+    r"forget(?:ting)?(?! to (?:remind|tell me))"
     r"|remember)\b"
 )
 _LINKS = (

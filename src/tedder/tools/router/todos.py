@@ -7,24 +7,27 @@ from tedder.tools.router.phrases import CHANGE, REMOVE, as_command, first_of, ha
 
 _TODO = r"to[- ]?do(?:'?s)?"
 _NAME = (
-    rf"(?:(?:my|the|our|a) (?:(?!(?:on|to|from|off|in|my)\b)\S+ ){{0,2}}?|(?=to.?do))"
+    rf"(?:(?:my|the|our|a|to(?:day|morrow)'?s) (?:(?!(?:on|to|from|off|in|my)\b)\S+ ){{0,2}}?|(?=to.?do))"
     rf"(?:(?:{_TODO} ?|check)?list(?: of (?:\w+ ){{1,4}}?to do| of (?:\w+ )?(?:chores|tasks|errands|things))?"
     rf"|{_TODO}|tasks|chores|errands|things (?:i have )?to do)\b"
 )
-_OWN = rf"my|our|the (?:{_TODO} ?list|to.?dos|task list|list|whole)"
+_OWN = rf"my|our|^{_TODO} ?list|the (?:{_TODO} ?list|to.?dos|(?:task |chore )?list|whole|entire)"
 _PLACE = r"(?:(?:at|to|on) the (?:top|end|bottom) of|on ?to|in ?to|to|on|in|for|off(?: of)?|from|out of)"
 # The patterns below see the list, with the preposition before it, as this one sign.
 _LIST = "§"
 _VERB = (
     rf"(?:(?:{REMOVE}|add|put|place|stick|pop|throw|chuck|toss|slap|include|insert|append|enter|write|jot|note|log|save|"
-    r"tack|list|cross|tick|check|mark|knock|flag|take|get|pull|cut)(?:t?ing)?(?: down| off| out)?)"
+    r"tack|list|cross|tick|check|mark|knock|flag|take|get|pull|cut|lose)(?:t?ing)?(?: down| off| out)?)"
 )
-_NEED = r"(?:that )?i(?:'ve| have| still)? (?:no longer |don'?t |do not )?(?:need|have|got|want|must|should)(?: to)?"
-_DID = r"(?:i(?:'ve|'m| have| am)? )?(?:just |already )?(?:finished|completed|did|done(?: with)?)"
+_NEED = (
+    r"(?:that )?i(?:'ve| have| still)? (?:no longer |don'?t |do not )?(?:need|have|got|gotta|want|must|should)(?: to)?"
+)
+_DID = r"(?:i(?:'?ve|'?m| have| am)? )?(?:just |already )?(?:finished|completed|did|done(?: with)?)"
 _ITEM = rf"(?:(?:the|an?|another|new|one more) )*(?:task|chore|{_TODO}|entry|item|note|thing|one)\b(?! #?\d+\b)"
 # The item stands first, and the order follows: "get milk, put it on my list", "milk should go on my list".
 _ORDER_AFTER = (
     rf"(?:[,;]| -| so| and| by) (?:so |and |please |you can |can you )*{_VERB} (?:it|that|this|them|§)(?!\w).*"
+    rf"| {_VERB} (?:it|that|this|them) (?:§|off\b).*"
     r"| (?:(?:needs? to|should|must|has to|can|to) )?(?:be|go|goes|gets|come|is|are)(?: \w+ed| put| taken)? §.*"
     r"| (?:added|needs adding|put|removed|taken) §.*"
 )
@@ -38,7 +41,7 @@ _ORDER_BEFORE = (
 )
 _AFTER_ITEM = (
     r"(?: down)? ?§.*| added$|(?: (?:is|are|as|to|can be marked as))? (?:done|completed?|finished)(?= §|$)"
-    r"|(?: down)? as a (?:task|to.?do)$"
+    r"|(?: down)? as (?:a task|a to.?do|something to do)$"
     r"| (?:off|task|to-?do|any ?more|later(?: on)?|at some point|sometime(?: this \w+)?)$"
 )
 _SOUGHT = (
@@ -46,16 +49,20 @@ _SOUGHT = (
     r" (?P<text>.+?)(?: is| are)?(?: already| still| listed| one of)* §.*",
     r"(?:does § \w+|(?:check|search|look) § for) (?P<text>.+?)(?: on it)?",
 )
-_EVERYTHING = r"(?:everything|all|every \w+|the contents(?: of)?|all (?:of )?(?:the |my )?\w+|all of)"
+_EVERYTHING = (
+    r"(?:everything|all|every \w+|the (?:contents(?: of)?|items|tasks)|all (?:of )?(?:the |my )?\w+|all of)"
+    r"(?: (?:that )?i have| that is)?"
+)
 _CLEARING = (
-    rf"(?:{REMOVE}|clean)(?: out)?(?: {_EVERYTHING})? §(?: (?:completely|entirely|out|clean|now))*",
+    rf"(?:{REMOVE}|clean|throw(?= out))(?: out)?(?: {_EVERYTHING})? §(?: (?:completely|entirely|out|clean|now))*",
     rf"take(?: off)? {_EVERYTHING} §|{REMOVE} (?:all|every) (?:task|chore|{_TODO})s?(?: i have)?",
-    rf"i(?:'m| am) (?:done|finished) with §,? (?:so )?(?:please )?{REMOVE} it",
+    rf"i(?:'?m| am) (?:done|finished) with §,? (?:so )?(?:please )?{REMOVE} it",
     r"(?:make (?:sure (?:that )?)?)?§ (?:is |needs to be )?(?:cleared|emptied|wiped|erased|blank|empty)",
 )
 _FINISHING = r"\b(?:done|did|complete|finish|close|cross|tick|mark\b|(?:check|knock|take)\w*\b.*\boff\b)"
-_REMOVING = rf"\b(?:{REMOVE}d?|take\b.*\boff|no longer (?:need|have))\b"
-_REMOVING_FROM_LIST = r"\b(?:take|get|pull|cut|come|taken|no need|i (?:don'?t|do not) (?:need|want))\b.*§"
+_WANTED_ON_LIST = r"\bi(?:'?d| would)? (?:like|want|need) .+ on(?: ?to)? (?:my|the)\b"
+_REMOVING = rf"\b(?:{REMOVE}d?|taken?\b.*\boff|no longer (?:need|have))\b"
+_REMOVING_FROM_LIST = r"\b(?:take|get|pull|cut|lose|come|taken|no need|i (?:don'?t|do not) (?:need|want))\b.*§"
 
 
 def todo_arguments(action: str, message: str, now: datetime) -> dict[str, str] | None:
@@ -71,8 +78,8 @@ def todo_arguments(action: str, message: str, now: datetime) -> dict[str, str] |
         return _change(marked, now) if has(rf"\b{CHANGE}\b", marked) else None
     text, after = _item_and_rest(marked)
     if action == "finish":
-        return {"action": action, "text": text} if has(_FINISHING, marked) else None
-    if text and text == item(marked.partition(_LIST)[0]):
+        return {"action": action, "text": text} if has(_FINISHING, message) else None
+    if text and text == item(marked.partition(_LIST)[0]) and not has(_WANTED_ON_LIST, message):
         return None  # No word of it is an order, as in "latest addition to the list".
     due, rest = split_when(text, now)
     text = item(without(r"\b(?:by|before|for|due)$", rest)) if due else text
