@@ -169,8 +169,8 @@ def _named(tokens: Tokens, field: Field, profile: Profile) -> Iterator[Link]:
                 continue
             elif not found or word not in _JOINERS:
                 break
-        if end := _spelt_as_one(tokens, start, field):
-            yield Link(start, end, "field", column=column_of(field), anchors=True)
+        if stop := _spelt_as_one(tokens, start, field):
+            yield Link(start, stop, "field", column=column_of(field), anchors=True)
 
 
 def _spelt_as_one(tokens: Tokens, start: int, field: Field) -> int | None:
