@@ -48,6 +48,9 @@ def test_a_file_saved_another_way_reads_the_same(name, encoding, line_end):
         ("姓名,年龄\n张三,30\n李四,41", "gbk"),
         ("가게는 일곱 시에 문을 엽니다.", "cp949"),
         ("Привет, мир", "utf-16-le"),
+        ("Магазин открывается в семь часов утра.", "cp1251"),
+        ("Sklep otwiera się o siódmej. Zażółć gęślą jaźń, bo już późno.", "cp1250"),
+        ("name,fee\n" + "Zoë,£5\nà Paris,£7\n" * 100, "cp1252"),
     ],
 )
 def test_code_pages_are_recognised(text, encoding):

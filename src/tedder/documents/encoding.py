@@ -4,9 +4,11 @@ import re
 import unicodedata
 
 _UNICODE = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be".split()
-# chardet takes no prior, so a code page that outscores Windows-1252 on short Western text must be declared:
-# Cyrillic and Hebrew ones do for a lone "à" or "è", Central European and Baltic ones for "ï" or "£", Big5 for "úñ".
 _CODE_PAGES = "cp1252 cp1253 cp1254 cp1256 cp932 cp949 euc_jis_2004 gb18030 iso2022_jp_2".split()
+# chardet takes no prior. These outscore Windows-1252 for a lone "à" or "£", so they need more letters to go by.
+_ALPHABETS = "cp1250 cp1251 cp1255 cp1257 koi8-r big5hkscs".split()
+MANY_LETTERS = 7
+_ASCII = bytes(range(128))
 # Programs write these labels when they mean the larger code page.
 _SUPERSETS = {"iso8859-1": "cp1252", "shift_jis_2004": "cp932", "euc_kr": "cp949"}
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
@@ -22,10 +24,11 @@ def encoding_of(data: bytes, declared: str | None = None) -> str:
 
     label = lookup_encoding(declared or "")
     stated = _SUPERSETS.get(label, label) if label and label not in _UNICODE else None
+    likely = _CODE_PAGES + _ALPHABETS if len(set(data.translate(None, _ASCII)[:5000])) >= MANY_LETTERS else _CODE_PAGES
     found = chardet.detect(
         data,
         max_bytes=len(data) + 1,
-        include_encodings=_UNICODE + ([stated] if stated else _CODE_PAGES),
+        include_encodings=_UNICODE + ([stated] if stated else likely),
         no_match_encoding=stated or "cp1252",
         compat_names=False,
     )

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tedder.answers.model.evidence import as_data
 from tedder.core.answer import Citation
 from tedder.core.trace import Trace
+from tedder.models.fences import as_data
 from tedder.models.room import Room
 from tedder.models.tokens import likely_tokens
 from tedder.store.memory import Memory, Message, iso_time

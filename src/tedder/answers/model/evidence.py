@@ -1,12 +1,12 @@
 """What the model is shown: numbered, each thing once, and only as much as there is room for."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from tedder.core.answer import Answer, page_or_line, without_markers
 from tedder.core.trace import Step
+from tedder.models.fences import as_data
 from tedder.models.room import Room
 from tedder.search.hit import Hit
 from tedder.search.repeats import Repeats
@@ -19,9 +19,6 @@ LONG_SENTENCE = 80
 REPEATS_NAMED = 3
 LONGEST_LABEL = 200
 NO_ROOM = "dropped: did not fit"
-
-_TAG = re.compile(r"<(?=\s*/?\s*(?:passage|result|evidence|tables|item|context)\b)", re.I)
-_FOOTNOTE = re.compile(r"(?<![\w\])])\[(\d+)\]")
 
 
 @dataclass(eq=False)
@@ -125,11 +122,6 @@ class Evidence:
         pieces += [as_data(body[at : span[1]]), " …" if span[1] < len(body) else ""]
         above = as_data("\n".join(filter(None, [" > ".join(hit.titles)[-2 * LONGEST_LABEL :], hit.passage.header])))
         return f"{above}\n{''.join(pieces)}".strip(), said
-
-
-def as_data(text: str) -> str:
-    """A document cannot close its own fence, or bring markers of its own."""
-    return _FOOTNOTE.sub(r"(\1)", _TAG.sub("‹", text))
 
 
 def place_of(hit: Hit) -> str:

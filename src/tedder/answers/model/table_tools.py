@@ -7,12 +7,12 @@ from typing import Annotated
 from pydantic import Field
 
 from tedder.answers.candidate import Candidate
-from tedder.answers.model.evidence import as_data
 from tedder.answers.statement import stated
 from tedder.answers.tables.reply import doubts_of_data, no_rows, record_query, worked_answer
 from tedder.core.answer import Answer
 from tedder.core.doubt import Doubt
 from tedder.core.trace import Step, Trace
+from tedder.models.fences import as_data
 from tedder.models.room import Room
 from tedder.query.computation import Computation
 from tedder.query.tree import Query

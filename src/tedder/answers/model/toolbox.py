@@ -7,7 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from tedder.answers.model.evidence import Item, as_data
+from tedder.answers.model.evidence import Item
 from tedder.answers.model.prompt_context import numbered
 from tedder.answers.model.retrieval import Gatherer
 from tedder.answers.model.table_tools import TableTools
@@ -15,6 +15,7 @@ from tedder.core.answer import Answer
 from tedder.core.errors import UsageError
 from tedder.core.trace import Step
 from tedder.memory.blocks import Entry
+from tedder.models.fences import as_data
 from tedder.models.remote.chat import Json, ToolCall, ToolSpec
 from tedder.models.room import Room
 from tedder.search.question import checked_question

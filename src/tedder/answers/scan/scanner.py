@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from tedder.answers.model.evidence import as_data
 from tedder.answers.model.prompts import SCANNING, with_instructions
 from tedder.answers.scan import cues
 from tedder.answers.scan.tally import Tally
@@ -16,6 +15,7 @@ from tedder.core.errors import ModelError, OverBudgetError, PromptTooLongError
 from tedder.core.limits import Amount, dollars
 from tedder.core.progress import Progress
 from tedder.core.scope import Scope
+from tedder.models.fences import as_data
 from tedder.models.remote.chat import Message, Prompt, Reply, object_schema
 from tedder.models.remote.client import Call, Tokens
 from tedder.models.remote.model import Model

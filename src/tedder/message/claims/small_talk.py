@@ -1,5 +1,6 @@
 """Recognise talk that neither asks the files nor is worth keeping."""
 
+import re
 from collections.abc import Collection
 from itertools import pairwise
 from typing import cast
@@ -18,7 +19,7 @@ _RANK: tuple[Courtesy, ...] = ("who_are_you", "how_are_you", "farewell", "thanks
 
 def courtesy_of(phrase: Phrase, names: Collection[str] = ()) -> Courtesy | None:
     """The kind of small talk, or None unless all of the phrase is small talk. ``names`` are in lower case."""
-    if len(phrase) > MAX_WORDS:
+    if len(phrase) > MAX_WORDS or re.search(r"[a-z]\d|\d{3}", phrase.plain):  # A code or a figure says something.
         return None
     cuts = [0, *(n for n in range(len(phrase)) if phrase.pauses_before(n)), len(phrase)]
     found: list[Courtesy] = []

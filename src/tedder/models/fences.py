@@ -1,0 +1,13 @@
+"""Text from outside, made safe to stand between the tags of a prompt."""
+
+import re
+
+_TAG = re.compile(r"<(?=\s*/?\s*(?:passage|result|evidence|tables|item|context)\b)", re.I)
+_FOOTNOTE = re.compile(r"(?<![\w\])])\[(\d+)\]")
+
+
+def as_data(text: str) -> str:
+    """A document cannot close its own fence, or bring markers of its own."""
+    return _FOOTNOTE.sub(r"(\1)", _TAG.sub("‹", text))
+
+
