@@ -122,10 +122,6 @@ size: size area capacity population amount total volume value | +big bigger bigg
 distance: distance | +far farther farthest, +distant further furthest, -near nearer nearest, -close closer closest
 depth: depth | +deep deeper deepest, -shallow shallower shallowest
 width: width | +wide wider widest, -narrow narrower narrowest
-rain: precipitation rainfall rain | +wet wetter wettest, +rainy rainier rainiest, -dry drier driest
-wind: wind | +windy windier windiest
-power: horsepower power | +powerful mightier mightiest
-crowd: population attendance | +populous fuller fullest
 traffic: | +busy busier busiest, -quiet quieter quietest
 merit: rank position place finish score rating points grade | +good better best, -bad worse worst
 """

@@ -9,5 +9,3 @@ _FOOTNOTE = re.compile(r"(?<![\w\])])\[(\d+)\]")
 def as_data(text: str) -> str:
     """A document cannot close its own fence, or bring markers of its own."""
     return _FOOTNOTE.sub(r"(\1)", _TAG.sub("‹", text))
-
-

@@ -11,14 +11,12 @@ from tedder.query.columns import column_of
 from tedder.query.planner.link import LESS_LIKELY, UNLIKELY, Link
 from tedder.query.planner.profile import Profile, is_unit, unit_of
 from tedder.query.planner.vocabulary import (
-    ABBREVIATIONS,
     AFTER_HEADER,
     DIMENSION_NAMES,
     DIRECTIONS,
     HEADER_VERBS,
     MONEY,
     MONEY_NAMES,
-    OPPOSITES,
     SAME_NAMES,
     UNITS,
 )
@@ -91,10 +89,11 @@ def _unless_shared(link: Link, links: list[Link], tokens: Tokens, profile: Profi
 
 
 def _with_next_word(tokens: Tokens, link: Link) -> Link | None:
-    idle = AFTER_HEADER[""] | AFTER_HEADER.get(singular(tokens.at(link.end - 1)), frozenset())
-    is_idle = singular(tokens.at(link.end)) in idle
-    is_medal = is_idle and singular(tokens.at(link.end)) not in AFTER_HEADER[""]
-    return replace(link, end=link.end + 1, cost=link.cost + 0.15 * (not is_medal)) if is_idle else None
+    return (
+        replace(link, end=link.end + 1, cost=link.cost + 0.15)
+        if singular(tokens.at(link.end)) in AFTER_HEADER
+        else None
+    )
 
 
 def is_row_time(field: Field, profile: Profile) -> bool:
@@ -131,8 +130,6 @@ def header_cost(word: str, header: str) -> float | None:
     if are_related(word, header):
         return None if is_deed_of(word, header) else RELATED
     if singular(header) in SAME_NAMES.get(singular(word), ()):
-        return SYNONYM
-    if header in ABBREVIATIONS and word.startswith(header):
         return SYNONYM
     if header == word[:3] and word.capitalize() in MONTH_NAMES:
         return 0.0
@@ -284,9 +281,7 @@ def _date_parts(tokens: Tokens, profile: Profile, named: set[Field]) -> Iterator
 def _opposites(tokens: Tokens, profile: Profile) -> Iterator[Link]:
     """The word "unpaid" denies a flag called paid, and "unassigned" asks for a missing assignee."""
     for start, word in enumerate(tokens.words):
-        denied = [*OPPOSITES.get(word, ())] + [
-            word.removeprefix(prefix) for prefix in ("un", "in", "non") if word.startswith(prefix)
-        ]
+        denied = [word.removeprefix(prefix) for prefix in ("un", "in", "non") if word.startswith(prefix)]
         for field in profile.fields if denied else ():
             names = [name for name in name_words(field.name) if name not in GRAMMAR]
             if len(names) == 1 and any(len(other) > 3 and are_related(other, names[0]) for other in denied):

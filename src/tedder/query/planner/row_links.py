@@ -8,16 +8,7 @@ from tedder.message.word_classes import GRAMMAR
 from tedder.query.planner.field_links import PART_OF_NAME, RELATED, SYNONYM, header_cost, is_deed_of
 from tedder.query.planner.link import UNLIKELY, Link
 from tedder.query.planner.profile import Profile
-from tedder.query.planner.vocabulary import (
-    ANY_THING,
-    HUMANS,
-    LAYOUT_NOUNS,
-    NOUNS_OF_VERBS,
-    POPULATIONS,
-    ROW_NOUNS,
-    UNITS_OF_TEXT,
-    WRITERS,
-)
+from tedder.query.planner.vocabulary import ANY_THING, LAYOUT_NOUNS, POPULATIONS, ROW_NOUNS, UNITS_OF_TEXT, WRITERS
 from tedder.tables.schema import is_related
 from tedder.text.word_forms import is_doer, is_plural, name_words, root, singular
 
@@ -79,6 +70,4 @@ def _names_alike(word: str, title: str) -> bool:
 
 def _populations(profile: Profile) -> set[str]:
     headers = {singular(word) for field in profile.fields for word in name_words(field.name)}
-    nouns = {noun for nouns, cues in POPULATIONS if len(cues & headers) >= 2 for noun in nouns}
-    nouns |= {noun for noun, verbs in NOUNS_OF_VERBS.items() if profile.table.constants.keys() & verbs.split()}
-    return set(map(root, nouns | ({"person"} if (nouns | profile.title_words) & HUMANS else set())))
+    return {root(noun) for nouns, cues in POPULATIONS if len(cues & headers) >= 2 for noun in nouns}

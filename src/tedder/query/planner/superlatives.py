@@ -154,8 +154,8 @@ def _group_figures(frame: Frame, link: Link, group: Pick) -> Iterator[Draft]:
         is_the_groups_own = own.path and group.column and group.column.path[: len(own.path)] == own.path
         if own.kind != "number" or frame.profile.is_identifier(own) or is_the_groups_own:
             continue
-        if link.dimension in ("", "size", "rain"):
-            adds_up = _is_many(link) or link.dimension == "rain" or _adds_up(own)
+        if link.dimension in ("", "size"):
+            adds_up = _is_many(link) or _adds_up(own)
             yield count.on(measure, aggregate="sum", column=measure.column).dearer(SLIGHT if adds_up else 0.45)
         elif _is_about_groups(frame, link, group):
             yield count.on(measure, aggregate="mean", column=measure.column).dearer(0.3)

@@ -13,8 +13,8 @@ from tedder.message.tokens import Tokens
 from tedder.message.word_classes import GRAMMAR, LIGHT, RESTATING
 from tedder.query.columns import column_of
 from tedder.query.planner.link import EACH_LINK, SLIGHT, UNLIKELY, Link
-from tedder.query.planner.profile import Profile, is_called
-from tedder.query.planner.vocabulary import ALSO_VALUES, DIRECTIONS, RECEIVERS, SAME_VALUES
+from tedder.query.planner.profile import Profile
+from tedder.query.planner.vocabulary import ALSO_VALUES, DIRECTIONS, SAME_VALUES
 from tedder.query.tree import Condition, any_of
 from tedder.tables.table import Field, Integers
 from tedder.tables.text_index import Phrase, TextIndex, index_of, phrase_of
@@ -24,7 +24,6 @@ OTHER_FORM = 0.25
 PART_OF_VALUE = 0.45
 LONGEST_VALUE = 24
 MOST_VALUES = 2000
-_TAKING_ON = ("handled", "taken", "treated", "worked", "held", "received")
 _BRITISH = [
     ("our", "or"),
     ("ence", "ense"),
@@ -270,9 +269,6 @@ def _by_context(link: Link, links: list[Link], tokens: Tokens, profile: Profile,
     if nearness[link] < max(nearness.values()):
         doubt = f'"{tokens.of(link)}" may be meant as the row and not as a value in it' if nearness[link] < 0 else None
         return replace(link, cost=link.cost + UNLIKELY + bool(doubt), doubt=link.doubt or doubt)
-    verb = tokens.at(link.start - 2) if tokens.at(link.start - 1) == "by" else ""
-    if verb in LIGHT | RESTATING and verb not in _TAKING_ON and is_called(profile.field(link.column), RECEIVERS):
-        return replace(link, doubt=f'"{verb} by" may not mean the field {profile.field(link.column).name}')
     if nearness[link] > 1:
         return replace(link, cost=min(link.cost, PART_OF_VALUE if link.sense == "part" else OTHER_FORM))
     # "From Oslo" is not answered by a field of destinations.

@@ -31,11 +31,6 @@ TRADING = frozenset("sell sells sold selling buy buys bought purchased ordered".
 UNITS_OF_TEXT = frozenset("row entry record line note paragraph zeile zeilen eintrag eintrage".split())
 ROW_NOUNS = UNITS_OF_TEXT | frozenset("time occasion event instance occurrence observation datapoint".split())
 ANY_THING = frozenset("item piece thing object".split())
-NOUNS_OF_VERBS = {
-    "sighting": "saw seen spotted observed sighted watched",
-    "discovery": "found find discovered",
-    "visit": "visited came",
-}
 MONEY_NAMES = frozenset("price cost amount value money fee charge".split())
 LAYOUT_NOUNS = {"log": "message log", "files": "file document", "json": "object", "prose": "diary"}
 THINGS = frozenset(
@@ -48,26 +43,16 @@ WRITERS = frozenset("writer author diarist narrator".split())
 # What a list's rows are called and do, and the headers that show it to be such a list. Two must be there.
 _POPULATIONS = {
     "person individual": "name sex gender age born birth surname email",
-    "passenger traveller traveler travel aboard": "fare cabin seat embarked boarded deck",
-    "employee staff worker employed": "salary department hired hire wage manager job",
-    "patient": "diagnosis ward admitted blood treatment symptom",
-    "student pupil": "grade course exam gpa major school",
-    "customer client subscriber": "churn tenure subscription plan signup",
-    "player": "position goals team club caps height",
+    "passenger traveller traveler": "fare cabin seat class",
+    "employee staff worker person": "salary department hired hire wage manager job",
+    "patient person": "diagnosis ward admitted treatment symptom",
+    "student pupil person": "grade course exam major school",
+    "player person": "position goals team club height",
     "game match play": "opponent score result attendance home away",
-    "trip ride journey travel go": "pickup dropoff fare distance",
-    "trip journey ride crossing voyage sailing move transfer travel head": "from to origin destination",
-    "flight": "airline carrier origin destination delay",
-    "car vehicle": "horsepower cylinders mpg mileage make",
+    "trip journey ride flight travel": "from to origin destination fare distance",
     "order sale purchase transaction placed": "customer product quantity price",
     "product item": "sku stock price",
     "payment transaction": "amount payee account balance",
-    "film movie": "director runtime genre",
-    "episode": "air airdate directed written viewers",
-    "athlete competitor": "rank nationality lane heat",
-    "customer party diner guest meal": "tip bill",
-    "book": "isbn author publisher pages",
-    "house home property": "bedrooms bathrooms price",
     "request": "method path status",
 }
 POPULATIONS = [
@@ -78,65 +63,50 @@ POPULATIONS = [
 HEADER_VERBS = {
     header: verbs.split()
     for headers, verbs in {
-        "point pts goal run try": "scored",
-        "rank position pos place finish": "finished placed ranked",
-        "pick": "drafted picked selected chosen",
-        "gold silver bronze medal award prize": "won",
+        "point goal": "scored",
+        "rank position place": "finished placed ranked",
         "price cost fare amount bill fee total": "charged paid spent",
         "quantity qty": "sold bought ordered purchased",
-        "speed distance": "travelled traveled",
         "duration minute min hour day night": "lasted spent",
         "status code": "returned responded",
-        "byte": "sent transferred served",
-        "carrier airline operator": "operated flown",
-        "origin from source pickup": "left departed started picked",
-        "destination dest to dropoff": "arrived ended landed dropped",
-        "instructor teacher tutor": "taught teach",
+        "award prize medal": "won",
+        "origin from source": "left departed started",
+        "destination dest to": "arrived ended landed",
     }.items()
     for header in headers.split()
 }
-AFTER_HEADER = {"": frozenset("amount number name value figure reading measurement type".split())} | dict.fromkeys(
-    ("gold", "silver", "bronze"), frozenset(["medal"])
-)
-AFTER_HEADER["wind"] = frozenset(["speed"])
+AFTER_HEADER = frozenset("amount number name value figure reading measurement type medal".split())
 """Words that may follow a header's own without changing what is meant."""
-HUMANS = frozenset("person passenger employee staff patient student customer player member user guest".split())
 
 SAME_NAMES = _by_member(
     """price, cost, fee, charge, fare | price, pay, paid | cost, amount, spend, spent, spending, expense
     | bill, invoice, charge, cost | amount, value, worth | revenue, sale, turnover, taking, income, earning
-    | amount, revenue | salary, pay, wage, income, earning, earn, paid, compensation | tip, gratuity
+    | amount, revenue | salary, pay, wage, income, earning, earn, paid, compensation
     | quantity, qty, unit | weight, mass, weigh, weighed, weighing, wt | temperature, temp | length, duration
-    | precipitation, rainfall, rain | distance, mileage | elevation, altitude | horsepower, hp | speed, velocity
+    | precipitation, rainfall, rain | distance, mileage | elevation, altitude | speed, velocity
     | country, nation, nationality, nat | city, town | region, area, district | location, place, venue, site
     | venue, stadium, ground, arena | team, club | sex, gender | colour, color, hue, shade | age, aged, old
-    | doctor, dr, physician, vet, veterinarian | customer, client, buyer | supplier, vendor, seller
+    | doctor, dr, physician | customer, client, buyer | supplier, vendor, seller
     | employee, staff, worker, personnel, rep, salesperson
     | author, writer | manager, boss, supervisor, report | department, dept, division
     | product, item, article, good | category, type, kind, class, sort | make, brand, manufacturer, maker
     | status, state | result, outcome | level, severity | job, role, occupation, profession, position
     | film, movie | song, single, track | game, match | competition, tournament, event | company, firm, business
-    | store, shop, branch | car, vehicle, automobile | captain, pilot, skipper
-    | taxi, cab | ship, vessel, boat | bike, bicycle
+    | store, shop, branch | car, vehicle, automobile
+    | ship, vessel, boat | bike, bicycle
     | parcel, package, shipment
-    | trip, journey, ride | point, pts | position, pos, place, placing, finish, rank, ranking | goal, gl
+    | trip, journey, ride | position, pos, place, placing, finish, rank, ranking
     | attendance, crowd, spectator, attended, attend | number, no, nr, num, id | user, username, account
     | maximum, max, high, highest | minimum, min, low, lowest | average, avg, mean | percent, percentage, pct
     | destination, dest | origin, source | diagnosis, illness, disease, condition, ailment | rating, star
-    | airline, carrier | latitude, lat | longitude, lon, lng | amount, amt | cylinder, cyl | volume, vol
     | population, inhabitant, resident, pop | year, yr | phone, telephone, tel | email, mail | ticket, issue
     | reason, cause | description, summary | comment, remark, note | visit, appointment, consultation
     | height, tall | width, wide | depth, deep | length, long | weight, heavy | person, attendee, attendance
     | person, guest
     | person, passenger | person, visitor | person, population | person, viewer | person, spectator
-    | stock, inventory | material, composition | win, w | loss, l | opponent, opposition, against | mail, message"""
+    | stock, inventory | opponent, opposition, against | mail, message"""
 )
 """Single words, in the singular, that may head the same column."""
-
-ABBREVIATIONS = frozenset(
-    "mag lat lon dist dest desc addr len freq elev prob loc org disp dur qual edu occ dep arr precip accel".split()
-)
-"""Headers that are the start of the word that they stand for."""
 
 SAME_VALUES = _by_member(
     """female, woman, f, lady | male, man, m, gentleman | child, kid | grey, gray | warning, warn | error, err
@@ -155,11 +125,9 @@ SAME_VALUES = _by_member(
     | portugal, portuguese | turkey, turkish | china, chinese | italy, italian | germany, german | thailand, thai"""
 )
 
-OPPOSITES = _by_member("died, survived | dead, alive | die, survive | failed, passed | absent, present")
-
 DIRECTIONS = {
-    "from": frozenset("from origin source src sender pickup departure start".split()),
-    "to": frozenset("to destination dest dst recipient receiver customer dropoff arrival end target".split()),
+    "from": frozenset("from origin source src sender departure start".split()),
+    "to": frozenset("to destination dest dst recipient receiver customer arrival end target".split()),
 }
 PEOPLE = frozenset(
     """name person player driver rider athlete winner author artist director writer manager coach owner customer client
@@ -169,11 +137,9 @@ PEOPLE = frozenset(
 PLACES = frozenset(
     """location place birthplace hometown headquarter venue city town
     country region state site island address stadium area room destination origin
-    port warehouse store office borough zone""".split()
+    port warehouse store office zone""".split()
 )
 QUANTITIES = frozenset("quantity qty unit count number piece".split())
-RECEIVERS = frozenset("assignee assigned to approver reviewer owner manager recipient".split())
-"""Roles that a record is given to, and that it is not made by."""
 ADDED_UP = frozenset("revenue sale amount cost spending expense income profit quantity precipitation rainfall".split())
 """Asked for over many rows, these mean their sum."""
 CALENDAR = frozenset("day weekday week month quarter hour".split())
