@@ -1,6 +1,7 @@
 import pytest
 
-from tedder.message.history import Exchange, standalone
+from tedder.message.follow_ups.rewrite import standalone
+from tedder.message.history import Exchange
 
 
 @pytest.mark.parametrize(

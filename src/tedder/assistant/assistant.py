@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from tedder.answers import memory, mentions, talk, tool_calls
+from tedder.answers import memory, mentions, references, talk, tool_calls
 from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
 from tedder.answers.model import answerer as model
@@ -20,6 +20,7 @@ ANSWERERS: list[Answerer] = [
     tool_calls.propose,
     talk.propose,
     model.propose,
+    references.propose,
     memory.propose_about_asker,
     mentions.propose,
     tables.propose,
@@ -46,6 +47,7 @@ def _parse(text: str, context: Context) -> Message:
     # A language model can use what stands beside the question.
     said = replace(conversation.said, question="") if request.has_model else conversation.said
     message = parse(text, context.today, said, conversation.history, tables.values_like(context))
+    conversation.said = replace(message.utterance, question=conversation.said.question)
     if message.asked != text and said.intent == "other":
         context.trace.note("tidy", question=message.asked)
     return message

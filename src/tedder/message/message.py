@@ -6,8 +6,11 @@ from datetime import date
 from functools import cached_property
 
 from tedder.message.claims.claim import Utterance
+from tedder.message.follow_ups.earlier import ValuesLike
+from tedder.message.follow_ups.refinements import refinement_in
+from tedder.message.follow_ups.rewrite import dangling_reference, standalone
 from tedder.message.form import Form
-from tedder.message.history import Exchange, ValuesLike, dangling_reference, standalone
+from tedder.message.history import Exchange
 from tedder.message.instructions import without_instructions
 from tedder.message.tokens import Tokens
 from tedder.message.typos import tidied
@@ -42,8 +45,8 @@ class Message:
 
     @cached_property
     def dangling(self) -> str | None:
-        """A word such as "those" that points at nothing."""
-        return dangling_reference(self.question)
+        """Words such as "those" or "the year before" that point at nothing."""
+        return dangling_reference(self.question, bool(self.history) and self.question == self.asked)
 
 
 def parse(
@@ -56,4 +59,7 @@ def parse(
     """``utterance`` is its intent and claims, where it is said to an assistant that remembers."""
     utterance = utterance or Utterance("other")
     asked = tidied(utterance.question or text)
-    return Message(text, asked, standalone(asked, history, values_like), today, utterance, tuple(history))
+    question = standalone(asked, history, values_like, today)
+    if question != asked and refinement_in(asked):  # "Only Europe" tells nothing, though it is no question.
+        utterance = Utterance("other")
+    return Message(text, asked, question, today, utterance, tuple(history))

@@ -14,7 +14,7 @@ from tedder.answers.tables.suggestions import suggestions
 from tedder.answers.tables.surroundings import SMALL, Surroundings
 from tedder.core.answer import Answer
 from tedder.core.doubt import Doubt
-from tedder.message.history import ValuesLike
+from tedder.message.follow_ups.earlier import ValuesLike
 from tedder.message.message import Message, parse
 from tedder.query.data_checks import check
 from tedder.query.planner.plans import Plan, plan
