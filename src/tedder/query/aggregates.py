@@ -1,14 +1,13 @@
 """The aggregate functions, each worked out for all groups at once."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tedder.query.columns import DAY, ComputedField
+from tedder.query.columns import DAY, ComputedField, filled, numbers_at, taken
 from tedder.query.tree import Column, Function
-from tedder.tables.table import MISSING, Field
+from tedder.tables.table import MISSING, Field, Integers, Mask
 from tedder.text.column import Numbers
 
 Positions = NDArray[np.intp]
@@ -16,15 +15,28 @@ COUNTING = ("count", "distinct")
 _FIGURE = Column("")
 
 
+def numbered(keys: NDArray[np.integer]) -> tuple[Positions, Positions]:
+    """Where each different key first stands, in that order, and for every key the number of its kind."""
+    places = keys.astype(np.intp) - keys.min(initial=0)
+    if places.max(initial=0) > 4 * len(places) + 1000:  # Sorting is slower than a table, unless that is mostly empty.
+        places = np.unique(places, return_inverse=True)[1]
+    first = np.full(places.max(initial=0) + 1, len(places))
+    np.minimum.at(first, places, np.arange(len(places)))
+    firsts = np.sort(first[first < len(places)])
+    first[places[firsts]] = np.arange(len(firsts))
+    return firsts, first[places]
+
+
+def paired(groups: Positions, codes: Integers) -> Positions:
+    """One number for each combination of a group and a code."""
+    return groups * (int(codes.max(initial=0)) + 2) + codes
+
+
 def usable(function: Function, field: Field | None, rows: Positions) -> Positions:
     """The rows that have something for the function to work on."""
     if field is None:
         return rows
-    codes = field.codes[rows]
-    is_usable = (
-        codes != MISSING if function in (*COUNTING, "only") else ~np.isnan(np.append(field.numbers, np.nan)[codes])
-    )
-    return np.compress(is_usable, rows)
+    return rows[filled(field)[rows] if function in (*COUNTING, "only") else ~np.isnan(numbers_at(field, rows))]
 
 
 def aggregated(function: Function, field: Field | None, rows: Positions, groups: Positions, size: int) -> Field:
@@ -32,36 +44,45 @@ def aggregated(function: Function, field: Field | None, rows: Positions, groups:
     counts = np.bincount(groups, minlength=size).astype(np.float64)
     if field is None or function == "count":
         return ComputedField(_FIGURE, counts)
-    codes = field.codes[rows]
     if function in ("distinct", "only"):
-        pairs = np.unique(groups.astype(np.int64) * len(field.numbers) + codes)
-        kinds = np.bincount(pairs // max(1, len(field.numbers)), minlength=size).astype(np.float64)
-        return ComputedField(_FIGURE, kinds) if function == "distinct" else _picked(field, codes, groups, kinds == 1)
-    numbers = field.numbers[codes]
+        kinds = np.bincount(groups[numbered(paired(groups, field.codes[rows]))[0]], minlength=size).astype(np.float64)
+        return ComputedField(_FIGURE, kinds) if function == "distinct" else _picked(field, rows, groups, kinds == 1)
+    numbers = numbers_at(field, rows)
     if function in ("sum", "mean"):
-        sums = np.array([math.fsum(numbers.tolist())]) if size == 1 else np.bincount(groups, numbers, size)
-        return _amount(field, sums / np.where(counts, counts if function == "mean" else 1, np.nan), function == "sum")
+        divisors = np.where(counts, counts if function == "mean" else 1, np.nan)
+        return _amount(field, _sums(numbers, groups, size) / divisors, function == "sum")
     if function in ("min", "max"):
-        best = np.full(size, np.inf if function == "min" else -np.inf)
-        (np.minimum if function == "min" else np.maximum).at(best, groups, numbers)
-        is_best = numbers == best[groups]
-        return _picked(field, codes[is_best], groups[is_best], counts > 0)
-    ordered = np.append(numbers[np.lexsort((numbers, groups))], np.nan)
+        is_best = numbers == _extremes(function, numbers, groups, size)[groups]
+        return _picked(field, rows[is_best], groups[is_best], counts > 0)
+    if function == "range":
+        spans = _extremes("max", numbers, groups, size) - _extremes("min", numbers, groups, size)
+        return _amount(field, spans, is_span=True)
+    ordered = np.append(np.sort(numbers) if size == 1 else numbers[np.lexsort((numbers, groups))], np.nan)
     first = np.where(counts > 0, np.cumsum(counts) - counts, -1).astype(np.intp)
     last = np.maximum(counts.astype(np.intp) - 1, 0)
-    if function == "range":
-        return _amount(field, ordered[first + last] - ordered[first], is_span=True)
     return _amount(field, (ordered[first + last // 2] + ordered[first + (last + 1) // 2]) / 2, is_span=False)
 
 
-def _picked(field: Field, codes: NDArray[np.int32], groups: Positions, has_one: NDArray[np.bool_]) -> Field:
+def _sums(numbers: Numbers, groups: Positions, size: int) -> Numbers:
+    if size == 1:
+        return np.array([math.fsum(numbers.tolist())])
+    # The coarse parts add up exactly, so a million prices gather no error that would show.
+    coarse = np.round(numbers * 1024) / 1024
+    return np.asarray(np.bincount(groups, coarse, size) + np.bincount(groups, numbers - coarse, size), np.float64)
+
+
+def _extremes(function: Function, numbers: Numbers, groups: Positions, size: int) -> Numbers:
+    best = np.full(size, np.inf if function == "min" else -np.inf)
+    (np.minimum if function == "min" else np.maximum).at(best, groups, numbers)
+    return best
+
+
+def _picked(field: Field, rows: Positions, groups: Positions, has_one: Mask) -> Field:
     """The first of each group's values, as the field has it."""
-    picked = np.full(len(has_one), MISSING, np.int32)
-    picked[groups[::-1]] = codes[::-1]
+    picked = np.full(len(has_one), MISSING, np.intp)
+    picked[groups[::-1]] = rows[::-1]
     picked[~has_one] = MISSING
-    if isinstance(field, ComputedField):
-        return ComputedField(_FIGURE, np.append(field.numbers, np.nan)[picked], field.kind, field.unit)
-    return replace(field.origin, codes=picked)
+    return taken(field, picked)
 
 
 def _amount(field: Field, numbers: Numbers, is_span: bool) -> Field:

@@ -3,12 +3,13 @@
 import calendar
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from tedder.core.errors import UsageError
 from tedder.query.tree import ROW, Column, Part
@@ -16,8 +17,8 @@ from tedder.tables.cells import faithful_values
 from tedder.tables.export import pick
 from tedder.tables.labels import label_fields
 from tedder.tables.schema import JoinedField, route_at
-from tedder.tables.table import MISSING, Field, Kind, Path, Table
-from tedder.text.column import NO_YEAR, Numbers
+from tedder.tables.table import MISSING, Field, Integers, Kind, Mask, Path, Table
+from tedder.text.column import NO_YEAR, Numbers, Precision
 from tedder.text.english import MONTH_NAMES, WEEKDAY_NAMES
 
 Scalar = str | int | float
@@ -29,20 +30,49 @@ _rows: WeakKeyDictionary[Table, Field] = WeakKeyDictionary()
 
 
 class ComputedField(Field):
-    """Numbers that were worked out. They are written as texts only if somebody reads those."""
+    """Numbers that were worked out. Their codes and texts are made only if somebody reads those."""
 
-    def __init__(self, column: Column, numbers: Numbers, kind: Kind = "number", unit: str = "") -> None:
-        known = np.isfinite(numbers)
-        distinct, places = np.unique(numbers[known], return_inverse=True)
-        codes = np.full(len(numbers), MISSING, np.int32)
-        codes[known] = places
-        super().__init__(column.field, kind, codes, [], distinct, unit)
-        del self.values
-        self.column = column
+    def __init__(
+        self, column: Column, numbers: Numbers, kind: Kind = "number", unit: str = "", precision: Precision = "day"
+    ) -> None:
+        super().__init__(column.field, kind, np.empty(0, np.int32), [], numbers, unit, precision)
+        del self.codes, self.values, self.numbers
+        self.column, self._of_rows = column, np.where(np.isfinite(numbers), numbers, np.nan)
+        self._of_rows.flags.writeable = False
+
+    def row_numbers(self) -> Numbers:
+        return self._of_rows
+
+    @cached_property
+    def numbers(self) -> Numbers:  # type: ignore[override]
+        return np.unique(self._of_rows[~np.isnan(self._of_rows)])
+
+    @cached_property
+    def codes(self) -> Integers:  # type: ignore[override]
+        return np.where(np.isnan(self._of_rows), MISSING, np.searchsorted(self.numbers, self._of_rows)).astype(np.int32)
 
     @cached_property
     def values(self) -> list[str]:  # type: ignore[override]
         return [clock_text(each) if self.kind == "clock" else str(tidy(each)) for each in self.numbers.tolist()]
+
+
+def filled(field: Field) -> Mask:
+    """The rows that have a value."""
+    return ~np.isnan(field.row_numbers()) if isinstance(field, ComputedField) else np.asarray(field.codes != MISSING)
+
+
+def numbers_at(field: Field, rows: NDArray[np.intp]) -> Numbers:
+    if isinstance(field, ComputedField):
+        return field.row_numbers()[rows]
+    return np.append(field.numbers, np.nan)[field.codes[rows]]
+
+
+def taken(field: Field, rows: NDArray[np.intp]) -> Field:
+    """A field of just these rows' values. A row of MISSING has none."""
+    if isinstance(field, ComputedField):
+        numbers = np.append(field.row_numbers(), np.nan)[rows]
+        return ComputedField(field.column, numbers, field.kind, field.unit, field.precision)
+    return replace(field.origin, codes=np.append(field.codes, np.int32(MISSING))[rows])
 
 
 def column_of(field: Field, part: Part | None = None) -> Column:
@@ -73,14 +103,20 @@ def _rows_at(table: Table, path: Path) -> Field:
     route = route_at(table, path) if path else None
     base = route.target if route else table.base
     if base not in _rows:
-        parts = [pick(faithful_values(each), each.codes) for each in label_fields(base)] or [[*range(1, len(base) + 1)]]
-        names = [" ".join(str(cell) for cell in cells if cell is not None) for cells in zip(*parts, strict=True)]
-        is_number = len(parts) == 1 and all(isinstance(cell, int) for cell in parts[0])
-        numbers = np.array(parts[0], np.float64) if is_number else np.full(len(base), np.nan)
-        _rows[base] = Field(
-            ROW, "number" if is_number else "text", np.arange(len(base), dtype=np.int32), names, numbers
-        )
+        _rows[base] = _row_names(base)
     return JoinedField(_rows[base], route) if route else _rows[base]
+
+
+def _row_names(table: Table) -> Field:
+    labels, codes = label_fields(table), np.arange(len(table), dtype=np.int32)
+    if not labels:
+        return Field(ROW, "number", codes, list(map(str, range(1, len(table) + 1))), codes.astype(np.float64) + 1)
+    first = labels[0]
+    if first.kind == "number" and not first.doubt and np.all((numbers := first.row_numbers()) % 1 == 0):
+        return Field(ROW, "number", codes, np.array(first.values, object)[first.codes].tolist(), numbers)
+    parts = [pick(faithful_values(each), each.codes) for each in labels]
+    names = [" ".join(str(cell) for cell in cells if cell is not None) for cells in zip(*parts, strict=True)]
+    return Field(ROW, "text", codes, names, np.full(len(table), np.nan))
 
 
 def period(iso: str) -> tuple[float, float]:
@@ -102,12 +138,8 @@ def value_at(field: Field, code: int) -> Scalar:
     if field.kind == "number":
         return tidy(number)
     if field.precision not in ("day", "second") or (iso := _iso(number)).startswith(_NO_YEAR_TEXT):
-        return field.values[code]
-    if (
-        field.precision == "second"
-        and not isinstance(field, ComputedField)
-        and field.values[code] == iso.replace("T", " ")
-    ):
+        return _day_text(int(number)) if isinstance(field, ComputedField) else field.values[code]
+    if not isinstance(field, ComputedField) and field.values[code] == iso.replace("T", " "):
         return field.values[code]
     return iso[: 19 if field.precision == "second" else 10]
 
@@ -124,7 +156,8 @@ def clock_text(seconds: float) -> str:
 
 
 def part_text(part: Part, number: float) -> str:
-    return _LABELS[part](int(number))
+    is_unnamed = (part == "month" and not 1 <= number <= 12) or (part == "weekday" and not 0 <= number <= 6)
+    return str(tidy(number)) if is_unnamed else _LABELS[part](int(number))
 
 
 def _iso(seconds: float) -> str:

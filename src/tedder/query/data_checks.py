@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tedder.query.aggregates import COUNTING
-from tedder.query.columns import has_years, period, value_at
+from tedder.query.columns import filled, has_years, period, value_at
 from tedder.query.evaluator import field_of, meeting
 from tedder.query.executor import Result, run
 from tedder.query.filters import COMPARISONS, TEXT_TESTS
-from tedder.query.tree import Aggregate, Arithmetic, Column, Condition, Query, Related, walk
-from tedder.tables.schema import Route, routes_of, schema_of
+from tedder.query.tree import ROW, Aggregate, Arithmetic, Column, Condition, Overall, Query, Related, walk
+from tedder.tables.schema import Route, routes_of, schema_of, table_at
 from tedder.tables.table import MISSING, Field, Mask, Table
 from tedder.text.word_forms import plain_words, root
 
@@ -47,11 +47,11 @@ def check(table: Table, query: Query, result: Result) -> Check:
             found.doubts.append(f"{own.name} was not picked out of every line that has one")
         if column in computed:
             _check_numbers(table, query, own, found)
-    found.doubts += [*_of_links(table, query), *_outside_the_dates(table, query)]
+    found.doubts += [*_of_links(table, query), *_of_inner_figures(table, query), *_outside_the_dates(table, query)]
     for each in query.aggregates()[:1] if len(query.aggregates()) == 1 else ():
         if each.of and each.function in _ARITHMETIC:
             own = field_of(table, each.of)
-            if blank := int(np.sum(meeting(table, query.where) & table.units.fit & (own.codes == MISSING))):
+            if blank := int(np.sum(meeting(table, query.where) & table.units.fit & ~filled(own))):
                 found.notes.append(f"Rows with no {own.name or 'figure'} are left out: {blank:,}.")
     found.doubts, found.unread = list(dict.fromkeys(found.doubts)), sorted(set(found.unread))
     return found
@@ -61,10 +61,25 @@ def routes_read(table: Table, query: Query) -> list[tuple[Table, Route]]:
     """Each way to another table that the query takes, with the table that it starts from."""
     paths = {column.path[:n] for column in query.columns() for n in range(1, len(column.path) + 1)}
     found = [(table, route) for path, route in routes_of(table).items() if path in paths]
-    for each in (it for it in walk(query) if isinstance(it, Related)):
-        other = schema_of(table).named(each.table)
-        found += routes_read(other, Query((each.related, Column("", path=each.path))))
-    return found
+    return found + [each for other, inner in _inner_figures(table, query) for each in routes_read(other, inner)]
+
+
+def _inner_figures(table: Table, query: Query) -> Iterator[tuple[Table, Query]]:
+    """Each figure over other rows as a query of its own, with a column that stands for its way back."""
+    for each in dict.fromkeys(it for it in walk(query) if isinstance(it, Related | Overall)):
+        if isinstance(each, Related):
+            yield schema_of(table).named(each.table), Query((each.related, Column(ROW, path=each.path)))
+        else:
+            yield table_at(table, each.path), Query((each.overall,))
+
+
+def _of_inner_figures(table: Table, query: Query) -> Iterator[str]:
+    for other, inner in _inner_figures(table, query):
+        found, computed = Check(), _computed_with(inner)
+        for own in (field_of(other, replace(each, part=None)) for each in inner.columns() if each in computed):
+            found.doubts += filter(None, [own.doubt])
+            _check_numbers(other, inner, own, found)
+        yield from (*found.doubts, *_of_inner_figures(other, inner))
 
 
 def _of_links(table: Table, query: Query) -> Iterator[str]:
@@ -87,10 +102,11 @@ def _outside_the_dates(table: Table, query: Query) -> Iterator[str]:
         if not column or any(it.column != column or it.negated or not _is_date(it) for it in leaves):
             continue
         own = field_of(table, column)
-        is_period = condition.test in ("=", "all") and own.kind == "date" and has_years(own)
+        if condition.test not in ("=", "all") or own.kind != "date" or not has_years(own):
+            continue
         ends = [period(str(value)) for leaf in leaves for value in leaf.values]
         first, last = int(np.nanargmin(own.numbers)), int(np.nanargmax(own.numbers))
-        if is_period and (max(ends)[1] <= own.numbers[first] or min(ends)[0] > own.numbers[last]):
+        if max(ends)[1] <= own.numbers[first] or min(ends)[0] > own.numbers[last]:
             span = f"from {value_at(own, first)} to {value_at(own, last)}"
             yield f"that period is outside the data: {own.name} runs {span}"
 
@@ -146,6 +162,8 @@ def _could_change(table: Table, query: Query, result: Result, own: Field) -> boo
 def _check_numbers(table: Table, query: Query, own: Field, found: Check) -> None:
     if own.kind == "text":
         found.doubts.append(f"{own.name} does not hold plain numbers, so the first number of each value was used")
+        return
+    if not np.isnan(own.numbers).any():
         return
     others = [each for each in query.where if all(_name(leaf) != own.name for leaf in each.leaves())]
     candidates = meeting(table, others) & table.units.fit

@@ -10,6 +10,7 @@ from tedder.query.columns import period
 from tedder.query.tree import Condition
 from tedder.tables.table import Field, Integers, Mask
 from tedder.tables.text_index import TextIndex, index_of, phrase_of
+from tedder.text.column import Numbers
 from tedder.text.word_forms import fold, plain_words
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
@@ -32,16 +33,20 @@ def values_meeting(field: Field, condition: Condition) -> Mask:
     if condition.test == "is":
         wanted = set(condition.values)
         return np.array([value in wanted for value in field.values], np.bool_)
-    mask = np.zeros(len(field.numbers), np.bool_)
+    return numbers_meeting(field.numbers, condition)
+
+
+def numbers_meeting(numbers: Numbers, condition: Condition) -> Mask:
+    mask = np.zeros(len(numbers), np.bool_)
     for value in condition.values:
         if not isinstance(value, str):
-            mask |= COMPARISONS[condition.test](field.numbers, value)
+            mask |= COMPARISONS[condition.test](numbers, value)
             continue
         start, end = period(value)
         if condition.test not in (">", "<"):
-            mask |= (field.numbers >= start) & (field.numbers < end)
+            mask |= (numbers >= start) & (numbers < end)
         if condition.test != "=":
-            mask |= field.numbers >= end if ">" in condition.test else field.numbers < start
+            mask |= numbers >= end if ">" in condition.test else numbers < start
     return mask
 
 

@@ -34,7 +34,7 @@ class Number:
 
 @dataclass(frozen=True)
 class Arithmetic:
-    """A gap is a difference without its sign. One date less another is in days."""
+    """A gap is a difference without its sign. What lies between dates, or is added to one, is days."""
 
     operator: Operator
     left: "Expression"
@@ -49,7 +49,7 @@ class Aggregate:
     of: "Expression | None" = None
     where: tuple["Condition", ...] = ()
     once: Column | None = None
-    """Of the rows that agree in this, only the first counts."""
+    """Of the rows that agree in this, only the first counts. Those that lack it all count."""
 
 
 @dataclass(frozen=True)
@@ -99,6 +99,10 @@ class Condition:
 
     def opposite(self) -> Self:
         return replace(self, negated=not self.negated)
+
+    def sides(self) -> list[Expression]:
+        """What must have a value for the test to say either yes or no."""
+        return [] if self.test in ("missing", "has") else [each for each in (self.column, self.against) if each]
 
     def leaves(self) -> Iterator["Condition"]:
         """The tests beneath ``any`` and ``all``, each negated if what holds it is."""
@@ -150,6 +154,10 @@ class Query:
         """Those over rows."""
         found = (each for each in walk(self) if isinstance(each, Aggregate))
         return list(dict.fromkeys(each for each in found if not is_aggregated(each.of)))
+
+    def aggregates_of_groups(self) -> list[Aggregate]:
+        found = (each for each in walk(self.outputs) if isinstance(each, Aggregate))
+        return list(dict.fromkeys(each for each in found if is_aggregated(each.of)))
 
     def to_json(self) -> dict[str, Any]:
         data: dict[str, Any] = _plain(self)

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from tedder.core.errors import UsageError
+from tedder.tables.cells import identifier
 from tedder.tables.labels import has_names, is_unique
 from tedder.tables.links import Link, with_reverses
 from tedder.tables.table import MISSING, Field, Integers, Path, Table
@@ -97,7 +99,9 @@ class Schema:
         return self._views[table]
 
     def named(self, name: str) -> Table:
-        if (table := next((each for each in self.tables if each.name == name), None)) is None:
+        """By its name, or else as SQL spells that."""
+        spelt = (each for each in self.tables if identifier(each.name) == identifier(name))
+        if (table := next(chain((each for each in self.tables if each.name == name), spelt), None)) is None:
             raise UsageError(f"No related table is called {name!r}. There are {[each.name for each in self.tables]}.")
         return self.view(table)
 
@@ -105,7 +109,7 @@ class Schema:
         """The shortest first."""
         found: list[Route] = []
         last = [Route(link) for link in self.links if link.table is table]
-        while last and len(last[0].links) <= LONGEST_PATH:
+        while last and len(found) < MOST_ROUTES and len(last[0].links) <= LONGEST_PATH:
             found += last
             last = [longer for route in last for longer in self._longer(route)]
         return found[:MOST_ROUTES]

@@ -34,6 +34,7 @@ MOSTLY_DISTINCT = 0.7
 FREE_TEXT_WORDS = 4.0
 LONGEST_TITLE = 12
 FEWEST_REPEATS = 3
+MOST_FOCUSED = 64
 _LIST_MARK = re.compile(r"[,;/&\n]| and ")
 _SAMPLE = 200
 _DURATIONS = frozenset("time duration delay wait length late runtime".split())
@@ -61,13 +62,16 @@ class Profile:
 
     def focused(self, paths: Iterable[Path]) -> "Profile":
         """The same, for a question that is about the tables at these paths too."""
-        if (focus := frozenset([*self.own_paths, *paths])) not in self._focused:
+        focus = frozenset([*self.own_paths, *paths])
+        if (other := self._focused.get(focus)) is None:
             other = copy(self)
             other.focus = focus
             for name in ("amounts", "years", "ranks", "dates", "clocks"):
                 vars(other).pop(name, None)
+            if len(self._focused) >= MOST_FOCUSED:
+                self._focused.clear()
             self._focused[focus] = other
-        return self._focused[focus]
+        return other
 
     def field(self, column: Column | None) -> Field:
         assert column
