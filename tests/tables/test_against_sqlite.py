@@ -199,5 +199,5 @@ def test_words_name_the_rows_of_related_tables(shop):
         describe(shop.named("customers"), Query((Column(ROW),), (NO_ORDERS,))) == "the customers with no sales orders"
     )
     assert describe(shop.named("lines"), BY_HAND["a sum is not inflated by a join"][1]) == (
-        "the sum of sales order's freight (once for each sales order) over the lines where item is tea"
+        "the sum of the sales order's freight (once for each sales order) over the lines where item is tea"
     )

@@ -59,6 +59,7 @@ QUESTIONS = [
     ("Which customers bought both Rake and Tulip?", "Tom Okafor", ALL),
     ("What is the total of price times quantity?", 285.5, "products order_lines"),
     ("What is the total freight of orders with Bulbs?", 20, "orders order_lines products"),
+    ("What is the average days between order date and shipped date of orders?", 4, "orders"),
     ("How many orders were shipped late?", 2, "orders"),
     ("How many orders were shipped after the due date?", 2, "orders"),
     ("What was the growth in freight from 2023 to 2024?", 100, "orders"),

@@ -8,7 +8,7 @@ import numpy as np
 
 from tedder.query.aggregates import COUNTING
 from tedder.query.columns import filled, has_years, period, value_at
-from tedder.query.evaluator import field_of, meeting
+from tedder.query.evaluator import field_of, kind_of, meeting
 from tedder.query.executor import Result, run
 from tedder.query.filters import COMPARISONS, TEXT_TESTS
 from tedder.query.tree import ROW, Aggregate, Arithmetic, Column, Condition, Overall, Query, Related, walk
@@ -48,6 +48,8 @@ def check(table: Table, query: Query, result: Result) -> Check:
         if column in computed:
             _check_numbers(table, query, own, found)
     found.doubts += [*_of_links(table, query), *_of_inner_figures(table, query), *_outside_the_dates(table, query)]
+    if any(it.function == "sum" and it.of and kind_of(table, it.of) == "date" for it in query.aggregates()):
+        found.doubts.append("dates were added up")
     for each in query.aggregates()[:1] if len(query.aggregates()) == 1 else ():
         if each.of and each.function in _ARITHMETIC:
             own = field_of(table, each.of)

@@ -18,6 +18,7 @@ from tedder.query.tree import (
     Verdict,
     bare,
     is_aggregated,
+    walk,
 )
 from tedder.tables.labels import is_keyish, is_person, is_unique, nouns_of, stem_words
 from tedder.tables.schema import is_related, route_at, schema_of, table_at
@@ -200,7 +201,10 @@ def _figure(table: Table, aggregate: Aggregate) -> str:
     elif isinstance(of, Column) and of.field == ROW and function == "distinct":
         figure = f"number of different {unit_name(table_at(table, of.path))}"
     else:
-        figure = f"{_FUNCTIONS.get(function, function)} {_short(table, of)}".strip()
+        words, name = _FUNCTIONS.get(function, function), _short(table, of)
+        first = next((it for it in walk(of) if isinstance(it, Column) and it.field), None)
+        is_owned = first and first.path and name.startswith(f"{_owner(table, first.path)}'s ")
+        figure = f"{words} {'the ' if is_owned and words.endswith(' of') else ''}{name}".strip()
     return figure + _once(table, aggregate)
 
 

@@ -90,10 +90,11 @@ class _Select(Conditions):
             return self.select(outputs, self._met(), self._ranked(order, self.rowid()))
         where, values = self._kept(), [self._key(each) for each in query.outputs]
         where += [any_filled(values)] if result.has_blanks else []
-        keys = [self._sorted(order, query.distinct)] if order else []
-        if query.distinct and (order or any(map(_is_row, query.outputs))):
+        distinct = query.distinct and Column(ROW) not in query.outputs
+        keys = [self._sorted(order, distinct)] if order else []
+        if distinct and (order or any(map(_is_row, query.outputs))):
             return f"{self.select(outputs, where)} GROUP BY {', '.join(values)}{_order_by(keys)}"
-        if query.distinct:
+        if distinct:
             outputs = [f"DISTINCT {outputs[0]}", *outputs[1:]]
         return self.select(outputs, where) + _order_by(keys)
 
@@ -128,7 +129,9 @@ class _Select(Conditions):
 
     def _met(self, conditions: tuple[Condition, ...] | None = None) -> list[str]:
         is_whole = self.query.all_units or self.table.units.fit.all()
-        tests = map(self.test, self.query.where if conditions is None else conditions)
+        given = self.query.where if conditions is None else conditions
+        apart = (each.parts if each.test == "all" and not each.negated else (each,) for each in given)
+        tests = [self.test(part) for parts in apart for part in parts]
         return [*tests, *([] if is_whole else [self.cell("_fit")])]
 
     def _kept(self) -> list[str]:
