@@ -49,6 +49,11 @@ class Candidate:
         return confidence_of(self.answerer, self.features)
 
     @property
+    def is_from_records(self) -> bool:
+        """Whether it is a figure or a cell, which a reader cannot judge as they can a quoted sentence."""
+        return bool(self.answer.query or (self.features or {}).get("a row"))
+
+    @property
     def is_blocked(self) -> bool:
         return any(doubt.kind in BLOCKING for doubt in self.doubts)
 

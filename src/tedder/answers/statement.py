@@ -17,7 +17,7 @@ LOOSE = Doubt("weak", "its words fit the table only loosely")
 
 
 def will_do(candidate: Candidate) -> bool:
-    least = LEAST_FOR_FIGURE if candidate.answer.query else LEAST_FOR_QUOTE
+    least = LEAST_FOR_FIGURE if candidate.is_from_records else LEAST_FOR_QUOTE
     return candidate.standing == Standing.FINAL or candidate.confidence >= least
 
 

@@ -40,6 +40,9 @@ _NO_DOERS = tuple(
     """floor number order color quarter semester gender meter diameter power water weather factor error chapter letter
     degree coffee paper matter sector flavor other""".split()
 )
+_IRREGULAR_PASTS = frozenset(
+    "won lost sold bought paid spent wrote built drew drove ran led held took gave made had got went came left".split()
+)
 _ENDINGS = frozenset(
     """e y i r er or ee ed es al is ion ation ment ance ence anc enc ure ur ing ant ent ist eri ery""".split()
 )
@@ -80,6 +83,11 @@ def is_plural(word: str) -> bool:
 def root(word: str) -> str:
     """Shared by a word's inflections."""
     return stem(singular(word), ENGLISH) if word.isalpha() else word
+
+
+def is_past(word: str) -> bool:
+    """As "scored" and "won" are."""
+    return word in _IRREGULAR_PASTS or (word.endswith("ed") and len(word) > 4 and not word.endswith("eed"))
 
 
 def is_doer(word: str) -> bool:

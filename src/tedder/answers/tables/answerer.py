@@ -69,6 +69,7 @@ class _Planner:
     def __init__(self, message: Message, context: Context) -> None:
         self._message, self._context, self._tables = message, context, context.tables
         self._around = Surroundings(context.snapshot, context.tables)
+        self._is_alone = len(self._tables) == 1 and self._around.has_only_tables
 
     def best(self) -> Plan | None:
         around, best = self._around, self._planned(self._message, self._tables)
@@ -95,17 +96,25 @@ class _Planner:
 
     def outline(self) -> Candidate | None:
         """With one table and nothing else, its fields show what can be asked."""
-        if len(self._tables) != 1 or not self._around.has_only_tables:
+        if not self._is_alone:
             return None
         table, nothing = self._tables[0], Answer("", status="not_found")
         return Candidate("tables", nothing, understood=_fields(table), suggest=partial(self._suggestions, table))
 
     def candidate(self, best: Plan) -> Candidate | None:
-        around, doubts = self._around, [*doubts_of(best, self._message), *self._doubts_of_place(best)]
+        around, doubts = (
+            self._around,
+            [*self._doubts_of_reference(best), *doubts_of(best), *self._doubts_of_place(best)],
+        )
         is_about_it = self._is_anchored(best)
         if not (is_about_it or best.reading.sketch.conditions()):
             return None
-        is_sure = best.is_understood and is_about_it and not self._is_an_aside(best) and not self._message.dangling
+        is_sure = (
+            best.is_understood
+            and is_about_it
+            and not self._is_an_aside(best)
+            and all(doubt.kind != "reference" for doubt in doubts)
+        )
         if is_sure and not best.result.is_empty and (elsewhere := self._elsewhere(best)):
             standing = Standing.FALLBACK if is_look_up(best) else Standing.FINAL
             return Candidate("tables", ask_which([best, *elsewhere]), standing=standing)
@@ -132,7 +141,8 @@ class _Planner:
         return features_of(best, doubts) | {
             "a guess beside prose": is_guess and not around.has_only_tables,
             "a guess in prose": is_guess and around.is_amid_prose(best.table),
-            "a guess at the only table": is_guess and len(self._tables) == 1 and around.has_only_tables,
+            "a guess at the only table": is_guess and self._is_alone,
+            "a name for its rows": self._is_alone and any(each.part == "subject" for each in best.reading.unplaced),
         }
 
     def _suggestions(self, table: Table) -> list[str]:
@@ -165,6 +175,14 @@ class _Planner:
 
     def _is_one_of_many(self, best: Plan) -> bool:
         return self._around.is_in_a_report(best.table) and not best.reading.names_table
+
+    def _doubts_of_reference(self, best: Plan) -> Iterator[Doubt]:
+        """Of a team's season, "they" are that team."""
+        word, sketch = self._message.dangling, best.reading.sketch
+        is_narrowed = sketch.conditions() or sketch.order
+        is_its_subject = self._is_alone and is_narrowed and not self._message.history
+        if word and not (is_its_subject and word.lower() not in ("those", "these", "them")):
+            yield Doubt("reference", f'I cannot tell what "{word}" refers to')
 
     def _doubts_of_place(self, best: Plan) -> Iterator[Doubt]:
         if not best.reading.sketch.conditions() and self._is_one_of_many(best):

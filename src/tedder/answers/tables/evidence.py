@@ -5,13 +5,12 @@ from collections import Counter
 from tedder.answers.confidence import Features
 from tedder.answers.tables.reply import brief, doubts_of_data, label
 from tedder.core.doubt import Doubt
-from tedder.message.message import Message
 from tedder.query.planner.link import UNPLACED, Unplaced
 from tedder.query.planner.plans import NEAR, Plan
 from tedder.tables.schema import is_related
 
 RIVALS_NAMED = 2
-_NARROWING = ("name", "modifier", "predicate", "object")
+_NARROWING = ("modifier", "predicate", "object")
 
 
 def is_look_up(plan: Plan) -> bool:
@@ -19,10 +18,10 @@ def is_look_up(plan: Plan) -> bool:
     return sketch.aggregate in ("values", "exists") and not (sketch.order or sketch.step or sketch.versus)
 
 
-def doubts_of(plan: Plan, message: Message) -> list[Doubt]:
+def doubts_of(plan: Plan) -> list[Doubt]:
     """Every reason why the answer is not exact."""
     reading = plan.reading
-    doubts = [Doubt("reference", f'I cannot tell what "{message.dangling}" refers to')] if message.dangling else []
+    doubts = []
     if reading.unplaced:
         words = ", ".join(f'"{each.text}"' for each in reading.unplaced)
         is_unmet = any(_could_change(each, plan) for each in reading.unplaced)
@@ -38,8 +37,15 @@ def doubts_of(plan: Plan, message: Message) -> list[Doubt]:
 
 
 def _could_change(word: Unplaced, plan: Plan) -> bool:
-    """A word that would narrow the rows cannot change a look-up that has come down to one of them."""
-    return word.part in _NARROWING and not (is_look_up(plan) and len(plan.result.rows) == 1 and word.part != "name")
+    """Whether it seems to narrow the rows. That cannot change a look-up that has come down to one of them."""
+    sketch = plan.reading.sketch
+    if word.part == "name":
+        return True
+    if word.part == "topic":
+        return not (sketch.conditions() or sketch.order or sketch.group or sketch.lack)
+    return word.part in _NARROWING and not (
+        sketch.aggregate == "values" and not sketch.order and len(plan.result.rows) == 1
+    )
 
 
 def features_of(plan: Plan, doubts: list[Doubt]) -> Features:
@@ -55,6 +61,10 @@ def features_of(plan: Plan, doubts: list[Doubt]) -> Features:
         "unplaced beside a figure": bool(parts) and is_figure,
         "unplaced and no filter": bool(parts) and not (sketch.conditions() or sketch.order or sketch.group),
         "unplaced among related tables": bool(parts) and is_related(plan.table),
+        "a row as a whole": sketch.aggregate == "values" and plan.reading.is_implied,
+        "many rows for one": reading.wants_one and len(result) > 1,
+        "a plain count": sketch.aggregate == "count" and not (sketch.group or sketch.versus),
+        "groups ranked": bool(sketch.group and (sketch.order or sketch.having)),
         "no rows": not len(result.rows),
         "tables joined": min(3, len({each.path for each in plan.query.columns()} - {()})),
         "by the order of rows": bool(sketch.step or (sketch.order and not (sketch.order.column or sketch.group))),

@@ -7,7 +7,7 @@ import numpy as np
 
 from tedder.query.columns import column_of, has_years
 from tedder.query.planner.field_links import date_cost
-from tedder.query.planner.link import UNLIKELY, Link
+from tedder.query.planner.link import SLIGHT, UNLIKELY, Link
 from tedder.query.planner.profile import Profile
 from tedder.query.tree import Column, Comparison, Condition, Part, all_of, any_of
 from tedder.tables.table import Field
@@ -31,6 +31,13 @@ def date_conditions(tests: Tests, earlier: list[Link], profile: Profile) -> Iter
     named = [profile.field(link.column) for link in earlier if link.column and link.sense != "part"]
     named = [field for field in named if field in fields or field.kind == "date" or profile.holds_years(field)][-1:]
     fields += [field for field in named if field not in fields]
+    if not named and len(tests) == 1 and tests[0][0] == "=" and (span := profile.span):
+        ends = (_condition("<=", tests[0][1], span[0], 0), _condition(">=", tests[0][1], span[1], 0))
+        if ends[0] and ends[1]:
+            is_open = any_of(ends[1], Condition("missing", column_of(span[1])))
+            yield Link(
+                0, 0, "condition", -SLIGHT, sense="span", column=ends[0].column, condition=all_of(ends[0], is_open)
+            )
     for rank, field in enumerate(fields):
         for reading in range(max(len(literal.dates) for _, literal in tests) or 1):
             parts = [_condition(test, literal, field, reading) for test, literal in tests]

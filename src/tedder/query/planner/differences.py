@@ -19,7 +19,7 @@ from tedder.query.tree import Condition
 
 def differences(frame: Frame) -> Iterator[Draft]:
     for link, relation in _relations(frame):
-        used = Pick(used=[link, *frame.of("count", "much", "between", "whether", "or")])
+        used = Pick(used=[link, *frame.of("count", "much", "how", "between", "whether", "or")])
         used = replace(used, used=[*used.used, *frame.of("share")]) if relation == "growth" else used
         for left, right in _sides(frame, link):
             one, other = left.sketch.column, right.column
@@ -38,6 +38,8 @@ def _relations(frame: Frame) -> Iterator[tuple[Link, Relation]]:
     yield from (
         (link, "minus" if link.sense else cast(Relation, link.role)) for link in frame.of("difference", "ratio")
     )
+    if not frame.of("difference") and frame.of("count", "how") and any(it.sense == "and" for it in frame.choices()):
+        yield from ((link, "difference") for link in frame.of("between"))
     for link in frame.of("change"):
         yield link, "growth" if "rate" in link.sense or frame.of("share") else "change" if link.rises else "minus"
     for link in frame.of("share") if "as" in frame.tokens.words and not frame.of("change") else ():
@@ -99,7 +101,7 @@ def _two_conditions(frame: Frame) -> Iterator[tuple[Condition, Condition, tuple[
 def _comparable(frame: Frame, link: Link) -> Iterator[Draft]:
     counts = frame.of("count")
     yield from (each for each in figures(frame) if each.sketch.aggregate != "count" and each.used[0] not in counts)
-    for operator in frame.of("much") or [link, *counts]:
+    for operator in frame.of("much") or ([link, *counts] if link.role != "between" else []):
         yield from (
             each.dearer(LESS_LIKELY * (operator.role in ("difference", "change"))) for each in counted(frame, operator)
         )

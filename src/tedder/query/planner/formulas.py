@@ -67,7 +67,13 @@ def formula_links(tokens: Tokens, profile: Profile, links: list[Link]) -> list[L
     ]
     dates = [each for each in named if each.cost < 0.8 and profile.field(each.column).kind == "date"]
     measures = _measures(tokens, profile, named, spelt)
-    return [*spelt, *measures, *_durations(tokens, profile, dates, named), *_lateness(tokens, profile, dates)]
+    return [
+        *spelt,
+        *measures,
+        *_durations(tokens, profile, dates, named),
+        *_spans(tokens, profile),
+        *_lateness(tokens, profile, dates),
+    ]
 
 
 def _link(start: int, term: _Term) -> Link:
@@ -228,6 +234,19 @@ def _durations(tokens: Tokens, profile: Profile, dates: list[Link], named: list[
         if pairs and "between" in tokens.words[end:]:
             joints = (n for n in range(end, len(tokens)) if tokens.words[n] == "between")
             yield from (Link(n, n + 1, "filler", SLIGHT) for n in joints)
+
+
+def _spans(tokens: Tokens, profile: Profile) -> Iterator[Link]:
+    """How long a row lasted, where it has a beginning and an end."""
+    if not profile.span or (first := profile.span[0]).kind != (last := profile.span[1]).kind:
+        return
+    lasted: Expression = Arithmetic("-", column_of(last), column_of(first))
+    for start, word in enumerate(tokens.words):
+        if word in ("years", "days") or tokens.words[start - 1 : start + 1] == ["how", "long"]:
+            is_in_days = first.kind == "date" and word == "days"
+            years = Arithmetic("/", lasted, Number(365.25)) if first.kind == "date" and not is_in_days else lasted
+            column = Column("days" if is_in_days else "years", formula=years)
+            yield Link(start - (word == "long"), start + 1, "field", SYNONYM, column=column, anchors=True)
 
 
 def _lateness(tokens: Tokens, profile: Profile, dates: list[Link]) -> Iterator[Link]:

@@ -15,7 +15,7 @@ from tedder.query.planner.sketch import Sketch
 from tedder.query.planner.vocabulary import UNITS
 from tedder.query.tree import Column, Condition
 from tedder.tables.table import Field
-from tedder.text.word_forms import are_related, is_plural, name_words, singular
+from tedder.text.word_forms import are_related, is_past, is_plural, name_words, singular
 
 _BEFORE_A_NOUN = frozenset("the of these all individual me our value values".split())
 HEADS = ("which", "list", "who", "when", "where", "how", "whether", "much", "count")
@@ -98,6 +98,8 @@ class Frame:
             if "," in self.tokens.gap(each.start) or self.tokens.sentence_at(each.start) > self.tokens.sentence_at(
                 link.start
             ):
+                break
+            if phrase and phrase[-1].role in ("field", "rows") and is_past(self.tokens.at(each.start)):
                 break
             if each.role not in ("field", "rows", "condition", "unknown", "distinct", "sum", "count", "other"):
                 break

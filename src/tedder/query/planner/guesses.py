@@ -57,7 +57,7 @@ def corrected(
         if found := _nearest(word, profile):
             # A word that the model knows whole is no slip of the fingers: "carts" is not "cats".
             is_word = any(map(meanings.knows, _bare_forms(word))) if meanings else len(word) < 6
-            if not is_word:
+            if not is_word and (word[0] == found[0][0] or (found[0],) not in OPERATORS):
                 is_sure = len(found) == 1 and (word[0] == found[0][0] or len(word) > 7)
                 doubts[position] = (
                     None if is_sure else f'"{tokens.typed(position, position + 1)}" was taken for "{found[0]}"'

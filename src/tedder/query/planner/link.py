@@ -59,9 +59,12 @@ def cost_of(links: list[Link]) -> float:
     return sum(link.cost + EACH_LINK for link in links)
 
 
-WordPart = Literal["operator", "field", "name", "noun", "modifier", "tail", "predicate", "object", "verb"]
-"""A tail ends a compound, as "toll" does in "death toll". A verb ties two things that have places, and a predicate
-says something of only one."""
+WordPart = Literal[
+    "operator", "field", "name", "subject", "noun", "modifier", "compound", "predicate", "object", "topic", "verb"
+]
+"""A subject is the first thing named, and may be a name for the rows.
+A compound's other word has a place, as "death" has in "death toll". A verb ties two things that have places, and a
+predicate says something of only one. A topic is what the whole table may be about, as in "this season"."""
 
 
 class Unplaced(NamedTuple):
@@ -82,3 +85,5 @@ class Reading:
     wants_one: bool = False
     """Whether the question expects a single answer."""
     names_table: bool = False
+    is_implied: bool = False
+    """Whether the question leaves unnamed the field that it is given."""

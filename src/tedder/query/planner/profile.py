@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
@@ -37,6 +38,8 @@ FEWEST_REPEATS = 3
 MOST_FOCUSED = 64
 _LIST_MARK = re.compile(r"[,;/&\n]| and ")
 _SAMPLE = 200
+_BEGINNINGS = frozenset("from start started began begin took entered joined".split())
+_ENDS = frozenset("to until end ended left".split())
 _DURATIONS = frozenset("time duration delay wait length late runtime".split())
 
 
@@ -109,6 +112,15 @@ class Profile:
         every = [field for field in self.fields if field.kind == "date"]
         is_dated = any(not each.path for each in every) or any(not each.path for each in self.years)
         return [each for each in every if each.path in self.focus or (each.path == every[0].path and not is_dated)]
+
+    @cached_property
+    def span(self) -> tuple[Field, Field] | None:
+        """The two fields that say from when and until when each row holds."""
+        times = [field for field in self.fields if not field.path and (field.kind == "date" or self.holds_years(field))]
+        for first, last in pairwise(times):
+            if is_called(first, _BEGINNINGS) and is_called(last, _ENDS):
+                return first, last
+        return None
 
     @cached_property
     def clocks(self) -> list[Field]:
@@ -273,7 +285,7 @@ def is_called(field: Field, names: set[str] | frozenset[str]) -> bool:
 
 def is_computed(field: Field) -> bool:
     """Whether it is an amount that the question has made of others, but for a count of days."""
-    return isinstance(field, ComputedField) and field.unit != "days"
+    return isinstance(field, ComputedField) and field.unit != "days" and field.name != "years"
 
 
 def has_plural_name(field: Field) -> bool:

@@ -107,6 +107,7 @@ def _reading(sketch: Sketch, cost: float, draft: Draft, frame: Frame, idle: list
         _anchors(draft.sketch, frame, unplaced),
         draft.wants_one or "only" in frame.tokens.words,
         any(link.role == "rows" and link.sense == "named" and link.cost < SECOND_BEST for link in frame.links),
+        not any(link and link.role == "field" and link.column == sketch.column for link in draft.used),
     )
 
 

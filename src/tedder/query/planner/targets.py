@@ -13,7 +13,7 @@ from tedder.tables.field_names import kinds_of
 from tedder.tables.labels import holds_people, label_fields
 from tedder.tables.schema import routes_of, table_at
 from tedder.tables.table import Field, Table
-from tedder.text.word_forms import is_doer, name_words
+from tedder.text.word_forms import is_doer, is_past, name_words
 
 _PLACING = ("in", "at", "on", "for", "during", "per", "of")
 
@@ -27,7 +27,11 @@ def targets(frame: Frame, *but: Link | None) -> Iterator[Pick]:
         doubt = (
             None if _is_asked_for(frame, link) else f"the question may not be asking for {frame.field_of(link).name}"
         )
-        cost = _awkwardness(frame, link) + LESS_LIKELY * (bool(rank) + 2 * bool(doubt))
+        # Where the question offers a choice, that is what it asks for.
+        is_passed_over = (
+            any(each.sense == "or" and each.column != link.column for each in frame.choices()) and frame.asks_which()
+        )
+        cost = LESS_LIKELY * is_passed_over + _awkwardness(frame, link) + LESS_LIKELY * (bool(rank) + 2 * bool(doubt))
         wants_one = role in ("which", "how") and not frame.is_plural(link) and not frame.wants_all()
         yield Pick(link.column, [head, link], cost, doubt, wants_one)
     for link in (
@@ -103,7 +107,7 @@ def _describes_next(frame: Frame, link: Link) -> bool:
     after = frame.beside(link, 1, "field")
     if not after or after.start != link.end or frame.is_plural(link):
         return False
-    return after.sense != "cue" and not frame.tokens.at(after.start).endswith("ed")
+    return after.sense != "cue" and not is_past(frame.tokens.at(after.start))
 
 
 def _is_asked_for(frame: Frame, link: Link) -> bool:
@@ -124,7 +128,8 @@ def _is_asked_for(frame: Frame, link: Link) -> bool:
             return False
         return link.is_entity or frame.field_of(link).kind != "text" or not frame.names_another_thing(link)
     if not head or head.role != "which":
-        return True
+        first = frame.of("field", "rows")[0]
+        return bool(head) or not (first.start < link.start and frame.tokens.before(link.start) in _PLACING)
     for order in (each for each in frame.of("end", "most") if each.start < link.start):
         phrase = frame.noun_phrase(order)
         follows_its_noun = bool(phrase) and phrase[-1].role == "rows" and phrase[-1].start < link.start
@@ -139,7 +144,6 @@ def _asks_for_another_thing(frame: Frame, link: Link) -> bool:
     """In "list the players born in May", the first noun is what is wanted."""
     head = frame.head
     phrase = frame.noun_phrase(head) if head and head.role in ("list", "which") else []
-    phrase = phrase[:1] + [each for each in phrase[1:] if not frame.tokens.at(each.start).endswith("ed")]
     things = [each for each in phrase[-1:] if each.is_entity or (each.role == "rows" and each.anchors)]
     if not things or link in phrase or frame.tokens.is_possessive(things[0].end - 1):
         return False

@@ -35,19 +35,33 @@ def _part(link: Link, frame: Frame) -> WordPart:
 
 def _by_its_place(link: Link, frame: Frame) -> WordPart:
     tokens, links = frame.tokens, [*frame.links, *frame.request.links]
-    word, previous = tokens.at(link.start), tokens.at(link.start - 1)
-    sentence = tokens.sentence_at(link.start)
-    later = [
-        it for it in links if it.start >= link.end and it.role in _PLACED and tokens.sentence_at(it.start) == sentence
-    ]
-    before = next((it for it in links if it.end == link.start and it.role in (*_NOUNS, "who", "condition")), None)
-    has_subject = any(it.end <= link.start and it.role in (*_NOUNS, "condition", "who") for it in links)
-    if before and before.role != "who" and not frame.is_plural(before) and not word.endswith(("ed", "ing")):
-        is_asked_of_it = not _OF_A_DOER.isdisjoint(tokens.words[: link.start])
-        return "verb" if is_asked_of_it or (later and word.endswith("s")) else "tail"
-    if before or (previous in _BEFORE_A_VERB and (has_subject or previous not in ("which", *_BEING))):
-        has_doer = not _OF_A_DOER.isdisjoint(tokens.words[: link.start]) or bool(before and before.role == "condition")
-        return "verb" if later or (has_doer and previous not in _BEING) else "predicate"
-    if any(it.start == link.end and it.role in _NOUNS for it in later):
-        return "modifier"
-    return "object" if tokens.before(link.start) in _PREPOSITIONS and has_subject else "noun"
+    start, end = _run_of(link, frame)
+    sentence, opener = tokens.sentence_at(start), tokens.at(start - 1)
+    later = [it for it in links if it.start >= end and it.role in _PLACED and tokens.sentence_at(it.start) == sentence]
+    before = next((it for it in links if it.end == start and it.role in (*_NOUNS, "who", "condition")), None)
+    has_subject = any(it.end <= start and it.role in (*_NOUNS, "condition", "who") for it in links)
+    has_doer = not _OF_A_DOER.isdisjoint(tokens.words[:start])
+    if opener in ("this", "these"):
+        return "topic"
+    if before and before.role != "who" and not frame.is_plural(before) and not tokens.at(start).endswith(("ed", "ing")):
+        return "verb" if has_doer or (later and tokens.at(start).endswith("s")) else "compound"
+    if before or (opener in _BEFORE_A_VERB and (has_subject or opener not in ("which", *_BEING))):
+        has_doer |= bool(before and before.role == "condition")
+        return "verb" if later or (has_doer and opener not in _BEING) else "predicate"
+    if noun := next((it for it in later if it.start == end and it.role in _NOUNS), None):
+        is_of_things = noun.role == "rows" or noun.is_entity or tokens.is_counted(noun.end - 1)
+        return "modifier" if is_of_things else "compound"
+    if tokens.before(start) in _PREPOSITIONS and has_subject:
+        return "topic" if opener == "the" else "object"
+    is_first = not any(it.start < start and it.role in _NOUNS for it in links) and link.start < start + 2
+    return "subject" if is_first and not any(it.end < start for it in frame.unknown) else "noun"
+
+
+def _run_of(link: Link, frame: Frame) -> tuple[int, int]:
+    """The stretch of unknown words that it stands in."""
+    unknown, start, end = {each.start for each in frame.unknown}, link.start, link.end
+    while start - 1 in unknown:
+        start -= 1
+    while end in unknown:
+        end += 1
+    return start, end
