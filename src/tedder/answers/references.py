@@ -7,9 +7,14 @@ from tedder.answers.context import Context
 from tedder.core.answer import Answer
 from tedder.message.message import Message
 
+POINTING = ("those", "these", "them")
+
 
 def propose(message: Message, context: Context) -> Iterator[Candidate]:
-    if message.dangling and not context.candidates:
+    word = (message.dangling or "").lower()
+    # Of one file about a team's season, "they" are that team.
+    may_be_the_subject = len(context.snapshot.sources) == 1 and not message.history and word not in POINTING
+    if message.dangling and not context.candidates and not may_be_the_subject:
         yield final("references", unresolved(message.dangling, bool(message.history)))
 
 

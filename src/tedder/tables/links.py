@@ -203,8 +203,9 @@ def _has_a_twin(table: Table, field: Field, key: Field) -> bool:
 
 def _outweighs(other: Link, link: Link, tables: Sequence[Table]) -> bool:
     """Of two keys that point at each other, that of the smaller or later table is the link."""
-    if other.table is link.table and other.target is link.target and link.basis != "name" == other.basis:
-        return link.key is not other.key  # An order may repeat its customer's address, which is no second link.
+    if other.table is link.table and other.target is link.target:
+        # An order may repeat its customer's address, which is no second link.
+        return _is_main_key(link.target, other.key) and not _is_main_key(link.target, link.key)
     is_mutual = other.field is link.key and other.key is link.field
     if not is_mutual or other is link:
         return False

@@ -177,12 +177,10 @@ class _Planner:
         return self._around.is_in_a_report(best.table) and not best.reading.names_table
 
     def _doubts_of_reference(self, best: Plan) -> Iterator[Doubt]:
-        """Of a team's season, "they" are that team."""
-        word, sketch = self._message.dangling, best.reading.sketch
-        is_narrowed = sketch.conditions() or sketch.order
-        is_its_subject = self._is_alone and is_narrowed and not self._message.history
-        if word and not (is_its_subject and word.lower() not in ("those", "these", "them")):
-            yield Doubt("reference", f'I cannot tell what "{word}" refers to')
+        """ "They" may be the table's subject, but then the question says more of them."""
+        sketch = best.reading.sketch
+        if self._message.dangling and not (sketch.conditions() or sketch.order):
+            yield Doubt("reference", f'I cannot tell what "{self._message.dangling}" refers to')
 
     def _doubts_of_place(self, best: Plan) -> Iterator[Doubt]:
         if not best.reading.sketch.conditions() and self._is_one_of_many(best):

@@ -1,15 +1,17 @@
 """Complete a draft with what no form reads: further outputs and groups, its order, and what must count only once."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tedder.query.columns import column_of
 from tedder.query.planner.entity_links import EVERY_FIELD
 from tedder.query.planner.frame import Draft, Frame, Pick
 from tedder.query.planner.link import SLIGHT, UNLIKELY, Link
 from tedder.query.planner.profile import is_called
+from tedder.query.planner.requests import Request
 from tedder.query.planner.sketch import Output, Sketch
 from tedder.query.planner.vocabulary import ADDED_UP
-from tedder.query.tree import ROW, Column
+from tedder.query.tree import ROW, Column, Order
 from tedder.tables.labels import label_fields
 from tedder.tables.schema import table_at
 
@@ -18,7 +20,8 @@ _REPEATABLE = ("sum", "mean", "median")
 
 def completed(draft: Draft, frame: Frame) -> Iterator[Draft]:
     """Nothing, if what is asked for besides does not go with the draft."""
-    request, sketch = frame.request, draft.sketch
+    draft, request = _with_shared_figure(draft, frame)
+    sketch = draft.sketch
     if request.outputs or request.sort:
         figures = [each for each in request.outputs if each.aggregate != "values"]
         is_one_word = (
@@ -46,6 +49,24 @@ def completed(draft: Draft, frame: Frame) -> Iterator[Draft]:
     for each in _with_groups(draft, frame):
         is_distinct = bool(frame.of("distinct")) and each.sketch.aggregate == "values" and bool(each.sketch.also)
         yield each.on(once=_once(each.sketch, frame), by_row=_is_by_row(each.sketch, frame), distinct=is_distinct)
+
+
+def _with_shared_figure(draft: Draft, frame: Frame) -> tuple[Draft, Request]:
+    """ "The average age and weight" are two averages, and "the highest fee and its payer" are one row."""
+    sketch, request = draft.sketch, frame.request
+    plain = [each for each in request.outputs if each.aggregate == "values" and each.column]
+    if not plain or len(plain) < len(request.outputs) or request.replaces or sketch.aggregate in ("values", "count"):
+        return draft, request
+    own = [it for it in request.links if it.role == "field"]
+    is_grouping = (
+        any(it.start < own[0].start for it in frame.of("per")[-1:] if it.start > frame.links[0].start) if own else True
+    )
+    are_amounts = all(frame.profile.is_amount(frame.profile.field(each.column)) for each in plain)
+    if not is_grouping and (are_amounts or sketch.aggregate == "distinct") and sketch.aggregate != "share":
+        return draft, replace(request, outputs=tuple(Output(sketch.aggregate, each.column) for each in plain))
+    if sketch.aggregate in ("min", "max") and not sketch.group and not frame.of("per"):
+        return draft.on(aggregate="values", order=Order(sketch.column, sketch.aggregate == "max")), request
+    return draft, request
 
 
 def _first_output(sketch: Sketch, others: tuple[Output, ...]) -> Output:

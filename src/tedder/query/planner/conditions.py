@@ -30,6 +30,7 @@ def with_conditions(links: list[Link], tokens: Tokens, profile: Profile) -> list
         (LITERALS, bindings, 1.0),
         (("same", "more"), _like_another_row, 0.5),
         (("compare", "more"), _against_all, 1.0),
+        (("more",), _against_the_best_row, 1.0),
         (("compare", "more", "side", "same", "end"), _against_a_field, 0.5),
         (("missing",), _missing, 1.0),
         (("field",), _bare_field, 0.3),
@@ -97,6 +98,8 @@ def _against_all(links: list[Link], at: int, tokens: Tokens, profile: Profile) -
         return
     if link.role == "more" and "than" not in tokens.words[link.end : figure.start]:
         return
+    if set(tokens.words[link.end : figure.start]) & {"one", "with"}:
+        return
     near = [*inner, *links[max(0, at - 1) : at], *links[at + 2 + len(inner) : at + 4 + len(inner)]]
     named = [each for each in near if each.role == "field" and profile.is_amount(profile.field(each.column))]
     function: Function = figure.role if figure.role != "most" else "max" if figure.rises else "min"
@@ -109,6 +112,27 @@ def _against_all(links: list[Link], at: int, tokens: Tokens, profile: Profile) -
         doubt = "the mean was taken over all rows" if is_filtered else None
         used = [link, figure, *(each for each in named if each.column == column)]
         yield _joined(links, used, Condition(test, column, against=overall), doubt=doubt)
+
+
+def _against_the_best_row(links: list[Link], at: int, tokens: Tokens, profile: Profile) -> Iterator[list[Link]]:
+    """As in "heavier than the one with the most power"."""
+    link, rest = links[at], links[at + 1 : at + 5]
+    extreme = next((each for each in rest if each.role == "most"), None)
+    if not extreme or "than" not in tokens.words[link.end : extreme.start]:
+        return
+    before, after = (
+        [each for each in side if each.role == "field" and not each.is_entity][:1]
+        for side in (rest[: rest.index(extreme)], links[links.index(extreme) + 1 :][:1])
+    )
+    things = [each for each in rest[: rest.index(extreme)] if each.role == "rows"]
+    own = [each.column for each in before] or list(map(column_of, profile.measuring(link.dimension)))
+    keys = [each.column for each in after] or list(map(column_of, profile.measuring(extreme.dimension)))
+    for column, key in zip(own, keys, strict=False):
+        if column and key and column != key and not (column.path or key.path):
+            is_best = Condition("=", key, against=Overall(Aggregate("max" if extreme.rises else "min", key)))
+            theirs = Overall(Aggregate("max" if link.rises else "min", column, (is_best,)))
+            condition = Condition(">" if link.rises else "<", column, against=theirs)
+            yield _joined(links, [link, *before, *things, extreme, *after], condition, SLIGHT)
 
 
 def _against_a_field(links: list[Link], at: int, tokens: Tokens, profile: Profile) -> Iterator[list[Link]]:

@@ -11,6 +11,7 @@ from tedder.query.planner.measures import measures
 from tedder.query.planner.profile import has_plural_name, is_called, is_quantity
 from tedder.query.planner.sketch import Sketch
 from tedder.query.planner.vocabulary import CALENDAR, THINGS, UNITS
+from tedder.query.tree import ROW, Column
 from tedder.tables.schema import schema_of
 from tedder.tables.table import Field
 from tedder.text.word_forms import singular
@@ -38,6 +39,10 @@ def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
             yield from _of_field(
                 frame, base.on(Pick(None, [link], 0.3 * (link is not noun) + 0.3 * bool(doubt), doubt)), link
             )
+    sold = [each for each in frame.of("field") if each.sense == "verb" and is_quantity(frame.field_of(each))]
+    if sold and noun and noun.is_entity and not frame.of("distinct"):
+        # "How many books did we sell" asks for the copies.
+        yield base.on(Pick(used=[noun, *sold], cost=SLIGHT), aggregate="sum", column=sold[0].column)
     if not noun or noun.role != "field" or frame.is_fixed(noun.column):
         yield from _of_rows(frame, base, noun)
 
@@ -71,6 +76,15 @@ def _of_rows(frame: Frame, base: Draft, noun: Link | None) -> Iterator[Draft]:
     counts_units = bool(noun and noun.sense == "unit") or layout == "log"
     reads_text = all(link.sense in ("text", "date") for link in frame.conditions)
     rows = base.on(all_units=counts_units and (reads_text or layout == "prose"))
+    if (
+        noun
+        and noun.column
+        and noun.column.path
+        and any(each.anchors and each.start > noun.start for each in frame.of("rows"))
+    ):
+        # In "how many dramas won a prize", the films are counted.
+        yield base.on(aggregate="distinct", column=Column(ROW, path=noun.column.path))
+        rows = rows.dearer(LESS_LIKELY)
     keys = {profile.repeated_by(frame.field_of(link)) if link.column else None for link in frame.conditions}
     is_unnamed = not noun or noun.role != "rows" or not (noun.anchors or noun.sense == "unit")
     if (

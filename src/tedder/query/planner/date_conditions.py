@@ -30,6 +30,8 @@ def date_conditions(tests: Tests, earlier: list[Link], profile: Profile) -> Iter
         fields += [field for field in profile.measures if name_words(field.name) == ("month",)]
     named = [profile.field(link.column) for link in earlier if link.column and link.sense != "part"]
     named = [field for field in named if field in fields or field.kind == "date" or profile.holds_years(field)][-1:]
+    if earlier and earlier[-1].role == "rows" and earlier[-1].cost:
+        named = []  # "Ordered in May" is by the order's own date.
     fields += [field for field in named if field not in fields]
     if not named and len(tests) == 1 and tests[0][0] == "=" and (span := profile.span):
         ends = (_condition("<=", tests[0][1], span[0], 0), _condition(">=", tests[0][1], span[1], 0))

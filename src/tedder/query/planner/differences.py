@@ -94,13 +94,19 @@ def _two_conditions(frame: Frame) -> Iterator[tuple[Condition, Condition, tuple[
         elif own and [part.test for part in own.parts] == [">=", "<="]:
             yield replace(own.parts[0], test="="), replace(own.parts[1], test="="), frame.where(link)
     for one, other in combinations(frame.conditions, 2):
-        if one.condition and other.condition and one.column == other.column:
+        if (
+            one.condition
+            and other.condition
+            and one.column == other.column
+            and one.condition.test == other.condition.test
+        ):
             yield one.condition, other.condition, frame.where(one, other)
 
 
 def _comparable(frame: Frame, link: Link) -> Iterator[Draft]:
     counts = frame.of("count")
-    yield from (each for each in figures(frame) if each.sketch.aggregate != "count" and each.used[0] not in counts)
+    unlike = ("count", "share") if link.role in ("change", "share") else ("count",)
+    yield from (each for each in figures(frame) if each.sketch.aggregate not in unlike and each.used[0] not in counts)
     for operator in frame.of("much") or ([link, *counts] if link.role != "between" else []):
         yield from (
             each.dearer(LESS_LIKELY * (operator.role in ("difference", "change"))) for each in counted(frame, operator)

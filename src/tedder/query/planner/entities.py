@@ -24,7 +24,7 @@ def with_entities(draft: Draft, frame: Frame) -> Iterator[Draft]:
         return
     is_plain = sketch.aggregate in ("values", "distinct") and not (sketch.order or sketch.step or sketch.versus)
     thing = sketch.column if is_plain else None
-    if not thing or not _has_many_rows(frame, thing):
+    if not thing or not (_has_many_rows(frame, thing) or _cannot_both_hold(frame.conditions, frame)):
         yield draft
         return
     others = [link for link in frame.conditions if link.condition in sketch.where and link.column != thing]
@@ -50,11 +50,7 @@ def with_entities(draft: Draft, frame: Frame) -> Iterator[Draft]:
         each_one = (Condition("has", thing, parts=(part,)) for part in both.condition.parts)
         yield draft.on(where=(*sketch.where, *each_one)).dearer(SECOND_BEST * (not _is_said_of_them(both, frame)))
         yield draft.dearer(UNLIKELY if "both" in frame.tokens.words else SECOND_BEST / 2)
-    elif (
-        len(others) == 2
-        and others[0].column == others[1].column
-        and not meeting(frame.profile.table, frame.where()).any()
-    ):
+    elif _cannot_both_hold(others, frame):
         # Nothing is both before 1945 and after 1955, but a town can have people of both kinds.
         each_one = (Condition("has", thing, parts=(link.condition,)) for link in others if link.condition)
         yield draft.on(where=(*frame.where(*others), *each_one))
@@ -83,6 +79,11 @@ def _lacking(draft: Draft, frame: Frame) -> Iterator[Draft]:
         later = [link for link in others if link.start > denial.start and not _opposite(link, frame)]
         lacked = (*_opposite(denial, frame), *(link.condition for link in later if link.condition))
         yield draft.on(Pick(used=[denial]), where=frame.where(denial, *later), lack=Lack(path, lacked))
+
+
+def _cannot_both_hold(links: list[Link], frame: Frame) -> bool:
+    is_pair = len(links) == 2 and links[0].column == links[1].column and bool(frame.of("and"))
+    return is_pair and not meeting(frame.profile.table, frame.where()).any()
 
 
 def _has_many_rows(frame: Frame, column: Column) -> bool:

@@ -14,7 +14,7 @@ from tedder.query.tree import ROW, Column
 from tedder.tables.labels import full_name, holds_people, is_keyish, label_fields, nouns_of, stem_words
 from tedder.tables.schema import Route, is_related, routes_of, schema_of, table_at
 from tedder.tables.table import Field, Path, Table
-from tedder.text.word_forms import singular
+from tedder.text.word_forms import are_related, singular
 
 EACH_STEP = 0.03
 UNMENTIONED = 0.12
@@ -78,7 +78,8 @@ def _naming(tokens: Tokens, table: Table, roles: tuple[str, ...]) -> Iterator[Li
 def _noun_cost(word: str, noun: str) -> float | None:
     """Artworks are works."""
     is_its_end = len(singular(word)) > 3 and len(noun) > len(singular(word)) + 2 and noun.endswith(singular(word))
-    return SYNONYM if is_its_end and word not in GRAMMAR else header_cost(word, noun)
+    cost = SYNONYM if is_its_end and word not in GRAMMAR else header_cost(word, noun)
+    return SYNONYM if cost is None and word.endswith("s") and word not in GRAMMAR and are_related(word, noun) else cost
 
 
 def _detour(route: Route, table: Table) -> float:
@@ -117,7 +118,7 @@ def _names(tokens: Tokens, profile: Profile) -> Iterator[Link]:
     for start in (n for n, word in enumerate(tokens.words) if singular(word) == "name"):
         for path in ((), *routes_of(profile.table)):
             labels = label_fields(table_at(profile.table, path).base)
-            if labels and labels[0].kind == "text" and (len(labels) > 1 or routes_of(profile.table) or path):
+            if labels and labels[0].kind == "text" and (len(labels) > 1 or is_related(profile.table)):
                 column = Column(ROW if len(labels) > 1 else labels[0].name, path=path)
                 yield Link(start - (tokens.at(start - 1) == "full"), start + 1, "field", SLIGHT, column=column)
 
@@ -188,11 +189,17 @@ def _owners(link: Link, mentions: list[tuple[Link, Path]], links: list[Link], to
     if before := {path for each, path in adjacent if path or reach == link.start}:
         return before
     listed = {
-        n for each in links if each.role in ("field", "and", "sum", "mean", "most") for n in range(each.start, each.end)
+        n
+        for each in links
+        if each.role in ("field", "and", "sum", "mean", "most", "commonest", "top", "end", "number")
+        for n in range(each.start, each.end)
     }
     described = listed | {
         n for each in links if each.role in ("condition", "distinct") for n in range(each.start, each.end)
     }
+    counts = [each for each in links if each.role == "count" and each.start >= link.end]
+    counted = {n for it in counts for n in range(it.start, it.end + 1)}
+    others, described = [pair for pair in others if pair[0].start not in counted], described | counted
     for each, _ in sorted((pair for pair in others if pair[0].start >= link.end), key=lambda pair: pair[0].start)[:1]:
         between = range(link.end, each.start)
         is_tied = link.role == "condition" and not between
@@ -200,7 +207,7 @@ def _owners(link: Link, mentions: list[tuple[Link, Path]], links: list[Link], to
         if is_tied and all(n in described or tokens.at(n) in _TIES for n in between):
             return {path for other, path in others if other.start == each.start}
     earlier = [pair for pair in others if pair[0].end <= link.start]
-    if not earlier or link.role == "condition":
+    if not earlier or link.role == "condition" or tokens.at(link.start - 1) == "by":
         return set()
     is_of_the_first = tokens.sentence_at(link.start) or not _OWNING.isdisjoint(tokens.words[: link.start])
     start = (min if is_of_the_first else max)(each.start for each, _ in earlier)

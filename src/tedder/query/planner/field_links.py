@@ -8,7 +8,7 @@ from tedder.message.operators import OPERATORS
 from tedder.message.tokens import Tokens
 from tedder.message.word_classes import GRAMMAR
 from tedder.query.columns import column_of
-from tedder.query.planner.link import LESS_LIKELY, UNLIKELY, Link
+from tedder.query.planner.link import LESS_LIKELY, SLIGHT, UNLIKELY, Link
 from tedder.query.planner.profile import Profile, is_unit, unit_of
 from tedder.query.planner.vocabulary import (
     AFTER_HEADER,
@@ -18,6 +18,7 @@ from tedder.query.planner.vocabulary import (
     MONEY,
     MONEY_NAMES,
     SAME_NAMES,
+    TRADING,
     UNITS,
 )
 from tedder.query.tree import Comparison, Condition, Part
@@ -60,7 +61,7 @@ def field_links(tokens: Tokens, profile: Profile) -> list[Link]:
     links += [longer for link in links if (longer := _with_next_word(tokens, link))]
     exact = {(link.start, link.end) for link in links if not link.cost}
     links = [
-        replace(link, cost=link.cost + UNLIKELY / 2) if link.cost and (link.start, link.end) in exact else link
+        replace(link, cost=link.cost + UNLIKELY / 2) if link.cost > 0 and (link.start, link.end) in exact else link
         for link in links
     ]
     links = [_unless_shared(link, links, tokens, profile) for link in links]
@@ -203,10 +204,19 @@ def _name_link(
             for it in lacking
             if all(header_cost(word, it) != 0 for word in tokens.words[span.end + 1 : span.end + 4])
         }
+    # In "the name and year of the song", both are the song's.
+    owners = {singular(tokens.at(n)) for n in range(span.end, len(tokens)) if tokens.before(n) == "of"}
+    is_owned = bool(lacking) and lacking <= owners and name_words(field.name)[-1] in found
+    # In "which country do we ship to", both words are the ship country's.
+    elsewhere = [*tokens.words[: span.start], *tokens.words[span.end :]]
+    is_scattered = bool(lacking) and all(any(root(word) == root(it) for word in elsewhere) for it in lacking)
+    lacking = set() if is_owned or is_scattered else lacking
     is_vague = all(word in GRAMMAR or (word,) in OPERATORS or word.isdecimal() for word in words)
-    if is_vague and lacking and not any(word.isdecimal() for word in words):
+    is_its_noun = words[-1] in ("rate", "share", "range", "count") and words[-1] == name_words(field.name)[-1]
+    if is_vague and lacking and not is_its_noun and not any(word.isdecimal() for word in words):
         return None
     cost = max(found.values()) + PART_OF_NAME * bool(lacking) + 0.1 * len(lacking) / max(1, len(needed))
+    cost += (-SLIGHT if is_owned else SLIGHT * is_scattered) + LESS_LIKELY * _is_mere_modifier(words, field, lacking)
     cost += 0.5 * all(word in GRAMMAR for word in words) + 0.1 * is_vague
     if (profile.is_flag(field) and max(found.values()) >= SYNONYM) or (lacking and field.named_by == "nothing"):
         return None
@@ -227,6 +237,18 @@ def _name_link(
     )
 
 
+def _is_mere_modifier(words: list[str], field: Field, lacking: set[str]) -> bool:
+    """Units are no "unit price"."""
+    names = name_words(field.name)
+    return (
+        len(words) == 1
+        and names[-1] in lacking
+        and is_plural(words[0])
+        and words[0] not in names
+        and field.kind == "number"
+    )
+
+
 def _cued(tokens: Tokens, field: Field, profile: Profile) -> Iterator[Link]:
     """By a word that stands beside its values, by its unit, or by its name before it got one."""
     unit, sense = unit_of(field), ("cue" if profile.table.layout != "log" else "")
@@ -234,6 +256,7 @@ def _cued(tokens: Tokens, field: Field, profile: Profile) -> Iterator[Link]:
     if profile.is_flag(field):
         return
     verbs = {root(verb) for name in name_words(field.name) for verb in HEADER_VERBS.get(singular(name), ())}
+    verbs = verbs - set(map(root, TRADING)) if field.kind != "number" else verbs
     for start, word in enumerate(tokens.words):
         if word in GRAMMAR:
             continue
@@ -242,7 +265,7 @@ def _cued(tokens: Tokens, field: Field, profile: Profile) -> Iterator[Link]:
                 start,
                 start + 1 + (tokens.at(start + 1) in ("up", "off")),
                 "field",
-                CUE,
+                RELATED if word in TRADING else CUE,
                 sense="verb",
                 column=column_of(field),
             )

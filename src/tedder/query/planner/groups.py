@@ -6,7 +6,7 @@ from typing import cast
 from tedder.query.planner.counts import counted
 from tedder.query.planner.figures import figures
 from tedder.query.planner.frame import Draft, Frame, Pick
-from tedder.query.planner.link import LESS_LIKELY, SLIGHT, UNLIKELY, Link
+from tedder.query.planner.link import LESS_LIKELY, SECOND_BEST, SLIGHT, UNLIKELY, Link
 from tedder.query.planner.measures import measures
 from tedder.query.planner.profile import is_called, is_computed
 from tedder.query.planner.sketch import Sketch, Summary
@@ -59,7 +59,7 @@ def _for_each(frame: Frame, link: Link, group: Link) -> Iterator[Draft]:
         # "List every colour" asks for no figures, and "visits per doctor" does.
         things = [each for each in frame.of("field")[:1] if each.is_entity and each.start < link.start]
         count = Sketch("distinct" if things else "count", things[0].column if things else None, frame.where())
-        yield Draft(count, things, 0.3 if is_by else 1.0)
+        yield Draft(count, things, (SECOND_BEST if things else 0.3) if is_by else 1.0)
         yield from (Draft(Sketch("sum", m.column, frame.where())).on(m) for m in measures(frame, None, group) if m.used)
     for extreme in frame.of("most"):
         draft = Draft(Sketch("max" if extreme.rises else "min", None, frame.where()), [extreme])

@@ -19,7 +19,7 @@ from tedder.query.planner.value_links import value_links
 from tedder.query.tree import Column
 from tedder.store.source import file_name
 from tedder.tables.field_names import Meanings
-from tedder.text.word_forms import fold
+from tedder.text.word_forms import fold, is_plural
 
 TYPO = 0.1
 PATHS = 120
@@ -79,8 +79,18 @@ def _constants(tokens: Tokens, profile: Profile, links: list[Link]) -> list[Link
 
 def _among(link: Link, links: list[Link], tokens: Tokens) -> Link:
     """The link, at a higher cost if another has a better claim to its words."""
-    if link.sense == "text" and (tokens.is_glued(link.start) or tokens.is_glued(link.end)):
+    if link.sense == "text" and (tokens.is_glued(link.start) or (link.end < len(tokens) and tokens.is_glued(link.end))):
         return replace(link, cost=link.cost + 1.0, doubt=f'"{tokens.of(link)}" is only a part of a word')
+    counts = (other for other in links if other.role == "count" and other.start == link.start and other.end < link.end)
+    if link.role == "field" and link.cost and is_plural(tokens.at(link.end - 1)) and any(counts):
+        return replace(link, cost=link.cost + UNLIKELY)  # "The number of ships" is no ship's number.
+    values = (other for other in links if other.sense == "whole" and other.column == link.column)
+    if (
+        link.role == "field"
+        and not link.sense
+        and any(it.start == link.end + 1 and tokens.at(link.end) in ("to", "from", "by", "in") for it in values)
+    ):
+        return replace(link, cost=min(link.cost, 0.15))  # "Shipped to Peru" is about the field that has Peru.
     covering = [other for other in links if other.start <= link.start and link.end <= other.end and other is not link]
     is_also_a_noun = link.role == "count" and tokens.at(link.start) in ("amount", "quantity")
     if is_also_a_noun or (link.role == "distinct" and link.sense):

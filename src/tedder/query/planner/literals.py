@@ -78,7 +78,8 @@ def _fillers(tokens: Tokens) -> Iterator[Link]:
             # As an operator, such a word must win if it can.
             yield Link(position, position + 1, "filler", 0.45 * ((word,) in OPERATORS))
         elif word in LIGHT | RESTATING and not (is_plural(word) and tokens.is_counted(position)):
-            yield Link(position, position + 1, "filler", 0.15)
+            is_order = (word,) in OPERATORS and tokens.opens_sentence(position)
+            yield Link(position, position + 1, "filler", UNLIKELY if is_order else 0.15)
         if word in ("paid", "pay") and tokens.at(position + 1) in ("in", "with", "for", "by"):
             yield Link(position, position + 1, "filler", 0.45)
         if word in ("right", "straight") and tokens.at(position + 1) in ("after", "before"):

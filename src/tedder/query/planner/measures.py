@@ -6,6 +6,7 @@ from tedder.query.columns import column_of
 from tedder.query.planner.frame import Frame, Pick
 from tedder.query.planner.link import LESS_LIKELY, SLIGHT, UNLIKELY, Link
 from tedder.query.planner.profile import is_called
+from tedder.tables.labels import is_keyish
 from tedder.tables.table import Field
 
 _ANY_MEASURE = ("", "size", "merit")
@@ -34,6 +35,8 @@ def measures(frame: Frame, operator: Link | None, *but: Link | None) -> Iterator
         cost = UNLIKELY * (is_off + (link.cost > 0.25 and _is_wrong_end(operator, own)))
         cost += 3 * SLIGHT * ((link.sense == "verb") + (not is_beside and len(named) > 1))
         cost += 0 if follows else SLIGHT + 0.5 * (own.kind == "date") + 0.3 * profile.holds_years(own)
+        is_elsewhere = operator and frame.tokens.sentence_at(link.start) != frame.tokens.sentence_at(operator.start)
+        cost += 1.0 * bool(is_elsewhere) + UNLIKELY * (is_keyish(own) and profile.is_identifier(own) and not follows)
         is_related = (
             dimension in _ANY_MEASURE or own in by_adjective or follows or (own.kind == "date" and dimension == "age")
         )
@@ -44,6 +47,7 @@ def measures(frame: Frame, operator: Link | None, *but: Link | None) -> Iterator
     for link in (each for each in frame.conditions if each.sense in ("named", "any", "flag")):
         yield Pick(link.column, cost=LESS_LIKELY + SLIGHT / 2)
     names_another = any(link.role == "unknown" for link in phrase) and not (frame.asks_which() or frame.of("who"))
+    names_another |= bool(operator and "many" in operator.sense and things)
     if not named and not by_adjective and profile.amounts and not names_another:
         yield _unnamed(profile.amounts, dimension)
 

@@ -118,6 +118,7 @@ def _needs_its_rows(frame: Frame) -> bool:
     if not paths or () in paths or any(each.role == "rows" and each.anchors and not each.doubt for each in links):
         return True
     by_role = {path for path in paths if not set(routes[path].link.role).isdisjoint(map(singular, frame.tokens.words))}
+    by_role |= {path for path in paths if routes[path].target is routes[path].link.table}
     return len({routes[path].target for path in paths}) > 1 or bool(by_role)
 
 
@@ -126,7 +127,7 @@ def _counts_each_once(sketch: Sketch, profile: Profile) -> bool:
     is_counted = (
         sketch.group and not sketch.group.part and sketch.aggregate == "count" and (sketch.order or sketch.having)
     )
-    is_its_name = is_counted and sketch.group and (sketch.group.path or profile.field(sketch.group) is profile.label)
+    is_its_name = is_counted and sketch.group and profile.field(sketch.group) is profile.label
     return bool(is_its_name) and profile.size > 1 and profile.variety(profile.field(sketch.group)) == 1
 
 
@@ -179,8 +180,9 @@ def _left_over(link: Link, sketch: Sketch, read: set[Column], frame: Frame) -> t
         return UNPLACED * is_lost, not is_lost
     if link.role == "and":
         later = [each.role for each in frame.links if each.start >= link.end and each.role != "which"]
-        is_in_a_list = later[:1] in (["field"], ["count"], ["mean"], ["sum"]) and "condition" not in later[:2]
-        return (0.5 if is_in_a_list and not sketch.versus else 0.0), True
+        is_in_a_list = later[:1] in (["field"], ["rows"], ["count"], ["mean"], ["sum"]) and "condition" not in later[:2]
+        is_in_a_list &= not sketch.versus and not any(each.formula for each in read)
+        return (0.5 if is_in_a_list else 0.0), not is_in_a_list
     if link.role in ("rows", "list"):
         return 0.0, True
     if link.role == "mention":

@@ -18,7 +18,7 @@ _WITHIN_AN_ITEM = frozenset("of the their its all value values".split())
 _ASKING = ("which", "list")
 _BEFORE_AN_ITEM = frozenset(
     """the a an its their his her also corresponding respective is are was were me along with then please both all
-    only just of that those these this""".split()
+    only just of that those these this i need want would like""".split()
 )
 
 
@@ -45,7 +45,7 @@ class _Item(NamedTuple):
 def requests(links: list[Link], tokens: Tokens, profile: Profile) -> Iterator[tuple[list[Link], Request]]:
     """The links that are left for the main figure, and what the others ask for. To ask for nothing stays one way."""
     yield links, NO_REQUEST
-    if any(link.role == "end" and "time" in link.sense for link in links) and any(it.role == "and" for it in links):
+    if sum(link.role == "end" and "time" in link.sense for link in links) > 1:
         # "The earliest and the latest year" are its lowest and its highest.
         links = [
             replace(it, role="most", sense=it.sense[0]) if it.role == "end" and it.sense[1:] else it for it in links

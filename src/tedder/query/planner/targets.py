@@ -11,7 +11,7 @@ from tedder.query.planner.vocabulary import DIRECTIONS, IDENTIFIERS, PEOPLE, PLA
 from tedder.query.tree import ROW, Column
 from tedder.tables.field_names import kinds_of
 from tedder.tables.labels import holds_people, label_fields
-from tedder.tables.schema import routes_of, table_at
+from tedder.tables.schema import is_related, routes_of, table_at
 from tedder.tables.table import Field, Table
 from tedder.text.word_forms import is_doer, is_past, name_words
 
@@ -37,7 +37,8 @@ def targets(frame: Frame, *but: Link | None) -> Iterator[Pick]:
     for link in (
         each
         for each in frame.choices()
-        if role != "who" or not _implied(frame, role) or _is_person(frame.field_of(each))
+        if (role != "who" or not _implied(frame, role) or _is_person(frame.field_of(each)))
+        and not _asks_for_another_thing(frame, each)
     ):
         yield Pick(_choice_column(link), [head], SLIGHT / 2 + UNLIKELY * (link.sense != "or" and frame.wants_all()))
     outranked = (SECOND_BEST + SLIGHT) * any(not link.sense for link in named)
@@ -87,7 +88,8 @@ def _awkwardness(frame: Frame, link: Link) -> float:
         is_named = (
             each.column and each.column.path == link.column.path for each in frame.conditions if each.sense == "whole"
         )
-        faults.append(any(is_named) and not frame.is_plural(link) and link is not frame.of("field", "rows")[0])
+        is_first = link is frame.of("field", "rows")[0] and not (head and head.role == "who")
+        faults += [any(is_named) and not is_first] * 2
     earlier = [each for each in frame.of("rows") if head and head.start < each.start < link.start and each.anchors]
     if link.is_entity and earlier and not any(each.end == link.start for each in earlier):
         faults += [True, True]
@@ -187,6 +189,8 @@ def _people(frame: Frame) -> list[Field]:
         if link.column and link.sense == "whole" and _names_one(frame, link)
     }
     found = [path for path in ((), *routes_of(table)) if holds_people(table_at(table, path).base) and path not in fixed]
+    if found[:1] == [()] and (label := frame.profile.label) and label.path:
+        return [label]
     return [frame.profile.field(Column(ROW, path=path)) for path in found if len(path) == len(found[0])]
 
 
@@ -222,7 +226,7 @@ def _label(frame: Frame, label: Field) -> Iterator[Pick]:
         yield Pick(
             column_of(label),
             [head],
-            LESS_LIKELY
+            (SECOND_BEST if is_related(frame.profile.table) and phrase[-1:] == nouns[:1] and nouns else LESS_LIKELY)
             + (0.05 if nouns else 0.3)
             + UNLIKELY * (label.kind == "date" and any(each.sense == "thing" for each in nouns)),
             doubt,

@@ -4,7 +4,7 @@ from tedder.message.word_classes import AUXILIARIES
 from tedder.query.planner.frame import Frame
 from tedder.query.planner.link import Link, Unplaced, WordPart
 from tedder.query.planner.vocabulary import SETBACKS
-from tedder.text.word_forms import root
+from tedder.text.word_forms import is_past, root
 
 _PREPOSITIONS = frozenset("in on at from to by with for during under".split())
 _NOUNS = ("field", "rows")
@@ -26,11 +26,18 @@ def _part(link: Link, frame: Frame) -> WordPart:
         return "name"
     if root(word) in SETBACKS:
         return "predicate"
+    if (
+        link.role == "field"
+        and link.cost > 0.2
+        and any(it.end == link.start for it in frame.request.links + tuple(frame.of("field")))
+    ):
+        return "compound"
     if link.role != "unknown":
         return "field" if link.role == "field" else "operator"
     if is_capitalised or word[0].isdigit():
         return "name"
-    return _by_its_place(link, frame)
+    is_within = any(each.start < link.start < each.end for each in frame.conditions)
+    return "verb" if is_within and is_past(word) else _by_its_place(link, frame)
 
 
 def _by_its_place(link: Link, frame: Frame) -> WordPart:
@@ -49,6 +56,8 @@ def _by_its_place(link: Link, frame: Frame) -> WordPart:
         has_doer |= bool(before and before.role == "condition")
         return "verb" if later or (has_doer and opener not in _BEING) else "predicate"
     if noun := next((it for it in later if it.start == end and it.role in _NOUNS), None):
+        if is_past(tokens.at(end - 1)) and any(it.end == start and it.role in ("end", "most") for it in links):
+            return "verb"  # As in "the most recently built ship".
         is_of_things = noun.role == "rows" or noun.is_entity or tokens.is_counted(noun.end - 1)
         return "modifier" if is_of_things else "compound"
     if tokens.before(start) in _PREPOSITIONS and has_subject:

@@ -259,8 +259,8 @@ def _synonyms(tokens: Tokens, field: Field) -> Iterator[Link]:
 
 def _by_context(link: Link, links: list[Link], tokens: Tokens, profile: Profile, fields: list[Link]) -> Link:
     """Of several fields that have a value, the one that is named beside it is meant."""
-    if link.sense == "part" and tokens.at(link.start - 1) in ("which", "top") and tokens.of(link).isdecimal():
-        return replace(link, cost=link.cost + UNLIKELY)  # "Which 3 parts" says how many.
+    if link.sense != "whole" and tokens.at(link.start - 1) in ("which", "top") and tokens.of(link).isdecimal():
+        return replace(link, cost=link.cost + 2 * UNLIKELY)  # "Which 3 parts" says how many.
     rivals = [other for other in links if (other.start, other.end) == (link.start, link.end)]
     nearness = {other: _nearness(other, tokens, profile, fields) for other in rivals}
     if tokens.at(link.start - 1) == "in" and any(other.sense == "whole" and not other.cost for other in rivals):
@@ -290,7 +290,7 @@ def _nearness(link: Link, tokens: Tokens, profile: Profile, fields: list[Link]) 
         if is_theirs and field is not profile.label and field.values[0][0].isupper() and named.cost < 0.5:
             return -1
         is_close = named.start == link.end or (named.end <= link.start and len(between) < 3 and set(between) <= GRAMMAR)
-        if is_close and named.sense != "cue" and named.cost < 0.5:
+        if is_close and named.sense != "cue" and named.cost < 0.6:
             return 3 if named.end <= link.start else 2
     is_cued = word in field.cues or any(each.column == link.column and each.end == link.start for each in fields)
     names = [name for each in (field.name, *field.path) for name in name_words(each)]

@@ -66,7 +66,7 @@ HEADER_VERBS = {
         "point goal": "scored",
         "rank position place": "finished placed ranked",
         "price cost fare amount bill fee total": "charged paid spent",
-        "quantity qty": "sold bought ordered purchased",
+        "quantity qty copy": "sold sell selling bought ordered purchased",
         "duration minute min hour day night": "lasted spent",
         "status code": "returned responded",
         "award prize medal": "won",
@@ -139,7 +139,7 @@ PLACES = frozenset(
     country region state site island address stadium area room destination origin
     port warehouse store office zone""".split()
 )
-QUANTITIES = frozenset("quantity qty unit count number piece".split())
+QUANTITIES = frozenset("quantity qty unit count number piece copy".split())
 ADDED_UP = frozenset("revenue sale amount cost spending expense income profit quantity precipitation rainfall".split())
 """Asked for over many rows, these mean their sum."""
 CALENDAR = frozenset("day weekday week month quarter hour".split())
