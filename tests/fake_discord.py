@@ -28,6 +28,7 @@ def reply(body, status=200):
 
 class FakeDiscord:
     def __init__(self):
+        self.attached = {}
         self.sent, self.typing, self.said, self.openings, self.files = [], [], [], [], {}
         self.refuse_sending, self.refused_word, self.allows_content = [], None, True
         self.members, self.is_public = {ADA, BOB}, False
@@ -149,6 +150,10 @@ class FakeDiscord:
             case "GET", ["channels", channel, "messages"]:
                 later = (each for each in reversed(self.said) if int(each["id"]) > int(request.query["after"]))
                 return reply([each for each in later if each["channel_id"] == channel])
+            case "POST", ["channels", channel, "messages"] if request.content_type == "multipart/form-data":
+                file = (await request.post())["files[0]"]
+                self.attached[file.filename] = file.file.read()
+                return reply(self._message(BOT, int(channel), ""))
             case "POST", ["channels", channel, "messages"]:
                 return self._post(int(channel), await request.json())
         return reply({"message": "Unknown", "code": 10007}, 404)

@@ -314,3 +314,13 @@ def test_a_table_of_many_small_uploads_is_not_named_by_its_store(client):
     reply = client.responses.create(model="tedder", input="What is the highest berth?")
     assert reply.tedder["value"] == 11
     assert "in uploads" in reply.output_text and store not in reply.output_text
+
+
+def test_the_files_of_a_store_are_linked(client):
+    store = client.vector_stores.create().id
+    clients, orders = b"client id,name\n1,Ada\n2,Bo\n3,Cy\n", b"order id,client id,amount\n11,1,5\n12,1,7\n13,3,9\n"
+    for file in (("clients.csv", clients), ("orders.csv", orders)):
+        client.vector_stores.files.upload_and_poll(vector_store_id=store, file=file, poll_interval_ms=50)
+    tools = [{"type": "file_search", "vector_store_ids": [store]}]
+    reply = client.responses.create(model="tedder", input="total amount of the orders of Ada", tools=tools)
+    assert reply.output_text.startswith("12")

@@ -372,3 +372,11 @@ def test_splitting_keeps_to_the_limit_and_loses_nothing_unsaid(text):
     assert 0 < len(parts) <= 10 and all(0 < len(part.encode("utf-16-le")) <= 4000 for part in parts)
     kept, whole = ("".join(each.replace("`", "").split()) for each in ("".join(parts), text))
     assert kept == whole or parts[-1] == CUT_SHORT or not text.strip()
+
+
+def test_an_export_comes_as_an_attachment(server, start, write):
+    start().add(write("sales.csv", "town,amount\nOslo,1\nLima,2\nOslo,4\n"))
+    server.answer(ADA, None, "total amount by town")
+    assert "Saved as total-amount-by-town.csv" in server.answer(ADA, None, "export that")
+    server.until(lambda: server.attached)
+    assert b"Oslo,5" in server.attached["total-amount-by-town.csv"]

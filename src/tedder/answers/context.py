@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tedder.answers.candidate import Candidate
@@ -59,6 +60,8 @@ class Request:
     approve: "Approve | None" = None
     on_text: Callable[[str], None] | None = None
     api_call: ApiCall = field(default_factory=ApiCall)
+    save_in: Path | None = None
+    """The folder for a chart or an export."""
 
     @property
     def has_model(self) -> bool:

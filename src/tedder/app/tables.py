@@ -3,13 +3,18 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 
 from tedder.app.home import Home, Names, Tags, flat
+from tedder.core.errors import UsageError
 from tedder.knowledge.library import Place
-from tedder.query.sql import MOST_ROWS, SECONDS
+from tedder.message.definitions import stated
+from tedder.query.definitions import definitions_of, understood
+from tedder.query.sql import MOST_ROWS, SECONDS, listed
 from tedder.query.workbench import Workbench
 from tedder.store.source import Selection
+from tedder.tables.annotations import Definition, adding, in_force, removing, term_words
 from tedder.tables.export import Rows, format_of, save_rows
 from tedder.tables.overview import TableOverview
 from tedder.tools.views import views_of
@@ -35,6 +40,56 @@ class Tables(Home):
             handle, locations, change = workbench.plan_rename(table, field, new)
         self._store.sources.change_renames(self.scope, locations, change)
         return self.tables(handle, within=within, tags=tags, collection=collection)[0]
+
+    def link(
+        self,
+        table: str,
+        field: str,
+        target: str,
+        key: str | None = None,
+        *,
+        within: Names = (),
+        tags: Tags = (),
+        collection: str | None = None,
+    ) -> TableOverview:
+        """Say that a field holds the keys of a table, in place of any link that it had."""
+        with self._workbench(within, tags, collection) as workbench:
+            handle, locations, change = workbench.plan_link(table, field, target, key)
+        self._store.sources.change_renames(self.scope, locations, change)
+        return self.tables(handle, within=within, tags=tags, collection=collection)[0]
+
+    def unlink(
+        self, table: str, field: str, *, within: Names = (), tags: Tags = (), collection: str | None = None
+    ) -> TableOverview:
+        """Say that a field is no link, whether its link was found or stated."""
+        with self._workbench(within, tags, collection) as workbench:
+            handle, locations, change = workbench.plan_unlink(table, field)
+        self._store.sources.change_renames(self.scope, locations, change)
+        return self.tables(handle, within=within, tags=tags, collection=collection)[0]
+
+    def define(
+        self, term: str, meaning: str, *, within: Names = (), tags: Tags = (), collection: str | None = None
+    ) -> Definition:
+        """Let a term stand for some words in questions, for all who see the tables that they are understood on."""
+        with self._snapshot(Selection(flat(within), flat(tags), collection)) as snapshot:
+            found = understood(stated(term, meaning), self.scope.user, snapshot, self._catalog, date.today())
+        self._store.sources.change_renames(self.scope, found.locations, adding(found.definition))
+        return found.definition
+
+    def definitions(self, *, within: Names = (), tags: Tags = (), collection: str | None = None) -> list[Definition]:
+        with self._snapshot(Selection(flat(within), flat(tags), collection)) as snapshot:
+            return definitions_of(snapshot)
+
+    def undefine(self, term: str, *, within: Names = (), tags: Tags = (), collection: str | None = None) -> Definition:
+        """Remove a definition, for all who saw it."""
+        with self._snapshot(Selection(flat(within), flat(tags), collection)) as snapshot:
+            held = in_force(Definition, snapshot.sources.values())
+        if not (found := next((each for each in held if each.subject == term_words(term)), None)):
+            others = f"The terms are {listed(each.term for each in held)}." if held else "Nothing is."
+            raise UsageError(f"{term!r} is not defined. {others}")
+        for location in held[found]:  # One by one, since some may have been shared or made private since.
+            self._store.sources.change_renames(self.scope, {location}, removing(found))
+        return found
 
     def export(
         self,

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 from functools import partial
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Self
 
@@ -96,12 +97,14 @@ class Tedder(Sources, Tables):
         memory: bool | None = None,
         variety: bool | None = None,
         seed: int | None = None,
+        save_in: Place | None = None,
         attended: bool = True,
         api_call: ApiCall | None = None,
     ) -> Answer:
         """Answer with citations. With places, sync them first and answer from them alone.
 
         ``history`` is the earlier turns, oldest first, each ``{"question": ..., "answer": ...}``.
+        ``save_in`` is the folder in which "chart it" and "export that" may put a file.
         ``approve`` is shown a scan's estimate, and ``on_text`` all of a model's checked reply so far.
         ``budget`` is a larger one that this answer is a part of. ``attended`` is False for a prompt that no
         person has just typed: it is not remembered, and cannot change schedules.
@@ -123,7 +126,8 @@ class Tedder(Sources, Tables):
                 step |= report.counts()
             selection = replace(selection, ids=synced.ids)
             own.restart_clock()
-        request = Request(settings, own, scan, approve, on_text, api_call)
+        folder = None if save_in is None else Path(save_in).expanduser().absolute()
+        request = Request(settings, own, scan, approve, on_text, api_call, folder)
         conversation = Conversation(
             self._book(settings), trace, earlier, selection.ids is not None or bool(selection.describe()), attended
         )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from tedder.answers import memory, mentions, references, talk, tool_calls
+from tedder.answers import definitions, files, memory, mentions, references, talk, tool_calls
 from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
 from tedder.answers.model import answerer as model
@@ -17,13 +17,15 @@ from tedder.message.message import Message, parse
 Answerer = Callable[[Message, Context], Iterable[Candidate]]
 
 ANSWERERS: list[Answerer] = [
+    definitions.propose,
+    files.saving(definitions.defined(tables.propose), tables.values_like),
     tool_calls.propose,
     talk.propose,
     model.propose,
     references.propose,
     memory.propose_about_asker,
     mentions.propose,
-    tables.propose,
+    definitions.defined(tables.propose),
     passages.propose,
     memory.propose,
 ]

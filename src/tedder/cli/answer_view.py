@@ -1,5 +1,6 @@
 """Answers as people read them, as they come."""
 
+import re
 import signal
 import sys
 from typing import TYPE_CHECKING, Any
@@ -7,12 +8,13 @@ from typing import TYPE_CHECKING, Any
 import typer
 
 from tedder.cli.output import INCOMPLETE, SOME_FAILED, counted, place, say, say_indented, say_json, warn
+from tedder.cli.table_view import say_result
 from tedder.core.limits import dollars
 
 if TYPE_CHECKING:
     from tedder.answers.scan.scanner import Estimate
     from tedder.app import Tedder
-    from tedder.core.answer import Answer
+    from tedder.core.answer import Answer, ResultTable
 
 
 class AnswerView:
@@ -75,11 +77,26 @@ class AnswerView:
 
 def _say_text(answer: "Answer") -> None:
     lines = answer.answer.split("\n")
+    if answer.table and len(answer.table.rows) > 1 and answer.query and _say_tabled(lines, answer.table):
+        return
     is_computed = answer.query or answer.tool not in ("search", "memory", None)
     figure = bool(answer.query and answer.answer.startswith("Not exact")) + answer.answer.startswith("Over budget")
     for number, line in enumerate(lines):
         # Of a computed answer, only the figure or the list stands out.
         say(line, bold=not is_computed or (line.startswith("- ") and bool(answer.coverage)) or number == figure or None)
+
+
+def _say_tabled(lines: list[str], table: "ResultTable") -> bool:
+    """The table stands in place of the list that comes before the query, if the reply has them."""
+    end = next((n for n, line in enumerate(lines) if line.startswith("Query: ")), 0)
+    if not (listed := [n for n, line in enumerate(lines[:end]) if line.startswith("- ")]):
+        return False
+    for line in lines[: listed[0]]:
+        say(line)
+    say_result(table, ["".join(re.findall(r"\[\d+\]$", lines[n])) for n in listed])
+    for line in lines[end:]:
+        say(line)
+    return True
 
 
 def _say_grounds(answer: "Answer") -> None:
@@ -90,6 +107,10 @@ def _say_grounds(answer: "Answer") -> None:
             say_indented(citation.quote)
     if answer.understood:
         say(f"Read as: {answer.understood}", dim=True)
+    if answer.sql:
+        say(f"SQL: {answer.sql}", dim=True)
+    if answer.status == "answered" and not answer.exact and 0 < answer.confidence < 1:
+        say(f"Confidence: {min(answer.confidence, 0.99):.0%}", dim=True)
     if answer.coverage and answer.coverage["matched"] > len(answer.citations):
         say(f"All {answer.coverage['matched']:,}: tedder rows {answer.trace}", dim=True)
     if (usage := answer.usage).calls:

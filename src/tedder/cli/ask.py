@@ -73,7 +73,8 @@ def ask(
 
     def reply(request: Request) -> None:
         chosen: dict[str, Any] = {"within": request.within, "tags": tags or (), "collection": collection, "scan": scan}
-        view.say(request.tedder.ask(request.question, places, history=request.history, **chosen, **view.listeners()))
+        chosen |= {"history": request.history, "save_in": "."}
+        view.say(request.tedder.ask(request.question, places, **chosen, **view.listeners()))
 
     given = limits_of(max_tokens, max_calls, max_cost, max_seconds)
     given |= {"memory": memory, "variety": variety, "seed": seed}
@@ -113,7 +114,7 @@ def chat(
     given |= {"memory": memory, "variety": variety, "seed": seed}
     with open_tedder(home, user, channel, model=model, base_url=base_url, instructions=instructions, **given) as tedder:
         converse(
-            tedder.chat(paths or [], within=within or [], tags=tags or (), collection=collection),
+            tedder.chat(paths or [], within=within or [], tags=tags or (), collection=collection, save_in="."),
             view,
             lambda: view.say_news(tedder),
         )

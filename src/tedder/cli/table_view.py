@@ -1,17 +1,24 @@
 """Tables as people read them."""
 
+import re
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 from tedder.cli.output import counted, place, say, say_indented, say_table, short
 
 if TYPE_CHECKING:
+    from tedder.core.answer import ResultTable
+    from tedder.tables.annotations import Definition
     from tedder.tables.export import Rows
     from tedder.tables.overview import FieldOverview, TableOverview
 
 SHOWN_IN_FULL = 3
 EXAMPLES_SHOWN = 5
 WIDEST_CELL = 50
+ROWS_SHOWN = 50
+_BASES = {"user": "a user said so", "name": "by name and values", "values": "by values", "guess": "a guess"}
+_NO_AMOUNT = re.compile(r"(?i:^year\b|(?:\b|_)(?:year|id|no|number|code|key)$)|I[dD]$|No$")
 _NAMED_BY = {"meaning": " (guessed)", "nothing": " (unnamed)"}
 
 
@@ -25,17 +32,20 @@ def say_overviews(tables: list["TableOverview"], in_full: bool) -> None:
             say_overview(table)
     else:
         rows = [
-            (t.id, f"{t.rows:,}", f"{t.fit:,}", _sources(t), _clipped(", ".join(field.name for field in t.fields)))
+            (t.id, f"{t.rows:,}", f"{t.fit:,}", t.key or "", _sources(t), _clipped(", ".join(f.name for f in t.fields)))
             for t in tables
         ]
-        say_table(("table", "rows", "fit", "from", "fields"), rows)
+        say_table(("table", "rows", "fit", "key", "from", "fields"), rows)
+        _say_relations(tables)
         say("`tedder tables TABLE` shows one in full.", dim=True)
 
 
 def say_overview(table: "TableOverview") -> None:
     fit = "all fit" if table.fit == table.rows else f"{table.fit:,} fit"
-    say(f"{table.id}: {counted(table.rows, 'row')} ({table.layout}), {fit}; from {_sources(table)}", fg="cyan")
+    key = f"; key {table.key}" if table.key else ""
+    say(f"{table.id}: {counted(table.rows, 'row')} ({table.layout}), {fit}; from {_sources(table)}{key}", fg="cyan")
     say_table(("field", "kind", "distinct", "missing", "commonest values"), [_field_row(each) for each in table.fields])
+    _say_relations([table])
     doubts = [f"Rows may be missing, because {table.doubt}."] if table.doubt else []
     for field in table.fields:
         doubts += [f"{field.name} may be misread, because {field.doubt}."] if field.doubt else []
@@ -46,6 +56,51 @@ def say_overview(table: "TableOverview") -> None:
     _say_examples("Left out, as no records", table.left_out, len(table.left_out))
     if any(field.named_by in _NAMED_BY for field in table.fields):
         say(f"To name a field: tedder rename {table.id} FIELD NEW-NAME", dim=True)
+
+
+def _say_relations(tables: list["TableOverview"]) -> None:
+    links = [
+        (f"{table.id}.{each.field}", f"{each.target}.{each.key}", _BASES[each.basis], f"{each.unmatched:,}")
+        for table in tables
+        for each in table.links
+    ]
+    if links:
+        say()
+        say_table(("link", "points at", "why", "unmatched rows"), links)
+        say("To correct one: tedder link TABLE FIELD TARGET [KEY], or --remove", dim=True)
+    if definitions := [each for table in tables for each in table.definitions]:
+        say()
+        say_definitions(definitions)
+
+
+def say_definitions(definitions: list["Definition"]) -> None:
+    if definitions:
+        say_table(("term", "means", "table", "by"), [(it.term, it.meaning, it.table, it.user) for it in definitions])
+    else:
+        say('No definitions. To give one: tedder define revenue "price times quantity"')
+
+
+def say_result(table: "ResultTable", marks: list[str]) -> None:
+    """Figures stand to the right, with as many decimals in each row. ``marks`` are the rows' citations."""
+    rows, columns = table.rows[:ROWS_SHOWN], []
+    for n, heading in enumerate(table.headings()):
+        cells = [row[n] for row in rows]
+        is_figures = all(not isinstance(each, str) for each in cells)
+        texts = [heading, *(_figures(cells, not _NO_AMOUNT.search(heading)) if is_figures else map(_one_line, cells))]
+        columns.append([each.rjust(max(map(len, texts))) for each in texts] if is_figures else texts)
+    header, *others = zip(*columns, ["", *(marks + [""] * len(rows))[: len(rows)]], strict=True)
+    say_table(header, others)
+    if len(table.rows) > ROWS_SHOWN:
+        say(f'and {len(table.rows) - ROWS_SHOWN:,} more. In a chat, "export that" saves them.', dim=True)
+
+
+def _figures(cells: Sequence[object], may_be_amounts: bool) -> list[str]:
+    """Years and ids have no separators."""
+    numbers = [each for each in cells if isinstance(each, int | float)]
+    largest = max((abs(each) for each in numbers), default=0)
+    places = 0 if all(each % 1 == 0 for each in numbers) else 2 if largest >= 1 else 4
+    comma = "," if places or may_be_amounts else ""
+    return ["" if each is None else f"{each:{comma}.{places}f}" for each in cells]
 
 
 def say_rows(found: "Rows") -> None:

@@ -1,8 +1,8 @@
-"""``tables``, ``rename``, ``export``, ``sql`` and ``rows``."""
+"""``tables``, ``rename``, ``link``, ``define``, ``export``, ``sql`` and ``rows``."""
 
 import io
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -11,7 +11,7 @@ from tedder.cli import backup
 from tedder.cli.options import Channel, Collection, Home, Json, Overwrite, Tagged, User, Within, open_tedder
 from tedder.cli.output import counted, say, say_json, short, warn
 from tedder.cli.progress import status
-from tedder.cli.table_view import say_overview, say_overviews, say_rows
+from tedder.cli.table_view import say_definitions, say_overview, say_overviews, say_rows
 from tedder.core.errors import UsageError
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ def tables(
     home: Home = None,
     as_json: Json = False,
 ) -> None:
-    """Show the tables found in the sources, and their fields."""
+    """Show the tables found in the sources, with their fields, links and definitions."""
     with open_tedder(home, user, channel) as tedder:
         found = tedder.tables(name, within=within or (), tags=tags or (), collection=collection)
     if as_json:
@@ -60,6 +60,60 @@ def rename(
     with open_tedder(home, user, channel) as tedder:
         renamed = tedder.rename_field(table, field, new, within=within or (), tags=tags or (), collection=collection)
     (say_json if as_json else say_overview)(renamed)
+
+
+@commands.command()
+def link(
+    table: TableName,
+    field: Annotated[str, Argument(metavar="FIELD")],
+    target: Annotated[str | None, Argument(metavar="[TARGET]", help="The table that the field points at.")] = None,
+    key: Annotated[str | None, Argument(metavar="[KEY]", help="Default: the target's key.")] = None,
+    remove: Annotated[bool, Option("--remove", help="Say that the field is no link.")] = False,
+    within: Within = None,
+    tags: Tagged = None,
+    collection: Collection = None,
+    user: User = None,
+    channel: Channel = None,
+    home: Home = None,
+    as_json: Json = False,
+) -> None:
+    """Add, correct or remove a link from a table's field to another table."""
+    if remove == bool(target):
+        raise UsageError("Give the table that the field points at, or else --remove.")
+    chosen: dict[str, Any] = {"within": within or (), "tags": tags or (), "collection": collection}
+    with open_tedder(home, user, channel) as tedder:
+        changed = tedder.link(table, field, target, key, **chosen) if target else tedder.unlink(table, field, **chosen)
+    (say_json if as_json else say_overview)(changed)
+
+
+@commands.command()
+def define(
+    term: Annotated[str | None, Argument(metavar="[TERM]", help="Default: list the definitions.")] = None,
+    meaning: Annotated[str | None, Argument(metavar="[MEANING]", help='Such as "price times quantity".')] = None,
+    remove: Annotated[bool, Option("--remove", help="Remove the term's definition.")] = False,
+    within: Within = None,
+    tags: Tagged = None,
+    collection: Collection = None,
+    user: User = None,
+    channel: Channel = None,
+    home: Home = None,
+    as_json: Json = False,
+) -> None:
+    """Say what a term means in questions about tables, or list or remove definitions."""
+    if (remove and not term) or (term and remove == bool(meaning)):
+        raise UsageError('Give a term with its meaning or with --remove: tedder define revenue "price times quantity"')
+    chosen: dict[str, Any] = {"within": within or (), "tags": tags or (), "collection": collection}
+    with open_tedder(home, user, channel) as tedder:
+        if term:
+            found = [tedder.define(term, meaning, **chosen) if meaning else tedder.undefine(term, **chosen)]
+        else:
+            found = tedder.definitions(**chosen)
+    if as_json:
+        say_json({"removed" if remove else "definitions": found})
+    elif remove:
+        say(f"Removed: {found[0].term} means {found[0].meaning}.")
+    else:
+        say_definitions(found)
 
 
 @commands.command()

@@ -46,6 +46,9 @@ class ResultTable:
     rows: list[list[Scalar | None]]
     units: list[str]
 
+    def headings(self) -> list[str]:
+        return [f"{name} ({unit})" if unit else name for name, unit in zip(self.columns, self.units, strict=True)]
+
 
 @dataclass
 class Answer:
@@ -80,6 +83,8 @@ class Answer:
     """Where it declines: the nearest questions that can be answered."""
     understood: str | None = None
     """What a follow-up question was taken to mean."""
+    file: str | None = None
+    """The chart or export that was saved."""
 
     def __str__(self) -> str:
         return self.answer

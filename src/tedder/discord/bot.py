@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from tempfile import TemporaryDirectory
 
 import aiohttp
 import discord
@@ -19,7 +20,7 @@ from tedder.assistant.chat import Chat
 from tedder.core.errors import UsageError, without_paths
 from tedder.discord.attachments import take_in, throw_out
 from tedder.discord.background import Chores
-from tedder.discord.messages import send
+from tedder.discord.messages import attachment, send, send_file
 from tedder.discord.places import Places
 from tedder.discord.text import plain, written
 from tedder.message.claims.utterances import read_utterance
@@ -234,14 +235,18 @@ class Bot(discord.Client):
             with suppress(discord.HTTPException):  # The answer matters more than the sign of typing.
                 await stack.enter_async_context(message.channel.typing())
             taken = await take_in(tedder, message.id, message.attachments)
-            lines = [plain(without_paths(each)) for each in taken.problems]
+            lines, file = [plain(without_paths(each)) for each in taken.problems], None
             if message.attachments and not text:
                 names = ", ".join(path.name for path in taken.paths)
                 lines += [plain(f"I have read {names}.")] if names else []
             elif taken.paths or not taken.problems:
-                answer = await asyncio.to_thread(self._chat(message, tedder).ask, text or "Hello", within=taken.paths)
+                chat, folder = self._chat(message, tedder), stack.enter_context(TemporaryDirectory())
+                answer = await asyncio.to_thread(chat.ask, text or "Hello", within=taken.paths, save_in=folder)
                 lines.append(written(answer, is_markdown=answer.usage.calls > 0))
+                file = await asyncio.to_thread(attachment, answer.file) if answer.file else None
         await send(message.channel, "\n".join(lines), message)
+        if file:
+            await send_file(message.channel, file)
 
     async def _answer_in_passing(self, message: discord.Message, tedder: Tedder, text: str) -> None:
         """For an ``@here`` where the bot does not listen: only what the files settle, and nothing is kept."""

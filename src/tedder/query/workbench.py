@@ -1,5 +1,6 @@
-"""What a user can do with the visible tables besides asking: look, rename, export and query."""
+"""What a user can do with the visible tables besides asking: look, rename, link, export and query."""
 
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
@@ -14,15 +15,17 @@ from tedder.query.sql import Own, listed, names_in, run_sql
 from tedder.query.tree import ROW, Query
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Selection
+from tedder.tables.annotations import Change, Definition, StatedLink, adding, in_force
 from tedder.tables.catalog import Catalog
 from tedder.tables.cells import field_by_column, identifier, told_apart
 from tedder.tables.export import PLACE, Rows, rows_of
-from tedder.tables.overview import TableOverview, overview
+from tedder.tables.labels import is_unique
+from tedder.tables.links import Link
+from tedder.tables.overview import TableOverview, key_of, overview
 from tedder.tables.renames import new_rename, stored_renames, to_stored
-from tedder.tables.table import Field, Table
+from tedder.tables.table import MISSING, Field, Table
 
 LONGEST_NAME = 60
-Change = Callable[[str | None], str]
 
 
 class Workbench:
@@ -37,7 +40,15 @@ class Workbench:
     def overviews(self, name: str | None) -> list[TableOverview]:
         tables = self._tables if name is None else self._called(name)
         self._name_fields(tables.values())
-        return [overview(handle, table) for handle, table in tables.items()]
+        ids = {table: handle for handle, table in self._tables.items()}
+        defined = in_force(Definition, self._snapshot.sources.values())
+
+        def definitions(table: Table) -> list[Definition]:
+            return [it for it, held in defined.items() if it.table == table.name and held.intersection(table.sources)]
+
+        return [
+            overview(it, self._catalog.schema_of(self._snapshot, it), ids, definitions(it)) for it in tables.values()
+        ]
 
     def table(self, name: str) -> Table:
         return self._one(name)[1]
@@ -81,9 +92,36 @@ class Workbench:
         rename = earlier._replace(name=new) if earlier else new_rename(table, field, new)
 
         def change(stored: str | None) -> str:
-            return to_stored([*(each for each in stored_renames(stored) if each not in (earlier, rename)), rename])
+            others = (each for each in stored_renames(stored) if each not in (earlier, rename))
+            return to_stored([*others, rename], stored)
 
         return handle, set(table.sources), change
+
+    def plan_link(self, name: str, field: str, to: str, key: str | None) -> tuple[str, set[str], Change]:
+        """Like ``plan_rename``. Both ends store the link, so that it is private if either is."""
+        (handle, table), (other, target) = self._one(name), self._one(to)
+        own = _field_called(table, field)
+        theirs = _field_called(target, key) if key else key_of(target, self._catalog.schema_of(self._snapshot, target))
+        if theirs is None:
+            raise UsageError(f"{other} has no plain key. Name one of {listed(each.name for each in target.fields)}.")
+        if theirs is own:
+            raise UsageError(f"{own.name} cannot point at itself. Name the table and key that it points at.")
+        if not is_unique(theirs):
+            raise UsageError(f"{theirs.name} is no key of {other}: it repeats or is missing. Link the other way round?")
+        joined = {it for end in (table, target) for it in self._catalog.schema_of(self._snapshot, end).tables}
+        if any(sum(each.name == end.name for each in joined) > 1 for end in (table, target)):
+            raise UsageError(f"Linking {handle} to {other} would join two tables of one name. Rename a file first.")
+        link = Link(table, own, target, theirs, "user", own.name)
+        if not (link.rows != MISSING).any():
+            raise UsageError(f"No value of {own.name} is among the {theirs.name} of {other}. Check both fields.")
+        return handle, *_stating(link, theirs.name)
+
+    def plan_unlink(self, name: str, field: str) -> tuple[str, set[str], Change]:
+        handle, table = self._one(name)
+        own, links = _field_called(table, field), self._catalog.schema_of(self._snapshot, table).links
+        if not (link := next((each for each in links if each.field is own and not each.is_reversed), None)):
+            raise UsageError(f"{own.name} of {handle} is no link. `tedder tables {handle}` shows those that it has.")
+        return handle, *_stating(link, None)
 
     def matched(self, step: Step, is_whole: bool) -> Rows:
         """The rows or places behind a step of a trace. ``is_whole``: none of its sources has changed."""
@@ -161,6 +199,12 @@ def _ids(tables: list[Table]) -> list[str]:
             names |= {table: f"{table.name} {path.suffix}" for table, path in paths.items()}
     # SQLite keeps names that start so for itself.
     return told_apart(identifier(names[table]).replace("sqlite_", "sqlite") or "data" for table in tables)
+
+
+def _stating(link: Link, key: str | None) -> tuple[set[str], Change]:
+    table, target = link.table, link.target
+    stated = StatedLink(table.name, table.sources[0], link.field.name, target.name, target.sources[0], key, time.time())
+    return {*table.sources, *target.sources}, adding(stated)
 
 
 def _field_called(table: Table, name: str) -> Field:

@@ -71,7 +71,7 @@ sources = Table(
     Column("fingerprint", Text),
     Column("signature", Text),
     Column("generation", ForeignKey("generations.id"), unique=True),
-    Column("renames", Text),  # JSON: the names that users gave to the fields of its tables.
+    Column("renames", Text),  # JSON: the field names, definitions and links that users gave its tables.
     UniqueConstraint("collection_id", "location").ddl_if(dialect="sqlite"),
     Index("sources_by_collection", "collection_id").ddl_if(dialect="postgresql"),
     sqlite_autoincrement=True,

@@ -4,6 +4,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Generic, TypeVar
 
 from tedder.store.outline import Outline
@@ -18,6 +19,7 @@ from tedder.tables.ranker import Profile, Ranker
 from tedder.tables.renames import Rename, apply_renames, stored_renames
 from tedder.tables.schema import Schema
 from tedder.tables.shortlist import holds_records, is_contents, kind_asked_for, named_in
+from tedder.tables.stated_links import corrected, corrections
 from tedder.tables.storage import unpack
 from tedder.tables.stored_blocks import stored_blocks
 from tedder.tables.table import Field, Table
@@ -86,18 +88,35 @@ class Catalog:
         self._schemas = _Cache[Schema](CACHED_BYTES, lambda schema: sum(map(_weight, schema.tables)))
 
     def schema_of(self, snapshot: Snapshot, table: Table) -> Schema:
-        """The tables of the data files in its folder, if it is one of them."""
+        """The tables of the data files in its folder, if it is one of them, and those that users link to them."""
+        stated = list(corrections(snapshot.sources.values(), partial(self.tables_of, snapshot)))
+        families = [self._family(snapshot, table)]
+        for family in families:  # It grows.
+            for ends in ((each.table, each.target) for each in stated if each.table in family or each.target in family):
+                for end in ends:
+                    if end is not None and not any(end in each for each in families):
+                        families.append(self._family(snapshot, end))
+        tables = sorted((each for family in families for each in family), key=lambda each: (each.name, each.sources))
+        own = tuple(each for each in stated if each.table in tables)
+        if len(tables) == 1 and not own:
+            return Schema(tables, [])
+
+        def linked() -> Schema:
+            found = (link for family in families if len(family) > 1 for link in find_links(family))
+            return Schema(tables, corrected(found, own))
+
+        return self._schemas.get((tuple(tables), own), linked)
+
+    def _family(self, snapshot: Snapshot, table: Table) -> tuple[Table, ...]:
         survey, folder = self._surveyed(snapshot), _folder(table.sources[0])
         groups = [
             each for each in survey.of_records if _folder(snapshot.sources[each.generations[0]].location) == folder
         ]
-        if table.layout not in _RELATED or not 1 < len(groups) <= MOST_RELATED:
-            return Schema([table], [])
+        if table.layout not in _RELATED or len(groups) > MOST_RELATED:
+            return (table,)
         loaded = (each for group in groups for each in self._load(snapshot, survey, group).tables)
         family = tuple(sorted((each for each in loaded if each.layout in _RELATED), key=lambda each: each.name))
-        if table not in family:
-            return Schema([table], [])
-        return self._schemas.get(family, lambda: Schema(family, find_links(family)))
+        return family if table in family else (table,)
 
     def view_of(self, snapshot: Snapshot, table: Table) -> Table:
         return self.schema_of(snapshot, table).view(table)

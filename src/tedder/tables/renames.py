@@ -45,11 +45,12 @@ def new_rename(table: Table, field: Field, name: str) -> Rename:
 
 @lru_cache(maxsize=256)
 def stored_renames(stored: str | None) -> list[Rename]:
-    return [Rename(*each) for each in json.loads(stored or "[]")]
+    return [Rename(*each) for each in json.loads(stored or "[]") if isinstance(each, list)]
 
 
-def to_stored(renames: Iterable[Rename]) -> str:
-    return json.dumps(list(renames))
+def to_stored(renames: Iterable[Rename], stored: str | None = None) -> str:
+    """With the other annotations that ``stored`` holds."""
+    return json.dumps([*renames, *(each for each in json.loads(stored or "[]") if isinstance(each, dict))])
 
 
 def apply_renames(table: Table, renames: Iterable[Rename], other_tables: set[str]) -> dict[Field, Rename]:

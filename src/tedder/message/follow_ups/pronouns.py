@@ -14,13 +14,15 @@ NOUN = re.compile(
     r"\b(?:the|our|my) (?:(?!(?:is|are|was|were|in|on|at|of|for|to|and|do|does|due|\w+ed)\b)[\w-]+ ?){1,2}", re.I
 )
 _PERSON = re.compile(r"\b(?:he|she|him|his|her)\b", re.I)
-_THING = re.compile(r"\b(?:it|its|they|them|their)\b|\b(?:that|those|(?<!is )(?<!are )there)(?=\W*$)", re.I)
+_THING = re.compile(r"\b(?:it(?! takes?\b| from \w)|its|they|them|their)\b|\b(?:that|those|(?<!is )(?<!are )there)(?=\W*$)", re.I)
 _SEVERAL = re.compile(r"\b(?:they|them|their|(?:those|these)(?! (?:who|that|which|whose)\b)(?: ones)?)\b", re.I)
 _ASKING = rf"{AUXILIARY}|{PREPOSITION}|and|so|what|what's|which|who|when|where|how|many|much|often|times|me|all"
+_ORDERS = "show|give|tell|list|count|sort"
+_OWN_SUBJECT = re.compile(r"\b(?:each|every) \w|^list \w+ |^(?:which|what) \w+ (?:has|have) (?!$)", re.I)
 _DANGLING = re.compile(
     r"\b(?:of|among|from) (those|these|them)\b(?! (?:who|that|which|with|whose|in|(?!was|has|is)\w+s)\b)"
     r"|\b(those|these)(?=\W*$| (?:is|are|was|were|do|did|have|had)\b)"
-    rf"|^\W*(?:(?:{_ASKING}|show|give|list|count|sort) )*"
+    rf"|^\W*(?:(?:{_ASKING}|{_ORDERS}) )*"
     r"(their|them|they|those(?! (?:who|that|which|with|whose|in)\b))\b",
     re.I,
 )
@@ -40,10 +42,9 @@ def dangling_pronoun(question: str) -> str | None:
 
 def with_referent(question: str, earlier: Earlier) -> str:
     """The question as it is, if no pronoun of it points back."""
-    several = _SEVERAL.search(question)
-    if several and _has_own(question[: several.start()], is_several=True) and not _PERSON.search(question):
-        return question
-    if several and not _PERSON.search(question):
+    if (several := _SEVERAL.search(question)) and not _PERSON.search(question):
+        if _has_own_plural(question, several):
+            return question
         if rewritten := _with_several(question, several, earlier):
             return rewritten
         if several[0].lower().startswith(("those", "these")) or question[: several.start()].endswith(" of "):
@@ -56,16 +57,22 @@ def with_referent(question: str, earlier: Earlier) -> str:
     return question
 
 
-def _has_own(before: str, is_several: bool = False) -> bool:
+def _has_own(before: str) -> bool:
     """With a name or a noun of its own before it, a pronoun means that."""
-    if not is_several:
-        return bool(FULL_NAME.search(before) or NOUN.search(before))
+    return bool(FULL_NAME.search(before) or NOUN.search(before) or _OWN_SUBJECT.search(before))
+
+
+def _has_own_plural(question: str, found: re.Match[str]) -> bool:
+    before = question[: found.start()]
     if _ANTECEDENT.search(before[1:]):
         return True
+    if found[0].lower() == "their":
+        return not re.fullmatch(rf"(?i)\W*(?:(?:{_ASKING}|{_ORDERS}|the|total|sum|average) )*", before)
     if re.search(r"\b(?:of|among|for|from) $", before) or re.fullmatch(rf"(?i)how many \w+ {AUXILIARY} ", before):
         return False
     words = [each for each in before.lower().split() if each not in FUNCTION_WORDS[ENGLISH] and each != "what's"]
-    return _has_own(before) or any(map(is_plural, words))
+    is_asked_for = re.fullmatch(rf"(?i)(?:which|what) \w+ {AUXILIARY} ", before)
+    return not is_asked_for and (_has_own(before) or any(map(is_plural, words)))
 
 
 def _with_several(question: str, found: re.Match[str], earlier: Earlier) -> str | None:

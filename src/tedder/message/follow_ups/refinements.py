@@ -158,7 +158,7 @@ _PATTERNS: list[tuple[str, Callable[[Earlier, re.Match[str]], str | None]]] = [
     (
         rf"(?:(?:just|only|make (?:it|that)|(?:which|what|who)(?: one)?(?:'s| is| are| was| were)) )?(?:the )?"
         rf"(?:(?P<count>{COUNT}) )?(?P<end>{EXTREME})(?: (?P<after>{COUNT}))?(?: ones?)?(?: instead| only)?"
-        rf"(?P<tail>, {_WORDS} .+| of (?:them|those|these))?",
+        rf"(?P<tail>, (?:among|{PREPOSITION}) .+| of (?:them|those|these))?",
         _limited,
     ),
     (

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
+from tedder.message.definitions import DEFINED
 from tedder.message.file_requests import file_request_in
 from tedder.message.follow_ups.earlier import Earlier, ValuesLike
 from tedder.message.follow_ups.pronouns import dangling_pronoun, has_pronoun, with_referent
@@ -39,13 +40,13 @@ def standalone(
 
 
 def last_question(history: Sequence[Exchange], values_like: ValuesLike | None, today: date | None) -> Earlier | None:
-    """Thanks and "chart it" leave the subject as it was. After an unresolved follow-up, there is none."""
+    """Thanks, a definition and "chart it" leave the subject as it was. An unresolved follow-up leaves none."""
     for place in reversed(range(len(history))):
         said, answer, _ = history[place]
         if len(said) > LONGEST_LEANT_ON:
             return None
         request = file_request_in(said)
-        if _COURTESY.fullmatch(said) or (request and not request.question):
+        if _COURTESY.fullmatch(said) or answer.startswith(DEFINED) or (request and not request.question):
             continue
         question = standalone(request.question if request else tidied(said), history[:place], values_like, today)
         if dangling_reference(question, has_history=place > 0):
