@@ -14,7 +14,9 @@ NOUN = re.compile(
     r"\b(?:the|our|my) (?:(?!(?:is|are|was|were|in|on|at|of|for|to|and|do|does|due|\w+ed)\b)[\w-]+ ?){1,2}", re.I
 )
 _PERSON = re.compile(r"\b(?:he|she|him|his|her)\b", re.I)
-_THING = re.compile(r"\b(?:it(?! takes?\b| from \w)|its|they|them|their)\b|\b(?:that|those|(?<!is )(?<!are )there)(?=\W*$)", re.I)
+_THING = re.compile(
+    r"\b(?:it(?! takes?\b| from \w)|its|they|them|their)\b|\b(?:that|those|(?<!is )(?<!are )there)(?=\W*$)", re.I
+)
 _SEVERAL = re.compile(r"\b(?:they|them|their|(?:those|these)(?! (?:who|that|which|whose)\b)(?: ones)?)\b", re.I)
 _ASKING = rf"{AUXILIARY}|{PREPOSITION}|and|so|what|what's|which|who|when|where|how|many|much|often|times|me|all"
 _ORDERS = "show|give|tell|list|count|sort"
