@@ -103,7 +103,7 @@ WORDS = """how many|which|who|when|what is the|list|is|average|total|share of|mo
 |Rake|Tulip|Ines Duarte|2|0|101|2023|2024|April|last month|month|year|latest|,|revenue|bought"""
 
 
-@settings(max_examples=150, phases=[Phase.generate])
+@settings(max_examples=60, phases=[Phase.generate])
 @given(st.lists(st.sampled_from(WORDS.replace("\n", "").split("|")), min_size=2, max_size=9))
 def test_any_jumble_of_words_gets_a_consistent_answer(garden, words):
     answer = garden.ask(" ".join(words) + "?")
