@@ -43,7 +43,7 @@ def is_right(question: Question, answer: Answer, folder: Path) -> bool:
     if not has_answer(question) or answer.status != "answered":
         return False
     expect = question.get("expect")
-    if folder.parent.name not in TABLES:
+    if folder.parent.name not in (*TABLES, "statements"):
         return any(_says(answer, each) for each in expect or ())
     rows = question.get("rows") or [[each] for each in (expect if isinstance(expect, list) else [expect])]
     values = answer.value if isinstance(answer.value, list) else [answer.value]

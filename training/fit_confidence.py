@@ -20,6 +20,7 @@ from tedder.answers import memory
 from tedder.answers.confidence import POOLED, WEIGHTS
 from tedder.answers.passages import answerer as passages
 from tedder.answers.statement import LEAST_FOR_FIGURE, LEAST_FOR_QUOTE
+from tedder.answers.statements import answerer as statements
 from tedder.answers.tables import answerer as tables
 from tedder.assistant import assistant
 
@@ -27,6 +28,7 @@ PENALTY = 1.0
 FOLDS = 5
 ANSWERERS = {"tables": [tables.propose], "passages": [passages.propose]}
 ANSWERERS["memory"] = [memory.propose_about_asker, memory.propose]
+ANSWERERS["statements"] = [statements.propose]
 
 
 class Example(NamedTuple):
@@ -42,6 +44,8 @@ def _homes_for(answerer: str) -> list[tuple[Path, Path | None, int]]:
     prose, data = folders_of("prose"), folders_of(*TABLES)
     if answerer == "memory":
         return [(each, None, 1) for each in folders_of("memories")]
+    if answerer == "statements":
+        return [(each, None, 1) for each in folders_of("statements")]
     mixed: list[tuple[Path, Path | None, int]] = [(it, data[3 * n], 1) for n, it in enumerate(prose)]
     return mixed + [(each, None, 1 if answerer == "tables" else 6) for each in data]
 
@@ -97,7 +101,7 @@ def main() -> None:
                 file.write_text(json.dumps(list(examples_of(answerer, kept))))
             examples = [Example(*each) for each in json.loads(file.read_text())]
             weights[answerer], chances = fitted(examples), held_out(examples)
-            least = LEAST_FOR_FIGURE if answerer == "tables" else LEAST_FOR_QUOTE
+            least = LEAST_FOR_FIGURE if answerer in ("tables", "statements") else LEAST_FOR_QUOTE
             given += [each for each, chance in zip(examples, chances, strict=True) if chance >= least]
             _report(answerer, chances, np.array([each.is_right for each in examples]), least)
     weights[POOLED] = fitted([each._replace(features={"doubts": float(each.has_doubts)}) for each in given])

@@ -8,6 +8,7 @@ from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
 from tedder.answers.model import answerer as model
 from tedder.answers.passages import answerer as passages
+from tedder.answers.statements import answerer as statements
 from tedder.answers.tables import answerer as tables
 from tedder.assistant.chooser import choose
 from tedder.assistant.style import styled
@@ -25,6 +26,7 @@ ANSWERERS: list[Answerer] = [
     references.propose,
     memory.propose_about_asker,
     mentions.propose,
+    statements.propose,
     definitions.defined(tables.propose),
     passages.propose,
     memory.propose,

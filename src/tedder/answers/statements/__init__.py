@@ -1,0 +1,1 @@
+"""Answers that are read or computed from the cells of a statement."""
