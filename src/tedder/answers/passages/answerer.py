@@ -8,8 +8,9 @@ from tedder.answers.confidence import Features
 from tedder.answers.context import Context
 from tedder.answers.passages import summary
 from tedder.answers.passages.abbreviations import abbreviation_in, spelt_out
+from tedder.answers.passages.clauses import completed, respective
 from tedder.answers.passages.definitions import definition, term_in
-from tedder.answers.passages.doubts import doubt_explanation, doubt_passage, doubt_span, support_of
+from tedder.answers.passages.doubts import doubt_calculation, doubt_explanation, doubt_passage, doubt_span, support_of
 from tedder.answers.passages.fields import named_fields
 from tedder.answers.passages.findings import Finding, answer_from, dated
 from tedder.answers.passages.layout import list_items, reply_beneath
@@ -41,7 +42,8 @@ def propose(message: Message, context: Context) -> Iterator[Candidate]:
         if answer := lookup.summarise(message.question) if message.form.summary else lookup.look_up(message):
             answer.notes += lookup.notes
             features = lookup.features(message)
-            yield Candidate("passages" if features else "summary", answer, features)
+            doubts = doubt_calculation(message.question, answer) if features else []
+            yield Candidate("passages" if features else "summary", answer, features, doubts)
 
 
 class _Lookup:
@@ -149,6 +151,7 @@ class _Lookup:
         if best is None:
             return None
         self._readings = findings
+        best.value = completed(search.question.text, best) or respective(search.question.text, best) or best.value
         if search.form.how_to:
             return answer_from(self._use([as_instruction(best)]))
         with self.trace.step("gather") as step:

@@ -9,6 +9,8 @@ from collections.abc import Sequence
 
 from tedder.answers.passages.findings import Finding, quote
 from tedder.answers.passages.spans import echoes
+from tedder.core.answer import Answer
+from tedder.core.doubt import Doubt
 from tedder.message.form import AGGREGATES
 from tedder.models.reader import Reader
 from tedder.search.hit import Hit
@@ -31,6 +33,7 @@ UNMET = "it lacks a date, number or name that the question gives"
 
 _CODE = re.compile(r"(?<![\w-])--[a-z][\w-]+|\b[A-Z]+(?:_[A-Z\d]+)+\b")
 _SEPARATORS = re.compile(r"[\W_]+")
+_WORKED_OUT = re.compile(r"^\W*(?:what|how much) (?:is|was|were) the (sum|average|ratio|difference)\b", re.IGNORECASE)
 _YEAR = re.compile(r"\b(?:1[89]|20)\d\d\b")
 
 
@@ -64,6 +67,15 @@ def doubt_passage(search: Search, hit: Hit) -> str | None:
     if "rerank" not in hit.scores:
         least = -1.0
     return "the passage is not about the question" if support_of(search, [hit]) < least else None
+
+
+def doubt_calculation(question: str, answer: Answer) -> list[Doubt]:
+    """A quoted figure is no sum or average, unless the text calls it one."""
+    asked = _WORKED_OUT.search(question)
+    is_figure = any(map(str.isdigit, str(answer.value))) or len(_YEAR.findall(question)) > 1
+    if not asked or not is_figure or any(asked[1].lower() in each.quote.lower() for each in answer.citations):
+        return []
+    return [Doubt("unplaced", f"the question asks for the {asked[1].lower()}, and I only quote the text")]
 
 
 def doubt_explanation(search: Search) -> str | None:

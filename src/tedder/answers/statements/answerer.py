@@ -5,8 +5,16 @@ from collections.abc import Iterator
 from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
 from tedder.answers.statement import LEAST_FOR_EXACT, will_do
+from tedder.answers.statements.about import about_the_table
 from tedder.answers.statements.arithmetic import result_of
-from tedder.answers.statements.evidence import Worked, doubts_of, features_of, is_said_in_prose, rivals_of
+from tedder.answers.statements.evidence import (
+    Worked,
+    doubts_of,
+    features_of,
+    is_said_in_prose,
+    may_want_meaning,
+    rivals_of,
+)
 from tedder.answers.statements.question import Question, question_of
 from tedder.answers.statements.readings import Reading, readings_of
 from tedder.answers.statements.reply import absent_answer, in_words, worked_answer
@@ -21,6 +29,9 @@ MOST_WORDS = 40
 
 def propose(message: Message, context: Context) -> Iterator[Candidate]:
     if message.form.summary or not any(source.tables for source in context.snapshot.sources.values()):
+        return
+    if answer := about_the_table(message.question, context.snapshot):
+        yield Candidate("caption", answer, {"doubts": 0}, standing=Standing.FINAL)
         return
     question = question_of(message.tokens.text)
     if not question or not question.cues or len(question.words) > MOST_WORDS:
@@ -45,12 +56,18 @@ def _candidate(message: Message, question: Question, worked: list[Worked]) -> Ca
     is_look_up, is_in_prose = reading.cue.operation == "look-up", is_said_in_prose(question, reading)
     if is_in_prose and is_look_up and any(match.lacking or match.unused for match in reading.matches):
         doubts.append(Doubt("rival", "the text beside the table may give the figure that is meant"))
+    if wants_meaning := is_look_up and may_want_meaning(question, reading):
+        doubts.append(Doubt("guess", "the question may ask what the words mean"))
     answer = worked_answer(reading, best.result, question.bound.text if question.bound else "")
     candidate = Candidate(NAME, answer, features_of(best, rivals, doubts, is_in_prose), doubts)
-    if will_do(candidate):
-        if not doubts and candidate.confidence >= LEAST_FOR_EXACT:
+    if wants_meaning:
+        candidate.standing = Standing.FALLBACK
+    elif will_do(candidate):
+        # The planner takes line items for records, so it is not asked to improve on a fair reading of periods.
+        is_fair = reading.statement.has_period_columns and not is_look_up and not reading.unused
+        if candidate.confidence >= LEAST_FOR_EXACT and (is_fair or not doubts):
             candidate.standing = Standing.FINAL
-        elif not is_look_up:
+        elif not is_look_up and not (is_in_prose and reading.unused):
             candidate.standing = Standing.COUNTED
     return candidate
 

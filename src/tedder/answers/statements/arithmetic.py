@@ -63,7 +63,8 @@ def _of_two(reading: Reading, first: float, second: float, unit: Figure) -> Resu
     if cue.operation == "share":
         return _amount(100 * first / second, percent, f"{_term(first)} / {_term(second)}")
     later, earlier = (second, first) if cue.is_downward else (first, second)
-    result = _amount(100 * (later - earlier) / second, percent, f"({_term(later)} - {_term(earlier)}) / {_term(second)}")
+    working = f"({_term(later)} - {_term(earlier)}) / {_term(second)}"
+    result = _amount(100 * (later - earlier) / second, percent, working)
     if first * second < 0:
         result.doubts.append(Doubt("data", "the figure changes its sign, so a percentage says little"))
     if unit.is_percent:
@@ -93,7 +94,8 @@ def _beyond(cells: list[Cell], bound: Bound, is_count: bool) -> Result:
 
     passing = [cell for cell in cells if passes(cell.figure)]
     names = ", ".join(str(cell.period) for cell in passing) or "none"
-    result = Result(len(passing), f"{len(passing)} ({names})") if is_count else Result([*map(_name, passing)], names)
+    periods = _name(passing[0]) if len(passing) == 1 else [*map(_name, passing)]
+    result = Result(len(passing), f"{len(passing)} ({names})") if is_count else Result(periods, names)
     if bound.scale in SCALES and not cells[0].figure.scale:
         result.doubts.append(Doubt("data", "the table does not state its scale"))
     return result

@@ -63,7 +63,7 @@ def _in_period(cells: list[Cell], period: Period, statement: Statement) -> list[
         found = [cell for cell in found if cell.period.quarter]
     if period.month and not period.year:
         found = [cell for cell in found if cell.period.month]
-    if period.year and str(period.year) not in keys_in(statement.caption):
+    if period.year and (statement.has_period_columns or str(period.year) not in keys_in(statement.caption)):
         found = [cell for cell in found if cell.period.year]
     return [cell for cell in found if cell.period == period] or found
 

@@ -1,9 +1,11 @@
 """What speaks for and against a reading: its doubts, and the features that its confidence is estimated from."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tedder.answers.confidence import Features
+from tedder.answers.statements.about import INTRODUCES
 from tedder.answers.statements.arithmetic import Result
 from tedder.answers.statements.matches import TOTAL, is_change_column
 from tedder.answers.statements.question import Question, Word, is_operator
@@ -11,7 +13,6 @@ from tedder.answers.statements.readings import Reading
 from tedder.answers.statements.reply import in_words
 from tedder.answers.statements.words import keys_in
 from tedder.core.doubt import Doubt
-from tedder.text.sentences import sentence_spans
 
 CLOSE = 0.2
 """A reading that costs this little more is a rival."""
@@ -68,17 +69,23 @@ def is_said_in_prose(question: Question, reading: Reading) -> bool:
         return False
     wanted = {word.key for word in question.words if word.weight and word.key != TOTAL}
     in_table = {word.key for match in reading.matches for word in match.named} & wanted
-    for text in reading.statement.prose:
-        for sentence in (text[start:end] for start, end in sentence_spans(text)):
-            held = wanted.intersection(keys_in(sentence))
-            is_better = len(held) > len(in_table) or held == wanted
-            if is_better and any(map(str.isdigit, sentence)) and not _is_caption(sentence, reading):
-                return True
-    return False
+    held = (wanted.intersection(keys_in(each)) for each in _sentences(reading) if any(map(str.isdigit, each)))
+    return any(len(each) > len(in_table) or each == wanted for each in held)
 
 
-def _is_caption(sentence: str, reading: Reading) -> bool:
-    return sentence.rstrip().endswith(":") and sentence[-40:] in reading.statement.caption
+def may_want_meaning(question: Question, reading: Reading) -> bool:
+    """Whether it is a bare "What are trade receivables?", and the text beside the table speaks of them."""
+    if question.mentions or not re.match(r"what (?:is|are) (?!the\b)", question.text):
+        return False
+    wanted = {word.key for word in question.words if word.weight}
+    return any(wanted <= set(keys_in(sentence)) for sentence in _sentences(reading))
+
+
+def _sentences(reading: Reading) -> Iterator[str]:
+    """Those around the table, but for the ones that only introduce it."""
+    for passage in reading.statement.prose:
+        sentences = (passage.body[start:end] for start, end in passage.sentences())
+        yield from (each for each in sentences if not INTRODUCES.search(each))
 
 
 def features_of(best: Worked, rivals: Sequence[Worked], doubts: Sequence[Doubt], is_in_prose: bool) -> Features:

@@ -21,11 +21,15 @@ OF_LABEL = 0.55
 OF_HEADING = 0.35
 OF_BANNER = 0.06
 SLIGHT = 0.12
+BORROWED = 0.2
+"""Of that cost, where the word is in the question but beside another item."""
 CHANGE_COLUMN = 0.7
 """A printed change is rounded, and may be between other periods."""
-TOTAL = key_of("total")
-_SLIGHT = {key_of(word) for word in (*FRAME, "total", "net", "restated", "unaudited", "balance", "consolidated")}
-_ASIDE = re.compile(r"\([^)]*\)|, (?:net of|including|excluding|less)\b.*|\bnet of\b.*", re.IGNORECASE)
+TOTAL, PERCENT = key_of("total"), key_of("percent")
+_SLIGHT = {
+    key_of(word) for word in (*FRAME, "total", "net", "restated", "unaudited", "balance", "consolidated", "less")
+}
+_ASIDE = re.compile(r"\((?:[^()]|\([^()]*\))*\)|, (?:net of|including|excluding|less)\b.*|\bnet of\b.*", re.IGNORECASE)
 
 
 @dataclass
@@ -47,7 +51,10 @@ class Matcher:
     def __init__(self, words: Sequence[Word], statement: Statement) -> None:
         self._words, self._places = words, dict[str, dict[Word, tuple[float, tuple[str, ...]]]]()
         totals = " ".join(each.label for each in statement.series if each.is_total)
-        self._caption = self._found(f"{statement.caption} {totals}")
+        self._caption = set(self._found(f"{statement.caption} {totals}"))
+        for pair in pairwise(words):  # Names are run together in the names of files.
+            if key_of(pair[0].text + pair[1].text) in keys_in(statement.caption):
+                self._caption.update(pair)
         # A word that is all of some line's or column's name picks that one, whatever the caption says.
         names = {keys_in(text) for each in statement.series for text in (each.label, each.heading)}
         self._general = {word for word in self._caption if (word.key,) not in names and not is_operator(word)}
@@ -71,9 +78,11 @@ class Matcher:
         costs: dict[Word, float] = {}
         places = [(label, 0.0), (heading, 0.0), (banner, IN_BANNER)]
         for word in own:
-            found = [place[word][0] + cost for place, cost in places if word in place]
+            found = [place[word][0] + cost for place, cost in places[: 2 if is_operator(word) else 3] if word in place]
             if word in self._general and word.key != TOTAL:
                 found.append(OF_A_TOTAL if series.is_total or not series.label else IN_CAPTION)
+            if word.key == PERCENT and series.cells[0].figure.is_percent:
+                found.append(SLIGHT)
             if found:
                 costs[word] = min(found) * word.weight
         named = {word for word in costs if word.weight and (word in label or word in heading)}
@@ -89,7 +98,7 @@ class Matcher:
             said = {key for word in own if word in found_in for key in found_in[word][1]}
             lent = {key for word in shared if word in found_in for key in found_in[word][1]} - said
             absent = [(word, is_slight) for word, key, is_slight in _parts(text) if key not in said | lent]
-            cost += 0.05 * len(lent) + min(2.0, sum(min(each, SLIGHT) if it else each for _, it in absent))
+            cost += each * BORROWED * len(lent) + min(2.0, sum(min(each, SLIGHT) if it else each for _, it in absent))
             if each == OF_LABEL or (each == OF_HEADING and self._has_headings):
                 lacking += [word for word, is_slight in absent if not is_slight]
         cost += CHANGE_COLUMN if self._has_headings and is_change_column(series) else 0
@@ -112,18 +121,20 @@ def _parts(text: str) -> list[tuple[str, str, bool]]:
     return [(word, key, key in _SLIGHT or key not in main) for key, word in found.items() if key in keys]
 
 
+@lru_cache(maxsize=50_000)
 def _place_of(word: str, key: str, text: str) -> tuple[float, tuple[str, ...]] | None:
     keys = keys_in(text)
     if key in keys:
         # An abbreviation in brackets stands for the whole name.
-        return 0.0, keys if f"({word.upper()})" in text.replace("“", "").replace("”", "").replace('"', "") else (key,)
+        is_short = f"({word.upper()})" in text or re.search(rf"\([“\"]{re.escape(word)}[”\"]\)", text, re.IGNORECASE)
+        return 0.0, keys if is_short else (key,)
     if near := next((each for each in keys if is_near(key, each)), None):
         return NEAR, (near,)
-    if joined := next((pair for pair in pairwise(keys) if pair[0] + pair[1] == key), None):
-        return 0.0, joined
+    every = [each for _, each in words_at(spelt(text))]
+    if joined := next((pair for pair in pairwise(every) if key_of("".join(pair)) == key), None):
+        return 0.0, tuple(map(key_of, joined))
     letters = word.replace("&", "")
     if 3 <= len(word) <= 5 and word not in FRAME:
-        every = [each for _, each in words_at(spelt(text))]
         for run in (every, [each for each in every if each not in ("and", "of")]):
             if (at := "".join(each[0] for each in run).find(letters)) >= 0:
                 return NEAR / 2, tuple(map(key_of, run[at : at + len(letters)]))

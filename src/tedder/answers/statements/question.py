@@ -41,20 +41,25 @@ _CUES: dict[Operation, str] = {
     "comparison": rf"^(?:was|were|is|are|did)\b.*?\b({_MORE}|{_LESS}|{_MOVE})\b",
 }
 _PATTERNS = {operation: re.compile(pattern) for operation, pattern in _CUES.items()}
-_OPERATOR = re.compile(rf"{_MOVE}|{_MORE}|{_LESS}|{_PERCENT}|average|difference|sum|ratio|proportion|median|not|without")
+_OPERATOR = re.compile(
+    rf"{_MOVE}|{_MORE}|{_LESS}|{_PERCENT}|average|difference|sum|ratio|proportion|median|not|without"
+)
 _BOUND = re.compile(
     r"\b(?:(?P<above>above|over|exceed(?:s|ed|ing)?|(?:more|greater|higher|larger) than|at least)"
     r"|below|under|(?:less|lower|fewer|smaller) than|at most) (?:[a-z]{0,3}[$€£¥] ?)?(?P<figure>-?\d[\d,]*(?:\.\d+)?)"
     r" ?(?P<scale>thousand|million|billion|%|percent)?"
 )
 _RANGE = re.compile(r" ?(?:to|through|until|-|–) ?(?:the )?(?:year )?")
-_SOME_PERIODS = re.compile(r"\b(two|three|four|five|[2-5])[- ](?:fiscal |financial )?(?:year|quarter|month)s?\b(?! end)")
+_SOME_PERIODS = re.compile(
+    r"\b(two|three|four|five|[2-5])[- ](?:fiscal |financial )?(?:year|quarter|month)s?\b(?! end)"
+)
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5}
 _JOINT = re.compile(r"\b(?:and|to|over|than|from|of|in|is|was|are|were|did|does|do|by|against|versus|vs|minus)\b|[,/]")
 _WANTS_WORDS = re.compile(
     r"^\W*(?:why|who|where|how (?:is|are|was|were|do|does|often|long)\b(?!.*\bchange))|\bwhat (?:caused|drove|led)\b"
+    r"|^what (?:is|was|are|were) (?:included|excluded|represented|meant)\b|\b(?:by|for|as)\W*$"
     r"|\b(?:reasons?|drivers?|causes?|factors?) (?:for|of|behind|that)\b"
-    r"|\b(?:consist|comprise|include|refer|relate|mean|attributable|due to|based|driven|comprised|made up)"
+    r"|\b(?:consist|comprise|include|refer|relate|mean|represent|attributable|due to|based|driven|comprised|made up)"
     r"(?: of| to| on| by)?(?: (?:in|for|as of) [\w ,]*\d{4})?\W*$"
 )
 
@@ -139,7 +144,13 @@ def _cues(text: str) -> list[Cue]:
             groups = [n for n in range(1, pattern.groups + 1) if match[n]]
             starts = frozenset(at for n in groups for at in range(*match.span(n)))
             cues.append(Cue(operation, " ".join(match[n] for n in groups), starts))
-    return cues
+    return [_with_echoes(cue, text) if cue.operation == "share" else cue for cue in cues]
+
+
+def _with_echoes(cue: Cue, text: str) -> Cue:
+    """One operation is named twice in "the percentage of A as a percentage of B"."""
+    echoes = re.finditer(rf"{_PERCENT}|ratio|proportion", text)
+    return cue._replace(starts=cue.starts | {match.start() for match in echoes})
 
 
 def _word(at: int, word: str, mentions: list[Mention], some: re.Match[str] | None) -> Word:
@@ -147,12 +158,12 @@ def _word(at: int, word: str, mentions: list[Mention], some: re.Match[str] | Non
     if is_period or word in FRAME:
         weight = 0.0
     else:
-        weight = 0.3 if word == "total" else 2.0 if _OPERATOR.fullmatch(word) else 1.0
+        weight = 0.3 if word in ("total", "one") else 2.0 if _OPERATOR.fullmatch(word) else 1.0
     return Word(at, word, key_of(word), weight)
 
 
 def periods_of(mentions: list[Mention]) -> list[Period]:
-    """ "The first quarter of 2021 and 2022" is two quarters, and "March and April 2022" two months of one year."""
+    """As in speech, "the first quarter of 2021 and 2022" is two quarters, and "March and April 2022" two months."""
     periods = list(dict.fromkeys(each.period for each in mentions))
     parts, years = [it for it in periods if not it.year], [it for it in periods if it.year]
     if not (parts and years):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise, product
 
 from tedder.answers.statements.cells import BETWEEN_TWO, Pick, pick
-from tedder.answers.statements.matches import Match, Matcher
+from tedder.answers.statements.matches import TOTAL, Match, Matcher
 from tedder.answers.statements.question import Cue, Operation, Question, Word
 from tedder.core.doubt import Doubt
 from tedder.tables.statements.periods import Mention, Period
@@ -66,9 +66,9 @@ class _Reader:
             cells, operation = picked.cells, cue.operation
             if operation in BETWEEN_TWO and len(cells) > 2 and len(self._question.mentions) != 2:
                 cells = [min(cells, key=_period), max(cells, key=_period)]
-            if operation in ("change", "percentage change"):
-                cells = sorted(cells, key=_period, reverse=True)
-            elif operation == "comparison" and " than " not in self._question.text:
+            if operation in ("change", "percentage change") or (
+                operation == "comparison" and " than " not in self._question.text
+            ):
                 cells = sorted(cells, key=_period, reverse=True)
             is_pair = operation in (*BETWEEN_TWO, "difference", "ratio", "share")
             is_enough = len(cells) == 2 if is_pair else len(cells) > (operation != "look-up")
@@ -147,6 +147,8 @@ class _Reader:
         for one, other in pairwise(match.series for match in matches):
             cost += SEVERAL_ITEMS + (ACROSS if one.name != other.name and one.heading != other.heading else 0)
         if cue.operation == "change" and cue.text == "difference" and len(self._question.mentions) < 2:
+            cost += 2 * SEVERAL_ITEMS
+        if cue.operation == "look-up" and len(operands) > 1 and any(it.key == TOTAL for it in matches[0].unused):
             cost += 2 * SEVERAL_ITEMS
         if cue.operation == "total" and len(matches) == 1 and not self._question.mentions:
             cost += GUESS

@@ -16,11 +16,13 @@ from tedder.tables.statements.periods import mentions_in
 from tedder.tables.statements.reader import MOST_LINES, statement_of
 from tedder.tables.statements.statement import Statement
 from tedder.text.language import ENGLISH
-from tedder.text.terms import label_of, stem
+from tedder.text.terms import label_of, stem, terms
 
 READ_WHOLE = 60
 """So few passages are read sooner than ranked."""
-RANKED = 30
+RANKED = 80
+EXTRA_WORD = 0.4
+"""What a word of a label costs that the question lacks, beside the rarity of those that it has."""
 TABLES_READ = 6
 REACH = 12
 """Passages on each side of a match, which hold the rest of its table and the text around."""
@@ -59,7 +61,9 @@ def _best_tables(question: str, snapshot: Snapshot, generations: list[int]) -> I
         is_among[index.numbers(generation)] = 1
     keys = [index.key(number) for number in best_numbers(np.where(is_among, scores, np.float32(0)), RANKED)]
     passages = snapshot.passages(keys)
-    waiting = [key for key in keys if is_rows(passages[key])]
+    rarities = {term: index.rarity(index.frequency(term)) for term in wanted}
+    fits = {key: _fit(passages[key], snapshot.sources[key[0]], rarities) for key in keys if is_rows(passages[key])}
+    waiting = sorted(fits, key=lambda key: -fits[key])
     for _ in range(TABLES_READ):
         if not waiting:
             return
@@ -69,6 +73,17 @@ def _best_tables(question: str, snapshot: Snapshot, generations: list[int]) -> I
         drawn = next(each for each in drawn_in(around) if position - first in each.positions)
         waiting = [key for key in waiting if key[0] != generation or key[1] - first not in drawn.positions]
         yield snapshot.sources[generation], drawn
+
+
+def _fit(passage: Passage, source: Source, rarities: dict[str, float]) -> float:
+    """By its best line, since the words of a question may be scattered over several."""
+    around = set(terms(f"{passage.header} {label_of(source.name, source.title)}", ENGLISH))
+    labels = (set(terms(part.cells[0], ENGLISH)) for part in passage.parts if part.cells)
+    fits = (
+        sum(rarities[term] for term in rarities.keys() & (own | around)) - EXTRA_WORD * len(own - rarities.keys())
+        for own in labels
+    )
+    return max(fits, default=0.0)
 
 
 def _run(snapshot: Snapshot, generation: int, positions: range) -> list[Passage]:

@@ -8,15 +8,17 @@ from rapidfuzz.distance import OSA
 from tedder.message.word_classes import GRAMMAR
 from tedder.text.word_forms import are_related, fold, root
 
-SMALL = GRAMMAR | frozenset("and or how much many between over about versus vs per less add".split())
+SMALL = GRAMMAR - {"one"} | frozenset("and or how much many between over about versus vs per add".split())
 FRAME = frozenset(
     """amount amounts value values figure figures number level company company's group firm business table
-    year years fiscal financial fy period periods month months quarter quarters date ended ending end annual
+    year years fiscal financial fy yearly quarterly monthly
+    period periods month months quarter quarters date ended ending end annual
     thousand thousands million millions billion billions dollar dollars pounds euros usd terms
     report reported record recorded recognised recognized shown listed given stated provided presented
     make made take took earn earned generate generated incur incurred spend spent pay paid come came hold held
     account accounted represent represents represented constitute constitutes up due respective respectively
-    two three four five last past previous prior preceding latest recent most compared relative overall""".split()
+    fys nominal absolute u inc ltd co corp
+    last past previous prior preceding latest recent most compared relative overall""".split()
 )
 """A question may have these without a label's having them."""
 
@@ -26,7 +28,8 @@ _SAME = {
     word: words[0]
     for words in map(
         str.split,
-        ("beginning opening start", "end closing ending", "percent % percentage", "total subtotal aggregate"),
+        """beginning opening start | end closing ending | percent % percentage | total subtotal aggregate
+        | 1 one | 2 two | 3 three | 4 four | 5 five | men male | women female""".split("|"),
     )
     for word in words
 }

@@ -20,7 +20,7 @@ class Drawn:
     header: list[list[str]]
     rows: list[Row]
     caption: str
-    prose: list[str]
+    prose: list[Passage]
 
 
 def is_rows(passage: Passage) -> bool:
@@ -37,7 +37,7 @@ def drawn_in(passages: Sequence[Passage]) -> Iterator[Drawn]:
             before, after = passages[max(0, start - NEAR) : start], passages[end : end + NEAR]
             above = [each.body[-CAPTION:] for each in before[-1:] if not is_rows(each)]
             caption = "\n".join([*(title.text for title in run[0].headings), *above])
-            prose = [each.body for each in [*reversed(before), *after] if not is_rows(each)]
+            prose = [each for each in [*reversed(before), *after] if not is_rows(each)]
             yield Drawn(range(start, end), _header(run[0]), [row for it in run for row in _rows(it)], caption, prose)
 
 

@@ -15,8 +15,8 @@ _FIGURE = re.compile(
 _NIL = re.compile(r"[-–—−]+%?")
 _SCALE_MARKS = {
     "billion": r"\bbillions?\b|(?:[$€£¥]|\b)bn\b",
-    "million": r"\bmillions?\b|(?:[$€£¥]|usd|eur|gbp)\s?['’]?m\b|\(m\)|\bmn\b",
-    "thousand": r"\bthousands?\b|(?<![\d,.])000['’]?s?\b|[$€£¥]\s?k\b",
+    "million": r"millions?\b|(?:[$€£¥]|usd|eur|gbp)\s?['’]?m\b|\(m\)|\bmn\b",
+    "thousand": r"thousands?\b|(?<![\d,.])000['’]?s?\b|[$€£¥]\s?k\b",
 }
 _SCALE = re.compile("|".join(f"(?P<{name}>{marks})" for name, marks in _SCALE_MARKS.items()), re.IGNORECASE)
 _STATED_SCALE = re.compile(

@@ -38,17 +38,22 @@ def lines_of(drawn: Drawn) -> list[Line]:
     """Empty unless the table is labels with figures beside them."""
     rows = [*(Row(cells, "") for cells in drawn.header), *drawn.rows]
     width = max(len(row.cells) for row in rows)
-    grid = [[" ".join(cell.split()).strip("*_") for cell in row.cells] + [""] * (width - len(row.cells)) for row in rows]
+    grid = [[*map(_tidied, row.cells), *[""] * (width - len(row.cells))] for row in rows]
     first = next((n for n in range(width) if any(cells[n] for cells in grid)), 0)
     grid = [cells[first:] for cells in grid]
     figures = [_figures(cells) if row.text else {} for row, cells in zip(rows, grid, strict=True)]
-    filled = sum(len(cell) > 3 or n in own for cells, own in zip(grid, figures, strict=True) if own
-                 for n, cell in enumerate(cells) if n)  # fmt: skip
-    if not filled or sum(map(len, figures)) < LEAST_FIGURES * filled:
+    lines = [(cells, own) for cells, own in zip(grid, figures, strict=True) if own]
+    texts = sum(len(cell) > 3 and n not in own for cells, own in lines for n, cell in enumerate(cells) if n)
+    if (count := sum(map(len, figures))) < LEAST_FIGURES * (count + texts):
         return []
     columns = sorted({n for own in figures for n in own})
     columns = [n for n in columns if not any(_NOTES.fullmatch(cells[n]) for cells in grid)]
     return list(_lines(rows, grid, figures, columns)) if columns else []
+
+
+def _tidied(cell: str) -> str:
+    text = " ".join(cell.split()).strip("*_")
+    return text.replace(" ", "") if _YEAR.fullmatch(text.replace(" ", "")) else text
 
 
 def _figures(cells: list[str]) -> dict[int, Figure]:
@@ -58,7 +63,8 @@ def _figures(cells: list[str]) -> dict[int, Figure]:
     are_close = len(years) == len(found) and max(years, default=0) - min(years, default=0) <= 2 * len(years) + 4
     if are_close or all(scale_in(cells[n]) and not found[n].value for n in found):
         return {}
-    return {n: it._replace(is_percent=True) if cells[n + 1 : n + 2] in (["%"], [")%"]) else it for n, it in found.items()}
+    percents = {n - 1 for n, cell in enumerate(cells) if cell in ("%", ")%")}
+    return {n: figure._replace(is_percent=True) if n in percents else figure for n, figure in found.items()}
 
 
 def _lines(

@@ -13,8 +13,12 @@ from tedder.tables.statements.statement import Cell, Series, Statement
 
 MOST_LINES = 200
 _EACH = re.compile(r"\bper\b|(?:average|exercise|share) price|\bratio\b|\brate\b", re.IGNORECASE)
-_BASIS = re.compile(r"\b(?:restated|unaudited|audited|re-?presented)\b", re.IGNORECASE)
+_BASIS = re.compile(
+    r"\b(?:restated|(?:un)?audited|re-?presented|notes? \d+|(?:fiscal )?years? end(?:ed|ing)|as (?:of|at))\b", re.I
+)
 _PERCENT = re.compile(r"%|\bper ?cent(?:age)?\b", re.IGNORECASE)
+_APART = re.compile(r"\b(?:budget|forecast|plan|target|estimate|months|weeks)", re.IGNORECASE)
+_UNITS = re.compile(r"\([^)]*(?:thousand|million|billion|000)[^)]*\)|\bin (?:thousands|millions|billions)\b.*", re.I)
 _split = lru_cache(maxsize=4096)(split_period)
 
 
@@ -36,8 +40,9 @@ def statement_of(drawn: Drawn, source: str) -> Statement | None:
             place = ", ".join(filter(None, [line.label or "Total", " ".join(line.headings[column])]))
             own.cells.append(Cell(_in_units(figure, line, column, scale, currency), period, place, line.row))
     periods = {_split(" ".join(each))[0] for each in texts} - {UNDATED}
-    caption = "\n".join([drawn.caption, lines[0].corner, *common])
-    return Statement(source, caption, list(series.values()), len(periods) > 1, drawn.prose)
+    strays = [text for each in texts[:8] for text in each] if not any(it.heading for it in series.values()) else []
+    caption = "\n".join([drawn.caption, lines[0].corner, *dict.fromkeys([*common, *strays])])
+    return Statement(source, caption, list(series.values()), len(periods) > 1, scale, drawn.prose)
 
 
 def _parts(line: Line, column: int, common: list[str], implied: Period) -> tuple[Period, str, str, str]:
@@ -49,6 +54,8 @@ def _parts(line: Line, column: int, common: list[str], implied: Period) -> tuple
     _, heading = _split(" ".join(text for text in above if text not in common))
     if period == UNDATED and heading.startswith("%") and not CHANGE.search(heading):
         period, _ = _split(" ".join(line.headings.get(column - 1, [])))  # A share of the figure beside it.
+    elif period.year and _is_told_by_period(tuple(map(tuple, line.headings.values()))):
+        heading = ""
     rests = []
     for text in (line.label, line.banner):
         own, rest = _split(text)
@@ -58,7 +65,15 @@ def _parts(line: Line, column: int, common: list[str], implied: Period) -> tuple
     if not period.year:
         period = period.within(implied if implied.year else _split(line.corner)[0])
     heading = " ".join(re.findall(r"%|\w[\w&'-]*", _BASIS.sub("", without_units(heading))))
-    return period, rests[0], without_units(rests[1]).strip(), heading
+    return period, rests[0], _UNITS.sub("", rests[1]).strip(), heading
+
+
+@lru_cache(maxsize=256)
+def _is_told_by_period(headings: tuple[tuple[str, ...], ...]) -> bool:
+    """Whether each period has one column, so that other words above them have only strayed there."""
+    dated = [texts for texts in headings if _split(" ".join(texts))[0].year]
+    is_plain = not any(_APART.search(texts[-1]) or CHANGE.search(texts[-1]) for texts in dated)
+    return is_plain and len({_split(" ".join(texts))[0] for texts in dated}) == len(dated) > 1
 
 
 def _implied_periods(lines: list[Line]) -> list[Period]:
@@ -71,9 +86,11 @@ def _implied_periods(lines: list[Line]) -> list[Period]:
 def _units(drawn: Drawn, lines: list[Line], common: list[str]) -> tuple[str, str]:
     """The table's scale and currency, from the nearest text that gives them."""
     header = " ".join([lines[0].corner, *common, lines[0].banner])
-    stated = (scale_stated_in(text) for text in [drawn.caption, *drawn.prose])
+    stated = (scale_stated_in(text) for text in [drawn.caption, *(each.body for each in drawn.prose)])
     signs = (figure.currency for line in lines for figure in line.figures.values())
-    return scale_in(header) or next(filter(None, stated), ""), currency_in(header) or next(filter(None, signs), "")
+    in_caption = currency_in(re.sub(r"\S+ ?\d", "", drawn.caption))
+    currency = currency_in(header) or next(filter(None, signs), in_caption)
+    return scale_in(header) or next(filter(None, stated), ""), currency
 
 
 def _in_units(figure: Figure, line: Line, column: int, scale: str, currency: str) -> Figure:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from tedder.documents.document import Row
+from tedder.store.passage import Passage
 from tedder.tables.statements.figures import Figure
 from tedder.tables.statements.periods import Period
 
@@ -40,5 +41,6 @@ class Statement:
     caption: str
     series: list[Series]
     has_period_columns: bool
-    prose: list[str]
-    """The paragraphs around it."""
+    scale: str
+    prose: list[Passage]
+    """The paragraphs around it: those above, the nearest first, and then those below."""
