@@ -14,6 +14,7 @@ from tedder.search.focus import best_window, in_context, reading_cost, respell
 from tedder.search.hit import Hit, Via
 from tedder.search.hops import Link, best_link, linked_numbers
 from tedder.search.lexical import LexicalIndex, best_numbers
+from tedder.search.line_items import line_item_fit
 from tedder.search.question import understand
 from tedder.search.repeats import Repeats
 from tedder.search.sections import named_sections
@@ -31,6 +32,7 @@ HEADING_WORTH = 0.4
 SECTION_WORTH = 0.8
 PHRASE_WORTH = 0.3
 LABEL_WORTH = 0.5
+LINE_ITEM_WORTH = 0.5
 WINDOW = 420
 RERANKED_CHARACTERS = 6000
 """The reranker's share of a question's time. The multilingual one is half as fast."""
@@ -143,6 +145,7 @@ class Search:
             hit.scores["fused"] += PHRASE_WORTH * self._phrases(hit) + LABEL_WORTH * self.question.coverage(
                 hit.label_terms
             )
+            hit.scores["fused"] += LINE_ITEM_WORTH * line_item_fit(self.question, hit)
             hit.score = UNRANKED + FUSED_WORTH * hit.scores["fused"]
         hits.sort(key=lambda hit: -hit.score)
         return hits, [hit.describe(verdict=f"repeats dropped: {len(hit.repeats)}") for hit in hits if hit.repeats]
