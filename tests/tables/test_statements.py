@@ -48,6 +48,7 @@ def test_a_figure_has_the_sign_of_its_brackets(cell, value):
     [
         ("FY20", Period(2020)),
         ("2018/19", Period(2019)),
+        ("1943/44", Period(1944)),
         ("June 29, 2019", Period(2019, month=6, day=29)),
         ("Third quarter of fiscal 2021", Period(2021, quarter=3)),
         ("2023-04", Period(2023, month=4)),
@@ -147,3 +148,9 @@ def test_a_file_of_records_is_left_to_the_planner(lexical, write, monkeypatch):
     monkeypatch.setattr(answerer, "readings_of", None)
     lexical.add([write("stock.csv", "item,price,count\nrope,4,10\noar,30,2\nsail,200,1\n")])
     assert lexical.ask("What is the average price?").value == 78
+
+
+def test_search_favours_the_table_with_the_line_and_year(lexical, write):
+    prose = "Boats were much discussed in 2022. Boats sold well, and boats will sell again."
+    lexical.add([write("report.md", REPORT), write("letter.md", prose)])
+    assert lexical.search("boats in FY2022")[0].source.endswith("report.md")

@@ -32,7 +32,7 @@ HEADING_WORTH = 0.4
 SECTION_WORTH = 0.8
 PHRASE_WORTH = 0.3
 LABEL_WORTH = 0.5
-LINE_ITEM_WORTH = 0.5
+LINE_ITEM_WORTH = 0.8
 WINDOW = 420
 RERANKED_CHARACTERS = 6000
 """The reranker's share of a question's time. The multilingual one is half as fast."""

@@ -1,5 +1,6 @@
 """A reading's result, with its working."""
 
+import re
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -79,7 +80,7 @@ def _extreme(cells: list[Cell], is_highest: bool) -> Result:
     sizes = [abs(cell.figure.value) if are_negative else cell.figure.value for cell in cells]
     best = max(sizes) if is_highest else min(sizes)
     cell = cells[sizes.index(best)]
-    result = Result(_name(cell), f"{cell.period} ({written(cell.figure)})")
+    result = Result(_name(cell), f"{_name(cell)} ({written(cell.figure)})")
     if are_negative:
         result.working = "All are negative, so I compared their sizes"
     if sizes.count(best) > 1:
@@ -93,7 +94,7 @@ def _beyond(cells: list[Cell], bound: Bound, is_count: bool) -> Result:
         return bound.text.startswith("at ") if value == bound.figure else (value > bound.figure) == bound.is_above
 
     passing = [cell for cell in cells if passes(cell.figure)]
-    names = ", ".join(str(cell.period) for cell in passing) or "none"
+    names = ", ".join(str(_name(cell)) for cell in passing) or "none"
     periods = _name(passing[0]) if len(passing) == 1 else [*map(_name, passing)]
     result = Result(len(passing), f"{len(passing)} ({names})") if is_count else Result(periods, names)
     if bound.scale in SCALES and not cells[0].figure.scale:
@@ -104,6 +105,8 @@ def _beyond(cells: list[Cell], bound: Bound, is_count: bool) -> Result:
 def _name(cell: Cell) -> Scalar:
     """A year alone, where the day is only the one on which it ends."""
     period = cell.period
+    if split_year := re.search(rf"\b{period.year - 1}[/–-]\d+\b", cell.place):
+        return split_year[0]
     return period.year if period.year and not period.quarter and (period.day or not period.month) else str(period)
 
 

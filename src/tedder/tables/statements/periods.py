@@ -19,7 +19,7 @@ _FORMS = [
     rf"(?P<year>{_YEAR})[ -]?q(?P<quarter>[1-4])",
     rf"(?:q(?P<quarter>[1-4])|(?P<ordinal>{'|'.join(_ORDINALS)})(?: fiscal)?[ -]quarter)"
     rf"(?:,? ?(?:of |in )?(?:{_FISCAL})?(?P<year>{_YEAR}|(?<=fy)\d\d))?",
-    rf"(?:{_FISCAL})?(?P<before>{_YEAR})(?:[/–-]|/20)(?P<year>\d\d)",
+    rf"(?:{_FISCAL})?(?P<before>{_YEAR})(?:[/–-]|/20|/19)(?P<year>\d\d)",
     rf"(?:{_FISCAL}|f)?(?P<year>{_YEAR})(?:[aef]|\d(?<=[1-4]))?",
     r"(?:fy ?|f)['’]?(?P<year>\d\d)",
 ]
@@ -63,8 +63,10 @@ def mentions_in(text: str) -> list[Mention]:
         for match in pattern.finditer(text):
             is_verb = match[0] == "may" and not re.search(r"\b(?:in|to|from|and|for|of) $", text[: match.start()])
             parts = match.groupdict()
-            if parts.get("before") and int(parts["before"]) + 1 != 2000 + int(parts["year"]):
-                continue  # Only years in a row make one financial year.
+            if before := parts.get("before"):
+                parts["year"] = str(int(before) + 1)
+                if not parts["year"].endswith(match["year"]):
+                    continue  # Only years in a row make one financial year.
             if not is_verb and all(match.end() <= each.start or each.end <= match.start() for each in found):
                 found.append(Mention(*match.span(), _period(parts)))
     return sorted(found)
