@@ -3,6 +3,7 @@ import xlsxwriter
 from pdf_samples import Page, build
 
 from tedder.answers.statements import answerer
+from tedder.search import searcher
 from tedder.tables.statements.figures import figure_in
 from tedder.tables.statements.periods import Period, split_period
 
@@ -150,7 +151,12 @@ def test_a_file_of_records_is_left_to_the_planner(lexical, write, monkeypatch):
     assert lexical.ask("What is the average price?").value == 78
 
 
-def test_search_favours_the_table_with_the_line_and_year(lexical, write):
-    prose = "Boats were much discussed in 2022. Boats sold well, and boats will sell again."
-    lexical.add([write("report.md", REPORT), write("letter.md", prose)])
-    assert lexical.search("boats in FY2022")[0].source.endswith("report.md")
+def test_search_favours_the_table_with_the_line_and_year(lexical, write, monkeypatch):
+    lexical.add([write("sales.md", "| | 2023 | 2022 |\n|---|---|---|\n| Boats | 12 | 10 |\n| Sails | 3 | 2 |\n")])
+
+    def score():
+        return lexical.search("boats in FY2022")[0].score
+
+    favoured = score()
+    monkeypatch.setattr(searcher, "LINE_ITEM_WORTH", 0)
+    assert favoured > score()
