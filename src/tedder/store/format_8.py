@@ -98,14 +98,14 @@ def _places(value: Any) -> Iterator[tuple[str, bool]]:
 
 def _rewrite_queries(connection: Connection) -> None:
     """A query becomes a tree. Of a stored one only the rows that it matched are ever asked for, so it counts those."""
-    for trace in connection.execute(
-        select(traces.c.id, traces.c.steps).where(traces.c.steps.contains("aggregate"))
-    ).all():
-        steps = json.loads(trace.steps)
-        for step in (each for each in steps if each["name"] == "query" and "query" in each):
+    for name in connection.scalars(select(traces.c.id)).all():
+        steps = connection.scalar(select(traces.c.steps).where(traces.c.id == name)) or []
+        queries = [each for each in steps if each["name"] == "query" and "query" in each]
+        for step in queries:
             old = step["query"]
             sides = [[*it.get("where", []), *it.get("among", [])] for it in (old, old.get("versus")) if it]
             either = [{"test": "any", "parts": [{"test": "all", "parts": each} for each in sides]}]
             step["query"] = {"outputs": [{"function": "count"}], "where": either if sides[1:] else sides[0]}
             step["query"] |= {"all_units": True} if old.get("all_units") else {}
-        connection.execute(update(traces).where(traces.c.id == trace.id).values(steps=json.dumps(steps)))
+        if queries:
+            connection.execute(update(traces).where(traces.c.id == name).values(steps=steps))
