@@ -5,6 +5,10 @@ newline of the source, so the line of any character can be computed.
 """
 
 from dataclasses import dataclass, field
+from typing import Literal
+
+LEFT_OUT = "left out: "
+"""Starts a warning about what was skipped on purpose, such as a hidden sheet. It puts no figure in doubt."""
 
 
 @dataclass(slots=True)
@@ -43,6 +47,8 @@ class Row:
     text: str
     page: int | None = None
     line: int | None = None
+    state: Literal["", "hidden", "filtered", "computed"] = ""
+    """In a sheet: hidden by hand, hidden by a filter or a fold, or made of nothing but formulas."""
 
 
 @dataclass(slots=True)

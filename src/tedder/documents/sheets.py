@@ -61,7 +61,9 @@ def _workbook_blocks(data: bytes, raw: RawFile, axes: dict[str, _Axes], warnings
             continue
         try:
             with _calamine_errors():
-                grid = _grid(workbook.get_sheet_by_name(sheet.name), axes.get(sheet.name, _Axes()))
+                grid = _grid(
+                    workbook.get_sheet_by_name(sheet.name, load_merged_cells=True), axes.get(sheet.name, _Axes())
+                )
         except UnreadableError as error:
             warnings.append(f"the sheet {sheet.name} could not be read: {error}")
         else:

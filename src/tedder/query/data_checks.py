@@ -19,6 +19,7 @@ from tedder.text.word_forms import plain_words, root
 _ARITHMETIC = ("sum", "mean", "median", "min", "max", "range", "share")
 FEWEST_TO_LEARN_FROM = 30
 MOST_UNFIT_EXAMINED = 2000
+MOST_NOTES = 8
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Check:
 
 
 def check(table: Table, query: Query, result: Result) -> Check:
-    found = Check([table.doubt] if table.doubt else [])
+    found = Check([table.doubt] if table.doubt else [], notes=table.notes[:MOST_NOTES])
     if table.layout == "prose" and len(table) < FEWEST_TO_LEARN_FROM and not table.units.fit.all() and query.columns():
         found.doubts.append("there are too few entries to be sure of their patterns")
     if unfit := _unfit_that_matter(table, query):

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
+from tedder.documents.document import LEFT_OUT
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Source
 from tedder.tables.storage import NO_TABLES
 
-_NOTHING_LOST = "it is not a real ."
+_NOTHING_LOST = ("it is not a real .", LEFT_OUT)
 _EMPTY = "The file is empty"
 
 
@@ -33,7 +34,7 @@ def unread_sources(read: Iterable[Source], failed: list[Source]) -> list[Source]
 
 def gap_in(sources: Iterable[Source], *, text_only: bool = False) -> str | None:
     """It follows "because". With ``text_only``, tables that could not be read are no loss."""
-    harmless = (_NOTHING_LOST, NO_TABLES) if text_only else (_NOTHING_LOST,)
+    harmless = (*_NOTHING_LOST, NO_TABLES) if text_only else _NOTHING_LOST
     gaps = [gap for source in sources if (gap := _gap(source, harmless))]
     if len(gaps) > 1:
         return f"{gaps[0]}, and {len(gaps) - 1:,} more of the sources may lack something too"

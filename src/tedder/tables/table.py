@@ -99,6 +99,8 @@ class Table:
     """Why rows may be missing, such as a page that could not be read. It follows "because"."""
     sources: list[str] = field(default_factory=list)
     """Locations, set when the table is loaded or combined."""
+    notes: list[str] = field(default_factory=list)
+    """Sentences for each answer, which name what was left out on purpose."""
     derived: dict[Hashable, Field] = field(default_factory=dict, init=False, repr=False)
     """Fields that were computed for recent queries."""
 

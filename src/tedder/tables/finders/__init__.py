@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import PurePath
 
-from tedder.documents.document import Block, Document, Lines
+from tedder.core.errors import as_sentence
+from tedder.documents.document import LEFT_OUT, Block, Document, Lines
 from tedder.documents.nested import placed_parts
 from tedder.tables.finders import drawn, json_records, keyed, logs, prose
 from tedder.tables.table import Table
@@ -14,7 +15,9 @@ Finder = Callable[[list[Block], str], tuple[list[Table], list[Block]]]
 
 _SETTINGS_ENDINGS = (".ini", ".cfg", ".toml", ".yaml", ".yml")
 _DELIMITED_ENDINGS = (".csv", ".tsv", ".tab", ".psv")
-_NOTHING_LOST = re.compile(r"it is not a real |line \d+ is not valid JSON|\d+ more lines are not valid JSON")
+_NOTHING_LOST = re.compile(
+    rf"{LEFT_OUT}|it is not a real |line \d+ is not valid JSON|\d+ more lines are not valid JSON"
+)
 
 
 def find_tables(document: Document, name: str) -> list[Table]:
@@ -28,6 +31,7 @@ def find_tables(document: Document, name: str) -> list[Table]:
         tables, _ = logs.find_any(blocks, name)
     for table in tables:
         table.doubt = table.doubt or _doubt(document, table)
+        table.notes += [as_sentence(warning) for warning in document.warnings if warning.startswith(LEFT_OUT)]
     _name_apart(tables)
     return tables
 

@@ -72,7 +72,8 @@ def stack(name: str, parts: list[Table], columns: list[Column]) -> Table:
     about = [title for title in parts[0].about if all(title in part.about for part in parts)]
     left_out = [row for part in parts for row in part.left_out]
     sources = [part.sources[0] for part in parts]
-    return Table(name, parts[0].layout, fields, units, about, dict(constants), left_out, sources=sources)
+    notes = list(dict.fromkeys(note for part in parts for note in part.notes))
+    return Table(name, parts[0].layout, fields, units, about, dict(constants), left_out, sources=sources, notes=notes)
 
 
 def _stack_field(column: Column, sizes: list[int]) -> Field:
