@@ -1,5 +1,5 @@
 """PDF files: text in reading order, with headings, tables and OCR for scans."""
 
-from tedder.documents.pdf.reader import read_pdf
+from tedder.documents.pdf.reader import read_image, read_pdf
 
-__all__ = ["read_pdf"]
+__all__ = ["read_image", "read_pdf"]

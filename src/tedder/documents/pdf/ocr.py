@@ -11,7 +11,7 @@ from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tedder.documents.pdf.characters import clean_word
 from tedder.documents.pdf.geometry import Font, Word
@@ -20,23 +20,44 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _LOCK = threading.Lock()
-_LEGIBLE, _CONFIDENT = 0.6, 0.88
+_LEGIBLE, _CONFIDENT, _SURE = 0.6, 0.88, 0.96
 # Layout works in points, so a scan is scaled until its body text has this size.
 _BODY_SIZE = 10.0
 _FEWEST_EDGES = 200
+# Fewer shapes than this may be a logo or a smudge.
+_FEWEST_SHAPES = 5
+# The model knows only some letters of Greek and Vietnamese, and takes Cyrillic ones for Greek.
+_HALF_KNOWN = re.compile(r"[^\W\d]{2}[α-ω]|[ơư\u1ea0-\u1ef9]")
 
 
 class OcrError(Exception):
     """The extra is installed but does not work."""
 
 
+class Recognised(NamedTuple):
+    """``partial`` says that there is also writing which OCR cannot read."""
+
+    words: list[Word]
+    partial: bool
+
+
 @dataclass(slots=True)
 class _Strip:
-    """One recognised stretch of text. The corners run clockwise from the top left."""
+    """One stretch of writing. The corners run clockwise from the top left. ``shapes`` counts its letters by eye."""
 
     text: str
     confidence: float
     corners: list[list[float]]
+    shapes: int
+    stroke: float
+
+    @property
+    def legible(self) -> bool:
+        """The model skips letters that it does not know, and is confident of the rest."""
+        # A Chinese or Japanese character may be several shapes.
+        letters = sum(3 if letter > "\u2e7f" else 1 for letter in self.text.replace(" ", ""))
+        complete = (self.confidence >= _SURE and self.shapes < 2 * letters + 4) or self.shapes <= 1.15 * letters + 1
+        return bool(self.text) and self.confidence >= _LEGIBLE and complete
 
     @property
     def width(self) -> float:
@@ -59,54 +80,64 @@ def is_blank(picture: NDArray[Any]) -> bool:
     return bool(min(across.sum(), down.sum()) < _FEWEST_EDGES)
 
 
-def recognise(picture: NDArray[Any]) -> list[Word]:
+def recognise(picture: NDArray[Any]) -> Recognised:
     """The words in a grey picture, whichever way up it was scanned."""
     with _LOCK:
-        picture, strips = _read_upright(picture)
-    strips = [strip for strip in strips if strip.confidence >= _LEGIBLE]
-    if not strips:
-        return []
+        found = _read_upright(picture)
+    strips = [strip for strip in found if strip.legible]
+    missed = sum(strip.shapes for strip in found if not strip.legible and strip.shapes >= _FEWEST_SHAPES)
+    # What looks legible amid a foreign script is mostly letters that resemble Latin ones.
+    if missed > sum(strip.shapes for strip in strips):
+        strips = [strip for strip in strips if strip.confidence >= _SURE and len(strip.text) >= 20]
+    partial = missed > 0 or any(_HALF_KNOWN.search(strip.text) for strip in strips)
+    return Recognised(_place(strips) if strips else [], partial)
+
+
+def _place(strips: list[_Strip]) -> list[Word]:
     long = [strip for strip in strips if len(strip.text) >= 20] or strips
     skew = median(_slope(strip) for strip in long)
     height = median(strip.height for strip in long)
     pitch = median(strip.width / len(strip.text) for strip in long)
-    stroke = median(_stroke_width(picture, strip) for strip in long)
+    stroke = median(strip.stroke for strip in long)
     words = []
     for strip in strips:
         # A box's height is noisy, so text counts as larger only if its letters are wider too.
         ratio = min(strip.height / height, strip.width / len(strip.text) / pitch)
-        bold = len(strip.text) > 3 and _stroke_width(picture, strip) > 1.25 * stroke
+        bold = len(strip.text) > 3 and strip.stroke > 1.25 * stroke
         font = Font(_BODY_SIZE * (2 if ratio > 1.7 else 1.4 if ratio > 1.3 else 1), bold)
         words += _words(strip, font, skew, _BODY_SIZE / (0.85 * height))
     return words
 
 
-def _read_upright(picture: NDArray[Any]) -> tuple[NDArray[Any], list[_Strip]]:
+def _read_upright(picture: NDArray[Any]) -> list[_Strip]:
     strips = _read(picture)
     if 2 * sum(strip.height > 2 * strip.width for strip in strips) > len(strips):
         picture = picture.T[::-1]
         strips = _read(picture)
     if strips and _confidence(strips) < _CONFIDENT:
-        turned = _read(picture[::-1, ::-1])
-        if _confidence(turned) > _confidence(strips):
-            return picture[::-1, ::-1], turned
-    return picture, strips
+        return max(strips, _read(picture[::-1, ::-1]), key=_confidence)
+    return strips
 
 
 def _confidence(strips: list[_Strip]) -> float:
     length = sum(strip.width for strip in strips)
-    return sum(strip.confidence * strip.width for strip in strips) / max(length, 1)
+    return sum(strip.confidence * strip.width for strip in strips if strip.legible) / max(length, 1)
 
 
 def _read(picture: NDArray[Any]) -> list[_Strip]:
     try:
-        result = _engine()(picture.copy())
+        # Calling the engine itself would drop the lines in which it read nothing.
+        engine = _engine()
+        lines, _, read, patches = engine.run_ocr_steps(*engine.preprocess_img(engine.load_img(picture.copy())))
     except Exception as error:  # RapidOCR, OpenCV and ONNX Runtime share no base error.
         raise OcrError(str(error) or type(error).__name__) from error
-    if getattr(result, "txts", None) is None or getattr(result, "boxes", None) is None:
+    if lines.boxes is None or read.txts is None:
         return []
-    found = zip(result.txts, result.scores, result.boxes, strict=True)
-    return [_Strip(text.strip(), float(score), box.tolist()) for text, score, box in found if text.strip()]
+    found = zip(read.txts, read.scores, lines.boxes, map(_ink, patches), strict=True)
+    return [
+        _Strip(text.strip(), float(score), box.tolist(), _shape_count(ink), _stroke_width(ink))
+        for text, score, box, ink in found
+    ]
 
 
 @cache
@@ -141,13 +172,21 @@ def _slope(strip: _Strip) -> float:
     return math.atan2(y1 - y0, x1 - x0)
 
 
-def _stroke_width(picture: NDArray[Any], strip: _Strip) -> float:
+def _ink(patch: NDArray[Any]) -> NDArray[Any]:
+    dark: NDArray[Any] = patch[:, :, 0] < (int(patch.min()) + int(patch.max())) / 2
+    return dark if dark.mean() < 0.5 else ~dark
+
+
+def _shape_count(ink: NDArray[Any]) -> int:
+    """How many separate shapes stand in a line. Dots and dashes are too flat to count."""
+    band = ink[len(ink) * 15 // 100 : len(ink) * 75 // 100 + 1]
+    heights = band.sum(axis=0)
+    tall = "".join(" " if not height else "|" if height > 0.25 * len(band) else "." for height in heights)
+    return sum("|" in shape for shape in tall.split())
+
+
+def _stroke_width(ink: NDArray[Any]) -> float:
     """The ink's area over its outline, which is larger in bold type."""
-    xs, ys = zip(*strip.corners, strict=True)
-    patch = picture[max(0, int(min(ys))) : int(max(ys)) + 1, max(0, int(min(xs))) : int(max(xs)) + 1]
-    if not patch.size:
-        return 0.0
-    ink = patch < (int(patch.min()) + int(patch.max())) / 2
     return float(ink.sum() / max(1, (ink[:, 1:] != ink[:, :-1]).sum()))
 
 

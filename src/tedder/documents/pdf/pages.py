@@ -5,18 +5,22 @@ from enum import Enum
 from itertools import groupby
 
 from tedder.documents.pdf import ocr
+from tedder.documents.pdf.frames import Frames
 from tedder.documents.pdf.geometry import Word
 from tedder.documents.pdf.source import DamagedPageError, PageText, Source, letter_count
 
-_INSTALL = 'Install Tedder\'s `ocr` extra (`pip install ".[ocr]"` in the checkout) and add the file again.'
+INSTALL = 'Install Tedder\'s `ocr` extra (`pip install ".[ocr]"` in the checkout) and add the file again.'
+_SCRIPTS = "It reads printed Latin, Chinese and Japanese letters. Add a copy that has its text."
 
 
 class _Fault(Enum):
     """Why a page was not read, and the fix."""
 
-    SCAN = f"image-only (a scan or a picture), which needs OCR. {_INSTALL}"
-    UNDECODABLE = f"set in a font that cannot be decoded, which needs OCR. {_INSTALL}"
+    SCAN = f"image-only (a scan or a picture), which needs OCR. {INSTALL}"
+    UNDECODABLE = f"set in a font that cannot be decoded, which needs OCR. {INSTALL}"
     ILLEGIBLE = "image-only, and OCR found no legible text. If there is some, scan it again more sharply."
+    FOREIGN = f"in a script or a hand that OCR cannot read. {_SCRIPTS}"
+    PARTLY_FOREIGN = f"partly in a script or a hand that OCR cannot read. {_SCRIPTS}"
     OCR_BROKEN = "image-only, and OCR failed ({error}). Reinstall Tedder's `ocr` extra and add the file again."
     DAMAGED = "corrupt. Download or export the file again."
 
@@ -24,7 +28,7 @@ class _Fault(Enum):
 class PageReader:
     """Reads pages one by one and remembers those that it could not."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source | Frames) -> None:
         self._source = source
         self._unread: dict[_Fault, list[int]] = defaultdict(list)
         self._ocr_error = ""
@@ -39,19 +43,20 @@ class PageReader:
             return []
 
     def warnings(self) -> list[str]:
-        return [f"{_name_pages(pages)} {self._cause(fault)}" for fault, pages in self._unread.items()]
+        return [f"{_name_pages(pages, fault)} {self._cause(fault)}" for fault, pages in self._unread.items()]
 
-    def why_empty(self) -> str:
+    def why_empty(self, noun: str) -> str:
         """Why a file gave no text at all."""
-        causes = [f"The PDF is {self._cause(fault)}" for fault in self._unread]
+        causes = [f"The {noun} is {self._cause(fault)}" for fault in self._unread]
         if not causes:
-            return "The PDF is empty: its pages are blank. Check that it was exported correctly."
+            return f"The {noun} is empty: its pages are blank. Check that it was exported correctly."
         return causes[0] if len(causes) == 1 else " ".join(self.warnings())
 
     @property
     def read_none(self) -> bool:
         """Whether every page failed, so that any text found is a mere stamp."""
-        return sum(map(len, self._unread.values())) == self._source.page_count
+        failed = (pages for fault, pages in self._unread.items() if fault is not _Fault.PARTLY_FOREIGN)
+        return sum(map(len, failed)) == self._source.page_count
 
     def _cause(self, fault: _Fault) -> str:
         return fault.value.format(error=self._ocr_error)
@@ -64,23 +69,26 @@ class PageReader:
             self._unread[_Fault.UNDECODABLE if text.undecodable else _Fault.SCAN].append(number)
             return text.directions
         try:
-            words = ocr.recognise(picture)
+            words, partial = ocr.recognise(picture)
         except ocr.OcrError as error:
             self._ocr_error = str(error).strip().splitlines()[-1]
             self._unread[_Fault.OCR_BROKEN].append(number)
             return text.directions
-        if not words and not text.directions:
+        if partial:
+            self._unread[_Fault.PARTLY_FOREIGN if words else _Fault.FOREIGN].append(number)
+        elif not words and not text.directions:
             self._unread[_Fault.ILLEGIBLE].append(number)
         # The text layer is exact, so it wins unless the picture holds clearly more.
         return [words] if letter_count(words) > 1.2 * sum(map(letter_count, text.directions)) else text.directions
 
 
-def _name_pages(pages: list[int]) -> str:
+def _name_pages(pages: list[int], fault: _Fault) -> str:
     """The start of a warning, with runs of pages as ranges."""
     ranges = []
     for _, group in groupby(enumerate(pages), key=lambda pair: pair[1] - pair[0]):
         first, *rest = (page for _, page in group)
         ranges.append(f"{first}-{rest[-1]}" if rest else str(first))
+    read = "read in full" if fault is _Fault.PARTLY_FOREIGN else "read"
     if len(pages) == 1:
-        return f"Page {pages[0]} was not read: it is"
-    return f"Pages {', '.join(ranges)} were not read: they are"
+        return f"Page {pages[0]} was not {read}: it is"
+    return f"Pages {', '.join(ranges)} were not {read}: they are"

@@ -1,4 +1,4 @@
-"""Read a PDF into a Document."""
+"""Read a PDF, or an image through OCR, into a Document."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
@@ -36,6 +36,27 @@ def read_pdf(data: bytes, limits: Limits, on_page: Callable[[int, int], None] | 
 
         document = lay_out(items_of_all_pages(source, pages(), on_page), source.stated_title())
     if reader.read_none or not document.blocks:
-        raise UnreadableError(reader.why_empty())
+        raise UnreadableError(reader.why_empty("PDF"))
     document.warnings = reader.warnings()
     return document
+
+
+def read_image(data: bytes) -> Document:
+    """Read the text in an image as that of a scan. Each frame of a TIFF is a page.
+
+    Raises:
+        UnreadableError: The ``ocr`` extra is missing, or the image is corrupt or has no legible text.
+    """
+    from tedder.documents.pdf.frames import Frames
+    from tedder.documents.pdf.layout import items_by_page, lay_out
+    from tedder.documents.pdf.ocr import ocr_available
+    from tedder.documents.pdf.pages import INSTALL, PageReader
+
+    if not ocr_available():
+        raise UnreadableError(f"The file is an image, which needs OCR. {INSTALL}")
+    frames = Frames(data)
+    reader = PageReader(frames)
+    document = lay_out(items_by_page(map(reader.words, range(1, frames.page_count + 1))), "")
+    if not document.blocks:
+        raise UnreadableError(reader.why_empty("file"))
+    return Document("image", document.blocks, document.title, reader.warnings())

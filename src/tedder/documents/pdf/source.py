@@ -76,7 +76,7 @@ class Source:
         with PDFIUM:
             try:
                 with closing(self._pdf[number - 1]) as page:
-                    scale = _scale(*page.get_size())
+                    scale = bounded_scale(*page.get_size(), wanted=_SCAN_DPI / 72)
                     with closing(page.render(scale=scale, grayscale=True)) as bitmap:
                         pixels: NDArray[Any] = bitmap.to_numpy().reshape(bitmap.height, bitmap.width).copy()
                         return pixels
@@ -108,10 +108,10 @@ def _even_out_sizes(words: list[Word]) -> None:
             word.font = Font(usual)
 
 
-def _scale(width: float, height: float) -> float:
-    """Pixels per point. Small pages are enlarged: they are often scans that state a wrong resolution."""
+def bounded_scale(width: float, height: float, wanted: float) -> float:
+    """Pixels per unit. Small pages are enlarged: they are often scans that state a wrong resolution."""
     width, height = max(width, 1), max(height, 1)
-    wanted = max(_SCAN_DPI / 72, 1200 / max(width, height))
+    wanted = max(wanted, 1200 / max(width, height))
     return float(min(wanted, (_MAX_PIXELS / (width * height)) ** 0.5, _MAX_SIDE_PIXELS / max(width, height)))
 
 
