@@ -255,7 +255,7 @@ def test_a_follow_up_works_where_the_rewrite_is_unreadable(open_with, mock, long
     mock.script = ["The **walrus** [1].", Fail(400, "response_format is not supported"), "Sorry?", "Yes [1]."]
     chat = open_with().chat(long_text)
     chat.ask("Who keeps the spare key?")
-    assert chat.ask("Is he old?").understood == "Is walrus old?"
+    assert chat.ask("Is he old?").understood == "Is the walrus old?"
     said = [(message["role"], message["content"]) for message in mock.bodies[-1]["messages"]]
     assert said[1:3] == [("user", "Who keeps the spare key?"), ("assistant", "The walrus.")]
     assert number_of(mock.bodies[-1], "walrus") == 1

@@ -127,4 +127,4 @@ def test_the_commands(no_models, write, tmp_path):
     assert run("export", "orders").startswith("Item,cost,Order,Shipped,Paid,_source,_page,_line,_text")
     run("ask", "How many rows have the item kettle?")
     assert "orders.csv, line 5" in run("rows")
-    assert "function: count" in run("trace")
+    assert "the number of rows where Item is Kettle" in run("trace")

@@ -14,7 +14,7 @@ Role = Literal[
 
 # Role and sense, then the phrases.
 _OPERATORS = """
-count: how many, how may, how many time, number of, numbers of, count, count of, amount of, no of, how often,
+count: how many, how may, how many time, number of, numbers of, count, counts, count of, amount of, no of, how often,
   quantity of, frequency of, wie viele, wieviele, wie oft, anzahl
 much: how much, wie viel, wieviel
 which: which, what, whats, wich, wat, welche, welcher, welches, welchem, welchen
@@ -31,7 +31,8 @@ median: median
 range: range, spread
 share: percentage, percent, per cent, %, share, proportion, fraction, pct, prozent, anteil
 share rate: rate
-distinct: each once, no duplicates, without duplicates, without repetition, different, distinct, unique, separate,
+distinct: each once, no duplicates, without duplicates, without repetition, without repeats,
+  different, distinct, unique, separate,
   various, verschiedene, unterschiedliche
 distinct kind: kinds, types, varieties, sorts, kind of, kinds of, type of, types of, sort of, sorts of, variety of,
   varieties of
@@ -95,7 +96,7 @@ not none: no, none, nobody, no one, nothing, without, lack, lacks, lacking, lack
 missing: missing, blank, left blank, left empty, not filled in, empty, unknown, null, unspecified, not recorded,
   unrecorded, not given, not known, fehlt
 or: or, nor, oder, vs, versus, compared to, compared with
-and: and, &, plus, as well as, und
+and: and, &, plus, as well as, together with, und
 mention: mention, mentions, mentioned, mentioning, contain, contains, contained, containing, say, says, saying,
   refer to, refers to, referring to, talk about, talks about, the word, the phrase, the term, the text, the string,
   substring, letter, letters, starts with, start with, starting with, begins with, begin with, beginning with,

@@ -8,7 +8,7 @@ GRAMMAR = AUXILIARIES | ARTICLES | frozenset(
     their them there these they this those to us very we whether with you your where when who which whose whom what
     while just actually currently directly immediately again up then tell know want like need kindly according whole
     entire single individual each every s ve d ll re m calculate compute determine exactly inclusive throughout
-    within against through yet corresponding respective respectively along""".split()
+    within against through yet corresponding respective respectively along something anything""".split()
 )  # fmt: skip
 RESTATING = frozenset(
     """list listed lists record recorded log logged report reports reported reporting appear appears appeared

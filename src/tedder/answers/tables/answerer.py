@@ -29,7 +29,7 @@ FIELDS_NAMED = 50
 
 
 def propose(message: Message, context: Context) -> Iterator[Candidate]:
-    if not context.snapshot.sources or message.form.summary:
+    if not context.snapshot.sources or (message.form.summary and message.tokens.at(0) != "sum"):
         return
     with context.trace.step("plan") as step:
         context.tables = _shortlist(message.question, context)
@@ -102,10 +102,9 @@ class _Planner:
         return Candidate("tables", nothing, understood=_fields(table), suggest=partial(self._suggestions, table))
 
     def candidate(self, best: Plan) -> Candidate | None:
-        around, doubts = (
-            self._around,
-            [*self._doubts_of_reference(best), *doubts_of(best), *self._doubts_of_place(best)],
-        )
+        around = self._around
+        doubts = doubts_of(best, around.has_only_tables)
+        doubts = [*self._doubts_of_reference(best), *doubts, *self._doubts_of_place(best)]
         is_about_it = self._is_anchored(best)
         if not (is_about_it or best.reading.sketch.conditions()):
             return None

@@ -5,7 +5,7 @@ from collections import Counter
 from tedder.answers.confidence import Features
 from tedder.answers.tables.reply import brief, doubts_of_data, label
 from tedder.core.doubt import Doubt
-from tedder.query.planner.link import UNPLACED, Unplaced
+from tedder.query.planner.link import LESS_LIKELY, UNPLACED, Unplaced
 from tedder.query.planner.plans import NEAR, Plan
 from tedder.tables.schema import is_related
 
@@ -18,13 +18,15 @@ def is_look_up(plan: Plan) -> bool:
     return sketch.aggregate in ("values", "exists") and not (sketch.order or sketch.step or sketch.versus)
 
 
-def doubts_of(plan: Plan) -> list[Doubt]:
+def doubts_of(plan: Plan, has_only_tables: bool = True) -> list[Doubt]:
     """Every reason why the answer is not exact."""
     reading = plan.reading
     doubts = []
     if reading.unplaced:
         words = ", ".join(f'"{each.text}"' for each in reading.unplaced)
         is_unmet = any(_could_change(each, plan) for each in reading.unplaced)
+        # In "where did she train?" only the verb says what is asked, and a text may have the answer.
+        is_unmet |= reading.is_implied and is_look_up(plan) and not has_only_tables
         doubts.append(Doubt("unmet" if is_unmet else "unplaced", f"I could not place {words}"))
     doubts += [*(Doubt("guess", text) for text in reading.doubts), *doubts_of_data(plan)]
     rivals = {(rival.table, brief(rival.result)): rival for rival in reversed(plan.rivals)}  # Each figure once.
@@ -65,7 +67,7 @@ def features_of(plan: Plan, doubts: list[Doubt]) -> Features:
         "many rows for one": reading.wants_one and len(result) > 1,
         "a plain count": sketch.aggregate == "count" and not (sketch.group or sketch.versus),
         "groups ranked": bool(sketch.group and (sketch.order or sketch.having)),
-        "no rows": not len(result.rows),
+        "no rows for a loose reading": not len(result.rows) and plan.cost > LESS_LIKELY,
         "tables joined": min(3, len({each.path for each in plan.query.columns()} - {()})),
         "by the order of rows": bool(sketch.step or (sketch.order and not (sketch.order.column or sketch.group))),
     }

@@ -105,6 +105,8 @@ def _person(earlier: Earlier) -> str | None:
         names = [each for each in FULL_NAME.findall(f" {given}") if each.casefold() not in FUNCTION_WORDS[ENGLISH]]
         if name := next((each for each in names if each not in earlier.question), None):
             return re.sub("^The ", "the ", name)
+        if noun := NOUN.fullmatch(given.replace("*", "").strip(" .")):
+            return noun[0][0].lower() + noun[0][1:]
     return _name_in(earlier.question)
 
 

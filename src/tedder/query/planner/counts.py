@@ -26,6 +26,9 @@ def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
     nouns = [link for link in frame.noun_phrase(operator) if link not in but]
     nouns = [link for link in nouns if link.role in ("field", "rows", "unknown", "condition")]
     nouns = nouns[:1] + [link for link in nouns[1:] if not frame.tokens.at(link.end - 1).endswith("ed")]
+    before = frame.beside(operator, -1, "field", "rows")
+    if not nouns and before and before not in but and before.end == operator.start and _is_a_noun(operator, frame):
+        nouns = [before]  # As in "the order count".
     noun = nouns[-1] if nouns else None
     for link in (each for each in frame.of("field") if each not in but):
         if link not in nouns:
@@ -45,6 +48,10 @@ def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
         yield base.on(Pick(used=[noun, *sold], cost=SLIGHT), aggregate="sum", column=sold[0].column)
     if not noun or noun.role != "field" or frame.is_fixed(noun.column):
         yield from _of_rows(frame, base, noun)
+
+
+def _is_a_noun(operator: Link, frame: Frame) -> bool:
+    return singular(frame.tokens.of(operator).lower()) == "count"
 
 
 def counts_rows_of(frame: Frame, link: Link) -> bool:

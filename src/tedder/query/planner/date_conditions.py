@@ -12,7 +12,7 @@ from tedder.query.planner.profile import Profile
 from tedder.query.tree import Column, Comparison, Condition, Part, all_of, any_of
 from tedder.tables.table import Field
 from tedder.text.column import NO_YEAR
-from tedder.text.word_forms import name_words
+from tedder.text.word_forms import are_related, name_words
 
 Tests = tuple[tuple[Comparison, Link], ...]
 _PRECISIONS = {"year": 4, "month": 7, "day": 10, "second": 19}
@@ -30,6 +30,10 @@ def date_conditions(tests: Tests, earlier: list[Link], profile: Profile) -> Iter
         fields += [field for field in profile.measures if name_words(field.name) == ("month",)]
     named = [profile.field(link.column) for link in earlier if link.column and link.sense != "part"]
     named = [field for field in named if field in fields or field.kind == "date" or profile.holds_years(field)][-1:]
+    if not named and earlier and earlier[-1].role == "condition" and earlier[-1].condition:
+        # "Installed in May" names both a stage and the date of it.
+        deeds = [word for value in earlier[-1].condition.values[:1] for word in name_words(str(value))]
+        named = [it for it in profile.dates if any(are_related(a, b) for a in name_words(it.name) for b in deeds)][:1]
     if earlier and earlier[-1].role == "rows" and earlier[-1].cost:
         named = []  # "Ordered in May" is by the order's own date.
     fields += [field for field in named if field not in fields]

@@ -74,8 +74,8 @@ def _sides(frame: Frame, link: Link) -> Iterator[tuple[Draft, Sketch]]:
     named = [each for each in frame.of("field") if each.sense != "part" and not each.is_entity]
     operators = frame.of("mean", "median") + frame.of("sum")
     for one, other in combinations((each for each in named if frame.profile.is_ordered(frame.field_of(each))), 2):
-        if one.column != other.column:
-            usual = "values" if frame.field_of(one).kind == "date" else "sum"
+        usual = "values" if frame.field_of(one).kind == "date" else "sum"
+        if one.column != other.column and not (operators and usual == "values"):
             sketch = Sketch(cast(Summary, operators[0].role if operators else usual), one.column, frame.where())
             yield Draft(sketch, [one, other, *operators]), replace(sketch, column=other.column)
     extremes = frame.of("most")

@@ -9,16 +9,18 @@ from tedder.message.tokens import Tokens
 from tedder.message.word_classes import GRAMMAR
 from tedder.query.columns import column_of
 from tedder.query.planner.link import LESS_LIKELY, SLIGHT, UNLIKELY, Link
-from tedder.query.planner.profile import Profile, is_unit, unit_of
+from tedder.query.planner.profile import Profile, is_called, is_unit, unit_of
 from tedder.query.planner.vocabulary import (
     AFTER_HEADER,
     DIMENSION_NAMES,
     DIRECTIONS,
+    ENDINGS,
     HEADER_VERBS,
     MONEY,
     MONEY_NAMES,
     SAME_NAMES,
     TRADING,
+    UNFINISHED,
     UNITS,
 )
 from tedder.query.tree import Comparison, Condition, Part
@@ -71,7 +73,7 @@ def field_links(tokens: Tokens, profile: Profile) -> list[Link]:
     links += [
         link for link in _date_parts(tokens, profile, said) if link.start not in named or link.end > link.start + 1
     ]
-    links += _opposites(tokens, profile)
+    links += [*_opposites(tokens, profile), *_unfinished(tokens, profile)]
     return links + [switch for link in links if link.role == "field" for switch in _switched(tokens, link, profile)]
 
 
@@ -103,8 +105,15 @@ def is_row_time(field: Field, profile: Profile) -> bool:
     return any(are_related(word, noun) for word in name_words(field.name) for noun in nouns)
 
 
+def _has_the_rows_name(field: Field, profile: Profile) -> bool:
+    return not set(nouns_of(profile.table.base)[-1:]).isdisjoint(map(singular, name_words(field.name)))
+
+
 def date_cost(field: Field, rank: int, profile: Profile) -> float:
     """Of taking a date that the question does not name for this one. ``rank`` is its place among the dates."""
+    own = [each for each in profile.dates if not each.path and _has_the_rows_name(each, profile)]
+    if len(own) == 1 and field.kind == "date":
+        return 0.0 if field is own[0] else LESS_LIKELY
     if not rank:
         return 0.0
     first = (profile.dates or profile.years or [field])[0]
@@ -157,6 +166,8 @@ def _named(tokens: Tokens, field: Field, profile: Profile) -> Iterator[Link]:
             ):
                 break
             costs = [(cost, n) for n in names if n not in found and (cost := header_cost(word, n)) is not None]
+            if tokens.at(end - 2) in ("who", "that"):  # Here "supplies" is a verb.
+                costs += [(RELATED, n) for n in names if n not in found and is_deed_of(word, n)]
             pair = tokens.words[max(start, end - 2) : end]
             costs += [(RELATED, n) for n in names if n not in found and len(pair) == 2 and _is_run_together(pair, n)]
             if costs:
@@ -205,14 +216,15 @@ def _name_link(
             if all(header_cost(word, it) != 0 for word in tokens.words[span.end + 1 : span.end + 4])
         }
     # In "the name and year of the song", both are the song's.
-    owners = {singular(tokens.at(n)) for n in range(span.end, len(tokens)) if tokens.before(n) == "of"}
+    owners = {singular(tokens.at(n)) for n in range(span.end, len(tokens)) if tokens.before(n) in ("of", "for")}
     is_owned = bool(lacking) and lacking <= owners and name_words(field.name)[-1] in found
     # In "which country do we ship to", both words are the ship country's.
     elsewhere = [*tokens.words[: span.start], *tokens.words[span.end :]]
     is_scattered = bool(lacking) and all(any(root(word) == root(it) for word in elsewhere) for it in lacking)
     lacking = set() if is_owned or is_scattered else lacking
     is_vague = all(word in GRAMMAR or (word,) in OPERATORS or word.isdecimal() for word in words)
-    is_its_noun = words[-1] in ("rate", "share", "range", "count") and words[-1] == name_words(field.name)[-1]
+    nouns = ("rate", "share", "range", "count" if tokens.at(span.start - 1) in GRAMMAR | {""} else "")
+    is_its_noun = words[-1] in nouns and words[-1] == name_words(field.name)[-1]
     if is_vague and lacking and not is_its_noun and not any(word.isdecimal() for word in words):
         return None
     cost = max(found.values()) + PART_OF_NAME * bool(lacking) + 0.1 * len(lacking) / max(1, len(needed))
@@ -306,7 +318,7 @@ def _opposites(tokens: Tokens, profile: Profile) -> Iterator[Link]:
     for start, word in enumerate(tokens.words):
         denied = [word.removeprefix(prefix) for prefix in ("un", "in", "non") if word.startswith(prefix)]
         for field in profile.fields if denied else ():
-            names = [name for name in name_words(field.name) if name not in GRAMMAR]
+            names = [name for name in name_words(field.name) if name not in GRAMMAR | {"date", "time"}]
             if len(names) == 1 and any(len(other) > 3 and are_related(other, names[0]) for other in denied):
                 column, is_flag = column_of(field), profile.is_flag(field)
                 condition = Condition("=", column, (0.0,)) if is_flag else Condition("missing", column)
@@ -322,6 +334,19 @@ def _opposites(tokens: Tokens, profile: Profile) -> Iterator[Link]:
                         condition=condition,
                         anchors=True,
                     )
+
+
+def _unfinished(tokens: Tokens, profile: Profile) -> Iterator[Link]:
+    """What is open or active has no date of its end yet."""
+    ends = [each for each in profile.dates if is_called(each, ENDINGS) and not profile.is_full(each)]
+    for start in (n for n, word in enumerate(tokens.words) if word in UNFINISHED):
+        for field in ends:
+            condition = Condition("missing", column_of(field))
+            doubt = f'"{tokens.words[start]}" was taken to mean that {field.name} is empty'
+            cost = LESS_LIKELY + SLIGHT * len(field.path)
+            yield Link(
+                start, start + 1, "condition", cost, doubt, column=condition.column, condition=condition, anchors=True
+            )
 
 
 def _switched(tokens: Tokens, link: Link, profile: Profile) -> Iterator[Link]:

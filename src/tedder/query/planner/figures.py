@@ -1,14 +1,18 @@
 """The figures that a question's operators ask for: counts, sums, means and shares."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import cast
 
 from tedder.message.word_classes import AUXILIARIES
+from tedder.query.columns import column_of
 from tedder.query.planner.counts import counted, counts_rows_of
 from tedder.query.planner.frame import Draft, Frame, Pick
 from tedder.query.planner.link import SECOND_BEST, UNLIKELY, Link
 from tedder.query.planner.measures import measures
+from tedder.query.planner.profile import is_called
 from tedder.query.planner.sketch import Sketch, Summary
+from tedder.query.planner.vocabulary import ADDED_UP
 
 _UNCLEAR_WHOLE = "it is not clear what the share is a share of"
 
@@ -48,6 +52,10 @@ def _shares(frame: Frame, link: Link, *but: Link | None) -> Iterator[Draft]:
     if link.sense == "rate" and not frame.flags():
         draft = draft.dearer(UNLIKELY, "it is not clear which rate is meant")
     yield draft
+    if not any(map(frame.is_plural, frame.of("rows", "field"))) and frame.of("rows"):
+        # A share "of all that was invoiced" may be one of the money.
+        amounts = (each for each in frame.profile.amounts if not each.path and is_called(each, ADDED_UP))
+        yield from (draft.on(Pick(cost=SECOND_BEST), column=column_of(each)) for each in islice(amounts, 1))
     for each in frame.noun_phrase(link):
         if each.role == "field" and each not in but and frame.profile.is_amount(frame.field_of(each)):
             column = None if counts_rows_of(frame, each) else each.column

@@ -1,5 +1,6 @@
 """Link words to figures that are worked out for each row: arithmetic, days between dates, and usual measures."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import permutations
@@ -32,6 +33,8 @@ _WORDS |= {
     ("net", "of"): "-",
     ("after",): "-",
 }
+_APART = re.compile(r"[,(:=]")
+_EXPLAINING = ("meaning", "as", "is", "thats", "e", "ie")
 _NET = (("net", "of"), ("after",), ("less",), ("minus",), ("with",), ("including",), ("net",))
 _GROSS = (("before",), ("gross", "of"), ("excluding",), ("ignoring",), ("without",), ("gross",))
 _TAKINGS = frozenset(
@@ -70,7 +73,9 @@ def formula_links(tokens: Tokens, profile: Profile, links: list[Link]) -> list[L
     return [
         *spelt,
         *measures,
+        *_terms(tokens, links, spelt),
         *_durations(tokens, profile, dates, named),
+        *_between_dates(tokens, dates),
         *_spans(tokens, profile),
         *_lateness(tokens, profile, dates),
     ]
@@ -78,6 +83,19 @@ def formula_links(tokens: Tokens, profile: Profile, links: list[Link]) -> list[L
 
 def _link(start: int, term: _Term) -> Link:
     return Link(start, term.end, "field", term.cost, column=Column("", formula=term.expression), anchors=True)
+
+
+def _terms(tokens: Tokens, links: list[Link], spelt: list[Link]) -> Iterator[Link]:
+    """In "the MRR by plan (seats times price)", the first words that match nothing are the formula's name."""
+    longest = min(spelt, key=lambda each: (each.start - each.end, each.cost), default=None)
+    if not longest or not (_APART.search(tokens.gap(longest.start)) or tokens.before(longest.start) in _EXPLAINING):
+        return
+    known = {n for each in links if each.cost < SYNONYM for n in range(each.start, each.end)}
+    start = next((n for n in range(longest.start) if n not in known), None)
+    for end in range(start + 1, min(start + 3, longest.start) + 1) if start is not None else ():
+        if start is None or (end - 1 in known and singular(tokens.at(end - 1)) not in MONEY_NAMES):
+            break
+        yield replace(longest, start=start, end=end, cost=longest.cost + SYNONYM)
 
 
 def _sums(start: int, operands: list[Link], tokens: Tokens, profile: Profile) -> Iterator[_Term]:
@@ -185,6 +203,7 @@ def _usual(
     amounts = list(filter(profile.is_amount, profile.measures))
     costs = [each for each in amounts if is_called(each, {"cost", "expense"})]
     prices = [each for each in amounts if is_called(each, _PRICES) and each not in costs and each is not discount]
+    prices = [each for each in prices if each.unit != "%" and np.nanmax(each.numbers) > 1]
     prices.sort(key=lambda each: (len(each.path), not is_called(each, {"price"})))
     counts = [each for each in amounts if not each.path and each not in (*prices, *costs) and _counts_things(each)]
     said = [profile.field(link.column) for link in named]
@@ -222,9 +241,11 @@ def _durations(tokens: Tokens, profile: Profile, dates: list[Link], named: list[
     for start, end in (span for span in spans if span[0] not in taken):
         said = list(dict.fromkeys(profile.field(it.column) for it in dates if not start <= it.start < end))
         is_late = not {"late", "overdue", "delay"}.isdisjoint(tokens.words)
+        if tokens.words[end : end + 2] == ["later", "than"]:
+            end, is_late = end + 2, True
         firsts = [each for each in profile.dates if is_called(each, _DUE)] if is_late else profile.dates[:1]
         pairs = [*permutations(said[:3], 2), *((first, each) for first in firsts for each in said if each is not first)]
-        for earlier, later in pairs:
+        for earlier, later in (pair for pair in pairs if not (is_late and is_called(pair[1], _DUE))):
             days = Column("days", formula=Arithmetic("-", column_of(later), column_of(earlier)))
             numbers = field_of(profile.table, days).numbers
             if len(numbers) and (is_late or numbers[-1] > -numbers[0]):
@@ -234,6 +255,15 @@ def _durations(tokens: Tokens, profile: Profile, dates: list[Link], named: list[
         if pairs and "between" in tokens.words[end:]:
             joints = (n for n in range(end, len(tokens)) if tokens.words[n] == "between")
             yield from (Link(n, n + 1, "filler", SLIGHT) for n in joints)
+
+
+def _between_dates(tokens: Tokens, dates: list[Link]) -> Iterator[Link]:
+    """One date minus another is the days between them."""
+    for later, earlier in permutations(dates, 2):
+        places = {after + (tokens.at(after) == "the") for after, sign in _operators(later.end, tokens) if sign == "-"}
+        if later.column and earlier.column and earlier.start in places and tokens.at(later.end) in ("minus", "less"):
+            column = Column("days", formula=Arithmetic("-", later.column, earlier.column))
+            yield Link(later.start, earlier.end, "field", later.cost + earlier.cost, column=column, anchors=True)
 
 
 def _spans(tokens: Tokens, profile: Profile) -> Iterator[Link]:
@@ -252,17 +282,25 @@ def _spans(tokens: Tokens, profile: Profile) -> Iterator[Link]:
 def _lateness(tokens: Tokens, profile: Profile, dates: list[Link]) -> Iterator[Link]:
     """Late is done after it was due."""
     said = {profile.field(link.column) for link in dates}
+    for start, end, test in _words_for_lateness(tokens, profile, dates):
+        for due in (each for each in profile.dates if is_called(each, _DUE)):
+            others = [each for each in profile.dates if each.path == due.path and not is_called(each, _DUE)]
+            for done in [each for each in others[1:] or others if each in said][:1] or others[1:][-1:]:
+                condition = Condition(test, column_of(done), against=column_of(due))
+                is_clear = done in said or len(others) == 2
+                judged = f'"{tokens.typed(start, end)}" was judged by {done.name} against {due.name}'
+                doubt = None if is_clear else judged
+                yield Link(
+                    start, end, "condition", SLIGHT, doubt, column=condition.column, condition=condition, anchors=True
+                )
+
+
+def _words_for_lateness(tokens: Tokens, profile: Profile, dates: list[Link]) -> Iterator[tuple[int, int, Comparison]]:
     for start in range(len(tokens)):
         for words, test in _LATENESS.items():
-            if tuple(tokens.words[start : start + len(words)]) != words:
-                continue
-            for due in (each for each in profile.dates if is_called(each, _DUE)):
-                others = [each for each in profile.dates if each.path == due.path and not is_called(each, _DUE)]
-                for done in [each for each in others[1:] or others if each in said][:1] or others[1:][-1:]:
-                    condition = Condition(test, column_of(done), against=column_of(due))
-                    is_clear = done in said or len(others) == 2
-                    doubt = None if is_clear else f'"{" ".join(words)}" was judged by {done.name} against {due.name}'
-                    span = start, start + len(words)
-                    yield Link(
-                        *span, "condition", SLIGHT, doubt, column=condition.column, condition=condition, anchors=True
-                    )
+            if tuple(tokens.words[start : start + len(words)]) == words:
+                yield start, start + len(words), test
+    for link in (each for each in dates if is_called(profile.field(each.column), _DUE)):
+        start = link.start - 1 - (tokens.at(link.start - 1) in ("the", "their", "its", "our"))
+        if tokens.at(start) in ("after", "past", "beyond", "missed", "miss") and tokens.at(start - 1) != "days":
+            yield start, link.end, ">"

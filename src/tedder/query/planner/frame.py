@@ -65,7 +65,9 @@ class Frame:
     conditions: list[Link] = field(init=False)
 
     def __post_init__(self) -> None:
+        after_most = {link.end for link in self.of("most")}
         heads = self.of(*HEADS)
+        heads = [link for link in heads if link is heads[0] or link.role != "count" or link.start not in after_most]
         heads = [
             link for link in heads if self.tokens.sentence_at(link.start) == self.tokens.sentence_at(heads[0].start)
         ]

@@ -54,7 +54,7 @@ def means_of_sums(frame: Frame) -> Iterator[Draft]:
 def _for_each(frame: Frame, link: Link, group: Link) -> Iterator[Draft]:
     stated = list(figures(frame, group))
     yield from stated
-    is_by = frame.tokens.of(link).lower() not in ("each", "every")
+    is_by = frame.tokens.of(link).lower() not in ("each", "every") or (not frame.head and frame.links[0].role == "rows")
     if not stated and (is_by or not frame.of("list")):
         # "List every colour" asks for no figures, and "visits per doctor" does.
         things = [each for each in frame.of("field")[:1] if each.is_entity and each.start < link.start]

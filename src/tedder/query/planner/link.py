@@ -62,9 +62,9 @@ def cost_of(links: list[Link]) -> float:
 WordPart = Literal[
     "operator", "field", "name", "subject", "noun", "modifier", "compound", "predicate", "object", "topic", "verb"
 ]
-"""A subject is the first thing named, and may be a name for the rows.
-A compound's other word has a place, as "death" has in "death toll". A verb ties two things that have places, and a
-predicate says something of only one. A topic is what the whole table may be about, as in "this season"."""
+"""A name, like a number or a "not", always matters. A subject is the first thing named, and may be a name for the
+rows. A compound's other word has a place, as "death" has in "death toll". A verb ties two things that have places,
+and a predicate says something of only one. A topic is what the whole table may be about, as in "this season"."""
 
 
 class Unplaced(NamedTuple):

@@ -67,6 +67,9 @@ def _sorting(links: list[Link], tokens: Tokens, profile: Profile) -> tuple[list[
     by = [
         link for link in by if link.start > marks[0].start or _item(links, links.index(link) + 1, tokens, profile).links
     ][-1:]
+    if not said and by and any(link.role in ("sum", "mean", "count") and link.start < by[0].start for link in links):
+        # In "the total by shop, biggest first", the totals are sorted.
+        return [link for link in links if link not in marks], Request(sort=(None, ends[0].rises), links=tuple(marks))
     falls = any(link.sense[:1] == "-" for link in said) if not ends else ends[0].rises
     for mark in [
         *by,

@@ -7,10 +7,10 @@ from tedder.query.columns import column_of
 from tedder.query.planner.frame import Frame, Pick, is_period
 from tedder.query.planner.link import LESS_LIKELY, SECOND_BEST, SLIGHT, UNLIKELY, Link
 from tedder.query.planner.profile import is_called
-from tedder.query.planner.vocabulary import DIRECTIONS, IDENTIFIERS, PEOPLE, PLACES
+from tedder.query.planner.vocabulary import ADDED_UP, DIRECTIONS, IDENTIFIERS, PEOPLE, PLACES
 from tedder.query.tree import ROW, Column
 from tedder.tables.field_names import kinds_of
-from tedder.tables.labels import holds_people, label_fields
+from tedder.tables.labels import holds_people, is_keyish, label_fields
 from tedder.tables.schema import is_related, routes_of, table_at
 from tedder.tables.table import Field, Table
 from tedder.text.word_forms import is_doer, is_past, name_words
@@ -167,6 +167,7 @@ def _implied(frame: Frame, role: str) -> list[Field]:
         return profile.dates or written or profile.years or profile.clocks
     if role == "who":
         people = list(filter(_is_person, texts))
+        people = [each for each in people if not is_keyish(each)] or people
         return people[:1] if people[:1] == [profile.label] and is_called(people[0], {"name"}) else people
     if role == "where":
         named = [each for each in texts if is_called(each, PLACES) or _is_of_kind(each, "where")]
@@ -220,6 +221,8 @@ def _label(frame: Frame, label: Field) -> Iterator[Pick]:
     doubt = None if tells_apart and (nouns or role == "who") else "the question names no field to give"
     if nouns and nouns[0].sense == "text" and frame.asks_which() and not frame.is_plural(nouns[0]):
         doubt = f'no field is known to hold the "{frame.tokens.of(nouns[0])}"'
+    if not head and is_keyish(label) and any(is_called(each, ADDED_UP) for each in frame.profile.amounts):
+        doubt = "the question does not say whether to list, count or add up"
     if role == "who" and not _is_person(label):
         doubt = f'"who" may not mean the field {label.name}'
     if not frame.is_fixed(column_of(label)) and (role != "who" or label.kind == "text"):

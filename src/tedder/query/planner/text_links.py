@@ -12,7 +12,7 @@ from tedder.message.word_classes import ARTICLES, AUXILIARIES, GRAMMAR, LIGHT, R
 from tedder.query.columns import column_of
 from tedder.query.evaluator import meeting
 from tedder.query.planner.link import UNLIKELY, Link
-from tedder.query.planner.profile import Profile
+from tedder.query.planner.profile import Profile, is_called
 from tedder.query.planner.vocabulary import OUTCOMES, SAME_NAMES
 from tedder.query.tree import Column, Condition, Test
 from tedder.tables.table import MISSING, Integers, Mask
@@ -80,6 +80,10 @@ def _searched(verb: Link, tokens: Tokens, profile: Profile, fields: list[Link]) 
         own = profile.field(link.column)
         names_rows = singular(tokens.at(link.end - 1)) in profile.title_words or profile.table.layout == "log"
         names_rows |= tokens.is_counted(link.start) or is_plural(tokens.at(link.end - 1))
+        names_rows &= not is_called(own, {"name", "title"}) or singular(tokens.at(link.end - 1)) not in (
+            "name",
+            "title",
+        )
         if own.kind == "text" and link.cost < 0.2 and (not names_rows or tokens.at(link.start - 1) == "whose"):
             return link.column
     return None
@@ -87,6 +91,8 @@ def _searched(verb: Link, tokens: Tokens, profile: Profile, fields: list[Link]) 
 
 def _objects(tokens: Tokens, start: int) -> Iterator[tuple[int, int]]:
     """The runs of words that a verb takes, as in "mention fog, rain or high winds"."""
+    if tokens.at(start) == "no" and not tokens.is_glued(start + 1):
+        return
     while start < len(tokens) and not any(first <= start < last for first, last in tokens.quoted):
         start += tokens.at(start) in ARTICLES | {"either", "both"}
         start += tokens.at(start) in ("word", "phrase", "term")

@@ -4,7 +4,7 @@ from tedder.message.word_classes import AUXILIARIES
 from tedder.query.planner.frame import Frame
 from tedder.query.planner.link import Link, Unplaced, WordPart
 from tedder.query.planner.vocabulary import SETBACKS
-from tedder.text.word_forms import is_past, root
+from tedder.text.word_forms import is_past, is_plural, root
 
 _PREPOSITIONS = frozenset("in on at from to by with for during under".split())
 _NOUNS = ("field", "rows")
@@ -32,9 +32,14 @@ def _part(link: Link, frame: Frame) -> WordPart:
         and any(it.end == link.start for it in frame.request.links + tuple(frame.of("field")))
     ):
         return "compound"
+    is_said_of_rows = tokens.at(link.start - 1) in _BEING | {"still"} and link.end == len(tokens)
+    if link.role == "field" and link.cost >= 0.2 and is_said_of_rows:
+        return "predicate"
+    if link.role in ("mean", "median", "not", "including"):
+        return "name"
     if link.role != "unknown":
         return "field" if link.role == "field" else "operator"
-    if is_capitalised or word[0].isdigit():
+    if is_capitalised or word[0].isdigit() or tokens.words[link.end : link.end + 2] == ["numbers", "of"]:
         return "name"
     is_within = any(each.start < link.start < each.end for each in frame.conditions)
     return "verb" if is_within and is_past(word) else _by_its_place(link, frame)
@@ -60,7 +65,9 @@ def _by_its_place(link: Link, frame: Frame) -> WordPart:
             return "verb"  # As in "the most recently built ship".
         is_of_things = noun.role == "rows" or noun.is_entity or tokens.is_counted(noun.end - 1)
         return "modifier" if is_of_things else "compound"
-    if tokens.before(start) in _PREPOSITIONS and has_subject:
+    if any(it.start == end and it.role == "condition" and is_plural(tokens.at(it.end - 1)) for it in later):
+        return "modifier"
+    if tokens.before(start - (opener in ("their", "his", "her"))) in _PREPOSITIONS and has_subject:
         return "topic" if opener == "the" else "object"
     is_first = not any(it.start < start and it.role in _NOUNS for it in links) and link.start < start + 2
     return "subject" if is_first and not any(it.end < start for it in frame.unknown) else "noun"

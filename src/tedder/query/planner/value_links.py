@@ -10,7 +10,7 @@ from rapidfuzz.distance import Prefix
 
 from tedder.message.operators import OPERATORS
 from tedder.message.tokens import Tokens
-from tedder.message.word_classes import GRAMMAR, LIGHT, RESTATING
+from tedder.message.word_classes import ARTICLES, GRAMMAR, LIGHT, RESTATING
 from tedder.query.columns import column_of
 from tedder.query.planner.link import EACH_LINK, SLIGHT, UNLIKELY, Link
 from tedder.query.planner.profile import Profile
@@ -214,6 +214,8 @@ def _in_part(tokens: Tokens, span: Link, field: Field, codes: list[int], profile
         doubt = f'"{tokens.of(span)}" is only a part of {field.name}'
     elif len(codes) > 1 and all(field.values[n].istitle() for n in codes) and profile.variety(field) > 0.5:
         doubt = f'"{tokens.of(span)}" may be {field.values[codes[0]]} or {field.values[codes[1]]}'
+    elif length == 1 and is_plural(tokens.at(span.start - 1)) and tokens.at(span.end) in ARTICLES:
+        doubt = f'"{tokens.of(span)}" may be a verb, and no part of {field.name}'
     is_operator = tuple(tokens.words[span.start : span.end]) in OPERATORS or tokens.words[span.start].isdecimal()
     cost = (
         span.cost

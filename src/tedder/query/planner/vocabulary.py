@@ -26,6 +26,8 @@ OUTCOMES = SETBACKS | frozenset(
     deposit""".split()
 )
 """Stems that set a record apart from its fellows, however alike they look."""
+UNFINISHED = frozenset("open active ongoing outstanding pending live running".split())
+ENDINGS = frozenset("end ended closed finished completed resolved cancelled canceled terminated paid returned".split())
 TRADING = frozenset("sell sells sold selling buy buys bought purchased ordered".split())
 
 UNITS_OF_TEXT = frozenset("row entry record line note paragraph zeile zeilen eintrag eintrage".split())
@@ -65,7 +67,7 @@ HEADER_VERBS = {
     for headers, verbs in {
         "point goal": "scored",
         "rank position place": "finished placed ranked",
-        "price cost fare amount bill fee total": "charged paid spent",
+        "price cost fare amount bill fee total": "charged paid spent billed invoiced",
         "quantity qty copy": "sold sell selling bought ordered purchased",
         "duration minute min hour day night": "lasted spent",
         "status code": "returned responded",
@@ -86,7 +88,8 @@ SAME_NAMES = _by_member(
     | precipitation, rainfall, rain | distance, mileage | elevation, altitude | speed, velocity
     | country, nation, nationality, nat | city, town | region, area, district | location, place, venue, site
     | venue, stadium, ground, arena | team, club | sex, gender | colour, color, hue, shade | age, aged, old
-    | doctor, dr, physician | customer, client, buyer | supplier, vendor, seller
+    | doctor, dr, physician | customer, client, buyer | customer, account
+    | supplier, vendor, seller
     | employee, staff, worker, personnel, rep, salesperson
     | author, writer | manager, boss, supervisor, report | department, dept, division
     | product, item, article, good | category, type, kind, class, sort | make, brand, manufacturer, maker
