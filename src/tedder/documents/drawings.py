@@ -1,16 +1,34 @@
 """The text and data of the charts and diagrams that Word and PowerPoint share."""
 
+from collections.abc import Iterator
 from datetime import date, timedelta
 
 from tedder.documents.document import Block, Paragraph, Row, Table
+from tedder.documents.equations import office_equation
 from tedder.documents.package import Package, Relation, Xml, attribute, clean, integer, local_name
+from tedder.documents.runs import Run, current_text, in_font
 
 _DAY_ZERO = date(1899, 12, 30)
 
 
 def drawing_text(element: Xml) -> str:
-    parts = (node.text or "" if local_name(node) == "t" else " " for node in element.iter("{*}t", "{*}br", "{*}p"))
-    return clean("".join(parts))
+    return clean(current_text(drawing_runs(element)))
+
+
+def drawing_runs(parent: Xml) -> Iterator[Run]:
+    for child in parent:
+        name = local_name(child)
+        if name == "t":
+            look = parent.find("{*}rPr")
+            height = integer(attribute(look, "baseline").rstrip("%"), 0)
+            text = in_font(child.text or "", attribute(parent.find("{*}rPr/{*}latin"), "typeface"))
+            is_struck = attribute(look, "strike") not in ("", "noStrike")
+            yield Run(text, is_struck, "raised" if height > 0 else "lowered" if height else "")
+        elif name == "oMath":
+            yield Run(office_equation(child))
+        elif name != "Fallback":
+            yield Run(" " if name in ("p", "br") else "")
+            yield from drawing_runs(child)
 
 
 def linked_drawing(link: Xml, package: Package, relations: dict[str, Relation], page: int | None) -> list[Block]:

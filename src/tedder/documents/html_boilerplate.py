@@ -9,7 +9,7 @@ import re
 from tedder.documents.html_tree import HEADINGS, Element
 
 _NEVER_TEXT = {
-    *("script", "style", "title", "template", "svg", "iframe", "select", "datalist", "textarea"),
+    *("script", "style", "title", "template", "svg", "iframe", "datalist", "textarea"),
     *("audio", "video", "canvas", "noembed", "noframes", "annotation", "annotation-xml", "rp", "rt"),
 }
 _HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)

@@ -8,12 +8,14 @@ from tedder.core.errors import UnreadableError
 from tedder.documents.document import Block, Document, Heading, Lines, Paragraph
 from tedder.documents.headings import MAX_HEADING_LENGTH, UNPLACED, date_title, place_headings
 from tedder.documents.html_boilerplate import remove_chrome, remove_invisible
+from tedder.documents.html_marks import spell_out
+from tedder.documents.html_scripts import SHELL_LENGTH, asks_for_scripts, has_place_for_scripts
 from tedder.documents.html_tree import BLOCK_TAGS, HEADINGS, Element, End, Text, decode_html, parse_html
 from tedder.documents.lines import first_line_start
 from tedder.documents.merged_cells import Cell, spread
-from tedder.documents.nested import forget_lines
+from tedder.documents.nested import forget_lines, placed_parts
 from tedder.documents.raw import Allowance, RawFile
-from tedder.documents.tables import table_blocks
+from tedder.documents.runs import STRUCK_OUT, drawn_table
 
 _MAX_CELL_LENGTH = 1000
 _SPACES = re.compile(r"[^\S\n]+")
@@ -25,15 +27,21 @@ def read_html(raw: RawFile) -> Document:
     root = parse_html(source, raw.limits)
     title = next((title.text() for title in root.find("title", outside="svg")), None)
     remove_invisible(root)
+    warnings = [STRUCK_OUT] if spell_out(root, source) else []
+    has_scripts = "<script" in source.lower()
+    is_unfilled = has_scripts and has_place_for_scripts(root)
+    may_be_shell = is_unfilled or (has_scripts and root.length < 10 * SHELL_LENGTH and asks_for_scripts(root))
     remove_chrome(root)
     blocks = _Writer(raw.allowance).write(root)
-    if not blocks:
+    if not blocks and not may_be_shell:
         # A page of nothing but links, such as an index, is its own content.
         blocks = _visible_blocks(source, raw.allowance)
-    if not blocks and "<script" in source.lower():
-        raise UnreadableError("the page has no text until its scripts run; save it from a browser and add that")
+    if has_scripts and sum(len(part.text) for part in placed_parts(blocks)) < (SHELL_LENGTH if may_be_shell else 1):
+        raise UnreadableError("the page has no content until its scripts run; save it from a browser and add that")
+    if is_unfilled:
+        warnings.append("a part of the page is empty until its scripts run; save it from a browser and add that")
     first_heading = next((block.text for block in blocks if isinstance(block, Heading)), None)
-    return Document("html", blocks, title or first_heading)
+    return Document("html", blocks, title or first_heading, warnings)
 
 
 def embedded_html_blocks(source: str, allowance: Allowance) -> list[Block]:
@@ -49,6 +57,7 @@ def embedded_html_blocks(source: str, allowance: Allowance) -> list[Block]:
 def _visible_blocks(source: str, allowance: Allowance) -> list[Block]:
     root = parse_html(source, allowance.limits)
     remove_invisible(root)
+    spell_out(root, source)
     return _Writer(allowance).write(root)
 
 
@@ -168,7 +177,7 @@ class _Writer:
         rows = list(spread(([_cell(cell) for cell in cells] for cells in grid), self.allowance))
         for row, element in zip(rows, elements, strict=True):
             row.line = element.first_line()
-        self.blocks += table_blocks(rows, _count_header_rows(table, grid))
+        self.blocks += drawn_table(rows, _count_header_rows(table, grid))
 
 
 def _heading_level(element: Element) -> int | None:

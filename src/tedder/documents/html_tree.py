@@ -146,7 +146,6 @@ class _TreeBuilder:
         self.open = [self.root]
         self.open_blocks = 0
         self.pending: list[str] = []
-        self.after_digit = False
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._add_text()
@@ -190,9 +189,5 @@ class _TreeBuilder:
         if unmarked:
             parent.children.append(Text(unmarked, None))
         for line, text in zip(marked[::2], marked[1::2], strict=True):
-            # Ten to the sixth must not read as 106.
-            if parent.tag == "sup" and self.after_digit and re.match(r"[-−]?\d", text):
-                text = f"^{text}"
-            self.after_digit = text[-1:].isdigit()
             parent.children.append(Text(text.replace("\xad", "").replace("\u200b", ""), int(line)))
             parent.length += len(text.strip())

@@ -18,13 +18,22 @@ from tedder.documents.prose import text_blocks
 from tedder.documents.raw import RawFile, too_deep
 from tedder.documents.readers import read_raw
 
-# Sloppy exports leave "From " unescaped in a body, so a header must follow.
-_SEPARATOR = re.compile(rb"^From [^\n\d]*+\d[^\n]*+\n(?=[\w-]+:)", re.MULTILINE)
+# Sloppy exports leave "From " unescaped in a body, so a header must follow: two, if the line has no date.
+_SEPARATOR = re.compile(rb"^From(?: [^\n\d]*+\d[^\n]*+|(?: \S*+)?[ \r]*+(?=\n[\w-]+:[^\n]*+\n(?:[\w-]+:|[ \t])))\n(?=[\w-]+:)", re.MULTILINE)
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _ENCODED_WORD = r"=\?[\w*-]+\?[bqBQ]\?[ ->@-~]*\?="
 _ENCODED_WORDS = re.compile(f"{_ENCODED_WORD}(?: ?{_ENCODED_WORD})*")
-_KEPT_HEADERS = ("From", "To", "Cc", "Date")
+_KEPT_HEADERS = ("From", "To", "Cc", "Bcc", "Date")
 _SIGNATURES = ("pgp-signature", "pkcs7-signature")
+# Mail programs leave a deleted message in its file, with a flag, until the folder is compacted.
+_DELETED = {
+    "X-Mozilla-Status": r"[\da-f]{3}[89a-f]",
+    "X-Mozilla-Status2": r"[\da-f]{2}[2367abef][\da-f]{5}",
+    "X-Evolution": r"[\da-f]+-[\da-f]{3}[2367abef]\b.*",
+    "X-Status": r"[a-z]*D[a-z]*",
+    "Status": r"[RO]*D[RO]*",
+    "X-Gmail-Labels": r"(?:.*, ?)?(?:Trash|Bin|Papierkorb)(?:,.*)?",
+}
 _NO_SUBJECT = "(no subject)"
 
 
@@ -36,15 +45,22 @@ def read_email(raw: RawFile) -> Document:
     sources = [_ESCAPED_FROM.sub(rb"\1", part) for part in _SEPARATOR.split(data)[1:]] if is_mailbox else [data]
     reader = _MailReader(raw)
     blocks: list[Block] = []
-    title = None
+    title, deleted = None, 0
     for number, source in enumerate(sources, 1):
         message = message_from_bytes(source)
+        if is_mailbox and "X-IMAP" in message:  # A server's record of the folder.
+            continue
+        if len(sources) > 1 and _is_deleted(message):
+            deleted += 1
+            continue
         reader.place = f"message {number}: " if len(sources) > 1 else ""
         blocks += reader.message_blocks(message, raw.depth)
         title = _header(message, "Subject") if len(sources) == 1 else None
         if raw.on_page and len(sources) > 1:
             raw.on_page(number, len(sources))
     forget_lines(blocks)
+    if deleted:
+        reader.warnings.append(f"mail that is marked as deleted was left out: {deleted:,} of {len(sources):,} messages")
     return Document("mbox" if is_mailbox else "eml", blocks, title or None, reader.warnings)
 
 
@@ -103,6 +119,11 @@ class _MailReader:
             return []
         self.warnings += [f"{self.place}in the attachment {name}: {warning}" for warning in document.warnings]
         return [Heading(f"Attachment: {name}", 1), *lower_headings(document.blocks, 1)]
+
+
+def _is_deleted(message: Message) -> bool:
+    flags = ((pattern, _header(message, name)) for name, pattern in _DELETED.items() if name in message)
+    return any(re.fullmatch(pattern, flag, re.IGNORECASE) for pattern, flag in flags)
 
 
 def _best_version(versions: list[list[Block]]) -> list[Block]:

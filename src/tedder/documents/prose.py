@@ -18,6 +18,7 @@ from tedder.documents.headings import (
 )
 from tedder.documents.lines import is_key_value, line_ends_matter, stretches
 from tedder.documents.raw import RawFile
+from tedder.documents.runs import STRUCK_OUT
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n([\w\"'#-][^\n]*\n(?:[^\n]*\n){0,200}?)(?:\1|\.\.\.) *(?:\n|$)")
 _TITLE_FIELD = re.compile(r"^title *[:=] *(.+)", re.MULTILINE | re.IGNORECASE)
@@ -32,6 +33,12 @@ _MARKUP = re.compile(r"\n {0,3}+(?:#|[-=~^*_+\"'`|:][-=~^*_+\"'`|: ])")
 _SENTENCE = re.compile(r"(?!Chapter|Kapitel)(?:[^ ]++ ){4}.*+(?<=[a-z\d][.!?])(?<!\d{4}\.)(?<!:\d\d\.)")
 _HEADED_ENTRY = re.compile(r"(#{1,6}) (\w[^\n#]*+)(?<! )\n([A-Z].{57,})")
 _FULL_LINES = re.compile(r"""(?=["'“„(_]?[A-ZÄÖÜ])(?>.{57,}+\n(?=["'“„(]?[^\W\d_]))++.*""")
+_STRUCK = re.compile(
+    r"""(?P<code>`[^`\n]{1,500}+`)
+    | (?: (?<![~\\])~~(?![\s~])(?:[^~\n]|~(?!~)|\n(?!\n)){1,2000}+(?<!\s)~~(?!~)
+        | <(?P<tag>s|del|strike)>(?:[^<]|<(?!/?(?P=tag)>)){0,2000}+</(?P=tag)> )""",
+    re.VERBOSE,
+)
 _RUNS_ON = re.compile("\n[a-z]")
 _DIGIT = re.compile("[0-9]")
 
@@ -41,7 +48,10 @@ def read_text(raw: RawFile) -> Document:
 
 
 def read_markdown(raw: RawFile) -> Document:
-    text = raw.text()
+    return markdown_document(raw.text())
+
+
+def markdown_document(text: str) -> Document:
     reader = _ProseReader(markdown=True)
     title, line = None, 1
     if (front := _FRONT_MATTER.match(text)) and re.search("[:=]", front[2]):
@@ -51,7 +61,7 @@ def read_markdown(raw: RawFile) -> Document:
         text, line = text[front.end() :], 1 + front[0].count("\n")
     blocks = reader.read(text, line)
     top_headings = (block.text for block in blocks[:3] if isinstance(block, Heading) and block.level == 1)
-    return Document("markdown", blocks, title or next(top_headings, None))
+    return Document("markdown", blocks, title or next(top_headings, None), [STRUCK_OUT] if reader.has_struck else [])
 
 
 def text_blocks(text: str) -> list[Block]:
@@ -62,6 +72,7 @@ class _ProseReader:
     def __init__(self, markdown: bool) -> None:
         self.markdown = markdown
         self.blocks: list[Block] = []
+        self.has_struck = False
         # reStructuredText ranks underlines by first use; Markdown fixes the order.
         self.underlines = ["=", "-"] if markdown else []
 
@@ -94,6 +105,8 @@ class _ProseReader:
         self._add_unfenced(text[done:], line)
 
     def _add_unfenced(self, text: str, first_line: int) -> None:
+        if self.markdown and ("~~" in text or "</" in text):
+            text = _STRUCK.sub(self._unstruck, text)
         append = self.blocks.append
         for stretch, line in stretches(text, first_line):
             if "\n" not in stretch:
@@ -112,6 +125,13 @@ class _ProseReader:
                     self._add_marked_up(lines, line)
                 else:
                     self._add_body(lines, line)
+
+    def _unstruck(self, match: re.Match[str]) -> str:
+        """Its line ends stay, so that what follows keeps its line."""
+        if match["code"]:
+            return match[0]
+        self.has_struck = True
+        return "\n" * match[0].count("\n")
 
     def _add_single_line(self, text: str, line: int) -> None:
         if heading := _atx_heading(text, line) or _date_heading(text, line):
@@ -151,7 +171,7 @@ class _ProseReader:
             return (heading, 1) if opens and (heading := _date_heading(text, line)) else (None, 0)
         if "|" in text and "|" in following and _TABLE_RULE.fullmatch(following):
             table = _pipe_table(lines, index, line)
-            return table, 2 + len(table.rows)
+            return Table(table.header, [row for row in table.rows if any(row.cells)]), 2 + len(table.rows)
         if opens and (level := self._underline_level(text, following)):
             return Heading(text.strip(), level, None, line), 2
         # A date in the middle of a wrapped sentence is no heading.

@@ -32,7 +32,7 @@ _OLD_FORMATS = {
 }
 _HTML = re.compile(r"(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
 _HTML_FRAGMENT = re.compile(r"<(?:table|div|p|h1|meta|title)[\s>]", re.IGNORECASE)
-_MAILBOX = re.compile(r"From \S+ [^\n]*\d\d:\d\d[^\n]*\n[\w-]+:")
+_MAILBOX = re.compile(r"From(?: \S+ [^\n]*\d\d:\d\d[^\n]*|(?: -)? *\r?)\n[\w-]+:")
 _MAIL_HEADERS = re.compile(r"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)+")
 _TRANSPORT_HEADER = re.compile(r"^(?:message-id|mime-version|received|return-path|delivered-to):", re.I | re.M)
 _JSON = re.compile(r'(?:\[\s*)*\{\s*"[^\n]*?"\s*:')

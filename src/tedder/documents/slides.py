@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from tedder.documents.document import Block, Document, Heading, Paragraph
 from tedder.documents.drawings import drawing_text, linked_drawing
 from tedder.documents.merged_cells import Cell, spread
-from tedder.documents.package import Package, Xml, attribute, integer, local_name, related
+from tedder.documents.package import Package, Xml, attribute, clean, integer, local_name, related
 from tedder.documents.raw import RawFile, only_images
-from tedder.documents.tables import table_blocks
+from tedder.documents.runs import STRUCK_OUT, drawn_table
 
 _TITLES = ("title", "ctrTitle")
 _REPEATED = ("sldNum", "dt", "ftr", "hdr", "sldImg")
@@ -21,6 +21,7 @@ def read_slides(raw: RawFile) -> Document:
     main = package.main_part("ppt/presentation.xml")
     relations = package.relations(main)
     listed = package.xml(main).findall("{*}sldIdLst/{*}sldId")
+    authors = _authors(package, related(relations, "commentAuthors", "authors"))
     blocks: list[Block] = []
     pictured: list[int] = []
     title = None
@@ -28,7 +29,9 @@ def read_slides(raw: RawFile) -> Document:
         relation = relations.get(attribute(entry, "id"))
         with package.optional(f"slide {page}"):
             slide = _Slide(package, relation.part if relation else f"slide{page}.xml", page)
-            content = slide.content()
+            content = slide.content() + slide.comments(authors)
+            if slide.has_struck() and STRUCK_OUT not in package.warnings:
+                package.warnings.append(STRUCK_OUT)
             if slide.title or content:
                 # An untitled slide needs a heading too, or it would fall under the previous title.
                 blocks += [Heading(slide.title or f"Slide {page}", 1, page), *content]
@@ -55,6 +58,20 @@ class _Slide:
 
     def has_picture(self) -> bool:
         return self.root.find(".//{*}blip") is not None
+
+    def has_struck(self) -> bool:
+        return any(look.get("strike", "noStrike") != "noStrike" for look in self.root.iter("{*}rPr"))
+
+    def comments(self, authors: dict[str, str]) -> list[Block]:
+        blocks: list[Block] = []
+        for part in related(self.relations, "comments"):
+            with self.package.optional(f"the comments on slide {self.page}"):
+                for comment in self.package.xml(part).iter("{*}cm", "{*}reply"):
+                    body = comment.find("{*}txBody")
+                    text = clean(comment.findtext("{*}text") or "") if body is None else drawing_text(body)
+                    author = authors.get(comment.get("authorId", ""))
+                    blocks.append(Paragraph(f"Comment by {author}: {text}" if author else f"Comment: {text}", self.page))
+        return blocks
 
     def content(self) -> list[Block]:
         blocks = list(self._all_shapes(self.root))
@@ -86,9 +103,15 @@ class _Slide:
             rows = list(spread(map(_cells, table.iterfind("{*}tr")), self.package.allowance))
             for row in rows:
                 row.page = self.page
-            yield from table_blocks(rows)
+            yield from drawn_table(rows)
         for link in frame.iter("{*}chart", "{*}relIds"):
             yield from linked_drawing(link, self.package, self.relations, self.page)
+
+
+def _authors(package: Package, parts: list[str]) -> dict[str, str]:
+    """The names of those who commented, by id."""
+    listed = (author for part in parts if part in package for author in package.xml(part))
+    return {author.get("id", ""): author.get("name", "") for author in listed}
 
 
 def _cells(row: Xml) -> list[Cell]:

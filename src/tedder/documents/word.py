@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from tedder.documents.document import Block, Document, Heading, Lines, Paragraph
 from tedder.documents.drawings import linked_drawing
+from tedder.documents.equations import office_equation
 from tedder.documents.headings import MAX_HEADING_LENGTH, MAX_TITLE_LENGTH, UNPLACED, date_title, place_headings
 from tedder.documents.lines import line_ends_matter
 from tedder.documents.merged_cells import Cell, spread
 from tedder.documents.nested import placed_parts
 from tedder.documents.package import Package, Xml, attribute, clean, integer, local_name, related
 from tedder.documents.raw import RawFile, only_images
-from tedder.documents.tables import table_blocks
+from tedder.documents.runs import STRUCK_OUT, TICKED, UNTICKED, Position, Run, current_text, drawn_table, in_font
 from tedder.documents.word_styles import Numbering, Styles, is_on, value
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -19,9 +20,7 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen":
 _NOT_SHOWN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"}
 _NOTE_REFERENCES = {"footnoteReference": "footnote", "endnoteReference": "endnote", "commentReference": "comment"}
 _ASIDES = {"txbxContent", "chart", "relIds", *_NOTE_REFERENCES}
-# Marks a superscript, so that ten to the sixth does not read as 106. XML cannot hold this character.
-_RAISED = "\0"
-_EXPONENT = re.compile(r"(?<=\d)\x00(?=[-−]?\d)")
+_POSITIONS: dict[str, Position] = {"superscript": "raised", "subscript": "lowered"}
 _PAGE_NUMBER = re.compile(r"\W*(?:page|seite)?[\W\d]*(?:(?:of|von)[\W\d]*)?", re.IGNORECASE)
 
 
@@ -36,6 +35,7 @@ def read_word(raw: RawFile) -> Document:
     if not any(isinstance(block, Heading) for block in body):
         body = _promote(body, reader.bold_lines)
     blocks = reader.margins() + place_headings(body)
+    package.warnings += [STRUCK_OUT] if reader.has_struck else []
     return Document("docx", blocks, reader.title or package.office_title(), package.warnings)
 
 
@@ -52,6 +52,9 @@ class _WordReader:
         }
         self.title: str | None = None
         self.bold_lines: list[Paragraph] = []
+        self.has_struck = False
+        self.table_notes: list[Block] | None = None
+        """While a table is read, the notes on its cells, which are no part of their values."""
 
     def blocks(self, container: Xml) -> Iterator[Block]:
         for element in _children(container, "p", "tbl", "altChunk"):
@@ -75,19 +78,37 @@ class _WordReader:
 
     def _paragraph(self, paragraph: Xml) -> Iterator[Block]:
         asides: list[Xml] = []
-        text = _EXPONENT.sub("^", "".join(_characters(paragraph, asides))).replace(_RAISED, "")
-        lines = [line for line in map(clean, text.split("\n")) if line]
-        if lines:
-            yield from self._text_blocks(paragraph, lines)
+        properties = paragraph.find("{*}pPr")
+        style = value(properties, "pStyle")
+        runs = list(self._runs(paragraph, style, {}, asides))
+        self.has_struck |= any(run.is_struck and run.text.strip() for run in runs)
+        # An empty or struck-out item keeps its number, and a deleted one gives it up.
+        is_gone = paragraph.find("{*}pPr/{*}rPr/{*}del") is not None or self.styles.is_contents_entry(style)
+        label = "" if is_gone else self.numbering.next_label(*self.styles.list_position(properties, style))
+        lines = [line for line in map(clean, current_text(runs).split("\n")) if line]
+        if lines and not self.styles.is_contents_entry(style):
+            yield from self._text_blocks(paragraph, label, lines)
         for aside in asides:
             yield from self._aside(aside)
 
-    def _text_blocks(self, paragraph: Xml, lines: list[str]) -> Iterator[Block]:
+    def _runs(self, parent: Xml, style: str, look: dict[str, str], asides: list[Xml]) -> Iterator[Run]:
+        """``look`` is the format of the run that ``parent`` is, or lies in."""
+        for child in parent:
+            name = local_name(child)
+            if (text := _characters(child, name, look.get("rFonts", ""))) is not None:
+                is_struck = bool(look.get("strike") or look.get("dstrike"))
+                yield Run(text, is_struck, _POSITIONS.get(look.get("vertAlign", ""), ""))
+            elif name in _ASIDES:
+                asides.append(child)
+            elif name == "r":
+                if not (own := self.styles.run_format(child.find("{*}rPr"), style)).get("vanish"):
+                    yield from self._runs(child, style, own, asides)
+            elif name not in _NOT_SHOWN and not _is_empty_control(child):
+                yield from self._runs(child, style, look, asides)
+
+    def _text_blocks(self, paragraph: Xml, label: str, lines: list[str]) -> Iterator[Block]:
         properties = paragraph.find("{*}pPr")
         style = value(properties, "pStyle")
-        if self.styles.is_contents_entry(style):
-            return
-        label = self.numbering.next_label(*self.styles.list_position(properties, style))
         lines[0] = f"{label} {lines[0]}".lstrip()
         level = self.styles.heading_level(properties, style)
         if level and sum(map(len, lines)) <= MAX_HEADING_LENGTH:
@@ -115,7 +136,10 @@ class _WordReader:
         elif (note := self.notes.pop((_NOTE_REFERENCES[name], attribute(aside, "id")), None)) is not None:
             author = attribute(note, "author")
             label = f"Comment by {author}" if author else _NOTE_REFERENCES[name].capitalize()
-            if text := " ".join(_texts(self.blocks(note))):
+            text = " ".join(_texts(self.blocks(note)))
+            if text and self.table_notes is not None:
+                self.table_notes.append(Paragraph(f"{label}: {text}"))
+            elif text:
                 yield Paragraph(f"{label}: {text}")
 
     def _table(self, table: Xml) -> Iterator[Block]:
@@ -126,7 +150,12 @@ class _WordReader:
             yield from (block for cells in grid for cell in cells for block in self.blocks(cell))
             return
         marked = next((i for i, row in enumerate(rows) if not is_on(row.find("{*}trPr"), "tblHeader")), 0)
-        yield from table_blocks(list(spread(self._merged_cells(rows, grid), self.package.allowance)), marked or None)
+        is_outermost = self.table_notes is None
+        self.table_notes = self.table_notes or []
+        yield from drawn_table(list(spread(self._merged_cells(rows, grid), self.package.allowance)), marked or None)
+        if is_outermost:
+            notes, self.table_notes = self.table_notes, None
+            yield from notes
 
     def _merged_cells(self, rows: list[Xml], grid: list[list[Xml]]) -> list[list[Cell]]:
         merged: list[list[Cell]] = []
@@ -160,23 +189,19 @@ def _children(parent: Xml, *names: str) -> Iterator[Xml]:
             yield from _children(child, *names)
 
 
-def _characters(parent: Xml, asides: list[Xml]) -> Iterator[str]:
-    for child in parent:
-        name = local_name(child)
-        if name == "t":
-            yield child.text or ""
-        elif name in _CHARACTERS:
-            yield _CHARACTERS[name]
-        elif name in _ASIDES:
-            asides.append(child)
-        elif name == "rPr" and is_on(child, "vanish"):
-            return
-        elif name == "rPr" and value(child, "vertAlign") == "superscript":
-            yield _RAISED
-        elif name not in _NOT_SHOWN and not _is_empty_control(child):
-            # Without its bar, the fraction 1/2 would read as 12.
-            yield "/" if name == "den" else "^" if name == "sup" and len(child) else ""
-            yield from _characters(child, asides)
+def _characters(element: Xml, name: str, font: str) -> str | None:
+    """None for an element that is no text itself."""
+    if name == "t":
+        return in_font(element.text or "", font)
+    if name == "sym":
+        return in_font(chr(int(attribute(element, "char")[:4] or "20", 16)), attribute(element, "font"))
+    if name == "checkBox":
+        is_ticked = is_on(element, "default" if element.find("{*}checked") is None else "checked")
+        return f"{TICKED if is_ticked else UNTICKED} "
+    if name == "ddList":
+        entries = [attribute(entry, "val") for entry in element.iterfind("{*}listEntry")]
+        return "".join(entries[integer(value(element, "result"), 0) :][:1])
+    return office_equation(element) if name in ("oMath", "oMathPara") else _CHARACTERS.get(name)
 
 
 def _is_empty_control(element: Xml) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tedder.documents.package import Xml, attribute, integer
+from tedder.documents.package import Xml, attribute, integer, local_name
 
 _HEADING_NAME = re.compile(
     r"(?:heading|[üu]?berschrift|titre|t[íi]?tulo|titolo|kop|rubrik|overskrift|otsikko|nag[łl]?[óo]?wek"
@@ -12,6 +12,8 @@ _HEADING_NAME = re.compile(
 _TITLE_NAMES = {"title", "titel", "titre", "título", "titolo"}
 _CONTENTS_NAME = re.compile(r"(?:toc|verzeichnis) ?\d")
 _BODY_OUTLINE_LEVEL = 9
+_OFF = ("0", "false", "off")
+_RUN_PROPERTIES = ["{*}" + name for name in ("rStyle", "rFonts", "strike", "dstrike", "vanish", "vertAlign")]
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 
@@ -23,7 +25,16 @@ def value(parent: Xml | None, *path: str) -> str:
 
 def is_on(properties: Xml | None, name: str) -> bool:
     flag = None if properties is None else properties.find("{*}" + name)
-    return flag is not None and attribute(flag, "val") not in ("0", "false", "off")
+    return flag is not None and attribute(flag, "val") not in _OFF
+
+
+def _properties(run: Xml | None) -> dict[str, str]:
+    """One that is switched off is an empty string."""
+    given = (
+        (local_name(each), attribute(each, "val") or attribute(each, "ascii") or "on")
+        for each in (() if run is None else run.iterchildren(*_RUN_PROPERTIES))
+    )
+    return {name: "" if state in _OFF else state for name, state in given}
 
 
 class Styles:
@@ -32,6 +43,7 @@ class Styles:
         self._styles = {attribute(style, "styleId"): style for style in styles}
         self._levels: dict[str, int | None] = {}
         self._lists: dict[str, tuple[str, str]] = {}
+        self._formats: dict[str, dict[str, str]] = {}
 
     def name(self, style_id: str) -> str:
         return (value(self._styles.get(style_id), "name") or style_id).lower()
@@ -59,6 +71,18 @@ class Styles:
         list_id = value(properties, "numPr", "numId") or list_id
         return list_id, integer(value(properties, "numPr", "ilvl") or depth, 0)
 
+    def run_format(self, properties: Xml | None, paragraph_style: str) -> dict[str, str]:
+        """The value of each property of a run, whether it is the run's own or that of a style."""
+        own = _properties(properties)
+        return self._style_format(paragraph_style) | self._style_format(own.get("rStyle", "")) | own
+
+    def _style_format(self, style_id: str) -> dict[str, str]:
+        if style_id not in self._formats:
+            styles = [self._styles[each] for each in self._ancestry(style_id) if each in self._styles]
+            found = (_properties(style.find("{*}rPr")) for style in reversed(styles))
+            self._formats[style_id] = {name: given for each in found for name, given in each.items()}
+        return self._formats[style_id]
+
     def _style_level(self, style_id: str) -> int | None:
         for ancestor in self._ancestry(style_id):
             if outline := value(self._styles.get(ancestor), "pPr", "outlineLvl"):
@@ -85,8 +109,10 @@ class Numbering:
         if root is None:
             return
         designs = {attribute(design, "abstractNumId"): design for design in root.iterfind("{*}abstractNum")}
+        by_style = {value(design, "styleLink"): key for key, design in designs.items() if value(design, "styleLink")}
         for instance in root.iterfind("{*}num"):
             list_id, design_id = attribute(instance, "numId"), value(instance, "abstractNumId")
+            design_id = by_style.get(value(designs.get(design_id), "numStyleLink"), design_id)
             levels = [*designs.get(design_id, instance).iter("{*}lvl"), *instance.iter("{*}lvl")]
             self._lists[list_id] = (design_id, {integer(attribute(level, "ilvl"), 0): level for level in levels})
             self._restarts[list_id] = {
@@ -102,13 +128,16 @@ class Numbering:
         if value(levels[depth], "numFmt") == "bullet":
             return "-"
         counts = {level: count for level, count in self._counts.get(design_id, {}).items() if level <= depth}
+        # A level that was skipped counts as begun.
+        counts = {level: integer(value(levels.get(level), "start"), 1) for level in range(min(depth, 9))} | counts
         following = counts[depth] + 1 if depth in counts else integer(value(levels[depth], "start"), 1)
         counts[depth] = self._restarts[list_id].pop(depth, following)
         self._counts[design_id] = counts
 
         def number(placeholder: re.Match[str]) -> str:
             level = int(placeholder[1]) - 1
-            return _format(counts.get(level, 1), value(levels.get(level), "numFmt"))
+            style = "" if is_on(levels[depth], "isLgl") else value(levels.get(level), "numFmt")
+            return list_number(counts.get(level, 1), style)
 
         return re.sub(r"%([1-9])", number, value(levels[depth], "lvlText")[:100]).strip()
 
@@ -118,9 +147,12 @@ def _outline_level(outline: str) -> int | None:
     return level + 1 if 0 <= level < _BODY_OUTLINE_LEVEL else None
 
 
-def _format(number: int, style: str) -> str:
+def list_number(number: int, style: str) -> str:
+    """``style`` is Word's name for it, such as ``lowerRoman``."""
     if style == "none":
         return ""
+    if style == "decimalZero":
+        return f"{number:02}"
     if not style.endswith(("Letter", "Roman")) or not 0 < number < 4000:
         return str(number)
     if style.endswith("Letter"):

@@ -6,7 +6,7 @@ from tedder.documents.document import Block, Heading, Lines
 from tedder.documents.nested import placed_parts
 from tedder.tables.finders.keyed.record import Record
 
-_HEADERS = ("From", "To", "Cc", "Date")
+_HEADERS = ("From", "To", "Cc", "Bcc", "Date")
 
 
 def read_mail(blocks: list[Block]) -> Record:
