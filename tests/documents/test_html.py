@@ -116,4 +116,4 @@ def test_links():
 
 
 def test_an_exponent_does_not_join_its_base():
-    assert outline(read("<p>10<sup>6</sup> m<sup>2</sup> on the 1<sup>st</sup>", "a.html")) == ["10^6 m2 on the 1st"]
+    assert outline(read("<p>10<sup>6</sup> m<sup>2</sup> on the 1<sup>st</sup>", "a.html")) == ["10^6 m² on the 1st"]

@@ -42,7 +42,12 @@ def spell_out(root: Element, source: str) -> bool:
 
 
 def _spelt(element: Element, look: str | None, before: str) -> str | None:
-    if look and element.length <= _LONGEST_MARK and element.tags.isdisjoint(BLOCK_TAGS) and element.tag not in BLOCK_TAGS:
+    if (
+        look
+        and element.length <= _LONGEST_MARK
+        and element.tags.isdisjoint(BLOCK_TAGS)
+        and element.tag not in BLOCK_TAGS
+    ):
         position: Position = "raised" if look == "raised" else "lowered"
         return placed(before, "".join(node.text for node in element.walk() if isinstance(node, Text)), position)
     if element.tag == "math":

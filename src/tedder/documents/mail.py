@@ -9,7 +9,7 @@ from email.message import Message
 from email.utils import collapse_rfc2231_value
 
 from tedder.core.errors import UnreadableError
-from tedder.documents.document import Block, Document, Heading, Lines
+from tedder.documents.document import LEFT_OUT, Block, Document, Heading, Lines
 from tedder.documents.encoding import decode_text, encoding_of
 from tedder.documents.html_text import embedded_html_blocks
 from tedder.documents.html_tree import decode_html
@@ -19,7 +19,9 @@ from tedder.documents.raw import RawFile, too_deep
 from tedder.documents.readers import read_raw
 
 # Sloppy exports leave "From " unescaped in a body, so a header must follow: two, if the line has no date.
-_SEPARATOR = re.compile(rb"^From(?: [^\n\d]*+\d[^\n]*+|(?: \S*+)?[ \r]*+(?=\n[\w-]+:[^\n]*+\n(?:[\w-]+:|[ \t])))\n(?=[\w-]+:)", re.MULTILINE)
+_SEPARATOR = re.compile(
+    rb"^From(?: [^\n\d]*+\d[^\n]*+|(?: \S*+)?[ \r]*+(?=\n[\w-]+:[^\n]*+\n(?:[\w-]+:|[ \t])))\n(?=[\w-]+:)", re.MULTILINE
+)
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _ENCODED_WORD = r"=\?[\w*-]+\?[bqBQ]\?[ ->@-~]*\?="
 _ENCODED_WORDS = re.compile(f"{_ENCODED_WORD}(?: ?{_ENCODED_WORD})*")
@@ -60,7 +62,7 @@ def read_email(raw: RawFile) -> Document:
             raw.on_page(number, len(sources))
     forget_lines(blocks)
     if deleted:
-        reader.warnings.append(f"mail that is marked as deleted was left out: {deleted:,} of {len(sources):,} messages")
+        reader.warnings.append(f"{LEFT_OUT}mail that is marked as deleted, {deleted:,} of {len(sources):,} messages")
     return Document("mbox" if is_mailbox else "eml", blocks, title or None, reader.warnings)
 
 

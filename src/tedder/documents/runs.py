@@ -5,15 +5,17 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from tedder.documents.document import Block, Row
+from tedder.documents.document import LEFT_OUT, Block, Row
 from tedder.documents.tables import table_blocks
 
 TICKED, UNTICKED = "☒", "☐"
-STRUCK_OUT = "struck-out text was left out"
+STRUCK_OUT = f"{LEFT_OUT}text that is struck out"
 Position = Literal["", "raised", "lowered"]
 
 _CONTEXT = 24
-_ORDINAL = re.compile(r"(?:(?<![\d.,])\d{1,3}|\b[IVX]+)\0(?:st|nd|rd|th|[eè]re?s?|re|[eè]mes?|e|o)|\b[MN]\0(?:me|lle|o)")
+_ORDINAL = re.compile(
+    r"(?:(?<![\d.,])\d{1,3}|\b[IVX]+)\0(?:st|nd|rd|th|[eè]re?s?|re|[eè]mes?|e|o)|\b[MN]\0(?:me|lle|o)"
+)
 _AREA = re.compile(r"(?<![^\W\d])(?:[kcdm]?m|ft|in|yd|mi)\0[23]")
 _CENTS = re.compile(r"[$€£] ?\d[\d,]*\0\d\d")
 _BASE = re.compile(r"(?:(?<![^\W\d])[^\W\d]{1,2}|(?<![\d.,])(?:10|\d)|\))$")

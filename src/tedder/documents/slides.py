@@ -70,7 +70,9 @@ class _Slide:
                     body = comment.find("{*}txBody")
                     text = clean(comment.findtext("{*}text") or "") if body is None else drawing_text(body)
                     author = authors.get(comment.get("authorId", ""))
-                    blocks.append(Paragraph(f"Comment by {author}: {text}" if author else f"Comment: {text}", self.page))
+                    blocks.append(
+                        Paragraph(f"Comment by {author}: {text}" if author else f"Comment: {text}", self.page)
+                    )
         return blocks
 
     def content(self) -> list[Block]:
