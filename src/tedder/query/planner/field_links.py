@@ -61,6 +61,7 @@ def field_links(tokens: Tokens, profile: Profile) -> list[Link]:
     links = [link for field in profile.fields for link in _named(tokens, field, profile)]
     links = [link for link in links if tokens.words[link.start - 1 : link.end] not in _NO_FIELDS]
     links += [longer for link in links if (longer := _with_next_word(tokens, link))]
+    links += [longer for link in links if (longer := _with_the_word_date(tokens, link, profile))]
     exact = {(link.start, link.end) for link in links if not link.cost}
     links = [
         replace(link, cost=link.cost + UNLIKELY / 2) if link.cost > 0 and (link.start, link.end) in exact else link
@@ -95,6 +96,19 @@ def _with_next_word(tokens: Tokens, link: Link) -> Link | None:
     return (
         replace(link, end=link.end + 1, cost=link.cost + 0.15)
         if singular(tokens.at(link.end)) in AFTER_HEADER
+        else None
+    )
+
+
+def _with_the_word_date(tokens: Tokens, link: Link, profile: Profile) -> Link | None:
+    """The "date created" is that field, with its time of day."""
+    if profile.field(link.column).kind != "date" or not {"per", "each", "by", "which"}.isdisjoint(tokens.words):
+        return None
+    if singular(tokens.at(link.end)) == "date":
+        return replace(link, end=link.end + 1, cost=link.cost + SLIGHT / 2)
+    return (
+        replace(link, start=link.start - 1, cost=link.cost + SLIGHT / 2)
+        if tokens.at(link.start - 1) == "date"
         else None
     )
 

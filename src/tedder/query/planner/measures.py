@@ -33,7 +33,9 @@ def measures(frame: Frame, operator: Link | None, *but: Link | None) -> Iterator
         # The "longest bill" is the bill's length, and not its depth.
         is_off = bool(dimension and by_adjective) and own not in by_adjective and (link.cost > 0.2 or not is_beside)
         cost = UNLIKELY * (is_off + (link.cost > 0.25 and _is_wrong_end(operator, own)))
-        cost += 3 * SLIGHT * ((link.sense == "verb") + (not is_beside and len(named) > 1))
+        # In "shared by the most shops", what is counted is said, and the verb is no measure.
+        is_verb = link.cost > 0 and frame.tokens.at(link.end - 1).endswith("ed") and frame.tokens.at(link.end) == "by"
+        cost += UNLIKELY * is_verb + 3 * SLIGHT * ((link.sense == "verb") + (not is_beside and len(named) > 1))
         cost += 0 if follows else SLIGHT + 0.5 * (own.kind == "date") + 0.3 * profile.holds_years(own)
         is_elsewhere = operator and frame.tokens.sentence_at(link.start) != frame.tokens.sentence_at(operator.start)
         cost += 1.0 * bool(is_elsewhere) + UNLIKELY * (is_keyish(own) and profile.is_identifier(own) and not follows)
