@@ -102,10 +102,10 @@ def test_a_distant_cell_costs_nothing(value):
     assert [row.line for row in table.rows] == ([2, 3, 1_000_000] if value else [2, 3])
 
 
-def test_uncalculated_formulas_are_a_warning():
+def test_a_formula_without_a_result_is_calculated():
     parts = unzipped(workbook(lambda _, sheet: sheet.write_row(0, 0, ["sum", "=1+1"])))
     parts["xl/worksheets/sheet1.xml"] = parts["xl/worksheets/sheet1.xml"].replace(b"</f><v>0</v>", b"</f><v/>")
-    assert "formulas" in read(zipped(parts), "a.xlsx").warnings[0]
+    assert read(zipped(parts), "a.xlsx").blocks[1].rows[0].cells == ["sum", "2"]
 
 
 def test_open_document_sheets():

@@ -6,14 +6,17 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from tedder.documents.document import Block, Document, Lines, Row
+from tedder.documents.document import LEFT_OUT, Block, Document, Lines, Row
 from tedder.documents.headings import place_headings
 from tedder.documents.raw import RawFile
-from tedder.documents.tables import sheet_blocks
+from tedder.documents.sheet_layout import runs_of, sheet_blocks
+from tedder.documents.tables import labelled_columns
+from tedder.text.column import is_error
 
 # Ties go to the earlier one: a comma may be a decimal mark, and a bar may part a list in a cell.
 _DELIMITERS = "\t;,|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
+_COMMENT = re.compile(r"#(?![\d,;\t|])|// |-- ")
 _SAMPLE_ROWS = 200
 _MAX_LINES_IN_ROW = 2000
 _MAX_FIELD = 2**31 - 1
@@ -24,17 +27,28 @@ def read_delimited(raw: RawFile) -> Document:
     declared = _SEPARATOR_LINE.fullmatch(lines[0])
     if declared:
         lines[0] = ""
-    delimiter = declared[1] if declared and declared[1] in _DELIMITERS + ": ^~" else _find_delimiter(lines)
+    plain = [line for line in lines[: 10 * _SAMPLE_ROWS] if not _COMMENT.match(line)]
+    is_declared = declared and declared[1] in _DELIMITERS + ": ^~"
+    delimiter = declared[1] if declared and is_declared else _find_delimiter(plain if any(plain) else lines)
     broken: list[int] = []
     runs: list[list[Row]] = [[]]
-    for row in _rows(lines, delimiter, broken):
+    rows, comments = _without_comments(list(_rows(lines, delimiter, broken)))
+    for row in rows:
         if any(row.cells):
             runs[-1].append(row)
         elif runs[-1]:
             runs.append([])
-    comments = _take_comments(runs[0])
-    blocks = comments + place_headings(sheet_blocks([run for run in runs if run]))
+    top = next((run[0].line or 0 for run in runs if run), 0)
+    above, below = ([row for row in comments if ((row.line or 0) < top) is side] for side in (True, False))
+    blocks = [
+        *_remarks(above),
+        *place_headings(sheet_blocks([run for run in runs if run], delimiter)),
+        *_remarks(below),
+    ]
+    broken = sorted(set(broken) - {row.line for row in comments})
     warnings = [f"line {line} has a quote mark that is never closed; its cells may be off" for line in broken[:10]]
+    if below:
+        warnings.append(f"{LEFT_OUT}comment lines ({len(below):,}), such as line {below[0].line}")
     return Document("tsv" if delimiter == "\t" else "csv", blocks, warnings=warnings)
 
 
@@ -107,10 +121,21 @@ def _quoted_row(lines: list[str], start: int, delimiter: str) -> tuple[list[str]
     return next(csv.reader([lines[start]], delimiter=delimiter, skipinitialspace=True)), 1
 
 
-def _take_comments(rows: list[Row]) -> list[Block]:
-    """Remove the ``# remarks`` that instruments write above the header."""
-    count = next((index for index, row in enumerate(rows) if not row.text.startswith("#")), 0)
-    if count and len(rows[count - 1].cells) == len(rows[count].cells) > 1 and all(rows[count - 1].cells[:2]):
-        count -= 1
-    comments, rows[:count] = rows[:count], []
-    return [Lines("\n".join(row.text for row in comments), line=comments[0].line)] if comments else []
+def _without_comments(rows: list[Row]) -> tuple[list[Row], list[Row]]:
+    """The rows, and the ``# remarks`` among them. A header or a value may start with the same mark."""
+    marked = {n for n, row in enumerate(rows) if _COMMENT.match(row.text) and not is_error(row.cells[0])}
+    others = [n for n, row in enumerate(rows) if n not in marked and any(row.cells)] if marked else []
+    if not others:
+        return rows, []
+    first = others[0]
+    width = Counter(len(rows[n].cells) for n in others).most_common(1)[0][0]
+    is_value = {n for n in marked if len(rows[n].cells) == width and rows[n].cells[0][:3].count(" ") == 0}
+    is_header = first - 1 in marked and len(rows[first - 1].cells) == width > 1 and all(rows[first - 1].cells[:2])
+    marked -= {n for n in is_value if n > first or width > 1}
+    if is_header and not labelled_columns(rows[first], rows[first + 1 : first + _SAMPLE_ROWS])[0]:
+        marked.discard(first - 1)
+    return [row for n, row in enumerate(rows) if n not in marked], [rows[n] for n in sorted(marked)]
+
+
+def _remarks(rows: list[Row]) -> list[Block]:
+    return [Lines("\n".join(row.text for row in run), line=run[0].line) for run in runs_of(rows) if run]

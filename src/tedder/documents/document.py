@@ -9,6 +9,8 @@ from typing import Literal
 
 LEFT_OUT = "left out: "
 """Starts a warning about what was skipped on purpose, such as a hidden sheet. It puts no figure in doubt."""
+RowState = Literal["", "hidden", "filtered", "computed"]
+"""A sheet's row may be hidden by hand, hidden by a filter or a fold, or made of nothing but formulas."""
 
 
 @dataclass(slots=True)
@@ -47,8 +49,7 @@ class Row:
     text: str
     page: int | None = None
     line: int | None = None
-    state: Literal["", "hidden", "filtered", "computed"] = ""
-    """In a sheet: hidden by hand, hidden by a filter or a fold, or made of nothing but formulas."""
+    state: RowState = ""
 
 
 @dataclass(slots=True)

@@ -3,15 +3,33 @@
 import datetime
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from tedder.documents.document import Block, Heading, Row
+from tedder.documents.document import LEFT_OUT, Block, Heading, Paragraph, Row, RowState
 from tedder.documents.headings import place_headings
 from tedder.documents.merged_cells import CELL_BYTES
+from tedder.documents.number_formats import PLAIN, NumberFormat, number_text
 from tedder.documents.package import clean
 from tedder.documents.raw import Allowance
-from tedder.documents.tables import sheet_blocks
+from tedder.documents.sheet_layout import sheet_blocks
+from tedder.text.column import is_struck
 
 Position = tuple[int, int]
+UNCALCULATED = "#UNCALCULATED!"
+"""Stands for a formula whose result is not known."""
+
+_LONGEST_LABEL = 60
+
+
+class Style(NamedTuple):
+    numbers: NumberFormat = PLAIN
+    is_struck: bool = False
+
+
+class Comment(NamedTuple):
+    position: Position
+    author: str
+    text: str
 
 
 @dataclass
@@ -21,14 +39,29 @@ class Grid:
     name: str
     cells: dict[int, dict[int, str]] = field(default_factory=dict)
     merged: list[tuple[Position, Position]] = field(default_factory=list)
+    hidden: dict[int, RowState] = field(default_factory=dict)
+    formulas: set[Position] = field(default_factory=set)
+    comments: list[Comment] = field(default_factory=list)
 
-    def blocks(self, page: int, allowance: Allowance) -> list[Block]:
-        if not self.cells:
-            return []
+    def blocks(self, page: int, allowance: Allowance, warnings: list[str]) -> list[Block]:
+        runs = self._runs(page, allowance)
+        if lines := [row.line for run in runs for row in run if _is_struck(row)]:
+            runs = [kept for run in runs if (kept := [row for row in run if not _is_struck(row)])]
+            example = f'row {lines[0]} of the sheet "{self.name}"'
+            warnings.append(f"{LEFT_OUT}rows that are struck out ({len(lines):,}), such as {example}")
+        comments = [Paragraph(self._worded(each), page, each.position[0] + 1) for each in self.comments if each.text]
+        blocks = [*sheet_blocks(runs, "\t"), *comments]
+        if comments:
+            blocks.insert(-len(comments), Heading("Comments", 2, page))
+        return place_headings([Heading(clean(self.name) or f"Sheet {page}", 1, page), *blocks]) if blocks else []
+
+    def _runs(self, page: int, allowance: Allowance) -> list[list[Row]]:
         numbers = sorted(self.cells)
-        columns = sorted({column for row in self.cells.values() for column in row})
+        used = {column for row in self.cells.values() for column in row}
+        # One empty column stands for each gap, since a gap may part two tables.
+        columns = sorted(used | {column + 1 for column in used})[:-1]
         allowance.spend(len(numbers) * len(columns) * CELL_BYTES)
-        repeats = self._spread_merged(numbers, columns, allowance)
+        repeats = self._spread_merged(numbers, sorted(used), allowance)
         runs: list[list[Row]] = []
         for number in numbers:
             if number - 1 not in self.cells:
@@ -39,8 +72,10 @@ class Grid:
             allowance.spend(len(text))
             if beside := repeats.get(number):
                 cells = [values.get(column) or beside.get(column, "") for column in columns]
-            runs[-1].append(Row(cells, text, page, number + 1))
-        return place_headings([Heading(clean(self.name) or f"Sheet {page}", 1, page), *sheet_blocks(runs)])
+            is_computed = self.formulas and all((number, column) in self.formulas for column in values)
+            state = self.hidden.get(number, "computed" if is_computed else "")
+            runs[-1].append(Row(cells, text, page, number + 1, state))
+        return runs
 
     def _spread_merged(self, rows: list[int], columns: list[int], allowance: Allowance) -> dict[int, dict[int, str]]:
         """Copy each merged value down. Returns the copies to its right, which a row's text leaves out."""
@@ -55,6 +90,40 @@ class Grid:
                 repeats.setdefault(row, {}).update(dict.fromkeys(covered, text))
         return repeats
 
+    def _worded(self, comment: Comment) -> str:
+        """With the start of its row and its cell's value, which say what it is about."""
+        row, column = comment.position
+        values = self.cells.get(row, {})
+        words = [text for text in values.values() if text[0].isalpha()]
+        shown = [*list(values.values())[:1], *words[:1], values.get(column, "")]
+        about = ", ".join(text[:_LONGEST_LABEL] for text in dict.fromkeys(shown) if text)
+        place = f"{column_letters(column)}{row + 1}" + (f" ({about})" if about else "")
+        text = comment.text.removeprefix(f"{comment.author}:").strip()
+        return f"Comment by {comment.author} on {place}: {text}" if comment.author else f"Comment on {place}: {text}"
+
+
+def _is_struck(row: Row) -> bool:
+    """Whether most of it is. A remark on why may be left standing."""
+    return "~~" in row.text and sum(map(is_struck, row.cells)) * 2 > len(row.cells) - row.cells.count("")
+
+
+def hidden_sheet(name: str) -> str:
+    """The warning that names one."""
+    return f'{LEFT_OUT}the hidden sheet "{name}"; unhide it to have it read'
+
+
+def column_letters(index: int) -> str:
+    return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def struck(text: str) -> str:
+    return f"~~{text}~~" if text and not is_struck(text) else text
+
+
+def styled_text(value: object, style: Style) -> str:
+    text = style.numbers.text(value) if type(value) is float or type(value) is int else cell_text(value)
+    return struck(text) if style.is_struck else text
+
 
 def cell_text(value: object) -> str:
     if isinstance(value, str):
@@ -62,8 +131,7 @@ def cell_text(value: object) -> str:
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, float):
-        # Spreadsheets show 15 digits, which hides the noise in 0.1 + 0.2.
-        return str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
+        return number_text(value)
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
     if isinstance(value, datetime.time):

@@ -36,7 +36,7 @@ FORMATS = {
     "docx": Format("word.read_word", "docx docm dotx doc", is_binary=True),
     "pptx": Format("slides.read_slides", "pptx pptm ppsx potx ppt", is_binary=True),
     "xlsx": Format("sheets.read_xlsx", "xlsx xlsm xltx xlsb", is_binary=True),
-    "xls": Format("sheets.read_xls", "xls", is_binary=True),
+    "xls": Format("old_sheets.read_xls", "xls", is_binary=True),
     "ods": Format("open_sheets.read_ods", "ods", is_binary=True),
     "epub": Format("epub.read_epub", "epub", is_binary=True),
     "html": Format("html_text.read_html", "html htm xhtml shtml", "text/html application/xhtml+xml"),

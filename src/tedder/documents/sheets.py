@@ -1,4 +1,4 @@
-"""Excel workbooks, through calamine. A page is a sheet and a line is a row.
+"""XLSX and XLSB workbooks, through calamine. A page is a sheet and a line is a row.
 
 Calamine allocates the whole rectangle around a sheet's cells, and ends the process if it cannot.
 So it gets a copy of an XLSX file in which the unused rows and columns are closed up.
@@ -9,23 +9,38 @@ import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
-from tedder.core.errors import UnreadableError
 from tedder.documents.document import Block, Document
-from tedder.documents.grid import Grid, cell_text
+from tedder.documents.formulas import with_results
+from tedder.documents.grid import Comment, Grid, cell_text, column_letters, hidden_sheet, styled_text
 from tedder.documents.merged_cells import CELL_BYTES
-from tedder.documents.package import Package, attribute
+from tedder.documents.package import Package, attribute, related
 from tedder.documents.raw import RawFile, damaged, locked, only_images
+from tedder.documents.sheet_parts import (
+    Marks,
+    cell_styles,
+    column_index,
+    find_comments,
+    find_marks,
+    with_strikes_marked,
+)
 
 _MAX_DENSE_CELLS = 1_000_000
 _PLACE = re.compile(rb"""(\sr\s*=\s*["'])([A-Za-z]*)(\d+)""")
-# The workbook's opening record, then the one that announces a password.
-_ENCRYPTED_XLS = re.compile(rb"\x09\x08\x10\0\0\x06\x05\0.{12}(?:\x86\0\0\0)?\x2f\0", re.DOTALL)
 _EMPTY_CELL = re.compile(rb"<(?:\w+:)?c\s[^<>]*/>")
-_UNCALCULATED = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+_STRIKE = re.compile(rb"<(?:\w+:)?strike\b")
 _SIZE_HINT = re.compile(rb"<(?:\w+:)?dimension\s[^<>]*/>|\s(?:uniqueCount|count)=\"\d+\"(?=[^<>]*>)")
 
 
@@ -36,39 +51,34 @@ class _Axes(NamedTuple):
     columns: Sequence[int] = range(2**32)
 
 
+@dataclass
+class _Sheet:
+    """What calamine does not tell of one."""
+
+    marks: Marks = field(default_factory=Marks)
+    comments: list[Comment] = field(default_factory=list)
+    axes: _Axes = field(default_factory=_Axes)
+
+
 def read_xlsx(raw: RawFile) -> Document:
     package = Package(raw)
-    data, axes = _compact_copy(package)
-    blocks = _workbook_blocks(data, raw, axes, package.warnings)
-    if not blocks and not package.warnings and any("/media/" in part for part in package.parts()):
-        raise only_images()
-    return Document("xlsx", blocks, package.office_title(), package.warnings)
-
-
-def read_xls(raw: RawFile) -> Document:
-    if _ENCRYPTED_XLS.search(raw.data):
-        raise locked()
-    warnings: list[str] = []
-    return Document("xls", _workbook_blocks(raw.data, raw, {}, warnings), warnings=warnings)
-
-
-def _workbook_blocks(data: bytes, raw: RawFile, axes: dict[str, _Axes], warnings: list[str]) -> list[Block]:
+    data, sheets = _compact_copy(package, raw.data)
     with _calamine_errors():
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
     blocks: list[Block] = []
-    for page, sheet in enumerate(workbook.sheets_metadata, 1):
-        if sheet.typ != SheetTypeEnum.WorkSheet:
+    for page, each in enumerate(workbook.sheets_metadata, 1):
+        if each.typ != SheetTypeEnum.WorkSheet:
             continue
-        try:
-            with _calamine_errors():
-                grid = _grid(
-                    workbook.get_sheet_by_name(sheet.name, load_merged_cells=True), axes.get(sheet.name, _Axes())
-                )
-        except UnreadableError as error:
-            warnings.append(f"the sheet {sheet.name} could not be read: {error}")
-        else:
-            blocks += grid.blocks(page, raw.allowance)
-    return blocks
+        if each.visible != SheetVisibleEnum.Visible:
+            package.warnings.append(hidden_sheet(each.name))
+            continue
+        grid = Grid(each.name)
+        with package.optional(f"the sheet {each.name}"), _calamine_errors():
+            grid = _grid(workbook.get_sheet_by_name(each.name, load_merged_cells=True), sheets.get(each.name, _Sheet()))
+        blocks += grid.blocks(page, raw.allowance, package.warnings)
+    if not blocks and not package.warnings and any("/media/" in part for part in package.parts()):
+        raise only_images()
+    return Document("xlsx", blocks, package.office_title(), package.warnings)
 
 
 @contextmanager
@@ -86,76 +96,86 @@ def _calamine_errors() -> Iterator[None]:
         raise damaged("its cells are inconsistent") from None
 
 
-def _grid(sheet: CalamineSheet, axes: _Axes) -> Grid:
-    grid = Grid(sheet.name, merged=sheet.merged_cell_ranges or [])
+def _grid(sheet: CalamineSheet, known: _Sheet) -> Grid:
+    marks, axes = known.marks, known.axes
+    grid = Grid(sheet.name, {}, sheet.merged_cell_ranges, marks.hidden, set(marks.formulas), known.comments)
     if sheet.start is None:
         return grid
     left = sheet.start[1]
     columns = axes.columns[left : left + sheet.width]
     # Rows come from the top of the sheet, but columns from the first one in use.
-    for row, values in enumerate(sheet.iter_rows()):
-        if values.count("") == len(values):
+    for row, given in enumerate(sheet.iter_rows(preserve_errors=True)):
+        if given.count("") == len(given):
             continue
-        texts = zip(columns, map(cell_text, values), strict=True)
+        styles = marks.styles.get(axes.rows[row], {})
+        values = zip(columns, (it.value if type(it) is CellError else it for it in given), strict=True)
+        texts = ((at, styled_text(it, styles[at]) if at in styles else cell_text(it)) for at, it in values)
         if cells := {column: text for column, text in texts if text}:
             grid.cells[axes.rows[row]] = cells
     return grid
 
 
-def _compact_copy(package: Package) -> tuple[bytes, dict[str, _Axes]]:
-    names = _sheet_names(package)
-    axes: dict[str, _Axes] = {}
+def _compact_copy(package: Package, file: bytes) -> tuple[bytes, dict[str, _Sheet]]:
+    main = package.main_part("xl/workbook.xml")
+    if main.endswith(".bin"):
+        package.warnings.append("its number formats, hidden rows and comments are not read; save it as .xlsx")
+        changed, sheets = {}, {}
+    else:
+        changed, sheets = _prepared_parts(package, main, file)
     copy = io.BytesIO()
     with zipfile.ZipFile(copy, "w") as archive:
         for part in package.parts():
-            if not part.endswith((".xml", ".rels", ".bin")) and part not in names:
-                continue
-            content = package.read(part)
-            if name := names.get(part.lower()):
-                if _UNCALCULATED.search(content):
-                    package.warnings.append(
-                        f"the sheet {name} has formulas without saved results; open it and save it again"
-                    )
-                content, axes[name] = _close_gaps(content, package)
-            # Calamine reserves memory for the sizes that a part claims at its start.
-            archive.writestr(part, content if part.endswith(".bin") else _without_size_hints(content))
-    return copy.getvalue(), axes
+            if part.endswith((".xml", ".rels", ".bin")) or part.lower() in changed:
+                content = changed.pop(part.lower(), None) or package.read(part)
+                # Calamine reserves memory for the sizes that a part claims at its start.
+                archive.writestr(part, content if part.endswith(".bin") else _without_size_hints(content))
+    return copy.getvalue(), sheets
+
+
+def _prepared_parts(package: Package, main: str, file: bytes) -> tuple[dict[str, bytes], dict[str, _Sheet]]:
+    """The parts that calamine gets in another form, and the visible sheets by name."""
+    relations, styles = package.relations(main), cell_styles(package, main)
+    parts = {
+        sheet.get("name", ""): relation.part
+        for sheet in package.xml(main).iter("{*}sheet")
+        if (relation := relations.get(attribute(sheet, "id"))) and relation.part in package
+        if sheet.get("state") not in ("hidden", "veryHidden")
+    }
+    contents = {name: package.read(part) for name, part in parts.items()}
+    marks = {name: find_marks(package, part, contents[name], styles) for name, part in parts.items()}
+    contents |= with_results(file, package.read(main), contents, marks)
+    changed, sheets = {}, {name: _Sheet(marks[name]) for name in parts}
+    for name, part in parts.items():
+        changed[part.lower()], sheets[name].axes = _close_gaps(contents.pop(name), package)
+        with package.optional(f"the comments on the sheet {name}"):
+            sheets[name].comments = find_comments(package, main, part)
+    for part in (each for each in related(relations, "sharedStrings") if each in package):
+        content = package.read(part)
+        changed[part.lower()] = with_strikes_marked(package, part) if _STRIKE.search(content) else content
+    return changed, sheets
 
 
 def _without_size_hints(content: bytes) -> bytes:
     return _SIZE_HINT.sub(b"", content[:4096]) + content[4096:]
 
 
-def _sheet_names(package: Package) -> dict[str, str]:
-    """The name of the sheet in each part."""
-    main = package.main_part("xl/workbook.xml")
-    if main.endswith(".bin"):
-        return {}
-    relations = package.relations(main)
-    return {
-        relation.part.lower(): sheet.get("name", "")
-        for sheet in package.xml(main).iter("{*}sheet")
-        if (relation := relations.get(attribute(sheet, "id")))
-    }
-
-
 def _close_gaps(sheet: bytes, package: Package) -> tuple[bytes, _Axes]:
     start, end = sheet.find(b"sheetData"), sheet.rfind(b"sheetData")
     data = sheet[start:end]
     row_numbers, letters = _used(data)
-    if max(row_numbers, default=0) * (max(map(_column_index, letters), default=0) + 1) <= _MAX_DENSE_CELLS:
+    if max(row_numbers, default=0) * (max(map(column_index, letters), default=0) + 1) <= _MAX_DENSE_CELLS:
         return sheet, _Axes()
     # Cells may omit their place, and then even an empty one holds a column open.
     if not re.search(rb"<(?:\w+:)?c(?:\s(?![^<>]*\br=)|/?>)", data):
         data = _EMPTY_CELL.sub(b"", data)
         row_numbers, letters = _used(data)
-    rows, columns = sorted(row_numbers), sorted(set(map(_column_index, letters)))
+    rows, columns = sorted(row_numbers), sorted(set(map(column_index, letters)))
     package.allowance.check(len(rows) * len(columns) * CELL_BYTES)
     if rows and columns and rows[-1] * (columns[-1] + 1) <= 2 * len(rows) * len(columns):
         return sheet[:start] + data + sheet[end:], _Axes()
     new_rows = {row: index for index, row in enumerate(rows, 1)}
-    new_columns = {column: _column_letters(index) for index, column in enumerate(columns)}
-    new_letters = {old: new_columns[_column_index(old)] for old in letters} | {b"": b""}
+    new_columns = {column: column_letters(index).encode() for index, column in enumerate(columns)}
+    new_letters = {old: new_columns[column_index(old)] for old in letters} | {b"": b""}
     data = _PLACE.sub(lambda place: b"%b%b%d" % (place[1], new_letters[place[2]], new_rows[int(place[3])]), data)
     return sheet[:start] + data + sheet[end:], _Axes([row - 1 for row in rows], columns or _Axes().columns)
 
@@ -166,14 +186,3 @@ def _used(data: bytes) -> tuple[set[int], set[bytes]]:
         letters.add(place[2])
         rows.add(place[3])
     return set(map(int, rows)), letters - {b""}
-
-
-def _column_index(letters: bytes) -> int:
-    index = 0
-    for letter in letters.upper():
-        index = index * 26 + letter - ord("A") + 1
-    return index - 1
-
-
-def _column_letters(index: int) -> bytes:
-    return (_column_letters(index // 26 - 1) if index >= 26 else b"") + bytes([ord("A") + index % 26])

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tedder.query.columns import DAY, ComputedField, filled, numbers_at, taken
+from tedder.query.instants import comparable
 from tedder.query.tree import Column, Function
 from tedder.tables.table import MISSING, Field, Integers, Mask
 from tedder.text.column import Numbers
@@ -47,7 +48,7 @@ def aggregated(function: Function, field: Field | None, rows: Positions, groups:
     if function in ("distinct", "only"):
         kinds = np.bincount(groups[numbered(paired(groups, field.codes[rows]))[0]], minlength=size).astype(np.float64)
         return ComputedField(_FIGURE, kinds) if function == "distinct" else _picked(field, rows, groups, kinds == 1)
-    numbers = numbers_at(field, rows)
+    numbers = comparable(field)[0][rows] if field.kind == "date" else numbers_at(field, rows)
     if function in ("sum", "mean"):
         divisors = np.where(counts, counts if function == "mean" else 1, np.nan)
         return _amount(field, _sums(numbers, groups, size) / divisors, function == "sum")

@@ -7,13 +7,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tedder.query.aggregates import COUNTING
-from tedder.query.columns import filled, has_years, period, value_at
+from tedder.query.columns import DAY, filled, has_years, period, value_at
 from tedder.query.evaluator import field_of, kind_of, meeting
 from tedder.query.executor import Result, run
 from tedder.query.filters import COMPARISONS, TEXT_TESTS
+from tedder.query.instants import instants, zones_of
 from tedder.query.tree import ROW, Aggregate, Arithmetic, Column, Condition, Overall, Query, Related, walk
+from tedder.query.unlike_units import unit_doubts
+from tedder.tables.row_units import unit_field
 from tedder.tables.schema import Route, routes_of, schema_of, table_at
 from tedder.tables.table import MISSING, Field, Mask, Table
+from tedder.text.numbers import MIXED
 from tedder.text.word_forms import plain_words, root
 
 _ARITHMETIC = ("sum", "mean", "median", "min", "max", "range", "share")
@@ -41,13 +45,17 @@ def check(table: Table, query: Query, result: Result) -> Check:
     computed, shown = _computed_with(query), set(walk((query.outputs, query.groups)))
     for column in query.columns():
         own = field_of(table, replace(column, part=None))
-        if own.doubt and (own.kind == "text" or column in computed) and _could_change(table, query, result, own):
+        is_explained = (own.doubt or "").startswith(MIXED) and unit_field(table, own)
+        is_used = (own.kind == "text" or column in computed) and not is_explained
+        if own.doubt and is_used and _could_change(table, query, result, own):
             found.doubts.append(own.doubt)
         is_given = column in shown and all(each.column != column for each in query.conditions())
         if table.layout == "log" and is_given and _is_patchy(table, query, own):
             found.doubts.append(f"{own.name} was not picked out of every line that has one")
         if column in computed:
             _check_numbers(table, query, own, found)
+    amounts = [field_of(table, each) for each in query.columns() if each in computed and not each.part]
+    found.doubts += [*unit_doubts(table, query, amounts), *_of_zones(table, query)]
     found.doubts += [*_of_links(table, query), *_of_inner_figures(table, query), *_outside_the_dates(table, query)]
     if any(it.function == "sum" and it.of and kind_of(table, it.of) == "date" for it in query.aggregates()):
         found.doubts.append("dates were added up")
@@ -82,6 +90,7 @@ def _of_inner_figures(table: Table, query: Query) -> Iterator[str]:
         for own in (field_of(other, replace(each, part=None)) for each in inner.columns() if each in computed):
             found.doubts += filter(None, [own.doubt])
             _check_numbers(other, inner, own, found)
+            found.doubts += unit_doubts(other, inner, [own])
         yield from (*found.doubts, *_of_inner_figures(other, inner))
 
 
@@ -112,6 +121,20 @@ def _outside_the_dates(table: Table, query: Query) -> Iterator[str]:
         if max(ends)[1] <= own.numbers[first] or min(ends)[0] > own.numbers[last]:
             span = f"from {value_at(own, first)} to {value_at(own, last)}"
             yield f"that period is outside the data: {own.name} runs {span}"
+
+
+def _of_zones(table: Table, query: Query) -> Iterator[str]:
+    """Which day or hour a time falls in depends on the zone. A change to summer time is still one zone."""
+    for column in dict.fromkeys([*query.groups, *(each.column for each in query.conditions() if each.values)]):
+        if not column or column.formula:
+            continue
+        own = field_of(table, replace(column, part=None))
+        if (zones := zones_of([own])) and max(zones) - min(zones) > 3600:
+            is_by_day = column.part not in ("hour", "time") and all(
+                len(str(it)) <= 10 for each in query.conditions() if each.column == column for it in each.values
+            )
+            if not is_by_day or np.any((own.numbers // DAY != instants(own) // DAY) & ~np.isnan(own.numbers)):
+                yield f"{own.name} is in several time zones, and its days and hours were taken as written"
 
 
 def _is_date(condition: Condition) -> bool:

@@ -11,6 +11,7 @@ from tedder.core.errors import UsageError
 from tedder.query.aggregates import Positions, aggregated, numbered, paired, rounded, usable
 from tedder.query.columns import DAY, ComputedField, filled, period, stored_field, taken
 from tedder.query.filters import COMPARISONS, numbers_meeting, texts_meeting, values_meeting
+from tedder.query.instants import comparable
 from tedder.query.tree import (
     Aggregate,
     Arithmetic,
@@ -161,7 +162,7 @@ def _meets(table: Table, condition: Condition) -> Mask:
         places = {fold(value): code for code, value in enumerate(field.values)}
         same = np.array([*(places.get(fold(value), MISSING) for value in other.values), MISSING])
         return np.asarray((same[other.codes] == field.codes) & filled(field))
-    return np.asarray(COMPARISONS[condition.test](field.row_numbers(), other.row_numbers()))
+    return np.asarray(COMPARISONS[condition.test](*comparable(field, other)))
 
 
 def _computed(table: Table, column: Column, formula: Expression) -> Field:
@@ -209,6 +210,8 @@ def _numbers(table: Table, expression: Expression) -> tuple[Numbers, Kind, str]:
         return field.row_numbers(), field.kind, field.unit
     (left, kind, unit), (right, other_kind, other_unit) = (_numbers(table, it) for it in (formula.left, formula.right))
     made = _kind_made(formula.operator, kind, other_kind)
+    if kind == other_kind == "date":
+        left, right = comparable(field_of(table, formula.left), field_of(table, formula.right))
     with np.errstate(all="ignore"):
         if made == "date":
             left, right = (left, right * DAY) if kind == "date" else (left * DAY, right)

@@ -10,6 +10,7 @@ from tedder.core.errors import UsageError
 from tedder.query.aggregates import Positions, numbered, paired
 from tedder.query.columns import ComputedField, Scalar, filled, numbers_at, taken, tidy, value_at
 from tedder.query.evaluator import Groups, field_of, figures, kind_of, meeting
+from tedder.query.instants import comparable, zones_of
 from tedder.query.tree import Aggregate, Expression, Order, Query, as_column, bare, is_aggregated
 from tedder.tables.items import one_row_an_item
 from tedder.tables.table import MISSING, Field, Table
@@ -71,6 +72,8 @@ class Result:
 def cell_at(own: Field, code: int) -> Scalar | None:
     if code == MISSING:
         return None
+    if len(zones_of([own])) > 1:
+        return own.values[code]
     is_brief = isinstance(own, ComputedField) and own.kind == "clock" and own.numbers[code] < 60
     return tidy(round(own.numbers[code], 3)) if is_brief else value_at(own, code)
 
@@ -208,7 +211,7 @@ def _keys(table: Table, order: Order, rows: Positions) -> Numbers:
     if order.limit is None and own.kind == "text" and np.isnan(own.numbers).any():
         places = np.unique(np.array([value.lower() for value in own.values], object), return_inverse=True)[1]
         return np.append(places.astype(np.float64), np.nan)[own.codes[rows]]
-    return numbers_at(own, rows)
+    return comparable(own)[0][rows] if own.kind == "date" else numbers_at(own, rows)
 
 
 def _ranked(keys: Numbers, order: Order) -> tuple[Positions, bool, tuple[int, int]]:

@@ -6,6 +6,7 @@ from tedder.query.aggregates import COUNTING
 from tedder.query.description import heading
 from tedder.query.evaluator import field_of, kind_of, source_of
 from tedder.query.executor import Result, shown_figures, usual_order
+from tedder.query.instants import zones_of
 from tedder.query.sql_conditions import Conditions
 from tedder.query.sql_values import IdOf, InexpressibleError
 from tedder.query.sql_words import any_filled, either, quoted
@@ -34,6 +35,9 @@ LONGEST_NAME = 40
 
 def sql_of(table: Table, query: Query, result: Result, id_of: IdOf) -> str | None:
     """None for the few queries that SQL cannot say, such as one over the items of lists within cells."""
+    # The typed cells have no offsets.
+    if len(zones_of(field_of(table, each) for each in query.columns() if not each.part)) > 1:
+        return None
     try:
         return None if query.items else _Select(table, query, id_of, result).statement()
     except InexpressibleError:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tedder.tables.table import MISSING, Field, Integers, Kind, Namer
 from tedder.text.clocks import parse_clock, read_clocks
-from tedder.text.column import Parsed, bare
+from tedder.text.column import Parsed, bare, is_error
 from tedder.text.date_columns import read_dates
 from tedder.text.dates import parse_date
 from tedder.text.numbers import DecimalMark, leading_number, parse_number, read_numbers
@@ -19,7 +19,7 @@ _TYPED_SHARE = 0.7
 _SAMPLE = 200
 _DASHES = {"-", "–", "—", "−", "--", "---"}
 _MARKS = {"", "?", "n/a", "N/A", "N/a", "n.a.", "N.A.", "null", "NULL", "(null)", "NaN", "nan", "NaT", "<NA>", "\\N"}
-_MARKS |= {"#N/A", "#NV", "k.A.", "k. A.", "(blank)"} | _DASHES
+_MARKS |= {"k.A.", "k. A.", "(blank)"} | _DASHES
 _MARKS_AMONG_NUMBERS = {"na", "none", "null", "nan", "unknown", "unbekannt", "missing", "tbd", "tba", "n.d.", "."}
 _MARKS_AMONG_NUMBERS |= {"..", "...", "…", "not available", "not applicable", "no data", "$-", "$ -", "- €"}
 _MARKS_AMONG_NUMBERS |= {
@@ -74,7 +74,15 @@ def field_from_codes(
     kept = _without(_missing_marks(texts), texts, np.flatnonzero(counts).tolist())
     odd_marks = _MARKS_AMONG_NUMBERS.intersection(texts)
     typed = _without(odd_marks, texts, kept)
+    # A failed formula is a value that is not known. It is no blank, and says nothing of its column's kind.
+    errors = [i for i in kept if texts[i][0] in "#EF" and is_error(texts[i])]
+    typed = _without({texts[i] for i in errors}, texts, typed)
     kind, parsed = _read_typed([texts[i] for i in typed], counts[typed], name, decimal)
+    if errors:
+        kind, parsed = (
+            _with_unknown(kind, parsed, len(errors)) if typed else ("number", Parsed(np.full(len(errors), np.nan)))
+        )
+        typed += errors
     kept = typed if parsed else kept
     texts = [texts[i] for i in kept]
     firsts, merged = _merge(texts, parsed)
@@ -86,7 +94,17 @@ def field_from_codes(
     if parsed:
         field.unit, field.precision, field.doubt = parsed.unit, parsed.precision, parsed.doubt
         field.other_numbers = None if parsed.other_numbers is None else parsed.other_numbers[firsts]
+    elif errors:
+        field.doubt = f"{name} is an error such as {values[errors[0]]} in {counts[errors].sum():,} of the rows"
     return field
+
+
+def _with_unknown(kind: Kind, parsed: Parsed | None, count: int) -> tuple[Kind, Parsed | None]:
+    if parsed:
+        unknown = np.full(count, np.nan)
+        parsed.numbers = np.append(parsed.numbers, unknown)
+        parsed.other_numbers = None if parsed.other_numbers is None else np.append(parsed.other_numbers, unknown)
+    return kind, parsed
 
 
 @lru_cache(maxsize=10_000)

@@ -14,6 +14,10 @@ NO_YEAR = 4
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _FOOTNOTES = re.compile(r"(?> ?(?:\[[\w ]{1,16}\]|[*†‡§]))++$")
+_ERROR = re.compile(
+    r"#(?:DIV/0|N/A|NAME|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR|CIRC|N/IMPL|UNCALCULATED|NV|WERT|BEZUG|ZAHL|VALEUR|NOM"
+    r"|NOMBRE|N/D|N/B|WAARDE|VALORE|RIF|VALOR|¡[A-Z/0]+|¿NOMBRE|#{3,})[!?]?|(?:Err|Fehler):5\d\d"
+)
 
 
 @dataclass
@@ -27,6 +31,16 @@ class Parsed:
     other_numbers: Numbers | None = None
     keeps_spellings: bool = False
     """Whether equal numbers may be different values, as $5 and €5 are."""
+
+
+def is_error(text: str) -> bool:
+    """Whether it is what a spreadsheet shows for a formula that failed."""
+    return bool(_ERROR.fullmatch(text))
+
+
+def is_struck(text: str) -> bool:
+    """Whether it is a sheet's cell that is struck out, which is written ``~~so~~``."""
+    return len(text) > 4 and text[:2] == text[-2:] == "~~" and text[2] != "~"
 
 
 def bare(text: str) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 
 from tedder.text.column import Numbers, Parsed, Precision, bare
 from tedder.text.dates import Moment, WrittenDate, full_year, parse_date, seconds_of
+from tedder.text.zones import offsets_in
 
 _ISO_LINES = re.compile(r"(?>(?!0000)\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?Z?)?\n)*+", re.ASCII)
 _ZONE = re.compile(r"[-+](?<=:\d\d[-+]|\d{3}[-+])[01]\d:\d\d\n")
@@ -34,6 +35,12 @@ _Cell = tuple[WrittenDate, float | None]
 
 def read_dates(values: list[str], name: str = "") -> Parsed | None:
     """A column's distinct values as seconds since 1970. None if they only look like dates."""
+    if parsed := _read_wall_clocks(values, name):
+        parsed.keeps_spellings |= parsed.precision == "second" and len(offsets_in(values)) > 1
+    return parsed
+
+
+def _read_wall_clocks(values: list[str], name: str) -> Parsed | None:
     if parsed := _read_iso(values) or _read_counted(values, name) or _read_by_day_of_year(values, name):
         return parsed
     is_named = bool(_DATE_HEADER.search(name))

@@ -42,6 +42,8 @@ _CODE_HEADER = re.compile(r"(?i)(?:\b|_)(?:(?:tele)?phone|telefon|tel|fax|versio
 _FILE_SIZE = re.compile(r"\d{3}B|[\d.,]+G")
 _ORDINALS = ("st", "nd", "rd", "th", "am", "pm")
 _LONGEST = 60
+MIXED = "it mixes "
+"""Starts the doubt about a column of several units."""
 
 
 class _Written(NamedTuple):
@@ -61,6 +63,10 @@ def parse_number(text: str) -> float | None:
     """One lone number, such as "$1,000" or "2.5 million". 1,234 and 1.234 are read as in English."""
     written = _parse(text)
     return written.read(".") if written and (not written.unit or is_known(written.unit)) else None
+
+
+def written_unit(text: str) -> str:
+    return written.unit if (written := _parse(text)) else ""
 
 
 def leading_number(text: str) -> float:
@@ -171,11 +177,11 @@ def _with_units(cells: list[_Written | None], values: list[str]) -> list[_Writte
 
 def _mixed_units(numbers: list[_Written], units: list[str], of_header: str) -> str | None:
     if len(units) > 1:
-        return f"it mixes {' and '.join(units[:3])}"
+        return f"{MIXED}{' and '.join(units[:3])}"
     if not units or all(cell.unit or not cell.read(".") for cell in numbers):
         return None
     if is_known(of_header) and unit_key(of_header) != unit_key(units[0]):
-        return f"it mixes {of_header} and {units[0]}"
+        return f"{MIXED}{of_header} and {units[0]}"
     is_fraction = units == ["%"] and all(abs(cell.read(".")) <= 1 for cell in numbers if not cell.unit)
     is_size = units[0] in ("B", "G") and any(cell.is_scaled for cell in numbers)
     return f"only some of its values are in {units[0]}" if is_fraction or is_size else None

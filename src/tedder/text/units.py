@@ -10,6 +10,8 @@ _CODES = (
 CURRENCY = rf"(?:[A-Z]{{1,3}} ?)?[{SIGNS}]|{'|'.join(_CODES.split())}|(?:Rs|kr|Fr)\.?|zł|Kč"
 _IS_CURRENCY = re.compile(CURRENCY)
 _SAME = {"USD": "$", "US$": "$", "US $": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "Rs": "₹"}
+CODES = {sign: code for code, sign in _SAME.items() if code in _CODES.split()}
+HUNDREDTHS = ("cent", "cents", "pence", "centimes", "rappen", "centavos")
 _SAME |= {"euro": "€", "euros": "€", "dollar": "$", "dollars": "$", "percent": "%", "pct": "%", "prozent": "%"}
 _SAME |= {"lbs": "lb", "kgs": "kg", "hr": "h", "hrs": "h", "mins": "min", "sec": "s", "secs": "s"}
 _MEASURES = set(
@@ -19,6 +21,7 @@ _MEASURES = set(
     kilometer mile foot feet inch inche gram kilogram tonne ton pound litre liter byte acre""".split()
 )
 _BRACKETED = re.compile(r"[(\[](?:in )?([^()\[\]]{1,20})[)\]]\W{0,3}$")
+_HUNDREDTHS = re.compile(rf"(?<![Pp]er)(?:[ _(\[.]|(?<=[a-z])(?=[A-Z]))((?i:{'|'.join(HUNDREDTHS)}))[)\]]?$")
 _EVERYDAY_WORDS = set("in us min d b t l w s m g h pa bar day week month year hour minute second db foot".split())
 
 
@@ -39,6 +42,11 @@ def is_currency(unit: str) -> bool:
     return bool(_IS_CURRENCY.fullmatch(unit))
 
 
+def is_money(unit: str) -> bool:
+    """Also for a currency's name."""
+    return is_currency(plain_unit(unit))
+
+
 @lru_cache(maxsize=1000)
 def is_known(unit: str) -> bool:
     return unit_key(unit) in _MEASURES or is_currency(unit)
@@ -46,6 +54,8 @@ def is_known(unit: str) -> bool:
 
 def header_unit(name: str) -> str:
     """The unit of "Mass (kg)", "length_mm" or "Price in EUR"."""
+    if minor := _HUNDREDTHS.search(name):
+        return minor[1].lower()
     if bracketed := _BRACKETED.search(name):
         parts = [plain_unit(part) for part in bracketed[1].split()]
         is_scaled = re.search(r"(?i)000|thousand|illion|\b(?:mio|mrd|tsd|bn)\b", bracketed[1])

@@ -15,8 +15,10 @@ from tedder.query.planner.link import LESS_LIKELY, UNLIKELY, Link
 from tedder.query.planner.profile import Profile, is_called, unit_of
 from tedder.query.planner.vocabulary import MONEY, UNITS
 from tedder.query.tree import Comparison, Condition, all_of
+from tedder.tables.row_units import unit_field, units_of
 from tedder.tables.table import Field
-from tedder.text.word_forms import is_plural
+from tedder.text.units import HUNDREDTHS
+from tedder.text.word_forms import is_plural, singular
 
 LITERALS = ("number", "ordinal", "date", "clock")
 GUESSED_FIELD = 1.0
@@ -131,7 +133,7 @@ def _conditions(
     if is_dated:
         return
     for subject in _subjects(demand, links, tokens, profile):
-        if made := _on_field(demand, subject):
+        if made := _on_field(demand, subject, unit_field(profile.table, subject.field)):
             yield made, subject.link
     (test, literal), after = demand.tests[0], links[demand.last + 1 : demand.last + 2]
     is_count = tokens.of(literal).lower() in ("once", "twice") or (
@@ -143,13 +145,19 @@ def _conditions(
         yield Link(0, 0, "having", 0.3, sense=test, number=literal.number), None
 
 
-def _on_field(demand: Demand, subject: Subject) -> Link | None:
+def _on_field(demand: Demand, subject: Subject, units: Field | None) -> Link | None:
     column, own, doubt = column_of(subject.field), unit_of(subject.field), subject.doubt
     tests = []
+    if units and (wanted := _unit_test(units, demand.tests[0][1].unit)):
+        tests.append(wanted)
+    elif units and demand.tests[0][1].unit in UNITS:
+        return None
     for test, literal in demand.tests:
         asked, number = UNITS.get(literal.unit), _in_scale(literal, subject.field)
         if asked and asked[0] in MONEY and (not own or own[0] not in MONEY) and _scale(subject.field) > 1:
             pass
+        elif asked and asked[0] in MONEY and subject.field.unit in HUNDREDTHS:
+            number = round(number * 100, 9)
         elif asked and own and asked[0] == own[0]:
             number = round(number * asked[1] / own[1], 9)
         elif asked and subject.field.kind == "clock" and asked[0] == "duration":
@@ -175,6 +183,13 @@ def _on_field(demand: Demand, subject: Subject) -> Link | None:
         condition=all_of(*tests),
         anchors=True,
     )
+
+
+def _unit_test(units: Field, asked: str) -> Condition | None:
+    """That a row is in the unit of the question's number."""
+    named = zip(units.values, units_of(units), strict=True)
+    values = tuple(value for value, unit in named if asked in UNITS and UNITS.get(singular(unit)) == UNITS[asked])
+    return Condition("is", column_of(units), values) if values else None
 
 
 def _scale(field: Field) -> float:

@@ -20,6 +20,7 @@ from tedder.query.planner.link import RIVAL, UNPLACED, Link, Reading, cost_of
 from tedder.query.planner.linker import guessed_links, paths, plain_links
 from tedder.query.planner.profile import profile_of
 from tedder.query.planner.readings import readings
+from tedder.query.unlike_units import kept_apart
 from tedder.tables.field_names import meanings_of, name_fields, unnamed
 from tedder.tables.schema import is_related
 from tedder.tables.table import Table
@@ -111,10 +112,12 @@ class _Attempt:
                 break
             table, query = compiled(self.table, reading.sketch)
             try:
+                query, doubts = kept_apart(table, query)
                 result = run(table, query)
             except UsageError:
                 continue  # The links that it needs lead nowhere from that table.
             plans.append(Plan(table, query, result, reading=reading, cost=reading.cost + _surprise(reading, result)))
+            plans[-1].checked.doubts += doubts
         return plans
 
 
@@ -143,7 +146,8 @@ def plan(tokens: Tokens, tables: list[Table], embedder: "Callable[[], Embedder |
         best.reading = replace(best.reading, doubts=(*best.reading.doubts, "the text may say it in other words"))
     best.rivals = [each for each in plans if _is_rival(each, best)]
     best.lead = next((each.cost - best.cost for each in plans if not _agree(each.result, best.result)), math.inf)
-    best.checked = check(best.table, best.query, best.result)
+    doubts, best.checked = best.checked.doubts, check(best.table, best.query, best.result)
+    best.checked.doubts += doubts
     return best
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tedder.query.columns import column_of
+from tedder.query.instants import comparable
 from tedder.query.planner.figures import figures
 from tedder.query.planner.frame import Draft, Frame, Pick
 from tedder.query.planner.link import LESS_LIKELY, SECOND_BEST, SLIGHT, UNLIKELY, Link
@@ -107,6 +108,6 @@ def _orders(frame: Frame, by_time: bool) -> Iterator[tuple[Pick, bool]]:
 
 def _trend(own: Field) -> int:
     """1 if the field rises through the file, -1 if it falls, else 0."""
-    numbers = own.row_numbers()
+    (numbers,) = comparable(own)
     steps = np.diff(numbers[~np.isnan(numbers)])
     return 1 if np.all(steps >= 0) else -1 if np.all(steps <= 0) else 0

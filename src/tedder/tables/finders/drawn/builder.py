@@ -1,5 +1,6 @@
 """Make one typed table of the pieces that share a header."""
 
+import re
 from itertools import compress
 from pathlib import PurePath
 
@@ -7,14 +8,21 @@ import numpy as np
 
 from tedder.documents.document import Row
 from tedder.tables.field_types import make_field
+from tedder.tables.finders.drawn.balances import find_balances
 from tedder.tables.finders.drawn.columns import SHEET_ENDINGS, decimal_hint, delimiter_of, fill_down, find_shifted
 from tedder.tables.finders.drawn.headers import unique_names
+from tedder.tables.finders.drawn.idle_rows import is_half_struck
+from tedder.tables.finders.drawn.outline import find_groups
 from tedder.tables.finders.drawn.pieces import Piece, part_labels
 from tedder.tables.finders.drawn.rows import find_records
+from tedder.tables.finders.drawn.total_labels import TOTAL, row_strengths
 from tedder.tables.finders.drawn.totals import find_totals
 from tedder.tables.table import Field, Mask, Table, Units
+from tedder.text.numbers import MIXED, written_unit
+from tedder.text.units import CODES, is_money
 
 _MAX_COLUMNS = 2000
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?![\d/]|[-–]\d)")
 
 
 def build_table(group: list[Piece], file: PurePath) -> Table | None:
@@ -26,6 +34,10 @@ def build_table(group: list[Piece], file: PurePath) -> Table | None:
     # Under another header that starts with the same name, the columns mean other things.
     if fields[0].kind != "text" and draft.header[0] and draft.header[0] in draft.columns[0]:
         draft.fit[draft.columns[0].index(draft.header[0]) :] = False
+    if draft.leave_out_balances(fields):
+        fields = draft.fields()
+    if draft.leave_out_groups(fields):
+        fields = draft.fields()
     totals, unsure = find_totals(fields, draft.section_starts())
     draft.fit &= ~unsure
     if totals.any() and not totals.all():
@@ -36,12 +48,40 @@ def build_table(group: list[Piece], file: PurePath) -> Table | None:
     # A column with neither a name nor values is only a margin.
     fields = [field for field in fields if field.values or field.named_by == "header"]
     fields += [make_field(name, cells, named_by="meaning") for name, cells in draft.added if any(cells)]
+    fields += [*_year_fields(fields, draft.added), *_unit_fields(fields)]
     for field, name in zip(fields, unique_names(field.name for field in fields), strict=True):
         field.name = name
     pages = np.array([row.page or 0 for row in draft.rows], np.int32)
     lines = np.array([row.line or 0 for row in draft.rows], np.int32)
     units = Units([row.text for row in draft.rows], pages, lines, draft.fit)
-    return Table(file.stem, "table", fields, units, _about(group), left_out=draft.left_out)
+    return Table(
+        file.stem, "table", fields, units, _about(group), left_out=draft.left_out, notes=draft.notes, doubt=draft.doubt
+    )
+
+
+def _year_fields(fields: list[Field], added: list[tuple[str, list[str]]]) -> list[Field]:
+    """The year of each part, where titles such as "First half of 2023" are all that gives it."""
+    if any(field.kind == "date" or "year" in field.name.lower() for field in fields):
+        return []
+    for _, labels in added:
+        found = {label: _YEAR.findall(label) for label in set(labels)}
+        years = {label: own[0] for label, own in found.items() if len(own) == 1}
+        if len(years) == len(found) and len(set(years.values())) > 1 and set(years) != set(years.values()):
+            return [make_field("year", [years[label] for label in labels])]
+    return []
+
+
+def _unit_fields(fields: list[Field]) -> list[Field]:
+    """For amounts that are written with several currencies or units, a field that says which."""
+    found: dict[tuple[str, ...], Field] = {}
+    for field in (each for each in fields if each.kind == "number" and (each.doubt or "").startswith(MIXED)):
+        units = [CODES.get(unit, unit) for unit in map(written_unit, field.values)] + [""]
+        cells = tuple(units[code] for code in field.codes.tolist())
+        if len(set(units) - {""}) > 1 and cells not in found:
+            name = "currency" if all(map(is_money, filter(None, units))) else "unit"
+            is_taken = found or any(each.name.lower() == name for each in fields)
+            found[cells] = make_field(f"{field.name} {name}" if is_taken else name, cells, named_by="meaning")
+    return list(found.values())
 
 
 def _about(group: list[Piece]) -> list[str]:
@@ -59,6 +99,14 @@ class _Draft:
         self.left_out = [text for part in parts for text in part.left_out]
         self.fit = np.array([i not in part.unsure for part in parts for i in range(len(part.rows))], bool)
         self.starts: list[int] = np.cumsum([len(part.rows) for part in parts]).tolist()
+        self.notes = [
+            *_named(
+                "Rows that a filter or a fold hides are counted", [it for it in self.rows if it.state == "filtered"]
+            ),
+            *_named("Rows that are struck out in part are left out", list(filter(is_half_struck, self.rows))),
+        ]
+        hidden = [row.line for part in parts for row in part.hidden]
+        self.doubt = f"hidden rows were left out ({len(hidden):,}), such as row {hidden[0]}" if hidden else None
         self.delimiter = delimiter_of((group[0].header or group[0].rows)[-1])
         self.header = _widened(group[0].names, self.rows)[:_MAX_COLUMNS]
         self.names = unique_names(self.header)
@@ -70,7 +118,8 @@ class _Draft:
         for labels in part_labels(group):
             is_sheet = file.suffix.lower() in SHEET_ENDINGS and labels == [piece.headings[0] for piece in group]
             cells = [label for label, part in zip(labels, parts, strict=True) for _ in part.rows]
-            self.added.append(("sheet" if is_sheet else "heading", cells))
+            is_grid = self.delimiter or file.suffix.lower() in SHEET_ENDINGS
+            self.added.append(("sheet" if is_sheet else "section" if is_grid else "heading", cells))
         if self.rows and not any(self.columns[0]):
             self.columns[0] = self.sections
         else:
@@ -87,8 +136,40 @@ class _Draft:
         sections = self.sections
         return self.starts + [row for row in range(1, len(sections)) if sections[row] != sections[row - 1]]
 
+    def leave_out_balances(self, fields: list[Field]) -> bool:
+        balances, unsure = find_balances(fields)
+        self.fit &= ~unsure | balances
+        if balances.any():
+            self.notes += _named("Balances are no entries, and are left out", list(compress(self.rows, balances)))
+            self._drop(balances)
+        return bool(balances.any())
+
+    def leave_out_groups(self, fields: list[Field]) -> bool:
+        """A group's name becomes a field of its members."""
+        groups, is_sure = find_groups(fields)
+        if groups and not is_sure:
+            self.doubt = self.doubt or "some of its rows are the sums of others, and may be their groups"
+        if not (groups and is_sure):
+            return False
+        labels = next((field for field in fields if field.kind != "number" and field.values), fields[0])
+        levels: dict[int, list[str]] = {}
+        heads = np.zeros(len(self.rows), bool)
+        for group in groups:
+            heads[group.row], cells = True, levels.setdefault(group.level, [""] * len(self.rows))
+            for row in group.members:
+                cells[row] = labels.text_at(group.row) or ""
+        self.added += zip(("group", "subgroup", "subgroup"), levels.values(), strict=False)
+        self.notes += _named("Rows that sum up a group are left out", list(compress(self.rows, heads)))
+        self._drop(heads | (row_strengths(labels) >= TOTAL))
+        return True
+
     def leave_out(self, rows: Mask) -> None:
         self._hand_down_labels(rows)
+        self._drop(rows)
+
+    def _drop(self, rows: Mask) -> None:
+        self.starts = np.append(0, np.cumsum(~rows))[self.starts].tolist()
+        self.sections = list(compress(self.sections, (~rows).tolist()))
         keep = (~rows).tolist()
         self.left_out += [row.text for row in compress(self.rows, rows.tolist())]
         self.rows, self.fit = list(compress(self.rows, keep)), self.fit[~rows]
@@ -109,6 +190,11 @@ class _Draft:
         for index, row in enumerate(self.rows):
             if len(row.cells) > width and any(row.cells[width:]):
                 self.fit[index] = False
+
+
+def _named(sentence: str, rows: list[Row]) -> list[str]:
+    example = ", ".join(filter(None, rows[0].cells))[:80] if rows else ""
+    return [f'{sentence}: {len(rows):,}, such as "{example}".'] if rows else []
 
 
 def _widened(names: list[str], rows: list[Row]) -> list[str]:

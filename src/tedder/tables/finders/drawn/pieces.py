@@ -76,6 +76,7 @@ def group_alike(pieces: list[Piece]) -> list[list[Piece]]:
     parted: list[list[Piece]] = []
     for group in groups.values():
         overviews = [piece for piece in group if _OVERVIEW.search(_label(piece, group))] if len(group) < 200 else []
+        overviews = overviews if len(overviews) < len(group) else []
         parts = [piece for piece in group if not any(piece is overview for overview in overviews)]
         if _overlap(parts):
             parted += [[piece] for piece in parts]

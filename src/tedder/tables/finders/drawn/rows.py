@@ -7,8 +7,11 @@ from itertools import pairwise
 
 from tedder.documents.document import Row
 from tedder.tables.field_types import kind_of
+from tedder.tables.finders.drawn.columns import delimiter_of
+from tedder.tables.finders.drawn.idle_rows import find_fillers, is_half_struck
 from tedder.tables.finders.drawn.pieces import Piece
 from tedder.tables.finders.drawn.total_labels import is_total_label
+from tedder.text.column import is_error
 from tedder.text.units import is_known
 
 _NOTE = re.compile(
@@ -27,6 +30,8 @@ class Records:
     unsure: set[int] = field(default_factory=set)
     """Indices of rows that may be no records."""
     left_out: list[str] = field(default_factory=list)
+    hidden: list[Row] = field(default_factory=list)
+    """Those that the author hid, and that are left out."""
 
 
 def find_records(piece: Piece) -> Records:
@@ -34,6 +39,27 @@ def find_records(piece: Piece) -> Records:
     rows = [row for row in piece.rows if any(row.cells) and not _repeats(row.cells, headers)]
     if len(rows) > 1 and len(rows[0].cells) > 2 and _holds_units(rows[0], rows[1]):
         del rows[0]
+    hidden = [row for row in rows if row.state == "hidden"]
+    rows = [row for row in rows if row.state != "hidden"]
+    fillers = find_fillers(rows)
+    records = _by_role([row for index, row in enumerate(rows) if index not in fillers], piece)
+    records.left_out += [row.text for row in (*hidden, *(rows[index] for index in sorted(fillers)))]
+    records.hidden = hidden
+    records.unsure |= {index for index, row in enumerate(records.rows) if is_half_struck(row)} | _commented(
+        records.rows
+    )
+    return records
+
+
+def _commented(rows: list[Row]) -> set[int]:
+    """A few lines of CSV that start with # may be records that were taken out."""
+    marked = {index for index, row in enumerate(rows) if row.text[:1] == "#" and row.text[1:2].isalnum()}
+    if not marked or len(marked) * 3 > len(rows) or not delimiter_of(rows[0]):
+        return set()
+    return {index for index in marked if not is_error(rows[index].cells[0])}
+
+
+def _by_role(rows: list[Row], piece: Piece) -> Records:
     lone = {index: text for index, row in enumerate(rows) if (text := _lone_text(row))} if piece.width > 1 else {}
     if not lone or len(lone) == len(rows):
         return Records(rows, [""] * len(rows))

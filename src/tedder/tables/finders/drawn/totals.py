@@ -96,7 +96,7 @@ class _Finder:
         others = ~self.totals & (self.strengths != TOTAL)
         if len(rows) > 1 and others.sum() >= 2 * len(rows):
             own = np.nansum(self.numbers[rows], axis=0, keepdims=True)
-            self.totals[rows] = _digits_matched(own, np.nansum(self.numbers[others], axis=0), 0.005)[0] > 0
+            self.totals[rows] = digits_matched(own, np.nansum(self.numbers[others], axis=0), 0.005)[0] > 0
         rows = rows[~self.totals[rows]]
         if len(rows) and others.sum() > 1:
             # One that dwarfs all records is hardly one of them.
@@ -165,13 +165,13 @@ class _Finder:
             others = self.numbers[rows[rows != row]]
             # Amounts that cancel out, as in a ledger, match by design.
             sums = np.where(((others > 0).sum(axis=0) > 2) & ~(others < 0).any(axis=0), np.nansum(others, axis=0), 0)
-            evidence = _digits_matched(own, sums, 0)[0]
+            evidence = digits_matched(own, sums, 0)[0]
             evidence += 2 * (evidence > 0 and len(others) > 7)
             if evidence > 3:
                 self.totals[row] = True
                 return
             self.unsure[row] |= evidence == 3 or (evidence == 2 and len(others) > 3 and not self.labels)
-            if len(others) > 4 and _digits_matched(own, sums, 0.005)[0] > 3:
+            if len(others) > 4 and digits_matched(own, sums, 0.005)[0] > 3:
                 self.totals[row] = self.gaps[row] != 0
                 self.unsure[row] = True
 
@@ -228,12 +228,12 @@ class _Finder:
         ends = [borders[np.clip(places + step, 0, len(borders) - 1)] for step in (*range(-_REACH, 0), 1)]
         for end in (*ends, np.zeros_like(rows), np.full_like(rows, self.count)):
             low, high = np.minimum(rows, end), np.maximum(rows, end)
-            digits = _digits_matched(self.numbers[rows], sums[high] - sums[low], tolerance)
+            digits = digits_matched(self.numbers[rows], sums[high] - sums[low], tolerance)
             evidence = np.maximum(evidence, digits * (counts[high] - counts[low] >= least))
         return evidence
 
 
-def _digits_matched(own: Numbers, sums: Numbers, tolerance: float) -> _Rows:
+def digits_matched(own: Numbers, sums: Numbers, tolerance: float) -> _Rows:
     """The more digits agree, the less likely it is chance. Small matches count only if most columns have them."""
     size = np.abs(np.nan_to_num(own))
     matches = (size > 0) & (np.abs(own - sums) <= size * (tolerance + 1e-9) + np.where(size > 10, 0.011, 0))
