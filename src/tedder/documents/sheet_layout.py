@@ -13,7 +13,6 @@ from tedder.documents.tables import (
     count_header_rows,
     find_start,
     separate_tables,
-    usual_kind,
     values_of,
 )
 
@@ -71,26 +70,30 @@ def _cuts(rows: list[Row]) -> Iterator[int]:
 
 def _are_apart(left: list[Row], right: list[Row], has_gap: bool) -> bool:
     """One table may have an empty column too. Two differ in their rows, or each has its own labels and like names."""
-    own, other = (
-        [n for n, row in enumerate(side) if len(row.cells) - row.cells.count("") > 1] for side in (left, right)
-    )
-    if len(own) < 2 or not other:
+    own, other = ([n for n, row in enumerate(side) if _has_several(row)] for side in (left, right))
+    if len(own) < 2 or not other or other == own[:1]:
         return False
-    names, other_names = ([cell for cell in side[at[0]].cells if cell] for side, at in ((left, own), (right, other)))
-    first = next(index for index, cell in enumerate(right[other[0]].cells) if cell)
-    has_labels = names[0] == other_names[0] or usual_kind([right[n] for n in other[1:]], first) not in (
-        "number",
-        "year",
-    )
-    are_alike = not set(names).isdisjoint(other_names)
+    names, other_names = ([cell for cell in row.cells if cell] for row in (left[own[0]], right[other[0]]))
+    first = right[other[0]].cells.index(other_names[0])
+    labels = [cell for n in other for cell in right[n].cells[first : first + 1] if _is_label(cell)]
+    has_labels = names[0] == other_names[0] or len(labels) > 0.7 * len(other)
     # Some columns of one table may be filled in only here and there.
     is_solid = all(any(row.cells) for row in right[other[0] : other[-1]])
-    is_longer = sum(not any(left[n].cells) for n in other if n > own[-1]) > 1
     is_uneven = not any(right[own[-1]].cells) or not any(left[other[-1]].cells)
     if not has_gap:
         return has_labels and is_solid and is_uneven and len(names) == len(other_names) and names[0] != other_names[0]
-    is_a_list = len(other) > 1 or other[0] != own[0]
-    return is_a_list and (is_longer or (has_labels and (are_alike or (is_solid and is_uneven))))
+    is_longer = sum(not any(left[n].cells) for n in other if n > own[-1]) > 1
+    return is_longer or (has_labels and ((is_solid and is_uneven) or not set(names).isdisjoint(other_names)))
+
+
+def _has_several(row: Row) -> bool:
+    """A merged title counts as one value."""
+    filled = [cell for cell in row.cells if cell]
+    return len(set(filled)) > 1 or (len(filled) > 1 and cell_kind(filled[0]) == "number")
+
+
+def _is_label(cell: str) -> bool:
+    return any(map(str.isalnum, cell)) and cell_kind(cell) not in ("number", "year")
 
 
 def _without_margins(rows: list[Row], delimiter: str) -> list[Row]:

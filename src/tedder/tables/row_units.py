@@ -4,6 +4,7 @@ import re
 from weakref import WeakKeyDictionary
 
 from tedder.tables.table import Field, Table
+from tedder.text.numbers import MIXED
 from tedder.text.units import header_unit, is_known, is_money, plain_unit
 from tedder.text.word_forms import name_words, singular
 
@@ -62,7 +63,9 @@ def _belongs(units: Field, amount: Field, fields: list[Field]) -> bool:
     is_currency = bool(_words(units) & _CURRENCY_NAMES) or is_money(units_of(units)[0])
     names, unlike = (_MONEY_NAMES, _UNITLESS_NAMES | _COUNTS) if is_currency else (_QUANTITY_NAMES, _UNITLESS_NAMES)
     words = _words(amount)
-    if (words & names and not words & {"id", "count", "number"}) or units.name.startswith(f"{amount.name} "):
+    if units.named_by == "meaning" and units.name.endswith(("currency", "unit")):  # It was taken from the amounts.
+        return (amount.doubt or "").startswith(MIXED)
+    if (words & names and not words & {"id", "count", "number"}):
         return True
     if words & unlike or (not is_currency and words & _MONEY_NAMES):
         return False
