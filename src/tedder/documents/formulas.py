@@ -37,9 +37,7 @@ def with_results(file: bytes, workbook: bytes, sheets: dict[str, bytes], marks: 
     wanted = [cell for cell, result in saved.items() if result in lacking]
     results: dict[str, dict[Position, Value]] = {}
     for (name, position), value in zip(wanted, _calculate(file, wanted), strict=True):
-        is_unknown = value is None or (isinstance(value, str) and value.startswith("#"))
-        if is_blank or not is_unknown or saved[name, position] is None:
-            results.setdefault(name, {})[position] = UNCALCULATED if value is None else value
+        results.setdefault(name, {})[position] = UNCALCULATED if value is None else value
     return {name: _filled(sheets[name], marks[name], values) for name, values in results.items()}
 
 

@@ -95,7 +95,7 @@ class Grid:
         row, column = comment.position
         values = self.cells.get(row, {})
         words = [text for text in values.values() if text[0].isalpha()]
-        shown = [*list(values.values())[:1], *words[:1], values.get(column, "")]
+        shown = [*list(values.values())[:1], *words[:2], values.get(column, "")]
         about = ", ".join(text[:_LONGEST_LABEL] for text in dict.fromkeys(shown) if text)
         place = f"{column_letters(column)}{row + 1}" + (f" ({about})" if about else "")
         text = comment.text.removeprefix(f"{comment.author}:").strip()

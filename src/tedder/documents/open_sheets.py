@@ -27,7 +27,8 @@ def read_ods(raw: RawFile) -> Document:
         raise UnreadableError("it is an OpenDocument text or presentation; save it as .docx, .pptx or PDF")
     styles = [*(package.xml("styles.xml").iter("{*}style") if "styles.xml" in package else ())]
     styles += spreadsheet.getroottree().iter("{*}style")
-    hidden, crossed = _having(styles, "display", "false"), _having(styles, "text-line-through-style", "solid")
+    hidden = _having(styles, "display", "false")
+    crossed = _having(styles, "text-line-through-style", "solid") | _having(styles, "text-line-through-type", "single")
     blocks: list[Block] = []
     for page, table in enumerate(spreadsheet.iterfind("{*}table"), 1):
         if attribute(table, "style-name") in hidden:

@@ -7,14 +7,7 @@ from itertools import pairwise
 
 from tedder.documents.document import Block, Heading, Paragraph, Row, Table
 from tedder.documents.headings import UNPLACED
-from tedder.documents.tables import (
-    SAMPLE_ROWS,
-    cell_kind,
-    count_header_rows,
-    find_start,
-    separate_tables,
-    values_of,
-)
+from tedder.documents.tables import SAMPLE_ROWS, cell_kind, count_header_rows, find_start, separate_tables, values_of
 
 _MAX_TITLE_ROWS = 4
 _MAX_TITLE_LENGTH = 200
@@ -69,7 +62,7 @@ def _cuts(rows: list[Row]) -> Iterator[int]:
 
 
 def _are_apart(left: list[Row], right: list[Row], has_gap: bool) -> bool:
-    """One table may have an empty column too. Two differ in their rows, or each has its own labels and like names."""
+    """One table may have an empty column too. Two differ in their rows, or each has labels of its own."""
     own, other = ([n for n, row in enumerate(side) if _has_several(row)] for side in (left, right))
     if len(own) < 2 or not other or other == own[:1]:
         return False
@@ -83,7 +76,9 @@ def _are_apart(left: list[Row], right: list[Row], has_gap: bool) -> bool:
     if not has_gap:
         return has_labels and is_solid and is_uneven and len(names) == len(other_names) and names[0] != other_names[0]
     is_longer = sum(not any(left[n].cells) for n in other if n > own[-1]) > 1
-    return is_longer or (has_labels and ((is_solid and is_uneven) or not set(names).isdisjoint(other_names)))
+    have_figures = all("number" in map(cell_kind, row.cells) for row in (left[own[-1]], right[other[-1]]))
+    is_a_list = is_solid and (is_uneven or (have_figures and len(set(labels)) == len(other)))
+    return is_longer or (has_labels and (is_a_list or not set(names).isdisjoint(other_names)))
 
 
 def _has_several(row: Row) -> bool:

@@ -1,11 +1,12 @@
 """Rows to tables: find the titles and headers that nothing marks."""
 
 import re
+from itertools import chain
 
 from tedder.documents.document import Block, Row, Table
 from tedder.documents.headings import date_title
 from tedder.text.column import is_error
-from tedder.text.units import CURRENCY
+from tedder.text.units import CURRENCY, header_unit
 
 _MAX_PREAMBLE_ROWS = 20
 _MAX_VALUE_LENGTH = 200
@@ -53,6 +54,12 @@ def _opens_table(run: list[Row], previous: list[Row], is_titled: bool) -> bool:
     first, body = run[start], run[start + 1 : start + SAMPLE_ROWS]
     if not body or any(first.cells == row.cells for row in previous[:_MAX_PREAMBLE_ROWS]):
         return False
+    header = previous[find_start(previous)].cells
+    # The same names under another period, which stands in their corner or over them, are one more block.
+    if first.cells[1:] == header[1:] and all(re.search(r"\d\d", row[0]) for row in (first.cells, header)):
+        return False
+    if is_variant(first.cells, header):
+        return not any(body[0].cells == row.cells for row in previous[:_MAX_PREAMBLE_ROWS])
     if any(map(cell_kind, first.cells)) and not _has_year_labels(first, body):
         return False
     columns = {index for row in previous[-SAMPLE_ROWS:] for index, cell in enumerate(row.cells) if cell}
@@ -65,6 +72,15 @@ def _opens_table(run: list[Row], previous: list[Row], is_titled: bool) -> bool:
     # One word among numbers may be an odd value, so it takes a title or a change of columns too.
     changed = own != columns or any(usual_kind(body, i) != usual_kind(previous[-20:], i) for i in own)
     return changed or typed > 1 or start > 0 or is_titled
+
+
+def is_variant(names: list[str], header: list[str]) -> bool:
+    """Whether it is the same header for another year or unit, as "Price (EUR)" is beside "Price (USD)"."""
+    others = [pair for pair in zip(names, header, strict=False) if pair[0] != pair[1]]
+    if len(others) >= len(names) or any(map(cell_kind, chain(*others))):
+        return False
+    marks = ([(header_unit(name), _YEAR.findall(name)) for name in pair] for pair in others)
+    return any(any(own) and any(other) and own != other for own, other in marks)
 
 
 def find_start(rows: list[Row]) -> int:
@@ -93,7 +109,11 @@ def count_header_rows(rows: list[Row], least: int = 1) -> int:
     """``least`` is how many rows a header has if there is one."""
     if len(rows) <= least or not _is_header(rows[least - 1], rows[least:SAMPLE_ROWS]):
         return 0
-    return least + _continues_header(rows[least - 1], rows[least], rows[least + 1 : SAMPLE_ROWS])
+    if not _continues_header(rows[least - 1], rows[least], rows[least + 1 : SAMPLE_ROWS]):
+        return least
+    # A third row only under groups within groups.
+    is_nested = all(1 < len(values_of(row)) < len(row.cells) - 1 for row in rows[least - 1 : least + 1])
+    return least + 1 + (is_nested and _continues_header(rows[least], rows[least + 1], rows[least + 2 : SAMPLE_ROWS]))
 
 
 def _continues_header(top: Row, second: Row, body: list[Row]) -> bool:

@@ -1,6 +1,6 @@
 """Amounts in several currencies or units, which are kept apart where they can be, and else put in doubt."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -8,10 +8,12 @@ import numpy as np
 from tedder.query.aggregates import Positions
 from tedder.query.columns import column_of
 from tedder.query.evaluator import field_of, meeting
-from tedder.query.tree import Aggregate, Arithmetic, Column, Condition, Query, bare, walk
+from tedder.query.planner.vocabulary import UNITS
+from tedder.query.tree import Aggregate, Arithmetic, Column, Query, bare, walk
 from tedder.tables.row_units import unit_field, units_of
 from tedder.tables.table import MISSING, Field, Table
 from tedder.text.units import is_known, unit_key
+from tedder.text.word_forms import singular
 
 _ADDING = ("sum", "mean", "median")
 
@@ -35,13 +37,10 @@ def unit_doubts(table: Table, query: Query, amounts: Iterable[Field]) -> Iterato
     for amount in amounts:
         if not (units := unit_field(table, amount)):
             continue
-        key = column_of(units)
         if _mixed(table, query, amount, units):
             yield f"{amount.name} mixes {_listed(table, query, amount, units)}, which were not converted"
-        elif any(map(_is_bound_in(key), query.where)):
-            rest = replace(query, where=tuple(each for each in query.where if not _is_bound_in(key)(each)))
-            if " and " in (names := _listed(table, rest, amount, units)):
-                yield f"{amount.name} is in {names}, and only the rows in the unit asked for were compared"
+        elif _passes_over_others(table, query, amount, units):
+            yield f"{amount.name} is also in other units than the one asked for, and those rows were not converted"
     for each in (it for it in walk(query) if isinstance(it, Arithmetic) and it.operator in ("+", "-", "gap")):
         sides = [it.of if isinstance(it, Aggregate) else it for it in map(bare, (each.left, each.right))]
         left, right = (field_of(table, it).unit if isinstance(it, Column) and not it.formula else "" for it in sides)
@@ -49,8 +48,16 @@ def unit_doubts(table: Table, query: Query, amounts: Iterable[Field]) -> Iterato
             yield f"{left} and {right} were not converted"
 
 
-def _is_bound_in(key: Column) -> Callable[[Condition], bool]:
-    return lambda condition: condition.test == "all" and any(part.column == key for part in condition.parts)
+def _passes_over_others(table: Table, query: Query, amount: Field, units: Field) -> bool:
+    """Whether keeping to one unit drops rows that might count: euros for a bound in dollars, or grams for kilos."""
+    key = column_of(units)
+    rest = tuple(each for each in query.where if all(leaf.column != key for leaf in each.leaves()))
+    kept, every = (set(units.codes[_rows(table, it, amount)].tolist()) for it in (query, replace(query, where=rest)))
+    if any(each.column == column_of(amount) and each.values for each in query.conditions()):
+        return every > kept
+    dimensions = [UNITS.get(singular(unit), (unit,))[0] for unit in [*units_of(units), ""]]
+    names = [*units_of(units), ""]
+    return any(dimensions[a] == dimensions[b] and names[a] != names[b] for a in kept for b in every - kept)
 
 
 def _rows(table: Table, query: Query, amount: Field) -> Positions:

@@ -65,7 +65,7 @@ def _belongs(units: Field, amount: Field, fields: list[Field]) -> bool:
     words = _words(amount)
     if units.named_by == "meaning" and units.name.endswith(("currency", "unit")):  # It was taken from the amounts.
         return (amount.doubt or "").startswith(MIXED)
-    if (words & names and not words & {"id", "count", "number"}):
+    if words & names and not words & {"id", "count", "number"}:
         return True
     if words & unlike or (not is_currency and words & _MONEY_NAMES):
         return False

@@ -20,6 +20,9 @@ Namer = Literal["header", "text", "meaning", "user", "nothing"]
 Path = tuple[str, ...]
 """The names of some links, in the order in which they are followed."""
 
+Balance = tuple[str, float, str, int | None, int | None]
+"""A row such as "Closing balance", which is no record: its label, figure, text, page and line."""
+
 MISSING = -1
 
 
@@ -101,6 +104,7 @@ class Table:
     """Locations, set when the table is loaded or combined."""
     notes: list[str] = field(default_factory=list)
     """Sentences for each answer, which name what was left out on purpose."""
+    balances: list[Balance] = field(default_factory=list)
     derived: dict[Hashable, Field] = field(default_factory=dict, init=False, repr=False)
     """Fields that were computed for recent queries."""
 

@@ -7,6 +7,7 @@ from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.confidence import Features
 from tedder.answers.context import Context
 from tedder.answers.statement import LEAST_FOR_EXACT, will_do
+from tedder.answers.tables.balances import stated_balance
 from tedder.answers.tables.evidence import doubts_of, features_of, is_look_up
 from tedder.answers.tables.rare_entries import rare_entry
 from tedder.answers.tables.reply import ask_which, brief, label, no_rows, record_query, worked_answer
@@ -40,6 +41,9 @@ def propose(message: Message, context: Context) -> Iterator[Candidate]:
             step["considered"] = [_describe(each) for each in [best, *best.rivals[:5]]]
     if not context.tables:
         context.trace.steps.pop()
+    if balance := stated_balance(message.question, context.tables):
+        yield Candidate("tables", balance, standing=Standing.FINAL)
+        return
     candidate = planner.candidate(best) if best else planner.outline()
     if candidate:
         yield candidate

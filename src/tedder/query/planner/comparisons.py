@@ -293,6 +293,8 @@ def _unnamed(demand: Demand, links: list[Link], profile: Profile) -> Iterator[Su
     test, literal = demand.tests[0]
     if unit := UNITS.get(literal.unit):
         fitting = [field for field in profile.measures if _has_unit(field, literal)]
+        by_row = ((field, unit_field(profile.table, field)) for field in profile.amounts)
+        fitting += [field for field, units in by_row if units and _unit_test(units, literal.unit)]
         cost = 0.1 if len(fitting) == 1 or len(profile.amounts) == 1 else 0.5
         fitting = fitting or profile.measuring("price" if unit[0] in MONEY else unit[0].replace("duration", "length"))
         yield from (Subject(field, cost) for field in fitting)

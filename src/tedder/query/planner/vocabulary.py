@@ -118,6 +118,7 @@ SAME_VALUES = _by_member(
     | draw, drew, drawn, tie, tied, d | home, h | away, a | cancelled, canceled, cancellation | autumn, fall
     | dog, canine | cat, feline | rabbit, bunny | bike, bicycle | car, automobile | truck, lorry | film, movie
     | sick, ill, unwell | phone, telephone | tv, television | credit card, card | check, cheque | aluminium, aluminum
+    | eur, euro | usd, dollar | gbp, pound, sterling | jpy, yen | chf, franc | inr, rupee
     | sofa, couch | fridge, refrigerator | trousers, pants | sweater, jumper | purse, handbag | taxi, cab
     | first, 1st | second, 2nd | third, 3rd | human resources, hr | information technology, it
     | monday, mon | tuesday, tue, tues | wednesday, wed | thursday, thu, thur, thurs | friday, fri | saturday, sat

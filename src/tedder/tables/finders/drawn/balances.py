@@ -4,13 +4,14 @@ import re
 
 import numpy as np
 
+from tedder.documents.document import Row
 from tedder.tables.finders.drawn.totals import digits_matched
-from tedder.tables.table import Field, Mask
+from tedder.tables.table import Balance, Field, Mask
 from tedder.text.dates import find_dates
 
 _WHEN = "opening|closing|beginning|starting|start|ending|end|initial|final|previous|prior|new|old|statement|daily"
 _BALANCE = re.compile(
-    rf"""(?:(?:{_WHEN})(?:\ \w+){{0,2}}\ bal(?:ance)?
+    rf"""(?:(?:{_WHEN})(?:\ \w+){{0,2}}\ (?:bal|balance|stock|inventory)
         |bal(?:ance)?\.?\ (?:(?:brought|carried)\ \w+|forward|fwd|[bc]/?[fd])
         |balance\ (?:as\ )?(?:at|on|of|from)\ (?:\d|\w+\ \d|(?:the\ )?(?:{_WHEN}|last|close)\b).*
         |(?:anfangs|end|schluss|eröffnungs|start|abschluss|tages|begin|eind)(?:saldo|bestand|kontostand)
@@ -20,7 +21,7 @@ _BALANCE = re.compile(
     (?:\W+(?:as|at|on|of|for|per|am|vom|zum|au|al|[bc]/?[fd]|brought|carried|\d)\b.*|\W+\d.*|\W*|\ \(.*\))""",
     re.IGNORECASE | re.VERBOSE,
 )
-_HINT = re.compile(r"bal|sald|stand|solde|余额")
+_HINT = re.compile(r"bal|stock|inventory|sald|stand|solde|余额")
 _LONGEST = 80
 
 
@@ -43,6 +44,18 @@ def find_balances(fields: list[Field]) -> tuple[Mask, Mask]:
                 found[[0, -1]] = True
             unsure[-1] |= digits > 3 and len(rest) and end[0] == numbers[-1]
     return found, unsure
+
+
+def stated_balances(fields: list[Field], rows: dict[int, Row]) -> list[Balance]:
+    """Those of these rows that have one figure, or one in a column of balances."""
+    amounts = [(field, field.row_numbers()) for field in fields if field.kind == "number"]
+    stated = []
+    for index, row in rows.items():
+        known = [(field, float(numbers[index])) for field, numbers in amounts if not np.isnan(numbers[index])]
+        figures = {figure for field, figure in known if _HINT.search(field.name.lower())} or {it for _, it in known}
+        if len(figures) == 1:
+            stated.append((" ".join(row.cells), figures.pop(), row.text, row.page, row.line))
+    return stated
 
 
 def _is_balance(text: str) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from tedder.documents.document import Row
 from tedder.tables.field_types import make_field
-from tedder.tables.finders.drawn.balances import find_balances
+from tedder.tables.finders.drawn.balances import find_balances, stated_balances
 from tedder.tables.finders.drawn.columns import SHEET_ENDINGS, decimal_hint, delimiter_of, fill_down, find_shifted
 from tedder.tables.finders.drawn.headers import unique_names
 from tedder.tables.finders.drawn.idle_rows import is_half_struck
@@ -17,7 +17,7 @@ from tedder.tables.finders.drawn.pieces import Piece, part_labels
 from tedder.tables.finders.drawn.rows import find_records
 from tedder.tables.finders.drawn.total_labels import TOTAL, row_strengths
 from tedder.tables.finders.drawn.totals import find_totals
-from tedder.tables.table import Field, Mask, Table, Units
+from tedder.tables.table import Balance, Field, Mask, Table, Units
 from tedder.text.numbers import MIXED, written_unit
 from tedder.text.units import CODES, is_money
 
@@ -55,7 +55,15 @@ def build_table(group: list[Piece], file: PurePath) -> Table | None:
     lines = np.array([row.line or 0 for row in draft.rows], np.int32)
     units = Units([row.text for row in draft.rows], pages, lines, draft.fit)
     return Table(
-        file.stem, "table", fields, units, _about(group), left_out=draft.left_out, notes=draft.notes, doubt=draft.doubt
+        file.stem,
+        "table",
+        fields,
+        units,
+        _about(group),
+        left_out=draft.left_out,
+        notes=draft.notes,
+        doubt=draft.doubt,
+        balances=draft.balances,
     )
 
 
@@ -105,6 +113,7 @@ class _Draft:
             ),
             *_named("Rows that are struck out in part are left out", list(filter(is_half_struck, self.rows))),
         ]
+        self.balances: list[Balance] = []
         hidden = [row.line for part in parts for row in part.hidden]
         self.doubt = f"hidden rows were left out ({len(hidden):,}), such as row {hidden[0]}" if hidden else None
         self.delimiter = delimiter_of((group[0].header or group[0].rows)[-1])
@@ -141,6 +150,7 @@ class _Draft:
         self.fit &= ~unsure | balances
         if balances.any():
             self.notes += _named("Balances are no entries, and are left out", list(compress(self.rows, balances)))
+            self.balances = stated_balances(fields, {n: self.rows[n] for n in np.flatnonzero(balances).tolist()})
             self._drop(balances)
         return bool(balances.any())
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 
 from tedder.documents.document import Row
 from tedder.text.units import is_known
@@ -39,9 +40,25 @@ def _tidy(cell: str) -> str:
 
 def _spread_right(level: list[str], below: list[str]) -> None:
     """CSV keeps a merged group name only in its first column."""
+    if groups := _repeated_groups(level, below):
+        for columns in groups:
+            level[columns] = [max(level[columns])] * len(below[columns])
+        return
     for index in range(1, len(level)):
         if not level[index] and below[index] and below[index - 1]:
             level[index] = level[index - 1]
+
+
+def _repeated_groups(level: list[str], below: list[str]) -> list[slice]:
+    """Where the same names come again under each group, its name may stand over any of them."""
+    start = next((index for index, name in enumerate(below) if name and below.count(name) > 1), None)
+    if start is None:
+        return []
+    size = below.index(below[start], start + 1) - start
+    names = below[start : start + size]
+    starts = takewhile(lambda at: below[at : at + size][: len(names) - 1] == names[:-1], range(start, len(below), size))
+    groups = [slice(at, at + size) for at in starts]
+    return groups if len(groups) > 1 and all(len(set(level[at]) - {""}) == 1 for at in groups) else []
 
 
 def _join(column: tuple[str, ...]) -> str:

@@ -34,7 +34,7 @@ def find_fillers(rows: list[Row]) -> set[int]:
 
 
 def _idle_tail(rows: list[Row]) -> set[int]:
-    """The last rows, if they hold only zeros, errors, a running number and figures that are carried down."""
+    """The last rows, if they hold only zeros, errors, a running number and values that are carried down."""
     end = len(rows)
     while end > max(1, len(rows) - 5) and any(map(label_strength, rows[end - 1].cells)):
         end -= 1
@@ -42,7 +42,8 @@ def _idle_tail(rows: list[Row]) -> set[int]:
     while start > 1 and _adds_nothing(rows[start - 1], rows[start - 2]):
         start -= 1
     is_plain = any(_is_nothing(cell) for row in rows[start:end] for cell in row.cells)
-    if not (is_plain or end - start > 2):
+    has_words = any(kind_of(cell) != "number" and cell and not _is_nothing(cell) for cell in rows[end - 1].cells)
+    if end - start < (1 if is_plain and not has_words else 2 if is_plain else 3):
         return set()
     # Without a column of names that stays empty, they may be records in which nothing happened.
     last, first = rows[start - 1], rows[start]
@@ -55,7 +56,7 @@ def _adds_nothing(row: Row, above: Row) -> bool:
     for column, cell in enumerate(row.cells):
         before = _cell(above, column)
         counts_on = not column and len(cell) < 10 and cell.isdecimal() and before == str(int(cell) - 1)
-        if cell and not (_is_nothing(cell) or counts_on or (cell == before and kind_of(cell) == "number")):
+        if cell and not (_is_nothing(cell) or counts_on or cell == before):
             return False
     return True
 

@@ -9,6 +9,7 @@ from tedder.documents.document import Block, Heading, Lines, Paragraph, Row
 from tedder.tables.field_types import fold, kind_of
 from tedder.tables.finders.drawn.headers import read_header
 from tedder.tables.finders.drawn.plain import plain_table, ruled_table
+from tedder.text.date_codes import MONTH
 
 _MAX_TITLE_LENGTH = 150
 _MAX_TITLES = 6
@@ -16,6 +17,7 @@ _MAX_MEAN_CELL_LENGTH = 300
 _EMPHASIS = re.compile(r"(\*\*|__|[*`])([^*`]{1,300})\1")
 _LINK = re.compile(r"\[([^\[\]]{1,300})\]\([^()\s]{1,500}\)")
 _CONTINUED = re.compile(r"(?i)\W{0,4}\b(?:continued|cont['’]?d|cont\.|fortsetzung)\W{0,3}$")
+_PERIOD = re.compile(rf"(?i)\d|\b{MONTH}(?!\w)")
 _OVERVIEW = re.compile(r"(?i)\b(?:totals?|summary|overview|all|combined|overall|gesamt\w*|summe|übersicht|alle)\b")
 
 
@@ -30,9 +32,12 @@ class Piece:
     captions: list[str] = field(default_factory=list)
     """The short paragraphs and spanning rows just above it."""
 
+    label: str = ""
+    """What tells it from the tables beside it."""
+
     @property
     def title(self) -> str:
-        return self.headings[-1] if self.headings else ""
+        return self.label or (self.headings[-1] if self.headings else "")
 
     @property
     def width(self) -> int:
@@ -65,7 +70,28 @@ def find_pieces(blocks: list[Block]) -> tuple[list[Piece], list[Block]]:
             headings = [*(heading for heading in headings if heading.level < block.level), block]
         between.append(block)
         left.append(block)
+    places: dict[object, list[Piece]] = {}
+    for piece in (each for each in pieces if each.header and each.header[-1].line):
+        places.setdefault((piece.header[-1].page, piece.header[-1].line), []).append(piece)
+    for beside in (each for each in places.values() if len(each) > 1):
+        _tell_apart(beside)
     return pieces, left
+
+
+def _tell_apart(beside: list[Piece]) -> None:
+    """Tables side by side are known by their titles or first columns, which go before the amounts that they share.
+
+    Those that differ only in their period, or in nothing, stay parts of one.
+    """
+    options = ([piece.title for piece in beside], [piece.names[0] for piece in beside])
+    labels = next((each for each in options if all(each) and len(set(each)) == len(beside)), [])
+    if not labels or all(map(_PERIOD.search, labels)):
+        return
+    counts = Counter(name for piece in beside for name in piece.names)
+    for piece, label in zip(beside, labels, strict=True):
+        kinds = zip(piece.names, _column_kinds(piece.rows[:20], piece.width), strict=True)
+        piece.label = label
+        piece.names = [f"{label} {name}" if counts[name] > 1 and kind == "number" else name for name, kind in kinds]
 
 
 def group_alike(pieces: list[Piece]) -> list[list[Piece]]:

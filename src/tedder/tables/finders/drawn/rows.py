@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from tedder.documents.document import Row
+from tedder.documents.tables import is_variant
 from tedder.tables.field_types import kind_of
 from tedder.tables.finders.drawn.columns import delimiter_of
 from tedder.tables.finders.drawn.idle_rows import find_fillers, is_half_struck
@@ -19,6 +20,7 @@ _NOTE = re.compile(
     r"|(?:generated|exported|printed|prepared|last updated|as of|end of|page \d|seite \d|erstellt|confidential)\b"
     r"|\(?\d+ (?:rows|records)\b|[-=_]{3,}$"
 )
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _SAMPLE = 200
 
 
@@ -88,7 +90,7 @@ def _repeats(cells: list[str], headers: list[list[str]]) -> bool:
         if cells[0].lower() == header[0].lower() or cells[-1] == header[-1]:
             pairs = zip(cells, header, strict=False)
             same = [cell for cell, name in pairs if cell and cell.lower() == name.lower() and kind_of(cell) == "text"]
-            if len(same) > max(1, len(header) / 2):
+            if len(same) > max(1, len(header) / 2) and not is_variant(cells, header):
                 return True
     return False
 
@@ -132,6 +134,7 @@ class _Roles:
         # With two columns, a banner looks just like a name whose number is missing.
         totals = sum(is_total_label(rows[index].cells[0]) for index in full) if is_regular else 0
         is_marked = all(lone[index].isupper() for index in heads) or totals >= len(heads)
+        is_marked |= all(_YEAR.search(lone[index]) for index in heads) and not any(map(_YEAR.search, self.columns[0]))
         self.is_sectioned = is_regular and (is_dense or is_marked)
         self.may_be_sectioned = is_regular or (is_dense and self.first > 0)
         self.of = {index: self._role(index) for index in lone}
