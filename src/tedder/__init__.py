@@ -7,15 +7,17 @@ if TYPE_CHECKING:
     from tedder.app import Tedder
     from tedder.core.answer import Answer, Citation
     from tedder.core.errors import TedderError
+    from tedder.documents.own_readers import reader
     from tedder.evals.api import Evals
     from tedder.tools.caller import Caller
     from tedder.tools.tool import tool
 
-__all__ = ["Answer", "Caller", "Citation", "Evals", "Tedder", "TedderError", "tool"]
+__all__ = ["Answer", "Caller", "Citation", "Evals", "Tedder", "TedderError", "reader", "tool"]
 
 _MODULES = {
     "Answer": "tedder.core.answer",
     "Caller": "tedder.tools.caller",
+    "reader": "tedder.documents.own_readers",
     "tool": "tedder.tools.tool",
     "Citation": "tedder.core.answer",
     "Evals": "tedder.evals.api",

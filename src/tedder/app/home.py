@@ -52,8 +52,8 @@ class Home:
         self._models = LocalModels(self.settings, progress)
         self._semantic = SemanticIndex(self._models)
         self._catalog = Catalog()
-        self._library = Library(self._store, self._models, self.settings, progress)
         registry = Registry(self.settings.plugins)
+        self._library = Library(self._store, self._models, self.settings, progress, lambda: registry.readers)
         self._services = Services(self._semantic, self._catalog, registry, self._store.verdicts, progress)
         self.worker = Worker(self._store.jobs, progress=progress)
         self._keeper = Keeper(self._store, self._models, progress)
@@ -172,7 +172,7 @@ class Home:
         from tedder.models.remote.embedder import RemoteEmbedder
 
         models = self._models.with_remote(RemoteEmbedder(self.settings, budget, trace, self._progress).embed)
-        return models, Library(self._store, models, self.settings, self._progress)
+        return models, Library(self._store, models, self.settings, self._progress, self._library.readers)
 
     def _new_trace(self, question: str) -> Trace:
         trace = Trace(question)

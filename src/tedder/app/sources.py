@@ -7,6 +7,7 @@ from pathlib import Path
 from tedder.app.home import Home, Names, Tags, flat
 from tedder.app.uploads import drop_upload, keep_attachment
 from tedder.core.errors import UnreadableError, UsageError
+from tedder.documents.raw import Readers
 from tedder.knowledge.library import Place
 from tedder.knowledge.placement import Wish
 from tedder.knowledge.preview import Preview, preview_file, preview_source
@@ -43,6 +44,10 @@ class Sources(Home):
     def places(self) -> list[str]:
         """The outermost folders, files and URLs that were added for this conversation or the team."""
         return self._library.places(self.scope)
+
+    def readers(self) -> Readers:
+        """Those that were registered or plugged in, by extension."""
+        return self._library.readers()
 
     def lies_here(self, place: str) -> bool:
         return self._library.lies_here(place)
@@ -85,7 +90,7 @@ class Sources(Home):
         """How a file would be split, storing nothing; or how a stored source of that name was."""
         if os.path.isfile(name):  # noqa: PTH113
             try:
-                return preview_file(Path(name), self.settings)
+                return preview_file(Path(name), self.settings, self.readers())
             except UnreadableError as error:
                 raise UnreadableError(f"Cannot show {name}. {error}") from error
         sources = self._library.named(self.scope, [name], None)

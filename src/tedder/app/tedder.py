@@ -8,7 +8,7 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from tedder.answers.context import Context, Request
 from tedder.answers.tables.reply import COUNTING_STEPS, counting_step
@@ -23,6 +23,7 @@ from tedder.core.errors import UsageError
 from tedder.core.limits import Limits
 from tedder.core.progress import Progress, silent
 from tedder.core.trace import Trace
+from tedder.documents.own_readers import Reader
 from tedder.jobs.scheduler import fire
 from tedder.knowledge.library import EMBED_JOB, EMBED_PART_JOB, Place
 from tedder.knowledge.placement import Wish
@@ -153,9 +154,14 @@ class Tedder(Sources, Tables):
         """A conversation, whose questions may be follow-ups. It takes the places and options of ``ask``."""
         return Chat(lambda question, **own: self.ask(question, *places, **(options | own)))
 
-    def register(self, tool: Tool | Function) -> Tool:
-        """Add a tool, for every user of this object. It serves as a decorator."""
-        return self._services.registry.register(tool)
+    @overload
+    def register(self, tool: Reader) -> Reader: ...
+    @overload
+    def register(self, tool: Tool | Function) -> Tool: ...
+    def register(self, tool: Reader | Tool | Function) -> Reader | Tool:
+        """Add a tool or a reader, for every user of this object. It serves as a decorator."""
+        registry = self._services.registry
+        return registry.register_reader(tool) if isinstance(tool, Reader) else registry.register(tool)
 
     def tools(self) -> list[Tool]:
         return list(self._services.registry.all().values())

@@ -29,7 +29,7 @@ def index_upload(store: Store, library: Library, settings: Settings, job: Job) -
     if not (link and file and link["status"] == "in_progress"):
         return
     to = Destination(TEAM if link["_owner"] == TEAM else job.scope.owner, parent)
-    run = Sync(store, settings, FixedPlacement(store, job.scope, to), silent)
+    run = Sync(store, settings, FixedPlacement(store, job.scope, to), silent, library.readers())
     try:
         run.put(link["_location"], UPLOAD + name, b"".join(objects.read_bytes(file)))
         library.embed_if_brief(job.scope, Selection(ids=frozenset(run.touched)))
@@ -48,7 +48,9 @@ def keep_attachment(store: Store, library: Library, settings: Settings, scope: S
     objects, location = Objects(store.database, scope), f"{UPLOAD}/{ATTACHMENTS}/{name}"
     file: Data = {"id": f"file-{secrets.token_hex(15)}", "object": "file", "created_at": int(time.time())}
     file |= {"filename": name, "purpose": "user_data", "status": "processed"}
-    run = Sync(store, settings, FixedPlacement(store, scope, Destination(scope.owner, ATTACHMENTS)), silent)
+    run = Sync(
+        store, settings, FixedPlacement(store, scope, Destination(scope.owner, ATTACHMENTS)), silent, library.readers()
+    )
     run.put(location, UPLOAD + file["id"], data)
     objects.add(file | {"bytes": objects.write_bytes(file["id"], io.BytesIO(data))})
     for old in run.known.get(location, []):

@@ -118,6 +118,7 @@ class Settings:
     max_file_mb: int = 200
     max_unpacked_mb: int = 500
     max_nesting: int = 100
+    max_pictures: int = 30
     max_pages: int = 100
     fetch_seconds: int = 30
 

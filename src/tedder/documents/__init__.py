@@ -4,6 +4,7 @@ from tedder.documents.document import Block, Document, Heading, Lines, Paragraph
 from tedder.documents.encoding import decode_text
 from tedder.documents.limits import Limits
 from tedder.documents.links import html_links
+from tedder.documents.raw import RawFile
 from tedder.documents.readers import read_document
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "Limits",
     "Lines",
     "Paragraph",
+    "RawFile",
     "Row",
     "Table",
     "decode_text",

@@ -8,10 +8,10 @@ from importlib import import_module
 from tedder.core.errors import UnreadableError
 from tedder.documents.limits import MEGABYTE
 from tedder.documents.raw import RawFile, damaged
+from tedder.documents.signatures import TAR
 
 _MODULES = {rb"\x1f\x8b": "gzip", rb"BZh\d1AY": "bz2", rb"\xfd7zXZ": "lzma"}
 _ENDING = re.compile(r"\.(?:gz|bz2|xz)$", re.IGNORECASE)
-_TAR = re.compile(rb".{257}ustar", re.DOTALL)
 
 
 def unpacked(raw: RawFile) -> RawFile:
@@ -27,9 +27,7 @@ def unpacked(raw: RawFile) -> RawFile:
                 raw.allowance.spend(len(piece))
                 pieces.append(piece)
                 size += len(piece)
-                if _TAR.match(pieces[0]):
-                    break  # Its start is enough to refuse it by.
-                if size > raw.limits.max_file_mb * MEGABYTE:
+                if size > raw.limits.max_file_mb * MEGABYTE and not TAR.match(pieces[0]):
                     limit = raw.limits.max_file_mb
                     raise UnreadableError(f"it unpacks to more than {limit} MB; split it, or raise max_file_mb")
     except (EOFError, OSError) as error:

@@ -71,3 +71,10 @@ class Document:
     blocks: list[Block]
     title: str | None = None
     warnings: list[str] = field(default_factory=list)
+
+    def warnings_from(self, place: str) -> list[str]:
+        """Its warnings as those of the file that it lies in."""
+        return [
+            f"{LEFT_OUT if each.startswith(LEFT_OUT) else ''}{place}{each.removeprefix(LEFT_OUT)}"
+            for each in self.warnings
+        ]

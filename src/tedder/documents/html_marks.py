@@ -23,8 +23,7 @@ def spell_out(root: Element, source: str) -> bool:
     """Returns whether any text was struck out."""
     classes = _CLASSES | _styled_classes(source)
     before, has_struck = "", False
-    written: Element | None = None
-    for node in root.walk(lambda element: element is not written):
+    for node in root.walk():
         if isinstance(node, Text):
             before = node.text if len(node.text) > _LONGEST_MARK else before[-_LONGEST_MARK:] + node.text
         elif isinstance(node, Element):
@@ -35,9 +34,7 @@ def spell_out(root: Element, source: str) -> bool:
                 # The element stays, so that a cell keeps its place and an item its number.
                 node.children = []
             elif (text := _spelt(node, look, before)) is not None:
-                node.children, node.length, written = [Text(text, node.first_line())], len(text), node
-                node.tag = "span"
-                before += text
+                node.tag, node.children, node.length = "span", [Text(text, node.first_line())], len(text)
     return has_struck
 
 

@@ -12,3 +12,4 @@ class Limits:
     max_file_mb: int = 200
     max_unpacked_mb: int = 500
     max_nesting: int = 100
+    max_pictures: int = 30

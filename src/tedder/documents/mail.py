@@ -2,6 +2,7 @@
 
 import re
 from codecs import BOM_UTF8
+from collections.abc import Iterable
 from email import message_from_bytes
 from email.errors import HeaderParseError
 from email.header import decode_header
@@ -19,9 +20,9 @@ from tedder.documents.raw import RawFile, too_deep
 from tedder.documents.readers import read_raw
 
 # Sloppy exports leave "From " unescaped in a body, so a header must follow: two, if the line has no date.
-_SEPARATOR = re.compile(
-    rb"^From(?: [^\n\d]*+\d[^\n]*+|(?: \S*+)?[ \r]*+(?=\n[\w-]+:[^\n]*+\n(?:[\w-]+:|[ \t])))\n(?=[\w-]+:)", re.MULTILINE
-)
+_DATED = rb" [^\n\d]*+\d[^\n]*+\n(?=[\w-]+:)"
+_BARE = rb"(?: \S*+)?[ \r]*+\n(?=[\w-]+:[^\n]*+\n(?:[\w-]+:|[ \t]))"
+_SEPARATOR = re.compile(rb"^From(?:%b|%b)" % (_DATED, _BARE), re.MULTILINE)
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _ENCODED_WORD = r"=\?[\w*-]+\?[bqBQ]\?[ ->@-~]*\?="
 _ENCODED_WORDS = re.compile(f"{_ENCODED_WORD}(?: ?{_ENCODED_WORD})*")
@@ -45,25 +46,26 @@ def read_email(raw: RawFile) -> Document:
     data = (raw.text().encode() if is_wide else raw.data.removeprefix(BOM_UTF8)).lstrip()
     is_mailbox = bool(_SEPARATOR.match(data))
     sources = [_ESCAPED_FROM.sub(rb"\1", part) for part in _SEPARATOR.split(data)[1:]] if is_mailbox else [data]
+    return mail_document(map(message_from_bytes, sources), len(sources), raw, "mbox" if is_mailbox else "eml")
+
+
+def mail_document(messages: Iterable[Message], count: int, raw: RawFile, kind: str) -> Document:
     reader = _MailReader(raw)
     blocks: list[Block] = []
     title, deleted = None, 0
-    for number, source in enumerate(sources, 1):
-        message = message_from_bytes(source)
-        if is_mailbox and "X-IMAP" in message:  # A server's record of the folder.
-            continue
-        if len(sources) > 1 and _is_deleted(message):
+    for number, message in enumerate(messages, 1):
+        reader.place = f"message {number}: " if count > 1 else ""
+        if count > 1 and _is_deleted(message):
             deleted += 1
-            continue
-        reader.place = f"message {number}: " if len(sources) > 1 else ""
-        blocks += reader.message_blocks(message, raw.depth)
-        title = _header(message, "Subject") if len(sources) == 1 else None
-        if raw.on_page and len(sources) > 1:
-            raw.on_page(number, len(sources))
+        elif count == 1 or "X-IMAP" not in message:  # That is a server's record of the folder.
+            blocks += reader.message_blocks(message, raw.depth)
+        title = _header(message, "Subject") if count == 1 else None
+        if raw.on_page and count > 1:
+            raw.on_page(number, count)
     forget_lines(blocks)
     if deleted:
-        reader.warnings.append(f"{LEFT_OUT}mail that is marked as deleted, {deleted:,} of {len(sources):,} messages")
-    return Document("mbox" if is_mailbox else "eml", blocks, title or None, reader.warnings)
+        reader.warnings.append(f"{LEFT_OUT}mail that is marked as deleted, {deleted:,} of {count:,} messages")
+    return Document(kind, blocks, title or None, reader.warnings)
 
 
 class _MailReader:
@@ -119,7 +121,7 @@ class _MailReader:
         except UnreadableError as error:
             self.warnings.append(f"{self.place}the attachment {name} could not be read: {error}")
             return []
-        self.warnings += [f"{self.place}in the attachment {name}: {warning}" for warning in document.warnings]
+        self.warnings += document.warnings_from(f"{self.place}in the attachment {name}: ")
         return [Heading(f"Attachment: {name}", 1), *lower_headings(document.blocks, 1)]
 
 

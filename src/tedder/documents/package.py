@@ -13,6 +13,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from tedder.core.errors import UnreadableError
+from tedder.documents.limits import Limits
 from tedder.documents.raw import RawFile, damaged, locked, too_deep
 
 Xml: TypeAlias = etree._Element
@@ -63,19 +64,7 @@ class Package:
             raise damaged(f"its part {part} cannot be unpacked") from error
 
     def xml(self, part: str) -> Xml:
-        parser = etree.XMLParser(
-            resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True, remove_pis=True
-        )
-        try:
-            root = etree.fromstring(self.read(part).lstrip(), parser)
-        except etree.XMLSyntaxError as error:
-            if "depth" in str(error):
-                raise too_deep(self.limits) from error
-            raise damaged(f"its part {part} is not well-formed") from error
-        if self.limits.max_nesting < _MAX_XML_DEPTH and root.xpath(f"boolean({'/*' * (self.limits.max_nesting + 1)})"):
-            raise too_deep(self.limits)
-        etree.strip_elements(root, etree.Entity, with_tail=False)
-        return root
+        return parse_xml(self.read(part), self.limits, f"its part {part}")
 
     def relations(self, part: str) -> dict[str, Relation]:
         """The parts that an Office part refers to, by id. The package itself is the part ``""``."""
@@ -106,6 +95,28 @@ class Package:
             yield
         except UnreadableError as error:
             self.warnings.append(f"{what} could not be read: {error}")
+
+
+def parse_xml(data: bytes, limits: Limits, what: str, encoding: str | None = None) -> Xml:
+    """Entities are neither expanded nor fetched. ``encoding`` overrules the one that is declared."""
+    parser = etree.XMLParser(
+        encoding=encoding,
+        resolve_entities=False,
+        no_network=True,
+        huge_tree=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    try:
+        root = etree.fromstring(data.lstrip(), parser)
+    except etree.XMLSyntaxError as error:
+        if "depth" in str(error):
+            raise too_deep(limits) from error
+        raise damaged(f"{what} is not well-formed") from error
+    if limits.max_nesting < _MAX_XML_DEPTH and root.xpath(f"boolean({'/*' * (limits.max_nesting + 1)})"):
+        raise too_deep(limits)
+    etree.strip_elements(root, etree.Entity, with_tail=False)
+    return root
 
 
 def related(relations: dict[str, Relation], *kinds: str) -> list[str]:

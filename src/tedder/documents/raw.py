@@ -1,10 +1,11 @@
 """What every reader is given."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from tedder.core.errors import UnreadableError
+from tedder.documents.document import Document
 from tedder.documents.encoding import decode_text
 from tedder.documents.limits import MEGABYTE, Limits
 
@@ -15,6 +16,8 @@ class Allowance:
 
     limits: Limits
     spent: int = 0
+    pictures: int = 0
+    """How many of its images went through OCR."""
 
     def spend(self, size: int) -> None:
         self.check(size)
@@ -30,7 +33,7 @@ class Allowance:
 
 @dataclass
 class RawFile:
-    """A file's bytes and what is known about them. ``depth`` counts the email parts around it."""
+    """A file's bytes and what is known about them. ``depth`` counts the email parts and archives around it."""
 
     data: bytes = field(repr=False)
     name: str
@@ -38,6 +41,7 @@ class RawFile:
     content_type: str | None = None
     on_page: Callable[[int, int], None] | None = None
     depth: int = 0
+    readers: "Readers" = field(default_factory=dict, repr=False)
 
     @property
     def limits(self) -> Limits:
@@ -62,7 +66,14 @@ class RawFile:
 
     def attachment(self, data: bytes, name: str, content_type: str, depth: int) -> Self:
         self.allowance.spend(len(data))
-        return type(self)(data, name, self.allowance, content_type, depth=depth)
+        return replace(self.inner(data, name), content_type=content_type, depth=depth)
+
+    def inner(self, data: bytes, name: str) -> Self:
+        return type(self)(data, name, self.allowance, depth=self.depth + 1, readers=self.readers)
+
+
+Readers = Mapping[str, Callable[[RawFile], Document | str]]
+"""The user's own, by extension."""
 
 
 def too_deep(limits: Limits) -> UnreadableError:

@@ -9,7 +9,8 @@ from tedder.documents.compressed import unpacked
 from tedder.documents.document import Document
 from tedder.documents.encoding import decode
 from tedder.documents.limits import MEGABYTE, Limits
-from tedder.documents.raw import Allowance, RawFile, damaged, too_deep
+from tedder.documents.own_readers import read_with
+from tedder.documents.raw import Allowance, RawFile, Readers, damaged, too_deep
 from tedder.documents.signatures import binary_format, likely_text_format, text_format
 
 
@@ -26,19 +27,32 @@ _START_BYTES = 4096
 _CODE_EXTENSIONS = (
     "py pyi js mjs cjs jsx ts tsx vue svelte java kt kts scala groovy gradle c h cc cpp cxx hh hpp cs go "
     "rs swift m mm rb php pl pm lua r jl dart ex exs erl hs ml clj lisp el zig sh bash zsh fish ps1 bat "
-    "css scss less xml xsd xsl svg yaml yml toml ini cfg conf properties tf proto graphql cmake "
+    "css scss less xsd xsl svg yaml yml toml ini cfg conf properties tf proto graphql cmake "
     "cmd sql mk diff patch jsonc json5 jinja j2 erb"
 )
 _CODE_NAMES = {"makefile", "dockerfile", "gemfile", "rakefile", "justfile", "cmakelists.txt", "requirements.txt"}
 
 FORMATS = {
     "pdf": Format("readers._read_pdf", "pdf", is_binary=True),
-    "docx": Format("word.read_word", "docx docm dotx doc", is_binary=True),
-    "pptx": Format("slides.read_slides", "pptx pptm ppsx potx ppt", is_binary=True),
+    "docx": Format("word.read_word", "docx docm dotx", is_binary=True),
+    "doc": Format("old_office.read_doc", "doc", is_binary=True),
+    "odt": Format("open_text.read_open_text", "odt ott odp otp", is_binary=True),
+    "rtf": Format("rich_text.read_rtf", "rtf", is_binary=True),
+    "pptx": Format("slides.read_slides", "pptx pptm ppsx potx", is_binary=True),
+    "ppt": Format("old_office.read_ppt", "ppt pps", is_binary=True),
     "xlsx": Format("sheets.read_xlsx", "xlsx xlsm xltx xlsb", is_binary=True),
     "xls": Format("old_sheets.read_xls", "xls", is_binary=True),
     "ods": Format("open_sheets.read_ods", "ods", is_binary=True),
     "epub": Format("epub.read_epub", "epub", is_binary=True),
+    "msg": Format("outlook.read_outlook", is_binary=True),
+    "image": Format("pictures.read_picture", is_binary=True),
+    "archive": Format("archives.read_archive", "zip", is_binary=True),
+    "sqlite": Format("databases.read_sqlite", is_binary=True),
+    "parquet": Format("databases.read_parquet", "parquet", is_binary=True),
+    "notebook": Format("notebooks.read_notebook", "ipynb", "application/x-ipynb+json"),
+    "xml": Format(
+        "xml_text.read_xml", "xml rss atom", "text/xml application/xml application/rss+xml application/atom+xml"
+    ),
     "html": Format("html_text.read_html", "html htm xhtml shtml", "text/html application/xhtml+xml"),
     "email": Format("mail.read_email", "eml mbox mbx mht mhtml", "message/rfc822 application/mbox"),
     "delimited": Format("delimited.read_delimited", "csv tsv tab psv", "text/csv text/tab-separated-values"),
@@ -46,7 +60,7 @@ FORMATS = {
     "jsonl": Format("json_text.read_json_lines", "jsonl ndjson", "application/x-ndjson application/jsonl"),
     "markdown": Format("prose.read_markdown", "md markdown mdx qmd rmd", "text/markdown text/x-markdown"),
     "log": Format("code.read_log", "log"),
-    "code": Format("code.read_code", _CODE_EXTENSIONS, "text/css text/javascript text/xml application/xml"),
+    "code": Format("code.read_code", _CODE_EXTENSIONS, "text/css text/javascript"),
     "text": Format("prose.read_text", "rst adoc"),
 }
 _BY_EXTENSION = {extension: name for name, entry in FORMATS.items() for extension in entry.extensions.split()}
@@ -60,16 +74,18 @@ def read_document(
     *,
     media_type: str | None = None,
     on_page: Callable[[int, int], None] | None = None,
+    readers: Readers | None = None,
 ) -> Document:
     """Read a file of any supported format.
 
-    The content decides the format where it can, then ``media_type`` (a Content-Type header), then
+    One of ``readers`` for its extension comes first. Else the content decides the format where it can,
+    then ``media_type`` (a Content-Type header), then
     the extension of ``name``. ``on_page`` is told how many pages, slides or messages of how many are done.
 
     Raises:
         UnreadableError: with the cause and the fix, for a file that gives no text or exceeds ``limits``.
     """
-    return read_raw(RawFile(data, name, Allowance(limits), media_type, on_page))
+    return read_raw(RawFile(data, name, Allowance(limits), media_type, on_page, readers=readers or {}))
 
 
 def read_raw(raw: RawFile) -> Document:
@@ -96,9 +112,16 @@ def _read_guarded(raw: RawFile) -> Document:
     except Exception as error:
         # Parsers fail on bad bytes in more ways than they document.
         raise damaged(f"{type(error).__name__} while parsing it") from error
+    except BaseException as error:
+        # A Rust panic is no Exception, and its class cannot be imported.
+        if type(error).__name__ != "PanicException":
+            raise
+        raise damaged("its parts are inconsistent") from None
 
 
 def _read(raw: RawFile) -> Document:
+    if own := raw.readers.get(raw.extension):
+        return read_with(own, raw)
     named = _named_format(raw)
     name = binary_format(raw.data) or _text_format(raw, named)
     module, _, function = FORMATS[name].reader.partition(".")

@@ -11,11 +11,10 @@ from tedder.documents.tables import table_blocks
 TICKED, UNTICKED = "☒", "☐"
 STRUCK_OUT = f"{LEFT_OUT}text that is struck out"
 Position = Literal["", "raised", "lowered"]
+POSITIONS: dict[str | None, Position] = {"superscript": "raised", "subscript": "lowered"}
 
 _CONTEXT = 24
-_ORDINAL = re.compile(
-    r"(?:(?<![\d.,])\d{1,3}|\b[IVX]+)\0(?:st|nd|rd|th|[eè]re?s?|re|[eè]mes?|e|o)|\b[MN]\0(?:me|lle|o)"
-)
+_ORDINAL = re.compile(r"(?:(?<![\d.,])\d{1,3}|\b[IVX]+)\0(?:st|nd|rd|th|[eè]?re?|[eè]me|e|o)|\b[MN]\0(?:me|lle|o)")
 _AREA = re.compile(r"(?<![^\W\d])(?:[kcdm]?m|ft|in|yd|mi)\0[23]")
 _CENTS = re.compile(r"[$€£] ?\d[\d,]*\0\d\d")
 _BASE = re.compile(r"(?:(?<![^\W\d])[^\W\d]{1,2}|(?<![\d.,])(?:10|\d)|\))$")
@@ -35,6 +34,7 @@ class Run(NamedTuple):
     text: str
     is_struck: bool = False
     position: Position = ""
+    is_bold: bool = False
 
 
 def current_text(runs: Iterable[Run]) -> str:

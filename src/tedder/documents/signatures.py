@@ -12,24 +12,33 @@ _SAMPLE_BYTES = 65_536
 _CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1e]")
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-_ARCHIVE = "it is an archive; unpack it and add the files"
+TAR = re.compile(rb".{257}ustar[\0 ][0 ]", re.DOTALL)
+_COMPRESSED = rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ"
+_ARCHIVE_NAME = re.compile(r".\.(?:zip|tar|tgz|tbz2?|txz|tar\.(?:gz|bz2|xz))$", re.IGNORECASE)
+_READ = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0{4}": "image",
+    TAR.pattern: "archive",
+    rb"SQLite format 3\0": "sqlite",
+    rb"PAR1\x15": "parquet",
+    rb"\{\\rtf": "rtf",
+}
 _REFUSED = {
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0{4}|....ftyp(?:hei|avif)": (
-        "it is an image; if it shows text, save it as a PDF, whose pages OCR can read"
-    ),
-    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\0 ][0 ]": _ARCHIVE,
+    rb"....ftyp(?:hei|avif)": "it is an image of a kind that is not read; if it shows text, save it as JPEG or PNG",
+    _COMPRESSED
+    + rb"|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd": "it is an archive that is not read; unpack it and add the files",
     rb"ID3[\x02-\x04]|OggS\0|fLaC\0|RIFF....(?:WAVE|AVI )|\0...ftyp|\x1aE\xdf\xa3": (
         "it is audio or video; add a transcript instead"
     ),
-    rb"SQLite format 3\0": "it is a database; export its tables as CSV",
-    rb"\{\\rtf": "it is an RTF document; save it as .docx",
 }
-_ZIP_FOLDERS = {"word/": "docx", "ppt/": "pptx", "xl/": "xlsx", "meta-inf/container.xml": "epub"}
-_OLD_FORMATS = {
-    "__substg1.0_": "it is an Outlook message; save it as .eml",
-    "WordDocument": "it is in the old Word format (.doc); save it as .docx",
-    "PowerPoint Document": "it is in the old PowerPoint format (.ppt); save it as .pptx",
+_ZIP_PARTS = {
+    r"word/[^/]*\.xml": "docx",
+    r"ppt/(?:slides/)?[^/]*\.xml": "pptx",
+    r"xl/(?:worksheets/)?[^/]*\.(?:xml|bin)": "xlsx",
+    r"meta-inf/container\.xml": "epub",
 }
+_OF_A_PROGRAM = re.compile(r"meta-inf/manifest\.mf|androidmanifest\.xml|[^/]*\.dist-info/wheel")
+_STREAMS = {"__properties_version1.0": "msg", "Workbook": "xls", "Book": "xls"}
+_STREAMS |= {"WordDocument": "doc", "PowerPoint Document": "ppt"}
 _HTML = re.compile(r"(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
 _HTML_FRAGMENT = re.compile(r"<(?:table|div|p|h1|meta|title)[\s>]", re.IGNORECASE)
 _MAILBOX = re.compile(r"From(?: \S+ [^\n]*\d\d:\d\d[^\n]*|(?: -)? *\r?)\n[\w-]+:")
@@ -47,12 +56,28 @@ def binary_format(data: bytes) -> str | None:
     # PDF allows stray bytes before its header; text that only mentions the header has no end mark.
     if data.startswith(b"%PDF-") or (re.search(rb"%PDF-\d\.\d[\r\n]", data[:1024]) and b"%%EOF" in data[-32:]):
         return "pdf"
+    for signature, name in _READ.items():
+        if re.match(signature, data, re.DOTALL):
+            return name
     for signature, cause in _REFUSED.items():
         if re.match(signature, data, re.DOTALL):
             raise UnreadableError(cause)
     if _is_binary(data):
         raise UnreadableError("it is binary data, or corrupt; export its text to a document or text format")
     return None
+
+
+def has_archive_name(name: str) -> bool:
+    return bool(_ARCHIVE_NAME.search(name))
+
+
+def is_archive(data: bytes) -> bool:
+    """For a file with an archive's name, which may yet be a document."""
+    return (
+        _zip_format(data) == "archive"
+        if data.startswith(_ZIP)
+        else bool(TAR.match(data) or re.match(_COMPRESSED, data))
+    )
 
 
 def text_format(start: str) -> str | None:
@@ -73,6 +98,8 @@ def likely_text_format(start: str) -> str:
         return "json"
     if _HTML_FRAGMENT.match(start):
         return "html"
+    if start.startswith("<?xml"):
+        return "xml"
     if start.startswith(("#!", "<?")):
         return "code"
     return "delimited" if is_delimited(start) else "text"
@@ -87,34 +114,46 @@ def _is_binary(data: bytes) -> bool:
 
 def _zip_format(data: bytes) -> str:
     try:
-        names = [name.lower().replace("\\", "/") for name in zipfile.ZipFile(io.BytesIO(data)).namelist()]
-    except zipfile.BadZipFile as error:
+        file = zipfile.ZipFile(io.BytesIO(data))
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise damaged("its zip container is cut off or broken") from error
-    for folder, name in _ZIP_FOLDERS.items():
-        if any(part.startswith(folder) for part in names):
+    names = [name.lower().replace("\\", "/") for name in file.namelist()]
+    for part, name in _ZIP_PARTS.items():
+        if any(re.fullmatch(part, each) for each in names):
             return name
-    if "content.xml" in names:
-        return "ods"
+    if ("content.xml" in names and {"mimetype", "meta-inf/manifest.xml", "styles.xml"} & {*names}) or names == [
+        "content.xml"
+    ]:
+        return _open_format(file)
     if "mimetype" in names or "[content_types].xml" in names:
         raise damaged("its main part is missing or of an unknown kind")
     if any(name.endswith(".iwa") for name in names):
         raise UnreadableError("it is a Pages, Numbers or Keynote file; export it as PDF or in an Office format")
-    raise UnreadableError(_ARCHIVE)
+    if any(map(_OF_A_PROGRAM.fullmatch, names)):
+        raise UnreadableError("it is a packaged program; add its sources instead")
+    return "archive"
+
+
+def _open_format(file: zipfile.ZipFile) -> str:
+    kinds = (each for each in file.infolist() if each.filename == "mimetype" and each.compress_size < 200)
+    is_text = any(re.search(rb"\.(?:text|presentation|graphics)", file.read(each)) for each in kinds)
+    return "odt" if is_text else "ods"
 
 
 def _compound_format(data: bytes) -> str:
-    """Old Office files and all encrypted ones share a container, which names its streams in UTF-16."""
+    """Old Office files and all encrypted ones share a container. Its outermost streams tell what it is."""
+    from olefile import OleFileIO
 
-    def has_stream(name: str) -> bool:
-        return name.encode("utf-16-le") in data
-
-    if has_stream("EncryptedPackage") or has_stream("EncryptionInfo"):
+    try:
+        with OleFileIO(io.BytesIO(data)) as container:
+            outermost = {path[0] for path in container.listdir()}
+    except Exception:  # A broken container still names its streams, in UTF-16.
+        outermost = {name for name in (*_STREAMS, "EncryptedPackage") if name.encode("utf-16-le") in data}
+    if not outermost.isdisjoint(("EncryptedPackage", "EncryptionInfo", "EncryptedSummary")):
         raise locked()
-    for stream, cause in _OLD_FORMATS.items():
-        if has_stream(stream):
-            raise UnreadableError(cause)
-    if has_stream("Workbook\0") or has_stream("Book\0"):
-        return "xls"
+    for stream, name in _STREAMS.items():
+        if stream.lower() in map(str.lower, outermost):
+            return name
     raise UnreadableError(
         "it is an old Office file, or one that is corrupt or has a password; "
         "save it as .docx, .xlsx or .pptx, without a password"

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from tedder.documents.document import Block, Document, Heading, Paragraph
+from tedder.documents.document import Block, Document, Paragraph
 from tedder.documents.drawings import drawing_text, linked_drawing
+from tedder.documents.flow import note, on_slide
 from tedder.documents.merged_cells import Cell, spread
 from tedder.documents.package import Package, Xml, attribute, clean, integer, local_name, related
 from tedder.documents.raw import RawFile, only_images
@@ -29,12 +30,10 @@ def read_slides(raw: RawFile) -> Document:
         relation = relations.get(attribute(entry, "id"))
         with package.optional(f"slide {page}"):
             slide = _Slide(package, relation.part if relation else f"slide{page}.xml", page)
-            content = slide.content() + slide.comments(authors)
             if slide.has_struck() and STRUCK_OUT not in package.warnings:
                 package.warnings.append(STRUCK_OUT)
-            if slide.title or content:
-                # An untitled slide needs a heading too, or it would fall under the previous title.
-                blocks += [Heading(slide.title or f"Slide {page}", 1, page), *content]
+            if made := on_slide(page, slide.title, slide.content() + slide.comments(authors), slide.notes()):
+                blocks += made
             elif slide.has_picture():
                 pictured.append(page)
             title = slide.title if page == 1 else title
@@ -69,18 +68,17 @@ class _Slide:
                 for comment in self.package.xml(part).iter("{*}cm", "{*}reply"):
                     body = comment.find("{*}txBody")
                     text = clean(comment.findtext("{*}text") or "") if body is None else drawing_text(body)
-                    author = authors.get(comment.get("authorId", ""))
-                    blocks.append(
-                        Paragraph(f"Comment by {author}: {text}" if author else f"Comment: {text}", self.page)
-                    )
+                    blocks += note("comment", authors.get(comment.get("authorId", "")), [Paragraph(text)])
         return blocks
 
     def content(self) -> list[Block]:
-        blocks = list(self._all_shapes(self.root))
+        return list(self._all_shapes(self.root))
+
+    def notes(self) -> list[Block]:
+        blocks: list[Block] = []
         for part in related(self.relations, "notesSlide"):
             with self.package.optional(f"the notes of slide {self.page}"):
-                if notes := list(self._all_shapes(self.package.xml(part))):
-                    blocks += [Heading("Notes", 2, self.page), *notes]
+                blocks += self._all_shapes(self.package.xml(part))
         return blocks
 
     def _all_shapes(self, root: Xml) -> Iterator[Block]:
@@ -103,8 +101,6 @@ class _Slide:
     def _frame(self, frame: Xml) -> Iterator[Block]:
         for table in frame.iter("{*}tbl"):
             rows = list(spread(map(_cells, table.iterfind("{*}tr")), self.package.allowance))
-            for row in rows:
-                row.page = self.page
             yield from drawn_table(rows)
         for link in frame.iter("{*}chart", "{*}relIds"):
             yield from linked_drawing(link, self.package, self.relations, self.page)

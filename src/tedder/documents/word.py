@@ -1,18 +1,15 @@
 """Word documents, as they read with every tracked change accepted."""
 
-import re
 from collections.abc import Iterator
 
-from tedder.documents.document import Block, Document, Heading, Lines, Paragraph
+from tedder.documents.document import Block, Document, Heading
 from tedder.documents.drawings import linked_drawing
 from tedder.documents.equations import office_equation
-from tedder.documents.headings import MAX_HEADING_LENGTH, MAX_TITLE_LENGTH, UNPLACED, date_title, place_headings
-from tedder.documents.lines import line_ends_matter
-from tedder.documents.merged_cells import Cell, spread
-from tedder.documents.nested import placed_parts
-from tedder.documents.package import Package, Xml, attribute, clean, integer, local_name, related
+from tedder.documents.flow import Flow, note
+from tedder.documents.merged_cells import Cell
+from tedder.documents.package import Package, Xml, attribute, integer, local_name, related
 from tedder.documents.raw import RawFile, only_images
-from tedder.documents.runs import STRUCK_OUT, TICKED, UNTICKED, Position, Run, current_text, drawn_table, in_font
+from tedder.documents.runs import POSITIONS, TICKED, UNTICKED, Run, in_font
 from tedder.documents.word_styles import Numbering, Styles, is_on, value
 
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -20,8 +17,6 @@ _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen":
 _NOT_SHOWN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"}
 _NOTE_REFERENCES = {"footnoteReference": "footnote", "endnoteReference": "endnote", "commentReference": "comment"}
 _ASIDES = {"txbxContent", "chart", "relIds", *_NOTE_REFERENCES}
-_POSITIONS: dict[str, Position] = {"superscript": "raised", "subscript": "lowered"}
-_PAGE_NUMBER = re.compile(r"\W*(?:page|seite)?[\W\d]*(?:(?:of|von)[\W\d]*)?", re.IGNORECASE)
 
 
 def read_word(raw: RawFile) -> Document:
@@ -32,10 +27,7 @@ def read_word(raw: RawFile) -> Document:
     body = list(reader.blocks(root))
     if not body and next(root.iter("{*}blip", "{*}imagedata"), None) is not None:
         raise only_images()
-    if not any(isinstance(block, Heading) for block in body):
-        body = _promote(body, reader.bold_lines)
-    blocks = reader.margins() + place_headings(body)
-    package.warnings += [STRUCK_OUT] if reader.has_struck else []
+    blocks = reader.flow.finished(body, reader.margins())
     return Document("docx", blocks, reader.title or package.office_title(), package.warnings)
 
 
@@ -51,10 +43,7 @@ class _WordReader:
             for note in part
         }
         self.title: str | None = None
-        self.bold_lines: list[Paragraph] = []
-        self.has_struck = False
-        self.table_notes: list[Block] | None = None
-        """While a table is read, the notes on its cells, which are no part of their values."""
+        self.flow = Flow(package.allowance, package.warnings)
 
     def blocks(self, container: Xml) -> Iterator[Block]:
         for element in _children(container, "p", "tbl", "altChunk"):
@@ -66,10 +55,8 @@ class _WordReader:
             else:
                 self.package.warnings.append("an imported part is not read; open the file in Word and save it")
 
-    def margins(self) -> list[Block]:
-        """Page headers and footers, once each."""
-        texts = (text for part in self._parts("header", "footer") for text in _texts(self.blocks(part)))
-        return [Paragraph(text) for text in dict.fromkeys(texts) if not _PAGE_NUMBER.fullmatch(text[:40])]
+    def margins(self) -> Iterator[Block]:
+        return (block for part in self._parts("header", "footer") for block in self.blocks(part))
 
     def _parts(self, *kinds: str) -> Iterator[Xml]:
         for part in related(self.relations, *kinds):
@@ -77,17 +64,19 @@ class _WordReader:
                 yield self.package.xml(part)
 
     def _paragraph(self, paragraph: Xml) -> Iterator[Block]:
-        asides: list[Xml] = []
         properties = paragraph.find("{*}pPr")
         style = value(properties, "pStyle")
-        runs = list(self._runs(paragraph, style, {}, asides))
-        self.has_struck |= any(run.is_struck and run.text.strip() for run in runs)
+        if self.styles.is_contents_entry(style):
+            return
         # An empty or struck-out item keeps its number, and a deleted one gives it up.
-        is_gone = paragraph.find("{*}pPr/{*}rPr/{*}del") is not None or self.styles.is_contents_entry(style)
-        label = "" if is_gone else self.numbering.next_label(*self.styles.list_position(properties, style))
-        lines = [line for line in map(clean, current_text(runs).split("\n")) if line]
-        if lines and not self.styles.is_contents_entry(style):
-            yield from self._text_blocks(paragraph, label, lines)
+        is_deleted = paragraph.find("{*}pPr/{*}rPr/{*}del") is not None
+        label = "" if is_deleted else self.numbering.next_label(*self.styles.list_position(properties, style))
+        asides: list[Xml] = []
+        runs = self._runs(paragraph, style, {}, asides)
+        for block in self.flow.paragraph(runs, label, self.styles.heading_level(properties, style)):
+            if self.title is None and isinstance(block, Heading) and self.styles.is_title(style):
+                self.title = block.text
+            yield block
         for aside in asides:
             yield from self._aside(aside)
 
@@ -97,7 +86,7 @@ class _WordReader:
             name = local_name(child)
             if (text := _characters(child, name, look.get("rFonts", ""))) is not None:
                 is_struck = bool(look.get("strike") or look.get("dstrike"))
-                yield Run(text, is_struck, _POSITIONS.get(look.get("vertAlign", ""), ""))
+                yield Run(text, is_struck, POSITIONS.get(look.get("vertAlign"), ""), bool(look.get("b")))
             elif name in _ASIDES:
                 asides.append(child)
             elif name == "r":
@@ -106,26 +95,6 @@ class _WordReader:
             elif name not in _NOT_SHOWN and not _is_empty_control(child):
                 yield from self._runs(child, style, look, asides)
 
-    def _text_blocks(self, paragraph: Xml, label: str, lines: list[str]) -> Iterator[Block]:
-        properties = paragraph.find("{*}pPr")
-        style = value(properties, "pStyle")
-        lines[0] = f"{label} {lines[0]}".lstrip()
-        level = self.styles.heading_level(properties, style)
-        if level and sum(map(len, lines)) <= MAX_HEADING_LENGTH:
-            yield Heading(" ".join(lines), level)
-            if self.title is None and self.styles.is_title(style):
-                self.title = " ".join(lines)
-            return
-        if not label and (date := date_title(lines[0])):
-            yield Heading(date, UNPLACED)
-            lines = lines[1:]
-        if line_ends_matter(lines):
-            yield Lines("\n".join(lines))
-        elif lines:
-            yield (block := Paragraph("\n".join(lines)))
-            if label != "-" and _is_bold_title(paragraph, block.text):
-                self.bold_lines.append(block)
-
     def _aside(self, aside: Xml) -> Iterator[Block]:
         """Text boxes, charts and notes follow the paragraph that they belong to."""
         name = local_name(aside)
@@ -133,50 +102,32 @@ class _WordReader:
             yield from self.blocks(aside)
         elif name not in _NOTE_REFERENCES:
             yield from linked_drawing(aside, self.package, self.relations, None)
-        elif (note := self.notes.pop((_NOTE_REFERENCES[name], attribute(aside, "id")), None)) is not None:
-            author = attribute(note, "author")
-            label = f"Comment by {author}" if author else _NOTE_REFERENCES[name].capitalize()
-            text = " ".join(_texts(self.blocks(note)))
-            if text and self.table_notes is not None:
-                self.table_notes.append(Paragraph(f"{label}: {text}"))
-            elif text:
-                yield Paragraph(f"{label}: {text}")
+        elif (text := self.notes.pop((_NOTE_REFERENCES[name], attribute(aside, "id")), None)) is not None:
+            yield from note(_NOTE_REFERENCES[name], attribute(text, "author"), self.blocks(text))
 
-    def _table(self, table: Xml) -> Iterator[Block]:
+    def _table(self, table: Xml) -> list[Block]:
         rows = [row for row in _children(table, "tr") if row.find("{*}trPr/{*}del") is None]
-        grid = [list(_children(row, "tc")) for row in rows]
-        if len(rows) == 1 or all(len(cells) == 1 for cells in grid):
-            # One row or one column is a frame around ordinary text.
-            yield from (block for cells in grid for cell in cells for block in self.blocks(cell))
-            return
         marked = next((i for i, row in enumerate(rows) if not is_on(row.find("{*}trPr"), "tblHeader")), 0)
-        is_outermost = self.table_notes is None
-        self.table_notes = self.table_notes or []
-        yield from drawn_table(list(spread(self._merged_cells(rows, grid), self.package.allowance)), marked or None)
-        if is_outermost:
-            notes, self.table_notes = self.table_notes, None
-            yield from notes
+        return self.flow.table(list(self._merged_cells(rows)), marked or None)
 
-    def _merged_cells(self, rows: list[Xml], grid: list[list[Xml]]) -> list[list[Cell]]:
-        merged: list[list[Cell]] = []
+    def _merged_cells(self, rows: list[Xml]) -> Iterator[list[tuple[Cell, list[Block]]]]:
         above: dict[int, Cell] = {}
-        for row, elements in zip(rows, grid, strict=True):
+        for row in rows:
             column = integer(value(row, "trPr", "gridBefore"), 0)
-            cells = [Cell("", column)] if column else []
+            cells: list[tuple[Cell, list[Block]]] = [(Cell("", column), [])] if column else []
             current: dict[int, Cell] = {}
-            for element in elements:
-                cell = Cell(" ".join(_texts(self.blocks(element))), integer(value(element, "tcPr", "gridSpan"), 1))
+            for element in _children(row, "tc"):
+                cell = Cell("", integer(value(element, "tcPr", "gridSpan"), 1))
                 merge = element.find("{*}tcPr/{*}vMerge")
                 if merge is not None and attribute(merge, "val") != "restart" and column in above:
                     cell = above[column]
                     cell.rows += 1
                 else:
-                    cells.append(cell)
+                    cells.append((cell, list(self.blocks(element))))
                 current[column] = cell
                 column += cell.columns
-            merged.append(cells)
+            yield cells
             above = current
-        return merged
 
 
 def _children(parent: Xml, *names: str) -> Iterator[Xml]:
@@ -207,20 +158,3 @@ def _characters(element: Xml, name: str, font: str) -> str | None:
 def _is_empty_control(element: Xml) -> bool:
     """A content control that still shows its "Click here to enter text"."""
     return element.tag.endswith("}sdt") and is_on(element.find("{*}sdtPr"), "showingPlcHdr")
-
-
-def _is_bold_title(paragraph: Xml, text: str) -> bool:
-    if len(text) > MAX_TITLE_LENGTH or text[-1] in ".,;!" or "\n" in text:
-        return False
-    runs = (run for run in paragraph.iter("{*}r") if (run.findtext("{*}t") or "").strip())
-    return {is_on(run.find("{*}rPr"), "b") for run in runs} == {True}
-
-
-def _promote(blocks: list[Block], bold_lines: list[Paragraph]) -> list[Block]:
-    """In a document without heading styles, short bold lines do their work."""
-    headings: dict[int, Block] = {id(line): Heading(line.text, UNPLACED) for line in bold_lines}
-    return [headings.get(id(block), block) for block in blocks]
-
-
-def _texts(blocks: Iterator[Block]) -> Iterator[str]:
-    return (" ".join(part.text.split()) for part in placed_parts(blocks))

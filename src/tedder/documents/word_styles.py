@@ -13,7 +13,7 @@ _TITLE_NAMES = {"title", "titel", "titre", "título", "titolo"}
 _CONTENTS_NAME = re.compile(r"(?:toc|verzeichnis) ?\d")
 _BODY_OUTLINE_LEVEL = 9
 _OFF = ("0", "false", "off")
-_RUN_PROPERTIES = ["{*}" + name for name in ("rStyle", "rFonts", "strike", "dstrike", "vanish", "vertAlign")]
+_RUN_PROPERTIES = ["{*}" + name for name in ("rStyle", "rFonts", "b", "strike", "dstrike", "vanish", "vertAlign")]
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 

@@ -1,12 +1,12 @@
 """Remember the sources whose files have gone, and know them again under any name."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
 
 from tedder.core.scope import TEAM
 from tedder.knowledge.content import Content, sketch_of
+from tedder.knowledge.members import exists
 from tedder.store.roots import AbsentSource
 from tedder.store.source import ASKED, Source, is_url, is_within
 from tedder.store.store import Store
@@ -24,7 +24,7 @@ class Absences:
     @cached_property
     def vanished(self) -> Copies:
         """The added files that are stored, and no longer on the disk."""
-        missing = (at for at in self._added if not is_url(at) and not os.path.lexists(at))
+        missing = (at for at in self._added if not is_url(at) and not exists(at))
         return {at: self._added[at] for at in missing if self.lies_here(at)}
 
     def same_as(self, content: Content) -> list[AbsentSource]:

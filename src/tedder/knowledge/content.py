@@ -19,10 +19,10 @@ ALIKE = 0.4
 
 
 class Content:
-    """Its properties raise UnreadableError."""
+    """Its properties raise UnreadableError. ``reading`` names the way in which it is parsed."""
 
-    def __init__(self, load: Callable[[], bytes], parse: Callable[[bytes], Document]) -> None:
-        self._load, self._parse = load, parse
+    def __init__(self, load: Callable[[], bytes], parse: Callable[[bytes], Document], reading: str) -> None:
+        self._load, self._parse, self.reading = load, parse, reading
 
     @cached_property
     def data(self) -> bytes:

@@ -6,16 +6,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pathspec import GitIgnoreSpec
-from pathspec.patterns.gitignore import GitIgnorePatternError
-
-from tedder.documents.encoding import decode
+from tedder.documents.ignore_files import Rules, is_ignored, rules_of
+from tedder.documents.unwanted import is_litter
 from tedder.knowledge.secrets import reason_to_skip
-
-# Made by programs beside the files that people mean.
-_LITTER = frozenset({"__pycache__", "__MACOSX", "node_modules", "Thumbs.db", "desktop.ini"})
-
-Rules = tuple[tuple[Path, GitIgnoreSpec], ...]
 
 
 @dataclass
@@ -35,7 +28,7 @@ def list_folder(folder: Path, skipped: frozenset[Path] = frozenset()) -> Listing
         rules, excluded = rules + _rules_in(current), excluded + _exclusions_in(current)
         try:
             for path, is_folder in _entries(current):
-                if path in skipped or _ignored(path, is_folder, rules):
+                if path in skipped or is_ignored(path, is_folder, rules):
                     continue
                 if reason := reason_to_skip(path, is_folder) or _exclusion(path, is_folder, excluded):
                     listing.skipped[path] = reason
@@ -52,7 +45,7 @@ def list_folder(folder: Path, skipped: frozenset[Path] = frozenset()) -> Listing
 def _entries(folder: Path) -> Iterator[tuple[Path, bool]]:
     with os.scandir(folder) as entries:
         for entry in entries:
-            if entry.name.startswith((".", "~$")) or entry.name in _LITTER or _hidden_on_windows(entry):
+            if entry.name.startswith(".") or is_litter(entry.name) or _hidden_on_windows(entry):
                 continue
             if entry.is_dir(follow_symlinks=False):
                 yield Path(entry.path), True
@@ -75,7 +68,7 @@ def _inherited_rules(folder: Path) -> tuple[Rules, Rules]:
         rules = (_rules_in(above) if above != folder else ()) + rules
         if os.path.exists(above / ".git"):  # noqa: PTH110
             excluded = _exclusions_in(above) if above != folder else ()
-            return ((), ()) if _ignored(folder, True, excluded + rules) else (rules, excluded)
+            return ((), ()) if is_ignored(folder, True, excluded + rules) else (rules, excluded)
     return (), ()
 
 
@@ -92,7 +85,7 @@ def _exclusions_in(folder: Path) -> Rules:
 
 
 def _exclusion(path: Path, is_folder: bool, excluded: Rules) -> str | None:
-    return "Git is told to exclude it. To add it anyway, name it." if _ignored(path, is_folder, excluded) else None
+    return "Git is told to exclude it. To add it anyway, name it." if is_ignored(path, is_folder, excluded) else None
 
 
 def _rules_in(folder: Path, file: Path | None = None) -> Rules:
@@ -100,20 +93,4 @@ def _rules_in(folder: Path, file: Path | None = None) -> Rules:
         data = (file or folder / ".gitignore").read_bytes()
     except OSError:
         return ()
-    return ((folder, GitIgnoreSpec.from_lines(filter(_is_pattern, decode(data).splitlines()))),)
-
-
-def _is_pattern(line: str) -> bool:
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except GitIgnorePatternError:
-        return False
-    return True
-
-
-def _ignored(path: Path, is_folder: bool, rules: Rules) -> bool:
-    for folder, spec in reversed(rules):
-        verdict = spec.check_file(path.relative_to(folder).as_posix() + ("/" if is_folder else "")).include
-        if verdict is not None:
-            return verdict
-    return False
+    return rules_of(folder, data)

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import platform
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,8 +11,10 @@ from tedder.core.errors import UsageError
 from tedder.core.progress import Progress
 from tedder.core.scope import TEAM, Scope
 from tedder.core.settings import Settings
+from tedder.documents.raw import Readers
 from tedder.knowledge import vectors
 from tedder.knowledge.absence import note_absence
+from tedder.knowledge.members import exists
 from tedder.knowledge.placement import FixedPlacement, Placement, Wish, checked_name
 from tedder.knowledge.roots import RootTree
 from tedder.knowledge.sync import Problem, Sync, SyncReport
@@ -31,7 +33,10 @@ Place = str | os.PathLike[str]
 
 
 class Library:
-    def __init__(self, store: Store, models: LocalModels, settings: Settings, progress: Progress) -> None:
+    def __init__(
+        self, store: Store, models: LocalModels, settings: Settings, progress: Progress, readers: Callable[[], Readers]
+    ) -> None:
+        self.readers = readers
         self._store = store
         self._models = models
         self._settings = settings
@@ -51,7 +56,7 @@ class Library:
             if isinstance(wish, Wish)
             else FixedPlacement(self._store, scope, wish)
         )
-        run = Sync(self._store, self._settings, placement, self._progress)
+        run = Sync(self._store, self._settings, placement, self._progress, self.readers())
         locations, missing = _locate(places, set(run.known))
         run.report.failed += [Problem(location, MISSING) for location in missing]
         for location in locations:
@@ -191,7 +196,7 @@ def _locate(places: Sequence[Place], known: set[str]) -> tuple[list[str], list[s
     if not given or any(not place.strip() or "\0" in place for place in given):
         raise UsageError("Name at least one file, folder or URL, and none that is empty.")
     locations = list(dict.fromkeys(map(location_of, given)))
-    found = [at for at in locations if is_url(at) or os.path.lexists(at) or printable(at) in known]
+    found = [at for at in locations if is_url(at) or exists(at) or printable(at) in known]
     missing = [printable(at) for at in locations if at not in found]
     if not found:
         raise UsageError(f"{missing[0]}: {MISSING}")

@@ -9,6 +9,7 @@ from tedder.core.errors import UnreadableError, UsageError
 from tedder.core.scope import TEAM, Scope
 from tedder.knowledge.absence import Absences, Copies, note_absence
 from tedder.knowledge.content import Content
+from tedder.knowledge.members import archive_at
 from tedder.knowledge.moves import DigestOf, Mover
 from tedder.knowledge.roots import RootTree, inode_of
 from tedder.store.roots import AbsentSource, Root
@@ -110,7 +111,8 @@ class Placement(FixedPlacement):
             roots.put(replace(root, owner=self.scope.owner))
             roots.drop(root)
         # A file of the team's needs no root of its own among the team's.
-        is_plain_file = not (is_url(place) or os.path.isdir(place) or roots.is_restricted(place))  # noqa: PTH112
+        is_folder = os.path.isdir(place) or archive_at(place)  # noqa: PTH112
+        is_plain_file = not (is_url(place) or is_folder or roots.is_restricted(place))
         for root in (each for each in wanted if each.owner != TEAM or not is_plain_file):
             roots.put(replace(root, location=place, collection=self._collection or root.collection))
         for root in (each for each in roots.at(place) if self._wish.share and each.owner == self.scope.owner):

@@ -6,9 +6,11 @@ from pathlib import Path
 from tedder.core.errors import UnreadableError
 from tedder.core.settings import Settings
 from tedder.documents import read_document
+from tedder.documents.raw import Readers
+from tedder.knowledge.files import read_file
 from tedder.knowledge.indexer import language_of
 from tedder.knowledge.splitter import split
-from tedder.knowledge.sync import limits_of, read_file
+from tedder.knowledge.sync import limits_of
 from tedder.store.passage import Passage
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Source, printable
@@ -23,9 +25,9 @@ class Preview:
     warnings: list[str]
 
 
-def preview_file(path: Path, settings: Settings) -> Preview:
+def preview_file(path: Path, settings: Settings, readers: Readers | None = None) -> Preview:
     limits = limits_of(settings)
-    document = read_document(read_file(path, limits), printable(path.name), limits)
+    document = read_document(read_file(path, limits), printable(path.name), limits, readers=readers)
     passages = list(split(document, printable(path.name)))
     return Preview(printable(path.absolute()), document.format, language_of(document), passages, document.warnings)
 

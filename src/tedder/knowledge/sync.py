@@ -1,8 +1,6 @@
 """Bring a collection in step with files, folders and URLs, one source at a time."""
 
 import os
-import stat
-import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,11 +10,16 @@ from pathlib import Path
 from tedder.core.errors import UnreadableError, as_sentence
 from tedder.core.progress import Progress
 from tedder.core.settings import Settings
-from tedder.documents import Limits, read_document
-from tedder.documents.limits import MEGABYTE
+from tedder.documents import Document, Limits
+from tedder.documents.own_readers import name_of
+from tedder.documents.raw import Allowance, RawFile, Readers
+from tedder.documents.readers import read_raw
 from tedder.knowledge.content import Content
+from tedder.knowledge.files import signature_of
 from tedder.knowledge.folders import Listing, list_folder
 from tedder.knowledge.indexer import write_draft
+from tedder.knowledge.members import Members, archive_at, exists
+from tedder.knowledge.pictures import thin_out
 from tedder.knowledge.placement import FixedPlacement, Targets
 from tedder.store.generations import Intent
 from tedder.store.source import Source, file_name, is_url, is_within, printable
@@ -25,9 +28,6 @@ from tedder.store.store import Store
 
 READING = 3
 """Raised when reading or splitting improves, so that the next sync reads unchanged files again."""
-
-# A file can change twice within its clock's tick, so a recent time proves nothing.
-SETTLED_SECONDS = 2
 
 _UNMOUNTED = (
     "The folder is empty, as that of an unmounted drive is, so its sources are kept. "
@@ -64,33 +64,22 @@ class SyncReport:
     urls: list[Visit] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     skipped: list[Problem] = field(default_factory=list)
-    """What a folder holds that was left out because it may be secret."""
+    """What a folder holds that was left out: what may be secret, and photos."""
 
     def counts(self) -> dict[str, int]:
         return {name: len(getattr(self, name)) for name in ("added", "updated", "unchanged", "removed", "failed")}
 
 
 def limits_of(settings: Settings) -> Limits:
-    return Limits(settings.max_file_mb, settings.max_unpacked_mb, settings.max_nesting)
-
-
-def read_file(path: Path, limits: Limits) -> bytes:
-    status = _status(path)
-    if status.st_size > limits.max_file_mb * MEGABYTE:
-        raise UnreadableError(
-            f"It has {status.st_size / MEGABYTE:,.1f} MB, over the limit of {limits.max_file_mb} MB. "
-            "Split it, or raise max_file_mb."
-        )
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise _cannot_open(error) from error
+    return Limits(settings.max_file_mb, settings.max_unpacked_mb, settings.max_nesting, settings.max_pictures)
 
 
 class Sync:
     """One run of ``add``. ``touched`` holds the ids of the sources that it found, readable or not."""
 
-    def __init__(self, store: Store, settings: Settings, placement: FixedPlacement, progress: Progress) -> None:
+    def __init__(
+        self, store: Store, settings: Settings, placement: FixedPlacement, progress: Progress, readers: Readers
+    ) -> None:
         self.report = SyncReport()
         self.touched: set[int] = set()
         self.others: set[str] = set()
@@ -100,6 +89,8 @@ class Sync:
         self.known = placement.copies
         self._store = store
         self._placement = placement
+        self._readers = readers
+        self._members = Members(limits_of(settings))
         self._seen: set[str] = set()
         self._moved: set[str] = set()
         self._kept_apart: list[str] = []
@@ -108,15 +99,12 @@ class Sync:
     def add_path(self, path: Path) -> None:
         """A file, or a folder with all beneath it. What was stored from there and is gone is forgotten."""
         root, drafts = printable(path), self._store.sources.unfinished()
-        listing = Listing([path] if os.path.lexists(path) else [])
-        if os.path.isdir(path):  # noqa: PTH112
-            own = self._store.database.files()
-            listing = list_folder(path, frozenset(map(Path.resolve, [self.settings.cache / "models", *own])))
+        listing = self._list(path)
         paths = {printable(each): each for each in listing.files}
         self._follow_moves(root, paths)
         closed = {printable(folder): reason for folder, reason in listing.closed.items()}
         unmounted = [folder for folder in self._placement.folders(root) if self._seems_unmounted(folder)]
-        if root not in unmounted and os.path.lexists(path):
+        if root not in unmounted and exists(root):
             self._placement.enter(root)
         self._add_files(paths, root)
         skipped = sorted((printable(each), reason) for each, reason in listing.skipped.items())
@@ -131,7 +119,9 @@ class Sync:
                 self.touched.update(each.id for each in self.known[location])
             elif any(is_within(location, folder) for folder in closed):
                 self.fail(location, root, "Its folder cannot be listed. Allow reading it.")
-            elif self._was_found_in(location, root) or not os.path.lexists(location):
+            elif any(is_within(location, printable(archive)) for archive in self._members.broken):
+                self.fail(location, root, "Its archive cannot be read.")
+            elif self._was_found_in(location, root) or not exists(location):
                 self.forget(location)
         self._clear_drafts(root, drafts)
 
@@ -173,6 +163,22 @@ class Sync:
             self._record("removed", location, ())
         self._placement.forget(location)
 
+    def _list(self, path: Path) -> Listing:
+        def is_stored(picture: Path) -> bool:
+            return picture == path or any(each.generation for each in self.known.get(printable(picture), ()))
+
+        named = archive_at(path) or path
+        listing = Listing([named] if os.path.lexists(named) else [])
+        if os.path.isdir(path):  # noqa: PTH112
+            own = self._store.database.files()
+            listing = list_folder(path, frozenset(map(Path.resolve, [self.settings.cache / "models", *own])))
+        self._members.expand(listing)
+        if named != path:
+            listing.files = [each for each in listing.files if each.is_relative_to(path) or each == named]
+            listing.skipped = {at: reason for at, reason in listing.skipped.items() if at.is_relative_to(path)}
+        thin_out(listing, self.settings.max_pictures, is_stored, self._members.read)
+        return listing
+
     def _was_found_in(self, location: str, root: str) -> bool:
         """A hidden or ignored file that was added by name stays for as long as it exists."""
         return is_within(root, self.known[location][0].root)
@@ -204,7 +210,7 @@ class Sync:
         own = {number: each for number, each in drafts.items() if is_within(each.location, root)}
         current = {(each.location, each.fingerprint) for each in self._store.sources.everyones()} if own else set()
         for number, each in own.items():
-            is_settled = each.location in self._seen or not os.path.lexists(each.location)
+            is_settled = each.location in self._seen or not exists(each.location)
             if is_settled and (each.location, each.fingerprint) not in current:
                 self._store.sources.abandon(number)
 
@@ -216,17 +222,33 @@ class Sync:
             content = self._file_content(location, path)
             targets = self._placement.targets(location, root, content)
             try:
-                self._sync(location, root, content, _signature(path), targets)
+                self._sync(location, root, content, self._signature(path), targets)
             except UnreadableError as error:
                 self.fail(location, root, str(error), targets)
 
-    def _file_content(self, location: str, path: Path) -> Content:
-        return self._content(location, partial(read_file, path, limits_of(self.settings)), None)
+    def _signature(self, path: Path) -> str | None:
+        signature = signature_of(self._members.on_disk(path))
+        return signature and f"{self._reading(path.name)}:{signature}"
 
-    def _content(self, location: str, load: Callable[[], bytes], media_type: str | None) -> Content:
-        name, limits = file_name(location), limits_of(self.settings)
+    def _reading(self, name: str) -> str:
+        """How a file is read. It changes when a reader is registered for it."""
+        own = self._readers.get(name.rpartition(".")[2].lower())
+        return f"{READING} {name_of(own)}" if own else str(READING)
+
+    def _file_content(self, location: str, path: Path) -> Content:
+        return self._content(location, partial(self._members.read, path), None, path)
+
+    def _content(
+        self, location: str, load: Callable[[], bytes], media_type: str | None, path: Path | None = None
+    ) -> Content:
+        name = file_name(location)
         on_page = partial(self.progress, f"Reading {name}")
-        return Content(load, lambda data: read_document(data, name, limits, media_type=media_type, on_page=on_page))
+
+        def parse(data: bytes) -> Document:
+            allowance = self._members.allowance(path) if path else Allowance(limits_of(self.settings))
+            return read_raw(RawFile(data, name, allowance, media_type, on_page, readers=self._readers))
+
+        return Content(load, parse, self._reading(name))
 
     def _sync(
         self, location: str, root: str, content: Content, signature: str | None, targets: Targets | None = None
@@ -290,19 +312,12 @@ def _is_same(old: Source, content: Content, signature: str | None) -> bool:
 
 
 def _fingerprint(content: Content) -> str:
-    return f"{READING}:{content.digest}"
+    return f"{content.reading}:{content.digest}"
 
 
 def _widest(old: Source | None, root: str) -> str:
     """The widest place through which a source was found."""
     return old.root if old and is_within(root, old.root) else root
-
-
-def _signature(path: Path) -> str | None:
-    status = _status(path)
-    if time.time() - max(status.st_mtime, status.st_ctime) < SETTLED_SECONDS:
-        return None
-    return f"{READING}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
 
 
 def _ocr_could_help(source: Source) -> bool:
@@ -312,20 +327,3 @@ def _ocr_could_help(source: Source) -> bool:
     from tedder.documents.pdf.ocr import ocr_available
 
     return ocr_available()
-
-
-def _status(path: Path) -> os.stat_result:
-    try:
-        status = path.stat()
-    except OSError as error:
-        raise _cannot_open(error) from error
-    if not stat.S_ISREG(status.st_mode):
-        raise UnreadableError("It is not a regular file. Save its content to a file and add that.")
-    return status
-
-
-def _cannot_open(error: OSError) -> UnreadableError:
-    fix = "Check the path, or the link's target." if isinstance(error, FileNotFoundError) else None
-    return UnreadableError(
-        f"It cannot be opened: {error.strerror}. {fix or 'Allow reading it, or close the program that locks it.'}"
-    )

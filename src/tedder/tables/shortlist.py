@@ -9,7 +9,7 @@ from tedder.tables.groups import Group
 from tedder.tables.table import Table
 from tedder.text.terms import words
 
-DATA_FORMATS = ("csv", "tsv", "xlsx", "xls", "ods", "json", "jsonl")
+DATA_FORMATS = ("csv", "tsv", "xlsx", "xls", "ods", "json", "jsonl", "xml", "sqlite", "parquet")
 MANY_ENTRIES = 30
 
 _KINDS = {"log": ("log",), "spreadsheet": ("xlsx", "xls", "ods", "csv", "tsv"), "csv": ("csv",)}

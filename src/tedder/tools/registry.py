@@ -1,10 +1,11 @@
-"""The tools that one Tedder has."""
+"""The tools and readers that one Tedder has."""
 
 from functools import cached_property
 from importlib import import_module
 from typing import Any
 
 from tedder.core.errors import UsageError
+from tedder.documents.own_readers import Reader, ReadFunction
 from tedder.tools.tool import Function, Tool
 
 ENTRY_POINTS = "tedder.tools"
@@ -14,13 +15,17 @@ RESERVED = ("read_around", "query_table", "sql", "scan", "recall")
 
 
 class Registry:
-    """Built-ins and plug-ins are modules alike: every Tool in one is registered."""
+    """Built-ins and plug-ins are modules alike: every Tool and Reader in one is registered."""
 
     def __init__(self, plugins: str) -> None:
         self._plugins = [name.strip() for name in plugins.split(",") if name.strip()]
 
     def register(self, given: Tool | Function) -> Tool:
         return _add(self.plugged, given if isinstance(given, Tool) else Tool(given), self.built_in)
+
+    def register_reader(self, given: Reader) -> Reader:
+        self.readers.update(dict.fromkeys(given.extensions, given.function))
+        return given
 
     def all(self) -> dict[str, Tool]:
         return self.built_in | self.plugged
@@ -36,25 +41,37 @@ class Registry:
 
     @cached_property
     def plugged(self) -> dict[str, Tool]:
-        from importlib.metadata import entry_points
-
         found: dict[str, Tool] = {}
-        for name in [*(each.value for each in entry_points(group=ENTRY_POINTS)), *self._plugins]:
-            for each in _loaded(name):
+        for each in self._plugged_in:
+            if isinstance(each, Tool):
                 _add(found, each, self.built_in)
         return found
 
+    @cached_property
+    def readers(self) -> dict[str, ReadFunction]:
+        """By extension."""
+        found = (each for each in self._plugged_in if isinstance(each, Reader))
+        return {extension: each.function for each in found for extension in each.extensions}
 
-def _loaded(name: str) -> list[Tool]:
+    @cached_property
+    def _plugged_in(self) -> list[Tool | Reader]:
+        from importlib.metadata import entry_points
+
+        names = [*(each.value for each in entry_points(group=ENTRY_POINTS)), *self._plugins]
+        return [each for name in names for each in _loaded(name)]
+
+
+def _loaded(name: str) -> list[Tool | Reader]:
     module, _, attribute = name.partition(":")
     try:
         found: Any = getattr(import_module(module), attribute) if attribute else import_module(module)
     except Exception as error:
         raise UsageError(f"The plug-in {name} cannot be loaded: {error}. Mend, install or remove it.") from error
-    tools = [found if isinstance(found, Tool) else Tool(found)] if attribute else _tools_in(found)
-    if not tools:
-        raise UsageError(f"The plug-in {name} has no tool. Mark a function in it with @tedder.tool.")
-    return tools
+    if attribute:
+        return [found if isinstance(found, Tool | Reader) else Tool(found)]
+    if not (marked := [each for each in vars(found).values() if isinstance(each, Tool | Reader)]):
+        raise UsageError(f"The plug-in {name} has no tool. Mark a function in it with @tedder.tool or @tedder.reader.")
+    return marked
 
 
 def _tools_in(module: object) -> list[Tool]:

@@ -16,7 +16,8 @@ from tedder.documents import read_document
 from tedder.documents.compressed import unpacked
 from tedder.documents.raw import Allowance, RawFile
 from tedder.evals.api import Evals
-from tedder.knowledge.sync import limits_of, read_file
+from tedder.knowledge.files import read_file
+from tedder.knowledge.sync import limits_of
 from tedder.server.errors import ApiError
 from tedder.server.tasks import file_id
 from tedder.server.web.labels import NUMBERED, labels_of, relabelled
@@ -47,7 +48,8 @@ def source_by(tedder: Tedder, key: str) -> Source:
 
 def reading_problem(tedder: Tedder, _: object, file: Json) -> str | None:
     try:
-        read_document(b"".join(tedder.objects.read_bytes(file)), file["filename"], limits_of(tedder.settings))
+        data = b"".join(tedder.objects.read_bytes(file))
+        read_document(data, file["filename"], limits_of(tedder.settings), readers=tedder.readers())
     except UnreadableError as error:
         return str(error)
     return None
