@@ -64,6 +64,22 @@ def word_file(text: str) -> bytes:
     return saved(document)
 
 
+def word_xml(body: str, **parts: str) -> bytes:
+    namespace = 'xmlns="http://purl.oclc.org/ooxml/wordprocessingml/main"'
+    links = "".join(f'<Relationship Id="{name}" Type="x/{name}" Target="{name}.xml"/>' for name in parts)
+    return zipped(
+        {
+            "word/document.xml": f"<document {namespace}><body>{body}</body></document>",
+            "word/_rels/document.xml.rels": f"<Relationships>{links}</Relationships>",
+            **{f"word/{name}.xml": f"<{name} {namespace}>{xml}</{name}>" for name, xml in parts.items()},
+        }
+    )
+
+
+def run(text: str, properties: str = "") -> str:
+    return f"<r><rPr>{properties}</rPr><t>{text}</t></r>"
+
+
 def slides_file(text: str) -> bytes:
     deck = pptx.Presentation()
     deck.slides.add_slide(deck.slide_layouts[0]).shapes.title.text = text

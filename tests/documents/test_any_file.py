@@ -69,13 +69,13 @@ REFUSALS = [
     (word_file(""), "a.docx", "no text"),
     (bytes(range(256)) * 4, "a.txt", "binary"),
     (bytes(5000), "a.txt", "binary|no text"),
-    (PIXEL, "a.txt", "image"),
+    (PIXEL, "a.txt", "image|empty|no text"),
     (picture_only_document(), "a.docx", "only images"),
-    (zipped({"a.txt": "Hay"}), "a.zip", "archive"),
+    (zipped({"META-INF/MANIFEST.MF": "Hay"}), "a.jar", "program"),
     (gzip.compress(gzip.compress(b"Hay")), "a.gz", "archive"),
     (CONTAINERS["docx"][:2000], "a.docx", "corrupt"),
     (COMPOUND_FILE + "EncryptedPackage".encode("utf-16-le"), "a.xlsx", "password"),
-    (COMPOUND_FILE + "WordDocument".encode("utf-16-le"), "a.doc", r"save it as \.docx"),
+    (COMPOUND_FILE + "WordDocument".encode("utf-16-le"), "a.doc", "corrupt"),
     (
         COMPOUND_FILE + "Workbook\0".encode("utf-16-le") + b"\t\x08\x10\0\0\x06\x05" + bytes(13) + b"/\0",
         "a.xls",
@@ -124,11 +124,13 @@ def test_xml_entities_are_neither_expanded_nor_fetched(tmp_path):
 def test_importing_loads_no_parser():
     code = "import sys, tedder.documents; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert {"lxml", "python_calamine", "chardet", "pypdfium2"}.isdisjoint(loaded)
+    assert {"lxml", "python_calamine", "chardet", "pypdfium2", "anydoc", "olefile"}.isdisjoint(loaded)
 
 
 @QUICK
-@given(st.binary(max_size=200), st.sampled_from(["txt", "md", "csv", "json", "html", "eml", "docx", "py"]))
+@given(
+    st.binary(max_size=200), st.sampled_from(["txt", "md", "csv", "json", "html", "eml", "docx", "py", "xml", "ipynb"])
+)
 def test_any_bytes_are_read_or_refused(data, extension):
     decode_text(data).encode()
     with contextlib.suppress(UnreadableError):

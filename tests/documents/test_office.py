@@ -3,27 +3,11 @@ import io
 import docx
 import pptx
 import pytest
-from documents.samples import PIXEL, book, outline, read, saved, unzipped, zipped
+from documents.samples import PIXEL, book, outline, read, run, saved, unzipped, word_xml, zipped
 from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 
 from tedder.core.errors import UnreadableError
-
-
-def word_xml(body: str, **parts: str) -> bytes:
-    namespace = 'xmlns="http://purl.oclc.org/ooxml/wordprocessingml/main"'
-    links = "".join(f'<Relationship Id="{name}" Type="x/{name}" Target="{name}.xml"/>' for name in parts)
-    return zipped(
-        {
-            "word/document.xml": f"<document {namespace}><body>{body}</body></document>",
-            "word/_rels/document.xml.rels": f"<Relationships>{links}</Relationships>",
-            **{f"word/{name}.xml": f"<{name} {namespace}>{xml}</{name}>" for name, xml in parts.items()},
-        }
-    )
-
-
-def run(text: str) -> str:
-    return f"<r><t>{text}</t></r>"
 
 
 def test_word_headings_lists_dates_and_margins():

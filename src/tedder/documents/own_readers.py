@@ -42,7 +42,6 @@ def read_with(function: ReadFunction, file: RawFile) -> Document:
         return made
     document = markdown_document(made)
     forget_lines(document.blocks)
-    document.format = file.extension
     return document
 
 

@@ -17,7 +17,7 @@ def read_picture(raw: RawFile) -> Document:
         if raw.allowance.pictures >= raw.limits.max_pictures:
             raise UnreadableError(f"it is one of over {raw.limits.max_pictures} images; raise max_pictures")
         if not may_show_text(raw.data):
-            raise UnreadableError("it is a photo or an icon; if it shows text, save it as a file and add that")
+            raise UnreadableError("the image is a photo or an icon; if it shows text, save it as a file and add that")
         raw.allowance.pictures += 1
     return read_image(raw.data)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import anydoc
 
-from tedder.documents.document import Block, Document
+from tedder.documents.document import Block, Document, Paragraph
 from tedder.documents.flow import BULLET, Flow, Note, note
 from tedder.documents.merged_cells import Cell
 from tedder.documents.raw import RawFile, damaged, locked
@@ -15,18 +15,30 @@ from tedder.documents.word_styles import list_number
 # anydoc reports four formats. Italics mean nothing here, so they carry what it would lose.
 _RESTYLED = {b"i": b"", b"super": b"\\i", b"nosupersub": b"\\i0", b"deleted": b"\\strike", b"v": b"\\strike"}
 _FORMAT_WORD = re.compile(rb"\\\\|\\(i|super|nosupersub|deleted|v)(?![a-z])(\d*) ?")
-_COMMENT = re.compile(rb"\{\\\*\\annotation(?![a-z]) ?")
-_COMMENT_MARK = "(comment)"
-_TICK_BOX = re.compile(rb"\{\\field(?![a-z])(?=(?:(?!\\field).){0,400}?\\fftype1(?!\d)(.{0,200}))", re.DOTALL)
+# It skips comments and page margins too, so they pass as footnotes that open with their kind.
+_ASIDE = re.compile(rb"\{(?:\\\*)?\\(annotation|header|footer)[lrf]?(?![a-z]) ?")
+_KIND = re.compile(r"\w+: \((annotation|header|footer)\) ?(.*)")
+_TICK_BOX = re.compile(rb"\{\\field(?![a-z])(?=(?:(?!\\field).){0,400}?\\fftype1(?!\d)([^{}]{0,200}))", re.DOTALL)
 _MARKERS = {"lower_alpha": "lowerLetter", "upper_alpha": "upperLetter"}
 _MARKERS |= {"lower_roman": "lowerRoman", "upper_roman": "upperRoman"}
 
 
 def read_rtf(raw: RawFile) -> Document:
     data = _FORMAT_WORD.sub(_restyled, raw.data)
-    data = _TICK_BOX.sub(_with_tick, _COMMENT.sub(rb"{\\footnote " + _COMMENT_MARK.encode(), data))
-    flow = Flow(raw.allowance, [])
-    return Document("rtf", flow.finished(converted(data, "rtf", flow)), warnings=flow.warnings)
+    data, ticks = _TICK_BOX.subn(_with_tick, _ASIDE.sub(rb"{\\footnote (\1)", data))
+    flow = Flow(
+        raw.allowance, ["its tick boxes are not read; save it as .docx"] if data.count(b"FORMCHECKBOX") > ticks else []
+    )
+    body: list[Block] = []
+    margins: list[Block] = []
+    for block in converted(data, "rtf", flow):
+        if not (isinstance(block, Note) and (aside := _KIND.fullmatch(block.text))):
+            body.append(block)
+        elif aside[1] == "annotation":
+            body.append(Note(f"Comment: {aside[2]}"))
+        else:
+            margins.append(Paragraph(aside[2]))
+    return Document("rtf", flow.finished(body, margins), warnings=flow.warnings)
 
 
 def converted(data: bytes, kind: anydoc.Format, flow: Flow) -> list[Block]:
@@ -50,7 +62,7 @@ class _Converter:
                 asides: list[anydoc.Note] = []
                 yield from self.flow.paragraph(self._runs(block.content, asides), label, block.level)
                 for aside in asides:
-                    yield from self._note(aside)
+                    yield from note(aside.kind, None, self.blocks(aside.blocks))
             elif block.list is not None:
                 for number, item in enumerate(block.list.items, block.list.start):
                     counted = f"{list_number(number, _MARKERS.get(block.list.marker, ''))}."
@@ -75,12 +87,6 @@ class _Converter:
             else:
                 yield Run("\n" if inline.kind == "line_break" else inline.text or "")
                 yield from self._runs(inline.content or [], asides)
-
-    def _note(self, aside: anydoc.Note) -> list[Note]:
-        made = note(aside.kind, None, self.blocks(aside.blocks))
-        for block in made:
-            block.text = re.sub(rf"^\w+: {re.escape(_COMMENT_MARK)} ?", "Comment: ", block.text)
-        return made
 
 
 def _restyled(word: re.Match[bytes]) -> bytes:

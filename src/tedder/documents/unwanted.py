@@ -29,5 +29,4 @@ def is_litter(name: str) -> bool:
 
 def may_be_secret(name: str, start: bytes) -> bool:
     """``start`` is the file's first ``SNIFFED_BYTES``."""
-    is_store = start.startswith(b"SQLite format 3\0") and b"CREATE TABLE store_format" in start
-    return name == FILE_NAME or is_store or bool(_NAMES.fullmatch(name) or _PRIVATE_KEY.search(start))
+    return name == FILE_NAME or bool(_NAMES.fullmatch(name) or _PRIVATE_KEY.search(start))

@@ -14,7 +14,7 @@ from tedder.core.settings import Settings
 from tedder.documents.raw import Readers
 from tedder.knowledge import vectors
 from tedder.knowledge.absence import note_absence
-from tedder.knowledge.members import exists
+from tedder.knowledge.members import archive_at, exists
 from tedder.knowledge.placement import FixedPlacement, Placement, Wish, checked_name
 from tedder.knowledge.roots import RootTree
 from tedder.knowledge.sync import Problem, Sync, SyncReport
@@ -130,7 +130,8 @@ class Library:
             if not fitting:
                 raise UsageError(f"No source is named {printable(name)}. `tedder files` lists them.")
             locations = sorted({source.location for source in fitting})
-            if len(locations) > 1 and not is_within(locations[0], location_of(name)):
+            files = {archive_at(each) or each for each in locations}
+            if len(files) > 1 and not is_within(locations[0], location_of(name)):
                 raise UsageError(f"{name} could be {' or '.join(locations[:5])}. Give the path.")
             found |= {source.id: source for source in fitting}
         return list(found.values())

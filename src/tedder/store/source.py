@@ -143,15 +143,18 @@ class Selection:
 
 
 def _named(name: str, sources: list[Source]) -> list[Source]:
-    """The sources at or beneath a path. Failing that, those whose path ends with it."""
+    """The sources at or beneath a path. Failing that, those whose path, or whose archive's, ends with it."""
     if not name.strip():
         return []
     spelt = [(_one_spelling(source.location), source) for source in sources]
     place = _one_spelling(printable(location_of(name)))
     ending = "/" + PurePath(_one_spelling(printable(name))).as_posix()
-    return [source for location, source in spelt if is_within(location, place)] or [
-        source for location, source in spelt if location.replace(os.sep, "/").rstrip("/").endswith(ending)
-    ]
+    slashed = [(location.replace(os.sep, "/"), source) for location, source in spelt]
+    return (
+        [source for location, source in spelt if is_within(location, place)]
+        or [source for location, source in slashed if location.rstrip("/").endswith(ending)]
+        or [source for location, source in slashed if PurePath(ending).suffix and f"{ending}/" in location]
+    )
 
 
 def _one_spelling(location: str) -> str:

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from pathlib import PurePath
 
 from tedder.core.errors import as_sentence
-from tedder.documents.document import LEFT_OUT, Block, Document, Lines
+from tedder.documents.document import LEFT_OUT, Block, Document, Heading, Lines
 from tedder.documents.nested import placed_parts
 from tedder.tables.finders import drawn, json_records, keyed, logs, prose
+from tedder.tables.part_names import lasting_words
 from tedder.tables.table import Table
 
 Finder = Callable[[list[Block], str], tuple[list[Table], list[Block]]]
@@ -41,12 +42,24 @@ def _finders(document: Document, ending: str) -> list[Finder]:
         return [keyed.find] if ending in _SETTINGS_ENDINGS else []
     if document.format in ("json", "jsonl"):
         return [json_records.find]
+    if document.format == "sqlite":
+        return [_find_in_database]
     if document.format in ("mbox", "eml"):
         return [keyed.find_mails, drawn.find, logs.find, keyed.find, prose.find]
     if document.format in ("csv", "tsv") and ending not in _DELIMITED_ENDINGS:
         return [_find_log_in_rows, drawn.find]
     first: Finder = _find_json_in_log if document.format == "log" else drawn.find
     return [first, logs.find, keyed.find, prose.find]
+
+
+def _find_in_database(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]]:
+    """Its tables are apart even with the same columns, unless only a date or number tells their names apart."""
+    series: dict[tuple[str, ...], list[Block]] = {}
+    for heading, table in zip(blocks[::2], blocks[1::2], strict=True):
+        if isinstance(heading, Heading):
+            series.setdefault(lasting_words(heading.text), []).extend([heading, table])
+    found = (drawn.find(own, f"{' '.join(words)}.db" if words else name)[0] for words, own in series.items())
+    return [table for tables in found for table in tables], []
 
 
 def _find_log_in_rows(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]]:
