@@ -170,6 +170,13 @@ def test_a_part_that_scripts_fill_is_named():
     assert "scripts" in read(f"{text}<table><tr><th>Crop<th>Kilos<tbody id=rows></table>", "a.html").warnings[0]
 
 
+def test_letters_that_may_be_misread_are_named():
+    mixed = "Das Heu ist trocken, Grüße.\n".encode() + "Der Hafer wächst für Müller.\n".encode("cp1252")
+    assert "mixes UTF-8" in read(mixed, "a.txt").warnings[0]
+    assert "guessed" in read("Può essere null".encode("cp1252"), "a.txt").warnings[0]
+    assert read("Der Hafer wächst für Müller.".encode("cp1252"), "a.txt").warnings == []
+
+
 def mailbox(separator, *flags):
     mails = (
         f"{separator}\n{flag}From: a@b.org\nSubject: {n}\n\nFrom here\nNote: on\n\n" for n, flag in enumerate(flags)

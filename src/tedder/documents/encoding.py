@@ -11,6 +11,7 @@ MANY_LETTERS = 7
 _ASCII = bytes(range(128))
 # Programs write these labels when they mean the larger code page.
 _SUPERSETS = {"iso8859-1": "cp1252", "shift_jis_2004": "cp932", "euc_kr": "cp949"}
+_UTF8_LETTER = re.compile(rb"[\xc3\xc5][\x80-\xbf][a-z]|\xe2[\x80\x82][\x80-\xbf]")
 _COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
 
 
@@ -33,6 +34,19 @@ def encoding_of(data: bytes, declared: str | None = None) -> str:
         compat_names=False,
     )
     return found["encoding"] or "utf-8"  # None stands for binary data, and a log with many control codes passes for it.
+
+
+def encoding_doubt(data: bytes) -> str | None:
+    """Why some letters of a text that declares no charset may be misread."""
+    if data.isascii() or data.decode(errors="ignore").encode() == data:
+        return None
+    if (encoding := encoding_of(data)).startswith(("utf-16", "utf-32")):
+        return None
+    if encoding.startswith("utf-8") or (encoding == "cp1252" and _UTF8_LETTER.search(data)):
+        return "it mixes UTF-8 with another encoding, so some letters are misread; save it as UTF-8"
+    if encoding != "cp1252" and len(set(data.translate(None, _ASCII)[:5000])) < MANY_LETTERS:
+        return f"its encoding, {encoding}, was guessed from few letters, which may be misread; save it as UTF-8"
+    return None
 
 
 def decode(data: bytes, declared: str | None = None) -> str:

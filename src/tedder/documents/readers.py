@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tedder.core.errors import TedderError, UnreadableError
 from tedder.documents.compressed import unpacked
 from tedder.documents.document import Document
-from tedder.documents.encoding import decode
+from tedder.documents.encoding import decode, encoding_doubt
 from tedder.documents.limits import MEGABYTE, Limits
 from tedder.documents.own_readers import read_with
 from tedder.documents.raw import Allowance, RawFile, Readers, damaged, too_deep
@@ -128,6 +128,9 @@ def _read(raw: RawFile) -> Document:
     document: Document = getattr(import_module(f"{__package__}.{module}"), function)(raw)
     if named and FORMATS[named].is_binary and not FORMATS[name].is_binary:
         document.warnings.append(f"it is not a real .{raw.extension} file, so it was read as {document.format}")
+    declares_charset = raw.charset or FORMATS[name].is_binary or name in ("email", "html")
+    if not declares_charset and (doubt := encoding_doubt(raw.data)):
+        document.warnings.append(doubt)
     return document
 
 
