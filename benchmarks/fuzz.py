@@ -137,6 +137,10 @@ def files() -> dict[str, bytes]:
     content = f"<office:document-content {' '.join(spaces)}>{body}</office:document-content>"
     found["a.ods"] = samples.zipped({"mimetype": kind, "META-INF/manifest.xml": "<a/>", "content.xml": content})
     found["a.pptx"] = samples.slides_file("Hay is dry")
+    found |= {file.stem: lzma.decompress(file.read_bytes()) for file in sorted(ROOT.glob("tests/fixtures/office/*"))}
+    found["a.zip"] = samples.zipped(
+        {"a/b.xml": "<a><b c='1'><d>Hay</d></b><b c='2'/></a>", "c.rtf": r"{\rtf1 Hay\par}"}
+    )
     found["a.epub"] = samples.book({"a": "<h1>Hay</h1><p>Dry.</p>", "b": "<table><tr><td colspan='2'>1</table>"})
     for number, layout in enumerate(prose_corpora.LAYOUTS):
         maker = (prose_corpora.flights, prose_corpora.shop, prose_corpora.runs)[number % 3]

@@ -108,4 +108,5 @@ def test_a_folder_reads_its_scans_and_names_its_photos(lexical, write, folder):
     assert (within(folder, report.added), report.failed) == (["bills/hay.jpg"], [])
     assert within(folder, report.skipped) == ["holiday", "logo.jpg"]
     assert "31 images" in report.skipped[0].reason and "max_pictures" in report.skipped[0].reason
+    assert "31 images" in lexical.ask("Where was the holiday?", folder).notes[0]
     assert "45 pounds" in lexical.search("hay")[0].text

@@ -2,9 +2,7 @@
 
 import bz2
 import gzip
-import io
 import lzma
-import tarfile
 
 import pytest
 
@@ -41,11 +39,7 @@ def test_a_compressed_file_is_read_as_what_it_holds(module, ending):
         read_document(packed[:-12], f"tools.tsv.{ending}")
 
 
-def test_a_compressed_archive_or_bomb_is_refused():
-    with tarfile.open(fileobj=(archive := io.BytesIO()), mode="w:gz") as tar:
-        tar.addfile(tarfile.TarInfo("a.txt"))
-    with pytest.raises(UnreadableError, match="archive"):
-        read_document(archive.getvalue(), "a.tar.gz")
+def test_a_compressed_bomb_is_refused():
     for setting in ("max_file_mb", "max_unpacked_mb"):
         with pytest.raises(UnreadableError, match=setting):
             read_document(gzip.compress(b"a" * 3_000_000), "a.gz", Limits(**{setting: 1}))

@@ -64,6 +64,7 @@ def test_rtf():
         *("Mill", "Grüße, 10^6 in C:\\i", "Comment: Why?"),
         ([["Crop", "Note", "Kilos"]], [["Hay", "", "3"]]),
     ]
+    assert "cut off" in read(source, "a.rtf").warnings[0]
 
 
 def test_old_word():

@@ -142,7 +142,7 @@ class Tedder(Sources, Tables):
             else self._answer(request, conversation, selection, models)
         )
         answer.trace, answer.failed = trace.id, [problem.source for problem in report.failed]
-        answer.notes += [f"{problem.source}: {problem.reason}" for problem in report.failed + report.warnings]
+        answer.notes += [f"{problem.source}: {problem.reason}" for problem in report.gaps()]
         answer.notes += models.notes()
         if api_call.is_kept:
             self._conclude(answer, conversation, own)

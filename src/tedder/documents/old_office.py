@@ -50,8 +50,7 @@ def read_ppt(raw: RawFile) -> Document:
 
 def _sections(raw: RawFile, kind: Literal["doc", "ppt"]) -> list[Node]:
     try:
-        with office_oxide.Document.from_bytes(raw.data, kind) as document:
-            return list(document.to_ir()["sections"])
+        return list(office_oxide.Document.from_bytes(raw.data, kind).to_ir()["sections"])
     except office_oxide.OfficeOxideError as error:
         raise (locked() if re.search("encrypt|password", str(error)) else damaged(str(error)[:100])) from error
 

@@ -26,9 +26,11 @@ _MARKERS |= {"lower_roman": "lowerRoman", "upper_roman": "upperRoman"}
 def read_rtf(raw: RawFile) -> Document:
     data = _FORMAT_WORD.sub(_restyled, raw.data)
     data, ticks = _TICK_BOX.subn(_with_tick, _ASIDE.sub(rb"{\\footnote (\1)", data))
-    flow = Flow(
-        raw.allowance, ["its tick boxes are not read; save it as .docx"] if data.count(b"FORMCHECKBOX") > ticks else []
-    )
+    flow = Flow(raw.allowance, [])
+    if data.count(b"FORMCHECKBOX") > ticks:
+        flow.warnings.append("its tick boxes are not read; save it as .docx")
+    if not data.rstrip(b" \t\r\n\0\x1a").endswith(b"}"):
+        flow.warnings.append("it is cut off before its end; get a fresh copy")
     body: list[Block] = []
     margins: list[Block] = []
     for block in converted(data, "rtf", flow):

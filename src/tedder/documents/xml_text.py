@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import islice
+from typing import cast
 
 from tedder.core.errors import UnreadableError
 from tedder.documents.code import code_blocks
@@ -78,7 +80,7 @@ class _Outline:
         if not len(element) or _is_mixed(element):
             yield from _leaf(element, is_listed=path in self._repeated)
             return
-        title = next((child for child in element[:2] if _name(child) in _TITLES), None)
+        title = next((child for child in islice(element, 2) if _name(child) in _TITLES), None)
         heading = "" if title is None else _text(title)
         if not 0 < len(heading) <= MAX_HEADING_LENGTH:
             title, heading = None, path[-1]
@@ -90,7 +92,7 @@ class _Outline:
             elif child is not title:
                 inner += self.blocks(child, own)
         if inner or title is not None:
-            yield Heading(heading, len(path), line=element.sourceline)
+            yield Heading(heading, len(path), line=_line(element))
             yield from inner
 
     def _add_record(self, element: Xml, path: Path, around: Fields) -> None:
@@ -98,7 +100,7 @@ class _Outline:
         inner: list[tuple[Xml, Path]] = []
         self._gather(element, path, "", fields, inner)
         if fields:
-            self.records[path].append((around | fields, element.sourceline))
+            self.records[path].append((around | fields, _line(element)))
         # An amount repeated for each inner row would be summed too often.
         names = {name: text for name, text in fields.items() if name.lower().endswith(_NAMES) or text[:1].isalpha()}
         for child, own in inner:
@@ -118,7 +120,7 @@ class _Outline:
 
 
 def _leaf(element: Xml, is_listed: bool, with_text: bool = True) -> Iterator[Block]:
-    name, text, line = _name(element), _text(element) if with_text else "", element.sourceline
+    name, text, line = _name(element), _text(element) if with_text else "", _line(element)
     if text and (_is_mixed(element) or (is_listed and _is_sentence(text)) or name in ("p", "para")):
         yield Paragraph(text, line=line)
     elif text:
@@ -141,6 +143,10 @@ def _attributes(element: Xml) -> Fields:
         return {}
     given = ((str(key), clean(str(text))) for key, text in element.items())
     return {key.rpartition("}")[2]: text for key, text in given if text and "XMLSchema-instance" not in key}
+
+
+def _line(element: Xml) -> int | None:
+    return cast(int | None, element.sourceline)
 
 
 def _text(element: Xml) -> str:

@@ -8,6 +8,7 @@ from tedder.core.errors import UnreadableError
 from tedder.knowledge.folders import Listing
 
 ENDINGS = {f".{each}" for each in "png jpg jpeg tif tiff webp bmp gif heic avif".split()}
+NOT_READ = "not read by OCR:"
 
 
 def thin_out(listing: Listing, most: int, is_stored: Callable[[Path], bool], read: Callable[[Path], bytes]) -> None:
@@ -25,7 +26,7 @@ def thin_out(listing: Listing, most: int, is_stored: Callable[[Path], bool], rea
         if unread:
             left_out.update(unread)
             count = f"{len(unread):,} images in it were" if len(unread) > 1 else "The image was"
-            listing.skipped[folder if len(unread) > 1 else unread[0]] = f"{count} not read: {reason}"
+            listing.skipped[folder if len(unread) > 1 else unread[0]] = f"{count} {NOT_READ} {reason}"
     listing.files = [path for path in listing.files if path not in left_out]
 
 

@@ -19,7 +19,7 @@ from tedder.knowledge.files import signature_of
 from tedder.knowledge.folders import Listing, list_folder
 from tedder.knowledge.indexer import write_draft
 from tedder.knowledge.members import Members, archive_at, exists
-from tedder.knowledge.pictures import thin_out
+from tedder.knowledge.pictures import NOT_READ, thin_out
 from tedder.knowledge.placement import FixedPlacement, Targets
 from tedder.store.generations import Intent
 from tedder.store.source import Source, file_name, is_url, is_within, printable
@@ -65,6 +65,10 @@ class SyncReport:
     notes: list[str] = field(default_factory=list)
     skipped: list[Problem] = field(default_factory=list)
     """What a folder holds that was left out: what may be secret, and photos."""
+
+    def gaps(self) -> list[Problem]:
+        """What an answer from these sources may lack."""
+        return [*self.failed, *self.warnings, *(each for each in self.skipped if NOT_READ in each.reason)]
 
     def counts(self) -> dict[str, int]:
         return {name: len(getattr(self, name)) for name in ("added", "updated", "unchanged", "removed", "failed")}
