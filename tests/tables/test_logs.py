@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from tables.finder_checks import column, field, row, table_in, tables_in
 
-from tedder.documents.document import Document, Lines
-from tedder.tables.finders import find_tables, logs
+from tedder.documents.document import Lines
+from tedder.tables.finders import logs
 
 START = datetime(2024, 3, 14, 9, 5, 7)
 WHEN = "2024-03-14 09:05:07"
@@ -138,11 +138,9 @@ def test_prose_with_times_is_no_log():
     assert logs.find(diary, "diary.txt") == ([], diary)
 
 
-def test_code_gives_no_tables_and_warnings_give_doubt():
+def test_code_gives_no_tables():
     text = stamped([SAID] * 5)
     assert tables_in("a.py", text) == []
-    (table,) = find_tables(Document("pdf", [Lines(text, 1)], warnings=["Page 2 is corrupt. Export it again."]), "a.pdf")
-    assert table.doubt == "part of the file was not read (Page 2 is corrupt)"
 
 
 @settings(max_examples=40)

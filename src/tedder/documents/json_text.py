@@ -9,7 +9,7 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from tedder.documents.code import code_blocks
-from tedder.documents.document import Block, Document, Heading, Lines
+from tedder.documents.document import Block, Document, Heading, Lines, Paragraph
 from tedder.documents.limits import Limits
 from tedder.documents.raw import RawFile, too_deep
 
@@ -21,8 +21,9 @@ _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
 _STRING = re.compile(r'"(?>[^"\\\n]++|\\.)*+"?')
 _GAP = re.compile(r"[\s,:]*")
 _SPACE = re.compile(r"\s*")
+_COMMENT_LINE = re.compile(r"^[ \t]*+(?:#|//|/\*.*\*/[ \t]*$).*", re.MULTILINE)
 _ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[01]|0022|005[cC])[0-9a-fA-F]{4})+")
-_LIST_OF_RECORDS = re.compile(r"\[\s*\{")
+LIST_OF_RECORDS = re.compile(r"\[\s*\{")
 
 
 class _Value(NamedTuple):
@@ -40,17 +41,18 @@ def read_json(raw: RawFile) -> Document:
         return _read_lines(text, raw.limits)
     if _depth(text) > raw.limits.max_nesting:
         raise too_deep(raw.limits)
+    text, comments = _without_comments(text)
     try:
         values = list(_top_level_values(text))
     except json.JSONDecodeError as error:
         warning = f"it is not valid JSON (line {error.lineno}: {error.msg}), so it was read as text"
-        return Document("text", code_blocks(_unescape(text)), warnings=[warning])
+        return Document("text", code_blocks(_unescape(raw.text())), warnings=[warning])
     outline = _Outline(text)
     if len(values) == 1:
         outline.add_contents(values[0], 1)
     else:
         outline.add_items(values, 1)
-    return Document("json", outline.blocks)
+    return Document("json", [*comments, *outline.blocks])
 
 
 def read_json_lines(raw: RawFile) -> Document:
@@ -59,8 +61,21 @@ def read_json_lines(raw: RawFile) -> Document:
     return read_json(raw) if is_pretty_printed else _read_lines(text, raw.limits)
 
 
+def is_comment(line: str) -> bool:
+    return line.startswith(("#", "//", "/*", "-- ", ";"))
+
+
+def _without_comments(text: str) -> tuple[str, list[Block]]:
+    """Their lines stay, so that the others keep their numbers."""
+    if not _COMMENT_LINE.search(text):
+        return text, []
+    lines = enumerate(text.split("\n"), 1)
+    comments: list[Block] = [Paragraph(line.strip(), line=n) for n, line in lines if _COMMENT_LINE.match(line)]
+    return _COMMENT_LINE.sub("", text), comments
+
+
 def _has_record_lines(text: str) -> bool:
-    lines = [line for line in text[:1_000_000].split("\n", 20)[:20] if line.strip()]
+    lines = [line for line in text[:1_000_000].split("\n", 50)[:50] if line.strip() and not is_comment(line)][:20]
     whole = sum(1 for line in lines if line[0] + line.rstrip()[-1] in ("{}", "[]"))
     return whole > 1 and whole * 2 > len(lines) and lines[0].strip() not in ("[", "{")
 
@@ -76,7 +91,8 @@ def _read_lines(text: str, limits: Limits) -> Document:
         try:
             _DECODER.decode(record)
         except json.JSONDecodeError as error:
-            broken.append(f"line {number} is not valid JSON ({error.msg}), so it was read as text")
+            if not is_comment(record):
+                broken.append(f"line {number} is not valid JSON ({error.msg}), so it was read as text")
         blocks.append(Lines(_unescape(record), None, number))
     if len(broken) > _MAX_WARNINGS:
         broken[_MAX_WARNINGS:] = [f"{len(broken) - _MAX_WARNINGS} more lines are not valid JSON"]
@@ -180,7 +196,7 @@ class _Outline:
     def _needs_outline(self, value: _Value) -> bool:
         if not self._is_container(value):
             return False
-        return self._is_large(value) or bool(_LIST_OF_RECORDS.search(self.text, value.start, value.end))
+        return self._is_large(value) or bool(LIST_OF_RECORDS.search(self.text, value.start, value.end))
 
     def _has_sections(self, value: _Value) -> bool:
         return any(self._is_container(child) and self._is_large(child) for child in self._children(value))

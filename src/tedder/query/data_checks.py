@@ -35,7 +35,7 @@ class Check:
 
 
 def check(table: Table, query: Query, result: Result) -> Check:
-    found = Check([table.doubt] if table.doubt else [], notes=table.notes[:MOST_NOTES])
+    found = Check([*filter(None, [table.doubt]), *_caveats_met(table, query)], notes=table.notes[:MOST_NOTES])
     if table.layout == "prose" and len(table) < FEWEST_TO_LEARN_FROM and not table.units.fit.all() and query.columns():
         found.doubts.append("there are too few entries to be sure of their patterns")
     if unfit := _unfit_that_matter(table, query):
@@ -68,6 +68,15 @@ def check(table: Table, query: Query, result: Result) -> Check:
     return found
 
 
+def _caveats_met(table: Table, query: Query) -> Iterator[str]:
+    if not table.caveats or (files := table.units.files) is None:
+        return
+    read = {field_of(table, replace(each, part=None)).origin for each in query.columns()}
+    is_by_file = any(each.field == table.base.fields[-1].name for each in query.groups)
+    mixes_files = not is_by_file and np.count_nonzero(np.bincount(files[meeting(table, query.where)])) > 1
+    yield from (each.text for each in table.caveats if (each.field in read if each.field else mixes_files))
+
+
 def routes_read(table: Table, query: Query) -> list[tuple[Table, Route]]:
     """Each way to another table that the query takes, with the table that it starts from."""
     paths = {column.path[:n] for column in query.columns() for n in range(1, len(column.path) + 1)}
@@ -98,6 +107,8 @@ def _of_links(table: Table, query: Query) -> Iterator[str]:
     for start, route in routes_read(table, query):
         link = route.link
         yield from filter(None, [start.doubt, link.target.doubt])
+        others = [each for each in (start, link.target) if each.base is not table.base]
+        yield from (each.text for other in others for each in other.caveats if not each.field)
         if link.basis == "guess":
             yield f"{link.table.name}.{link.field.name} is only guessed to point at {link.target.name}"
         if len(link.unmatched) and not link.is_reversed:
@@ -213,7 +224,7 @@ def _unfit_that_matter(table: Table, query: Query) -> list[int]:
         return [row for each in apart for row in _unfit_that_matter(table, replace(each, having=(), order=None))]
     rows = np.flatnonzero(~table.units.fit & _within_dates(table, query))
     reads_fields = [each for each in query.columns() if field_of(table, replace(each, part=None)).kind != "date"]
-    if query.all_units and not reads_fields:
+    if query.all_units and not reads_fields and table.layout != "json":
         dates = [field_of(table, replace(each, part=None)) for each in query.columns()]
         return [row for row in rows.tolist() if any(each.codes[row] == MISSING for each in dates)]
     if len(rows) > MOST_UNFIT_EXAMINED:

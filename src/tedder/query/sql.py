@@ -96,6 +96,7 @@ def listed(names: Iterable[str]) -> str:
 def _copy(database: sqlite3.Connection, name: str, table: Table, used: set[str], all_used: bool) -> list[str]:
     """Returns what the user should know of the columns that are used."""
     notes = [f"{name} may lack rows, because {table.doubt}."] if table.doubt else []
+    notes += [*table.notes, *(f"{name} may mislead, because {each.text}." for each in table.caveats)]
     if unfit := int(np.count_nonzero(~table.units.fit)):
         notes.append(f"Rows of {name} that were not read in full: {unfit:,}. They have _fit = 0.")
     definitions, columns = [], []

@@ -1,7 +1,7 @@
 """The tables that a snapshot can see, loaded when needed and kept for the next question."""
 
 import threading
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,8 +11,8 @@ from tedder.store.outline import Outline
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Source
 from tedder.tables.cells import identifier
-from tedder.tables.gaps import distinct_sources, failed_sources, gap_in, unread_sources
-from tedder.tables.groups import Group, make_groups, may_be_part, short_part
+from tedder.tables.gaps import distinct_sources, failed_sources, gap_in, may_be_part, may_lack_rows, unread_sources
+from tedder.tables.groups import Group, make_groups, series_key
 from tedder.tables.links import find_links
 from tedder.tables.namesakes import note_namesakes, with_namesakes
 from tedder.tables.ranker import Profile, Ranker
@@ -50,6 +50,8 @@ class _Survey:
 class _Loaded:
     tables: list[Table]
     profiles: list[Profile]
+    without_rows: list[str] = field(default_factory=list)
+    """The locations of files that were passed over, and may have rows all the same."""
     renamed: dict[Field, Rename] = field(default_factory=dict)
 
 
@@ -179,7 +181,8 @@ class Catalog:
         """The tables that one source has a part in."""
         survey = self._surveyed(snapshot)
         own = {generation for generation, source in snapshot.sources.items() if source.location == location}
-        loaded = (self._load(snapshot, survey, group) for group in survey.groups if own.intersection(group.generations))
+        groups = (group for group in survey.groups if own.intersection(group.generations + group.passed_over))
+        loaded = (self._load(snapshot, survey, group) for group in groups)
         return [table for each in loaded for table in each.tables if location in table.sources]
 
     def rename_of(self, snapshot: Snapshot, field: Field) -> Rename | None:
@@ -194,8 +197,8 @@ class Catalog:
 
     def _load(self, snapshot: Snapshot, survey: _Survey, group: Group) -> _Loaded:
         unread = tuple((source.id, source.state) for source in survey.unread)
-        locations = tuple(snapshot.sources[each].location for each in group.generations)
-        snapshot.read.update(group.generations)
+        locations = tuple(snapshot.sources[each].location for each in group.generations + group.passed_over)
+        snapshot.read.update(group.generations + group.passed_over)
         return self._loaded.get((group, locations, unread), lambda: _load(snapshot, survey, group))
 
 
@@ -214,13 +217,14 @@ def _survey(snapshot: Snapshot) -> _Survey:
 
 
 def _load(snapshot: Snapshot, survey: _Survey, group: Group) -> _Loaded:
-    sources = {snapshot.sources[each].location: snapshot.sources[each] for each in group.generations}
+    sources = {snapshot.sources[n].location: snapshot.sources[n] for n in group.generations + group.passed_over}
     loaded = _folder_tables(snapshot, group) if group.folder else _stored_tables(snapshot, survey, group)
     for table in loaded.tables:
         own = [sources[location] for location in table.sources]
-        # A finder has weighed its own file's warnings.
-        table.doubt = table.doubt or gap_in(each for each in own if group.folder or each.state == "stale")
-        table.doubt = table.doubt or group.doubt or _missing_part(survey, own) or short_part(group, own)
+        unread = [each for each in survey.unread if each.location not in table.sources]
+        table.doubt = gap_in(own, table.layout) or table.doubt or group.doubt
+        table.doubt = table.doubt or gap_in(each for each in unread if may_be_part(each, own))
+        table.doubt = table.doubt or _passed_over(table, [sources[each] for each in loaded.without_rows], own)
         note_namesakes(table, group)
         if group.renames:
             stored = dict.fromkeys(source.renames for source in own)
@@ -230,8 +234,10 @@ def _load(snapshot: Snapshot, survey: _Survey, group: Group) -> _Loaded:
     return loaded
 
 
-def _missing_part(survey: _Survey, own: list[Source]) -> str | None:
-    return gap_in(source for source in survey.unread if may_be_part(source, own))
+def _passed_over(table: Table, without_rows: list[Source], own: list[Source]) -> str | None:
+    names = [source.name for source in without_rows if may_lack_rows(source, own, table.layout)]
+    more = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
+    return f"no rows were found in {names[0]}{more}, which may belong to it" if names else None
 
 
 def _stored_tables(snapshot: Snapshot, survey: _Survey, group: Group) -> _Loaded:
@@ -243,12 +249,35 @@ def _stored_tables(snapshot: Snapshot, survey: _Survey, group: Group) -> _Loaded
         profiles[table] = Profile(
             (generation,), f" {survey.outlines[generation][position].terms} ", group.profile.labels
         )
-    tables = list(profiles)
-    if len(group.generations) > 1:
+    short = _short_parts(snapshot, group, list(profiles)) if group.passed_over else {}
+    tables = [*profiles, *filter(None, short.values())]
+    if len({table.sources[0] for table in tables}) > 1:
         from tedder.tables.finders.union import combine
 
         tables = combine(tables)
-    return _Loaded(tables, [profiles.get(table, group.profile) for table in tables])
+    without_rows = [place for n in group.passed_over if (place := snapshot.sources[n].location) not in short]
+    return _Loaded(tables, [profiles.get(table, group.profile) for table in tables], without_rows)
+
+
+def _short_parts(snapshot: Snapshot, group: Group, tables: list[Table]) -> dict[str, Table | None]:
+    """What the files that showed no table hold, each read by the example of the largest table of its series."""
+    from tedder.tables.finders.short_parts import read_short
+
+    sources = {snapshot.sources[n].location: snapshot.sources[n] for n in group.generations}
+    by_size = sorted(tables, key=lambda table: (table.layout != "json" or not table.about, len(table)))
+    models = {series_key(sources[table.sources[0]]): table for table in by_size}
+    waiting: dict[Table, list[Source]] = defaultdict(list)
+    for source in (snapshot.sources[n] for n in group.passed_over):
+        model = models[series_key(source)]
+        if may_lack_rows(source, [sources[model.sources[0]]], model.layout):
+            waiting[model].append(source)
+    found: dict[str, Table | None] = {}
+    for model, own in waiting.items():
+        example = sources[model.sources[0]].generation or 0
+        blocks = stored_blocks(snapshot, [example, *(each.generation or 0 for each in own)])
+        files = {each.location: blocks[each.generation] for each in own if each.generation in blocks}
+        found |= read_short(model, blocks.get(example, []), files)
+    return found
 
 
 def _folder_tables(snapshot: Snapshot, group: Group) -> _Loaded:

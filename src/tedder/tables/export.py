@@ -45,6 +45,7 @@ def rows_of(table: Table, chosen: NDArray[np.integer] | None = None) -> Rows:
     names = told_apart([*PLACE, *(each.name for each in table.fields)])[len(PLACE) :]
     rows = list(zip(*columns, *place_columns(table, chosen), strict=True))
     notes = [f"Rows may be missing, because {table.doubt}."] if table.doubt else []
+    notes += [*table.notes, *(f"The rows may mislead, because {each.text}." for each in table.caveats)]
     notes += [f"{each.name} is given as written, because {each.doubt}." for each in table.fields if each.doubt]
     if unfit := int(np.count_nonzero(~table.units.fit[chosen])):
         notes.append(f"Rows that were not read in full: {unfit:,}. _text holds all that they say.")

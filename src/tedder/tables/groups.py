@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from itertools import combinations
 from statistics import median
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from tedder.store.outline import Outline
 from tedder.store.snapshot import Key
 from tedder.store.source import Source
 from tedder.tables.gaps import gap_in
-from tedder.tables.part_names import folder_name, lasting_words, split_location
+from tedder.tables.part_names import Period, ending_of, folder_name, period_of, plain_name, series_of, split_location
 from tedder.tables.ranker import Profile
 from tedder.tables.renames import stored_renames
 from tedder.text.terms import terms
@@ -19,8 +20,19 @@ FEWEST_FILES = 3
 SMALL_FILE = 8_000
 """Characters in the usual file of a folder that is a table."""
 LARGEST_FILE = 80_000
-FOUND_BY_REPETITION = ("prose", "blocks", "log")
-"""A file with very few such entries shows no table, though they belong to one."""
+MOST_SHAPES = 30
+"""Files whose tables have more different sets of columns are no series, however they are named."""
+
+
+class _Shape(NamedTuple):
+    generation: int
+    columns: frozenset[str]
+    period: Period
+
+    def may_continue(self, other: "_Shape") -> bool:
+        is_alike = 2 * len(self.columns & other.columns) >= min(len(self.columns), len(other.columns))
+        is_alike |= bool(self.period and other.period) or len(self.columns) == len(other.columns)
+        return is_alike and self.generation != other.generation
 
 
 class Namesakes(NamedTuple):
@@ -42,8 +54,8 @@ class Group:
     doubt: str | None
     renames: tuple[str, ...]
     size: int
-    passed_over: tuple[str, ...] = ()
-    """The names of files beside its sources, and named like them, in which no table was found."""
+    passed_over: tuple[int, ...] = ()
+    """The generations of files beside its sources, and named like them, in which no table was found."""
     namesakes: Namesakes | None = None
 
     @property
@@ -53,58 +65,52 @@ class Group:
 
 def make_groups(sources: dict[int, Source], failed: list[Source], outlines: dict[int, list[Outline]]) -> list[Group]:
     shelves: dict[tuple[str, str], list[Source]] = defaultdict(list)
-    families: dict[tuple[str, str, Hashable], list[Key]] = defaultdict(list)
     for source in [*sources.values(), *failed]:
-        shelves[_shelf(source)].append(source)
+        folder, name = split_location(source.location)
+        shelves[folder, ending_of(name)].append(source)
+    tableless: dict[Hashable, list[int]] = defaultdict(list)
     for generation, source in sources.items():
-        folder = split_location(source.location)[0]
-        for position, outline in enumerate(outlines.get(generation, ())):
-            families[folder, outline.layout, _columns(outline)].append((generation, position))
-    tableless: dict[Hashable, list[str]] = defaultdict(list)
-    if any(layout in FOUND_BY_REPETITION for _, layout, _ in families):
-        for generation, source in sources.items():
-            if not outlines.get(generation):
-                tableless[_series(source)].append(source.name)
+        if not outlines.get(generation):
+            tableless[series_key(source)].append(generation)
     groups = []
-    for (_, layout, _), parts in families.items():
+    for parts in _families(sources, outlines):
         own = {generation: sources[generation] for generation, _ in parts}
         found = [outlines[generation][position] for generation, position in parts]
         words = " ".join(dict.fromkeys(outline.terms for outline in found))
-        groups.append(_group(own, tuple(parts), "", None, sum(outline.size for outline in found), words))
-        if tableless and layout in FOUND_BY_REPETITION:
-            series = dict.fromkeys(map(_series, own.values()))
-            groups[-1] = replace(groups[-1], passed_over=tuple(name for each in series for name in tableless[each]))
+        series = dict.fromkeys(map(series_key, own.values())) if tableless else ()
+        passed_over = tuple(generation for each in series for generation in tableless.get(each, ()))
+        group = _group(own, tuple(parts), "", None, sum(outline.size for outline in found), words)
+        groups.append(replace(group, passed_over=passed_over))
     return groups + [group for (folder, _), on_it in shelves.items() if (group := _folder_group(folder, on_it))]
 
 
-def may_be_part(source: Source, parts: list[Source]) -> bool:
-    """Whether an unread source could belong to a table: it lies beside several parts, or is named like the one."""
-    shelf, words = _shelf(source), lasting_words(source.name)
-    return any(_shelf(part) == shelf and (len(parts) > 1 or lasting_words(part.name) == words) for part in parts)
-
-
-def short_part(group: Group, parts: list[Source]) -> str | None:
-    """The doubt, if a file named like these parts gave no rows."""
-    known = {lasting_words(part.name) for part in parts} if group.passed_over else ()
-    names = [name for name in group.passed_over if lasting_words(name) in known]
-    more = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
-    return f"no rows were found in {names[0]}{more}, which may belong to it" if names else None
-
-
-def _series(source: Source) -> Hashable:
-    return _shelf(source), lasting_words(source.name)
-
-
-def _columns(outline: Outline) -> frozenset[str] | None:
-    """``combine`` joins tables of one folder and layout, and drawn tables only if their columns are the same."""
-    return frozenset(outline.fields.casefold().split("\n")) if outline.layout == "table" else None
-
-
-def _shelf(source: Source) -> tuple[str, str]:
-    """Its folder and its ending, which for a rotated log is not the number."""
+def series_key(source: Source) -> Hashable:
     folder, name = split_location(source.location)
-    endings = [ending for ending in name.rpartition("/")[2].lower().split(".")[1:] if not ending.isdigit()]
-    return folder, "".join(endings[-1:])
+    return folder, series_of(name)
+
+
+def _families(sources: dict[int, Source], outlines: dict[int, list[Outline]]) -> list[list[Key]]:
+    """The tables that ``combine`` may join: those of one folder and layout.
+
+    Drawn tables must have the same columns, or be of one series and much alike.
+    """
+    families: dict[Hashable, list[Key]] = defaultdict(list)
+    series: dict[Hashable, dict[Hashable, _Shape]] = defaultdict(dict)
+    for generation, source in sources.items():
+        folder, name = split_location(source.location)
+        for position, outline in enumerate(outlines.get(generation, ())):
+            columns = frozenset(outline.fields.casefold().split("\n"))
+            key = folder, outline.layout, columns if outline.layout == "table" else None
+            families[key].append((generation, position))
+            if outline.layout in ("table", "json"):
+                shape = _Shape(generation, frozenset(map(plain_name, outline.fields.split("\n"))), period_of(name))
+                series[folder, series_of(name), series_of(outline.name)][key] = shape
+    for shapes in series.values():
+        for (key, one), (other_key, other) in combinations(shapes.items() if len(shapes) <= MOST_SHAPES else (), 2):
+            if one.may_continue(other) and families[key] is not families[other_key]:
+                families[key] += (merged := families[other_key])
+                families |= {each: families[key] for each, parts in families.items() if parts is merged}
+    return list({id(parts): parts for parts in families.values()}.values())
 
 
 def _folder_group(folder: str, files: list[Source]) -> Group | None:

@@ -1,20 +1,46 @@
 """What the names of files say about their being parts of one whole."""
 
 import re
+from functools import lru_cache
 
 from tedder.store.source import UPLOAD, file_name
 
-_MONTHS = (
-    "jan|january|januar feb|february|februar mar|march|märz|maerz apr|april may|mai jun|june|juni jul|july|juli "
-    "aug|august sep|sept|september oct|october|okt|oktober nov|november dec|december|dez|dezember"
-).split()
+_MONTHS = """
+jan|january|januar|jänner|janvier|enero|gennaio|januari|janeiro
+feb|february|februar|février|fevrier|febrero|febbraio|februari|fevereiro
+mar|march|märz|maerz|mär|mrz|mars|marzo|maart|março
+apr|april|avril|abril|aprile
+may|mai|mayo|maggio|mei|maio
+jun|june|juni|juin|junio|giugno|junho
+jul|july|juli|juillet|julio|luglio|julho
+aug|august|août|aout|agosto|augustus
+sep|sept|september|septembre|septiembre|settembre|setembro
+oct|october|okt|oktober|octobre|octubre|ottobre|outubro
+nov|november|novembre|noviembre|novembro
+dec|december|dez|dezember|décembre|decembre|diciembre|dicembre|dezembro
+""".split()
 _MONTH_NUMBERS = {name: number for number, names in enumerate(_MONTHS, 1) for name in names.split("|")}
 _PERIOD_WORDS = {*_MONTH_NUMBERS, *"monday tuesday wednesday thursday friday saturday sunday".split()}
-_COUNTING_WORDS = {"q", "h", "w", "t", "fy", "kw", "week", "part", "page"}
+_SPANS = {"q", "h", "w", "fy", "kw", "wk", "week", "month", "quarter", "day"}
+_COUNTING_WORDS = {*_SPANS, "t", "part", "page", "teil"}
+_AFTER_NUMBERS = {"st", "nd", "rd", "th", "z", "am", "pm"}
+_OLDER, _NEWER = "old|backup|bak|draft|alt", "final|new|neu|updated?|latest|corrected|revised|fixed"
 _VERSION = re.compile(
-    r"(?<![a-z])(?:v|ver|version|rev|draft)[ _.-]?\d|(?<![a-z])(?:old|backup|bak|draft|copy|final)(?![a-z])"
+    rf"(?<![a-z])(?:(?:v|ver|version|rev|draft)[ _.-]?\d+|(?:{_OLDER}|copy(?: of)?|kopie(?: von)?|final)(?![a-z]))"
+    rf"|(?<=[ _.(-])(?:{_NEWER})(?=[\d _)-]*(?:\.|$))"
 )
+_ENDING = re.compile(
+    r"\.(?:[ctp]sv|tab|xls[xmb]?|od[st]|(?:nd)?jsonl?|xml|parquet|txt|log|md|pdf|docx?|rtf|html?|gz|bz2|xz|zst|zip|7z|"
+    r"rar|tar|tgz|numbers|jpe?g|png)(?![a-z])",
+    re.IGNORECASE,
+)
+_DATA_ENDINGS = "csv tsv psv tab xls xlsx xlsm xlsb ods parquet json jsonl ndjson".split()
 _PIECE = re.compile(r"[^\W\d_]+|\d+")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_PACKED_DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)?")
+
+Period = tuple[int, ...]
+"""The year, or 0 if there is none; then the month, week or quarter, the day and the time, as far as they are given."""
 
 
 def split_location(location: str) -> tuple[str, str]:
@@ -25,14 +51,39 @@ def split_location(location: str) -> tuple[str, str]:
     return "/".join(folders), name
 
 
+@lru_cache(maxsize=10_000)
 def lasting_words(name: str) -> tuple[str, ...]:
     """A name's words without its numbers, dates and months."""
-    pieces = _PIECE.findall(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+    pieces = _pieces(name)
     return tuple(
         piece
-        for piece, following in zip(pieces, [*pieces[1:], ""], strict=False)
-        if not (piece.isdigit() or piece in _PERIOD_WORDS or (piece in _COUNTING_WORDS and following.isdigit()))
+        for before, piece, after in zip(["", *pieces], pieces, [*pieces[1:], ""], strict=False)
+        if not (piece.isdigit() or piece in _PERIOD_WORDS)
+        and not (piece in _COUNTING_WORDS and after.isdigit())
+        and not (piece in _AFTER_NUMBERS and before.isdigit())
     )
+
+
+@lru_cache(maxsize=10_000)
+def series_of(name: str) -> tuple[str, ...]:
+    """What the parts, copies and versions of one whole have in their names, whatever their formats."""
+    return lasting_words(_unversioned(name))
+
+
+def are_kin(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """Whether two series open or close with the same word, as orders-uk and orders-us do."""
+    return bool(one and other) and (one[0] == other[0] or one[-1] == other[-1])
+
+
+def ending_of(name: str) -> str:
+    """That of a rotated or compressed log is "log"."""
+    endings = name.rpartition("/")[2].lower().split(".")[1:]
+    kept = [word for ending in endings for word in _PIECE.findall(ending)[:1] if not word.isdigit()]
+    return next((word for word in reversed(kept) if word not in ("gz", "bz2", "xz", "zst")), "")
+
+
+def is_data_file(name: str) -> bool:
+    return ending_of(name) in _DATA_ENDINGS
 
 
 def is_version(name: str) -> bool:
@@ -40,14 +91,55 @@ def is_version(name: str) -> bool:
     return bool(_VERSION.search(name.lower()))
 
 
-def order_of(name: str) -> tuple[list[int], list[tuple[int, str]]]:
-    """By year, then by the other numbers and months as they come."""
-    pieces = _PIECE.findall(name.lower())
-    years = [int(piece) for piece in pieces if re.fullmatch(r"(?:19|20)\d\d", piece)]
-    numbers = (int(piece[:18]) if piece.isdecimal() else _MONTH_NUMBERS.get(piece) for piece in pieces)
-    return years, [(-1, piece) if n is None else (n, "") for piece, n in zip(pieces, numbers, strict=True)]
+def version_of(name: str) -> tuple[int, list[int]]:
+    """Higher for what the name calls newer."""
+    marks = " ".join(_VERSION.findall(name.lower()))
+    rank = -1 if re.search(_OLDER, marks) else 1 if re.search(_NEWER, marks) else 0
+    return rank, [int(number[:18]) for number in re.findall(r"\d+", marks)]
+
+
+@lru_cache(maxsize=10_000)
+def period_of(name: str) -> Period:
+    """Empty if the name gives no date. Where 03-04-2024 could be either, the day is taken to come first."""
+    pieces = _pieces(_PACKED_DATE.sub(r"\1-\2-\3-", _unversioned(name)))
+    year = next((piece for piece in pieces if _YEAR.fullmatch(piece)), "")
+    months = [_MONTH_NUMBERS[piece] for piece in pieces if piece in _MONTH_NUMBERS]
+    numbers = [int(piece) for piece in pieces if piece.isdecimal() and len(piece) <= 2]
+    if not (year or months or (numbers and _SPANS.intersection(pieces))):
+        return ()
+    if year and not months and len(numbers) == 2 and pieces[-1] == year and numbers[1] <= 12:
+        numbers.reverse()
+    return (int(year or 0), *months[-1:], *numbers)
+
+
+def numbers_of(name: str) -> list[str]:
+    """Those that count the parts of a series, and not its copies or versions."""
+    return re.findall(r"\d+", _unversioned(name))
+
+
+def order_of(name: str) -> tuple[Period, tuple[int, list[int]], list[tuple[int, str]]]:
+    """By date, then by version, then by the numbers as they come."""
+    pieces = [(int(piece[:18]), "") if piece.isdecimal() else (-1, piece) for piece in _pieces(_ENDING.sub("", name))]
+    return period_of(name), version_of(name), pieces
+
+
+def plain_name(header: str) -> str:
+    """Equal for Unit Price, unit_price and unitPrice."""
+    return re.sub(r"[\s_.:-]+", "", header.casefold())
 
 
 def folder_name(folder: str) -> str:
     """Uploads lie in a folder that is named by an id, which tells a reader nothing."""
     return "uploads" if folder.startswith(UPLOAD) else file_name(folder)
+
+
+def _unversioned(name: str) -> str:
+    return re.sub(r"\(\d{1,2}\)", "", _VERSION.sub(" ", " ".join(_humps(_ENDING.sub("", name))).lower()))
+
+
+def _pieces(name: str) -> list[str]:
+    return _PIECE.findall(" ".join(_humps(name)).lower())
+
+
+def _humps(name: str) -> list[str]:
+    return re.split(r"(?<=[a-z])(?=[A-Z])", name)

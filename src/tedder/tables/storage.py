@@ -58,7 +58,7 @@ def pack(table: Table) -> bytes:
 
 
 def _stored(value: object) -> dict[str, Any]:
-    return {name: each for name, each in vars(value).items() if name not in ("derived", "path")}
+    return {name: each for name, each in vars(value).items() if name not in ("derived", "path", "caveats")}
 
 
 def unpack(packed: bytes) -> Table:

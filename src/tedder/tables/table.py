@@ -1,7 +1,7 @@
 """A table found in a source: its units of text, and the typed fields read from them."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -68,6 +68,16 @@ class Field:
     def commonest(self, most: int) -> list[str]:
         return [self.values[code] for code in np.argsort(-self.counts(), kind="stable")[:most]]
 
+    def only(self, rows: NDArray[np.intp]) -> "Field":
+        """With the values of these rows alone."""
+        codes = self.codes[rows]
+        used = np.flatnonzero(np.bincount(codes[codes != MISSING], minlength=len(self.values)))
+        places = np.full(len(self.values) + 1, MISSING, np.int32)
+        places[used] = np.arange(len(used))
+        values = [self.values[code] for code in used.tolist()]
+        others = None if self.other_numbers is None else self.other_numbers[used]
+        return replace(self, codes=places[codes], values=values, numbers=self.numbers[used], other_numbers=others)
+
     def text_at(self, row: int) -> str | None:
         return None if self.codes[row] == MISSING else self.values[self.codes[row]]
 
@@ -83,6 +93,16 @@ class Units:
     """False for a unit that belongs here but was not read in full, such as a diary's rare entry."""
     files: Integers | None = None
     """In a table of several sources: each row's index in ``Table.sources``."""
+
+
+@dataclass(frozen=True)
+class Caveat:
+    """A doubt about how a table was put together from files, which only some queries meet."""
+
+    text: str
+    """It follows "because"."""
+    field: Field | None = None
+    """Only a query that reads this field meets it. Without one, only a query over rows of several files does."""
 
 
 @dataclass(eq=False)
@@ -105,6 +125,8 @@ class Table:
     notes: list[str] = field(default_factory=list)
     """Sentences for each answer, which name what was left out on purpose."""
     balances: list[Balance] = field(default_factory=list)
+    caveats: list[Caveat] = field(default_factory=list)
+    """Set when the table is combined."""
     derived: dict[Hashable, Field] = field(default_factory=dict, init=False, repr=False)
     """Fields that were computed for recent queries."""
 
@@ -115,6 +137,16 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.units.texts)
+
+    def only(self, rows: NDArray[np.intp]) -> "Table":
+        """A table of these rows, with a new field for each of its own."""
+        units = self.units
+        texts = [units.texts[row] for row in rows.tolist()]
+        files = None if units.files is None else units.files[rows]
+        fields = [each.only(rows) for each in self.fields]
+        return replace(
+            self, fields=fields, units=Units(texts, units.pages[rows], units.lines[rows], units.fit[rows], files)
+        )
 
     def source_of(self, row: int) -> str:
         return self.sources[0 if self.units.files is None else self.units.files[row]]

@@ -21,6 +21,7 @@ from tedder.query.planner.linker import guessed_links, paths, plain_links
 from tedder.query.planner.profile import profile_of
 from tedder.query.planner.readings import readings
 from tedder.query.unlike_units import kept_apart
+from tedder.tables.copies import hold_other_rows
 from tedder.tables.field_names import meanings_of, name_fields, unnamed
 from tedder.tables.schema import is_related
 from tedder.tables.table import Table
@@ -202,7 +203,13 @@ def _is_rival(other: Plan, best: Plan) -> bool:
         return False
     if not len(other.result.rows) and len(best.result.rows) and not _differs_in_spelling(other, best):
         return False
-    return not _agree(other.result, best.result)
+    return not _agree(other.result, best.result) or _agree_by_chance(other, best)
+
+
+def _agree_by_chance(one: Plan, other: Plan) -> bool:
+    """Two like tables that each give 1 hold 2 between them, unless one is a copy."""
+    adds_up = one.reading.sketch.aggregate in ("count", "sum", "distinct") and len(one.result.rows) > 0
+    return adds_up and hold_other_rows(one.table.base, one.result.rows, other.table.base, other.result.rows)
 
 
 def _has_the_same_months(one: Plan, other: Plan) -> bool:

@@ -16,22 +16,19 @@ Finder = Callable[[list[Block], str], tuple[list[Table], list[Block]]]
 
 _SETTINGS_ENDINGS = (".ini", ".cfg", ".toml", ".yaml", ".yml")
 _DELIMITED_ENDINGS = (".csv", ".tsv", ".tab", ".psv")
-_NOTHING_LOST = re.compile(
-    rf"{LEFT_OUT}|it is not a real |line \d+ is not valid JSON|\d+ more lines are not valid JSON"
-)
+_COMPRESSED = re.compile(r"\.(?:gz|bz2|xz)$", re.IGNORECASE)
 
 
 def find_tables(document: Document, name: str) -> list[Table]:
     """``name`` is the file's name."""
     tables: list[Table] = []
-    blocks = document.blocks
+    blocks, name = document.blocks, _COMPRESSED.sub("", name)
     for find in _finders(document, PurePath(name).suffix.lower()):
         found, blocks = find(blocks, name)
         tables += found
     if not tables and document.format not in ("code", "json", "jsonl"):
         tables, _ = logs.find_any(blocks, name)
     for table in tables:
-        table.doubt = table.doubt or _doubt(document, table)
         table.notes += [as_sentence(warning) for warning in document.warnings if warning.startswith(LEFT_OUT)]
     _name_apart(tables)
     return tables
@@ -83,19 +80,6 @@ def _find_json_in_log(blocks: list[Block], name: str) -> tuple[list[Table], list
     ]
     tables, _ = json_records.find(lines, name)
     return tables, [] if tables else blocks
-
-
-def _doubt(document: Document, table: Table) -> str | None:
-    warnings = [warning for warning in document.warnings if not _NOTHING_LOST.match(warning)]
-    if table.layout == "log":
-        # A line that starts with a bracket was taken for JSON at first.
-        warnings = [warning for warning in warnings if not warning.startswith("it is not valid JSON")]
-    if document.format == "mbox" and table.layout == "blocks":
-        warnings = [warning for warning in warnings if "the attachment" not in warning]
-    if not warnings:
-        return None
-    cause = re.split(r"[.;] ", warnings[0], maxsplit=1)[0].rstrip(".")
-    return f"part of the file was not read ({cause})"
 
 
 def _name_apart(tables: list[Table]) -> None:

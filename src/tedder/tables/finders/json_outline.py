@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tedder.documents.document import Block, Heading, Lines
+from tedder.documents.json_text import is_comment
 
 # Numbers stay as written, like the cells of any other table.
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=str)
@@ -45,7 +46,7 @@ def rebuild(blocks: list[Block]) -> Any:
             path = [section for section in path if section.level < block.level] or path[:1]
             path[-1].sections.append(_Section(block.text, block.level))
             path.append(path[-1].sections[-1])
-        elif isinstance(block, Lines):
+        elif isinstance(block, Lines) and not is_comment(block.text):
             path[-1].blocks.append(block)
     return _value(path[0])
 

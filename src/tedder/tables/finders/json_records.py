@@ -10,14 +10,18 @@ from typing import Any
 import numpy as np
 
 from tedder.documents.document import Block, Heading, Lines
+from tedder.documents.json_text import LIST_OF_RECORDS, is_comment
 from tedder.tables.field_types import field_from_codes, make_field
+from tedder.tables.finders import chats
 from tedder.tables.finders.drawn.headers import unique_names
-from tedder.tables.finders.json_outline import decode_each, rebuild
+from tedder.tables.finders.json_outline import decode_each, rebuild, unwrapped
 from tedder.tables.table import Field, Table, Units
 
 _MAX_FIELDS = 300
 _MAX_DEPTH = 6
 _MAX_TABLES = 100
+_FEW = 3
+_SAMPLE = 200
 
 
 @dataclass
@@ -29,21 +33,55 @@ class _Records:
     blocks: list[Lines]
     context: list[Field] = field(default_factory=list)
     """What the keys or the records around them say of each."""
+    left_out: list[str] = field(default_factory=list)
+
+    def leave_out(self, rows: set[int]) -> None:
+        if rows:
+            self.left_out += [self.blocks[row].text for row in sorted(rows)]
+            kept = [row for row in range(len(self.values)) if row not in rows]
+            self.values, self.blocks = [self.values[row] for row in kept], [self.blocks[row] for row in kept]
 
 
 def find(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]]:
     lines = [block for block in blocks if isinstance(block, Lines) and block.text.strip()]
+    comments = [line.text for line in lines if is_comment(line.text)]
+    lines = [line for line in lines if not is_comment(line.text)] if comments else lines
     has_headings = any(isinstance(block, Heading) for block in blocks)
-    if not has_headings and len(lines) > 1 and sum(line.text.startswith("{") for line in lines) * 2 >= len(lines):
-        found = [_Records([], decode_each([line.text for line in lines]), lines)]
+    # An object with lists of records in it comes in one block only as a line, or as the item of a list.
+    are_several = len(lines) > 1 or any(LIST_OF_RECORDS.search(line.text) for line in lines)
+    if not has_headings and are_several and sum(line.text.startswith("{") for line in lines) * 2 >= len(lines):
+        found = [_Records([], decode_each([line.text for line in lines]), lines, left_out=comments)]
     else:
         found = list(_find_records(rebuild(blocks), [], None))
     tables: list[Table] = []
     stem = PurePath(name).stem
     for records in found[:_MAX_TABLES]:
-        tables += _tables(records, stem, is_named=len(found) > 1)
+        tables += _tables(_tidied(records), stem, is_named=len(found) > 1)
     taken = {id(block) for records in found for block in records.blocks} if tables else set()
     return tables, [block for block in blocks if id(block) not in taken]
+
+
+def lone_record(blocks: list[Block]) -> Table | None:
+    """A file's one object as a table. That it is a record shows only beside others."""
+    value = unwrapped(rebuild(blocks))
+    found = _placed([], [value], None) if isinstance(value, dict) else []
+    return next((table for records in found for table in _tables(_tidied(records), "", is_named=False)), None)
+
+
+def _tidied(records: _Records) -> _Records:
+    """Without what is no record: a chat's notices, or a first or last object that only describes the export."""
+    if records.context:
+        return records
+    if chats.are_messages(records.values):
+        records.values = [chats.plain(value) for value in records.values]
+        records.leave_out({row for row, value in enumerate(records.values) if chats.is_notice(value)})
+    elif len(records.values) > _FEW:
+        inner = [set(value) for value in records.values[1:-1][:_SAMPLE] if isinstance(value, dict)]
+        usual, known = set.intersection(*inner or [set()]), set().union(*inner)
+        ends = {row: records.values[row] for row in (0, len(records.values) - 1)}
+        odd = (row for row, value in ends.items() if usual and isinstance(value, dict) and known.isdisjoint(value))
+        records.leave_out(set(odd))
+    return records
 
 
 def _find_records(value: Any, path: list[str], block: Lines | None) -> Iterator[_Records]:
@@ -110,7 +148,7 @@ def _tables(records: _Records, stem: str, is_named: bool) -> list[Table]:
     lines = np.array([block.line or 0 for block in records.blocks], np.int32)
     units = Units([block.text for block in records.blocks], np.zeros_like(lines), lines, fit)
     name = f"{stem} {records.path[-1]}" if is_named and records.path else stem
-    tables = [Table(name, "json", fields, units, records.path)] if fields else []
+    tables = [Table(name, "json", fields, units, records.path, left_out=records.left_out)] if fields else []
     if len(records.path) < _MAX_DEPTH:
         for key, cells in nested[:_MAX_TABLES]:
             tables += _tables(_inner_records(records, key, cells, fields), stem, is_named=True)

@@ -21,6 +21,7 @@ from tedder.tables.finders.keyed.lines import Line, lines_of
 from tedder.tables.finders.keyed.record import MIN_RECORDS, Record
 from tedder.tables.finders.keyed.run_together import with_line_ends
 from tedder.tables.finders.prose import Entry, find_in_entries
+from tedder.tables.part_names import series_of
 from tedder.tables.table import Table
 from tedder.text.dates import find_dates
 
@@ -166,6 +167,15 @@ def _json_tables(name: str, files: list[_File], sample: list[_File]) -> list[Tab
     if not record.are_records(likeness([members(file) for file in sample])):
         return []
     objects = [members(file) for file in files]
+    # Beside a day's list of records, those of one record are parts of its table.
+    alone = {series_of(file.name) for file, value in zip(files, objects, strict=True) if value}
+    lists = (
+        rebuild(file.blocks)
+        for file, value in zip(files, objects, strict=True)
+        if not value and {series_of(file.name)} == alone
+    )
+    if any(isinstance(value, list) and value and isinstance(value[0], dict) for value in lists):
+        return []
     tables, _ = json_records.find([Lines(json.dumps(value)) for value in objects], f"{name}.json")
     if not tables or tables[0].about or len(tables[0]) != len(files):
         return []

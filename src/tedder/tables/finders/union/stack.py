@@ -6,50 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from tedder.tables.field_types import distinct, field_from_codes, fold
+from tedder.tables.finders.union.columns import Column
 from tedder.tables.table import MISSING, Field, Integers, Table, Units
 from tedder.text.column import Numbers
-
-Column = list[Field | None]
-"""One field as each part has it."""
-
-
-def match_fields(parts: list[Table]) -> list[Column]:
-    """By name; in prose, whose names are generated, by values and neighbouring words."""
-    columns: list[Column] = []
-    largest_first = sorted(range(len(parts)), key=lambda n: -len(parts[n]))
-    for n in largest_first if parts[0].layout == "prose" else range(len(parts)):
-        score = _likeness if parts[n].layout == "prose" else _same_name
-        firsts = [next(filter(None, column)) for column in columns]
-        scores = {
-            (i, j): score(field, first) for i, field in enumerate(parts[n].fields) for j, first in enumerate(firsts)
-        }
-        placed = set()
-        for i, j in sorted(scores, key=scores.__getitem__, reverse=True):
-            if scores[i, j] >= 1 and i not in placed and columns[j][n] is None:
-                columns[j][n] = parts[n].fields[i]
-                placed.add(i)
-        for i, field in enumerate(parts[n].fields):
-            if i not in placed:
-                columns.append([field if other == n else None for other in range(len(parts))])
-    return columns
-
-
-def _same_name(one: Field, other: Field) -> float:
-    return float(one.name.casefold() == other.name.casefold())
-
-
-def _likeness(one: Field, other: Field) -> float:
-    """At least 1 for fields that hold the same thing."""
-    if one.kind != other.kind or one.unit != other.unit:
-        return 0
-    cues, other_cues = set(one.cues[:4]), set(other.cues[:4])
-    beside = len(cues & other_cues) / len(cues | other_cues) if cues or other_cues else 1
-    beside += 0.5 * (bool(cues) and one.cues[:1] == other.cues[:1])
-    named = one.name == other.name and one.named_by != "nothing"
-    if one.kind != "text":
-        return beside * 2 + named + (one.kind == "date" or bool(one.unit))
-    values, others = set(map(fold, one.values[:2000])), set(map(fold, other.values[:2000]))
-    return 2.5 * len(values & others) / max(1, min(len(values), len(others))) + 0.6 * beside + 0.5 * named
 
 
 def stack(name: str, parts: list[Table], columns: list[Column]) -> Table:
@@ -87,12 +46,15 @@ def _stack_field(column: Column, sizes: list[int]) -> Field:
         )
         values += field.values if field else []
     rows: Integers = np.concatenate(codes).astype(np.int32)
-    first = max(own, key=lambda field: (field.named_by != "nothing", len(field.codes)))
+    names = Counter(field.name for field in own)
+    first = max(own, key=lambda field: (field.named_by != "nothing", names[field.name], len(field.codes)))
     cues = dict.fromkeys(cue for field in (first, *own) for cue in field.cues)
+    former = dict.fromkeys(field.name for field in own if field.named_by == "header" and field.name != first.name)
     whole = field_from_codes(first.name, rows, values, named_by=first.named_by, cues=cues)
     filled = [field for field in own if field.values]
     if len({field.kind for field in filled}) == 1 and filled[0].kind != "text":
         whole = _reconciled(whole, filled, rows, values)
+    whole.aliases = list(former)
     return whole
 
 
