@@ -231,6 +231,8 @@ def _unfit_that_matter(table: Table, query: Query) -> list[int]:
         return [int(row) for row in rows]
     tests = query.among if query.step else query.where
     wanted = [values for each in tests if (values := _needed_values(each))]
+    figures = (field_of(table, each) for each in query.columns() if not each.part)
+    counted = {root(word) for each in figures if each.kind == "number" for word in plain_words(each.name)}
     matter = []
     for row in rows.tolist():
         words = set(map(root, plain_words(table.units.texts[row])))
@@ -239,6 +241,7 @@ def _unfit_that_matter(table: Table, query: Query) -> list[int]:
             is_relevant = all(meets) or (any(meets) and _looks_like_record(table, words))
         else:
             is_relevant = table.layout not in ("prose", "log") or _looks_like_record(table, words)
+            is_relevant |= table.layout == "prose" and bool(words & counted) and any(map(str.isdigit, words))
         if is_relevant:
             matter.append(row)
     return matter

@@ -24,6 +24,8 @@ Balance = tuple[str, float, str, int | None, int | None]
 """A row such as "Closing balance", which is no record: its label, figure, text, page and line."""
 
 MISSING = -1
+REPETITION = "repetition"
+"""In a log, the field that marks the rows which have no line of their own."""
 
 
 @dataclass(eq=False)

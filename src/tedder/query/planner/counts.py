@@ -11,10 +11,12 @@ from tedder.query.planner.measures import measures
 from tedder.query.planner.profile import has_plural_name, is_called, is_quantity
 from tedder.query.planner.sketch import Sketch
 from tedder.query.planner.vocabulary import CALENDAR, THINGS, UNITS
-from tedder.query.tree import ROW, Column
+from tedder.query.tree import ROW, Column, Condition
 from tedder.tables.schema import schema_of
-from tedder.tables.table import Field
+from tedder.tables.table import REPETITION, Field
 from tedder.text.word_forms import singular
+
+_LINES = ("line", "lines", "zeilen")
 
 
 def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
@@ -83,6 +85,8 @@ def _of_rows(frame: Frame, base: Draft, noun: Link | None) -> Iterator[Draft]:
     counts_units = bool(noun and noun.sense == "unit") or layout == "log"
     reads_text = all(link.sense in ("text", "date") for link in frame.conditions)
     rows = base.on(all_units=counts_units and (reads_text or layout == "prose"))
+    if noun and frame.tokens.at(noun.end - 1) in _LINES and any(it.name == REPETITION for it in profile.table.fields):
+        rows = rows.on(where=(*rows.sketch.where, Condition("missing", Column(REPETITION))))
     if (
         noun
         and noun.column

@@ -7,13 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from tedder.tables.field_types import field_from_codes, fold, interned, make_field
-from tedder.tables.finders.logs import messages, pairs, prefix, stamps
+from tedder.tables.finders.logs import messages, pairs, prefix, repeats, stamps
 from tedder.tables.finders.logs.columns import Cells, name_columns
 from tedder.tables.finders.logs.entries import Entries
 from tedder.tables.finders.logs.pairs import Sparse
 from tedder.tables.finders.logs.prefix import Prefix
 from tedder.tables.finders.logs.shapes import CUES
-from tedder.tables.table import MISSING, Field, Integers, Namer, Table, Units
+from tedder.tables.table import MISSING, REPETITION, Field, Integers, Namer, Table, Units
 from tedder.text.terms import words
 
 _NOTICE = re.compile(r"\b(?:added|removed|joined|left|quit|created|changed|encrypted|pinned|admin|known as)\b")
@@ -26,6 +26,7 @@ def build(name: str, entries: Entries, found: Prefix) -> Table:
     header = _take_header(entries, found)
     if "sender" in found.names:
         entries.leave_out(_notices(entries, found.names.index("sender")))
+    added, doubt = ([], None) if "sender" in found.names else repeats.unfold(entries)
     columns: list[Cells] = list(zip(*entries.columns, strict=True))
     fit = np.ones(len(entries.texts), np.bool_)
     fit[entries.strays] = False
@@ -36,11 +37,14 @@ def build(name: str, entries: Entries, found: Prefix) -> Table:
     fields = [stamps.time_field(named.pop("time"), found.spelling)] if found.spelling and "time" in named else []
     fields += [_column(title, cells) for title, cells in named.items()]
     table = Table(name, "log", fields, Units(entries.texts, _integers(entries.pages), _integers(entries.lines), fit))
-    table.left_out = entries.left_out
+    table.left_out, table.doubt = entries.left_out, doubt
     if "sender" in named:
         fields.append(_column("message", _whole_messages(entries)))
     else:
         _add_message_fields(table, entries, firsts, found)
+    if added:
+        fields.append(make_field(REPETITION, ["yes" if each else None for each in added], named_by="meaning"))
+        table.notes.append(repeats.NOTE)
     return table
 
 

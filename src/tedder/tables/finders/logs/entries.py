@@ -13,7 +13,8 @@ _CONTINUES = re.compile(
     r"|[a-z]\w*+(?>\.[a-z]\w*+)++\.[A-Z]"
 )
 _LOOKS_STAMPED = re.compile(r"[\u200e\[]{0,2}(?:\d{1,4}[-/.:]\d\d?[-/.:]\d|[A-Z][a-z]{2} +\d\d? +\d\d:|\d{6})")
-_REMARK = re.compile(r"#|--+ |[-=*_~ ]+$|[=*]{3,} ")
+_REMARK = re.compile(r"#|//|--+ |[-=*_~ ]+$|[=*]{3,} ")
+_REPEATED = re.compile(r"(?:message|line|entry) (?:was )?repeat")
 _OPEN_ENDS = (":", "{", "[", "(", ",", "\\", "=")
 
 
@@ -34,12 +35,15 @@ class Entries:
         if not rows:
             return
         self.left_out += [self.texts[row] for row in sorted(rows)]
-        kept = {old: new for new, old in enumerate(row for row in range(len(self.texts)) if row not in rows)}
-        self.texts, self.messages = [self.texts[row] for row in kept], [self.messages[row] for row in kept]
-        self.pages, self.lines = [self.pages[row] for row in kept], [self.lines[row] for row in kept]
-        self.columns = [self.columns[row] for row in kept]
-        self.strays = [kept[row] for row in self.strays if row in kept]
-        self.continuations = {kept[row]: lines for row, lines in self.continuations.items() if row in kept}
+        self.keep([row for row in range(len(self.texts)) if row not in rows])
+
+    def keep(self, rows: list[int]) -> None:
+        """A row may be given several times."""
+        self.texts, self.messages = [self.texts[row] for row in rows], [self.messages[row] for row in rows]
+        self.pages, self.lines = [self.pages[row] for row in rows], [self.lines[row] for row in rows]
+        self.columns, strays = [self.columns[row] for row in rows], set(self.strays)
+        self.strays = [new for new, old in enumerate(rows) if old in strays]
+        self.continuations = {new: self.continuations[old] for new, old in enumerate(rows) if old in self.continuations}
 
 
 def read_entries(blocks: Iterable[Paragraph | Lines], prefix: Prefix) -> Entries:
@@ -76,6 +80,6 @@ def read_entries(blocks: Iterable[Paragraph | Lines], prefix: Prefix) -> Entries
 def _continues(entries: Entries, text: str, is_chat: bool) -> bool:
     if _LOOKS_STAMPED.match(text.lstrip() if len(text) - len(text.lstrip()) < 2 else text):
         return False
-    if is_chat or _CONTINUES.match(text):
+    if is_chat or _CONTINUES.match(text) or _REPEATED.search(text):
         return True
     return len(entries.texts) - 1 in entries.continuations or entries.messages[-1].endswith(_OPEN_ENDS)

@@ -9,9 +9,10 @@ from collections import Counter
 from itertools import pairwise
 
 from tedder.documents.document import Block, Heading, Lines, Paragraph
+from tedder.tables.finders.prose.amendments import Amended, amend
 from tedder.tables.finders.prose.builder import LEAST_ROWS, free_form_table, is_release_notes, patterned_table
 from tedder.tables.finders.prose.dates import DateShapes
-from tedder.tables.finders.prose.entries import Entry, entries_of, set_dates_apart
+from tedder.tables.finders.prose.entries import Dated, Entry, entries_of, set_dates_apart
 from tedder.tables.finders.prose.frame_words import FUNCTION_WORDS
 from tedder.tables.finders.prose.reader import spread
 from tedder.tables.finders.prose.tokens import plain
@@ -79,5 +80,14 @@ def _tables(entries: list[Entry], name: str, shapes: DateShapes, repeats: bool) 
     dated = set_dates_apart(entries, shapes)
     if len(dated.entries) < LEAST_ROWS or is_release_notes(dated, name):
         return []
-    table = (patterned_table(dated, name, shapes) if repeats else None) or free_form_table(dated, name, shapes)
+    table = (_amended_table(dated, name, shapes) if repeats else None) or free_form_table(dated, name, shapes)
     return [table] if table else []
+
+
+def _amended_table(dated: Dated, name: str, shapes: DateShapes) -> Table | None:
+    is_diary = 2 * sum(map(bool, dated.dates)) > len(dated.dates) or any(map(shapes.anywhere.search, dated.bodies[:20]))
+    amended = amend(dated) if is_diary else Amended(dated)
+    if len(amended.dated.entries) < LEAST_ROWS or not (table := patterned_table(amended.dated, name, shapes)):
+        return None
+    table.left_out, table.notes, table.doubt = amended.left_out, amended.notes, amended.doubt
+    return table

@@ -20,6 +20,7 @@ from tedder.tables.finders.prose.fields import (
     is_wording,
     name_the_rest,
 )
+from tedder.tables.finders.prose.frame_words import FUNCTION_WORDS
 from tedder.tables.finders.prose.reader import Sentences, spread
 from tedder.tables.finders.prose.rows import fit_rows
 from tedder.tables.finders.prose.slot_groups import Group, merge
@@ -33,6 +34,7 @@ LEAST_ROWS = 5
 _MOST_ABOUT = 8
 _RELEASE_NOTES = re.compile(r"(?:change[-_ ]?log|changes|release[-_ ]?notes|what'?s[-_ ]?new)(?:\W.*)?", re.IGNORECASE)
 _VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d{1,3}\b|\bv\d+\.\d|version \d", re.IGNORECASE)
+_FIGURE = re.compile(r"(?<![\w.,:/#-])(?<!\bat )(?<!\bin )(?<!\bby )\d+(?:[.,]\d+)*+(?![\w:/%°-])(?: ([^\W\d]+))?")
 _CHANGE = re.compile(r"(?:add|fix|remov|chang|updat|improv|deprecat|support|releas|bump|v?\d+\.\d)", re.IGNORECASE)
 
 
@@ -64,7 +66,22 @@ def patterned_table(dated: Dated, name: str, shapes: DateShapes) -> Table | None
     fields += filter(None, [event_field(kinds, found, fit)])
     table = _table(dated, firsts, name, fit, dates, fields)
     table.constants = constants(found, wordings, fit)
+    _doubt_second_figures(table, sentences, row_of_sentence)
     return table
+
+
+def _doubt_second_figures(table: Table, sentences: Sentences, row_of_sentence: Integers) -> None:
+    """An unread sentence may change its entry's figure, if it has a number that is bare or counts the same thing."""
+    figures = [field for field in table.fields if field.kind == "number"]
+    unread = sentences.unread() if figures else np.empty(0, np.int32)
+    for row, index in zip(row_of_sentence[unread].tolist(), sentences.ids[unread].tolist(), strict=True):
+        for number in _FIGURE.finditer(sentences.texts[index]) if row != MISSING and table.units.fit[row] else ():
+            noun = (number[1] or "").lower()
+            is_bare = not noun or noun in FUNCTION_WORDS or noun in ("more", "fewer", "less", "extra", "came", "went")
+            for field in figures:
+                if field.codes[row] != MISSING and (is_bare or noun in field.name.lower().split()):
+                    place = f"line {table.units.lines[row]}" if table.units.lines[row] else f"entry {row + 1}"
+                    field.doubt = field.doubt or f"{place} has a second figure, which was not read"
 
 
 def _is_convincing(dated: Dated, sentences: Sentences, dates: list[str | None], fit: Mask) -> bool:

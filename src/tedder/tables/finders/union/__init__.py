@@ -12,16 +12,17 @@ import numpy as np
 from tedder.documents.document import Block, Lines
 from tedder.tables.field_types import field_from_codes
 from tedder.tables.finders import logs
+from tedder.tables.finders.logs.repeats import said_once
 from tedder.tables.finders.union.columns import Column, is_surely_the_same, match_fields
 from tedder.tables.finders.union.families import MANY, by_series, families, file_of, may_go_on_in, series, shelves
 from tedder.tables.finders.union.part import Part
 from tedder.tables.finders.union.repeats import Repeats, drop_repeats
 from tedder.tables.finders.union.stack import stack
 from tedder.tables.part_names import folder_name, is_version, order_of, series_of, split_location
-from tedder.tables.table import Caveat, Field, Table
+from tedder.tables.table import REPETITION, Caveat, Field, Table
 
 _MAX_REREAD = 100_000
-_ALWAYS_SOUGHT = {"ip address", "second ip address", "exception"}
+_ALWAYS_SOUGHT = {"ip address", "second ip address", "exception", REPETITION}
 _MOST_APART = 30
 
 
@@ -141,12 +142,13 @@ def _is_complete(column: Column) -> bool:
 
 def _read_as_one_log(whole: Table) -> None:
     """All lines together show the templates, and the order of day and month, better than each part does."""
-    blocks: list[Block] = [Lines("\n".join(whole.units.texts), line=1)]
+    blocks: list[Block] = [Lines("\n".join(map(said_once, whole.units.texts)), line=1)]
     tables, _ = logs.find_any(blocks, "whole.log")
     names = {field.name for table in tables for field in table.fields}
-    lost_header = bool(whole.left_out) and any(field.name not in names for field in whole.fields)
+    lost_header = bool(whole.left_out) and any(field.name not in {*names, REPETITION} for field in whole.fields)
     if tables and len(tables[0]) == len(whole) and not lost_header:
-        whole.fields, whole.constants, whole.units.fit = tables[0].fields, tables[0].constants, tables[0].units.fit
+        whole.fields = [*tables[0].fields, *(field for field in whole.fields if field.name == REPETITION)]
+        whole.constants, whole.units.fit = tables[0].constants, tables[0].units.fit
 
 
 def _name(parts: list[Table]) -> str:
