@@ -113,13 +113,15 @@ def trips(sentence):
     return "\n\n".join(entries)
 
 
-def test_a_part_too_short_to_show_its_pattern_puts_the_table_in_doubt(lexical, write, folder):
+def test_a_part_too_short_to_show_its_pattern_is_read_by_the_others_or_named(lexical, write, folder):
     text = trips("{0}: We drove from {1} to {2} with {3} crates.")
     write("trips-march.txt", text)
     write("trips-may.txt", "")
     lexical.add(folder)
     assert tables(lexical)[0].doubt is None
     lexical.add(write("trips-april.txt", text.partition("\n")[0].replace("-03-", "-04-")))
+    assert [(len(table), table.doubt) for table in tables(lexical)] == [(61, None)]
+    lexical.add(write("trips-april.txt", "Much as in March."))
     assert tables(lexical)[0].doubt == "no rows were found in trips-april.txt, which may belong to it"
 
 

@@ -95,10 +95,10 @@ def test_which_files_are_one_whole(names, sizes):
     assert list(map(len, combine(tables))) == sizes
 
 
-def test_copies_stay_apart():
+def test_copies_count_once():
     rows = [f"2024-03-0{n},tea,{n}" for n in range(1, 9)]
     tables = [sales("s1.csv", *rows[:5]), sales("s1 (1).csv", *rows[:5]), sales("s2.csv", *rows[5:])]
-    assert sorted(map(len, combine([*tables, sales("s0.csv", *rows[:4])]))) == [4, 5, 8]
+    assert sorted(map(len, combine([*tables, sales("s0.csv", *rows[:4])]))) == [8]
 
 
 def test_rotated_logs_are_read_as_one():

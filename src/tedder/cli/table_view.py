@@ -50,7 +50,7 @@ def say_overview(table: "TableOverview") -> None:
     for field in table.fields:
         doubts += [f"{field.name} may be misread, because {field.doubt}."] if field.doubt else []
         doubts += [f"{field.name} is no {field.kind} in {counted(field.unread, 'row')}."] if field.unread else []
-    for doubt in doubts:
+    for doubt in (*doubts, *table.notes):
         say(doubt, fg="yellow")
     _say_examples("Not read in full", table.unfit, table.rows - table.fit)
     _say_examples("Left out, as no records", table.left_out, len(table.left_out))

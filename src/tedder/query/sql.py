@@ -18,6 +18,7 @@ import numpy as np
 from tedder.core.errors import UsageError
 from tedder.tables.cells import Cell, column_names, identifier, told_apart, typed_values
 from tedder.tables.export import PLACE, Rows, pick, place_columns
+from tedder.tables.gaps import remarks_on
 from tedder.tables.table import Table
 
 MOST_ROWS = 10_000
@@ -96,7 +97,7 @@ def listed(names: Iterable[str]) -> str:
 def _copy(database: sqlite3.Connection, name: str, table: Table, used: set[str], all_used: bool) -> list[str]:
     """Returns what the user should know of the columns that are used."""
     notes = [f"{name} may lack rows, because {table.doubt}."] if table.doubt else []
-    notes += [*table.notes, *(f"{name} may mislead, because {each.text}." for each in table.caveats)]
+    notes += remarks_on(table)
     if unfit := int(np.count_nonzero(~table.units.fit)):
         notes.append(f"Rows of {name} that were not read in full: {unfit:,}. They have _fit = 0.")
     definitions, columns = [], []

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from tedder.core.drafts import draft_beside
 from tedder.core.errors import UsageError
 from tedder.tables.cells import Cell, faithful_values, told_apart
+from tedder.tables.gaps import remarks_on
 from tedder.tables.table import Table
 
 Format = Literal["csv", "jsonl"]
@@ -45,7 +46,7 @@ def rows_of(table: Table, chosen: NDArray[np.integer] | None = None) -> Rows:
     names = told_apart([*PLACE, *(each.name for each in table.fields)])[len(PLACE) :]
     rows = list(zip(*columns, *place_columns(table, chosen), strict=True))
     notes = [f"Rows may be missing, because {table.doubt}."] if table.doubt else []
-    notes += [*table.notes, *(f"The rows may mislead, because {each.text}." for each in table.caveats)]
+    notes += remarks_on(table)
     notes += [f"{each.name} is given as written, because {each.doubt}." for each in table.fields if each.doubt]
     if unfit := int(np.count_nonzero(~table.units.fit[chosen])):
         notes.append(f"Rows that were not read in full: {unfit:,}. _text holds all that they say.")

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from tedder.documents.document import LEFT_OUT
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Source
-from tedder.tables.part_names import are_kin, ending_of, is_data_file, period_of, series_of, split_location
+from tedder.tables.part_names import are_kin, ending_of, is_data_file, numbers_of, period_of, series_of, split_location
 from tedder.tables.storage import NO_TABLES
-from tedder.tables.table import Layout
+from tedder.tables.table import Layout, Table
 
 _NOTHING_LOST = ("it is not a real .", LEFT_OUT)
 _NOT_JSON = r"it is not valid JSON|line \d+ is not valid JSON|\d+ more lines are not valid JSON"
@@ -53,6 +53,11 @@ def gap_in(sources: Iterable[Source], layout: Layout | None = None, *, text_only
     return gaps[0] if gaps else None
 
 
+def remarks_on(table: Table) -> list[str]:
+    """For one who is handed the whole table, and so may meet any of its caveats."""
+    return [*table.notes, *(f"A figure may be wrong, because {each.text}." for each in table.caveats)]
+
+
 def may_be_part(source: Source, parts: Sequence[Source]) -> bool:
     """Whether an unread source could belong to a table.
 
@@ -79,6 +84,7 @@ def may_lack_rows(source: Source, parts: Sequence[Source], layout: Layout) -> bo
         if place == folder and series_of(other) == series_of(name):
             is_like = ending_of(other) == ending_of(name) and (layout != "table" or is_data_file(other))
             is_next = period_of(name) not in ((), period_of(other)) and bool(period_of(other))
+            is_next |= is_data_file(name) and is_data_file(other) and numbers_of(name) not in ([], numbers_of(other))
             if is_like or (is_next and (bool(series_of(name)) or len(parts) > 1)):
                 return True
     return False

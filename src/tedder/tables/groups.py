@@ -11,7 +11,16 @@ from tedder.store.outline import Outline
 from tedder.store.snapshot import Key
 from tedder.store.source import Source
 from tedder.tables.gaps import gap_in
-from tedder.tables.part_names import Period, ending_of, folder_name, period_of, plain_name, series_of, split_location
+from tedder.tables.part_names import (
+    Period,
+    ending_of,
+    folder_name,
+    period_of,
+    place_of,
+    plain_name,
+    series_of,
+    split_location,
+)
 from tedder.tables.ranker import Profile
 from tedder.tables.renames import stored_renames
 from tedder.text.terms import terms
@@ -97,9 +106,9 @@ def _families(sources: dict[int, Source], outlines: dict[int, list[Outline]]) ->
     families: dict[Hashable, list[Key]] = defaultdict(list)
     series: dict[Hashable, dict[Hashable, _Shape]] = defaultdict(dict)
     for generation, source in sources.items():
-        folder, name = split_location(source.location)
         for position, outline in enumerate(outlines.get(generation, ())):
             columns = frozenset(outline.fields.casefold().split("\n"))
+            folder, name = place_of(source.location, columns)
             key = folder, outline.layout, columns if outline.layout == "table" else None
             families[key].append((generation, position))
             if outline.layout in ("table", "json"):

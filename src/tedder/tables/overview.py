@@ -7,6 +7,7 @@ import numpy as np
 
 from tedder.tables.annotations import Definition
 from tedder.tables.cells import column_names
+from tedder.tables.gaps import remarks_on
 from tedder.tables.labels import is_keyish, is_unique
 from tedder.tables.links import Basis
 from tedder.tables.schema import Schema
@@ -62,6 +63,8 @@ class TableOverview:
     """The field that tells its rows apart."""
     links: list[LinkOverview]
     definitions: list[Definition]
+    notes: list[str]
+    """Sentences on how it was put together."""
 
 
 def overview(table: Table, schema: Schema, ids: Mapping[Table, str], definitions: list[Definition]) -> TableOverview:
@@ -77,7 +80,7 @@ def overview(table: Table, schema: Schema, ids: Mapping[Table, str], definitions
     key = key_of(table, schema)
     return TableOverview(
         ids[table], table.name, table.layout, list(table.sources), *size, fields, unfit, list(table.left_out),
-        table.doubt, key.name if key else None, links, definitions,
+        table.doubt, key.name if key else None, links, definitions, remarks_on(table),
     )  # fmt: skip
 
 

@@ -1,6 +1,7 @@
 """What the names of files say about their being parts of one whole."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from tedder.store.source import UPLOAD, file_name
@@ -49,6 +50,20 @@ def split_location(location: str) -> tuple[str, str]:
     while len(folders) > 1 and folders[-1] and not lasting_words(folders[-1]):
         name = f"{folders.pop()}/{name}"
     return "/".join(folders), name
+
+
+def place_of(location: str, fields: Iterable[str]) -> tuple[str, str]:
+    """The folder and the name of a table's file. A chat has a folder for each channel, which is part of the name."""
+    folder, name = split_location(location)
+    if not is_channel(name, fields):
+        return folder, name
+    above, _, channel = folder.rpartition("/")
+    return above, f"{channel}/{name}"
+
+
+def is_channel(name: str, fields: Iterable[str]) -> bool:
+    """Whether it is one day of a chat."""
+    return bool(re.search(r"(?:^|/)\d{4}-\d\d-\d\d\.json$", name)) and {"type", "text"} <= set(fields)
 
 
 @lru_cache(maxsize=10_000)

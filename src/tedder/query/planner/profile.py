@@ -188,6 +188,9 @@ class Profile:
         key = self.fields[0]
         if not is_keyish(key) or self.size - len(key.values) < FEWEST_REPEATS or len(own.values) < 2:
             return None
+        files = self.table.units.files
+        if files is not None and len(np.unique(files * np.int64(len(key.values) + 1) + key.codes)) == self.size:
+            return None  # It comes once in each file, as an employee does in each month's payroll.
         first = np.zeros(len(key.values) + 1, np.int32)
         first[key.codes] = own.codes
         return key if np.array_equal(first[key.codes], own.codes) else None

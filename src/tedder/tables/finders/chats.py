@@ -12,7 +12,7 @@ _MARKUP = ("blocks", "text_entities", "user_profile", "replies")
 def are_messages(values: list[Any]) -> bool:
     def is_message(value: Any) -> bool:
         is_typed = isinstance(value, dict) and value.get("type") in ("message", "service") and "text" in value
-        return is_typed and ("ts" in value or "date_unixtime" in value or "subtype" in value)
+        return is_typed and not {"ts", "user", "date_unixtime"}.isdisjoint(value)
 
     return 2 * sum(map(is_message, values[:_SAMPLE])) > len(values[:_SAMPLE])
 
@@ -29,6 +29,11 @@ def plain(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
     message = {key: each for key, each in value.items() if key not in _MARKUP}
+    for key in ("reactions", "files", "attachments"):  # As tables of their own, they would pass for messages.
+        if isinstance(items := value.get(key), list):
+            message[key] = [
+                it.get("name") or it.get("title") or it.get("emoji") for it in items if isinstance(it, dict)
+            ]
     if isinstance(pieces := value.get("text"), list):
         message["text"] = "".join(str(each.get("text", "") if isinstance(each, dict) else each) for each in pieces)
     if isinstance(profile := value.get("user_profile"), dict):

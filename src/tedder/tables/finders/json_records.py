@@ -49,6 +49,7 @@ def find(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]]:
     has_headings = any(isinstance(block, Heading) for block in blocks)
     # An object with lists of records in it comes in one block only as a line, or as the item of a list.
     are_several = len(lines) > 1 or any(LIST_OF_RECORDS.search(line.text) for line in lines)
+    are_several = are_several or chats.are_messages(decode_each([line.text for line in lines]))
     if not has_headings and are_several and sum(line.text.startswith("{") for line in lines) * 2 >= len(lines):
         found = [_Records([], decode_each([line.text for line in lines]), lines, left_out=comments)]
     else:

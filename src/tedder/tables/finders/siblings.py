@@ -14,7 +14,7 @@ from tedder.documents.document import Block, Heading, Lines, Paragraph
 from tedder.documents.document import Table as Drawn
 from tedder.documents.nested import placed_parts
 from tedder.tables.field_types import make_field
-from tedder.tables.finders import json_records
+from tedder.tables.finders import chats, json_records
 from tedder.tables.finders.json_outline import rebuild, unwrapped
 from tedder.tables.finders.keyed import MARKDOWN_ENDINGS, builder, inline, mails, record
 from tedder.tables.finders.keyed.lines import Line, lines_of
@@ -167,6 +167,8 @@ def _json_tables(name: str, files: list[_File], sample: list[_File]) -> list[Tab
     if not record.are_records(likeness([members(file) for file in sample])):
         return []
     objects = [members(file) for file in files]
+    if chats.are_messages(objects):
+        return []
     # Beside a day's list of records, those of one record are parts of its table.
     alone = {series_of(file.name) for file, value in zip(files, objects, strict=True) if value}
     lists = (

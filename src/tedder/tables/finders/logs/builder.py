@@ -17,6 +17,9 @@ from tedder.tables.table import MISSING, REPETITION, Field, Integers, Namer, Tab
 from tedder.text.terms import words
 
 _NOTICE = re.compile(r"\b(?:added|removed|joined|left|quit|created|changed|encrypted|pinned|admin|known as)\b")
+_DEED = re.compile(r" (?:changed|created|added|removed|pinned) \w")
+_BY_THE_APP = "\u200e"
+_IN_PLACE_OF_TEXT = re.compile(r"omitted|attached|deleted|weggelassen|Anhang|gelöscht|https?:|call\b|POLL")
 _TIME_KEYS = ("time", "ts", "timestamp", "@timestamp", "t", "date")
 _EVENTS_IN_CONSTANTS = 2000
 _MANY_VALUES = 20_000
@@ -73,9 +76,18 @@ def _add_message_fields(table: Table, entries: Entries, firsts: Cells, found: Pr
 
 
 def _notices(entries: Entries, sender: int) -> set[int]:
-    """A line such as "Ana joined" is no one's message."""
-    rows = (row for row, cells in enumerate(entries.columns) if not cells[sender])
-    return {row for row in rows if _NOTICE.search(entries.messages[row])}
+    """A line such as "Ana joined" is no one's message, though an iPhone gives it a sender."""
+
+    def is_notice(name: str | None, message: str) -> bool:
+        if name:
+            return bool(
+                _DEED.search(name) or (message.startswith(_BY_THE_APP) and not _IN_PLACE_OF_TEXT.search(message))
+            )
+        return bool(_NOTICE.search(message)) or (bool(message) and ": " not in message and not message.startswith("* "))
+
+    # The app marks the start of a line that holds a picture too.
+    rows = (row for row, text in enumerate(entries.texts) if not text.startswith(_BY_THE_APP))
+    return {row for row in rows if is_notice(entries.columns[row][sender], entries.messages[row])}
 
 
 def _take_header(entries: Entries, found: Prefix) -> list[str]:

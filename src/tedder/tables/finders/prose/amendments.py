@@ -1,63 +1,23 @@
-"""Entries that lean on others: "same as yesterday", a correction, a withdrawal. They are written out before reading."""
+"""Write out the entries that lean on others, before they are read: a ditto, a correction or a withdrawal."""
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
 from itertools import accumulate, pairwise
 
+from tedder.tables.finders.prose import remarks
 from tedder.tables.finders.prose.corrections import corrected
 from tedder.tables.finders.prose.entries import Dated
 from tedder.tables.finders.prose.tokens import sentence_starts
 from tedder.text.column import NO_YEAR
 from tedder.text.dates import find_dates
 
-_HINTS = """same|ditto|dito|idem|likewise|as yesterday|as before|as above|as usual|as on|repeat of|wie gestern|wie am|gleich
-correct|korrekt|erratum|amend|edit|update|actually|in fact|sorry|oops|make that|meant|should |miscount|typo|wrong|mistake|error
-withdraw|retract|scratch|strike|struck|ignore|disregard|delete|void|never|not happen|n't happen|take place|duplicate|twice
-cancel|called off|count|storn|gestrichen|irrt|, not |, nicht """.replace("\n", "|").split("|")
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
-_EARLIER = (
-    r"yesterday|the day before|the previous (?:day|entry)|previous(?: day| entry)?|last time|before|above|gestern|"
-    rf"(?:on |last )?(?:{'|'.join(_WEEKDAYS)})|(?:on )?(?:the )?(?:\w+ )?\d[\w./-]*(?: [A-Z]\w+)?(?:,? \d{{4}})?"
-)
-_DITTO = re.compile(
-    r"(?i:(?:today,? (?:was |it was )?|heute )?(?:(?:exactly |just |all |everything )?(?:the )?same (?:\w+ )?as|as|"
-    rf"(?:a )?repeat of|(?:genau )?wie) )(?P<of>(?i:{_EARLIER}))(?:'s)?|(?i:ditto|dito|idem|likewise|(?:the )?same(?: again| today)?)"
-)
-_BUT = re.compile(r"[.!]*$|[,;:]? ?[-–—]? ?(?:but|except|only|though|aber|nur)\b(?P<but>.*)|[.!] (?P<more>.*)", re.I)
-_LEANS = re.compile(
-    rf"\b(?:same (?:\w+ ){{0,3}}(?:as (?:{_EARLIER}|usual|always|last \w+)|again)|ditto|wie gestern)\b|^as (?:usual|always)\W*$",
-    re.I,
-)
-_CORRECTION = re.compile(
-    r"\b(?:correction|corrected|erratum|amendment|amended|korrektur|korrigiert)\b(?= ?[:,(–—-]| (?:to|for|of|from|zu[mr]?) "
-    r"(?:\d|yesterday|the (?:entry|previous|above|last)|(?-i:[A-Z])))|^(?:edit|typo)\b ?:|\bmake that\b|\bI meant\b|"
-    r"\bshould (?:read|say|have (?:read|said))\b|\bmiscounted\b|\b(?:entry|figure|number|count) (?:\w+ ){0,4}(?:is|was) (?:wrong|incorrect)",
-    re.IGNORECASE,
-)
-_AFTERTHOUGHT = re.compile(
-    r"^(?:actually|in fact|sorry|oops|update|no,)|\b(?:actually|in fact|should (?:be|have been))\b.*\d|\d[^,]*, (?:not|nicht) \d",
-    re.I,
-)
-_IT = r"(?:(?:this|that|the|yesterday's|today's|dieser|der) (?:\w+ ){0,2}?(?:entry|record|line|note|one|eintrag)\b[^.]*?|this|that|it|entry)"
-_WITHDRAWAL = re.compile(
-    rf"^\W*(?:{_IT} )?(?:is |was |has been |ist )?(?:withdrawn|retracted|void(?:ed)?|deleted|struck out|a duplicate|gestrichen)(?:\W*$|[:,;(\]]| [-–—])"
-    rf"|\b(?:scratch|strike|ignore|disregard|delete|withdraw|retract|do not count|don't count) (?:{_IT}|the above)(?=\W*$|[:,;(]| [-–—]| (?:for|of|from|above)\b)"
-    r"|\b(?:entered|logged|recorded|written|noted) (?:here )?(?:in error|by mistake)|\bduplicate entry\b|^\W*(?:please )?(?:ignore|disregard)\W*$",
-    re.IGNORECASE,
-)
-_UNDONE = re.compile(
-    r"\b(?:cancell?ed|called off|withdrawn|retracted|storniert|(?:never|did not|didn't) (?:happen(?:ed)?|t(?:ake|ook) place)"
-    r"|(?:does not|doesn't) count|(?:entered|logged|recorded|counted) twice|was (?:a mistake|an error|a duplicate))\b",
-    re.IGNORECASE,
-)
-_REFERENCE = re.compile(
-    r"\b(?:(yesterday|gestern|gestrigen?)|(?:previous|last|earlier) (?:entry|one|note)|above)\b(?:'s)?", re.I
-)
 _ASIDE = re.compile(r" ?[(\[]([^()\[\]]{3,120})[)\]]")
+_LABEL = re.compile(r"\W*\w+ ?[:\]] *(?=[A-Z]\w* \w+ \w+ \w+)")
+"""As in "Withdrawn: ...", before the entry itself."""
 _USUAL = 3
 """A remark that is made this often is a field of its own."""
 
@@ -73,7 +33,7 @@ class Amended:
 def amend(dated: Dated) -> Amended:
     lowered = [body.lower() for body in dated.bodies]
     text, ends = "\n".join(lowered), list(accumulate(len(body) + 1 for body in lowered))
-    marked = sorted({bisect_right(ends, found.start()) for hint in _HINTS for found in re.finditer(hint, text)})
+    marked = sorted({bisect_right(ends, found.start()) for hint in remarks.HINTS for found in re.finditer(hint, text)})
     return _Diary(dated).amended(marked) if marked else Amended(dated)
 
 
@@ -84,6 +44,7 @@ class _Diary:
         """Empty for an entry that is withdrawn, or only amends another."""
         self.copies: dict[int, list[int]] = {}
         """The further paragraphs that an entry repeats."""
+        self.repeated: set[int] = set()
         self.applied: list[int] = []
         self.unclear: list[tuple[int, str]] = []
         self.undone: dict[str, list[int]] = defaultdict(list)
@@ -108,11 +69,11 @@ class _Diary:
 
     def _repeat(self, n: int) -> None:
         body = self.bodies[n]
-        ditto = _DITTO.match(body)
-        rest = ditto and _BUT.match(body, ditto.end())
+        ditto = remarks.DITTO.match(body)
+        rest = ditto and remarks.AFTER_DITTO.match(body, ditto.end())
         if not (ditto and rest):
             first, *others = _sentences(body)
-            if _LEANS.search(first) or any(_DITTO.fullmatch(each.rstrip(".! ")) for each in others):
+            if remarks.LEANS.search(first) or any(remarks.DITTO.fullmatch(each.rstrip(".! ")) for each in others):
                 self.unclear.append((n, "refers to another entry for what happened"))
             return
         models, is_sure = self._meant(n, ditto["of"] or "")
@@ -121,6 +82,7 @@ class _Diary:
         if models:
             self.bodies[n] = " ".join(filter(None, [self.bodies[models[0]], rest["more"]]))
             self.copies[n] = [*self.copies.get(models[0], []), *models[1:]]
+            self.repeated.update(models)
             self.applied.append(n)
         if models and rest["but"]:
             self.bodies[n], is_clear = corrected(self.bodies[n], rest["but"], self.dated.bodies)
@@ -129,57 +91,61 @@ class _Diary:
             self.unclear.append((n, "refers to another entry for what happened"))
 
     def _amend(self, n: int) -> None:
-        asides = [
-            found for found in _ASIDE.finditer(self.bodies[n]) if _is_amendment(found[1]) or _UNDONE.fullmatch(found[1])
-        ]
-        body = _ASIDE.sub(lambda found: "" if found[0] in {each[0] for each in asides} else found[0], self.bodies[n])
-        parts = [part for part in (*_sentences(body), *(found[1] for found in asides)) if re.search(r"\w", part)]
-        first = next((at for at, part in enumerate(parts) if _is_amendment(part, is_first=not at)), len(parts))
-        for at, part in enumerate(parts[:first]):
-            if _UNDONE.search(part) and (at or _REFERENCE.search(part) or find_dates(part) or _UNDONE.match(part)):
-                self.undone[part.lower()].append(n)
-        if first == len(parts):
-            return
-        own, remark = " ".join(parts[:first]), " ".join(parts[first:])
-        self.bodies[n] = own
-        reference = _REFERENCE.search(remark)
-        days = [remark[day.start : day.end] for day in find_dates(remark) if day.readings[0].day]
-        said = reference[0] if reference else days[0] if days else ""
-        targets, is_sure = ([n], True) if own and not said else self._meant(n, said)
-        is_withdrawal = bool(_WITHDRAWAL.search(remark) or _UNDONE.search(remark))
-        if not own and not said:
-            if (
-                is_withdrawal
-                and (label := re.match(r"\W*\w+ ?[:\]] *(?=[A-Z]\w* \w+ \w+ \w+)", remark))
-                and _WITHDRAWAL.match(label[0])
-            ):
-                self.applied.append(n)  # As in "Withdrawn: ...", before the entry itself.
+        parts = _sentences_and_asides(self.bodies[n])
+        for at, part in enumerate(parts):
+            is_plain = _is_amendment(part, is_first=not at)
+            if is_plain or self._undoes(n, part, is_first=not at):
+                self.bodies[n] = " ".join(parts[:at])
+                if not (self._follow(n, " ".join(parts[at:])) and is_plain):
+                    self.unclear.append((n, "seems to correct or withdraw something"))
                 return
-            is_sure = not self.dated.opens[n]
-        remark = _CORRECTION.sub(" ", remark.replace(said, " ") if said else remark)
-        if len(targets) > 1:
-            telling = set(re.findall(r"\b(?:[A-Z]\w+|\d+)", remark))
-            shared = [len(telling.intersection(re.findall(r"\w+", self.bodies[each]))) for each in targets]
-            targets = [each for each, count in zip(targets, shared, strict=True) if count == max(shared)]
-        if len(targets) == 1:
-            old = self.bodies[targets[0]]
-            self.bodies[targets[0]], is_clear = (
-                ("", True) if is_withdrawal else corrected(old, remark, self.dated.bodies)
-            )
-            is_sure = (
-                is_sure
-                and is_clear
-                and not (is_withdrawal and len(_sentences(old)) > 1 and not re.search("entry|eintrag", remark, re.I))
-            )
-            self.applied += [n] if self.bodies[targets[0]] != old else []
-        if len(targets) != 1 or not is_sure:
-            self.unclear.append((n, "corrects or withdraws something"))
+            if remarks.UNDONE.search(part) and (at or remarks.UNDONE.match(part) or _entry_named(part)):
+                self.undone[part.lower()].append(n)
+
+    def _follow(self, n: int, remark: str) -> bool:
+        """Correct or withdraw the entry that a remark is about. Returns whether that left nothing open."""
+        said, label = _entry_named(remark), _LABEL.match(remark)
+        if label and remarks.WITHDRAWAL.match(label[0]) and not (said or self.bodies[n]):
+            self.applied.append(n)
+            return True
+        is_withdrawal = bool(remarks.WITHDRAWAL.search(remark) or remarks.UNDONE.search(remark))
+        targets, is_sure = ([n], True) if self.bodies[n] and not said else self._meant(n, said)
+        is_sure = is_sure and bool(said or self.bodies[n] or not self.dated.opens[n])
+        remark = remarks.CORRECTION.sub(" ", remark.replace(said, " ") if said else remark)
+        telling = set(re.findall(r"\b(?:[A-Z]\w+|\d+)", remark))
+        shared = {at: len(telling.intersection(re.findall(r"\w+", self.bodies[at]))) for at in targets}
+        if len(targets := [at for at in targets if shared[at] == max(shared.values())]) != 1:
+            return False
+        old = self.bodies[targets[0]]
+        if is_withdrawal:  # Of several sentences, it may mean only the last.
+            new, is_clear = "", len(_sentences(old)) == 1 or bool(re.search("entry|eintrag", remark, re.IGNORECASE))
+        else:
+            new, is_clear = corrected(old, remark, self.dated.bodies)
+        if new != old:
+            self.bodies[targets[0]] = new
+            self.applied.append(n)
+        # Whoever wrote "same as yesterday" since then may have meant either.
+        return is_sure and is_clear and targets[0] not in self.repeated
+
+    def _undoes(self, n: int, sentence: str, is_first: bool) -> bool:
+        """Whether it is a rare remark such as "the delivery was cancelled", in a diary of what was delivered."""
+        found = remarks.UNDONE.search(sentence)
+        if not found or (is_first and not _entry_named(sentence)):
+            return False
+        subject = re.findall(r"[a-z]{4,}", sentence[: found.start()].lower())
+        told = " ".join(self.dated.bodies[max(0, n - 5) : n]).lower()
+        is_about_it = all(word[:4] in told or word in remarks.OF_AN_ENTRY for word in subject)
+        return is_about_it and self._undone_counts[found[0].lower()] < max(_USUAL, len(self.bodies) / 50)
+
+    @cached_property
+    def _undone_counts(self) -> Counter[str]:
+        return Counter(found.lower() for found in remarks.UNDONE.findall("\n".join(self.dated.bodies)))
 
     def _meant(self, n: int, said: str) -> tuple[list[int], bool]:
         """The entries that some words in this one point at, and whether that is certain."""
         before = next(([at] for at in range(n - 1, -1, -1) if self.bodies[at]), [])
         today, said = self._day(self.dated.dates[n]), said.lower()
-        weekday = next((number for number, name in enumerate(_WEEKDAYS) if name in said), None)
+        weekday = next((number for number, name in enumerate(remarks.WEEKDAYS) if name in said), None)
         if re.search(r"\d", said):
             day = self._day(said, today)
         elif weekday is not None:
@@ -190,7 +156,7 @@ class _Diary:
             return before, self._runs_forward
         found = [at for at in self._by_day.get(day, []) if self.bodies[at] and at != n] if day else []
         if found or re.search(r"\d", said) or weekday is not None:
-            return found, not any(at > n and _DITTO.match(self.bodies[at]) for at in found)
+            return found, not any(at > n and remarks.DITTO.match(self.bodies[at]) for at in found)
         return before, False
 
     @cached_property
@@ -248,9 +214,27 @@ def _sentences(body: str) -> list[str]:
     return [body[start:end].strip() for start, end in pairwise([*sentence_starts(body), len(body)])]
 
 
+def _sentences_and_asides(body: str) -> list[str]:
+    """An amendment in brackets is taken out of its sentence, and comes last."""
+    asides = [found for found in _ASIDE.finditer(body) if _is_amendment(found[1]) or remarks.UNDONE.fullmatch(found[1])]
+    for found in asides:
+        body = body.replace(found[0], "")
+    return [part for part in (*_sentences(body), *(found[1] for found in asides)) if re.search(r"\w", part)]
+
+
+def _entry_named(remark: str) -> str:
+    """The words that point at another entry, if there are any."""
+    days = (remark[day.start : day.end] for day in find_dates(remark) if day.readings[0].day)
+    return found[0] if (found := remarks.REFERENCE.search(remark)) else next(days, "")
+
+
 def _is_amendment(text: str, is_first: bool = False) -> bool:
     """An entry may well open with "actually". It amends another only if it says which."""
-    if _CORRECTION.search(text) or _WITHDRAWAL.search(text):
+    if remarks.CORRECTION.search(text) or remarks.WITHDRAWAL.search(text):
         return True
-    has_figure = bool(re.search(r"\d|\b(?:not|nicht)\b|\bit was [A-Z]", text) or _UNDONE.search(text))
-    return bool(_AFTERTHOUGHT.search(text)) and has_figure and (not is_first or bool(_REFERENCE.search(text)))
+    has_figure = bool(re.search(r"\d|\b(?:not|nicht)\b|\bit was [A-Z]", text) or remarks.UNDONE.search(text))
+    return (
+        bool(remarks.AFTERTHOUGHT.search(text))
+        and has_figure
+        and (not is_first or bool(remarks.REFERENCE.search(text)))
+    )

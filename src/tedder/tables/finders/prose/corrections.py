@@ -9,8 +9,9 @@ from tedder.tables.finders.prose.frame_words import FUNCTION_WORDS, NUMBER_WORDS
 _WORDS = "|".join(word for word in NUMBER_WORDS if word not in ("one", "ein", "eine", "eins"))
 _NUMBER = re.compile(rf"(?<![\w.,:/-])(?:\d+(?:[.,:]\d+)*(?![\d/])|(?i:{_WORDS})\b)")
 _WRONG = re.compile(
-    r"\b(?:not|instead of|rather than|nicht|statt)\b(.+?)(?=[,;]| but\b| sondern\b|\.?\s*$|\. )|\bfrom (\d\S*)(?= to \d)",
-    re.I,
+    r"\b(?:not|instead of|rather than|nicht|statt)\b(.{1,80}?)(?=[,;]| but\b| sondern\b|\.?\s*$|\. )"
+    r"|\bfrom (\d\S*)(?= to \d)",
+    re.IGNORECASE,
 )
 _RELATIVE = re.compile(
     r"\b(?:more|fewer|less|extra|another|further|plus|minus|short|back|too|of them|mehr|weniger)\b", re.I

@@ -6,6 +6,7 @@ that a newer file has too, and ``stack`` puts the rest under each other.
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import permutations
 
 import numpy as np
 
@@ -14,7 +15,17 @@ from tedder.tables.field_types import field_from_codes
 from tedder.tables.finders import logs
 from tedder.tables.finders.logs.repeats import said_once
 from tedder.tables.finders.union.columns import Column, is_surely_the_same, match_fields
-from tedder.tables.finders.union.families import MANY, by_series, families, file_of, may_go_on_in, series, shelves
+from tedder.tables.finders.union.families import (
+    are_one_whatever_their_names,
+    by_series,
+    families,
+    file_of,
+    is_chat,
+    may_be_regions,
+    may_go_on_in,
+    series,
+    shelves,
+)
 from tedder.tables.finders.union.part import Part
 from tedder.tables.finders.union.repeats import Repeats, drop_repeats
 from tedder.tables.finders.union.stack import stack
@@ -34,12 +45,9 @@ def combine(tables: list[Table]) -> list[Table]:
         for family in found:
             for parts, whole in _wholes(_in_order(family)):
                 wholes |= dict.fromkeys(parts) | {parts[0]: whole}
-        for family in found if len(found) <= _MOST_APART else ():
-            if other := next(
-                (each[0] for each in found if each is not family and may_go_on_in(family[0], each[0])), None
-            ):
-                for whole in filter(None, map(wholes.get, family)):
-                    whole.doubt = whole.doubt or f"{file_of(other)} is named like a part of it, but has other columns"
+        for family, others in permutations(found if len(found) <= _MOST_APART else (), 2):
+            for whole in filter(None, map(wholes.get, family)) if may_go_on_in(family[0], others[0]) else ():
+                whole.doubt = whole.doubt or f"{file_of(others[0])} is named like a part of it, but has other columns"
     return list(filter(None, wholes.values()))
 
 
@@ -49,20 +57,45 @@ def _wholes(tables: list[Table]) -> Iterator[tuple[list[Table], Table]]:
     columns = match_fields(tables)
     parts = [Part(table, [column[n] for column in columns]) for n, table in enumerate(tables)]
     repeats = drop_repeats(parts)
-    each_series = by_series(tables)
-    # A selection, such as orders-late beside orders, is a table of its own.
-    if 1 < len(each_series) < MANY and any(series(old.table) != series(new.table) for old, new, _ in repeats.pairs):
-        for own in each_series:
-            yield from _wholes(own)
+    if len(apart := _apart(tables, repeats)) > 1:
+        for own in apart:
+            yield from _wholes(_in_order(own))
     elif others := _other_versions(parts, repeats):
         yield from _wholes([table for table in tables if table not in others])
     else:
         yield tables, _join(parts, repeats)
 
 
+def _apart(tables: list[Table], repeats: Repeats) -> list[list[Table]]:
+    """Files with other names are one table if one runs on into the other, or they are kin and share no rows.
+
+    A copy or a selection, such as orders-late beside orders, is a table of its own.
+    """
+    each_series = by_series(tables)
+    if are_one_whatever_their_names(each_series):
+        return [tables]
+
+    def are_one(one: list[Table], other: list[Table]) -> bool:
+        across = [pair for pair in repeats.pairs if {pair.old.table in one, pair.new.table in one} == {True, False}]
+        if shared := [pair for pair in across if pair.old.table in other or pair.new.table in other]:
+            size = min(sum(map(len, one)), sum(map(len, other)))
+            return all(pair.is_sure for pair in shared) and sum(pair.rows for pair in shared) < size
+        return may_be_regions(one[0], other[0])
+
+    found: list[list[Table]] = []
+    for own in each_series:
+        if kin := next((other for other in found if are_one(other, own)), None):
+            kin += own
+        else:
+            found.append(own)
+    return found
+
+
 def _other_versions(parts: list[Part], repeats: Repeats) -> list[Table]:
     """A version replaces another file. If their rows are not much the same, they stay two."""
-    matched = {part for old, new, same in repeats.pairs if 2 * same >= min(len(old), len(new)) for part in (old, new)}
+    matched = {
+        part for old, new, rows, _ in repeats.pairs if 2 * rows >= min(len(old), len(new)) for part in (old, new)
+    }
     places = Counter((series(part.table), part.period) for part in parts)
     versions = (part for part in parts if is_version(part.name) and part not in matched)
     return [part.table for part in versions if places[series(part.table), part.period] > 1 or not part.period]
@@ -102,11 +135,14 @@ def _join(parts: list[Part], repeats: Repeats) -> Table:
         whole.doubt = whole.doubt or f"no {field.name} was found in {names[partial.index(None)]}"
     if whole.layout in ("table", "json"):
         whole.caveats += [each for n in columns for each in _of_a_column(fields[n], columns[n], used)]
-    if 1 < len(kin := by_series(tables)) < MANY:
+    if not are_one_whatever_their_names(kin := by_series([part.table for part in parts])):
         whole.caveats.append(Caveat(f"{' and '.join(file_of(own[0]) for own in kin)} were taken as one table"))
-    _add_file_field(whole, names)
+    if is_chat(tables[0]):
+        whole.name = "messages"
+        _add_field(whole, "channel", [name.partition("/")[0] for name in names], ())
+    _add_field(whole, "file", names, ("file", "filename"))
     if repeats.pairs:
-        shared = "a row that stands in several files counts for only one of them; keep to a file with --in"
+        shared = "a row that stands in several files is given only one of them as its file (--in keeps to one)"
         whole.caveats.append(Caveat(shared, whole.fields[-1]))
     return whole
 
@@ -129,10 +165,10 @@ def _of_a_column(whole: Field, column: Column, parts: list[Part]) -> Iterator[Ca
             return
 
 
-def _add_file_field(whole: Table, names: list[str]) -> None:
+def _add_field(whole: Table, name: str, of_each_file: list[str], cues: tuple[str, ...]) -> None:
     assert whole.units.files is not None
-    name = "file" if all(field.name.casefold() != "file" for field in whole.fields) else "source file"
-    whole.fields.append(field_from_codes(name, whole.units.files, names, named_by="text", cues=("file", "filename")))
+    name = name if all(field.name.casefold() != name for field in whole.fields) else f"source {name}"
+    whole.fields.append(field_from_codes(name, whole.units.files, of_each_file, named_by="text", cues=cues))
 
 
 def _is_complete(column: Column) -> bool:

@@ -20,7 +20,7 @@ def match_fields(parts: list[Table]) -> list[Column]:
     for n in sorted(range(len(parts)), key=lambda n: -len(parts[n]) if is_prose else not has_header(parts[n])):
         fields = parts[n].fields
         places = _best(fields, firsts, _likeness) if is_prose else _by_name(fields, firsts)
-        if parts[n].layout in ("table", "json") and len(places) < len(fields):
+        if parts[n].layout in ("table", "json") and len(places) < min(len(fields), len(firsts)):
             places |= _renamed(parts[n], firsts, places)
         for index, field in enumerate(fields):
             if index not in places:

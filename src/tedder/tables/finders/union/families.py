@@ -6,16 +6,20 @@ from collections.abc import Hashable
 from tedder.tables.field_types import fold
 from tedder.tables.finders.union.columns import has_header, match_fields
 from tedder.tables.labels import is_unique
-from tedder.tables.part_names import are_kin, is_data_file, period_of, plain_name, series_of, split_location
+from tedder.tables.part_names import are_kin, is_channel, is_data_file, period_of, place_of, plain_name, series_of
 from tedder.tables.table import Field, Table
 
-MANY = 4
+_MANY = 4
 """This many like tables in a folder are one, whatever their files are called."""
 _TABULAR = ("table", "json")
 
 
 def file_of(table: Table) -> str:
-    return split_location(table.sources[0])[1]
+    return place_of(table.sources[0], _names(table))[1]
+
+
+def is_chat(table: Table) -> bool:
+    return is_channel(file_of(table), _names(table))
 
 
 def series(table: Table) -> tuple[str, ...]:
@@ -32,24 +36,34 @@ def shelves(tables: list[Table]) -> list[list[Table]]:
     for table in own:
         goes_on = (series(table), _names(table)) in alone and in_file[table.sources[0], _names(table)] == 1
         layout = "table" if table.layout in _TABULAR else table.layout
-        found[split_location(table.sources[0])[0], layout, () if goes_on else _sheet(table)].append(table)
+        found[place_of(table.sources[0], _names(table))[0], layout, () if goes_on else _sheet(table)].append(table)
     return list(found.values())
 
 
 def families(shelf: list[Table]) -> list[list[Table]]:
-    """A series of like files; or several series, if they are many or have a word in common."""
+    """Like tables, with those of their series that have much the same columns."""
     kinds: list[list[Table]] = []
     for table in sorted(shelf, key=lambda table: (not has_header(table), -len(table))):
         if kind := next((kind for kind in kinds if _belongs(table, kind)), None):
             kind.append(table)
         else:
             kinds.append([table])
-    found: list[list[Table]] = []
-    for kind in kinds:
-        each_series = by_series(kind)
-        found += [kind] if len(each_series) >= MANY and has_header(kind[0]) else _with_their_kin(each_series)
     # Of two like tables in one file, it cannot be told which goes on in the next.
-    return [family for family in found if len({table.sources[0] for table in family}) == len(family)]
+    found = (own for kind in kinds for own in ([kind] if _are_of_different_files(kind) else by_series(kind)))
+    return list(filter(_are_of_different_files, found))
+
+
+def are_one_whatever_their_names(each_series: list[list[Table]]) -> bool:
+    first = each_series[0][0]
+    return len(each_series) == 1 or is_chat(first) or (len(each_series) >= _MANY and has_header(first))
+
+
+def may_be_regions(one: Table, other: Table) -> bool:
+    """Such as orders-uk and orders-us. But a budget and its actuals list the same things side by side."""
+    if not (are_kin(series(one), series(other)) and _is_data(one) and has_header(one)):
+        return False
+    is_as_long = abs(len(one) - len(other)) <= len(one) / 4
+    return not (is_as_long and any(_list_the_same(*column) for column in match_fields([one, other])))
 
 
 def by_series(tables: list[Table]) -> list[list[Table]]:
@@ -88,6 +102,8 @@ def _belongs(table: Table, kind: list[Table]) -> bool:
 
 def _are_alike(one: Table, other: Table) -> bool:
     names, others = _names(one), _names(other)
+    if is_chat(one) and is_chat(other):
+        return True
     if one.layout == "log":
         return _prefix(one) == _prefix(other)
     if one.layout == "prose":
@@ -123,22 +139,8 @@ def _prefix(table: Table) -> set[str]:
     return {field.name for field in table.fields} & {"time", "level", "process", "component", "sender", "user agent"}
 
 
-def _with_their_kin(each_series: list[list[Table]]) -> list[list[Table]]:
-    found: list[list[Table]] = []
-    for own in each_series:
-        if kin := next((other for other in found if _are_kin(other[0], own[0])), None):
-            kin += own
-        else:
-            found.append(own)
-    return found
-
-
-def _are_kin(one: Table, other: Table) -> bool:
-    """Such as orders-uk and orders-us. But a budget and its actuals list the same things side by side."""
-    if not (are_kin(series(one), series(other)) and _is_data(one) and has_header(one)):
-        return False
-    is_as_long = abs(len(one) - len(other)) <= len(one) / 4
-    return not (is_as_long and any(_list_the_same(*column) for column in match_fields([one, other])))
+def _are_of_different_files(tables: list[Table]) -> bool:
+    return len({table.sources[0] for table in tables}) == len(tables)
 
 
 def _list_the_same(one: Field | None, other: Field | None) -> bool:

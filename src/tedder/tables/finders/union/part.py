@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tedder.tables.field_types import fold
+from tedder.tables.finders.union.families import file_of
 from tedder.tables.labels import is_keyish, is_short_for, is_unique, nouns_of, stem_words
-from tedder.tables.part_names import period_of, split_location
+from tedder.tables.part_names import period_of
 from tedder.tables.table import MISSING, Field, Mask, Table
 from tedder.text.column import Numbers
 from tedder.text.word_forms import name_words
@@ -29,7 +30,7 @@ class Part:
 
     def __init__(self, table: Table, fields: Sequence[Field | None]) -> None:
         self.table, self.fields = table, fields
-        self.name = split_location(table.sources[0])[1]
+        self.name = file_of(table)
         self.period = period_of(self.name)
         self.kept: Mask = np.ones(len(table), np.bool_)
         """False for a row that another part has too, or has replaced."""

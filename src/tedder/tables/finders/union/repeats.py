@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,12 +14,20 @@ _TRIES = 150
 """Comparisons that may come to nothing, for all parts together. Each has at least two."""
 
 
+class Shared(NamedTuple):
+    """How many rows an older and a newer part both have."""
+
+    old: Part
+    new: Part
+    rows: int
+    is_sure: bool
+
+
 @dataclass
 class Repeats:
     """What was found. The parts themselves mark which of their rows are kept."""
 
-    pairs: list[tuple[Part, Part, int]] = field(default_factory=list)
-    """An older part, a newer one, and how many rows they share."""
+    pairs: list[Shared] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     caveats: dict[int | None, str] = field(default_factory=dict)
     """By column, or None for any count over several files."""
@@ -37,7 +46,7 @@ def drop_repeats(parts: list[Part]) -> Repeats:
             if not tries:
                 break
     if repeats.pairs:
-        old, new, _ = repeats.pairs[0]
+        old, new = repeats.pairs[0][:2]
         dropped = sum(len(part) - int(part.kept.sum()) for part in parts)
         where = f"{old.name} and {new.name}" if len(repeats.pairs) == 1 else f"several files, such as {old.name},"
         repeats.notes.append(f"Rows that stand in {where} count once, as last written. Left out: {dropped:,}.")
@@ -73,7 +82,7 @@ def _apply(overlap: Overlap, old: Part, new: Part, repeats: Repeats) -> None:
         repeats.caveats.setdefault(None, overlap.caveat)
     if not len(overlap.same):
         return
-    repeats.pairs.append((old, new, len(overlap.same)))
+    repeats.pairs.append(Shared(old, new, len(overlap.same), not overlap.doubt))
     is_copy = len(overlap.same) == len(old) == len(new) and not overlap.changed
     if is_copy and _worth(old) > _worth(new):
         new.kept[:] = False
