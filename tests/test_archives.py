@@ -49,6 +49,12 @@ def test_tables_in_an_archive_are_one_and_cite_their_member(lexical, write):
     assert (answer.value, answer.citations[0].source, answer.citations[0].line) == (10, f"{archive}/hay-01.csv", 2)
 
 
+def test_rows_that_an_attached_archive_repeats_are_in_doubt(lexical):
+    parts = {"a.csv": "crop,kilos\nHay,2\nRye,3\n", "b.csv": "crop,kilos\nRye,3\nOats,4\n"}
+    lexical.attach("crops.zip", zipped(parts))
+    assert "counted twice" in str(lexical.ask("What is the total of kilos?").doubts)
+
+
 def test_secrets_in_an_archive_are_skipped_and_named(lexical, write):
     secrets = {"a/.env": "A=1", "a/credentials.json": "{}", "a/deploy.txt": KEY, "a/local.py": "A = 1"}
     litter = {"a/env/pyvenv.cfg": "", "a/env/lib.py": "A = 1", "__MACOSX/._a": "x", "a/.gitignore": "local.py"}

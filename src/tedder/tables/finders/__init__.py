@@ -30,6 +30,9 @@ def find_tables(document: Document, name: str) -> list[Table]:
         tables, _ = logs.find_any(blocks, name)
     for table in tables:
         table.notes += [as_sentence(warning) for warning in document.warnings if warning.startswith(LEFT_OUT)]
+        # Only the files of a folder are compared for overlap.
+        if document.format == "archive" and len(set(table.units.texts)) < len(table):
+            table.doubt = table.doubt or "some rows in the archive are alike, and may be counted twice"
     _name_apart(tables)
     return tables
 
