@@ -8,14 +8,16 @@ from statistics import median
 
 from tedder.documents.pdf.geometry import WIDE_GAP, Line, Run, Word
 
-BULLETS = "•◦▪▫■□●○◆◇►▸▶➢➤✓✔‣⁃∙·"
+BULLETS = "•◦▪▫■□●○◆◇►▸▶➢➤✓✔‣⁃∙·☐☑☒"
 LIST_MARK = re.compile(rf"[{BULLETS}*†‡–—o-]|\(?(?:\d{{1,2}}|([a-zA-Z])\1?|[ivx]{{1,4}})[.)]|\[\w{{1,6}}\]")
 _SECTION_NUMBER = re.compile(r"(?:(?:item|note|section|part) )?[\dA-Z]{1,3}(?:\.\d+)*\.?", re.I)
 _CURRENCY = re.compile(r"\(?(?:US|[ACR])?[$€£¥]\(?")
 _SUFFIXES = {"%", ")", "%)", ")%"}
-_AMOUNT = re.compile(r"[-–−+(]*+(?:US)?[$€£¥]? ?[-–−(]*\.?\d[\d.,' /:-]*\)? ?[%€x]?\)?\*?|[$€£]? ?[—–-] ?%?")
-_YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\))?")
-_NARROW_GAP = 0.4
+_AMOUNT = re.compile(
+    r"[-–−+(]*+(?:US)?[$€£¥]? ?[-–−(]*\.?\d[\d.,' /:-]*\)? ?[%€x]?\)?\*?(?:\^-?\d+| \[[\w,]+\])?|[$€£]? ?[—–-] ?%?"
+)
+_YEAR = re.compile(r"(?:19|20)\d\d(?: ?\(\w\)| \[[\w,]+\])?")
+_NARROW_GAP, _TWO_SPACES = 0.4, 0.57
 
 
 def is_amount(text: str) -> bool:
@@ -40,7 +42,7 @@ def split_cells(line: Line) -> list[Run]:
             groups.append([])
         groups[-1].append(word)
     cells = [Run(group) for group in groups]
-    if len(cells) > 2 and cells[0].text in BULLETS:
+    if len(cells) > 2 and cells[0].text in BULLETS and cells[0].text not in "☐☑☒":
         return [Run(groups[0] + groups[1]), *cells[2:]]
     return [line] if len(cells) == 2 and _is_marked_text(*cells) else cells
 
@@ -61,6 +63,19 @@ def split_at_edges(rows: list[list[Run]]) -> list[list[Run]]:
         return [Run(cell.words[start:end]) for start, end in pairwise(cuts)] if edges else [cell]
 
     return [[part for cell in cells for part in split(cell)] for cells in rows]
+
+
+def split_between(cell: Run, walls: list[float], columns: list[tuple[float, float]]) -> list[Run]:
+    """Split a header cell at a rule, and where a gap parts words over different columns."""
+
+    def parts(before: Word, word: Word) -> bool:
+        if any(before.x1 - 1 < x < word.x0 + 1 for x in walls):
+            return True
+        gutters = (right > before.x1 and left < word.x0 for (_, left), (right, _) in pairwise(columns))
+        return word.x0 - before.x1 > _TWO_SPACES * cell.size and not word.font.monospaced and any(gutters)
+
+    cuts = [index for index, pair in enumerate(pairwise(cell.words), 1) if parts(*pair)]
+    return [Run(cell.words[start:end]) for start, end in pairwise([0, *cuts, len(cell.words)])] if cuts else [cell]
 
 
 def _after_gaps(cell: Run) -> list[Word]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
 
-from tedder.documents.pdf.geometry import RIGHT_TO_LEFT, Line, Run, group_baselines
+from tedder.documents.pdf.geometry import Line, Run, group_baselines
 
 Rows = list[list[Run]]
 
@@ -31,8 +31,6 @@ def _split(runs: list[Run], scrambled: bool, cuts_left: int) -> list[list[Line]]
         return [[Line(row) for row in rows]] if rows else []
     span, x = max(found, key=lambda candidate: len(candidate[0]))
     left, right = (_flatten(side) for side in _sides(rows[span.start : span.stop], x))
-    if 2 * sum(bool(RIGHT_TO_LEFT.search(run.text)) for run in left) > len(left):
-        left, right = right, left
     parts = [_flatten(rows[: span.start]), left, right, _flatten(rows[span.stop :])]
     return [region for part in parts for region in _split(part, scrambled, cuts_left - 1)]
 

@@ -27,7 +27,7 @@ class Frames:
             raise UnreadableError("The image is corrupt or of an unknown kind. Save it as PNG or JPEG.") from error
 
     def text(self, number: int) -> PageText:
-        return PageText([], needs_ocr=True)
+        return PageText(needs_ocr=True)
 
     def picture(self, number: int) -> NDArray[Any]:
         """The page in grey on white, upright and at a bounded size."""

@@ -3,13 +3,34 @@
 Units are points. ``x`` grows along the text and ``y`` down the page, however the page is turned.
 """
 
-import re
+import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
 
 # Gaps are measured in ems, that is, as multiples of the font size.
 WIDE_GAP = 0.8
-RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+
+Box = tuple[float, float, float, float]
+"""Left, bottom, right and top, as PDFium gives them: ``y`` grows up the page."""
+
+
+class Area(NamedTuple):
+    """A rectangle in the coordinates of words."""
+
+    x0: float
+    top: float
+    x1: float
+    bottom: float
+
+    @property
+    def x(self) -> float:
+        return (self.x0 + self.x1) / 2
+
+    @property
+    def y(self) -> float:
+        return (self.top + self.bottom) / 2
 
 
 @dataclass(slots=True, frozen=True)
@@ -32,6 +53,21 @@ class Word:
     order: int = 0
 
 
+class Comment(NamedTuple):
+    text: str
+    x: float
+    y: float
+
+
+@dataclass(slots=True)
+class PageContent:
+    """``directions`` holds the words of each writing direction, the commonest first. ``walls`` are upright rules."""
+
+    directions: list[list[Word]] = field(default_factory=list)
+    walls: list[Area] = field(default_factory=list)
+    comments: list[Comment] = field(default_factory=list)
+
+
 class Run:
     """Words drawn one after another on a baseline, with no wide gap."""
 
@@ -41,7 +77,7 @@ class Run:
         longest = max(words, key=lambda word: len(word.text))
         self.words = words
         self.order = words[0].order
-        self.text = _reading_text(words)
+        self.text = " ".join([word.text for word in words])
         self.x0 = min(words[0].x0, words[-1].x0)
         self.x1 = max(words[0].x1, words[-1].x1)
         self.y = longest.y
@@ -60,6 +96,22 @@ class Line(Run):
         fonts = [word.font for word in self.words if len(word.text) > 2] or [self.words[0].font]
         self.bold = all(font.bold for font in fonts)
         self.italic = all(font.italic for font in fonts)
+
+
+@lru_cache(maxsize=360)
+def direction(angle: int) -> tuple[float, float]:
+    return math.cos(math.radians(angle)), math.sin(math.radians(angle))
+
+
+def area_of(box: Box, angle: int) -> Area:
+    """Where a box lies among words that run at ``angle``."""
+    left, bottom, right, top = box
+    if angle == 0:
+        return Area(left, -top, right, -bottom)
+    cos, sin = direction(angle)
+    xs = [x * cos + y * sin for x in (left, right) for y in (bottom, top)]
+    ys = [x * sin - y * cos for x in (left, right) for y in (bottom, top)]
+    return Area(min(xs), min(ys), max(xs), max(ys))
 
 
 def group_runs(words: Iterable[Word]) -> list[Run]:
@@ -118,14 +170,4 @@ def _follows(before: Word, word: Word) -> bool:
     size = max(before.font.size, word.font.size)
     if abs(word.y - before.y) > 0.5 * size:
         return False
-    gap = word.x0 - before.x1
-    if gap < -0.5 * size:
-        return bool(RIGHT_TO_LEFT.search(word.text)) and abs(before.x0 - word.x1) < WIDE_GAP * size
-    return gap < WIDE_GAP * size
-
-
-def _reading_text(words: list[Word]) -> str:
-    text = " ".join([word.text for word in words])
-    if text.isascii() or 2 * len(RIGHT_TO_LEFT.findall(text)) < len(text):
-        return text
-    return " ".join(word.text for word in sorted(words, key=lambda word: -word.x0))
+    return -0.5 * size <= word.x0 - before.x1 < WIDE_GAP * size

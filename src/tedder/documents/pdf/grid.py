@@ -5,7 +5,8 @@ from itertools import accumulate, pairwise
 from statistics import median
 
 from tedder.documents.pdf.cells import is_amount, is_bold, split_at_edges
-from tedder.documents.pdf.geometry import Run
+from tedder.documents.pdf.fields import Field
+from tedder.documents.pdf.geometry import Area, Run
 from tedder.documents.pdf.hyphens import join_lines
 from tedder.documents.pdf.table_columns import Span, find_columns, nearest_column, overlap, touched_columns
 from tedder.documents.pdf.table_header import header_line_count, merge_header
@@ -25,6 +26,7 @@ class Grid:
     guessed: bool
     size: float
     bold: bool
+    corner: tuple[float, float]
 
     def absorb(self, other: "Grid") -> bool:
         """Take over the rows of ``other`` if it is this table's continuation."""
@@ -71,19 +73,29 @@ class _GridLine:
         return bool(self.cells[0]) and not any(self.cells[1:])
 
 
-def build_grid(lines: list[list[Run]], page: int) -> Grid:
+def build_grid(lines: list[list[Run]], page: int, walls: list[Area]) -> Grid:
     lines = split_at_edges(lines)
     count = header_line_count(lines)
     columns = find_columns(lines[count:], lines[:count])
     rows = _join_wrapped([_align(cells, columns) for cells in lines[count:]], columns)
-    header = merge_header(lines[:count], columns) if count else []
+    header = merge_header(lines[:count], columns, walls) if count else []
     guessed = not header and len(rows) > 2 and _could_be_header(rows)
     if guessed:
         header = rows.pop(0)
     plain = not any(is_bold(cells) for cells in lines[:count])
     # Plain words above numbers may also be a first row whose numbers are missing.
     guessed = guessed or (count == 1 and plain and bool(header[0]) and not all(header))
-    return Grid(page, columns, header, [(page, row) for row in rows], guessed, lines[0][-1].size, is_bold(lines[0]))
+    top, paged = lines[0], [(page, row) for row in rows]
+    return Grid(page, columns, header, paged, guessed, top[-1].size, is_bold(top), (columns[0][0], top[0].y))
+
+
+def form_grid(fields: list[Field], page: int) -> Grid:
+    """A row for each label and its value."""
+    first = fields[0].label
+    rows = [(page, [field.label.text, field.value]) for field in fields]
+    return Grid(
+        page, [(first.x0, first.x1), (first.x1, first.x1)], [], rows, False, first.size, False, (first.x0, first.y)
+    )
 
 
 def _joined_words(cells: list[str]) -> list[str]:

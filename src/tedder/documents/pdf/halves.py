@@ -6,7 +6,7 @@ from itertools import islice
 from tedder.core.second_core import can_sideline, sidelined
 from tedder.documents.pdf import ocr
 from tedder.documents.pdf.flow import Item
-from tedder.documents.pdf.geometry import Word
+from tedder.documents.pdf.geometry import PageContent
 from tedder.documents.pdf.layout import items_by_page
 from tedder.documents.pdf.running_heads import REACH
 from tedder.documents.pdf.source import DamagedPageError, Source
@@ -20,7 +20,7 @@ class _NotPlainError(Exception):
 
 
 def items_of_all_pages(
-    source: Source, pages: Iterable[list[list[Word]]], on_page: Callable[[int, int], None] | None
+    source: Source, pages: Iterable[PageContent], on_page: Callable[[int, int], None] | None
 ) -> list[list[Item]]:
     """``pages`` is read only as far as the other core leaves it necessary."""
     own, count = items_by_page(pages), source.page_count
@@ -44,9 +44,9 @@ def _items_after(source: Source, last: int) -> list[list[Item]] | None:
         return None
 
 
-def _plain_pages(source: Source, start: int) -> Iterator[list[list[Word]]]:
+def _plain_pages(source: Source, start: int) -> Iterator[PageContent]:
     for number in range(start, source.page_count + 1):
         text = source.text(number)
         if text.needs_ocr and not ocr.is_blank(source.picture(number)):
             raise _NotPlainError
-        yield text.directions
+        yield text

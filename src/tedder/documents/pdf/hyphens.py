@@ -11,7 +11,7 @@ _WORD = re.compile(r"[^\W_]+")
 _COMPOUND = re.compile(r"(?<![^\W_])([^\W_]++)-(?=([^\W_]+))")
 _BROKEN = re.compile(rf"(?<![^\W_])([^\W_]+){_BREAK}(?=([^\W_]+))")
 _AFTER_F = re.compile(r"f (?=([a-z]{2,}))")
-_UNSPACED_SCRIPT = re.compile("[\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]{2}")
+UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]")
 _GERMAN_CONJUNCTIONS = {"und", "oder", "bzw", "sowie"}
 _ENGLISH_CONJUNCTIONS = {"and", "or"}
 _ALWAYS_HYPHENATED = {"self", "well", "non", "cross", "half", "so"}
@@ -28,7 +28,8 @@ def join_lines(upper: str, lower: str) -> str:
     if upper[-1] == "-" and upper[-2:-1].isalnum() and lower[0].isalnum():
         return upper[:-1] + _BREAK + lower
     attached = upper[-1] in "/—–" and upper[-2:-1].isalnum()
-    return upper + lower if attached or _UNSPACED_SCRIPT.match(upper[-1] + lower[0]) else f"{upper} {lower}"
+    unspaced = UNSPACED_SCRIPT.search(upper[-1] + lower[0]) and all(map(UNSPACED_SCRIPT.search, (upper, lower)))
+    return upper + lower if attached or unspaced else f"{upper} {lower}"
 
 
 class Vocabulary:

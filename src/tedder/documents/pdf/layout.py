@@ -1,7 +1,7 @@
 """From each page's words to a document's blocks."""
 
 import re
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,11 +9,12 @@ from itertools import pairwise
 from tedder.documents.document import Block, Document, Heading, Paragraph, Row, Table
 from tedder.documents.pdf.columns import split_regions
 from tedder.documents.pdf.flow import Item, finish_sentences, join_tables
-from tedder.documents.pdf.geometry import Run, Word, group_runs, mend_runs
+from tedder.documents.pdf.geometry import Area, Comment, PageContent, Run, group_runs, mend_runs
 from tedder.documents.pdf.grid import Grid
 from tedder.documents.pdf.headings import mark_headings, trusted_title
 from tedder.documents.pdf.hyphens import Vocabulary
 from tedder.documents.pdf.paragraphs import Text, find_paragraphs, right_margin
+from tedder.documents.pdf.raised import join_raised
 from tedder.documents.pdf.running_heads import REACH, Margins, find_furniture, margins_of
 from tedder.documents.pdf.tables import find_tables
 
@@ -25,10 +26,12 @@ class _Page:
     runs: list[Run]
     turned: list[list[Run]]
     margins: Margins
+    walls: list[Area]
+    comments: list[Comment]
 
 
-def items_by_page(pages: Iterable[list[list[Word]]], first: int = 1) -> Iterator[list[Item]]:
-    """Each page is its words by writing direction, the main one first. It is compared with ``REACH`` on each side."""
+def items_by_page(pages: Iterable[PageContent], first: int = 1) -> Iterator[list[Item]]:
+    """Each page is compared with ``REACH`` on each side."""
     return (_page_items(page, neighbours) for page, neighbours in _with_neighbours(pages, first))
 
 
@@ -49,7 +52,7 @@ def _texts(items: list[Item]) -> list[Text]:
     return [item for item in items if isinstance(item, Text)]
 
 
-def _with_neighbours(pages: Iterable[list[list[Word]]], first: int) -> Iterator[tuple[_Page, list[Margins]]]:
+def _with_neighbours(pages: Iterable[PageContent], first: int) -> Iterator[tuple[_Page, list[Margins]]]:
     """Each page with the margins of those around it. Only those few pages' words are held at once."""
     waiting: deque[_Page] = deque()
     passed: deque[Margins] = deque(maxlen=REACH)
@@ -60,9 +63,9 @@ def _with_neighbours(pages: Iterable[list[list[Word]]], first: int) -> Iterator[
         passed.append(page.margins)
         return page, neighbours
 
-    for number, directions in enumerate(pages, first):
-        runs, *turned = [mend_runs(group_runs(words)) for words in directions or [[]]]
-        waiting.append(_Page(runs, turned, margins_of(number, runs)))
+    for number, page in enumerate(pages, first):
+        runs, *turned = [join_raised(mend_runs(group_runs(words))) for words in page.directions or [[]]]
+        waiting.append(_Page(runs, turned, margins_of(number, runs), page.walls, page.comments))
         if len(waiting) > REACH:
             yield release()
     while waiting:
@@ -73,21 +76,32 @@ def _page_items(page: _Page, neighbours: list[Margins]) -> list[Item]:
     number = page.margins.page
     furniture = find_furniture(page.margins, neighbours)
     dropped = set(furniture.runs)
-    items = _flow_items([run for run in page.runs if run not in dropped], number)
+    items = _flow_items([run for run in page.runs if run not in dropped], number, page.walls)
+    items = _with_comments(items, page.comments, number)
     for runs in page.turned:
-        turned = _flow_items(runs, number)
+        turned = _flow_items(runs, number, [])
         for text in _texts(turned):
             text.aside = True
         items += [item for item in turned if not (isinstance(item, Text) and item.text == str(number))]
     return items + [Text(text, number, aside=True) for text in furniture.new_texts]
 
 
-def _flow_items(runs: list[Run], page: int) -> list[Item]:
+def _with_comments(items: list[Item], comments: list[Comment], page: int) -> list[Item]:
+    """Each comment follows the paragraph or table that it stands at."""
+    following: dict[int, list[Item]] = defaultdict(list)
+    for comment in comments:
+        above = [index for index, item in enumerate(items) if item.corner[1] - item.size < comment.y]
+        before = max(above, key=lambda i: (items[i].corner[0] <= comment.x, items[i].corner[1], i), default=0)
+        following[before].append(Text(comment.text, page, aside=True, is_comment=True))
+    return [each for index in range(max(1, len(items))) for each in items[index : index + 1] + following[index]]
+
+
+def _flow_items(runs: list[Run], page: int, walls: list[Area]) -> list[Item]:
     items: list[Item] = []
     for lines in split_regions(runs):
         first = len(items)
         right_edge = right_margin(lines)
-        for part in find_tables(lines, page):
+        for part in find_tables(lines, page, walls):
             items += [part] if isinstance(part, Grid) else find_paragraphs(part, right_edge, page)
         for text in _texts(items[first:])[:1]:
             text.opens_column = True
@@ -103,7 +117,7 @@ def _without_repeated_asides(items: list[Item]) -> list[Item]:
     seen = {key(text) for text in _texts(items) if text.level}
     kept: list[Item] = []
     for item in items:
-        if isinstance(item, Text) and item.aside:
+        if isinstance(item, Text) and item.aside and not item.is_comment:
             if key(item) in seen:
                 continue
             seen.add(key(item))
@@ -114,7 +128,7 @@ def _without_repeated_asides(items: list[Item]) -> list[Item]:
 def _block(item: Item, vocabulary: Vocabulary) -> Block:
     def row(page: int, cells: list[str]) -> Row:
         cells = [vocabulary.resolve(cell) for cell in cells]
-        return Row(cells, "\t".join(filter(None, cells)), page)
+        return Row(cells, "\t".join(cells).rstrip("\t"), page)
 
     if isinstance(item, Grid):
         header = [row(item.page, item.header)] if item.header else []

@@ -1,12 +1,15 @@
 """Get each page's words from its text layer or by OCR, and account for the pages that gave none."""
 
+import math
 from collections import defaultdict
 from enum import Enum
 from itertools import groupby
 
+from rapidfuzz.fuzz import partial_ratio
+
 from tedder.documents.pdf import ocr
 from tedder.documents.pdf.frames import Frames
-from tedder.documents.pdf.geometry import Word
+from tedder.documents.pdf.geometry import PageContent, Word
 from tedder.documents.pdf.source import DamagedPageError, PageText, Source, letter_count
 
 INSTALL = 'Install Tedder\'s `ocr` extra (`pip install ".[ocr]"` in the checkout) and add the file again.'
@@ -18,11 +21,15 @@ class _Fault(Enum):
 
     SCAN = f"image-only (a scan or a picture), which needs OCR. {INSTALL}"
     UNDECODABLE = f"set in a font that cannot be decoded, which needs OCR. {INSTALL}"
+    GARBLED = f"set in a font that seems to give wrong letters, which needs OCR. {INSTALL}"
     ILLEGIBLE = "image-only, and OCR found no legible text. If there is some, scan it again more sharply."
     FOREIGN = f"in a script or a hand that OCR cannot read. {_SCRIPTS}"
     PARTLY_FOREIGN = f"partly in a script or a hand that OCR cannot read. {_SCRIPTS}"
     OCR_BROKEN = "image-only, and OCR failed ({error}). Reinstall Tedder's `ocr` extra and add the file again."
     DAMAGED = "corrupt. Download or export the file again."
+
+
+_PARTIAL = (_Fault.PARTLY_FOREIGN, _Fault.GARBLED)
 
 
 class PageReader:
@@ -33,14 +40,17 @@ class PageReader:
         self._unread: dict[_Fault, list[int]] = defaultdict(list)
         self._ocr_error = ""
 
-    def words(self, number: int) -> list[list[Word]]:
-        """A page's words by writing direction, the main one first."""
+    def read(self, number: int) -> PageContent:
         try:
             text = self._source.text(number)
-            return self._scanned_words(number, text) if text.needs_ocr else text.directions
+            words = self._scanned_words(number, text) if text.needs_ocr else None
         except DamagedPageError:
             self._unread[_Fault.DAMAGED].append(number)
-            return []
+            return PageContent()
+        if words is None:
+            return text
+        # A scan has a scale of its own, so the comments come last.
+        return PageContent([words] if words else [], comments=[each._replace(y=math.inf) for each in text.comments])
 
     def warnings(self) -> list[str]:
         return [f"{_name_pages(pages, fault)} {self._cause(fault)}" for fault, pages in self._unread.items()]
@@ -55,31 +65,42 @@ class PageReader:
     @property
     def read_none(self) -> bool:
         """Whether every page failed, so that any text found is a mere stamp."""
-        failed = (pages for fault, pages in self._unread.items() if fault is not _Fault.PARTLY_FOREIGN)
+        failed = (pages for fault, pages in self._unread.items() if fault not in _PARTIAL)
         return sum(map(len, failed)) == self._source.page_count
 
     def _cause(self, fault: _Fault) -> str:
         return fault.value.format(error=self._ocr_error)
 
-    def _scanned_words(self, number: int, text: PageText) -> list[list[Word]]:
+    def _scanned_words(self, number: int, text: PageText) -> list[Word] | None:
+        """None where the text layer is all that there is, or the better."""
         picture = self._source.picture(number)
         if ocr.is_blank(picture):
-            return text.directions
+            return None
         if not ocr.ocr_available():
-            self._unread[_Fault.UNDECODABLE if text.undecodable else _Fault.SCAN].append(number)
-            return text.directions
+            fault = _Fault.GARBLED if text.garbled else _Fault.UNDECODABLE if text.undecodable else _Fault.SCAN
+            self._unread[fault].append(number)
+            return None
         try:
             words, partial = ocr.recognise(picture)
         except ocr.OcrError as error:
             self._ocr_error = str(error).strip().splitlines()[-1]
             self._unread[_Fault.OCR_BROKEN].append(number)
-            return text.directions
+            return None
+        if text.garbled and _shows(words, text.garbled):
+            return None
+        # The text layer is exact, so it wins unless the picture holds clearly more.
+        better = bool(text.garbled) or letter_count(words) > 1.2 * sum(map(letter_count, text.directions))
         if partial:
             self._unread[_Fault.PARTLY_FOREIGN if words else _Fault.FOREIGN].append(number)
-        elif not words and not text.directions:
+        elif not words and (text.garbled or not text.directions):
             self._unread[_Fault.ILLEGIBLE].append(number)
-        # The text layer is exact, so it wins unless the picture holds clearly more.
-        return [words] if letter_count(words) > 1.2 * sum(map(letter_count, text.directions)) else text.directions
+        return words if better else None
+
+
+def _shows(words: list[Word], lines: list[str]) -> bool:
+    """Whether the page really shows these lines, as it may if they are codes."""
+    seen = "".join(word.text for word in words)
+    return 2 * sum(partial_ratio(line.replace(" ", ""), seen) > 65 for line in lines) > len(lines)
 
 
 def _name_pages(pages: list[int], fault: _Fault) -> str:
@@ -88,7 +109,7 @@ def _name_pages(pages: list[int], fault: _Fault) -> str:
     for _, group in groupby(enumerate(pages), key=lambda pair: pair[1] - pair[0]):
         first, *rest = (page for _, page in group)
         ranges.append(f"{first}-{rest[-1]}" if rest else str(first))
-    read = "read in full" if fault is _Fault.PARTLY_FOREIGN else "read"
+    read = "read in full" if fault in _PARTIAL else "read"
     if len(pages) == 1:
         return f"Page {pages[0]} was not {read}: it is"
     return f"Pages {', '.join(ranges)} were not {read}: they are"

@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from tedder.documents.pdf.cells import BULLETS, LIST_MARK
 from tedder.documents.pdf.geometry import Line
-from tedder.documents.pdf.hyphens import join_lines
+from tedder.documents.pdf.hyphens import UNSPACED_SCRIPT, join_lines
 
-_SENTENCE_END = re.compile(r"[.!?:。！？][\"'”’“)\]]*(?: \d{1,2})?$")
+_SENTENCE_END = re.compile(r"[.!?:。！？؟][\"'”’“)\]」』）]*(?: \[[\w,–-]+\]| \d{1,2})?$")
 _TITLE_SIZE = 14
 _NUMBERED = re.compile(r"(?:\d+(?:\.\d+)*\.?|(?i:item|note|part) [\dIVX]+\w?\.?) +[^\W\da-z]")
 
@@ -32,11 +32,13 @@ class Text:
     opens_column: bool = False
     above_table: bool = False
     aside: bool = False
+    is_comment: bool = False
     level: int = 0
+    corner: tuple[float, float] = (0, 0)
 
 
 def ends_sentence(text: str) -> bool:
-    return bool(_SENTENCE_END.search(text[-8:]))
+    return bool(_SENTENCE_END.search(text[-14:]))
 
 
 def right_margin(lines: list[Line]) -> float:
@@ -48,7 +50,7 @@ def right_margin(lines: list[Line]) -> float:
 
 
 def find_paragraphs(lines: list[Line], right_edge: float, page: int) -> list[Text]:
-    leading = _usual_leading(lines)
+    leading = _usual_leading(lines, right_edge)
     groups = [[lines[0]]]
     for line in lines[1:]:
         if _continues(groups[-1], line, leading, right_edge):
@@ -68,17 +70,25 @@ def _text(lines: list[Line], right_edge: float, page: int) -> Text:
         italic=all(line.italic for line in lines),
         lines=len(lines),
         runs_on=len(last.text) > 20 and right_edge - last.x1 < max(6 * last.size, 0.15 * (last.x1 - last.x0)),
+        corner=(lines[0].x0, lines[0].y),
     )
 
 
-def _usual_leading(lines: list[Line]) -> float:
+def _usual_leading(lines: list[Line], right_edge: float) -> float:
     """The distance in ems between the lines of a paragraph, from those that surely are."""
     gaps = sorted(
         (line.y - above.y) / above.size
         for above, line in pairwise(lines)
-        if line.text[0].islower() and len(above.text) > 25 and not ends_sentence(above.text)
+        if not ends_sentence(above.text)
+        and ((line.text[0].islower() and len(above.text) > 25) or _wraps_without_case(above, line, right_edge))
     )
     return min(max(gaps[len(gaps) // 2], 1.1), 2.6) if gaps else 1.35
+
+
+def _wraps_without_case(above: Line, line: Line, right_edge: float) -> bool:
+    """In a script that has no capitals, only a full line shows that a sentence goes on."""
+    caseless = any(letter.isalpha() and letter.lower() == letter.upper() for letter in above.text[-3:] + line.text[:3])
+    return caseless and above.x1 - above.x0 > 12 * above.size and not _had_room([above], line, right_edge)
 
 
 def _continues(paragraph: list[Line], line: Line, leading: float, right_edge: float) -> bool:
@@ -109,7 +119,9 @@ def _had_room(paragraph: list[Line], line: Line, right_edge: float) -> bool:
     # A block quote or text beside a picture has an edge of its own.
     narrower = len(paragraph) > 1 or (local_edge - above.x0 > 0.75 * (right_edge - above.x0))
     first = line.words[0]
-    needed = min(first.x1 - first.x0, 10 * line.size) + (1 if ends_sentence(above.text) else 3) * line.size
+    # Chinese and Japanese may break after any character.
+    longest = (1 if UNSPACED_SCRIPT.match(first.text) else 10) * line.size
+    needed = min(first.x1 - first.x0, longest) + (1 if ends_sentence(above.text) else 3) * line.size
     return (local_edge if narrower else right_edge) - above.x1 > needed
 
 

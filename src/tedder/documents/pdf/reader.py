@@ -6,7 +6,7 @@ from contextlib import closing
 from tedder.core.errors import UnreadableError
 from tedder.documents.document import Document
 from tedder.documents.limits import MEGABYTE, Limits
-from tedder.documents.pdf.geometry import Word
+from tedder.documents.pdf.geometry import PageContent
 
 
 def read_pdf(data: bytes, limits: Limits, on_page: Callable[[int, int], None] | None = None) -> Document:
@@ -28,9 +28,9 @@ def read_pdf(data: bytes, limits: Limits, on_page: Callable[[int, int], None] | 
     with closing(Source(data)) as source:
         reader = PageReader(source)
 
-        def pages() -> Iterator[list[list[Word]]]:
+        def pages() -> Iterator[PageContent]:
             for number in range(1, source.page_count + 1):
-                yield reader.words(number)
+                yield reader.read(number)
                 if on_page:
                     on_page(number, source.page_count)
 
@@ -56,7 +56,7 @@ def read_image(data: bytes) -> Document:
         raise UnreadableError(f"The file is an image, which needs OCR. {INSTALL}")
     frames = Frames(data)
     reader = PageReader(frames)
-    document = lay_out(items_by_page(map(reader.words, range(1, frames.page_count + 1))), "")
+    document = lay_out(items_by_page(map(reader.read, range(1, frames.page_count + 1))), "")
     if not document.blocks:
         raise UnreadableError(reader.why_empty("file"))
     return Document("image", document.blocks, document.title, reader.warnings())

@@ -2,19 +2,25 @@
 
 import threading
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import median_low
 from typing import Any
 
+import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
 from tedder.core.errors import UnreadableError
+from tedder.documents.pdf.annotations import Annotations, Form
 from tedder.documents.pdf.characters import clean_word
-from tedder.documents.pdf.forms import Form
-from tedder.documents.pdf.geometry import Font, Word
+from tedder.documents.pdf.garbled import garbled_lines
+from tedder.documents.pdf.geometry import Area, Font, PageContent, Word, area_of
+from tedder.documents.pdf.right_to_left import mirror
+from tedder.documents.pdf.shapes import Shapes
+from tedder.documents.pdf.strikes import find_strikes, without_struck
 from tedder.documents.pdf.text_layer import TextLayer
+from tedder.documents.pdf.ticks import with_boxes
 
 PDFIUM = threading.Lock()
 _SCAN_DPI = 200
@@ -29,12 +35,12 @@ class DamagedPageError(Exception):
 
 
 @dataclass(slots=True)
-class PageText:
-    """``directions`` holds the words of each writing direction, the commonest first."""
+class PageText(PageContent):
+    """A page as its text layer has it. ``garbled`` holds the lines that may be in a font with a wrong map."""
 
-    directions: list[list[Word]]
     needs_ocr: bool = False
     undecodable: bool = False
+    garbled: list[str] = field(default_factory=list)
 
 
 class Source:
@@ -85,15 +91,50 @@ class Source:
 
     def _read(self, page: pypdfium2.PdfPage, layer: TextLayer) -> PageText:
         if layer.is_undecodable():
-            return PageText([], needs_ocr=True, undecodable=True)
+            return PageText(comments=Annotations(page, self._form, 0).comments, needs_ocr=True, undecodable=True)
+        garbled = garbled_lines(layer.text)
         by_angle = layer.words_by_angle(page.get_bbox())
+        angle = max(by_angle, key=lambda angle: letter_count(by_angle[angle]), default=0)
+        needs_ocr = bool(garbled) or _looks_scanned(page, sum(map(letter_count, by_angle.values())))
+        shapes, notes = Shapes(page, angle), Annotations(page, self._form, angle)
+        if by_angle and (strikes := notes.strikes + _shown(page, find_strikes(by_angle[angle], shapes.rules), angle)):
+            layer.strike(strikes, angle)
+            by_angle = {each: without_struck(words) for each, words in layer.words_by_angle(page.get_bbox()).items()}
         if layer.is_hidden():
-            for words in by_angle.values():
+            for words in filter(None, by_angle.values()):
                 _even_out_sizes(words)
-        if values := self._form.values(page):
-            by_angle.setdefault(0, []).extend(values)
-        directions = sorted(by_angle.values(), key=letter_count, reverse=True)
-        return PageText(directions, _looks_scanned(page, sum(map(letter_count, directions))))
+        # A field says itself whether it is ticked.
+        figures = [figure for figure in shapes.figures if not any(_covers(each, figure.area) for each in notes.fields)]
+        main = with_boxes(by_angle.pop(angle, []), figures) + notes.values
+        directions = list(filter(None, [main, *sorted(by_angle.values(), key=letter_count, reverse=True)]))
+        text = PageText(directions, shapes.walls, notes.comments, needs_ocr, garbled=garbled)
+        if main and layer.is_right_to_left:
+            mirror(text)
+        return text
+
+
+def _shown(page: pypdfium2.PdfPage, rules: list[Area], angle: int) -> list[Area]:
+    """The rules that can be seen: one may be clipped, painted over or in the colour of its background."""
+    if not rules:
+        return []
+    with closing(page.render(scale=bounded_scale(*page.get_size(), wanted=2), grayscale=True)) as bitmap:
+        pixels, to_pixels = bitmap.to_numpy().reshape(bitmap.height, bitmap.width), bitmap.get_posconv(page).to_bitmap
+
+        def is_shown(rule: Area) -> bool:
+            left, bottom, right, top = area_of((rule.x0, rule.y - 5, rule.x1, rule.y + 5), angle)
+            (x0, x1), (y0, y1) = map(sorted, zip(to_pixels(left, bottom), to_pixels(right, top), strict=True))
+            patch = pixels[max(0, y0) : max(0, y1), max(0, x0) : max(0, x1)].astype(int)
+            patch = patch.T if (angle + page.get_rotation()) % 180 else patch
+            if not patch.size:
+                return False
+            inked = abs(patch - np.median(patch)) > 30
+            return bool(inked[len(patch) * 4 // 10 - 1 : len(patch) * 6 // 10 + 1].mean(axis=1).max(initial=0) > 0.9)
+
+        return list(filter(is_shown, rules))
+
+
+def _covers(outer: Area, inner: Area) -> bool:
+    return outer.x0 < inner.x < outer.x1 and outer.top < inner.y < outer.bottom
 
 
 def letter_count(words: list[Word]) -> int:

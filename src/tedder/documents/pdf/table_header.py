@@ -1,9 +1,12 @@
 """Find a table's header lines and make one name for each column of them."""
 
+import math
 import re
+from itertools import pairwise
 
-from tedder.documents.pdf.cells import is_amount, is_bold
-from tedder.documents.pdf.geometry import Run
+from tedder.documents.pdf.cells import is_amount, is_bold, split_between
+from tedder.documents.pdf.fields import fields_of
+from tedder.documents.pdf.geometry import Area, Run
 from tedder.documents.pdf.hyphens import join_lines
 from tedder.documents.pdf.table_columns import Span, nearest_column, overlap, touched_columns
 
@@ -26,6 +29,10 @@ def header_line_count(lines: list[list[Run]]) -> int:
     body_under_bold = 0 < bold < count and _starts_body(lines[bold], left) and max(map(len, lines[:bold])) > 1
     if count > _MAX_HEADER_LINES or not mostly_numbers or body_under_bold or labelled > max(2, bold):
         count = bold if bold <= _MAX_HEADER_LINES else 0
+    if count and max(map(len, lines)) == 2 and (labelled > max(1, bold) or (not bold and fields_of(lines[0]))):
+        return 0  # Labels and their values, of which the later ones are numbers.
+    if 0 < count < len(lines) - 1 and _names_columns(lines[count], lines[:count], lines[count + 1 :]):
+        count += 1
     # A lone label under the header starts the body.
     while count and len(lines[count - 1]) == 1 and lines[count - 1][0].x0 < left + 3 * lines[count - 1][0].size:
         if count > 1 and lines[count - 1][0].y - lines[count - 2][0].y < 0.8 * lines[count - 1][0].size:
@@ -34,25 +41,71 @@ def header_line_count(lines: list[list[Run]]) -> int:
     return count if any(len(cells) > 1 for cells in lines[count:]) else 0
 
 
+def _names_columns(cells: list[Run], above: list[list[Run]], below: list[list[Run]]) -> bool:
+    """Whether a full line of words names the columns, so that the few cells above it only name groups."""
+    texts = [cell.text for cell in cells]
+    if any(map(is_amount, texts)) or len(cells) < max(max(map(len, above)) + 2, len(below[0])):
+        return False
+    return 2 * sum(is_amount(cell.text) for cell in below[0]) >= len(cells) or is_bold(cells)
+
+
 def _starts_body(cells: list[Run], left: float) -> bool:
     """Whether a line starts with a label or a phrase, other than a note on units, and names no years."""
     label = (cells[0].x0 < left + 3 * cells[0].size or len(cells[0].words) > 4) and cells[0].text[0] not in "($"
     return label and not any(_YEAR.search(cell.text) for cell in cells[1:])
 
 
-def merge_header(lines: list[list[Run]], columns: list[Span]) -> list[str]:
+def merge_header(lines: list[list[Run]], columns: list[Span], walls: list[Area]) -> list[str]:
     """One name for each column. A cell over several columns goes into the name of each."""
+    crossing = [[wall.x for wall in walls if wall.top < cells[0].y - 2 < wall.bottom] for cells in lines]
+    lines = [
+        [part for cell in cells for part in split_between(cell, xs, columns)]
+        for cells, xs in zip(lines, crossing, strict=True)
+    ]
     columns = _widen(columns, max(lines[::-1], key=len))
     names = [""] * len(columns)
     for number, cells in enumerate(lines):
         below = [cell for line in lines[number + 1 :] for cell in line]
+        repeated = _repeated_groups(cells, lines[-1], columns) if below else {}
         for cell in cells:
             places = [nearest_column(columns, (cell.x0, cell.x1))]
-            if places != [0] and len(cells) < len(columns) - 1 and _may_span(cell, cells, lines, below, columns):
+            if group := _walled_in(cell, cells, crossing[number], crossing[-1], columns) or repeated.get(cell):
+                places = group
+            elif places != [0] and len(cells) < len(columns) - 1 and _may_span(cell, cells, lines, below, columns):
                 places = _spanned(cell, cells, columns, topmost=number == 0) or places
             for place in places:
                 names[place] = join_lines(names[place], cell.text)
     return names
+
+
+def _walled_in(cell: Run, line: list[Run], walls: list[float], lowest: list[float], columns: list[Span]) -> list[int]:
+    """The columns between the rules on both sides of a cell, if further down rules part those columns."""
+    left = max((x for x in walls if x < cell.x0 + 1), default=-math.inf)
+    right = min((x for x in walls if x > cell.x1 - 1), default=math.inf)
+    if not walls or sum(left < (other.x0 + other.x1) / 2 < right for other in line) > 1:
+        return []
+    middles = {index: (x0 + x1) / 2 for index, (x0, x1) in enumerate(columns) if left < (x0 + x1) / 2 < right}
+    parted = all(any(one < x < other for x in lowest) for one, other in pairwise(middles.values()))
+    return list(middles) if parted else []
+
+
+def _repeated_groups(line: list[Run], names: list[Run], columns: list[Span]) -> dict[Run, list[int]]:
+    """The columns of each label, where the same names come again under each of them."""
+    labels = [cell for cell in line if cell.x0 > columns[0][1]]
+    texts = [name.text for name in names]
+    if len(labels) < 2 or len({label.text for label in labels}) < len(labels):
+        return {}
+    for first in dict.fromkeys(texts):
+        starts = [index for index, text in enumerate(texts) if text == first]
+        if len(starts) == len(labels) and (width := starts[1] - starts[0]) > 1:
+            groups = dict(zip(labels, (names[start : start + width] for start in starts), strict=True))
+            alike = texts[starts[0] : starts[-1] + width] == texts[starts[0] : starts[1]] * len(labels)
+            if alike and all(label.x0 < own[-1].x1 and own[0].x0 < label.x1 for label, own in groups.items()):
+                return {
+                    label: sorted({nearest_column(columns, (name.x0, name.x1)) for name in own})
+                    for label, own in groups.items()
+                }
+    return {}
 
 
 def _widen(columns: list[Span], names: list[Run]) -> list[Span]:

@@ -8,6 +8,7 @@ import ctypes
 import math
 import re
 from collections import defaultdict
+from ctypes import c_int, c_void_p
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
@@ -15,20 +16,25 @@ from itertools import pairwise
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from tedder.documents.pdf.characters import COMBINING_ACCENTS, clean_word, undecoded_share
-from tedder.documents.pdf.geometry import RIGHT_TO_LEFT, Font, Word
-
-Box = tuple[float, float, float, float]  # left, bottom, right, top
+from tedder.documents.pdf.calls import address, unchecked
+from tedder.documents.pdf.characters import COMBINING_ACCENTS, SYMBOLS, clean_word, undecoded_share
+from tedder.documents.pdf.geometry import Area, Box, Font, Word, area_of, direction
+from tedder.documents.pdf.right_to_left import RIGHT_TO_LEFT, is_mostly_right_to_left, words_of
+from tedder.documents.pdf.strikes import STRUCK, is_at_strike_height
 
 _TOKEN = re.compile("[^ \t\r\n\xa0\u2000-\u200a\u2028\u2029\u202f\u3000\ufffe]+\ufffe?")
 _LEADER = re.compile(r"(?:[.·…] ?){5,}|_{4,}")
 _ACCENT = re.compile(f"[{''.join(COMBINING_ACCENTS)}]")
-_NOTE_MARK = re.compile(r"(?:\w{3}|[\d.,;:)”%])\d$")
+# The end of a number or a lone letter inside a word, which may be raised.
+_INNER_MARK = re.compile(r"\d(?![,./:-]?\d)(?=.)|(?<=[\d)%])[a-z](?=\W)")
+_SYMBOL = re.compile(r"[\uf020-\uf0ff]|(?<!\S)[{}](?!\S)".format("".join(map("".join, SYMBOLS.values()))))
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?:ital)?$|(?:cm|sf|ec)(?:ss)?(?:bx|sx)|cmb\d|[-.]bd?$", re.I)
 _ITALIC = re.compile(rb"ital|obli|-it$|(?:cm|sf)(?:ti|sl)", re.I)
 _MONOSPACED = re.compile(rb"mono|courier|consol|menlo|nimbusmon|(?:cm|sf)s?l?tt", re.I)
 _FORCE_BOLD_FLAG, _ITALIC_FLAG = 1 << 18, 1 << 6
 _ACCENT_REACH = 150
+
+_loose_box = unchecked(pdfium.FPDFText_GetLooseCharBox, c_int, c_void_p, c_int, c_void_p)
 
 
 class TextLayer:
@@ -37,6 +43,7 @@ class TextLayer:
     def __init__(self, textpage: pypdfium2.PdfTextPage) -> None:
         self._handle = textpage.raw
         self._rect = pdfium.FS_RECTF()
+        self._addresses = address(self._handle), ctypes.addressof(self._rect)
         self._matrix = pdfium.FS_MATRIX()
         self._name = ctypes.create_string_buffer(256)
         self._flags = ctypes.c_int()
@@ -48,6 +55,8 @@ class TextLayer:
             # The bulk text leaves some characters out, which would shift every later position.
             codes = (pdfium.FPDFText_GetUnicode(self._handle, index) for index in range(count))
             self.text = "".join(chr(min(code, 0x10FFFF)) for code in codes).replace("\x02", "\ufffe")
+        self.text = _SYMBOL.sub(self._symbol, self.text)
+        self.is_right_to_left = bool(RIGHT_TO_LEFT.search(self.text)) and is_mostly_right_to_left(self.text)
 
     def is_undecodable(self) -> bool:
         """Whether the characters are glyph numbers instead of text."""
@@ -67,12 +76,31 @@ class TextLayer:
         item = middle and pdfium.FPDFText_GetTextObject(self._handle, middle.start())
         return bool(item and pdfium.FPDFTextObj_GetTextRenderMode(item) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
 
+    def strike(self, strikes: list[Area], angle: int) -> None:
+        """Put ``STRUCK`` for each character that one of the lines goes through."""
+
+        def struck(match: re.Match[str]) -> str:
+            area = area_of(self._box(match.start()), angle)
+            if heights := [
+                line.y for line in strikes if line.x0 < area.x < line.x1 and area.top < line.y < area.bottom
+            ]:
+                font, baseline, _ = self._style(match.start())
+                if any(is_at_strike_height(y, baseline, font.size) for y in heights):
+                    return STRUCK
+            return match[0]
+
+        self.text = re.sub(r"\S", struck, self.text)
+
     def words_by_angle(self, visible: Box) -> dict[int, list[Word]]:
         """The words inside ``visible`` in drawing order, by the angle in degrees at which they run."""
         found: dict[int, list[Word]] = defaultdict(list)
         text = _LEADER.sub(lambda match: " " * len(match[0]), self._place_accents())
+        if RIGHT_TO_LEFT.search(text):
+            glyphs, text = self._upright_glyphs(text, visible)
+            found[0] = words_of(glyphs, self.is_right_to_left)
         left, bottom, right, top = visible
         before: Word | None = None
+        cut: int | None = None
         before_box, angle = visible, 0
         spans = [token.span() for token in _TOKEN.finditer(text)][::-1]
         while spans:
@@ -86,7 +114,10 @@ class TextLayer:
                 font, y, angle = self._style(start)
             last = self._box(end - 1) if end - start > 1 else box
             word = Word(self._spell(text, start, end), *_extent(box, angle, font.size), y, font)
-            whole = angle == 0 and _is_one_word(word, box, last)
+            # What follows a break may be raised itself, and so be level with a later mark.
+            whole = angle == 0 and start != cut and _is_in_place(word, box, last)
+            if whole and (abs(last[1] - box[1]) > 0.2 * font.size or _INNER_MARK.search(text, start + 1, end)):
+                whole = not self._has_raised(word, box, text, range(start, end))
             if not whole and (cut := self._first_break(start, end, angle)):
                 spans += [(cut, end), (start, cut)]
                 before = None
@@ -95,15 +126,45 @@ class TextLayer:
                 word.x0, word.x1 = min(word.x0, x0), max(word.x1, x1)
                 found[angle].append(word)
                 before, before_box = word, box
-        return {angle: _tidy(words) for angle, words in found.items()}
+        return {angle: _tidy(words) for angle, words in found.items() if words}
+
+    def _upright_glyphs(self, text: str, visible: Box) -> tuple[list[Word], str]:
+        """Each upright character as a word of its own, and the text without them."""
+        glyphs, rest = [], list(text)
+        for index, character in enumerate(text):
+            if character in "\r\n" or pdfium.FPDFText_IsGenerated(self._handle, index):
+                continue
+            (font, y, angle), (left, bottom, right, top) = self._style(index), self._box(index)
+            if angle == 0:
+                rest[index] = " "
+                if right >= visible[0] and left <= visible[2] and top >= visible[1] and bottom <= visible[3]:
+                    spelled = " " if character.isspace() else self._accented.get(index, character)
+                    glyphs.append(Word(spelled, left, right, y, font))
+        return glyphs, "".join(rest)
+
+    def _symbol(self, match: re.Match[str]) -> str:
+        if not pdfium.FPDFText_GetFontInfo(self._handle, match.start(), self._name, len(self._name), self._flags):
+            return match[0]
+        font = re.sub(rb"[ _-]", b"", self._name.value.lower())
+        symbols = next((symbols for name, symbols in SYMBOLS.items() if name in font), {})
+        return symbols.get(chr(ord(match[0]) & 0xFF), match[0])
+
+    def _has_raised(self, word: Word, first: Box, text: str, span: range) -> bool:
+        """Whether a character that may be a mark lies off the word's baseline. A lowered one may stay in a word."""
+        inner = [mark.start() for mark in _INNER_MARK.finditer(text, span.start + 1, span.stop)]
+        size = word.font.size
+        # A box is cheaper to get than a baseline, but differs between fonts too.
+        shifted = (index for index in [*inner, span[-1]] if abs(self._box(index)[1] - first[1]) > 0.2 * size)
+        rises = [(word.y - self._baseline(index)) / size for index in shifted]
+        return any(rise > 0.18 or (rise < -0.18 and not word.text[:1].isalpha()) for rise in rises)
 
     def _first_break(self, start: int, end: int, angle: int) -> int | None:
         """Where characters that PDFium ran together turn, jump or become a superscript."""
         if angle:
             turns = self._style(end - 1)[2] != angle
             return next(index for index in range(start, end) if self._style(index)[2] != angle) if turns else None
-        boxes = pairwise(map(self._box, range(start, end)))
-        return next((index for index, pair in enumerate(boxes, start + 1) if _apart(*pair)), None)
+        places = pairwise((self._box(index), self._baseline(index)) for index in range(start, end))
+        return next((index for index, (one, other) in enumerate(places, start + 1) if _apart(*one, *other)), None)
 
     def _spell(self, text: str, start: int, end: int) -> str:
         if not self._accented:
@@ -135,9 +196,14 @@ class TextLayer:
         return None
 
     def _box(self, index: int) -> Box:
-        rect = self._rect
-        pdfium.FPDFText_GetLooseCharBox(self._handle, index, rect)
+        rect, (page, result) = self._rect, self._addresses
+        _loose_box(page, index, result)
         return rect.left, rect.bottom, rect.right, rect.top
+
+    def _baseline(self, index: int) -> float:
+        """That of an upright character."""
+        pdfium.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
+        return -self._y.value
 
     def _style(self, index: int) -> tuple[Font, float, int]:
         """A character's font, baseline and angle."""
@@ -153,7 +219,7 @@ class TextLayer:
             left, bottom, right, top = self._box(index)
             height = top - bottom if angle % 180 == 0 else right - left
             size = size if 0.4 * height < size < 4 * height else max(height, 1)
-        cos, sin = _direction(angle)
+        cos, sin = direction(angle)
         font = _font(self._name.value if named else b"", self._flags.value, round(size, 1))
         return font, self._x.value * sin - self._y.value * cos, angle
 
@@ -162,11 +228,6 @@ def _snap(degrees: float) -> int:
     """The nearest right angle, unless the text is clearly slanted, as a watermark is."""
     right_angle = round(degrees / 90) * 90
     return (right_angle if abs(degrees - right_angle) < 12 else round(degrees)) % 360
-
-
-@lru_cache(maxsize=360)
-def _direction(angle: int) -> tuple[float, float]:
-    return math.cos(math.radians(angle)), math.sin(math.radians(angle))
 
 
 @lru_cache(maxsize=1024)
@@ -180,7 +241,7 @@ def _extent(box: Box, angle: int, size: float) -> tuple[float, float]:
     """Where a box starts and ends along text that runs at ``angle``."""
     if angle == 0:
         return box[0], box[2]
-    cos, sin = _direction(angle)
+    cos, sin = direction(angle)
     corners = [x * cos + y * sin for x in box[::2] for y in box[1::2]]
     # The box is upright, so around a slanted letter it has room to spare.
     spare = 1.15 * size * abs(cos * sin)
@@ -199,20 +260,15 @@ def _same_font_likely(before: Word, before_box: Box, box: Box) -> bool:
     )
 
 
-def _is_one_word(word: Word, first: Box, last: Box) -> bool:
-    """Whether the last character lies where it would if the characters were one upright word."""
-    size, rise = word.font.size, last[1] - first[1]
-    if not 0 <= last[2] - first[0] < 1.3 * size * (len(word.text) + 1):
-        return bool(RIGHT_TO_LEFT.search(word.text))
-    if abs(rise) <= 0.2 * size:
-        return True
-    has_note_mark = _NOTE_MARK.search(word.text) if rise > 0 else not word.text[:1].isalpha()
-    return not has_note_mark and abs(rise) <= 0.8 * size
+def _is_in_place(word: Word, first: Box, last: Box) -> bool:
+    """Whether the last character lies about where it would if the characters were one upright word."""
+    size = word.font.size
+    return 0 <= last[2] - first[0] < 1.3 * size * (len(word.text) + 1) and abs(last[1] - first[1]) <= 0.8 * size
 
 
-def _apart(before: Box, box: Box) -> bool:
+def _apart(before: Box, before_y: float, box: Box, y: float) -> bool:
     height = max(before[3] - before[1], box[3] - box[1])
-    return abs(box[1] - before[1]) > 0.22 * height or abs(box[0] - before[2]) > 0.8 * height
+    return abs(y - before_y) > 0.16 * height or abs(box[0] - before[2]) > 0.8 * height
 
 
 def _tidy(words: list[Word]) -> list[Word]:
