@@ -99,6 +99,24 @@ def scan(page, turn=0, stamp=None):
     return draw
 
 
+def mapped(text, meanings):
+    """A PDF that shows ``text`` in a font which says that its characters have other meanings."""
+    pairs = [f"<{ord(code):02X}> <{meaning.encode('utf-16-be').hex()}>\n" for code, meaning in meanings.items()]
+    ranges = "begincmap 1 begincodespacerange <00> <FF> endcodespacerange"
+    cmap = f"{ranges} {len(pairs)} beginbfchar\n{''.join(pairs)}endbfchar endcmap".encode()
+    content = b"BT /F 14 Tf 72 700 Td (%s) Tj ET" % text.encode()
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>",
+        b"<</Length %d>>stream\n%s\nendstream" % (len(content), content),
+        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 6 0 R>>",
+        b"<</Length %d>>stream\n%s\nendstream" % (len(cmap), cmap),
+    ]
+    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % pair for pair in enumerate(objects, 1))
+    return b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R>>\n%%EOF"
+
+
 def read(*pages, **options):
     return read_pdf(build(*pages, **options), Limits())
 

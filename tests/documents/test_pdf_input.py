@@ -1,18 +1,23 @@
 """Scans, and files that are locked, damaged or empty."""
 
+import io
+import string
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import pypdfium2
 import pytest
-from pdf_samples import Page, build, cells, paragraphs, prose, read, scan, tables
+from pdf_samples import Page, build, cells, mapped, paragraphs, prose, read, scan, tables
+from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
 
 from tedder.core.errors import UnreadableError
 from tedder.documents.limits import Limits
-from tedder.documents.pdf import ocr, read_pdf
+from tedder.documents.pdf import ocr, read_image, read_pdf
 
 GERMAN = "Die Übung für größere Höfe beginnt im März."
+SENTENCE = "The barn holds forty bales of hay, and the loft holds twelve more."
 
 
 def typed(seed=1):
@@ -25,19 +30,19 @@ def note():
 
 def undecodable():
     """A page whose font maps each letter to a private-use character."""
-    targets = b"".join(b"<%02X> <E0%02X>\n" % (code, code) for code in range(33, 256))
-    cmap = b"begincmap 1 begincodespacerange <00> <FF> endcodespacerange 223 beginbfchar\n%sendbfchar endcmap" % targets
-    content = b"BT /F 14 Tf 72 700 Td (The barn holds forty bales.) Tj ET"
-    objects = [
-        b"<</Type/Catalog/Pages 2 0 R>>",
-        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
-        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>",
-        b"<</Length %d>>stream\n%s\nendstream" % (len(content), content),
-        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 6 0 R>>",
-        b"<</Length %d>>stream\n%s\nendstream" % (len(cmap), cmap),
-    ]
-    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % pair for pair in enumerate(objects, 1))
-    return b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R>>\n%%EOF"
+    return mapped("The barn holds forty bales.", {chr(code): chr(0xE000 + code) for code in range(33, 127)})
+
+
+def garbled():
+    return mapped(SENTENCE, {letter: chr(ord(letter) - 29) for letter in string.ascii_letters})
+
+
+def foreign(english=0):
+    """A scan of lines in signs that OCR does not know, under some lines of English."""
+    page = Page().lines(72, 100, [SENTENCE] * english, 12)
+    for y in (200, 230):
+        page.text(72, y, "ψξζ φχθ ςϖδ λγξψ ζφϑ χξςψ θζφ ξψϖ ζχςφ", 14, font="Symbol")
+    return scan(page)
 
 
 @pytest.fixture
@@ -61,6 +66,41 @@ def test_a_scan_that_lies_on_its_side_is_turned():
 
 def test_an_undecodable_text_layer_is_read_from_its_picture():
     assert paragraphs(read_pdf(undecodable(), Limits())) == ["The barn holds forty bales."]
+
+
+def test_a_font_that_gives_wrong_letters_is_read_from_its_picture():
+    document = read_pdf(garbled(), Limits())
+    assert (paragraphs(document), document.warnings) == ([SENTENCE], [])
+
+
+def test_without_ocr_a_font_that_gives_wrong_letters_is_named(without_ocr):
+    [warning] = read_pdf(garbled(), Limits()).warnings
+    assert warning.startswith("Page 1 was not read in full: it is set in a font that seems to give wrong letters")
+
+
+def test_codes_that_look_garbled_are_kept_as_they_are():
+    codes = "XKQZ WQJV PZXF KJHG VBXQ ZWKP FJXD GQVZ"
+    document = read(Page().text(72, 100, codes, 12))
+    assert (document.blocks[0].text, document.warnings) == (codes, [])
+
+
+def test_a_script_that_ocr_cannot_read_is_named():
+    with pytest.raises(UnreadableError, match="script or a hand that OCR cannot read"):
+        read(foreign())
+    document = read(foreign(english=2))
+    assert SENTENCE in paragraphs(document)[0]
+    assert document.warnings[0].startswith("Page 1 was not read in full")
+
+
+def test_an_image_is_read_the_way_up_that_it_states():
+    with pypdfium2.PdfDocument(build(note())) as pdf:
+        picture = pdf[0].render(scale=2).to_pil().crop((0, 100, 900, 300)).rotate(180)
+    buffer, exif = io.BytesIO(), Image.Exif()
+    exif[0x0112] = 3
+    picture.save(buffer, "JPEG", exif=exif)
+    assert paragraphs(read_image(buffer.getvalue())) == [GERMAN]
+    with pytest.raises(UnreadableError, match="corrupt"):
+        read_image(buffer.getvalue()[:20])
 
 
 def test_a_scanner_s_hidden_text_is_used_whatever_sizes_it_guessed(without_ocr):

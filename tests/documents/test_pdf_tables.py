@@ -44,7 +44,7 @@ def test_rows_stay_whole_in_any_drawing_order(order):
     [table] = tables(document)
     assert cells(table.header) == [HEADER]
     assert cells(table.rows) == rows
-    assert table.rows[3].text == "07/04/2015\tFarm 3 Ltd\t21"
+    assert table.rows[3].text == "07/04/2015\tFarm 3 Ltd\t\t21"
     assert paragraphs(document) == [prose(1), prose(2)]
 
 
@@ -116,6 +116,45 @@ def test_a_table_of_words_continues_down_to_a_single_row():
     [table] = read(*(page.text(300, 760, str(number)) for number, page in enumerate(pages, 1))).blocks
     assert cells(table.header) == [names]
     assert [(row.page, row.cells) for row in table.rows] == list(zip([1] * 4 + [2] * 4 + [3], rows, strict=True))
+
+
+def spanning(rows, spans, ruled):
+    commands = [("SPAN", *span) for span in spans] + [("FONT", (0, 0), (-1, 0), BOLD)]
+    commands += [("GRID", (0, 0), (-1, -1), 0.5, "black")] if ruled else []
+    buffer = io.BytesIO()
+    platypus.SimpleDocTemplate(buffer).build([platypus.Table(rows, 70, style=commands)])
+    [table] = read_pdf(buffer.getvalue(), Limits()).blocks
+    return table
+
+
+@pytest.mark.parametrize(
+    ("ruled", "names"), [(True, ["Oats", "Rye", "Hay", "Straw"]), (False, ["Tonnes", "Price"] * 2)]
+)
+def test_group_labels_go_into_the_names_of_their_columns(ruled, names):
+    body = [["Upper", "1", "2", "3", "4"], ["Lower", "5", "6", "7", "8"]]
+    table = spanning(
+        [["", "Sold", "", "Kept", ""], ["Farm", *names], *body], [((1, 0), (2, 0)), ((3, 0), (4, 0))], ruled
+    )
+    expected = [f"{group} {name}" for group, name in zip(["Sold", "Sold", "Kept", "Kept"], names, strict=True)]
+    assert (cells(table.header), cells(table.rows)) == ([["Farm", *expected]], body)
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows_and_columns():
+    rows = [["Valley", "Farm", "May", "June", "Bales"], ["North", "Upper", "Oats", "Rye", "4"]]
+    rows += [["", "Lower", "Fallow", "", "5"], ["", "Mill", "Hay", "", "6"], ["South", "Pond", "Rye", "Oats", "7"]]
+    table = spanning(rows, [((0, 1), (0, 3)), ((2, 2), (3, 2))], ruled=True)
+    assert [row[0] for row in cells(table.rows)] == ["North", "North", "North", "South"]
+    assert [row[2:4] for row in cells(table.rows)[1:3]] == [["Fallow", "Fallow"], ["Hay", ""]]
+    assert table.rows[1].text.count("Fallow") == 1
+
+
+@pytest.mark.parametrize(("font", "colon"), [(BOLD, ""), (PLAIN, ":")])
+def test_labels_side_by_side_keep_their_values(font, colon):
+    labels = [[f"Buyer{colon}", f"Cart{colon}"], [f"Town{colon}", f"Bales{colon}"]]
+    page = Page().rows((72, 300), 100, labels, font).rows((150, 380), 100, [["Ines Roth", "KL-7"], ["Basel", "40"]])
+    [table] = read(page).blocks
+    pairs = [("Buyer", "Ines Roth"), ("Town", "Basel"), ("Cart", "KL-7"), ("Bales", "40")]
+    assert (table.header, cells(table.rows)) == ([], [[label + colon, value] for label, value in pairs])
 
 
 def test_a_new_header_starts_a_new_table():

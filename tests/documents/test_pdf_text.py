@@ -161,4 +161,4 @@ def test_form_values_are_read_beside_their_labels():
         canvas.acroForm.textfield(name="name", value="Maria Keller", x=110, y=HEIGHT - 105, height=16)
         canvas.acroForm.checkbox(name="insured", checked=True, x=115, y=HEIGHT - 163, size=12)
 
-    assert paragraphs(read(form)) == ["Name: Maria Keller", "Insured: [x]"]
+    assert paragraphs(read(form)) == ["Name: Maria Keller", "Insured: ☒"]

@@ -7,10 +7,10 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from tedder.documents.pdf.calls import string
-from tedder.documents.pdf.characters import EMPTY_BOX, TICKED_BOX
 from tedder.documents.pdf.geometry import Area, Comment, Font, Word, area_of
+from tedder.documents.runs import TICKED, UNTICKED
 
-_TICKED = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
+_BOXES = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
 _TYPED = (pdfium.FPDF_FORMFIELD_TEXTFIELD, pdfium.FPDF_FORMFIELD_COMBOBOX, pdfium.FPDF_FORMFIELD_LISTBOX)
 _WORDLESS = (pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP)
 _NOMINAL_SIZE = 10.0
@@ -30,8 +30,8 @@ class Form:
 
     def value(self, widget: Any) -> str:
         kind = pdfium.FPDFAnnot_GetFormFieldType(self._handle, widget) if self._handle else None
-        if kind in _TICKED:
-            return EMPTY_BOX if _entry(widget, b"AS") in ("", "Off") else TICKED_BOX
+        if kind in _BOXES:
+            return UNTICKED if _entry(widget, b"AS") in ("", "Off") else TICKED
         return string(pdfium.FPDFAnnot_GetFormFieldValue, self._handle, widget) if kind in _TYPED else ""
 
 

@@ -20,13 +20,6 @@ COMBINING_ACCENTS = {
     "˛": "\u0328",
 }
 SOFT_HYPHEN = "\u00ad"
-TICKED_BOX, EMPTY_BOX = "☒", "☐"
-# Where symbol fonts keep their boxes and ticks, by a part of the font's name.
-SYMBOLS = {
-    b"wingdings2": {**dict.fromkeys("QRST", TICKED_BOX), "£": EMPTY_BOX, "P": "✓", "O": "✗"},
-    b"wingdings3": {},
-    b"wingdings": {**dict.fromkeys("xýþ", TICKED_BOX), **dict.fromkeys("opqr¨", EMPTY_BOX), "ü": "✓", "û": "✗"},
-}
 
 _PRESENTATION_FORM = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5\U0001d400-\U0001d7ff]")
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffd-\uffff]")

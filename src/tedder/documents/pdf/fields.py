@@ -52,11 +52,8 @@ def find_forms(rows: list[list[Run]]) -> Iterator[tuple[range, list[Field]]]:
         has_header = start > 0 and len(rows[start - 1]) > 3 and is_bold(rows[start - 1])
         colons = all(label.text[-1] in ":：" for label in labels)
         filled = 2 * sum(bool(field.value) for field in fields) >= len(fields)
-        if (
-            wide
-            and filled
-            and (colons or (wide > 1 and not has_header and len({each.text for each in labels}) == len(labels)))
-        ):
+        distinct = len({label.text for label in labels}) == len(labels)
+        if wide and filled and (colons or (wide > 1 and distinct and not has_header)):
             yield range(start, end), _by_column(fields)
         start = max(end, start + 1)
 

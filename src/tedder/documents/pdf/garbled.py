@@ -7,8 +7,10 @@ from string import ascii_lowercase
 from tedder.documents.pdf.characters import undecoded_share
 
 # After each consonant, those that often follow it in some language of Latin letters.
-_CLUSTERS = "bblrs cchklrtz ddlrsz fflrt gghlnr hlmnrt kklnrst lcdfgklmpstv mbmp ncdfgjknstvz phlprst rbcdfgklmnprstvz"
-_CLUSTERS += " schklmnpstwz thlrstwz whnr xpt zn"
+_CLUSTERS = (
+    "bblrs cchklrtwz ddlrswz fflrt gghlnrw hlmnrt kklnrst lcdfgklmpstv mbmp ncdfgjknstvz phlprst rbcdfgklmnprstvz"
+)
+_CLUSTERS += " schklmnpstwz thlrstwz wbchnrs xpt zn"
 _VOWELS = "aeiouy"
 _USUAL = {group[0] + letter for group in _CLUSTERS.split() for letter in group[1:]} | {"qu"}
 _USUAL |= {pair for vowel in _VOWELS for other in ascii_lowercase for pair in (vowel + other, other + vowel)}

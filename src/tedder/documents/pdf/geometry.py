@@ -60,12 +60,24 @@ class Comment(NamedTuple):
 
 
 @dataclass(slots=True)
+class Ruling:
+    """The straight lines that are drawn. ``rules`` run along the words, and ``walls`` across them."""
+
+    rules: list[Area] = field(default_factory=list)
+    walls: list[Area] = field(default_factory=list)
+
+    def walls_at(self, baseline: float) -> list[float]:
+        return [wall.x for wall in self.walls if wall.top < baseline - 2 < wall.bottom]
+
+
+@dataclass(slots=True)
 class PageContent:
-    """``directions`` holds the words of each writing direction, the commonest first. ``walls`` are upright rules."""
+    """``directions`` holds the words of each writing direction, the commonest first."""
 
     directions: list[list[Word]] = field(default_factory=list)
-    walls: list[Area] = field(default_factory=list)
+    ruling: Ruling = field(default_factory=Ruling)
     comments: list[Comment] = field(default_factory=list)
+    has_struck: bool = False
 
 
 class Run:

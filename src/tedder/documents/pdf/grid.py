@@ -6,8 +6,9 @@ from statistics import median
 
 from tedder.documents.pdf.cells import is_amount, is_bold, split_at_edges
 from tedder.documents.pdf.fields import Field
-from tedder.documents.pdf.geometry import Area, Run
+from tedder.documents.pdf.geometry import Ruling, Run
 from tedder.documents.pdf.hyphens import join_lines
+from tedder.documents.pdf.merged import SPANNED, fill_down, walled_in
 from tedder.documents.pdf.table_columns import Span, find_columns, nearest_column, overlap, touched_columns
 from tedder.documents.pdf.table_header import header_line_count, merge_header
 
@@ -73,12 +74,14 @@ class _GridLine:
         return bool(self.cells[0]) and not any(self.cells[1:])
 
 
-def build_grid(lines: list[list[Run]], page: int, walls: list[Area]) -> Grid:
+def build_grid(lines: list[list[Run]], page: int, ruling: Ruling) -> Grid:
     lines = split_at_edges(lines)
     count = header_line_count(lines)
     columns = find_columns(lines[count:], lines[:count])
-    rows = _join_wrapped([_align(cells, columns) for cells in lines[count:]], columns)
-    header = merge_header(lines[:count], columns, walls) if count else []
+    inner = ruling.walls_at(max(lines[count:], key=len)[0].y)
+    rows, baselines = _join_wrapped([_align(cells, columns, ruling, inner) for cells in lines[count:]], columns)
+    fill_down(rows, baselines, columns, ruling)
+    header = merge_header(lines[:count], columns, ruling) if count else []
     guessed = not header and len(rows) > 2 and _could_be_header(rows)
     if guessed:
         header = rows.pop(0)
@@ -93,9 +96,8 @@ def form_grid(fields: list[Field], page: int) -> Grid:
     """A row for each label and its value."""
     first = fields[0].label
     rows = [(page, [field.label.text, field.value]) for field in fields]
-    return Grid(
-        page, [(first.x0, first.x1), (first.x1, first.x1)], [], rows, False, first.size, False, (first.x0, first.y)
-    )
+    columns = [(first.x0, first.x1), (first.x1, first.x1)]
+    return Grid(page, columns, [], rows, False, first.size, False, (first.x0, first.y))
 
 
 def _joined_words(cells: list[str]) -> list[str]:
@@ -109,12 +111,18 @@ def _could_be_header(rows: list[list[str]]) -> bool:
     return all(cell and len(cell) < 40 and not is_amount(cell) and cell[-1] != ":" for cell in first)
 
 
-def _align(cells: list[Run], columns: list[Span]) -> _GridLine:
+def _align(cells: list[Run], columns: list[Span], ruling: Ruling, inner: list[float]) -> _GridLine:
     texts = [""] * len(columns)
     drawn = []
+    walls = ruling.walls_at(cells[0].y) if inner and len(cells) < len(columns) else []
     for cell in cells:
         touched = touched_columns(columns, cell)
         place = touched[0] if touched and not is_amount(cell.text) else nearest_column(columns, (cell.x0, cell.x1))
+        merged = walled_in(cell, cells, walls, inner, columns) if walls and not is_amount(cell.text) else []
+        if len(merged) > 1 and merged[0]:
+            place = merged[0]
+            for other in merged[1:]:
+                texts[other] = texts[other] or SPANNED
         texts[place] = f"{texts[place]} {cell.text}".lstrip()
         drawn.append((cell.order, place))
     first = cells[0]
@@ -122,10 +130,10 @@ def _align(cells: list[Run], columns: list[Span]) -> _GridLine:
     return _GridLine(texts, y, size, first.x0, first.x1, is_bold(cells), drawn)
 
 
-def _join_wrapped(lines: list[_GridLine], columns: list[Span]) -> list[list[str]]:
-    """Join the printed lines that make up one row."""
+def _join_wrapped(lines: list[_GridLine], columns: list[Span]) -> tuple[list[list[str]], list[float]]:
+    """Join the printed lines that make up one row. Returns the rows, and the first baseline of each."""
     pitch = _row_gap(lines)
-    rows = [lines[0].cells]
+    rows, baselines = [lines[0].cells], [lines[0].y]
     tied = _tied_by_drawing_order(lines)
     for index, (above, line) in enumerate(pairwise(lines), 1):
         # Where cells were drawn whole, going back to an earlier column starts a row.
@@ -134,7 +142,8 @@ def _join_wrapped(lines: list[_GridLine], columns: list[Span]) -> list[list[str]
             rows[-1] = [join_lines(upper, lower) for upper, lower in zip(rows[-1], line.cells, strict=True)]
         else:
             rows.append(line.cells)
-    return rows
+            baselines.append(line.y)
+    return rows, baselines
 
 
 def _tied_by_drawing_order(lines: list[_GridLine]) -> set[int]:

@@ -5,9 +5,8 @@ from itertools import islice
 
 from tedder.core.second_core import can_sideline, sidelined
 from tedder.documents.pdf import ocr
-from tedder.documents.pdf.flow import Item
 from tedder.documents.pdf.geometry import PageContent
-from tedder.documents.pdf.layout import items_by_page
+from tedder.documents.pdf.layout import PageItems, items_by_page
 from tedder.documents.pdf.running_heads import REACH
 from tedder.documents.pdf.source import DamagedPageError, Source
 
@@ -21,7 +20,7 @@ class _NotPlainError(Exception):
 
 def items_of_all_pages(
     source: Source, pages: Iterable[PageContent], on_page: Callable[[int, int], None] | None
-) -> list[list[Item]]:
+) -> list[PageItems]:
     """``pages`` is read only as far as the other core leaves it necessary."""
     own, count = items_by_page(pages), source.page_count
     if count < PAGES_WORTH_A_CORE or not can_sideline():
@@ -36,7 +35,7 @@ def items_of_all_pages(
     return first + second
 
 
-def _items_after(source: Source, last: int) -> list[list[Item]] | None:
+def _items_after(source: Source, last: int) -> list[PageItems] | None:
     start = last + 1 - REACH
     try:
         return list(items_by_page(_plain_pages(source, start), start))[REACH:]

@@ -5,18 +5,21 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
-from tedder.documents.document import Block, Document, Heading, Paragraph, Row, Table
+from tedder.documents.document import Block, Document, Heading, Paragraph, Row
 from tedder.documents.pdf.columns import split_regions
 from tedder.documents.pdf.flow import Item, finish_sentences, join_tables
-from tedder.documents.pdf.geometry import Area, Comment, PageContent, Run, group_runs, mend_runs
+from tedder.documents.pdf.geometry import Comment, PageContent, Ruling, Run, group_runs, mend_runs
 from tedder.documents.pdf.grid import Grid
 from tedder.documents.pdf.headings import mark_headings, trusted_title
 from tedder.documents.pdf.hyphens import Vocabulary
+from tedder.documents.pdf.merged import SPANNED, spelled_out
 from tedder.documents.pdf.paragraphs import Text, find_paragraphs, right_margin
 from tedder.documents.pdf.raised import join_raised
 from tedder.documents.pdf.running_heads import REACH, Margins, find_furniture, margins_of
 from tedder.documents.pdf.tables import find_tables
+from tedder.documents.runs import STRUCK_OUT, drawn_table
 
 
 @dataclass(slots=True)
@@ -26,17 +29,24 @@ class _Page:
     runs: list[Run]
     turned: list[list[Run]]
     margins: Margins
-    walls: list[Area]
+    ruling: Ruling
     comments: list[Comment]
+    has_struck: bool
 
 
-def items_by_page(pages: Iterable[PageContent], first: int = 1) -> Iterator[list[Item]]:
+class PageItems(NamedTuple):
+    items: list[Item]
+    has_struck: bool
+
+
+def items_by_page(pages: Iterable[PageContent], first: int = 1) -> Iterator[PageItems]:
     """Each page is compared with ``REACH`` on each side."""
-    return (_page_items(page, neighbours) for page, neighbours in _with_neighbours(pages, first))
+    compared = _with_neighbours(pages, first)
+    return (PageItems(_page_items(page, neighbours), page.has_struck) for page, neighbours in compared)
 
 
-def lay_out(pages: Iterable[list[Item]], stated_title: str) -> Document:
-    items = join_tables([item for page in pages for item in page])
+def lay_out(pages: list[PageItems], stated_title: str) -> Document:
+    items = join_tables([item for page in pages for item in page.items])
     for item, following in pairwise(items):
         if isinstance(item, Text):
             item.above_table = isinstance(following, Grid)
@@ -45,7 +55,9 @@ def lay_out(pages: Iterable[list[Item]], stated_title: str) -> Document:
     cells = [cell for item in items if isinstance(item, Grid) for _, row in item.rows for cell in row]
     vocabulary = Vocabulary([*(text.text for text in _texts(items)), " ".join(cells)])
     title = trusted_title(stated_title, _texts(items))
-    return Document("pdf", [_block(item, vocabulary) for item in items], title and vocabulary.resolve(title))
+    blocks = [block for item in items for block in _blocks(item, vocabulary)]
+    warnings = [STRUCK_OUT] if any(page.has_struck for page in pages) else []
+    return Document("pdf", blocks, title and vocabulary.resolve(title), warnings)
 
 
 def _texts(items: list[Item]) -> list[Text]:
@@ -65,7 +77,7 @@ def _with_neighbours(pages: Iterable[PageContent], first: int) -> Iterator[tuple
 
     for number, page in enumerate(pages, first):
         runs, *turned = [join_raised(mend_runs(group_runs(words))) for words in page.directions or [[]]]
-        waiting.append(_Page(runs, turned, margins_of(number, runs), page.walls, page.comments))
+        waiting.append(_Page(runs, turned, margins_of(number, runs), page.ruling, page.comments, page.has_struck))
         if len(waiting) > REACH:
             yield release()
     while waiting:
@@ -76,10 +88,10 @@ def _page_items(page: _Page, neighbours: list[Margins]) -> list[Item]:
     number = page.margins.page
     furniture = find_furniture(page.margins, neighbours)
     dropped = set(furniture.runs)
-    items = _flow_items([run for run in page.runs if run not in dropped], number, page.walls)
+    items = _flow_items([run for run in page.runs if run not in dropped], number, page.ruling)
     items = _with_comments(items, page.comments, number)
     for runs in page.turned:
-        turned = _flow_items(runs, number, [])
+        turned = _flow_items(runs, number, Ruling())
         for text in _texts(turned):
             text.aside = True
         items += [item for item in turned if not (isinstance(item, Text) and item.text == str(number))]
@@ -96,12 +108,12 @@ def _with_comments(items: list[Item], comments: list[Comment], page: int) -> lis
     return [each for index in range(max(1, len(items))) for each in items[index : index + 1] + following[index]]
 
 
-def _flow_items(runs: list[Run], page: int, walls: list[Area]) -> list[Item]:
+def _flow_items(runs: list[Run], page: int, ruling: Ruling) -> list[Item]:
     items: list[Item] = []
     for lines in split_regions(runs):
         first = len(items)
         right_edge = right_margin(lines)
-        for part in find_tables(lines, page, walls):
+        for part in find_tables(lines, page, ruling):
             items += [part] if isinstance(part, Grid) else find_paragraphs(part, right_edge, page)
         for text in _texts(items[first:])[:1]:
             text.opens_column = True
@@ -125,13 +137,13 @@ def _without_repeated_asides(items: list[Item]) -> list[Item]:
     return kept
 
 
-def _block(item: Item, vocabulary: Vocabulary) -> Block:
+def _blocks(item: Item, vocabulary: Vocabulary) -> list[Block]:
     def row(page: int, cells: list[str]) -> Row:
         cells = [vocabulary.resolve(cell) for cell in cells]
-        return Row(cells, "\t".join(cells).rstrip("\t"), page)
+        return Row(spelled_out(cells), "\t".join(cells).replace(SPANNED, "").rstrip("\t "), page)
 
     if isinstance(item, Grid):
         header = [row(item.page, item.header)] if item.header else []
-        return Table(header, [row(page, cells) for page, cells in item.rows])
+        return drawn_table([*header, *(row(page, cells) for page, cells in item.rows)], len(header))
     text = vocabulary.resolve(item.text)
-    return Heading(vocabulary.rejoin(text), item.level, item.page) if item.level else Paragraph(text, item.page)
+    return [Heading(vocabulary.rejoin(text), item.level, item.page) if item.level else Paragraph(text, item.page)]

@@ -9,7 +9,7 @@ from tedder.documents.pdf.cells import BULLETS, LIST_MARK
 from tedder.documents.pdf.geometry import Line
 from tedder.documents.pdf.hyphens import UNSPACED_SCRIPT, join_lines
 
-_SENTENCE_END = re.compile(r"[.!?:。！？؟][\"'”’“)\]」』）]*(?: \[[\w,–-]+\]| \d{1,2})?$")
+_SENTENCE_END = re.compile(r"[.!?:。！？؟][\"'”’“)\]」』）]*(?: \[\^[\w,–-]+\]| \d{1,2})?$")
 _TITLE_SIZE = 14
 _NUMBERED = re.compile(r"(?:\d+(?:\.\d+)*\.?|(?i:item|note|part) [\dIVX]+\w?\.?) +[^\W\da-z]")
 

@@ -37,7 +37,7 @@ def read_pdf(data: bytes, limits: Limits, on_page: Callable[[int, int], None] | 
         document = lay_out(items_of_all_pages(source, pages(), on_page), source.stated_title())
     if reader.read_none or not document.blocks:
         raise UnreadableError(reader.why_empty("PDF"))
-    document.warnings = reader.warnings()
+    document.warnings[:0] = reader.warnings()
     return document
 
 
@@ -56,7 +56,7 @@ def read_image(data: bytes) -> Document:
         raise UnreadableError(f"The file is an image, which needs OCR. {INSTALL}")
     frames = Frames(data)
     reader = PageReader(frames)
-    document = lay_out(items_by_page(map(reader.read, range(1, frames.page_count + 1))), "")
+    document = lay_out(list(items_by_page(map(reader.read, range(1, frames.page_count + 1)))), "")
     if not document.blocks:
         raise UnreadableError(reader.why_empty("file"))
     return Document("image", document.blocks, document.title, reader.warnings())

@@ -40,7 +40,8 @@ def mirror(page: PageContent) -> None:
     for run in group_runs(page.directions[0]):
         for word in run.words:
             word.x0, word.x1 = word.x0 - run.x0 - run.x1, word.x1 - run.x0 - run.x1
-    page.walls = [wall._replace(x0=-wall.x1, x1=-wall.x0) for wall in page.walls]
+    for lines in (page.ruling.rules, page.ruling.walls):
+        lines[:] = [line._replace(x0=-line.x1, x1=-line.x0) for line in lines]
     page.comments = [comment._replace(x=-comment.x) for comment in page.comments]
 
 

@@ -10,7 +10,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from tedder.documents.pdf.calls import address, unchecked
-from tedder.documents.pdf.geometry import Area, Box, area_of
+from tedder.documents.pdf.geometry import Area, Box, Ruling, area_of
 
 _THIN = 3.2
 _LARGEST_FIGURE = 22
@@ -65,11 +65,10 @@ class Figure(NamedTuple):
 
 
 class Shapes:
-    """``rules`` run along the words, which run at ``angle``, and ``walls`` across them."""
+    """Those of one page, whose words run at ``angle``."""
 
     def __init__(self, page: pypdfium2.PdfPage, angle: int) -> None:
-        self.rules: list[Area] = []
-        self.walls: list[Area] = []
+        self.ruling = Ruling()
         self.figures: list[Figure] = []
         objects = map(_page_object, repeat(address(page.raw)), range(pdfium.FPDFPage_CountObjects(page)))
         for path, box in _paths(list(objects), _MAX_NESTING):
@@ -77,13 +76,14 @@ class Shapes:
             width, height = x1 - x0, bottom - top
             if height <= _THIN:
                 if width > _THIN:
-                    self.rules.append(area)
+                    self.ruling.rules.append(area)
             elif width <= _THIN:
-                self.walls.append(area)
+                self.ruling.walls.append(area)
             elif max(width, height) <= _LARGEST_FIGURE:
                 self.figures.append(Figure(area, path))
             elif _is_stroked(path) and pdfium.FPDFPath_CountSegments(_object(path)) == 5:
-                self.walls += [area._replace(x1=x0), area._replace(x0=x1)]
+                self.ruling.walls += [area._replace(x1=x0), area._replace(x0=x1)]
+                self.ruling.rules += [area._replace(bottom=top), area._replace(top=bottom)]
 
 
 def _paths(objects: list[int], depth: int) -> Iterator[tuple[int, Box]]:

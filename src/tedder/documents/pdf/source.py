@@ -18,7 +18,7 @@ from tedder.documents.pdf.garbled import garbled_lines
 from tedder.documents.pdf.geometry import Area, Font, PageContent, Word, area_of
 from tedder.documents.pdf.right_to_left import mirror
 from tedder.documents.pdf.shapes import Shapes
-from tedder.documents.pdf.strikes import find_strikes, without_struck
+from tedder.documents.pdf.strikes import STRUCK, find_strikes, without_struck
 from tedder.documents.pdf.text_layer import TextLayer
 from tedder.documents.pdf.ticks import with_boxes
 
@@ -97,7 +97,8 @@ class Source:
         angle = max(by_angle, key=lambda angle: letter_count(by_angle[angle]), default=0)
         needs_ocr = bool(garbled) or _looks_scanned(page, sum(map(letter_count, by_angle.values())))
         shapes, notes = Shapes(page, angle), Annotations(page, self._form, angle)
-        if by_angle and (strikes := notes.strikes + _shown(page, find_strikes(by_angle[angle], shapes.rules), angle)):
+        strikes = notes.strikes + _shown(page, find_strikes(by_angle.get(angle, []), shapes.ruling.rules), angle)
+        if strikes:
             layer.strike(strikes, angle)
             by_angle = {each: without_struck(words) for each, words in layer.words_by_angle(page.get_bbox()).items()}
         if layer.is_hidden():
@@ -107,7 +108,7 @@ class Source:
         figures = [figure for figure in shapes.figures if not any(_covers(each, figure.area) for each in notes.fields)]
         main = with_boxes(by_angle.pop(angle, []), figures) + notes.values
         directions = list(filter(None, [main, *sorted(by_angle.values(), key=letter_count, reverse=True)]))
-        text = PageText(directions, shapes.walls, notes.comments, needs_ocr, garbled=garbled)
+        text = PageText(directions, shapes.ruling, notes.comments, STRUCK in layer.text, needs_ocr, garbled=garbled)
         if main and layer.is_right_to_left:
             mirror(text)
         return text

@@ -13,7 +13,7 @@ _LOWEST, _HIGHEST = 0.14, 0.5
 
 def find_strikes(words: list[Word], rules: list[Area]) -> list[Area]:
     """The rules that go through words and end with them, unlike the grid of a chart."""
-    if not rules:
+    if not rules or not words:
         return []
     ordered = sorted(words, key=lambda word: word.y)
     baselines = [word.y for word in ordered]

@@ -1,13 +1,12 @@
 """Find a table's header lines and make one name for each column of them."""
 
-import math
 import re
-from itertools import pairwise
 
 from tedder.documents.pdf.cells import is_amount, is_bold, split_between
 from tedder.documents.pdf.fields import fields_of
-from tedder.documents.pdf.geometry import Area, Run
+from tedder.documents.pdf.geometry import Ruling, Run
 from tedder.documents.pdf.hyphens import join_lines
+from tedder.documents.pdf.merged import walled_in
 from tedder.documents.pdf.table_columns import Span, nearest_column, overlap, touched_columns
 
 _MAX_HEADER_LINES = 8
@@ -55,9 +54,9 @@ def _starts_body(cells: list[Run], left: float) -> bool:
     return label and not any(_YEAR.search(cell.text) for cell in cells[1:])
 
 
-def merge_header(lines: list[list[Run]], columns: list[Span], walls: list[Area]) -> list[str]:
+def merge_header(lines: list[list[Run]], columns: list[Span], ruling: Ruling) -> list[str]:
     """One name for each column. A cell over several columns goes into the name of each."""
-    crossing = [[wall.x for wall in walls if wall.top < cells[0].y - 2 < wall.bottom] for cells in lines]
+    crossing = [ruling.walls_at(cells[0].y) for cells in lines]
     lines = [
         [part for cell in cells for part in split_between(cell, xs, columns)]
         for cells, xs in zip(lines, crossing, strict=True)
@@ -69,24 +68,13 @@ def merge_header(lines: list[list[Run]], columns: list[Span], walls: list[Area])
         repeated = _repeated_groups(cells, lines[-1], columns) if below else {}
         for cell in cells:
             places = [nearest_column(columns, (cell.x0, cell.x1))]
-            if group := _walled_in(cell, cells, crossing[number], crossing[-1], columns) or repeated.get(cell):
+            if group := walled_in(cell, cells, crossing[number], crossing[-1], columns) or repeated.get(cell):
                 places = group
             elif places != [0] and len(cells) < len(columns) - 1 and _may_span(cell, cells, lines, below, columns):
                 places = _spanned(cell, cells, columns, topmost=number == 0) or places
             for place in places:
                 names[place] = join_lines(names[place], cell.text)
     return names
-
-
-def _walled_in(cell: Run, line: list[Run], walls: list[float], lowest: list[float], columns: list[Span]) -> list[int]:
-    """The columns between the rules on both sides of a cell, if further down rules part those columns."""
-    left = max((x for x in walls if x < cell.x0 + 1), default=-math.inf)
-    right = min((x for x in walls if x > cell.x1 - 1), default=math.inf)
-    if not walls or sum(left < (other.x0 + other.x1) / 2 < right for other in line) > 1:
-        return []
-    middles = {index: (x0 + x1) / 2 for index, (x0, x1) in enumerate(columns) if left < (x0 + x1) / 2 < right}
-    parted = all(any(one < x < other for x in lowest) for one, other in pairwise(middles.values()))
-    return list(middles) if parted else []
 
 
 def _repeated_groups(line: list[Run], names: list[Run], columns: list[Span]) -> dict[Run, list[int]]:

@@ -7,7 +7,7 @@ from statistics import median
 
 from tedder.documents.pdf.cells import is_amount, split_cells
 from tedder.documents.pdf.fields import find_forms
-from tedder.documents.pdf.geometry import Area, Line, Run
+from tedder.documents.pdf.geometry import Line, Ruling, Run
 from tedder.documents.pdf.grid import Grid, build_grid, form_grid
 
 _MAX_ROW_GAP = 4.0
@@ -15,19 +15,19 @@ _MAX_LABEL_LINES = 6
 _FORMULA = re.compile("[=∀-⋿←-⇿{}]")
 
 
-def find_tables(lines: list[Line], page: int, walls: list[Area]) -> Iterator[Grid | list[Line]]:
+def find_tables(lines: list[Line], page: int, ruling: Ruling) -> Iterator[Grid | list[Line]]:
     """The tables among the lines, and the stretches of text between them, in order."""
     lines = _level_staggered(lines)
     rows = [split_cells(line) for line in lines]
     done = 0
     for span, fields in find_forms(rows):
-        yield from _tables(lines[done : span.start], rows[done : span.start], page, walls)
+        yield from _tables(lines[done : span.start], rows[done : span.start], page, ruling)
         yield form_grid(fields, page)
         done = span.stop
-    yield from _tables(lines[done:], rows[done:], page, walls)
+    yield from _tables(lines[done:], rows[done:], page, ruling)
 
 
-def _tables(lines: list[Line], rows: list[list[Run]], page: int, walls: list[Area]) -> Iterator[Grid | list[Line]]:
+def _tables(lines: list[Line], rows: list[list[Run]], page: int, ruling: Ruling) -> Iterator[Grid | list[Line]]:
     done = index = 0
     while index < len(lines):
         if len(rows[index]) == 1:
@@ -38,7 +38,7 @@ def _tables(lines: list[Line], rows: list[list[Run]], page: int, walls: list[Are
             start = _table_start(lines, rows[index:end], index, done)
             if done < start:
                 yield lines[done:start]
-            yield build_grid(rows[start:end], page, walls)
+            yield build_grid(rows[start:end], page, ruling)
             done = end
         index = end
     if done < len(lines):

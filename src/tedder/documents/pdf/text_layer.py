@@ -17,17 +17,20 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from tedder.documents.pdf.calls import address, unchecked
-from tedder.documents.pdf.characters import COMBINING_ACCENTS, SYMBOLS, clean_word, undecoded_share
+from tedder.documents.pdf.characters import COMBINING_ACCENTS, clean_word, undecoded_share
 from tedder.documents.pdf.geometry import Area, Box, Font, Word, area_of, direction
 from tedder.documents.pdf.right_to_left import RIGHT_TO_LEFT, is_mostly_right_to_left, words_of
 from tedder.documents.pdf.strikes import STRUCK, is_at_strike_height
+from tedder.documents.runs import in_font
 
 _TOKEN = re.compile("[^ \t\r\n\xa0\u2000-\u200a\u2028\u2029\u202f\u3000\ufffe]+\ufffe?")
 _LEADER = re.compile(r"(?:[.·…] ?){5,}|_{4,}")
 _ACCENT = re.compile(f"[{''.join(COMBINING_ACCENTS)}]")
 # The end of a number or a lone letter inside a word, which may be raised.
 _INNER_MARK = re.compile(r"\d(?![,./:-]?\d)(?=.)|(?<=[\d)%])[a-z](?=\W)")
-_SYMBOL = re.compile(r"[\uf020-\uf0ff]|(?<!\S)[{}](?!\S)".format("".join(map("".join, SYMBOLS.values()))))
+# Where a symbol font may keep a box or a tick.
+_SYMBOL = re.compile(r"[\uf020-\uf0ff]|(?<!\S)[þýüû¨£o-rxO-T](?!\S)")
+_SYMBOL_FONT = re.compile(rb"(wingdings)[ _-]?(\d?)|(symbol)(?:mt)?$")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?:ital)?$|(?:cm|sf|ec)(?:ss)?(?:bx|sx)|cmb\d|[-.]bd?$", re.I)
 _ITALIC = re.compile(rb"ital|obli|-it$|(?:cm|sf)(?:ti|sl)", re.I)
 _MONOSPACED = re.compile(rb"mono|courier|consol|menlo|nimbusmon|(?:cm|sf)s?l?tt", re.I)
@@ -81,9 +84,8 @@ class TextLayer:
 
         def struck(match: re.Match[str]) -> str:
             area = area_of(self._box(match.start()), angle)
-            if heights := [
-                line.y for line in strikes if line.x0 < area.x < line.x1 and area.top < line.y < area.bottom
-            ]:
+            crossing = (line.y for line in strikes if line.x0 < area.x < line.x1)
+            if heights := [y for y in crossing if area.top < y < area.bottom]:
                 font, baseline, _ = self._style(match.start())
                 if any(is_at_strike_height(y, baseline, font.size) for y in heights):
                     return STRUCK
@@ -145,9 +147,9 @@ class TextLayer:
     def _symbol(self, match: re.Match[str]) -> str:
         if not pdfium.FPDFText_GetFontInfo(self._handle, match.start(), self._name, len(self._name), self._flags):
             return match[0]
-        font = re.sub(rb"[ _-]", b"", self._name.value.lower())
-        symbols = next((symbols for name, symbols in SYMBOLS.items() if name in font), {})
-        return symbols.get(chr(ord(match[0]) & 0xFF), match[0])
+        font = _SYMBOL_FONT.search(self._name.value.lower())
+        sign = in_font(match[0], b" ".join(filter(None, font.groups())).decode()) if font else ""
+        return sign if sign > "\xff" else match[0]
 
     def _has_raised(self, word: Word, first: Box, text: str, span: range) -> bool:
         """Whether a character that may be a mark lies off the word's baseline. A lowered one may stay in a word."""

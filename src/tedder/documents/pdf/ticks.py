@@ -1,8 +1,8 @@
 """Read drawn tick boxes as the characters for a ticked and an empty box."""
 
-from tedder.documents.pdf.characters import EMPTY_BOX, TICKED_BOX
 from tedder.documents.pdf.geometry import Area, Font, Word
 from tedder.documents.pdf.shapes import Figure
+from tedder.documents.runs import TICKED, UNTICKED
 
 _TICKS = set("xX×✓✔✕✖✗✘√•●■")
 # More small figures than this are a chart or a map.
@@ -32,7 +32,7 @@ def with_boxes(words: list[Word], figures: list[Figure]) -> list[Word]:
         # A solid square with nothing in it is a bullet, or a key to a chart.
         hollow = any(part.is_stroked for part in parts) and all(part.is_light for part in parts)
         if (ticked or hollow) and 0.6 < width / label.font.size < 2.2:
-            box = Word(TICKED_BOX if ticked else EMPTY_BOX, area.x0, area.x1, label.y, Font(label.font.size))
+            box = Word(TICKED if ticked else UNTICKED, area.x0, area.x1, label.y, Font(label.font.size))
             boxes.append((box, outline == "round"))
             ticks += inside
             taken.append(area)
