@@ -7,13 +7,11 @@ from typing import Any
 from tedder.documents.pdf.characters import clean_word
 
 
-def unchecked(function: Any, result: type, *arguments: type) -> Callable[..., Any]:
-    """A function that takes plain addresses. It is several times as fast, which counts for each word or shape."""
-    return ctypes.PYFUNCTYPE(result, *arguments)(address(function))
-
-
-def address(pointer: Any) -> int:
-    return ctypes.cast(pointer, ctypes.c_void_p).value or 0
+def unchecked(function: Any, result: type | None = ctypes.c_int) -> Callable[..., Any]:
+    """The function without the checks of its arguments, which cost more than it does. Pointers must be ctypes'."""
+    fast = ctypes.PYFUNCTYPE(result)(ctypes.cast(function, ctypes.c_void_p).value or 0)
+    fast.argtypes = None  # type: ignore[assignment]
+    return fast
 
 
 def string(getter: Callable[..., int], *arguments: object) -> str:

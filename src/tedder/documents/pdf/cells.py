@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 from statistics import median
@@ -37,13 +38,43 @@ def split_cells(line: Line) -> list[Run]:
     groups = [[words[0]]]
     for before, word in pairwise(words):
         gap = word.x0 - before.x1
-        if gap >= threshold or gap < -line.size or _numbers_apart(before, word):
+        ends_label = before.font.bold and not word.font.bold and _is_wider_than_spaces(before, word)
+        if gap >= threshold or ends_label or gap < -line.size or _numbers_apart(before, word):
             groups.append([])
         groups[-1].append(word)
     cells = [Run(group) for group in groups]
     if len(cells) > 2 and cells[0].text in BULLETS and cells[0].text not in "☐☑☒":
         return [Run(groups[0] + groups[1]), *cells[2:]]
     return [line] if len(cells) == 2 and _is_marked_text(*cells) else cells
+
+
+def split_like_neighbours(rows: list[list[Run]]) -> list[list[Run]]:
+    """Also split a line at gaps that are narrow, if each continues a gap between the cells of the next line."""
+    rows = list(rows)
+    downwards = list(pairwise(range(len(rows))))
+    for known, index in [*downwards, *((lower, upper) for upper, lower in reversed(downwards))]:
+        model, cells = rows[known], rows[index]
+        if len(cells) >= len(model) or abs(cells[0].y - model[0].y) > 2.5 * model[0].size:
+            continue
+        gaps = [pair for cell in cells for pair in pairwise(cell.words) if _is_wider_than_spaces(*pair)]
+        gutters = [(before.x1, after.x0) for before, after in pairwise(model)]
+        met = [[x0 < word.x0 and before.x1 < x1 for x0, x1 in gutters] for before, word in gaps]
+        if gaps and all(map(any, met)) and len(cells) + len(gaps) == len(model) and not _is_marked(cells[0]):
+            rows[index] = [part for cell in cells for part in _cut(cell, _is_wider_than_spaces)]
+    return rows
+
+
+def _is_marked(cell: Run) -> bool:
+    return bool(LIST_MARK.fullmatch(cell.words[0].text) or _SECTION_NUMBER.fullmatch(cell.words[0].text))
+
+
+def _is_wider_than_spaces(before: Word, word: Word) -> bool:
+    return word.x0 - before.x1 > _TWO_SPACES * word.font.size and not word.font.monospaced
+
+
+def _cut(cell: Run, parts: Callable[[Word, Word], bool]) -> list[Run]:
+    cuts = [index for index, pair in enumerate(pairwise(cell.words), 1) if parts(*pair)]
+    return [Run(cell.words[start:end]) for start, end in pairwise([0, *cuts, len(cell.words)])] if cuts else [cell]
 
 
 def split_at_edges(rows: list[list[Run]]) -> list[list[Run]]:
@@ -71,10 +102,9 @@ def split_between(cell: Run, walls: list[float], columns: list[tuple[float, floa
         if any(before.x1 - 1 < x < word.x0 + 1 for x in walls):
             return True
         gutters = (right > before.x1 and left < word.x0 for (_, left), (right, _) in pairwise(columns))
-        return word.x0 - before.x1 > _TWO_SPACES * cell.size and not word.font.monospaced and any(gutters)
+        return _is_wider_than_spaces(before, word) and any(gutters)
 
-    cuts = [index for index, pair in enumerate(pairwise(cell.words), 1) if parts(*pair)]
-    return [Run(cell.words[start:end]) for start, end in pairwise([0, *cuts, len(cell.words)])] if cuts else [cell]
+    return _cut(cell, parts)
 
 
 def _after_gaps(cell: Run) -> list[Word]:

@@ -45,7 +45,11 @@ def find_forms(rows: list[list[Run]]) -> Iterator[tuple[range, list[Field]]]:
         while end < len(rows):
             more = fields_of(rows[end]) if len(rows[end]) > 1 else []
             if not more and not _wraps(rows[end], fields):
-                break
+                # A label that is centred on its value stands below the value's first line.
+                more = _opened_by(rows[end], rows[end + 1]) if end + 1 < len(rows) else []
+                if not more:
+                    break
+                end += 1
             fields += more
             end, wide = end + 1, wide + (len(more) > 1)
         labels = [field.label for field in fields]
@@ -66,6 +70,17 @@ def _wraps(cells: list[Run], fields: list[Field]) -> bool:
             field.value, field.last = join_lines(field.value, cell.text), cell
             return True
     return False
+
+
+def _opened_by(cells: list[Run], below: list[Run]) -> list[Field]:
+    """The fields of the line below, if a lone cell is the start of one of their values."""
+    cell = cells[0]
+    fields = fields_of(below) if len(cells) == 1 and below[0].y - cell.y < 0.8 * cell.size else []
+    for field in fields:
+        if field.last and abs(field.last.x0 - cell.x0) < 2:
+            field.value = join_lines(cell.text, field.value)
+            return fields
+    return []
 
 
 def _by_column(fields: list[Field]) -> list[Field]:

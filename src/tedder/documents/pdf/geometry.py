@@ -86,10 +86,11 @@ class Run:
     __slots__ = ("order", "size", "text", "words", "x0", "x1", "y")
 
     def __init__(self, words: list[Word]) -> None:
-        longest = max(words, key=lambda word: len(word.text))
+        texts = [word.text for word in words]
+        longest = words[texts.index(max(texts, key=len))]
         self.words = words
         self.order = words[0].order
-        self.text = " ".join([word.text for word in words])
+        self.text = " ".join(texts)
         self.x0 = min(words[0].x0, words[-1].x0)
         self.x1 = max(words[0].x1, words[-1].x1)
         self.y = longest.y

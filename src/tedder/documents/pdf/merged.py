@@ -37,7 +37,8 @@ def fill_down(rows: list[list[str]], baselines: list[float], columns: list[Span]
             # An amount that is repeated would be added twice.
             if len(texts) == 1 and not is_amount(texts[0]):
                 for row in rows[start:end]:
-                    row[index] = texts[0]
+                    # A label that is centred on its rows may have a line to itself.
+                    row[index] = texts[0] if end - start == 1 or any(row[:index] + row[index + 1 :]) else ""
 
 
 def spelled_out(cells: list[str]) -> list[str]:

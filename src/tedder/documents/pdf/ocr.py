@@ -57,7 +57,8 @@ class _Strip:
         # A Chinese or Japanese character may be several shapes.
         letters = sum(3 if letter > "\u2e7f" else 1 for letter in self.text.replace(" ", ""))
         complete = (self.confidence >= _SURE and self.shapes < 2 * letters + 4) or self.shapes <= 1.15 * letters + 1
-        return bool(self.text) and self.confidence >= _LEGIBLE and complete
+        needed = _SURE if _HALF_KNOWN.search(self.text) else _LEGIBLE
+        return bool(self.text) and self.confidence >= needed and complete
 
     @property
     def width(self) -> float:

@@ -9,6 +9,7 @@ from tedder.documents.runs import placed
 
 _PARTS = re.compile(r"(\(.*\)|.+?)([.,;:)]*)")
 _NOTE = re.compile(r"(?:\d{1,3}|[a-z])(?:[,–-](?:\d{1,3}|[a-z]))*")
+_NO_BASE = re.compile(r"[$€£¥][\d.,]+\w*$|[^\W\d]{3}\)$")
 _SURE_BASE = re.compile(r"(?:^|[×x·*])10$|(?:^|[-+−=(\d])[b-z]$")
 
 
@@ -60,15 +61,16 @@ def _with_raised(base: Word, raised: str, page: list[Run]) -> str:
     name, text = _note_name(mark), placed(base.text, mark.replace(" ", ""), "raised")
     # Elsewhere only the base tells a power from a note. Here the page may have the note.
     may_be_note = name and text[0] not in "²³" and not _SURE_BASE.search(base.text)
-    if (name and "(" in mark) or (may_be_note and _has_footnote(name, base, page)):
+    is_named = "(" in mark or "," in mark or (text[0] == "^" and _NO_BASE.search(base.text))
+    if (name and is_named) or (may_be_note and _has_footnote(name, base, page)):
         text = f" [^{name}]"
     return base.text + ("™" if text == "TM" else text) + stop
 
 
 def _note_name(mark: str) -> str:
     """The "1" of "(1)", or nothing if a footnote would not be called so."""
-    name = re.sub(r"[ ()\[\]]", "", mark)
-    return name if _NOTE.fullmatch(name) else ""
+    name = re.sub(r"[ ()\[\]]", "", re.sub(r"\) ?\(", ",", mark))
+    return name if _NOTE.fullmatch(name.lower() if "(" in mark else name) else ""
 
 
 def _has_footnote(name: str, base: Word, page: list[Run]) -> bool:

@@ -13,6 +13,8 @@ from tedder.documents.pdf.characters import clean_word
 from tedder.documents.pdf.geometry import WIDE_GAP, PageContent, Word, group_runs
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc]")
+TATWEEL = "\u0640"
+"""It only stretches a word to fill its line."""
 _CLASSES = {"L": "L", "R": "R", "AL": "R", "EN": "0", "AN": "0", "ET": "$", "CS": ",", "ES": ","}
 # Over the classes of a line's glyphs, as they stand from the left.
 _LEFTWARD = re.compile("R(?:[^L]*R)?")
@@ -75,7 +77,19 @@ def _rows(glyphs: list[Word]) -> list[list[Word]]:
         row = min(rows, key=lambda row: abs(row[0].y - mark.y))
         letter = next((glyph for glyph in row if glyph.x1 > (mark.x0 + mark.x1) / 2 and glyph.text != " "), row[-1])
         letter.text, letter.x0 = letter.text + mark.text, min(letter.x0, mark.x0)
-    return rows
+    return [_with_spaces_in_gaps(row) for row in rows]
+
+
+def _with_spaces_in_gaps(row: list[Word]) -> list[Word]:
+    """PDFium gives some spaces no width, and a place that is only near theirs."""
+    loose = [glyph for glyph in row if glyph.text == " " and glyph.x1 - glyph.x0 < 0.1]
+    placed = [glyph for glyph in row if glyph.text != " " or glyph.x1 - glyph.x0 >= 0.1]
+    gaps = [(before.x1, after.x0) for before, after in pairwise(placed)]
+    reach = 0.5 * max(glyph.font.size for glyph in row)
+    for space in loose:
+        if near := [gap for gap in gaps if gap[0] - reach < space.x0 < gap[1] + reach]:
+            space.x0, space.x1 = max(near, key=lambda gap: gap[1] - gap[0])
+    return sorted(row, key=lambda glyph: glyph.x0 + glyph.x1)
 
 
 def _runs(row: list[Word]) -> Iterator[list[Word]]:
@@ -87,6 +101,9 @@ def _runs(row: list[Word]) -> Iterator[list[Word]]:
 
 def _in_reading_order(run: list[Word], leftward_page: bool) -> list[Word]:
     classes = "".join(_class_of(glyph.text[0]) for glyph in run)
+    if any(unicodedata.bidirectional(glyph.text[0]) == "AL" for glyph in run):
+        # Beside Arabic, numbers that a hyphen joins run from the right.
+        classes = "".join(" " if glyph.text == "-" else kind for glyph, kind in zip(run, classes, strict=True))
     right, left = classes.count("R"), classes.count("L")
     is_latin = left > right and not re.match("[^L]*R|.*R[^L]*$", classes)
     leftward = not is_latin if leftward_page else right > left
@@ -119,10 +136,11 @@ def _words(run: list[Word]) -> list[Word]:
         size = before.font.size
         if glyph.text == " ":
             continue
-        if before.text == " " or glyph.x0 - before.x1 > _SPACE * size or abs(glyph.y - before.y) > 0.2 * size:
+        changes = before.text.isalnum() and glyph.text.isalnum() and before.text.isascii() != glyph.text.isascii()
+        space = _SPACE / 2 if changes else _SPACE
+        if before.text == " " or glyph.x0 - before.x1 > space * size or abs(glyph.y - before.y) > 0.2 * size:
             words.append(glyph)
         else:
             words[-1] = replace(words[-1], text=words[-1].text + glyph.text, x1=glyph.x1)
-    # A tatweel only stretches a word to fill its line.
-    texts = (_face_brackets(clean_word(word.text).replace("\u0640", "")) for word in words)
+    texts = (_face_brackets(clean_word(word.text).replace(TATWEEL, "")) for word in words)
     return [replace(word, text=text) for word, text in zip(words, texts, strict=True) if text]

@@ -12,7 +12,9 @@ def overlap(one: Span, other: Span) -> float:
 
 
 def nearest_column(columns: list[Span], span: Span) -> int:
-    return max(range(len(columns)), key=lambda index: overlap(columns[index], span))
+    start, end = span
+    overlaps = [(x1 if x1 < end else end) - (x0 if x0 > start else start) for x0, x1 in columns]
+    return overlaps.index(max(overlaps))
 
 
 def touched_columns(columns: list[Span], cell: Run) -> list[int]:

@@ -113,15 +113,18 @@ def _may_span(cell: Run, line: list[Run], lines: list[list[Run]], below: list[Ru
     alone = sum(other.x0 > columns[0][1] for other in line) == 1
     if alone and sum(bool(_YEAR.search(other.text)) for other in below) >= 2:
         return True
-    stacked = any(
-        _aligned(cell, other) and len(touched_columns(columns, other)) <= 1
-        for cells in lines
-        for other in cells
-        if other is not cell
-    )
-    texts = [other.text for other in below]
+
+    def is_stacked(own: Run) -> bool:
+        others = (other for cells in lines for other in cells if other is not own)
+        return any(_aligned(own, other) and len(touched_columns(columns, other)) <= 1 for other in others)
+
     between = any(other.x1 < cell.x1 for other in below) and any(other.x0 > cell.x0 for other in below)
-    return not stacked and len(below) > len(line) and between and (not touched or len(set(texts)) < len(texts))
+    if line is lines[0] and 1 < len(line) <= len(lines[-1]) / 2:
+        # A label over an odd number of columns stands right above one name.
+        return between and (not is_stacked(cell) or (len(lines) == 2 and not all(map(is_stacked, line))))
+    texts = [other.text for other in below]
+    repeats = len(set(texts)) < len(texts)
+    return not is_stacked(cell) and len(below) > len(line) and between and (not touched or repeats)
 
 
 def _aligned(one: Run, other: Run) -> bool:

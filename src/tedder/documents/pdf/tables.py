@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
-from tedder.documents.pdf.cells import is_amount, split_cells
+from tedder.documents.pdf.cells import is_amount, split_cells, split_like_neighbours
 from tedder.documents.pdf.fields import find_forms
 from tedder.documents.pdf.geometry import Line, Ruling, Run
 from tedder.documents.pdf.grid import Grid, build_grid, form_grid
@@ -18,7 +18,7 @@ _FORMULA = re.compile("[=∀-⋿←-⇿{}]")
 def find_tables(lines: list[Line], page: int, ruling: Ruling) -> Iterator[Grid | list[Line]]:
     """The tables among the lines, and the stretches of text between them, in order."""
     lines = _level_staggered(lines)
-    rows = [split_cells(line) for line in lines]
+    rows = split_like_neighbours([split_cells(line) for line in lines])
     done = 0
     for span, fields in find_forms(rows):
         yield from _tables(lines[done : span.start], rows[done : span.start], page, ruling)

@@ -8,7 +8,6 @@ import ctypes
 import math
 import re
 from collections import defaultdict
-from ctypes import c_int, c_void_p
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
@@ -16,10 +15,10 @@ from itertools import pairwise
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from tedder.documents.pdf.calls import address, unchecked
+from tedder.documents.pdf.calls import unchecked
 from tedder.documents.pdf.characters import COMBINING_ACCENTS, clean_word, undecoded_share
 from tedder.documents.pdf.geometry import Area, Box, Font, Word, area_of, direction
-from tedder.documents.pdf.right_to_left import RIGHT_TO_LEFT, is_mostly_right_to_left, words_of
+from tedder.documents.pdf.right_to_left import RIGHT_TO_LEFT, TATWEEL, is_mostly_right_to_left, words_of
 from tedder.documents.pdf.strikes import STRUCK, is_at_strike_height
 from tedder.documents.runs import in_font
 
@@ -37,7 +36,7 @@ _MONOSPACED = re.compile(rb"mono|courier|consol|menlo|nimbusmon|(?:cm|sf)s?l?tt"
 _FORCE_BOLD_FLAG, _ITALIC_FLAG = 1 << 18, 1 << 6
 _ACCENT_REACH = 150
 
-_loose_box = unchecked(pdfium.FPDFText_GetLooseCharBox, c_int, c_void_p, c_int, c_void_p)
+_loose_box = unchecked(pdfium.FPDFText_GetLooseCharBox)
 
 
 class TextLayer:
@@ -46,7 +45,7 @@ class TextLayer:
     def __init__(self, textpage: pypdfium2.PdfTextPage) -> None:
         self._handle = textpage.raw
         self._rect = pdfium.FS_RECTF()
-        self._addresses = address(self._handle), ctypes.addressof(self._rect)
+        self._to_rect = ctypes.byref(self._rect)
         self._matrix = pdfium.FS_MATRIX()
         self._name = ctypes.create_string_buffer(256)
         self._flags = ctypes.c_int()
@@ -115,17 +114,20 @@ class TextLayer:
             else:
                 font, y, angle = self._style(start)
             last = self._box(end - 1) if end - start > 1 else box
-            word = Word(self._spell(text, start, end), *_extent(box, angle, font.size), y, font)
+            token = text[start:end]
+            is_plain = token.isalpha() and token.isascii() and not self._accented
+            word = Word(token if is_plain else self._spell(text, start, end), box[0], last[2], y, font)
             # What follows a break may be raised itself, and so be level with a later mark.
             whole = angle == 0 and start != cut and _is_in_place(word, box, last)
-            if whole and (abs(last[1] - box[1]) > 0.2 * font.size or _INNER_MARK.search(text, start + 1, end)):
+            if whole and (abs(last[1] - box[1]) > 0.2 * font.size or (not is_plain and _INNER_MARK.search(token, 1))):
                 whole = not self._has_raised(word, box, text, range(start, end))
             if not whole and (cut := self._first_break(start, end, angle)):
                 spans += [(cut, end), (start, cut)]
                 before = None
             elif word.text:
-                x0, x1 = _extent(last, angle, font.size)
-                word.x0, word.x1 = min(word.x0, x0), max(word.x1, x1)
+                if not (whole and is_plain):
+                    starts, ends = zip(_extent(box, angle, font.size), _extent(last, angle, font.size), strict=True)
+                    word.x0, word.x1 = min(starts), max(ends)
                 found[angle].append(word)
                 before, before_box = word, box
         return {angle: _tidy(words) for angle, words in found.items() if words}
@@ -140,9 +142,15 @@ class TextLayer:
             if angle == 0:
                 rest[index] = " "
                 if right >= visible[0] and left <= visible[2] and top >= visible[1] and bottom <= visible[3]:
-                    spelled = " " if character.isspace() else self._accented.get(index, character)
+                    spelled = self._space(index, font) if character.isspace() else self._accented.get(index, character)
                     glyphs.append(Word(spelled, left, right, y, font))
         return glyphs, "".join(rest)
+
+    def _space(self, index: int, font: Font) -> str:
+        """The stroke that stretches a justified Arabic word may be called a space, but has ink."""
+        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+        pdfium.FPDFText_GetCharBox(self._handle, index, left, right, bottom, top)
+        return TATWEEL if 0.02 < (top.value - bottom.value) / font.size < 0.2 else " "
 
     def _symbol(self, match: re.Match[str]) -> str:
         if not pdfium.FPDFText_GetFontInfo(self._handle, match.start(), self._name, len(self._name), self._flags):
@@ -175,6 +183,8 @@ class TextLayer:
 
     def _place_accents(self) -> str:
         """Note the letter under each loose accent, and return the text with those accents blanked."""
+        if not _ACCENT.search(self.text):
+            return self.text
         characters = list(self.text)
         for match in _ACCENT.finditer(self.text):
             base = self._letter_under(match.start())
@@ -198,8 +208,8 @@ class TextLayer:
         return None
 
     def _box(self, index: int) -> Box:
-        rect, (page, result) = self._rect, self._addresses
-        _loose_box(page, index, result)
+        rect = self._rect
+        _loose_box(self._handle, index, self._to_rect)
         return rect.left, rect.bottom, rect.right, rect.top
 
     def _baseline(self, index: int) -> float:
@@ -292,9 +302,11 @@ def _tidy(words: list[Word]) -> list[Word]:
 
 def _touch(before: Word, word: Word) -> bool:
     size = before.font.size
-    gap, drop = (word.x0 - before.x1) / size, abs(word.y - before.y) / size
+    if (gap := (word.x0 - before.x1) / size) >= 0.12:
+        return False
+    drop = abs(word.y - before.y) / size
     if word.text in {",", ".", ";", ")"}:
-        return -0.2 < gap < 0.12 and drop < 0.7
+        return gap > -0.2 and drop < 0.7
     if not -0.12 < gap < 0.06 or drop > 0.15:
         return False
     # An "f" or a slanted letter leans over the space that follows it.

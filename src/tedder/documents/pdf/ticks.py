@@ -1,5 +1,7 @@
 """Read drawn tick boxes as the characters for a ticked and an empty box."""
 
+from bisect import bisect_left
+
 from tedder.documents.pdf.geometry import Area, Font, Word
 from tedder.documents.pdf.shapes import Figure
 from tedder.documents.runs import TICKED, UNTICKED
@@ -16,21 +18,25 @@ def with_boxes(words: list[Word], figures: list[Figure]) -> list[Word]:
     boxes: list[tuple[Word, bool]] = []
     ticks: list[Word] = []
     taken: list[Area] = []
+    by_height = sorted(figures, key=lambda figure: figure.area.y)
+    heights = [figure.area.y for figure in by_height]
     for figure in sorted(figures, key=lambda figure: figure.area.x0 - figure.area.x1):
         area = figure.area
         width, height = area.x1 - area.x0, area.bottom - area.top
         if width < 6 or abs(width - height) > 0.2 * width or any(_holds(other, area) for other in taken):
             continue
+        near = by_height[bisect_left(heights, area.top) : bisect_left(heights, area.bottom)]
+        parts = [other for other in near if _holds(area, other.area)]
+        if not any(part.is_stroked for part in parts):
+            continue  # A bullet, a key to a chart or the shading of a cell.
         level = [word for word in words if area.top < word.y - 0.3 * word.font.size < area.bottom]
         inside = [word for word in level if word.x0 < area.x1 - 1.5 and word.x1 > area.x0 + 1.5]
         labels = [word for word in level if word not in inside and len(word.text) > 1]
         if not labels or any(word.text not in _TICKS for word in inside) or not (outline := figure.outline()):
             continue
         label = min(labels, key=lambda word: max(word.x0 - area.x1, area.x0 - word.x1))
-        parts = [other for other in figures if _holds(area, other.area)]
         ticked = bool(inside) or any(_is_tick(part, area) for part in parts)
-        # A solid square with nothing in it is a bullet, or a key to a chart.
-        hollow = any(part.is_stroked for part in parts) and all(part.is_light for part in parts)
+        hollow = all(part.is_light for part in parts)
         if (ticked or hollow) and 0.6 < width / label.font.size < 2.2:
             box = Word(TICKED if ticked else UNTICKED, area.x0, area.x1, label.y, Font(label.font.size))
             boxes.append((box, outline == "round"))
