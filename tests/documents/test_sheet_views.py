@@ -109,7 +109,7 @@ def test_what_is_hidden_struck_formatted_or_failed(make):
     document = read(make(), f"a.{make.__name__[3:]}")
     assert cells_of(document) == [["Elm", "0042", "9 €"], ["Oak", "1", "2"], ["Yew", "3", "#DIV/0!"]]
     assert [row.state == "hidden" for row in rows_of(document)] == [False, True, False]
-    assert document.warnings == [
+    assert sorted(document.warnings) == [
         'left out: rows that are struck out (1), such as row 4 of the sheet "Stock"',
         'left out: the hidden sheet "Old"; unhide it to have it read',
     ]
@@ -155,6 +155,16 @@ def test_a_calculation_that_never_ends_leaves_no_zeros(monkeypatch):
 
     monkeypatch.setattr(formulas.subprocess, "run", too_slow)
     assert [row[2] for row in cells_of(read(workbook(with_formulas), "a.xlsx"))] == ["#UNCALCULATED!"] * 2
+
+
+def test_an_old_workbook_without_results_has_no_blanks():
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Stock")
+    for number, row in enumerate([["farm", "kg"], ["Elm", xlwt.Formula("1+1")], ["Oak", 4]]):
+        sheet.write(number, 0, row[0])
+        sheet.write(number, 1, row[1])
+    book.save(buffer := io.BytesIO())
+    assert cells_of(read(buffer.getvalue(), "a.xls")) == [["Elm", "#UNCALCULATED!"], ["Oak", "4"]]
 
 
 def test_tables_side_by_side_are_apart():

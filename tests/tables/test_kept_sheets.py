@@ -118,6 +118,13 @@ def test_a_unit_belongs_only_to_its_amount(ask):
     assert "other units" in ask(text, "What is the total quantity in kg?").doubts[0]
 
 
+@pytest.mark.parametrize("key", ["order no", "order"])
+def test_an_orders_total_counts_once_wherever_its_id_stands(ask, key):
+    lines = ["Al,A-1,rye,30", "Al,A-1,hay,30", "Bo,A-2,rye,12", "Cy,A-3,rye,50", "Cy,A-3,hay,50", "Cy,A-3,oats,50"]
+    text = "\n".join([f"buyer,{key},item,order total", *lines])
+    assert ask(text, "What is the sum of the order totals?").value == 92
+
+
 def test_cents_are_hundredths(ask):
     assert ask("item,priceInCents\na,1999\nb,2500\nc,9900", "How many orders are over €20?").value == 2
 

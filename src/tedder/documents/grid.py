@@ -1,6 +1,7 @@
 """A sheet's filled cells, whichever format they came from, as blocks."""
 
 import datetime
+import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -19,6 +20,7 @@ UNCALCULATED = "#UNCALCULATED!"
 """Stands for a formula whose result is not known."""
 
 _LONGEST_LABEL = 60
+_NO_RESULT = re.compile(r"(?:\D{0,4}0\D{0,4})?")
 
 
 class Style(NamedTuple):
@@ -100,6 +102,15 @@ class Grid:
         place = f"{column_letters(column)}{row + 1}" + (f" ({about})" if about else "")
         text = comment.text.removeprefix(f"{comment.author}:").strip()
         return f"Comment by {comment.author} on {place}: {text}" if comment.author else f"Comment on {place}: {text}"
+
+
+def workbook_blocks(grids: dict[int, Grid], allowance: Allowance, warnings: list[str]) -> list[Block]:
+    """Of sheets by their page. If no formula has a result but zero or nothing, they were saved uncalculated."""
+    formulas = [(grid, row, column) for grid in grids.values() for row, column in grid.formulas]
+    if all(_NO_RESULT.fullmatch(grid.cells.get(row, {}).get(column, "")) for grid, row, column in formulas):
+        for grid, row, column in formulas:
+            grid.cells.setdefault(row, {})[column] = UNCALCULATED
+    return [block for page, grid in grids.items() for block in grid.blocks(page, allowance, warnings)]
 
 
 def _is_struck(row: Row) -> bool:

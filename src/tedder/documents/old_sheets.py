@@ -3,12 +3,14 @@
 import datetime
 import io
 import re
+import struct
+from collections.abc import Iterator
 from itertools import pairwise
 
 import xlrd
 
-from tedder.documents.document import Block, Document
-from tedder.documents.grid import Comment, Grid, Style, hidden_sheet, styled_text
+from tedder.documents.document import Document
+from tedder.documents.grid import Comment, Grid, Position, Style, hidden_sheet, styled_text, workbook_blocks
 from tedder.documents.merged_cells import CELL_BYTES
 from tedder.documents.number_formats import number_format
 from tedder.documents.package import clean
@@ -16,6 +18,7 @@ from tedder.documents.raw import Allowance, RawFile, damaged, locked
 
 # The workbook's opening record, then the one that announces a password.
 _ENCRYPTED = re.compile(rb"\x09\x08\x10\0\0\x06\x05\0.{12}(?:\x86\0\0\0)?\x2f\0", re.DOTALL)
+_FORMULA_RECORD, _END_RECORD = 0x06, 0x0A
 _DURATION = re.compile(r"(?i)\[(?:h+|m+|s+)\]")
 
 
@@ -33,20 +36,20 @@ def read_xls(raw: RawFile) -> Document:
         )
     except xlrd.XLRDError as error:
         raise damaged(str(error)[:100]) from error
-    blocks: list[Block] = []
+    grids = {}
     warnings: list[str] = []
     for index in range(book.nsheets):
         sheet = book.sheet_by_index(index)
         if sheet.visibility:
             warnings += [hidden_sheet(sheet.name)] if sheet.nrows else []
         else:
-            blocks += _grid(book, sheet, raw.allowance).blocks(index + 1, raw.allowance, warnings)
+            grids[index + 1] = _grid(book, sheet, raw.allowance)
         book.unload_sheet(index)
-    return Document("xls", blocks, warnings=warnings)
+    return Document("xls", workbook_blocks(grids, raw.allowance, warnings), warnings=warnings)
 
 
 def _grid(book: xlrd.Book, sheet: xlrd.sheet.Sheet, allowance: Allowance) -> Grid:
-    grid = Grid(sheet.name)
+    grid = Grid(sheet.name, formulas=set(_formulas(book, sheet)))
     for row in range(sheet.nrows):
         allowance.spend(sheet.row_len(row) * CELL_BYTES)
         texts = ((column, _text(book, sheet, row, column)) for column in range(sheet.row_len(row)))
@@ -59,6 +62,18 @@ def _grid(book: xlrd.Book, sheet: xlrd.sheet.Sheet, allowance: Allowance) -> Gri
             grid.hidden[row] = "filtered" if is_filtered or info.outline_level else "hidden"
     grid.comments = [Comment(at, clean(it.author), clean(it.text)) for at, it in sorted(sheet.cell_note_map.items())]
     return grid
+
+
+def _formulas(book: xlrd.Book, sheet: xlrd.sheet.Sheet) -> Iterator[Position]:
+    """xlrd gives a formula's result as any other value, so the sheet's records are gone through."""
+    start = book._sh_abs_posn[sheet.number] if book.biff_version >= 50 else len(book.mem)
+    while start + 8 <= len(book.mem):
+        kind, size, row, column = struct.unpack_from("<4H", book.mem, start)
+        if kind == _END_RECORD:
+            return
+        if kind == _FORMULA_RECORD:
+            yield row, column
+        start += 4 + size
 
 
 def _text(book: xlrd.Book, sheet: xlrd.sheet.Sheet, row: int, column: int) -> str:

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from itertools import accumulate, product
 
 from tedder.core.errors import UnreadableError
-from tedder.documents.document import Block, Document, RowState
-from tedder.documents.grid import UNCALCULATED, Comment, Grid, Position, hidden_sheet, struck
+from tedder.documents.document import Document, RowState
+from tedder.documents.grid import UNCALCULATED, Comment, Grid, Position, hidden_sheet, struck, workbook_blocks
 from tedder.documents.merged_cells import CELL_BYTES
 from tedder.documents.number_formats import PLAIN, number_format, number_text
 from tedder.documents.package import Package, Xml, attribute, clean, integer, local_name
@@ -29,12 +29,13 @@ def read_ods(raw: RawFile) -> Document:
     styles += spreadsheet.getroottree().iter("{*}style")
     hidden = _having(styles, "display", "false")
     crossed = _having(styles, "text-line-through-style", "solid") | _having(styles, "text-line-through-type", "single")
-    blocks: list[Block] = []
+    grids = {}
     for page, table in enumerate(spreadsheet.iterfind("{*}table"), 1):
         if attribute(table, "style-name") in hidden:
             package.warnings.append(hidden_sheet(attribute(table, "name")))
         else:
-            blocks += _grid(table, crossed, raw.allowance).blocks(page, raw.allowance, package.warnings)
+            grids[page] = _grid(table, crossed, raw.allowance)
+    blocks = workbook_blocks(grids, raw.allowance, package.warnings)
     return Document("ods", blocks, warnings=package.warnings)
 
 
@@ -111,7 +112,7 @@ def _text(cell: Xml, crossed: set[str]) -> str:
         return UNCALCULATED
     if spans := [span for span in cell.iterfind("{*}p/{*}span") if attribute(span, "style-name") in crossed]:
         for span in spans:
-            span.clear(keep_tail=True)
+            span[:], span.text = [], ""
         return _paragraphs(cell) or struck(shown)
     return shown or clean(attribute(cell, "string-value"))
 

@@ -38,7 +38,7 @@ def sheet_blocks(runs: list[list[Row]], delimiter: str) -> list[Block]:
 
 
 def _side_by_side(rows: list[Row], delimiter: str) -> list[list[Row]]:
-    parts = []
+    parts: list[list[Row]] = []
     while len(parts) < _MAX_CUTS and (cut := next(_cuts(rows), None)):
         parts.append(_without_margins(_columns(rows, range(cut), delimiter), delimiter))
         rows = _columns(rows, range(cut, _width(rows)), delimiter)

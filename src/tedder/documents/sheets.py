@@ -104,7 +104,8 @@ def _grid(sheet: CalamineSheet, known: _Sheet) -> Grid:
     left = sheet.start[1]
     columns = axes.columns[left : left + sheet.width]
     # Rows come from the top of the sheet, but columns from the first one in use.
-    for row, given in enumerate(sheet.iter_rows(preserve_errors=True)):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for row, given in enumerate(rows):
         if given.count("") == len(given):
             continue
         styles = marks.styles.get(axes.rows[row], {})
@@ -117,9 +118,10 @@ def _grid(sheet: CalamineSheet, known: _Sheet) -> Grid:
 
 def _compact_copy(package: Package, file: bytes) -> tuple[bytes, dict[str, _Sheet]]:
     main = package.main_part("xl/workbook.xml")
+    changed: dict[str, bytes] = {}
+    sheets: dict[str, _Sheet] = {}
     if main.endswith(".bin"):
         package.warnings.append("its number formats, hidden rows and comments are not read; save it as .xlsx")
-        changed, sheets = {}, {}
     else:
         changed, sheets = _prepared_parts(package, main, file)
     copy = io.BytesIO()

@@ -26,6 +26,8 @@ def kept_apart(table: Table, query: Query) -> tuple[Query, list[str]]:
         if isinstance(output, Aggregate) and output.function in _ADDING and not output.where:
             for amount in (field_of(table, it) for it in walk(output.of) if isinstance(it, Column) and not it.formula):
                 if (units := unit_field(table, amount)) and _mixed(table, query, amount, units):
+                    if MISSING in units.codes[_rows(table, query, amount)]:
+                        return query, []  # Rows without a unit would be in no group.
                     key, names = column_of(units), len(query.groups)
                     outputs = (*query.outputs[:names], key, *query.outputs[names:])
                     doubt = f"{amount.name} is in {_listed(table, query, amount, units)}, so there is no one figure"

@@ -1,4 +1,4 @@
-"""Dates in any usual English or German spelling. Times keep their wall clock, whatever the zone."""
+"""Dates in any usual English or German spelling. Times keep their wall clock; ``zones`` reads their offsets."""
 
 import datetime
 import re

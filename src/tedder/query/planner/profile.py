@@ -185,8 +185,17 @@ class Profile:
 
     def repeated_by(self, own: Field) -> Field | None:
         """Where rows are an order's lines, the id of the order, if the field is the same in all of its lines."""
-        key = self.fields[0]
-        if not is_keyish(key) or self.size - len(key.values) < FEWEST_REPEATS or len(own.values) < 2:
+        named, title = ({*map(singular, name_words(name))} for name in (own.name, self.table.name))
+
+        def is_key(field: Field) -> bool:
+            """Further right, it must be what the amount or the table is called after."""
+            nouns = {singular(word) for word in name_words(field.name)}
+            if is_keyish(field):
+                return field is self.fields[0] or bool(nouns & (named | title))
+            return nouns < named and "total" in named and field.kind != "date"
+
+        key = next((each for each in self.fields if each is not own and not each.path and is_key(each)), None)
+        if key is None or self.size - len(key.values) < FEWEST_REPEATS or len(own.values) < 2:
             return None
         files = self.table.units.files
         if files is not None and len(np.unique(files * np.int64(len(key.values) + 1) + key.codes)) == self.size:

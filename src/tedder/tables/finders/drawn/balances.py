@@ -61,6 +61,7 @@ def stated_balances(fields: list[Field], rows: dict[int, Row]) -> list[Balance]:
 def _is_balance(text: str) -> bool:
     if len(text) > _LONGEST or not _HINT.search(text.lower()):
         return False
+    text = " ".join(text.split()).strip("*_=- ")
     dates = find_dates(text)
     return bool(_BALANCE.fullmatch(text) or (dates and _BALANCE.fullmatch(text[: dates[0].start])))
 
