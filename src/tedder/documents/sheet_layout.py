@@ -107,7 +107,7 @@ def _without_margins(rows: list[Row], delimiter: str) -> list[Row]:
 
 
 def _columns(rows: list[Row], columns: range | list[int], delimiter: str) -> list[Row]:
-    fields = re.compile(rf'{re.escape(delimiter)}( *"(?:[^"]|"")*+"|[^{re.escape(delimiter)}]*)')
+    fields = re.compile(rf'{re.escape(delimiter)}( *"(?>[^"]|"")*+"|[^{re.escape(delimiter)}]*)')
     parts = []
     for row in rows:
         cells = [row.cells[index] for index in columns if index < len(row.cells)]
