@@ -11,6 +11,7 @@ import pytest
 from pdf_samples import Page, build, cells, mapped, paragraphs, prose, read, scan, tables
 from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
+from reportlab.lib.utils import ImageReader
 
 from tedder.core.errors import UnreadableError
 from tedder.documents.limits import Limits
@@ -90,6 +91,26 @@ def test_a_script_that_ocr_cannot_read_is_named():
     document = read(foreign(english=2))
     assert SENTENCE in paragraphs(document)[0]
     assert document.warnings[0].startswith("Page 1 was not read in full")
+
+
+def pasted(canvas):
+    """Typed text above a picture of a letter."""
+    typed().draw(canvas)
+    with pypdfium2.PdfDocument(build(Page().lines(72, 100, [SENTENCE] * 8, 14))) as pdf:
+        letter = pdf[0].render(scale=2.5).to_pil().crop((150, 180, 1350, 640))
+    canvas.drawImage(ImageReader(letter), 60, 300, 480, 184)
+
+
+def test_a_picture_of_text_is_read_after_the_page_s_own():
+    document = read(pasted)
+    assert (paragraphs(document)[0], document.warnings) == (prose(1), [])
+    assert SENTENCE in paragraphs(document)[1]
+
+
+def test_without_ocr_a_picture_of_text_is_named(without_ocr):
+    document = read(pasted)
+    assert paragraphs(document) == [prose(1)]
+    assert document.warnings[0].startswith("Page 1 was not read in full: it is partly a picture of text")
 
 
 def test_an_image_is_read_the_way_up_that_it_states():

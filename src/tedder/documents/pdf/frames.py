@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tedder.core.errors import UnreadableError
-from tedder.documents.pdf.source import DamagedPageError, PageText, bounded_scale
+from tedder.documents.pdf.rendering import bounded_scale
+from tedder.documents.pdf.source import DamagedPageError, PageText
 
 _MAX_PIXELS = 120_000_000
 
@@ -42,7 +43,7 @@ class Frames:
                 frame = Image.fromarray((np.asarray(frame) >> 8).astype(np.uint8))
             if frame.has_transparency_data:
                 frame = Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA"))
-            scale = bounded_scale(*frame.size, wanted=1)
+            scale = bounded_scale(frame.size, 1)
             return np.array(frame.convert("L").resize([max(1, round(side * scale)) for side in frame.size]))
         except (OSError, ValueError, EOFError, SyntaxError) as error:
             raise DamagedPageError from error

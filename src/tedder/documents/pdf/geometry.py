@@ -72,7 +72,7 @@ class Ruling:
 
 @dataclass(slots=True)
 class PageContent:
-    """``directions`` holds the words of each writing direction, the commonest first."""
+    """``directions`` holds the words of each writing direction, the commonest first, and then of each picture."""
 
     directions: list[list[Word]] = field(default_factory=list)
     ruling: Ruling = field(default_factory=Ruling)

@@ -46,6 +46,6 @@ def _items_after(source: Source, last: int) -> list[PageItems] | None:
 def _plain_pages(source: Source, start: int) -> Iterator[PageContent]:
     for number in range(start, source.page_count + 1):
         text = source.text(number)
-        if text.needs_ocr and not ocr.is_blank(source.picture(number)):
+        if text.pictures or (text.needs_ocr and not ocr.is_blank(source.picture(number))):
             raise _NotPlainError
         yield text

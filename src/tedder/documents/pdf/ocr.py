@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _LOCK = threading.Lock()
-_LEGIBLE, _CONFIDENT, _SURE = 0.6, 0.88, 0.96
+_LEGIBLE, _LEGIBLE_LINE, _CONFIDENT, _SURE = 0.6, 0.75, 0.88, 0.96
 # Layout works in points, so a scan is scaled until its body text has this size.
 _BODY_SIZE = 10.0
 _FEWEST_EDGES = 200
@@ -57,7 +57,7 @@ class _Strip:
         # A Chinese or Japanese character may be several shapes.
         letters = sum(3 if letter > "\u2e7f" else 1 for letter in self.text.replace(" ", ""))
         complete = (self.confidence >= _SURE and self.shapes < 2 * letters + 4) or self.shapes <= 1.15 * letters + 1
-        needed = _SURE if _HALF_KNOWN.search(self.text) else _LEGIBLE
+        needed = _SURE if _HALF_KNOWN.search(self.text) else _LEGIBLE_LINE if self.shapes > 12 else _LEGIBLE
         return bool(self.text) and self.confidence >= needed and complete
 
     @property
@@ -79,6 +79,14 @@ def is_blank(picture: NDArray[Any]) -> bool:
     marks = abs(picture.astype("int16") - int(picture.mean())) > 48
     across, down = marks[:, 1:] != marks[:, :-1], marks[1:] != marks[:-1]
     return bool(min(across.sum(), down.sum()) < _FEWEST_EDGES)
+
+
+def shows_lines(picture: NDArray[Any]) -> bool:
+    """Whether a grey picture is mostly paper with lines of writing, unlike a photo or a chart."""
+    ink = picture < 170
+    written = (ink[:, 1:] != ink[:, :-1]).sum(axis=1) > 40
+    lines = (written[1:] & ~written[:-1]).sum()
+    return bool(ink.size and ink.mean() < 0.25 and lines >= 4 and written.mean() > 0.12)
 
 
 def recognise(picture: NDArray[Any]) -> Recognised:
@@ -122,7 +130,7 @@ def _read_upright(picture: NDArray[Any]) -> list[_Strip]:
 
 def _confidence(strips: list[_Strip]) -> float:
     length = sum(strip.width for strip in strips)
-    return sum(strip.confidence * strip.width for strip in strips if strip.legible) / max(length, 1)
+    return sum(strip.confidence * strip.width for strip in strips if strip.text) / max(length, 1)
 
 
 def _read(picture: NDArray[Any]) -> list[_Strip]:

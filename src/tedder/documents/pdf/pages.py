@@ -4,7 +4,9 @@ import math
 from collections import defaultdict
 from enum import Enum
 from itertools import groupby
+from typing import Any
 
+from numpy.typing import NDArray
 from rapidfuzz.fuzz import partial_ratio
 
 from tedder.documents.pdf import ocr
@@ -21,6 +23,7 @@ class _Fault(Enum):
 
     SCAN = f"image-only (a scan or a picture), which needs OCR. {INSTALL}"
     UNDECODABLE = f"set in a font that cannot be decoded, which needs OCR. {INSTALL}"
+    INSERT = f"partly a picture of text, which needs OCR. {INSTALL}"
     GARBLED = f"set in a font that seems to give wrong letters, which needs OCR. {INSTALL}"
     ILLEGIBLE = "image-only, and OCR found no legible text. If there is some, scan it again more sharply."
     FOREIGN = f"in a script or a hand that OCR cannot read. {_SCRIPTS}"
@@ -29,7 +32,7 @@ class _Fault(Enum):
     DAMAGED = "corrupt. Download or export the file again."
 
 
-_PARTIAL = (_Fault.PARTLY_FOREIGN, _Fault.GARBLED)
+_PARTIAL = (_Fault.PARTLY_FOREIGN, _Fault.GARBLED, _Fault.INSERT)
 
 
 class PageReader:
@@ -37,7 +40,7 @@ class PageReader:
 
     def __init__(self, source: Source | Frames) -> None:
         self._source = source
-        self._unread: dict[_Fault, list[int]] = defaultdict(list)
+        self._unread: dict[_Fault, set[int]] = defaultdict(set)
         self._ocr_error = ""
 
     def read(self, number: int) -> PageContent:
@@ -45,15 +48,16 @@ class PageReader:
             text = self._source.text(number)
             words = self._scanned_words(number, text) if text.needs_ocr else None
         except DamagedPageError:
-            self._unread[_Fault.DAMAGED].append(number)
+            self._unread[_Fault.DAMAGED].add(number)
             return PageContent()
         if words is None:
+            text.directions += filter(None, (self._inserted_words(number, each) for each in text.pictures))
             return text
         # A scan has a scale of its own, so the comments come last.
         return PageContent([words] if words else [], comments=[each._replace(y=math.inf) for each in text.comments])
 
     def warnings(self) -> list[str]:
-        return [f"{_name_pages(pages, fault)} {self._cause(fault)}" for fault, pages in self._unread.items()]
+        return [f"{_name_pages(sorted(pages), fault)} {self._cause(fault)}" for fault, pages in self._unread.items()]
 
     def why_empty(self, noun: str) -> str:
         """Why a file gave no text at all."""
@@ -76,25 +80,36 @@ class PageReader:
         picture = self._source.picture(number)
         if ocr.is_blank(picture):
             return None
-        if not ocr.ocr_available():
-            fault = _Fault.GARBLED if text.garbled else _Fault.UNDECODABLE if text.undecodable else _Fault.SCAN
-            self._unread[fault].append(number)
+        fault = _Fault.GARBLED if text.garbled else _Fault.UNDECODABLE if text.undecodable else _Fault.SCAN
+        if (found := self._recognise(number, picture, fault)) is None:
             return None
-        try:
-            words, partial = ocr.recognise(picture)
-        except ocr.OcrError as error:
-            self._ocr_error = str(error).strip().splitlines()[-1]
-            self._unread[_Fault.OCR_BROKEN].append(number)
-            return None
+        words, partial = found
         if text.garbled and _shows(words, text.garbled):
             return None
         # The text layer is exact, so it wins unless the picture holds clearly more.
         better = bool(text.garbled) or letter_count(words) > 1.2 * sum(map(letter_count, text.directions))
         if partial:
-            self._unread[_Fault.PARTLY_FOREIGN if words else _Fault.FOREIGN].append(number)
+            self._unread[_Fault.PARTLY_FOREIGN if words else _Fault.FOREIGN].add(number)
         elif not words and (text.garbled or not text.directions):
-            self._unread[_Fault.ILLEGIBLE].append(number)
+            self._unread[_Fault.ILLEGIBLE].add(number)
         return words if better else None
+
+    def _inserted_words(self, number: int, picture: NDArray[Any]) -> list[Word]:
+        found = self._recognise(number, picture, _Fault.INSERT)
+        if found and found.partial:
+            self._unread[_Fault.PARTLY_FOREIGN].add(number)
+        return found.words if found else []
+
+    def _recognise(self, number: int, picture: NDArray[Any], without_ocr: _Fault) -> ocr.Recognised | None:
+        if not ocr.ocr_available():
+            self._unread[without_ocr].add(number)
+            return None
+        try:
+            return ocr.recognise(picture)
+        except ocr.OcrError as error:
+            self._ocr_error = str(error).strip().splitlines()[-1]
+            self._unread[without_ocr if without_ocr in _PARTIAL else _Fault.OCR_BROKEN].add(number)
+            return None
 
 
 def _shows(words: list[Word], lines: list[str]) -> bool:

@@ -70,10 +70,13 @@ class Shapes:
     def __init__(self, page: pypdfium2.PdfPage, angle: int) -> None:
         self.ruling = Ruling()
         self.figures: list[Figure] = []
-        for path, box in _paths(page.raw, _page_object, pdfium.FPDFPage_CountObjects(page), _MAX_NESTING):
+        self.pictures: list[Box] = []
+        for path, kind, box in _drawn(page.raw, _page_object, pdfium.FPDFPage_CountObjects(page), _MAX_NESTING):
             x0, top, x1, bottom = area = area_of(box, angle)
             width, height = x1 - x0, bottom - top
-            if height <= _THIN:
+            if kind == pdfium.FPDF_PAGEOBJ_IMAGE:
+                self.pictures.append(box)
+            elif height <= _THIN:
                 if width > _THIN:
                     self.ruling.rules.append(area)
             elif width <= _THIN:
@@ -85,21 +88,22 @@ class Shapes:
                 self.ruling.rules += [area._replace(bottom=top), area._replace(top=bottom)]
 
 
-def _paths(parent: Any, child: Callable[..., Any], count: int, depth: int) -> Iterator[tuple[Any, Box]]:
+def _drawn(parent: Any, child: Callable[..., Any], count: int, depth: int) -> Iterator[tuple[Any, int, Box]]:
+    """Each path and image, with its kind and its place on the page."""
     sides = (ctypes.c_float * 4)()
     places = [ctypes.byref(sides, 4 * index) for index in range(4)]
     # Nearly all are text, often a letter each, and are passed over without a step of Python.
     kinds = list(map(_object_type, map(child, repeat(parent), range(count))))
     for index in compress(range(count), map(sub, kinds, repeat(pdfium.FPDF_PAGEOBJ_TEXT))):
         item, kind = child(parent, index), kinds[index]
-        if kind == pdfium.FPDF_PAGEOBJ_PATH and _bounds(item, *places):
-            yield item, (sides[0], sides[1], sides[2], sides[3])
+        if kind in (pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_IMAGE) and _bounds(item, *places):
+            yield item, kind, (sides[0], sides[1], sides[2], sides[3])
         elif kind == pdfium.FPDF_PAGEOBJ_FORM and depth:
             raw = pdfium.FS_MATRIX()
             pdfium.FPDFPageObj_GetMatrix(item, raw)
             matrix = pypdfium2.PdfMatrix.from_raw(raw)
-            inner = _paths(item, pdfium.FPDFFormObj_GetObject, pdfium.FPDFFormObj_CountObjects(item), depth - 1)
-            yield from ((path, matrix.on_rect(*box)) for path, box in inner)
+            inner = _drawn(item, pdfium.FPDFFormObj_GetObject, pdfium.FPDFFormObj_CountObjects(item), depth - 1)
+            yield from ((each, own, matrix.on_rect(*box)) for each, own, box in inner)
 
 
 def _is_stroked(path: Any) -> bool:

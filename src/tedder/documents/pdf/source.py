@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from statistics import median_low
 from typing import Any
 
-import numpy as np
 import pypdfium2
 import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
@@ -15,7 +14,8 @@ from tedder.core.errors import UnreadableError
 from tedder.documents.pdf.annotations import Annotations, Form
 from tedder.documents.pdf.characters import clean_word
 from tedder.documents.pdf.garbled import garbled_lines
-from tedder.documents.pdf.geometry import Area, Font, PageContent, Word, area_of
+from tedder.documents.pdf.geometry import Area, Font, PageContent, Word
+from tedder.documents.pdf.rendering import SCAN_SCALE, patches, shown, written_pictures
 from tedder.documents.pdf.right_to_left import mirror
 from tedder.documents.pdf.shapes import Shapes
 from tedder.documents.pdf.strikes import STRUCK, find_strikes, without_struck
@@ -23,9 +23,6 @@ from tedder.documents.pdf.text_layer import TextLayer
 from tedder.documents.pdf.ticks import with_boxes
 
 PDFIUM = threading.Lock()
-_SCAN_DPI = 200
-_MAX_PIXELS = 5_000_000
-_MAX_SIDE_PIXELS = 4000
 # A page number has fewer characters than the first; a stamp or a fax header, fewer than the second.
 _PAGE_NUMBER_LENGTH, _STAMP_LENGTH = 12, 160
 
@@ -41,6 +38,8 @@ class PageText(PageContent):
     needs_ocr: bool = False
     undecodable: bool = False
     garbled: list[str] = field(default_factory=list)
+    pictures: list[NDArray[Any]] = field(default_factory=list)
+    """Those that show writing, on a page that has text of its own."""
 
 
 class Source:
@@ -82,10 +81,7 @@ class Source:
         with PDFIUM:
             try:
                 with closing(self._pdf[number - 1]) as page:
-                    scale = bounded_scale(*page.get_size(), wanted=_SCAN_DPI / 72)
-                    with closing(page.render(scale=scale, grayscale=True)) as bitmap:
-                        pixels: NDArray[Any] = bitmap.to_numpy().reshape(bitmap.height, bitmap.width).copy()
-                        return pixels
+                    return patches(page, [page.get_bbox()], SCAN_SCALE)[0]
             except (pypdfium2.PdfiumError, ValueError) as error:
                 raise DamagedPageError from error
 
@@ -97,7 +93,7 @@ class Source:
         angle = max(by_angle, key=lambda angle: letter_count(by_angle[angle]), default=0)
         needs_ocr = bool(garbled) or _looks_scanned(page, sum(map(letter_count, by_angle.values())))
         shapes, notes = Shapes(page, angle), Annotations(page, self._form, angle)
-        strikes = notes.strikes + _shown(page, find_strikes(by_angle.get(angle, []), shapes.ruling.rules), angle)
+        strikes = notes.strikes + shown(page, find_strikes(by_angle.get(angle, []), shapes.ruling.rules), angle)
         if strikes:
             layer.strike(strikes, angle)
             by_angle = {each: without_struck(words) for each, words in layer.words_by_angle(page.get_bbox()).items()}
@@ -109,29 +105,11 @@ class Source:
         main = with_boxes(by_angle.pop(angle, []), figures) + notes.values
         directions = list(filter(None, [main, *sorted(by_angle.values(), key=letter_count, reverse=True)]))
         text = PageText(directions, shapes.ruling, notes.comments, STRUCK in layer.text, needs_ocr, garbled=garbled)
+        if not needs_ocr:
+            text.pictures = written_pictures(page, shapes.pictures, main, angle)
         if main and layer.is_right_to_left:
             mirror(text)
         return text
-
-
-def _shown(page: pypdfium2.PdfPage, rules: list[Area], angle: int) -> list[Area]:
-    """The rules that can be seen: one may be clipped, painted over or in the colour of its background."""
-    if not rules:
-        return []
-    with closing(page.render(scale=bounded_scale(*page.get_size(), wanted=2), grayscale=True)) as bitmap:
-        pixels, to_pixels = bitmap.to_numpy().reshape(bitmap.height, bitmap.width), bitmap.get_posconv(page).to_bitmap
-
-        def is_shown(rule: Area) -> bool:
-            left, bottom, right, top = area_of((rule.x0, rule.y - 5, rule.x1, rule.y + 5), angle)
-            (x0, x1), (y0, y1) = map(sorted, zip(to_pixels(left, bottom), to_pixels(right, top), strict=True))
-            patch = pixels[max(0, y0) : max(0, y1), max(0, x0) : max(0, x1)].astype(int)
-            patch = patch.T if (angle + page.get_rotation()) % 180 else patch
-            if not patch.size:
-                return False
-            inked = abs(patch - np.median(patch)) > 30
-            return bool(inked[len(patch) * 4 // 10 - 1 : len(patch) * 6 // 10 + 1].mean(axis=1).max(initial=0) > 0.9)
-
-        return list(filter(is_shown, rules))
 
 
 def _covers(outer: Area, inner: Area) -> bool:
@@ -148,13 +126,6 @@ def _even_out_sizes(words: list[Word]) -> None:
     for word in words:
         if 0.65 < word.font.size / usual < 1.4:
             word.font = Font(usual)
-
-
-def bounded_scale(width: float, height: float, wanted: float) -> float:
-    """Pixels per unit. Small pages are enlarged: they are often scans that state a wrong resolution."""
-    width, height = max(width, 1), max(height, 1)
-    wanted = max(wanted, 1200 / max(width, height))
-    return float(min(wanted, (_MAX_PIXELS / (width * height)) ** 0.5, _MAX_SIDE_PIXELS / max(width, height)))
 
 
 def _looks_scanned(page: pypdfium2.PdfPage, letters: int) -> bool:

@@ -8,6 +8,7 @@ import ctypes
 import math
 import re
 from collections import defaultdict
+from ctypes import byref
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
@@ -37,6 +38,10 @@ _FORCE_BOLD_FLAG, _ITALIC_FLAG = 1 << 18, 1 << 6
 _ACCENT_REACH = 150
 
 _loose_box = unchecked(pdfium.FPDFText_GetLooseCharBox)
+_origin = unchecked(pdfium.FPDFText_GetCharOrigin)
+_matrix = unchecked(pdfium.FPDFText_GetMatrix)
+_font_info = unchecked(pdfium.FPDFText_GetFontInfo)
+_font_size = unchecked(pdfium.FPDFText_GetFontSize, ctypes.c_double)
 
 
 class TextLayer:
@@ -45,7 +50,7 @@ class TextLayer:
     def __init__(self, textpage: pypdfium2.PdfTextPage) -> None:
         self._handle = textpage.raw
         self._rect = pdfium.FS_RECTF()
-        self._to_rect = ctypes.byref(self._rect)
+        self._to_rect = byref(self._rect)
         self._matrix = pdfium.FS_MATRIX()
         self._name = ctypes.create_string_buffer(256)
         self._flags = ctypes.c_int()
@@ -214,16 +219,16 @@ class TextLayer:
 
     def _baseline(self, index: int) -> float:
         """That of an upright character."""
-        pdfium.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
+        _origin(self._handle, index, byref(self._x), byref(self._y))
         return -self._y.value
 
     def _style(self, index: int) -> tuple[Font, float, int]:
         """A character's font, baseline and angle."""
         handle, matrix = self._handle, self._matrix
-        pdfium.FPDFText_GetMatrix(handle, index, matrix)
-        pdfium.FPDFText_GetCharOrigin(handle, index, self._x, self._y)
-        named = pdfium.FPDFText_GetFontInfo(handle, index, self._name, len(self._name), self._flags)
-        nominal = pdfium.FPDFText_GetFontSize(handle, index)
+        _matrix(handle, index, byref(matrix))
+        _origin(handle, index, byref(self._x), byref(self._y))
+        named = _font_info(handle, index, self._name, len(self._name), byref(self._flags))
+        nominal = _font_size(handle, index)
         size = abs(nominal) * math.hypot(matrix.c, matrix.d)
         angle = _snap(math.degrees(math.atan2(matrix.b, matrix.a)) + (180 if nominal < 0 else 0))
         if size < 2 or not named:
