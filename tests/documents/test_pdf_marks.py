@@ -38,6 +38,7 @@ def annotate(canvas, kind, rect, **entries):
         ("It was built in 1984<super>(a)</super> by us.", "It was built in 1984 [^a] by us."),
         ("The loft has 80 m<super>2</super> of floor.", "The loft has 80 m² of floor."),
         ("We know a<super>2</super>+b<super>2</super> well.", "We know a^2+b^2 well."),
+        ("It costs $1.66<super>2/3</super> a bale.", "It costs $1.66 2/3 a bale."),
         ("On the 3<super>rd</super> we sold H<sub>2</sub>O.", "On the 3rd we sold H2O."),
     ],
 )
@@ -50,6 +51,16 @@ def test_a_footnote_on_the_page_tells_a_mark_from_a_power():
     assert paragraphs(marked_up(text)) == ["We hired 7^2 in May."]
     noted = marked_up(text, "<super>2</super> Two of them left.")
     assert paragraphs(noted) == ["We hired 7 [^2] in May.", "[^2] Two of them left."]
+
+
+def test_raised_text_is_found_on_a_page_that_lies_on_its_side():
+    def draw(canvas):
+        canvas.rotate(90)
+        text = platypus.Paragraph("We know a<super>2</super>+b<super>3</super>, at 12%<super>a</super> or so.")
+        text.wrapOn(canvas, 400, 100)
+        text.drawOn(canvas, 100, -200)
+
+    assert paragraphs(read(draw)) == ["We know a^2+b^3, at 12% [^a] or so."]
 
 
 def test_a_mark_is_no_part_of_a_cell():

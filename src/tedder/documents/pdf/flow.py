@@ -6,6 +6,7 @@ from tedder.documents.pdf.cells import BULLETS
 from tedder.documents.pdf.grid import Grid
 from tedder.documents.pdf.headings import CAPTION
 from tedder.documents.pdf.hyphens import join_lines
+from tedder.documents.pdf.merged import SPANNED
 from tedder.documents.pdf.paragraphs import Text, ends_sentence
 
 Item = Text | Grid
@@ -42,7 +43,7 @@ def _is_lone_row(grid: Grid) -> bool:
 
 
 def _as_text(grid: Grid) -> Text:
-    return Text(" ".join(filter(None, grid.rows[0][1])), grid.page, grid.size, grid.bold)
+    return Text(" ".join(" ".join(grid.rows[0][1]).replace(SPANNED, "").split()), grid.page, grid.size, grid.bold)
 
 
 def finish_sentences(items: list[Item]) -> list[Item]:

@@ -10,6 +10,7 @@ from tedder.documents.runs import placed
 _PARTS = re.compile(r"(\(.*\)|.+?)([.,;:)]*)")
 _NOTE = re.compile(r"(?:\d{1,3}|[a-z])(?:[,–-](?:\d{1,3}|[a-z]))*")
 _NO_BASE = re.compile(r"[$€£¥][\d.,]+\w*$|[^\W\d]{3}\)$")
+_FRACTION = re.compile(r"\d\d? ?[/⁄] ?\d")
 _SURE_BASE = re.compile(r"(?:^|[×x·*])10$|(?:^|[-+−=(\d])[b-z]$")
 
 
@@ -29,7 +30,9 @@ def _joined(words: list[Word], page: list[Run]) -> list[Word]:
         if gap < 0.3 and _is_raised(word, base) and (gap < 0.1 or word.font.size < 0.9 * base.font.size):
             while rest and _is_raised(rest[0], base) and rest[0].x0 - word.x1 < 0.4 * base.font.size:
                 word = replace(word, text=f"{word.text} {rest[0].text}", x1=rest.pop(0).x1)
-            text = _with_raised(base, word.text, page)
+            after = rest[0].text if rest else ""
+            is_fraction = base.text[-1].isdigit() and _FRACTION.match(word.text + after[:2])
+            text = f"{base.text} {word.text}" if is_fraction else _with_raised(base, word.text, page)
         elif gap < 0.12 and _is_lowered(word, base):
             text = base.text + placed(base.text, word.text, "lowered")
         elif script and gap < 0.12 and _goes_on(word, after_raised=_is_raised(script, base)):

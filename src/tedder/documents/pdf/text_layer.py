@@ -11,7 +11,8 @@ from collections import defaultdict
 from ctypes import byref
 from dataclasses import replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
+from statistics import mode
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -45,7 +46,10 @@ _font_size = unchecked(pdfium.FPDFText_GetFontSize, ctypes.c_double)
 
 
 class TextLayer:
-    """One page's characters. Use it only while the text page is open."""
+    """One page's characters. Use it only while the text page is open.
+
+    Boxes and angles are taken as if the page were turned until most of its text is upright.
+    """
 
     def __init__(self, textpage: pypdfium2.PdfTextPage) -> None:
         self._handle = textpage.raw
@@ -62,6 +66,10 @@ class TextLayer:
             # The bulk text leaves some characters out, which would shift every later position.
             codes = (pdfium.FPDFText_GetUnicode(self._handle, index) for index in range(count))
             self.text = "".join(chr(min(code, 0x10FFFF)) for code in codes).replace("\x02", "\ufffe")
+        self._turn = 0
+        sample = [token.start() for token in islice(_TOKEN.finditer(self.text), 0, 400, 40)]
+        usual = mode([self._style(index)[2] for index in sample] or [0])
+        self._turn = 0 if usual % 90 else usual
         self.text = _SYMBOL.sub(self._symbol, self.text)
         self.is_right_to_left = bool(RIGHT_TO_LEFT.search(self.text)) and is_mostly_right_to_left(self.text)
 
@@ -87,7 +95,7 @@ class TextLayer:
         """Put ``STRUCK`` for each character that one of the lines goes through."""
 
         def struck(match: re.Match[str]) -> str:
-            area = area_of(self._box(match.start()), angle)
+            area = area_of(self._box(match.start()), (angle - self._turn) % 360)
             crossing = (line.y for line in strikes if line.x0 < area.x < line.x1)
             if heights := [y for y in crossing if area.top < y < area.bottom]:
                 font, baseline, _ = self._style(match.start())
@@ -100,6 +108,7 @@ class TextLayer:
     def words_by_angle(self, visible: Box) -> dict[int, list[Word]]:
         """The words inside ``visible`` in drawing order, by the angle in degrees at which they run."""
         found: dict[int, list[Word]] = defaultdict(list)
+        visible = self._upright(visible)
         text = _LEADER.sub(lambda match: " " * len(match[0]), self._place_accents())
         if RIGHT_TO_LEFT.search(text):
             glyphs, text = self._upright_glyphs(text, visible)
@@ -135,7 +144,7 @@ class TextLayer:
                     word.x0, word.x1 = min(starts), max(ends)
                 found[angle].append(word)
                 before, before_box = word, box
-        return {angle: _tidy(words) for angle, words in found.items() if words}
+        return {(angle + self._turn) % 360: _tidy(words) for angle, words in found.items() if words}
 
     def _upright_glyphs(self, text: str, visible: Box) -> tuple[list[Word], str]:
         """Each upright character as a word of its own, and the text without them."""
@@ -215,12 +224,18 @@ class TextLayer:
     def _box(self, index: int) -> Box:
         rect = self._rect
         _loose_box(self._handle, index, self._to_rect)
-        return rect.left, rect.bottom, rect.right, rect.top
+        box = rect.left, rect.bottom, rect.right, rect.top
+        return self._upright(box) if self._turn else box
+
+    def _upright(self, box: Box) -> Box:
+        x0, top, x1, bottom = area_of(box, self._turn)
+        return x0, -bottom, x1, -top
 
     def _baseline(self, index: int) -> float:
         """That of an upright character."""
         _origin(self._handle, index, byref(self._x), byref(self._y))
-        return -self._y.value
+        cos, sin = direction(self._turn)
+        return self._x.value * sin - self._y.value * cos
 
     def _style(self, index: int) -> tuple[Font, float, int]:
         """A character's font, baseline and angle."""
@@ -234,11 +249,11 @@ class TextLayer:
         if size < 2 or not named:
             # Type 3 fonts carry their scale in their glyphs.
             left, bottom, right, top = self._box(index)
-            height = top - bottom if angle % 180 == 0 else right - left
+            height = top - bottom if (angle - self._turn) % 180 == 0 else right - left
             size = size if 0.4 * height < size < 4 * height else max(height, 1)
         cos, sin = direction(angle)
         font = _font(self._name.value if named else b"", self._flags.value, round(size, 1))
-        return font, self._x.value * sin - self._y.value * cos, angle
+        return font, self._x.value * sin - self._y.value * cos, (angle - self._turn) % 360
 
 
 def _snap(degrees: float) -> int:
