@@ -157,6 +157,13 @@ def test_labels_side_by_side_keep_their_values(font, colon):
     assert (table.header, cells(table.rows)) == ([], [[label + colon, value] for label, value in pairs])
 
 
+def test_a_table_that_goes_on_beside_itself_is_one_list():
+    rows = [[f"Farm {letter}", str(10 + index)] for index, letter in enumerate("ABCDEFG")]
+    page = Page().rows((72, 160, 340, 430), 100, [["Farm", "Bales"] * 2], BOLD)
+    [table] = read(page.rows((72, 160), 114, rows[:4]).rows((340, 430), 114, rows[4:])).blocks
+    assert (cells(table.header), cells(table.rows)) == ([["Farm", "Bales"]], rows)
+
+
 def test_a_new_header_starts_a_new_table():
     other = ["Crop", "Field", "Owner", "Tonnes"]
     first = Page().rows(XS, 80, [HEADER], BOLD).rows(XS, 94, records(4))

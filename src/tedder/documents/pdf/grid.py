@@ -1,7 +1,7 @@
 """Arrange a table's cells in columns and rows, under one header."""
 
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from statistics import median
 
 from tedder.documents.pdf.cells import is_amount, is_bold, split_at_edges
@@ -44,6 +44,17 @@ class Grid:
                 row[place] = join_lines(row[place], cell)
             self.rows.append((page, row))
         return True
+
+    def unfold(self) -> None:
+        """Where the header starts again on the right, the rows there continue those on the left."""
+        names = self.header
+        width = names.index(names[0], 1) if names and names[0] and names[0] in names[1:] else 0
+        if width < 2 or names != names[:width] * (len(names) // width):
+            return
+        pages = [list(rows) for _, rows in groupby(self.rows, key=lambda row: row[0])]
+        starts = range(0, len(names), width)
+        self.header = names[:width]
+        self.rows = [(page, cells[at : at + width]) for rows in pages for at in starts for page, cells in rows]
 
     def _places_of(self, other: "Grid", repeated: bool) -> list[int] | None:
         if repeated and len(other.columns) == len(self.columns):

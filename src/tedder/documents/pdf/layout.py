@@ -143,6 +143,7 @@ def _blocks(item: Item, vocabulary: Vocabulary) -> list[Block]:
         return Row(spelled_out(cells), "\t".join(cells).replace(SPANNED, "").rstrip("\t "), page)
 
     if isinstance(item, Grid):
+        item.unfold()
         header = [row(item.page, item.header)] if item.header else []
         return drawn_table([*header, *(row(page, cells) for page, cells in item.rows)], len(header))
     text = vocabulary.resolve(item.text)
