@@ -11,7 +11,7 @@ from tedder.store.outline import Outline
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Source
 from tedder.tables.cells import identifier
-from tedder.tables.gaps import distinct_sources, failed_sources, gap_in, may_be_part, may_lack_rows, unread_sources
+from tedder.tables.gaps import distinct_sources, expected_of, failed_sources, gap_for, unread_sources
 from tedder.tables.groups import Group, make_groups, series_key
 from tedder.tables.links import find_links
 from tedder.tables.namesakes import note_namesakes, with_namesakes
@@ -196,7 +196,7 @@ class Catalog:
         return self._surveys.get((read, tuple(source.id for source in snapshot.failed)), lambda: _survey(snapshot))
 
     def _load(self, snapshot: Snapshot, survey: _Survey, group: Group) -> _Loaded:
-        unread = tuple((source.id, source.state) for source in survey.unread)
+        unread = tuple((source.id, source.state, source.generation) for source in survey.unread)
         locations = tuple(snapshot.sources[each].location for each in group.generations + group.passed_over)
         snapshot.read.update(group.generations + group.passed_over)
         return self._loaded.get((group, locations, unread), lambda: _load(snapshot, survey, group))
@@ -221,10 +221,8 @@ def _load(snapshot: Snapshot, survey: _Survey, group: Group) -> _Loaded:
     loaded = _folder_tables(snapshot, group) if group.folder else _stored_tables(snapshot, survey, group)
     for table in loaded.tables:
         own = [sources[location] for location in table.sources]
-        unread = [each for each in survey.unread if each.location not in table.sources]
-        table.doubt = gap_in(own, table.layout) or table.doubt or group.doubt
-        table.doubt = table.doubt or gap_in(each for each in unread if may_be_part(each, own))
-        table.doubt = table.doubt or _passed_over(table, [sources[each] for each in loaded.without_rows], own)
+        without_rows = expected_of((sources[each] for each in loaded.without_rows), own, table.layout)
+        table.doubt = gap_for(table, own, survey.unread) or table.doubt or group.doubt or _no_rows_in(without_rows)
         note_namesakes(table, group)
         if group.renames:
             stored = dict.fromkeys(source.renames for source in own)
@@ -234,10 +232,9 @@ def _load(snapshot: Snapshot, survey: _Survey, group: Group) -> _Loaded:
     return loaded
 
 
-def _passed_over(table: Table, without_rows: list[Source], own: list[Source]) -> str | None:
-    names = [source.name for source in without_rows if may_lack_rows(source, own, table.layout)]
-    more = f" and {len(names) - 1:,} more" if len(names) > 1 else ""
-    return f"no rows were found in {names[0]}{more}, which may belong to it" if names else None
+def _no_rows_in(sources: list[Source]) -> str | None:
+    more = f" and {len(sources) - 1:,} more" if len(sources) > 1 else ""
+    return f"no rows were found in {sources[0].name}{more}, which may belong to it" if sources else None
 
 
 def _stored_tables(snapshot: Snapshot, survey: _Survey, group: Group) -> _Loaded:
@@ -269,7 +266,7 @@ def _short_parts(snapshot: Snapshot, group: Group, tables: list[Table]) -> dict[
     waiting: dict[Table, list[Source]] = defaultdict(list)
     for source in (snapshot.sources[n] for n in group.passed_over):
         model = models[series_key(source)]
-        if may_lack_rows(source, [sources[model.sources[0]]], model.layout):
+        if expected_of([source], [sources[model.sources[0]]], model.layout):
             waiting[model].append(source)
     found: dict[str, Table | None] = {}
     for model, own in waiting.items():

@@ -40,9 +40,20 @@ def _is_empty(source: Source) -> bool:
 
 
 def unread_sources(read: Iterable[Source], failed: list[Source]) -> list[Source]:
-    """Those that may hold tables which are not stored."""
-    broken = (s for s in read if s.state == "stale" or any(warning.startswith(NO_TABLES) for warning in s.warnings))
-    return [*failed, *broken]
+    """Those that may hold rows which are not stored."""
+    return [*failed, *(source for source in read if _gap(source, None))]
+
+
+def gap_for(table: Table, own: Sequence[Source], unread: Iterable[Source]) -> str | None:
+    """Why a table may lack rows: one of its own sources, or one that could belong to it, was not read in full."""
+    beside, known = _Neighbours(own, table.layout), set(table.sources)
+    others = (source for source in unread if source.location not in known and beside.may_include(source))
+    return gap_in(own, table.layout) or gap_in(others)
+
+
+def expected_of(sources: Iterable[Source], own: Sequence[Source], layout: Layout) -> list[Source]:
+    """Of some files in which no table was found, those that should have had rows of this one."""
+    return list(filter(_Neighbours(own, layout).expect_rows_in, sources))
 
 
 def gap_in(sources: Iterable[Source], layout: Layout | None = None, *, text_only: bool = False) -> str | None:
@@ -58,36 +69,43 @@ def remarks_on(table: Table) -> list[str]:
     return [*table.notes, *(f"A figure may be wrong, because {each.text}." for each in table.caveats)]
 
 
-def may_be_part(source: Source, parts: Sequence[Source]) -> bool:
-    """Whether an unread source could belong to a table.
+class _Neighbours:
+    """The files of a table, and what their names say of other files."""
 
-    It could if it is named like a part, whatever its format. With the ending of a part, it is enough
-    to be of its kin, or to lie among several that are named in different ways.
-    """
-    folder, name = split_location(source.location)
-    beside = [place[1] for place in (split_location(part.location) for part in parts) if place[0] == folder]
-    series, others = series_of(name), set(map(series_of, beside))
-    if series in others and (series or period_of(name)):
-        return True
-    is_related = series in others or len(others) > 1 or any(are_kin(series, other) for other in others)
-    return is_related and ending_of(name) in map(ending_of, beside)
+    def __init__(self, parts: Sequence[Source], layout: Layout) -> None:
+        self._layout = layout
+        self._names: dict[str, dict[tuple[str, ...], list[str]]] = {}
+        for folder, name in (split_location(part.location) for part in parts):
+            self._names.setdefault(folder, {}).setdefault(series_of(name), []).append(name)
 
+    def may_include(self, source: Source) -> bool:
+        """A file that gave nothing could belong if it is named like a part, whatever its format.
 
-def may_lack_rows(source: Source, parts: Sequence[Source], layout: Layout) -> bool:
-    """Whether a file in which no table was found should have had rows of this one.
+        With the ending of a part, it is enough to be of its kin, or to lie among several that are named in
+        different ways. A file that was read in part must be the next of a series.
+        """
+        folder, name = split_location(source.location)
+        if source.state == "ready" and (source.tables or not is_data_file(name)):
+            return self.expect_rows_in(source)
+        series, others = series_of(name), self._names.get(folder, {})
+        if series in others and (series or period_of(name)):
+            return True
+        is_related = series in others or len(others) > 1 or any(are_kin(series, other) for other in others)
+        return is_related and any(ending_of(name) == ending_of(names[0]) for names in others.values())
 
-    Of a manual's numbered chapters that is not expected, nor of the notes in sales.md beside sales.csv.
-    """
-    folder, name = split_location(source.location)
-    for part in parts:
-        place, other = split_location(part.location)
-        if place == folder and series_of(other) == series_of(name):
-            is_like = ending_of(other) == ending_of(name) and (layout != "table" or is_data_file(other))
-            is_next = period_of(name) not in ((), period_of(other)) and bool(period_of(other))
-            is_next |= is_data_file(name) and is_data_file(other) and numbers_of(name) not in ([], numbers_of(other))
-            if is_like or (is_next and (bool(series_of(name)) or len(parts) > 1)):
-                return True
-    return False
+    def expect_rows_in(self, source: Source) -> bool:
+        """That is not so for a manual's numbered chapters, nor for the notes in sales.md beside sales.csv."""
+        folder, name = split_location(source.location)
+        others = self._names.get(folder, {}).get(series_of(name), [])
+        is_series = bool(series_of(name)) or len(others) > 1
+
+        def is_like(other: str) -> bool:
+            is_dated = bool(period_of(other)) and period_of(name) not in ((), period_of(other))
+            is_numbered = is_data_file(name) and is_data_file(other) and numbers_of(name) not in ([], numbers_of(other))
+            holds_records = self._layout != "table" or is_data_file(other)
+            return (holds_records and ending_of(other) == ending_of(name)) or (is_series and (is_dated or is_numbered))
+
+        return any(map(is_like, others))
 
 
 def _gap(source: Source, use: str | None) -> str | None:

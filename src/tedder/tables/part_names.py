@@ -35,7 +35,13 @@ _ENDING = re.compile(
     r"rar|tar|tgz|numbers|jpe?g|png)(?![a-z])",
     re.IGNORECASE,
 )
-_DATA_ENDINGS = "csv tsv psv tab xls xlsx xlsm xlsb ods parquet json jsonl ndjson".split()
+_DATA_ENDINGS = "csv tsv psv tab xls xlsx xlsm xlsb ods parquet json jsonl ndjson xml".split()
+_COMPRESSED = re.compile(r"\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
+_ARCHIVE = re.compile(r"\.(?:zip|tar|tgz|tar\.\w+)$", re.IGNORECASE)
+_OF_ANY_FILE = frozenset(
+    """download export exported data report sheet book untitled query result results table file output dump all full
+    complete combined merged total master alle gesamt mappe tabelle daten""".split()
+)
 _PIECE = re.compile(r"[^\W\d_]+|\d+")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _PACKED_DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)?")
@@ -44,9 +50,13 @@ Period = tuple[int, ...]
 """The year, or 0 if there is none; then the month, week or quarter, the day and the time, as far as they are given."""
 
 
+@lru_cache(maxsize=10_000)
 def split_location(location: str) -> tuple[str, str]:
     """The folder and the name. Folders such as 2024/03 only file things by date, and count as part of the name."""
     *folders, name = location.replace("\\", "/").split("/")
+    if len(folders) > 1 and _ARCHIVE.search(folders[-1]) and series_of(folders[-1]) == series_of(name):
+        archive = folders.pop()  # It only wraps its file, as a compressed one does.
+        name = name if numbers_of(name) or period_of(name) else f"{archive}/{name}"
     while len(folders) > 1 and folders[-1] and not lasting_words(folders[-1]):
         name = f"{folders.pop()}/{name}"
     return "/".join(folders), name
@@ -82,7 +92,7 @@ def lasting_words(name: str) -> tuple[str, ...]:
 @lru_cache(maxsize=10_000)
 def series_of(name: str) -> tuple[str, ...]:
     """What the parts, copies and versions of one whole have in their names, whatever their formats."""
-    return lasting_words(_unversioned(name))
+    return tuple(dict.fromkeys(lasting_words(_unversioned(name))))
 
 
 def are_kin(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
@@ -90,11 +100,19 @@ def are_kin(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
     return bool(one and other) and (one[0] == other[0] or one[-1] == other[-1])
 
 
+def telling_words(series: tuple[str, ...]) -> tuple[str, ...]:
+    """Without those that any file may be called, such as "export"."""
+    return tuple(word for word in series if word not in _OF_ANY_FILE)
+
+
+def without_compression(name: str) -> str:
+    return _COMPRESSED.sub("", name)
+
+
 def ending_of(name: str) -> str:
     """That of a rotated or compressed log is "log"."""
-    endings = name.rpartition("/")[2].lower().split(".")[1:]
-    kept = [word for ending in endings for word in _PIECE.findall(ending)[:1] if not word.isdigit()]
-    return next((word for word in reversed(kept) if word not in ("gz", "bz2", "xz", "zst")), "")
+    endings = without_compression(name).rpartition("/")[2].lower().split(".")[1:]
+    return next((found[0] for ending in reversed(endings) if (found := re.match(r"[a-z]+", ending))), "")
 
 
 def is_data_file(name: str) -> bool:

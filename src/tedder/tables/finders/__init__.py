@@ -1,6 +1,5 @@
 """Find the tables in a document. Each finder takes the blocks that it can read and leaves the rest to the next."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
 from pathlib import PurePath
@@ -9,20 +8,19 @@ from tedder.core.errors import as_sentence
 from tedder.documents.document import LEFT_OUT, Block, Document, Heading, Lines
 from tedder.documents.nested import placed_parts
 from tedder.tables.finders import drawn, json_records, keyed, logs, prose
-from tedder.tables.part_names import lasting_words
+from tedder.tables.part_names import lasting_words, without_compression
 from tedder.tables.table import Table
 
 Finder = Callable[[list[Block], str], tuple[list[Table], list[Block]]]
 
 _SETTINGS_ENDINGS = (".ini", ".cfg", ".toml", ".yaml", ".yml")
 _DELIMITED_ENDINGS = (".csv", ".tsv", ".tab", ".psv")
-_COMPRESSED = re.compile(r"\.(?:gz|bz2|xz)$", re.IGNORECASE)
 
 
 def find_tables(document: Document, name: str) -> list[Table]:
     """``name`` is the file's name."""
     tables: list[Table] = []
-    blocks, name = document.blocks, _COMPRESSED.sub("", name)
+    blocks, name = document.blocks, without_compression(name)
     for find in _finders(document, PurePath(name).suffix.lower()):
         found, blocks = find(blocks, name)
         tables += found

@@ -1,5 +1,6 @@
 """Tables of JSON objects: JSON Lines, lists of objects at any depth, and objects of like objects."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -70,9 +71,23 @@ def lone_record(blocks: list[Block]) -> Table | None:
 
 
 def _tidied(records: _Records) -> _Records:
-    """Without what is no record: a chat's notices, or a first or last object that only describes the export."""
+    """Without what is no record: a chat's notices, or a first or last line that only describes the export."""
     if records.context:
         return records
+    if chats.are_messages(records.values):
+        records.values = [chats.plain(value) for value in records.values]
+        records.leave_out({row for row, value in enumerate(records.values) if chats.is_notice(value)})
+    elif len(records.values) > _FEW:
+        inner = [set(value) for value in records.values[1:-1][:_SAMPLE] if isinstance(value, dict)]
+        usual, known = set.intersection(*inner or [set()]), set().union(*inner)
+
+        def is_odd(row: int) -> bool:
+            if isinstance(value := records.values[row], dict):
+                return known.isdisjoint(value)
+            return value is None and not re.search(r'[{}"]|\d:\d\d', records.blocks[row].text)
+
+        records.leave_out(set(filter(is_odd, (0, len(records.values) - 1) if usual else ())))
+    return records
     if chats.are_messages(records.values):
         records.values = [chats.plain(value) for value in records.values]
         records.leave_out({row for row, value in enumerate(records.values) if chats.is_notice(value)})

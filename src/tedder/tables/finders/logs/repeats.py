@@ -9,9 +9,9 @@ _MOST_ADDED = 1_000_000
 _TIMES = (
     r"(?:repeated|repeats|occurred|occurs) (?:x ?)?(\d[\d,]{0,11}|once|twice)(?: ?x| (?:more |additional )?times?)?"
 )
-_QUOTING = re.compile(rf"message {_TIMES}: \[ ?(.*?) ?\]\s*$", re.IGNORECASE)
+_QUOTING = re.compile(rf"message {_TIMES}: \[? ?(.*?)(?: ?\])?\s*$", re.IGNORECASE)
 _OF_THE_LAST = re.compile(
-    rf"\b(?:last|previous|above|prior) (?:log )?(?:message|line|entry) (?:was )?{_TIMES}\W*$", re.I
+    rf"(?:\b(?:last|previous|above|prior) |(?<=[\]:] ))(?:log )?(?:message|line|entry) (?:was )?{_TIMES}\W*$", re.I
 )
 _OF_ITSELF = re.compile(rf"[(\[](?:message )?{_TIMES}[^()\[\]]{{0,40}}[)\]]\s*$", re.IGNORECASE)
 _UNCLEAR = re.compile(
@@ -56,6 +56,8 @@ def _read(entries: Entries, row: int) -> tuple[int, int, bool]:
     """How often an entry stands for itself, how often it repeats the last one, and whether that is certain."""
     first, *rest = entries.texts[row].split("\n")
     below = sum(_number(found[1]) for line in rest if (found := _OF_THE_LAST.search(line)))
+    if below:
+        entries.continuations[row] = [line for line in entries.continuations[row] if not _OF_THE_LAST.search(line)]
     if found := _QUOTING.search(first):
         entries.messages[row] = found[2]
         return max(1, _number(found[1])), below, True

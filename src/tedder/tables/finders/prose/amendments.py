@@ -18,6 +18,8 @@ from tedder.text.dates import find_dates
 _ASIDE = re.compile(r" ?[(\[]([^()\[\]]{3,120})[)\]]")
 _LABEL = re.compile(r"\W*\w+ ?[:\]] *(?=[A-Z]\w* \w+ \w+ \w+)")
 """As in "Withdrawn: ...", before the entry itself."""
+_DITTO_MARK = 3
+"""Characters."""
 _USUAL = 3
 """A remark that is made this often is a field of its own."""
 
@@ -33,7 +35,8 @@ class Amended:
 def amend(dated: Dated) -> Amended:
     lowered = [body.lower() for body in dated.bodies]
     text, ends = "\n".join(lowered), list(accumulate(len(body) + 1 for body in lowered))
-    marked = sorted({bisect_right(ends, found.start()) for hint in remarks.HINTS for found in re.finditer(hint, text)})
+    hinted = (bisect_right(ends, found.start()) for hint in remarks.HINTS for found in re.finditer(hint, text))
+    marked = sorted({*hinted, *(n for n, body in enumerate(lowered) if len(body) <= _DITTO_MARK)})
     return _Diary(dated).amended(marked) if marked else Amended(dated)
 
 
@@ -84,8 +87,11 @@ class _Diary:
             self.copies[n] = [*self.copies.get(models[0], []), *models[1:]]
             self.repeated.update(models)
             self.applied.append(n)
-        if models and rest["but"]:
-            self.bodies[n], is_clear = corrected(self.bodies[n], rest["but"], self.dated.bodies)
+        who = (
+            ditto["who"] if models and ditto["who"] and ditto["who"] not in (*self.bodies[n].split(), "I", "We") else ""
+        )
+        if models and (change := rest["but"] or who):
+            self.bodies[n], is_clear = corrected(self.bodies[n], change, self.dated.bodies)
             is_sure = is_sure and is_clear and not self.copies[n]
         if not (models and is_sure):
             self.unclear.append((n, "refers to another entry for what happened"))

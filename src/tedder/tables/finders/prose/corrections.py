@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
+from text_to_num import alpha2digit
+
 from tedder.tables.finders.prose.frame_words import FUNCTION_WORDS, NUMBER_WORDS
 
 _WORDS = "|".join(word for word in NUMBER_WORDS if word not in ("one", "ein", "eine", "eins"))
 _NUMBER = re.compile(rf"(?<![\w.,:/-])(?:\d+(?:[.,:]\d+)*(?![\d/])|(?i:{_WORDS})\b)")
 _WRONG = re.compile(
     r"\b(?:not|instead of|rather than|nicht|statt)\b(.{1,80}?)(?=[,;]| but\b| sondern\b|\.?\s*$|\. )"
-    r"|\bfrom (\d\S*)(?= to \d)",
+    r"|\bfrom (\d\S*)(?= to \d)|(\d\S*)(?=(?: \w+)? (?:should (?:be|have been)| ) \d)",
     re.IGNORECASE,
 )
 _RELATIVE = re.compile(
@@ -27,6 +29,7 @@ _EXAMPLES = 30
 
 def corrected(entry: str, remark: str, others: Sequence[str]) -> tuple[str, bool]:
     """The entry as it should read, and whether every word of the remark was accounted for."""
+    remark = alpha2digit(remark, "en")
     wrong = " ".join(filter(None, (part for found in _WRONG.findall(remark) for part in found)))
     right = _WRONG.sub(" ", remark).strip(" :,–—-")
     words = _words(entry)
@@ -64,7 +67,11 @@ def _places_of(number: re.Match[str], entry: str, wrong: str, is_alone: bool) ->
     places = [found for found in _NUMBER.finditer(entry) if (":" in found[0]) == (":" in number[0])]
     if is_alone and (called_wrong := _NUMBER.findall(wrong)):
         places = [found for found in places if found[0] in called_wrong]
-    return [found for found in places if all(a in ("", b) for a, b in zip(beside(number), beside(found), strict=True))]
+    places = [
+        found for found in places if all(a in ("", b) for a, b in zip(beside(number), beside(found), strict=True))
+    ]
+    # A sum of money would have been given with its sign.
+    return [found for found in places if beside(found)[0] == beside(number)[0]] or places
 
 
 def _with_value(entry: str, value: str, wrong: str, others: Sequence[str]) -> set[str]:

@@ -6,7 +6,8 @@ HINTS = (
     "same|ditto|dito|idem|likewise|as yesterday|as before|as above|as usual|as always|as on|repeat of|wie gestern|"
     "wie am|correct|korr|erratum|amend|edit|update|actually|in fact|sorry|oops|make that|meant|should |typo|wrong|"
     "mistake|error|withdraw|retract|scratch|strike|struck|ignore|disregard|delete|void|never|not happen|n't happen|"
-    "take place|duplicate|twice|cancel|called off|count|storn|gestrichen|, not |, nicht "
+    "take place|duplicate|twice|cancel|called off|count|storn|gestrichen|, not |, nicht |"
+    "yesterday|above|previous|true|false|really"
 ).split("|")
 """Only an entry with one of these is looked at."""
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
@@ -29,10 +30,10 @@ def _any(*patterns: str) -> re.Pattern[str]:
 
 
 DITTO = _any(
-    r"(?:today[,:]? (?:was |it was )?|heute )?"
+    r"(?:today[,:]? (?:was |it was )?|heute )?(?:(?P<who>\w+) did )?"
     r"(?:(?:exactly |just |all |everything )?(?:the )?same (?:\w+ )?as|as|(?:a )?repeat of|(?:genau )?wie) "
     rf"(?P<of>{_EARLIER})(?:'s)?",
-    r"ditto|dito|idem|likewise|(?:the )?same(?: again| today)?",
+    r"ditto|dito|idem|likewise|(?:the )?same(?: again| today)?|-?[\"”〃]+-?",
 )
 """A whole entry."""
 AFTER_DITTO = _any(r"[.!]*$", r"[,;:]? ?[-–—]? ?(?:but|except|only|though|aber|nur)\b(?P<but>.*)", r"[.!] (?P<more>.*)")
@@ -40,6 +41,7 @@ LEANS = _any(
     rf"\bsame (?:\w+ ){{0,3}}(?:as (?:{_EARLIER}|usual|always|last \w+)|again)\b",
     r"\b(?:ditto|wie gestern)\b",
     r"^as (?:usual|always)\W*$",
+    r"\b(?:see|like|as for|as with|repeat(?:ed)?|no change (?:from|since)) (?:yesterday|above|the previous)\b",
 )
 """Part of an entry, which then does not say all by itself."""
 CORRECTION = _any(
@@ -52,7 +54,7 @@ CORRECTION = _any(
 AFTERTHOUGHT = _any(
     r"^(?:actually|in fact|sorry|oops|update|no,)",
     r"\brecount",
-    r"\b(?:actually|in fact|should (?:be|have been))\b.{0,40}\d",
+    r"\b(?:actually|really|in fact|should (?:be|have been))\b.{0,40}\d",
     r"\d[^,]{0,40}, (?:not|nicht) \d",
 )
 """A correction only if it gives a value."""
@@ -69,6 +71,7 @@ UNDONE = _any(
     r"\b(?:cancell?ed|called off|withdrawn|retracted|storniert)\b",
     r"\b(?:never|did not|didn't) (?:happen(?:ed)?|t(?:ake|ook) place)\b",
     r"\b(?:(?:does not|doesn't) count|(?:entered|logged|recorded|counted) twice)\b",
+    r"(?<=that |this )(?:is|was) (?:not (?:true|right|correct)|wrong|false|untrue|incorrect)\b",
     r"\bwas (?:a mistake|an error|a duplicate)\b",
 )
 """It may be said of the entry, or of anything else that day."""

@@ -16,6 +16,7 @@ from tedder.tables.finders import logs
 from tedder.tables.finders.logs.repeats import said_once
 from tedder.tables.finders.union.columns import Column, is_surely_the_same, match_fields
 from tedder.tables.finders.union.families import (
+    are_named_alike,
     are_one_whatever_their_names,
     by_series,
     families,
@@ -29,7 +30,7 @@ from tedder.tables.finders.union.families import (
 from tedder.tables.finders.union.part import Part
 from tedder.tables.finders.union.repeats import Repeats, drop_repeats
 from tedder.tables.finders.union.stack import stack
-from tedder.tables.part_names import folder_name, is_version, order_of, series_of, split_location
+from tedder.tables.part_names import folder_name, is_version, order_of, series_of, split_location, telling_words
 from tedder.tables.table import REPETITION, Caveat, Field, Table
 
 _MAX_REREAD = 100_000
@@ -76,6 +77,8 @@ def _apart(tables: list[Table], repeats: Repeats) -> list[list[Table]]:
         return [tables]
 
     def are_one(one: list[Table], other: list[Table]) -> bool:
+        if are_named_alike(one[0], other[0]):
+            return True
         across = [pair for pair in repeats.pairs if {pair.old.table in one, pair.new.table in one} == {True, False}]
         if shared := [pair for pair in across if pair.old.table in other or pair.new.table in other]:
             size = min(sum(map(len, one)), sum(map(len, other)))
@@ -116,13 +119,14 @@ def _join(parts: list[Part], repeats: Repeats) -> Table:
     is_log = tables[0].layout == "log"
     columns = {n: column for n, column in enumerate(_columns(used, tables)) if any(column)}
     columns = {n: column for n, column in columns.items() if not is_log or _is_complete(column)}
-    whole = stack(_name(tables), tables, list(columns.values()))
+    whole = stack(_name([part.table for part in parts]), tables, list(columns.values()))
     fields = dict(zip(columns, whole.fields, strict=True))
     if is_log and len(used) > 1 and len(whole) <= _MAX_REREAD:
         _read_as_one_log(whole)
     names = [part.name for part in used]
     own = (f"in {part.name}, {part.table.doubt}" for part in used if part.table.doubt)
     whole.doubt = next(own, None) or next(iter(repeats.doubts), None)
+    whole.balances = tables[0].balances if len(tables) == 1 else []
     whole.notes[:0] = repeats.notes
     whole.sources += [part.table.sources[0] for part in parts if part not in used]
     whole.caveats = [
@@ -135,7 +139,9 @@ def _join(parts: list[Part], repeats: Repeats) -> Table:
         whole.doubt = whole.doubt or f"no {field.name} was found in {names[partial.index(None)]}"
     if whole.layout in ("table", "json"):
         whole.caveats += [each for n in columns for each in _of_a_column(fields[n], columns[n], used)]
-    if not are_one_whatever_their_names(kin := by_series([part.table for part in parts])):
+    overlap = any(series(pair.old.table) != series(pair.new.table) for pair in repeats.pairs)
+    kin = by_series([part.table for part in parts])
+    if not (are_one_whatever_their_names(kin) or (overlap and len(kin) == 2)):
         whole.caveats.append(Caveat(f"{' and '.join(file_of(own[0]) for own in kin)} were taken as one table"))
     if is_chat(tables[0]):
         whole.name = "messages"
@@ -189,5 +195,7 @@ def _read_as_one_log(whole: Table) -> None:
 
 def _name(parts: list[Table]) -> str:
     folder = folder_name(split_location(parts[0].sources[0])[0])
-    shared = [word for word in series_of(parts[0].name) if all(word in series_of(part.name) for part in parts)]
+    names = [series_of(part.name) for part in parts]
+    names = [name for name in names if telling_words(name)] or names
+    shared = [word for word in names[0] if all(word in name for name in names)]
     return " ".join(shared) or folder or parts[0].name

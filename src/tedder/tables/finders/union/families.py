@@ -5,12 +5,22 @@ from collections.abc import Hashable
 
 from tedder.tables.field_types import fold
 from tedder.tables.finders.union.columns import has_header, match_fields
-from tedder.tables.labels import is_unique
-from tedder.tables.part_names import are_kin, is_channel, is_data_file, period_of, place_of, plain_name, series_of
+from tedder.tables.labels import is_keyish, is_unique
+from tedder.tables.part_names import (
+    are_kin,
+    is_channel,
+    is_data_file,
+    period_of,
+    place_of,
+    plain_name,
+    series_of,
+    telling_words,
+)
 from tedder.tables.table import Field, Table
 
 _MANY = 4
 """This many like tables in a folder are one, whatever their files are called."""
+_CONTRASTS = frozenset("budget actual actuals forecast plan planned target before after train test soll ist".split())
 _TABULAR = ("table", "json")
 
 
@@ -58,12 +68,18 @@ def are_one_whatever_their_names(each_series: list[list[Table]]) -> bool:
     return len(each_series) == 1 or is_chat(first) or (len(each_series) >= _MANY and has_header(first))
 
 
+def are_named_alike(one: Table, other: Table) -> bool:
+    """Whether nothing in their names tells them apart, as with orders, orders-all and download."""
+    first, second = telling_words(series(one)), telling_words(series(other))
+    return (first == second or not (first and second)) and _is_data(one) and has_header(one)
+
+
 def may_be_regions(one: Table, other: Table) -> bool:
-    """Such as orders-uk and orders-us. But a budget and its actuals list the same things side by side."""
+    """Such as orders-uk and orders-us. But a budget and its actuals say two things of the same items."""
     if not (are_kin(series(one), series(other)) and _is_data(one) and has_header(one)):
         return False
-    is_as_long = abs(len(one) - len(other)) <= len(one) / 4
-    return not (is_as_long and any(_list_the_same(*column) for column in match_fields([one, other])))
+    is_contrast = not _CONTRASTS.isdisjoint({*series(one)} ^ {*series(other)})
+    return not is_contrast and not any(_list_the_same(*column) for column in match_fields([one, other]))
 
 
 def by_series(tables: list[Table]) -> list[list[Table]]:
@@ -132,7 +148,7 @@ def _continues(model: Table, table: Table) -> bool:
     if matched == max(sizes) and ((is_dated and bool(series(table))) or not has_header(table)):
         return True
     is_wide_enough = model.layout == "json" or 2 * matched >= max(sizes)
-    return 2 * named >= min(sizes) and matched >= 0.7 * min(sizes) and matched > 1 and is_wide_enough
+    return 2 * named >= min(sizes) and matched >= 0.6 * min(sizes) and matched > 1 and is_wide_enough
 
 
 def _prefix(table: Table) -> set[str]:
@@ -144,6 +160,6 @@ def _are_of_different_files(tables: list[Table]) -> bool:
 
 
 def _list_the_same(one: Field | None, other: Field | None) -> bool:
-    if not (one and other and one.kind == "text" and is_unique(one) and is_unique(other)):
+    if not (one and other and one.kind == "text" and is_keyish(one) and is_unique(one) and is_unique(other)):
         return False
     return len(set(map(fold, one.values)) & set(map(fold, other.values))) >= max(2, 0.8 * len(one.values))

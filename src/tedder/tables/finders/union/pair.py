@@ -8,8 +8,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from tedder.tables.finders.union.families import are_named_alike, is_chat, series
 from tedder.tables.finders.union.part import DAY, Hashes, Part, is_of_the_export, mixed, paired
-from tedder.tables.part_names import numbers_of, series_of, version_of
+from tedder.tables.part_names import numbers_of, version_of
 from tedder.tables.table import Mask
 from tedder.text.word_forms import name_words
 
@@ -17,7 +18,7 @@ Rows = NDArray[np.intp]
 
 _MOSTLY = 0.75
 _RECURRING = re.compile(
-    r"\b(?:pay(?:ment|ee|roll|slip|out)|paid|wage|expense|bill|debit|transfer|transaction|spending|standing|recurring"
+    r"\b(?:pay(?:ment|ee|roll|slip|out)|paid|wage|expense|bill|debit|subscription|transfer|transaction|spending|standing|recurring"
     r"|zahlung|ausgabe|empfanger|dauerauftr)(?:s|e?n|age?)?\b"
 )
 """Rows of these come again each month, unlike those of a list of staff or prices."""
@@ -53,8 +54,8 @@ class _Pair:
         self.both = f"{old.name} and {new.name}"
         self.columns = [n for n, pair in enumerate(zip(old.fields, new.fields, strict=True)) if all(pair)]
         self.date = old.date_column if old.date_column == new.date_column else None
-        is_chat = any(each.name == "sender" for each in old.table.fields)
-        self.is_by_text = old.table.layout == "prose" or (old.table.layout == "log" and not is_chat)
+        has_senders = any(each.name == "sender" for each in old.table.fields)
+        self.is_by_text = old.table.layout == "prose" or (old.table.layout == "log" and not has_senders)
         """Their fields are guessed from the text, and differently in each file."""
 
     def overlap(self) -> Overlap:
@@ -77,14 +78,18 @@ class _Pair:
         if self.date is not None:
             return False
         one, other = (part.period or numbers_of(part.name) for part in (self.old, self.new))
-        return bool(one and other and one != other) or series_of(self.old.name) != series_of(self.new.name)
+        return bool(one and other and one != other) or not self._are_named_alike
+
+    @cached_property
+    def _are_named_alike(self) -> bool:
+        return series(self.old.table) == series(self.new.table) or are_named_alike(self.old.table, self.new.table)
 
     @cached_property
     def _recur(self) -> bool:
-        """Whether they are months of what comes again each month."""
+        """Whether like rows are to be expected in both: they are months of payments, or days of a chat."""
         words = " ".join(name_words(" ".join([self.old.name, *(each.name for each in self.old.table.fields)])))
         are_months = 0 < len(self.old.period) == len(self.new.period) < 3 and self.old.period != self.new.period
-        return are_months and bool(_RECURRING.search(words))
+        return is_chat(self.old.table) or (are_months and bool(_RECURRING.search(words)))
 
     def _by_key(self, key: int) -> Overlap:
         """Equal keys may be only two files that both count from 1, so the other values must bear them out."""

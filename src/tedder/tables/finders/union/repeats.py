@@ -100,6 +100,6 @@ def _worth(part: Part) -> tuple[int, bool, int]:
 
 
 def _is_newer(new: Part, old: Part) -> bool:
-    if new.period != old.period and len(new.period) == len(old.period):
+    if new.period != old.period and len(new.period) == len(old.period) and (new.period[0] or not new.last):
         return new.period > old.period and new.last >= old.last
     return version_of(new.name) > version_of(old.name) or new.last > old.last
