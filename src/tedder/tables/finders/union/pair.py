@@ -16,7 +16,7 @@ from tedder.text.word_forms import name_words
 
 Rows = NDArray[np.intp]
 
-_MOSTLY = 0.75
+_SOME, _MOSTLY = 0.4, 0.75
 _RECURRING = re.compile(
     r"\b(?:pay(?:ment|ee|roll|slip|out)|paid|wage|expense|bill|debit|subscription|transfer|transaction|spending|standing|recurring"
     r"|zahlung|ausgabe|empfanger|dauerauftr)(?:s|e?n|age?)?\b"
@@ -94,6 +94,8 @@ class _Pair:
     def _by_key(self, key: int) -> Overlap:
         """Equal keys may be only two files that both count from 1, so the other values must bear them out."""
         old, new = self.old, self.new
+        if not self._share_days and set(old.field(key).values).isdisjoint(new.field(key).values):
+            return Overlap()
         rows, new_rows = paired(old.hashes(key, new), new.hashes(key, old))
         if not len(rows):
             return Overlap()
@@ -131,7 +133,8 @@ class _Pair:
         old, new = self.old, self.new
         columns = [n for n in self.columns if not (old.is_row_number(n) or is_of_the_export(old.field(n)))]
         figures = [n for n in columns if n == self.date or old.field(n).kind == "number"]
-        if not columns or (figures and not self.is_by_text and not len(self._paired(figures)[0])):
+        within = max(1, min(self._within(old, new), self._within(new, old)))
+        if not columns or (figures and not self.is_by_text and self._found(figures) < _SOME * within):
             return Overlap()
         rows, new_rows = self._paired(columns)
         twice = Overlap(caveat=f"{self.both} have {_count(len(rows), 'row')} alike, which counted in both")
@@ -142,10 +145,10 @@ class _Pair:
                 return overlap
         if not len(rows):
             return Overlap()
-        share = len(rows) / max(1, min(self._within(old, new), self._within(new, old)))
+        share = len(rows) / within
         missed = len(self._missed(rows, new_rows))
         if share < 1 and (share < _MOSTLY or missed > len(rows) / 3):
-            return twice if share >= 0.4 else Overlap()
+            return twice if share >= _SOME else Overlap()
         if old.table.layout == "log" and len(rows) < len(old) and old.times is not None and not np.ptp(old.times[rows]):
             return Overlap()  # It was rotated between two like lines.
         overlap = self._with_the_gone(rows, new_rows, [])
@@ -170,6 +173,12 @@ class _Pair:
                 overlap.doubt = f"rows of {self.both} that differ only in {differing} were counted once, with no key"
                 yield overlap
 
+    def _found(self, columns: list[int]) -> int:
+        """How many rows could be paired at most, which is quicker to tell."""
+        one = np.sort(mixed([self.old.hashes(n, self.new) for n in columns]))
+        other = np.sort(mixed([self.new.hashes(n, self.old) for n in columns]))
+        return int((other[np.searchsorted(other[:-1], one)] == one).sum())
+
     def _paired(self, columns: list[int]) -> tuple[Rows, Rows]:
         def hashes(part: Part, beside: Part) -> Hashes:
             if self.is_by_text:
@@ -181,7 +190,7 @@ class _Pair:
     def _times(self, part: Part) -> NDArray[np.float64]:
         assert part.times is not None
         precisions = {each.field(self.date or 0).precision for each in (self.old, self.new)}
-        return part.times // (DAY if len(precisions) > 1 else 1 if self.is_by_text else 60)
+        return np.floor(part.times / (DAY if len(precisions) > 1 else 1 if self.is_by_text else 60))
 
     def _within(self, part: Part, other: Part) -> int:
         """How many of a part's rows lie in the time that the other covers."""

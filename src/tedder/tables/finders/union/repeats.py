@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tedder.tables.finders.union.pair import Overlap, compare
 from tedder.tables.finders.union.part import Part
@@ -36,7 +37,7 @@ class Repeats:
 
 def drop_repeats(parts: list[Part]) -> Repeats:
     repeats, parts = Repeats(), _oldest_first(parts)
-    spans = np.array([part.whole_span for part in parts])
+    spans = np.array([(*part.whole_span, len(part)) for part in parts])
     for n, old in enumerate(parts):
         tries = max(2, _TRIES // len(parts))
         for new in _partners(parts, n, spans):
@@ -63,15 +64,21 @@ def _oldest_first(parts: list[Part]) -> list[Part]:
     return sorted(parts, key=lambda part: (part.last, order_of(part.name)))
 
 
-def _partners(parts: list[Part], n: int, spans: np.ndarray) -> Iterator[Part]:
-    """The newer parts that may hold what is left of this one: first those as long, which may be copies."""
+def _partners(parts: list[Part], n: int, spans: NDArray[np.float64]) -> Iterator[Part]:
+    """The newer parts that may hold what is left of this one: first the next, and those as long.
+
+    ``spans`` has the first day, the last day and the length of each.
+    """
     old, later = parts[n], np.arange(n + 1, len(parts))
-    start, end = old.whole_span
-    near = later[(spans[later, 0] <= end) & (spans[later, 1] >= start) | (later == n + 1)].tolist()
-    for index in sorted(near, key=lambda index: len(parts[index]) != len(old) and len(near) > _TRIES // len(parts)):
+    (start, end), left = old.whole_span, len(old)
+    near = later[(spans[later, 0] <= end) & (spans[later, 1] >= start) | (later == n + 1)]
+    if len(near) > _TRIES // len(parts):
+        near = near[np.argsort((spans[near, 2] != len(old)) & (near > n + 1), kind="stable")]
+    for index in near.tolist():
         if not old.kept.any():
             return
-        start, end = old.whole_span if old.kept.all() else old.span(old.kept)
+        if left != (left := int(old.kept.sum())):
+            start, end = old.span(old.kept)
         if parts[index].kept.any() and (index == n + 1 or (spans[index, 0] <= end and spans[index, 1] >= start)):
             yield parts[index]
 
