@@ -88,8 +88,8 @@ def make_groups(sources: dict[int, Source], failed: list[Source], outlines: dict
         words = " ".join(dict.fromkeys(outline.terms for outline in found))
         series = dict.fromkeys(map(series_key, own.values())) if tableless else ()
         passed_over = tuple(generation for each in series for generation in tableless.get(each, ()))
-        group = _group(own, tuple(parts), "", None, sum(outline.size for outline in found), words)
-        groups.append(replace(group, passed_over=passed_over))
+        size = sum(outline.size for outline in found)
+        groups.append(replace(_group(own, tuple(parts), "", None, size, words), passed_over=passed_over))
     return groups + [group for (folder, _), on_it in shelves.items() if (group := _folder_group(folder, on_it))]
 
 
@@ -109,7 +109,7 @@ def _families(sources: dict[int, Source], outlines: dict[int, list[Outline]]) ->
         for position, outline in enumerate(outlines.get(generation, ())):
             columns = frozenset(outline.fields.casefold().split("\n"))
             folder, name = place_of(source.location, columns)
-            key = folder, outline.layout, columns if outline.layout == "table" else None
+            key: Hashable = folder, outline.layout, columns if outline.layout == "table" else None
             families[key].append((generation, position))
             if outline.layout in ("table", "json"):
                 shape = _Shape(generation, frozenset(map(plain_name, outline.fields.split("\n"))), period_of(name))

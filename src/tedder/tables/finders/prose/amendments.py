@@ -176,7 +176,7 @@ class _Diary:
     @cached_property
     def _runs_forward(self) -> bool:
         written = list(filter(None, self.dated.dates))
-        first, last = (self._day(each) for each in (written[:1] + written[-1:] or [None, None]))
+        first, last = (self._day(each) for each in (written[:1] + written[-1:] or ["", ""]))
         return not (first and last and first > last)
 
     @cached_property

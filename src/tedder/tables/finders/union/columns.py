@@ -3,8 +3,10 @@
 from collections.abc import Callable
 
 from tedder.tables.field_types import fold
+from tedder.tables.labels import is_short_for
 from tedder.tables.part_names import plain_name
 from tedder.tables.table import MISSING, Field, Table
+from tedder.text.word_forms import name_words
 
 Column = list[Field | None]
 """One field as each part has it."""
@@ -38,6 +40,11 @@ def is_surely_the_same(one: Field, other: Field) -> bool:
     """Whether two columns that were matched hold the same thing. Of renamed figures, that cannot be known."""
     if plain_name(one.name) == plain_name(other.name) or "nothing" in (one.named_by, other.named_by):
         return True
+    words = name_words(one.name), name_words(other.name)
+    if len(words[0]) == len(words[1]) and all(
+        is_short_for(*sorted(pair, key=len)) for pair in zip(*words, strict=True)
+    ):
+        return one.unit == other.unit
     return one.kind == other.kind == "text" and _shared_values(one, other) >= 0.5
 
 

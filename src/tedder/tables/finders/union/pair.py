@@ -18,7 +18,7 @@ Rows = NDArray[np.intp]
 
 _SOME, _MOSTLY = 0.4, 0.75
 _RECURRING = re.compile(
-    r"\b(?:pay(?:ment|ee|roll|slip|out)|paid|wage|expense|bill|debit|subscription|transfer|transaction|spending|standing|recurring"
+    r"\b(?:pay(?:ment|ee|roll|slip|out)|paid|wage|salar(?:y|ie)|expense|bill|debit|subscription|transfer|transaction|spending|standing|recurring"
     r"|zahlung|ausgabe|empfanger|dauerauftr)(?:s|e?n|age?)?\b"
 )
 """Rows of these come again each month, unlike those of a list of staff or prices."""
@@ -73,23 +73,26 @@ class _Pair:
         return self.date is None or (start <= new_end and new_start <= end)
 
     @cached_property
-    def _are_of_two_times(self) -> bool:
-        """Whether only the files' names tell when or where their rows belong, and tell them apart."""
-        if self.date is not None:
-            return False
+    def _are_named_apart(self) -> bool:
+        """Whether their names give them different times, numbers or places."""
         one, other = (part.period or numbers_of(part.name) for part in (self.old, self.new))
-        return bool(one and other and one != other) or not self._are_named_alike
+        is_alike = series(self.old.table) == series(self.new.table) or are_named_alike(self.old.table, self.new.table)
+        return bool(one and other and one != other) or not is_alike
 
     @cached_property
-    def _are_named_alike(self) -> bool:
-        return series(self.old.table) == series(self.new.table) or are_named_alike(self.old.table, self.new.table)
+    def _are_of_two_times(self) -> bool:
+        """Whether only the files' names tell when or where their rows belong."""
+        return self.date is None and self._are_named_apart
+
+    @cached_property
+    def _are_two_months(self) -> bool:
+        return 0 < len(self.old.period) == len(self.new.period) and self.old.period[:2] != self.new.period[:2]
 
     @cached_property
     def _recur(self) -> bool:
         """Whether like rows are to be expected in both: they are months of payments, or days of a chat."""
         words = " ".join(name_words(" ".join([self.old.name, *(each.name for each in self.old.table.fields)])))
-        are_months = 0 < len(self.old.period) == len(self.new.period) < 3 and self.old.period != self.new.period
-        return is_chat(self.old.table) or (are_months and bool(_RECURRING.search(words)))
+        return is_chat(self.old.table) or (self._are_two_months and bool(_RECURRING.search(words)))
 
     def _by_key(self, key: int) -> Overlap:
         """Equal keys may be only two files that both count from 1, so the other values must bear them out."""
@@ -103,23 +106,28 @@ class _Pair:
         agree = {n: float((old.hashes(n, new)[rows] == new.hashes(n, old)[new_rows]).mean()) for n in others}
         telling = [n for n in others if n != self.date and self._varies(n)]
         steady = [n for n in telling if agree[n] >= _MOSTLY]
+        unsteady = [n for n in telling if agree[n] < 0.5 and not (old.may_be_state(n) or new.may_be_state(n))]
         has_new_figures = any(old.field(n).kind == "number" and agree[n] < 0.5 for n in telling)
         is_own, changed = old.is_own_key(key), [n for n in others if agree[n] < 1]
-        unsteady = [n for n in telling if agree[n] < 0.5 and not (old.may_be_state(n) or new.may_be_state(n))]
-        is_alike = len(steady) >= len(unsteady) and (bool(steady) or is_own)
         shares_key = f"{self.both} share {_count(len(rows), 'value')} of {old.field(key).name}"
         twice = Overlap(caveat=f"{shares_key}, and the rows of both were counted")
-        if self.date is not None and agree[self.date] < 0.5:
-            return twice if is_own and not unsteady and 2 * len(rows) < min(len(old), len(new)) else Overlap()
-        if not is_alike or (has_new_figures and not is_own):
+        is_rescheduled = is_own and not self._recur and any(old.field(n).kind == "date" for n in steady)
+        if self.date is not None and agree[self.date] < 0.5 and not is_rescheduled:
+            are_standing = self._recur and 2 * len(rows) >= min(len(old), len(new))
+            return twice if is_own and not unsteady and not are_standing else Overlap()
+        if len(steady) < len(unsteady) or (not is_own and (has_new_figures or not steady)):
             return twice if is_own else Overlap()
-        is_numbered = old.is_row_number(key) and self.date is None and len(rows) < max(len(old), len(new))
-        if self._are_of_two_times and self._recur and not (is_own and (changed or len(old) != len(new))):
-            return twice if is_own else Overlap()
-        if self._are_of_two_times and not (is_own or changed or is_numbered or len(old.period) > 2):
-            return twice
+        is_same_list = len(rows) == len(old) == len(new) and not changed
+        if self._are_of_two_times:
+            if self._recur and not is_own:
+                return Overlap()
+            is_month_anew = self._are_two_months and (has_new_figures or (self._recur and is_same_list))
+            is_exported_again = is_own or not is_same_list or len(old.period) > 2
+            if is_month_anew or not is_exported_again:
+                return twice
         overlap = self._with_the_gone(rows, new_rows, changed)
-        if has_new_figures or (self._are_of_two_times and not is_own):
+        is_open = self._are_of_two_times and (not is_own or (is_same_list and self._are_two_months))
+        if has_new_figures or is_open:
             overlap.doubt = f"{shares_key}, and only the rows of {new.name} were counted for them"
         return overlap
 
@@ -139,7 +147,7 @@ class _Pair:
         rows, new_rows = self._paired(columns)
         twice = Overlap(caveat=f"{self.both} have {_count(len(rows), 'row')} alike, which counted in both")
         if self._are_of_two_times:
-            return twice if 2 * len(rows) >= min(len(old), len(new)) and not self._recur else Overlap()
+            return twice if 2 * len(rows) > min(len(old), len(new)) and not self._recur else Overlap()
         if not self.is_by_text and (not len(rows) or len(self._missed(rows, new_rows))):
             for overlap in self._but_for_a_state(columns, len(rows)):
                 return overlap
@@ -154,6 +162,8 @@ class _Pair:
         overlap = self._with_the_gone(rows, new_rows, [])
         if len(rows) == 1 < max(len(old), len(new)):
             overlap.doubt = overlap.doubt or f"{self.both} have a row alike and no key, and it was counted once"
+        elif self._are_named_apart and not old.period and len(rows) == len(old) == len(new):
+            overlap.doubt = f"{self.both} hold the same rows and no key, and were taken for copies"
         return overlap
 
     def _but_for_a_state(self, columns: list[int], equal: int) -> Iterator[Overlap]:

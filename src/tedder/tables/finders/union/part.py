@@ -152,6 +152,6 @@ def _value_hashes(field: Field, step: int) -> Hashes:
     numbers = field.numbers // step if step > 1 else field.numbers.round(6)
     hashes: Hashes = (numbers + 0.0).view(np.uint64) + np.uint64(1)
     by_text = np.flatnonzero(~(np.abs(numbers) < _EXACT_FLOATS)).tolist() if step else range(len(numbers))
-    texts = (fold(field.values[code]) for code in by_text)
+    texts = (fold(field.values[code]).lstrip("0") for code in by_text)  # A spreadsheet drops the zeros of a code.
     hashes[by_text] = np.fromiter(map(hash, texts), np.int64, len(by_text)).view(np.uint64)
     return hashes

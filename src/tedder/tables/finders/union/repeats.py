@@ -43,7 +43,7 @@ def drop_repeats(parts: list[Part]) -> Repeats:
         for new in _partners(parts, n, spans):
             before = old.kept.sum()
             _apply(compare(old, new), old, new, repeats)
-            tries -= old.kept.sum() == before and new.kept.any()
+            tries -= bool(old.kept.sum() == before and new.kept.any())
             if not tries:
                 break
     if repeats.pairs:
