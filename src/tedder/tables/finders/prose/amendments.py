@@ -1,12 +1,11 @@
 """Write out the entries that lean on others, before they are read: a ditto, a correction or a withdrawal."""
 
 import re
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from tedder.tables.finders.prose import remarks
 from tedder.tables.finders.prose.corrections import corrected
@@ -33,10 +32,13 @@ class Amended:
 
 
 def amend(dated: Dated) -> Amended:
-    lowered = [body.lower() for body in dated.bodies]
-    text, ends = "\n".join(lowered), list(accumulate(len(body) + 1 for body in lowered))
-    hinted = (bisect_right(ends, found.start()) for hint in remarks.HINTS for found in re.finditer(hint, text))
-    marked = sorted({*hinted, *(n for n, body in enumerate(lowered) if len(body) <= _DITTO_MARK)})
+    # A long diary has few different words, and so rules out most hints at once.
+    words = " ".join(set(" ".join(dated.bodies).split())).lower()
+    hints = [hint for hint in remarks.HINTS if all(word in words for word in hint.split())]
+    is_hinted = re.compile("|".join(hints) or "(?!)").search
+    marked = [
+        n for n, body in enumerate(dated.bodies) if len(body) <= _DITTO_MARK or (hints and is_hinted(body.lower()))
+    ]
     return _Diary(dated).amended(marked) if marked else Amended(dated)
 
 

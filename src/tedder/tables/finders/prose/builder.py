@@ -34,7 +34,7 @@ LEAST_ROWS = 5
 _MOST_ABOUT = 8
 _RELEASE_NOTES = re.compile(r"(?:change[-_ ]?log|changes|release[-_ ]?notes|what'?s[-_ ]?new)(?:\W.*)?", re.IGNORECASE)
 _VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d{1,3}\b|\bv\d+\.\d|version \d", re.IGNORECASE)
-_FIGURE = re.compile(r"(?<![\w.,:/#-])(?<!\bat )(?<!\bin )(?<!\bby )\d+(?:[.,]\d+)*+(?![\w:/%°-])(?: ([^\W\d]+))?")
+_FIGURE = re.compile(r"(?<![\w.,:/#-])(?<!\bat )(?<!\bin )(?<!\bby )\d+(?>[.,]\d+)*+(?![\w:/%°-])(?: ([^\W\d]+))?")
 _CHANGE = re.compile(r"(?:add|fix|remov|chang|updat|improv|deprecat|support|releas|bump|v?\d+\.\d)", re.IGNORECASE)
 
 
