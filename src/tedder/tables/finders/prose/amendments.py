@@ -32,13 +32,14 @@ class Amended:
 
 
 def amend(dated: Dated) -> Amended:
-    # A long diary has few different words, and so rules out most hints at once.
-    words = " ".join(set(" ".join(dated.bodies).split())).lower()
-    hints = [hint for hint in remarks.HINTS if all(word in words for word in hint.split())]
-    is_hinted = re.compile("|".join(hints) or "(?!)").search
-    marked = [
-        n for n, body in enumerate(dated.bodies) if len(body) <= _DITTO_MARK or (hints and is_hinted(body.lower()))
-    ]
+    # A long diary has few different sentences and words, which rule out most hints at once.
+    text = "\n".join(set(" ".join(dated.bodies).split(". "))).lower()
+    words = " ".join(set(text.split()))
+    hints = [hint for hint in remarks.HINTS if all(word in words for word in hint.split()) and hint in text]
+    marked = [n for n, body in enumerate(dated.bodies) if len(body) <= _DITTO_MARK]
+    if hints:
+        lowered = enumerate(map(str.lower, dated.bodies))
+        marked = sorted({*marked, *(n for n, body in lowered if any(map(body.__contains__, hints)))})
     return _Diary(dated).amended(marked) if marked else Amended(dated)
 
 
