@@ -49,8 +49,8 @@ def propose(message: Message, context: Context) -> Iterator[Candidate]:
         candidate.standing = Standing.NEWER
         yield candidate
     for near in [each.memory for each in found if each.closeness > NEAR][:1]:
-        hint = Answer("", status="not_found", citations=[citation_of(near)])
-        yield Candidate("memory", hint, understood=f"The nearest that I remember: {told(near, user)}")
+        hint = f"The nearest that I remember: {told(near, user)}"
+        yield Candidate("memory", Answer("", status="not_found"), understood=hint, nearest=citation_of(near))
 
 
 def _by_slot(message: Message, conversation: Conversation) -> Answer | None:

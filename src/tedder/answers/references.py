@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from tedder.answers.candidate import Candidate, final
+from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
 from tedder.core.answer import Answer
+from tedder.message.follow_ups.refinements import refinement_in
 from tedder.message.message import Message
 
 POINTING = ("those", "these", "them")
@@ -15,7 +16,10 @@ def propose(message: Message, context: Context) -> Iterator[Candidate]:
     # Of one file about a team's season, "they" are that team.
     may_be_the_subject = len(context.snapshot.sources) == 1 and not message.history and word not in POINTING
     if message.dangling and not context.candidates and not may_be_the_subject:
-        yield final("references", unresolved(message.dangling, bool(message.history)))
+        # After talk of a text, a search can go by the conversation's subject. No count can.
+        is_about_text = message.history and not (message.form.amount or refinement_in(message.asked))
+        standing = Standing.FALLBACK if is_about_text else Standing.FINAL
+        yield Candidate("references", unresolved(message.dangling, bool(message.history)), standing=standing)
 
 
 def unresolved(words: str, has_history: bool) -> Answer:

@@ -8,6 +8,8 @@ from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
 from tedder.answers.model import answerer as model
 from tedder.answers.passages import answerer as passages
+from tedder.answers.releases import answerer as releases
+from tedder.answers.sections import answerer as sections
 from tedder.answers.statements import answerer as statements
 from tedder.answers.tables import answerer as tables
 from tedder.assistant.chooser import choose
@@ -22,8 +24,10 @@ ANSWERERS: list[Answerer] = [
     files.saving(definitions.defined(tables.propose), tables.values_like),
     tool_calls.propose,
     talk.propose,
+    releases.propose,
     model.propose,
     references.propose,
+    sections.propose,
     memory.propose_about_asker,
     mentions.propose,
     statements.propose,

@@ -7,7 +7,7 @@ from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
 from tedder.answers.replies import not_found
 from tedder.answers.statement import stated, will_do
-from tedder.core.answer import Answer, markers
+from tedder.core.answer import Answer
 from tedder.core.errors import as_sentence
 from tedder.message.message import Message
 from tedder.text.terms import words
@@ -58,12 +58,12 @@ def _declined(ranked: list[Candidate], message: Message, context: Context) -> An
             NOTHING_REMEMBERED if context.conversation.has_memories else NOTHING_TO_READ, status="not_found"
         )
     for near in (each for each in ranked if each.understood):
-        if near.answerer == "memory":
-            answer = _with_more(answer, f"{near.understood} {markers(1)}", near.answer)
-            continue
-        answer.doubts += [doubt.text for doubt in near.doubts if doubt.kind != "rival"]
+        doubts = [doubt.text for doubt in near.doubts if doubt.kind != "rival"]
+        answer.doubts += doubts
         answer.suggestions += near.suggest()
-        answer.answer = "\n".join([answer.answer, *map(as_sentence, answer.doubts[:2]), near.understood])
+        answer.citations += [near.nearest] if near.nearest else []
+        marker = f" [{len(answer.citations)}]" if near.nearest else ""
+        answer.answer = "\n".join([answer.answer, *map(as_sentence, doubts[:2]), near.understood + marker])
         if any(doubt.kind == "reference" for doubt in near.doubts):
             answer.status, answer.answer = "ambiguous", answer.answer.partition("\n")[2]
     if answer.suggestions:

@@ -39,6 +39,8 @@ class Lines:
     text: str
     page: int | None = None
     line: int | None = None
+    syntax: str = field(default="", compare=False)
+    """The language that a block of code says it is in."""
 
 
 @dataclass(slots=True)

@@ -22,7 +22,7 @@ from tedder.documents.runs import STRUCK_OUT
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n([\w\"'#-][^\n]*\n(?:[^\n]*\n){0,200}?)(?:\1|\.\.\.) *(?:\n|$)")
 _TITLE_FIELD = re.compile(r"^title *[:=] *(.+)", re.MULTILINE | re.IGNORECASE)
-_FENCE = re.compile(r"\n[ \t]*(`{3,}(?=[^`\n]*\n)|~{3,})[^\n]*")
+_FENCE = re.compile(r"\n[ \t]*(`{3,}(?=[^`\n]*\n)|~{3,}) *([\w+-]{0,20})[^\n]*")
 _ATX = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
 _RULE = re.compile(r" {0,3}([-=~^*_+#\"'`])(?: ?\1){2,}\s*|={2}\s*")
 _TABLE_RULE = re.compile(r" *+\|? *+:?-++:? *+(?>\| *+:?-++:? *+)*+\|? *+")
@@ -99,7 +99,7 @@ class _ProseReader:
             line += text.count("\n", done, position)
             code = text[position : closing.start()].rstrip()
             if body := code.lstrip("\n"):
-                self.blocks.append(Lines(body, line=line + len(code) - len(body)))
+                self.blocks.append(Lines(body, None, line + len(code) - len(body), opening[2]))
             line += text.count("\n", position, closing.end())
             done = position = closing.end()
         self._add_unfenced(text[done:], line)

@@ -6,6 +6,7 @@ from tedder.core.errors import StoreError
 from tedder.core.second_core import sidelined
 from tedder.documents.document import Document, Table
 from tedder.knowledge.splitter import split
+from tedder.search.landmarks import landmarks
 from tedder.search.postings import IN_HEADING, MAX_BATCH, build_postings
 from tedder.store.generations import Draft, Intent
 from tedder.store.outline import Outline
@@ -21,6 +22,7 @@ from tedder.text.terms import label_of
 BATCH_CHARACTERS = 2_000_000
 WORTH_A_CORE = 300_000
 LANGUAGE_SAMPLES = 40
+UNSECTIONED = ("log", "code", "json", "jsonl")
 
 
 def write_draft(store: Store, document: Document, intent: Intent, old: Source | None) -> Draft:
@@ -31,7 +33,7 @@ def write_draft(store: Store, document: Document, intent: Intent, old: Source | 
         draft.inherit_vectors(old)
     try:
         with sidelined(lambda: _tables(document, name, language), _is_long(document)) as found:
-            _index(draft, document, name, language)
+            _index(draft, document, intent.location, language)
             tables, warning = found()
         draft.append_tables(tables, pack_blocks(document.blocks) if draft.characters <= LARGEST_FILE else None)
     except (StoreError, MemoryError):
@@ -41,13 +43,15 @@ def write_draft(store: Store, document: Document, intent: Intent, old: Source | 
     return draft
 
 
-def _index(draft: Draft, document: Document, name: str, language: str) -> None:
+def _index(draft: Draft, document: Document, location: str, language: str) -> None:
+    name = file_name(location)
     label = label_of(name, document.title)
     for batch in _batches(split(document, name)):
         entries, words = build_postings([f"{label} {passage.text}" for passage in batch], language)
         headings = [passage.headings[-1].text if passage.headings else "" for passage in batch]
         headed = build_postings(headings, language)[0] if any(headings) else {}
-        draft.append(batch, entries | {IN_HEADING + term: data for term, data in headed.items()}, words)
+        entries |= {IN_HEADING + term: data for term, data in headed.items()}
+        draft.append(batch, entries | (landmarks(batch, location) if document.format not in UNSECTIONED else {}), words)
 
 
 def _tables(document: Document, name: str, language: str) -> tuple[list[tuple[Outline, bytes]], str | None]:

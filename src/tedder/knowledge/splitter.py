@@ -1,11 +1,14 @@
 """Split a document into passages that can each be understood alone."""
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from tedder.documents.document import Document, Heading, Lines, Paragraph, Table
+from tedder.documents.document import Block, Document, Heading, Lines, Paragraph, Table
 from tedder.store.passage import Part, Passage, Title
 from tedder.text.date_codes import DATE
 from tedder.text.sentences import Span, line_spans, sentence_spans, trim
+from tedder.text.versions import is_changelog, release_titled
 
 LONGEST = 1000
 """Characters in a passage. Only a table row may be longer, since it is never cut."""
@@ -13,6 +16,7 @@ STANDS_ALONE = 120
 """A paragraph this long is a passage of its own. Shorter ones are gathered."""
 GATHERED = 600
 LONGEST_HEADING = 300
+_OPENS_RELEASE = re.compile(r"[\w=\[]|\*+ ?(?:\w+ )?(?:changes|version|release)", re.IGNORECASE)
 
 
 def split(document: Document, name: str = "") -> Iterator[Passage]:
@@ -20,7 +24,7 @@ def split(document: Document, name: str = "") -> Iterator[Passage]:
     section = _Section()
     if day := DATE.match(name):
         yield from section.add_heading(Heading(day[0], -1))
-    for block in document.blocks:
+    for block in _with_release_headings(document.blocks) if is_changelog(name) else document.blocks:
         if isinstance(block, Table):
             yield from section.add_table(block)
         elif not block.text or block.text.isspace():
@@ -32,6 +36,20 @@ def split(document: Document, name: str = "") -> Iterator[Passage]:
         else:
             yield from section.add_text(Paragraph(block.text, block.page, block.line))
     yield from section.close(-1)
+
+
+def _with_release_headings(blocks: list[Block]) -> Iterator[Block]:
+    """In a changelog of plain text, a line that only names a version heads what follows."""
+    if any(isinstance(each, Heading) and release_titled(each.text) for each in blocks):
+        yield from blocks
+        return
+    for block in blocks:
+        if isinstance(block, Paragraph | Lines):
+            title, _, rest = block.text.partition("\n")
+            if _OPENS_RELEASE.match(title) and release_titled(title):
+                yield Heading(title.strip("*=: "), 1, block.page, block.line)
+                block = replace(block, text=rest, line=block.line and block.line + 1)
+        yield replace(block, level=block.level + 1) if isinstance(block, Heading) else block
 
 
 class _Section:
@@ -59,13 +77,13 @@ class _Section:
 
     def add_text(self, block: Paragraph | Lines) -> Iterator[Passage]:
         self._has_text = True
-        wrapped = isinstance(block, Paragraph)
+        wrapped, syntax = isinstance(block, Paragraph), block.syntax if isinstance(block, Lines) else ""
         for text, line in _pieces(block, wrapped):
             if self._open and self._open.page == block.page and _belong_together(self._open.body, text):
-                self._append(self._open, "\n\n", text, Part(0, line, wrapped))
+                self._append(self._open, "\n\n", text, Part(0, line, wrapped, None, syntax))
             else:
                 yield from self._flush()
-                self._open = Passage(text, block.page, [Part(0, line, wrapped)], self._titles)
+                self._open = Passage(text, block.page, [Part(0, line, wrapped, None, syntax)], self._titles)
 
     def add_table(self, table: Table) -> Iterator[Passage]:
         yield from self._flush()
@@ -117,6 +135,8 @@ def _pieces(block: Paragraph | Lines, wrapped: bool) -> Iterator[tuple[str, int 
     target = len(text) / -(-len(text) // limit)
     counted = 0
     for start, end in _pack(units, target, limit):
+        if not wrapped and text[(opening := text.rfind("\n", 0, start) + 1) : start].isspace():
+            start = max(opening, end - LONGEST)  # Code keeps its indentation.
         line = None if line is None else line + text.count("\n", counted, start)
         counted = start
         yield text[start:end], line

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from tedder.message.shape import Shape, shape_of
 from tedder.text.language import detect_language
 from tedder.text.number_words import numbers_in
 
@@ -77,6 +78,7 @@ _TIME_WORD = re.compile(
 class Form:
     """What a question asks for. Several of these may hold at once."""
 
+    shape: Shape
     summary: bool
     yes_or_no: bool
     sentence: bool
@@ -102,10 +104,12 @@ class Form:
 
         amount, time, listing = (bool(each.search(question)) for each in (_HOW_MUCH, _WHEN, _LIST))
         yes_or_no = bool(_YES_OR_NO.match(question)) and not re.search(r"\bor\b|\bwh(?:at|o|ich|ere)\b", question)
+        sentence = yes_or_no or not (_ASKING_WORD.search(question) or "?" in question)
         return cls(
+            shape=shape_of(question, sentence or not _ASKING_WORD.search(question)),
             summary=bool(_SUMMARY.match(question)),
             yes_or_no=yes_or_no,
-            sentence=yes_or_no or not (_ASKING_WORD.search(question) or "?" in question),
+            sentence=sentence,
             explanation=bool(_EXPLANATION.search(question)),
             how_or_why=opens("how|why") and not (amount or time),
             how_to=opens("how (?:to|(?:do|can|should|would) (?:i|we|you|one))"),

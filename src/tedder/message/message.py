@@ -1,14 +1,16 @@
 """A message, read once: what it wants, and the question that it asks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
 from tedder.message.claims.claim import Utterance
 from tedder.message.follow_ups.earlier import ValuesLike
+from tedder.message.follow_ups.paging import pages_turned
 from tedder.message.follow_ups.refinements import refinement_in
 from tedder.message.follow_ups.rewrite import dangling_reference, standalone
+from tedder.message.follow_ups.subject import Turn, points_back, subject_of
 from tedder.message.form import Form
 from tedder.message.history import Exchange
 from tedder.message.instructions import without_instructions
@@ -30,6 +32,8 @@ class Message:
     today: date
     utterance: Utterance
     history: tuple[Exchange, ...]
+    page: int = 0
+    """How often the asker has said "go on" since the question."""
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -42,6 +46,14 @@ class Message:
     @cached_property
     def versions(self) -> list[Version]:
         return versions_in(self.question, only_sure=True)
+
+    @cached_property
+    def subject(self) -> list[Turn]:
+        return subject_of(self.history)
+
+    @cached_property
+    def points_back(self) -> bool:
+        return bool(self.history) and points_back(self.asked)
 
     @cached_property
     def dangling(self) -> str | None:
@@ -57,6 +69,8 @@ def parse(
     values_like: ValuesLike | None = None,
 ) -> Message:
     """``utterance`` is its intent and claims, where it is said to an assistant that remembers."""
+    if page := pages_turned(text, history):
+        return replace(parse(history[-page].question, today, None, history[:-page], values_like), text=text, page=page)
     utterance = utterance or Utterance("other")
     asked = tidied(utterance.question or text)
     question = standalone(asked, history, values_like, today)

@@ -10,7 +10,15 @@ from tedder.text.terms import chunk_terms, label_of, words
 
 LONGEST_CONTEXT = 140
 _NOT_LETTER = re.compile(r"[^A-Za-z\s]")
+_TICKETS = re.compile(r"\s*\((?:\[(?:#\d+|`?[\da-f]{7,40}`?)\]\([^()\s]*\),?\s*)+\)")
+_LOCAL_LINK = re.compile(r"\[([^\[\]]*)\]\((?!https?:)[^()\s]*\)")
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
 _WORD = re.compile(r"[^\W\d_]+")
+
+
+def without_targets(text: str) -> str:
+    """Markdown without references to tickets, and without the targets of links that lead nowhere from a reply."""
+    return _LOCAL_LINK.sub(r"\1", _TICKETS.sub("", text)) if "](" in text else text
 
 
 def best_window(question: Question, hit: Hit, size: int, among: Span | None = None) -> Span:
@@ -38,7 +46,7 @@ def in_context(question: Question, hit: Hit, span: Span) -> str:
     if question.coverage(said | hit.label_terms) > question.coverage(said):
         context.insert(0, label_of(hit.source.name, hit.source.title)[:LONGEST_CONTEXT])
     text = ": ".join(filter(None, [*context, hit.passage.body[span[0] : span[1]]]))
-    return " ".join(text.replace("\t", ", ").split())
+    return " ".join(_LINK.sub(r"\1", without_targets(text)).replace("\t", ", ").split())
 
 
 def reading_cost(text: str) -> int:

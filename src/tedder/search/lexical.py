@@ -96,6 +96,11 @@ class LexicalIndex:
         holds: NDArray[np.bool_] = np.bincount(held, minlength=self.size) == len(wanted)
         return holds
 
+    def marked(self, term: str) -> list[int]:
+        """The passages that hold a term, in order."""
+        self.fetch([term])
+        return sorted(self._fetched[term][0].tolist())
+
     def rarity(self, frequency: int) -> float:
         return float(np.log1p((self.size - min(frequency, self.size) + 0.5) / (frequency + 0.5)))
 

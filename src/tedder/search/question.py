@@ -211,6 +211,8 @@ def _undone(word: str, index: LexicalIndex) -> set[str]:
         found |= {head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]}
         found |= {head + letter + rest for letter in letters for rest in (tail, tail[1:])}
     stems = {stem(edit, language) for edit in found for language in index.languages}
+    # With another first letter and a long ending gone, it is another word.
+    stems = {each for each in stems if each[0] == word[0] or len(each) >= len(word) - 3}
     index.fetch(stems)
     return stems
 

@@ -1,5 +1,6 @@
 """One search: lexical and semantic candidates, fused, reranked, and followed for a second hop."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -13,12 +14,14 @@ from tedder.models.weights import Floats
 from tedder.search.focus import best_window, in_context, reading_cost, respell
 from tedder.search.hit import Hit, Via
 from tedder.search.hops import Link, best_link, linked_numbers
+from tedder.search.landmarks import IN_RELEASE, named_landmarks
 from tedder.search.lexical import LexicalIndex, best_numbers
 from tedder.search.line_items import line_item_fit
 from tedder.search.question import understand
 from tedder.search.repeats import Repeats
 from tedder.search.sections import named_sections
 from tedder.search.semantic import SemanticIndex, embedded_passages
+from tedder.search.subject import subject_for
 from tedder.store.snapshot import Snapshot
 from tedder.text.language import ENGLISH
 from tedder.text.terms import terms
@@ -34,8 +37,12 @@ PHRASE_WORTH = 0.3
 LABEL_WORTH = 0.5
 LINE_ITEM_WORTH = 0.8
 WINDOW = 420
-RERANKED_CHARACTERS = 6000
-"""The reranker's share of a question's time. The multilingual one is half as fast."""
+SUBJECT_WORTH = {True: 0.8, False: 0.3}
+"""By whether the question needs the conversation's subject."""
+RELEASE_WORTH = 0.6
+"""A changelog has a line on everything, and explains little."""
+RERANKED_CHARACTERS = {True: 6000, False: 10_000}
+"""The reranker's share of a question's time, by whether a fact is asked for. The multilingual one is half as fast."""
 RERANKED_AT_LEAST = 5
 FUSED_WORTH = 6.0
 UNRANKED = -12.0
@@ -44,6 +51,7 @@ MULTILINGUAL_STRETCH = 1.6
 """The multilingual reranker gives unrelated text about -7, and the English one -11."""
 HOP_STARTS = 2
 HOPS = 2
+_ABOUT_CHANGES = re.compile(r"\b(?:versions?|releas\w+|chang\w+|new|added|fixed|removed|deprecat\w+)\b", re.I)
 
 
 class Search:
@@ -71,6 +79,9 @@ class Search:
                 {"word": word.text, "weight": round(word.weight, 2), "terms": list(word.terms)}
                 for word in self.question.words
             ]
+            self.subject = subject_for(self.question, message.subject, message.points_back, self.index)
+            if self.subject.is_needed:
+                step["subject"] = [word.text for word in self.subject.words]
         with trace.step("lexical", passages=self.index.size, sources=len(snapshot.sources)) as step:
             weighted = self.question.weighted_terms()
             self._lexical = self.index.scores(weighted) + HEADING_WORTH * self.index.heading_scores(weighted)
@@ -79,11 +90,20 @@ class Search:
             self._semantic = semantic.similarities(self.question.text, self.index, models, self._lexical)
             step["embedded"] = sum(embedded_passages(source, models) for source in snapshot.sources.values())
         self._fused = self._fuse()
+        self._on_subject = self._subject_scores()
+        self._fused += SUBJECT_WORTH[self.subject.is_needed] * self._on_subject * np.sqrt(self._fused)
+        if not (self.versions or _ABOUT_CHANGES.search(text)):
+            self._fused[self.index.marked(IN_RELEASE)] *= RELEASE_WORTH
         self._fused[named_sections(text, self.question.language, self.index)] += SECTION_WORTH
+        for term in named_landmarks(text, self.versions):
+            self._fused[self.index.marked(term)] += SECTION_WORTH
         with trace.step("fuse") as step:
             self.hits, step["repeats"] = self._candidates(max(CANDIDATES, wanted))
         with trace.step("rerank") as step:
-            self.wording = step["question"] = respell(self.question, self.hits[:10])
+            self.wording = self._in_context = respell(self.question, self.hits[:10])
+            if self.subject.is_needed and message.question == message.asked:
+                self._in_context = self.subject.with_question(self.wording)
+            step["question"] = self._in_context
             self._rerank()
         self._hop()
 
@@ -96,10 +116,12 @@ class Search:
             scores = {"lexical": float(self._lexical[number]), "semantic": float(self._semantic[number])}
             scores = {name: value for name, value in scores.items() if not np.isnan(value)}
             scores["fused"] = float(self._fused[number])
+            if self.subject.words:
+                scores["subject"] = float(self._on_subject[number])
             self._made[number] = Hit(number, self.index.snapshot.sources[key[0]], passages[key], scores)
         return [self._made[number] for number in numbers]
 
-    def relevance(self, texts: Sequence[tuple[Hit, str]]) -> list[float | None]:
+    def relevance(self, texts: Sequence[tuple[Hit, str]], question: str = "") -> list[float | None]:
         """The reranker's score for each text from a hit, or None where there is no reranker."""
         by_language = defaultdict(list)
         for n, (hit, _) in enumerate(texts):
@@ -107,7 +129,7 @@ class Search:
         found: dict[int, float] = {}
         for language, chosen in by_language.items():
             if reranker := self._models.reranker(language):
-                scores = reranker.score(self.wording, [texts[n][1] for n in chosen])
+                scores = reranker.score(question or self._in_context, [texts[n][1] for n in chosen])
                 stretch = 1 if language == ENGLISH else MULTILINGUAL_STRETCH
                 found |= {n: min(score, score * stretch) for n, score in zip(chosen, scores, strict=True)}
         return [found.get(n) for n in range(len(texts))]
@@ -130,6 +152,14 @@ class Search:
         np.copyto(semantic, lexical, where=np.isnan(semantic))
         fused: Floats = (1 - SEMANTIC_SHARE) * lexical + SEMANTIC_SHARE * semantic
         return fused
+
+    def _subject_scores(self) -> Floats:
+        """From 0 to 1."""
+        if not self.subject.words:
+            return np.zeros_like(self._lexical)
+        scores = self.index.scores([word.weighted() for word in self.subject.words])
+        found: Floats = scores / max(scores.max(), 1e-6)
+        return found
 
     def _candidates(self, wanted: int) -> tuple[list[Hit], list[dict[str, object]]]:
         """The best distinct passages, and the repeats that were dropped."""
@@ -167,7 +197,7 @@ class Search:
         for hit in self.hits:
             text = in_context(self.question, hit, best_window(self.question, hit, WINDOW))
             characters += (reading_cost(text) + len(self.wording)) * (1 if self.language_for(hit) == ENGLISH else 2)
-            if characters > RERANKED_CHARACTERS and len(texts) >= RERANKED_AT_LEAST:
+            if characters > RERANKED_CHARACTERS[self.form.shape == "fact"] and len(texts) >= RERANKED_AT_LEAST:
                 break
             texts.append((hit, text))
         for (hit, _), relevance in zip(texts, self.relevance(texts), strict=True):

@@ -24,6 +24,8 @@ class Part(NamedTuple):
     wrapped: bool = True
     """Whether a newline in it is only a line wrap."""
     cells: list[str] | None = None
+    syntax: str = ""
+    """The language that a block of code says it is in."""
 
 
 @dataclass(slots=True)
@@ -75,7 +77,8 @@ class Passage:
 def layout_of(passage: Passage) -> str | None:
     if not passage.headings and passage.parts == [Part(0, passage.line)]:
         return None
-    return _to_json([passage.headings, passage.parts, passage.header, passage.columns])
+    parts = [each if each.syntax else each[:-1] for each in passage.parts]
+    return _to_json([passage.headings, parts, passage.header, passage.columns])
 
 
 _to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode

@@ -2,60 +2,64 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tedder.answers.candidate import Candidate, Standing
-from tedder.answers.confidence import Features
 from tedder.answers.context import Context
 from tedder.answers.passages import summary
 from tedder.answers.passages.abbreviations import abbreviation_in, spelt_out
 from tedder.answers.passages.clauses import completed, respective
 from tedder.answers.passages.definitions import definition, term_in
-from tedder.answers.passages.doubts import doubt_calculation, doubt_explanation, doubt_passage, doubt_span, support_of
+from tedder.answers.passages.doubts import (
+    doubt_calculation,
+    doubt_code,
+    doubt_explanation,
+    doubt_names,
+    doubt_passage,
+    doubt_span,
+)
+from tedder.answers.passages.evidence import features_of
+from tedder.answers.passages.excerpt import Excerpt
+from tedder.answers.passages.explanations import excerpts_for, is_record, key_sentence, likeliest
 from tedder.answers.passages.fields import named_fields
-from tedder.answers.passages.findings import Finding, answer_from, dated
+from tedder.answers.passages.findings import Finding, answer_from, cite, dated
 from tedder.answers.passages.layout import list_items, reply_beneath
 from tedder.answers.passages.lists import MAX_SENTENCES, form_a_list, other_answers
-from tedder.answers.passages.sentences import (
-    as_instruction,
-    matching_sentences,
-    parallel_sentences,
-    rank_sentences,
-    with_neighbour,
-)
-from tedder.answers.passages.spans import MARGIN_CAP, PASSAGES_READ, read_again, read_spans
+from tedder.answers.passages.sentences import matching_sentences, parallel_sentences, rank_sentences, with_neighbour
+from tedder.answers.passages.spans import PASSAGES_READ, READ_WINDOW, echoes, read_again, read_excerpts, read_spans
+from tedder.answers.sections.excerpts import reply_of
+from tedder.answers.sections.tree import Section
+from tedder.answers.statement import LEAST_AS_FACT
 from tedder.core.answer import Answer
 from tedder.message.form import AGGREGATES, summary_length
 from tedder.message.message import Message
 from tedder.models.reader import Reader
+from tedder.search.focus import best_window
 from tedder.search.hit import Hit
 from tedder.search.searcher import Search
 from tedder.text.language import ENGLISH
+from tedder.text.terms import terms
 from tedder.text.word_forms import plain_words
 
+SURE_MARGIN = 3.0
+LEAST_MARGIN = -4.0
+NEAR_MISS = -3.0
+"""Text that is less relevant than this is not worth naming as the closest."""
 MAY_BE_MORE = "There may be more answers: only the best matches were read."
 _SEVERAL = re.compile(r"[,;]|\b(?:and|or)\b")
 
 
 def propose(message: Message, context: Context) -> Iterator[Candidate]:
     if context.snapshot.sources and all(each.standing < Standing.COUNTED for each in context.candidates):
-        lookup = _Lookup(context)
-        if answer := lookup.summarise(message.question) if message.form.summary else lookup.look_up(message):
-            answer.notes += lookup.notes
-            features = lookup.features(message)
-            doubts = doubt_calculation(message.question, answer) if features else []
-            yield Candidate("passages" if features else "summary", answer, features, doubts)
+        yield from _Lookup(message, context).candidates()
 
 
 class _Lookup:
     """One question's way through the passages. It notes for the trace why each was used or dropped."""
 
-    def __init__(self, context: Context) -> None:
-        self._context, self.snapshot, self._models, self.trace = (
-            context,
-            context.snapshot,
-            context.models,
-            context.trace,
-        )
+    def __init__(self, message: Message, context: Context) -> None:
+        self._message, self._context, self._models, self.trace = message, context, context.models, context.trace
+        self.snapshot = context.snapshot
         self.notes: list[str] = []
         self._verdicts: dict[Hit, str] = {}
         self._search: Search | None = None
@@ -63,45 +67,112 @@ class _Lookup:
         self._used: list[Finding] = []
         self._is_from_layout = False
 
-    def features(self, message: Message) -> Features:
-        """What speaks for and against the answer. A summary is neither right nor wrong, and has none."""
-        if message.form.summary or not self._search:
-            return {}
-        search, best = self._search, max(self._used, key=lambda each: each.score)
-        hits, is_span = best.steps or [best.hit], best.margin is not None
+    def candidates(self) -> Iterator[Candidate]:
+        message = self._message
+        if message.form.summary:
+            if answer := self.summarise(message.question):
+                yield Candidate("summary", answer)
+            return
+        if (short := abbreviation_in(message.question)) and (answer := self._spell_out(short)):
+            yield self._short_candidate(answer)
+            return
+        in_english = all(source.language == ENGLISH for source in self.snapshot.sources.values())
+        with self._models.loading(*("reranker", "reader") if in_english else ()):
+            search = self._search_for(message)
+            candidates = list(self._in_hits(search)) if search.hits else []
+        search.record(self._verdicts, "dropped: ranked too low to be read")
+        yield from candidates
+
+    def _in_hits(self, search: Search) -> Iterator[Candidate]:
+        """A fact is a span if one will do. All else is a stretch of its section."""
+        hit, shape = search.hits[0], search.form.shape
+        is_explained = not is_record(hit) and (search.language_for(hit) == ENGLISH or shape in ("steps", "fix"))
+        is_explained &= not (hit.passage.columns and shape == "fact") and not search.form.events
+        if not is_explained or shape == "fact" or search.form.listing:
+            answer = self._from_layout(search) or self._from_text(search, is_explained)
+            if answer and (candidate := self._short_candidate(answer)):
+                yield candidate
+                if candidate.confidence >= LEAST_AS_FACT:
+                    return
+        if is_explained and (explanation := self._explanation(search)):
+            yield explanation
+
+    def _short_candidate(self, answer: Answer) -> Candidate:
+        search, message, best = self._search, self._message, max(self._used, key=lambda each: each.score)
+        assert search
         rivals = [each.score for each in self._readings if each.value != best.value and each not in self._used]
-        missed = search.question.missed(set().union(*(hit.all_terms for hit in hits)))
-        in_sentence = best.hit.sentences.get(search.question.best_sentence(best.hit), set())
         is_row = not best.is_prose and bool(best.hit.passage.columns)
-        is_over_many = (
-            message.form.amount or message.form.plural or bool(AGGREGATES & set(plain_words(message.question)))
-        )
-        return {
+        is_over_many = message.form.amount or message.form.plural or AGGREGATES & set(plain_words(message.question))
+        held = best.hit.sentences.get(best.span) or best.hit.sentences[search.question.best_sentence(best.hit)]
+        features = features_of(search, best, held) | {
             "from the layout": self._is_from_layout,
-            "whole sentence": not is_span and not self._is_from_layout,
-            "margin": min(best.margin or 0, MARGIN_CAP) / 10,
-            "support": support_of(search, hits) / 10 if search.language_for(best.hit) == ENGLISH else 0.0,
-            "words in the sentence": search.question.coverage(in_sentence | best.hit.context_terms),
-            "words missed": min(len(missed), 4) / 2,
+            "whole sentence": best.margin is None and not self._is_from_layout,
             "close rival": max(0.0, 1 - abs(best.score - max(rivals, default=-99)) / 5),
             "several": len(self._used) > 1,
             "a row": is_row,
-            "a row for many": is_row and is_over_many,
+            "a row for many": is_row and bool(is_over_many),
         }
+        answer.notes += self.notes
+        doubts = [*doubt_calculation(message.question, answer), *doubt_names(search, best.hit)]
+        return Candidate(
+            "passages" if search.language_for(best.hit) == ENGLISH else "sentences", answer, features, doubts
+        )
+
+    def _explanation(self, search: Search) -> Candidate | None:
+        with self.trace.step("explain", shape=search.form.shape) as step:
+            term = term_in(search.wording)
+            laid_out = (definition(search, term) if term else None) or reply_beneath(search)
+            key = laid_out or key_sentence(search, likeliest(search))
+            span = self._span_near(search, key)
+            is_sure = span and (span.margin or 0) > SURE_MARGIN and search.form.shape in ("reason", "description")
+            if span and is_sure and not laid_out:
+                key = replace(span, relevance=key.relevance)
+            key.margin = span.margin if span else None
+            excerpts = excerpts_for(search, key)
+            step["readings"] = [_describe(key)]
+        if not excerpts:
+            return None
+        self._verdicts |= dict.fromkeys([key.hit, *(each.anchor.hit for each in excerpts)], "used")
+        self._verdicts |= {
+            hit: "used" for hit in search.hits if any(it.anchor.hit.number == hit.number for it in excerpts)
+        }
+        has_value = (
+            span and not laid_out and (span.margin or 0) > LEAST_MARGIN and span.value in excerpts[0].citation.quote
+        )
+        is_short = has_value and not search.form.sentence and search.form.shape not in ("steps", "fix", "comparison")
+        answer = reply_of(excerpts, span.value if span and is_short else None, self._message.page)
+        held = {term for each in excerpts[:1] for term in terms(each.text, key.hit.source.language)}
+        features = features_of(search, key, held) | {
+            "from the layout": bool(laid_out),
+            "relevance of the sentence": key.relevance / 10,
+            "a fact is asked for": search.form.shape == "fact",
+            "a figure is asked for": search.form.quantity or search.form.person,
+            "no span is asked for": search.form.sentence or search.form.shape in ("steps", "fix"),
+        }
+        doubts = [*doubt_code(search, key.hit, excerpts), *doubt_names(search, key.hit)]
+        candidate = Candidate(
+            "explanations", answer, features, [*doubt_calculation(search.question.text, answer), *doubts]
+        )
+        if key.hit.scores.get("rerank", 0) > NEAR_MISS or (
+            doubts and search.question.coverage(key.hit.all_terms) > 0.3
+        ):
+            place = " > ".join(key.hit.titles[-2:]) or key.hit.source.name
+            candidate.understood, candidate.nearest = f"The closest is {place}.", cite(key.hit, key.span)
+        return candidate
+
+    def _span_near(self, search: Search, key: Finding) -> Finding | None:
+        """The reader's margin tells whether the passage answers at all, even where its span is no use."""
+        if search.language_for(key.hit) != ENGLISH or not (reader := self._models.reader()):
+            return None
+        if known := next((each for each in self._readings if each.hit is key.hit), None):
+            return known
+        window = best_window(search.question, key.hit, READ_WINDOW)
+        found = read_excerpts(search, reader, [Excerpt(search.question, (key.hit, window))])
+        return next((each for each in found if not echoes(search, each) or (each.margin or 0) < 0), None)
 
     def _search_for(self, wanted: Message | str) -> Search:
         self._search = self._context.search(wanted)
         return self._search
-
-    def look_up(self, message: Message) -> Answer | None:
-        if (short := abbreviation_in(message.question)) and (answer := self._spell_out(short)):
-            return answer
-        in_english = all(source.language == ENGLISH for source in self.snapshot.sources.values())
-        with self._models.loading(*("reranker", "reader") if in_english else ()):
-            search = self._search_for(message)
-            answer = (self._from_layout(search) or self._from_text(search)) if search.hits else None
-        search.record(self._verdicts, "dropped: ranked too low to be read")
-        return answer
 
     def _spell_out(self, short: str) -> Answer | None:
         search = self._search_for(short)
@@ -124,14 +195,16 @@ class _Lookup:
         self._is_from_layout = bool(findings)
         return self._list(findings)
 
-    def _from_text(self, search: Search) -> Answer | None:
+    def _from_text(self, search: Search, is_explained: bool) -> Answer | None:
         in_english = [search.language_for(hit) == ENGLISH for hit in search.hits[:PASSAGES_READ]]
         readable = any(in_english) and not search.form.sentence
         reader = self._models.reader() if readable else None
         if reader is None:
-            return self._best_sentence(search)
+            return None if is_explained else self._best_sentence(search)
         if answer := self._read(search, reader):
             return answer
+        if is_explained and not search.form.listing:
+            return None
         if not in_english[0]:
             return self._best_sentence(search)
         if search.form.plural or search.form.events:
@@ -148,12 +221,10 @@ class _Lookup:
                 findings += read_again(search, reader)
             best = self._choose({finding: doubt_span(search, reader, finding) for finding in findings})
             step["readings"] = [_describe(finding) for finding in findings]
+        self._readings = findings
         if best is None:
             return None
-        self._readings = findings
         best.value = completed(search.question.text, best) or respective(search.question.text, best) or best.value
-        if search.form.how_to:
-            return answer_from(self._use([as_instruction(best)]))
         with self.trace.step("gather") as step:
             others, complete = other_answers(search, reader, best)
             step["readings"] = [_describe(finding) for finding in others]
@@ -181,6 +252,9 @@ class _Lookup:
         search = None
         if sources := summary.sources_named(topic, self.snapshot):
             hits = summary.sample(sources, self.snapshot)
+            if len(sources) == 1 and hits:
+                with self.trace.step("summarise", topic=topic, passages=len(hits)):
+                    return summary.outlined([Section((), hits)], count)
         else:
             search = self._search_for(topic)
             hits = [hit for hit in search.hits if not doubt_passage(search, hit)]

@@ -7,8 +7,10 @@ the passage's words cover is a third witness, counted from one half.
 import re
 from collections.abc import Sequence
 
+from tedder.answers.passages.evidence import unknown_names
 from tedder.answers.passages.findings import Finding, quote
 from tedder.answers.passages.spans import echoes
+from tedder.answers.sections.excerpts import Excerpt as Stretch
 from tedder.core.answer import Answer
 from tedder.core.doubt import Doubt
 from tedder.message.form import AGGREGATES
@@ -76,6 +78,18 @@ def doubt_calculation(question: str, answer: Answer) -> list[Doubt]:
     if not asked or not is_figure or any(asked[1].lower() in each.quote.lower() for each in answer.citations):
         return []
     return [Doubt("unplaced", f"the question asks for the {asked[1].lower()}, and I only quote the text")]
+
+
+def doubt_names(search: Search, hit: Hit) -> list[Doubt]:
+    return [Doubt("unmet", f'the files do not mention "{name}"') for name in unknown_names(search, hit)[:2]]
+
+
+def doubt_code(search: Search, hit: Hit, excerpts: Sequence[Stretch]) -> list[Doubt]:
+    hits = [hit, *(piece.hit for each in excerpts for piece in each.shown)]
+    found = set().union(*(each.all_terms for each in hits))
+    is_unmet = _lacks_code(search, list({each.number: each for each in hits}.values()))
+    is_unmet |= not search.question.conditions_met(found)
+    return [Doubt("unmet", "the closest text lacks a version, date or name that the question gives")] * is_unmet
 
 
 def doubt_explanation(search: Search) -> str | None:

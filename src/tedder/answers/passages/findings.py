@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tedder.core.answer import Answer, Citation, Scalar
+from tedder.search.focus import without_targets
 from tedder.search.hit import Hit
 from tedder.store.passage import Title
 from tedder.text.date_codes import DATE
@@ -24,8 +25,10 @@ class Finding:
     steps: Sequence[Hit] = ()
     """Every passage that was read to find it."""
 
+    relevance: float = 0.0
+    """Of its sentence alone, where the reranker has seen that."""
     date: str | None = None
-    """The heading that dates a whole sentence, to be said with it."""
+    """The heading that dates or places a whole sentence, to be said with it."""
 
     @property
     def citations(self) -> list[Citation]:
@@ -81,4 +84,7 @@ def answer_from(findings: Sequence[Finding], as_list: bool = False) -> Answer:
         text, value = "\n".join(f"- {line}" for line in lines), [finding.value for finding in findings]
     else:
         text, value = "\nAlso: ".join(lines), findings[0].value
+        said = [each for each in findings[0].citations[::-1] if len(each.quote) > len(value) + 3]
+        if findings[0].is_prose and len(findings) == 1 and said:
+            text += "\n\n> " + " ".join(without_targets(each.quote) for each in said)
     return Answer(text, value, resource=citations[0].source, citations=citations)

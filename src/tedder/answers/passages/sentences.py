@@ -1,7 +1,6 @@
 """Answer with whole sentences, where the reader cannot read the language or no span would do."""
 
 import re
-from dataclasses import replace
 
 from tedder.answers.passages.findings import Finding, quote
 from tedder.search.focus import in_context
@@ -47,22 +46,6 @@ def with_neighbour(findings: list[Finding]) -> Finding:
         if span[1] - span[0] <= LONGEST_PAIR and passage.part_at(other[0]) == passage.part_at(best.span[0]):
             return Finding(quote(best.hit, span), best.hit, span, best.score)
     return best
-
-
-def as_instruction(best: Finding) -> Finding:
-    """A few words seldom say how to do a thing: the whole sentence, with what it points back or ahead to."""
-    hit, (start, end) = best.hit, best.span
-    spans = list(hit.sentences)
-    if best.span not in spans or best.value not in quote(hit, best.span):
-        return best
-    at, text = spans.index(best.span), quote(hit, best.span)
-    if at and _REFERS_BACK.match(text) and end - spans[at - 1][0] <= LONGEST_PAIR:
-        start = spans[at - 1][0]
-    if text.endswith(":") and spans[at + 1 :] and spans[at + 1][1] - start <= LONGEST_PAIR:
-        end = spans[at + 1][1]
-    if end - start > LONGEST_PAIR or not best.is_prose:
-        return best
-    return replace(best, value=quote(hit, (start, end)), span=(start, end))
 
 
 def parallel_sentences(search: Search, best: Finding) -> list[Finding]:

@@ -3,20 +3,26 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 
-from tedder.answers.passages.findings import Finding, quote
+from tedder.answers.passages.findings import Finding, answer_from, dated, quote
+from tedder.answers.sections.tree import Section
+from tedder.core.answer import Answer
 from tedder.message.form import SUMMARY_WORDS
 from tedder.message.instructions import WEAK_WORDS
 from tedder.search.hit import Hit
 from tedder.search.question import meaningful_words
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Source
+from tedder.text.date_codes import DATE
 from tedder.text.language import detect_language
 from tedder.text.terms import stem, words
 
 SENTENCES = 5
 MAX_SENTENCES = 20
 SAMPLED_PASSAGES = 600
+FEWEST_PARTS, MOST_PARTS = 3, 8
 OPENING_WORTH = 0.5
 LIKENESS_COST = 0.7
 
@@ -62,6 +68,37 @@ def sample(sources: list[Source], snapshot: Snapshot) -> list[Hit]:
     keys = keys[:: math.ceil(len(keys) / SAMPLED_PASSAGES) or 1]
     passages = snapshot.passages(keys)
     return [Hit(n, snapshot.sources[key[0]], passages[key]) for n, key in enumerate(keys)]
+
+
+def outlined(sections: Sequence[Section], count: int | None) -> Answer:
+    """A key sentence from each part, under its title. A text with no parts gives its key sentences."""
+    while len(sections) == 1 and (parts := sections[0].children):
+        opening = sections[0].opening
+        sections = [Section(sections[0].titles, opening), *parts] if opening else parts
+    sections = [
+        each for each in sections if any(_is_prose(quote(hit, it)) for hit in each.hits[:9] for it in hit.sentences)
+    ] or sections
+    if len(sections) < FEWEST_PARTS or any(DATE.search(title.text) for each in sections for title in each.titles[-1:]):
+        hits = [hit for each in sections for hit in each.hits]
+        return answer_from([dated(each) for each in key_sentences(_spread(hits), count)], as_list=True)
+    most = min(count or MOST_PARTS, MAX_SENTENCES)
+    kept = sorted(sections, key=lambda each: -sum(len(hit.passage.body) for hit in each.hits))[:most]
+    findings = [
+        replace(finding, date=section.titles[-1].text.strip("*¶ ") if section.titles else None)
+        for section in sections
+        if section in kept
+        for finding in key_sentences(
+            _spread(section.hits, SAMPLED_PASSAGES // len(kept)), max(1, (count or SENTENCES) // len(kept))
+        )
+    ]
+    answer = answer_from(findings, as_list=True)
+    if left := [each.titles[-1].text for each in sections if each not in kept and each.titles]:
+        answer.answer += f"\nIts other parts: {'; '.join(left[:MAX_SENTENCES])}{'; …' if left[MAX_SENTENCES:] else '.'}"
+    return answer
+
+
+def _spread(hits: Sequence[Hit], most: int = SAMPLED_PASSAGES) -> list[Hit]:
+    return list(hits[:: math.ceil(len(hits) / most) or 1])
 
 
 def key_sentences(hits: list[Hit], count: int | None) -> list[Finding]:

@@ -28,6 +28,8 @@ MOST_WORDS = 40
 
 
 def propose(message: Message, context: Context) -> Iterator[Candidate]:
+    if message.dangling and message.history:
+        return
     if message.form.summary or not any(source.tables for source in context.snapshot.sources.values()):
         return
     if answer := about_the_table(message.question, context.snapshot):

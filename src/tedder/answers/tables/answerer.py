@@ -182,7 +182,7 @@ class _Planner:
     def _doubts_of_reference(self, best: Plan) -> Iterator[Doubt]:
         """ "They" may be the table's subject, but then the question says more of them."""
         sketch = best.reading.sketch
-        if self._message.dangling and not (sketch.conditions() or sketch.order):
+        if self._message.dangling and (self._message.history or not (sketch.conditions() or sketch.order)):
             yield Doubt("reference", f'I cannot tell what "{self._message.dangling}" refers to')
 
     def _doubts_of_place(self, best: Plan) -> Iterator[Doubt]:

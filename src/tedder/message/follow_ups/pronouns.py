@@ -84,12 +84,12 @@ def _with_several(question: str, found: re.Match[str], earlier: Earlier) -> str 
         after = after[noun.end() :]
     else:
         noun = None
+    is_figure = FIGURE.search(earlier.question) or re.match(r"\W?\d", earlier.answer) or "Query: " in earlier.answer
     if earlier.is_ranking:  # Said again, its ranking would apply after the new conditions.
         meant = " or ".join(earlier.names())
     elif noun and singular(noun[1]) not in earlier.question.lower():
-        meant = "" if earlier.things() else earlier.rows(noun[1]) or ""
+        meant = "" if earlier.things() or not is_figure else earlier.rows(noun[1]) or ""
     else:
-        is_figure = FIGURE.search(earlier.question) or re.match(r"\W?\d", earlier.answer) or "Query: " in earlier.answer
         meant = (earlier.rows() if is_figure else earlier.things()) or ""
     if not meant:
         return None

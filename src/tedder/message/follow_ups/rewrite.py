@@ -9,6 +9,7 @@ from tedder.message.file_requests import file_request_in
 from tedder.message.follow_ups.earlier import Earlier, ValuesLike
 from tedder.message.follow_ups.pronouns import dangling_pronoun, has_pronoun, with_referent
 from tedder.message.follow_ups.refinements import refinement_in
+from tedder.message.follow_ups.subject import CORRECTION
 from tedder.message.follow_ups.swaps import swapped
 from tedder.message.history import Exchange
 from tedder.message.typos import tidied
@@ -16,7 +17,9 @@ from tedder.message.typos import tidied
 LONGEST_LEANT_ON = 2000
 LONGEST_FRAGMENT = 4
 """Words."""
-_ELLIPSIS = re.compile(r"(?:(?:and )?(?:what|how) about|and|und) (?P<new>.+?)(?: instead)?[?.! ]*", re.I)
+_ELLIPSIS = re.compile(
+    rf"(?:(?:(?:and )?(?:what|how) about|and|und) |{CORRECTION.pattern})(?P<new>.+?)(?: instead)?[?.! ]*", re.I
+)
 _ASKS = re.compile(r"(?:who|whom|whose|what|which|when|where|why|how|is|are|was|were|do|does|did|can)\b", re.I)
 _COURTESY = re.compile(r"(?:(?:thanks|thank you|ok|okay|great|good|nice|cool|perfect|i see)\W*)*", re.I)
 

@@ -62,7 +62,7 @@ def _value_swapped(earlier: Earlier, new: str) -> str | None:
     return None
 
 
-def _like_swapped(earlier: Earlier, new: str) -> str:
+def _like_swapped(earlier: Earlier, new: str) -> str | None:
     """The earlier question, with the new month, number or name in place of its own."""
     changed = question = earlier.question
     rest = new
@@ -74,7 +74,9 @@ def _like_swapped(earlier: Earlier, new: str) -> str:
     if changed != question:
         left = " ".join(each for each in rest.split() if each.lower() not in FUNCTION_WORDS[ENGLISH])
         is_left_out = left and (is_period(left) or earlier.holds(left))
-        return f"{changed.rstrip('?.! ')} in {left}?" if is_left_out else changed
+        if is_left_out:
+            return f"{changed.rstrip('?.! ')} in {left}?"
+        return changed if len(left.split()) < 2 else None  # More is asked than the name alone.
     if new.isalpha() and (quality := _QUALITY.search(question)):
         return question[: quality.start(1)] + new + question[quality.end(1) :]
     if not _JOINED.match(new) and (noun := NOUN.search(question)):

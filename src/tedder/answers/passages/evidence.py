@@ -1,0 +1,70 @@
+"""What speaks for and against an answer from the passages: the features that its confidence is estimated from."""
+
+import re
+from collections.abc import Sequence
+
+from tedder.answers.confidence import Features
+from tedder.answers.passages.findings import Finding
+from tedder.answers.passages.spans import MARGIN_CAP
+from tedder.search.hit import Hit
+from tedder.search.question import Word
+from tedder.search.searcher import Search
+from tedder.text.language import ENGLISH
+from tedder.text.terms import words
+
+_NAME = re.compile(r"(?<=[\w,] )(?!I\b)[A-Z][\w+#-]*|`[^`]+`|\b\w+(?= (?:sub)?(?:command|flag|option|plugin)\b)")
+FEW_PASSAGES = 30
+"""In less text than this, most words of any question are missing."""
+
+
+def features_of(search: Search, key: Finding, held: set[str]) -> Features:
+    """``held`` are the terms of what the reply shows."""
+    question, hits = search.question, key.steps or [key.hit]
+    near = held.union(*(hit.all_terms for hit in hits))
+    total = sum(word.weight for word in question.words) or 1
+    missed = [word for word in question.words if near.isdisjoint(word.terms)]
+    foreign = [word for word in missed if not _is_in_source(word, search, hits)]
+    relevance = max((hit.scores["rerank"] for hit in hits if "rerank" in hit.scores), default=0.0)
+    names = names_in(search)
+    return {
+        "relevance": relevance / 10,
+        "irrelevance": min(0.0, relevance) / 10,
+        "words in the reply": question.coverage(held | key.hit.context_terms),
+        "words in the passage": question.coverage(near),
+        "weightiest word missed": max((word.weight for word in missed), default=0.0) / search.index.rarity(1),
+        "words not in the source": sum(word.weight for word in foreign) / total,
+        "words in no source": min(2, sum(not any(map(search.index.frequency, _sure_terms(it))) for it in missed)),
+        "a name missed": any(word.text in names for word in missed),
+        "margin": max(-MARGIN_CAP, min(key.margin or 0, MARGIN_CAP)) / 10,
+        "off the subject": 1 - key.hit.scores.get("subject", 1.0) if search.subject.is_needed else 0.0,
+        "leans on the subject": search.subject.is_needed,
+    }
+
+
+def unknown_names(search: Search, hit: Hit) -> list[str]:
+    """The question's names that the source lacks, and that few others have. Text without one is about another thing."""
+    if search.question.language != ENGLISH or search.question.text.istitle():
+        return []
+    names, index = names_in(search), search.index
+    lacking = [word for word in search.question.words if word.text in names and not word.correction]
+    lacking = [word for word in lacking if not _is_in_source(word, search, [hit], only_sure=True)]
+    return [names[it.text] for it in lacking if not any(index.frequency(term) for term in _sure_terms(it))]
+
+
+def names_in(search: Search) -> dict[str, str]:
+    """Each as it is written, by its plain word."""
+    text = search.question.text
+    found = [] if text.isupper() else _NAME.findall(text)
+    return {word: name.strip("`") for name in found for word in words(name)[:1]}
+
+
+def _sure_terms(word: Word) -> list[str]:
+    return [term for term, worth in word.terms.items() if worth >= 0.7]
+
+
+def _is_in_source(word: Word, search: Search, hits: Sequence[Hit], only_sure: bool = False) -> bool:
+    index = search.index
+    spans = [index.numbers(index.key(hit.number)[0]) for hit in hits]
+    return any(
+        index.holding({term})[span].any() for term in (_sure_terms(word) if only_sure else word.terms) for span in spans
+    )

@@ -1,0 +1,1 @@
+"""Questions about versions, answered from changelogs and release notes."""

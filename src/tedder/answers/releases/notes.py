@@ -1,0 +1,81 @@
+"""The notes of one release or several, cut to what is asked and to the room of a reply."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby, zip_longest
+
+from tedder.answers.releases.changelog import Entry
+from tedder.answers.sections.excerpts import LONG, Excerpt
+from tedder.answers.sections.pieces import Piece, pieces_of, size
+from tedder.text.terms import stem, terms
+
+LONGEST_ITEM = 260
+_KINDS = [
+    set(each.split())
+    for each in (
+        "bug fix bugfix",
+        "break broke incompat backward compat",
+        "featur add ad enhanc introduc improv",
+        "remov drop",
+        "deprec",
+        "secur vulner cve",
+    )
+]
+"""Stems that name one kind of change."""
+_FIRST = re.compile(r"break|secur|incompat|highlight", re.IGNORECASE)
+_LAST = re.compile(r"doc|internal|trivial|other|misc|chore|contribut|install|download", re.IGNORECASE)
+
+Item = list[Piece]
+
+
+def items_of(entry: Entry) -> list[Item]:
+    """Each change with the paragraphs and code that follow it."""
+    items: list[Item] = []
+    for _, group in groupby(pieces_of(entry.section.hits), lambda each: each.hit.passage.headings):
+        pieces = list(group)
+        is_listed = False
+        for piece in pieces:
+            if piece is pieces[0] or (piece.opens and (piece.in_list or piece.introduces or not is_listed)):
+                items.append([])
+            is_listed |= piece.in_list
+            items[-1].append(piece)
+    return items
+
+
+def matching(entry: Entry, words: Sequence[str]) -> list[Item]:
+    """The changes of the kind, or on the subject, that the words name."""
+    language, found = entry.hit.source.language, []
+    stems = {stem(word, language) for word in words}
+    kinds = set().union(*(each for each in _KINDS if each & stems))
+    label: set[str] = set()
+    for item in items_of(entry):
+        if len(item) == 1 and item[0].introduces:  # "Fixes:" heads what follows.
+            label = set(terms(item[0].text, language))
+            continue
+        heading = set(terms(" ".join(item[0].hit.titles[entry.depth :]), language)) | label
+        held = set(terms(" ".join(each.text for each in item), language))
+        is_of_kind = not kinds or bool(kinds & (heading or set(terms(item[0].text[:30], language))))
+        if is_of_kind and stems - kinds <= held | heading:
+            found.append(item)
+    return found
+
+
+def notes_of(entry: Entry, items: Sequence[Item], room: int = LONG) -> Excerpt:
+    """If they do not all fit, the first sentence of the first few under each heading. The rest follow."""
+    pieces = [piece for item in items for piece in item]
+    if size(pieces) > room:
+        groups = [list(group) for _, group in groupby(items, lambda item: item[0].hit.passage.headings)]
+        groups.sort(key=lambda it: (not _is_under(_FIRST, it, entry), _is_under(_LAST, it, entry)))
+        rounds = [[*zip_longest(*each)] for each in ([g for g in groups if not _is_under(_LAST, g, entry)] or groups,)]
+        kept: list[Piece] = []
+        for item in (each for row in rounds[0] for each in row if each):
+            if not kept or size([*kept, item[0]]) + 25 * len({it.hit.passage.headings for it in kept}) <= room:
+                kept.append(item[0])
+        shown = [each for each in pieces if each in kept]
+        rest = [piece for item in items if item[1:] or item[0] not in kept for piece in item]
+        return Excerpt([*shown, *rest], 0, len(shown), shown[0], entry.depth - 1)
+    return Excerpt(pieces, 0, len(pieces), pieces[0], entry.depth - 1)
+
+
+def _is_under(headings: re.Pattern[str], group: Sequence[Item], entry: Entry) -> bool:
+    return bool(headings.search(" ".join(group[0][0].hit.titles[entry.depth :])))
