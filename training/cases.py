@@ -57,7 +57,8 @@ def _words(text: object) -> list[str]:
 def _says(answer: Answer, expected: str) -> bool:
     given, wanted = _words(answer.value), _words(expected)
     shared = sum((Counter(given) & Counter(wanted)).values())
-    return shared == len(wanted) or 4 * shared >= len(given) + len(wanted)
+    is_quoted = f" {' '.join(wanted)} " in f" {' '.join(_words(answer.answer))} "
+    return is_quoted or shared == len(wanted) or 4 * shared >= len(given) + len(wanted)
 
 
 def _same_rows(given: list[list[Any]] | None, rows: list[list[Any]]) -> bool:

@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 from tedder.answers import memory
 from tedder.answers.confidence import POOLED, WEIGHTS
 from tedder.answers.passages import answerer as passages
+from tedder.answers.releases import answerer as releases
 from tedder.answers.statement import LEAST_FOR_FIGURE, LEAST_FOR_QUOTE
 from tedder.answers.statements import answerer as statements
 from tedder.answers.tables import answerer as tables
@@ -26,9 +27,10 @@ from tedder.assistant import assistant
 
 PENALTY = 1.0
 FOLDS = 5
-ANSWERERS = {"tables": [tables.propose], "passages": [passages.propose]}
+ANSWERERS = {"tables": [tables.propose], "passages": [releases.propose, passages.propose]}
 ANSWERERS["memory"] = [memory.propose_about_asker, memory.propose]
 ANSWERERS["statements"] = [statements.propose]
+MODELS = {"passages": ["passages", "explanations"]}
 
 
 class Example(NamedTuple):
@@ -47,6 +49,7 @@ def _homes_for(answerer: str) -> list[tuple[Path, Path | None, int]]:
     if answerer == "statements":
         return [(each, None, 1) for each in folders_of("statements")]
     mixed: list[tuple[Path, Path | None, int]] = [(it, data[3 * n], 1) for n, it in enumerate(prose)]
+    mixed += [(each, None, 1) for each in folders_of("manuals", "conversations") if answerer == "passages"]
     return mixed + [(each, None, 1 if answerer == "tables" else 6) for each in data]
 
 
@@ -57,10 +60,11 @@ def examples_of(answerer: str, homes: Path) -> Iterator[Example]:
                 with patch.object(assistant, "choose", wraps=assistant.choose) as choose:
                     ask(tedder, question)
                 for each in choose.call_args.args[1].candidates if choose.called else ():
-                    if each.answerer == answerer and each.answer.status == "answered" and not each.is_blocked:
+                    is_fitted = each.answerer in MODELS.get(answerer, [answerer])
+                    if is_fitted and each.answer.status == "answered" and not each.is_blocked:
                         features = {name: float(value) for name, value in each.features.items()}
                         right = is_right(question, each.answer, folder)
-                        yield Example(answerer, folder.name, features, bool(each.doubts), right)
+                        yield Example(each.answerer, folder.name, features, bool(each.doubts), right)
 
 
 def fitted(examples: list[Example]) -> dict[str, float]:
@@ -99,11 +103,13 @@ def main() -> None:
         for answerer in ANSWERERS:
             if not (file := kept / f"{answerer}.json").exists():
                 file.write_text(json.dumps(list(examples_of(answerer, kept))))
-            examples = [Example(*each) for each in json.loads(file.read_text())]
-            weights[answerer], chances = fitted(examples), held_out(examples)
-            least = LEAST_FOR_FIGURE if answerer in ("tables", "statements") else LEAST_FOR_QUOTE
-            given += [each for each, chance in zip(examples, chances, strict=True) if chance >= least]
-            _report(answerer, chances, np.array([each.is_right for each in examples]), least)
+            gathered = [Example(*each) for each in json.loads(file.read_text())]
+            for name in MODELS.get(answerer, [answerer]):
+                examples = [each for each in gathered if each.answerer == name]
+                weights[name], chances = fitted(examples), held_out(examples)
+                least = LEAST_FOR_FIGURE if name in ("tables", "statements") else LEAST_FOR_QUOTE
+                given += [each for each, chance in zip(examples, chances, strict=True) if chance >= least]
+                _report(name, chances, np.array([each.is_right for each in examples]), least)
     weights[POOLED] = fitted([each._replace(features={"doubts": float(each.has_doubts)}) for each in given])
     WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
 

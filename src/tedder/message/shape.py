@@ -27,9 +27,10 @@ _COMPARISONS = [
         rf"\b(?:differences?|distinction|choose|choice) between {_SIDE} (?:and|or|vs\.?) {_SIDE}{_END}",
         rf"\b(?:is|are|does|do) {_SIDE} (?:differ|different|compare|the same|better|worse) "
         rf"(?:from|to|with|than|as) {_SIDE}{_END}",
+        rf"\bhow (?:do|are) {_SIDE} and {_SIDE} (?:differ|compare|different)",
         rf"\bcompare {_SIDE} (?:and|with|to) {_SIDE}{_END}",
         rf"\b(?:should (?:i|we) (?:use|choose|pick)|which is better,?) {_SIDE} (?:or|over|instead of) {_SIDE}{_END}",
-        rf"(?:^|[:,] ){_SIDE} (?:vs\.?|versus) {_SIDE}{_END}",
+        rf"(?:^|[:,] ){_SIDE} (?:vs\.?|versus|compared (?:to|with)) {_SIDE}{_END}",
     )
 ]
 _REASON = re.compile(r"\bwhy\b|\bhow come\b|\b(?:reasons?|purpose|cause) (?:of|for|that|behind)\b|\bwarum\b", re.I)

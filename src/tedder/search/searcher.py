@@ -24,6 +24,7 @@ from tedder.search.semantic import SemanticIndex, embedded_passages
 from tedder.search.subject import subject_for
 from tedder.store.snapshot import Snapshot
 from tedder.text.language import ENGLISH
+from tedder.text.sentences import Span
 from tedder.text.terms import terms
 
 CANDIDATES = 60
@@ -133,6 +134,13 @@ class Search:
                 stretch = 1 if language == ENGLISH else MULTILINGUAL_STRETCH
                 found |= {n: min(score, score * stretch) for n, score in zip(chosen, scores, strict=True)}
         return [found.get(n) for n in range(len(texts))]
+
+    def closeness(self, hit: Hit, span: Span) -> float:
+        """The cosine of the question and some text of a hit, whether or not its passage has a vector."""
+        if not (embedder := self._models.embedder() if self.language_for(hit) == ENGLISH else None):
+            return UNRELATED_COSINE
+        asked, found = embedder.embed([self._in_context, in_context(self.question, hit, span)[:WINDOW]])
+        return float(asked @ found)
 
     def language_for(self, hit: Hit) -> str:
         """English only if both the question and the passage are."""

@@ -14,7 +14,7 @@ _RELEASE = re.compile(
     r"(?:[-.]?\d+)?\b)?)(?![.]?[\dx])",
     re.IGNORECASE,
 )
-_CHANGELOG = re.compile(r"change|news|release|relnotes|history|what.?s.?new|versions|änderungen", re.IGNORECASE)
+_CHANGELOG = re.compile(r"change|news|release|relnotes|history|what.?s.?new|änderungen", re.IGNORECASE)
 _MARK = re.compile(r"\b(?:version|release|changes|changelog|what.?s new)\b|\bv\d", re.IGNORECASE)
 _FRAME = re.compile(
     r"\b(?:change(?:s|log)?|in|for|of|on|versions?|released?|notes|what.?s|new|news|noteworthy|v)\b|[\W_]+", re.I

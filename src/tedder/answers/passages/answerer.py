@@ -29,7 +29,6 @@ from tedder.answers.passages.sentences import matching_sentences, parallel_sente
 from tedder.answers.passages.spans import PASSAGES_READ, READ_WINDOW, echoes, read_again, read_excerpts, read_spans
 from tedder.answers.sections.excerpts import reply_of
 from tedder.answers.sections.tree import Section
-from tedder.answers.statement import LEAST_AS_FACT
 from tedder.core.answer import Answer
 from tedder.message.form import AGGREGATES, summary_length
 from tedder.message.message import Message
@@ -41,6 +40,8 @@ from tedder.text.language import ENGLISH
 from tedder.text.terms import terms
 from tedder.text.word_forms import plain_words
 
+SURE = 0.7
+"""For a span that is less likely than this, its section is tried too."""
 SURE_MARGIN = 3.0
 LEAST_MARGIN = -4.0
 NEAR_MISS = -3.0
@@ -92,7 +93,8 @@ class _Lookup:
             answer = self._from_layout(search) or self._from_text(search, is_explained)
             if answer and (candidate := self._short_candidate(answer)):
                 yield candidate
-                if candidate.confidence >= LEAST_AS_FACT:
+                is_short_of_a_list = search.form.plural and len(self._used) < 2
+                if candidate.confidence >= SURE and not is_short_of_a_list:
                     return
         if is_explained and (explanation := self._explanation(search)):
             yield explanation
@@ -109,6 +111,7 @@ class _Lookup:
             "whole sentence": best.margin is None and not self._is_from_layout,
             "close rival": max(0.0, 1 - abs(best.score - max(rivals, default=-99)) / 5),
             "several": len(self._used) > 1,
+            "one for several": message.form.plural and len(self._used) == 1,
             "a row": is_row,
             "a row for many": is_row and bool(is_over_many),
         }
@@ -193,7 +196,10 @@ class _Lookup:
                 findings = findings or list_items(search)
             step["readings"] = [_describe(finding) for finding in findings[:MAX_SENTENCES]]
         self._is_from_layout = bool(findings)
-        return self._list(findings)
+        answer = self._list(findings)
+        if answer and findings[0].introduction:
+            answer.answer = f"{findings[0].introduction}\n{answer.answer}"
+        return answer
 
     def _from_text(self, search: Search, is_explained: bool) -> Answer | None:
         in_english = [search.language_for(hit) == ENGLISH for hit in search.hits[:PASSAGES_READ]]

@@ -34,6 +34,9 @@ CALCULATION = "it takes a calculation over many records"
 UNMET = "it lacks a date, number or name that the question gives"
 
 _CODE = re.compile(r"(?<![\w-])--[a-z][\w-]+|\b[A-Z]+(?:_[A-Z\d]+)+\b")
+_COMMAND = re.compile(
+    r"\bthe [`']?(?:(?P<tool>[\w-]+) )?(?!right|same|correct|exact)(?P<name>[\w-]+)[`']? (?:sub)?command\b(?! line)"
+)
 _SEPARATORS = re.compile(r"[\W_]+")
 _WORKED_OUT = re.compile(r"^\W*(?:what|how much) (?:is|was|were) the (sum|average|ratio|difference)\b", re.IGNORECASE)
 _YEAR = re.compile(r"\b(?:1[89]|20)\d\d\b")
@@ -88,6 +91,14 @@ def doubt_code(search: Search, hit: Hit, excerpts: Sequence[Stretch]) -> list[Do
     hits = [hit, *(piece.hit for each in excerpts for piece in each.shown)]
     found = set().union(*(each.all_terms for each in hits))
     is_unmet = _lacks_code(search, list({each.number: each for each in hits}.values()))
+    if named := _COMMAND.search(search.question.text):
+        text, name = "\n".join(each.passage.text for each in hits), re.escape(named["name"])
+        spelt = (
+            rf"{re.escape(named['tool'])} {name}"
+            if named["tool"]
+            else rf"`[^`\n]*\b{name}|{name} command|^\W*\S+ {name}"
+        )
+        is_unmet |= not re.search(spelt, text, re.IGNORECASE | re.MULTILINE)
     is_unmet |= not search.question.conditions_met(found)
     return [Doubt("unmet", "the closest text lacks a version, date or name that the question gives")] * is_unmet
 

@@ -13,8 +13,6 @@ from tedder.text.language import ENGLISH
 from tedder.text.terms import words
 
 _NAME = re.compile(r"(?<=[\w,] )(?!I\b)[A-Z][\w+#-]*|`[^`]+`|\b\w+(?= (?:sub)?(?:command|flag|option|plugin)\b)")
-FEW_PASSAGES = 30
-"""In less text than this, most words of any question are missing."""
 
 
 def features_of(search: Search, key: Finding, held: set[str]) -> Features:
@@ -26,8 +24,11 @@ def features_of(search: Search, key: Finding, held: set[str]) -> Features:
     foreign = [word for word in missed if not _is_in_source(word, search, hits)]
     relevance = max((hit.scores["rerank"] for hit in hits if "rerank" in hit.scores), default=0.0)
     names = names_in(search)
+    elsewhere = [hit.score for hit in search.hits if (hit.source, hit.titles) != (key.hit.source, key.hit.titles)]
     return {
         "relevance": relevance / 10,
+        "closeness": search.closeness(key.hit, key.span),
+        "lead": min(1.0, (key.hit.score - max(elsewhere, default=-99)) / 8),
         "irrelevance": min(0.0, relevance) / 10,
         "words in the reply": question.coverage(held | key.hit.context_terms),
         "words in the passage": question.coverage(near),
@@ -47,6 +48,7 @@ def unknown_names(search: Search, hit: Hit) -> list[str]:
         return []
     names, index = names_in(search), search.index
     lacking = [word for word in search.question.words if word.text in names and not word.correction]
+    lacking = [word for word in lacking if not (names[word.text].isupper() and len(word.text) <= 4)]  # RAM is memory.
     lacking = [word for word in lacking if not _is_in_source(word, search, [hit], only_sure=True)]
     return [names[it.text] for it in lacking if not any(index.frequency(term) for term in _sure_terms(it))]
 

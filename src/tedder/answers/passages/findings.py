@@ -25,6 +25,8 @@ class Finding:
     steps: Sequence[Hit] = ()
     """Every passage that was read to find it."""
 
+    introduction: str = ""
+    """Of the list that it is an item of."""
     relevance: float = 0.0
     """Of its sentence alone, where the reranker has seen that."""
     date: str | None = None

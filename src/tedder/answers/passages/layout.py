@@ -49,6 +49,7 @@ def list_items(search: Search) -> list[Finding]:
             if search.form.how_or_why and not are_steps:
                 continue
             if len(items) > 1 and max(gains) == question.coverage(about):
+                items[0].introduction = quote(hit, list(hit.sentences)[at]) if at >= 0 else ""
                 return items
     return []
 

@@ -64,9 +64,9 @@ def _is_a_kind(word: str) -> bool:
 
 def _answer(log: Changelog, request: Request, page: int) -> Answer | None:
     asked = [_series(log, each) for each in request.releases] + [[log.latest]] * request.is_of_the_latest
-    if lacking := next((it for it, found in zip(request.releases, asked, strict=False) if not found), None):
-        if request.kind != "range":
-            return None if request.words and not any(map(_is_a_kind, request.words)) else _no_such(log, lacking)
+    lacking = next((it for it, found in zip(request.releases, asked, strict=False) if not found), None)
+    if lacking and request.kind != "range":
+        return None if request.words and not any(map(_is_a_kind, request.words)) else _no_such(log, lacking)
     if request.kind == "range":
         return _changes(_between(log, request), request, page)
     entry = asked[0][0]
@@ -114,7 +114,7 @@ def _changes(entries: list[Entry], request: Request, page: int) -> Answer | None
     answer = reply_of(excerpts, page=page)
     if len(found) > len(shown) and not page:
         names = [entry.release.name for entry, _ in found]
-        answer.answer = f"There are {len(names)} releases, from {min(names, key=names[::-1].index)} to {names[0]}.\n\n{answer.answer}"
+        answer.answer = f"There are {len(names)} releases, from {names[0]} to {names[-1]}.\n\n{answer.answer}"
     return answer
 
 

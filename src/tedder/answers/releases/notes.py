@@ -9,7 +9,6 @@ from tedder.answers.sections.excerpts import LONG, Excerpt
 from tedder.answers.sections.pieces import Piece, pieces_of, size
 from tedder.text.terms import stem, terms
 
-LONGEST_ITEM = 260
 _KINDS = [
     set(each.split())
     for each in (
@@ -44,7 +43,7 @@ def items_of(entry: Entry) -> list[Item]:
 
 def matching(entry: Entry, words: Sequence[str]) -> list[Item]:
     """The changes of the kind, or on the subject, that the words name."""
-    language, found = entry.hit.source.language, []
+    language, is_sorted, found, others = entry.hit.source.language, False, list[Item](), list[Item]()
     stems = {stem(word, language) for word in words}
     kinds = set().union(*(each for each in _KINDS if each & stems))
     label: set[str] = set()
@@ -55,9 +54,11 @@ def matching(entry: Entry, words: Sequence[str]) -> list[Item]:
         heading = set(terms(" ".join(item[0].hit.titles[entry.depth :]), language)) | label
         held = set(terms(" ".join(each.text for each in item), language))
         is_of_kind = not kinds or bool(kinds & (heading or set(terms(item[0].text[:30], language))))
-        if is_of_kind and stems - kinds <= held | heading:
-            found.append(item)
-    return found
+        is_sorted |= bool(heading)
+        if stems - kinds <= held | heading:
+            (found if is_of_kind else others).append(item)
+    # Notes that do not sort their changes need not say of each what kind it is.
+    return found or ([] if is_sorted else others)
 
 
 def notes_of(entry: Entry, items: Sequence[Item], room: int = LONG) -> Excerpt:
@@ -66,9 +67,9 @@ def notes_of(entry: Entry, items: Sequence[Item], room: int = LONG) -> Excerpt:
     if size(pieces) > room:
         groups = [list(group) for _, group in groupby(items, lambda item: item[0].hit.passage.headings)]
         groups.sort(key=lambda it: (not _is_under(_FIRST, it, entry), _is_under(_LAST, it, entry)))
-        rounds = [[*zip_longest(*each)] for each in ([g for g in groups if not _is_under(_LAST, g, entry)] or groups,)]
+        rounds = zip_longest(*[each for each in groups if not _is_under(_LAST, each, entry)] or groups)
         kept: list[Piece] = []
-        for item in (each for row in rounds[0] for each in row if each):
+        for item in (each for row in rounds for each in row if each):
             if not kept or size([*kept, item[0]]) + 25 * len({it.hit.passage.headings for it in kept}) <= room:
                 kept.append(item[0])
         shown = [each for each in pieces if each in kept]

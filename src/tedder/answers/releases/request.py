@@ -12,7 +12,7 @@ Kind = Literal["latest", "date", "changes", "range", "origin"]
 
 _LATEST = re.compile(
     r"\b(?:latest|newest|current|most recent|last)\b(?: [\w-]+){0,2}? (?:version|release|update)\b"
-    r"|\b(?:version|release) is (?:the )?(?:latest|newest|current)\b|^\W*what(?:'s|s| is) new\b[^\d]*$",
+    r"|\b(?:version|release) is (?:the )?(?:latest|newest|current|most recent)\b|^\W*what(?:'s|s| is) new\b[^\d]*$",
     re.IGNORECASE,
 )
 _WHEN = re.compile(
@@ -23,9 +23,10 @@ _CHANGES = re.compile(
     r"|introduc\w+|happened|bugs?|miss\w*|broke)\b|\bwhat(?:'s|s| is| was) in\b",
     re.IGNORECASE,
 )
-_DEED = r"(?:add|introduc|fix|remov|dropp?|deprecat|support|land|arriv|appear|br[io]u?n?g|stabili[sz]|got|get|start|c[ao]m)\w*"
+_DEED = r"(?:add|introduc|fix|remov|drop|deprecat|support|land|arriv|appear|br[io]u?n?g|stabili|g[eo]t|start|came)\w*"
 _ORIGIN = re.compile(
-    rf"\b(?:which|what) (?:[\w-]+ )?(?:version|release)\b(?! (?:of|do i|am i|is (?:required|needed)|should)\b).*\b{_DEED}"
+    rf"\b(?:which|what) (?:[\w-]+ )?(?:version|release)\b(?! (?:of|do i|am i|is (?:required|needed)|should)\b)"
+    rf".*\b{_DEED}"
     r"|\b(?:since|from|as of) (?:which|what) (?:version|release)\b"
     r"|^\W*when (?:was|were|did) .*\b(?:add(?:ed)?|introduced?|deprecated?)\b",
     re.IGNORECASE,

@@ -127,13 +127,14 @@ class _Planner:
             answer = Answer("", status="not_found")
         candidate = Candidate("tables", answer, self._features(best, doubts), doubts)
         candidate.on_choice = partial(record_query, best, doubts, self._context.trace)
+        is_near = best.reading.anchors > len(best.reading.unplaced) or candidate.confidence > 0.1
         if will_do(candidate):
             candidate.understood = f"From the table {best.table.name}, {best.words} is {brief(best.result)}."
             is_exact = is_sure and not doubts and candidate.confidence >= LEAST_FOR_EXACT
             is_enough = is_sure or around.has_only_tables
             candidate.standing = Standing.FINAL if is_exact else Standing.COUNTED if is_enough else Standing.USUAL
             candidate.standing = Standing.FALLBACK if self._is_an_aside(best) else candidate.standing
-        elif around.has_only_tables or best.reading.anchors > len(best.reading.unplaced) or candidate.confidence > 0.1:
+        elif around.has_only_tables or (is_near and not around.is_small_amid_prose(best.table)):
             candidate.understood = f"I understood only this much: {best.words}. {_fields(best.table)}"
             candidate.suggest = partial(self._suggestions, best.table)
         return candidate
@@ -172,9 +173,11 @@ class _Planner:
         return bool(best.reading.anchors) or self._around.has_only_tables or is_alone
 
     def _is_an_aside(self, best: Plan) -> bool:
-        """A small table amid prose may be only an example. Asked about nothing in particular, the prose goes first."""
+        """A small table amid prose may be only an example. Unless it is asked for a row, the prose goes first."""
         is_minor = len(best.table) <= SMALL or self._is_one_of_many(best)
-        return is_minor and not best.reading.sketch.conditions() and self._around.is_amid_prose(best.table)
+        wants_words = self._message.form.shape in ("steps", "fix", "comparison", "reason")
+        is_of_no_row = wants_words or not best.reading.sketch.conditions()
+        return is_minor and is_of_no_row and self._around.is_amid_prose(best.table)
 
     def _is_one_of_many(self, best: Plan) -> bool:
         return self._around.is_in_a_report(best.table) and not best.reading.names_table

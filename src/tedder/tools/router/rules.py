@@ -26,6 +26,7 @@ _OWN_LIST = r"\bmy (?:\w+ )?(?:to.?do ?list|to-?dos|task list|reminder list|remi
 # With none of these, a message is more likely about the files: "what work is planned for March?".
 _PERSONAL = r"\b(?:i|im|ive|me|my|to.?dos?|to do|list|tasks?|chores?|errands?)\b"
 _ABOUT_A_YEAR = r"\b(?:in|of|for|since|against) (?:19|20)\d\d\b"
+_VERSIONS = r"\d\.\d+\.\d|\bv\d|\b(?:version|release|changed|new)\b"
 # A question or a prohibition changes nothing, whatever the classifier makes of its other words.
 _NO_ORDER = (
     r"(?!how (?:do|can) i (?:set|make|create)|how about a|have a|when (?:it'?s|it is) .*remind me)"
@@ -77,7 +78,7 @@ def _predicted(message: str, now: datetime) -> Route | None:
         least /= 10
     elif label == "todo list" and not has(_PERSONAL, message):
         least = SURE_PROBABILITY
-    if probability < least or (label == "calculator" and has(_ABOUT_A_YEAR, message)):
+    if probability < least or (label == "calculator" and (has(_ABOUT_A_YEAR, message) or has(_VERSIONS, message))):
         return None
     tool, why = label.split()[0], f"classified as {label} ({probability:.2f})"
     if (arguments := _arguments(label, message, now)) is not None:
