@@ -2,8 +2,13 @@
 
 from tedder.text.language import ENGLISH, GERMAN, detect_language
 
+ONLY_ENGLISH = (
+    "I can search the files in other languages, but I take requests, such as to remember, remind or forget, "
+    "only in English or German."
+)
 _NOT_FOUND = {ENGLISH: "I could not find that in the files.", GERMAN: "Dazu finde ich nichts in den Dateien."}
 
 
 def not_found(question: str) -> str:
-    return _NOT_FOUND.get(detect_language(question), _NOT_FOUND[ENGLISH])
+    otherwise = _NOT_FOUND[ENGLISH] + ("" if "?" in question or "？" in question else f" {ONLY_ENGLISH}")
+    return _NOT_FOUND.get(detect_language(question), otherwise)

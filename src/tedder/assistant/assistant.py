@@ -1,37 +1,60 @@
 """The story of a question: parse it, let the answerers propose, choose one candidate or decline."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from tedder.answers import definitions, files, memory, mentions, references, talk, tool_calls
-from tedder.answers.candidate import Candidate, Standing
+from tedder.answers import definitions, files, languages, memory, mentions, names, references, talk, tool_calls
+from tedder.answers.candidate import Candidate, Standing, final
 from tedder.answers.context import Context
 from tedder.answers.model import answerer as model
 from tedder.answers.passages import answerer as passages
 from tedder.answers.releases import answerer as releases
 from tedder.answers.sections import answerer as sections
+from tedder.answers.statement import will_do
 from tedder.answers.statements import answerer as statements
 from tedder.answers.tables import answerer as tables
-from tedder.assistant.chooser import choose
+from tedder.assistant.chooser import choose, joined
 from tedder.assistant.style import styled
 from tedder.core.answer import Answer, Usage
+from tedder.message.history import Exchange
 from tedder.message.message import Message, parse
+from tedder.message.parts import parts_of
 
 Answerer = Callable[[Message, Context], Iterable[Candidate]]
+
+
+def _in_parts(message: Message, context: Context) -> Iterator[Candidate]:
+    """Two questions at once are each put to the answerers that only read, the second after the first."""
+    if any(map(will_do, context.candidates)) or not (parts := parts_of(message.question)):
+        return
+    history, replies = list(message.history), {}
+    for text in parts:
+        part, own = (
+            parse(text, context.today, None, history, tables.values_like(context)),
+            replace(context, candidates=[]),
+        )
+        _gather(part, own, ANSWERERS[ANSWERERS.index(releases.propose) :])
+        replies[text] = choose(part, own)
+        history.append(Exchange(text, replies[text].answer))
+    yield final("parts", joined(replies))
+
 
 ANSWERERS: list[Answerer] = [
     definitions.propose,
     files.saving(definitions.defined(tables.propose), tables.values_like),
     tool_calls.propose,
     talk.propose,
+    languages.propose,
     releases.propose,
     model.propose,
     references.propose,
     sections.propose,
     memory.propose_about_asker,
+    names.propose,
     mentions.propose,
     statements.propose,
     definitions.defined(tables.propose),
+    _in_parts,
     passages.propose,
     memory.propose,
 ]
@@ -42,7 +65,7 @@ OVER_BUDGET = "Over budget. The best answer so far:"
 
 def answer(text: str, context: Context) -> Answer:
     message = _parse(text, context)
-    _gather(message, context)
+    _gather(message, context, ANSWERERS)
     reply = choose(message, context)
     _record_context(message, context)
     return _finished(reply, message, context)
@@ -61,8 +84,8 @@ def _parse(text: str, context: Context) -> Message:
     return message
 
 
-def _gather(message: Message, context: Context) -> None:
-    for answerer in ANSWERERS:
+def _gather(message: Message, context: Context, answerers: list[Answerer]) -> None:
+    for answerer in answerers:
         context.candidates += answerer(message, context)
         if any(each.standing == Standing.FINAL for each in context.candidates):
             return

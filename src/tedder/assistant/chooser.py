@@ -1,13 +1,12 @@
 """The one place where an answer is chosen, or declined."""
 
-import re
 from dataclasses import replace
 
 from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
 from tedder.answers.replies import not_found
 from tedder.answers.statement import stated, will_do
-from tedder.core.answer import Answer
+from tedder.core.answer import MARKER, Answer
 from tedder.core.errors import as_sentence
 from tedder.message.message import Message
 from tedder.text.terms import words
@@ -40,9 +39,21 @@ def _beside_others(answer: Answer, chosen: Candidate, others: list[Candidate]) -
     return answer
 
 
+def joined(replies: dict[str, Answer]) -> Answer:
+    """The replies to several questions, each under its own. The value is that of the first that was answered."""
+    given = [each for each in replies.values() if each.status == "answered"] or list(replies.values())
+    whole = Answer("", given[0].value, given[0].status, tool=given[0].tool, resource=given[0].resource)
+    for question, reply in replies.items():
+        whole = _with_more(whole, f"\n**{question}**\n{reply.answer}", reply)
+        whole.doubts, whole.notes = [*whole.doubts, *reply.doubts], [*whole.notes, *reply.notes]
+    return replace(whole, answer=whole.answer.lstrip(), confidence=min(each.confidence for each in given))
+
+
 def _with_more(answer: Answer, text: str, more: Answer) -> Answer:
     offset = len(answer.citations)
-    text = re.sub(r"\[(\d+)\]", lambda marker: f"[{int(marker[1]) + offset}]", text)
+    text = MARKER.sub(
+        lambda found: found[0].replace(found[1], str(int(found[1]) + offset)) if found[1] else found[0], text
+    )
     return replace(answer, answer=f"{answer.answer}\n{text}", citations=[*answer.citations, *more.citations])
 
 

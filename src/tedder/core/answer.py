@@ -8,6 +8,8 @@ from tedder.core.limits import Amount
 
 Status = Literal["answered", "not_found", "ambiguous", "over_budget"]
 Scalar = str | int | float
+MARKER = re.compile(r"```.*?```|`[^`\n]*`| ?\[(\d+)\]", re.DOTALL)
+"""A citation's number. Code matches too, with none, so that an index in it is left alone."""
 
 
 @dataclass(frozen=True)
@@ -101,4 +103,4 @@ def markers(count: int) -> str:
 
 
 def without_markers(text: str) -> str:
-    return re.sub(r" ?\[\d+\]", "", text)
+    return MARKER.sub(lambda found: "" if found[1] else found[0], text)

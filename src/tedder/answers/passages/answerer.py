@@ -8,6 +8,7 @@ from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
 from tedder.answers.passages import summary
 from tedder.answers.passages.abbreviations import abbreviation_in, spelt_out
+from tedder.answers.passages.alternatives import ask_which
 from tedder.answers.passages.clauses import completed, respective
 from tedder.answers.passages.definitions import definition, term_in
 from tedder.answers.passages.doubts import (
@@ -89,6 +90,9 @@ class _Lookup:
         hit, shape = search.hits[0], search.form.shape
         is_explained = not is_record(hit) and (search.language_for(hit) == ENGLISH or shape in ("steps", "fix"))
         is_explained &= not (hit.passage.columns and shape == "fact") and not search.form.events
+        if is_explained and (question := ask_which(search)):
+            yield Candidate("passages", question)
+            return
         if not is_explained or shape == "fact" or search.form.listing:
             answer = self._from_layout(search) or self._from_text(search, is_explained)
             if answer and (candidate := self._short_candidate(answer)):

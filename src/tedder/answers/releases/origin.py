@@ -23,7 +23,8 @@ PASSAGES = 150
 LEAST_COVERAGE = 0.6
 NEAR = 0.15
 _ASKING = re.compile(
-    r"\b(?:(?:since|from|as of|in) )?(?:which|what) (?:[\w-]+ )?(?:version|release)\b|^\W*when\b|\b(?:first|support|works?|possible|available)\b"
+    r"\b(?:(?:since|from|as of|in) )?(?:which|what) (?:[\w-]+ )?(?:version|release)\b|^\W*when\b"
+    r"|\b(?:first|support|works?|possible|available)\b"
     r"|\b(?:add|introduc|fix|remov|dropp?|deprecat|land|arriv|appear|brought|bring|got|get|start)(?:e|ed|es|s)?\b",
     re.IGNORECASE,
 )

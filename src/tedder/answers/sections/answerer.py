@@ -27,8 +27,9 @@ NAME = "sections"
 MOST_LOOKED_AT = 300
 MOST_NAMED = 5
 _ASKING = SUMMARY_WORDS | frozenset(
-    "say says state states show read quote cover covers contain contains tell whats mean means explain sagt steht".split()
+    "say says state states show read quote cover covers contain contains tell whats mean explain sagt steht".split()
 )
+_KINDS_OF_DOCUMENT = frozenset("agreement book contract guide manual policy report terms docs".split())
 _TITLED = re.compile(
     r"""\b(?:the|in) ["“']?(?P<before>[\w&, -]{2,60}?)["”']? (?:section|chapter|clause)\b"""
     r"""|\b(?:section|chapter|clause) (?:on |about |called |titled )["“']?(?P<after>[^?"”']{2,60})""",
@@ -37,7 +38,7 @@ _TITLED = re.compile(
 
 
 class _Place(NamedTuple):
-    """A section is the first ``depth`` headings of the hit. With no depth, it is a paragraph that starts at ``start``."""
+    """A section under the first ``depth`` headings of the hit; with no depth, the paragraph at ``start``."""
 
     hit: Hit
     depth: int = 0
@@ -82,9 +83,6 @@ def propose(message: Message, context: Context) -> Iterator[Candidate]:
         yield final(NAME, Answer(f"Which do you mean?{names}", status="ambiguous"))
     else:
         yield Candidate(NAME, _reply(places[0], message, index), {"doubts": 0}, standing=Standing.FINAL)
-
-
-_KINDS_OF_DOCUMENT = frozenset("agreement book contract guide manual policy report terms docs".split())
 
 
 def _names(hit: Hit) -> set[str]:
