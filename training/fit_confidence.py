@@ -30,7 +30,7 @@ FOLDS = 5
 ANSWERERS = {"tables": [tables.propose], "passages": [releases.propose, passages.propose]}
 ANSWERERS["memory"] = [memory.propose_about_asker, memory.propose]
 ANSWERERS["statements"] = [statements.propose]
-MODELS = {"passages": ["passages", "explanations"]}
+MODELS = {"passages": ["passages", "explanations", "releases"]}
 
 
 class Example(NamedTuple):
@@ -68,15 +68,26 @@ def examples_of(answerer: str, homes: Path) -> Iterator[Example]:
 
 
 def fitted(examples: list[Example]) -> dict[str, float]:
-    """Ridge logistic regression, by Newton's method."""
+    """Without the measures whose weight goes against their own tendency: that only fits a quirk of the examples."""
     names = ["bias", *sorted({name for each in examples for name in each.features})]
-    inputs, wanted = _matrix(examples, names), np.array([each.is_right for each in examples], np.float64)
-    weights, ridge = np.zeros(len(names)), np.diag([1e-6, *[PENALTY] * (len(names) - 1)])
-    for _ in range(30):
+    wanted = np.array([each.is_right for each in examples], np.float64)
+    while True:
+        inputs = _matrix(examples, names)
+        weights = _regression(inputs, wanted)
+        agreement = weights * (inputs.T @ (wanted - wanted.mean())) * ~np.isin(inputs, (0, 1)).all(axis=0)
+        if agreement.min() >= 0:
+            return {name: round(float(weight), 3) for name, weight in zip(names, weights, strict=True)}
+        del names[int(agreement.argmin())]
+
+
+def _regression(inputs: NDArray[np.float64], wanted: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Logistic, with a ridge, by Newton's method."""
+    weights, ridge = np.zeros(inputs.shape[1]), np.diag([1e-6, *[PENALTY] * (inputs.shape[1] - 1)])
+    for _ in range(15):
         chances = 1 / (1 + np.exp(-inputs @ weights))
         curvature = inputs.T @ (inputs * (chances * (1 - chances))[:, None]) + ridge
         weights += np.linalg.solve(curvature, inputs.T @ (wanted - chances) - ridge @ weights)
-    return {name: round(float(weight), 3) for name, weight in zip(names, weights, strict=True)}
+    return weights
 
 
 def _matrix(examples: list[Example], names: list[str]) -> NDArray[np.float64]:

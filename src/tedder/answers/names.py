@@ -40,7 +40,7 @@ _NAME = re.compile(
 )
 _NO_NAMES = FUNCTION_WORDS[ENGLISH] | {each.lower() for each in (*MONTH_NAMES, *WEEKDAY_NAMES)}
 _EXAMPLES = {
-    "person": "Maria, John, Ahmed, Yuki, Priya, Olga, Kwame, Anna Schmidt, David Lee, Fatima Khan, Carlos Silva, Okafor",
+    "person": "Maria, John, Ahmed, Yuki, Priya, Olga, Kwame, Anna Schmidt, David Lee, Fatima Khan, Carlos Silva",
     "place": "London, Osaka, Bavaria, Kenya, Ashford, Millbrook, Port Albert, High Street, Lake Placid, Texas",
     "firm": "Acme Ltd, Northern Bank, Siemens, Harbour Foods, City Council, Apex Systems, Baker & Sons, Google",
     "other": "Agenda, Budget Report, Christmas, Windows, Action Items, Project Phoenix, English, Lunch, Meeting, Spoke",
@@ -84,7 +84,7 @@ def _names_in(hits: list[Hit], embedder: Embedder) -> tuple[dict[str, list[Findi
     places: dict[str, list[Finding]] = defaultdict(list)
     cues: dict[str, Counter[str]] = defaultdict(Counter)
     common = _NO_NAMES.union(*(re.findall(r"(?<![\w@.])[a-z]+(?![\w@])", hit.passage.body) for hit in hits))
-    for hit, span in ((hit, span) for hit in hits for span in hit.sentences):
+    for hit, span in ((each, span) for each in hits for span in each.sentences):
         text = quote(hit, span)
         for found in _NAME.finditer(text):
             before, words = text[: found.start()].rstrip(), found["name"].split()

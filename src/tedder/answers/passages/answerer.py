@@ -120,7 +120,7 @@ class _Lookup:
             "a row for many": is_row and bool(is_over_many),
         }
         answer.notes += self.notes
-        doubts = [*doubt_calculation(message.question, answer), *doubt_names(search, best.hit)]
+        doubts = [*doubt_calculation(message.question, answer), *doubt_names(search)]
         return Candidate(
             "passages" if search.language_for(best.hit) == ENGLISH else "sentences", answer, features, doubts
         )
@@ -156,7 +156,7 @@ class _Lookup:
             "a figure is asked for": search.form.quantity or search.form.person,
             "no span is asked for": search.form.sentence or search.form.shape in ("steps", "fix"),
         }
-        doubts = [*doubt_code(search, key.hit, excerpts), *doubt_names(search, key.hit)]
+        doubts = [*doubt_code(search, key.hit, excerpts), *doubt_names(search)]
         candidate = Candidate(
             "explanations", answer, features, [*doubt_calculation(search.question.text, answer), *doubts]
         )

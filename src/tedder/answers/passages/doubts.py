@@ -83,8 +83,8 @@ def doubt_calculation(question: str, answer: Answer) -> list[Doubt]:
     return [Doubt("unplaced", f"the question asks for the {asked[1].lower()}, and I only quote the text")]
 
 
-def doubt_names(search: Search, hit: Hit) -> list[Doubt]:
-    return [Doubt("unmet", f'the files do not mention "{name}"') for name in unknown_names(search, hit)[:2]]
+def doubt_names(search: Search) -> list[Doubt]:
+    return [Doubt("unmet", f'the files do not mention "{name}"') for name in unknown_names(search)[:2]]
 
 
 def doubt_code(search: Search, hit: Hit, excerpts: Sequence[Stretch]) -> list[Doubt]:

@@ -27,6 +27,9 @@ CLOSE = 1.5
 ALSO_CLOSE = 4.0
 COMPARED = 8
 COVERAGE_WORTH = 4.0
+SHORTEST_SENTENCE = 70
+FRAGMENT_COST = 3.0
+"""A title or an entry of a menu has the words, and says nothing."""
 HEADING_FITS = 0.5
 LONGEST_LOG = 300
 
@@ -54,7 +57,8 @@ def key_sentence(search: Search, hits: Sequence[Hit], question: str = "") -> Fin
     texts = [(each.hit, in_context(search.question, each.hit, each.span)) for each in found]
     for finding, relevance in zip(found, search.relevance(texts, question), strict=True):
         finding.relevance = relevance or 0.0
-        finding.score += finding.relevance
+        is_fragment = len(finding.value) < SHORTEST_SENTENCE and finding.is_prose and finding.value[-1].isalnum()
+        finding.score += finding.relevance - FRAGMENT_COST * is_fragment
     return max(found, key=lambda each: each.score)
 
 

@@ -100,7 +100,9 @@ def _with_several(question: str, found: re.Match[str], earlier: Earlier) -> str 
 
 def _person(earlier: Earlier) -> str | None:
     """The one whom the last answer gave, or else the one who was asked about."""
-    if _ASKS_WHO.match(earlier.question):
+    if _ASKS_WHO.match(earlier.question) and not re.fullmatch(
+        rf"Who (?:is|was) {_NAME}(?: {_NAME})*\W*", earlier.question
+    ):
         given = next((line for line in without_markers(earlier.answer).split("\n") if not line.endswith(":")), "")
         names = [each for each in FULL_NAME.findall(f" {given}") if each.casefold() not in FUNCTION_WORDS[ENGLISH]]
         if name := next((each for each in names if each not in earlier.question), None):
