@@ -20,7 +20,7 @@ from tedder.answers import memory
 from tedder.answers.confidence import POOLED, WEIGHTS
 from tedder.answers.passages import answerer as passages
 from tedder.answers.releases import answerer as releases
-from tedder.answers.statement import LEAST_FOR_FIGURE, LEAST_FOR_QUOTE
+from tedder.answers.statement import LEAST_AS_FACT, LEAST_FOR_FIGURE, LEAST_FOR_QUOTE
 from tedder.answers.statements import answerer as statements
 from tedder.answers.tables import answerer as tables
 from tedder.assistant import assistant
@@ -30,6 +30,7 @@ FOLDS = 5
 ANSWERERS = {"tables": [tables.propose], "passages": [releases.propose, passages.propose]}
 ANSWERERS["memory"] = [memory.propose_about_asker, memory.propose]
 ANSWERERS["statements"] = [statements.propose]
+LEAST = {"tables": LEAST_FOR_FIGURE, "statements": LEAST_FOR_FIGURE, "explanations": LEAST_AS_FACT}
 MODELS = {"passages": ["passages", "explanations", "releases"]}
 
 
@@ -82,7 +83,7 @@ def fitted(examples: list[Example]) -> dict[str, float]:
 
 def _regression(inputs: NDArray[np.float64], wanted: NDArray[np.float64]) -> NDArray[np.float64]:
     """Logistic, with a ridge, by Newton's method."""
-    weights, ridge = np.zeros(inputs.shape[1]), np.diag([1e-6, *[PENALTY] * (inputs.shape[1] - 1)])
+    weights, ridge = np.zeros(inputs.shape[1]), np.diag([PENALTY / 4, *[PENALTY] * (inputs.shape[1] - 1)])
     for _ in range(15):
         chances = 1 / (1 + np.exp(-inputs @ weights))
         curvature = inputs.T @ (inputs * (chances * (1 - chances))[:, None]) + ridge
@@ -118,7 +119,7 @@ def main() -> None:
             for name in MODELS.get(answerer, [answerer]):
                 examples = [each for each in gathered if each.answerer == name]
                 weights[name], chances = fitted(examples), held_out(examples)
-                least = LEAST_FOR_FIGURE if name in ("tables", "statements") else LEAST_FOR_QUOTE
+                least = LEAST.get(name, LEAST_FOR_QUOTE)
                 given += [each for each, chance in zip(examples, chances, strict=True) if chance >= least]
                 _report(name, chances, np.array([each.is_right for each in examples]), least)
     weights[POOLED] = fitted([each._replace(features={"doubts": float(each.has_doubts)}) for each in given])
@@ -127,7 +128,7 @@ def main() -> None:
 
 def _report(answerer: str, chances: NDArray[np.float64], are_right: NDArray[np.bool_], least: float) -> None:
     print(f"{answerer}: {len(chances)} candidates, {are_right.mean():.2f} right")
-    for bar in (least, 0.5, 0.7, 0.8, 0.9):
+    for bar in sorted({least, 0.5, 0.7, 0.9}):
         if (chosen := chances >= bar).any():
             said, right = chances[chosen].mean(), are_right[chosen].mean()
             print(f"  from {bar}: {chosen.mean():.2f} of them; said {said:.2f}, right {right:.2f}")

@@ -33,6 +33,8 @@ class Candidate:
     features: Features | None = None
     doubts: list[Doubt] = field(default_factory=list)
     standing: Standing = Standing.USUAL
+    least: float | None = None
+    """The confidence that it needs, if not the usual one for a figure or a quotation."""
     understood: str = ""
     """What it took the question for, or the nearest thing that it found. A reply that declines says this."""
     nearest: Citation | None = None

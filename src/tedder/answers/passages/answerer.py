@@ -30,6 +30,7 @@ from tedder.answers.passages.sentences import matching_sentences, parallel_sente
 from tedder.answers.passages.spans import PASSAGES_READ, READ_WINDOW, echoes, read_again, read_excerpts, read_spans
 from tedder.answers.sections.excerpts import reply_of
 from tedder.answers.sections.tree import Section
+from tedder.answers.statement import LEAST_AS_FACT, LEAST_FOR_STEPS
 from tedder.core.answer import Answer
 from tedder.message.form import AGGREGATES, summary_length
 from tedder.message.message import Message
@@ -45,8 +46,8 @@ SURE = 0.7
 """For a span that is less likely than this, its section is tried too."""
 SURE_MARGIN = 3.0
 LEAST_MARGIN = -4.0
-NEAR_MISS = -3.0
-"""Text that is less relevant than this is not worth naming as the closest."""
+NEAR_MISS = 0.2
+"""Text that is less likely than this to answer is not worth naming as the closest."""
 MAY_BE_MORE = "There may be more answers: only the best matches were read."
 _SEVERAL = re.compile(r"[,;]|\b(?:and|or)\b")
 
@@ -160,9 +161,8 @@ class _Lookup:
         candidate = Candidate(
             "explanations", answer, features, [*doubt_calculation(search.question.text, answer), *doubts]
         )
-        if key.hit.scores.get("rerank", 0) > NEAR_MISS or (
-            doubts and search.question.coverage(key.hit.all_terms) > 0.3
-        ):
+        candidate.least = LEAST_FOR_STEPS if search.form.shape in ("steps", "fix") else LEAST_AS_FACT
+        if candidate.confidence > NEAR_MISS or (doubts and search.question.coverage(key.hit.all_terms) > 0.3):
             place = " > ".join(key.hit.titles[-2:]) or key.hit.source.name
             candidate.understood, candidate.nearest = f"The closest is {place}.", cite(key.hit, key.span)
         return candidate

@@ -40,7 +40,7 @@ def propose(message: Message, context: Context) -> Iterator[Candidate]:
         names = "".join(f"\n- {each.title}, now at {each.latest.release.name}" for each in logs[:MOST_SHOWN])
         yield final(NAME, Answer(f"Which project do you mean?{names}", status="ambiguous"))
     elif answer := _answer(logs[0], request, message.page):
-        yield Candidate(NAME, answer, {"doubts": 0}, standing=Standing.FINAL)
+        yield Candidate(NAME, answer, {}, standing=Standing.FINAL)
 
 
 def _meant(

@@ -12,6 +12,7 @@ from tedder.answers.passages.findings import cite_heading
 from tedder.answers.sections.excerpts import Excerpt, reply_of
 from tedder.answers.sections.pieces import Piece, pieces_of
 from tedder.answers.sections.tree import hits_at
+from tedder.core.doubt import Doubt
 from tedder.message.message import Message
 from tedder.search.landmarks import IN_RELEASE, release_over
 from tedder.search.lexical import LexicalIndex, best_numbers
@@ -61,8 +62,12 @@ def origin(message: Message, context: Context) -> Iterator[Candidate]:
     excerpt = Excerpt([first.piece], 0, 1, first.piece, lead=f"In {name}:")
     answer = reply_of([excerpt], name)
     answer.citations += cite_heading(first.piece.hit, first.piece.hit.passage.headings[first.depth - 1])
-    is_sure = first.fit >= 1
-    yield Candidate("releases", answer, {"doubts": not is_sure}, standing=Standing.FINAL if is_sure else Standing.USUAL)
+    if first.fit >= 1:
+        yield Candidate("releases", answer, {}, standing=Standing.FINAL)
+    else:
+        yield Candidate(
+            "origin", answer, {"doubts": 1}, [Doubt("guess", "this change may not be the one that you mean")]
+        )
 
 
 def _changes(question: Question, deed: re.Pattern[str], index: LexicalIndex) -> Iterator[_Change]:
