@@ -7,7 +7,7 @@ Shape = Literal["fact", "steps", "fix", "comparison", "reason", "description"]
 """A description is a few sentences, as for a definition, a yes-or-no question or mere keywords."""
 
 _ERROR = re.compile(
-    r"(?i:\b(?:error|fatal|warning|panic|exception)(?: ?\[?[A-Z]*\d+\]?)?:|\btraceback\b|\berrno\b"
+    r"(?i:\b(?:error|fatal|failed|warning|panic|exception)(?: ?\[?[A-Z]*\d+\]?)?:|\btraceback\b|\berrno\b"
     r"|\b(?:i|we)(?:'m| am| are| keep)? (?:get|got|getting|see|seeing)\b.*\b(?:errors?|fail\w*|denied|refused)\b"
     r"|\b(?:fails|failed|failing|crashes) with\b|\bhow (?:do|can) (?:i|we) (?:fix|solve|resolve) (?:it|this|that)\b)"
     r"|\b[A-Z]\w+(?:Error|Exception|Warning)\b|\b(?:ERROR|FATAL|ERR_\w+)\b"
@@ -25,9 +25,10 @@ _COMPARISONS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"\b(?:differences?|distinction|choose|choice) between {_SIDE} (?:and|or|vs\.?) {_SIDE}{_END}",
-        rf"\b(?:is|are|does|do) {_SIDE} (?:differ|different|compare|the same|better|worse) "
+        rf"\b(?:is|are|does|do) {_SIDE} (?:differ|(?:any )?different|compare|the same|better|worse) "
         rf"(?:from|to|with|than|as) {_SIDE}{_END}",
         rf"\bhow (?:do|are) {_SIDE} and {_SIDE} (?:differ|compare|different)",
+        rf"^{_SIDE} or {_SIDE}[,:] (?:what(?:'s| is) the difference|which)",
         rf"\bcompare {_SIDE} (?:and|with|to) {_SIDE}{_END}",
         rf"\b(?:should (?:i|we) (?:use|choose|pick)|which is better,?) {_SIDE} (?:or|over|instead of) {_SIDE}{_END}",
         rf"(?:^|[:,] ){_SIDE} (?:vs\.?|versus|compared (?:to|with)) {_SIDE}{_END}",

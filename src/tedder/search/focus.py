@@ -13,11 +13,13 @@ _NOT_LETTER = re.compile(r"[^A-Za-z\s]")
 _TICKETS = re.compile(r"\s*\((?:\[(?:#\d+|`?[\da-f]{7,40}`?)\]\([^()\s]*\),?\s*)+\)")
 _LOCAL_LINK = re.compile(r"\[([^\[\]]*)\]\((?!https?:)[^()\s]*\)")
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
+_ROLE = re.compile(r"(?::\w{1,12}){1,2}:`~?([^`<]{1,200}?)(?: ?<[^`>]*>)?`")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
 def without_targets(text: str) -> str:
-    """Markdown without references to tickets, and without the targets of links that lead nowhere from a reply."""
+    """Without references to tickets, and without the targets of links that lead nowhere from a reply."""
+    text = _ROLE.sub(r"`\1`", text) if ":`" in text else text
     return _LOCAL_LINK.sub(r"\1", _TICKETS.sub("", text)) if "](" in text else text
 
 

@@ -20,7 +20,7 @@ from tedder.search.line_items import line_item_fit
 from tedder.search.question import understand
 from tedder.search.repeats import Repeats
 from tedder.search.sections import named_sections
-from tedder.search.semantic import SemanticIndex, embedded_passages
+from tedder.search.semantic import SemanticIndex
 from tedder.search.subject import subject_for
 from tedder.store.snapshot import Snapshot
 from tedder.text.language import ENGLISH
@@ -40,7 +40,7 @@ LINE_ITEM_WORTH = 0.8
 WINDOW = 420
 SUBJECT_WORTH = {True: 0.8, False: 0.3}
 """By whether the question needs the conversation's subject."""
-RELEASE_WORTH = 0.6
+RELEASE_WORTH, RELEASE_COST = 0.6, 3.0
 """A changelog has a line on everything, and explains little."""
 RERANKED_CHARACTERS = {True: 6000, False: 10_000}
 """The reranker's share of a question's time, by whether a fact is asked for. The multilingual one is half as fast."""
@@ -52,7 +52,9 @@ MULTILINGUAL_STRETCH = 1.6
 """The multilingual reranker gives unrelated text about -7, and the English one -11."""
 HOP_STARTS = 2
 HOPS = 2
-_ABOUT_CHANGES = re.compile(r"\b(?:versions?|releas\w+|chang\w+|new|added|fixed|removed|deprecat\w+)\b", re.I)
+_ABOUT_CHANGES = re.compile(
+    r"\b(?:releases?d?|changelog|what.?s new|what changed|added|fixed|removed|deprecat\w+)\b", re.I
+)
 
 
 class Search:
@@ -89,12 +91,13 @@ class Search:
             step["matched"] = int(np.count_nonzero(self._lexical))
         with trace.step("semantic", passages=self.index.size) as step:
             self._semantic = semantic.similarities(self.question.text, self.index, models, self._lexical)
-            step["embedded"] = sum(embedded_passages(source, models) for source in snapshot.sources.values())
+            step["embedded"] = int(np.count_nonzero(~np.isnan(self._semantic)))
         self._fused = self._fuse()
         self._on_subject = self._subject_scores()
         self._fused += SUBJECT_WORTH[self.subject.is_needed] * self._on_subject * np.sqrt(self._fused)
-        if not (self.versions or _ABOUT_CHANGES.search(text)):
-            self._fused[self.index.marked(IN_RELEASE)] *= RELEASE_WORTH
+        is_about_changes = self.versions or _ABOUT_CHANGES.search(text)
+        self._asides = set() if is_about_changes else set(self.index.marked(IN_RELEASE))
+        self._fused[list(self._asides)] *= RELEASE_WORTH
         self._fused[named_sections(text, self.question.language, self.index)] += SECTION_WORTH
         for term in named_landmarks(text, self.versions):
             self._fused[self.index.marked(term)] += SECTION_WORTH
@@ -211,6 +214,7 @@ class Search:
         for (hit, _), relevance in zip(texts, self.relevance(texts), strict=True):
             if relevance is not None:
                 hit.scores["rerank"] = relevance
+                relevance -= RELEASE_COST * (hit.number in self._asides)
                 hit.score = max(relevance, UNRANKED) + FUSED_WORTH * hit.scores["fused"]
         self.hits.sort(key=lambda hit: -hit.score)
 

@@ -96,8 +96,12 @@ class _Lookup:
             return
         if not is_explained or shape == "fact" or search.form.listing:
             answer = self._from_layout(search) or self._from_text(search, is_explained)
-            if answer and (candidate := self._short_candidate(answer)):
-                yield candidate
+            # A span from a list's introduction is not the list.
+            is_an_introduction = (
+                answer and is_explained and answer.citations[0].quote.endswith(":") and not self._is_from_layout
+            )
+            if answer and not is_an_introduction:
+                yield (candidate := self._short_candidate(answer))
                 is_short_of_a_list = search.form.plural and len(self._used) < 2
                 if candidate.confidence >= SURE and not is_short_of_a_list:
                     return

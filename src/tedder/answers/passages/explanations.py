@@ -16,7 +16,7 @@ from tedder.search.searcher import Search
 from tedder.text.date_codes import DATE
 from tedder.text.terms import stem, terms
 
-SHORT = 650
+SHORT = 800
 """Characters in a reason or a description."""
 LEAST_ROOM = 220
 REACH = 6
@@ -24,7 +24,8 @@ REACH = 6
 PASSAGES = 4
 CLOSE = 1.5
 """A passage that scores this much below the best may still hold the best sentence."""
-ALSO_CLOSE = 4.0
+CONTESTED, ALSO_CLOSE = 2.0, 4.0
+SHARE_OF_FIRST = 0.7
 COMPARED = 8
 COVERAGE_WORTH = 4.0
 SHORTEST_SENTENCE = 70
@@ -72,14 +73,17 @@ def excerpts_for(search: Search, key: Finding) -> list[Excerpt]:
     shape = search.form.shape
     room = LONG if shape in ("steps", "fix", "comparison") or search.form.listing else SHORT
     sides = [set(_side_terms(each, key.hit)) for each in sides_in(search.wording)]
-    first = _around(search, key, room)
+    others = list(_others(search, key))
+    # With a close rival, the reader is better served by the start of both.
+    is_contested = others and others[0].score >= key.hit.score - CONTESTED
+    first = _around(search, key, round(room * SHARE_OF_FIRST) if is_contested else room)
     if lacking := [each for each in sides if not each <= _terms(first)]:
         first = _around(search, key, room // 2)
         lacking = [each for each in sides if not each <= _terms(first)]
     excerpts = [first] if first else []
-    others = _other_sides(search, lacking) if lacking else _others(search, key)
+    rest = _other_sides(search, lacking) if lacking else iter(others)
     while excerpts and (left := room - sum(size(each.shown) for each in excerpts)) >= LEAST_ROOM * (not lacking):
-        if not (other := next(others, None)):
+        if not (other := next(rest, None)):
             break
         more = _around(search, other, max(left, LEAST_ROOM))
         if more and not any(_overlap(more, each) for each in excerpts) and (lacking or size(more.shown) < left * 1.3):
@@ -135,7 +139,9 @@ def _shortened(piece: Piece, search: Search) -> Piece:
 
 def _others(search: Search, key: Finding) -> Iterator[Finding]:
     for hit in search.hits[:PASSAGES]:
-        is_close = hit.score >= key.hit.score - ALSO_CLOSE and hit.scores.get("rerank", -99) > -2
+        is_close = hit.score >= key.hit.score - ALSO_CLOSE and hit.scores.get("rerank", -99) > min(
+            -2, key.hit.scores.get("rerank", 0) - 2
+        )
         if hit is not key.hit and is_close and not is_record(hit):
             span = search.question.best_sentence(hit)
             yield Finding(quote(hit, span), hit, span, hit.score)

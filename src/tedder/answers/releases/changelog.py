@@ -16,7 +16,7 @@ from tedder.text.date_codes import DATE
 from tedder.text.terms import words
 from tedder.text.versions import Release, is_changelog, versions_in
 
-LONGEST_DATED_LINE = 60
+STRAY = 4
 _DOCS = re.compile(r"docs?|documentation|source|html|[v\d._x-]+", re.IGNORECASE)
 _UNRELEASED = re.compile(r"unreleased|not (?:yet )?released|in development|upcoming", re.IGNORECASE)
 _RELEASED = re.compile(r"\breleased?\b|^\W*date\b|^\s*-- ", re.IGNORECASE)
@@ -78,8 +78,11 @@ def changelogs(index: LexicalIndex) -> list[Changelog]:
             projects[_project_of(hit.source.location)].setdefault(
                 found[0].order[:2] if found[0].is_final else found[0].order, Entry(found[0], hit, found[1], index)
             )
-    logs = []
+    logs, most = [], max(map(len, projects.values()), default=0)
     for path, entries in projects.items():
+        # A page on what one version changed is no second project.
+        if len(entries) * STRAY < most and not any(is_changelog(each.hit.source.name) for each in entries.values()):
+            continue
         titles = {title for each in entries.values() for title in each.hit.titles[: each.depth]}
         names = set(words(" ".join([*path.parts[-3:], *titles])))
         logs.append(Changelog(path.name, names, sorted(entries.values(), key=lambda each: each.release.order)))

@@ -9,6 +9,7 @@ from tedder.answers.sections.excerpts import LONG, Excerpt
 from tedder.answers.sections.pieces import Piece, pieces_of, size
 from tedder.text.terms import stem, terms
 
+LONGEST_LABEL = 40
 _KINDS = [
     set(each.split())
     for each in (
@@ -22,7 +23,7 @@ _KINDS = [
 ]
 """Stems that name one kind of change."""
 _FIRST = re.compile(r"break|secur|incompat|highlight", re.IGNORECASE)
-_LAST = re.compile(r"doc|internal|trivial|other|misc|chore|contribut|install|download", re.IGNORECASE)
+_LAST = re.compile(r"doc|internal|trivial|other|misc|chore|contribut|install|download|upgrade", re.IGNORECASE)
 
 Item = list[Piece]
 
@@ -65,7 +66,7 @@ def notes_of(entry: Entry, items: Sequence[Item], room: int = LONG) -> Excerpt:
     """If they do not all fit, the first sentence of the first few under each heading. The rest follow."""
     pieces = [piece for item in items for piece in item]
     if size(pieces) > room:
-        groups = [list(group) for _, group in groupby(items, lambda item: item[0].hit.passage.headings)]
+        groups = _groups(items)
         groups.sort(key=lambda it: (not _is_under(_FIRST, it, entry), _is_under(_LAST, it, entry)))
         rounds = zip_longest(*[each for each in groups if not _is_under(_LAST, each, entry)] or groups)
         kept: list[Piece] = []
@@ -78,5 +79,17 @@ def notes_of(entry: Entry, items: Sequence[Item], room: int = LONG) -> Excerpt:
     return Excerpt(pieces, 0, len(pieces), pieces[0], entry.depth - 1)
 
 
+def _groups(items: Sequence[Item]) -> list[list[Item]]:
+    """Each starts at a heading, or at a line such as "Fixes:"."""
+    groups: list[list[Item]] = []
+    for item in items:
+        is_label = item[0].introduces and len(item[0].text) < LONGEST_LABEL and not item[0].in_list
+        if not groups or is_label or item[0].hit.passage.headings != groups[-1][0][0].hit.passage.headings:
+            groups.append([])
+        groups[-1].append(item)
+    return groups
+
+
 def _is_under(headings: re.Pattern[str], group: Sequence[Item], entry: Entry) -> bool:
-    return bool(headings.search(" ".join(group[0][0].hit.titles[entry.depth :])))
+    first = group[0][0]
+    return bool(headings.search(" ".join([*first.hit.titles[entry.depth :], first.text if first.introduces else ""])))

@@ -13,7 +13,7 @@ from tedder.text.sentences import Span, sentence_spans, trim
 
 ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|\(?[a-z]\))\s")
 WORDS_IN_PROSE = 7
-_UNSEEN = re.compile(r"<!--.*-->|\.\. (?:_.*:|[\w-]+::\s*\S*)|\[[^\]]+\]: \S+|!\[.*\)|\W*", re.DOTALL)
+_UNSEEN = re.compile(r"<!--.*-->|\.\. (?:_.*:|[\w-]+::?\s*\S*)|\[[^\]]+\]: \S+|!\[.*\)|\W*", re.DOTALL)
 _SIGNS = re.compile(r"[=$<>{}|\\]|--|\w\(")
 
 

@@ -77,9 +77,9 @@ def _unless_inside(link: Link, links: list[Link]) -> Link:
 def _with_signs(tokens: Tokens, field: Field) -> Iterator[Link]:
     """Values such as ">50K" and "Finch & Sons", which words alone do not match."""
     for code, value in enumerate(field.values if len(field.values) <= MOST_VALUES else ()):
-        if len(value) > 2 and not _SIGNS.isdisjoint(value):
+        if 2 < len(value) <= len(tokens.text) and not _SIGNS.isdisjoint(value):
             for text in {fold(value), fold(value).replace("&", "and")}:
-                if match := re.search(rf"(?<![\w<>=]){re.escape(text)}(?!\w)", tokens.text):
+                if text in tokens.text and (match := re.search(rf"(?<![\w<>=]){re.escape(text)}(?!\w)", tokens.text)):
                     span = tokens.covering(*match.span()) or (0, 0)
                     yield _is(Link(*span, "condition", sense="whole"), field, [code])
 
