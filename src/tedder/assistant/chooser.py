@@ -64,6 +64,9 @@ def _declined(ranked: list[Candidate], message: Message, context: Context) -> An
         return replace(said_so.answer, doubts=said_so.answer.doubts or [doubt.text for doubt in said_so.doubts])
     if context.snapshot.sources:
         answer = Answer(not_found(message.question), status="not_found")
+    elif failed := context.snapshot.failed:
+        cause = as_sentence(f"The file {failed[0].name} could not be read: {failed[0].reason}")
+        answer = Answer(f"There is nothing to answer from. {cause}", status="not_found")
     else:
         answer = Answer(
             NOTHING_REMEMBERED if context.conversation.has_memories else NOTHING_TO_READ, status="not_found"

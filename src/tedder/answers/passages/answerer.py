@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
@@ -11,43 +10,29 @@ from tedder.answers.passages.abbreviations import abbreviation_in, spelt_out
 from tedder.answers.passages.alternatives import ask_which
 from tedder.answers.passages.clauses import completed, respective
 from tedder.answers.passages.definitions import definition, term_in
-from tedder.answers.passages.doubts import (
-    doubt_calculation,
-    doubt_code,
-    doubt_explanation,
-    doubt_names,
-    doubt_passage,
-    doubt_span,
-)
+from tedder.answers.passages.doubts import doubt_calculation, doubt_explanation, doubt_names, doubt_passage, doubt_span
 from tedder.answers.passages.evidence import features_of
-from tedder.answers.passages.excerpt import Excerpt
-from tedder.answers.passages.explanations import excerpts_for, is_record, key_sentence, likeliest
+from tedder.answers.passages.explanations import Explanation
 from tedder.answers.passages.fields import named_fields
-from tedder.answers.passages.findings import Finding, answer_from, cite, dated
+from tedder.answers.passages.findings import Finding, answer_from, dated
 from tedder.answers.passages.layout import list_items, reply_beneath
 from tedder.answers.passages.lists import MAX_SENTENCES, form_a_list, other_answers
 from tedder.answers.passages.sentences import matching_sentences, parallel_sentences, rank_sentences, with_neighbour
-from tedder.answers.passages.spans import PASSAGES_READ, READ_WINDOW, echoes, read_again, read_excerpts, read_spans
-from tedder.answers.sections.excerpts import reply_of
+from tedder.answers.passages.spans import PASSAGES_READ, read_again, read_spans
+from tedder.answers.passages.stretches import is_record
 from tedder.answers.sections.tree import Section
-from tedder.answers.statement import LEAST_AS_FACT, LEAST_FOR_STEPS
+from tedder.answers.statement import LEAST_AS_FACT
 from tedder.core.answer import Answer
 from tedder.message.form import AGGREGATES, summary_length
 from tedder.message.message import Message
 from tedder.models.reader import Reader
-from tedder.search.focus import best_window
 from tedder.search.hit import Hit
 from tedder.search.searcher import Search
 from tedder.text.language import ENGLISH
-from tedder.text.terms import terms
 from tedder.text.word_forms import plain_words
 
 SURE = 0.7
 """For a span that is less likely than this, its section is tried too."""
-SURE_MARGIN = 3.0
-LEAST_MARGIN = -4.0
-NEAR_MISS = 0.2
-"""Text that is less likely than this to answer is not worth naming as the closest."""
 MAY_BE_MORE = "There may be more answers: only the best matches were read."
 _SEVERAL = re.compile(r"[,;]|\b(?:and|or)\b")
 
@@ -94,19 +79,20 @@ class _Lookup:
         if is_explained and (question := ask_which(search)):
             yield Candidate("passages", question)
             return
+        short = None
         if not is_explained or shape == "fact" or search.form.listing:
             answer = self._from_layout(search) or self._from_text(search, is_explained)
             # A span from a list's introduction is not the list.
-            is_an_introduction = (
-                answer and is_explained and answer.citations[0].quote.endswith(":") and not self._is_from_layout
-            )
-            if answer and not is_an_introduction:
-                yield (candidate := self._short_candidate(answer))
-                is_short_of_a_list = search.form.plural and len(self._used) < 2
-                if candidate.confidence >= SURE and not is_short_of_a_list:
-                    return
-        if is_explained and (explanation := self._explanation(search)):
-            yield explanation
+            is_an_introduction = answer and is_explained and answer.citations[0].quote.endswith(":")
+            if answer and (self._is_from_layout or not is_an_introduction):
+                yield (short := self._short_candidate(answer))
+        is_one_of_several = short and search.form.plural and len(self._used) < 2
+        is_one_of_several = is_one_of_several and not _SEVERAL.search(self._used[0].value)
+        if is_explained and (not short or short.confidence < SURE or is_one_of_several):
+            for each in self._explanation(search):
+                # A span that is likely right gives way only to its own section.
+                if not short or short.confidence < LEAST_AS_FACT or each.answer.value == short.answer.value:
+                    yield each
 
     def _short_candidate(self, answer: Answer) -> Candidate:
         search, message, best = self._search, self._message, max(self._used, key=lambda each: each.score)
@@ -130,56 +116,15 @@ class _Lookup:
             "passages" if search.language_for(best.hit) == ENGLISH else "sentences", answer, features, doubts
         )
 
-    def _explanation(self, search: Search) -> Candidate | None:
+    def _explanation(self, search: Search) -> Iterator[Candidate]:
         with self.trace.step("explain", shape=search.form.shape) as step:
-            term = term_in(search.wording)
-            laid_out = (definition(search, term) if term else None) or reply_beneath(search)
-            key = laid_out or key_sentence(search, likeliest(search))
-            span = self._span_near(search, key)
-            is_sure = span and (span.margin or 0) > SURE_MARGIN and search.form.shape in ("reason", "description")
-            if span and is_sure and not laid_out:
-                key = replace(span, relevance=key.relevance)
-            key.margin = span.margin if span else None
-            excerpts = excerpts_for(search, key)
-            step["readings"] = [_describe(key)]
-        if not excerpts:
-            return None
-        self._verdicts |= dict.fromkeys([key.hit, *(each.anchor.hit for each in excerpts)], "used")
-        self._verdicts |= {
-            hit: "used" for hit in search.hits if any(it.anchor.hit.number == hit.number for it in excerpts)
-        }
-        has_value = (
-            span and not laid_out and (span.margin or 0) > LEAST_MARGIN and span.value in excerpts[0].citation.quote
-        )
-        is_short = has_value and not search.form.sentence and search.form.shape not in ("steps", "fix", "comparison")
-        answer = reply_of(excerpts, span.value if span and is_short else None, self._message.page)
-        held = {term for each in excerpts[:1] for term in terms(each.text, key.hit.source.language)}
-        features = features_of(search, key, held) | {
-            "from the layout": bool(laid_out),
-            "relevance of the sentence": key.relevance / 10,
-            "a fact is asked for": search.form.shape == "fact",
-            "a figure is asked for": search.form.quantity or search.form.person,
-            "no span is asked for": search.form.sentence or search.form.shape in ("steps", "fix"),
-        }
-        doubts = [*doubt_code(search, key.hit, excerpts), *doubt_names(search)]
-        candidate = Candidate(
-            "explanations", answer, features, [*doubt_calculation(search.question.text, answer), *doubts]
-        )
-        candidate.least = LEAST_FOR_STEPS if search.form.shape in ("steps", "fix") else LEAST_AS_FACT
-        if candidate.confidence > NEAR_MISS or (doubts and search.question.coverage(key.hit.all_terms) > 0.3):
-            place = " > ".join(key.hit.titles[-2:]) or key.hit.source.name
-            candidate.understood, candidate.nearest = f"The closest is {place}.", cite(key.hit, key.span)
-        return candidate
-
-    def _span_near(self, search: Search, key: Finding) -> Finding | None:
-        """The reader's margin tells whether the passage answers at all, even where its span is no use."""
-        if search.language_for(key.hit) != ENGLISH or not (reader := self._models.reader()):
-            return None
-        if known := next((each for each in self._readings if each.hit is key.hit), None):
-            return known
-        window = best_window(search.question, key.hit, READ_WINDOW)
-        found = read_excerpts(search, reader, [Excerpt(search.question, (key.hit, window))])
-        return next((each for each in found if not echoes(search, each) or (each.margin or 0) < 0), None)
+            reader = self._models.reader() if search.language_for(search.hits[0]) == ENGLISH else None
+            found = Explanation(search, reader, [*self._used[:1], *self._readings])
+            step["readings"] = [_describe(found.key)]
+        if found.excerpts:
+            shown = {each.anchor.hit.number for each in found.excerpts}
+            self._verdicts |= {hit: "used" for hit in search.hits if hit.number in shown}
+            yield found.candidate(self._message.page)
 
     def _search_for(self, wanted: Message | str) -> Search:
         self._search = self._context.search(wanted)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from tedder.answers.passages.evidence import unknown_names
 from tedder.answers.passages.findings import Finding, quote
 from tedder.answers.passages.spans import echoes
-from tedder.answers.sections.excerpts import Excerpt as Stretch
+from tedder.answers.sections.excerpts import Excerpt
 from tedder.core.answer import Answer
 from tedder.core.doubt import Doubt
 from tedder.message.form import AGGREGATES
@@ -84,23 +84,27 @@ def doubt_calculation(question: str, answer: Answer) -> list[Doubt]:
 
 
 def doubt_names(search: Search) -> list[Doubt]:
-    return [Doubt("unmet", f'the files do not mention "{name}"') for name in unknown_names(search)[:2]]
+    names = " or ".join(f'"{name}"' for name in unknown_names(search)[:3])
+    return [Doubt("unmet", f"the files do not mention {names}")] if names else []
 
 
-def doubt_code(search: Search, hit: Hit, excerpts: Sequence[Stretch]) -> list[Doubt]:
-    hits = [hit, *(piece.hit for each in excerpts for piece in each.shown)]
-    found = set().union(*(each.all_terms for each in hits))
-    is_unmet = _lacks_code(search, list({each.number: each for each in hits}.values()))
-    if named := _COMMAND.search(search.question.text):
-        text, name = "\n".join(each.passage.text for each in hits), re.escape(named["name"])
-        spelt = (
-            rf"{re.escape(named['tool'])} {name}"
-            if named["tool"]
-            else rf"`[^`\n]*\b{name}|{name} command|^\W*\S+ {name}"
-        )
-        is_unmet |= not re.search(spelt, text, re.IGNORECASE | re.MULTILINE)
-    is_unmet |= not search.question.conditions_met(found)
-    return [Doubt("unmet", "the closest text lacks a version, date or name that the question gives")] * is_unmet
+def doubt_excerpts(search: Search, hit: Hit, excerpts: Sequence[Excerpt]) -> list[Doubt]:
+    hits = list({each.number: each for each in (hit, *(piece.hit for it in excerpts for piece in it.shown))}.values())
+    found, text = set().union(*(each.all_terms for each in hits)), "\n".join(each.passage.text for each in hits)
+    years = set(_YEAR.findall(search.question.text))
+    is_unmet = _lacks_code(search, hits) or _lacks_command(search, text) or not search.question.conditions_met(found)
+    is_unmet |= search.form.shape == "fact" and bool(years and not years & found and _YEAR.search(text))
+    return [Doubt("unmet", "the closest text lacks a version, date or command that the question gives")] * is_unmet
+
+
+def _lacks_command(search: Search, text: str) -> bool:
+    if not (named := _COMMAND.search(search.question.text)):
+        return False
+    name = re.escape(named["name"])
+    spelt = (
+        rf"{re.escape(named['tool'])} {name}" if named["tool"] else rf"`[^`\n]*\b{name}|{name} command|^\W*\S+ {name}"
+    )
+    return not re.search(spelt, text, re.IGNORECASE | re.MULTILINE)
 
 
 def doubt_explanation(search: Search) -> str | None:

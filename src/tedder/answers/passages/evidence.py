@@ -10,6 +10,7 @@ from tedder.search.focus import best_window, in_context
 from tedder.search.hit import Hit
 from tedder.search.question import Word
 from tedder.search.searcher import WINDOW, Search
+from tedder.text.date_codes import MONTH
 from tedder.text.language import ENGLISH
 from tedder.text.terms import words
 
@@ -64,7 +65,7 @@ def names_in(search: Search) -> dict[str, str]:
     """Each as it is written, by its plain word."""
     text = search.question.text
     found = [] if text.isupper() else _NAME.findall(text)
-    return {word: name.strip("`") for name in found for word in words(name)[:1]}
+    return {word: name.strip("`") for name in found if not re.fullmatch(MONTH, name, re.I) for word in words(name)[:1]}
 
 
 def _sure_terms(word: Word) -> list[str]:

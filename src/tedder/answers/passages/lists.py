@@ -5,11 +5,11 @@ from itertools import combinations
 
 from tedder.answers.passages.definitions import term_in
 from tedder.answers.passages.doubts import doubt_span
-from tedder.answers.passages.excerpt import Excerpt
 from tedder.answers.passages.findings import Finding, quote
 from tedder.answers.passages.members import ANY_THING, is_anothers, plain_member
 from tedder.answers.passages.sentences import ALIKE
-from tedder.answers.passages.spans import read_excerpts
+from tedder.answers.passages.spans import read_windows
+from tedder.answers.passages.window import Window
 from tedder.models.reader import Reader
 from tedder.search.focus import in_context
 from tedder.search.hit import Hit
@@ -112,12 +112,12 @@ def _ask_reader(search: Search, reader: Reader, best: Finding, peers: list[tuple
     least = max(LEAST_RELEVANCE, best.hit.scores.get("rerank", 0) - RELEVANCE_SPREAD)
     least = min(least, best.hit.scores.get("rerank", 0) - 2)
     scores = search.relevance([(hit, in_context(search.question, hit, span)) for hit, span in peers])
-    excerpts = [
-        Excerpt(search.question, peer)
+    windows = [
+        Window(search.question, peer)
         for peer, score in zip(peers, scores, strict=True)
         if score is None or score >= least
     ]
-    findings = read_excerpts(search, reader, excerpts)
+    findings = read_windows(search, reader, windows)
     return [
         finding
         for finding in findings

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from tedder.answers.passages.excerpt import Excerpt
 from tedder.answers.passages.findings import Finding
+from tedder.answers.passages.window import Window
 from tedder.models.reader import Reader
 from tedder.search.focus import best_window, reading_cost
 from tedder.search.hit import Hit
@@ -33,9 +33,9 @@ def read_spans(search: Search, reader: Reader) -> list[Finding]:
         if best is not None and (best >= hit.score + MARGIN_WORTH * MARGIN_CAP or characters > READ_CHARACTERS):
             break
         if hit.source.language == ENGLISH:
-            excerpt = _excerpt(search, hit)
-            characters += reading_cost(excerpt.text) + len(search.wording)
-            findings += read_excerpts(search, reader, [excerpt])
+            window = _window(search, hit)
+            characters += reading_cost(window.text) + len(search.wording)
+            findings += read_windows(search, reader, [window])
     findings.sort(key=lambda finding: -finding.score)
     return [*_beyond(search, reader, findings[0]), *findings] if findings else []
 
@@ -45,15 +45,15 @@ def read_again(search: Search, reader: Reader) -> list[Finding]:
     hit = search.hits[0]
     if hit.source.language != ENGLISH or _needs_first_step(search, hit):
         return []
-    alone = Excerpt(search.question, (hit, search.question.best_sentence(hit)), headed=False)
-    return read_excerpts(search, reader, [alone])
+    alone = Window(search.question, (hit, search.question.best_sentence(hit)), headed=False)
+    return read_windows(search, reader, [alone])
 
 
-def read_excerpts(search: Search, reader: Reader, excerpts: Sequence[Excerpt]) -> list[Finding]:
+def read_windows(search: Search, reader: Reader, windows: Sequence[Window]) -> list[Finding]:
     findings = []
-    for excerpt, reading in zip(excerpts, reader.read(search.wording, [each.text for each in excerpts]), strict=True):
-        score = max(hit.score for hit in excerpt.hits) + MARGIN_WORTH * min(reading.margin, MARGIN_CAP)
-        if finding := excerpt.finding(reading, score):
+    for window, reading in zip(windows, reader.read(search.wording, [each.text for each in windows]), strict=True):
+        score = max(hit.score for hit in window.hits) + MARGIN_WORTH * min(reading.margin, MARGIN_CAP)
+        if finding := window.finding(reading, score):
             usable = search.form.fits(finding.value) and not echoes(search, finding)
             finding.score -= 0 if usable else MARGIN_WORTH * MARGIN_CAP
             findings.append(finding)
@@ -66,12 +66,12 @@ def echoes(search: Search, finding: Finding) -> bool:
     return set(terms(finding.value, finding.hit.source.language)) <= asked and " or " not in search.wording
 
 
-def _excerpt(search: Search, hit: Hit) -> Excerpt:
+def _window(search: Search, hit: Hit) -> Window:
     question = search.question
     if hit.via is None or not _needs_first_step(search, hit):
-        return Excerpt(question, (hit, best_window(question, hit, READ_WINDOW)))
+        return Window(question, (hit, best_window(question, hit, READ_WINDOW)))
     about = _paragraph_about(hit, hit.via.name)
-    return Excerpt(question, (hit.via.start, hit.via.span), (hit, best_window(question, hit, HOP_WINDOW, about)))
+    return Window(question, (hit.via.start, hit.via.span), (hit, best_window(question, hit, HOP_WINDOW, about)))
 
 
 def _needs_first_step(search: Search, hit: Hit) -> bool:
@@ -98,6 +98,6 @@ def _beyond(search: Search, reader: Reader, best: Finding) -> list[Finding]:
     """If the answer so far is the name that links two passages, the real answer may lie in the second."""
     for hit in search.hits:
         if hit.via and hit.via.start is best.hit and best.value in hit.via.name and _needs_first_step(search, hit):
-            findings = read_excerpts(search, reader, [_excerpt(search, hit)])
+            findings = read_windows(search, reader, [_window(search, hit)])
             return [f for f in findings if f.hit is hit and (f.margin or 0) > 0 and best.value not in f.value]
     return []

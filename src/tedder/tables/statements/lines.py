@@ -1,8 +1,10 @@
 """A drawn table's rows, sorted into header rows, section banners and lines of figures."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from tedder.documents.document import Row
 from tedder.tables.statements.drawn import Drawn
@@ -48,7 +50,19 @@ def lines_of(drawn: Drawn) -> list[Line]:
         return []
     columns = sorted({n for own in figures for n in own})
     columns = [n for n in columns if not any(_NOTES.fullmatch(cells[n]) for cells in grid)]
-    return list(_lines(rows, grid, figures, columns)) if columns else []
+    found = list(_lines(rows, grid, figures, columns)) if columns else []
+    is_dated = any(mentions_in(text) for line in found for texts in line.headings.values() for text in texts)
+    # Outside a statement, a row with no label may be any row.
+    return found if is_dated or all(it.label or _adds_up(it, found[:n]) for n, it in enumerate(found)) else []
+
+
+def _adds_up(line: Line, above: list[Line]) -> bool:
+    """Whether one of its figures is the sum of those just above it."""
+    for column, figure in line.figures.items():
+        sums = accumulate(each.figures[column].value for each in reversed(above) if column in each.figures)
+        if any(math.isclose(each, figure.value, rel_tol=0.005) for each in sums):
+            return True
+    return False
 
 
 def _tidied(cell: str) -> str:

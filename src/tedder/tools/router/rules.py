@@ -25,6 +25,7 @@ _READING_ACTIONS = ("list", "history")
 _OWN_LIST = r"\bmy (?:\w+ )?(?:to.?do ?list|to-?dos|task list|reminder list|reminders)\b"
 # With none of these, a message is more likely about the files: "what work is planned for March?".
 _PERSONAL = r"\b(?:i|im|ive|me|my|to.?dos?|to do|list|tasks?|chores?|errands?)\b"
+_TIMED = r"\b(?:remind|remember|forget|schedul|alarm|timer|alert|upcoming|coming up|planned|set\b|due\b|job)"
 _ABOUT_A_YEAR = r"\b(?:in|of|for|since|against) (?:19|20)\d\d\b"
 _VERSIONS = r"\d\.\d+\.\d|\bv\d|\b(?:version|release|changed|new)\b"
 # A question or a prohibition changes nothing, whatever the classifier makes of its other words.
@@ -78,6 +79,8 @@ def _predicted(message: str, now: datetime) -> Route | None:
         least /= 10
     elif label == "todo list" and not has(_PERSONAL, message):
         least = SURE_PROBABILITY
+    elif label == "schedule list" and not (has(_PERSONAL, message) or has(_TIMED, message)):
+        return None
     if probability < least or (label == "calculator" and (has(_ABOUT_A_YEAR, message) or has(_VERSIONS, message))):
         return None
     tool, why = label.split()[0], f"classified as {label} ({probability:.2f})"

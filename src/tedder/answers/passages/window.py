@@ -18,7 +18,7 @@ _MARKER = re.compile(r"^[-*+•] ")
 
 @dataclass(frozen=True)
 class _Piece:
-    """A sentence, a cell or a heading, at ``start`` in the excerpt."""
+    """A sentence, a cell or a heading, at ``start`` in the window."""
 
     start: int
     text: str
@@ -26,7 +26,7 @@ class _Piece:
     origin: Span | Title
 
 
-class Excerpt:
+class Window:
     """Stretches of one passage, or of two that a name links, each under its headings."""
 
     def __init__(self, question: Question, *stretches: tuple[Hit, Span], headed: bool = True) -> None:
