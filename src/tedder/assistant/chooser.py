@@ -72,7 +72,7 @@ def _declined(ranked: list[Candidate], message: Message, context: Context) -> An
             NOTHING_REMEMBERED if context.conversation.has_memories else NOTHING_TO_READ, status="not_found"
         )
     for near in (each for each in ranked if each.understood):
-        doubts = [doubt.text for doubt in near.doubts if doubt.kind != "rival"]
+        doubts = [doubt.text for doubt in near.doubts if doubt.kind not in ("rival", "weak")]
         answer.doubts += doubts
         answer.suggestions += near.suggest()
         answer.citations += [near.nearest] if near.nearest else []

@@ -25,6 +25,9 @@ def compile_model(origin: Path, folder: Path) -> None:
     for name in ("pool.weight", "pool.bias", "head.weight", "head.bias"):
         if name in weights:
             small[name] = weights[name]
+    labels = json.loads((origin / "config.json").read_bytes()).get("id2label", {})
+    if len(labels) > 2:
+        small["labels"] = np.array([labels[str(n)] for n in range(len(labels))])
     pooling = origin / POOLING_FILE
     if pooling.is_file() and json.loads(pooling.read_bytes()).get("pooling_mode_cls_token"):
         small["pool_first_token"] = np.ones(1, np.float32)

@@ -19,15 +19,17 @@ if TYPE_CHECKING:
     from tedder.models.embedder import Embedder
     from tedder.models.reader import Reader
     from tedder.models.reranker import Reranker
+    from tedder.models.tagger import Tagger
     from tedder.models.weights import Floats
 
-ROLES = ("embedder", "reranker", "reader", "multilingual_embedder", "multilingual_reranker")
+ROLES = ("embedder", "reranker", "reader", "tagger", "multilingual_embedder", "multilingual_reranker")
 """Each is a setting: ``none``, or names separated by commas, of which the first to be had is used."""
 
 _FALLBACKS = {
     "embedder": "search is lexical only",
     "reranker": "passages are not reranked",
     "reader": "answers are whole sentences",
+    "tagger": "names are not gathered",
     "multilingual_embedder": "languages other than English have no embedder of their own",
     "multilingual_reranker": "languages other than English have no reranker of their own",
 }
@@ -79,6 +81,10 @@ class LocalModels:
 
     def reader(self) -> Reader | None:
         model: Reader | None = self.load("reader")
+        return model
+
+    def tagger(self) -> Tagger | None:
+        model: Tagger | None = self.load("tagger")
         return model
 
     def embedder_names(self, language: str) -> list[str]:
@@ -141,8 +147,10 @@ class LocalModels:
         from tedder.models.encoder import Encoder
         from tedder.models.reader import Reader
         from tedder.models.reranker import Reranker
+        from tedder.models.tagger import Tagger
 
-        kind = {"embedder": Embedder, "reranker": Reranker, "reader": Reader}[role.removeprefix("multilingual_")]
+        kinds = {"embedder": Embedder, "reranker": Reranker, "reader": Reader, "tagger": Tagger}
+        kind = kinds[role.removeprefix("multilingual_")]
         problems = []
         for name in self.names(role):
             try:

@@ -3,10 +3,12 @@
 import re
 
 from tedder.answers.passages.findings import Finding, quote
+from tedder.answers.sections.tree import section_of
 from tedder.search.searcher import Search
 
 SHORTEST, LONGEST = 15, 400
 """Characters of what is said of the term, and of the whole sentence."""
+REACH = 8
 
 _ASKED = re.compile(
     r"(?:what(?:'s| is) an? |what is meant by (?:an? )?|define (?:an? )?|what(?:'s| is) the definition of (?:an? )?)"
@@ -33,8 +35,12 @@ def definition(search: Search, term: str) -> Finding | None:
         for span in hit.sentences:
             if len(text := quote(hit, span)) <= LONGEST and defines.fullmatch(text):
                 return Finding(text, hit, span, hit.score, steps=[hit])
-    for hit in (each for each in search.hits if each.titles and re.fullmatch(marked, each.titles[-1], re.IGNORECASE)):
-        for span in list(hit.sentences)[:1]:
-            if re.match(r"An? ", text := quote(hit, span)) and SHORTEST <= len(text) <= LONGEST:
-                return Finding(text, hit, span, hit.score, steps=[hit])
+    titled = re.compile(rf"(?:(?:using|about|understanding|introduction to) )?{marked}(?: overview)?", re.IGNORECASE)
+    headed = [each for each in search.hits if each.titles and titled.fullmatch(each.titles[-1])]
+    for hit in sorted(headed, key=lambda each: len(each.titles)):
+        (first,) = search.hits_at([section_of(search.index, hit, reach=REACH).hits[0].number])
+        for span in list(first.sentences)[:1]:
+            text = quote(first, span)
+            if re.search(rf"^An? |{marked} (?:is|are) ", text, re.I) and SHORTEST <= len(text) <= LONGEST:
+                return Finding(text, first, span, hit.score, steps=[first, hit])
     return None

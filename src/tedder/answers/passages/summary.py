@@ -23,6 +23,7 @@ SENTENCES = 5
 MAX_SENTENCES = 20
 SAMPLED_PASSAGES = 600
 FEWEST_PARTS, MOST_PARTS = 3, 8
+SHORT_SECTION = 20
 OPENING_WORTH = 0.5
 LIKENESS_COST = 0.7
 
@@ -83,18 +84,27 @@ def outlined(sections: Sequence[Section], count: int | None) -> Answer:
         return answer_from([dated(each) for each in key_sentences(_spread(hits), count)], as_list=True)
     most = min(count or MOST_PARTS, MAX_SENTENCES)
     kept = sorted(sections, key=lambda each: -sum(len(hit.passage.body) for hit in each.hits))[:most]
+    each_has = max(1, (count or SENTENCES) // len(kept))
     findings = [
         replace(finding, date=section.titles[-1].text.strip("*¶ ") if section.titles else None)
         for section in sections
         if section in kept
-        for finding in key_sentences(
-            _spread(section.hits, SAMPLED_PASSAGES // len(kept)), max(1, (count or SENTENCES) // len(kept))
-        )
+        for finding in _gist(section, each_has, SAMPLED_PASSAGES // len(kept))
     ]
     answer = answer_from(findings, as_list=True)
     if left := [each.titles[-1].text for each in sections if each not in kept and each.titles]:
         answer.answer += f"\nIts other parts: {'; '.join(left[:MAX_SENTENCES])}{'; …' if left[MAX_SENTENCES:] else '.'}"
     return answer
+
+
+def _gist(section: Section, count: int, passages: int) -> list[Finding]:
+    """A short section's first sentence says what it is about."""
+    hit = section.hits[0]
+    first = next(iter(hit.sentences))
+    if count == 1 and len(section.hits) <= SHORT_SECTION and _is_prose(quote(hit, first)):
+        return [Finding(quote(hit, first), hit, first, 0)]
+    found = key_sentences(_spread(section.hits, passages), count)
+    return [replace(each, value=re.sub(r"^(?:[-*+•]|\d+[.)]) ", "", each.value)) for each in found]
 
 
 def _spread(hits: Sequence[Hit], most: int = SAMPLED_PASSAGES) -> list[Hit]:

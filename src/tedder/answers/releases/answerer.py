@@ -105,9 +105,9 @@ def _changes(entries: list[Entry], request: Request, page: int) -> Answer | None
             text = f"The notes of {entries[0].release.name} list no such change. [1]"
             return Answer(text, status="not_found", citations=[entries[0].citation])
         return None
-    # A first release of a series has its weightiest changes.
-    shown = sorted(found, key=lambda pair: bool(padded(pair[0].release.version)[2]))[:MOST_SHOWN]
-    shown = [each for each in found if each in shown]
+    # Of many releases, those that open a series have the weightiest changes.
+    opening = [pair for pair in found if len(found) > MOST_SHOWN and not padded(pair[0].release.version)[2]]
+    shown = (opening or found)[:MOST_SHOWN]
     excerpts = [notes_of(entry, items, LONG // len(shown)) for entry, items in shown]
     if len(found) > 1:
         excerpts[0] = _with_rest(excerpts, [item for pair in found if pair not in shown for item in pair[1]])

@@ -23,6 +23,7 @@ from tedder.text.versions import Release
 PASSAGES = 150
 LEAST_COVERAGE = 0.6
 NEAR = 0.15
+SURE = 0.99
 _ASKING = re.compile(
     r"\b(?:(?:since|from|as of|in) )?(?:which|what) (?:[\w-]+ )?(?:version|release)\b|^\W*when\b"
     r"|\b(?:first|support|works?|possible|available)\b"
@@ -62,7 +63,7 @@ def origin(message: Message, context: Context) -> Iterator[Candidate]:
     excerpt = Excerpt([first.piece], 0, 1, first.piece, lead=f"In {name}:")
     answer = reply_of([excerpt], name)
     answer.citations += cite_heading(first.piece.hit, first.piece.hit.passage.headings[first.depth - 1])
-    if first.fit >= 1:
+    if first.fit >= SURE:
         yield Candidate("releases", answer, {}, standing=Standing.FINAL)
     else:
         yield Candidate(
@@ -81,4 +82,4 @@ def _changes(question: Question, deed: re.Pattern[str], index: LexicalIndex) -> 
             if release and coverage >= LEAST_COVERAGE:
                 is_deed = deed.search(" ".join([*hit.titles[depth:], piece.text]))
                 is_spelt = re.search(rf"\b{spelt}\b(?!-)", piece.text, re.IGNORECASE)
-                yield _Change(piece, release, depth, coverage + 0.2 * bool(is_deed) + 0.3 * bool(is_spelt) - 0.1)
+                yield _Change(piece, release, depth, coverage + 0.2 * bool(is_deed) + 0.3 * bool(is_spelt))

@@ -14,6 +14,8 @@ from tedder.text.sentences import Span, sentence_spans, trim
 ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|\(?[a-z]\))\s")
 WORDS_IN_PROSE = 7
 _UNSEEN = re.compile(r"<!--.*-->|\.\. (?:_.*:|[\w-]+::?\s*\S*)|\[[^\]]+\]: \S+|!\[.*\)|\W*", re.DOTALL)
+_LABEL = re.compile(r"(?:!!!|===|:::|\?\?\?) ?[^.]{1,40}$")
+"""Of a note or a tab, in the usual extensions of Markdown."""
 _SIGNS = re.compile(r"[=$<>{}|\\]|--|\w\(")
 
 
@@ -31,7 +33,7 @@ class Piece:
 
     @property
     def introduces(self) -> bool:
-        return self.kind != "code" and self.text.rstrip("*_").endswith(":")
+        return self.kind != "code" and (self.text.rstrip("*_").endswith(":") or bool(_LABEL.match(self.text)))
 
     def holds(self, hit: Hit, offset: int) -> bool:
         return self.hit.number == hit.number and self.span[0] <= offset < self.span[1]

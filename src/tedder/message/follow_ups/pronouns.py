@@ -6,6 +6,7 @@ from tedder.core.answer import without_markers
 from tedder.message.follow_ups.earlier import AUXILIARY, FIGURE, PREPOSITION, Earlier
 from tedder.text.english import MONTH_NAMES, WEEKDAY_NAMES
 from tedder.text.language import ENGLISH, FUNCTION_WORDS
+from tedder.text.versions import versions_in
 from tedder.text.word_forms import is_plural, singular
 
 _NAME = rf"(?!(?:{'|'.join([*MONTH_NAMES, *WEEKDAY_NAMES])}|I)\b)[A-ZÀ-Þ][\w-]*"
@@ -113,6 +114,8 @@ def _person(earlier: Earlier) -> str | None:
 
 
 def _thing(earlier: str) -> str | None:
+    if versions := versions_in(earlier, only_sure=True):
+        return "version " + ".".join(map(str, versions[-1]))
     noun = NOUN.search(earlier)
     return _name_in(earlier) or (noun[0].strip() if noun else None)
 

@@ -30,6 +30,10 @@ def standalone(
     """The question as it is, unless it leans on the last exchange and can be resolved."""
     if not history:
         return question
+    if choice := _choice_in(question, history[-1].answer):
+        return (
+            f"{standalone(tidied(history[-1].question), history[:-1], values_like, today).rstrip('?. ')} in {choice}?"
+        )
     refinement, elliptic = refinement_in(question), _ELLIPSIS.fullmatch(question)
     if not (refinement or elliptic or has_pronoun(question)):
         return question
@@ -40,6 +44,14 @@ def standalone(
     if elliptic and not _ASKS.match(elliptic["new"]) and not dangling_pronoun(elliptic["new"]):
         return swapped(earlier, elliptic["new"]) or question
     return with_referent(f"{elliptic['new']}?" if elliptic else question, earlier)
+
+
+def _choice_in(said: str, answer: str) -> str | None:
+    """The few words that pick one of the options which the last answer asked back about."""
+    asked, _, options = answer.partition("\n- ")
+    choice = re.sub(r"(?i)^(?:(?:i mean|the|in|for) )+| one$", "", said.strip("?.! "))
+    is_offered = choice and len(choice.split()) <= LONGEST_FRAGMENT and choice.casefold() in options.casefold()
+    return choice if is_offered and asked.endswith("do you mean?") else None
 
 
 def last_question(history: Sequence[Exchange], values_like: ValuesLike | None, today: date | None) -> Earlier | None:

@@ -27,7 +27,7 @@ _OWN_LIST = r"\bmy (?:\w+ )?(?:to.?do ?list|to-?dos|task list|reminder list|remi
 _PERSONAL = r"\b(?:i|im|ive|me|my|to.?dos?|to do|list|tasks?|chores?|errands?)\b"
 _TIMED = r"\b(?:remind|remember|forget|schedul|alarm|timer|alert|upcoming|coming up|planned|set\b|due\b|job)"
 _ABOUT_A_YEAR = r"\b(?:in|of|for|since|against) (?:19|20)\d\d\b"
-_VERSIONS = r"\d\.\d+\.\d|\bv\d|\b(?:version|release|changed|new)\b"
+_ABOUT_CHANGES = r"\d\.\d+\.\d|\bv\d|\b(?:version|release|changed|new)\b"
 # A question or a prohibition changes nothing, whatever the classifier makes of its other words.
 _NO_ORDER = (
     r"(?!how (?:do|can) i (?:set|make|create)|how about a|have a|when (?:it'?s|it is) .*remind me)"
@@ -81,7 +81,10 @@ def _predicted(message: str, now: datetime) -> Route | None:
         least = SURE_PROBABILITY
     elif label == "schedule list" and not (has(_PERSONAL, message) or has(_TIMED, message)):
         return None
-    if probability < least or (label == "calculator" and (has(_ABOUT_A_YEAR, message) or has(_VERSIONS, message))):
+    is_about_files = has(_ABOUT_A_YEAR, message) or has(_ABOUT_CHANGES, message)
+    if probability < least or (label == "calculator" and is_about_files):
+        return None
+    if label.startswith("briefing") and has(r"\d\.\d", message):
         return None
     tool, why = label.split()[0], f"classified as {label} ({probability:.2f})"
     if (arguments := _arguments(label, message, now)) is not None:
