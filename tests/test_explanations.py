@@ -200,6 +200,12 @@ def test_like_pages_are_asked_back_about_until_one_is_named(tedder, write, folde
     assert "ops restart beacon" in tedder.ask("How do I restart the Beacon service?").answer.partition("[1]")[0]
 
 
+@pytest.mark.parametrize("boxes", ["☐ Standard ☒ Express ☐ Collection", "Standard ☐ Express ☒ Collection ☐"])
+def test_of_a_row_of_boxes_the_ticked_one_is_the_answer(tedder, write, boxes):
+    tedder.add(write("order.md", f"Ada ordered a wheel for the studio.\n\nThe delivery that she chose: {boxes}\n"))
+    assert tedder.ask("Which delivery did Ada choose?").value == "Express"
+
+
 def test_people_are_gathered_however_each_is_named(tedder, write, folder):
     write("monday.md", "Spoke to Marta Kowalski about the lease in Leeds. The van was fixed by Dr Okonkwo.")
     write("tuesday.md", "Henrik says the order from Harbour Foods is late. We should thank Aisha Rahman. Marta agreed.")

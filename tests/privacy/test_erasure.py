@@ -42,7 +42,7 @@ def test_no_byte_is_left_of_what_was_asked_about(lexical, files, change):
     CHANGES[change](lexical, files)
     assert not leftovers(lexical, "quokka")
     assert "noon" in tedder.trace(lunch.trace).reply
-    assert tedder.trace(chat.history[0].answer.trace).question == "What is the code of the safe?"
+    assert tedder.trace(chat.history[0].trace).question == "What is the code of the safe?"
 
 
 def test_making_a_file_private_takes_it_from_the_others_traces(lexical, files):

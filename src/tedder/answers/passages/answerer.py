@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
@@ -20,6 +21,7 @@ from tedder.answers.passages.lists import MAX_SENTENCES, form_a_list, other_answ
 from tedder.answers.passages.sentences import matching_sentences, parallel_sentences, rank_sentences, with_neighbour
 from tedder.answers.passages.spans import PASSAGES_READ, read_again, read_spans
 from tedder.answers.passages.stretches import is_record
+from tedder.answers.passages.ticks import ticked
 from tedder.answers.sections.tree import Section
 from tedder.answers.statement import LEAST_AS_FACT
 from tedder.core.answer import Answer
@@ -184,6 +186,8 @@ class _Lookup:
         if best is None:
             return None
         best.value = completed(search.question.text, best) or respective(search.question.text, best) or best.value
+        if option := ticked(best):
+            return answer_from(self._use([replace(best, value=option)]))
         with self.trace.step("gather") as step:
             others, complete = other_answers(search, reader, best)
             step["readings"] = [_describe(finding) for finding in others]

@@ -18,7 +18,7 @@ _USUAL -= {"qa", "qe", "qi", "qo", "qy", "yq", "yy", "uu", "iy", "yj", "jy", "yx
 _USUAL |= {pair.upper() for pair in _USUAL} | {pair.capitalize() for pair in _USUAL}
 _PAIR = re.compile(r"""(?=([A-Za-z!#$%*+;<=>?@^`{|}~][A-Za-z]|[A-Za-z][#$@^`|~]|[A-Za-z][")\]][A-Za-z]|[À-ÿ]{3}))""")
 _WITHOUT_COMMON = dict.fromkeys(map(ord, "etaoinsrl"))
-_SIGNS = set("!\"#$%&'()*+;<=>?@")
+_SIGNS = set("!\"#$%&'*+();<=>?@")
 _FORMULA = re.compile("[Α-ω←-⋿]|://| = ")
 _ODD_SHARE = 0.27
 # How many different odd pairs it takes, in lines that follow one another.

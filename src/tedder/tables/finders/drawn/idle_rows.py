@@ -35,7 +35,8 @@ def find_fillers(rows: list[Row]) -> set[int]:
 
 def _idle_tail(rows: list[Row]) -> set[int]:
     """The last rows, if they hold only zeros, errors, a running number and values that are carried down."""
-    end = len(rows)
+    if not (end := len(rows)):
+        return set()
     while end > max(1, len(rows) - 5) and any(map(label_strength, rows[end - 1].cells)):
         end -= 1
     start = end
