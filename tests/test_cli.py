@@ -38,7 +38,12 @@ def test_the_json_of_add_search_ask_and_trace(command, write, folder):
     )
     (answer,) = command.json("ask", "Where do gulls nest?")
     (trace,) = command.json("trace", answer.pop("trace"))
+    assert 0.5 < answer.pop("confidence") < 1
     assert answer == {
+        "table": None,
+        "sql": None,
+        "suggestions": [],
+        "file": None,
         "answer": "Gulls nest on the roof. [1]",
         "value": "Gulls nest on the roof.",
         "status": "answered",

@@ -69,7 +69,7 @@ def test_it_calls_nobody_downloads_nothing_and_queues_no_job(home, tmp_path, moc
     [
         ("tedder.store.generations.Draft.append", "Adding files"),
         ("tedder.store.snapshot.Snapshot.postings", "Searching"),
-        ("tedder.assistant.assistant.Assistant.answer", "Answering"),
+        ("tedder.assistant.assistant.choose", "Answering"),
         ("tedder.app.tables.Tables.sql", "Running SQL"),
     ],
 )

@@ -68,6 +68,15 @@ def test_a_file_that_only_grows_or_moves_costs_no_trace(lexical, files):
     assert not leftovers(lexical, "quokka")
 
 
+def test_an_excerpt_goes_when_an_edit_takes_a_paragraph_that_it_did_not_cite(lexical, write):
+    steps = "# Opening the safe\n\nTo open the safe, turn the dial three times to the left, and pull the handle.\n\n"
+    lexical.add(write("safe.md", steps + "the spare key lies under the quokka statue."))
+    answer = lexical.ask("How do I open the safe?")
+    assert "quokka" in answer.answer and "quokka" not in answer.citations[0].quote
+    lexical.add(write("safe.md", steps))
+    assert not leftovers(lexical, "quokka")
+
+
 def test_a_reply_outlasts_an_edit_that_leaves_its_quote(lexical, files):
     lexical.add(files)
     trace = lexical.ask("What is the code of the safe?").trace

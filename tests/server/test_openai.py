@@ -133,7 +133,7 @@ def test_responses_cite_follow_up_and_stream(client):
     )
     search, message = first.output
     (note,) = message.content[0].annotations
-    assert (first.output_text, note.filename, note.index) == ("Marsh and Fenn", "lease.md", 14)
+    assert (first.output_text.split("\n")[0], note.filename, note.index) == ("Marsh and Fenn", "lease.md", 14)
     assert note.file_id == search.results[0].file_id in [each.id for each in client.vector_stores.files.list(store)]
     assert client.responses.retrieve(first.id) == first
     assert [each.content[0].text for each in client.responses.input_items.list(first.id)] == ["Who holds the deposit?"]
@@ -180,7 +180,7 @@ def test_an_assistants_run_is_polled_or_streamed_and_its_steps_hold_what_was_ret
     (reply,) = threads.messages.list(run.thread_id, run_id=run.id)
     text = reply.content[0].text
     (note,) = text.annotations
-    assert (run.status, text.value.replace(note.text, "")) == ("completed", "Marsh and Fenn")
+    assert (run.status, text.value.partition(note.text)[0]) == ("completed", "Marsh and Fenn")
     assert (
         text.value[note.start_index : note.end_index] == note.text
         and client.files.retrieve(note.file_citation.file_id).filename == "lease.md"

@@ -36,6 +36,7 @@ _ASKED = re.compile(
     r"(?: by name)?|(?<!who)(?<!is)(?<!was)(?= in (?:th|my|our)))(?: (?:in|across|throughout) (?P<within>[^?]+))?\W*",
     re.IGNORECASE,
 )
+_TITLE = re.compile(r"^(?:Mrs?|Ms|Dr|Prof)\.? ")
 _CAPITALISED = re.compile(r"\b[A-ZÀ-Þ][^\W\d_]+")
 
 
@@ -81,8 +82,9 @@ def _of_kind(kind: str, sentences: list[Finding], tagger: "Tagger") -> list[Find
     kinds: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence, names in zip(sentences, tagger.names([each.value for each in sentences]), strict=True):
         for name in (each for each in names if len(each.text) > 1 and each.text[0].isupper()):
-            places.setdefault(name.text, replace(sentence, value=name.text))
-            kinds[name.text][name.kind] += 1
+            text = _TITLE.sub("", name.text)
+            places.setdefault(text, replace(sentence, value=text))
+            kinds[text][name.kind] += 1
     wanted = [name for name, own in kinds.items() if own[kind] == max(own.values())]
     parts = {word for name in wanted if " " in name for word in name.split()}
     return [places[name] for name in sorted(wanted, key=lambda name: -kinds[name].total()) if name not in parts]

@@ -15,6 +15,7 @@ def propose(message: Message, context: Context) -> Iterator[Candidate]:
     word = (message.dangling or "").lower()
     # Of one file about a team's season, "they" are that team.
     may_be_the_subject = len(context.snapshot.sources) == 1 and not message.history and word not in POINTING
+    may_be_the_subject &= not refinement_in(message.asked)
     if message.dangling and not context.candidates and not may_be_the_subject:
         # After talk of a text, a search can go by the conversation's subject. No count can.
         is_about_text = message.history and not (message.form.amount or refinement_in(message.asked))

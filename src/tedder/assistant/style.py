@@ -18,8 +18,8 @@ def styled(answer: Answer, conversation: Conversation) -> Answer:
     if is_brief and is_one_value and not answer.doubts:
         value = f"{answer.value} {markers(len(answer.citations))}"
         return replace(answer, answer=answer.answer.partition("\n")[0] if answer.query else value)
-    is_full = all(" ".join(each.quote.split())[:40] in answer.answer for each in answer.citations)
-    if not is_brief and answer.tool == "search" and not answer.doubts and not is_full and "```" not in answer.answer:
+    is_short = isinstance(answer.value, list) or answer.answer.startswith(f"{answer.value} [")
+    if not is_brief and answer.tool == "search" and not answer.doubts and is_short:
         quotes = (f"{' '.join(each.quote.split())} [{number}]" for number, each in enumerate(answer.citations, 1))
         return replace(answer, answer="\n".join(quotes))
     return answer

@@ -33,6 +33,8 @@ from tedder.store.schema import (
 from tedder.store.traces import trace_of
 from tedder.text.terms import words
 
+OWN_WORDS = 3
+"""Of a reply that only gives its quotes."""
 _TEXTS = ("text", "value", "query", "arguments", "answer", "reason")
 _LISTS = ("annotations", "citations", "doubts", "notes")
 _CALLERS_OWN = ("metadata", "tools")
@@ -132,8 +134,12 @@ class _Erasure:
         is_cited = reply != trace.reply
         if reply == REMOVED or (not is_cited and re.search(r"\d", reply) and not trace.requests):
             return True  # A figure that SQL worked out.
+        # An excerpt shows more than the paragraph that it cites.
+        is_excerpt = is_cited and len(set(words(reply)) - set(words(" ".join(kept)))) > OWN_WORDS
         if is_cited and not trace.requests and not self._loss.is_known:
-            return False
+            return is_excerpt
+        if is_cited and self._loss.successor is not None and self._loss.is_quoted_in(reply):
+            return True
         said = set(words(reply)) if trace.requests or not is_cited else names_and_numbers(reply)
         said -= set(words(" ".join([trace.question, *kept])))
         return self._loss.shows_in(said) or not said.isdisjoint(self._figures)

@@ -12,6 +12,7 @@ from tedder.store.schema import generations, passages
 from tedder.text.language import FUNCTION_WORDS
 from tedder.text.terms import words
 
+RUN = 4
 _FUNCTION_WORDS = frozenset().union(*FUNCTION_WORDS.values())
 
 
@@ -38,6 +39,16 @@ class Loss:
         """Whether any of these words was in a sentence that went. If those are not known any more, any may be."""
         telling = set(said) - _FUNCTION_WORDS
         return bool(telling) and (self._words is None or not telling.isdisjoint(self._words))
+
+    def is_quoted_in(self, text: str) -> bool:
+        """Whether some words in a row, or a whole short sentence, are from what went and not from what is left."""
+        said, lost = f" {' '.join(words(text))} ", map(words, self._sentences or ())
+        runs = (" ".join(each[n : n + RUN]) for each in lost if each[1:] for n in range(max(1, len(each) - RUN + 1)))
+        return any(f" {run} " in said and f" {run} " not in self._kept_run for run in runs)
+
+    @cached_property
+    def _kept_run(self) -> str:
+        return f" {' '.join(word for each in self._kept for word in words(each.text))} "
 
     def leaves(self, word: str) -> bool:
         return word in self._kept_words

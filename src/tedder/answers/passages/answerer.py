@@ -23,7 +23,6 @@ from tedder.answers.passages.spans import PASSAGES_READ, read_again, read_spans
 from tedder.answers.passages.stretches import is_record
 from tedder.answers.passages.ticks import ticked
 from tedder.answers.sections.tree import Section
-from tedder.answers.statement import LEAST_AS_FACT
 from tedder.core.answer import Answer
 from tedder.message.form import AGGREGATES, summary_length
 from tedder.message.message import Message
@@ -35,6 +34,7 @@ from tedder.text.word_forms import plain_words
 
 SURE = 0.7
 """For a span that is less likely than this, its section is tried too."""
+WEAK = 0.4
 MAY_BE_MORE = "There may be more answers: only the best matches were read."
 _SEVERAL = re.compile(r"[,;]|\b(?:and|or)\b")
 
@@ -78,6 +78,7 @@ class _Lookup:
         hit, shape = search.hits[0], search.form.shape
         is_explained = not is_record(hit) and (search.language_for(hit) == ENGLISH or shape in ("steps", "fix"))
         is_explained &= not (hit.passage.columns and shape == "fact") and not search.form.events
+        is_explained &= "rerank" in hit.scores or shape in ("steps", "fix", "comparison")
         if is_explained and (question := ask_which(search)):
             yield Candidate("passages", question)
             return
@@ -93,7 +94,8 @@ class _Lookup:
         if is_explained and (not short or short.confidence < SURE or is_one_of_several):
             for each in self._explanation(search):
                 # A span that is likely right gives way only to its own section.
-                if not short or short.confidence < LEAST_AS_FACT or each.answer.value == short.answer.value:
+                is_weak = not short or (short.confidence < WEAK and len(self._used[0].steps) < 2)
+                if is_weak or (short and each.answer.value == short.answer.value):
                     yield each
 
     def _short_candidate(self, answer: Answer) -> Candidate:
@@ -114,9 +116,9 @@ class _Lookup:
         }
         answer.notes += self.notes
         doubts = [*doubt_calculation(message.question, answer), *doubt_names(search)]
-        return Candidate(
-            "passages" if search.language_for(best.hit) == ENGLISH else "sentences", answer, features, doubts
-        )
+        # The confidence was fitted on what the English models make of a text.
+        is_judged = search.language_for(best.hit) == ENGLISH and "rerank" in search.hits[0].scores
+        return Candidate("passages" if is_judged and self._models.reader() else "sentences", answer, features, doubts)
 
     def _explanation(self, search: Search) -> Iterator[Candidate]:
         with self.trace.step("explain", shape=search.form.shape) as step:

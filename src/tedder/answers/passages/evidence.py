@@ -28,11 +28,12 @@ def features_of(search: Search, key: Finding, held: set[str]) -> Features:
     foreign = [word for word in missed if not _is_in_source(word, search, hits)]
     relevance = max((hit.scores["rerank"] for hit in hits if "rerank" in hit.scores), default=0.0)
     names = names_in(search)
-    elsewhere = [hit.score for hit in search.hits if (hit.source, hit.titles) != (key.hit.source, key.hit.titles)]
+    places = [(hit.source, hit.titles) for hit in (key.hit, *hits)]
+    elsewhere = [hit.score for hit in search.hits if (hit.source, hit.titles) not in places and not hit.via]
     return {
         "relevance": relevance / 10,
         "closeness": search.closeness(key.hit, key.span),
-        "lead": min(1.0, (key.hit.score - max(elsewhere, default=-99)) / 8),
+        "lead": min(1.0, (max(hit.score for hit in hits) - max(elsewhere, default=-99)) / 8),
         "relevance without the subject": (_alone(search, key.hit) if search.subject.is_needed else relevance) / 10,
         "words in the reply": question.coverage(held | key.hit.context_terms),
         "words in the passage": question.coverage(near),

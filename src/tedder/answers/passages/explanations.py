@@ -6,7 +6,7 @@ from dataclasses import replace
 from tedder.answers.candidate import Candidate
 from tedder.answers.confidence import Features, confidence_of
 from tedder.answers.passages.definitions import definition, term_in
-from tedder.answers.passages.doubts import doubt_calculation, doubt_excerpts, doubt_names
+from tedder.answers.passages.doubts import MARGIN_RANGE, doubt_calculation, doubt_excerpts, doubt_names, doubt_passage
 from tedder.answers.passages.evidence import features_of
 from tedder.answers.passages.findings import Finding, cite
 from tedder.answers.passages.layout import reply_beneath
@@ -27,7 +27,7 @@ SURE_MARGIN = 3.0
 LEAST_MARGIN = -4.0
 NEAR_MISS = 0.3
 """Text that is less likely than this to answer is not worth naming as the closest."""
-NO_SPAN = Doubt("weak", "I found no short answer, only text on the subject")
+NO_SPAN = Doubt("unmet", "the text on that subject does not seem to say")
 
 
 class Explanation:
@@ -59,7 +59,11 @@ class Explanation:
         answer, features = reply_of(self.excerpts, value, page), self._features()
         doubts = [*doubt_calculation(search.question.text, answer), *doubt_names(search)]
         doubts = doubts or doubt_excerpts(search, key.hit, self.excerpts)
-        doubts += [NO_SPAN] if form.shape == "fact" and not value and (form.quantity or form.person) else []
+        is_denied = not value and (form.quantity or form.person or (key.margin or 0) < -MARGIN_RANGE)
+        doubts += [NO_SPAN] if form.shape == "fact" and key.margin is not None and is_denied else []
+        if "rerank" not in key.hit.scores or search.language_for(key.hit) != ENGLISH:
+            doubts += [Doubt("unmet", reason) for reason in [doubt_passage(search, key.hit)] if reason]
+            return Candidate("sentences", answer, {"doubts": 0}, doubts)
         least = LEAST_FOR_STEPS if form.shape in ("steps", "fix") else LEAST_AS_FACT
         candidate = Candidate(NAME, answer, features, doubts, least=least)
         if confidence_of(NAME, features) > NEAR_MISS:

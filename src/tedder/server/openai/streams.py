@@ -10,7 +10,8 @@ from starlette.responses import StreamingResponse
 
 from tedder.store.objects import Data
 
-MARKER = re.compile(r" ?(?<![\w\[])\[(\d{1,3})\]|(?<=\])\[(\d{1,3})\]")
+MARKER = re.compile(r"```.*?```| ?(?<![\w\[])\[(\d{1,3})\]|(?<=\])\[(\d{1,3})\]", re.DOTALL)
+"""A block of code matches with no number."""
 CORRECTION = "\n\nThat was a draft. The answer is:\n"
 PING_SECONDS = 15
 
@@ -56,7 +57,7 @@ class Telling:
         return self._grown(written) if written.startswith(self.text) else ""
 
     def finish(self, final: str, citations: int) -> str:
-        marked = {int(each[1] or each[2]) for each in MARKER.finditer(final)}
+        marked = {int(each[1] or each[2] or 0) for each in MARKER.finditer(final)}
         unmarked = "".join(f"[{number}]" for number in range(1, citations + 1) if number not in marked)
         written = self._written(f"{final} {unmarked}" if unmarked else final, citations)
         before = "" if written.startswith(self.text) else self.text + CORRECTION
@@ -66,7 +67,7 @@ class Telling:
     def _written(self, text: str, citations: int) -> str:
         written, at, self.places = "", 0, []
         for found in MARKER.finditer(text):
-            if 0 < (number := int(found[1] or found[2])) <= citations:
+            if 0 < (number := int(found[1] or found[2] or 0)) <= citations:
                 written += text[at : found.start()]
                 mark = self.mark(number)
                 if found[0].startswith(" ") and mark.startswith("["):

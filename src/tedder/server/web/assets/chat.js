@@ -38,6 +38,18 @@ function withMarkers(text, open, citations) {
   });
 }
 
+/** Code, titles and quoted sentences are set apart. All of it stays text. */
+function blocks(text, marked) {
+  return text.split(/^(`{3,})[^\n]*\n([^]*?)\n\1$/m).map((part, n) => {
+    if (n % 3) return n % 3 === 2 && h("pre", part);
+    return part.split(/\n\n+/).map((each) => each.trim()).filter(Boolean).map((each) => {
+      if (/^\*\*[^*\n]+\*\*$/.test(each)) return h("p.text", h("strong", each.slice(2, -2)));
+      if (each.startsWith("> ")) return h("p.text.faint", marked(each.slice(2)));
+      return h(text.split("\n\n> ")[0].length < 60 ? "p.text.short" : "p.text", marked(each));
+    });
+  });
+}
+
 function shownAnswer(answer) {
   const open = (n) => openSource(answer.cited[n], answer.citations[n]);
   const isCharted = answer.groups.length > 1 && answer.groups.every(([, figure]) => typeof figure === "number");
@@ -47,7 +59,7 @@ function shownAnswer(answer) {
   const text = lines.join("\n").trim().replace(" with `tedder add PATH`.", " under Sources.");
   const cited = answer.citations.map((each, n) => h("li", button([h("span.marker", n + 1), h("span.place", placeOf(each)), h("span.quote", each.quote)], () => open(n), "citation")));
   return [
-    text && h(text.length < 60 ? "p.text.short" : "p.text", withMarkers(text, open, answer.citations)),
+    blocks(text, (part) => withMarkers(part, open, answer.citations)),
     isCharted && bars(answer.groups),
     answer.query && h("p.faint", `Computed as ${answer.query}.`),
     answer.understood && h("p.faint", `Read as: ${answer.understood}`),
