@@ -27,6 +27,7 @@ LEAST_SUPPORT = -2.0
 LEAST_SUPPORT_MULTILINGUAL = -6.5
 EXPLAINS = 1.5
 EXPLAINED_SHARE = 0.8
+LEAST_OF_ONE = 0.25
 LEAST_OF_TWO = 0.5
 MANY = 10
 """When this many passages fit a "how many" equally well, they are what is to be counted."""
@@ -141,8 +142,8 @@ def _doubt_near_miss(search: Search, finding: Finding) -> str | None:
     found = set().union(*(each.all_terms for each in finding.steps))
     if not question.conditions_met(found, names=is_record):
         return UNMET
-    if len(finding.steps) > 1 and question.coverage(found) < LEAST_OF_TWO:
-        return "the two passages together lack most of the question"
+    if question.coverage(found) < (LEAST_OF_TWO if len(finding.steps) > 1 else LEAST_OF_ONE):
+        return "the text lacks most of the question"
     as_good = sum(question.coverage(other.all_terms) >= question.coverage(found) for other in search.hits)
     if as_good >= MANY and re.search("how many", question.text, re.IGNORECASE):
         return CALCULATION

@@ -15,6 +15,7 @@ from tedder.text.language import ENGLISH
 from tedder.text.terms import words
 
 _NAME = re.compile(r"(?<=[\w,] )(?!I\b)[A-Z][\w+#-]*|`[^`]+`|\b\w+(?= (?:sub)?(?:command|flag|option|plugin)\b)")
+_ADDRESSED = re.compile(r"^([^,]+), [A-Z]\w+[?!.]*$")
 MANY_NAMES = 4
 """One of so many is more likely a detail of the asker's own."""
 
@@ -65,6 +66,8 @@ def unknown_names(search: Search) -> list[str]:
 def names_in(search: Search) -> dict[str, str]:
     """Each as it is written, by its plain word."""
     text = search.question.text
+    if (addressed := _ADDRESSED.match(text)) and addressed[1].split()[-1].islower():
+        text = addressed[1]  # "When is lunch, Ada?" is not about Ada.
     found = [] if text.isupper() else _NAME.findall(text)
     return {word: name.strip("`") for name in found if not re.fullmatch(MONTH, name, re.I) for word in words(name)[:1]}
 
