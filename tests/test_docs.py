@@ -38,7 +38,7 @@ def test_python_examples_print_what_their_comments_say(page, tmp_path, monkeypat
 
 
 def test_the_first_command_prints_what_the_readme_shows(command):
-    shown = re.search(r"```\n\n```\n(.*?)How:", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    shown = re.search(r"```\n\n```\n(.*?)Confidence:", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)[1]
     arguments = shlex.split(blocks("README.md", "sh")[0])[2:]
     assert command(*arguments, cwd=ROOT).stdout.replace("\\", "/").startswith(shown)
 
