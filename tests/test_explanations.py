@@ -124,6 +124,19 @@ def test_a_comparison_has_both_sides(studio):
     assert "leaves the clay porous" in text and "melts the glaze" in text
 
 
+@pytest.mark.parametrize(
+    ("message", "said", "remembered"),
+    [
+        ("I'm getting error: thermocouple reads open circuit, how do I fix it?", "Tighten both screws", 0),
+        ("I keep getting an open circuit error from the thermocouple.", "Tighten both screws", 0),
+        ("I have a Raspberry Pi. How do I install it?", "sudo apt install kilnctl", 1),
+    ],
+)
+def test_what_is_told_before_a_how_to_is_part_of_the_question(tedder, write, message, said, remembered):
+    assert said in tedder.ask(message, write("guide.md", GUIDE)).answer
+    assert len(tedder.memory.list()) == remembered
+
+
 def test_a_pasted_error_gets_its_cause_and_fix(studio):
     text = studio.ask("error: thermocouple reads open circuit").answer
     assert "wire is broken or loose" in text and "`kilnctl reset`" in text

@@ -27,7 +27,8 @@ def plain():
 
 def html():
     sections = (
-        f"<h2>Sieve {v}</h2><p>Released on {day}.</p><h3>Features</h3><ul><li>{new}</ul><h3>Bug fixes</h3><ul><li>{fix}</ul>"
+        f"<h2>Sieve {v}</h2><p>Released on {day}.</p>"
+        f"<h3>Features</h3><ul><li>{new}</ul><h3>Bug fixes</h3><ul><li>{fix}</ul>"
         for v, day, new, fix in RELEASES
     )
     return "release-notes.html", f"<html><body><h1>Release notes</h1>{''.join(sections)}</body></html>"

@@ -5,6 +5,7 @@
 
 import argparse
 import json
+import random
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 import numpy as np
-from cases import TABLES, ask, folders_of, is_right, opened
+from cases import TABLES, Question, ask, folders_of, is_right, opened
 from gold import questions_of
 from numpy.typing import NDArray
 
@@ -20,17 +21,18 @@ from tedder.answers import memory
 from tedder.answers.confidence import POOLED, WEIGHTS
 from tedder.answers.passages import answerer as passages
 from tedder.answers.releases import answerer as releases
-from tedder.answers.statement import LEAST_AS_FACT, LEAST_FOR_FIGURE, LEAST_FOR_QUOTE
+from tedder.answers.statement import LEAST_FOR_FIGURE, LEAST_FOR_QUOTE, LEAST_FOR_TEXT
 from tedder.answers.statements import answerer as statements
 from tedder.answers.tables import answerer as tables
 from tedder.assistant import assistant
 
 PENALTY = 1.0
 FOLDS = 5
+STRAYS = 12
 ANSWERERS = {"tables": [tables.propose], "passages": [releases.propose, passages.propose]}
 ANSWERERS["memory"] = [memory.propose_about_asker, memory.propose]
 ANSWERERS["statements"] = [statements.propose]
-LEAST = {"tables": LEAST_FOR_FIGURE, "statements": LEAST_FOR_FIGURE, "explanations": LEAST_AS_FACT}
+LEAST = {"tables": LEAST_FOR_FIGURE, "statements": LEAST_FOR_FIGURE, "explanations": LEAST_FOR_TEXT}
 MODELS = {"passages": ["passages", "explanations", "releases"]}
 
 
@@ -54,10 +56,20 @@ def _homes_for(answerer: str) -> list[tuple[Path, Path | None, int]]:
     return mixed + [(each, None, 1 if answerer == "tables" else 6) for each in data]
 
 
+def _strays(folder: Path) -> list[Question]:
+    """Questions about other texts, which this one does not answer."""
+    texts = folders_of("prose", "manuals", "conversations")
+    if folder not in texts:
+        return []
+    others = [each for each in texts if each.parent != folder.parent]
+    asked = [each["question"] for other in others for each in questions_of(other) if not each.get("history")]
+    return [{"question": each} for each in random.Random(folder.name).sample(asked, STRAYS)]
+
+
 def examples_of(answerer: str, homes: Path) -> Iterator[Example]:
     for folder, beside, step in _homes_for(answerer):
         with opened(folder, homes, beside) as tedder, patch.object(assistant, "ANSWERERS", ANSWERERS[answerer]):
-            for question in questions_of(folder)[::step]:
+            for question in [*questions_of(folder)[::step], *(_strays(folder) if answerer == "passages" else ())]:
                 with patch.object(assistant, "choose", wraps=assistant.choose) as choose:
                     ask(tedder, question)
                 for each in choose.call_args.args[1].candidates if choose.called else ():

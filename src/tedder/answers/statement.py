@@ -11,8 +11,9 @@ LEAST_FOR_QUOTE = 0.15
 """A reader can judge a quotation, but has to trust a figure."""
 LEAST_AS_FACT = 0.5
 """Below this, an answer is only offered."""
-LEAST_FOR_STEPS = 0.3
-"""Any other stretch of text must be likelier right than not, since text on the subject is so easily found."""
+LEAST_FOR_STEPS = 0.35
+LEAST_FOR_TEXT = 0.6
+"""Any other stretch of text needs more, since text on the subject is so easily found."""
 LEAST_FOR_EXACT = 0.7
 WEAK = Doubt("weak", "the evidence for it is thin")
 LOOSE = Doubt("weak", "its words fit the table only loosely")

@@ -8,13 +8,13 @@ from tedder.answers.confidence import Features, confidence_of
 from tedder.answers.passages.definitions import definition, term_in
 from tedder.answers.passages.doubts import MARGIN_RANGE, doubt_calculation, doubt_excerpts, doubt_names, doubt_passage
 from tedder.answers.passages.evidence import features_of
-from tedder.answers.passages.findings import Finding, cite
+from tedder.answers.passages.findings import Finding
 from tedder.answers.passages.layout import reply_beneath
 from tedder.answers.passages.spans import READ_WINDOW, echoes, read_windows
 from tedder.answers.passages.stretches import excerpts_for, key_sentence, likeliest
 from tedder.answers.passages.window import Window
 from tedder.answers.sections.excerpts import Excerpt, reply_of
-from tedder.answers.statement import LEAST_AS_FACT, LEAST_FOR_STEPS
+from tedder.answers.statement import LEAST_FOR_STEPS, LEAST_FOR_TEXT
 from tedder.core.doubt import Doubt
 from tedder.models.reader import Reader
 from tedder.search.focus import best_window
@@ -25,7 +25,7 @@ from tedder.text.terms import terms
 NAME = "explanations"
 SURE_MARGIN = 3.0
 LEAST_MARGIN = -4.0
-NEAR_MISS = 0.3
+NEAR_MISS = 0.25
 """Text that is less likely than this to answer is not worth naming as the closest."""
 NO_SPAN = Doubt("unmet", "the text on that subject does not seem to say")
 
@@ -64,11 +64,11 @@ class Explanation:
         if "rerank" not in key.hit.scores or search.language_for(key.hit) != ENGLISH:
             doubts += [Doubt("unmet", reason) for reason in [doubt_passage(search, key.hit)] if reason]
             return Candidate("sentences", answer, {"doubts": 0}, doubts)
-        least = LEAST_FOR_STEPS if form.shape in ("steps", "fix") else LEAST_AS_FACT
+        least = LEAST_FOR_STEPS if form.shape in ("steps", "fix") else LEAST_FOR_TEXT
         candidate = Candidate(NAME, answer, features, doubts, least=least)
         if confidence_of(NAME, features) > NEAR_MISS:
-            place = " > ".join(key.hit.titles[-2:]) or key.hit.source.name
-            candidate.understood, candidate.nearest = f"The closest is {place}.", cite(key.hit, key.span)
+            place = ", in ".join(filter(None, [" > ".join(key.hit.titles[-2:]), key.hit.source.name]))
+            candidate.understood = f"The closest is {place}."
         return candidate
 
     def _value(self) -> str | None:

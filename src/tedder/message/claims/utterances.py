@@ -11,9 +11,11 @@ from tedder.message.claims.mood import main_clause, opens_asking, tells
 from tedder.message.claims.phrase import LONGEST_MATCHED, Phrase
 from tedder.message.claims.small_talk import courtesy_of, foremost
 from tedder.message.claims.statements import claims_of
+from tedder.message.shape import shape_of
 from tedder.text.quotation import Quoting
 from tedder.text.sentences import sentence_spans
 
+LONGEST_REPORT = 500
 _BREAK = re.compile(r"""(?<=[?!]) +(?=[a-z])|(?<=[a-z]{4}\.) +(?=[a-z])|(?<![,\s]) ?\n(?!\s*[a-z]{2})""")
 _FILLER = (
     r"oh|ah|um|hmm|well|so|ok|okay|and|but|also|actually|anyway|btw|by the way|hi|hey|hello|yeah|yes|lol|haha|ugh|tbh"
@@ -39,7 +41,17 @@ def read_utterance(text: str, speaker: str, names: Collection[str] = ()) -> Utte
             part = Utterance("remember", tuple(claims_of(Phrase.of(sentence), speaker)))
         is_dictating |= part.intent == "remember" and not part.claims
         parts.append((part, sentence))
-    return _restored(_beside_pasted(parts, quoting) if quoting.has_pasted else _joined(parts), quoting)
+    said = _restored(_beside_pasted(parts, quoting) if quoting.has_pasted else _joined(parts), quoting)
+    return _with_circumstances(said, text)
+
+
+def _with_circumstances(said: Utterance, text: str) -> Utterance:
+    """A fault that is reported is a question, and no lasting fact. What is told before a how-to is part of it."""
+    if said.intent not in ("statement", "other") or not said.claims:
+        return said
+    if shape_of(text[:LONGEST_REPORT], has_no_span=False) == "fix":
+        return Utterance("other")
+    return replace(said, question="") if shape_of(said.question, has_no_span=False) in ("steps", "reason") else said
 
 
 def _beside_pasted(parts: list[tuple[Utterance, str]], quoting: Quoting) -> Utterance:
