@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import cached_property
 
 from tedder.answers.confidence import Features, confidence_of
-from tedder.core.answer import Answer
+from tedder.core.answer import Answer, Citation
 from tedder.core.doubt import BLOCKING, Doubt
 
 
@@ -37,6 +37,8 @@ class Candidate:
     """The confidence that it needs, if not the usual one for a figure or a quotation."""
     understood: str = ""
     """What it took the question for, or the nearest thing that it found. A reply that declines says this."""
+    nearest: Citation | None = None
+    """The memory that is that nearest thing."""
     suggest: Callable[[], Sequence[str]] = tuple
     """The nearest questions that can be answered."""
     on_choice: Callable[[], object] = tuple

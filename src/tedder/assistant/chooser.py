@@ -75,7 +75,9 @@ def _declined(ranked: list[Candidate], message: Message, context: Context) -> An
         doubts = [doubt.text for doubt in near.doubts if doubt.kind not in ("rival", "weak")]
         answer.doubts += doubts
         answer.suggestions += near.suggest()
-        answer.answer = "\n".join([answer.answer, *map(as_sentence, doubts[:2]), near.understood])
+        answer.citations += [near.nearest] if near.nearest else []
+        marker = f" [{len(answer.citations)}]" if near.nearest else ""
+        answer.answer = "\n".join([answer.answer, *map(as_sentence, doubts[:2]), near.understood + marker])
         if any(doubt.kind == "reference" for doubt in near.doubts):
             answer.status, answer.answer = "ambiguous", answer.answer.partition("\n")[2]
     if answer.suggestions:

@@ -5,6 +5,7 @@ import re
 from tedder.message.chatter import ASKING, without_chatter
 
 _UNQUOTED_WORD = re.compile(r"""["“„«`][^"“”«»`]*["”“»`]|(?<!\w)['‘][^'‘’]+['’](?!\w)|(?P<word>[\w-]+)""")
+_LONG_WHERE = re.compile(r"^(where) ?abouts\b(?! of\b)", re.I)
 _AFTER_HOW = re.compile(r" (?:many|much|long|often|old|far|do|does|did|can|to)\b", re.I)
 
 
@@ -26,7 +27,7 @@ _OF_REQUESTS = _slips("summarise", "summarize", "summary", "mention", "mentions"
 
 
 def tidied(question: str) -> str:
-    return without_chatter(_respelt(question))
+    return _LONG_WHERE.sub(r"\1", without_chatter(_respelt(question)))
 
 
 def _respelt(question: str) -> str:
