@@ -99,6 +99,14 @@ def test_neither_a_channel_nor_a_question_takes_in_a_private_subfolder(office, f
     assert "pay.csv" not in [*seen(office), *seen(office, "cy"), *seen(office, "ada", "ops")]
 
 
+@pytest.mark.parametrize("name", ["pay.csv", "menu.md"])
+def test_adding_a_team_folder_for_a_channel_publishes_no_file_that_was_moved_there(office, write, folder, name):
+    office.add(write("canteen/menu.md", "Soup on Mondays.").parent)
+    (folder / "hr/pay.csv").replace(folder / "canteen" / name)
+    office.as_user("bo", "ops").add(folder / "canteen")
+    assert not office.as_user("bo").search("Imre")
+
+
 def test_a_channels_folder_is_not_published_with_its_parent(lexical, write, folder):
     write("lunch.md", LUNCH)
     write("hr/pay.csv", PAY)

@@ -153,7 +153,8 @@ class Placement(FixedPlacement):
 
     def reconsider(self, location: str, place: str, content: Content, targets: Targets) -> Targets:
         """Another file may have been moved over it."""
-        earlier = [] if is_url(location) or self._entered.get(place) else self._absences.same_as(content)
+        is_given = is_url(location) or self._is_given_to(place, {to.owner for to in targets})
+        earlier = [] if is_given else self._absences.same_as(content)
         owners = {each.owner for each in earlier}
         if not earlier or TEAM in owners or {to.owner for to in targets} <= owners:
             return targets
@@ -172,6 +173,10 @@ class Placement(FixedPlacement):
     def _declares(self, place: str) -> bool:
         owners = {root.owner for root in self._roots.at(place) if not root.is_removed}
         return self._wish.share or (self._audience is not None and self._audience not in owners)
+
+    def _is_given_to(self, place: str, owners: set[str]) -> bool:
+        """Whether the caller has just named all of these for the place. To name a channel says nothing of the team."""
+        return bool(self._entered.get(place)) and owners <= {self._audience}
 
     def _roots_for(self, place: str) -> list[Root]:
         """Those to record at a named place. What the caller leaves unsaid is as it is around the place."""
@@ -251,7 +256,7 @@ class Placement(FixedPlacement):
         """What a new file was before: a source that had gone, or the original that it is a copy of."""
         absences, here = self._absences, [each for each in self._absences.at(location) if each.owner in owners]
         with suppress(UnreadableError):
-            if self._entered.get(place):
+            if self._is_given_to(place, owners):
                 return [each for each in absences.same_as(content) if each.owner in owners] or here
             is_for_many = location != place and not all(each.startswith("user:") for each in owners)
             originals = absences.copied_to(content) if is_for_many else []

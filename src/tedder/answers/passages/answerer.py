@@ -11,7 +11,14 @@ from tedder.answers.passages.abbreviations import abbreviation_in, spelt_out
 from tedder.answers.passages.alternatives import ask_which
 from tedder.answers.passages.clauses import completed, respective
 from tedder.answers.passages.definitions import definition, term_in
-from tedder.answers.passages.doubts import doubt_calculation, doubt_explanation, doubt_names, doubt_passage, doubt_span
+from tedder.answers.passages.doubts import (
+    doubt_calculation,
+    doubt_explanation,
+    doubt_names,
+    doubt_passage,
+    doubt_sentence,
+    doubt_span,
+)
 from tedder.answers.passages.evidence import features_of
 from tedder.answers.passages.explanations import Explanation
 from tedder.answers.passages.fields import named_fields
@@ -203,7 +210,7 @@ class _Lookup:
     def _best_sentence(self, search: Search) -> Answer | None:
         with self.trace.step("choose sentence") as step:
             findings = rank_sentences(search)
-            best = self._choose({finding: doubt_passage(search, finding.hit) for finding in findings[:1]})
+            best = self._choose({finding: doubt_sentence(search, finding) for finding in findings[:1]})
             step["readings"] = [_describe(finding) for finding in findings]
         if best is None:
             return None

@@ -75,6 +75,14 @@ def doubt_passage(search: Search, hit: Hit) -> str | None:
     return "the passage is not about the question" if support_of(search, [hit]) < least else None
 
 
+def doubt_sentence(search: Search, finding: Finding) -> str | None:
+    """A table's other rows may hold the question's words, and say nothing for this one."""
+    held = finding.hit.sentences.get(finding.span, set()) | finding.hit.context_terms
+    if finding.value.startswith("|") and search.question.coverage(held) <= LEAST_OF_TWO:
+        return "the row lacks most of the question"
+    return doubt_passage(search, finding.hit)
+
+
 def doubt_calculation(question: str, answer: Answer) -> list[Doubt]:
     """A quoted figure is no sum or average, unless the text calls it one."""
     asked = _WORKED_OUT.search(question)
