@@ -104,6 +104,8 @@ class Office(RuleBasedStateMachine):
         place = self.pick(number)
         if any(place == each or each in place.parents or place in each.parents for each in self.closed):
             self.grant(place, {viewer})
+            for around in (each for each in self.closed if each in place.parents):  # Files yet to come may be theirs.
+                self.closed[around] |= {viewer}
             for secret in self.secrets_in(place):  # Whose it is now depends on roots that this does not model.
                 secret.meant_for = secret.meant_for and secret.meant_for | {viewer}
         elif all(each.meant_for in (None, EVERYONE) and not each.wishes for each in self.secrets_in(place)):

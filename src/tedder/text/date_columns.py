@@ -110,7 +110,7 @@ def _read_by_day_of_year(values: list[str], name: str) -> Parsed | None:
         return None
     days = (parsed.numbers // 86400).astype("datetime64[D]")[codes]
     months = days.astype("datetime64[M]")
-    moved = months + (np.array([int(part[1]) for part in parts]) - 2000) * 12
+    moved = months + (np.array([int(part[1]) for part in parts]) - 2000) * np.timedelta64(12, "M")
     dates = moved + (days - months)
     if (days.astype("datetime64[Y]") != np.datetime64("2000")).any() or (dates.astype("datetime64[M]") != moved).any():
         return None

@@ -111,7 +111,7 @@ def _in_period(test: Comparison, literal: Link, field: Field) -> Condition | Non
         first, last = literal.dates[0].split("/")
     elif literal.unit == "quarter":
         month = np.datetime64(int(extreme), "s").astype("datetime64[M]")
-        first, last = (str(month - month.astype(int) % 3 + step) for step in (0, 2))
+        first, last = (str(month + np.timedelta64(step - month.astype(int) % 3, "M")) for step in (0, 2))
     else:
         return Condition(test, column, (str(np.datetime64(int(extreme), "s"))[: _PRECISIONS[literal.unit]],))
     if test == "=":
