@@ -80,7 +80,8 @@ def test_a_question_that_links_two_files_cites_both(bakery):
 )
 def test_what_the_files_do_not_say_is_not_found(bakery, question):
     answer = bakery.ask(question)
-    assert (answer.status, answer.value, answer.citations, answer.resource) == ("not_found", None, [], None)
+    assert (answer.status, answer.value, answer.resource) == ("not_found", None, None)
+    assert not answer.citations or "The closest is" in answer.answer
 
 
 @pytest.mark.parametrize(

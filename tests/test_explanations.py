@@ -137,6 +137,13 @@ def test_what_is_told_before_a_how_to_is_part_of_the_question(tedder, write, mes
     assert len(tedder.memory.list()) == remembered
 
 
+def test_a_correction_of_a_question_asks_again_and_is_not_remembered(tedder, write):
+    chat = tedder.chat(write("guide.md", GUIDE))
+    chat.ask("What is a bisque firing?")
+    assert "melts the glaze" in chat.ask("I meant the glost firing").answer
+    assert not tedder.memory.list()
+
+
 def test_a_pasted_error_gets_its_cause_and_fix(studio):
     text = studio.ask("error: thermocouple reads open circuit").answer
     assert "wire is broken or loose" in text and "`kilnctl reset`" in text

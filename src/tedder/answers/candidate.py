@@ -38,7 +38,7 @@ class Candidate:
     understood: str = ""
     """What it took the question for, or the nearest thing that it found. A reply that declines says this."""
     nearest: Citation | None = None
-    """The memory that is that nearest thing."""
+    """Where that nearest thing is."""
     suggest: Callable[[], Sequence[str]] = tuple
     """The nearest questions that can be answered."""
     on_choice: Callable[[], object] = tuple

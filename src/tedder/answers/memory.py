@@ -45,6 +45,8 @@ def propose(message: Message, context: Context) -> Iterator[Candidate]:
     whole = [each for each in found if each.coverage >= WHOLLY and each.memory.kind != "remark"]
     # Only a memory that says just what is asked can outrank the files.
     is_contested = any(will_do(each) for each in context.candidates)
+    if is_contested and message.points_back and message.question == message.asked:
+        return  # The search went by the conversation's subject, of which the question's own words say nothing.
     if candidate := _by_reading(message, whole if is_contested else found, conversation):
         candidate.standing = Standing.NEWER
         yield candidate

@@ -122,7 +122,8 @@ def _row_names(table: Table) -> Field:
 def period(iso: str) -> tuple[float, float]:
     """The first second of a year, month, day, minute or second, and the first second after it."""
     start = np.datetime64(iso)
-    first, after = np.array([start, start + np.timedelta64(1, np.datetime_data(start.dtype))]).astype("datetime64[s]").astype(np.int64)
+    step = np.timedelta64(1, np.datetime_data(start.dtype))
+    first, after = np.array([start, start + step]).astype("datetime64[s]").astype(np.int64)
     return float(first), float(after)
 
 

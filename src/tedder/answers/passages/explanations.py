@@ -8,7 +8,7 @@ from tedder.answers.confidence import Features, confidence_of
 from tedder.answers.passages.definitions import definition, term_in
 from tedder.answers.passages.doubts import MARGIN_RANGE, doubt_calculation, doubt_excerpts, doubt_names, doubt_passage
 from tedder.answers.passages.evidence import features_of
-from tedder.answers.passages.findings import Finding
+from tedder.answers.passages.findings import Finding, cite
 from tedder.answers.passages.layout import reply_beneath
 from tedder.answers.passages.spans import READ_WINDOW, echoes, read_windows
 from tedder.answers.passages.stretches import excerpts_for, key_sentence, likeliest
@@ -27,6 +27,8 @@ SURE_MARGIN = 3.0
 LEAST_MARGIN = -4.0
 NEAR_MISS = 0.25
 """Text that is less likely than this to answer is not worth naming as the closest."""
+WORTH_A_LOOK = 0.4
+"""Above this it is cited too."""
 NO_SPAN = Doubt("unmet", "the text on that subject does not seem to say")
 
 
@@ -69,6 +71,7 @@ class Explanation:
         if confidence_of(NAME, features) > NEAR_MISS:
             place = ", in ".join(filter(None, [" > ".join(key.hit.titles[-2:]), key.hit.source.name]))
             candidate.understood = f"The closest is {place}."
+            candidate.nearest = cite(key.hit, key.span) if candidate.confidence > WORTH_A_LOOK else None
         return candidate
 
     def _value(self) -> str | None:
