@@ -81,4 +81,7 @@ def _like_swapped(earlier: Earlier, new: str) -> str | None:
         return question[: quality.start(1)] + new + question[quality.end(1) :]
     if not _JOINED.match(new) and (noun := NOUN.search(question)):
         return question.replace(noun[0].strip(), new, 1)
+    head = re.escape(new.split()[-1])
+    if not _JOINED.match(new) and (alike := re.search(rf"(?i)\ban? (?:[\w-]+ ){{1,2}}{head}\b", question)):
+        return question[: alike.start()] + new + question[alike.end() :]  # "A red kayak" gives way to "the blue kayak".
     return f"{earlier.stem} {new}?"
