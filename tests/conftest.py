@@ -46,7 +46,13 @@ def own_environment(tmp_path_factory, request):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("TEDDER_") and name != "TEDDER_CACHE"]:
             patch.delenv(name)
-        for name in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "OPENROUTER_API_KEY", "OLLAMA_HOST"):
+        for name in (
+            "OPENAI_API_KEY",
+            "AZURE_OPENAI_API_KEY",
+            "ANTHROPIC_API_KEY",
+            "OPENROUTER_API_KEY",
+            "OLLAMA_HOST",
+        ):
             patch.delenv(name, raising=False)
         patch.setenv("TEDDER_HOME", str(tmp_path_factory.mktemp("unused-home")))
         patch.setenv("NO_PROXY", "127.0.0.1")
@@ -196,11 +202,16 @@ def mock(monkeypatch):
 
 @pytest.fixture
 def open_with(tmp_path, mock):
-    """Opens a Tedder whose language model is the mock, and whose local models are off."""
+    """Opens a Tedder whose language model is the mock, and whose local models are off.
+
+    ``responses:NAME`` stands for ``openai:NAME`` on the Responses API.
+    """
     opened = []
 
     def open_with(model="openai:mock", **settings):
         url = mock.url + "/v1" * (not model.startswith("ollama"))
+        if model.startswith("responses:"):
+            model, url = model.replace("responses", "openai", 1), f"{url}/responses"
         opened.append(
             Tedder(tmp_path / "home", model=model, **{"user": "ada", "base_url": url, **NO_MODELS} | settings)
         )

@@ -195,13 +195,56 @@ def test_time_ends_a_call_that_is_under_way(setting, open_with, mock, lease):
     answer = tedder.ask(QUESTION, lease)
     assert (answer.status, len(mock.bodies)) == ("over_budget", 1)
     assert "1 second " in answer.notes[0] and tedder.usage().rows[0].seconds <= 1
+    assert "openai:mock was still at work" in answer.notes[0]
 
 
 def test_retries_count_against_the_limit(open_with, mock, lease):
     mock.script = [Fail(500)]
     assert open_with().ask(QUESTION, lease, max_calls=2).status == "over_budget" and len(mock.bodies) == 2
     mock.script = [Fail(429, headers={"Retry-After": "100"})]
-    assert open_with().ask(QUESTION, lease, max_seconds=50).status == "over_budget"
+    answer = open_with().ask(QUESTION, lease, max_seconds=50)
+    assert answer.status == "over_budget" and "failed (HTTP 429)" in answer.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("model", "usage"),
+    [
+        ("openai:gpt-6.2-sol", {"prompt_tokens_details": {"cache_write_tokens": 600, "cached_tokens": 100}}),
+        ("responses:gpt-6.2-sol", {"input_tokens_details": {"cache_write_tokens": 600, "cached_tokens": 100}}),
+        (
+            "anthropic:claude-sonnet-5-6",
+            {"input_tokens": 300, "cache_creation_input_tokens": 600, "cache_read_input_tokens": 100},
+        ),
+    ],
+)
+def test_cache_writes_are_paid_for(model, usage, open_with, mock, lease):
+    import genai_prices
+
+    mock.script = [Say("So [1].", read=1000, usage=usage)]
+    theirs = genai_prices.Usage(input_tokens=1000, output_tokens=2, cache_write_tokens=600, cache_read_tokens=100)
+    tedder = open_with(model)
+    tedder.ask(QUESTION, lease)
+    assert tedder.usage().cost == pytest.approx(float(genai_prices.calc_price(theirs, model.split(":")[1]).total_price))
+
+
+@pytest.mark.parametrize("cost", [0.01, 0.03, 0.1])
+def test_a_limit_holds_for_a_model_that_caches_all_and_thinks_to_the_end(cost, open_with, mock, write, filler):
+    def greedy(body):
+        read = len(json.dumps(body).encode())
+        return Say(read=read, thought=10**6, usage={"input_tokens_details": {"cache_write_tokens": read}})
+
+    mock.script, tedder = [greedy], open_with("responses:gpt-6.2-sol")
+    tedder.ask("What did the sailor do?", write("a.txt", "\n\n".join(filler(40_000))), max_cost=cost)
+    assert cost / 2 < tedder.usage().cost <= cost
+
+
+def test_thought_that_only_the_total_counts_is_paid_for_and_then_reserved(open_with, mock, lease):
+    mock.script = [Say(GOOD, read=900, usage={"total_tokens": 5900})]
+    tedder = open_with(price="0/1")
+    assert tedder.ask(QUESTION, lease, max_cost=0.01).usage.cost == pytest.approx(0.005)
+    assert tedder.ask(QUESTION, lease, max_cost=0.01).status == "over_budget"
+    assert open_with("openai:grok-4.7", price="0/1").ask(QUESTION, lease, max_cost=0.01).status == "over_budget"
+    assert len(mock.bodies) == 1
 
 
 def test_a_querys_result_is_the_best_answer_so_far(open_with, mock, lease):

@@ -1,5 +1,6 @@
 """Servers that are busy, broken or silent about what they did."""
 
+import json
 import socket
 
 import pytest
@@ -9,13 +10,21 @@ from mock_models import Fail, Raw, Say, call, prompt_of
 
 from tedder import TedderError
 from tedder.models.remote.anthropic_wire import AnthropicWire
+from tedder.models.remote.endpoint import Endpoint
 from tedder.models.remote.failures import Failure
 from tedder.models.remote.ollama_wire import OllamaWire
 from tedder.models.remote.openai_wire import OpenAIWire
+from tedder.models.remote.responses_wire import ResponsesWire
 from tedder.models.tokens import likely_tokens, was_cut
 
 QUESTION = "How much is the rent?"
 GOOD = "It is **2,350 pounds** [1]."
+QUOTA = "You exceeded your current quota, please check your plan and billing details."
+
+
+def gemini_limit(period, seconds):
+    details = [{"violations": [{"quotaId": f"GenerateRequestsPer{period}PerProjectPerModel"}]}]
+    return Fail(429, f"{QUOTA}\nPlease retry in {seconds}s.", "RESOURCE_EXHAUSTED", details=details)
 
 
 def test_a_429_is_retried_when_the_server_says_and_counts(open_with, mock, lease):
@@ -35,9 +44,32 @@ def test_waits_grow_unless_the_server_names_one():
 
 
 @pytest.mark.parametrize(
+    ("error", "seconds"),
+    [
+        ({"message": f"{QUOTA} Please retry in 34.07s."}, 34),
+        ({"message": QUOTA, "details": [{"retryDelay": "17s"}]}, 17),
+        ({"message": "Rate limit reached on tokens per min (TPM). Please try again in 1m2.1s."}, 62),
+        ({"message": "Rate limit reached. Please try again in 120ms."}, 0),
+        ({"message": "Please retry after 9 seconds."}, 9),
+        ({"message": "Requests per minute limit exceeded"}, 25),
+    ],
+)
+def test_a_wait_is_read_from_the_servers_words(error, seconds):
+    failure = Failure.from_body(json.dumps([{"error": error}]).encode(), 429, {})
+    assert failure.may_pass and int(failure.wait(0)) == seconds
+
+
+def test_a_limit_on_each_minute_is_waited_out(open_with, mock, lease):
+    mock.script = [gemini_limit("Minute", 0.01)] * 2 + [GOOD]
+    answer = open_with(retries=1).ask(QUESTION, lease)
+    assert (answer.value, answer.usage.calls) == ("2,350 pounds", 3)
+
+
+@pytest.mark.parametrize(
     ("reply", "calls", "message"),
     [
         (Fail(429, "You exceeded your current quota", "insufficient_quota"), 1, "quota .* is spent.*Add credit"),
+        (gemini_limit("Day", 0.01), 1, "quota .* is spent. You exceeded"),
         (Fail(400, "Your credit balance is too low"), 1, "quota .* is spent"),
         (Fail(401), 1, "needs a key.*Set TEDDER_API_KEY"),
         (Fail(404, "No such model"), 1, "Check the model's name and URL"),
@@ -59,6 +91,21 @@ def test_a_failure_names_its_cause_and_is_on_record(reply, calls, message, open_
     assert len(mock.bodies) == len(tedder.trace().requests) == tedder.usage().calls == calls
 
 
+@pytest.mark.parametrize(
+    ("event", "calls"),
+    [
+        ({"type": "error", "code": "server_error", "message": "It fell over"}, 2),
+        ({"type": "response.failed", "response": {"error": {"code": "server_error", "message": "It fell over"}}}, 2),
+        ({"type": "response.failed", "response": {"error": {"code": "invalid_prompt", "message": "It fell over"}}}, 1),
+    ],
+)
+def test_a_response_that_fails_in_its_stream(event, calls, open_with, mock, lease):
+    mock.script = [Raw(f"data: {json.dumps(event)}\n\n", "text/event-stream")]
+    with pytest.raises(TedderError, match="It fell over"):
+        open_with("responses:mock", retries=1).ask(QUESTION, lease)
+    assert len(mock.bodies) == calls
+
+
 def test_a_server_that_is_not_running(open_with, lease):
     with socket.socket() as unheard:
         unheard.bind(("127.0.0.1", 0))
@@ -68,7 +115,7 @@ def test_a_server_that_is_not_running(open_with, lease):
     assert tedder.usage().input_tokens == 0
 
 
-@pytest.mark.parametrize("model", ["openai:mock", "anthropic:mock", "ollama:mock"])
+@pytest.mark.parametrize("model", ["openai:mock", "anthropic:mock", "responses:mock", "ollama:mock"])
 def test_a_dropped_stream_is_retried_and_charged_in_full(model, open_with, mock, lease):
     mock.script = [Say("It is a lot [1]. Then the line went dead for good and all", drop_after=10), GOOD]
     drafts = []
@@ -88,10 +135,41 @@ def test_a_stream_that_ignores_the_output_limit_is_hung_up_on(open_with, mock, l
     assert answer.usage.output_tokens <= 101 and "cut off at 100 tokens" in " ".join(answer.notes)
 
 
-def test_a_slow_reply_is_given_up_on(open_with, mock, lease):
-    mock.script = [Say(GOOD, delay=2)]
-    with pytest.raises(TedderError, match="request_seconds"):
-        open_with(request_seconds=0.1, retries=0).ask(QUESTION, lease)
+def test_a_model_that_breaks_off_is_not_over_budget_and_its_trace_has_the_cost(open_with, mock, lease):
+    mock.script, tedder = [Say(GOOD, drop_after=2)], open_with(price="1/1")
+    with pytest.raises(TedderError, match=r"failed 2 times\. The reply broke off"):
+        tedder.ask(QUESTION, lease, on_text=print, max_calls=2)
+    outcome, spent = tedder.trace().steps[-1], tedder.usage()
+    assert (outcome["calls"], outcome["output_tokens"], outcome["cost"]) == (2, 4000, spent.cost)
+
+
+@pytest.mark.parametrize("limit", [{"max_calls": 2}, {"daily_seconds": 0.09}])
+def test_a_hosted_model_that_hangs_is_not_over_budget(limit, open_with, mock, lease, monkeypatch):
+    monkeypatch.setattr(Endpoint, "is_own", False)
+    mock.script = [Say(GOOD, delay=5)]
+    with pytest.raises(TedderError, match=r"failed 2 times\. No whole reply came in 0\.05 s.*budget had no room"):
+        open_with(request_seconds=0.05, **limit).ask(QUESTION, lease)
+
+
+def test_a_server_of_ones_own_is_given_time_to_read(open_with, mock, lease, monkeypatch):
+    monkeypatch.setattr("tedder.models.remote.client.REQUEST_SECONDS", 0.01)
+    mock.script = [Say(GOOD, delay=0.1)]
+    assert open_with("ollama:mock").ask(QUESTION, lease).value == "2,350 pounds" and len(mock.bodies) == 1
+
+
+@pytest.mark.parametrize("limit", [{"request_seconds": 0.1}, {"daily_seconds": 0.1}])
+def test_a_server_of_ones_own_is_not_sent_the_same_work_again(limit, open_with, mock, lease, monkeypatch):
+    monkeypatch.setattr("tedder.models.remote.client.REQUEST_SECONDS", 0.01)
+    mock.script, tedder = [Say(GOOD, delay=5)], open_with(**limit)
+    with pytest.raises(TedderError, match="hangs, or is too slow"):
+        tedder.ask(QUESTION, lease)
+    assert tedder.usage().calls == 1
+
+
+def test_which_servers_are_ones_own():
+    own = ["localhost", "[::1]", "192.168.1.9", "gpu-box", "mac.local", "host.docker.internal"]
+    hosts = [*own, "models.example.org"]
+    assert [host for host in hosts if Endpoint.of("openai:x", f"http://{host}:8080").is_own] == own
 
 
 def test_malformed_arguments_are_told_to_the_model(open_with, mock, lease):
@@ -139,7 +217,7 @@ JSON = st.recursive(
 
 @given(st.lists(st.dictionaries(st.sampled_from(KEYS), JSON), max_size=3))
 def test_no_event_gives_an_unsound_reply(events):
-    for wire in (OpenAIWire(), AnthropicWire(), OllamaWire()):
+    for wire in (OpenAIWire(), AnthropicWire(), OllamaWire(), ResponsesWire()):
         try:
             for event in events:
                 wire.read_event(event)

@@ -18,7 +18,7 @@ from tedder.app.timed import run_scheduled
 from tedder.app.uploads import INDEX_JOB, index_upload
 from tedder.assistant import assistant, reflection
 from tedder.assistant.chat import Chat
-from tedder.core.answer import Answer
+from tedder.core.answer import Answer, Usage
 from tedder.core.errors import UsageError
 from tedder.core.limits import Limits
 from tedder.core.progress import Progress, silent
@@ -255,20 +255,21 @@ class Tedder(Sources, Tables):
         return self.worker.run(wait=wait)
 
     @contextmanager
-    def _keeping_failure(self, trace: Trace, snapshot: Snapshot, api_call: ApiCall) -> Iterator[None]:
-        """What was sent to a model is on record, however the question ends."""
+    def _keeping_failure(self, trace: Trace, snapshot: Snapshot, request: Request) -> Iterator[None]:
+        """What was sent to a model is on record with its cost, however the question ends."""
         try:
             yield
         except BaseException as error:
-            if trace.requests and api_call.is_kept:
-                self._keep(trace, _origins(snapshot), error=str(error) or "interrupted")
+            if trace.requests and request.api_call.is_kept:
+                usage = vars(Usage.of(request.budget.spent))
+                self._keep(trace, _origins(snapshot), error=str(error) or "interrupted", **usage)
             raise
 
     def _answer(
         self, request: Request, conversation: Conversation, selection: Selection, models: LocalModels
     ) -> Answer:
         trace = conversation.trace
-        with self._snapshot(selection) as snapshot, self._keeping_failure(trace, snapshot, request.api_call):
+        with self._snapshot(selection) as snapshot, self._keeping_failure(trace, snapshot, request):
             context, conversation.snapshot = Context(request, self._services, snapshot, models, conversation), snapshot
             answer = assistant.answer(trace.question, context)
             request.api_call.retrieved = context.retrieved(answer)

@@ -107,6 +107,7 @@ def _finished(reply: Answer, message: Message, context: Context) -> Answer:
     stale = {each.location for each in context.snapshot.sources.values() if each.state == "stale"}
     cited = sorted(stale & {citation.source for citation in reply.citations})
     reply.notes += [*(f"{source} is stale: this cites an earlier version." for source in cited), *context.notes]
+    reply.notes += context.trace.warnings if context.request.budget.spent.calls else []
     if message.question != message.asked and reply.tool in LOCAL_TOOLS:
         reply.understood = reply.understood or message.question
     reply.usage = Usage.of(context.request.budget.spent)

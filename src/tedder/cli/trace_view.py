@@ -62,7 +62,7 @@ def _say_more(step: "Step", trace: "Trace", everything: bool) -> None:
     elif "request" in step:
         body = dict(trace.requests[step["request"] - 1])
         system = [{"role": "system", "content": body.pop("system")}] if "system" in body else []
-        messages = [*system, *body.pop("messages", [])]
+        messages = [*system, *body.pop("messages", []), *_as_messages(body.pop("input", []))]
         body |= {"tools": [tool.get("function", tool)["name"] for tool in body["tools"]]} if "tools" in body else {}
         say_indented(f"sent: {json.dumps(body, ensure_ascii=False)}", 11)
         for message in messages:
@@ -71,6 +71,12 @@ def _say_more(step: "Step", trace: "Trace", everything: bool) -> None:
             for block in [*(content if isinstance(content, list) else [content]), *message.get("tool_calls", [])]:
                 text = block if isinstance(block, str) else block.get("text") or block.get("content")
                 say_indented(json.dumps(block, ensure_ascii=False) if text is None else text, 13)
+
+
+def _as_messages(items: list[Any]) -> list[Any]:
+    """The input of OpenAI's responses, where calls and thoughts have no role, or the texts given to an embedder."""
+    items = [{"role": "text", "content": each} if isinstance(each, str) else each for each in items]
+    return [each if "role" in each else {"role": each["type"], "content": [each.get("output", each)]} for each in items]
 
 
 def _inline(value: Any, bare: bool = False) -> str:

@@ -17,6 +17,8 @@ from tedder.core.limits import KINDS, Limits
 
 FILE_NAME = "tedder.toml"
 PROVIDERS = ("openai", "anthropic", "ollama")
+EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
+REQUEST_SECONDS = 300
 _DECIMAL = re.compile(r"(?:\d{1,15}\.?\d*|\.\d+)(?:e-\d+)?")
 _LISTS = "plugins allowed_hosts server_hosts".split()
 _LISTS += "discord_servers discord_users discord_channels discord_listen discord_speak".split()
@@ -57,10 +59,11 @@ class Settings:
     temperature: float | None = None
     context_tokens: int | None = None
     evidence_tokens: int = 8000
-    max_output_tokens: int = 2000
+    max_output_tokens: int | None = None
+    reasoning_effort: str = ""
     tool_rounds: int = 6
     retries: int = 3
-    request_seconds: float = 300
+    request_seconds: float | None = None
     remote_embedder: str = "none"
     remote_embedder_url: str = ""
     remote_embedder_key: str = field(default="", repr=False)
@@ -130,6 +133,8 @@ class Settings:
         for name in ("request_seconds", "max_output_tokens", "context_tokens", "trace_days"):
             if getattr(self, name) == 0:
                 raise UsageError(f"The setting {name} is 0. Give more, or leave it out.")
+        if self.reasoning_effort not in ("", *EFFORTS):
+            raise UsageError(f"The setting reasoning_effort is {self.reasoning_effort!r}. Give {', '.join(EFFORTS)}.")
 
     def limits(self, prefix: str) -> Limits:
         """Those of an answer (``max``), of a user's day (``daily``), or of the home (``total``)."""

@@ -83,6 +83,15 @@ class Trace:
         with self.step(name, **details) as step:
             return step
 
+    def warn(self, text: str) -> None:
+        """Record, once, something that the asker is to be told."""
+        if text not in self.warnings:
+            self.note("warning", text=text)
+
+    @property
+    def warnings(self) -> list[str]:
+        return [step["text"] for step in self.steps if step["name"] == "warning" and "text" in step]
+
 
 def _outline(step: Step, sources: Collection[str]) -> Step:
     kept = {

@@ -19,15 +19,21 @@ class Price:
     input: Rates
     output: Rates
     cached: Rates | None = None
+    cache_write: Rates | None = None
 
-    def nanodollars(self, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> int:
-        """The cached tokens are among the input tokens."""
+    @property
+    def highest_input(self) -> float:
+        return max(rate for _, rate in (*self.input, *(self.cache_write or ())))
+
+    def nanodollars(self, input_tokens: int, output_tokens: int, cached_tokens: int = 0, cache_writes: int = 0) -> int:
+        """The tokens that were read from a cache, or written to one, are among the input tokens."""
 
         def rate(rates: Rates) -> float:
             return next(price for start, price in reversed(rates) if input_tokens > start)
 
         fresh, cached = input_tokens - cached_tokens, min(rate(self.cached or self.input), rate(self.input))
         micro = fresh * rate(self.input) + cached_tokens * cached + output_tokens * rate(self.output)
+        micro += min(cache_writes, fresh) * max(0, rate(self.cache_write or self.input) - rate(self.input))
         return math.ceil(round(1000 * micro, 6))
 
 
@@ -56,8 +62,9 @@ def listed(provider: str, name: str, url: str) -> tuple[Price | None, int | None
         except LookupError:
             continue
         prices = model.get_prices(datetime.now(UTC))
-        input_, output, cached = map(_rates, (prices.input_mtok, prices.output_mtok, prices.cache_read_mtok))
-        return (Price(input_, output or input_, cached) if input_ else None), model.context_window
+        kinds = ("input", "output", "cache_read", "cache_write")
+        input_, output, cached, written = (_rates(getattr(prices, f"{kind}_mtok", None)) for kind in kinds)
+        return (Price(input_, output or input_, cached, written) if input_ else None), model.context_window
     return None, None
 
 

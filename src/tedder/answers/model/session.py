@@ -249,12 +249,18 @@ class Session:
 
     def _tools(self, prompt: Prompt, offer: Callable[[], list[ToolSpec]]) -> list[ToolSpec]:
         model = self._model
-        if not (model.takes_tools and model.settings.tool_rounds) or self._call.budget.left().calls in (0, 1):
+        if not model.settings.tool_rounds:
+            return []
+        if not model.takes_tools or self._call.budget.left().calls in (0, 1):
+            model.warn_of_no_tools(self._call)
             return []
         tools = offer()
         room = room_in(replace(prompt, tools=tools), model, self._call)
         least_tokens = min(LEAST_BESIDE_TOOLS.tokens, model.settings.evidence_tokens)
-        return tools if room.tokens >= least_tokens and room.bytes >= LEAST_BESIDE_TOOLS.bytes else []
+        if tools and (room.tokens < least_tokens or room.bytes < LEAST_BESIDE_TOOLS.bytes):
+            model.warn_of_no_tools(self._call)
+            return []
+        return tools
 
     def _offer(self, has_more_text: bool) -> list[ToolSpec]:
         may_scan = self._request.scan is None and may_need_scan(self._course.question)
@@ -301,5 +307,6 @@ class Session:
 
 def _about(reply: Reply, prompt: Prompt) -> list[str]:
     if reply.stop == "length":
-        return [f"The reply was cut off at {prompt.max_output:,} tokens. Raise max_output_tokens, or the budget."]
+        limit = reply.limit or prompt.max_output
+        return [f"The reply was cut off at {limit:,} tokens. Raise max_output_tokens, or the budget."]
     return ["The model refused to answer."] if reply.stop == "refusal" else []

@@ -12,7 +12,7 @@ from tedder.store.eval_runs import CacheRow, EvalRuns
 
 ANSWERING = """model base_url instructions price temperature context_tokens evidence_tokens max_output_tokens
 tool_rounds retries request_seconds max_tokens max_calls max_cost max_seconds reranker reader multilingual_reranker
-""".split()
+reasoning_effort""".split()
 """The settings that go with the run. Keys, folders, embedders and the day's limits are each worker's own."""
 _OF_A_MACHINE = ("home", "cache", "database_url", "plugins", "api_key")
 WANTED_SECONDS = 15

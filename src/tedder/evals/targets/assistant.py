@@ -102,7 +102,8 @@ class TedderTarget(Target):
         resource = aliases.get(answer.resource) or answer.resource
         parts = {"answer": re.sub(r" ?\[\d+\]", "", said), "value": answer.value, "tool": answer.tool}
         response = response_from(parts | {"resource": resource, "usage": vars(answer.usage)})
-        sent = [_PASSAGE.findall(text) for body in trace.requests[-1:] for text in _texts_in(body.get("messages", []))]
+        messages = [body.get("messages") or body.get("input") for body in trace.requests[-1:]]
+        sent = [_PASSAGE.findall(text) for text in _texts_in(messages)]
         response.evidence = [each for found in sent for each in found] or [each.quote for each in answer.citations]
         steps = [
             {name: _first_few(part) for name, part in step.items() if name != "generations"} for step in trace.steps

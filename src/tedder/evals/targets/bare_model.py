@@ -44,6 +44,7 @@ class BareModel(Target):
             own.instructions,
             own.temperature,
             own.max_output_tokens,
+            own.reasoning_effort,
             self._asked(case),
         )
 
@@ -64,9 +65,8 @@ class BareModel(Target):
         if reply.prompt_cut:
             raise PromptTooLongError(CUT)
         if reply.stop == "length" and (not reply.text or prompt.max_output < model.max_output):
-            raise TargetError(
-                f"The reply was cut off at {prompt.max_output:,} tokens. Raise the limit on tokens or cost."
-            )
+            limit = reply.limit or prompt.max_output
+            raise TargetError(f"The reply was cut off at {limit:,} tokens. Raise the limit on tokens or cost.")
         response = Response(reply.text, trace={"steps": call.trace.steps, "requests": call.trace.requests[-1:]})
         response.charge(call.budget.spent)
         if len(prompt.text()) + len(reply.raw_text) > LONGEST_IN_TRACE:

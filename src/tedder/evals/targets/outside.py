@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from tedder.core.limits import NANO, Amount
+from tedder.core.settings import REQUEST_SECONDS
 from tedder.evals.case import Case, digest
 from tedder.evals.resources import Bench
 from tedder.evals.targets.action import Action, call_within
@@ -42,7 +43,8 @@ class Outside(Target):
             await asyncio.sleep(wait)
 
     async def _try(self, values: Mapping[str, Any]) -> Response:
-        worst = Amount(calls=1, milliseconds=round(1000 * self._bench.settings.request_seconds), unpriced_calls=1)
+        seconds = self._bench.settings.request_seconds or REQUEST_SECONDS
+        worst = Amount(calls=1, milliseconds=round(1000 * seconds), unpriced_calls=1)
         async with self._bench.budget.hold(self.label, worst) as hold:
             start = time.perf_counter()
             response = response_from(await call_within(hold.worst.seconds, self._action, values), self._paths)
@@ -68,7 +70,7 @@ class Dressed(Target):
         reset: list[Action],
     ) -> None:
         self._inner, self._version, self._load, self._reset = inner, version, load, reset
-        self._seconds = bench.settings.request_seconds
+        self._seconds = bench.settings.request_seconds or REQUEST_SECONDS
         self._progress = bench.progress
         self._loaded = ""
         self.spec = spec

@@ -26,9 +26,10 @@ from tedder.evals.targets.vector_store import VectorStore
 FORMS = "tedder, a model such as openai:NAME, vector-store:NAME, a URL, "
 FORMS += "python:FILE.py:FUNCTION, command:PROGRAM, or a YAML file"
 _HTTP = ("url", "method", "headers", "body")
+_REPLY = ("temperature", "max_output_tokens", "reasoning_effort")
 _KINDS = {
     "tedder": ("tedder",),
-    "model": ("model", "base_url", "instructions", "temperature", "max_output_tokens", "context_tokens", "price"),
+    "model": ("model", "base_url", "instructions", "context_tokens", "price", *_REPLY),
     "vector_store": ("vector_store", "base_url"),
     "url": (*_HTTP, *PARTS),
     "command": ("command", *PARTS),

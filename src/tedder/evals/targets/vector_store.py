@@ -13,9 +13,9 @@ from tedder.evals.case import Case
 from tedder.evals.resources import Bench
 from tedder.evals.targets.documents import Document
 from tedder.evals.targets.target import Corpus, Response, Target, shortened
-from tedder.models.remote.chat import Json
+from tedder.models.remote.chat import Json, Prompt, Reply
 from tedder.models.remote.client import Tokens, checked_json, whole_body
-from tedder.models.remote.wire import count
+from tedder.models.remote.wire import read_usage
 from tedder.models.tokens import most_tokens
 
 RESULTS, CHUNK_TOKENS, SEARCHES = 20, 800, 3
@@ -79,7 +79,8 @@ class VectorStore(Target):
         self._store, self._names = loaded
 
     async def ask(self, case: Case) -> Response:
-        call, output = self._bench.call("answer"), self._model.max_output
+        call = self._bench.call("answer")
+        output = self._model.with_room(Prompt("", [], self._model.max_output), call.budget.left()).max_output
         tool = {"type": "file_search", "vector_store_ids": [self._store], "max_num_results": RESULTS}
         body: Json = {
             "model": self._name,
@@ -89,12 +90,14 @@ class VectorStore(Target):
         }
         body |= {"max_output_tokens": output, "max_tool_calls": SEARCHES, "store": False}
         # Each search's results are read again in every later round.
-        worst = Tokens(most_tokens(json.dumps(body)) + RESULTS * CHUNK_TOKENS * sum(range(SEARCHES + 1)), output)
+        results = RESULTS * CHUNK_TOKENS * sum(range(SEARCHES + 1))
+        worst = Tokens.at_worst(most_tokens(json.dumps(body)) + results, output)
 
         async def read(reply: aiohttp.ClientResponse, step: Step) -> tuple[Response, Tokens]:
-            data = checked_json(await whole_body(reply))
-            read, written = (count((data.get("usage") or {}).get(name)) for name in ("input_tokens", "output_tokens"))
-            return self._response(data), worst if read is None else Tokens(read, written or 0)
+            data, used = checked_json(await whole_body(reply)), Reply()
+            read_usage(used, data.get("usage") or {}, "input_tokens", "output_tokens")
+            billed = Tokens(used.input_tokens or 0, used.output_tokens or 0, cache_writes=used.cache_write_tokens)
+            return self._response(data), worst if used.input_tokens is None else billed
 
         response = await self._model.client.send("/responses", lambda: (body, worst), read, call)
         if not response.answer.strip() and response.trace["status"] in ("incomplete", "failed"):

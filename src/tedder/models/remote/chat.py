@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from tedder.models.remote.flat_schema import flat_schema
+
 Json = dict[str, Any]
 
 _THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
@@ -27,6 +29,10 @@ class ToolSpec:
     name: str
     description: str
     parameters: Json
+    """Any JSON schema. It is kept in the flat form that every provider reads."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "parameters", flat_schema(self.parameters))
 
 
 @dataclass
@@ -37,7 +43,7 @@ class Message:
     answers: ToolCall | None = None
     """The call of which this is the result."""
     thinking: Sequence[Json] = ()
-    """Signed blocks that Anthropic wants back as they came."""
+    """What the provider wants back as it came, in its own form: its thoughts, in their places among the calls."""
 
 
 @dataclass
@@ -45,6 +51,7 @@ class Prompt:
     system: str
     messages: list[Message]
     max_output: int
+    """For the reply's words and calls. A model that thinks is given room for that on top."""
     tools: Sequence[ToolSpec] = ()
     may_call: bool = True
     """False keeps the tools known, as earlier messages need, but forbids their use."""
@@ -70,6 +77,10 @@ class Reply:
     cached_tokens: int = 0
     prompt_cut: bool = False
     """Whether the server read only a part of the prompt, and did not say so."""
+    cache_write_tokens: int = 0
+    has_thought: bool = False
+    limit: int = 0
+    """The tokens that it was allowed, with the room for thought, if that is known."""
 
     @property
     def text(self) -> str:

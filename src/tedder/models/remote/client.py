@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 
 import aiohttp
 
-from tedder.core.errors import UsageError
+from tedder.core.errors import ModelError, OverBudgetError, UsageError
 from tedder.core.limits import Amount
 from tedder.core.progress import Progress, silent
-from tedder.core.settings import Settings
+from tedder.core.settings import REQUEST_SECONDS, Settings
 from tedder.core.trace import Step, Trace
 from tedder.models.budget import Budget
 from tedder.models.prices import Price
@@ -22,6 +22,10 @@ from tedder.models.remote.endpoint import Endpoint
 from tedder.models.remote.failures import LONGEST_MESSAGE, LONGEST_WAIT, Failure
 
 CONNECT_SECONDS = 10
+OWN_SERVER_SECONDS = 3600
+"""It says nothing while it reads a prompt, which on a laptop may take many minutes."""
+PER_MINUTE_RETRIES = 3
+"""Times the usual number, since calls that wait for the same minute crowd each other out."""
 LARGEST_REPLY = 64_000_000
 STREAMS = ("text/event-stream", "application/x-ndjson")
 
@@ -33,6 +37,12 @@ class Tokens:
     input: int
     output: int
     cached: int = 0
+    cache_writes: int = 0
+
+    @classmethod
+    def at_worst(cls, input: int, output: int) -> "Tokens":
+        """A provider may write all of a prompt to its cache unasked, at a higher price."""
+        return cls(input, output, cache_writes=input)
 
 
 @dataclass
@@ -54,7 +64,8 @@ class Client:
         self, endpoint: Endpoint, price: Price | None, settings: Settings, progress: Progress = silent
     ) -> None:
         self.endpoint, self.price = endpoint, price
-        self._retries, self._seconds = settings.retries, settings.request_seconds
+        self._retries, self._seconds = settings.retries, settings.request_seconds or REQUEST_SECONDS
+        self._is_patient = endpoint.is_own and settings.request_seconds is None
         self._progress = progress
 
     @asynccontextmanager
@@ -69,7 +80,8 @@ class Client:
             yield
 
     def amount(self, tokens: Tokens) -> Amount:
-        cost = self.price.nanodollars(tokens.input, tokens.output, tokens.cached) if self.price else 0
+        price = self.price
+        cost = price.nanodollars(tokens.input, tokens.output, tokens.cached, tokens.cache_writes) if price else 0
         return Amount(tokens.input, tokens.output, 1, cost, unpriced_calls=self.price is None)
 
     def require_price(self, budget: Budget) -> None:
@@ -91,20 +103,26 @@ class Client:
         """``request`` gives the body and its worst case. ``mend`` says whether it will now give a better one."""
         self.require_price(call.budget)
         tries = 0
+        last: Failure | None = None
         while True:
             body, worst = request()
             try:
                 return await self._attempt(path, body, worst, read, call)
-            except _CutShort:
+            except OverBudgetError as refusal:
+                raise (last.before(refusal, self.endpoint, tries) if last else refusal) from None
+            except _CutShort as cut:
+                tries += 1
+                last = last if last and not last.is_free else cut
                 continue  # The budget refuses the next, and names its limit.
             except Failure as failure:
                 if mend(failure, body):
                     continue
-                wait, tries = failure.wait(tries), tries + 1
-                if not failure.may_pass or tries > self._retries or wait > LONGEST_WAIT:
+                wait, tries, last = failure.wait(tries), tries + 1, failure
+                retries = self._retries * (PER_MINUTE_RETRIES if failure.is_per_minute else 1)
+                if not failure.may_pass or tries > retries or wait > LONGEST_WAIT:
                     raise failure.explained(self.endpoint, tries) from None
                 if wait >= call.budget.seconds_left():
-                    raise call.budget.out_of_time() from None
+                    raise failure.before(call.budget.out_of_time(), self.endpoint, tries) from None
             if wait >= 2:
                 self._progress(f"{self.endpoint.label} is busy; trying again in {wait:.0f} s", 0, 0)
             await asyncio.sleep(wait)
@@ -139,7 +157,8 @@ class Client:
             await asyncio.sleep(failure.wait(tries - 1))
 
     async def _attempt(self, path: str, body: Json, worst: Tokens, read: Read[T], call: Call) -> T:
-        label, wanted = self.endpoint.label, max(1, round(self._seconds * 1000))
+        seconds = OWN_SERVER_SECONDS if self._is_patient else self._seconds
+        label, wanted = self.endpoint.label, max(1, round(seconds * 1000))
         async with call.budget.hold(label, self.amount(worst)._replace(milliseconds=wanted)) as hold:
             call.trace.requests.append(body)
             with call.trace.step("model", model=label, purpose=call.purpose, request=len(call.trace.requests)) as step:
@@ -150,9 +169,7 @@ class Client:
                     return result
                 except TimeoutError:
                     step |= {"error": f"no whole reply in {hold.worst.seconds:g} s", "charged": "the worst case"}
-                    if hold.worst.milliseconds < wanted:
-                        raise _CutShort from None
-                    raise Failure(f"no whole reply came in {self._seconds:g} s, which is request_seconds") from None
+                    raise self._lateness(hold.worst, wanted) from None
                 except Failure as failure:
                     step["error"] = self.endpoint.without_key(str(failure))[:LONGEST_MESSAGE]
                     step |= {"status": failure.status} if failure.status else {}
@@ -163,6 +180,18 @@ class Client:
                     spent = hold.actual
                     step |= {"input_tokens": spent.input_tokens, "output_tokens": spent.output_tokens}
                     step["cost"] = spent.known_cost
+
+    def _lateness(self, allowed: Amount, wanted: int) -> Exception:
+        is_cut, late = allowed.milliseconds < wanted, f"no whole reply came in {allowed.seconds:.4g} s"
+        if is_cut and allowed.seconds < self._seconds:
+            return _CutShort(late)
+        if not self.endpoint.is_own:
+            return Failure(f"{late}, which is request_seconds")
+        # Another try would start the same work again, or wait behind it.
+        return ModelError(
+            f"{self.endpoint.label} hangs, or is too slow for this prompt: {late}. "
+            f"Raise {'max_seconds' if is_cut else 'request_seconds'}, or lower evidence_tokens."
+        )
 
     async def _exchange(self, path: str, body: Json, read: Read[T], step: Step) -> tuple[T, Tokens]:
         try:
@@ -187,8 +216,11 @@ class Client:
         return self._session.request(method, url, data=data, headers=headers, proxy=self._proxy, allow_redirects=False)
 
 
-class _CutShort(Exception):
-    """The budget's time ran out during a call."""
+class _CutShort(Failure):
+    """The budget's time ran out during a call, before the model could be said to hang."""
+
+    def before(self, refusal: OverBudgetError, endpoint: Endpoint, tries: int) -> OverBudgetError:
+        return OverBudgetError(f"{refusal} {endpoint.label} was still at work: {self}.")
 
 
 async def _pieces(response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:

@@ -1,5 +1,6 @@
 """Where a model is served, and with which key."""
 
+import ipaddress
 import os
 import re
 from dataclasses import dataclass, field
@@ -9,8 +10,16 @@ from tedder.core.errors import UsageError
 from tedder.core.settings import split_model
 
 _URLS = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com/v1"}
-_KEYS = {"api.openai.com": "OPENAI_API_KEY", "api.anthropic.com": "ANTHROPIC_API_KEY"}
-_KEYS["openrouter.ai"] = "OPENROUTER_API_KEY"
+_OPENAI = re.compile(r"(?:\w+\.)?api\.openai\.com")
+_AZURE = re.compile(r"[\w-]+\.(?:openai|cognitiveservices|services\.ai)\.azure\.(?:com|us|cn)")
+_KEYS = {
+    _OPENAI: "OPENAI_API_KEY",
+    _AZURE: "AZURE_OPENAI_API_KEY",
+    re.compile(r"api\.anthropic\.com"): "ANTHROPIC_API_KEY",
+    re.compile(r"openrouter\.ai"): "OPENROUTER_API_KEY",
+}
+_ROUTE = re.compile(r"/(chat/completions|responses|messages|embeddings|api/chat|api)$")
+_PRIVATE_NAME = re.compile(r"[^.]+|.+\.(?:local|lan|internal|home\.arpa|ts\.net)")
 _LOOPBACK = re.compile(r"localhost|::1|127(?:\.\d+){3}")
 OLLAMA_PORT = 11434
 SHORTEST_SECRET = 8
@@ -26,6 +35,8 @@ class Endpoint:
     key: str = field(repr=False)
     key_name: str
     """The variable that gives the key, or would."""
+    route: str = ""
+    """What was cut from the end of the URL, such as ``responses``."""
 
     @classmethod
     def of(cls, model: str, url: str = "", key: str = "", key_name: str = "TEDDER_API_KEY") -> "Endpoint":
@@ -33,17 +44,21 @@ class Endpoint:
         provider, name = split_model(model)
         url, _, query = (url or _URLS.get(provider) or _ollama_url()).partition("?")
         host = _checked_host(url, key_name)
-        variable = _KEYS.get(host) or (f"{provider.upper()}_API_KEY" if _LOOPBACK.fullmatch(host) else "")
-        if not key and (host in _KEYS or os.environ.get(variable)):
+        needed = next((variable for hosts, variable in _KEYS.items() if hosts.fullmatch(host)), "")
+        variable = needed or (f"{provider.upper()}_API_KEY" if _LOOPBACK.fullmatch(host) else "")
+        if not key and (needed or os.environ.get(variable)):
             key, key_name = os.environ.get(variable, "").strip(), variable
-        if not key and host in _KEYS:
+        if not key and needed:
             raise UsageError(f"{model} needs a key. Set {variable}, or set TEDDER_BASE_URL to a server of your own.")
         if not (key.isascii() and key.isprintable()):
             raise UsageError(f"{key_name} holds characters that no key has. Copy it again.")
-        url = re.sub(r"/(?:chat/completions|messages|embeddings|api/chat|api)$", "", url.rstrip("/"))
+        url, route, *_ = *_ROUTE.split(url.rstrip("/")), ""
+        if provider == "openai" and _AZURE.fullmatch(host) and urlsplit(url).path in ("", "/openai"):
+            # Only the older API, whose versions are dates, is not under /v1.
+            url = url.removesuffix("/openai") + ("/openai" if re.search(r"api-version=\d", query) else "/openai/v1")
         is_bare = not urlsplit(url).path
         needs_version = (provider == "openai" and is_bare) or (provider == "anthropic" and not url.endswith("/v1"))
-        return cls(provider, name, url + ("/v1" if needs_version else ""), query, key, key_name)
+        return cls(provider, name, url + ("/v1" if needs_version else ""), query, key, key_name, route)
 
     @property
     def label(self) -> str:
@@ -51,8 +66,12 @@ class Endpoint:
 
     @property
     def protocol(self) -> str:
-        """Ollama speaks OpenAI's under /v1."""
-        return "openai" if self.provider == "ollama" and self.url.endswith("/v1") else self.provider
+        """``openai`` stands for chat completions, which Ollama too speaks under /v1."""
+        if self.provider != "openai" and not (self.provider == "ollama" and self.url.endswith("/v1")):
+            return self.provider
+        has_responses = self.is_openai or (self._is_azure and self.url.endswith(("/openai", "/openai/v1")))
+        is_chosen = self.route == "responses" or (has_responses and self.route != "chat/completions")
+        return "responses" if is_chosen else "openai"
 
     @property
     def host(self) -> str:
@@ -62,10 +81,29 @@ class Endpoint:
     def is_local(self) -> bool:
         return bool(_LOOPBACK.fullmatch(self.host))
 
+    @property
+    def is_own(self) -> bool:
+        """Whether it is on this machine or a private network, where a prompt may take minutes to read."""
+        try:
+            return not ipaddress.ip_address(self.host).is_global
+        except ValueError:
+            return bool(_PRIVATE_NAME.fullmatch(self.host))
+
+    @property
+    def is_openai(self) -> bool:
+        return bool(_OPENAI.fullmatch(self.host))
+
+    @property
+    def _is_azure(self) -> bool:
+        """A gateway in front of it is known by the query."""
+        return bool(_AZURE.fullmatch(self.host)) or "api-version=" in self.query
+
     def headers(self) -> dict[str, str]:
         headers = {"Content-Type": "application/json", "User-Agent": "tedder"}
         if self.provider == "anthropic":
             return headers | {"anthropic-version": "2023-06-01"} | ({"x-api-key": self.key} if self.key else {})
+        if self.key and self._is_azure and not self.key.startswith("eyJ"):  # That begins a token of Entra's.
+            return headers | {"api-key": self.key}
         return headers | ({"Authorization": f"Bearer {self.key}"} if self.key else {})
 
     def without_key(self, text: str) -> str:

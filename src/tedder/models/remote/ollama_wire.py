@@ -28,6 +28,9 @@ class OllamaWire(Wire):
     def read_event(self, event: Json) -> None:
         reply, message = self.reply, event.get("message") or {}
         reply.raw_text += message.get("content") or ""
+        if piece := message.get("thinking"):
+            before = reply.thinking[0]["thinking"] if reply.thinking else ""
+            reply.thinking, reply.has_thought = [{"thinking": before + piece}], True
         for call in message.get("tool_calls") or ():
             name, arguments = str(call["function"]["name"]), json.dumps(call["function"].get("arguments") or {})
             reply.calls.append(ToolCall(str(call.get("id") or f"call_{len(reply.calls)}"), name, arguments))
@@ -42,4 +45,5 @@ def _message(message: Message) -> Json:
     if message.answers:
         return {"role": "tool", "tool_name": message.answers.name, "content": message.text}
     calls = [{"function": {"name": call.name, "arguments": call.parsed() or {}}} for call in message.calls]
-    return {"role": message.role, "content": message.text} | ({"tool_calls": calls} if calls else {})
+    thought = message.thinking[0] if message.thinking else {}
+    return {"role": message.role, "content": message.text, **thought} | ({"tool_calls": calls} if calls else {})

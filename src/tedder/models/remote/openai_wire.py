@@ -4,7 +4,7 @@ import json
 from collections.abc import Set
 
 from tedder.models.remote.chat import Json, Message, Prompt, ToolCall
-from tedder.models.remote.wire import Wire, as_function, count
+from tedder.models.remote.wire import Wire, as_function, read_usage
 
 
 class OpenAIWire(Wire):
@@ -13,6 +13,9 @@ class OpenAIWire(Wire):
     def __init__(self) -> None:
         super().__init__()
         self._calls: dict[int, ToolCall] = {}
+        self._thoughts: Json = {}
+        """The message's fields that go back. Under "tool_calls" are those of each call, by its id."""
+        self.reply.thinking.append(self._thoughts)
 
     @staticmethod
     def body(name: str, prompt: Prompt, stream: bool, refused: Set[str], context: int | None) -> Json:
@@ -39,13 +42,12 @@ class OpenAIWire(Wire):
     def read_event(self, event: Json) -> None:
         reply = self.reply
         if usage := event.get("usage"):
-            reply.input_tokens = count(usage.get("prompt_tokens"))
-            reply.output_tokens = count(usage.get("completion_tokens"))
-            reply.cached_tokens = count((usage.get("prompt_tokens_details") or {}).get("cached_tokens")) or 0
+            read_usage(reply, usage, "prompt_tokens", "completion_tokens")
         for choice in (event.get("choices") or ())[:1]:
             delta = choice.get("delta") or {}
             content = delta.get("content") or delta.get("refusal") or ""
             reply.raw_text += content if isinstance(content, str) else "".join(p.get("text", "") for p in content)
+            self._read_thoughts(delta)
             for piece in delta.get("tool_calls") or ():
                 self._read_call(piece)
             reason = choice.get("finish_reason")
@@ -54,6 +56,16 @@ class OpenAIWire(Wire):
             elif reason == "length":
                 reply.stop = "length"
             self.is_finished |= bool(reason)
+
+    def _read_thoughts(self, delta: Json) -> None:
+        kept = self._thoughts
+        self.reply.has_thought |= any(map(delta.get, ("reasoning", "reasoning_content", "reasoning_details")))
+        if isinstance(piece := delta.get("reasoning_content"), str):
+            kept["reasoning_content"] = kept.get("reasoning_content", "") + piece
+        if delta.get("extra_content"):
+            kept["extra_content"] = delta["extra_content"]
+        for detail in delta.get("reasoning_details") or ():
+            _add_detail(kept.setdefault("reasoning_details", []), detail)
 
     def _read_call(self, piece: Json) -> None:
         index, given = piece.get("index") or 0, piece.get("id")
@@ -65,18 +77,34 @@ class OpenAIWire(Wire):
         call.name = str(function.get("name") or call.name)
         arguments = function.get("arguments") or ""
         call.arguments += arguments if isinstance(arguments, str) else json.dumps(arguments)
+        if piece.get("extra_content"):
+            self._thoughts.setdefault("tool_calls", {})[call.id] = {"extra_content": piece["extra_content"]}
+
+
+def _add_detail(details: list[Json], piece: Json) -> None:
+    """OpenRouter streams a thought in pieces, the last with its signature, which holds only for the whole."""
+    last = details[-1] if details else {}
+    part = {"reasoning.text": "text", "reasoning.summary": "summary"}.get(piece.get("type", ""))
+    if part and not last.get("signature") and all(last.get(name) == piece.get(name) for name in ("type", "index")):
+        text = (last.get(part) or "") + (piece.get(part) or "")
+        last |= {name: value for name, value in piece.items() if value} | {part: text}
+    else:
+        details.append(dict(piece))
 
 
 def _message(message: Message) -> Json:
     if message.answers:
         return {"role": "tool", "tool_call_id": message.answers.id, "content": message.text}
+    thoughts = {name: value for each in message.thinking for name, value in each.items()}
+    signatures = thoughts.pop("tool_calls", {})
     # Servers parse the arguments of earlier calls again, and refuse malformed ones.
     calls = [
         {
             "id": call.id,
             "type": "function",
             "function": {"name": call.name, "arguments": json.dumps(call.parsed() or {})},
+            **signatures.get(call.id, {}),
         }
         for call in message.calls
     ]
-    return {"role": message.role, "content": message.text} | ({"tool_calls": calls} if calls else {})
+    return {"role": message.role, "content": message.text, **thoughts} | ({"tool_calls": calls} if calls else {})

@@ -38,8 +38,9 @@ function timeline(steps, whole) {
   return h("div.timeline", rows);
 }
 
-function request({ messages = [], system, tools = [], ...rest }, n, all) {
-  const said = [...(system ? [{ role: "system", content: system }] : []), ...messages];
+function request({ messages = [], input = [], system, tools = [], ...rest }, n, all) {
+  const items = input.map((each) => (typeof each === "string" ? { role: "text", content: each } : { role: each.type, content: each.output, ...each }));
+  const said = [...(system ? [{ role: "system", content: system }] : []), ...messages, ...items];
   const shown = folded(`Call ${n + 1} of ${all.length}, to ${rest.model}`, () => [
     said.map(({ role, content, ...more }) => h("div", h("p.faint", role), h("pre", text(content ?? more)))),
     h("div", h("p.faint", "settings and tools"), h("pre", text({ ...rest, tools: tools.map((each) => (each.function ?? each).name) }))),
