@@ -105,6 +105,8 @@ class Context:
 
     def search(self, wanted: Message | str, count: int = 0) -> Search:
         message = parse(wanted, self.today) if isinstance(wanted, str) else wanted
+        if done := next((each for each in self._searches if each.message is message and not count), None):
+            return done
         self._searches.append(Search(message, self.snapshot, self.models, self.services.semantic, self.trace, count))
         return self._searches[-1]
 

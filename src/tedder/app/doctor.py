@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from tedder.core.errors import StoreError, UsageError
-from tedder.core.progress import Progress
+from tedder.core.errors import ModelUnavailableError, StoreError, UsageError
+from tedder.core.progress import Progress, silent
 from tedder.core.scope import Scope
 from tedder.core.settings import Settings
 from tedder.documents.limits import MEGABYTE
+from tedder.models.builtin.files import is_prepared, name_of, prepared
 from tedder.models.local import ROLES, LocalModels
 from tedder.store.migrations import current_format
 from tedder.store.source import Selection
@@ -74,6 +75,15 @@ def pull_models(settings: Settings, english_only: bool, progress: Progress) -> I
     for role in ROLES:
         if not (english_only and role.startswith("multilingual")):
             yield _model(role, LocalModels(settings, progress))
+    if settings.has_built_in_model:
+        yield _built_in(settings, progress)
+
+
+def _built_in(settings: Settings, progress: Progress) -> Check:
+    try:
+        return Check("model", "ok", f"{name_of(settings)}, in {prepared(settings, progress)}")
+    except (UsageError, ModelUnavailableError) as error:
+        return Check("model", "failed", str(error))
 
 
 def _model(role: str, models: LocalModels) -> Check:
@@ -88,6 +98,9 @@ def _language_model(settings: Settings) -> Check:
     from tedder.models.remote.model import Model
 
     try:
+        if settings.has_built_in_model:
+            later = f"{name_of(settings)} is downloaded on first use, or by `tedder models pull`."
+            return _built_in(settings, silent) if is_prepared(settings) else Check("model", "warning", later)
         client = Model(settings).client
     except UsageError as error:
         return Check("model", "failed", str(error))

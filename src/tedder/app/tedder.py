@@ -33,6 +33,7 @@ from tedder.memory.conversation import Conversation
 from tedder.message.history import History, exchanges_of
 from tedder.message.message import parse
 from tedder.models.budget import Budget
+from tedder.models.builtin.files import prepared
 from tedder.models.local import LocalModels
 from tedder.models.usage import Spending, spending
 from tedder.query.workbench import Workbench
@@ -117,6 +118,8 @@ class Tedder(Sources, Tables):
         trace = self._new_trace(checked_question(question))
         selection = Selection(flat(within), flat(tags), collection, api_call.sources)
         selection = selection if selection.ids is not None or collection else replace(selection, without=OF_A_THREAD)
+        if settings.has_built_in_model:  # A first download is not a part of the answer's time.
+            prepared(settings, self._services.progress)
         own = self._budget("ask", settings.limits("max").within(api_call.limits)).under(budget)
         models, library = self._paying(own, trace)
         report = SyncReport()

@@ -6,7 +6,7 @@ from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
 from tedder.answers.replies import not_found
 from tedder.answers.statement import stated, will_do
-from tedder.core.answer import MARKER, Answer
+from tedder.core.answer import Answer, followed_by
 from tedder.core.errors import as_sentence
 from tedder.message.message import Message
 from tedder.text.terms import words
@@ -33,7 +33,7 @@ def _beside_others(answer: Answer, chosen: Candidate, others: list[Candidate]) -
         if set(words(str(other.answer.value))) <= set(words(answer.answer)):
             continue
         if chosen.standing == Standing.NEWER:
-            return _with_more(answer, f"The files say: {other.answer.answer}", other.answer)
+            return followed_by(answer, f"The files say: {other.answer.answer}", other.answer)
         if other.answer.query and not answer.query:
             answer.notes = [*answer.notes, other.understood]
     return answer
@@ -44,17 +44,9 @@ def joined(replies: dict[str, Answer]) -> Answer:
     given = [each for each in replies.values() if each.status == "answered"] or list(replies.values())
     whole = Answer("", given[0].value, given[0].status, tool=given[0].tool, resource=given[0].resource)
     for question, reply in replies.items():
-        whole = _with_more(whole, f"\n**{question}**\n{reply.answer}", reply)
+        whole = followed_by(whole, f"\n**{question}**\n{reply.answer}", reply)
         whole.doubts, whole.notes = [*whole.doubts, *reply.doubts], [*whole.notes, *reply.notes]
     return replace(whole, answer=whole.answer.lstrip(), confidence=min(each.confidence for each in given))
-
-
-def _with_more(answer: Answer, text: str, more: Answer) -> Answer:
-    offset = len(answer.citations)
-    text = MARKER.sub(
-        lambda found: found[0].replace(found[1], str(int(found[1]) + offset)) if found[1] else found[0], text
-    )
-    return replace(answer, answer=f"{answer.answer}\n{text}", citations=[*answer.citations, *more.citations])
 
 
 def _declined(ranked: list[Candidate], message: Message, context: Context) -> Answer:

@@ -11,6 +11,7 @@ from tedder.memory.drafts import LONGEST_MEMORY, draft
 from tedder.memory.history import storable
 from tedder.message.claims.claim import ClaimKind
 from tedder.models.budget import Budget
+from tedder.models.language_model import language_model
 from tedder.models.remote.chat import Json, Prompt, object_schema
 from tedder.models.remote.chat import Message as Said
 from tedder.models.remote.client import Call
@@ -44,7 +45,9 @@ def reflect_with_model(book: MemoryBook, message: Message, budget: Budget, trace
     step = trace.note("reflect", recalled=[each.recalled() for each in (*entries, *earlier)])
     lines = ["Kept already:", *(f"{number}. {each.text}" for number, each in enumerate(entries, 1))]
     lines += ["Said before:", *(each.text for each in earlier), f"The new message, from {message.user}:", said.text]
-    given = wait_for(_ask(Model(book.settings, quirks=quirks), "\n".join(lines), Call(budget, trace, "reflect")))
+    given = wait_for(
+        _ask(language_model(book.settings, quirks=quirks), "\n".join(lines), Call(budget, trace, "reflect"))
+    )
     drafts = _new_drafts(given, said, known, " ".join(each.text for each in before))
     added = [change.memory for change in book.keeper.add(message, drafts)]
     numbers = [each for each in _listed(given, "outdated") if type(each) is int and 0 < each <= len(known)]

@@ -88,9 +88,11 @@ def reflect(book: MemoryBook, trace_id: str, budget: Budget, quirks: "Quirks | N
     stored = book.store.traces.get(book.scope, trace_id)
     if not (asked and stored):
         return
-    if read_utterance(asked[0].text, book.scope.user).intent == "other":  # A statement's are embedded as it is noted.
+    said = read_utterance(asked[0].text, book.scope.user)
+    if said.intent == "other":  # A statement's are embedded as it is noted.
         book.keeper.embed_some(book.store.memories.of_message(book.scope, asked[0].id))
-    if book.settings.model != "none":
+    is_worth_its_time = not book.settings.has_built_in_model or said.claims or "?" not in asked[0].text
+    if book.settings.model != "none" and is_worth_its_time:
         from tedder.assistant.model_reflection import reflect_with_model
 
         more = Trace("", trace_id, stored.time)

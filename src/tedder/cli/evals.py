@@ -36,8 +36,9 @@ TargetName = Annotated[
     Option(
         "--target",
         metavar="TARGET",
-        help="tedder, openai:NAME, anthropic:NAME, ollama:NAME, vector-store:NAME, a URL, python:FILE.py:FUNCTION, "
-        "command:PROGRAM, a YAML file, or a name from the suite. Default: the suite's own, or tedder.",
+        help="tedder, local, openai:NAME, anthropic:NAME, ollama:NAME, vector-store:NAME, a URL, "
+        "python:FILE.py:FUNCTION, command:PROGRAM, a YAML file, or a name from the suite. "
+        "Default: the suite's own, or tedder.",
     ),
 ]
 Checks = Annotated[

@@ -32,7 +32,7 @@ Variety = Annotated[bool | None, Option("--variety/--no-variety", help="Let chan
 Seed = Annotated[int | None, Option("--seed", metavar="N", min=0, help="Replay the variety of a trace.")]
 
 Model = Annotated[
-    str | None, Option("--model", metavar="MODEL", help="none, openai:NAME, anthropic:NAME or ollama:NAME.")
+    str | None, Option("--model", metavar="MODEL", help="none, local, openai:NAME, anthropic:NAME or ollama:NAME.")
 ]
 BaseUrl = Annotated[str | None, Option("--base-url", metavar="URL", help="Where that model is served.")]
 Instructions = Annotated[str | None, Option("--instructions", metavar="TEXT", help="How to search and to answer.")]

@@ -1,7 +1,7 @@
 """What a question gets back."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from tedder.core.limits import Amount
@@ -104,3 +104,12 @@ def markers(count: int) -> str:
 
 def without_markers(text: str) -> str:
     return MARKER.sub(lambda found: "" if found[1] else found[0], text)
+
+
+def followed_by(answer: Answer, text: str, more: Answer) -> Answer:
+    """``text`` has the markers of ``more``, which are renumbered."""
+    offset = len(answer.citations)
+    text = MARKER.sub(
+        lambda found: found[0].replace(found[1], str(int(found[1]) + offset)) if found[1] else found[0], text
+    )
+    return replace(answer, answer=f"{answer.answer}\n{text}", citations=[*answer.citations, *more.citations])

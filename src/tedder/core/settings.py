@@ -16,9 +16,10 @@ from tedder.core.errors import UsageError
 from tedder.core.limits import KINDS, Limits
 
 FILE_NAME = "tedder.toml"
-PROVIDERS = ("openai", "anthropic", "ollama")
 EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 REQUEST_SECONDS = 300
+PROVIDERS = ("local", "openai", "anthropic", "ollama")
+BUILT_IN = "HuggingFaceTB/SmolLM3-3B"
 _DECIMAL = re.compile(r"(?:\d{1,15}\.?\d*|\.\d+)(?:e-\d+)?")
 _LISTS = "plugins allowed_hosts server_hosts".split()
 _LISTS += "discord_servers discord_users discord_channels discord_listen discord_speak".split()
@@ -28,9 +29,9 @@ _SWITCHES = {"1": True, "true": True, "yes": True, "0": False, "false": False, "
 
 def split_model(model: str, what: str = "The model", providers: Sequence[str] = PROVIDERS) -> tuple[str, str]:
     """The provider, and its name for the model."""
-    provider, _, name = model.partition(":")
+    provider, _, name = (f"local:{BUILT_IN}" if model == "local" else model).partition(":")
     if provider not in providers or not name.strip():
-        forms = " or ".join(f"{each}:NAME" for each in providers)
+        forms = " or ".join(each if each == "local" else f"{each}:NAME" for each in providers)
         raise UsageError(f"{what} is {model!r}. It must be {forms}. Most other servers take openai:NAME with a URL.")
     return provider, name.strip()
 
@@ -135,6 +136,10 @@ class Settings:
                 raise UsageError(f"The setting {name} is 0. Give more, or leave it out.")
         if self.reasoning_effort not in ("", *EFFORTS):
             raise UsageError(f"The setting reasoning_effort is {self.reasoning_effort!r}. Give {', '.join(EFFORTS)}.")
+
+    @property
+    def has_built_in_model(self) -> bool:
+        return self.model.partition(":")[0] == "local"
 
     def limits(self, prefix: str) -> Limits:
         """Those of an answer (``max``), of a user's day (``daily``), or of the home (``total``)."""

@@ -278,7 +278,7 @@ class Evals:
 
     def _model(self) -> str:
         if self.settings.model == "none":
-            raise UsageError("This needs a language model. Give --model, such as ollama:NAME, or set TEDDER_MODEL.")
+            raise UsageError("This needs a language model. Give --model local or another, or set TEDDER_MODEL.")
         return self.settings.model
 
     def _bench(self, limits: Limits) -> Bench:

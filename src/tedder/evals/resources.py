@@ -15,6 +15,7 @@ from tedder.core.scope import Scope
 from tedder.core.settings import Settings
 from tedder.core.trace import Trace
 from tedder.models.budget import Budget
+from tedder.models.builtin.files import prepared
 from tedder.store.eval_runs import CacheRow, ResultRow
 from tedder.store.store import Store
 
@@ -70,11 +71,14 @@ class Bench:
         return own.changed(model=model, base_url=url, api_key=own.api_key if is_same and keeps_key else "")
 
     async def model(self, name: str, url: str | None = None, **changes: Any) -> "Model":
-        from tedder.models.remote.model import Model
+        from tedder.models.language_model import language_model
 
         key = name, f"{url} {changes}"
         if key not in self._models:
-            model = self._models[key] = Model(self.settings_for(name, url).changed(**changes), self.progress)
+            settings = self.settings_for(name, url).changed(**changes)
+            if settings.has_built_in_model:  # A first download is not a part of any case's time.
+                prepared(settings, self.progress)
+            model = self._models[key] = language_model(settings, self.progress)
             model.client.require_price(self.call("").budget)
             await self.closing.enter_async_context(model.connected())
         return self._models[key]

@@ -5,7 +5,10 @@ import logging
 import os
 import re
 import shutil
+import threading
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from tedder.core.errors import ModelUnavailableError
 from tedder.core.progress import Progress
@@ -20,14 +23,18 @@ REVISIONS = {
     "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1": "1427fd652930e4ba29e8149678df786c240d8825",
     "deepset/tinyroberta-squad2": "12b287c9df677e28b07f0a023850dba68c997dbf",
     "dslim/distilbert-NER": "dfa2838a127384aabb82ed7719e16dab84c42a2a",
+    "HuggingFaceTB/SmolLM3-3B": "fcdab600285a1a9288ed2b08a38e2499bb9cca79",
     "distilbert/distilbert-base-cased-distilled-squad": "564e9b582944a57a3e586bbb98fd6f0a4118db7f",
 }
-NEEDED_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+MEGABYTE = 1_000_000
 POOLING_FILE = "1_Pooling/config.json"
 
 
 class ModelCache:
     """A model is named by its hub name, optionally with ``@revision``, or by a folder."""
+
+    needed: tuple[str, ...] = ("config.json", "tokenizer.json", "model.safetensors")
+    wanted: tuple[str, ...] = (POOLING_FILE,)
 
     def __init__(self, folder: Path, offline: bool, progress: Progress) -> None:
         self._folder = folder / "models"
@@ -36,8 +43,8 @@ class ModelCache:
 
     def place(self, name: str) -> Path:
         """Where the compiled model is, or will be."""
-        weights = Path(name).expanduser() / "model.safetensors"
-        version = f"{weights.resolve()} {weights.stat().st_mtime_ns}" if weights.is_file() else REVISIONS.get(name)
+        weights = max(Path(name).expanduser().glob("model*.safetensors"), default=None)
+        version = f"{weights.resolve()} {weights.stat().st_mtime_ns}" if weights else REVISIONS.get(name)
         stamp = hashlib.sha256(f"{name} {version} {BUILD}".encode()).hexdigest()[:10]
         return self._folder / re.sub(r"[^\w.-]", "-", f"{Path(name).name}-{stamp}")
 
@@ -64,15 +71,13 @@ class ModelCache:
         origin = Path(name).expanduser()
         if not origin.is_dir():
             origin = self._download(name, downloads)
-        if missing := [file for file in NEEDED_FILES if not (origin / file).is_file()]:
+        if missing := [file for file in self.needed if not (origin / file).is_file()]:
             raise ModelUnavailableError(f"{name} lacks {', '.join(missing)}. Choose a model that has them.")
-        from tedder.models.compile import compile_model
-
         self._progress(f"Compiling {name}", 0, 0)
         shutil.rmtree(building, ignore_errors=True)
         building.mkdir()
         try:
-            compile_model(origin, building)
+            self._compile(origin, building)
             building.rename(place)
         except (KeyError, ValueError) as error:
             raise ModelUnavailableError(f"{name} cannot be used ({error}). Choose another model.") from error
@@ -80,7 +85,32 @@ class ModelCache:
             shutil.rmtree(downloads, ignore_errors=True)
             shutil.rmtree(building, ignore_errors=True)
 
+    def _compile(self, origin: Path, folder: Path) -> None:
+        from tedder.models.compile import compile_model
+
+        compile_model(origin, folder)
+
     def _download(self, name: str, folder: Path) -> Path:
+        """A download that breaks off keeps the files that are whole."""
+        files, activity = [*self.needed, *self.wanted], f"Downloading {name.partition('@')[0]}"
+        size = sum(each.file_size or 0 for each in self._fetch(name, folder, files, dry_run=True)) // MEGABYTE
+        self._progress(f"{activity} (once, {size:,} MB)", 0, 0)
+        is_done = threading.Event()
+
+        def watch() -> None:
+            while not is_done.wait(1):
+                with suppress(OSError):  # A file is renamed when it is whole.
+                    stored = sum(each.stat().st_size for each in folder.rglob("*")) // MEGABYTE
+                    self._progress(f"{activity}, MB", min(stored, size), size)
+
+        threading.Thread(target=watch, daemon=True).start()
+        try:
+            self._fetch(name, folder, files)
+        finally:
+            is_done.set()
+        return folder
+
+    def _fetch(self, name: str, folder: Path, files: list[str], **options: Any) -> Any:
         advice = "Run `tedder models pull` when the model hub can be reached."
         if self._offline:
             raise ModelUnavailableError(f"{name} is not downloaded, and the offline setting is on. {advice}")
@@ -90,15 +120,9 @@ class ModelCache:
 
         logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
         repository, _, revision = name.partition("@")
-        self._progress(f"Downloading {repository} (once)", 0, 0)
+        options |= {"revision": revision or REVISIONS.get(name), "local_dir": folder, "allow_patterns": files}
         try:
-            snapshot_download(
-                repository,
-                revision=revision or REVISIONS.get(name),
-                local_dir=folder,
-                allow_patterns=[*NEEDED_FILES, POOLING_FILE],
-            )
+            return snapshot_download(repository, **options)
         except Exception as error:  # The hub client raises its HTTP library's errors as well as its own.
             cause = str(error.__cause__ or error).strip().partition("\n")[0][:120].rstrip(".")
             raise ModelUnavailableError(f"{name} could not be downloaded ({cause}). {advice}") from error
-        return folder

@@ -24,7 +24,7 @@ class Encoder:
         self.folder = folder
         with ThreadPoolExecutor(1) as pool:  # Both take long, and neither holds Python's lock.
             tokenizer = pool.submit(lambda: Tokenizer.from_file(folder / "tokenizer.json").compile())
-            self._session = _open_session(folder / "layers.onnx")
+            self._session = open_session(folder / "layers.onnx")
         self.tokenizer = tokenizer.result()
         self.words = np.load(folder / "words.npy", mmap_mode="r")
         with np.load(folder / "small.npz") as small:
@@ -62,12 +62,13 @@ class Encoder:
         return hidden
 
 
-def _open_session(graph: Path) -> Any:
+def open_session(graph: Path, threads: int = 1) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.force_spinning_stop", "1")
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, helper, numpy_helper
+from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 
 from tedder.models.weights import Floats, Weights
 
@@ -16,7 +16,7 @@ LARGEST_WEIGHT = 63
 
 def write_graph(weights: Weights, path: Path) -> None:
     """The graph maps one sequence of summed embeddings, ``[1, tokens, width]``, to its hidden states."""
-    graph = _Graph(weights)
+    graph = _EncoderGraph(weights)
     hidden = graph.node(
         "LayerNormalization", "embedded", *graph.affine("embeddings.LayerNorm"), epsilon=weights.epsilon
     )
@@ -24,23 +24,19 @@ def write_graph(weights: Weights, path: Path) -> None:
         hidden = graph.layer(hidden, layer)
     shape: list[int | str] = [1, "tokens", len(weights["embeddings.LayerNorm.bias"])]
     ends = [[helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)] for name in ("embedded", hidden)]
-    model = helper.make_model(
-        helper.make_graph(graph.nodes, "encoder", ends[0], ends[1], graph.constants),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
-        ir_version=8,
-    )
-    path.write_bytes(model.SerializeToString())
+    graph.write(path, *ends)
 
 
-class _Graph:
-    def __init__(self, weights: Weights) -> None:
-        self.weights = weights
+class Graph:
+    """The nodes and constants of a model that is being built."""
+
+    def __init__(self) -> None:
         self.nodes: list[NodeProto] = []
         self.constants: list[TensorProto] = []
 
     def constant(self, array: NDArray[Any]) -> str:
         name = f"constant{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.ascontiguousarray(array), name))
+        self.constants.append(numpy_helper.from_array(np.asarray(array, order="C"), name))
         return name
 
     def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
@@ -48,12 +44,26 @@ class _Graph:
         self.nodes.append(helper.make_node(operator, inputs, [name], **attributes))
         return name
 
+    def write(self, path: Path, inputs: list[ValueInfoProto], outputs: list[ValueInfoProto]) -> None:
+        model = helper.make_model(
+            helper.make_graph(self.nodes, path.stem, inputs, outputs, self.constants),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
+            ir_version=8,
+        )
+        path.write_bytes(model.SerializeToString())
+
+
+class _EncoderGraph(Graph):
+    def __init__(self, weights: Weights) -> None:
+        super().__init__()
+        self.weights = weights
+
     def affine(self, name: str) -> list[str]:
         return [self.constant(self.weights[f"{name}.{part}"]) for part in ("weight", "bias")]
 
     def dense(self, hidden: str, name: str) -> str:
         matrix, bias = self.weights[f"{name}.weight"].T, self.constant(self.weights[f"{name}.bias"])
-        steps, scale = (self.constant(part) for part in _quantize(matrix))
+        steps, scale = (self.constant(part) for part in quantize(matrix))
         return self.node("DynamicQuantizeMatMul", hidden, steps, scale, "", bias, domain=FUSED)
 
     def add_and_normalize(self, hidden: str, skipped: str, name: str) -> str:
@@ -68,7 +78,7 @@ class _Graph:
         return self.add_and_normalize(self.dense(wide, f"{number}.narrow"), mixed, f"{number}.narrow_norm")
 
 
-def _quantize(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
+def quantize(matrix: Floats) -> tuple[NDArray[np.int8], Floats]:
     """Whole-number weights, and the scale of each column."""
     scale = np.maximum(np.abs(matrix).max(axis=0), 1e-12) / np.float32(LARGEST_WEIGHT)
     return np.rint(matrix / scale).astype(np.int8), scale

@@ -1,7 +1,8 @@
-"""Read a BERT-family checkpoint, whatever its architecture calls each tensor."""
+"""Read a checkpoint's tensors."""
 
 import json
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 SUPPORTED = ("bert", "distilbert", "roberta", "xlm-roberta")
-_DTYPES = {"F32": "<f4", "F16": "<f2"}
+_DTYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 _RENAMES = (
     (r"^(bert|distilbert|roberta)\.", ""),
     (r"^(encoder|transformer)\.layer\.", ""),
@@ -30,8 +31,29 @@ _RENAMES = (
 )
 
 
-class Weights:
-    """The tensors of ``model.safetensors``, mapped from disk and named alike for every architecture."""
+class Tensors:
+    """Those of some safetensors files, each read when it is wanted."""
+
+    def __init__(self, files: Iterable[Path]) -> None:
+        self._entries: dict[str, tuple[Path, int, dict[str, Any]]] = {}
+        for path in files:
+            with path.open("rb") as file:
+                size = int.from_bytes(file.read(8), "little")
+                self._entries |= {name: (path, 8 + size, each) for name, each in json.loads(file.read(size)).items()}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._entries
+
+    def __getitem__(self, name: str) -> Floats:
+        path, start, entry = self._entries[name]
+        stored = np.memmap(path, _DTYPES[entry["dtype"]], "r", start + entry["data_offsets"][0], tuple(entry["shape"]))
+        if entry["dtype"] == "BF16":  # The upper half of a float32.
+            return np.left_shift(np.asarray(stored), 16, dtype=np.uint32).view(np.float32)
+        return np.asarray(stored, np.float32)
+
+
+class Weights(Tensors):
+    """The tensors of an encoder's ``model.safetensors``, named alike for every architecture."""
 
     def __init__(self, folder: Path) -> None:
         config: dict[str, Any] = json.loads((folder / "config.json").read_text(encoding="utf-8"))
@@ -44,19 +66,8 @@ class Weights:
         # RoBERTa numbers its positions from just after the padding id.
         self.first_position: int = config["pad_token_id"] + 1 if "roberta" in kind else 0
 
-        self._file = np.memmap(folder / "model.safetensors", mode="r")
-        self._data_start = 8 + int.from_bytes(self._file[:8].tobytes(), "little")
-        header = json.loads(self._file[8 : self._data_start].tobytes())
-        self._entries = {_common_name(name): entry for name, entry in header.items()}
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._entries
-
-    def __getitem__(self, name: str) -> Floats:
-        entry = self._entries[name]
-        start, end = (self._data_start + offset for offset in entry["data_offsets"])
-        stored = np.frombuffer(self._file[start:end], _DTYPES[entry["dtype"]])
-        return stored.reshape(entry["shape"]).astype(np.float32, copy=False)
+        super().__init__([folder / "model.safetensors"])
+        self._entries = {_common_name(name): entry for name, entry in self._entries.items()}
 
 
 def _common_name(name: str) -> str:

@@ -70,7 +70,7 @@ class Search:
         wanted: int = 0,
     ) -> None:
         text, self.form, self.versions = message.question, message.form, message.versions
-        self.index = LexicalIndex(snapshot)
+        self.message, self.index = message, LexicalIndex(snapshot)
         self._models = models
         self._trace = trace
         self._made: dict[int, Hit] = {}

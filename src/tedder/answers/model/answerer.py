@@ -12,7 +12,7 @@ from tedder.message.message import Message
 def propose(message: Message, context: Context) -> Iterator[Candidate]:
     request = context.request
     if request.scan and not request.has_model:
-        raise UsageError("A scan needs a language model. Set TEDDER_MODEL, such as ollama:NAME or openai:NAME.")
+        raise UsageError("A scan needs a language model. Set TEDDER_MODEL to local, or to another.")
     if not request.has_model or not (context.candidates or context.guess or _has_work(message, context)):
         return
     from tedder.answers.model.session import Session

@@ -1,11 +1,11 @@
 """Put the evidence to the model, and run its tool calls until it answers or must stop."""
 
 import json
-import math
 import secrets
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from tedder.answers.model.prompt_room import room_in
 from tedder.answers.model.prompts import LAST_CALL
 from tedder.answers.model.toolbox import Toolbox
 from tedder.core.errors import PromptTooLongError
@@ -17,17 +17,6 @@ from tedder.models.room import Room
 CALLS_A_ROUND = 8
 SLACK = 300
 """Bytes or tokens, for what is said around tool results."""
-
-
-def room_in(prompt: Prompt, model: Model, call: Call) -> Room:
-    """What can be added to a prompt within the settings, the model's context and the budget."""
-    spare = spare_in(prompt, model, call)
-    return Room(min(spare.tokens, model.settings.evidence_tokens), spare.bytes)
-
-
-def spare_in(prompt: Prompt, model: Model, call: Call) -> Room:
-    tokens = model.context - prompt.max_output - model.likely_input(prompt) if model.context else math.inf
-    return Room(tokens, model.spare_input(prompt, call.budget.left()))
 
 
 class CallsWanted(Exception):

@@ -4,15 +4,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
-from tedder.answers.counts import computed
+from tedder.answers.counts import given, own_reading
 from tedder.answers.model import prompts
 from tedder.answers.model.composition import all_of, compose, with_deeds
-from tedder.answers.model.dialogue import SLACK, CallsWanted, Dialogue, room_in, spare_in
+from tedder.answers.model.dialogue import SLACK, CallsWanted, Dialogue
 from tedder.answers.model.evidence import NO_ROOM, Evidence, Item
 from tedder.answers.model.prompt_context import in_character, manifest_of, written
+from tedder.answers.model.prompt_room import room_in, spare_in
 from tedder.answers.model.retrieval import Gatherer
 from tedder.answers.model.rewrite import Course, steer
+from tedder.answers.model.second_reading import is_plain, read_twice, wants_second
+from tedder.answers.model.small_model import answer_briefly
 from tedder.answers.model.toolbox import ScanWanted, Toolbox
 from tedder.answers.model.verification import Checker, Draft
 from tedder.answers.replies import not_found
@@ -25,12 +29,14 @@ from tedder.core.limits import Amount
 from tedder.memory.blocks import Blocks
 from tedder.message.claims.claim import Utterance
 from tedder.message.message import Message, parse
+from tedder.models.language_model import language_model
 from tedder.models.remote.chat import Message as ChatMessage
 from tedder.models.remote.chat import Prompt, Reply, ToolSpec
 from tedder.models.remote.client import Call
-from tedder.models.remote.model import Model, Quirks
+from tedder.models.remote.model import Quirks
 from tedder.models.room import Room
 from tedder.models.tokens import likely_tokens
+from tedder.text.language import ENGLISH, detect_language
 from tedder.tools.caller import Caller
 from tedder.tools.dispatch import answer_by
 from tedder.tools.router.route import Route
@@ -58,12 +64,14 @@ class Session:
             request,
             context.conversation,
         )
-        self._model = Model(request.settings, services.progress, services.quirks)
+        self._model = language_model(request.settings, services.progress, services.quirks)
         self._call = Call(request.budget, context.trace, "answer")
         self._caller, self._registry = Caller(context), services.registry
         self._course, self._told = Course(message.question), ""
         self._gatherer = Gatherer(context.snapshot, context.search)
         self._computed: Answer | None = None
+        self._own: Candidate | None = None
+        """Tedder's own reading, which the model is not shown."""
         self._queries: list[Item] = []
         self._deeds: list[Answer] = []
         """What the registered tools have given."""
@@ -132,19 +140,30 @@ class Session:
         request, model = self._request, self._model
         instructions = model.settings.instructions
         is_steered = instructions and not self._gatherer.fits_whole(Room(model.settings.evidence_tokens, float("inf")))
-        if self._message.history or (is_steered and not request.scan):
+        # The rules and the search follow an English conversation, and a small model would add little but time.
+        is_followed = model.is_small and detect_language(self._message.asked, ENGLISH) == ENGLISH
+        if (self._message.history and not is_followed) or (is_steered and not request.scan and not model.is_small):
             self._course = await steer(self._message, model, self._call)
             self._call.trace.note("course", **self._course._asdict())
-        question = self._course.question
         if request.scan:
             raise ScanWanted
-        self._computed = computed(self._rewritten(), self._context)
-        self._counting = counting_step(self._call.trace)
-        if self._computed and self._computed.exact:
-            if not (instructions or request.api_call.functions or request.api_call.results):
-                return self._computed
-        elif request.scan is None and needs_scan(question, self._context.snapshot, self._may_query):
+        message, context = self._rewritten(), self._context
+        own = self._own = own_reading(message, context)
+        is_exact = own and own.standing == Standing.FINAL and own.answer.exact
+        if not is_exact and request.scan is None and needs_scan(message.question, context.snapshot, self._may_query):
             raise ScanWanted
+        is_told_how = instructions or request.api_call.functions or request.api_call.results
+        if own and is_plain(own):
+            self._computed = given(own)
+        elif not (request.has_functions or context.guess) and wants_second(own, context):
+            self._computed = await read_twice(own, message, context, model, self._call)
+        self._counting = counting_step(self._call.trace)
+        if self._computed and (model.is_small or not is_told_how):
+            return self._computed
+        if model.is_small:
+            if own and own.standing >= Standing.COUNTED:
+                return None
+            return await answer_briefly(message, context, self._gatherer, model, self._call)
         for _ in range(SMALLER_TRIES):
             prompt = self._prompt()
             try:
@@ -169,8 +188,7 @@ class Session:
     def _prompt(self) -> Prompt:
         model, call, gatherer, request = self._model, self._call, self._gatherer, self._request
         gatherer.start_again()
-        exact = self._computed if self._computed and self._computed.exact else None
-        self._toolbox = Toolbox(gatherer, exact, self._caller, self._registry, self._deeds)
+        self._toolbox = Toolbox(gatherer, self._own, self._caller, self._registry, self._deeds)
         self._queries = self._toolbox.queries
         prompt = self._opening(prompts.ANSWERING)
         prompt.tools = self._with_functions(self._tools(prompt, partial(self._offer, has_more_text=True)))

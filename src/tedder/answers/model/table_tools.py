@@ -7,10 +7,10 @@ from typing import Annotated
 from pydantic import Field
 
 from tedder.answers.candidate import Candidate
+from tedder.answers.model.second_reading import BY_MODEL
 from tedder.answers.statement import stated
 from tedder.answers.tables.reply import doubts_of_data, no_rows, record_query, worked_answer
 from tedder.core.answer import Answer
-from tedder.core.doubt import Doubt
 from tedder.core.trace import Step, Trace
 from tedder.models.fences import as_data
 from tedder.models.room import Room
@@ -21,7 +21,6 @@ from tedder.query.workbench import Workbench
 from tedder.tables.overview import TableOverview
 from tedder.tools.sql_answer import sql_answer
 
-BY_MODEL = "a language model wrote the query, and may have misread the question"
 SQL_ROWS = 50
 SQL_SECONDS = 10.0
 LONGEST_SAMPLE = 40
@@ -31,10 +30,10 @@ Show = Callable[[Answer, Step], str]
 
 
 class TableTools:
-    """``exact`` is the planner's own answer, if it is exact. A model's query is exact only by agreeing with it."""
+    """``own`` is the planner's reading. A model's query is exact only by agreeing with it."""
 
-    def __init__(self, workbench: Workbench, exact: Answer | None, trace: Trace, show: Show) -> None:
-        self._workbench, self._exact, self._trace, self._show = workbench, exact, trace, show
+    def __init__(self, workbench: Workbench, own: Candidate | None, trace: Trace, show: Show) -> None:
+        self._workbench, self._own, self._trace, self._show = workbench, own, trace, show
 
     def described(self, room: Room) -> str:
         lines = [line for table in self._workbench.overviews(None) if room.take(line := as_data(_outline(table)))]
@@ -46,9 +45,9 @@ class TableTools:
         "where": [{"test": "is", "column": {"field": "city"}, "values": ["Oslo"]}]}"""
         found = self._workbench.view(table)
         query, result, checked = run_vetted(found, query)
-        agrees = self._exact is not None and self._exact.value == result.value
+        agrees = self._own and not self._own.is_blocked and self._own.answer.value == result.value
         computation = Computation(found, query, result, checked)
-        doubts = [*([] if agrees else [Doubt("guess", BY_MODEL)]), *doubts_of_data(computation)]
+        doubts = [*([] if agrees else [BY_MODEL]), *doubts_of_data(computation)]
         answer = no_rows(computation) if result.is_empty else worked_answer(computation, self._workbench.id_of)
         candidate = Candidate("model", answer, {"doubts": 1} if doubts else None, doubts)
         return self._show(stated(candidate), record_query(computation, doubts, self._trace))
@@ -59,7 +58,7 @@ class TableTools:
             rows = self._workbench.sql(statement, SQL_ROWS, SQL_SECONDS)
             step["rows"] = len(rows)
         answer = sql_answer(rows, " ".join(statement.split()))
-        return self._show(replace(answer, tool="query", doubts=[BY_MODEL]), step)
+        return self._show(replace(answer, tool="query", doubts=[BY_MODEL.text]), step)
 
 
 def _outline(table: TableOverview) -> str:

@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from tedder.answers.candidate import Candidate
 from tedder.answers.model.evidence import Item
 from tedder.answers.model.prompt_context import numbered
 from tedder.answers.model.retrieval import Gatherer
@@ -38,11 +39,11 @@ class Toolbox:
     """``deeds`` is given the result of each registered tool that is used."""
 
     def __init__(
-        self, gatherer: Gatherer, exact: Answer | None, caller: Caller, registry: Registry, deeds: list[Answer]
+        self, gatherer: Gatherer, own: Candidate | None, caller: Caller, registry: Registry, deeds: list[Answer]
     ) -> None:
         self.queries: list[Item] = []
         """The results of the model's own queries."""
-        self.tables = TableTools(caller.context.workbench(), exact, caller.trace, self._show_result)
+        self.tables = TableTools(caller.context.workbench(), own, caller.trace, self._show_result)
         self._gatherer, self._caller, self._conversation, self._trace = (
             gatherer,
             caller,

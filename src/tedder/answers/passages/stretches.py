@@ -76,22 +76,22 @@ def excerpts_for(search: Search, key: Finding) -> list[Excerpt]:
     others = list(_others(search, key))
     # With a close rival, the reader is better served by the start of both.
     is_contested = others and others[0].score >= key.hit.score - CONTESTED
-    first = _around(search, key, round(room * SHARE_OF_FIRST) if is_contested else room)
+    first = excerpt_around(search, key, round(room * SHARE_OF_FIRST) if is_contested else room)
     if lacking := [each for each in sides if not each <= _terms(first)]:
-        first = _around(search, key, room // 2)
+        first = excerpt_around(search, key, room // 2)
         lacking = [each for each in sides if not each <= _terms(first)]
     excerpts = [first] if first else []
     rest = _other_sides(search, lacking) if lacking else iter(others)
     while excerpts and (left := room - sum(size(each.shown) for each in excerpts)) >= LEAST_ROOM * (not lacking):
         if not (other := next(rest, None)):
             break
-        more = _around(search, other, max(left, LEAST_ROOM))
+        more = excerpt_around(search, other, max(left, LEAST_ROOM))
         if more and not any(_overlap(more, each) for each in excerpts) and (lacking or size(more.shown) < left * 1.3):
             excerpts.append(replace(more, lead=_title(more, excerpts)))
     return excerpts
 
 
-def _around(search: Search, key: Finding, room: int) -> Excerpt | None:
+def excerpt_around(search: Search, key: Finding, room: int) -> Excerpt | None:
     section = section_of(search.index, key.hit, reach=REACH)
     pieces = pieces_of([key.hit if each.number == key.hit.number else each for each in section.hits])
     own = [n for n, each in enumerate(pieces) if (each.hit.number, each.span[0]) <= (key.hit.number, key.span[0])]

@@ -57,6 +57,8 @@ class Prompt:
     """False keeps the tools known, as earlier messages need, but forbids their use."""
     schema: Json | None = None
     """The JSON schema of the reply."""
+    pattern: str | None = None
+    """A regular expression for the reply. Only the built-in model is held to it, so the prompt must say it too."""
     sampling: dict[str, float] = field(default_factory=dict)
     """Such as temperature. What a provider does not take is left out."""
 

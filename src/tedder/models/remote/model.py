@@ -70,6 +70,9 @@ class Quirks:
 class Model:
     """Tasks of one loop share it, within ``async with model.connected()``."""
 
+    is_small = False
+    """Whether it needs short prompts, each for one job."""
+
     def __init__(self, settings: Settings, progress: Progress = silent, quirks: Quirks | None = None) -> None:
         endpoint = Endpoint.of(settings.model, settings.base_url, settings.api_key)
         self.label, self.settings = endpoint.label, settings

@@ -1,0 +1,58 @@
+"""A small model's short answer, weighed against what Tedder's own reader makes of the same text."""
+
+from tedder.answers.candidate import Candidate
+from tedder.answers.context import Context
+from tedder.answers.model.composition import compose
+from tedder.answers.model.retrieval import Gatherer
+from tedder.answers.model.short_answer import ShortAnswer
+from tedder.answers.passages import answerer as passages
+from tedder.answers.passages.doubts import doubt_names
+from tedder.answers.replies import not_found
+from tedder.answers.sections.excerpts import LONG, reply_of
+from tedder.answers.statement import will_do
+from tedder.core.answer import Answer, followed_by, without_markers
+from tedder.message.message import Message
+from tedder.models.remote.client import Call
+from tedder.models.remote.model import Model
+from tedder.text.terms import words
+
+SURE = 0.8
+"""The confidence from which Tedder's own answer stands although the model finds none."""
+LONGEST_VALUE = 80
+LEAST_MARGIN = -4.0
+
+
+async def answer_briefly(
+    message: Message, context: Context, gatherer: Gatherer, model: Model, call: Call
+) -> Answer | None:
+    """None leaves the question to the answerers that need no model."""
+    found = [] if message.form.summary else list(passages.propose(message, context))
+    own = max(found, key=lambda each: (will_do(each), each.confidence), default=None)
+    search = context.search(message) if context.snapshot.sources else None
+    if search and (doubt_names(search) or (own and own.answer.status == "ambiguous")):
+        return None
+    writing = ShortAnswer(message, context, gatherer, search)
+    checked = await writing.write(model, call, context.request.on_text)
+    if not checked or (checked.is_not_found and (not own or not will_do(own) or own.confidence >= SURE)):
+        return None
+    answer = compose(checked, [], not_found(message.asked))
+    if answer.status != "answered":
+        return answer
+    if not answer.citations:
+        return None
+    answer.value = answer.value or _value(answer, own, message, context)
+    if message.form.shape in ("steps", "fix") and (section := writing.section(LONG)):
+        source = reply_of([section])
+        answer = followed_by(answer, f"\n{source.answer}", source)
+    return answer
+
+
+def _value(answer: Answer, own: Candidate | None, message: Message, context: Context) -> str:
+    """The reader's span where the model says the same, and otherwise the reader's span of what the model says."""
+    text, span = without_markers(answer.answer), str(own.answer.value or "") if own else ""
+    if span and len(span) <= LONGEST_VALUE and set(words(span)) <= set(words(text)):
+        return span
+    reader = context.models.reader() if message.form.shape == "fact" and not message.form.sentence else None
+    if reader and (found := reader.read(message.question, [text])[0]).margin > LEAST_MARGIN:
+        return text[found.start : found.end].strip(" .,")
+    return text

@@ -1,0 +1,1 @@
+"""The built-in language model, which ONNX Runtime runs in this process."""

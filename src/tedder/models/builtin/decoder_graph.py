@@ -1,0 +1,159 @@
+"""Turn the checkpoint of a Llama-like language model into an ONNX graph of whole-number matrices."""
+
+import json
+import math
+import shutil
+from functools import reduce
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import TensorProto, helper
+
+from tedder.models.graph import FUSED, Graph, quantize
+from tedder.models.weights import Floats, Tensors
+
+SUPPORTED = ("llama", "smollm3", "qwen2", "qwen3")
+LONGEST_CONTEXT = 32_768
+BLOCK = 64
+PAGE = 65_536
+
+
+def check_architecture(config: dict[str, Any]) -> None:
+    if config.get("model_type") not in SUPPORTED:
+        raise ValueError(f"its architecture is {config.get('model_type')}; supported are {', '.join(SUPPORTED)}")
+    scaling = config.get("rope_scaling") or config.get("rope_parameters") or {}
+    if scaling.get("rope_type", scaling.get("type", "default")) != "default" or config.get("use_sliding_window"):
+        raise ValueError("it has scaled positions or a sliding window, which are not supported")
+    if config.get("quantization_config"):
+        raise ValueError("its weights are quantised already")
+
+
+def compile_decoder(origin: Path, folder: Path) -> None:
+    """The graph maps new tokens' embeddings to the scores of the last few, and adds their keys and values to a past."""
+    config = json.loads((origin / "config.json").read_bytes())
+    check_architecture(config)
+    template, ends = _template_and_ends(origin, config)
+    tensors = Tensors(sorted(origin.glob("model*.safetensors")))
+    with (folder / "weights.bin").open("wb") as matrices:
+        graph = _DecoderGraph(config, tensors, matrices)
+        graph.build(folder / "decoder.onnx")
+    np.save(folder / "words.npy", tensors["model.embed_tokens.weight"].astype(np.float16))
+    shutil.copyfile(origin / "tokenizer.json", folder / "tokenizer.json")
+    facts = {"layers": config["num_hidden_layers"], "heads": graph.shared_heads, "head_width": graph.head_width}
+    facts |= {"context": graph.context, "ends": ends, "template": template}
+    (folder / "facts.json").write_text(json.dumps(facts), encoding="utf-8")
+
+
+def _template_and_ends(origin: Path, config: dict[str, Any]) -> tuple[dict[str, str], list[int]]:
+    """The chat template with the tokens that it may name, and the tokens that end a reply."""
+    said = json.loads((origin / "tokenizer_config.json").read_bytes())
+    own, generation = origin / "chat_template.jinja", origin / "generation_config.json"
+    text = own.read_text(encoding="utf-8") if own.is_file() else said.get("chat_template")
+    if not isinstance(text, str):
+        raise ValueError("it has no chat template, so it is not made for following instructions")
+    named = {name: said.get(name) or "" for name in ("bos_token", "eos_token")}
+    named = {name: token["content"] if isinstance(token, dict) else token for name, token in named.items()}
+    ends = (config | (json.loads(generation.read_bytes()) if generation.is_file() else {}))["eos_token_id"]
+    return {"text": text, **named}, ends if isinstance(ends, list) else [ends]
+
+
+class _DecoderGraph(Graph):
+    def __init__(self, config: dict[str, Any], tensors: Tensors, matrices: BinaryIO) -> None:
+        super().__init__()
+        self._config, self._tensors, self._matrices = config, tensors, matrices
+        self._heads: int = config["num_attention_heads"]
+        self.shared_heads: int = config.get("num_key_value_heads") or self._heads
+        self.head_width: int = config.get("head_dim") or config["hidden_size"] // self._heads
+        self.context: int = min(LONGEST_CONTEXT, config["max_position_embeddings"])
+        base = config.get("rope_theta") or config.get("rope_parameters", {}).get("rope_theta", 10_000)
+        angles = np.outer(np.arange(self.context), base ** (-np.arange(0, self.head_width, 2) / self.head_width))
+        self._turns = [self._outside(wave(angles).astype(np.float32)) for wave in (np.cos, np.sin)]
+        self._step, self._zero = self.constant(np.array(1 / 127, np.float32)), self.constant(np.array(128, np.uint8))
+
+    def build(self, path: Path) -> None:
+        hidden, layers = "embedded", range(self._config["num_hidden_layers"])
+        for number in layers:
+            hidden = self._layer(hidden, number)
+        last = self.node("Slice", hidden, "first_scored", self._numbers(2**31), self._numbers(1))
+        head = "lm_head" if "lm_head.weight" in self._tensors else "model.embed_tokens"
+        self.nodes.append(helper.make_node("Identity", self._dense(self._norm(last, "model.norm"), head), ["scores"]))
+        kinds = {"embedded": TensorProto.FLOAT, "first_scored": TensorProto.INT64}
+        kinds |= dict.fromkeys(["last_position", "length"], TensorProto.INT32)
+        pasts = [f"{part}{number}" for number in layers for part in ("keys", "values")]
+        inputs = [helper.make_tensor_value_info(name, kind, None) for name, kind in kinds.items()]
+        inputs += [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in pasts]
+        outputs = ["scores", *(f"new_{name}" for name in pasts)]
+        self.write(path, inputs, [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs])
+
+    def _layer(self, hidden: str, number: int) -> str:
+        at = f"model.layers.{number}"
+        names = (f"{at}.self_attn.{part}_proj" for part in "qkv")
+        queries, keys, values = self._dense(self._norm(hidden, f"{at}.input_layernorm"), *names)
+        queries, keys = self._by_head(queries, f"{at}.self_attn.q_norm"), self._by_head(keys, f"{at}.self_attn.k_norm")
+        has_positions = (self._config.get("no_rope_layers") or [1] * (number + 1))[number]
+        inputs = [queries, keys, values, f"keys{number}", f"values{number}", "last_position", "length"]
+        attended = self.node(
+            "GroupQueryAttention",
+            *inputs + (self._turns if has_positions else []),
+            num_heads=self._heads,
+            kv_num_heads=self.shared_heads,
+            do_rotary=int(has_positions),
+            domain=FUSED,
+        )
+        self.nodes[-1].output.extend([f"new_keys{number}", f"new_values{number}"])
+        hidden = self.node("Add", hidden, *self._dense(attended, f"{at}.self_attn.o_proj"))
+        normal = self._norm(hidden, f"{at}.post_attention_layernorm")
+        gate, wide = self._dense(normal, f"{at}.mlp.gate_proj", f"{at}.mlp.up_proj")
+        gated = self.node("Mul", self.node("QuickGelu", gate, alpha=1.0, domain=FUSED), wide)
+        return self.node("Add", hidden, *self._dense(gated, f"{at}.mlp.down_proj"))
+
+    def _norm(self, hidden: str, name: str) -> str:
+        scale = self.constant(self._tensors[f"{name}.weight"])
+        return self.node("SimplifiedLayerNormalization", hidden, scale, epsilon=self._config["rms_norm_eps"], axis=-1)
+
+    def _by_head(self, hidden: str, name: str) -> str:
+        if f"{name}.weight" not in self._tensors:
+            return hidden
+        heads = self.node("Reshape", hidden, self._numbers(0, 0, -1, self.head_width))
+        return self.node("Reshape", self._norm(heads, name), self._numbers(0, 0, -1))
+
+    def _dense(self, hidden: str, *names: str) -> list[str]:
+        """Each token has a scale of its own. A rotation first spreads the few huge values that would swamp the rest."""
+        matrices = [self._tensors[f"{name}.weight"] for name in names]
+        width = matrices[0].shape[1]
+        rotation = _hadamard(math.gcd(BLOCK, width))
+        blocks = self.node("Reshape", hidden, self._numbers(-1, len(rotation)))
+        turned = self.node("Reshape", self.node("MatMul", blocks, self.constant(rotation)), self._numbers(1, -1, width))
+        largest = self.node("ReduceMax", self.node("Abs", turned), axes=[2])
+        largest = self.node("Max", largest, self.constant(np.array(1e-12, np.float32)))
+        steps = self.node("QuantizeLinear", self.node("Div", turned, largest), self._step, self._zero)
+        products = []
+        for name, matrix in zip(names, matrices, strict=True):
+            whole, scale = quantize((matrix.reshape(-1, len(rotation)) @ rotation).reshape(matrix.shape).T)
+            factors = (steps, self._outside(whole), self._step, self.constant(scale), self._zero)
+            product = self.node("Mul", self.node("MatMulIntegerToFloat", *factors, domain=FUSED), largest)
+            if f"{name}.bias" in self._tensors:
+                product = self.node("Add", product, self.constant(self._tensors[f"{name}.bias"]))
+            products.append(product)
+        return products
+
+    def _numbers(self, *numbers: int) -> str:
+        return self.constant(np.array(numbers, np.int64))
+
+    def _outside(self, array: NDArray[Any]) -> str:
+        """A constant in the file beside the graph, which may not pass 2 GB itself."""
+        offset = self._matrices.seek(-(-self._matrices.tell() // PAGE) * PAGE)
+        self._matrices.write(np.ascontiguousarray(array).data)
+        tensor = TensorProto(name=f"constant{len(self.constants)}", dims=array.shape)
+        tensor.data_type, tensor.data_location = helper.np_dtype_to_tensor_dtype(array.dtype), TensorProto.EXTERNAL
+        for key, value in (("location", "weights.bin"), ("offset", offset), ("length", array.nbytes)):
+            tensor.external_data.add(key=key, value=str(value))
+        self.constants.append(tensor)
+        return tensor.name
+
+
+def _hadamard(size: int) -> Floats:
+    signs = reduce(np.kron, [np.array([[1.0, 1], [1, -1]])] * (size.bit_length() - 1), np.ones((1, 1)))
+    return np.asarray(signs / math.sqrt(size), np.float32)

@@ -1,0 +1,55 @@
+"""The files of a language model: downloaded and compiled once."""
+
+import json
+from importlib.util import find_spec
+from pathlib import Path
+
+from tedder.core.errors import ModelUnavailableError, UsageError
+from tedder.core.progress import Progress, silent
+from tedder.core.settings import Settings, split_model
+from tedder.models.cache import ModelCache
+
+
+def name_of(settings: Settings) -> str:
+    """On the hub, or a folder. A file of weights stands for its folder."""
+    name = split_model(settings.model)[1]
+    if name.lower().endswith(".gguf"):
+        raise UsageError(
+            f"{name} is a GGUF file, and local: reads safetensors. Give the model's name on Hugging Face or its "
+            "folder, or serve the file with Ollama or llama.cpp and use ollama:NAME or openai:NAME."
+        )
+    path = Path(name).expanduser()
+    if name.startswith((".", "/", "~")) and not path.exists():
+        raise UsageError(f"There is no model at {name}. Give a folder with its config.json and safetensors.")
+    return str(path.parent) if path.is_file() else name
+
+
+def is_prepared(settings: Settings) -> bool:
+    return LanguageModelCache(settings.cache, settings.offline, silent).place(name_of(settings)).is_dir()
+
+
+def prepared(settings: Settings, progress: Progress) -> Path:
+    if not find_spec("llguidance"):
+        raise UsageError('The built-in language model needs Tedder\'s `local` extra: pip install ".[local]"')
+    return LanguageModelCache(settings.cache, settings.offline, progress).prepare(name_of(settings))
+
+
+class LanguageModelCache(ModelCache):
+    needed = ("config.json", "tokenizer.json", "tokenizer_config.json")
+    wanted = ("model*.safetensors", "chat_template.jinja", "generation_config.json")
+
+    def _compile(self, origin: Path, folder: Path) -> None:
+        from tedder.models.builtin.decoder_graph import compile_decoder
+
+        compile_decoder(origin, folder)
+
+    def _download(self, name: str, folder: Path) -> Path:
+        """A model that cannot be run is refused before its gigabytes are fetched."""
+        from tedder.models.builtin.decoder_graph import check_architecture
+
+        self._fetch(name, folder, ["config.json"])
+        try:
+            check_architecture(json.loads((folder / "config.json").read_bytes()))
+        except (OSError, ValueError) as error:
+            raise ModelUnavailableError(f"{name} cannot be used ({error}). Choose another model.") from error
+        return super()._download(name, folder)
