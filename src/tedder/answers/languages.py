@@ -32,6 +32,16 @@ _REQUESTS = [
         (r"请?(?:记住|提醒我|忘记)", "没有保存任何内容：请用英语或德语提出此请求。"),
     )
 ]
+_GERMAN_TO_A_TOOL = re.compile(
+    r"\W*(?:\w+,? ){0,3}?(?:erinnere? (?:mich|uns)|notiere?|(?:setze?|schreibe?|füge?|streiche?) .*\b\w*liste)\b", re.I
+)
+
+
+def is_foreign_request(text: str) -> bool:
+    """Whether it starts as a request does, in a language in which the rules cannot read that."""
+    if detect_language(text, UNKNOWN) in (ENGLISH, GERMAN):
+        return bool(_GERMAN_TO_A_TOOL.match(text))
+    return any(request.match(text) for request in (_GERMAN_TO_A_TOOL, *(each for each, _ in _REQUESTS)))
 
 
 def propose(message: Message, context: Context) -> Iterator[Candidate]:

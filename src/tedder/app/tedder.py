@@ -11,6 +11,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Self, overload
 
 from tedder.answers.context import Context, Request
+from tedder.answers.languages import is_foreign_request
 from tedder.answers.tables.reply import COUNTING_STEPS, counting_step
 from tedder.answers.talk import FORGET_REQUEST, forget
 from tedder.app.home import Names, Tags, flat
@@ -22,6 +23,7 @@ from tedder.core.answer import Answer, Usage
 from tedder.core.errors import UsageError
 from tedder.core.limits import Limits
 from tedder.core.progress import Progress, silent
+from tedder.core.settings import Settings
 from tedder.core.trace import Trace
 from tedder.documents.own_readers import Reader
 from tedder.jobs.scheduler import fire
@@ -131,11 +133,15 @@ class Tedder(Sources, Tables):
             selection = replace(selection, ids=synced.ids)
             own.restart_clock()
         folder = None if save_in is None else Path(save_in).expanduser().absolute()
+        if is_translated := settings.has_built_in_model and is_foreign_request(trace.question):
+            self._translate(trace, settings, own)
         request = Request(settings, own, scan, approve, on_text, api_call, folder)
         conversation = Conversation(
             self._book(settings), trace, earlier, selection.ids is not None or bool(selection.describe()), attended
         )
         request.api_call.is_secret = conversation.said.intent == "forget"
+        if is_translated and request.api_call.is_secret:  # They name what is to be forgotten.
+            trace.requests, trace.steps = [], []
         if conversation.said.intent in ("forget", "recite"):
             self.settle()
         # An open snapshot would keep what is forgotten in the store's log.
@@ -147,11 +153,20 @@ class Tedder(Sources, Tables):
         answer.trace, answer.failed = trace.id, [problem.source for problem in report.failed]
         answer.notes += [f"{problem.source}: {problem.reason}" for problem in report.gaps()]
         answer.notes += models.notes()
+        answer.understood = trace.question if is_translated and not api_call.is_secret else answer.understood
         if api_call.is_kept:
             self._conclude(answer, conversation, own)
         else:
             answer.trace = ""
         return answer
+
+    def _translate(self, trace: Trace, settings: Settings, budget: Budget) -> None:
+        from tedder.answers.model.translation import in_english
+        from tedder.models.language_model import language_model
+        from tedder.models.remote.client import Call
+
+        model = language_model(settings, self._services.progress)
+        trace.question = in_english(trace.question, model, Call(budget, trace, "translate"))
 
     def chat(self, *places: Names, **options: Any) -> Chat:
         """A conversation, whose questions may be follow-ups. It takes the places and options of ``ask``."""

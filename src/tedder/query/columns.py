@@ -122,7 +122,7 @@ def _row_names(table: Table) -> Field:
 def period(iso: str) -> tuple[float, float]:
     """The first second of a year, month, day, minute or second, and the first second after it."""
     start = np.datetime64(iso)
-    step = np.timedelta64(1, np.datetime_data(start.dtype))
+    step = np.array(1, f"timedelta64[{np.datetime_data(start.dtype)[0]}]")
     first, after = np.array([start, start + step]).astype("datetime64[s]").astype(np.int64)
     return float(first), float(after)
 
