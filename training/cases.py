@@ -17,11 +17,11 @@ def folders_of(*kinds: str) -> list[Path]:
     return [each for kind in kinds for each in ([HERE / kind] if "/" in kind else sorted((HERE / kind).iterdir()))]
 
 
-def opened(folder: Path, homes: Path, beside: Path | None = None) -> Tedder:
+def opened(folder: Path, homes: Path, beside: Path | None = None, model: str = "none") -> Tedder:
     """A home with the folder's files or messages, and with those of another beside them."""
     said, home = folder / "said.txt", homes / "-".join(each.name for each in (folder.parent, folder, beside) if each)
     is_new = not home.exists()
-    tedder = Tedder(home, user="ada", memory=said.exists(), model="none")
+    tedder = Tedder(home, user="ada", memory=said.exists(), model=model)
     if is_new and said.exists():
         for line in said.read_text(encoding="utf-8").splitlines():
             tedder.ask(line)

@@ -120,7 +120,7 @@ def held_out(examples: list[Example]) -> NDArray[np.float64]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keep", type=Path, help="keep the homes and examples here; delete a file to gather it anew")
-    weights: dict[str, Any] = {}
+    weights: dict[str, Any] = json.loads(WEIGHTS.read_text(encoding="utf-8"))
     given: list[Example] = []
     with tempfile.TemporaryDirectory() as scratch:
         kept = parser.parse_args().keep or Path(scratch)

@@ -34,11 +34,14 @@ def is_plain(own: Candidate) -> bool:
 
 def wants_second(own: Candidate | None, context: Context) -> bool:
     """Whether the question seems to be one for the tables, and not for the text around them."""
-    if own and own.answerer in ("tables", "statements") and own.answer.status != "ambiguous":
-        is_near = own.understood and not will_do(own)
-        if own.standing >= Standing.COUNTED or is_near or (own.answerer == "statements" and own.answer.query):
-            return own.standing != Standing.FALLBACK
-    return not own and bool(context.tables) and Surroundings(context.snapshot, context.tables).has_only_tables
+    around = Surroundings(context.snapshot, context.tables)
+    if not own or own.answerer not in ("tables", "statements") or own.answer.status == "ambiguous":
+        return not own and bool(context.tables) and around.has_only_tables
+    if own.answerer == "statements":
+        return bool(own.answer.query) and own.standing != Standing.FALLBACK
+    of_records = (each for each in context.tables if not around.is_amid_prose(each))
+    is_near = own.understood and any(own.answer.resource in each.sources for each in of_records)
+    return own.standing >= Standing.COUNTED or around.has_only_tables or bool(is_near and not will_do(own))
 
 
 async def read_twice(

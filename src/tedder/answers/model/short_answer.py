@@ -1,14 +1,14 @@
-"""A small model's answer from text: it reads a few sections, says which one answers, and answers briefly."""
+"""A small model's answer from text: it reads a few sections, says whether they answer, and answers briefly."""
 
+import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from tedder.answers.context import Context
 from tedder.answers.model import prompts
-from tedder.answers.model.evidence import Evidence, Item
 from tedder.answers.model.prompt_context import numbered
-from tedder.answers.model.prompt_room import has_room, room_in
+from tedder.answers.model.prompt_room import room_in
 from tedder.answers.model.retrieval import Gatherer
 from tedder.answers.model.verification import Checked, Checker, Draft
 from tedder.answers.passages.findings import Finding, quote
@@ -32,57 +32,62 @@ PASSAGES = 6
 SHOWN_WHOLE = 2
 WINDOW = 480
 MEMORIES = 3
-LONGEST_REPLY = 160
+LONGEST_REPLY = 130
 """Tokens."""
 LONGEST_TURN = 240
-_CHOICE = re.compile(r"Passages?: (?P<numbers>none|[\d, ]+)(?:\nAnswer: ?(?P<text>.*))?", re.DOTALL)
 
 
 class ShortAnswer:
-    """After ``write``, ``chosen`` are the items that the model named."""
+    """Its two prompts differ only in their last words, so the evidence is read once."""
 
-    def __init__(self, message: Message, context: Context, gatherer: Gatherer, search: Search | None) -> None:
+    def __init__(
+        self, message: Message, context: Context, gatherer: Gatherer, search: Search | None, model: Model, call: Call
+    ) -> None:
         self._message, self._context, self._gatherer, self._search = message, context, gatherer, search
-        self.chosen: list[Item] = []
-        self.is_cut = False
-
-    @property
-    def _evidence(self) -> Evidence:
-        return self._gatherer.evidence
-
-    async def write(self, model: Model, call: Call, on_text: Callable[[str], None] | None) -> Checked | None:
-        """None where there is nothing to read, or no room for it."""
-        prompt = self._prompt(model, call)
-        if not self._evidence.items or not has_room(prompt, model, call, is_last=True):
-            return None
-        said = (text for each in self._message.history for text in (each.question, each.answer))
-        checker = Checker(self._evidence, "\n".join([self._message.asked, *said]))
-        draft = Draft(checker, on_text) if on_text else None
-        reply = await model.complete(prompt, call, draft and (lambda text: draft.update(self._cited(text))))
-        self.is_cut = reply.stop == "length"
-        with call.trace.step("check") as step:
-            checked = checker.check(self._cited(reply.text, self.is_cut))
-            step |= {"flags": checked.flags, "unverified": checked.unverified}
-        return checked
-
-    def _prompt(self, model: Model, call: Call) -> Prompt:
-        message, output = self._message, model.output_within(call.budget.left())
+        self._model, self._call, self._evidence = model, call, gatherer.evidence
         earlier = [
             f"{speaker}: {as_data(' '.join(without_markers(text).split())[:LONGEST_TURN])}"
             for each in message.history[-2:]
             for speaker, text in (("User", each.question), ("You", each.answer))
         ]
-        ending = "\n".join(["Earlier:", *earlier, ""] if earlier else []) + f"Question: {message.question}"
-        system = prompts.with_instructions(prompts.READING, model.settings.instructions)
-        is_long = message.form.summary or message.form.plural or model.settings.instructions
-        prompt = Prompt(system, [Turn("user", ending)], output if is_long else min(output, LONGEST_REPLY))
+        self._given = "\n".join(["Earlier:", *earlier, ""] if earlier else []) + f"Question: {message.question}"
         with call.trace.step("evidence") as step:
-            self._gather(room_in(prompt, model, call))
+            self._gather(room_in(self._prompt(prompts.ANSWER_IT), model, call))
             step["shown"] = len(self._evidence.items)
-        shown = "\n\n".join(f"[{each.number}] {each.text}" for each in self._evidence.items)
-        number = f"({'|'.join(str(each.number) for each in self._evidence.items)})"
-        prompt.pattern = rf"Passage: (none|{number}(, {number}){{0,11}}\nAnswer: (?s:.+))"
-        return replace(prompt, messages=[Turn("user", f"<evidence>\n{shown}\n</evidence>\n{ending}")])
+        shown = "\n".join(f"<passage>{each.text}</passage>" for each in self._evidence.items)
+        self._given = f"{shown}\n\n{self._given}"
+
+    @property
+    def has_evidence(self) -> bool:
+        return bool(self._evidence.items)
+
+    async def odds(self) -> float:
+        """The log-odds that the model gives the evidence of holding the answer. 0 if only one call can be paid for."""
+        prompt = replace(self._prompt(prompts.DOES_IT_ANSWER), max_output=2, pattern="Yes|No")
+        left = self._call.budget.left()
+        if left.calls == 1 or self._model.spare_input(prompt, left) < self._model.worst_case(prompt).input:
+            return 0.0
+        reply = await self._model.complete(prompt, replace(self._call, purpose="weigh the evidence"))
+        chance = min(reply.sureness or 0.5, 1 - 1e-6)
+        return math.log(chance / (1 - chance)) * (1 if reply.text == "Yes" else -1)
+
+    async def write(self, on_text: Callable[[str], None] | None) -> Checked:
+        said = (text for each in self._message.history for text in (each.question, each.answer))
+        checker = Checker(self._evidence, "\n".join([self._message.asked, *said]))
+        draft = Draft(checker, on_text) if on_text else None
+        listener = draft and (lambda text: draft.update(self._cited(text, is_whole=False)))
+        reply = await self._model.complete(self._prompt(prompts.ANSWER_IT), self._call, listener)
+        with self._call.trace.step("check") as step:
+            checked = checker.check(self._cited(reply.text, reply.stop == "end") or self._cited(reply.text, True))
+            step |= {"flags": checked.flags, "unverified": checked.unverified}
+        return checked
+
+    def _prompt(self, task: str) -> Prompt:
+        form, instructions = self._message.form, self._model.settings.instructions
+        output = self._model.output_within(self._call.budget.left())
+        output = output if form.summary or form.plural or instructions else min(output, LONGEST_REPLY)
+        task = prompts.with_instructions(task, instructions if task == prompts.ANSWER_IT else "")
+        return Prompt(prompts.READING, [Turn("user", f"{self._given}\n\n{task}")], output)
 
     def _gather(self, room: Room) -> None:
         message, conversation, search = self._message, self._context.conversation, self._search
@@ -100,30 +105,26 @@ class ShortAnswer:
             self._evidence.add(hit, room, best_window(search.question, hit, WINDOW * (2 if rank < SHOWN_WHOLE else 1)))
         search.record(self._evidence.verdicts, "dropped: ranked too low to be shown")
 
-    def _cited(self, reply: str, is_cut: bool = False) -> str:
+    def _cited(self, reply: str, is_whole: bool) -> str:
         """Small models misplace markers, so each sentence gets that of the passage which has most of its words."""
-        found = _CHOICE.match(reply)
-        if not found or not found["text"]:
-            return "NOT FOUND" if found and found["numbers"] == "none" else ""
-        named = (self._evidence.numbered(int(each)) for each in re.findall(r"\d+", found["numbers"]))
-        self.chosen = list(dict.fromkeys(filter(None, named)))
-        parts = re.split(r"(```.*?(?:```|\Z))", without_markers(found["text"]), flags=re.DOTALL)
+        parts = re.split(r"(```.*?(?:```|\Z))", without_markers(reply), flags=re.DOTALL)
         pieces = [piece for n, part in enumerate(parts) for piece in ([part] if n % 2 else self._marked(part))]
-        return "".join(pieces[: -1 if is_cut and len(pieces) > 1 else None])
+        return "".join(pieces if is_whole else pieces[:-1])
 
     def _marked(self, text: str) -> Iterator[str]:
         at = 0
         for _, end in sentence_spans(text):
-            said, among = content_stems(text[at:end]), [*self.chosen, *self._evidence.items]
-            best = max(among, key=lambda item: len(said & content_stems(item.text)) + (item in self.chosen))
-            yield text[at:end] + ("" if text[end - 1] == ":" or not said else f" [{best.number}]")
+            said = content_stems(text[at:end])
+            shared = {item: len(said & content_stems(item.text)) for item in self._evidence.items}
+            best = max(shared, key=shared.__getitem__)
+            yield text[at:end] + (f" [{best.number}]" if shared[best] and text[end - 1] != ":" else "")
             at = end
         yield from filter(None, [text[at:]])
 
-    def section(self, room: int) -> Excerpt | None:
-        """The source's own steps and code, around what the model chose."""
-        hit, search = next((each.hit for each in self.chosen if each.hit), None), self._search
+    def section(self, checked: Checked) -> Excerpt | None:
+        """The source's own steps and code, around what the reply rests on."""
+        hit, search = next((each.hit for each in checked.cited if each.hit), None), self._search
         if not hit or not search or is_record(hit):
             return None
         span = search.question.best_sentence(hit)
-        return excerpt_around(search, Finding(quote(hit, span), hit, span, hit.score), min(LONG, room))
+        return excerpt_around(search, Finding(quote(hit, span), hit, span, hit.score), LONG)

@@ -1,6 +1,7 @@
 """A small model's short answer, weighed against what Tedder's own reader makes of the same text."""
 
 from tedder.answers.candidate import Candidate
+from tedder.answers.confidence import Features, confidence_of
 from tedder.answers.context import Context
 from tedder.answers.model.composition import compose
 from tedder.answers.model.retrieval import Gatherer
@@ -8,7 +9,7 @@ from tedder.answers.model.short_answer import ShortAnswer
 from tedder.answers.passages import answerer as passages
 from tedder.answers.passages.doubts import doubt_names
 from tedder.answers.replies import not_found
-from tedder.answers.sections.excerpts import LONG, reply_of
+from tedder.answers.sections.excerpts import reply_of
 from tedder.answers.statement import will_do
 from tedder.core.answer import Answer, followed_by, without_markers
 from tedder.message.message import Message
@@ -16,8 +17,10 @@ from tedder.models.remote.client import Call
 from tedder.models.remote.model import Model
 from tedder.text.terms import words
 
-SURE = 0.8
-"""The confidence from which Tedder's own answer stands although the model finds none."""
+NAME = "small model"
+LEAST = 0.5
+WITH_SOURCE = ("steps", "fix", "reason", "comparison")
+"""For these, the source's own words follow the model's."""
 LONGEST_VALUE = 80
 LEAST_MARGIN = -4.0
 
@@ -31,20 +34,28 @@ async def answer_briefly(
     search = context.search(message) if context.snapshot.sources else None
     if search and (doubt_names(search) or (own and own.answer.status == "ambiguous")):
         return None
-    writing = ShortAnswer(message, context, gatherer, search)
-    checked = await writing.write(model, call, context.request.on_text)
-    if not checked or (checked.is_not_found and (not own or not will_do(own) or own.confidence >= SURE)):
+    writing = ShortAnswer(message, context, gatherer, search, model, call)
+    if not writing.has_evidence:
         return None
+    features = None if message.form.summary else _features(own, await writing.odds())
+    if features and confidence_of(NAME, features) < LEAST:
+        declined = Answer(not_found(message.asked), status="not_found")
+        return declined if own and will_do(own) else None
+    checked = await writing.write(context.request.on_text)
     answer = compose(checked, [], not_found(message.asked))
-    if answer.status != "answered":
-        return answer
-    if not answer.citations:
+    if answer.status != "answered" or not answer.citations:
         return None
     answer.value = answer.value or _value(answer, own, message, context)
-    if message.form.shape in ("steps", "fix") and (section := writing.section(LONG)):
-        source = reply_of([section])
-        answer = followed_by(answer, f"\n{source.answer}", source)
+    answer.confidence = confidence_of(NAME, features) if features else 0.0
+    if message.form.shape in WITH_SOURCE:
+        section = writing.section(checked)
+        source = own.answer if own and will_do(own) else section and reply_of([section])
+        answer = followed_by(answer, f"\n{source.answer}", source) if source else answer
     return answer
+
+
+def _features(own: Candidate | None, odds: float) -> Features:
+    return {"own confidence": own.confidence if own else 0.0, "odds": odds / 5}
 
 
 def _value(answer: Answer, own: Candidate | None, message: Message, context: Context) -> str:

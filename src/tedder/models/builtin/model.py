@@ -120,7 +120,8 @@ def _write(
 ) -> None:
     written: list[int] = []
     reply.cached_tokens = writer.decoder.start(prompt, stop.is_set)
-    for token in writer.write(prompt, body, stop.is_set):
+    for token, chance in writer.write(prompt, body, stop.is_set):
+        reply.sureness = reply.sureness if written else chance
         written.append(token)
         reply.raw_text = writer.text_of(written)
         if not stop.is_set():

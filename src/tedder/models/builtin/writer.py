@@ -33,8 +33,10 @@ class Writer:
     def text_of(self, tokens: list[int]) -> str:
         return self._tokenizer.decode_bytes(tokens).decode("utf-8", "ignore")
 
-    def write(self, prompt: list[int], request: Mapping[str, Any], is_stopped: Callable[[], bool]) -> Iterator[int]:
-        """The reply's tokens, after ``decoder.start``.
+    def write(
+        self, prompt: list[int], request: Mapping[str, Any], is_stopped: Callable[[], bool]
+    ) -> Iterator[tuple[int, float]]:
+        """The reply's tokens with their chances, after ``decoder.start``.
 
         Several tokens cost little more than one, so each step also reads a guess at what follows, and keeps
         as much of it as the model would have written.
@@ -47,12 +49,13 @@ class Writer:
                 allowed = np.unpackbits(np.frombuffer(matcher.compute_bitmask(), np.uint8), bitorder="little")
                 if matcher.is_error():
                     raise ValueError(matcher.get_error().partition("\n")[0])
-                token = _chosen(np.where(allowed[: len(scores)], scores, -np.inf), request, random)
+                open_scores = np.where(allowed[: len(scores)], scores, -np.inf)
+                token = _chosen(open_scores, request, random)
                 if token in self._ends:
                     return
                 matcher.consume_token(token)
                 said.append(token)
-                yield token
+                yield token, float(1 / np.exp(open_scores - open_scores[token]).sum())
                 if matcher.is_stopped():
                     return
                 if token != guessed:

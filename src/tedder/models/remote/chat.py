@@ -77,6 +77,8 @@ class Reply:
     input_tokens: int | None = None
     output_tokens: int | None = None
     cached_tokens: int = 0
+    sureness: float | None = None
+    """The chance that the built-in model gave its first token, among those allowed."""
     prompt_cut: bool = False
     """Whether the server read only a part of the prompt, and did not say so."""
     cache_write_tokens: int = 0
