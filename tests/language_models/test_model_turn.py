@@ -13,6 +13,8 @@ from tedder import Tedder
 CITIES = ["Oslo", "Lima", "Pune"]
 COUNT = {"outputs": [{"function": "count"}]}
 OSLO = {"test": "is", "column": {"field": "City"}, "values": ["oslo"]}
+NO_QUERY = "NONE"
+"""The reply to the short prompt for a query, after which the model is offered tools."""
 VAGUE = "How many orders were shipped off to Norway's capital?"
 NEEDLES = [
     "Figs are one of the secret ingredients of the perfect chutney.",
@@ -147,13 +149,14 @@ def test_the_number_comes_from_the_query_whatever_the_model_says(reply, open_wit
 
 def test_the_model_fills_in_the_typed_query(open_with, mock, orders):
     mock.script = [
+        NO_QUERY,
         call("query_table", table="orders", query={**COUNT, "where": [OSLO]}),
         call("query_table", table="orders", query={"outputs": [{"function": "max", "of": {"field": "amount"}}]}),
         lambda body: f"**1,000** went there [{number_of(body, '1,000 matched')}].",
     ]
     tedder = open_with()
     answer = tedder.ask(VAGUE, orders)
-    assert "orders, 3,000 rows: " in prompt_of(mock.bodies[0]) and "'Oslo'" in prompt_of(mock.bodies[0])
+    assert "orders, 3,000 rows: " in prompt_of(mock.bodies[1]) and "'Oslo'" in prompt_of(mock.bodies[1])
     assert (answer.value, answer.tool, answer.exact) == (1000, "query", False)
     assert answer.coverage == {"read": 3000, "total": 3000, "matched": 1000}
     assert answer.answer.startswith("1,000 went there [1][2][3].\nQuery: ") and answer.citations[0].quote == "A0,Oslo,0"
@@ -175,20 +178,21 @@ def test_the_model_fills_in_the_typed_query(open_with, mock, orders):
     ],
 )
 def test_a_faulty_query_is_explained_and_never_run(query, told, open_with, mock, write):
-    mock.script = [call("query_table", table="t", query=query), "NOT FOUND"]
+    mock.script = [NO_QUERY, call("query_table", table="t", query=query), "NOT FOUND"]
     open_with().ask(VAGUE, write("t.csv", "Order,City,Amount\nA,Oslo,1\nB,Lima,2\nC,Oslo,3\n"))
-    assert told in mock.bodies[1]["messages"][-1]["content"]
+    assert told in mock.bodies[2]["messages"][-1]["content"]
 
 
 def test_sql_reads_and_cannot_write(open_with, mock, orders):
     mock.script = [
+        NO_QUERY,
         call("sql", statement="DELETE FROM orders"),
         call("sql", statement="SELECT * FROM spending"),
         call("sql", statement="SELECT avg(amount) FROM orders WHERE city = 'Oslo' AND amount > 42"),
         "About **46**.",
     ]
     answer = open_with().ask("What is typical of the big ones in Norway?", orders)
-    assert "read-only" in prompt_of(mock.bodies[1]) and "no such table" in prompt_of(mock.bodies[2])
+    assert "read-only" in prompt_of(mock.bodies[2]) and "no such table" in prompt_of(mock.bodies[3])
     assert (answer.value, answer.query[:18]) == (46, "SELECT avg(amount)")
 
 

@@ -144,7 +144,7 @@ def test_a_question_about_a_fact_is_no_scan(question, open_with, mock, reviews):
 
 
 def test_the_model_or_the_user_may_choose_a_scan(open_with, mock, reviews, lexical):
-    mock.script = [call("scan"), judge]
+    mock.script = ["NONE", call("scan"), judge]
     assert open_with().ask("Wie viele Kunden warteten zu lange?", reviews).value == 40
     assert open_with().ask("Slow post", reviews, scan=True).value == 40
     assert open_with().ask(QUESTION, reviews, scan=False).tool != "scan" and "scan" not in tools_of(mock.bodies[-1])

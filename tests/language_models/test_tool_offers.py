@@ -57,7 +57,7 @@ def test_every_offered_schema_is_flat_and_still_tells_all(open_with, mock, write
     tedder = open_with()
     tedder.register(ship)
     tedder.ask("Which of them looks odd?", write("t.csv", "Order,City,Amount\nA,Oslo,1\nB,Lima,2\nC,Oslo,3\n"))
-    offered = {each["function"]["name"]: each["function"]["parameters"] for each in mock.bodies[0]["tools"]}
+    offered = {each["function"]["name"]: each["function"]["parameters"] for each in mock.bodies[-1]["tools"]}
     for schema in (*offered.values(), *(each.spec.parameters for each in tedder.tools())):
         assert_portable(schema)
 

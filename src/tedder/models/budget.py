@@ -126,7 +126,12 @@ class Budget:
             taken = min(claim.worst.milliseconds, math.ceil(1000 * (time.monotonic() - start)))
             hold.actual = hold.actual._replace(milliseconds=taken)
             self._release(worst, hold.actual)
-            await self._clerk().submit(Settlement(claim, hold.actual))
+            settled = self._clerk().submit(Settlement(claim, hold.actual))
+            try:
+                await asyncio.shield(settled)
+            except asyncio.CancelledError:
+                await settled  # The loop may end with this task, and the ledger would never hear of the call.
+                raise
 
     @property
     def _chain(self) -> list["Budget"]:

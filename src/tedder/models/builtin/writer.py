@@ -12,6 +12,7 @@ from tedder.models.builtin.decoder import Decoder
 from tedder.models.builtin.template import Template
 from tedder.models.weights import Floats
 
+LONGEST_GUESS = 24
 GUESSES = {3: 9, 2: 5, 1: 2}
 """How many tokens are guessed, by how many before them have been seen in a row."""
 
@@ -44,7 +45,7 @@ class Writer:
         decoder, said, matcher = self.decoder, list(prompt), LLMatcher(self._tokenizer, _grammar(request), log_level=0)
         random, end = np.random.default_rng(request.get("seed")), len(prompt) + request["max_tokens"]
         while len(said) < end and not is_stopped():
-            guess = (matcher.compute_ff_tokens() or _repetition(said))[: end - len(said) - 1]
+            guess = (matcher.compute_ff_tokens() or _repetition(said))[: min(LONGEST_GUESS, end - len(said) - 1)]
             for scores, guessed in zip(decoder.read([said[-1], *guess], len(guess) + 1), [*guess, None], strict=True):
                 allowed = np.unpackbits(np.frombuffer(matcher.compute_bitmask(), np.uint8), bitorder="little")
                 if matcher.is_error():
