@@ -60,8 +60,9 @@ def test_the_models_reading_alone_is_given_with_a_doubt_and_goes_with_its_rows(a
     assert not leftovers(apiary, "7017", "7,017", "Faro")
 
 
-def test_two_readings_that_drop_the_same_word_give_no_figure(apiary, mock):
-    mock.script = ["SELECT COUNT(*) FROM hives", "NOT FOUND"]
+@pytest.mark.parametrize("condition", ["", "WHERE honey < 100"])
+def test_a_word_that_the_model_drops_or_bends_gives_no_figure(apiary, mock, condition):
+    mock.script = [f"SELECT COUNT(*) FROM hives {condition}", "NOT FOUND"]
     assert apiary.ask("How many hives were stolen?").status == "not_found"
 
 

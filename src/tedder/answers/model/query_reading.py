@@ -20,6 +20,8 @@ from tedder.query.description import written
 from tedder.query.sql import SECONDS, names_in
 from tedder.query.workbench import Workbench
 from tedder.tables.export import Rows
+from tedder.text.language import ENGLISH, FUNCTION_WORDS, detect_language
+from tedder.text.word_forms import plain_words
 
 TRIES = 2
 LONGEST_QUERY = 300
@@ -27,6 +29,10 @@ LONGEST_QUERY = 300
 LONGEST_CELL = 200
 PATTERN = r"(SELECT|WITH) [^`;\n]+;|NONE"
 _STATEMENT = re.compile(r"(?:```(?:sql|sqlite)?\s*|\A)((?:SELECT|WITH)\b(?:'[^']*'|[^;`'])+)", re.I)
+_CONDITION = re.compile(
+    r"(?P<column>\w+) *(?:[<>!]?=|<>|[<>]| (?:NOT )?LIKE | IS (?:NOT )?) *(?P<value>'[^']*'|-?\d[\d.]*|NULL)", re.I
+)
+ROOT_LETTERS = 4
 
 
 async def read_query(message: Message, context: Context, model: Model, call: Call) -> Answer | None:
@@ -56,6 +62,20 @@ async def read_query(message: Message, context: Context, model: Model, call: Cal
             return replace(_answer(rows, statement), resource=read[0].sources[0])
         break
     return None
+
+
+def has_unasked_condition(statement: str, question: str) -> bool:
+    """Whether the question names neither the column nor the value of some condition. Only English can be told."""
+    if detect_language(question, ENGLISH) != ENGLISH:
+        return False
+    roots = {word[:ROOT_LETTERS] for word in plain_words(question) if word not in FUNCTION_WORDS[ENGLISH]}
+    roots.update(re.findall(r"\d+", question))
+
+    def is_asked(condition: re.Match[str]) -> bool:
+        is_named = any(len(root) > 2 and root in condition["column"].lower() for root in roots)
+        return is_named or any(word[:ROOT_LETTERS] in roots for word in plain_words(condition["value"]))
+
+    return not all(map(is_asked, _CONDITION.finditer(statement)))
 
 
 def _prompt(message: Message, context: Context, workbench: Workbench, model: Model, call: Call) -> Prompt:

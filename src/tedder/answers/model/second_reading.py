@@ -5,7 +5,7 @@ from dataclasses import replace
 from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
 from tedder.answers.model.cell_reading import read_cells
-from tedder.answers.model.query_reading import read_query
+from tedder.answers.model.query_reading import has_unasked_condition, read_query
 from tedder.answers.statement import stated, will_do
 from tedder.answers.tables.surroundings import Surroundings
 from tedder.core.answer import Answer, Scalar
@@ -17,9 +17,9 @@ from tedder.text.word_forms import fold
 
 AGREED = "agreement"
 BY_MODEL = Doubt("guess", "a language model wrote the query, and may have misread the question")
-PLAIN = 0.9
+PLAIN = 0.95
 """The confidence from which an exact reading of one table needs no second."""
-PREFERRED = 0.6
+PREFERRED = 0.5
 """The confidence from which Tedder's own reading goes before a model's that differs."""
 CLOSE = 0.0051
 ROWS_COMPARED = 500
@@ -50,6 +50,8 @@ async def read_twice(
     """None where neither reading will do."""
     read = read_cells if own and own.answerer == "statements" else read_query
     theirs = await read(message, context, model, call)
+    if theirs and theirs.sql and not (own and will_do(own)) and has_unasked_condition(theirs.sql, message.question):
+        theirs = None  # It has made up a meaning for a word that the tables have no place for.
     agrees = bool(own and theirs and own.answer.status == "answered" and is_same(own.answer, theirs))
     call.trace.note("compare", own=own and own.answer.query, model=theirs and theirs.query, agree=agrees)
     if not (chosen := _chosen(own, theirs, agrees)):
