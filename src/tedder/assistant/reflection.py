@@ -19,6 +19,7 @@ from tedder.message.chatter import ASKING
 from tedder.message.claims.utterances import read_utterance
 from tedder.models.budget import Budget
 from tedder.store.memory import Draft, Message
+from tedder.text.language import ENGLISH, detect_language
 from tedder.text.quotation import LEFT_OUT, Quoting
 from tedder.text.sentences import sentence_spans
 
@@ -91,7 +92,8 @@ def reflect(book: MemoryBook, trace_id: str, budget: Budget, quirks: "Quirks | N
     said = read_utterance(asked[0].text, book.scope.user)
     if said.intent == "other":  # A statement's are embedded as it is noted.
         book.keeper.embed_some(book.store.memories.of_message(book.scope, asked[0].id))
-    is_worth_its_time = not book.settings.has_built_in_model or said.claims or "?" not in asked[0].text
+    may_tell = said.claims or ("?" not in asked[0].text and detect_language(asked[0].text, ENGLISH) != ENGLISH)
+    is_worth_its_time = may_tell or not book.settings.has_built_in_model
     if book.settings.model != "none" and is_worth_its_time:
         from tedder.assistant.model_reflection import reflect_with_model
 

@@ -48,7 +48,7 @@ class Tensors:
         path, start, entry = self._entries[name]
         stored = np.memmap(path, _DTYPES[entry["dtype"]], "r", start + entry["data_offsets"][0], tuple(entry["shape"]))
         if entry["dtype"] == "BF16":  # The upper half of a float32.
-            return np.left_shift(np.asarray(stored), 16, dtype=np.uint32).view(np.float32)
+            return np.asarray(np.left_shift(stored, 16, dtype=np.uint32)).view(np.float32)
         return np.asarray(stored, np.float32)
 
 

@@ -31,7 +31,7 @@ PATTERN = rf"(({'|'.join(_OF_TWO)})\({_ID}, {_ID}|(look-up|average|total)\({_ID}
 _CALL = re.compile(rf"({'|'.join(_OF_TWO)}|look-up|average|total)\(([#\d, ]{{1,80}})\)")
 
 
-async def read_cells(message: Message, context: Context, model: Model, call: Call) -> Answer | None:
+async def read_cells(message: Message, context: Context, model: Model, call: Call, may_look_up: bool) -> Answer | None:
     """None if the model names no cells that can be worked on."""
     question, statements = question_of(message.tokens.text), shortlist(message.question, context.snapshot)
     if not question or not statements:
@@ -49,6 +49,8 @@ async def read_cells(message: Message, context: Context, model: Model, call: Cal
     chosen = [cells[number - 1] for number in numbers if 0 < number <= len(cells)]
     if len(chosen) != len(numbers) or not chosen or (operation in _OF_TWO and len(chosen) != 2):
         return None
+    if operation == "look-up" and not (may_look_up and len(chosen) <= max(1, len(question.mentions))):
+        return None
     # Small models find the cells, and get the direction wrong. The periods and the question's words give it.
     if "change" in operation:
         chosen.sort(key=lambda cell: cell.period, reverse=True)
@@ -56,7 +58,7 @@ async def read_cells(message: Message, context: Context, model: Model, call: Cal
     matches = [Match(each, {}, set(), [], [], 0.0) for each in statement.series]
     reading = Reading(statement, cue, matches, [[cell] for cell in chosen], [], 0.0)
     result = result_of(reading, None)
-    return result and replace(worked_answer(reading, result, ""), exact=False)
+    return replace(worked_answer(reading, result, ""), exact=False) if result else None
 
 
 def _shared(series: Series, asked: set[str]) -> int:

@@ -19,7 +19,7 @@ def spare_in(prompt: Prompt, model: Model, call: Call) -> Room:
     return Room(tokens, model.spare_input(prompt, call.budget.left()))
 
 
-def has_room(prompt: Prompt, model: Model, call: Call, is_last: bool = False) -> bool:
-    """Whether the context and the budget hold it. The last call of an answer is left for the budget to refuse."""
+def has_room(prompt: Prompt, model: Model, call: Call) -> bool:
+    """Whether the context and the budget hold it."""
     spare = spare_in(prompt, model, call)
-    return spare.tokens >= 0 and (is_last or (spare.bytes >= 0 and call.budget.left().calls != 0))
+    return spare.tokens >= 0 and spare.bytes >= 0 and call.budget.left().calls != 0

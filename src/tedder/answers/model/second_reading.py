@@ -17,7 +17,7 @@ from tedder.text.word_forms import fold
 
 AGREED = "agreement"
 BY_MODEL = Doubt("guess", "a language model wrote the query, and may have misread the question")
-PLAIN = 0.95
+PLAIN, PLAIN_COUNT = 0.95, 0.9
 """The confidence from which an exact reading of one table needs no second."""
 PREFERRED = 0.5
 """The confidence from which Tedder's own reading goes before a model's that differs."""
@@ -28,8 +28,9 @@ ROWS_COMPARED = 500
 def is_plain(own: Candidate) -> bool:
     if own.standing != Standing.FINAL or own.doubts:
         return False
-    is_one_table = not (own.features or {}).get("tables joined")
-    return own.answerer not in ("tables", "statements") or (own.confidence >= PLAIN and is_one_table)
+    features = own.features or {}
+    is_sure = own.confidence >= (PLAIN_COUNT if features.get("a plain count") else PLAIN)
+    return own.answerer not in ("tables", "statements") or (is_sure and not features.get("tables joined"))
 
 
 def wants_second(own: Candidate | None, context: Context) -> bool:
@@ -48,8 +49,11 @@ async def read_twice(
     own: Candidate | None, message: Message, context: Context, model: Model, call: Call
 ) -> Answer | None:
     """None where neither reading will do."""
-    read = read_cells if own and own.answerer == "statements" else read_query
-    theirs = await read(message, context, model, call)
+    if own and own.answerer == "statements":
+        # Where no line has the question's words, the text beside the table is likelier to have the figure.
+        theirs = await read_cells(message, context, model, call, may_look_up=will_do(own))
+    else:
+        theirs = await read_query(message, context, model, call)
     if theirs and theirs.sql and not (own and will_do(own)) and has_unasked_condition(theirs.sql, message.question):
         theirs = None  # It has made up a meaning for a word that the tables have no place for.
     agrees = bool(own and theirs and own.answer.status == "answered" and is_same(own.answer, theirs))
@@ -66,7 +70,7 @@ def _chosen(own: Candidate | None, theirs: Answer | None, agrees: bool) -> Candi
         return usable
     if own and agrees:
         # A word that neither could place is no less unplaced, nor are the files any more whole.
-        doubts = [each for each in own.doubts if each.kind in ("data", "tie")]
+        doubts = [each for each in own.doubts if each.kind in ("unplaced", "data", "tie")]
         answer = replace(own.answer, notes=[*own.answer.notes, "A language model's own query gives the same."])
         both = replace(own, answerer=AGREED, answer=answer, features={"doubts": len(doubts)}, doubts=doubts)
         return None if own.is_blocked else replace(both, standing=Standing.FINAL)

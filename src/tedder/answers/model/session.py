@@ -108,6 +108,8 @@ class Session:
 
     async def converse(self, own: Answer) -> Answer:
         """Put ``own``, the reply to small talk or to a statement, in the persona's words."""
+        if self._model.is_small:  # It would take seconds, and lose what was noted.
+            return own
         try:
             return await self._talk(may_act=self._conversation.said.intent == "statement") or own
         except OverBudgetError as error:

@@ -35,6 +35,7 @@ MEMORIES = 3
 LONGEST_REPLY = 130
 """Tokens."""
 LONGEST_TURN = 240
+NO_TAG_FIRST = "[^<](?s:.*)"
 
 
 class ShortAnswer:
@@ -75,8 +76,9 @@ class ShortAnswer:
         said = (text for each in self._message.history for text in (each.question, each.answer))
         checker = Checker(self._evidence, "\n".join([self._message.asked, *said]))
         draft = Draft(checker, on_text) if on_text else None
-        listener = draft and (lambda text: draft.update(self._cited(text, is_whole=False)))
-        reply = await self._model.complete(self._prompt(prompts.ANSWER_IT), self._call, listener)
+        listener = (lambda text: draft.update(self._cited(text, is_whole=False))) if draft else None
+        prompt = replace(self._prompt(prompts.ANSWER_IT), pattern=NO_TAG_FIRST)
+        reply = await self._model.complete(prompt, self._call, listener)
         with self._call.trace.step("check") as step:
             checked = checker.check(self._cited(reply.text, reply.stop == "end") or self._cited(reply.text, True))
             step |= {"flags": checked.flags, "unverified": checked.unverified}

@@ -15,13 +15,14 @@ from tedder.core.answer import Answer, followed_by, without_markers
 from tedder.message.message import Message
 from tedder.models.remote.client import Call
 from tedder.models.remote.model import Model
+from tedder.store.source import file_name
 from tedder.text.terms import words
 
 NAME = "small model"
 LEAST = 0.5
 WITH_SOURCE = ("steps", "fix", "reason", "comparison")
 """For these, the source's own words follow the model's."""
-LONGEST_VALUE = 80
+SAME_WORDS = 0.7
 LEAST_MARGIN = -4.0
 
 
@@ -39,11 +40,10 @@ async def answer_briefly(
         return None
     features = None if message.form.summary else _features(own, await writing.odds())
     if features and confidence_of(NAME, features) < LEAST:
-        declined = Answer(not_found(message.asked), status="not_found")
-        return declined if own and will_do(own) else None
+        return _declined(own.answer, message) if own and will_do(own) else None
     checked = await writing.write(context.request.on_text)
     answer = compose(checked, [], not_found(message.asked))
-    if answer.status != "answered" or not answer.citations:
+    if answer.status != "answered" or not answer.citations or checked.unverified:
         return None
     answer.value = answer.value or _value(answer, own, message, context)
     answer.confidence = confidence_of(NAME, features) if features else 0.0
@@ -54,6 +54,11 @@ async def answer_briefly(
     return answer
 
 
+def _declined(own: Answer, message: Message) -> Answer:
+    closest = [f"The closest is in {file_name(each.source)}. [1]" for each in own.citations[:1]]
+    return Answer("\n".join([not_found(message.asked), *closest]), status="not_found", citations=own.citations[:1])
+
+
 def _features(own: Candidate | None, odds: float) -> Features:
     return {"own confidence": own.confidence if own else 0.0, "odds": odds / 5}
 
@@ -61,7 +66,7 @@ def _features(own: Candidate | None, odds: float) -> Features:
 def _value(answer: Answer, own: Candidate | None, message: Message, context: Context) -> str:
     """The reader's span where the model says the same, and otherwise the reader's span of what the model says."""
     text, span = without_markers(answer.answer), str(own.answer.value or "") if own else ""
-    if span and len(span) <= LONGEST_VALUE and set(words(span)) <= set(words(text)):
+    if span and len(set(words(span)) & set(words(text))) >= SAME_WORDS * len(set(words(span))):
         return span
     reader = context.models.reader() if message.form.shape == "fact" and not message.form.sentence else None
     if reader and (found := reader.read(message.question, [text])[0]).margin > LEAST_MARGIN:

@@ -3,7 +3,6 @@
 import json
 import math
 import shutil
-from functools import reduce
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -14,7 +13,7 @@ from onnx import TensorProto, helper
 from tedder.models.graph import FUSED, Graph, quantize
 from tedder.models.weights import Floats, Tensors
 
-SUPPORTED = ("llama", "smollm3", "qwen2", "qwen3")
+SUPPORTED = ("llama", "smollm3")
 LONGEST_CONTEXT = 32_768
 BLOCK = 64
 PAGE = 65_536
@@ -26,6 +25,8 @@ def check_architecture(config: dict[str, Any]) -> None:
     scaling = config.get("rope_scaling") or config.get("rope_parameters") or {}
     if scaling.get("rope_type", scaling.get("type", "default")) != "default" or config.get("use_sliding_window"):
         raise ValueError("it has scaled positions or a sliding window, which are not supported")
+    if config.get("attention_bias") or config.get("mlp_bias"):
+        raise ValueError("its layers have biases, which are not supported")
     if config.get("quantization_config"):
         raise ValueError("its weights are quantised already")
 
@@ -91,7 +92,6 @@ class _DecoderGraph(Graph):
         at = f"model.layers.{number}"
         names = (f"{at}.self_attn.{part}_proj" for part in "qkv")
         queries, keys, values = self._dense(self._norm(hidden, f"{at}.input_layernorm"), *names)
-        queries, keys = self._by_head(queries, f"{at}.self_attn.q_norm"), self._by_head(keys, f"{at}.self_attn.k_norm")
         has_positions = (self._config.get("no_rope_layers") or [1] * (number + 1))[number]
         inputs = [queries, keys, values, f"keys{number}", f"values{number}", "last_position", "length"]
         attended = self.node(
@@ -113,12 +113,6 @@ class _DecoderGraph(Graph):
         scale = self.constant(self._tensors[f"{name}.weight"])
         return self.node("SimplifiedLayerNormalization", hidden, scale, epsilon=self._config["rms_norm_eps"], axis=-1)
 
-    def _by_head(self, hidden: str, name: str) -> str:
-        if f"{name}.weight" not in self._tensors:
-            return hidden
-        heads = self.node("Reshape", hidden, self._numbers(0, 0, -1, self.head_width))
-        return self.node("Reshape", self._norm(heads, name), self._numbers(0, 0, -1))
-
     def _dense(self, hidden: str, *names: str) -> list[str]:
         """Each token has a scale of its own. A rotation first spreads the few huge values that would swamp the rest."""
         matrices = [self._tensors[f"{name}.weight"] for name in names]
@@ -130,13 +124,10 @@ class _DecoderGraph(Graph):
         largest = self.node("Max", largest, self.constant(np.array(1e-12, np.float32)))
         steps = self.node("QuantizeLinear", self.node("Div", turned, largest), self._step, self._zero)
         products = []
-        for name, matrix in zip(names, matrices, strict=True):
+        for matrix in matrices:
             whole, scale = quantize((matrix.reshape(-1, len(rotation)) @ rotation).reshape(matrix.shape).T)
             factors = (steps, self._outside(whole), self._step, self.constant(scale), self._zero)
-            product = self.node("Mul", self.node("MatMulIntegerToFloat", *factors, domain=FUSED), largest)
-            if f"{name}.bias" in self._tensors:
-                product = self.node("Add", product, self.constant(self._tensors[f"{name}.bias"]))
-            products.append(product)
+            products.append(self.node("Mul", self.node("MatMulIntegerToFloat", *factors, domain=FUSED), largest))
         return products
 
     def _numbers(self, *numbers: int) -> str:
@@ -155,5 +146,6 @@ class _DecoderGraph(Graph):
 
 
 def _hadamard(size: int) -> Floats:
-    signs = reduce(np.kron, [np.array([[1.0, 1], [1, -1]])] * (size.bit_length() - 1), np.ones((1, 1)))
+    numbers = np.arange(size)
+    signs = (-1.0) ** np.bitwise_count(numbers[:, None] & numbers)
     return np.asarray(signs / math.sqrt(size), np.float32)

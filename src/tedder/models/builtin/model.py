@@ -85,7 +85,10 @@ class BuiltInModel(Model):
     ) -> tuple[Reply, Tokens]:
         reply, stop, loop = Reply(input_tokens=len(prompt)), threading.Event(), asyncio.get_running_loop()
         texts: asyncio.Queue[str | None] = asyncio.Queue()
-        tell = partial(loop.call_soon_threadsafe, texts.put_nowait)
+
+        def tell(text: str) -> None:
+            loop.call_soon_threadsafe(texts.put_nowait, text)
+
         work = asyncio.wrap_future(_THREAD.submit(_write, writer, prompt, body, reply, stop, tell))
         work.add_done_callback(lambda _: texts.put_nowait(None))
         try:
