@@ -18,7 +18,7 @@ from starlette.testclient import TestClient
 from tedder import Tedder, TedderError
 from tedder.core.errors import shortage
 from tedder.documents.user_files import write_text
-from tedder.models.cache import NEEDED_FILES, ModelCache
+from tedder.models.cache import ModelCache
 from tedder.server.application import _app
 from tedder.server.errors import ApiError
 from tedder.server.gate import Gate
@@ -60,7 +60,7 @@ def test_a_model_that_fills_the_disk_gives_the_space_back(tmp_path, write, monke
         raise FULL
 
     monkeypatch.setattr("tedder.models.compile.compile_model", compile_model)
-    origin = [write(name, "") for name in NEEDED_FILES][-1].parent
+    origin = [write(name, "") for name in ModelCache.needed][-1].parent
     with pytest.raises(TedderError, match="Free space there"):
         ModelCache(tmp_path, True, lambda *_: None).prepare(str(origin))
     assert not any(each.is_dir() for each in (tmp_path / "models").iterdir())

@@ -9,6 +9,7 @@ from conftest import NO_MODELS
 from leftovers import leftovers
 
 from tedder import Tedder, TedderError
+from tedder.answers.model import translation
 from tedder.app.doctor import examine
 from tedder.core.errors import PromptTooLongError
 from tedder.core.limits import Limits
@@ -148,3 +149,14 @@ def test_what_cannot_be_run_is_named(name, said, tmp_path, write, lease):
     settings = {"model": f"local:{name or folder}", "cache": tmp_path / "cache"}
     with Tedder(tmp_path / "home", **settings, **NO_MODELS) as tedder, pytest.raises(TedderError, match=said):
         tedder.ask("How much is the rent?", lease)
+
+
+def test_a_decline_without_a_model_names_the_built_in_one(lexical, lease):
+    assert "set model to local" in lexical.ask("Who won the regatta?", lease).notes[-1]
+    assert not any("local" in note for note in lexical.ask("How much is the rent?", lease).notes)
+
+
+def test_a_request_in_another_language_is_translated_for_the_rules(small, monkeypatch):
+    monkeypatch.setattr(translation, "in_english", lambda *_: "Remember that I live in Lyon")
+    answer = small.ask("Souviens-toi que j'habite à Lyon", memory=True)
+    assert answer.understood == "Remember that I live in Lyon" and "Lyon" in small.memory.list()[0].text

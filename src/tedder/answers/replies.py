@@ -6,6 +6,7 @@ ONLY_ENGLISH = (
     "I can search the files in other languages, but I take requests, such as to remember, remind or forget, "
     "only in English or German."
 )
+TRY_A_MODEL = "A language model may do better. One is built in: set model to local."
 _NOT_FOUND = {ENGLISH: "I could not find that in the files.", GERMAN: "Dazu finde ich nichts in den Dateien."}
 
 

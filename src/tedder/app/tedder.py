@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Self, overload
 
 from tedder.answers.context import Context, Request
 from tedder.answers.languages import is_foreign_request
+from tedder.answers.replies import TRY_A_MODEL
 from tedder.answers.tables.reply import COUNTING_STEPS, counting_step
 from tedder.answers.talk import FORGET_REQUEST, forget
 from tedder.app.home import Names, Tags, flat
@@ -153,6 +154,9 @@ class Tedder(Sources, Tables):
         answer.trace, answer.failed = trace.id, [problem.source for problem in report.failed]
         answer.notes += [f"{problem.source}: {problem.reason}" for problem in report.gaps()]
         answer.notes += models.notes()
+        is_declined = answer.status == "not_found" and answer.tool == "search"
+        if is_declined and not request.has_model and conversation.snapshot and conversation.snapshot.sources:
+            answer.notes.append(TRY_A_MODEL)
         answer.understood = trace.question if is_translated and not api_call.is_secret else answer.understood
         if api_call.is_kept:
             self._conclude(answer, conversation, own)

@@ -12,7 +12,6 @@ from tedder.message.message import Message
 from tedder.text.terms import words
 
 NOTHING_TO_READ = "There is nothing to answer from yet. Add files with `tedder add PATH`."
-TRY_A_MODEL = "A language model may do better. One is built in: set model to local."
 NOTHING_REMEMBERED = "I do not remember that, and there are no files to look in. Add some with `tedder add PATH`."
 
 
@@ -73,8 +72,6 @@ def _declined(ranked: list[Candidate], message: Message, context: Context) -> An
         answer.answer = "\n".join([answer.answer, *map(as_sentence, doubts[:2]), near.understood + marker])
         if any(doubt.kind == "reference" for doubt in near.doubts):
             answer.status, answer.answer = "ambiguous", answer.answer.partition("\n")[2]
-    if context.snapshot.sources and not context.request.has_model:
-        answer.notes.append(TRY_A_MODEL)
     if answer.suggestions:
         answer.answer += "\nYou could ask:" + "".join(f"\n- {each}" for each in answer.suggestions)
     return answer
