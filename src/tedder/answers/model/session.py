@@ -18,6 +18,7 @@ from tedder.answers.model.rewrite import Course, steer
 from tedder.answers.model.second_reading import is_plain, read_twice, wants_second
 from tedder.answers.model.small_model import answer_briefly
 from tedder.answers.model.toolbox import ScanWanted, Toolbox
+from tedder.answers.model.translation import translated
 from tedder.answers.model.verification import Checker, Draft
 from tedder.answers.replies import not_found
 from tedder.answers.scan.cues import may_need_scan, needs_scan
@@ -165,7 +166,7 @@ class Session:
         if model.is_small:
             if own and own.standing >= Standing.COUNTED:
                 return None
-            return await answer_briefly(message, context, self._gatherer, model, self._call)
+            return await self._answer_briefly(message)
         for _ in range(SMALLER_TRIES):
             prompt = self._prompt()
             try:
@@ -177,6 +178,19 @@ class Session:
                 self._call.trace.note("shrink", context_tokens=model.context)
                 self._notes[:] = [f"{error} Less evidence was sent instead."]
         return await self._write(self._prompt(), may_shrink=False)
+
+    async def _answer_briefly(self, message: Message) -> Answer | None:
+        """A question finds little in text of another language, so it is asked again in English."""
+        context, model, call = self._context, self._model, self._call
+        answer = await answer_briefly(message, context, self._gatherer, model, call)
+        has_english = any(each.language == ENGLISH for each in context.snapshot.sources.values())
+        is_foreign = has_english and detect_language(message.question, ENGLISH) != ENGLISH
+        if (answer and answer.status == "answered") or not is_foreign:
+            return answer
+        self._course = Course(await translated(message.question, model, call))
+        self._gatherer.start_again()
+        again = await answer_briefly(self._rewritten(), context, self._gatherer, model, call)
+        return again if again and again.status == "answered" else answer
 
     @property
     def _may_query(self) -> bool:

@@ -16,6 +16,7 @@ from tedder.message.message import Message
 from tedder.models.remote.client import Call
 from tedder.models.remote.model import Model
 from tedder.store.source import file_name
+from tedder.text.matches import content_stems
 from tedder.text.terms import words
 
 NAME = "small model"
@@ -45,6 +46,8 @@ async def answer_briefly(
     answer = compose(checked, [], not_found(message.asked))
     if answer.status != "answered" or not answer.citations or checked.unverified:
         return None
+    if own and will_do(own) and _drops_items(answer, own.answer):
+        return None
     answer.value = answer.value or _value(answer, own, message, context)
     answer.confidence = confidence_of(NAME, features) if features else 0.0
     if message.form.shape in WITH_SOURCE:
@@ -57,6 +60,13 @@ async def answer_briefly(
 def _declined(own: Answer, message: Message) -> Answer:
     closest = [f"The closest is in {file_name(each.source)}. [1]" for each in own.citations[:1]]
     return Answer("\n".join([not_found(message.asked), *closest]), status="not_found", citations=own.citations[:1])
+
+
+def _drops_items(answer: Answer, own: Answer) -> bool:
+    """Whether it gives a part of the list that Tedder has gathered."""
+    said = content_stems(answer.answer)
+    held = {content_stems(str(each)) <= said for each in own.value} if isinstance(own.value, list) else set()
+    return held == {True, False}
 
 
 def _features(own: Candidate | None, odds: float) -> Features:

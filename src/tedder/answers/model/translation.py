@@ -1,4 +1,6 @@
-"""A request in a language that the rules lack, put into English by a model that takes no tools."""
+"""A message in a language that the rules or the files lack, put into English by a model that takes no tools."""
+
+from dataclasses import replace
 
 from tedder.answers.model import prompts
 from tedder.core.async_bridge import wait_for
@@ -8,15 +10,20 @@ from tedder.models.remote.client import Call
 from tedder.models.remote.model import Model
 
 
+async def translated(text: str, model: Model, call: Call) -> str:
+    """As it is, if the model gives no translation."""
+    output = model.output_within(call.budget.left())
+    prompt = Prompt(prompts.TRANSLATING, [Message("user", text)], output, pattern=r"[^\n]+")
+    reply = await model.complete(prompt, replace(call, purpose="translate"))
+    return reply.text if reply.stop == "end" and any(map(str.isalpha, reply.text)) else text
+
+
 def in_english(request: str, model: Model, call: Call) -> str:
-    """As it is, if the budget or the model gives no translation."""
-    prompt = Prompt(prompts.TRANSLATING, [Message("user", request)], model.output_within(call.budget.left()))
-    prompt.pattern = r"[^\n]+"
+    """Likewise, from code that blocks. A budget that is too small leaves it as it is."""
 
     async def translate() -> str:
         async with model.connected():
-            reply = await model.complete(prompt, call)
-        return reply.text if reply.stop == "end" and any(map(str.isalpha, reply.text)) else request
+            return await translated(request, model, call)
 
     try:
         return wait_for(translate())
