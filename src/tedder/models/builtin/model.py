@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 CONTEXT = 8192
 OWN_DEFAULTS = {"evidence_tokens": 1100, "max_output_tokens": 400}
-"""It reads about a hundred tokens a second, and writes about ten."""
+"""It reads about a hundred tokens a second, and writes about seven."""
 FREE = Price(((-1, 0.0),), ((-1, 0.0),))
 
 _THREAD = ThreadPoolExecutor(1, "language model")
