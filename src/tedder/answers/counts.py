@@ -4,7 +4,7 @@ from tedder.answers import mentions
 from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
 from tedder.answers.definitions import defined
-from tedder.answers.statement import stated, will_do
+from tedder.answers.statement import rank, stated, will_do
 from tedder.answers.statements import answerer as statements
 from tedder.answers.tables import answerer as tables
 from tedder.core.answer import Answer
@@ -17,7 +17,7 @@ def own_reading(message: Message, context: Context) -> Candidate | None:
     for propose in (mentions.propose, statements.propose, defined(tables.propose)):
         if all(each.standing != Standing.FINAL for each in found):
             found += propose(message, context)
-    return max(found, key=lambda each: (will_do(each), each.standing, each.confidence), default=None)
+    return max(found, key=rank, default=None)
 
 
 def computed(message: Message, context: Context) -> Answer | None:

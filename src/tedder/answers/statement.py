@@ -24,6 +24,11 @@ def will_do(candidate: Candidate) -> bool:
     return candidate.standing == Standing.FINAL or candidate.confidence >= least
 
 
+def rank(candidate: Candidate) -> tuple[bool, Standing, float]:
+    """The best is the greatest."""
+    return will_do(candidate), candidate.standing, candidate.confidence
+
+
 def stated(chosen: Candidate) -> Answer:
     """Its doubts come first in the reply. Only a count with none is exact."""
     answer, doubts = replace(chosen.answer, confidence=round(chosen.confidence, 3)), chosen.doubts

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
 from tedder.answers.replies import not_found
-from tedder.answers.statement import stated, will_do
+from tedder.answers.statement import rank, stated, will_do
 from tedder.core.answer import Answer, followed_by
 from tedder.core.errors import as_sentence
 from tedder.message.message import Message
@@ -16,7 +16,7 @@ NOTHING_REMEMBERED = "I do not remember that, and there are no files to look in.
 
 
 def choose(message: Message, context: Context) -> Answer:
-    ranked = sorted(context.candidates, key=lambda each: (will_do(each), each.standing, each.confidence), reverse=True)
+    ranked = sorted(context.candidates, key=rank, reverse=True)
     chosen = next(filter(will_do, ranked), None)
     if any(each.features is not None for each in ranked):
         weighed = [f"{each.answerer}: {each.confidence:.2f}{' (chosen)' if each is chosen else ''}" for each in ranked]

@@ -6,8 +6,7 @@ from datetime import date
 from functools import cached_property
 
 from tedder.message.claims.claim import Utterance
-from tedder.message.claims.mood import tells
-from tedder.message.claims.phrase import Phrase
+from tedder.message.claims.mood import asks
 from tedder.message.follow_ups.earlier import ValuesLike
 from tedder.message.follow_ups.paging import pages_turned
 from tedder.message.follow_ups.refinements import refinement_in
@@ -74,14 +73,10 @@ def parse(
     if page := pages_turned(text, history):
         return replace(parse(history[-page].question, today, None, history[:-page], values_like), text=text, page=page)
     # "I meant the other loan" asks again, and is nothing to remember.
-    asks_again = history and CORRECTION.match(text) and _asks(history[-1].question)
+    asks_again = history and CORRECTION.match(text) and asks(history[-1].question)
     utterance = utterance if utterance and not asks_again else Utterance("other")
     asked = tidied(utterance.question or text)
     question = standalone(asked, history, values_like, today)
     if question != asked and refinement_in(asked):  # "Only Europe" tells nothing, though it is no question.
         utterance = Utterance("other")
     return Message(text, asked, question, today, utterance, tuple(history))
-
-
-def _asks(text: str) -> bool:
-    return "?" in text or not tells(Phrase.of(text))

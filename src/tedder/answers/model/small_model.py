@@ -51,8 +51,9 @@ async def answer_briefly(
     answer.value = answer.value or _value(answer, own, message, context)
     answer.confidence = confidence_of(NAME, features) if features else 0.0
     if message.form.shape in WITH_SOURCE:
-        section = writing.section(checked)
-        source = own.answer if own and will_do(own) else section and reply_of([section])
+        source = own.answer if own and will_do(own) else None
+        if not source and (section := writing.section(checked)):
+            source = reply_of([section])
         answer = followed_by(answer, f"\n{source.answer}", source) if source else answer
     return answer
 

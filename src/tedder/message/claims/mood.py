@@ -108,3 +108,7 @@ def tells_deed(text: str) -> bool:
     clause = main_clause(phrase := Phrase.of(text))
     is_done = clause is not None and clause.is_own and clause.is_past and not (clause.is_negated or clause.is_modal)
     return is_done and not phrase.has(lexicon.words("to almost nearly forgot failed tried yet"))
+
+
+def asks(sentence: str) -> bool:
+    return "?" in sentence or not tells(Phrase.of(sentence))

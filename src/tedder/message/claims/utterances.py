@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from tedder.message.claims import lexicon, orders, style
 from tedder.message.claims.claim import Claim, Utterance
-from tedder.message.claims.mood import main_clause, opens_asking, tells
+from tedder.message.claims.mood import asks, main_clause, opens_asking, tells
 from tedder.message.claims.phrase import LONGEST_MATCHED, Phrase
 from tedder.message.claims.small_talk import courtesy_of, foremost
 from tedder.message.claims.statements import claims_of
@@ -94,7 +94,7 @@ def _joined(parts: list[tuple[Utterance, str]]) -> Utterance:
         return replace(order, claims=claims)
     if "other" not in intents and claims:
         return Utterance("remember" if "remember" in intents else "statement", claims)
-    if "remember" in intents and claims and not any(_asks(sentence) for part, sentence in parts if not part.claims):
+    if "remember" in intents and claims and not any(asks(sentence) for part, sentence in parts if not part.claims):
         return Utterance("remember", claims)
     kept: list[Claim] = []
     asked: list[str] = []
@@ -104,10 +104,6 @@ def _joined(parts: list[tuple[Utterance, str]]) -> Utterance:
         if part.question or not (own or part.intent == "small_talk"):
             asked.append(part.question or sentence)
     return Utterance("other", tuple(kept), question=" ".join(asked) if kept else "")
-
-
-def _asks(sentence: str) -> bool:
-    return "?" in sentence or not tells(Phrase.of(sentence))
 
 
 def _is_own(claim: Claim) -> bool:
