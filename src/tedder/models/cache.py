@@ -31,7 +31,7 @@ POOLING_FILE = "1_Pooling/config.json"
 
 
 class ModelCache:
-    """A model is named by its hub name, optionally with ``@revision``, or by a folder."""
+    """A model is named by its hub name, optionally with ``@revision``, or by its place on disk."""
 
     needed: tuple[str, ...] = ("config.json", "tokenizer.json", "model.safetensors")
     wanted: tuple[str, ...] = (POOLING_FILE,)
@@ -43,7 +43,8 @@ class ModelCache:
 
     def place(self, name: str) -> Path:
         """Where the compiled model is, or will be."""
-        weights = max(Path(name).expanduser().glob("model*.safetensors"), default=None)
+        path = Path(name).expanduser()
+        weights = path if path.is_file() else max(path.glob("model*.safetensors"), default=None)
         version = f"{weights.resolve()} {weights.stat().st_mtime_ns}" if weights else REVISIONS.get(name)
         stamp = hashlib.sha256(f"{name} {version} {BUILD}".encode()).hexdigest()[:10]
         return self._folder / re.sub(r"[^\w.-]", "-", f"{Path(name).name}-{stamp}")
@@ -69,9 +70,9 @@ class ModelCache:
     def _build(self, name: str, place: Path) -> None:
         downloads, building = Path(f"{place}.download"), Path(f"{place}.building")
         origin = Path(name).expanduser()
-        if not origin.is_dir():
+        if not origin.exists():
             origin = self._download(name, downloads)
-        if missing := [file for file in self.needed if not (origin / file).is_file()]:
+        if missing := [file for file in self.needed if origin.is_dir() and not (origin / file).is_file()]:
             raise ModelUnavailableError(f"{name} lacks {', '.join(missing)}. Choose a model that has them.")
         self._progress(f"Compiling {name}", 0, 0)
         shutil.rmtree(building, ignore_errors=True)
@@ -79,7 +80,7 @@ class ModelCache:
         try:
             self._compile(origin, building)
             building.rename(place)
-        except (KeyError, ValueError) as error:
+        except (LookupError, ValueError, NotImplementedError) as error:
             raise ModelUnavailableError(f"{name} cannot be used ({error}). Choose another model.") from error
         finally:
             shutil.rmtree(downloads, ignore_errors=True)

@@ -2,7 +2,6 @@
 
 import json
 import math
-import shutil
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -10,58 +9,30 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto, helper
 
+from tedder.models.builtin.checkpoint import Checkpoint, NamedTensors
 from tedder.models.graph import FUSED, Graph, quantize
-from tedder.models.weights import Floats, Tensors
+from tedder.models.weights import Floats
 
-SUPPORTED = ("llama", "smollm3")
 LONGEST_CONTEXT = 32_768
 BLOCK = 64
 PAGE = 65_536
 
 
-def check_architecture(config: dict[str, Any]) -> None:
-    if config.get("model_type") not in SUPPORTED:
-        raise ValueError(f"its architecture is {config.get('model_type')}; supported are {', '.join(SUPPORTED)}")
-    scaling = config.get("rope_scaling") or config.get("rope_parameters") or {}
-    if scaling.get("rope_type", scaling.get("type", "default")) != "default" or config.get("use_sliding_window"):
-        raise ValueError("it has scaled positions or a sliding window, which are not supported")
-    if config.get("attention_bias") or config.get("mlp_bias"):
-        raise ValueError("its layers have biases, which are not supported")
-    if config.get("quantization_config"):
-        raise ValueError("its weights are quantised already")
-
-
-def compile_decoder(origin: Path, folder: Path) -> None:
+def compile_decoder(checkpoint: Checkpoint, folder: Path) -> None:
     """The graph maps new tokens' embeddings to the scores of the last few, and adds their keys and values to a past."""
-    config = json.loads((origin / "config.json").read_bytes())
-    check_architecture(config)
-    template, ends = _template_and_ends(origin, config)
-    tensors = Tensors(sorted(origin.glob("model*.safetensors")))
+    config, tensors = checkpoint.config, checkpoint.tensors
     with (folder / "weights.bin").open("wb") as matrices:
         graph = _DecoderGraph(config, tensors, matrices)
         graph.build(folder / "decoder.onnx")
     np.save(folder / "words.npy", tensors["model.embed_tokens.weight"].astype(np.float16))
-    shutil.copyfile(origin / "tokenizer.json", folder / "tokenizer.json")
+    (folder / "tokenizer.json").write_text(checkpoint.tokenizer, encoding="utf-8")
     facts = {"layers": config["num_hidden_layers"], "heads": graph.shared_heads, "head_width": graph.head_width}
-    facts |= {"context": graph.context, "ends": ends, "template": template}
+    facts |= {"context": graph.context, "ends": checkpoint.ends, "template": checkpoint.template}
     (folder / "facts.json").write_text(json.dumps(facts), encoding="utf-8")
 
 
-def _template_and_ends(origin: Path, config: dict[str, Any]) -> tuple[dict[str, str], list[int]]:
-    """The chat template with the tokens that it may name, and the tokens that end a reply."""
-    said = json.loads((origin / "tokenizer_config.json").read_bytes())
-    own, generation = origin / "chat_template.jinja", origin / "generation_config.json"
-    text = own.read_text(encoding="utf-8") if own.is_file() else said.get("chat_template")
-    if not isinstance(text, str):
-        raise ValueError("it has no chat template, so it is not made for following instructions")
-    named = {name: said.get(name) or "" for name in ("bos_token", "eos_token")}
-    named = {name: token["content"] if isinstance(token, dict) else token for name, token in named.items()}
-    ends = (config | (json.loads(generation.read_bytes()) if generation.is_file() else {}))["eos_token_id"]
-    return {"text": text, **named}, ends if isinstance(ends, list) else [ends]
-
-
 class _DecoderGraph(Graph):
-    def __init__(self, config: dict[str, Any], tensors: Tensors, matrices: BinaryIO) -> None:
+    def __init__(self, config: dict[str, Any], tensors: NamedTensors, matrices: BinaryIO) -> None:
         super().__init__()
         self._config, self._tensors, self._matrices = config, tensors, matrices
         self._heads: int = config["num_attention_heads"]

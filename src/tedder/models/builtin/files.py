@@ -7,21 +7,17 @@ from pathlib import Path
 from tedder.core.errors import ModelUnavailableError, UsageError
 from tedder.core.progress import Progress, silent
 from tedder.core.settings import Settings, split_model
+from tedder.models.builtin.checkpoint import check_architecture, from_folder
 from tedder.models.cache import ModelCache
 
 
 def name_of(settings: Settings) -> str:
-    """On the hub, or a folder. A file of weights stands for its folder."""
+    """On the hub, a folder or a GGUF file. A safetensors file stands for its folder."""
     name = split_model(settings.model)[1]
-    if name.lower().endswith(".gguf"):
-        raise UsageError(
-            f"{name} is a GGUF file, and local: reads safetensors. Give the model's name on Hugging Face or its "
-            "folder, or serve the file with Ollama or llama.cpp and use ollama:NAME or openai:NAME."
-        )
     path = Path(name).expanduser()
-    if name.startswith((".", "/", "~")) and not path.exists():
-        raise UsageError(f"There is no model at {name}. Give a folder with its config.json and safetensors.")
-    return str(path.parent) if path.is_file() else name
+    if (name.startswith((".", "/", "~")) or path.suffix.lower() == ".gguf") and not path.exists():
+        raise UsageError(f"There is no model at {name}. Give a GGUF file, or a folder of safetensors.")
+    return str(path.parent) if path.is_file() and path.suffix == ".safetensors" else name
 
 
 def is_prepared(settings: Settings) -> bool:
@@ -41,12 +37,14 @@ class LanguageModelCache(ModelCache):
     def _compile(self, origin: Path, folder: Path) -> None:
         from tedder.models.builtin.decoder_graph import compile_decoder
 
-        compile_decoder(origin, folder)
+        if origin.is_dir():
+            return compile_decoder(from_folder(origin), folder)
+        from tedder.models.builtin.gguf_file import from_gguf
+
+        return compile_decoder(from_gguf(origin), folder)
 
     def _download(self, name: str, folder: Path) -> Path:
         """A model that cannot be run is refused before its gigabytes are fetched."""
-        from tedder.models.builtin.decoder_graph import check_architecture
-
         self._fetch(name, folder, ["config.json"])
         try:
             check_architecture(json.loads((folder / "config.json").read_bytes()))

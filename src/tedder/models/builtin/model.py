@@ -20,13 +20,13 @@ from tedder.models.prices import Price
 from tedder.models.remote.chat import Json, Prompt, Reply
 from tedder.models.remote.client import Call, Client, Tokens
 from tedder.models.remote.endpoint import Endpoint
-from tedder.models.remote.model import Model, OnText, Quirks
+from tedder.models.remote.model import SMALL_EVIDENCE, Model, OnText, Quirks
 
 if TYPE_CHECKING:
     from tedder.models.builtin.writer import Writer
 
 CONTEXT = 8192
-OWN_DEFAULTS = {"evidence_tokens": 1100, "max_output_tokens": 400}
+OWN_DEFAULTS = {"evidence_tokens": SMALL_EVIDENCE, "max_output_tokens": 400}
 """It reads about a hundred tokens a second, and writes about seven."""
 FREE = Price(((-1, 0.0),), ((-1, 0.0),))
 
@@ -37,13 +37,11 @@ _THREAD = ThreadPoolExecutor(1, "language model")
 class BuiltInModel(Model):
     """It takes no tools: each job has a prompt of its own."""
 
-    is_small = True
-
     def __init__(self, settings: Settings, progress: Progress = silent) -> None:
         unset = {name: own for name, own in OWN_DEFAULTS.items() if getattr(settings, name) == getattr(Settings, name)}
         endpoint = Endpoint("local", name_of(settings), "file://localhost", "", "", "")
         self.label, self.settings, self._progress = endpoint.label, settings.changed(retries=0, **unset), progress
-        self._quirks = Quirks({"tools"}, settings.context_tokens or CONTEXT)
+        self._quirks = Quirks({"tools"}, settings.context_tokens or CONTEXT, is_slight=True)
         self.client = _InProcess(endpoint, FREE, self.settings, progress)
         self._size = self._quirks.context
 

@@ -78,7 +78,7 @@ class Reply:
     output_tokens: int | None = None
     cached_tokens: int = 0
     sureness: float | None = None
-    """The chance that the built-in model gave its first token, among those allowed."""
+    """The chance that the model gave its first token, where it tells. The built-in model counts those allowed."""
     prompt_cut: bool = False
     """Whether the server read only a part of the prompt, and did not say so."""
     cache_write_tokens: int = 0

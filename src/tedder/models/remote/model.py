@@ -45,6 +45,9 @@ WORTH_A_RETRY = 1.5
 OLLAMA_CONTEXT = 4096
 OLLAMA_ASKED_CONTEXT = 16_384
 """More would take memory that a laptop may lack."""
+FEW_PARAMETERS = 5_000_000_000
+SMALL_EVIDENCE = 1100
+"""Tokens, for a model with fewer parameters. It is likely to run on a processor, and loses its way in more."""
 NO_ROOM_FOR_TOOLS = "The budget or the context has no room for them."
 _WRITTEN_THOUGHT = re.compile(r"\s*<think>\s*[^<\s]")
 
@@ -65,13 +68,12 @@ class Quirks:
     efforts_refused: int = 0
     """How many of the forms that ask for the reasoning effort."""
     longest_reply: int | None = None
+    is_slight: bool = False
+    """Whether it has few parameters."""
 
 
 class Model:
     """Tasks of one loop share it, within ``async with model.connected()``."""
-
-    is_small = False
-    """Whether it needs short prompts, each for one job."""
 
     def __init__(self, settings: Settings, progress: Progress = silent, quirks: Quirks | None = None) -> None:
         endpoint = Endpoint.of(settings.model, settings.base_url, settings.api_key)
@@ -93,7 +95,14 @@ class Model:
         async with self.client.connected():
             if self._wire is OllamaWire and not self._quirks.is_surveyed:
                 self._survey(await self.client.look_up("/api/show", {"model": self.client.endpoint.name}))
+            if self._quirks.is_slight and self.settings.evidence_tokens == Settings.evidence_tokens:
+                self.settings = self.settings.changed(evidence_tokens=SMALL_EVIDENCE)
             yield
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it needs short prompts, each for one job."""
+        return self._quirks.is_slight and not self.takes_tools
 
     @property
     def takes_tools(self) -> bool:
@@ -294,6 +303,7 @@ class Model:
             return
         quirks, facts = self._quirks, shown.get("model_info") or {}
         quirks.is_surveyed = True
+        quirks.is_slight = (facts.get("general.parameter_count") or FEW_PARAMETERS) < FEW_PARAMETERS
         if "tools" not in (shown.get("capabilities") or ["tools"]):
             quirks.refused.add("tools")
             quirks.why_no_tools = "It cannot call any. Set tool_rounds to 0, or choose a model that can."

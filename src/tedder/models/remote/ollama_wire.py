@@ -1,6 +1,7 @@
 """Ollama's own protocol. Unlike its /v1, it takes the context's size, and can be told not to cut a prompt."""
 
 import json
+import math
 from collections.abc import Set
 
 from tedder.models.remote.chat import Json, Message, Prompt, ToolCall
@@ -16,6 +17,8 @@ class OllamaWire(Wire):
         options = {"num_predict": prompt.max_output, **prompt.sampling} | ({"num_ctx": context} if context else {})
         body: Json = {"model": name, "messages": [*system, *map(_message, prompt.messages)]}
         body |= {"stream": stream, "truncate": False, "options": options}
+        if prompt.pattern:
+            body["logprobs"] = True
         if prompt.tools and prompt.may_call:
             body["tools"] = list(map(as_function, prompt.tools))
         return body | ({"format": prompt.schema} if prompt.schema and "format" not in refused else {})
@@ -28,6 +31,8 @@ class OllamaWire(Wire):
     def read_event(self, event: Json) -> None:
         reply, message = self.reply, event.get("message") or {}
         reply.raw_text += message.get("content") or ""
+        if reply.sureness is None and event.get("logprobs"):
+            reply.sureness = math.exp(min(0.0, event["logprobs"][0]["logprob"]))
         if piece := message.get("thinking"):
             before = reply.thinking[0]["thinking"] if reply.thinking else ""
             reply.thinking, reply.has_thought = [{"thinking": before + piece}], True
