@@ -144,6 +144,14 @@ def test_a_correction_of_a_question_asks_again_and_is_not_remembered(tedder, wri
     assert not tedder.memory.list()
 
 
+@pytest.mark.parametrize("remark", ["I heard the glost firing melts the glaze.", "I want to do a glost firing."])
+def test_hearsay_or_a_wish_on_the_subject_asks_and_is_not_remembered(remark, tedder, write):
+    chat = tedder.chat(write("guide.md", GUIDE))
+    chat.ask("What is a bisque firing?")
+    assert chat.ask(remark).tool == "search" and not tedder.memory.list()
+    assert chat.ask("I want to learn Welsh.").tool in ("memory", "todo")
+
+
 def test_a_pasted_error_gets_its_cause_and_fix(studio):
     text = studio.ask("error: thermocouple reads open circuit").answer
     assert "wire is broken or loose" in text and "`kilnctl reset`" in text

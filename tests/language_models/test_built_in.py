@@ -137,11 +137,7 @@ def test_the_doctor_downloads_nothing(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "said"),
-    [
-        ("weights.gguf", "serve the file with Ollama"),
-        ("./nowhere", "There is no model at"),
-        ("", "architecture is mamba"),
-    ],
+    [("weights.gguf", "There is no model at"), ("./nowhere", "There is no model at"), ("", "architecture is mamba")],
 )
 def test_what_cannot_be_run_is_named(name, said, tmp_path, write, lease):
     for file in ("config.json", "tokenizer.json", "tokenizer_config.json"):
@@ -160,3 +156,24 @@ def test_a_request_in_another_language_is_translated_for_the_rules(small, monkey
     monkeypatch.setattr(translation, "in_english", lambda *_: "Remember that I live in Lyon")
     answer = small.ask("Souviens-toi que j'habite à Lyon", memory=True)
     assert answer.understood == "Remember that I live in Lyon" and "Lyon" in small.memory.list()[0].text
+
+
+def test_a_file_that_is_no_model_is_named(tmp_path, write, lease):
+    settings = {"model": f"local:{write('weights.gguf', 'Not found. Sign in.')}", "cache": tmp_path / "cache"}
+    with Tedder(tmp_path / "home", **settings, **NO_MODELS) as tedder, pytest.raises(TedderError, match="GGUF"):
+        tedder.ask("How much is the rent?", lease)
+
+
+@pytest.mark.parametrize(
+    ("german", "given"),
+    [
+        ("Die Miete ist 2.350 £.", "Die Miete ist 2.350 £. [1]\nDanke. [1][2]"),
+        ("Die Miete ist 2.530 £.", "The rent is £2,350. [1]\nThanks. [1][2]"),
+    ],
+)
+def test_a_reply_is_put_into_the_askers_language_unless_a_figure_changes(german, given, monkeypatch):
+    async def translated(text, *_):
+        return {"The rent is £2,350.": german, "Thanks.": "Danke."}[text]
+
+    monkeypatch.setattr(translation, "translated", translated)
+    assert asyncio.run(translation.in_language("The rent is £2,350. [1]\nThanks. [1][2]", "de", None, None)) == given

@@ -10,6 +10,7 @@ from tedder.message.claims.mood import asks
 from tedder.message.follow_ups.earlier import ValuesLike
 from tedder.message.follow_ups.paging import pages_turned
 from tedder.message.follow_ups.refinements import refinement_in
+from tedder.message.follow_ups.remarks import question_behind
 from tedder.message.follow_ups.rewrite import dangling_reference, standalone
 from tedder.message.follow_ups.subject import CORRECTION, Turn, points_back, subject_of
 from tedder.message.form import Form
@@ -75,6 +76,8 @@ def parse(
     # "I meant the other loan" asks again, and is nothing to remember.
     asks_again = history and CORRECTION.match(text) and asks(history[-1].question)
     utterance = utterance if utterance and not asks_again else Utterance("other")
+    if utterance.intent == "statement" and (behind := question_behind(text, history)):
+        utterance = Utterance("other", question=behind)
     asked = tidied(utterance.question or text)
     question = standalone(asked, history, values_like, today)
     if question != asked and refinement_in(asked):  # "Only Europe" tells nothing, though it is no question.

@@ -1,10 +1,12 @@
 """Let the model say what to search for, where a conversation or the user's instructions bear on it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from tedder.answers.model.prompts import STEERING, conversation, with_instructions
+from tedder.answers.model.prompt_room import has_room
+from tedder.answers.model.prompts import REWRITING, STEERING, conversation, turns, with_instructions
 from tedder.answers.model.retrieval import BREADTHS
 from tedder.core.errors import PromptTooLongError
 from tedder.message.message import Message
@@ -18,6 +20,9 @@ from tedder.search.question import MAX_CHARACTERS, checked_question
 MOST_SEARCHES = 4
 HISTORY_TOKENS = 1000
 LEAST_OUTPUT = 1000
+TURNS_SHOWN = 3
+LONGEST_QUESTION = 60
+"""Tokens."""
 _SCHEMA = object_schema(
     question={"type": "string"},
     searches={"type": "array", "items": {"type": "string"}},
@@ -57,6 +62,17 @@ async def steer(message: Message, model: Model, call: Call) -> Course:
         searches[:MOST_SEARCHES],
         breadth if breadth in BREADTHS else by_rule.breadth,
     )
+
+
+async def standing_alone(message: Message, model: Model, call: Call) -> str:
+    """A small model's rewrite of a follow-up. The rules' own stands if the budget is too small."""
+    asked = ChatMessage("user", "\n".join([*turns(message.history, TURNS_SHOWN), f"Last message: {message.asked}"]))
+    left = call.budget.left()
+    prompt = Prompt(REWRITING, [asked], min(model.output_within(left), LONGEST_QUESTION), pattern=r"[^\n?]+\?")
+    if left.calls in (0, 1) or not has_room(prompt, model, call):
+        return message.question
+    reply = await model.complete(prompt, replace(call, purpose="rewrite the question"))
+    return next(iter(_texts(re.findall(r"[^\n?]+\?", reply.text))), message.question)
 
 
 def _texts(given: list[object]) -> list[str]:

@@ -69,8 +69,7 @@ def _chosen(own: Candidate | None, theirs: Answer | None, agrees: bool) -> Candi
     if not theirs:
         return usable
     if own and agrees:
-        # A word that neither could place is no less unplaced, nor are the files any more whole.
-        doubts = [each for each in own.doubts if each.kind in ("unplaced", "data", "tie")]
+        doubts = doubts_despite_agreement(own)
         answer = replace(own.answer, notes=[*own.answer.notes, "A language model's own query gives the same."])
         both = replace(own, answerer=AGREED, answer=answer, features={"doubts": len(doubts)}, doubts=doubts)
         return None if own.is_blocked else replace(both, standing=Standing.FINAL)
@@ -82,6 +81,11 @@ def _chosen(own: Candidate | None, theirs: Answer | None, agrees: bool) -> Candi
     )
     of_data = [each for each in own.doubts if each.kind == "data"] if own else []
     return Candidate("model", theirs, {"doubts": 1}, [BY_MODEL, *rivals, *of_data])
+
+
+def doubts_despite_agreement(own: Candidate) -> list[Doubt]:
+    """A word that neither could place is no less unplaced, nor are the files any more whole."""
+    return [each for each in own.doubts if each.kind in ("unplaced", "data", "tie")]
 
 
 def is_same(one: Answer, other: Answer) -> bool:

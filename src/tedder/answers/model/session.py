@@ -1,5 +1,6 @@
 """The calls to a language model for one message: its prompts, tools and checks."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -14,7 +15,7 @@ from tedder.answers.model.evidence import NO_ROOM, Evidence, Item
 from tedder.answers.model.prompt_context import in_character, manifest_of, written
 from tedder.answers.model.prompt_room import room_in, spare_in
 from tedder.answers.model.retrieval import Gatherer
-from tedder.answers.model.rewrite import Course, steer
+from tedder.answers.model.rewrite import Course, standing_alone, steer
 from tedder.answers.model.second_reading import is_plain, read_twice, wants_second
 from tedder.answers.model.small_model import answer_briefly
 from tedder.answers.model.toolbox import ScanWanted, Toolbox
@@ -29,6 +30,7 @@ from tedder.core.errors import ModelError, OverBudgetError, PromptTooLongError, 
 from tedder.core.limits import Amount
 from tedder.memory.blocks import Blocks
 from tedder.message.claims.claim import Utterance
+from tedder.message.follow_ups.pronouns import has_pronoun
 from tedder.message.message import Message, parse
 from tedder.models.language_model import language_model
 from tedder.models.remote.chat import Message as ChatMessage
@@ -59,12 +61,8 @@ class Session:
     def __init__(self, message: Message, context: Context) -> None:
         request, services = context.request, context.services
         services.quirks = services.quirks or Quirks()
-        self._message, self._context, self._request, self._conversation = (
-            message,
-            context,
-            request,
-            context.conversation,
-        )
+        self._message, self._context = message, context
+        self._request, self._conversation = request, context.conversation
         self._model = language_model(request.settings, services.progress, services.quirks)
         self._call = Call(request.budget, context.trace, "answer")
         self._caller, self._registry = Caller(context), services.registry
@@ -140,33 +138,38 @@ class Session:
         return Answer(checked.text, tool=tool, citations=checked.citations)
 
     async def _answer(self) -> Answer | None:
-        request, model = self._request, self._model
-        instructions = model.settings.instructions
-        is_steered = instructions and not self._gatherer.fits_whole(Room(model.settings.evidence_tokens, float("inf")))
-        # The rules and the search follow an English conversation, and a small model would add little but time.
-        is_followed = model.is_small and detect_language(self._message.asked, ENGLISH) == ENGLISH
-        if (self._message.history and not is_followed) or (is_steered and not request.scan and not model.is_small):
-            self._course = await steer(self._message, model, self._call)
+        request, context = self._request, self._context
+        if self._needs_steering():
+            is_small, asked = self._model.is_small, (self._message, self._model, self._call)
+            self._course = Course(await standing_alone(*asked)) if is_small else await steer(*asked)
             self._call.trace.note("course", **self._course._asdict())
         if request.scan:
             raise ScanWanted
-        message, context = self._rewritten(), self._context
+        message = self._rewritten()
         own = self._own = own_reading(message, context)
         is_exact = own and own.standing == Standing.FINAL and own.answer.exact
         if not is_exact and request.scan is None and needs_scan(message.question, context.snapshot, self._may_query):
             raise ScanWanted
-        is_told_how = instructions or request.api_call.functions or request.api_call.results
         if own and is_plain(own):
             self._computed = given(own)
         elif not (request.has_functions or context.guess) and wants_second(own, context):
-            self._computed = await read_twice(own, message, context, model, self._call)
+            self._computed = await read_twice(own, message, context, self._model, self._call)
         self._counting = counting_step(self._call.trace)
-        if self._computed and (model.is_small or not is_told_how):
+        return await (self._answer_briefly(message) if self._model.is_small else self._answer_at_length())
+
+    def _needs_steering(self) -> bool:
+        settings = self._model.settings
+        if self._model.is_small:  # Where the rules follow the conversation, it would add little but time.
+            message = self._message
+            is_loose = message.question == message.asked and has_pronoun(message.asked) and message.points_back
+            return bool(message.history) and (is_loose or detect_language(message.asked, ENGLISH) != ENGLISH)
+        is_steered = settings.instructions and not self._gatherer.fits_whole(Room(settings.evidence_tokens, math.inf))
+        return bool(self._message.history or (is_steered and not self._request.scan))
+
+    async def _answer_at_length(self) -> Answer | None:
+        model, api_call = self._model, self._request.api_call
+        if self._computed and not (model.settings.instructions or api_call.functions or api_call.results):
             return self._computed
-        if model.is_small:
-            if own and own.standing >= Standing.COUNTED:
-                return None
-            return await self._answer_briefly(message)
         for _ in range(SMALLER_TRIES):
             prompt = self._prompt()
             try:
@@ -180,17 +183,26 @@ class Session:
         return await self._write(self._prompt(), may_shrink=False)
 
     async def _answer_briefly(self, message: Message) -> Answer | None:
-        """A question finds little in text of another language, so it is asked again in English."""
+        """One that finds nothing is asked again: in English if the files are, or rewritten if it is a follow-up."""
+        if self._computed or (self._own and self._own.standing >= Standing.COUNTED):
+            return self._computed
         context, model, call = self._context, self._model, self._call
         answer = await answer_briefly(message, context, self._gatherer, model, call)
-        has_english = any(each.language == ENGLISH for each in context.snapshot.sources.values())
-        is_foreign = has_english and detect_language(message.question, ENGLISH) != ENGLISH
-        if (answer and answer.status == "answered") or not is_foreign:
+        if answer and answer.status == "answered":
             return answer
-        self._course = Course(await translated(message.question, model, call))
+        language, before = detect_language(message.question, ENGLISH), self._course
+        if language != ENGLISH and any(each.language == ENGLISH for each in context.snapshot.sources.values()):
+            self._course = Course(await translated(message.question, model, call))
+        elif message.history and not self._needs_steering():
+            self._course = Course(await standing_alone(message, model, call))
+        if self._course == before:
+            return answer
         self._gatherer.start_again()
-        again = await answer_briefly(self._rewritten(), context, self._gatherer, model, call)
-        return again if again and again.status == "answered" else answer
+        again = await answer_briefly(self._rewritten(), context, self._gatherer, model, call, language)
+        if again and again.status == "answered":
+            return again
+        self._course = before
+        return answer
 
     @property
     def _may_query(self) -> bool:

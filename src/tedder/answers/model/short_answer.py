@@ -17,7 +17,6 @@ from tedder.answers.sections.excerpts import LONG, Excerpt
 from tedder.core.answer import without_markers
 from tedder.memory.blocks import Entry
 from tedder.message.message import Message
-from tedder.models.fences import as_data
 from tedder.models.remote.chat import Message as Turn
 from tedder.models.remote.chat import Prompt
 from tedder.models.remote.client import Call
@@ -34,7 +33,7 @@ WINDOW = 480
 MEMORIES = 3
 LONGEST_REPLY = 130
 """Tokens."""
-LONGEST_TURN = 240
+UNTOLD_SURENESS = 0.9
 NO_TAG_FIRST = "[^<](?s:.*)"
 
 
@@ -46,11 +45,7 @@ class ShortAnswer:
     ) -> None:
         self._message, self._context, self._gatherer, self._search = message, context, gatherer, search
         self._model, self._call, self._evidence = model, call, gatherer.evidence
-        earlier = [
-            f"{speaker}: {as_data(' '.join(without_markers(text).split())[:LONGEST_TURN])}"
-            for each in message.history[-2:]
-            for speaker, text in (("User", each.question), ("You", each.answer))
-        ]
+        earlier = prompts.turns(message.history, 2)
         self._given = "\n".join(["Earlier:", *earlier, ""] if earlier else []) + f"Question: {message.question}"
         with call.trace.step("evidence") as step:
             self._gather(room_in(self._prompt(prompts.ANSWER_IT), model, call))
@@ -69,8 +64,8 @@ class ShortAnswer:
         if left.calls == 1 or self._model.spare_input(prompt, left) < self._model.worst_case(prompt).input:
             return 0.0
         reply = await self._model.complete(prompt, replace(self._call, purpose="weigh the evidence"))
-        chance = min(reply.sureness or 0.5, 1 - 1e-6)
-        return math.log(chance / (1 - chance)) * (1 if reply.text == "Yes" else -1)
+        chance = min(max(reply.sureness or UNTOLD_SURENESS, 0.5), 1 - 1e-6)
+        return math.log(chance / (1 - chance)) * (reply.text.startswith("Yes") - reply.text.startswith("No"))
 
     async def write(self, on_text: Callable[[str], None] | None) -> Checked:
         said = (text for each in self._message.history for text in (each.question, each.answer))

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from tedder.answers.candidate import Candidate
-from tedder.answers.model.second_reading import BY_MODEL
+from tedder.answers.model.second_reading import BY_MODEL, doubts_despite_agreement, is_same
 from tedder.answers.statement import stated
 from tedder.answers.tables.reply import doubts_of_data, no_rows, record_query, worked_answer
 from tedder.core.answer import Answer
@@ -45,10 +45,12 @@ class TableTools:
         "where": [{"test": "is", "column": {"field": "city"}, "values": ["Oslo"]}]}"""
         found = self._workbench.view(table)
         query, result, checked = run_vetted(found, query)
-        agrees = self._own and not self._own.is_blocked and self._own.answer.value == result.value
-        computation = Computation(found, query, result, checked)
-        doubts = [*([] if agrees else [BY_MODEL]), *doubts_of_data(computation)]
+        computation, own = Computation(found, query, result, checked), self._own
         answer = no_rows(computation) if result.is_empty else worked_answer(computation, self._workbench.id_of)
+        left = (
+            doubts_despite_agreement(own) if own and not own.is_blocked and is_same(own.answer, answer) else [BY_MODEL]
+        )
+        doubts = list(dict.fromkeys([*left, *doubts_of_data(computation)]))
         candidate = Candidate("model", answer, {"doubts": 1} if doubts else None, doubts)
         return self._show(stated(candidate), record_query(computation, doubts, self._trace))
 
