@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import sys
 from dataclasses import fields
 from pathlib import Path
@@ -30,7 +31,7 @@ def blocks(page, language):
     "page", ["README.md", "docs/python.md", "docs/tools.md", "docs/formats.md", "docs/architecture.md"]
 )
 def test_python_examples_print_what_their_comments_say(page, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(ROOT)
+    monkeypatch.chdir(shutil.copytree(ROOT / "examples", tmp_path / "clone/examples").parent)
     monkeypatch.setenv("TEDDER_HOME", str(tmp_path))
     (code,) = blocks(page, "python")
     exec(code, {})
