@@ -114,6 +114,7 @@ class Settings:
     reranker: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     reader: str = "deepset/tinyroberta-squad2, distilbert/distilbert-base-cased-distilled-squad"
     tagger: str = "dslim/distilbert-NER"
+    entailer: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
     multilingual_embedder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     multilingual_reranker: str = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
     offline: bool = False

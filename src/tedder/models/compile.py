@@ -3,29 +3,37 @@
 import json
 import shutil
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tedder.models.cache import POOLING_FILE
-from tedder.models.graph import write_graph
+from tedder.models.deberta_graph import distance_rows, write_deberta
+from tedder.models.graph import EncoderGraph
 from tedder.models.weights import Weights
 
 
 def compile_model(origin: Path, folder: Path) -> None:
     weights = Weights(origin)
-    write_graph(weights, folder / "layers.onnx")
     shutil.copyfile(origin / "tokenizer.json", folder / "tokenizer.json")
     # Outside the graph, the word table is mapped from disk: only the rows in use take memory.
     np.save(folder / "words.npy", weights["embeddings.word_embeddings.weight"].astype(np.float16))
 
-    positions = weights["embeddings.position_embeddings.weight"][weights.first_position :]
-    small = {"positions": positions}
+    small: dict[str, NDArray[Any]]
+    if weights.is_deberta:
+        write_deberta(weights, folder / "layers.onnx")
+        no_positions = np.zeros((weights.config["max_position_embeddings"], 1), np.float32)
+        small = {"positions": no_positions, "distances": distance_rows(weights)}
+    else:
+        EncoderGraph(weights).write_layers(folder / "layers.onnx")
+        small = {"positions": weights["embeddings.position_embeddings.weight"][weights.first_position :]}
     if (segments := "embeddings.token_type_embeddings.weight") in weights:
         small["segments"] = weights[segments]
     for name in ("pool.weight", "pool.bias", "head.weight", "head.bias"):
         if name in weights:
             small[name] = weights[name]
-    labels = json.loads((origin / "config.json").read_bytes()).get("id2label", {})
+    labels = weights.config.get("id2label", {})
     if len(labels) > 2:
         small["labels"] = np.array([labels[str(n)] for n in range(len(labels))])
     pooling = origin / POOLING_FILE

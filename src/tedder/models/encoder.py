@@ -53,12 +53,23 @@ class Encoder:
         product: Floats = np.einsum("...i,oi->...o", hidden, self.tensors[f"{name}.weight"])
         return product + self.tensors[f"{name}.bias"]
 
+    def classes(self, hidden: Floats) -> Floats:
+        """The log-odds of each class of a whole sequence."""
+        pooled = self.dense("pool", hidden[0])
+        if "distances" in self.tensors:  # DeBERTa has GELU here, in place of tanh.
+            return self.dense("head", pooled * (1 + np.tanh(0.7978846 * (pooled + 0.044715 * pooled**3))) / 2)
+        return self.dense("head", np.tanh(pooled))
+
     def _run_one(self, sequence: Encoded) -> Floats:
         ids, segments = sequence
         embedded = self.words[ids] + self.tensors["positions"][: len(ids)]
         if (table := self.tensors.get("segments")) is not None:
             embedded += table[np.minimum(segments, len(table) - 1)]
-        hidden: Floats = self._session.run(None, {"embedded": embedded[None]})[0][0]
+        given = {"embedded": embedded[None]}
+        if (rows := self.tensors.get("distances")) is not None:
+            places = np.arange(len(ids))
+            given["distances"] = rows[places[:, None] - places + len(rows) // 2]
+        hidden: Floats = self._session.run(None, given)[0][0]
         return hidden
 
 

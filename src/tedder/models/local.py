@@ -17,12 +17,13 @@ from tedder.text.language import ENGLISH
 
 if TYPE_CHECKING:
     from tedder.models.embedder import Embedder
+    from tedder.models.entailer import Entailer
     from tedder.models.reader import Reader
     from tedder.models.reranker import Reranker
     from tedder.models.tagger import Tagger
     from tedder.models.weights import Floats
 
-ROLES = ("embedder", "reranker", "reader", "tagger", "multilingual_embedder", "multilingual_reranker")
+ROLES = ("embedder", "reranker", "reader", "tagger", "entailer", "multilingual_embedder", "multilingual_reranker")
 """Each is a setting: ``none``, or names separated by commas, of which the first to be had is used."""
 
 _FALLBACKS = {
@@ -30,6 +31,7 @@ _FALLBACKS = {
     "reranker": "passages are not reranked",
     "reader": "answers are whole sentences",
     "tagger": "names are not gathered",
+    "entailer": "claims are not checked against their evidence",
     "multilingual_embedder": "languages other than English have no embedder of their own",
     "multilingual_reranker": "languages other than English have no reranker of their own",
 }
@@ -85,6 +87,10 @@ class LocalModels:
 
     def tagger(self) -> Tagger | None:
         model: Tagger | None = self.load("tagger")
+        return model
+
+    def entailer(self) -> Entailer | None:
+        model: Entailer | None = self.load("entailer")
         return model
 
     def embedder_names(self, language: str) -> list[str]:
@@ -145,11 +151,12 @@ class LocalModels:
     def _first_available(self, role: str) -> Any:
         from tedder.models.embedder import Embedder
         from tedder.models.encoder import Encoder
+        from tedder.models.entailer import Entailer
         from tedder.models.reader import Reader
         from tedder.models.reranker import Reranker
         from tedder.models.tagger import Tagger
 
-        kinds = {"embedder": Embedder, "reranker": Reranker, "reader": Reader, "tagger": Tagger}
+        kinds = {"embedder": Embedder, "reranker": Reranker, "reader": Reader, "tagger": Tagger, "entailer": Entailer}
         kind = kinds[role.removeprefix("multilingual_")]
         problems = []
         for name in self.names(role):

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from tedder.models.encoder import Encoder
 
 MAX_TOKENS = 256
@@ -20,4 +18,4 @@ class Reranker:
         """Log-odds that each text answers the question: about -11 to 11."""
         encoder = self._encoder
         states = encoder.run([encoder.tokens((question, text), MAX_TOKENS) for text in texts])
-        return [float(encoder.dense("head", np.tanh(encoder.dense("pool", hidden[0])))[0]) for hidden in states]
+        return [float(encoder.classes(hidden)[0]) for hidden in states]

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 
-SUPPORTED = ("bert", "distilbert", "roberta", "xlm-roberta")
+SUPPORTED = ("bert", "distilbert", "roberta", "xlm-roberta", "deberta-v2")
 _DTYPES = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 _RENAMES = (
-    (r"^(bert|distilbert|roberta)\.", ""),
+    (r"^(bert|distilbert|roberta|deberta)\.", ""),
     (r"^(encoder|transformer)\.layer\.", ""),
-    (r"attention\.(self\.query|q_lin)", "query"),
-    (r"attention\.(self\.key|k_lin)", "key"),
-    (r"attention\.(self\.value|v_lin)", "value"),
+    (r"attention\.(self\.query(_proj)?|q_lin)", "query"),
+    (r"attention\.(self\.key(_proj)?|k_lin)", "key"),
+    (r"attention\.(self\.value(_proj)?|v_lin)", "value"),
     (r"attention\.(output\.dense|out_lin)", "mix"),
     (r"attention\.output\.LayerNorm|sa_layer_norm", "mix_norm"),
     (r"intermediate\.dense|ffn\.lin1", "widen"),
@@ -60,6 +60,9 @@ class Weights(Tensors):
         kind = config.get("model_type")
         if kind not in SUPPORTED or config.get("hidden_act", config.get("activation")) != "gelu":
             raise ValueError(f"its architecture is {kind}; supported are {', '.join(SUPPORTED)}, with GELU")
+        self.config, self.is_deberta = config, kind == "deberta-v2"
+        if self.is_deberta and (not config.get("share_att_key") or config.get("conv_kernel_size")):
+            raise ValueError("it is a DeBERTa before version 3")
         self.layers: int = config.get("num_hidden_layers") or config["n_layers"]
         self.heads: int = config.get("num_attention_heads") or config["n_heads"]
         self.epsilon: float = config.get("layer_norm_eps", 1e-12)

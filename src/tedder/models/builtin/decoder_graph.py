@@ -1,7 +1,6 @@
 """Turn the checkpoint of a Llama-like language model into an ONNX graph of whole-number matrices."""
 
 import json
-import math
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -10,11 +9,9 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper
 
 from tedder.models.builtin.checkpoint import Checkpoint, NamedTensors
-from tedder.models.graph import FUSED, Graph, quantize
-from tedder.models.weights import Floats
+from tedder.models.graph import FUSED, Graph
 
 LONGEST_CONTEXT = 32_768
-BLOCK = 64
 PAGE = 65_536
 
 
@@ -42,13 +39,12 @@ class _DecoderGraph(Graph):
         base = config.get("rope_theta") or config.get("rope_parameters", {}).get("rope_theta", 10_000)
         angles = np.outer(np.arange(self.context), base ** (-np.arange(0, self.head_width, 2) / self.head_width))
         self._turns = [self._outside(wave(angles).astype(np.float32)) for wave in (np.cos, np.sin)]
-        self._step, self._zero = self.constant(np.array(1 / 127, np.float32)), self.constant(np.array(128, np.uint8))
 
     def build(self, path: Path) -> None:
         hidden, layers = "embedded", range(self._config["num_hidden_layers"])
         for number in layers:
             hidden = self._layer(hidden, number)
-        last = self.node("Slice", hidden, "first_scored", self._numbers(2**31), self._numbers(1))
+        last = self.node("Slice", hidden, "first_scored", self.numbers(2**31), self.numbers(1))
         head = "lm_head" if "lm_head.weight" in self._tensors else "model.embed_tokens"
         self.nodes.append(helper.make_node("Identity", self._dense(self._norm(last, "model.norm"), head), ["scores"]))
         kinds = {"embedded": TensorProto.FLOAT, "first_scored": TensorProto.INT64}
@@ -85,24 +81,7 @@ class _DecoderGraph(Graph):
         return self.node("SimplifiedLayerNormalization", hidden, scale, epsilon=self._config["rms_norm_eps"], axis=-1)
 
     def _dense(self, hidden: str, *names: str) -> list[str]:
-        """Each token has a scale of its own. A rotation first spreads the few huge values that would swamp the rest."""
-        matrices = [self._tensors[f"{name}.weight"] for name in names]
-        width = matrices[0].shape[1]
-        rotation = _hadamard(math.gcd(BLOCK, width))
-        blocks = self.node("Reshape", hidden, self._numbers(-1, len(rotation)))
-        turned = self.node("Reshape", self.node("MatMul", blocks, self.constant(rotation)), self._numbers(1, -1, width))
-        largest = self.node("ReduceMax", self.node("Abs", turned), axes=[2])
-        largest = self.node("Max", largest, self.constant(np.array(1e-12, np.float32)))
-        steps = self.node("QuantizeLinear", self.node("Div", turned, largest), self._step, self._zero)
-        products = []
-        for matrix in matrices:
-            whole, scale = quantize((matrix.reshape(-1, len(rotation)) @ rotation).reshape(matrix.shape).T)
-            factors = (steps, self._outside(whole), self._step, self.constant(scale), self._zero)
-            products.append(self.node("Mul", self.node("MatMulIntegerToFloat", *factors, domain=FUSED), largest))
-        return products
-
-    def _numbers(self, *numbers: int) -> str:
-        return self.constant(np.array(numbers, np.int64))
+        return self.rotated_products(hidden, [self._tensors[f"{name}.weight"] for name in names], self._outside)
 
     def _outside(self, array: NDArray[Any]) -> str:
         """A constant in the file beside the graph, which may not pass 2 GB itself."""
@@ -114,9 +93,3 @@ class _DecoderGraph(Graph):
             tensor.external_data.add(key=key, value=str(value))
         self.constants.append(tensor)
         return tensor.name
-
-
-def _hadamard(size: int) -> Floats:
-    numbers = np.arange(size)
-    signs = (-1.0) ** np.bitwise_count(numbers[:, None] & numbers)
-    return np.asarray(signs / math.sqrt(size), np.float32)
