@@ -8,8 +8,12 @@ from mock_models import Fail, Say, prompt_of
 from tedder import Evals, TedderError
 
 
+def replying(reply):
+    return lambda _: reply
+
+
 def graded(evals, reply, checks=(), question="What?", **case):
-    return evals.run([{"question": question, **case}], lambda _: reply, checks=checks).results[0]
+    return evals.run([{"question": question, **case}], replying(reply), checks=checks).results[0]
 
 
 @pytest.mark.parametrize(
@@ -44,6 +48,7 @@ def test_nothing_observed_is_no_pass(evals):
         ("exact", "A", "A.", "The"),
         ("contains", ["Oslo", "12"], "It has 12 rooms.", "It has 120, or 1.2 [12]."),
         ("contains", "1996", "There are 1,996.", "There are 1,9960."),
+        ({"contains": ["rye", 12]}, "unused", "12 rye loaves", "120 rye loaves"),
         ("exact", "C++", "c++", "C#"),
         ("contains", "Vitamin A", "It is vitamin **A**.", "It is vitamin C."),
         ("set", "Plan A, Plan B", "plan b, plan a", "plan, plan b"),
@@ -66,6 +71,16 @@ def test_an_answer_check(check, expected, right, wrong, evals):
         graded(evals, each, check, "What was it in 2024?", expected=expected).status for each in (right, wrong, "")
     ]
     assert verdicts == ["passed", "failed", "failed"]
+
+
+def test_an_extra_check_stands_beside_the_judge(evals):
+    replies = ("Oslo", "Oslo, as an AI", "Oslo, for free", "Bergen")
+    case = {"question": "Where?", "expected": "Oslo", "checks": [{"not_contains": ["gratis", "for free"]}]}
+    results = [evals.run([case], replying(said), checks="not_contains=as an AI").results[0] for said in replies]
+    reasons = [[each["reason"] for each in result.checks if each["outcome"] == "failed"] for result in results]
+    assert reasons == [[], ["It has 'as an AI'."], ["It has 'for free'."], ["lacks the expected answer"]]
+    assert graded(evals, "Freedom", "not_contains=free").status == "passed"
+    assert [graded(evals, each, "not_contains", expected="Oslo").status for each in replies[2:]] == ["failed", "passed"]
 
 
 def test_similarity_with_the_real_embedder_and_without_it(evals, tmp_path):
@@ -120,6 +135,7 @@ def test_a_custom_check_is_one_function(evals, write):
         ("contians", "Did you mean contains"),
         ("f1=2", "from 0 to 1"),
         ("max_calls", "takes a number"),
+        ({"not_contains": [""]}, "takes a text"),
         ("regex=(", "no regular"),
         ("rubric", "needs a language model"),
         ("python:gone.py:f", "no gone.py"),

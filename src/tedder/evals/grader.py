@@ -36,7 +36,8 @@ async def grade(case: Case, repeat: int, response: Response, checks: Sequence[Ch
     if result.status == "passed" and not has_passed_any and result.levels != {"process": "passed"}:
         result.status, result.error = "error", NOTHING_OBSERVED
     if case.references and repeat == 1:
-        result.reference = await _reference_score(case, [check for check in checks if check.level == "answer"])
+        deciding = [check for check in checks if check.level == "answer" and not check.is_extra]
+        result.reference = await _reference_score(case, deciding)
     return result
 
 

@@ -152,7 +152,7 @@ def every_check(cases: list[Case], suite: Suite, options: Options) -> list[Any]:
 
 
 async def checks_for(cases: list[Case], suite: Suite, options: Options, bench: Bench) -> dict[str, list[Check]]:
-    """At each level, the flags' checks come before a case's own, and those before the suite's."""
+    """At each level, the flags' checks come before a case's own, and those before the suite's. Extras add up."""
     maker = CheckMaker(bench, suite.folder, options.judge, options.judge_url)
     given = [await maker.make(spec) for spec in options.checks]
     common = [await maker.make(spec, suite.checks_place) for spec in suite.checks]
@@ -162,6 +162,7 @@ async def checks_for(cases: list[Case], suite: Suite, options: Options, bench: B
         answer, process = (_first_at(level, given, own, common) for level in ("answer", "process"))
         if case.good_answers and not answer:
             answer = [await maker.make("rubric" if options.judge else DEFAULT)]
+        answer += {check.name: check for check in (*given, *own, *common) if check.is_extra}.values()
         answer = [check for check in answer if case.good_answers or not check.needs_expected]
         if not (answer or case.tool or case.resource or any(check.level == "process" for check in own)):
             advice = "Give it `expected`, `tool` or `resource`, or run `tedder eval reference`."
@@ -172,7 +173,7 @@ async def checks_for(cases: list[Case], suite: Suite, options: Options, bench: B
 
 def _first_at(level: str, *choices: list[Check]) -> list[Check]:
     for checks in choices:
-        if found := [check for check in checks if check.level == level]:
+        if found := [check for check in checks if check.level == level and not check.is_extra]:
             return found
     return []
 

@@ -33,3 +33,5 @@ class Check:
     run: Callable[[Case, Response], Awaitable[Verdict]]
     level: Literal["answer", "process"] = "answer"
     needs_expected: bool = True
+    is_extra: bool = False
+    """Whether it stands beside the checks that say if an answer is right, wherever it is given, and replaces none."""

@@ -26,7 +26,7 @@ _SCORERS: dict[str, tuple[Callable[[str, str], float], float]] = {
 }
 """Each with the score that passes, unless another is given."""
 SIMILAR_ENOUGH = 0.75
-NAMES = (*_SCORERS, "regex", "number", "similarity", "judge", "rubric", *process.MEASURES)
+NAMES = (*_SCORERS, "not_contains", "regex", "number", "similarity", "judge", "rubric", *process.MEASURES)
 
 
 class CheckMaker:
@@ -53,6 +53,12 @@ class CheckMaker:
                 load_object(value, self._folder) if isinstance(value, str) else value, verdicts.OFFERED
             )
             return Check(function.name, partial(verdicts.custom, function), needs_expected=function.takes("expected"))
+        if name == "contains" and value is not None:
+            return Check(label, _at_once(partial(verdicts.has_all, _texts(name, value))), needs_expected=False)
+        if name == "not_contains":
+            texts = [] if value is None else _texts(name, value)
+            lacks = _at_once(partial(verdicts.has_none, texts))
+            return Check(label, lacks, needs_expected=not texts, is_extra=bool(texts))
         if name in _SCORERS:
             scorer, least = _SCORERS[name]
             return Check(label, _at_once(partial(verdicts.scored, name, scorer, _figure(name, value, least, 1))))
@@ -126,6 +132,13 @@ def _parts(spec: Any) -> tuple[str, Any]:
         advice = f"Did you mean {close[0]}?" if close else f"There are {', '.join(NAMES)} and python:FILE.py:FUNCTION."
         raise UsageError(f"There is no check {name[:80]!r}. {advice}")
     return name, None if value == "" else value
+
+
+def _texts(name: str, value: Any) -> list[str]:
+    given = value if isinstance(value, list | tuple) else [value]
+    if not given or not all(type(each) in (str, int, float) and str(each).strip() for each in given):
+        raise UsageError(f'The check {name} takes a text or a list of texts, as in {name}: "free of charge".')
+    return [str(each) for each in given]
 
 
 def _figure(name: str, value: Any, default: float | None, most: float) -> float:

@@ -29,6 +29,19 @@ def _is_one_set(case: Case) -> bool:
     return len(case.expected) > 1 and not any(re.search("[,;\n]", each) for each in case.expected)
 
 
+def has_all(texts: list[str], _: Case, response: Response) -> Verdict:
+    missing = [text for text in texts if not plain.contains(response.answer, text)]
+    return Verdict.of(not missing, reason=f"It lacks {', '.join(map(repr, missing))}." if missing else "")
+
+
+def has_none(texts: list[str], case: Case, response: Response) -> Verdict:
+    """With no texts, it is the expected ones that must not be there."""
+    if not (texts or case.expected):
+        return Verdict("error", reason="Nothing is ruled out. Give not_contains=TEXT.")
+    found = [text for text in texts or case.expected if plain.contains(response.answer, text)]
+    return Verdict.of(not found, reason=f"It has {', '.join(map(repr, found))}." if found else "")
+
+
 def compiled(pattern: str) -> re.Pattern[str]:
     try:
         return re.compile(pattern)
