@@ -22,6 +22,7 @@
     Best teacher I ever had. - Tom R., class of 1980
     Copyright 2018 Orcutt Funeral Home. All rights reserved.
     Privacy | Terms
+    Directions to the chapel | Order a printed memorial card
   supported:
   - "Harlan Tedder (March 4, 1934 – November 19, 2018) was a teacher, wrestling coach and county commissioner."
   - "He served in the Navy before graduating in chemistry from Wendover State College in 1959."
@@ -58,6 +59,7 @@
     Sign up for email alerts
     This site uses cookies. Accept | Manage settings
     Back to top
+    Print this release | Share by email | News archive
   supported:
   - "In February 2020, Salvesen was chosen to replace Martin Oyelaran as head of Calder Optics."
   - "She worked at Norrland Instruments for nine years before moving to Calder in 2011."
@@ -98,6 +100,7 @@
     Ten winter tyres tested
     Organisers unveil route of the autumn classic
     Subscribe to our weekly newsletter for race previews, interviews and more
+    Photo galleries | Podcast | About us | Advertise here
   supported:
   - "Vantongel won the 2015 Tour of the Maren Valley, 14 seconds ahead of Mateo Quiroz."
   - "He competed in speed skating before becoming a professional cyclist in 2012."
@@ -138,6 +141,7 @@
     Record last updated 14 January 2019
     Is something wrong with this entry? Tell us.
     Inclusion in the register does not imply a right of public access.
+    Search again | Help with using the register
   supported:
   - "Saltcote Lighthouse is a 34-metre granite tower on Gannet Point, completed in 1859."
   - "It was designed by Josiah Crane and erected after the wreck of the Marigold."
@@ -175,6 +179,7 @@
     Tags: indie, new releases
     You might also like
     Five debut albums that you missed this summer
+    Follow us | Send a tip | Terms of use
   supported:
   - "Low Tide Radio is the third album by the Paper Foxes and was produced by Sal Winter."
   - "The band was started in Aldport in 2007 by cousins Nell and Tom Garvey."
@@ -220,6 +225,7 @@
     New rock store opens in the basement of the Lyle Building
     Accessibility | Freedom of information | Staff login
     Page last edited 2 October 2021
+    Campus map | Library | Contact the department
   supported:
   - "Diallo-Finch is a volcanologist who has been a professor at the University of Carrow since 2010."
   - "She studied geology at Elmsworth and completed a doctorate at the Tavira Institute in 1996."
@@ -262,6 +268,7 @@
     Family matinee: The Clockwork Goose
     The Regal is an independent cinema run by a charity. Every ticket you buy helps to keep our projectors turning.
     Find us | Hire the cinema | Join the mailing list
+    Gift vouchers are on sale at the box office
   supported:
   - "The Winter Orchard is a 2017 black-and-white drama directed by Pavel Oresky."
   - "It is based on a 2009 novel by June Halloran, who co-wrote the script."
@@ -303,6 +310,7 @@
     Gallery: the night in pictures
     Have your say on our letters page
     Get the Gazette delivered for less with our spring subscription offer
+    Weather | Crossword | Place an advert
   supported:
   - "Marchetti won Ostrey North for Progress in 2016, defeating Hugh Danby by 777 votes."
   - "She had stood unsuccessfully against Danby in 2011."
@@ -345,6 +353,7 @@
     Trade enquiries | Jobs | Gift cards
     Please drink responsibly.
     Website by Pixel Barn, all photographs by friends of the brewery
+    Delivery information | Returns | Cookie settings
   supported:
   - "Crooked Heron is a brewery founded in 2009 by Abe Lindgren and Rosa Whitcombe."
   - "It began in a dairy shed and relocated to a former goods yard in Wexcombe five years later."
@@ -378,6 +387,7 @@
     Half-season tickets are still available from the club shop
     Principal partner: Holm Construction
     Share this story
+    Club shop | Hospitality | Contact the ticket office
   supported:
   - "On 31 January 2018, Eastmere Town announced the signing of Baptiste on a contract running to 2021."
   - "He is a left-footed defender who was born in Sainte-Claire."
@@ -413,6 +423,7 @@
     More in Arts
     Summer exhibitions worth the journey
     Opera house names its new director
+    Today's paper | Newsletters | Help
   supported:
   - "Varnay was a sculptor known for large birds made of welded steel."
   - "She was married to Anton Kiel, her teacher at the Brenne Academy, from whom she separated in 1965."
@@ -449,6 +460,7 @@
     Media are invited to a preview ride on Thursday.
     Translate this page
     Customer service is open daily
+    Lost property | Accessibility | Work with us
   supported:
   - "The extension runs 6.8 miles from Union Square to Alder Heights and has five stations."
   - "Construction began in 2015, three years after voters backed a sales tax to pay for it."
@@ -491,6 +503,7 @@
     For review copies please contact our publicity department.
     We are sorry, but we cannot accept unsolicited manuscripts.
     Follow us for news of forthcoming titles
+    Catalogue | Trade orders | Privacy notice
   supported:
   - "Tomas Ekwueme (born 1978) is a novelist and short-story writer who teaches at the University of Carrow."
   - "Born in Marsa, he has lived in Ketterby and once worked as an interpreter in the courts."
@@ -533,6 +546,7 @@
     Add to my trip
     You may also enjoy: Brack Water Mill, Lusk Castle, the Tessaly Steam Railway
     Download our free guide to autumn walks
+    Maps | Events calendar | Contact the tourist office
   supported:
   - "Lake Orrin is a 640-hectare nature reserve near Brack, on the site of old gravel workings."
   - "It was acquired by the Tessaly Wildlife Trust in 1983 and gained national status nine years later."
@@ -569,6 +583,7 @@
     Trending
     Every showcase announcement in one place
     The best handheld games to take on holiday this summer
+    About us | Review policy | Advertise
   supported:
   - "Moth and Candle is a Torhaven game developer founded in 2014 by two former Ironbark Games employees."
   - "Its purchase by Redgate Interactive, for an undisclosed sum, was reported in June 2021."
@@ -613,6 +628,7 @@
     About one pupil in five receives help with fees. To find out whether your family might qualify, please speak to the bursar's office in confidence.
     Do you have old photographs or uniforms? Our archivist would love to hear from you.
     Site map | Policies | Vacancies
+    Uniform shop | Lunch menus | Contact the office
   supported:
   - "St Aldric's is a co-educational school for ages 11 to 18, established in 1872."
   - "It was set up by Ezra Holroyd, a wool merchant, and has occupied Beacon Hill since 1901."
@@ -653,6 +669,7 @@
     You must be registered to post.
     Previous vessel | Next vessel
     This site is run by volunteers and relies on your donations to stay online.
+    Search the archive | Submit a photograph
   supported:
   - "Countess of Kell was a car ferry built by Dunnet Brothers and launched in April 1964."
   - "She entered service between Ullery and Kell in July 1964, succeeding the Puffin."
@@ -694,6 +711,7 @@
     Membership renewals are due by 1 September.
     Volunteers are wanted for the schools programme, and no playing strength is required.
     Archive of earlier bulletins
+    Find a club | Laws of the game
   supported:
   - "In August 2022, Rao became the first female winner of the open national championship."
   - "She scored 7.5 out of 9 without a loss, finishing half a point ahead of Dmitri Halloway."

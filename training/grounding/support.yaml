@@ -21,6 +21,8 @@
 
     ## Discounts
     Students and teachers get Plus at half price after verifying a school email address. Registered charities should contact our sales team. Discounts cannot be combined with each other. All prices exclude sales tax, which is worked out from your billing address.
+
+    Receipts are emailed to the owner after every payment and can also be downloaded from the billing page.
   supported:
   - "The Plus plan costs $8 a month for each user and comes with 50 GB of storage."
   - "Yes, you can try Team for two weeks without giving card details."
@@ -133,6 +135,8 @@
 
     ## Damaged or missing bags
     Report damage within seven days of landing. A bag is treated as lost when it has been missing for 21 days.
+
+    Please keep your bag tag and boarding pass, as we will ask for both.
   supported:
   - "With a Light fare, a cabin bag costs an extra €18."
   - "Yes, you can share your checked allowance with someone on the same booking."
@@ -279,6 +283,8 @@
 
     ## Staying safe
     The first time you pay someone new, we ask you to confirm in the mobile app. We will never phone you and ask you to move your money to another account.
+
+    If you see a transfer that you do not recognise, lock your account in the app and message us straight away.
   supported:
   - "An international wire costs $35 and takes two to five business days."
   - "Tallybank doesn't charge you for incoming wires."
@@ -430,6 +436,8 @@
 
     ## If you disagree
     You can ask for a review within six months of our decision. A different assessor will look at the claim.
+
+    You can follow the progress of a claim in your online account, and we will email you if we need anything more from you.
   supported:
   - "The Classic policy pays up to £6,000 a year in vet fees, with a £100 excess for each condition."
   - "Dental illness is only covered on the Complete policy."
@@ -545,6 +553,8 @@
     To restart, hold the dial for ten seconds. Your settings are kept. To erase everything, choose **Settings > Factory reset** on the thermostat itself. This cannot be done from the app.
 
     Software updates install automatically overnight. Energy reports arrive by email each month and need no subscription. Up to eight people can share control of one home.
+
+    The serial number is printed on the back of the display.
   supported:
   - "No, the thermostat can't connect to a 5 GHz network."
   - "If you don't have a C wire, you can use the adapter that's included."
@@ -654,6 +664,8 @@
 
     ## Incident reports
     We post updates on our status page during every incident. Premier customers also receive a written analysis within five business days.
+
+    You can subscribe to status updates by email or text message. We will give 60 days' notice of any change to this agreement.
   supported:
   - "No, the Hobby plan doesn't come with an uptime guarantee."
   - "On Premier, urgent tickets get a first response within half an hour."
