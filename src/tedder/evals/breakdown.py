@@ -8,6 +8,7 @@ from typing import Literal
 from tedder.evals.case import Case
 from tedder.evals.run import LEVELS, Result, Run
 from tedder.evals.statistics import Interval, difference_interval
+from tedder.evals.targets.documents import is_named
 
 CLOSE_ENOUGH = 0.05
 ORIGINAL = "original"
@@ -61,11 +62,11 @@ class Standing:
 
 
 def funnel(run: Run) -> list[Stage]:
-    """Without errors, and without a level for process checks unless there are some."""
+    """Without errors, and without the levels of sources and of process checks unless they are tested."""
     left, stages = [result for result in run.results if result.status != "error"], []
     for level in LEVELS:
         outcomes = Counter(result.levels.get(level) for result in left)
-        if level != "process" or any(level in result.levels for result in run.results):
+        if level not in ("sources", "process") or any(level in result.levels for result in run.results):
             stages.append(Stage(level, len(left), outcomes["passed"], outcomes["failed"], outcomes["not observed"]))
         left = [result for result in left if result.level != level]
     return stages
@@ -142,15 +143,31 @@ def why(result: Result, case: Case) -> str:
     response = result.response
     if result.error or not response or not result.level:
         return result.error or result.level or ""
+    if result.level == "sources" and result.retrieval:
+        ranked = response.sources or []
+        places = {
+            name: [n for n, it in enumerate(ranked, 1) if is_named(it, name)] for name in result.retrieval["missing"]
+        }
+        return "; ".join(
+            f"{name} was only at rank {at[0]}" if at else f"{name} was not retrieved" for name, at in places.items()
+        )
     if result.level in ("tool", "resource"):
-        seen = response.tools if result.level == "tool" else response.resources
-        names = [each.replace("\\", "/").rpartition("/")[2] or each for each in seen or ["none"]]
+        names = map(last_part, (response.tools if result.level == "tool" else response.resources) or ["none"])
         return f"{result.level} was {', '.join(names)}, not {' or '.join(getattr(case, result.level))}"
-    failed = next(check for check in result.checks if check["outcome"] == "failed")
+    failed = [check for check in result.checks if check["outcome"] == "failed"]
     if result.level == "process":
-        return f"{failed['name'].partition('=')[0]}: {failed['reason']}"
-    wanted = f", not {' or '.join(map(_brief, case.good_answers[:2]))}" if case.good_answers else ""
-    return f"{failed['name']}: answer was {_brief(response.answer)}{wanted}"
+        return f"{failed[0]['name'].partition('=')[0]}: {failed[0]['reason']}"
+    good = " or ".join(map(_brief, case.good_answers[:2]))
+    if not any(check["reason"] for check in failed):
+        return f"{failed[0]['name']}: answer was {_brief(response.answer)}" + (f", not {good}" if good else "")
+    reasons = "; ".join(
+        f"{each['name']}: {' '.join(each['reason'].split()).removesuffix('.') or 'failed'}" for each in failed
+    )
+    return f"{reasons}; answer was {_brief(response.answer)}" + (f", expected {good}" if good else "")
+
+
+def last_part(source: str) -> str:
+    return source.replace("\\", "/").rpartition("/")[2] or source
 
 
 def _brief(text: str) -> str:

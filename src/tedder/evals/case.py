@@ -45,11 +45,28 @@ class Case:
     """Where it stands in an experiment."""
     place: str = field(default="", compare=False)
     """Its file and line."""
+    sources: list[str] = field(default_factory=list)
+    """The documents that should all be retrieved."""
+    history: list[dict[str, str]] = field(default_factory=list)
+    """The earlier exchanges, oldest first, each a ``question`` and an ``answer``."""
+    turns: list["Case"] = field(default_factory=list)
+    """In place of a question: several, each asked after the target's own answers to those before."""
+    conversation: str = ""
+    """For a turn in a run: what it shares with the other turns."""
+    lead_in: list[str] = field(default_factory=list)
+    """For a turn in a run: the turns just before it, which are asked and not scored."""
 
     @property
     def cluster(self) -> str:
-        """Variants of one question stand or fall together, so statistics count them as one."""
-        return self.origin or self.id
+        """Variants of one question, and turns of one conversation, are not independent. Statistics count them once."""
+        return self.origin or self.conversation or self.id
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        """The history and then the question, as chat APIs take them."""
+        roles = (("user", "question"), ("assistant", "answer"))
+        earlier = [{"role": role, "content": each[part]} for each in self.history for role, part in roles if each[part]]
+        return [*earlier, {"role": "user", "content": self.question}]
 
     @property
     def good_answers(self) -> list[str]:
@@ -61,6 +78,8 @@ class Case:
         own = {name: value for name, value in vars(self).items() if value and name not in ("place", "extra")}
         if self.references:
             own["references"] = [{name: part for name, part in vars(each).items() if part} for each in self.references]
+        if self.turns:
+            own["turns"] = [turn.to_json() for turn in self.turns]
         return own | self.extra
 
     @classmethod

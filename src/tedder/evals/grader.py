@@ -1,4 +1,4 @@
-"""Grade one response at each level: right tool, right resource, right answer, and then what it took."""
+"""Grade one response at each level: right tool, right sources, right resource, right answer, and then what it took."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -6,6 +6,7 @@ from dataclasses import replace
 from tedder.core.errors import ModelError, OverBudgetError, StoreError
 from tedder.evals.case import Case
 from tedder.evals.checks.check import Check, Verdict
+from tedder.evals.retrieval import TOP_K, measured
 from tedder.evals.run import Result
 from tedder.evals.targets.documents import is_named
 from tedder.evals.targets.target import Response
@@ -13,10 +14,15 @@ from tedder.evals.targets.target import Response
 NOTHING_OBSERVED = "The target shows nothing that this case tests. Give the case an expected answer."
 
 
-async def grade(case: Case, repeat: int, response: Response, checks: Sequence[Check]) -> Result:
+async def grade(case: Case, repeat: int, response: Response, checks: Sequence[Check], top_k: int = TOP_K) -> Result:
     result = Result(case.id, repeat, "passed", response=response)
     if case.tool:
         result.levels["tool"] = _found(case.tool, response.tools, lambda a, b: a.casefold() == b.casefold())
+    if case.sources and response.sources is None:
+        result.levels["sources"] = "not observed"
+    elif case.sources and response.sources is not None:
+        result.retrieval = measured(case.sources, response.sources, top_k)
+        result.levels["sources"] = "failed" if result.retrieval["missing"] else "passed"
     if case.resource:
         result.levels["resource"] = _found(case.resource, response.resources, is_named)
     verdicts = [(check, await verdict_of(check, case, response)) for check in checks]
@@ -32,7 +38,7 @@ async def grade(case: Case, repeat: int, response: Response, checks: Sequence[Ch
             result.status = "error"
             result.error = next(f"{check.name}: {each.reason}" for check, each in verdicts if each.outcome == "error")
             break
-    has_passed_any = any(result.levels.get(each) == "passed" for each in ("tool", "resource", "answer"))
+    has_passed_any = any(outcome == "passed" for level, outcome in result.levels.items() if level != "process")
     if result.status == "passed" and not has_passed_any and result.levels != {"process": "passed"}:
         result.status, result.error = "error", NOTHING_OBSERVED
     if case.references and repeat == 1:

@@ -9,12 +9,13 @@ from tedder.core.errors import UsageError
 from tedder.core.scope import Scope
 from tedder.documents.user_files import read_text
 from tedder.evals.case import Case
-from tedder.evals.run import Result, Run
+from tedder.evals.run import NOT_RUN, Result, Run
 from tedder.store.eval_runs import EvalRuns, RunRow
 
 FILE_FORMAT = 1
 RUNS_SEARCHED = 10_000
 NEWEST = "last"
+_BRIEF = ("origin", "conversation", "sources", "history", "lead_in")
 
 
 class History:
@@ -59,9 +60,14 @@ def to_json(run: Run, brief: bool) -> str:
     """One case or result a line, so that a file in git changes by lines. A brief one has only what a gate needs."""
     cases, results = run.cases, [result.to_json() for result in run.results]
     if brief:
-        cases = [Case(case.id, case.question, case.good_answers, origin=case.origin) for case in cases]
+        cases = [
+            Case(case.id, case.question, case.good_answers, **{name: getattr(case, name) for name in _BRIEF})
+            for case in cases
+        ]
         results = [
-            {name: each[name] for name in ("case", "repeat", "status", "level") if each[name]} for each in results
+            {name: each[name] for name in ("case", "repeat", "status", "level", "retrieval") if each[name]}
+            for each in results
+            if each["error"] != NOT_RUN
         ]
     head = {"format": FILE_FORMAT, "summary": run.summary(), "details": run.details}
     lists = {"cases": list(map(_case_json, cases)), "results": results}

@@ -9,6 +9,10 @@ PLACEHOLDER = re.compile(r"\{\{\s*+([\w.\[\] -]+?)(?<! )\s*+\}\}")
 MISSING: Any = object()
 
 
+class Spread(list[Any]):
+    """A value whose items take its place in a template's list."""
+
+
 def at_path(data: Any, path: str) -> Any:
     """Such as ``choices[0].text``, ``choices.0.text`` or ``calls[*].name``. MISSING if it leads nowhere."""
     if isinstance(data, Mapping) and path in data:
@@ -42,7 +46,8 @@ def fill(template: Any, values: Mapping[str, Any], escape: Callable[[str, str], 
     if isinstance(template, Mapping):
         return {name: fill(part, values, escape) for name, part in template.items()}
     if isinstance(template, list):
-        return [fill(part, values, escape) for part in template]
+        parts = (fill(part, values, escape) for part in template)
+        return [each for part in parts for each in (part if isinstance(part, Spread) else [part])]
     if not isinstance(template, str):
         return template
 

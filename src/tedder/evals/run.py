@@ -8,11 +8,12 @@ from functools import cached_property
 from typing import Any, Literal
 
 from tedder.evals.case import Case
+from tedder.evals.retrieval import TOP_K, means
 from tedder.evals.statistics import Interval, score_interval
 from tedder.evals.targets.target import Response
 
 Status = Literal["passed", "failed", "error"]
-LEVELS = ("tool", "resource", "answer", "process")
+LEVELS = ("tool", "sources", "resource", "answer", "process")
 NOT_RUN = "It was not run."
 
 
@@ -31,6 +32,10 @@ class Result:
     cached: bool = False
     reference: float | None = None
     """The share of the case's model-labelled answers that pass the same checks."""
+    retrieval: dict[str, Any] | None = None
+    """``rank``, ``recall``, ``precision`` and the ``missing`` sources."""
+    history: list[dict[str, str]] | None = None
+    """For a turn: the conversation as it went until then."""
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"response": self.response and vars(self.response)}
@@ -66,6 +71,10 @@ class Run:
     def repeats(self) -> int:
         return int(self.details.get("repeats", 1))
 
+    @property
+    def top_k(self) -> int:
+        return int(self.details.get("options", {}).get("top_k") or TOP_K)
+
     @cached_property
     def by_id(self) -> dict[str, Case]:
         return {case.id: case for case in self.cases}
@@ -90,9 +99,23 @@ class Run:
         return sum(result.status == "error" for result in self.results)
 
     @property
+    def not_run(self) -> int:
+        return sum(result.error == NOT_RUN for result in self.results)
+
+    @property
+    def is_finished(self) -> bool:
+        return not (self.not_run or (self.details.get("stopped") and self.errors))
+
+    @property
     def score(self) -> float | None:
-        """The share of all results that passed. None if there are only errors."""
-        return self.passed / len(self.results) if self.passed or self.failed else None
+        """The share of all results that passed. None if there are only errors, or the run is unfinished."""
+        return self.passed / len(self.results) if self.is_finished and (self.passed or self.failed) else None
+
+    @property
+    def retrieval(self) -> dict[str, Any] | None:
+        """The means over the results that expect sources and show them."""
+        measures = [result.retrieval for result in self.results if result.retrieval]
+        return {"cases": len(measures), "k": self.top_k, **means(measures)} if measures and self.is_finished else None
 
     @property
     def interval(self) -> Interval:
@@ -111,7 +134,9 @@ class Run:
             "target": self.target,
             "time": self.time,
             "repeats": self.repeats,
-            "not_run": sum(result.error == NOT_RUN for result in self.results),
+            "not_run": self.not_run,
+            "finished": self.is_finished,
+            "retrieval": self.retrieval,
             "cached": sum(result.cached for result in self.results),
             "failed_at": {level: sum(result.level == level for result in self.results) for level in LEVELS},
             "usage": self.details.get("usage"),

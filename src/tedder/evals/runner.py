@@ -2,14 +2,18 @@
 
 import tempfile
 import time
+import uuid
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tedder.core.errors import ModelError, OverBudgetError, PromptTooLongError, TargetError, UsageError
 from tedder.evals.case import Case, digest
 from tedder.evals.checks.check import Check
+from tedder.evals.conversations import Slot, left_to_do
 from tedder.evals.grader import grade
 from tedder.evals.pool import Pace, Pool
 from tedder.evals.resources import Bench
@@ -22,8 +26,12 @@ if TYPE_CHECKING:
     from tedder.evals.experiments.experiment import Experiment
 
 ERRORS_IN_A_ROW = 30
+BROKEN_OFF = "An earlier turn of its conversation got no answer."
 
-Slot = tuple[Case, int]
+
+def undone(run: Run) -> list[list[Slot]]:
+    done = {(each.case, each.repeat) for each in run.results if each.status != "error"}
+    return left_to_do(((run.by_id[each.case], each.repeat) for each in run.results), done)
 
 
 class Runner:
@@ -48,26 +56,24 @@ class Runner:
     async def finish(self, run: Run, experiment: "Experiment | None" = None) -> None:
         """Does what is missing from it, or was an error."""
         self._run = run
-        slots = [(run.by_id[each.case], each.repeat) for each in run.results if each.status == "error"]
         if experiment:
-            await self._pile_by_pile(slots, experiment)
+            await self._pile_by_pile(undone(run), experiment)
         else:
-            await self.do(run, slots)
+            await self.do(run, undone(run))
 
-    async def do(self, run: Run, slots: Sequence[Slot]) -> None:
+    async def do(self, run: Run, groups: Sequence[list[Slot]]) -> None:
         self._run = run
         if self._bench.use_cache:
-            own = ((case.id, self._target.cache_key(case)) for case, _ in slots)
-            self._keys = {id: digest(self._target.label, key) for id, key in own if key is not None}
+            alone = (group[0][0] for group in groups if not group[0][0].conversation)
+            self._keys = {case.id: key for case in alone if (key := self._key(case))}
             self._bench.fetch_ahead(self._keys.values())
-        # A run that is cut short has then seen every case before it has seen any twice.
-        await self._pool.each(sorted(slots, key=lambda slot: slot[1]), self._do)
+        await self._pool.each(groups, self._do)
 
-    async def _pile_by_pile(self, slots: list[Slot], experiment: "Experiment") -> None:
+    async def _pile_by_pile(self, groups: list[list[Slot]], experiment: "Experiment") -> None:
         """The target holds one pile at a time. One that it cannot load makes errors of that pile's cases."""
-        piles: dict[str, list[Slot]] = defaultdict(list)
-        for slot in slots:
-            piles[slot[0].facts["pile"]].append(slot)
+        piles: dict[str, list[list[Slot]]] = defaultdict(list)
+        for group in groups:
+            piles[group[0][0].facts["pile"]].append(group)
         for name, own in piles.items():
             if self._pool.stopped:
                 return
@@ -75,11 +81,11 @@ class Runner:
                 documents = experiment.piles[name].documents(Path(folder))
                 try:
                     await self._target.load(Corpus(documents, {}, experiment.prompt, experiment.is_generated))
-                    await self._pool.each(own, self._do, len(self.results), len(slots))
+                    await self._pool.each(own, self._do, len(self.results), len(groups))
                 except (TargetError, UsageError) as error:
                     if getattr(error, "fatal", False):
                         self._pool.stop(str(error))
-                    for case, repeat in own:
+                    for case, repeat in chain.from_iterable(own):
                         await self._keep(Result(case.id, repeat, "error", error=f"{name} was not loaded. {error}"))
                 finally:
                     await self._reset()
@@ -88,12 +94,38 @@ class Runner:
         self.results.append(result)
         await self._bench.journal.submit(ResultRow(self._run.id, result.case, result.repeat, result.to_json()))
 
-    async def _do(self, slot: Slot) -> None:
-        case, repeat = slot
+    async def _do(self, group: list[Slot]) -> None:
+        first, repeat = group[0]
+        if refusal := self._target.refusal(first):
+            for case, _ in group:
+                await self._keep(Result(case.id, repeat, "error", error=refusal))
+        elif first.conversation:
+            await self._converse(group)
+        else:
+            await self._keep(await self._result(first, repeat))
+
+    async def _converse(self, turns: list[Slot]) -> None:
+        """Each turn gets the target's own answers to those before. The id is new each time, for one that keeps them."""
+        history, id, is_broken = turns[0][0].history, str(uuid.uuid4()), False
+        for turn, repeat in turns:
+            result = Result(turn.id, repeat, "error", error=BROKEN_OFF)
+            if not is_broken:
+                asked = replace(turn, history=list(history), conversation=id)
+                result = await self._result(asked, repeat)
+                result.history, is_broken = asked.history, result.response is None
+            if result.response:
+                history = [*asked.history, {"question": turn.question, "answer": result.response.answer}]
+            await self._keep(result)
+
+    async def _result(self, case: Case, repeat: int) -> Result:
+        """What leads in to a turn is asked first, and added to its history."""
         response = None
         try:
+            for question in case.lead_in:
+                said, _ = await self._response(replace(case, question=question, history=list(case.history)))
+                case.history.append({"question": question, "answer": said.answer})
             response, cached = await self._response(case)
-            result = await grade(case, repeat, response, self._checks[case.id])
+            result = await grade(case, repeat, response, self._checks[case.id], self._run.top_k)
             result.cached = cached
         except (TargetError, ModelError, OverBudgetError, UsageError) as error:
             result = Result(case.id, repeat, "error", response=response, error=str(error))
@@ -106,10 +138,14 @@ class Runner:
             self._errors_in_a_row = 0
         if self._errors_in_a_row >= ERRORS_IN_A_ROW:
             self._pool.stop(f"{ERRORS_IN_A_ROW} cases in a row gave errors. The last: {result.error}")
-        await self._keep(result)
+        return result
+
+    def _key(self, case: Case) -> str | None:
+        own = self._target.cache_key(case) if self._bench.use_cache else None
+        return None if own is None else digest(self._target.label, own)
 
     async def _response(self, case: Case) -> tuple[Response, bool]:
-        key = self._keys.get(case.id)
+        key = self._key(case) if case.conversation else self._keys.get(case.id)
         if key and (known := self._bench.recall(key)):
             return Response(**known), True
         await self._pace.wait()

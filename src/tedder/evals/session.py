@@ -10,11 +10,13 @@ from tedder.core.limits import Amount, Limits
 from tedder.evals.case import Case, digest
 from tedder.evals.checks.check import Check
 from tedder.evals.checks.registry import DEFAULT, CheckMaker
+from tedder.evals.conversations import followed, only_scored, unfolded
 from tedder.evals.distributed.leader import Leader
 from tedder.evals.distributed.plan import require_portable
 from tedder.evals.history import History
 from tedder.evals.pool import Pace, Pool
 from tedder.evals.resources import Bench
+from tedder.evals.retrieval import TOP_K
 from tedder.evals.run import Run
 from tedder.evals.runner import Runner
 from tedder.evals.suites.subset import subset
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
     from tedder.evals.experiments.experiment import Experiment
 
 MOST_REPEATS = 100
+REMARKS = ("metadata", "note", "notes", "comment", "description", "quote", "page", "line", "written_by")
+"""Further fields of a case that are plainly for people."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,7 @@ class Options:
     max_cost: float | None = None
     max_seconds: float | None = None
     workers: bool = False
+    top_k: int | None = None
 
     @classmethod
     def of(cls, **given: Any) -> "Options":
@@ -63,6 +68,8 @@ class Options:
         options = cls(**given | lone)
         if not all(each is None or each >= 0 for each in astuple(options.limits)):
             raise UsageError("A limit must be a number from 0.")
+        if options.top_k is not None and not (isinstance(options.top_k, int) and options.top_k >= 1):
+            raise UsageError(f"top_k is {options.top_k!r}. Give a whole number from 1.")
         if options.workers and options.rate is not None:
             raise UsageError("A rate holds within one process. Leave out --rate or --workers.")
         return options
@@ -105,6 +112,7 @@ async def run_suite(
         async with bench:
             target = choose_target(options.target, suite, options.base_url, bench, open_tedder)
             checks = await checks_for(cases, suite, options, bench)
+            cases = only_scored(cases, checks)
             size = target.concurrency if options.concurrency is None else options.concurrency
             pool = Pool(size, "Cases", bench.progress)
             runner = Runner(bench, target, checks, pool, Pace(options.rate))
@@ -113,16 +121,16 @@ async def run_suite(
             if options.workers:
                 require_portable(target.spec, every_check(cases, suite, options))
             if earlier:
-                _require_same(earlier, cases, target.label, names, repeats)
+                _require_same(earlier, cases, target.label, names, repeats, options.top_k or TOP_K)
             await target.open()
             if not experiment:
-                await runner.load(suite.cases, documents_at(suite.documents))
+                await runner.load(unfolded(suite.cases), documents_at(suite.documents))
             bench.budget.restart_clock()
             run = earlier or history.start(_new_run(suite, cases, target.label, options, repeats, names, about))
             bench.run_id = run.id
             bench.progress(f"Run {run.id}, cases to do: {run.errors:,}", 0, 0)
             if options.workers and not experiment:
-                await leader.finish(run, target, suite, options)
+                await leader.finish(run, target, replace(suite, cases=cases), options)
             else:
                 await runner.finish(run, experiment)
     except BaseException as error:
@@ -132,7 +140,9 @@ async def run_suite(
     finally:
         if run:
             usage = _usage(bench.budget.spent, run.details.get("usage"))
-            notes = runner.notes + leader.notes + target.notes() + bench.notes()
+            notes = (
+                _unused(cases) + target.unheeded(cases) + runner.notes + leader.notes + target.notes() + bench.notes()
+            )
             results = history.get(run.id).results if options.workers else run.results + runner.results
             ending = {"usage": usage, "stopped": pool.stopped, "notes": notes}
             run = replace(run, results=results, details=run.details | ending)
@@ -141,10 +151,21 @@ async def run_suite(
 
 
 def _chosen(suite: Suite, options: Options) -> list[Case]:
-    cases = [case for case in suite.cases if set(options.tags) <= set(case.tags)]
+    cases = [case for case in suite.cases if set(options.tags) <= _tags(case)]
     if not cases:
         raise UsageError(f"No case has the tags {', '.join(options.tags)}. Check their spelling.")
-    return cases if options.subset is None else subset(cases, options.subset)
+    return unfolded(cases if options.subset is None else subset(cases, options.subset))
+
+
+def _tags(case: Case) -> set[str]:
+    """A conversation is chosen whole."""
+    return {*case.tags, *(tag for turn in case.turns for tag in turn.tags)}
+
+
+def _unused(cases: list[Case]) -> list[str]:
+    names = ", ".join(sorted({name for case in cases for name in case.extra} - set(REMARKS)))
+    advice = "Put them under `metadata` if that is meant."
+    return [f"No target or built-in check reads these fields of the cases: {names[:200]}. {advice}"] if names else []
 
 
 def every_check(cases: list[Case], suite: Suite, options: Options) -> list[Any]:
@@ -152,11 +173,14 @@ def every_check(cases: list[Case], suite: Suite, options: Options) -> list[Any]:
 
 
 async def checks_for(cases: list[Case], suite: Suite, options: Options, bench: Bench) -> dict[str, list[Check]]:
-    """At each level, the flags' checks come before a case's own, and those before the suite's. Extras add up."""
+    """At each level, the flags' checks come before a case's own, and those before the suite's. Extras add up.
+
+    A turn that only leads in to a later one has no entry.
+    """
     maker = CheckMaker(bench, suite.folder, options.judge, options.judge_url)
     given = [await maker.make(spec) for spec in options.checks]
     common = [await maker.make(spec, suite.checks_place) for spec in suite.checks]
-    found = {}
+    found, may_lead_in = {}, followed(cases)
     for case in cases:
         own = [await maker.make(spec, case.place) for spec in case.checks]
         answer, process = (_first_at(level, given, own, common) for level in ("answer", "process"))
@@ -164,10 +188,11 @@ async def checks_for(cases: list[Case], suite: Suite, options: Options, bench: B
             answer = [await maker.make("rubric" if options.judge else DEFAULT)]
         answer += {check.name: check for check in (*given, *own, *common) if check.is_extra}.values()
         answer = [check for check in answer if case.good_answers or not check.needs_expected]
-        if not (answer or case.tool or case.resource or any(check.level == "process" for check in own)):
-            advice = "Give it `expected`, `tool` or `resource`, or run `tedder eval reference`."
+        if answer or case.tool or case.resource or case.sources or any(check.level == "process" for check in own):
+            found[case.id] = answer + process
+        elif case.id not in may_lead_in:
+            advice = "Give it `expected`, `sources`, `tool` or `resource`, or run `tedder eval reference`."
             raise UsageError(f"{case.place}: Nothing is expected of this case. {advice}")
-        found[case.id] = answer + process
     return found
 
 
@@ -183,6 +208,7 @@ def _new_run(
 ) -> Run:
     given = [spec for spec in options.checks if isinstance(spec, str)]
     chosen = {"checks": given, "judge": options.judge, "tags": list(options.tags), "subset": options.subset}
+    chosen |= {"top_k": options.top_k} if options.top_k else {}
     details = {"repeats": repeats, "checks": checks, "options": chosen | {"cache": options.cache}}
     details |= {"experiment": about} if about else {}
     return Run.new(suite.name, target, cases, details)
@@ -194,23 +220,24 @@ def _as_before(options: Options, earlier: Run) -> Options:
     return replace(options, **unsaid, cache=options.cache and before["cache"])
 
 
-def _require_same(earlier: Run, cases: list[Case], target: str, checks: list[str], repeats: int) -> None:
+def _require_same(earlier: Run, cases: list[Case], target: str, checks: list[str], repeats: int, k: int) -> None:
     """One run must not mix two things."""
-
-    def asked(some: list[Case]) -> str:
-        return digest(
-            sorted((case.id, case.question, case.context, case.good_answers, case.tool, case.resource) for case in some)
-        )
-
     pairs = {
         f"its target was {earlier.target}": (earlier.target, target),
         f"its checks were {', '.join(earlier.details['checks'])}": (earlier.details["checks"], checks),
         f"it had {earlier.repeats} repeats": (earlier.repeats, repeats),
-        "it had other cases": (asked(earlier.cases), asked(cases)),
+        f"its top_k was {earlier.top_k}": (earlier.top_k, k),
+        "it had other cases": (_digest_of(earlier.cases), _digest_of(cases)),
     }
     for why, (before, now) in pairs.items():
         if before != now:
             raise UsageError(f"Cannot resume {earlier.id}: {why}. Give the same, or start a new run.")
+
+
+def _digest_of(cases: list[Case]) -> str:
+    """Of what is asked and expected, in any order."""
+    names = ("id", "question", "context", "good_answers", "tool", "resource", "sources", "history", "lead_in")
+    return digest([[getattr(case, name) for name in names] for case in sorted(cases, key=lambda case: case.id)])
 
 
 def _usage(spent: Amount, before: dict[str, Any] | None) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import secrets
 import time
 from contextlib import suppress
 from dataclasses import asdict, replace
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from tedder.core.errors import StoreLostError
@@ -13,6 +14,7 @@ from tedder.evals.distributed.plan import ANSWERING, Board, Plan
 from tedder.evals.pool import Pool
 from tedder.evals.resources import Bench, in_thread
 from tedder.evals.run import Run
+from tedder.evals.runner import undone
 from tedder.evals.suites.suite import Suite
 from tedder.evals.targets.outside import Dressed
 from tedder.store.eval_runs import EVAL_JOB
@@ -36,11 +38,10 @@ class Leader:
 
     async def finish(self, run: Run, target: Dressed, suite: Suite, options: "Options") -> None:
         """What the workers spent is added to the bench's budget."""
-        bench, cases = self._bench, {case.id: case for case in suite.cases}
-        slots = sorted((each.repeat, n, each.case) for n, each in enumerate(run.results) if each.status == "error")
-        size = min(LARGEST_PART, max(options.concurrency or target.concurrency, math.ceil(len(slots) / PARTS)))
-        parts = [slots[start : start + size] for start in range(0, len(slots), size)]
-        entries = {str(n): [(asdict(cases[id]), repeat) for repeat, _, id in part] for n, part in enumerate(parts)}
+        bench, cases, groups = self._bench, {case.id: case for case in suite.cases}, undone(run)
+        size = min(LARGEST_PART, max(options.concurrency or target.concurrency, math.ceil(len(groups) / PARTS)))
+        parts = [list(chain.from_iterable(groups[start : start + size])) for start in range(0, len(groups), size)]
+        entries = {str(n): [(asdict(cases[case.id]), repeat) for case, repeat in part] for n, part in enumerate(parts)}
         sizes: dict[int, int] = {}
         try:
             self._board.post(entries | {"plan": asdict(self._plan(run, target, suite, options))})
@@ -60,7 +61,7 @@ class Leader:
         bench, settings = self._bench, self._bench.settings.as_arguments()
         spec = {name: value for name, value in target.spec.items() if name not in ("load", "reset")}
         chosen: dict[str, Any] = {name: getattr(options, name) for name in ("base_url", "judge", "judge_url", "checks")}
-        chosen |= {"concurrency": options.concurrency, "cache": bench.use_cache}
+        chosen |= {"concurrency": options.concurrency, "top_k": options.top_k, "cache": bench.use_cache}
         limits, left = replace(options.limits.after(bench.budget.spent), seconds=None), bench.budget.seconds_left()
         return Plan(
             run=run.id,

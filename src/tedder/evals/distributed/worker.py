@@ -11,11 +11,12 @@ from tedder.core.limits import Limits
 from tedder.core.progress import silent
 from tedder.core.settings import Settings
 from tedder.evals.case import Case
+from tedder.evals.conversations import Slot, left_to_do
 from tedder.evals.distributed.plan import Board, Plan, require_portable
 from tedder.evals.pool import Pace, Pool
 from tedder.evals.resources import Bench, in_thread
 from tedder.evals.run import Result, Run
-from tedder.evals.runner import Runner, Slot
+from tedder.evals.runner import Runner
 from tedder.evals.session import Options, checks_for, every_check
 from tedder.evals.suites.suite import Suite
 from tedder.evals.targets.assistant import OpenTedder
@@ -36,8 +37,7 @@ def do_part(store: Store, settings: Settings, job: Job, open_tedder: OpenTedder)
     try:
         bench = _bench(store, settings, job, plan, [case.checks for case, _ in slots])
         bench.budget.share(board.tag)
-        lacking = [(case, repeat) for case, repeat in slots if (case.id, repeat) not in done]
-        stop, notes = wait_for(_work(bench, board, plan, lacking, open_tedder))
+        stop, notes = wait_for(_work(bench, board, plan, left_to_do(slots, done), open_tedder))
     except StoreError:
         raise
     except TedderError as error:
@@ -67,9 +67,9 @@ def _urls_in(spec: Any) -> Iterator[str]:
 
 
 async def _work(
-    bench: Bench, board: Board, plan: Plan, slots: list[Slot], open_tedder: OpenTedder
+    bench: Bench, board: Board, plan: Plan, groups: list[list[Slot]], open_tedder: OpenTedder
 ) -> tuple[str | None, list[str]]:
-    cases, options = list({case.id: case for case, _ in slots}.values()), Options(**plan.options)
+    cases, options = list({case.id: case for group in groups for case, _ in group}.values()), Options(**plan.options)
     suite = Suite("", cases, checks=plan.checks)
     require_portable(plan.target, every_check(cases, suite, options))
     async with bench:
@@ -79,7 +79,7 @@ async def _work(
         runner.board = board
         await target.open()
         target.join(plan.loaded)
-        await runner.do(Run(plan.run, "", "", target.label, [], []), slots)
+        await runner.do(Run(plan.run, "", "", target.label, [], [], {"options": plan.options}), groups)
     return pool.stopped, target.notes() + bench.notes()
 
 

@@ -45,6 +45,8 @@ def duel_experiment(suite: Suite) -> Experiment:
     documents = documents_at(suite.documents)
     experiment = Experiment("duel", {"suite": suite.name}, suite.cases, {}, is_generated=False)
     for case in suite.cases:
+        if case.turns:
+            raise UsageError(f"{case.place}: A duel judges single answers. Use `eval run` with two --target flags.")
         own = [each for each in documents if any(is_named(str(each.path), name) for name in case.within)]
         own = own if case.within else documents
         if not case.good_answers:
@@ -52,7 +54,7 @@ def duel_experiment(suite: Suite) -> Experiment:
         name = ", ".join(case.within) or "all documents"
         if not own:
             raise UsageError(f"{case.place}: The suite's `documents` must list {name if case.within else 'a file'}.")
-        case.facts, case.within, case.tool, case.resource = {"pile": name}, [], [], []
+        case.facts, case.within, case.tool, case.resource, case.sources = {"pile": name}, [], [], [], []
         if name not in experiment.piles:
             experiment.piles[name] = Pile(sum(likely_tokens(each.text) for each in own), _giving(own))
     return experiment
@@ -91,7 +93,8 @@ async def by_model(a: Run, b: Run, model: Model, bench: Bench, pool: Pool) -> di
 
 
 async def _ask(case: Case, order: str, answers: dict[str, str], model: Model, bench: Bench) -> dict[str, str]:
-    shown = {"question": case.question, "reference": case.good_answers}
+    shown: dict[str, Any] = {"history": case.history} if case.history else {}
+    shown |= {"question": case.question, "reference": case.good_answers}
     asked = json.dumps(
         shown | {side: answers[own] for side, own in zip(_SIDES, order, strict=True)}, ensure_ascii=False
     )

@@ -22,16 +22,19 @@ async def add_references(
     cases: Sequence[Case], documents: list[Document], models: list[Model], bench: Bench, pool: Pool
 ) -> Made:
     """Variants get their origin's answers. A model's new answer replaces its old one."""
-    originals = {case.cluster: case for case in sorted(cases, key=lambda case: not case.origin)}
+    originals = {case.cluster: case for case in sorted(cases, key=lambda case: not case.origin) if not case.turns}
     contexts = {cluster: context_for(case, documents, knows_resource=True) for cluster, case in originals.items()}
     answers: dict[tuple[str, str], Reference] = {}
     problems: list[str] = []
 
     async def answer(task: tuple[Case, Model]) -> None:
         case, model = task
+        asked = (
+            "\n".join(f"{each['role']}: {each['content']}" for each in case.messages) if case.history else case.question
+        )
         try:
             reply = await ask_model(
-                bench, model, _SYSTEM, f"<context>\n{contexts[case.cluster]}\n</context>\n\n{case.question}"
+                bench, model, _SYSTEM, f"<context>\n{contexts[case.cluster]}\n</context>\n\n{asked}"
             )
         except (ModelError, OverBudgetError) as error:
             if bench.budget.refusal or getattr(error, "fatal", False):
@@ -51,6 +54,7 @@ async def add_references(
         )
     without_context = sum(not context for context in contexts.values())
     counts = {
+        "Cases left out, because their turns depend on the target's own answers": sum(bool(it.turns) for it in cases),
         "Questions left out, because they have no context and the suite has no documents": without_context,
         "Answers left out, because the model found none in the context": len(answers) - len(found),
         "Answers that are missing; the same command with --overwrite asks only for those": made.errors,

@@ -49,6 +49,9 @@ class Varier:
         made: dict[str, list[Case]] = {case.id: [case] for case in cases if case.origin not in ids}
 
         async def vary_one(family: list[Case]) -> None:
+            if family[0].turns:
+                self._counts["Cases with turns, which are kept as they are"] += 1
+                return
             for chain in range(1, chains + 1):
                 for variant in await self._chain(family[0], chain):
                     if all(variant.question != each.question for each in family):

@@ -21,6 +21,10 @@ class Action(Protocol):
     label: str
     concurrency: int
 
+    @property
+    def sends_everything(self) -> bool:
+        """Whether all the values go as one JSON object, since no template places them."""
+
     def wants(self, name: str) -> bool: ...
 
     async def __call__(self, values: Mapping[str, Any]) -> Any: ...

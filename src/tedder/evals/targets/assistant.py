@@ -3,12 +3,14 @@
 import re
 import secrets
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from tedder.core.errors import TargetError, UsageError
 from tedder.core.limits import Amount
 from tedder.evals.case import Case
+from tedder.evals.distributed.plan import ANSWERING
 from tedder.evals.resources import Bench, in_thread
 from tedder.evals.targets.documents import Document
 from tedder.evals.targets.target import Corpus, Response, Target, response_from, shortened
@@ -18,10 +20,11 @@ OpenTedder = Callable[..., Any]
 """Makes a ``Tedder`` from settings. It is handed in, since that class stands above the evals."""
 
 CANDIDATES_KEPT = 5
+PASSAGES_RANKED = 20
 FRAME_TOKENS = 1200
 """Of the instructions and the tools' descriptions."""
 _WORKING = ("Query: ", "Scan: ", "Not exact, because")
-_PASSAGE = re.compile(r"<passage>[^\n]*\n(.*?)\n</passage>", re.DOTALL)
+_SHOWN = re.compile(r"<(passage|result)>(?:\[\d+\] [^\n]*\n)?(.*?)\n?</\1>", re.DOTALL)
 
 
 class TedderTarget(Target):
@@ -46,6 +49,13 @@ class TedderTarget(Target):
             self._model = await self._bench.model(
                 self._settings.model, self._settings.base_url, price=self._settings.price
             )
+
+    def refusal(self, case: Case) -> None:
+        return None
+
+    def setup(self) -> Any:
+        settings = self._settings.as_arguments()
+        return [settings[name] for name in (*ANSWERING, "embedder")]
 
     def estimate(self, tokens: int) -> Amount:
         if self._settings.model == "none":
@@ -82,29 +92,45 @@ class TedderTarget(Target):
             self._tedder = self._tedder.as_user(self._settings.user, self._collection)
 
     async def ask(self, case: Case) -> Response:
-        # Where a resource is expected, finding it among the others is part of the test.
-        own = [self._corpus.contexts[case.context].path] if case.context and not case.resource else case.within
-        collection = self._collection if self._corpus else None
         try:
-            answer = await in_thread(
-                self._tedder.ask, case.question, within=own, collection=collection, budget=self._bench.budget
-            )
+            return await in_thread(self._ask, case)
         except UsageError as error:
             raise TargetError(str(error)) from error
+
+    def _ask(self, case: Case) -> Response:
+        from tedder.tools.api_call import ApiCall
+
+        # Where a resource or a source is expected, finding it among the others is part of the test.
+        is_alone = case.context and not (case.resource or case.sources)
+        where = {
+            "within": [self._corpus.contexts[case.context].path] if is_alone else case.within,
+            "collection": self._collection if self._corpus else None,
+        }
+        call = ApiCall()
+        answer = self._tedder.ask(
+            case.question, history=case.history, budget=self._bench.budget, api_call=call, **where
+        )
         if answer.status == "over_budget":
             raise TargetError(" ".join(answer.notes))
-        return self._response(answer, self._tedder.trace(answer.trace))
+        trace, ranked = self._tedder.trace(answer.trace), call.retrieved
+        response = self._response(answer, trace)
+        response.evidence = _evidence(answer, response.answer, ranked, trace)
+        if case.sources and any(step.get("whole") for step in trace.steps):  # A model that is shown all ranks nothing.
+            ranked = list(self._tedder.search(answer.understood or case.question, PASSAGES_RANKED, **where))
+        sources = [each.source for each in ranked] or filter(None, [answer.resource])
+        response.sources = [self._aliases.get(source) or source for source in sources]
+        return response
+
+    @cached_property
+    def _aliases(self) -> dict[str, str]:
+        return {str(each.path): each.alias for each in self._corpus.contexts.values()}
 
     def _response(self, answer: Any, trace: Any) -> Response:
         """Markers and working hold numbers that a check must not take for the answer."""
         said = "\n".join(line for line in answer.answer.split("\n") if not line.startswith(_WORKING))
-        aliases = {str(each.path): each.alias for each in self._corpus.contexts.values()}
-        resource = aliases.get(answer.resource) or answer.resource
+        resource = self._aliases.get(answer.resource) or answer.resource
         parts = {"answer": re.sub(r" ?\[\d+\]", "", said), "value": answer.value, "tool": answer.tool}
         response = response_from(parts | {"resource": resource, "usage": vars(answer.usage)})
-        messages = [body.get("messages") or body.get("input") for body in trace.requests[-1:]]
-        sent = [_PASSAGE.findall(text) for text in _texts_in(messages)]
-        response.evidence = [each for found in sent for each in found] or [each.quote for each in answer.citations]
         steps = [
             {name: _first_few(part) for name, part in step.items() if name != "generations"} for step in trace.steps
         ]
@@ -114,6 +140,22 @@ class TedderTarget(Target):
             {"id": trace.id, "citations": citations, "steps": steps, "requests": trace.requests[-1:]}
         )
         return response
+
+
+def _evidence(answer: Any, said: str, ranked: list[Any], trace: Any) -> list[str]:
+    """What a model was sent. Without one: the best passages and the cited ones, whole, and what was computed."""
+    for body in reversed(trace.requests):
+        texts = _texts_in([body.get("messages") or body.get("input")])
+        if sent := [shown for text in texts for _, shown in _SHOWN.findall(text) if shown.strip()]:
+            return sent
+    quotes = [" ".join(each.quote.split()) for each in answer.citations]
+    passages = [
+        each.text
+        for rank, each in enumerate(ranked)
+        if rank < CANDIDATES_KEPT or any(quote in " ".join(each.text.split()) for quote in quotes)
+    ]
+    is_computed = answer.status == "answered" and answer.tool != "search" and not answer.usage.calls
+    return [f"Computed by Tedder: {said}", *passages] if is_computed else passages
 
 
 def _first_few(part: Any) -> Any:

@@ -37,7 +37,13 @@ class BareModel(Target):
     def join(self, loaded: Any) -> None:
         self._corpus = Corpus([Document.known(Path(path), text) for path, text in loaded])
 
+    def refusal(self, case: Case) -> None:
+        return None
+
     def cache_key(self, case: Case) -> Any:
+        return *self.setup(), self._asked(case), *case.history
+
+    def setup(self) -> tuple[Any, ...]:
         own = self._model.settings
         return (
             self._model.client.endpoint.url,
@@ -45,7 +51,6 @@ class BareModel(Target):
             own.temperature,
             own.max_output_tokens,
             own.reasoning_effort,
-            self._asked(case),
         )
 
     def estimate(self, tokens: int) -> Amount:
@@ -57,9 +62,10 @@ class BareModel(Target):
     async def ask(self, case: Case) -> Response:
         model, call = self._model, self._bench.call("answer")
         own = model.settings
-        prompt = Prompt(own.instructions, [Message("user", self._asked(case))], self._output())
+        earlier = [Message("user" if it["role"] == "user" else "assistant", it["content"]) for it in case.messages[:-1]]
+        prompt = Prompt(own.instructions, [*earlier, Message("user", self._asked(case))], self._output())
         prompt.sampling = {} if own.temperature is None else {"temperature": own.temperature}
-        if not self._may_fit(len(prompt.messages[0].text) // 4):
+        if not self._may_fit(sum(len(each.text) for each in prompt.messages) // 4):
             raise PromptTooLongError(f"The prompt does not fit in the {model.context:,} tokens of {self.label}.")
         reply = await model.complete(prompt, call)
         if reply.prompt_cut:

@@ -42,11 +42,11 @@ class Command:
                 )
 
     def wants(self, name: str) -> bool:
-        return name in names_in(self._words) or (name != "text" and not self._has_placeholder)
+        return name in names_in(self._words) or (name != "text" and self.sends_everything)
 
     @property
-    def _has_placeholder(self) -> bool:
-        return any(not name.startswith("env.") for name in names_in(self._words))
+    def sends_everything(self) -> bool:
+        return all(name.startswith("env.") for name in names_in(self._words))
 
     async def __call__(self, values: Mapping[str, Any]) -> Any:
         words = fill(self._words, {**values, "env": os.environ}, lambda _, text: text)
@@ -61,7 +61,7 @@ class Command:
         except (OSError, ValueError) as error:
             raise TargetError(f"Cannot run {self._words[0]}: {error}.") from error
         try:
-            given = b"" if self._has_placeholder else f"{json.dumps(values)}\n".encode()
+            given = f"{json.dumps(values)}\n".encode() if self.sends_everything else b""
             _, output, errors = await asyncio.gather(
                 _feed(process, given), *map(read_all, (process.stdout, process.stderr))
             )

@@ -57,15 +57,20 @@ def documents_at(places: Sequence[Path]) -> list[Document]:
 def context_documents(cases: Sequence[Case], folder: Path) -> dict[str, Document]:
     """Each distinct context as a file, by its text."""
     made: dict[str, Document] = {}
-    for case in sorted((case for case in cases if case.context), key=lambda case: not case.resource):
+    for case in sorted((case for case in cases if case.context), key=lambda case: not name_of_context(case)):
         if case.context not in made:
-            alias = case.resource[0] if case.resource else ""
+            alias = name_of_context(case)
             name = re.sub(r"[^\w.-]+", "-", alias)[-60:].strip(".-") or "context"
             path = folder / digest(case.context)[:12] / f"{name}.txt"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(case.context, encoding="utf-8")
             made[case.context] = Document(path, alias)
     return made
+
+
+def name_of_context(case: Case) -> str:
+    """The resource that its context stands for, if it expects that to be found."""
+    return case.resource[0] if case.resource else case.sources[0] if len(case.sources) == 1 else ""
 
 
 def is_named(found: str, wanted: str) -> bool:
@@ -80,6 +85,6 @@ def context_for(case: Case, documents: Sequence[Document], knows_resource: bool 
     """All that a model needs in its prompt: the case's own context, or else the documents."""
     if case.context:
         return case.context
-    names = case.within or (case.resource if knows_resource else [])
+    names = case.within or ([*case.resource, *case.sources] if knows_resource else [])
     chosen = [each for each in documents if any(is_named(str(each.path), name) for name in names)] or documents
     return "\n\n".join(f"## {each.name}\n{each.text}" for each in chosen)

@@ -10,6 +10,7 @@ from tedder.evals.imports import UsersFunction
 class Function:
     concurrency = 1
     """It may not be safe to call from several threads."""
+    sends_everything = False
 
     def __init__(self, function: Any, offered: tuple[str, ...]) -> None:
         self._function = UsersFunction(function, offered)

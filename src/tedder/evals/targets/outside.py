@@ -3,19 +3,22 @@
 import asyncio
 import hashlib
 import time
-from collections.abc import Mapping
+import uuid
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tedder.core.limits import NANO, Amount
 from tedder.core.settings import REQUEST_SECONDS
 from tedder.evals.case import Case, digest
+from tedder.evals.placeholders import Spread
 from tedder.evals.resources import Bench
 from tedder.evals.targets.action import Action, call_within
 from tedder.evals.targets.request import Busy
-from tedder.evals.targets.target import Corpus, Response, Target, response_from
+from tedder.evals.targets.target import PARTS, Corpus, Response, Target, response_from
 from tedder.models.remote.failures import LONGEST_WAIT
 
-ASKED = ("question", "context", "id", "tags")
+_ALWAYS = ("question", "context", "id", "tags")
+ASKED = (*_ALWAYS, "within", "history", "messages", "conversation")
 LOADED = ("path", "name", "text")
 
 
@@ -24,6 +27,20 @@ class Outside(Target):
         self._bench, self._action, self._paths = bench, action, paths
         self.label, self.concurrency = action.label, action.concurrency
         self._unmatched: set[str] | None = None
+        self._wanted = {name for name in ASKED if action.wants(name)}
+
+    def refusal(self, case: Case) -> str | None:
+        if self._wanted & {"history", "messages"} or not (case.history or case.conversation):
+            return None
+        if case.history:
+            return f"The case has a history, which {self.label} is not given. Have it take `history` or `messages`."
+        if "conversation" in self._wanted:
+            return None
+        advice = "Have it take `history` or `messages`, or `conversation` if it keeps them itself."
+        return f"The case has turns, and {self.label} is not given the earlier ones. {advice}"
+
+    def takes(self, name: str) -> bool:
+        return name in self._wanted
 
     def notes(self) -> list[str]:
         return [
@@ -32,7 +49,7 @@ class Outside(Target):
         ]
 
     async def ask(self, case: Case) -> Response:
-        values, tries = {name: getattr(case, name) for name in ASKED}, 0
+        values, tries = self._values(case), 0
         while True:
             try:
                 return await self._try(values)
@@ -42,6 +59,14 @@ class Outside(Target):
                     raise
             await asyncio.sleep(wait)
 
+    def _values(self, case: Case) -> dict[str, Any]:
+        """One that is sent everything gets no field that the case does not use."""
+        values = {name: getattr(case, name) for name in (*_ALWAYS, "within", "history")}
+        if self._action.sends_everything:
+            values["conversation"] = case.conversation
+            return {name: value for name, value in values.items() if value or name in _ALWAYS}
+        return values | {"messages": Spread(case.messages), "conversation": case.conversation or str(uuid.uuid4())}
+
     async def _try(self, values: Mapping[str, Any]) -> Response:
         seconds = self._bench.settings.request_seconds or REQUEST_SECONDS
         worst = Amount(calls=1, milliseconds=round(1000 * seconds), unpriced_calls=1)
@@ -49,7 +74,9 @@ class Outside(Target):
             start = time.perf_counter()
             response = response_from(await call_within(hold.worst.seconds, self._action, values), self._paths)
             response.seconds = time.perf_counter() - start
-            lacking = {part for part, seen in (("tool", response.tools), ("resource", response.resources)) if not seen}
+            seen = {"tool": response.tools, "resource": response.resources}
+            seen |= {"evidence": response.evidence, "sources": response.sources}
+            lacking = {part for part, texts in seen.items() if not texts}
             self._unmatched = lacking & (set(self._paths) if self._unmatched is None else self._unmatched)
             read, written, cost = response.input_tokens or 0, response.output_tokens or 0, response.cost
             hold.actual = Amount(read, written, 1, round((cost or 0) * NANO), unpriced_calls=cost is None)
@@ -81,7 +108,26 @@ class Dressed(Target):
         own = self._inner.cache_key(case)
         if self._version is None:
             return own
-        return own, self._version, self._loaded, [getattr(case, name) for name in (*ASKED, "within")]
+        if case.conversation:  # It may keep the earlier turns itself, and so must hear them.
+            return None
+        return own, self._version, self._loaded, [getattr(case, name) for name in (*_ALWAYS, "within", "history")]
+
+    def refusal(self, case: Case) -> str | None:
+        return self._inner.refusal(case)
+
+    def setup(self) -> Any:
+        """A new version is what a trend is to show, and a header may hold a key that changes."""
+        return self._inner.setup(), [self.spec.get(name) for name in ("url", "body", "command", *PARTS)]
+
+    def unheeded(self, cases: Sequence[Case]) -> list[str]:
+        """Notes on the fields of these cases that never reach it."""
+        counts = {
+            "`context`": 0
+            if self.loads_contexts or self._inner.takes("context")
+            else sum(bool(it.context) for it in cases),
+            "`in`": 0 if self._inner.takes("within") else sum(bool(it.within) for it in cases),
+        }
+        return [f"Cases with {name}, which the target is not given: {n:,}." for name, n in counts.items() if n]
 
     def notes(self) -> list[str]:
         return self._inner.notes()

@@ -56,10 +56,10 @@ class Request:
         bench.closing.push_async_callback(self._session.close)
 
     def wants(self, name: str) -> bool:
-        return name in names_in(self._templates) or self._sends_everything
+        return name in names_in(self._templates) or self.sends_everything
 
     @property
-    def _sends_everything(self) -> bool:
+    def sends_everything(self) -> bool:
         in_url = any(not name.startswith("env.") for name in names_in(self._spec["url"]))
         return not ("body" in self._spec or "upload" in self._spec or in_url)
 
@@ -89,7 +89,7 @@ class Request:
         url = fill(str(spec["url"]), known, _in_url)
         headers = fill({name: str(value) for name, value in (spec.get("headers") or {}).items()}, known, _in_header)
         everything = {name: value for name, value in values.items() if name != "path"}
-        body = everything if self._sends_everything else fill(spec.get("body"), known)
+        body = everything if self.sends_everything else fill(spec.get("body"), known)
         method = str(spec.get("method") or ("GET" if body is None and "upload" not in spec else "POST")).upper()
         content: dict[str, Any] = {"json": body} if body and method != "GET" else {}
         if "upload" in spec:

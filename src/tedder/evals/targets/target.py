@@ -13,9 +13,11 @@ from tedder.evals.placeholders import MISSING, as_text, at_path
 from tedder.evals.targets.documents import Document
 
 FIGURES = ("calls", "input_tokens", "output_tokens", "cost")
-PARTS = ("answer", "value", "tool", "resource", "evidence", "trace", *FIGURES)
+PARTS = ("answer", "value", "tool", "resource", "evidence", "sources", "trace", *FIGURES)
 LONGEST_ANSWER = 1_000_000
 LONGEST_IN_TRACE = 6000
+_TEXT_AT = ("text", "content", "page_content", "quote", "snippet")
+_SOURCE_AT = ("source", "metadata.source", "url", "path", "file", "filename", "name", "id", "title")
 
 
 @dataclass
@@ -37,6 +39,8 @@ class Response:
     trace: Any = None
     tool_calls: list[str] | None = None
     """Each with its arguments."""
+    sources: list[str] | None = None
+    """Where each passage that it retrieved came from, best first."""
 
     @property
     def tokens(self) -> int | None:
@@ -77,6 +81,17 @@ class Target:
         """All that its answer depends on, or None if that cannot be known."""
         return None
 
+    def refusal(self, case: Case) -> str | None:
+        """Why it cannot be asked this case as it is meant. One that can hold a conversation overrides this."""
+        return f"{self.label} cannot hold a conversation." if case.history or case.conversation else None
+
+    def takes(self, name: str) -> bool:
+        """Whether it is given that field of a case."""
+        return True
+
+    def setup(self) -> Any:
+        """The settings that shape its answers, once it is open."""
+
     def notes(self) -> list[str]:
         """What the user should know, once it has been asked."""
         return []
@@ -114,13 +129,18 @@ def response_from(data: Any, paths: Mapping[str, str] | None = None) -> Response
         raise TargetError(
             f"The reply has nothing at {paths.get('answer', 'answer')!r}: {shown}. Set the path `answer`."
         )
-    tools, resources, evidence = (_texts(found[part], part in paths) for part in ("tool", "resource", "evidence"))
+    tools, resources = (_texts(found[part], part in paths) for part in ("tool", "resource"))
+    evidence, sources = (
+        _texts(_of_passages(found[part], found[other], names), part in paths)
+        for part, other, names in (("evidence", "sources", _TEXT_AT), ("sources", "evidence", _SOURCE_AT))
+    )
     return Response(
         _answer(found["answer"]),
         value=None if found["value"] is MISSING or found["value"] is None else _answer(found["value"]),
         tools=tools,
         resources=resources,
         evidence=evidence,
+        sources=sources,
         calls=_count(found["calls"]),
         input_tokens=_count(found["input_tokens"]),
         output_tokens=_count(found["output_tokens"]),
@@ -152,6 +172,24 @@ def _answer(value: Any) -> str:
 
 def _json(value: Any) -> str:
     return as_text(shortened(value))
+
+
+def _of_passages(own: Any, other: Any, names: Sequence[str]) -> Any:
+    """The texts, or the sources. Passages that are objects with both serve for both, under either name."""
+    given = other if own is MISSING or own is None else own
+    if given is MISSING or given is None:
+        return own
+    passages = given if isinstance(given, list | tuple) else [given]
+    parts = [_part_of(each, names) for each in passages]
+    if given is own:
+        return [each if part is MISSING else part for each, part in zip(passages, parts, strict=True)]
+    return own if any(part is MISSING for part in parts) or not parts else parts
+
+
+def _part_of(passage: Any, names: Sequence[str]) -> Any:
+    fields = passage if isinstance(passage, Mapping) else getattr(passage, "__dict__", {})
+    found = (at_path(fields, name) for name in names) if fields else ()
+    return next((each for each in found if isinstance(each, str | int) and each != ""), MISSING)
 
 
 def _texts(value: Any, is_promised: bool) -> list[str] | None:

@@ -39,6 +39,15 @@ class VectorStore(Target):
     async def open(self) -> None:
         self._model = await self._bench.model(f"openai:{self._name}", self._url)
 
+    def refusal(self, case: Case) -> None:
+        return None
+
+    def takes(self, name: str) -> bool:
+        return name != "within"
+
+    def setup(self) -> Any:
+        return self._model.client.endpoint.url
+
     def estimate(self, tokens: int) -> Amount:
         return self._model.client.amount(Tokens(min(tokens, RESULTS * CHUNK_TOKENS) + 500, 150))
 
@@ -84,7 +93,7 @@ class VectorStore(Target):
         tool = {"type": "file_search", "vector_store_ids": [self._store], "max_num_results": RESULTS}
         body: Json = {
             "model": self._name,
-            "input": case.question,
+            "input": case.messages if case.history else case.question,
             "tools": [tool],
             "include": ["file_search_call.results"],
         }
@@ -112,7 +121,9 @@ class VectorStore(Target):
         response = Response("\n".join(part.get("text") or part.get("refusal") or "" for part in parts))
         response.tools = ["search"] if searches else []
         response.resources = [self._names.get(id, id) for id in cited[:1]]
-        response.evidence = [result.get("text") or "" for item in searches for result in item.get("results") or ()]
+        results = [result for item in searches for result in item.get("results") or ()]
+        response.evidence = [result.get("text") or "" for result in results]
+        response.sources = [self._names.get(each.get("file_id"), each.get("filename") or "") for each in results]
         response.tool_calls = [json.dumps(item.get("queries")) for item in searches]
         response.trace = shortened({"searches": response.tool_calls, "status": data.get("status")})
         return response
