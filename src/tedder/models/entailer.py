@@ -27,7 +27,8 @@ class Entailer:
             ids, segments = encoder.tokens((premise, hypothesis), 10**6)
             own = len(encoder.ids(hypothesis))
             end = len(ids) - own - 2
-            kept = [*range(min(end, MAX_TOKENS - LONGEST_HYPOTHESIS)), *range(end, len(ids) - 1)][: MAX_TOKENS - 1]
+            room = MAX_TOKENS - min(own, LONGEST_HYPOTHESIS) - 2
+            kept = [*range(min(end, room)), *range(end, len(ids) - 1)][: MAX_TOKENS - 1]
             sequences.append(([ids[at] for at in (*kept, -1)], [segments[at] for at in (*kept, -1)]))
         odds = np.array([encoder.classes(hidden)[self._order] for hidden in encoder.run(sequences)]).reshape(-1, 3)
         chances = np.exp(odds - odds.max(axis=1, keepdims=True))

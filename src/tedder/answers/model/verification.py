@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from tedder.answers.model.evidence import Evidence, Item
-from tedder.answers.model.figures import NUMBER, numbers_in, stands_in
+from tedder.answers.grounding.figures import NUMBER, numbers_in, stands_in
 from tedder.answers.model.quotes import citations_for, find_quote, quotable
 from tedder.core.answer import Citation, without_markers
 

@@ -1,0 +1,1 @@
+"""Whether evidence supports what an answer says."""

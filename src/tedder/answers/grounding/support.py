@@ -1,0 +1,80 @@
+"""The chance that evidence supports a claim: entailment and overlap, weighed by training/fit_grounding.py."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from tedder.answers.confidence import Features, confidence_of
+from tedder.answers.grounding.figures import NUMBER, numbers_in, stands_in
+from tedder.answers.grounding.premises import Premises
+from tedder.models.local import LocalModels
+from tedder.text.language import ENGLISH, detect_language
+
+NAME = "grounding"
+LEAST = 0.5
+SURE = 0.97
+"""A narrow premise that entails a claim this surely saves the reading of a wide one."""
+LONGEST_PHRASE = 3
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][^\W\d_]+")
+
+
+@dataclass(frozen=True)
+class Support:
+    chance: float | None
+    """None if it cannot be told."""
+    reason: str = ""
+
+
+class Grounding:
+    """``asked`` is the user's own words: an answer may repeat their names and numbers."""
+
+    def __init__(self, evidence: Sequence[str], models: LocalModels, asked: str = "") -> None:
+        self._premises = Premises(evidence, detect_language("\n".join(evidence)[:20_000]))
+        self._models, self._asked = models, asked
+        self._numbers = numbers_in(self._premises.text) | numbers_in(asked)
+        self._known = self._premises.counts.keys() | self._premises.stems_of(asked)
+
+    def support(self, claim: str) -> Support:
+        premises = self._premises
+        if premises.says(claim):
+            return Support(1.0)
+        if figures := [each[0] for each in NUMBER.finditer(claim) if not stands_in(each, self._numbers)]:
+            return Support(0.0, f"The evidence has no {', '.join(dict.fromkeys(figures))}.")
+        if len(claim.split()) <= LONGEST_PHRASE and premises.stems_of(claim) <= premises.counts.keys():
+            return Support(1.0)
+        if {premises.language, detect_language(claim, premises.language)} != {ENGLISH}:
+            return Support(None, "The entailer reads only English.")
+        if (features := self.features(claim)) is None:
+            return Support(None, " ".join(self._models.notes()) or "The setting entailer is none.")
+        nearest, names = premises.nearest(claim), self._new_names(claim)
+        reason = f"The nearest evidence is “{nearest.text}”" if nearest else "No evidence is about that."
+        return Support(confidence_of(NAME, features), f"The evidence has no {', '.join(names)}." if names else reason)
+
+    def features(self, claim: str) -> Features | None:
+        if not (entailer := self._models.entailer()):
+            return None
+        premises, readings = self._premises, []
+        for premise in premises.for_claim(claim):
+            readings.append(entailer.score([(premise, claim)])[0])
+            if readings[-1][0] > SURE:
+                break
+        entailed, _, contradicted = max(readings, key=lambda each: each[0])
+        stems, pairs = premises.stems_of(claim), set(pairwise(premises.run_of(claim)))
+        new = stems - self._known
+        return {
+            "entailed": _log_odds(entailed),
+            "contradicted": float(contradicted),
+            "new words": math.log1p(len(new)),
+            "share of new words": len(new) / max(len(stems), 1),
+            "new name": float(bool(self._new_names(claim))),
+            "pairs": len(pairs & premises.pairs) / max(len(pairs), 1),
+        }
+
+    def _new_names(self, claim: str) -> list[str]:
+        return [name for name in dict.fromkeys(_NAME.findall(claim)) if not self._premises.stems_of(name) <= self._known]
+
+
+def _log_odds(chance: float) -> float:
+    return math.log((chance + 1e-4) / (1 - chance + 1e-4)) / 5
