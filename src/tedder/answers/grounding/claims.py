@@ -16,17 +16,20 @@ _LEAD_IN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _NOT = r"(?:\ ?not|n['’]t|['’]t)"
-_OF_THE_EXCHANGE = re.compile(
+_REFUSAL = re.compile(
     rf"""\b(?:i|we)(?:['’]m|\ am|\ was)?\ (?:(?:do|did|can|could|wo){_NOT}|unable\ to|not\ able\ to)
         \ (?:find|know|say|tell|answer|determine|help|see|locate|confirm|verify|have\ (?:\w+\ ){{0,2}}information)
     |\b(?:i['’]m|i\ am)\ (?:not\ sure|unsure|sorry|afraid|here|glad)|\bi\ (?:apolog|found\ no)
     |{_FILES}(?:\ \w+)?\ (?:do|does|did){_NOT}\ (?:say|mention|contain|specify|state|include|cover|provide)
     |\b(?:no|not\ enough|insufficient)\ (?:relevant\ )?(?:information|mention)\b
     |\bnot\ (?:be\ )?(?:found|mentioned|stated|specified|covered)(?:\ in\ {_FILES}|\W*$)
-    |\b(?:let\ (?:me|us)\ know|feel\ free|hope\ (?:this|that|it)|(?:happy|glad)\ to\ help|(?:good|great)\ question)
-    |^(?:hi|hello|hey|thanks|thank\ you|you['’]re\ welcome|hallo|danke|gerne?)\b
-    |^(?:yes|no|sure|ok|okay|certainly|of\ course|sorry|unknown|n/a|ja|nein)\W*$
     |finde\ ich\ (?:nichts|keine)|ich\ wei(?:ß|ss)\ (?:es\ )?nicht|keine\ (?:informationen|angaben?)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_COURTESY = re.compile(
+    r"""\b(?:let\ (?:me|us)\ know|feel\ free|hope\ (?:this|that|it)|(?:happy|glad)\ to\ help|(?:good|great)\ question)
+    |^(?:hi|hello|hey|thanks(?!\ to)|thank\ you|you['’]re\ welcome|hallo|danke|gerne?)\b
+    |^(?:yes|no|sure|ok|okay|certainly|of\ course|sorry|unknown|n/a|ja|nein)\W*$""",
     re.VERBOSE | re.IGNORECASE,
 )
 _TURN = re.compile(r"[,;]? (?:but|however|although|though|aber|jedoch),? |; |[,:] (?=(?:the|a|an|it|you)\b)| [–—] ")
@@ -49,6 +52,10 @@ def claim_of(sentence: str) -> str:
         return ""
     if lead_in := _LEAD_IN.match(text):
         text = text[lead_in.end() :]
-    if _OF_THE_EXCHANGE.search(text):
-        text = ", ".join(part for part in _TURN.split(text) if not _OF_THE_EXCHANGE.search(part))
+    if _is_of_the_exchange(text):
+        text = ", ".join(part for part in _TURN.split(text) if not _is_of_the_exchange(part))
     return text if any(map(str.isalnum, text)) else ""
+
+
+def _is_of_the_exchange(text: str) -> bool:
+    return bool(_REFUSAL.search(text) or (_COURTESY.search(text) and not _FIGURE.search(text)))

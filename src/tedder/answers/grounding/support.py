@@ -14,6 +14,8 @@ from tedder.text.language import ENGLISH, detect_language
 
 NAME = "grounding"
 LEAST = 0.5
+LEAST_TO_STAND = 0.2
+"""In an answer of Tedder's own, where a false alarm costs the reader's trust."""
 SURE = 0.97
 """A narrow premise that entails a claim this surely saves the reading of a wide one."""
 LONGEST_PHRASE = 3
@@ -40,8 +42,8 @@ class Grounding:
         premises = self._premises
         if premises.says(claim):
             return Support(1.0)
-        if figures := [each[0] for each in NUMBER.finditer(claim) if not stands_in(each, self._numbers)]:
-            return Support(0.0, f"The evidence has no {', '.join(dict.fromkeys(figures))}.")
+        if figures := self.new_figures(claim):
+            return Support(0.0, f"The evidence has no {', '.join(figures)}.")
         if len(claim.split()) <= LONGEST_PHRASE and premises.stems_of(claim) <= premises.counts.keys():
             return Support(1.0)
         if {premises.language, detect_language(claim, premises.language)} != {ENGLISH}:
@@ -71,6 +73,9 @@ class Grounding:
             "new name": float(bool(self._new_names(claim))),
             "pairs": len(pairs & premises.pairs) / max(len(pairs), 1),
         }
+
+    def new_figures(self, claim: str) -> list[str]:
+        return list(dict.fromkeys(each[0] for each in NUMBER.finditer(claim) if not stands_in(each, self._numbers)))
 
     def _new_names(self, claim: str) -> list[str]:
         return [name for name in dict.fromkeys(_NAME.findall(claim)) if not self._premises.stems_of(name) <= self._known]

@@ -77,6 +77,8 @@ def _states(text: str, value: object) -> bool:
 
 def _value(checked: Checked) -> Scalar | list[Scalar] | None:
     given: list[Scalar] = list(dict.fromkeys(checked.short_answers))
+    if any(str(each) in claim for each in given for claim in checked.unsupported):
+        return None
     if not given or any(mark in str(each) for each in given for mark in (UNVERIFIED, QUOTE_REMOVED)):
         return None
     return given[0] if len(given) == 1 else given

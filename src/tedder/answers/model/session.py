@@ -291,7 +291,7 @@ class Session:
     def _checker(self) -> Checker:
         said = (text for each in self._message.history for text in (each.question, each.answer))
         asked = [self._message.asked, self._model.settings.instructions, self._told, *said]
-        return Checker(self._gatherer.evidence, "\n".join(asked))
+        return Checker(self._gatherer.evidence, "\n".join(asked), self._context.models)
 
     def _tools(self, prompt: Prompt, offer: Callable[[], list[ToolSpec]]) -> list[ToolSpec]:
         model = self._model
@@ -331,7 +331,7 @@ class Session:
         self._notes += [*self._gatherer.notes, *filter(None, [dialogue.stopped]), *([CUT] if reply.prompt_cut else [])]
         with self._call.trace.step("check") as step:
             checked = checker.check(reply.text)
-            step |= {"flags": checked.flags, "unverified": checked.unverified}
+            step |= {"flags": checked.flags, "unverified": checked.unverified, "unsupported": checked.unsupported}
         self._notes += _about(reply, prompt)
         if reply.stop == "refusal" or not (any(map(str.isalnum, checked.text)) or checked.is_not_found):
             self._notes += [*checked.flags, "The model gave no answer, so this one is Tedder's own."]

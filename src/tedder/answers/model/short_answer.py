@@ -69,14 +69,14 @@ class ShortAnswer:
 
     async def write(self, on_text: Callable[[str], None] | None) -> Checked:
         said = (text for each in self._message.history for text in (each.question, each.answer))
-        checker = Checker(self._evidence, "\n".join([self._message.asked, *said]))
+        checker = Checker(self._evidence, "\n".join([self._message.asked, *said]), self._context.models)
         draft = Draft(checker, on_text) if on_text else None
         listener = (lambda text: draft.update(self._cited(text, is_whole=False))) if draft else None
         prompt = replace(self._prompt(prompts.ANSWER_IT), pattern=NO_TAG_FIRST)
         reply = await self._model.complete(prompt, self._call, listener)
         with self._call.trace.step("check") as step:
             checked = checker.check(self._cited(reply.text, reply.stop == "end") or self._cited(reply.text, True))
-            step |= {"flags": checked.flags, "unverified": checked.unverified}
+            step |= {"flags": checked.flags, "unverified": checked.unverified, "unsupported": checked.unsupported}
         return checked
 
     def _prompt(self, task: str) -> Prompt:

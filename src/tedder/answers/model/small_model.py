@@ -52,7 +52,7 @@ async def answer_briefly(
     answer = compose(checked, [], not_found(message.asked))
     if answer.status != "answered" or not answer.citations or checked.unverified:
         return None
-    if own and will_do(own) and _drops_items(answer, own.answer):
+    if own and will_do(own) and (checked.unsupported or _drops_items(answer, own.answer)):
         return None
     answer.value = answer.value or _value(answer, own, message, context)
     answer.confidence = confidence_of(NAME, features) if features else 0.0

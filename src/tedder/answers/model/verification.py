@@ -1,18 +1,22 @@
-"""Check what a model wrote against what it was shown: its markers, its quotes and its numbers."""
+"""Check what a model wrote against what it was shown: its markers, quotes, numbers and claims."""
 
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
+from tedder.answers.grounding.claims import claim_of
+from tedder.answers.grounding.support import LEAST_TO_STAND, Grounding
 from tedder.answers.model.evidence import Evidence, Item
 from tedder.answers.grounding.figures import NUMBER, numbers_in, stands_in
 from tedder.answers.model.quotes import citations_for, find_quote, quotable
 from tedder.core.answer import Citation, without_markers
+from tedder.models.local import LocalModels
 
 NOT_FOUND = re.compile(r"\W{0,4}(?:NOT[ _]FOUND\b|Not [Ff]ound(?=[*:.\n]| [–—-]|\Z))[\s*:.,–—-]*")
 _ENDS_NOT_FOUND = re.compile(r"(?<=[.\n]) ?\**NOT[ _]FOUND[*.]*\Z")
 UNVERIFIED = " (unverified)"
+UNSUPPORTED = " (unsupported)"
 QUOTE_REMOVED = "(quote removed)"
 SMALL_NUMBER = 100
 """Smaller ones stand by chance in any evidence, so they must be in what their sentence cites."""
@@ -57,6 +61,8 @@ class Checked:
     cited: list[Item] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     unverified: list[str] = field(default_factory=list)
+    unsupported: list[str] = field(default_factory=list)
+    """The sentences that do not follow from their passages."""
     short_answers: list[str] = field(default_factory=list)
     """What the model set in bold."""
     is_not_found: bool = False
@@ -65,10 +71,11 @@ class Checked:
 class Checker:
     """``asked`` is the user's own words, which the model may repeat."""
 
-    def __init__(self, evidence: Evidence, asked: str) -> None:
-        self._evidence, self._asked = evidence, asked
+    def __init__(self, evidence: Evidence, asked: str, models: LocalModels) -> None:
+        self._evidence, self._asked, self._models = evidence, asked, models
         # A reply that is still coming is checked again after every sentence.
         self._numbers_in, self._find_quote = cache(numbers_in), cache(find_quote)
+        self._follows = cache(self._follows_from)
 
     def check(self, text: str, is_whole: bool = True) -> Checked:
         """Of a reply that is still coming, only the sentences that nothing can be added to."""
@@ -94,7 +101,9 @@ class Checker:
         quotes = [quote for quote in quotes if not (names_terms and len(quote.split()) <= LONGEST_TERM)]
         false = [quote for quote in quotes if not self._is_quoted(quote, items, bool(numbers))]
         found.flags += [f"Removed a quote that is not in its passage: {quote[:200]}" for quote in false]
-        written = ""
+        written, unverified = "", len(found.unverified)
+        # A sentence with no marker leans on those before it.
+        basis = items or found.cited.copy()
         for kind, text in pieces:
             if kind == "markers":
                 marks = self._markers(text, claim, quotes, bool(false) and false == quotes, found)
@@ -105,7 +114,17 @@ class Checker:
                 written += self._figures(text, items, found)
             else:
                 written += text
-        return written
+        is_marked = false or len(found.unverified) > unverified
+        said = claim_of("".join(text for kind, text in pieces if kind != "markers" and not text.startswith("```")))
+        if is_marked or not said or not basis or any(item.computed for item in basis):
+            return written
+        return written if self._follows(said, tuple(dict.fromkeys(basis))) else _marked(written, said, found)
+
+    def _follows_from(self, claim: str, items: tuple[Item, ...]) -> bool:
+        """A claim that cannot be weighed stands."""
+        texts = [f"{item.label}\n{item.text}" for item in items]
+        chance = Grounding(texts, self._models, self._asked).support(claim).chance
+        return chance is None or chance >= LEAST_TO_STAND
 
     def _is_quoted(self, quote: str, items: list[Item], has_markers: bool) -> bool:
         among = items if has_markers else self._evidence.items
@@ -154,6 +173,13 @@ class Draft:
             if checked.text not in ("", self._given) and not checked.is_not_found:
                 self._given = checked.text
                 self._on_text(checked.text)
+
+
+def _marked(sentence: str, claim: str, found: Checked) -> str:
+    found.unsupported.append(claim)
+    found.flags.append(f"The passage that is cited does not support this: {claim[:200]}")
+    end = len(sentence.rstrip())
+    return sentence[:end] + UNSUPPORTED + sentence[end:]
 
 
 def _sentences(text: str) -> list[list[Piece]]:

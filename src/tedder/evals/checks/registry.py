@@ -26,7 +26,7 @@ _SCORERS: dict[str, tuple[Callable[[str, str], float], float]] = {
 }
 """Each with the score that passes, unless another is given."""
 SIMILAR_ENOUGH = 0.75
-NAMES = (*_SCORERS, "not_contains", "regex", "number", "similarity", "judge", "rubric", *process.MEASURES)
+NAMES = (*_SCORERS, "not_contains", "regex", "number", "similarity", "judge", "grounded", "rubric", *process.MEASURES)
 
 
 class CheckMaker:
@@ -76,7 +76,16 @@ class CheckMaker:
             return Check(label, _off_the_loop(partial(self._similar, _figure(name, value, SIMILAR_ENOUGH, 1))))
         if name == "judge":
             return self._local_judge(label, value)
-        return await self._rubric(value)
+        return await (self._grounded(label, value) if name == "grounded" else self._rubric(value))
+
+    async def _grounded(self, label: str, value: Any) -> Check:
+        from tedder.evals.checks import grounded
+
+        run = _off_the_loop(partial(grounded.locally, self._bench.local, _figure("grounded", value, 0.5, 1)))
+        if self._judge:
+            model = await self._bench.model(self._judge, self._judge_url)
+            label, run = f"grounded {digest(model.label)[:6]}", partial(grounded.by_model, model, self._bench)
+        return Check(label, run, needs_expected=False, is_extra=True)
 
     def _local_judge(self, label: str, value: Any) -> Check:
         from tedder.evals.judge.local import LocalJudge
