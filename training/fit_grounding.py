@@ -13,7 +13,7 @@ from fit_confidence import Example, fitted, held_out
 
 from tedder.answers.confidence import WEIGHTS
 from tedder.answers.grounding.claims import claim_of
-from tedder.answers.grounding.support import LEAST, LEAST_TO_STAND, NAME, Grounding
+from tedder.answers.grounding.support import LEAST, NAME, Grounding
 from tedder.core.settings import Settings
 from tedder.models.local import LocalModels
 
@@ -36,7 +36,7 @@ def main() -> None:
     are_supported, chances = np.array([each.is_right for each in gathered]), held_out(gathered)
     weights = json.loads(WEIGHTS.read_text(encoding="utf-8")) | {NAME: fitted(gathered)}
     WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
-    for least in (LEAST, LEAST_TO_STAND):
+    for least in (LEAST, 0.5):
         passed, others = chances[are_supported] >= least, chances[~are_supported] < least
         print(f"At {least}: {passed.sum()} of {len(passed)} supported pass, {others.sum()} of {len(others)} others fail.")
 

@@ -4,8 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 from tedder.text.language import FUNCTION_WORDS
@@ -36,14 +34,6 @@ class Premises:
     def stems_of(self, text: str) -> frozenset[str]:
         idle = FUNCTION_WORDS.get(self.language, ())
         return frozenset(stem(word, self.language) for word in words(text) if word not in idle)
-
-    def run_of(self, text: str) -> list[str]:
-        return [stem(word, self.language) for word in words(text)]
-
-    @cached_property
-    def pairs(self) -> set[tuple[str, str]]:
-        """The words that stand side by side."""
-        return set(pairwise(self.run_of(self.text)))
 
     def says(self, claim: str) -> bool:
         """Whether it is a whole sentence of the evidence. A part of one may have lost its "not" or its "if"."""

@@ -4,22 +4,22 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from tedder.answers.confidence import Features, confidence_of
 from tedder.answers.grounding.figures import NUMBER, numbers_in, stands_in
 from tedder.answers.grounding.premises import Premises
 from tedder.models.local import LocalModels
+from tedder.text.english import MONTH_NAMES
 from tedder.text.language import ENGLISH, detect_language
 
 NAME = "grounding"
-LEAST = 0.5
-LEAST_TO_STAND = 0.2
-"""In an answer of Tedder's own, where a false alarm costs the reader's trust."""
+LEAST = 0.2
+"""One supported claim in twenty falls below it. An answer has several, and false alarms add up."""
 SURE = 0.97
 """A narrow premise that entails a claim this surely saves the reading of a wide one."""
 LONGEST_PHRASE = 3
-_NAME = re.compile(r"(?<=[\w,] )[A-Z][^\W\d_]+")
+_NAME = re.compile(r"(?<=[\w,] )[A-Z][^\W\d_]+(?: [A-Z][^\W\d_]+)*")
+_MONTH_IN_FIGURES = re.compile(r"\d{4}-(\d\d)-\d\d|\b(\d\d?)[./](\d\d?)[./]\d\d")
 
 
 @dataclass(frozen=True)
@@ -36,17 +36,18 @@ class Grounding:
         self._premises = Premises(evidence, detect_language("\n".join(evidence)[:20_000]))
         self._models, self._asked = models, asked
         self._numbers = numbers_in(self._premises.text) | numbers_in(asked)
-        self._known = self._premises.counts.keys() | self._premises.stems_of(asked)
+        self._known = self._premises.counts.keys() | self._premises.stems_of(f"{asked} {_months_in(self._premises)}")
 
     def support(self, claim: str) -> Support:
-        premises = self._premises
+        premises, stems = self._premises, self._premises.stems_of(claim)
         if premises.says(claim):
             return Support(1.0)
         if figures := self.new_figures(claim):
             return Support(0.0, f"The evidence has no {', '.join(figures)}.")
-        if len(claim.split()) <= LONGEST_PHRASE and premises.stems_of(claim) <= premises.counts.keys():
+        if len(claim.split()) <= LONGEST_PHRASE and stems <= premises.counts.keys():
             return Support(1.0)
-        if {premises.language, detect_language(claim, premises.language)} != {ENGLISH}:
+        is_translated = detect_language(claim) != ENGLISH and 2 * len(stems - self._known) > len(stems)
+        if premises.language != ENGLISH or is_translated:
             return Support(None, "The entailer reads only English.")
         if (features := self.features(claim)) is None:
             return Support(None, " ".join(self._models.notes()) or "The setting entailer is none.")
@@ -63,23 +64,23 @@ class Grounding:
             if readings[-1][0] > SURE:
                 break
         entailed, _, contradicted = max(readings, key=lambda each: each[0])
-        stems, pairs = premises.stems_of(claim), set(pairwise(premises.run_of(claim)))
-        new = stems - self._known
+        stems = premises.stems_of(claim)
         return {
-            "entailed": _log_odds(entailed),
+            "entailed": math.log((entailed + 1e-4) / (1 - entailed + 1e-4)) / 5,
             "contradicted": float(contradicted),
-            "new words": math.log1p(len(new)),
-            "share of new words": len(new) / max(len(stems), 1),
+            "new words": len(stems - self._known) / max(len(stems), 1),
             "new name": float(bool(self._new_names(claim))),
-            "pairs": len(pairs & premises.pairs) / max(len(pairs), 1),
+            "new part of a name": float(any(premises.stems_of(each) - self._known for each in _NAME.findall(claim))),
         }
 
     def new_figures(self, claim: str) -> list[str]:
         return list(dict.fromkeys(each[0] for each in NUMBER.finditer(claim) if not stands_in(each, self._numbers)))
 
     def _new_names(self, claim: str) -> list[str]:
-        return [name for name in dict.fromkeys(_NAME.findall(claim)) if not self._premises.stems_of(name) <= self._known]
+        return [name for name in dict.fromkeys(_NAME.findall(claim)) if (own := self._premises.stems_of(name)) and own.isdisjoint(self._known)]
 
 
-def _log_odds(chance: float) -> float:
-    return math.log((chance + 1e-4) / (1 - chance + 1e-4)) / 5
+def _months_in(premises: Premises) -> str:
+    """The names of those that it writes short, or in figures."""
+    numbers = {int(each) for found in _MONTH_IN_FIGURES.findall(premises.text) for each in found if each}
+    return " ".join(name for n, name in enumerate(MONTH_NAMES, 1) if n in numbers or name[:3].lower() in premises.counts)

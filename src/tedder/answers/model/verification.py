@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from tedder.answers.grounding.claims import claim_of
-from tedder.answers.grounding.support import LEAST_TO_STAND, Grounding
+from tedder.answers.grounding.support import LEAST, Grounding
 from tedder.answers.model.evidence import Evidence, Item
 from tedder.answers.grounding.figures import NUMBER, numbers_in, stands_in
 from tedder.answers.model.quotes import citations_for, find_quote, quotable
@@ -124,7 +124,7 @@ class Checker:
         """A claim that cannot be weighed stands."""
         texts = [f"{item.label}\n{item.text}" for item in items]
         chance = Grounding(texts, self._models, self._asked).support(claim).chance
-        return chance is None or chance >= LEAST_TO_STAND
+        return chance is None or chance >= LEAST
 
     def _is_quoted(self, quote: str, items: list[Item], has_markers: bool) -> bool:
         among = items if has_markers else self._evidence.items

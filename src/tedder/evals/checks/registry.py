@@ -79,9 +79,10 @@ class CheckMaker:
         return await (self._grounded(label, value) if name == "grounded" else self._rubric(value))
 
     async def _grounded(self, label: str, value: Any) -> Check:
+        from tedder.answers.grounding.support import LEAST
         from tedder.evals.checks import grounded
 
-        run = _off_the_loop(partial(grounded.locally, self._bench.local, _figure("grounded", value, 0.5, 1)))
+        run = _off_the_loop(partial(grounded.locally, self._bench.local, _figure("grounded", value, LEAST, 1)))
         if self._judge:
             model = await self._bench.model(self._judge, self._judge_url)
             label, run = f"grounded {digest(model.label)[:6]}", partial(grounded.by_model, model, self._bench)
