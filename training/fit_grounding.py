@@ -38,7 +38,9 @@ def main() -> None:
     WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
     for least in (LEAST, 0.5):
         passed, others = chances[are_supported] >= least, chances[~are_supported] < least
-        print(f"At {least}: {passed.sum()} of {len(passed)} supported pass, {others.sum()} of {len(others)} others fail.")
+        print(
+            f"At {least}: {passed.sum()} of {len(passed)} supported pass, {others.sum()} of {len(others)} others fail."
+        )
 
 
 if __name__ == "__main__":

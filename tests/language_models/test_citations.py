@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from tedder.answers.model.evidence import Evidence
 from tedder.answers.model.verification import Checker, Draft
+from tedder.core.settings import Settings
+from tedder.models.local import LocalModels
 from tedder.models.room import Room
 from tedder.search.hit import Hit
 from tedder.store.passage import Part, Passage
@@ -30,7 +32,7 @@ def checker():
     evidence = Evidence()
     for number, text in enumerate(TEXTS):
         evidence.add(Hit(number, source, Passage(text, None, [Part(0, 1 + 10 * number)])), Room(math.inf, math.inf))
-    return Checker(evidence, "Is the old weir over 40 years old?")
+    return Checker(evidence, "Is the old weir over 40 years old?", LocalModels(Settings(entailer="none")))
 
 
 @pytest.mark.parametrize(

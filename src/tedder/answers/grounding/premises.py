@@ -53,7 +53,9 @@ class Premises:
 
     def _ranked(self, claim: str) -> list[int]:
         """The next is that which adds most of the claim's rare words."""
-        weights = {each: math.log1p(len(self.pieces) / self.counts[each]) for each in self.stems_of(claim) & self.counts.keys()}
+        weights = {
+            each: math.log1p(len(self.pieces) / self.counts[each]) for each in self.stems_of(claim) & self.counts.keys()
+        }
         left = {at: shared for at, piece in enumerate(self.pieces) if (shared := sorted(piece.stems & weights.keys()))}
         ranked: list[int] = []
         while left and len(ranked) < 12:

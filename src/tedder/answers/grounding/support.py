@@ -77,10 +77,16 @@ class Grounding:
         return list(dict.fromkeys(each[0] for each in NUMBER.finditer(claim) if not stands_in(each, self._numbers)))
 
     def _new_names(self, claim: str) -> list[str]:
-        return [name for name in dict.fromkeys(_NAME.findall(claim)) if (own := self._premises.stems_of(name)) and own.isdisjoint(self._known)]
+        return [
+            name
+            for name in dict.fromkeys(_NAME.findall(claim))
+            if (own := self._premises.stems_of(name)) and own.isdisjoint(self._known)
+        ]
 
 
 def _months_in(premises: Premises) -> str:
     """The names of those that it writes short, or in figures."""
     numbers = {int(each) for found in _MONTH_IN_FIGURES.findall(premises.text) for each in found if each}
-    return " ".join(name for n, name in enumerate(MONTH_NAMES, 1) if n in numbers or name[:3].lower() in premises.counts)
+    return " ".join(
+        name for n, name in enumerate(MONTH_NAMES, 1) if n in numbers or name[:3].lower() in premises.counts
+    )

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from tedder.answers.model.evidence import Item
 from tedder.answers.grounding.figures import NUMBER, numbers_in, stands_in
+from tedder.answers.model.evidence import Item
 from tedder.answers.model.verification import QUOTE_REMOVED, UNVERIFIED, Checked
 from tedder.core.answer import Answer, Scalar, without_markers
 

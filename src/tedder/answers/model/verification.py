@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from tedder.answers.grounding.claims import claim_of
+from tedder.answers.grounding.figures import NUMBER, numbers_in, stands_in
 from tedder.answers.grounding.support import LEAST, Grounding
 from tedder.answers.model.evidence import Evidence, Item
-from tedder.answers.grounding.figures import NUMBER, numbers_in, stands_in
 from tedder.answers.model.quotes import citations_for, find_quote, quotable
 from tedder.core.answer import Citation, without_markers
 from tedder.models.local import LocalModels
@@ -118,12 +118,13 @@ class Checker:
         said = claim_of("".join(text for kind, text in pieces if kind != "markers" and not text.startswith("```")))
         if is_marked or not said or not basis or any(item.computed for item in basis):
             return written
-        return written if self._follows(said, tuple(dict.fromkeys(basis))) else _marked(written, said, found)
+        code = " ".join(text for kind, text in pieces if kind == "code")
+        return written if self._follows(said, code, tuple(dict.fromkeys(basis))) else _marked(written, said, found)
 
-    def _follows_from(self, claim: str, items: tuple[Item, ...]) -> bool:
-        """A claim that cannot be weighed stands."""
-        texts = [f"{item.label}\n{item.text}" for item in items]
-        chance = Grounding(texts, self._models, self._asked).support(claim).chance
+    def _follows_from(self, claim: str, code: str, items: tuple[Item, ...]) -> bool:
+        """A claim that cannot be weighed stands. Code may have figures of its own, as an example does."""
+        texts = [text for item in items for text in (item.text, *quotable(item))]
+        chance = Grounding(texts, self._models, f"{self._asked}\n{code}").support(claim).chance
         return chance is None or chance >= LEAST
 
     def _is_quoted(self, quote: str, items: list[Item], has_markers: bool) -> bool:
