@@ -157,6 +157,12 @@ def test_a_faulty_check_stops_the_run_before_it_starts(check, message, evals):
         ('{"passes": "true"}', "error"),
         (Say('{"reason": "It passes: true', cut_off=True), "error"),
         (Fail(400), "error"),
+        ('Draft: {"passes": true}\nOn second thought {see above}: {"reason": "A } b", "passes": false}', "failed"),
+        ('{"passes": no} I mean: {"reason": "Same.", "passes": true}', "passed"),
+        ('Draft: {"passes": true}\nFinal: {"reason": "It is wro', "error"),
+        ('{"passes": true} {passes: false}', "error"),
+        ('{"passes": no, "draft": {"passes": true}}', "error"),
+        (Say('Draft: {"passes": true}\nBut wait, the', cut_off=True), "error"),
     ],
 )
 def test_a_model_judge_and_an_unreadable_verdict(reply, status, evals, mock):

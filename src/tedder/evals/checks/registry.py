@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tedder.core.async_bridge import Batcher
-from tedder.core.errors import UsageError
+from tedder.core.errors import UsageError, as_sentence
 from tedder.evals.case import Case, digest
 from tedder.evals.checks import plain, process, verdicts
 from tedder.evals.checks.check import Check, Verdict
@@ -96,7 +96,7 @@ class CheckMaker:
         def verdict(case: Case, response: Response) -> Verdict:
             found = judge.judge(case.question, case.good_answers, response.answer)
             if found.correct is None or found.score is None:
-                return Verdict("error", reason=found.reason)
+                return Verdict("error", reason=f"{as_sentence(found.reason)} A model judge may tell: give --judge MODEL.")
             return Verdict.of(found.score >= least, found.score, found.reason)
 
         return Check(label, _off_the_loop(verdict))

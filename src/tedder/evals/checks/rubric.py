@@ -39,6 +39,10 @@ async def judge_by_rubric(model: Model, rubric: str, bench: Bench, case: Case, r
 def _read(reply: Reply) -> Verdict:
     if reply.prompt_cut:
         return Verdict("error", reason="The server cut the judge's prompt. Raise its context.")
+    if reply.stop == "length":  # What it wrote until then may be a draft.
+        return Verdict("error", reason="The judge's reply was cut off. Raise max_output_tokens.")
+    if reply.stop == "refusal":
+        return Verdict("error", reason="The judge refused to give a verdict.")
     given: dict[str, Any] = reply.structured() or {}
     passes = given.get("passes")
     if not isinstance(passes, bool):

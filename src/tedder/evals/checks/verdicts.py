@@ -9,7 +9,8 @@ from tedder.evals.case import Case
 from tedder.evals.checks import plain
 from tedder.evals.checks.check import Verdict
 from tedder.evals.imports import UsersFunction
-from tedder.evals.judge.text import numbers
+from tedder.evals.judge.text import amounts
+from tedder.evals.judge.units import may_be_same
 from tedder.evals.targets.target import Response
 
 OFFERED = ("answer", "expected", "question", "context", "case", "response")
@@ -56,13 +57,17 @@ def matches(patterns: list[re.Pattern[str]], case: Case, response: Response) -> 
 
 
 def number(tolerance: Decimal, is_share: bool, case: Case, response: Response) -> Verdict:
-    wanted = [found[0] for good in case.good_answers if (found := numbers(good))]
+    wanted = [found[0] for good in case.good_answers if (found := amounts(good))]
     if not wanted:
         return Verdict("error", reason="No number is expected. Give one, or use another check.")
-    given = plain.stated_number(response.value or response.answer, case.question, wanted)
-    if given is None:
+    stated = plain.stated_amount(response.value or response.answer, case.question, [value for value, _ in wanted])
+    if stated is None:
         return Verdict.of(False, reason="It gives no number.")
-    is_near = any(abs(given - each) <= tolerance * (abs(each) / 100 if is_share else 1) for each in wanted)
+    given, unit = stated
+    alike = [value for value, own in wanted if not (unit and own) or may_be_same(unit, own)]
+    if not alike:
+        return Verdict.of(False, reason=f"It gives {given:f}, in another currency or unit.")
+    is_near = any(abs(given - each) <= tolerance * (abs(each) / 100 if is_share else 1) for each in alike)
     return Verdict.of(is_near, reason=f"It gives {given:f}.")
 
 

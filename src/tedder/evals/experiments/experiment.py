@@ -9,7 +9,7 @@ from typing import Any
 
 from tedder.evals.case import Case
 from tedder.evals.experiments.replies import unformatted
-from tedder.evals.judge.stance import without_refusals
+from tedder.evals.judge.refusals import without_refusals
 from tedder.evals.judge.text import plain_words
 from tedder.evals.run import Result, Run
 from tedder.evals.targets.documents import Document

@@ -21,7 +21,7 @@ def same_figure(wanted: Token, given: Token) -> bool:
     if given.days and _DECADE.fullmatch(wanted.text):
         return given.days[0].year // 10 == int(wanted.text[:3])
     if wanted.kind == given.kind == "number":
-        return same_amount(wanted.value, wanted.unit, given.value, given.unit)
+        return wanted.bound * given.bound >= 0 and same_amount(wanted.value, wanted.unit, given.value, given.unit)
     if {wanted.kind, given.kind} == {"time", "number"}:
         return wanted.value == given.value and not (wanted.unit or given.unit)
     return wanted.text == given.text

@@ -7,14 +7,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from tedder.evals.judge.cleanup import cleaned
-from tedder.evals.judge.comparison import PASS_MARK, Comparison, Finding
+from tedder.evals.judge.cleanup import cleaned, tidied
+from tedder.evals.judge.comparison import Comparison
+from tedder.evals.judge.finding import PASS_MARK, Finding, best_of
+from tedder.evals.judge.key_points import KeyPoints, is_long, is_one_sentence, key_points
+from tedder.evals.judge.languages import language_of
+from tedder.evals.judge.refusals import asks_for_refusal, may_decline, tells_anyway, without_refusals
 from tedder.evals.judge.semantics import Meaning
-from tedder.evals.judge.stance import without_refusals
-from tedder.text.language import ENGLISH, GERMAN, detect_language
+from tedder.evals.judge.stance import NEGATORS
+from tedder.evals.judge.tokens import tokenize
 
 if TYPE_CHECKING:
     from tedder.models.local import LocalModels
+
+_REFUSALS = ("I cannot answer the question.", "The information is not available.")
 
 
 @dataclass(frozen=True)
@@ -35,14 +41,17 @@ class LocalJudge:
     def judge(self, question: str, expected: Sequence[str], answer: str) -> Judgement:
         """Judge an answer. Any one of ``expected`` is acceptable."""
         given = [expected] if isinstance(expected, str) else expected
-        usable = [text for text in dict.fromkeys(map(cleaned, given)) if any(map(str.isalnum, text))]
+        usable = {plain: text for text in given if any(map(str.isalnum, plain := cleaned(text)))}
         if not usable:
             return Judgement(None, None, "no expected answer")
-        score, reason = self._find(cleaned(question), usable, cleaned(answer))
+        score, reason = self._find(cleaned(question), usable, cleaned(answer), language_of(question, answer))
+        if score is None:
+            return Judgement(None, None, reason)
         score = round(score, 3)
         return Judgement(score >= PASS_MARK, score, reason)
 
-    def _find(self, question: str, expected: list[str], answer: str) -> Finding:
+    def _find(self, question: str, expected: dict[str, str], answer: str, language: str) -> Finding:
+        """``expected`` gives each cleaned text as it was written."""
         if not any(map(str.isalnum, answer)):
             return Finding(0.0, "empty answer")
         if answer.casefold() in map(str.casefold, expected):
@@ -51,15 +60,46 @@ class LocalJudge:
         if not any(map(str.isalnum, answer)):
             return Finding(0.0, "only repeats the question")
         claims = without_refusals(answer)
-        answers = [text for text in expected if without_refusals(text)]
-        if not any(map(str.isalnum, claims)):
-            is_expected = len(answers) < len(expected)
-            return Finding(1.0, "declines, as expected") if is_expected else Finding(0.0, "declines to answer")
-        if not answers:
-            return Finding(0.0, "answers, but should have declined")
-        language = GERMAN if GERMAN in (detect_language(question), detect_language(claims[:1000])) else ENGLISH
-        comparison = Comparison(question, claims, language, Meaning(self._models, question, claims, language))
-        return comparison.best(answers)
+        answers = {plain: text for plain, text in expected.items() if not asks_for_refusal(plain)}
+        declines = not any(map(str.isalnum, claims))
+        findings = []
+        if len(answers) < len(expected):
+            findings.append(self._as_refusal(question, answer, declines, language))
+        # An answer may open as a refusal does, and so may the expected one: "I can't say. It was deleted in May."
+        said = answer if not all(map(without_refusals, answers)) else claims
+        if answers and any(map(str.isalnum, said)):
+            findings.append(self._as_answer(question, answers, said, language))
+        return best_of(findings or [Finding(0.0, "declines to answer")])
+
+    def _as_refusal(self, question: str, answer: str, declines: bool, language: str) -> Finding:
+        if declines and tells_anyway(answer, question):
+            return Finding(None, "declines, but cannot tell whether it then answers all the same")
+        if declines:
+            return Finding(1.0, "declines, as expected")
+        has_negator = any(token.text in NEGATORS for token in tokenize(answer, language))
+        if without_refusals(answer).split() == answer.split() and (has_negator or may_decline(answer)):
+            meaning = Meaning(self._models, question, answer, language)
+            found = meaning.inferences(_REFUSALS) or ["unsure"]
+            if "follows" in found and not tells_anyway(answer, question):
+                return Finding(0.8, "declines in its own words, as expected")
+            if "follows" in found or "unsure" in found:
+                return Finding(None, "cannot tell whether it declines")
+        return Finding(0.0, "answers, but should have declined")
+
+    def _as_answer(self, question: str, expected: dict[str, str], answer: str, language: str) -> Finding:
+        meaning = Meaning(self._models, question, answer, language)
+        comparison = Comparison(question, answer, language, meaning)
+        points = {
+            plain: [] if is_one_sentence(plain) and comparison.asks_for_one_fact(plain) else key_points(tidied(text))
+            for plain, text in expected.items()
+            if is_long(plain)
+        }
+        short = [plain for plain in expected if not points.get(plain)]
+        findings = [comparison.best(short)] if short else []
+        for own in points.values():
+            if own and not any(finding.passes for finding in findings):
+                findings.append(KeyPoints(comparison, meaning).finding(own))
+        return best_of(findings)
 
 
 def _without_echo(answer: str, question: str) -> str:

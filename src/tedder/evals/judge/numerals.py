@@ -4,8 +4,10 @@ import re
 from decimal import Decimal
 from functools import lru_cache
 
+from tedder.evals.judge.units import SIGNS
 from tedder.text.language import GERMAN
 from tedder.text.number_words import GERMAN_SCALES, SCALES, NumberWords, numbers_in, replace_numbers
+from tedder.text.terms import UNSPACED
 
 _ROMAN_NAMES = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVI XVII XVIII XIX XX".split()
 ROMAN = {name: value for value, name in enumerate(_ROMAN_NAMES, 1)}
@@ -13,16 +15,26 @@ ROMAN = {name: value for value, name in enumerate(_ROMAN_NAMES, 1)}
 _SCALES = GERMAN_SCALES | SCALES | {"bn": 10**9}
 _SCALE = rf"(?:{'|'.join(_SCALES)})\b"
 # A hyphen after a word or number joins or spans; it is a sign only where it stands free.
-_SIGN = r"(?:(?<![\w)%-])[-−][$€£]?|\bminus\ )"
-DIGITS = r"(?:\d{1,3}(?:[\u00a0\u202f\u2009]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,'’]\d+)*|(?<![\w.,)\]])\.\d+)"
+_SIGN = rf"(?:(?<![^\W{UNSPACED}])(?<![)%-])(?:[-−]|(?<!\d\ )–)[{SIGNS}]?|\bminus\ )"
+_SPACED = r"(?<!\d\ )[1-9]\d{0,2}(?:[\ \u00a0\u202f\u2009]\d{3}){1,6}(?![-:/]?\d)(?:[.,]\d+)?"
+DIGITS = rf"(?:{_SPACED}|\d+(?:[.,'’]\d+)*|(?<![\w.,)\]])\.\d+)"
 SIGNED_DIGITS = rf"{_SIGN}?{DIGITS}"
 NUMBER = rf"(?i:{SIGNED_DIGITS}(?:\ ?{_SCALE}){{0,2}}|{_SIGN}?\bone\b)"
 _PART = re.compile(rf"{DIGITS}|[a-z]+")
 _GROUPED = re.compile(r"([1-9]\d{0,2}(?:([.,'’\s])\d{3})(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:(?!\2)[.,](\d+))?")
+_HAN_DIGITS = str.maketrans("零〇一二两兩三四五六七八九", "0012223456789")
+_HAN_SCALES = {"十": 10, "百": 100, "千": 10**3, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
+_HAN_DIGIT, _HAN_SCALE = "零〇一二两兩三四五六七八九", "".join(_HAN_SCALES)
+# Alone, a numeral is as often part of a word, unless a measure word follows. 千克 and 千米 are units.
+_HAN_NUMBER = re.compile(
+    rf"(?:(?<![0-9.,])[0-9][0-9,]{{0,15}}(?:\.[0-9]{{1,6}})?[{_HAN_SCALE}]{{1,2}}(?![克米瓦]))+(?:[0-9]{{1,4}})?"
+    rf"|[{_HAN_DIGIT}十][{_HAN_DIGIT}{_HAN_SCALE}]{{1,20}}"
+    rf"|[{_HAN_DIGIT}十](?=[个個人名天日年月岁歳次件位台本元円周週倍层階号つ]|小时|時|分钟)|(?<!\w)[{_HAN_DIGIT}十](?!\w)"
+)
 
 
 def in_digits(text: str) -> str:
-    """The text with its English cardinals in digits. "One" stays, since it may be a pronoun."""
+    """The text with its English and Chinese cardinals in digits. "One" stays, since it may be a pronoun."""
 
     def written(number: NumberWords, words: str) -> str:
         is_word = words.lower() in ("one", "half") or (number.is_ordinal and words.isalpha())
@@ -30,7 +42,21 @@ def in_digits(text: str) -> str:
             return words
         return canonical(Decimal(repr(round(number.value, 6)))) + ("th" if number.is_ordinal else "")
 
-    return replace_numbers(text, written)
+    return replace_numbers(text if text.isascii() else _HAN_NUMBER.sub(_han_in_digits, text), written)
+
+
+def _han_in_digits(number: re.Match[str]) -> str:
+    """三万五千 and 3.5万 as 35000, and 二〇二四 as 2024."""
+    total = group = digits = Decimal(0)
+    for part in re.findall(r"[0-9.]+|.", number[0].replace(",", "").translate(_HAN_DIGITS)):
+        scale = _HAN_SCALES.get(part, 0)
+        if not scale:
+            digits = Decimal(part) if part.count(".") < 2 else digits
+        elif scale < 10**4:
+            group, digits = group + (digits or 1) * scale, Decimal(0)
+        else:
+            total, group, digits = total + (group + digits) * scale, Decimal(0), Decimal(0)
+    return canonical(total + group + digits)
 
 
 @lru_cache(maxsize=10_000)
@@ -41,25 +67,25 @@ def word_value(word: str, language: str) -> int | None:
     return int(found[0].value) if is_wanted else None
 
 
-def digits_value(written: str, german: bool = False) -> Decimal | None:
-    """The value of digits, or None for such as 1.2.3. Only in German is 1.996 more than two."""
+def digits_value(written: str, has_comma: bool = False) -> Decimal | None:
+    """The value of digits, or None for such as 1.2.3. Only in a language with a decimal comma is 1.996 more than two."""
     grouped = _GROUPED.fullmatch(written)
-    if grouped and (german or not re.fullmatch(r"\d+\.\d+", written)):
+    if grouped and (has_comma or not re.fullmatch(r"\d+\.\d+", written)):
         return Decimal(re.sub(r"\D", "", grouped[1]) + "." + (grouped[3] or ""))
     return Decimal(written.replace(",", ".")) if re.fullmatch(r"(?:\d*+[.,])?\d+", written) else None
 
 
-def number_value(written: str, german: bool = False) -> Decimal | None:
+def number_value(written: str, has_comma: bool = False) -> Decimal | None:
     """The value of a match of ``NUMBER``."""
     value = Decimal(1)
     for part in _PART.findall(written.lower()):
         if part in _SCALES:
             value *= _SCALES[part]
         elif not part.isalpha():
-            if (digits := digits_value(part, german)) is None:
+            if (digits := digits_value(part, has_comma)) is None:
                 return None
             value = digits
-    return value.copy_negate() if value and written.lower().startswith(("-", "−", "minus")) else value
+    return value.copy_negate() if value and written.lower().startswith(("-", "−", "–", "minus")) else value
 
 
 def canonical(value: Decimal) -> str:

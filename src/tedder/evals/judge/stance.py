@@ -1,11 +1,10 @@
-"""Whether a text affirms, denies or declines."""
+"""Whether a text affirms or denies."""
 
-import re
 from collections.abc import Sequence
 
 from tedder.evals.judge.tokens import Token
 from tedder.evals.judge.word_relations import are_rivals
-from tedder.text.sentences import sentence_spans
+from tedder.text.language import ENGLISH, FUNCTION_WORDS
 
 NEGATORS = frozenset(
     "not no never neither nor without nicht nie niemals weder ohne kein keine keinen keiner keinem".split()
@@ -16,52 +15,9 @@ _CALLS_WRONG = frozenset("wrong incorrect false falsch".split())
 _YES = frozenset("yes yeah yep true correct ja richtig".split())
 _NO = frozenset("no nope false incorrect nein falsch".split())
 # "Not until May" and "must not exceed 5 kg" do give May and 5 kg.
-_ENDS_NEGATION = frozenset("and und which who until unless before after exceed beyond bis".split())
+_ENDS_NEGATION = frozenset("and und which who until unless before after exceed beyond bis 是".split())
 _CALLS_RIGHT = frozenset("answer correct right true case found mentioned stated richtig antwort".split())
 MOST_WORDS_NEGATED = 3
-
-_NOT = r"(?:\ ?not|n'?t|'t)"
-_REFUSAL = re.compile(
-    rf"""\b(?:(?:i|we)(?:'m|\ am|\ was)?\ (?:(?:do|did|can|could|will|wo){_NOT}|unable\ to|not\ able\ to)
-        \ (?:find|know|say|tell|answer|determine|help|see|locate|confirm|verify|provide|have)
-    |(?:i'm|i\ am)\ (?:not\ sure|unsure)|(?:can|could){_NOT}\ be\ (?:determined|answered)
-    |(?:files?|documents?|sources?|context|text|passages?)\ (?:do|does|did){_NOT}\ (?:say|mention|contain|specify|state)
-    |(?:no|not\ enough|insufficient)\ (?:relevant\ )?(?:information|mention)\b|nothing\ (?:matches|to\ answer)
-    |not\ (?:be\ )?(?:found|mentioned|stated|specified)\ in\ the\ (?:\w+\ )?(?:file|document|source|context|text)
-    |^\W*(?:(?:the\ )?(?:answer|information|it|that|this)\ (?:is\ |was\ )?)?
-        not\ (?:found|mentioned|stated|specified)\W*$
-    |^\W*(?:unknown|unanswerable|n/a|no\ (?:answer|idea)|not_found|(?:do{_NOT})\ know|unbekannt)\W*$
-    |^\W*(?:sorry,\ )?(?:unable\ to|(?:can|could){_NOT})\ (?:find|answer|determine)
-    |finde\ ich\ (?:nichts|keine)|weiss\ (?:ich|es)\ nicht|ich\ weiss\ nicht|keine\ (?:informationen|angaben?|ahnung)
-    |nicht(?:s\ (?:dazu\ )?|\ )(?:gefunden|finden|beantworten))""",
-    re.VERBOSE,
-)
-_APOLOGY = re.compile(r"sorry|apolog|afraid|looked|searched|leid|^\W*(?:but|however|aber)", re.IGNORECASE)
-_ADVICE = re.compile(r"\W*(?:please |you (?:can|could|may|might) )?(?:see|try|check|ask|contact|siehe)\b")
-_ANYWAY = re.compile(r"\b(?:but|however|that\ said|aber|jedoch)\b", re.IGNORECASE)
-
-
-def without_refusals(text: str) -> str:
-    """What a text still claims. One that opens with a refusal claims nothing until it says "but"."""
-    kept: list[str] = []
-    refusing = False
-    for start, end in sentence_spans(text):
-        sentence = text[start:end]
-        if refusal := _REFUSAL.search(sentence.casefold()):
-            before = sentence[: refusal.start()]
-            if turn := _ANYWAY.search(before) or re.search(";", before):
-                kept += [] if _APOLOGY.search(before) else [before[: turn.start()]]
-            refusing, sentence = not kept, sentence[refusal.end() :]
-        if not refusal and not refusing:
-            kept.append(sentence)
-        elif (anyway := _ANYWAY.search(sentence)) and _is_claim(sentence[anyway.end() :]):
-            kept.append(sentence[anyway.end() :])
-            refusing = False
-    return "\n".join(kept)
-
-
-def _is_claim(clause: str) -> bool:
-    return not (_REFUSAL.search(clause.casefold()) or _ADVICE.match(clause))
 
 
 def is_negated(tokens: Sequence[Token], first: int, last: int) -> bool:
@@ -71,14 +27,15 @@ def is_negated(tokens: Sequence[Token], first: int, last: int) -> bool:
         token, following = tokens[place], tokens[place + 1]
         if token.clause != clause or passed > MOST_WORDS_NEGATED or token.text in _ENDS_NEGATION:
             break
-        if _denies(token, following, place == 0) and (token.text != "without" or not passed):
+        if _denies(token, following, place == 0) and not token.looks_back and (token.text != "without" or not passed):
             return True
         if token.text in _RULES_OUT or (token.text, following.text) == ("rather", "than"):
             return not passed
         if token.text == "than" and tokens[place - 1].text != "rather":
             break
         passed += not token.is_filler
-    return _is_denied_by([token for token in tokens[last + 1 : last + 8] if token.clause == tokens[last].clause])
+    after = [token for token in tokens[last + 1 : last + 8] if token.clause == tokens[last].clause]
+    return any(token.looks_back for token in after) or _is_denied_by(after)
 
 
 def affirmed(tokens: Sequence[Token]) -> list[Token]:
@@ -121,9 +78,11 @@ def said_yes(tokens: Sequence[Token]) -> bool | None:
         before = tokens[place - 1] if place and tokens[place - 1].clause == token.clause else None
         following = tokens[place + 1] if place + 1 < len(tokens) else None
         ends_clause = following is None or following.clause != token.clause
-        if (ends_clause and (before is None or before.text in ("is", "lautet"))) or (
-            place == 0 and following and following.is_filler and following.text != "more"
-        ):
+        # "No it isn't" is a no. "No more than 5" and "No se permite" are not.
+        runs_on = following and following.is_filler and following.text != "more"
+        if runs_on and following and token.text == "no":
+            runs_on = following.text in FUNCTION_WORDS[ENGLISH]
+        if (ends_clause and (before is None or before.text in ("is", "lautet"))) or (place == 0 and runs_on):
             return token.text in _YES
     return None
 

@@ -5,14 +5,20 @@ import unicodedata
 from decimal import Decimal
 
 from tedder.evals.judge.numerals import NUMBER, SIGNED_DIGITS, canonical, in_digits, number_value
+from tedder.evals.judge.units import CURRENCY, MONEY_AND_SHARES, SIGNS, Unit
 from tedder.text.terms import ACCENTS, PLAIN_LETTERS, UNSPACED
 
 ARTICLES = frozenset({"a", "an", "the"})
 CITATION = re.compile(r"\[\^?\d{1,3}(?: ?[,;–-] ?\d{1,3}){0,20}\^?\]|【[^】]{1,40}】")
-LETTER = rf"(?:[^\W\d_{UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])"
+SINGLES = UNSPACED + "\uac00-\ud7a3"
+"""Scripts that are compared character by character. Korean has spaces, but joins its particles to the word."""
+LETTER = rf"(?:[^\W\d_{SINGLES}]|[\u0900-\u0963\u0970-\u0dff])"
 
-_PLAIN = re.compile(rf"({SIGNED_DIGITS})|[{UNSPACED}]|{LETTER}+")
-_NUMBER = re.compile(NUMBER)
+_PLAIN = re.compile(rf"({SIGNED_DIGITS})|[{SINGLES}]|{LETTER}+")
+_AFTER_AMOUNT = "|".join(map(re.escape, sorted(MONEY_AND_SHARES, key=len, reverse=True)))
+_AMOUNT = re.compile(
+    rf"(?:(?P<before>{CURRENCY}) ?)?(?P<number>{NUMBER})(?i: ?(?P<after>{_AFTER_AMOUNT})(?!{LETTER}|(?<=[{SIGNS}])\d))?"
+)
 _APOSTROPHE = re.compile(r"(?<=[^\W\d])['’](?=[^\W\d])")
 _INITIALS = re.compile(r"(?<![\w.])(?:[^\W\d_]\.){2,}")
 _GROUPING_SPACE = re.compile(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))")
@@ -48,10 +54,33 @@ def plain_words(text: str) -> list[str]:
     return words
 
 
+def words_with_units(text: str) -> list[tuple[str, Unit | None]]:
+    """The plain words, with each currency or share as the unit of its number: €40 and 40 euros are alike."""
+    text = without_accents(CITATION.sub(" ", text))
+    found: list[tuple[str, Unit | None]] = []
+    done = 0
+    for amount in _AMOUNT.finditer(text):
+        if (unit := _unit_of(amount)) and (value := number_value(amount["number"])) is not None:
+            found += [*((word, None) for word in plain_words(text[done : amount.start()])), (canonical(value), unit)]
+            done = amount.end()
+    return found + [(word, None) for word in plain_words(text[done:])]
+
+
+def amounts(text: str) -> list[tuple[Decimal, Unit | None]]:
+    """The numbers in digits or words, in order, each with its currency or share. 1,2,3 and 14.05.2024 are three."""
+    found: list[tuple[Decimal, Unit | None]] = []
+    for amount in _AMOUNT.finditer(in_digits(without_accents(CITATION.sub(" ", text)))):
+        value = number_value(amount["number"])
+        values = map(Decimal, re.findall(r"\d+", amount["number"])) if value is None else [value]
+        found += [(each, _unit_of(amount)) for each in values]
+    return found
+
+
 def numbers(text: str) -> list[Decimal]:
-    """The numbers in digits or English words, in order. 1,2,3 and 14.05.2024 are three each."""
-    values: list[Decimal] = []
-    for written in _NUMBER.findall(in_digits(without_accents(CITATION.sub(" ", text)))):
-        value = number_value(written)
-        values += map(Decimal, re.findall(r"\d+", written)) if value is None else [value]
-    return values
+    return [value for value, _ in amounts(text)]
+
+
+def _unit_of(amount: re.Match[str]) -> Unit | None:
+    """The sign may stand within the number, as in -$5. What follows is the more exact, as in $5 CAD."""
+    name = amount["after"] or amount["before"] or re.sub(f"[^{SIGNS}]", "", amount["number"])
+    return MONEY_AND_SHARES.get(name.lower())

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from tedder.evals.judge import languages
 from tedder.evals.judge.numerals import NUMBER, ROMAN, canonical, in_digits, number_value, word_value
-from tedder.evals.judge.text import ARTICLES, LETTER, folded, joined_up
-from tedder.evals.judge.units import UNITS, Unit
+from tedder.evals.judge.text import ARTICLES, LETTER, SINGLES, folded, joined_up, without_accents
+from tedder.evals.judge.units import CURRENCY, SIGNS, UNITS, Unit, may_be_same
 from tedder.text.date_codes import MONTH, MONTHS, date_codes
-from tedder.text.language import ENGLISH, FUNCTION_WORDS, GERMAN
+from tedder.text.language import ENGLISH, FUNCTION_WORDS, UNKNOWN
 from tedder.text.sentences import sentence_spans
-from tedder.text.terms import LONGEST_TERM, UNSPACED, stem
+from tedder.text.terms import LONGEST_TERM, stem
 
 
 class Day(NamedTuple):
@@ -39,6 +40,10 @@ class Token:
     unit: Unit | None = None
     days: tuple[Day, ...] = ()
     """The readings of a date, or of a number that may be a year, or a word that may be a month."""
+    bound: int = 0
+    """1 for "over 18", and -1 for "under 18"."""
+    looks_back: bool = False
+    """Whether it denies what stands before it, as Japanese and Turkish do."""
 
     @property
     def is_capitalised(self) -> bool:
@@ -48,9 +53,15 @@ class Token:
 _HEDGES = """about approximately approx around roughly nearly almost typically usually generally mainly mostly only just
     very over near per via etc etwa ca circa rund ungefahr mr mrs ms dr herr frau"""
 _FILLERS = {
-    ENGLISH: FUNCTION_WORDS[ENGLISH] | set(_HEDGES.split()),
-    GERMAN: FUNCTION_WORDS[GERMAN] | {"fur", "uber", "konnen", *_HEDGES.split()},
+    language: {*map(without_accents, words), *_HEDGES.split()}
+    for language, words in (FUNCTION_WORDS | {UNKNOWN: FUNCTION_WORDS[ENGLISH]}).items()
 }
+_BOUND = re.compile(
+    r"""(?:\b(?P<denied>not?)\ )?(?:(?P<over>(?<![-=\w])>=?|≥|\b(?:over|above|(?:more|greater)\ than|at\ least|uber
+        |mehr\ als|mindestens|plus\ de|au\ moins|mas\ de))|<=?|≤|\b(?:under|below|(?:less|fewer)\ than|at\ most|up\ to
+        |unter|weniger\ als|hochstens|moins\ de|menos\ de))\ ?$""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _YEAR = r"(?:\ ?,\ ?|\ |\ of\ )\d{4}(?!\d)"
 _UNIT = "|".join(map(re.escape, sorted(UNITS, key=len, reverse=True)))
@@ -61,30 +72,33 @@ _TOKEN = re.compile(
             |{MONTH}\ (?:the\ )?{_DAY}\b(?![.,:]\d{{1,3}}\b)(?:{_YEAR})?|{MONTH}{_YEAR})))
     |(?P<month>(?:19|20)\d\d-(?:0[1-9]|1[0-2])(?![\d-]))
     |(?P<time>(?i:\d\d?(?:[:.]\d\d)?\ ?(?:[ap]m|uhr)\b|\d\d?:\d\d(?::\d\d)?(?!\d)))
-    |(?P<code>(?:[A-Z]{{1,10}}[-_]|[A-Za-z]{{1,20}}_?)\d[A-Za-z\d]*(?:[-_.][A-Z]*\d[A-Za-z\d]*|-[A-Z]\b)*
+    |(?P<code>(?!{CURRENCY})(?:[A-Z]{{1,10}}[-_]|[A-Za-z]{{1,20}}_?)\d[A-Za-z\d]*(?:[-_.][A-Z]*\d[A-Za-z\d]*|-[A-Z]\b)*
         |\d+[A-Za-z]+\d[A-Za-z\d]*|\d+(?:-\d+){{2,}}|0\d{{2,}})
-    |(?:(?P<currency>[$€£¥]|(?:USD|EUR|GBP|CHF)\b)\ ?)?(?P<number>{NUMBER})
-        (?:(?i:[- ]?(?:degrees\ |grad\ )?(?P<unit>{_UNIT})(?![a-z]))|(?:st|nd|rd|th)\b|(?P<suffix>[A-Za-z]{{1,2}}\b))?
-    |(?P<word>[{UNSPACED}]|{LETTER}+(?:\+\+|\#)?)
-    |(?P<pause>[,;:()\n—]|\ [-–]\ )""",
+    |(?:(?P<currency>{CURRENCY})\ ?)?(?P<number>{NUMBER})
+        (?:(?i:[- ]?(?:degrees\ |grad\ )?(?P<unit>{_UNIT})(?![a-zа-я]|(?<=[{SIGNS}])\d))
+            |(?:st|nd|rd|th)\b|(?P<suffix>[A-Za-z]{{1,2}}\b))?
+    |(?P<word>{languages.PARTICLES}|[{SINGLES}]|{LETTER}+(?:\+\+|\#)?)
+    |(?P<pause>[,;:()\n—、،]|\ [-–]\ )""",
     re.VERBOSE,
 )
 _SPELLED_OUT = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'s": "", "&": " and "}
 _CONTRACTION = re.compile(r"\bcan'?(?:no)?t\b|\bwon't|n't\b|'s\b|&", re.IGNORECASE)
 _TURNS = frozenset("but however although though whereas because aber sondern jedoch".split())
+_DENIES_LAST = re.compile("|".join([languages.DENIES_LAST, *languages.WORDS_DENYING_LAST]))
+_HAN_DATE = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日号일]")
 _BEFORE_PRONOUN = frozenset("no this that which each any".split())
 _MONTH = re.compile(MONTH)
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
 
 
 def tokenize(text: str, language: str) -> list[Token]:
-    text = joined_up(_CONTRACTION.sub(lambda short: _SPELLED_OUT.get(short[0].lower(), short[0]), text))
-    text = in_digits(text)
+    text = _CONTRACTION.sub(lambda short: _SPELLED_OUT.get(short[0].lower(), short[0]), text)
+    text = _HAN_DATE.sub(r" \1-\2-\3 ", in_digits(joined_up(languages.without_clitics(text, language))))
     ends = [end for _, end in sentence_spans(text)]
     tokens: list[Token] = []
     pauses = 0
     for found in _TOKEN.finditer(text):
-        pauses += bool(found["pause"]) or found["word"] in _TURNS
+        pauses += bool(found["pause"]) or found["word"] in _TURNS or found["word"] in languages.TURNS
         if found["pause"]:
             continue
         sentence = bisect_right(ends, found.start())
@@ -97,6 +111,7 @@ def tokenize(text: str, language: str) -> list[Token]:
         token.written, token.stem = found[0], token.stem or token.text
         token.sentence, token.clause = sentence, sentence + pauses
         tokens.append(token)
+        pauses += token.looks_back
     return tokens
 
 
@@ -108,6 +123,10 @@ def _token(found: re.Match[str], before: Token | None, language: str) -> Token:
         return Token("word", "one", is_filler=True)
     if not found["word"]:
         return _figure(found, language)
+    word = folded(found[0])
+    is_in_name = found.string.startswith("-", found.end()) or (before is not None and found[0][0].isupper())
+    if not is_in_name and (meaning := languages.in_english(word, language)):
+        return Token("word", meaning, is_filler=meaning != "yes", looks_back=bool(_DENIES_LAST.fullmatch(word)))
     return _word(found[0], language, follows_name=bool(before and before.is_capitalised and not before.is_filler))
 
 
@@ -121,7 +140,8 @@ def _word(written: str, language: str, follows_name: bool) -> Token:
         return Token("word", word, days=(Day(0, MONTHS[word[:3]]),))
     # "US" and "IT" are not "us" and "it".
     is_filler = word in _FILLERS[language] and not (written.isupper() and written != "I")
-    return Token("word", word, stem(word, language) if len(word) < LONGEST_TERM else word, is_filler=is_filler)
+    root = stem(word, ENGLISH if language == UNKNOWN else language) if len(word) < LONGEST_TERM else word
+    return Token("word", word, root, is_filler=is_filler)
 
 
 def _figure(found: re.Match[str], language: str) -> Token:
@@ -138,7 +158,7 @@ def _figure(found: re.Match[str], language: str) -> Token:
 
 
 def _number(found: re.Match[str], language: str) -> Token | None:
-    value = number_value(found["number"], language == GERMAN) if len(found["number"]) < 200 else None
+    value = number_value(found["number"], language not in (ENGLISH, UNKNOWN)) if len(found["number"]) < 200 else None
     if value is None:
         return None
     unit, suffix = (found["unit"] or "").lower(), (found["suffix"] or "").lower()
@@ -148,11 +168,17 @@ def _number(found: re.Match[str], language: str) -> Token | None:
         unit = "inch"
     elif suffix:  # Flat 12b, or the 1990s.
         return None
-    currency = found["currency"] or re.sub(r"[^$€£]", "", found["number"])  # The sign may come first: -$5.
+    currency = found["currency"] or re.sub(f"[^{SIGNS}]", "", found["number"])  # The sign may come first: -$5.
     days = (Day(int(value)),) if re.fullmatch(r"[12]\d{3}", found[0]) else ()
-    return Token(
-        "number", canonical(value), value=value, unit=UNITS.get(currency.lower()) or UNITS.get(unit), days=days
-    )
+    before, after = UNITS.get(currency.lower()), UNITS.get(unit)
+    is_more_exact = before and after and may_be_same(before, after)  # As in $5 CAD.
+    own = after if is_more_exact else before or after
+    return Token("number", canonical(value), value=value, unit=own, days=days, bound=_bound(found))
+
+
+def _bound(number: re.Match[str]) -> int:
+    found = _BOUND.search(number.string, max(0, number.start() - 20), number.start())
+    return 0 if not found else 1 if bool(found["over"]) != bool(found["denied"]) else -1
 
 
 def _days(written: str) -> tuple[Day, ...]:

@@ -20,21 +20,49 @@ time 0.001 ms millisecond | time 1 sec second sekunde sekunden | time 60 min min
 time 3600 h hr hour stunde stunden | time 86400 day tag tage tagen | time 604800 week woche wochen
 months 1 month monat monate monaten | months 12 yr year jahr jahre jahren
 data 1 byte | data 1e3 kb kilobyte | data 1e6 mb megabyte | data 1e9 gb gigabyte | data 1e12 tb terabyte
-dollars 1 $ usd dollar | euros 1 € eur euro | pounds 1 £ gbp pound pfund | yen 1 ¥ jpy yen | francs 1 chf franc franken
-cents 1 cent pence | share 1 % percent prozent | celsius 1 °c celsius | fahrenheit 1 °f fahrenheit
+share 1 % percent per_cent prozent pour_cent por_ciento | thousandths 1 ‰
+celsius 1 °c celsius | fahrenheit 1 °f fahrenheit
 mph 1 mph | kph 1 kph km/h | before 1 bc bce | after 1 ad ce
 """
-UNITS = {
-    name + plural: Unit(dimension, Decimal(size))
-    for dimension, size, *names in map(str.split, _TABLE.strip().replace("|", "\n").splitlines())
+_MONEY = """
+$ 1 $ dollar dolar dolares dollari долларов | usd 1 usd us$ us_dollar 美元 | cad 1 cad c$ ca$ canadian_dollar
+aud 1 aud a$ au$ australian_dollar | nzd 1 nzd nz$ new_zealand_dollar | hkd 1 hkd hk$ hong_kong_dollar
+sgd 1 sgd s$ singapore_dollar | mxn 1 mxn mx$ | peso 1 peso | brl 1 brl r$ reais | eur 1 € eur euro евро 欧元 ユーロ
+gbp 1 £ gbp pound pfund | ¥ 1 ¥ | jpy 1 jpy yen 円 日元 | cny 1 cny rmb yuan 元 | chf 1 chf franc franken
+inr 1 ₹ inr rupee | krw 1 ₩ krw 원 | rub 1 ₽ rub ruble rouble руб рублеи | pln 1 pln zł zloty | czk 1 czk | zar 1 zar
+kr 1 kr krona kronor krone kroner | sek 1 sek | nok 1 nok | dkk 1 dkk | cents 1 ¢ cent pence
+"""
+_SHARED_SIGNS = {
+    "$": {"usd", "cad", "aud", "nzd", "hkd", "sgd", "mxn", "peso"},
+    "peso": {"mxn"},
+    "¥": {"jpy", "cny"},
+    "kr": {"sek", "nok", "dkk"},
+}
+SIGNS = "$¢£¥฿" + "".join(map(chr, range(0x20A0, 0x20C1)))
+UNITS = {sign: Unit(sign, Decimal(1)) for sign in SIGNS} | {
+    name.replace("_", " ") + plural: Unit(dimension, Decimal(size))
+    for dimension, size, *names in map(str.split, (_TABLE + _MONEY.lstrip()).strip().replace("|", "\n").splitlines())
     for name in names
     for plural in ("", "s")[: 1 + (len(name) > 1)]
 }
+_CURRENCIES = {*SIGNS, *(line.split()[0] for line in _MONEY.strip().replace("|", "\n").splitlines())}
+MONEY_AND_SHARES = {
+    name: unit for name, unit in UNITS.items() if unit.dimension in {*_CURRENCIES, "share", "thousandths"}
+}
+_CODES = "|".join(sorted(each.upper() for each in _CURRENCIES if len(each) == 3))
+CURRENCY = rf"(?:\b(?:US|CA?|AU?|NZ|HK|S|MX|R)\$|[{SIGNS}]|\b(?:{_CODES})(?![A-Za-z]))"
+"""As it stands before an amount."""
+
+
+def may_be_same(one: Unit, other: Unit) -> bool:
+    """Whether two units are one, or one is a sign that the other uses, as $ is of CAD."""
+    pairs = ((one.dimension, other.dimension), (other.dimension, one.dimension))
+    return one == other or any(own in _SHARED_SIGNS.get(sign, ()) for sign, own in pairs)
 
 
 def same_amount(one: Decimal, one_unit: Unit | None, other: Decimal, other_unit: Unit | None) -> bool:
     """Whether two amounts are equal. A unit that one side leaves out is taken to be the other's."""
-    if one_unit is None or other_unit is None or one_unit == other_unit:
+    if one_unit is None or other_unit is None or may_be_same(one_unit, other_unit):
         return one == other
     if one_unit.dimension == other_unit.dimension:
         return one * one_unit.size == other * other_unit.size

@@ -11,6 +11,8 @@ from tedder.models.remote.flat_schema import flat_schema
 Json = dict[str, Any]
 
 _THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+_OBJECT_START = re.compile(r"""\{\s*+(?:["'}]|\w++\s*+:|\Z)""")
+_GOES_ON = re.compile(r"\s*+(?:[\]}]|,\s*+(?:[\[{\"]|\Z))")
 
 
 @dataclass
@@ -95,9 +97,21 @@ class Reply:
         return Message("assistant", self.text, self.calls, thinking=self.thinking)
 
     def structured(self) -> Json | None:
-        """The JSON object in the reply, whatever is written around it."""
-        text = self.text
-        return json_object(text[text.find("{") : text.rfind("}") + 1])
+        """The last JSON object in the reply, whatever is written around it.
+
+        Those before it are drafts, so there is none if the last is cut off or malformed.
+        """
+        text, at, last, is_broken = self.text, 0, None, False
+        while start := _OBJECT_START.search(text, at):
+            try:
+                last, at = json.JSONDecoder().raw_decode(text, start.start())
+            except json.JSONDecodeError as error:
+                last, at, is_broken = None, max(error.pos, start.end()), True
+            except (ValueError, RecursionError):
+                return None
+            if is_broken and _GOES_ON.match(text, at):  # It was only a part of the broken one.
+                last = None
+        return last
 
 
 def json_object(text: str | bytes) -> Json | None:

@@ -1,6 +1,7 @@
 """Send one request under a budget, record it, and retry it when that may help."""
 
 import asyncio
+import codecs
 import json
 import urllib.request
 from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
@@ -224,11 +225,21 @@ class _CutShort(Failure):
 
 
 async def _pieces(response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
-    size = 0
+    """In UTF-8, whatever charset the reply declares."""
+    size, decoder = 0, codecs.getincrementaldecoder(_codec(response.charset))("replace")
     async for piece in response.content.iter_any():
         if (size := size + len(piece)) > LARGEST_REPLY:
             raise Failure(f"the reply is larger than {LARGEST_REPLY // 1_000_000} MB")
-        yield piece
+        yield decoder.decode(piece).encode("utf-8", "replace")
+
+
+def _codec(charset: str | None) -> str:
+    try:
+        b"{}".decode(charset or "utf-8", "replace")
+    except (LookupError, ValueError):  # It names no encoding of text.
+        return "utf-8"
+    name = codecs.lookup(charset or "utf-8").name
+    return {"ascii": "utf-8", "iso8859-1": "cp1252"}.get(name, name)
 
 
 async def whole_body(response: aiohttp.ClientResponse) -> bytes:

@@ -1,0 +1,62 @@
+"""What the judge must know of languages other than English: how they deny, turn a sentence, and say yes."""
+
+import re
+
+from tedder.text.language import ENGLISH, FUNCTION_WORDS, GERMAN, UNKNOWN, detect_language
+
+HAN = "\u3400-\u9fff"
+KANA = "\u3040-\u30ff"
+
+DENIES_LAST = (
+    "ではな(?:く|い|かった)て?|ではありません|じゃな(?:く|い)て?|でなく|ません|(?<![少危])な(?:い|かった)"
+    "|아니[가-힣]{0,2}|아닙니다|아닌|않[가-힣]{0,3}"
+)
+"""Negations that follow what they deny, in scripts that are cut into single characters."""
+_DENIES_NEXT = "并非|並非|而非|不是|没有?|沒有?|不(?![仅僅但过過错錯同少久断斷到只管超低动動])|ไม่(?:ใช่)?"
+PARTICLES = f"{DENIES_LAST}|{_DENIES_NEXT}|而是|但是|แต่|いいえ|はい"
+WORDS_DENYING_LAST = frozenset({"degil", "degildir", "नहीं"})
+TURNS = frozenset(
+    "mais sino pero ma bensi maar mas utan tylko lecz ale nybrz vaan mutta hanem ama tetapi melainkan а но αλλα بل אלא "
+    "बल्कि 而是 但是 แต่".split()
+)
+# Without accents, as the judge reads them.
+_MEANINGS = {
+    "no": "nao nee nein nej ei нет ні οχι hayir いいえ",
+    "not": """pas jamais aucun aucune nunca nem nessun nessuno niet geen nooit inte ikke neni nikoli nincs bukan tidak
+        khong не ни δεν ليس ليست لا لم לא""",
+    "yes": "oui si sim tak ano evet kylla igen да так ναι はい",
+}
+_AMBIGUOUS = {"non": "no", "nu": "no", "sans": "without", "sin": "without", "senza": "without", "zonder": "without"}
+_IN_ENGLISH = {word: meaning for meaning, words in _MEANINGS.items() for word in words.split()} | _AMBIGUOUS
+_ALSO_ENGLISH = frozenset([*_AMBIGUOUS, "nee", "ei", "si", "sim", "tak", "ano", "nem"])
+_PARTICLE = re.compile(f"{DENIES_LAST}|{_DENIES_NEXT}")
+_ELISION = re.compile(r"\b(?:[cdjlmnst]|(?:jus|lors|puis)?qu|(?:d[ae]|a|ne|su)ll|un)'(?=\w)", re.IGNORECASE)
+_CASE_ENDING = re.compile(r"(?<=\w{3})'(?=[a-z]{1,5}\b)")
+
+
+def language_of(question: str, answer: str) -> str:
+    """The language to read both in. A short question may have just one word to go by."""
+    found = [detect_language(text[:1000], UNKNOWN) for text in (answer, question)]
+    if other := next((each for each in found if each not in (ENGLISH, UNKNOWN)), None):
+        return other
+    if ENGLISH in found:
+        return ENGLISH
+    for text in (question, answer):
+        words = set(re.findall(r"\w\w+", text[:1000].lower()))
+        best = max(FUNCTION_WORDS, key=lambda language: len(words & FUNCTION_WORDS[language]))
+        if words & FUNCTION_WORDS[best]:
+            return best
+    return UNKNOWN
+
+
+def in_english(word: str, language: str) -> str | None:
+    """The English for a folded word that denies or agrees. It may be a word of another language than the text's."""
+    if _PARTICLE.fullmatch(word) or word in WORDS_DENYING_LAST:
+        return "not"
+    is_foreign = language not in (ENGLISH, GERMAN)
+    return _IN_ENGLISH.get(word) if is_foreign or word not in _ALSO_ENGLISH else None
+
+
+def without_clitics(text: str, language: str) -> str:
+    """Part a word from what an apostrophe joins to it, as in d'Orléans and Ankara'da."""
+    return text if language == ENGLISH else _CASE_ENDING.sub(" ", _ELISION.sub("", text))
