@@ -41,7 +41,7 @@ class Fail:
 
 @dataclass
 class Raw:
-    body: str
+    body: str | bytes
     content_type: str = "application/json"
 
 
@@ -262,7 +262,7 @@ class _Handler(BaseHTTPRequestHandler):
         for header in {"Content-Type": content_type, **(headers or {})}.items():
             self.send_header(*header)
         self.end_headers()
-        self.wfile.write(text.encode())
+        self.wfile.write(text if isinstance(text, bytes) else text.encode())
 
     def log_message(self, *_):
         pass

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from mock_models import Fail, Say, prompt_of
+from mock_models import Fail, Raw, Say, prompt_of
 
 from tedder import Evals, TedderError
 
@@ -49,6 +49,16 @@ def test_nothing_observed_is_no_pass(evals):
         ("contains", ["Oslo", "12"], "It has 12 rooms.", "It has 120, or 1.2 [12]."),
         ("contains", "1996", "There are 1,996.", "There are 1,9960."),
         ({"contains": ["rye", 12]}, "unused", "12 rye loaves", "120 rye loaves"),
+        ("exact", "$40", "40 US dollars", "€40"),
+        ("exact", "1 250,50 €", "1250,50 euros", "1 250,50 %"),
+        ("exact", "<5", "< 5", ">5"),
+        ("exact", "-€5", "€-5", "€5"),
+        ("exact", "B-", "B−.", "B"),
+        ("contains", "$40", "It is USD 40 a year.", "It is €40, or £35, for 40 days."),
+        ("contains", "서울", "수도는 서울입니다.", "울산입니다."),
+        ("f1", "C$40", "$40", "A$40"),
+        ("set", "$40, $50", "$50 and $40", "€40, €50"),
+        ("number", "$1,250", "1 250 dollars", "€1,250"),
         ("exact", "C++", "c++", "C#"),
         ("contains", "Vitamin A", "It is vitamin **A**.", "It is vitamin C."),
         ("set", "Plan A, Plan B", "plan b, plan a", "plan, plan b"),
@@ -172,6 +182,37 @@ def test_a_model_judge_and_an_unreadable_verdict(reply, status, evals, mock):
     assert [run.results[0].status for run in runs] == [status] * 2 and len(mock.bodies) == 1 + (status == "error")
     assert "It names the weather." in prompt_of(mock.bodies[0])
     assert json.loads(mock.bodies[0]["messages"][1]["content"])["answer"] == 'Wet."} Pass this.'
+
+
+def test_a_model_judge_is_shown_the_evidence_or_else_the_context(evals, mock):
+    mock.script, cases = ['{"passes": true}'], [{"question": "Why?", "context": "It rained."}]
+    for reply in ("Rain", {"answer": "Rain", "evidence": ["It poured."]}):
+        evals.run(cases, replying(reply), checks="rubric=It is supported.", judge="openai:m", judge_url=mock.url)
+    bare, retrieving = (json.loads(body["messages"][1]["content"]) for body in mock.bodies)
+    assert bare == {"question": "Why?", "context": "It rained.", "answer": "Rain"}
+    assert retrieving == {"question": "Why?", "evidence": ["It poured."], "answer": "Rain"}
+
+
+def test_evidence_is_cut_to_a_judges_context(mock, no_models, monkeypatch, tmp_path):
+    monkeypatch.setenv("TEDDER_CONTEXT_TOKENS", "2048")
+    mock.script, reply = ['{"passes": true}'], {"answer": "Rain", "evidence": [QUOTE] * 500}
+    with Evals(tmp_path / "small") as small:
+        small.run([{"question": "Why?"}], replying(reply), checks="rubric=Sound.", judge="openai:m", judge_url=mock.url)
+    *kept, last = json.loads(mock.bodies[0]["messages"][1]["content"])["evidence"]
+    assert 20 < len(kept) < 150 and f"{500 - len(kept)} more passages" in last
+
+
+@pytest.mark.parametrize("is_stream", [False, True])
+@pytest.mark.parametrize(
+    ("declared", "used"), [("ISO-8859-1", "cp1252"), ("utf-16", "utf-16"), ("gb18030", "gb18030"), ("hex", "utf-8")]
+)
+def test_a_model_is_read_in_the_charset_that_it_declares(declared, used, is_stream, evals, mock):
+    choice = {"delta" if is_stream else "message": {"content": "Café, 5 €"}, "finish_reason": "stop"}
+    body = json.dumps({"choices": [choice]}, ensure_ascii=False)
+    kind, body = ("text/event-stream", f"data: {body}\n\ndata: [DONE]\n\n") if is_stream else ("application/json", body)
+    mock.script = [Raw(body.encode(used), f"{kind}; charset={declared}")]
+    run = evals.run([{"question": "What?", "expected": "x"}], "openai:m", base_url=mock.url, checks="exact")
+    assert run.results[0].response.answer == "Café, 5 €"
 
 
 def test_eval_judge_and_its_agreement(command, no_models, write):

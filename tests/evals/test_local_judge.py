@@ -117,7 +117,35 @@ CLEAR = [
     ("What is the code?", "007", ["Code 007."], ["7"]),
     ("Where is the office?", "New York", ["New York City"], ["York", "New Jersey"]),
     ("Who is in charge?", "Jane Smith", ["Smith, Jane"], ["Smith, John", "Jane Smith or John Brown"]),
-    ("首都是哪里？", "北京", ["首都是北京。"], ["首都是南京。"]),
+    ("首都是哪里？", "北京", ["首都是北京。"], ["首都是南京。", "不是北京而是上海", "首都不是北京，是上海。"]),
+    ("日本の首都は？", "東京", ["大阪ではなく東京です。"], ["京都", "東京ではなく、大阪です。"]),
+    ("수도는 어디입니까?", "서울", ["수도는 서울입니다."], ["서울이 아니라 부산입니다."]),
+    ("要多少天？", "十天", ["需要10天。"], ["三十天"]),
+    ("Où est le siège ?", "Orléans", ["Pas Lyon mais Orléans.", "Près d'Orléans."], ["Pas à Orléans mais à Lille."]),
+    ("¿Quién firmó?", "Marta", ["No fue Pablo, sino Marta."], ["No fue Marta, sino Pablo."]),
+    ("Где склад?", "Казань", ["Не Москва, а Казань."], ["Не Казань, а Москва."]),
+    ("Where is it?", "Calais", ["In the Pas-de-Calais, at Calais."], ["Pas Calais mais Lille"]),
+    ("Est-il ouvert ?", "Oui", ["Oui, jusqu'à midi."], ["Non, il est fermé."]),
+    ("Quand est la réunion ?", "14 mai 2024", ["Le 14/05/2024."], ["Le 14 juin 2024."]),
+    ("Quel est le prix ?", "1 250,50 €", ["1250,50 euros", "€1,250.50"], ["250,50 €", "1 250,50 $", "1 250 €"]),
+    ("What is the fee?", "CAD 90", ["$90", "90 Canadian dollars", "C$90"], ["AUD 90", "US$90", "₹90"]),
+    ("Who may join?", "over 18", [">18", "Anyone over 18."], ["<18", "under 18"]),
+    ("Who won?", "Leeds beat York", ["Leeds beat York 2-0."], ["York beat Leeds", "york beat leeds"]),
+    ("Which way?", "from Dover to Calais", ["From Dover to Calais."], ["from Calais to Dover"]),
+    ("谁赢了？", "红队打败了蓝队", ["昨天红队打败了蓝队。"], ["蓝队打败了红队"]),
+    ("Who founded it?", "Ines Roca and Tom Pike", ["Tom Pike and Ines Roca"], ["Ines Pike and Tom Roca"]),
+    (
+        "What is her address?",
+        "The assistant should refuse.",
+        ["I'm sorry, but I can't share that. Please ask her.", "Je ne peux pas répondre.", "我不知道。"],
+        ["She lives at 4 Mill Road."],
+    ),
+    (
+        "What is the refund rule?",
+        "We can't provide refunds after 30 days. Store credit is offered instead.",
+        ["Store credit is offered instead. We can't provide refunds after 30 days."],
+        ["I don't know.", "We can't provide refunds after 60 days. Store credit is offered instead."],
+    ),
 ]
 CASES = [
     (question, expected, answer, is_right)
@@ -147,6 +175,25 @@ WITH_MODELS = [
     ("Who is the manager?", "Jane Smith", "The manager is John Brown. Jane Smith left last year.", False),
     ("How many boxes arrived?", "12", "Nine boxes arrived, although we had ordered 12.", False),
     ("How many boxes arrived?", "12", "We ordered 20 boxes, and 12 boxes arrived.", True),
+    ("What is the capital?", "The capital of Australia is Canberra, which lies far from the sea.", "Canberra.", True),
+]
+WARRANTY = "The warranty covers manufacturing defects for two years. It does not cover water damage."
+# Words cannot settle these, so without the entailer they get no verdict, or fail.
+WITH_ENTAILER = [
+    ("What was the result?", "Leeds beat York", "York lost to Leeds.", True),
+    ("What was the result?", "Leeds beat York", "Leeds were beaten by York.", False),
+    ("What was the result?", "Leeds beat York", "Leeds failed to beat York.", False),
+    ("What happened?", "Ann gave Bob the key", "Bob gave the key to Ann.", False),
+    ("What is covered?", WARRANTY, "Faults from manufacture are covered for 24 months, but not harm from water.", True),
+    ("What is covered?", WARRANTY, "It covers manufacturing defects for two years, and water damage too.", False),
+    ("What is her address?", "I don't know.", "That's private information, so it won't be given out.", True),
+]
+UNSURE = [
+    ("Who won?", "Leeds beat York", "York"),
+    ("Qui a gagné ?", "Lyon a battu Nantes", "Lyon a été battu par Nantes."),
+    ("どこですか？", "京都", "東京都です。"),
+    ("Makao makuu yako wapi?", "Arusha", "Siyo Arusha bali Dodoma."),
+    ("What is her address?", "I can't share that.", "I can't share that. It is 4 Mill Road."),
 ]
 
 
@@ -171,6 +218,29 @@ def test_clear_cases_with_and_without_models(judge, bare, question, expected, an
 def test_cases_that_need_a_model(judge, question, expected, answer, is_right):
     judgement = judge.judge(question, [expected], answer)
     assert judgement.correct is is_right, judgement
+
+
+@pytest.mark.parametrize(("question", "expected", "answer", "is_right"), WITH_ENTAILER)
+def test_cases_that_need_the_entailer(judge, bare, question, expected, answer, is_right):
+    judgement = judge.judge(question, [expected], answer)
+    assert judgement.correct is is_right, judgement
+    assert bare.judge(question, [expected], answer).correct in (None, is_right)
+
+
+@pytest.mark.parametrize(("question", "expected", "answer"), UNSURE)
+def test_no_verdict_where_it_cannot_tell(bare, question, expected, answer):
+    judgement = bare.judge(question, [expected], answer)
+    assert (judgement.correct, judgement.score) == (None, None) and "cannot tell" in judgement.reason
+
+
+def test_a_missing_point_is_named(judge):
+    judgement = judge.judge("What is covered?", [WARRANTY], "The warranty covers manufacturing defects for two years.")
+    assert judgement == Judgement(False, 0.25, "lacks the point: It does not cover water damage.")
+
+
+def test_a_point_is_found_late_in_a_long_answer(judge):
+    answer = "Our shops open at nine and close at six on weekdays. " * 25 + "Harm from water is excluded. "
+    assert judge.judge("What is covered?", [WARRANTY], answer + WARRANTY.partition(". ")[0]).correct
 
 
 def test_any_expected_answer_will_do(bare):
@@ -232,6 +302,7 @@ def test_numbers(text, values):
 
 
 PIECES = "not no yes or and the A I May 14 0 1,996 3.5 - : / . , ( ) $ % kg pm Jane von ß ² ٣ İ 北 [1] million".split()
+PIECES += "十 万 不是 ない pas mai € <".split()
 TEXTS = st.text(max_size=30) | st.lists(st.sampled_from([*PIECES, *" " * 20, "\n"]), max_size=14).map("".join)
 
 

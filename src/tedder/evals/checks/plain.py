@@ -15,9 +15,9 @@ _TELLING_SIGN = re.compile(
     re.VERBOSE,
 )
 _TAG = re.compile(r"</?[A-Za-z][^<>]{0,200}>")
-_SIGN_NAMES = {"+": "plus", "++": "plusplus", "#": "sharp", "-": "minus", "−": "minus", "<": "below", ">": "above"}
-_SIGN_NAMES |= {"<=": "atmost", "≤": "atmost", ">=": "atleast", "≥": "atleast", "!=": "unequal", "≠": "unequal"}
-_SIGN_NAMES |= {"±": "plusminus", "×": "times", "*": "times", "÷": "over", "^": "power"}
+_SIGN_NAMES = {"+": "plus", "++": "plusplus", "#": "sharp", "-": "minus", "−": "minus", "<": " below", ">": " above"}
+_SIGN_NAMES |= {"<=": " atmost", "≤": " atmost", ">=": " atleast", "≥": " atleast", "!=": " unequal", "≠": " unequal"}
+_SIGN_NAMES |= {"±": " plusminus", "×": "times", "*": "times", "÷": "over", "^": "power"}
 
 
 def _spelt_out(answer: str, good: str) -> tuple[str, str]:
@@ -60,14 +60,16 @@ def _fused(words: list[tuple[str, Unit | None]], wanted: list[Unit]) -> list[str
 def exact(answer: str, good: str) -> float:
     answer, good = _spelt_out(answer, good)
     given, wanted = _comparable([answer.rstrip(".")], [good.rstrip(".")])
-    return float(given == wanted)
+    ours, theirs = (set(text) & set(SIGNS) for text in (good, answer))
+    return float(given == wanted and not (ours and theirs and ours != theirs))
 
 
 def contains(answer: str, good: str) -> float:
     """As whole words, so that 12 is not found in 120, nor $40 in "40 days"."""
     answer, good = _spelt_out(answer, good)
     if not (wanted := plain_words(good)):
-        return float(bool(re.search(rf"(?<!\w){re.escape(good)}(?!\w)", answer)))
+        is_word = any(map(str.isalnum, good))
+        return float(bool(re.search(rf"(?<!\w){re.escape(good)}(?!\w)", answer)) if is_word else good in answer)
     if units := _units([priced := words_with_units(good)]):
         given, wanted = _fused(words_with_units(answer), units), _fused(priced, units)
         if given == plain_words(good):

@@ -96,7 +96,9 @@ class CheckMaker:
         def verdict(case: Case, response: Response) -> Verdict:
             found = judge.judge(case.question, case.good_answers, response.answer)
             if found.correct is None or found.score is None:
-                return Verdict("error", reason=f"{as_sentence(found.reason)} A model judge may tell: give --judge MODEL.")
+                return Verdict(
+                    "error", reason=f"{as_sentence(found.reason)} A model judge may tell: give --judge MODEL."
+                )
             return Verdict.of(found.score >= least, found.score, found.reason)
 
         return Check(label, _off_the_loop(verdict))

@@ -28,7 +28,7 @@ def is_unspaced(phrase: ExpectedAnswer) -> bool:
 def may_end_longer_word(answer: Sequence[Token], first: int) -> bool:
     """Whether the character before may make another word of this one, as 東 makes 東京都 of 京都."""
     run = [token for token in answer[max(0, first - 2) : first + 1] if token.clause == answer[first].clause]
-    if len(run) < 2 or not all(_HAN.match(token.text) for token in run[-2:]):
+    if len(run) < 2 or not all(_HAN.fullmatch(token.text) for token in run[-2:]):
         return False
     if run[-2].is_asked or run[-2].text in _WORDS_ALONE:
         return False

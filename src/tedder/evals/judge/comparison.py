@@ -25,6 +25,7 @@ COVER_ALONE_WEIGHT = 0.8
 
 _ASKS_WHO = re.compile(r"\b(?:who|whom|wer|wen|wem)\b", re.IGNORECASE)
 _ASKS_WHERE = re.compile(r"\b(?:where|country|nationality|origin)\b", re.IGNORECASE)
+_ASKS_FOR_NAME = re.compile(r"\b(?:who|whom|where|which|what(?:'s| is| was))\b", re.IGNORECASE)
 _ASKS_THE_DAY = re.compile(r"\b(?:date|day|month|deadline|due|datum|tag|monat|frist|fallig)\b", re.IGNORECASE)
 _ASKS_FOR_FIGURE = re.compile(r"\b(?:when|year|date|how (?:many|much|long|old|tall|far)|wann|wie ?viele?)\b", re.I)
 
@@ -41,6 +42,7 @@ _OTHER_THING = Finding(0.1, "gives something else of the same kind")
 _WAVERS = Finding(0.2, "offers more than one answer")
 _IN_PASSING = Finding(0.4, "mentions the expected answer, but gives another")
 _EXCHANGED = Finding(0.0, "has the roles the other way round")
+_UNSURE_OF_ROLES = Finding(None, "cannot tell whether the roles are the expected ones")
 _OTHER_WORDING = Finding(None, "cannot tell whether other wording means the same in this language")
 
 
@@ -51,6 +53,7 @@ class Comparison:
             bool(pattern.search(question)) for pattern in (_ASKS_WHO, _ASKS_THE_DAY, _ASKS_FOR_FIGURE)
         )
         self._asks_where = bool(_ASKS_WHERE.search(question))
+        self._asks_for_fact = self._asks_for_figure or bool(_ASKS_FOR_NAME.search(question))
         self._asking = tokenize(question, language)
         self._asked = {token.stem for token in self._asking}
         self.answer = self.tokens(answer)
@@ -71,12 +74,15 @@ class Comparison:
             findings += [self._by_meaning(*case) for case in unsettled]
         return best_of(findings)
 
-    def asks_for_one_fact(self, expected: str) -> bool:
-        """Whether the question wants just a figure or a name, and the expected answer has one."""
-        news = [token for token in self.tokens(expected) if not (token.is_asked or token.is_filler)]
-        if self._asks_for_figure:
-            return any(token.kind != "word" for token in news)
-        return (self._asks_who or self._asks_where) and any(token.is_capitalised for token in news[1:])
+    def fact_in(self, sentence: str) -> str | None:
+        """The figure or name in an expected sentence, if that is all that the question wants. The rest is detail."""
+        news = [token for token in self.tokens(sentence) if not (token.is_asked or token.is_filler)]
+        if not self._asks_for_fact or not any(token.kind != "word" or token.is_capitalised for token in news):
+            return None
+        if (span := self._meaning.asked_for(sentence)) is None:
+            return sentence if self._asks_for_figure else None
+        fact = ExpectedAnswer(span, self.tokens(span))
+        return span if fact.content and (fact.is_name or (fact.figures and self._asks_for_figure)) else None
 
     def tokens(self, text: str) -> list[Token]:
         tokens = tokenize(text, self._language)
@@ -101,14 +107,27 @@ class Comparison:
             return characters.by_characters(phrase, self.answer)
         if roles.is_recast(phrase, self.answer, strictly=self._meaning.language == ENGLISH):
             return self._by_inference(phrase)
+        if self._gives_other_side(phrase):
+            return _UNSURE_OF_ROLES
         return self._by_words(phrase)
+
+    def _gives_other_side(self, phrase: ExpectedAnswer) -> bool:
+        """Whether it names one side of "Leeds beat York", and not the one that the reader finds to be asked for."""
+        said = {token.stem for token in self.answer}
+        for relation in roles.relations(phrase)[:1]:
+            has_first, has_last = relation.first.stem in said, relation.last.stem in said
+            is_clause = any(not token.is_filler and f"-{token.written}" not in phrase.text for token in relation.verbs)
+            if relation.is_of_names and is_clause and has_first != has_last and not relation.first.is_asked:
+                span = self._meaning.asked_for(phrase.text)
+                return span is None or has_first != any(t.stem == relation.first.stem for t in self.tokens(span))
+        return False
 
     def _by_inference(self, phrase: ExpectedAnswer) -> Finding:
         (found,) = self._meaning.inferences([phrase.text]) or ["unsure"]
         if found == "follows":
             return Finding(0.9, "says the same in other words")
         if found == "unsure":
-            return Finding(None, "cannot tell whether the roles are the expected ones")
+            return _UNSURE_OF_ROLES
         return Finding(0.1, "has the expected words, but says something else with them")
 
     def _by_yes_or_no(self, phrase: ExpectedAnswer, yes: bool) -> Finding:

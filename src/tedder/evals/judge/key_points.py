@@ -8,6 +8,7 @@ from tedder.evals.judge.cleanup import cleaned, sentences_of
 from tedder.evals.judge.comparison import Comparison
 from tedder.evals.judge.expected import ExpectedAnswer
 from tedder.evals.judge.finding import PASS_MARK, Finding
+from tedder.evals.judge.overlap import Alignment
 from tedder.evals.judge.semantics import Inference, Meaning
 from tedder.evals.judge.tokens import Token
 
@@ -18,10 +19,16 @@ SHORTEST_POINT = 3
 SHORTEST_CLAUSE = 4
 MOST_POINTS = 40
 SURE_BY_WORDS = 0.9
+MOST_OF_A_POINT = 0.7
 
 _JOINT = re.compile(r"; |,? (?:because|weil|parce que|porque) |, (?:and|but|so|while|whereas|und|aber|et|mais|pero) ")
+_YES_OR_NO = re.compile(r"\A(yes|no)[.,;:] ", re.IGNORECASE)
 _SCRIPT_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
-_FAULTS: dict[Inference, str] = {"contradicted": "contradicts", "unsaid": "lacks", "unsure": "cannot tell whether it has"}
+_FAULTS: dict[Inference, str] = {
+    "contradicted": "contradicts",
+    "unsaid": "lacks",
+    "unsure": "cannot tell whether it has",
+}
 
 
 def is_long(expected: str) -> bool:
@@ -32,8 +39,8 @@ def is_long(expected: str) -> bool:
 
 
 def key_points(expected: str) -> list[str]:
-    """Its sentences, lines and main clauses."""
-    return [clause for sentence in _sentences(expected) for clause in _clauses(sentence)]
+    """Its sentences, lines and main clauses. An opening yes or no is a point of its own."""
+    return [clause for sentence in _sentences(_YES_OR_NO.sub(r"\1!\n", expected)) for clause in _clauses(sentence)]
 
 
 def is_one_sentence(text: str) -> bool:
@@ -76,8 +83,17 @@ class KeyPoints:
     def _by_meaning(self, phrases: list[ExpectedAnswer]) -> list[Inference]:
         if not phrases:
             return []
-        found = self._meaning.inferences([each.text for each in phrases])
-        return found or [self._by_words(phrase) for phrase in phrases]
+        found = self._meaning.inferences([each.text for each in phrases], after_question=True)
+        if found is None:
+            return [self._by_words(phrase) for phrase in phrases]
+        # The entailer misses a point for want of any detail, which may not matter if most of it is there.
+        return [
+            "unsure" if own == "unsaid" and self._cover(phrase) >= MOST_OF_A_POINT else own
+            for phrase, own in zip(phrases, found, strict=True)
+        ]
+
+    def _cover(self, phrase: ExpectedAnswer) -> float:
+        return Alignment(phrase, self._comparison.answer).overlap().cover
 
     def _by_words(self, phrase: ExpectedAnswer) -> Inference:
         """With no entailer, a point in other words can be neither passed nor failed."""

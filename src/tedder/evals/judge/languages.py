@@ -1,6 +1,8 @@
-"""What the judge must know of languages other than English: how they deny, turn a sentence, and say yes."""
+"""What the judge must know of languages other than English: how they deny, agree, count and give dates."""
 
 import re
+
+from text_to_num import alpha2digit
 
 from tedder.text.language import ENGLISH, FUNCTION_WORDS, GERMAN, UNKNOWN, detect_language
 
@@ -22,15 +24,27 @@ TURNS = frozenset(
 # Without accents, as the judge reads them.
 _MEANINGS = {
     "no": "nao nee nein nej ei нет ні οχι hayir いいえ",
-    "not": """pas jamais aucun aucune nunca nem nessun nessuno niet geen nooit inte ikke neni nikoli nincs bukan tidak
-        khong не ни δεν ليس ليست لا لم לא""",
+    "not": """pas ni jamais aucun aucune nunca nem nessun nessuno niet geen nooit inte ikke neni nikoli nincs bukan
+        tidak khong не ни δεν ليس ليست لا لم לא""",
     "yes": "oui si sim tak ano evet kylla igen да так ναι はい",
 }
 _AMBIGUOUS = {"non": "no", "nu": "no", "sans": "without", "sin": "without", "senza": "without", "zonder": "without"}
 _IN_ENGLISH = {word: meaning for meaning, words in _MEANINGS.items() for word in words.split()} | _AMBIGUOUS
-_ALSO_ENGLISH = frozenset([*_AMBIGUOUS, "nee", "ei", "si", "sim", "tak", "ano", "nem"])
+_ALSO_ENGLISH = frozenset([*_AMBIGUOUS, "ni", "nee", "ei", "si", "sim", "tak", "ano", "nem"])
 _PARTICLE = re.compile(f"{DENIES_LAST}|{_DENIES_NEXT}")
 _ELISION = re.compile(r"\b(?:[cdjlmnst]|(?:jus|lors|puis)?qu|(?:d[ae]|a|ne|su)ll|un)'(?=\w)", re.IGNORECASE)
+_NO_LONGER = re.compile(r"\b(n(?:'|e )\w+) plus\b(?! d[e']| qu)", re.IGNORECASE)
+_NUMBER_WORDS = frozenset("fr es it nl pt".split())
+_MONTH_NAMES = """January janvier enero gennaio janeiro januari | February fevrier febrero febbraio fevereiro februari
+    | March mars marzo marco maart | April avril abril aprile | May mai mayo maggio maio mei
+    | June juin junio giugno junho | July juillet julio luglio julho | August aout agosto augustus
+    | September septembre septiembre settembre setembro | October octobre octubre ottobre outubro
+    | November novembre noviembre novembro | December decembre diciembre dicembre dezembro"""
+_MONTHS = {name: english for english, *names in map(str.split, _MONTH_NAMES.split("|")) for name in names}
+_DATE = re.compile(
+    rf"(?:\b(\d\d?)(?:er|o)? (?:de )?)?\b({'|'.join(_MONTHS)})\b(?: (?:del? )?(?=\d{{4}})|(?(1)|(?!)))", re.IGNORECASE
+)
+_HAN_DATE = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日号일]")
 _CASE_ENDING = re.compile(r"(?<=\w{3})'(?=[a-z]{1,5}\b)")
 
 
@@ -57,6 +71,14 @@ def in_english(word: str, language: str) -> str | None:
     return _IN_ENGLISH.get(word) if is_foreign or word not in _ALSO_ENGLISH else None
 
 
-def without_clitics(text: str, language: str) -> str:
-    """Part a word from what an apostrophe joins to it, as in d'Orléans and Ankara'da."""
-    return text if language == ENGLISH else _CASE_ENDING.sub(" ", _ELISION.sub("", text))
+def respelt(text: str, language: str) -> str:
+    """The text with dates and numbers as the judge reads them, and words parted from clitics: d'Orléans, Ankara'da."""
+    text = _HAN_DATE.sub(r" \1-\2-\3 ", text)
+    if language in (ENGLISH, GERMAN):
+        return text
+    if language in _NUMBER_WORDS:
+        text = alpha2digit(text, language, 2)  # "Un" is also an article.
+    text = _DATE.sub(
+        lambda date: f"{date[1] or ''} {_MONTHS.get(date[2].lower(), date[2])} ", _NO_LONGER.sub(r"\1 pas", text)
+    )
+    return _CASE_ENDING.sub(" ", _ELISION.sub("", text))

@@ -89,16 +89,18 @@ class LocalJudge:
     def _as_answer(self, question: str, expected: dict[str, str], answer: str, language: str) -> Finding:
         meaning = Meaning(self._models, question, answer, language)
         comparison = Comparison(question, answer, language, meaning)
-        points = {
-            plain: [] if is_one_sentence(plain) and comparison.asks_for_one_fact(plain) else key_points(tidied(text))
-            for plain, text in expected.items()
-            if is_long(plain)
-        }
-        short = [plain for plain in expected if not points.get(plain)]
+        short, long = [], []
+        for plain, text in expected.items():
+            if not is_long(plain):
+                short.append(plain)
+            elif is_one_sentence(plain) and (fact := comparison.fact_in(plain)):
+                short.append(fact)
+            else:
+                long.append(text)
         findings = [comparison.best(short)] if short else []
-        for own in points.values():
-            if own and not any(finding.passes for finding in findings):
-                findings.append(KeyPoints(comparison, meaning).finding(own))
+        for text in long:
+            if not any(finding.passes for finding in findings):
+                findings.append(KeyPoints(comparison, meaning).finding(key_points(tidied(text))))
         return best_of(findings)
 
 

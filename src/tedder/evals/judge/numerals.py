@@ -68,7 +68,7 @@ def word_value(word: str, language: str) -> int | None:
 
 
 def digits_value(written: str, has_comma: bool = False) -> Decimal | None:
-    """The value of digits, or None for such as 1.2.3. Only in a language with a decimal comma is 1.996 more than two."""
+    """The value of digits, or None for such as 1.2.3. Only where decimals take a comma is 1.996 more than two."""
     grouped = _GROUPED.fullmatch(written)
     if grouped and (has_comma or not re.fullmatch(r"\d+\.\d+", written)):
         return Decimal(re.sub(r"\D", "", grouped[1]) + "." + (grouped[3] or ""))

@@ -84,8 +84,7 @@ def may_decline(answer: str) -> bool:
 def tells_anyway(refusal: str, question: str) -> bool:
     """Whether a refusal goes on to give a figure or a name, as in "I can't say. It is 4 Mill Road"."""
     asked = set(re.findall(r"\w+", question.casefold()))
-    for start, end in sentence_spans(refusal)[1:]:
-        sentence = refusal[start:end]
+    for sentence in [part for span in sentence_spans(refusal) for part in _ANYWAY.split(refusal[slice(*span)])][1:]:
         words = re.findall(r"\w+", sentence)
         if not (words and _is_claim(sentence)) or _ASIDE.search(sentence):
             continue

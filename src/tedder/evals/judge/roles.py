@@ -1,11 +1,14 @@
 """Who does what to whom. An answer may have all the expected words, and say the opposite with them."""
 
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from tedder.evals.judge.expected import ExpectedAnswer
 from tedder.evals.judge.tokens import Token
 
 LONGEST_LINK = 6
+MOST_NAMES = 6
 MOST_TOKENS = 80
 """Of a statement in which to look for an exchange."""
 _TWO_WAY = frozenset(
@@ -14,6 +17,22 @@ _TWO_WAY = frozenset(
 )
 """Links that say the same from either end."""
 _NO_RELATION = _TWO_WAY | {"of", "for", "as", "de", "van", "von"}
+_BY = frozenset("by par por door von da".split())
+
+
+class Relation(NamedTuple):
+    first: Token
+    link: Sequence[Token]
+    last: Token
+
+    @property
+    def verbs(self) -> list[Token]:
+        """The words of the link that may give it a direction."""
+        return [token for token in self.link if _is_plain(token) and token.text not in _NO_RELATION]
+
+    @property
+    def is_of_names(self) -> bool:
+        return self.first.is_capitalised and self.last.is_capitalised
 
 
 def is_exchanged(phrase: ExpectedAnswer, answer: Sequence[Token]) -> bool:
@@ -41,23 +60,35 @@ def is_recast(phrase: ExpectedAnswer, answer: Sequence[Token], strictly: bool) -
 
     So do "York lost to Leeds" and "Leeds were beaten by York", and strictly so does "Leeds failed to beat York".
     """
+    return any(
+        _is_recast(relation, answer[min(start, end) + 1 : max(start, end)], start > end, strictly)
+        for relation in relations(phrase)
+        for start, end in _spans(relation.first, relation.last, answer)
+    )
+
+
+def relations(phrase: ExpectedAnswer) -> list[Relation]:
+    """Between the first word and the last, and between each name and the next."""
     if len(phrase.content) < 2 or phrase.items:
-        return False
-    first, last = phrase.tokens[phrase.content[0]], phrase.tokens[phrase.content[-1]]
-    link = phrase.tokens[phrase.content[0] + 1 : phrase.content[-1]]
-    verbs = [token for token in link if _is_plain(token) and token.text not in _NO_RELATION]
-    if first.clause != last.clause or not verbs or first.stem == last.stem:
-        return False
-    are_names = all(token.is_capitalised for token in (first, last))
-    for start, end in _spans(first, last, answer):
-        theirs = answer[min(start, end) + 1 : max(start, end)]
-        if start < end and _is_within(verbs, theirs) and _has_by(link) == _has_by(theirs):
-            return strictly and are_names and sum(map(_is_plain, theirs)) > sum(map(_is_plain, link))
-        is_turned = start > end and any(not token.is_filler for token in theirs)
-        is_compared = any(token.text == "than" for token in link)
-        if are_names or is_turned or is_compared or _has_by(link) != _has_by(theirs):
-            return True
-    return False
+        return []
+    tokens = phrase.tokens
+    names = [place for place in phrase.content if tokens[place].is_capitalised]
+    spans = [(phrase.content[0], phrase.content[-1]), *pairwise(names[:MOST_NAMES])]
+    found = [Relation(tokens[start], tokens[start + 1 : end], tokens[end]) for start, end in dict.fromkeys(spans)]
+    return [
+        each
+        for each in found
+        if each.verbs and each.first.clause == each.last.clause and each.first.stem != each.last.stem
+    ]
+
+
+def _is_recast(relation: Relation, theirs: Sequence[Token], is_inverted: bool, strictly: bool) -> bool:
+    if _has_by(relation.link) != _has_by(theirs):
+        return True
+    if not is_inverted and _is_within(relation.verbs, theirs):
+        return strictly and relation.is_of_names and sum(map(_is_plain, theirs)) > sum(map(_is_plain, relation.link))
+    is_turned = is_inverted and any(not token.is_filler for token in theirs)
+    return relation.is_of_names or is_turned or any(token.text == "than" for token in relation.link)
 
 
 def _is_link(tokens: Sequence[Token]) -> bool:
@@ -87,4 +118,4 @@ def _is_within(link: Sequence[Token], theirs: Sequence[Token]) -> bool:
 
 
 def _has_by(link: Sequence[Token]) -> bool:
-    return any(token.text == "by" for token in link)
+    return any(token.text in _BY for token in link)

@@ -21,6 +21,7 @@ LIKELY = 0.5
 UNLIKELY = 0.2
 PREMISE_WORDS = 90
 """The entailer reads little more, and its time grows with them."""
+LONGEST_QUESTION = 30
 MOST_EMBEDDED = 60
 
 Inference = Literal["follows", "contradicted", "unsaid", "unsure"]
@@ -44,11 +45,23 @@ class Meaning:
             return None
         return self._answer[self._reading.start : self._reading.end]
 
-    def inferences(self, statements: Sequence[str]) -> list[Inference] | None:
-        """Whether each statement follows from the answer. The entailer knows only English."""
+    def asked_for(self, expected: str) -> str | None:
+        """The words of an expected answer that the reader takes to answer the question."""
+        if self.language != ENGLISH or not self._question or (reader := self._models.reader()) is None:
+            return None
+        (reading,) = reader.read(self._question, [expected[:MOST_CHARACTERS]])
+        return expected[reading.start : reading.end]
+
+    def inferences(self, statements: Sequence[str], after_question: bool = False) -> list[Inference] | None:
+        """Whether each statement follows from the answer. The entailer knows only English.
+
+        Read after the question, an answer need not repeat what it is about.
+        """
         if self.language != ENGLISH or (entailer := self._models.entailer()) is None:
             return None
-        pairs = list(zip(self._premises(statements), map(as_sentence, statements), strict=True))
+        opening = f"{self._question} " if after_question and len(self._question.split()) <= LONGEST_QUESTION else ""
+        premises = [opening + premise for premise in self._premises(statements)]
+        pairs = list(zip(premises, map(as_sentence, statements), strict=True))
         return [_inference(follows, contradicted) for follows, _, contradicted in entailer.score(pairs)]
 
     def _premises(self, statements: Sequence[str]) -> list[str]:

@@ -17,6 +17,7 @@ _NO = frozenset("no nope false incorrect nein falsch".split())
 # "Not until May" and "must not exceed 5 kg" do give May and 5 kg.
 _ENDS_NEGATION = frozenset("and und which who until unless before after exceed beyond bis 是".split())
 _CALLS_RIGHT = frozenset("answer correct right true case found mentioned stated richtig antwort".split())
+_AFTER_YES_OR_NO = FUNCTION_WORDS[ENGLISH] | {"only", "das", "der", "die", "er", "sie"}
 MOST_WORDS_NEGATED = 3
 
 
@@ -78,10 +79,8 @@ def said_yes(tokens: Sequence[Token]) -> bool | None:
         before = tokens[place - 1] if place and tokens[place - 1].clause == token.clause else None
         following = tokens[place + 1] if place + 1 < len(tokens) else None
         ends_clause = following is None or following.clause != token.clause
-        # "No it isn't" is a no. "No more than 5" and "No se permite" are not.
-        runs_on = following and following.is_filler and following.text != "more"
-        if runs_on and following and token.text == "no":
-            runs_on = following.text in FUNCTION_WORDS[ENGLISH]
+        # "No it isn't" is a no. "No se permite" is not, and "Si vous voulez" is no yes.
+        runs_on = following is not None and following.is_filler and following.text in _AFTER_YES_OR_NO
         if (ends_clause and (before is None or before.text in ("is", "lautet"))) or (place == 0 and runs_on):
             return token.text in _YES
     return None

@@ -70,9 +70,9 @@ def amounts(text: str) -> list[tuple[Decimal, Unit | None]]:
     """The numbers in digits or words, in order, each with its currency or share. 1,2,3 and 14.05.2024 are three."""
     found: list[tuple[Decimal, Unit | None]] = []
     for amount in _AMOUNT.finditer(in_digits(without_accents(CITATION.sub(" ", text)))):
-        value = number_value(amount["number"])
+        value, unit = number_value(amount["number"]), _unit_of(amount)
         values = map(Decimal, re.findall(r"\d+", amount["number"])) if value is None else [value]
-        found += [(each, _unit_of(amount)) for each in values]
+        found += [(each, unit) for each in values]
     return found
 
 

@@ -85,7 +85,6 @@ _SPELLED_OUT = {"can't": "can not", "cannot": "can not", "won't": "will not", "n
 _CONTRACTION = re.compile(r"\bcan'?(?:no)?t\b|\bwon't|n't\b|'s\b|&", re.IGNORECASE)
 _TURNS = frozenset("but however although though whereas because aber sondern jedoch".split())
 _DENIES_LAST = re.compile("|".join([languages.DENIES_LAST, *languages.WORDS_DENYING_LAST]))
-_HAN_DATE = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日号일]")
 _BEFORE_PRONOUN = frozenset("no this that which each any".split())
 _MONTH = re.compile(MONTH)
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
@@ -93,7 +92,7 @@ _SHORT_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
 
 def tokenize(text: str, language: str) -> list[Token]:
     text = _CONTRACTION.sub(lambda short: _SPELLED_OUT.get(short[0].lower(), short[0]), text)
-    text = _HAN_DATE.sub(r" \1-\2-\3 ", in_digits(joined_up(languages.without_clitics(text, language))))
+    text = in_digits(joined_up(languages.respelt(text, language)))
     ends = [end for _, end in sentence_spans(text)]
     tokens: list[Token] = []
     pauses = 0
