@@ -103,7 +103,7 @@ def test_the_page_in_a_browser(evals, runs, tmp_path):
             page.select_option(f"[name={name}]", value)
             shown.append(page.locator(".case:visible").count())
         assert shown == [7, 4, 1]
-        page.click(".case:visible > summary"), page.click(".case:visible dd summary")
+        page.click(".case:visible > summary"), page.click(".case:visible .trace summary")
         assert "<script>alert(1)</script>" in page.inner_text(".case:visible pre")
         page.fill("[name=words]", "no such words")
         assert page.inner_text("output") == "0 of 12" and len(events) == 1

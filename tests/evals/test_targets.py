@@ -1,15 +1,20 @@
 """Each kind of target, with its load and reset steps."""
 
 import json
+import subprocess
 import sys
 from unittest.mock import Mock
 from urllib.parse import parse_qs
 
 import pytest
 from conftest import NO_MODELS
+from hypothesis import given
+from hypothesis import strategies as st
 from mock_models import Say, prompt_of
 
 from tedder import Evals, Tedder, TedderError
+from tedder.evals.targets.action import text_of
+from tedder.evals.targets.command import windows_words
 
 NASTY = "-x \"a\" 'b' $(touch made); {{env.KEY}} & é/?#\nend"
 CASES = [{"question": NASTY, "expected": "end"}]
@@ -236,3 +241,31 @@ def test_a_request_that_cannot_be_sent_is_explained(evals, site):
         with pytest.raises(TedderError, match=message):
             evals.run(CASES, target, checks="exact")
     assert not site.requests
+
+
+@pytest.mark.parametrize(
+    ("charset", "text"),
+    [("koi8-r", "Да"), ("Shift_JIS", "東京"), ("iso-8859-15", "5 €"), ("utf-16-le", "京都"), ("gbk", "北京")],
+)
+def test_a_replys_declared_charset_is_honoured(charset, text, evals, site):
+    body = json.dumps({"answer": text}, ensure_ascii=False).encode(charset)
+    site.pages["/"] = (200, {"Content-Type": f'application/json; charset="{charset}"'}, body)
+    assert evals.run(CASES, site.url, checks="exact").results[0].response.answer == text
+
+
+def test_a_charset_that_cannot_be_right_is_guessed():
+    assert [text_of("café".encode(), name) for name in ("ascii", "no-such", "hex", None)] == ["café"] * 4
+
+
+@given(st.lists(st.text(" \t\"\\'aé"), min_size=1, max_size=4))
+def test_windows_quoting_is_the_inverse_of_pythons_own(words):
+    assert windows_words(subprocess.list2cmdline(words)) == words
+
+
+def test_a_batch_file_gets_no_placeholder(evals, write):
+    script = write("bot.cmd", "#!/bin/sh\necho end")
+    script.chmod(0o755)
+    with pytest.raises(TedderError, match="as code"):
+        evals.run(CASES, {"command": [str(script), "{{question}}"]})
+    suite = write("s.yaml", "target: {command: bot.cmd}\ncases: [{question: a, expected: end}]")
+    assert evals.run(suite, checks="exact").passed == 1

@@ -10,6 +10,7 @@ from tedder.core.limits import dollars
 
 if TYPE_CHECKING:
     from tedder.evals.agreement import Judged
+    from tedder.evals.comparison import Side
     from tedder.evals.gate import Gate
     from tedder.evals.monitor import Watch
     from tedder.evals.run import Run
@@ -39,20 +40,68 @@ def say_run(run: "Run", as_json: bool, html: str | None) -> None:
     say_problems(run)
 
 
-def say_problems(run: "Run") -> None:
+def say_comparison(sides: Sequence["Side"], as_json: bool, html: str | None) -> None:
+    """With --json, a line for each target."""
+    from tedder.evals import breakdown
+    from tedder.evals.comparison import disputed
+
+    first = sides[0].run
+    if as_json:
+        for side in sides:
+            say_json(side.summary())
+    else:
+        rows = list(map(_side_row, sides))
+        header = [name for name in rows[0] if any(row[name] != "" for row in rows)]
+        say_table(header, [[row[name] for name in header] for row in rows])
+        cases = disputed([side.run for side in sides])
+        say(f"\nThey differ on {counted(len(cases), 'case')}.", bold=True)
+        for case in cases[:LISTED]:
+            say(_line(case.question))
+            for side in sides:
+                wrong = next((each for each in side.run.by_case[case.id] if each.status != "passed"), None)
+                said = breakdown.why(wrong, case) if wrong else "passed"
+                say(f"  {side.name}: {said}", fg="red" if wrong else "green")
+        if len(cases) > LISTED:
+            say(f"and {len(cases) - LISTED:,} more")
+        say(f"\nReport: {html or f'tedder eval report {first.id} --html report.html'}", dim=True)
+    for side in sides:
+        say_problems(side.run, f"{side.name}: ")
+
+
+def _side_row(side: "Side") -> dict[str, Any]:
+    from tedder.evals.breakdown import duration
+
+    summary, seconds = side.run.summary(), side.median_seconds
+    found, cost = summary["retrieval"], (summary["usage"] or {}).get("cost")
+    measures = {"mrr": "MRR", "recall": f"Recall@{side.run.top_k}", "precision": f"Precision@{side.run.top_k}"}
+    return {
+        "Target": side.name,
+        "Score": _score(summary),
+        "Against the first": side.standing or "",
+        "Errors": summary["errors"] or "",
+        **{title: f"{found[name]:.2f}" if found else "" for name, title in measures.items()},
+        "Median": "" if seconds is None else duration(seconds),
+        "Cost": dollars(cost) if cost else "",
+        "Run": side.run.id,
+    }
+
+
+def say_problems(run: "Run", prefix: str = "") -> None:
     from tedder.evals.run import NOT_RUN
 
     summary = run.summary()
     errors = Counter(result.error for result in run.results if result.error not in (None, NOT_RUN, summary["stopped"]))
-    warn(*(f"{counted(count, 'error')}: {error}" for error, count in errors.most_common(3)), *summary["notes"])
+    lines = [*(f"{counted(count, 'error')}: {error}" for error, count in errors.most_common(3)), *summary["notes"]]
     if summary["stopped"]:
-        warn(f"The run stopped early. {summary['stopped']}")
+        lines.append(f"The run stopped early. {summary['stopped']}")
     if run.errors:
-        warn(f"To redo the {run.errors:,} that erred or did not run, add --resume {run.id}")
+        lines.append(f"To redo the {run.errors:,} that erred or did not run, add --resume {run.id}")
+    warn(*(prefix + line for line in lines))
 
 
 def _say_figures(run: "Run", summary: dict[str, Any]) -> None:
     from tedder.evals import breakdown
+    from tedder.evals.retrieval import MEASURES, label
 
     say(f"{run.suite} on {run.target}: {_score(summary)}", bold=True)
     counts = f"{run.passed:,} passed, {run.failed:,} failed, {counted(run.errors, 'error')}"
@@ -63,9 +112,11 @@ def _say_figures(run: "Run", summary: dict[str, Any]) -> None:
         unseen = f"{stage.not_observed:,} not observed" if stage.not_observed else ""
         if figures := ", ".join(filter(None, [f"{stage.passed:,} of {tested:,}" if tested else "", unseen])):
             say(f"{name:16}{figures}")
+    if found := summary["retrieval"]:
+        say(f"{'Retrieval':16}" + ", ".join(f"{label(name, run.top_k)} {found[name]:.2f}" for name in MEASURES))
     weak = [group for group in breakdown.by_tag(run) if group.score < 1]
     for title, groups in (("By variant", breakdown.by_variant(run)), ("Weakest tags", weak)):
-        if groups:
+        if groups and run.is_finished:
             say(f"{title:16}" + ", ".join(f"{_line(each.name)} {each.score:.0%}" for each in groups[:GROUPS_LISTED]))
     if seconds := breakdown.latencies(run):
         median, slow = (breakdown.duration(breakdown.percentile(seconds, share)) for share in (0.5, 0.95))
@@ -83,12 +134,16 @@ def say_gate(gate: "Gate") -> None:
     if gate.interval and gate.change is not None:
         low, high = (f"{100 * each:+.1f}" for each in gate.interval)
         say(f"Change: {100 * gate.change:+.1f} points ({low} to {high}, at 95%)")
-    for title, flips in (("Worse", gate.worse), ("Better", gate.better)):
+    for shift in gate.retrieval:
+        say(f"{shift.label.capitalize()}: {shift.before:.2f} -> {shift.now:.2f}")
+    for title, flips in (("Worse", gate.worse), ("Retrieved worse", gate.retrieved_worse), ("Better", gate.better)):
         if flips:
             say(f"\n{title}: {len(flips):,}", bold=True)
         for flip in flips[: 2 * LISTED]:
             where = f" [{flip.level}{', always' if flip.always_fails else ''}]" if flip.level else ""
             say(f"  {flip.before} -> {flip.now}  {_line(flip.question)}{where}")
+            if title != "Better":
+                say(f"      {flip.why}")
         if len(flips) > 2 * LISTED:
             say(f"  and {len(flips) - 2 * LISTED:,} more; --json lists them")
     warn(*gate.notes)
@@ -162,7 +217,9 @@ def say_judged(judged: Sequence["Judged"], only_agreement: bool, as_json: bool) 
 
 def _score(summary: dict[str, Any]) -> str:
     low, high = summary["interval"]
-    return "no score" if summary["score"] is None else f"{summary['score']:.1%} ({low:.0%} to {high:.0%})"
+    if summary["score"] is None:
+        return "no score" if summary.get("finished", True) else "unfinished, no score"
+    return f"{summary['score']:.1%} ({low:.0%} to {high:.0%})"
 
 
 def _when(summary: dict[str, Any]) -> str:

@@ -31,16 +31,13 @@ commands = typer.Typer(help="Test an assistant, and tell whether it got better o
 
 SuiteFile = Annotated[str, Argument(metavar="SUITE", help="A YAML, JSON Lines or CSV file of cases.")]
 RunName = Annotated[str, Argument(metavar="RUN", help="A run's id, an exported .json file, or last.")]
-TargetName = Annotated[
-    str | None,
-    Option(
-        "--target",
-        metavar="TARGET",
-        help="tedder, local, openai:NAME, anthropic:NAME, ollama:NAME, vector-store:NAME, a URL, "
-        "python:FILE.py:FUNCTION, command:PROGRAM, a YAML file, or a name from the suite. "
-        "Default: the suite's own, or tedder.",
-    ),
-]
+_FORMS = (
+    "tedder, local, openai:NAME, anthropic:NAME, ollama:NAME, vector-store:NAME, a URL, python:FILE.py:FUNCTION, "
+    "command:PROGRAM, a YAML file, or a name from the suite. Default: the suite's own, or tedder."
+)
+TargetName = Annotated[list[str] | None, Option("--target", metavar="TARGET", help=_FORMS)]
+Targets = Annotated[list[str] | None, Option("--target", metavar="TARGET", help=f"{_FORMS} Repeat it to compare.")]
+TopK = Annotated[int | None, Option("--top-k", metavar="K", help="Passages in which to seek `sources`. Default: 5.")]
 Checks = Annotated[
     list[str] | None,
     Option(
@@ -64,6 +61,12 @@ Html = Annotated[str | None, Option("--html", metavar="FILE", help="Write the re
 _STATUSES = {"pass": 0, "baseline": 0, "regression": SOME_FAILED, "inconclusive": INCOMPLETE}
 
 
+def only_one(given: list[str] | None, flag: str, advice: str) -> str | None:
+    if given and len(given) > 1:
+        raise UsageError(f"{flag} is given {len(given)} times, and here there can be only one. {advice}")
+    return given[0] if given else None
+
+
 @contextmanager
 def running() -> Iterator[None]:
     """What a user's own function prints must not spoil the output. If the work stops, say how to go on."""
@@ -78,7 +81,7 @@ def running() -> Iterator[None]:
 @commands.command()
 def run(
     suite: SuiteFile,
-    target: TargetName = None,
+    targets: Targets = None,
     base_url: BaseUrl = None,
     checks: Checks = None,
     judge: Judge = None,
@@ -86,6 +89,7 @@ def run(
     tags: Tags = None,
     subset: Subset = None,
     repeats: Repeats = None,
+    top_k: TopK = None,
     concurrency: Concurrency = None,
     rate: Rate = None,
     no_cache: Annotated[bool, Option("--no-cache", help="Ask again what was asked before.")] = False,
@@ -100,21 +104,29 @@ def run(
     as_json: Json = False,
     workers: Annotated[bool, Option("--workers", help="Have the workers and servers do the cases.")] = False,
 ) -> None:
-    """Put a suite to a target. The limits cap the whole run."""
+    """Put a suite to a target, or to several side by side. The limits cap it all."""
     options: dict[str, Any] = {"base_url": base_url, "checks": checks or (), "judge": judge, "judge_url": judge_url}
     options |= {"tags": tags or (), "subset": subset, "repeats": repeats, "concurrency": concurrency, "rate": rate}
-    options |= limits_of(max_tokens, max_calls, max_cost, max_seconds)
+    options |= limits_of(max_tokens, max_calls, max_cost, max_seconds) | {"top_k": top_k}
     if html and Path(html).is_dir():
         raise UsageError(f"{html} is a folder. Give --html the name of a file.")
+    options |= {"cache": not no_cache, "resume": resume, "workers": workers}
     with open_evals(home, user) as evals:
         with running():
-            done = evals.run(suite, target, cache=not no_cache, resume=resume, workers=workers, **options)
+            sides = evals.compare(suite, targets, **options) if targets and len(targets) > 1 else []
+            done = [side.run for side in sides] or [evals.run(suite, targets[0] if targets else None, **options)]
         try:
             if html:
-                evals.report(done, html)
+                evals.report(done[0], html)
         finally:
-            eval_view.say_run(done, as_json, html if html and Path(html).exists() else None)
-    raise typer.Exit(INCOMPLETE if done.errors else SOME_FAILED * bool(done.failed))
+            written = html if html and Path(html).exists() else None
+            if sides:
+                eval_view.say_comparison(sides, as_json, written)
+            else:
+                eval_view.say_run(done[0], as_json, written)
+    raise typer.Exit(
+        INCOMPLETE if any(it.errors for it in done) else SOME_FAILED if any(it.failed for it in done) else 0
+    )
 
 
 @commands.command()
@@ -138,7 +150,7 @@ def gate(
 @commands.command()
 def monitor(
     suite: SuiteFile,
-    target: TargetName = None,
+    targets: TargetName = None,
     every: Annotated[str | None, Option(metavar="PERIOD", help="Such as 30m or 6h. Default: one round.")] = None,
     webhook: Annotated[str | None, Option(metavar="URL", envvar="TEDDER_WEBHOOK", help="Told of each change.")] = None,
     baseline: Baseline = None,
@@ -150,6 +162,7 @@ def monitor(
     tags: Tags = None,
     subset: Subset = None,
     repeats: Repeats = None,
+    top_k: TopK = None,
     concurrency: Concurrency = None,
     rate: Rate = None,
     max_tokens: MaxTokens = None,
@@ -165,8 +178,8 @@ def monitor(
 
     options: dict[str, Any] = {"base_url": base_url, "checks": checks or (), "judge": judge, "judge_url": judge_url}
     options |= {"tags": tags or (), "subset": subset, "repeats": repeats, "concurrency": concurrency, "rate": rate}
-    options |= limits_of(max_tokens, max_calls, max_cost, max_seconds)
-    period = seconds_in(every) if every else 0
+    options |= limits_of(max_tokens, max_calls, max_cost, max_seconds) | {"top_k": top_k}
+    period, target = seconds_in(every) if every else 0, only_one(targets, "--target", "Start a monitor for each.")
     with open_evals(home, user) as evals:
         while True:
             due = time.monotonic() + period

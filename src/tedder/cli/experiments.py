@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from tedder.cli.eval_generation import Out, say_made
 from tedder.cli.eval_view import say_problems
-from tedder.cli.evals import Concurrency, Judge, JudgeUrl, Rate, Resume, running
+from tedder.cli.evals import Concurrency, Judge, JudgeUrl, Rate, Resume, only_one, running
 from tedder.cli.options import (
     BaseUrl,
     Home,
@@ -161,7 +161,7 @@ def generate(
 
 @commands.command()
 def duel(
-    a: Annotated[str, Option("--a", metavar="TARGET", help=_FORMS)],
+    a: Annotated[list[str], Option("--a", metavar="TARGET", help=_FORMS)],
     b: Annotated[list[str], Option("--b", metavar="TARGET", help="Its rival. Repeat it for several.")],
     files: Files = None,
     suite: Annotated[
@@ -192,8 +192,9 @@ def duel(
     options = limits_of(max_tokens, max_calls, max_cost, max_seconds)
     options |= {"base_url": base_url, "concurrency": concurrency, "rate": rate, "resume": resume, "out": out}
     options |= {"suite": suite, "seed": seed, "judge": judge, "judge_url": judge_url, "model": model}
+    own = only_one(a, "--a", "Give the others as --b.")
     with open_evals(home, user) as evals, running():
-        outcome = evals.experiments.duel(files or [], a, b, approve=_approver(estimate, yes), **options)
+        outcome = evals.experiments.duel(files or [], own, b, approve=_approver(estimate, yes), **options)
     _say(outcome, as_json, is_contest=True)
 
 

@@ -34,6 +34,7 @@ from tedder.store.store import Store
 if TYPE_CHECKING:
     from tedder.app import Tedder
     from tedder.evals.agreement import Judged
+    from tedder.evals.comparison import Side
     from tedder.evals.experiments.api import Experimenter
     from tedder.evals.gate import Gate
     from tedder.evals.monitor import Watch
@@ -63,10 +64,22 @@ class Evals:
 
     def run(self, suite: Cases, target: Any = None, **options: Any) -> Run:
         """Put a suite to a target. The options are the flags of ``tedder eval run``."""
+        if isinstance(target, list | tuple):
+            raise UsageError("A run has one target. For several, call compare.")
         chosen = Options.of(target=target, **options)
         bench = self._bench(chosen.limits)
         with resumable(lambda: bench.run_id):
             return wait_for(run_suite(_suite(suite), chosen, bench, self._history, _open_tedder))
+
+    def compare(self, suite: Cases, targets: Sequence[Any], **options: Any) -> list[Side]:
+        """Put a suite to each target, and hold each against the first. The limits cap them all together."""
+        from tedder.evals.comparison import Series, sides_of
+
+        if not isinstance(targets, list | tuple) or not targets:
+            raise UsageError("Give a list of targets to compare.")
+        series = Series(Options.of(**options), self._bench, self._history, _open_tedder)
+        with resumable(lambda: series.run_id):
+            return sides_of(wait_for(series.compare(_suite(suite), targets)))
 
     @property
     def experiments(self) -> Experimenter:
@@ -110,18 +123,16 @@ class Evals:
 
     def report(self, run: Named, path: Place, *, baseline: Named | None = None) -> None:
         """Write one self-contained HTML file."""
-        from tedder.evals.gate import gate
         from tedder.evals.reports.page import as_html
 
-        now = self.get(run)
-        alike = self._history.recent(10 * RUNS_IN_TREND, suite=now.suite, target=now.target)
-        earlier = [row for row in alike if row.time <= now.time][:RUNS_IN_TREND]
-        findings = None
+        now, findings = self.get(run), None
+        group = self._history.group(now)
         if "experiment" in now.details:
             from tedder.evals.experiments.runner import findings_of
 
-            findings = findings_of(self._history.group(now))
-        write_text(Path(path), as_html(now, earlier, gate(now, self.get(baseline)) if baseline else None, findings))
+            findings = findings_of(group)
+        trend = self._history.trend(now, RUNS_IN_TREND)
+        write_text(Path(path), as_html(now, trend, self.get(baseline) if baseline else None, group, findings))
 
     def export(self, run: Named, path: Place, *, brief: bool = False) -> None:
         """As CSV or JSON, by the name's ending. Brief JSON has only what a gate needs of its baseline."""

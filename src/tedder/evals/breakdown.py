@@ -1,5 +1,6 @@
 """Where a run fails: by level, by tag, by kind of variant and by tool."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -104,6 +105,18 @@ def confusion(run: Run) -> Counter[tuple[str, str]]:
             right = next((tool for tool in used if tool in wanted), None)
             counts[right or wanted[0], right or used[0]] += 1
     return counts
+
+
+def ranks(run: Run) -> list[tuple[str, int]]:
+    """How often the first passage from an expected source came first, within the top k, later, or not at all."""
+    found, k = [each.retrieval["rank"] or 0 for each in run.results if each.retrieval], run.top_k
+    bands = {
+        "First": (1, 1),
+        f"2 to {k}" if k > 2 else "Second": (2, k),
+        f"After {k}": (k + 1, math.inf),
+        "Not found": (0, 0),
+    }
+    return [(name, sum(low <= it <= high for it in found)) for name, (low, high) in bands.items() if low <= high]
 
 
 def standing(run: Run) -> Standing | None:

@@ -45,7 +45,7 @@ class History:
         return from_file(Path(given)) if isinstance(given, Path) or Path(given).suffix else self.get(given)
 
     def group(self, run: Run) -> list[Run]:
-        """The stored runs of its experiment, in the order of their targets, or else the run alone."""
+        """The stored runs of its experiment or comparison, in the order of their targets, or else the run alone."""
         group = _group_of(run.details)
         rows = self._runs.recent(self._scope, RUNS_SEARCHED, suite=run.suite) if group else []
         return [self.get(row.id) for row in reversed(rows) if _group_of(row.details) == group] or [run]
@@ -53,7 +53,20 @@ class History:
     def recent(self, limit: int, summed: bool = True, **alike: str) -> list[RunRow]:
         """The newest first. A run that is under way, or was killed, is summed up as it stands."""
         rows = self._runs.recent(self._scope, limit, **alike)
-        return [row if row.summary or not summed else row._replace(summary=self.get(row.id).summary()) for row in rows]
+        return list(map(self._summed, rows)) if summed else rows
+
+    def trend(self, run: Run, limit: int) -> tuple[list[RunRow], int]:
+        """The newest scores up to this run that measure the same thing, and how many other runs were passed over."""
+        rows = self.recent(10 * limit, summed=False, suite=run.suite, target=run.target)
+        earlier = [row for row in rows if row.time <= run.time]
+        alike = [self._summed(row) for row in earlier if _setup_of(row.details) == _setup_of(run.details)]
+        scored = [row for row in alike if row.summary and row.summary["score"] is not None]
+        return scored[:limit], len(earlier) - len(scored)
+
+    def _summed(self, row: RunRow) -> RunRow:
+        """A stored summary with cases still to do may be behind the results."""
+        is_current = row.summary and not (row.summary.get("not_run") or row.summary.get("stopped"))
+        return row if is_current else row._replace(summary=self.get(row.id).summary())
 
 
 def to_json(run: Run, brief: bool) -> str:
@@ -98,4 +111,11 @@ def _case_json(case: Case) -> dict[str, Any]:
 
 
 def _group_of(details: dict[str, Any]) -> Any:
-    return details.get("experiment", {}).get("group")
+    return (details.get("experiment") or details.get("comparison") or {}).get("group")
+
+
+def _setup_of(details: dict[str, Any]) -> Any:
+    """The target's settings, the cases, and how they were graded."""
+    options = details.get("options", {})
+    grading = [options.get(name) for name in ("judge", "tags", "subset", "top_k")]
+    return details.get("setup"), details.get("checks"), grading, details.get("experiment", {}).get("settings")

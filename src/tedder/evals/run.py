@@ -2,6 +2,7 @@
 
 import secrets
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
@@ -143,3 +144,9 @@ class Run:
             "stopped": self.details.get("stopped"),
             "notes": self.details.get("notes", []),
         }
+
+
+def names_of(runs: Sequence[Run]) -> list[str]:
+    """The targets' names, told apart where they are the same."""
+    labels = [run.target for run in runs]
+    return [f"{label} ({n + 1})" if labels.count(label) > 1 else label for n, label in enumerate(labels)]

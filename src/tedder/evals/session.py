@@ -24,6 +24,7 @@ from tedder.evals.suites.suite import Suite
 from tedder.evals.targets.assistant import OpenTedder
 from tedder.evals.targets.documents import documents_at
 from tedder.evals.targets.registry import choose_target
+from tedder.evals.targets.target import Target
 
 if TYPE_CHECKING:
     from tedder.evals.experiments.experiment import Experiment
@@ -78,6 +79,12 @@ class Options:
     def limits(self) -> Limits:
         return Limits(self.max_tokens, self.max_calls, self.max_cost, self.max_seconds)
 
+    def as_in(self, earlier: Run) -> "Options":
+        """What is not given is as it was in that run."""
+        before = earlier.details["options"] | {"repeats": earlier.repeats}
+        unsaid = {name: value for name, value in before.items() if name != "cache" and not getattr(self, name)}
+        return replace(self, **unsaid, cache=self.cache and before["cache"])
+
 
 @contextmanager
 def resumable(run_id: Callable[[], str | None]) -> Iterator[None]:
@@ -99,10 +106,10 @@ async def run_suite(
     experiment: "Experiment | None" = None,
     about: dict[str, Any] | None = None,
 ) -> Run:
-    """``about`` is stored with the run of an experiment."""
+    """``about`` is added to the run's details: the experiment or comparison that it is a part of."""
     earlier = history.get(options.resume) if options.resume else None
     if earlier:
-        options = _as_before(options, earlier)
+        options = options.as_in(earlier)
     repeats = 1 if options.repeats is None else options.repeats
     if not 1 <= repeats <= MOST_REPEATS:
         raise UsageError(f"repeats is {repeats}. It must be from 1 to {MOST_REPEATS}.")
@@ -126,7 +133,7 @@ async def run_suite(
             if not experiment:
                 await runner.load(unfolded(suite.cases), documents_at(suite.documents))
             bench.budget.restart_clock()
-            run = earlier or history.start(_new_run(suite, cases, target.label, options, repeats, names, about))
+            run = earlier or history.start(_new_run(suite, cases, target, options, repeats, names, about))
             bench.run_id = run.id
             bench.progress(f"Run {run.id}, cases to do: {run.errors:,}", 0, 0)
             if options.workers and not experiment:
@@ -204,20 +211,14 @@ def _first_at(level: str, *choices: list[Check]) -> list[Check]:
 
 
 def _new_run(
-    suite: Suite, cases: list[Case], target: str, options: Options, repeats: int, checks: list[str], about: Any
+    suite: Suite, cases: list[Case], target: Target, options: Options, repeats: int, checks: list[str], about: Any
 ) -> Run:
     given = [spec for spec in options.checks if isinstance(spec, str)]
     chosen = {"checks": given, "judge": options.judge, "tags": list(options.tags), "subset": options.subset}
     chosen |= {"top_k": options.top_k} if options.top_k else {}
     details = {"repeats": repeats, "checks": checks, "options": chosen | {"cache": options.cache}}
-    details |= {"experiment": about} if about else {}
-    return Run.new(suite.name, target, cases, details)
-
-
-def _as_before(options: Options, earlier: Run) -> Options:
-    before = earlier.details["options"] | {"repeats": earlier.repeats}
-    unsaid = {name: value for name, value in before.items() if name != "cache" and not getattr(options, name)}
-    return replace(options, **unsaid, cache=options.cache and before["cache"])
+    details |= {"setup": digest(target.setup(), _digest_of(cases))} | (about or {})
+    return Run.new(suite.name, target.label, cases, details)
 
 
 def _require_same(earlier: Run, cases: list[Case], target: str, checks: list[str], repeats: int, k: int) -> None:

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 
 from tedder.evals.checks.process import duplicate_tokens
 from tedder.evals.experiments.diary import NAMES, POSITIONS, TOKENS_AN_ENTRY
-from tedder.evals.experiments.experiment import FAILURES, Chart, Findings, Row, failure_of, grouped, mean, names_of
+from tedder.evals.experiments.experiment import FAILURES, Chart, Findings, Row, failure_of, grouped, mean
 from tedder.evals.reports.charts import Cell, heat_maps, lines
-from tedder.evals.run import Result, Run
+from tedder.evals.run import Result, Run, names_of
 from tedder.evals.targets.target import Response
 from tedder.models.tokens import likely_tokens
 

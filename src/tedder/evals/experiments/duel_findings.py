@@ -4,9 +4,9 @@ from collections import Counter
 from fractions import Fraction
 
 from tedder.evals.experiments.duel import by_checks
-from tedder.evals.experiments.experiment import Chart, Findings, Row, grouped, names_of
+from tedder.evals.experiments.experiment import Chart, Findings, Row, grouped
 from tedder.evals.reports.charts import stacked_bars
-from tedder.evals.run import Run
+from tedder.evals.run import Run, names_of
 from tedder.evals.statistics import chance_of_drop, difference_interval
 
 OUTCOMES = {

@@ -11,7 +11,7 @@ from tedder.evals.case import Case
 from tedder.evals.experiments.replies import unformatted
 from tedder.evals.judge.refusals import without_refusals
 from tedder.evals.judge.text import plain_words
-from tedder.evals.run import Result, Run
+from tedder.evals.run import Result
 from tedder.evals.targets.documents import Document
 
 Row = dict[str, Any]
@@ -82,12 +82,6 @@ def failure_of(result: Result, case: Case) -> str | None:
     said, asked = plain_words(answer), plain_words(case.question)
     is_echo = len(said) <= len(asked) + ECHO_SLACK and len(set(asked) - set(said)) <= len(asked) // 4
     return "echoed" if is_echo else "wrong"
-
-
-def names_of(runs: list[Run]) -> list[str]:
-    """The targets' names, told apart where they are the same."""
-    labels = [run.target for run in runs]
-    return [f"{label} ({n + 1})" if labels.count(label) > 1 else label for n, label in enumerate(labels)]
 
 
 def grouped(rows: list[Row], *names: str) -> list[tuple[Row, list[Row]]]:

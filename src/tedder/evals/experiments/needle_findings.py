@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-from tedder.evals.experiments.experiment import Chart, Findings, Row, failure_of, grouped, names_of
+from tedder.evals.experiments.experiment import Chart, Findings, Row, failure_of, grouped
 from tedder.evals.experiments.needles import found_in, needles_label
 from tedder.evals.reports.charts import Cell, heat_maps, lines
-from tedder.evals.run import Result, Run
+from tedder.evals.run import Result, Run, names_of
 from tedder.evals.statistics import score_interval
 
 EFFECTIVE = 0.85

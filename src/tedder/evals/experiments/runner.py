@@ -1,24 +1,21 @@
 """Run an experiment on each target in turn: the estimate first, and the files last."""
 
 import secrets
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from tedder.core.errors import UsageError
-from tedder.core.limits import Amount, Limits, dollars
+from tedder.core.limits import Amount, dollars
+from tedder.evals.comparison import Series
 from tedder.evals.experiments.diary_findings import diary_findings
 from tedder.evals.experiments.duel_findings import duel_findings
 from tedder.evals.experiments.experiment import Experiment, Findings
 from tedder.evals.experiments.needle_findings import needle_findings
-from tedder.evals.history import History
 from tedder.evals.placeholders import PLACEHOLDER
-from tedder.evals.resources import Bench
 from tedder.evals.run import Run
-from tedder.evals.session import Options, run_suite
+from tedder.evals.session import run_suite
 from tedder.evals.suites.suite import Suite
-from tedder.evals.targets.assistant import OpenTedder
 from tedder.evals.targets.registry import choose_target
 
 _FINDINGS = {"diary": diary_findings, "needles": needle_findings, "duel": duel_findings}
@@ -46,26 +43,8 @@ def findings_of(runs: list[Run]) -> Findings:
     return _FINDINGS[runs[0].details["experiment"]["kind"]](runs)
 
 
-class Conductor:
-    """The limits cap all of its targets together."""
-
-    def __init__(
-        self, options: Options, bench: Callable[[Limits], Bench], history: History, open_tedder: OpenTedder
-    ) -> None:
-        self._options, self._new_bench, self._history, self._open_tedder = options, bench, history, open_tedder
-        self._benches: list[Bench] = []
-        self._start = time.monotonic()
-
-    def bench(self) -> Bench:
-        """With what the earlier ones have left."""
-        elapsed = round(1000 * (time.monotonic() - self._start)) if self._benches else 0
-        spent = Amount.total(each.budget.spent for each in self._benches)._replace(milliseconds=elapsed)
-        self._benches.append(self._new_bench(self._options.limits.after(spent)))
-        return self._benches[-1]
-
-    @property
-    def run_id(self) -> str | None:
-        return next((each.run_id for each in self._benches if each.run_id), None)
+class Conductor(Series):
+    """The runs of one experiment."""
 
     async def estimate(self, experiment: Experiment, targets: Sequence[Any]) -> list[Estimate]:
         """It also finds a faulty target before another has spent anything."""
@@ -81,9 +60,6 @@ class Conductor:
             tokens = total.tokens if total.tokens or not total.calls else None
             found.append(Estimate(target.label, len(each), total.calls, tokens, total.known_cost))
         return found
-
-    def restart_clock(self) -> None:
-        self._start = time.monotonic()
 
     async def run(self, experiment: Experiment, targets: Sequence[Any], remarks: Sequence[str] = ()) -> list[Run]:
         """Without the cache, since run time is measured and a question is asked again on purpose."""
@@ -101,6 +77,8 @@ class Conductor:
                 self._options, target=target, cache=False, resume=earlier[number].id if earlier[number:] else None
             )
             runs.append(
-                await run_suite(suite, options, self.bench(), self._history, self._open_tedder, experiment, about)
+                await run_suite(
+                    suite, options, self.bench(), self._history, self._open_tedder, experiment, {"experiment": about}
+                )
             )
         return runs

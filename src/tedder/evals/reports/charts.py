@@ -1,11 +1,14 @@
-"""Heat maps, lines and stacked bars."""
+"""Heat maps, lines and stacked bars, drawn narrow enough for a phone."""
 
 import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tedder.core.svg import CHARACTER, FAINT, GRID, INK, MARGIN, SERIES, WIDTH, Canvas, cut_to
+from tedder.core.svg import CHARACTER, FAINT, GRID, PAPER, SERIES, Canvas, cut_to
 
+WIDTH, MARGIN = 380, 14
+ON_PALE = "#111111"
+"""For text on a colour that is the same in the dark."""
 STACK = ("#0072b2", "#a9d3c0", "#c9ccd1", "#f2d9a0", "#d55e00")
 SCALE = ((0.0, (190, 64, 40)), (0.5, (246, 226, 170)), (1.0, (23, 110, 130)))
 
@@ -26,29 +29,28 @@ def heat_maps(
     columns: Sequence[str],
     axis: str,
 ) -> str:
-    canvas, y = Canvas(title), 44.0
-    left = MARGIN + 12 + CHARACTER * max(map(len, rows))
+    canvas = Canvas(title, WIDTH, MARGIN)
+    left, y = MARGIN + 6 + CHARACTER * max(map(len, rows)), canvas.top + 6
     width, height = (WIDTH - MARGIN - left) / len(columns), 34 if len(rows) < 7 else 25
-    stride = math.ceil(CHARACTER * (1 + max(map(len, columns))) / width)
+    stride = math.ceil((4 + CHARACTER * max(map(len, columns))) / width)
     for name, cells in panels.items():
-        canvas.text(left, y + 18, cut_to(name, 80), fill=FAINT)
-        y += 28
+        y = canvas.paragraph(MARGIN, y + 18, cut_to(name, 120), fill=FAINT) + 10
         for row in rows:
-            canvas.text(left - 10, y + height / 2 + 4, row, "end")
+            canvas.text(left - 6, y + height / 2 + 4, row, "end")
             for n, column in enumerate(columns):
                 share, label = cells.get((row, column), Cell(None, ""))
                 canvas.add(
                     "rect", x=left + n * width, y=y, width=width - 2, height=height - 2, rx=3, fill=_colour(share)
                 )
-                ink = FAINT if share is None else INK if 0.2 < share < 0.8 else "#fff"
-                canvas.text(
-                    left + (n + 0.5) * width - 1, y + height / 2 + 4, label * (width > 40), "middle", ink, weight=600
-                )
+                ink = FAINT if share is None else ON_PALE if 0.2 < share < 0.8 else "#fff"
+                if CHARACTER * len(label) < width - 2:
+                    canvas.text(left + (n + 0.5) * width - 1, y + height / 2 + 4, label, "middle", ink, 12, 600)
             y += height
         for n in range(0, len(columns), stride):
             canvas.text(left + (n + 0.5) * width, y + 16, columns[n], "middle")
         y += 24
     canvas.text((left + WIDTH - MARGIN) / 2, y + 14, axis, "middle", FAINT)
+    y += 24
     for step in range(21):
         canvas.add("rect", x=WIDTH - MARGIN - 122 + 4 * step, y=y + 4, width=4.5, height=10, fill=_colour(step / 20))
     canvas.text(WIDTH - MARGIN - 127, y + 13, "0%", "end", FAINT, 12)
@@ -65,8 +67,8 @@ def lines(
     bar: float | None = None,
 ) -> str:
     """The columns are evenly spaced, and series stand side by side in them so that none hides another."""
-    canvas, left, height = Canvas(title), MARGIN + 52, 220
-    top = canvas.legend(62, list(series), SERIES) + 24
+    canvas, left, height = Canvas(title, WIDTH, MARGIN), MARGIN + 46, 200
+    top = canvas.legend(canvas.top + 26, list(series), SERIES) + 24
     values = [
         point if isinstance(point, int | float) else point[0] for points in series.values() for point in points.values()
     ]
@@ -90,30 +92,24 @@ def lines(
         canvas.add("polyline", points=path, fill="none", stroke=colour, stroke_width=2)
         for x, (value, low, high) in spots:
             canvas.add("line", x1=x, x2=x, y1=y_of(low), y2=y_of(high), stroke=colour, stroke_width=4, opacity="0.25")
-            canvas.add("circle", cx=x, cy=y_of(value), r=4.5, fill=colour, stroke="#fff")
+            canvas.add("circle", cx=x, cy=y_of(value), r=4.5, fill=colour, stroke=PAPER)
     for n in range(0, len(columns), math.ceil(CHARACTER * (1 + max(map(len, columns))) / width)):
         canvas.text(left + (n + 0.5) * width, top + height + 22, columns[n], "middle")
-    canvas.text(
-        (left + WIDTH - MARGIN) / 2,
-        top + height + 44,
-        axis + ("; bars are 95% intervals" if shares else ""),
-        "middle",
-        FAINT,
-    )
-    return canvas.svg(top + height + 62)
+    canvas.text((left + WIDTH - MARGIN) / 2, top + height + 44, axis, "middle", FAINT)
+    if shares:
+        canvas.text((left + WIDTH - MARGIN) / 2, top + height + 62, "Bars are 95% intervals", "middle", FAINT, 12)
+    return canvas.svg(top + height + (78 if shares else 60))
 
 
 def stacked_bars(title: str, bars: Mapping[str, Sequence[int]], parts: Sequence[str]) -> str:
-    canvas = Canvas(title)
-    y = canvas.legend(62, parts, STACK) + 18
-    left = MARGIN + 12 + CHARACTER * min(30, max(map(len, bars)))
+    canvas = Canvas(title, WIDTH, MARGIN)
+    y = canvas.legend(canvas.top + 26, parts, STACK) + 12
     for name, counts in bars.items():
-        canvas.text(left - 10, y + 19, cut_to(name, 30), "end")
-        x = left
+        x, y = float(MARGIN), canvas.paragraph(MARGIN, y + 16, cut_to(name, 90)) + 6
         for count, colour in zip(counts, STACK, strict=True):
-            if width := (WIDTH - MARGIN - left) * count / max(1, sum(counts)):
+            if width := (WIDTH - 2 * MARGIN) * count / max(1, sum(counts)):
                 canvas.add("rect", x=x, y=y, width=max(1.0, width - 1.5), height=28, rx=2, fill=colour)
-                ink = "#fff" if colour in (STACK[0], STACK[-1]) else INK
+                ink = "#fff" if colour in (STACK[0], STACK[-1]) else ON_PALE
                 canvas.text(
                     x + width / 2,
                     y + 19,
@@ -123,13 +119,13 @@ def stacked_bars(title: str, bars: Mapping[str, Sequence[int]], parts: Sequence[
                     weight=600,
                 )
             x += width
-        y += 34
+        y += 32
     return canvas.svg(y + 16)
 
 
 def _colour(share: float | None) -> str:
     if share is None:
-        return "#eeeeec"
+        return GRID
     (start, low), (end, high) = SCALE[:2] if share < SCALE[1][0] else SCALE[1:]
     mixed = (round(a + (b - a) * (share - start) / (end - start)) for a, b in zip(low, high, strict=True))
     return "#" + "".join(f"{part:02x}" for part in mixed)

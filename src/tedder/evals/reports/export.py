@@ -48,4 +48,8 @@ def _row(run: Run, result: Result) -> dict[str, Cell]:
         "variant": case.variant,
         **{name: getattr(response, name) for name in ("seconds", "calls", "input_tokens", "output_tokens", "cost")},
         "cached": result.cached,
+        "conversation": case.conversation,
+        "expected_sources": "; ".join(case.sources),
+        "sources": "; ".join((response.sources or [])[: run.top_k]),
+        **{name: (result.retrieval or {}).get(name) for name in ("rank", "recall", "precision")},
     }

@@ -8,6 +8,7 @@ from tedder.evals.gate import Flip, Gate
 from tedder.evals.run import Run
 
 FLIPS_LISTED = 50
+LONGEST_REASON = 700
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _HEADINGS = {"pass": "Passed", "regression": "Regression", "inconclusive": "Inconclusive"}
 
@@ -20,7 +21,8 @@ def as_junit(gate: Gate, run: Run) -> str:
     worse = {flip.case for flip in gate.worse}
     for case in run.cases:
         results = run.by_case[case.id]
-        wrong = next((each for each in results if each.status != "passed"), None)
+        wrongs = (each for each in results if each.status != "passed")
+        wrong = min(wrongs, key=lambda each: (each.status == "error") == (bad == "failure"), default=None)
         is_to_blame = case.id in worse if bad == "failure" else any(each.status == "error" for each in results)
         kind = None if wrong is None else bad if bad and is_to_blame else "skipped"
         seconds = sum(each.response.seconds for each in results if each.response)
@@ -45,7 +47,8 @@ def _xml(text: str) -> str:
 
 
 def as_markdown(gate: Gate, run: Run) -> str:
-    lines = [f"## {_HEADINGS[gate.verdict]}: {_code(run.suite)} on {_code(run.target)}", "", gate.reason, ""]
+    heading = "Improved" if gate.improved else _HEADINGS[gate.verdict]
+    lines = [f"## {heading}: {_code(run.suite)} on {_code(run.target)}", "", gate.reason, ""]
     if gate.interval and gate.change is not None:
         change = f"{100 * gate.change:+.1f} ({100 * gate.interval[0]:+.1f} to {100 * gate.interval[1]:+.1f})"
         lines += ["| Baseline | Now | Change in points, 95% | Cases | Errors |", "|---|---|---|---|---|"]
@@ -53,14 +56,12 @@ def as_markdown(gate: Gate, run: Run) -> str:
             f"| {gate.baseline_score:.1%} | {gate.score:.1%} | {change} | {gate.compared:,} | {gate.errors:,} |",
             "",
         ]
-    for title, flips in (("Worse", gate.worse), ("Better", gate.better)):
+    if gate.retrieval:
+        lines += ["| Retrieval | Baseline | Now | Cases |", "|---|---|---|---|"]
+        lines += [*(f"| {it.label} | {it.before:.2f} | {it.now:.2f} | {it.cases:,} |" for it in gate.retrieval), ""]
+    for title, flips in (("Worse", gate.worse), ("Retrieved worse", gate.retrieved_worse), ("Better", gate.better)):
         if flips:
-            lines += [
-                f"### {title}: {len(flips):,}",
-                "",
-                "| Question | Passes | Failed at | Answer |",
-                "|---|---|---|---|",
-            ]
+            lines += [f"### {title}: {len(flips):,}", "", "| Question | Change | Why | Answers |", "|---|---|---|---|"]
             lines += [*map(_flip, flips[:FLIPS_LISTED]), ""]
             if len(flips) > FLIPS_LISTED:
                 lines += [f"And {len(flips) - FLIPS_LISTED:,} more.", ""]
@@ -69,10 +70,12 @@ def as_markdown(gate: Gate, run: Run) -> str:
 
 def _flip(flip: Flip) -> str:
     passes = f"{flip.before} → {flip.now}" + (", **always fails**" if flip.always_fails else "")
-    return f"| {_code(flip.question)} | {passes} | {flip.level or ''} | {_code(flip.answer or '')} |"
+    sides = (("Before", flip.answer_before), ("Now", flip.answer))
+    answers = " ".join(f"{name}: {_code(answer)}" for name, answer in sides if answer)
+    return f"| {_code(flip.question)} | {passes} | {_code(flip.why, LONGEST_REASON)} | {answers} |"
 
 
-def _code(text: str) -> str:
+def _code(text: str, most: int = 160) -> str:
     """In a code span, nothing is a link, an image or a mention."""
-    line = _xml(" ".join(text.split()))[:160].replace("`", "'").replace("|", "¦")
+    line = _xml(" ".join(text.split()))[:most].replace("`", "'").replace("|", "¦")
     return f"`{line}`" if line else ""

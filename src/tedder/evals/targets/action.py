@@ -1,6 +1,7 @@
 """One way to reach a system of the user's own, and what the ways have in common."""
 
 import asyncio
+import codecs
 import json
 import os
 import re
@@ -13,6 +14,8 @@ from tedder.documents.encoding import decode
 from tedder.evals.placeholders import PLACEHOLDER
 
 LARGEST_OUTPUT = 64_000_000
+_SUPERSETS = {"iso8859-1": "cp1252", "gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
+"""What servers mean by these names, and browsers read them as."""
 _KEY_NAME = re.compile("key|token|secret|pass|auth|cred", re.I)
 _KEY_SHAPE = re.compile(r"[\w.+=-]{20,}")
 
@@ -34,9 +37,16 @@ def names_in(template: Any) -> set[str]:
     return set(PLACEHOLDER.findall(json.dumps(template)))
 
 
-def without_secrets(output: bytes, template: Any, only_keys: bool = False) -> str:
-    """The text, without the variables that the template names. In an answer, a city or a tenant must stay."""
-    text = decode(output)
+def text_of(output: bytes, charset: str | None = None) -> str:
+    """In the charset that was declared. It is guessed only if there is none, or the bytes cannot be in it."""
+    with suppress(LookupError, ValueError):
+        name = codecs.lookup(charset or "").name
+        return output.decode(_SUPERSETS.get(name, name)).removeprefix("\ufeff")
+    return decode(output)
+
+
+def without_secrets(text: str, template: Any, only_keys: bool = False) -> str:
+    """Without the variables that the template names. In an answer, a city or a tenant must stay."""
     for name in (name.removeprefix("env.") for name in names_in(template) if name.startswith("env.")):
         value = os.environ.get(name, "").strip()
         if len(value) > 5 and (not only_keys or _KEY_NAME.search(name) or _KEY_SHAPE.fullmatch(value)):
@@ -44,12 +54,12 @@ def without_secrets(output: bytes, template: Any, only_keys: bool = False) -> st
     return text
 
 
-def complaint(output: bytes, template: Any) -> str:
+def complaint(output: str, template: Any) -> str:
     """What a system said as it failed, on one line."""
     return " ".join(without_secrets(output, template).split()) or "(it gave no reason)"
 
 
-def parsed(output: bytes, template: Any) -> Any:
+def parsed(output: str, template: Any) -> Any:
     """JSON if it is an object, a list or a string, and otherwise the text.
 
     A broken object, or one after log lines, is not graded as text, in which its evidence would pass for the answer.

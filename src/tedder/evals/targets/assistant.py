@@ -117,7 +117,9 @@ class TedderTarget(Target):
         response.evidence = _evidence(answer, response.answer, ranked, trace)
         if case.sources and any(step.get("whole") for step in trace.steps):  # A model that is shown all ranks nothing.
             ranked = list(self._tedder.search(answer.understood or case.question, PASSAGES_RANKED, **where))
-        sources = [each.source for each in ranked] or filter(None, [answer.resource])
+        sources = [each.source for each in (ranked if case.sources else ranked[:CANDIDATES_KEPT])] or filter(
+            None, [answer.resource]
+        )
         response.sources = [self._aliases.get(source) or source for source in sources]
         return response
 

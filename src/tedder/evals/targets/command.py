@@ -14,7 +14,7 @@ from typing import Any
 
 from tedder.core.errors import TargetError, UsageError
 from tedder.evals.placeholders import PLACEHOLDER, fill
-from tedder.evals.targets.action import complaint, names_in, parsed, read_all
+from tedder.evals.targets.action import complaint, names_in, parsed, read_all, text_of
 
 _SHELLS = re.compile(r"(?:ba|z|da|k|fi)?sh|cmd|pwsh|powershell|python[\d.]*|node|perl|ruby", re.I)
 
@@ -27,13 +27,24 @@ class Command:
     def __init__(self, command: Any, folder: Path) -> None:
         tight = PLACEHOLDER.sub(r"{{\1}}", command) if isinstance(command, str) else ""
         try:
-            self._words = shlex.split(tight, posix=os.name != "nt") if tight else [str(word) for word in command]
+            self._words = (
+                (windows_words if os.name == "nt" else shlex.split)(tight) if tight else [str(word) for word in command]
+            )
         except (ValueError, TypeError) as error:
             raise UsageError(f"Cannot read the command {command!r}: {error}.") from error
         self.label, self._folder = f"command:{' '.join(self._words)[:80]}", folder
         program = self._words[0] if self._words else ""
-        if not (shutil.which(program) or shutil.which(folder / program)):
+        # Windows looks for a program neither in the folder that it is to run in, nor under its other endings.
+        places = [str(folder.absolute() / program), program]
+        found = next(filter(None, map(shutil.which, places if Path(program).name != program else places[::-1])), None)
+        if not found:
             raise UsageError(f"There is no program {program!r}. Check its name, and that it may be run.")
+        self._program = Path(found).absolute()
+        is_cmd = self._program.suffix.lower() in (".bat", ".cmd") or self._program.name.lower() == "cmd.exe"
+        if is_cmd and not self.sends_everything:
+            raise UsageError(
+                "cmd.exe would run a placeholder's text as code. Leave it out, and read the JSON on the input."
+            )
         for flag, word in zip(self._words, self._words[1:], strict=False):
             is_code = re.fullmatch(r"-\w*[ce]|/c|-command", flag, re.I) and _SHELLS.fullmatch(Path(program).stem)
             if is_code and PLACEHOLDER.search(word):
@@ -56,7 +67,13 @@ class Command:
         pipe = asyncio.subprocess.PIPE
         try:
             process = await asyncio.create_subprocess_exec(
-                *words, stdin=pipe, stdout=pipe, stderr=pipe, cwd=self._folder, start_new_session=True
+                self._program,
+                *words[1:],
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                cwd=self._folder,
+                start_new_session=True,
             )
         except (OSError, ValueError) as error:
             raise TargetError(f"Cannot run {self._words[0]}: {error}.") from error
@@ -75,9 +92,26 @@ class Command:
             await process.communicate()
             raise
         if status:
-            said = complaint(errors or output, self._words)[-400:]
+            said = complaint(text_of(errors or output), self._words)[-400:]
             raise TargetError(f"{self._words[0]} exited with status {status}: {said}")
-        return parsed(output, self._words)
+        return parsed(text_of(output), self._words)
+
+
+def windows_words(command: str) -> list[str]:
+    """As Windows programs read it: only double quotes group, and backslashes are special only before one."""
+    words, word, is_quoted = [], None, False
+    for slashes, mark in re.findall(r"(\\*)(.|\Z)", command, re.DOTALL):
+        if mark == '"':
+            word = (word or "") + slashes[: len(slashes) // 2] + ('"' if len(slashes) % 2 else "")
+            is_quoted ^= len(slashes) % 2 == 0
+        elif mark and (is_quoted or mark not in " \t\r\n"):
+            word = (word or "") + slashes + mark
+        elif slashes or word is not None:
+            words.append((word or "") + slashes)
+            word = None
+    if is_quoted:
+        raise ValueError("No closing quotation")
+    return words
 
 
 async def _feed(process: asyncio.subprocess.Process, data: bytes) -> bytes:

@@ -13,7 +13,7 @@ import aiohttp
 from tedder.core.errors import TargetError, UsageError
 from tedder.evals.placeholders import PLACEHOLDER, fill
 from tedder.evals.resources import Bench
-from tedder.evals.targets.action import complaint, names_in, parsed, read_all
+from tedder.evals.targets.action import complaint, names_in, parsed, read_all, text_of
 from tedder.models.remote.failures import Failure
 
 
@@ -77,10 +77,11 @@ class Request:
         except (aiohttp.ClientError, ValueError) as error:
             reason = getattr(error, "strerror", None) or type(error).__name__
             raise TargetError(f"The request to {self.label} failed: {reason}. Check that it is up.") from error
+        text = text_of(body, response.charset)
         if 200 <= response.status < 300:
-            return parsed(body, self._templates)
+            return parsed(text, self._templates)
         failure = Failure.from_body(body, response.status, response.headers)
-        said = complaint(body, self._templates)[:300]
+        said = complaint(text, self._templates)[:300]
         message = f"{self.label} gave HTTP {response.status}: {said}"
         raise Busy(message, failure) if failure.may_pass else TargetError(message, response.status in (401, 402))
 
