@@ -193,6 +193,16 @@ def test_a_model_judge_is_shown_the_evidence_or_else_the_context(evals, mock):
     assert retrieving == {"question": "Why?", "evidence": ["It poured."], "answer": "Rain"}
 
 
+def test_a_model_judge_is_shown_the_history(evals, mock, command, no_models, write):
+    mock.script, history = ['{"passes": true}'], [{"question": "Is the fair off?", "answer": "Yes."}]
+    case = {"question": "Why?", "history": history, "expected": "Rain"}
+    evals.run([case], lambda question, history: "Rain", judge="openai:m", judge_url=mock.url)
+    file = write("given.jsonl", json.dumps(case | {"answer": "Hail", "evidence": ["It hailed."]}))
+    command("eval", "judge", "--batch", file, "--judge", "openai:m", "--judge-url", mock.url)
+    run, batch = (json.loads(body["messages"][1]["content"]) for body in mock.bodies)
+    assert run["history"] == batch["history"] == history and batch["evidence"] == ["It hailed."]
+
+
 def test_evidence_is_cut_to_a_judges_context(mock, no_models, monkeypatch, tmp_path):
     monkeypatch.setenv("TEDDER_CONTEXT_TOKENS", "2048")
     mock.script, reply = ['{"passes": true}'], {"answer": "Rain", "evidence": [QUOTE] * 500}

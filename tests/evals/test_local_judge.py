@@ -123,6 +123,7 @@ CLEAR = [
     ("要多少天？", "十天", ["需要10天。"], ["三十天"]),
     ("Où est le siège ?", "Orléans", ["Pas Lyon mais Orléans.", "Près d'Orléans."], ["Pas à Orléans mais à Lille."]),
     ("¿Quién firmó?", "Marta", ["No fue Pablo, sino Marta."], ["No fue Marta, sino Pablo."]),
+    ("Onde fica a sede?", "Porto", ["Fica no Porto."], ["Não fica no Porto, mas em Braga."]),
     ("Где склад?", "Казань", ["Не Москва, а Казань."], ["Не Казань, а Москва."]),
     ("Where is it?", "Calais", ["In the Pas-de-Calais, at Calais."], ["Pas Calais mais Lille"]),
     ("Est-il ouvert ?", "Oui", ["Oui, jusqu'à midi."], ["Non, il est fermé."]),

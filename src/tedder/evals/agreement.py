@@ -12,7 +12,7 @@ from tedder.evals.placeholders import as_text
 from tedder.evals.pool import Pool
 from tedder.evals.resources import Bench
 from tedder.evals.statistics import Interval, kappa, score_interval
-from tedder.evals.suites.cases import field_named, texts_of
+from tedder.evals.suites.cases import field_named, history_of, texts_of
 from tedder.evals.suites.records import Record
 from tedder.evals.targets.target import Response
 
@@ -87,13 +87,16 @@ def _parts(record: Record) -> tuple[Case, Response, bool | None]:
     try:
         given = ((name, value) for name, value in fields.items() if field_named(name) == ("expected", True))
         case.expected = [text for name, value in given for text in texts_of(value, name)]
+        told = ((name, value) for name, value in fields.items() if field_named(name) == ("history", True))
+        case.history = [turn for name, value in told for turn in history_of(value, name)]
+        evidence = texts_of(fields.get("evidence"), "evidence") or None
     except UsageError as error:
         raise record.mistake(str(error)) from None
     label = next((as_text(fields[name]).strip().lower() for name in LABELS if name in fields), "")
     if label and label not in _TRUTHS:
         raise record.mistake(f"Its label is {label[:40]!r}. Give true or false.")
     text = "; ".join(map(as_text, answer)) if isinstance(answer, list) else as_text(answer)
-    return case, Response(text.encode("utf-8", "replace").decode()), _TRUTHS.get(label)
+    return case, Response(text.encode("utf-8", "replace").decode(), evidence=evidence), _TRUTHS.get(label)
 
 
 def agreement(judged: Sequence[Judged]) -> Agreement | None:

@@ -44,7 +44,7 @@ async def judge_by_rubric(model: Model, rubric: str, bench: Bench, case: Case, r
 
 def _shown(case: Case, response: Response) -> dict[str, Any]:
     """What the target retrieved stands in for the case's context, even if it is nothing."""
-    told = {"question": case.question, "good_answers": case.good_answers}
+    told = {"history": case.history, "question": case.question, "good_answers": case.good_answers}
     shown: dict[str, Any] = {name: part for name, part in told.items() if part}
     if response.evidence is not None:
         shown["evidence"] = response.evidence

@@ -50,7 +50,8 @@ _CASE_ENDING = re.compile(r"(?<=\w{3})'(?=[a-z]{1,5}\b)")
 
 def language_of(question: str, answer: str) -> str:
     """The language to read both in. A short question may have just one word to go by."""
-    found = [detect_language(text[:1000], UNKNOWN) for text in (answer, question)]
+    # "No" is a word of too many languages to tell one.
+    found = [detect_language(re.sub(r"(?i)\bno\b", "", text[:1000]), UNKNOWN) for text in (answer, question)]
     if other := next((each for each in found if each not in (ENGLISH, UNKNOWN)), None):
         return other
     if ENGLISH in found:
@@ -74,8 +75,12 @@ def in_english(word: str, language: str) -> str | None:
 def respelt(text: str, language: str) -> str:
     """The text with dates and numbers as the judge reads them, and words parted from clitics: d'Orléans, Ankara'da."""
     text = _HAN_DATE.sub(r" \1-\2-\3 ", text)
-    if language in (ENGLISH, GERMAN):
+    if language == ENGLISH:
         return text
+    if language == GERMAN:
+        return _CASE_ENDING.sub(" ", text)
+    if language == "pt":
+        text = re.sub(r"(?i)\bno\b", "em", text)  # It means "in the".
     if language in _NUMBER_WORDS:
         text = alpha2digit(text, language, 2)  # "Un" is also an article.
     text = _DATE.sub(

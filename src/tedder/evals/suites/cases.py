@@ -168,7 +168,7 @@ def _set(case: Case, name: str | None, key: str, value: Any) -> None:
     elif name == "history":
         if case.history:
             raise UsageError(f"{key} gives the history a second time. Rename or remove one.")
-        case.history = _history(_from_cell(value) or [], key)
+        case.history = history_of(value, key)
     elif name in _LISTS:
         getattr(case, name).extend(texts_of(value, key, ",;" if name in ("tags", "tool") else ""))
     elif name == "checks":
@@ -197,13 +197,13 @@ def texts_of(value: Any, key: str, separators: str = "") -> list[str]:
     return list(filter(None, map(_sound, texts)))
 
 
-def _history(value: Any, key: str) -> list[dict[str, str]]:
+def history_of(value: Any, key: str) -> list[dict[str, str]]:
     """From exchanges, pairs, or the messages of a chat API."""
     mistake = UsageError(
         f'{key} must list the earlier turns, each as {{"question": ..., "answer": ...}}, '
         'or as {"role": "user" or "assistant", "content": ...}.'
     )
-    if not isinstance(value, list):
+    if not isinstance(value := _from_cell(value) or [], list):
         raise mistake
     pairs: list[list[Any]] = []
     for each in value:
