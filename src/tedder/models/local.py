@@ -31,7 +31,7 @@ _FALLBACKS = {
     "reranker": "passages are not reranked",
     "reader": "answers are whole sentences",
     "tagger": "names are not gathered",
-    "entailer": "claims are not checked against their evidence",
+    "entailer": "claims are not weighed",
     "multilingual_embedder": "languages other than English have no embedder of their own",
     "multilingual_reranker": "languages other than English have no reranker of their own",
 }

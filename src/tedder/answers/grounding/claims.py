@@ -3,6 +3,7 @@
 import re
 
 from tedder.core.answer import without_markers
+from tedder.text.refusal import REFUSAL
 from tedder.text.sentences import Span, line_spans, sentence_spans
 
 _FENCE = re.compile(r"^\s*(?:```|~~~).*$", re.MULTILINE)
@@ -15,19 +16,9 @@ _LEAD_IN = re.compile(
     |(?:i\ (?:think|believe|found)|(?:please\ )?note)\ that\s*|the\ answer\ is:?\s*)+""",
     re.VERBOSE | re.IGNORECASE,
 )
-_NOT = r"(?:\ ?not|n['’]t|['’]t)"
-_REFUSAL = re.compile(
-    rf"""\b(?:i|we)(?:['’]m|\ am|\ was)?\ (?:(?:do|did|can|could|wo){_NOT}|unable\ to|not\ able\ to)
-        \ (?:find|know|say|tell|answer|determine|help|see|locate|confirm|verify|have\ (?:\w+\ ){{0,2}}information)
-    |\b(?:i['’]m|i\ am)\ (?:not\ sure|unsure|sorry|afraid|here|glad)|\bi\ (?:apolog|found\ no)
-    |{_FILES}(?:\ \w+)?\ (?:do|does|did){_NOT}\ (?:say|mention|contain|specify|state|include|cover|provide)
-    |\b(?:no|not\ enough|insufficient)\ (?:relevant\ )?(?:information|mention)\b
-    |\bnot\ (?:be\ )?(?:found|mentioned|stated|specified|covered)(?:\ in\ {_FILES}|\W*$)
-    |finde\ ich\ (?:nichts|keine)|ich\ wei(?:ß|ss)\ (?:es\ )?nicht|keine\ (?:informationen|angaben?)""",
-    re.VERBOSE | re.IGNORECASE,
-)
 _COURTESY = re.compile(
     r"""\b(?:let\ (?:me|us)\ know|feel\ free|hope\ (?:this|that|it)|(?:happy|glad)\ to\ help|(?:good|great)\ question)
+    |\bi(?:['’]m|\ am)\ (?:sorry|afraid|here)|\bi\ apolog
     |^(?:hi|hello|hey|thanks(?!\ to)|thank\ you|you['’]re\ welcome|hallo|danke|gerne?)\b
     |^(?:yes|no|sure|ok|okay|certainly|of\ course|sorry|unknown|n/a|ja|nein)\W*$""",
     re.VERBOSE | re.IGNORECASE,
@@ -58,4 +49,6 @@ def claim_of(sentence: str) -> str:
 
 
 def _is_of_the_exchange(text: str) -> bool:
-    return bool(_REFUSAL.search(text) or (_COURTESY.search(text) and not _FIGURE.search(text)))
+    return bool(
+        REFUSAL.search(text.casefold().replace("’", "'")) or (_COURTESY.search(text) and not _FIGURE.search(text))
+    )

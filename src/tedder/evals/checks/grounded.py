@@ -1,16 +1,17 @@
 """Whether the evidence supports every claim of an answer."""
 
-import json
 from collections.abc import Sequence
+from functools import partial
 
 from tedder.answers.grounding.claims import claim_of, claim_spans
 from tedder.answers.grounding.support import Grounding
-from tedder.evals.case import Case, digest
+from tedder.evals.case import Case
 from tedder.evals.checks.check import Verdict
+from tedder.evals.checks.model_judge import Task, judged
 from tedder.evals.resources import Bench
 from tedder.evals.targets.target import Response
 from tedder.models.local import LocalModels
-from tedder.models.remote.chat import Message, Prompt, object_schema
+from tedder.models.remote.chat import Json, object_schema
 from tedder.models.remote.model import Model
 
 MOST_CLAIMS = 200
@@ -45,24 +46,17 @@ async def by_model(model: Model, bench: Bench, case: Case, response: Response) -
     if settled := _without_reading(sentences, evidence):
         return settled
     claims = {str(number): claim_of(sentence) for number, sentence in enumerate(sentences, 1)}
-    data = json.dumps({"question": case.question, "evidence": evidence, "claims": claims}, ensure_ascii=False)
-    key = digest("grounded", model.label, model.client.endpoint.url, _SYSTEM, data)
-    if known := bench.recall(key):
-        return Verdict(**known)
-    call = bench.call("judge")
-    prompt = Prompt(_SYSTEM, [Message("user", data)], model.output_within(call.budget.left()))
-    prompt.schema = object_schema(**{number: {"type": "boolean"} for number in claims})
-    prompt.sampling = {"temperature": 0}
-    reply = await model.complete(prompt, call)
-    if reply.prompt_cut:
-        return Verdict("error", reason="The server cut the judge's prompt. Raise its context.")
-    given = [(reply.structured() or {}).get(number) for number in claims]
-    if reply.stop == "length" or not all(isinstance(each, bool) for each in given):
-        return Verdict("error", reason=f"The judge's verdict is unreadable: {reply.text[:200]!r}")
-    weak = [sentence for sentence, is_supported in zip(sentences, given, strict=True) if not is_supported]
-    verdict = Verdict.of(not weak, reason=_named(weak, [""] * len(weak)))
-    bench.remember(key, vars(verdict))
-    return verdict
+    shown = {"question": case.question, "evidence": evidence, "claims": claims}
+    schema = object_schema(**{number: {"type": "boolean"} for number in claims})
+    return await judged(Task(_SYSTEM, shown, schema, partial(_read, sentences)), model, bench)
+
+
+def _read(sentences: list[str], given: Json) -> Verdict | None:
+    verdicts = {sentence: given.get(str(number)) for number, sentence in enumerate(sentences, 1)}
+    if not all(isinstance(each, bool) for each in verdicts.values()):
+        return None
+    weak = [sentence for sentence, is_supported in verdicts.items() if not is_supported]
+    return Verdict.of(not weak, reason=_named(weak, [""] * len(weak)))
 
 
 def _sentences(response: Response) -> list[str]:
