@@ -4,6 +4,7 @@ python benchmarks/evals.py
 """
 
 import asyncio
+import compileall
 import json
 import os
 import socket
@@ -12,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from importlib.util import find_spec
 from pathlib import Path
 
 from run import peak_megabytes, report
@@ -66,6 +68,7 @@ def measure(*arguments: object) -> tuple[float, float, float]:
 
 
 def main() -> None:
+    compileall.compile_dir(find_spec("tedder").submodule_search_locations[0], quiet=1)  # As an install does.
     with socket.create_server(("127.0.0.1", 0), backlog=1024) as listener, tempfile.TemporaryDirectory() as folder:
         url, suite = f"http://127.0.0.1:{listener.getsockname()[1]}/v1", Path(folder, "suite.jsonl")
         cases = ({"question": f"What number is in A{n}?", "expected": str(n)} for n in range(CASES))
@@ -91,7 +94,7 @@ def main() -> None:
     bare = medians.pop("bare")
     for name, figures in medians.items():
         # The peer only looks for the expected text, so that is the run to hold to a limit.
-        limits = (round(3.5 * bare[0], 2), round(3.5 * bare[1], 2), 150) if name == "contains" else [None] * 3
+        limits = (round(3 * bare[0], 2), round(3 * bare[1], 2), 150) if name == "contains" else [None] * 3
         for unit, own, theirs, limit in zip(("CPU s", "s", "MB"), figures, bare, limits, strict=True):
             report(f"{CASES:,} cases with {name}", own, unit, "bare aiohttp", theirs, limit)
 

@@ -97,6 +97,17 @@ def test_tedder_follows_up_and_shows_what_it_retrieved(evals, write, lease):
     assert "31" in run.results[1].response.evidence[0] and "Marsh and Fenn" in run.results[2].response.evidence[0]
 
 
+def test_with_a_model_tedders_evidence_is_what_it_was_sent(evals, mock, write, lease):
+    write("aaa.md", "The van is blue.")
+    case = {"question": "How much is the rent?", "history": HISTORY, "expected": "2,350", "sources": "lease.md"}
+    suite = write("s.json", json.dumps({"documents": ["aaa.md", "lease.md"], "cases": [case]}))
+    mock.script = ["It is **2,350** [2]. It is due on Mars."]
+    run = evals.run(suite, {"tedder": {"model": "openai:m", "base_url": mock.url}}, checks="contains")
+    evidence = " ".join(run.results[0].response.evidence)
+    assert "Marsh and Fenn" in evidence and "The van is blue" in evidence and "Mars." not in evidence
+    assert run.results[0].retrieval["rank"] == 1 and "Who owns the mill?" in json.dumps(mock.bodies[0])
+
+
 def test_conversations_outlast_csv_and_writing(evals, write, tmp_path):
     turns, history = (json.dumps(each).replace('"', '""') for each in (TALK["turns"], HISTORY))
     suite = write("s.csv", f'question,expected,history,turns\n,,,"{turns}"\nWhen?,a,"{history}",\nWhen?,b,,\n')

@@ -48,6 +48,14 @@ def test_workers_share_the_cases_and_the_budget_and_a_run_resumes(evals, mock):
         assert [(row.purpose, row.calls) for row in tedder.usage().rows] == [("eval", 40)]
 
 
+def test_a_worker_holds_a_whole_conversation(evals, mock):
+    mock.script = [lambda body: str(sum(each["role"] == "user" for each in body["messages"]))]
+    turns = ["Hello", *({"question": "How many?", "expected": str(n)} for n in (2, 3))]
+    options = {"base_url": mock.url + "/v1", "checks": "exact", "concurrency": 1, "workers": True}
+    with working(evals.settings.home):
+        assert evals.run([{"turns": turns}] * 2, "openai:mock", **options).passed == 4
+
+
 def test_ids_too_long_for_an_index_stay_whole_and_apart(evals, mock):
     mock.script, start = ["yes"], random.Random(1).randbytes(4000).hex()
     cases = [case | {"id": f"{start}{n}"} for n, case in enumerate(CASES[:3])]

@@ -25,6 +25,7 @@ from tedder.cli import (
     tables,
     tools,
 )
+from tedder.cli.dispatch import narrowed
 from tedder.cli.output import exit_status, warn
 from tedder.core.errors import TedderError, shortage
 
@@ -83,7 +84,7 @@ def main() -> None:
     # Being told to end is handled as Ctrl-C is, so that a worker hands its job back.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        app(prog_name="tedder")
+        narrowed(app, sys.argv[1:])(prog_name="tedder")
     except TedderError as error:
         warn(f"Error: {error}")
         sys.exit(exit_status(error))

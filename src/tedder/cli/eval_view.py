@@ -113,7 +113,7 @@ def _say_figures(run: "Run", summary: dict[str, Any]) -> None:
         if figures := ", ".join(filter(None, [f"{stage.passed:,} of {tested:,}" if tested else "", unseen])):
             say(f"{name:16}{figures}")
     if found := summary["retrieval"]:
-        say(f"{'Retrieval':16}" + ", ".join(f"{label(name, run.top_k)} {found[name]:.2f}" for name in MEASURES))
+        say(f"{'Retrieval':16}" + ", ".join(f"{label(name, run.top_k)}: {found[name]:.2f}" for name in MEASURES))
     weak = [group for group in breakdown.by_tag(run) if group.score < 1]
     for title, groups in (("By variant", breakdown.by_variant(run)), ("Weakest tags", weak)):
         if groups and run.is_finished:

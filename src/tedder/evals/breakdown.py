@@ -152,31 +152,29 @@ def duration(seconds: float) -> str:
 
 
 def why(result: Result, case: Case) -> str:
-    """What went wrong, in a line."""
+    """What went wrong, in a line: at the level that is charged, and by each failed check that gives a reason."""
     response = result.response
     if result.error or not response or not result.level:
         return result.error or result.level or ""
-    if result.level == "sources" and result.retrieval:
-        ranked = response.sources or []
-        places = {
-            name: [n for n, it in enumerate(ranked, 1) if is_named(it, name)] for name in result.retrieval["missing"]
-        }
-        return "; ".join(
-            f"{name} was only at rank {at[0]}" if at else f"{name} was not retrieved" for name, at in places.items()
-        )
-    if result.level in ("tool", "resource"):
-        names = map(last_part, (response.tools if result.level == "tool" else response.resources) or ["none"])
-        return f"{result.level} was {', '.join(names)}, not {' or '.join(getattr(case, result.level))}"
     failed = [check for check in result.checks if check["outcome"] == "failed"]
-    if result.level == "process":
-        return f"{failed[0]['name'].partition('=')[0]}: {failed[0]['reason']}"
-    good = " or ".join(map(_brief, case.good_answers[:2]))
-    if not any(check["reason"] for check in failed):
-        return f"{failed[0]['name']}: answer was {_brief(response.answer)}" + (f", not {good}" if good else "")
-    reasons = "; ".join(
-        f"{each['name']}: {' '.join(each['reason'].split()).removesuffix('.') or 'failed'}" for each in failed
-    )
-    return f"{reasons}; answer was {_brief(response.answer)}" + (f", expected {good}" if good else "")
+    parts = [f"{it['name'].partition('=')[0]}: {' '.join(it['reason'].split())}" for it in failed if it["reason"]]
+    if result.level == "sources" and result.retrieval:
+        parts[:0] = (_missed(name, response.sources or []) for name in result.retrieval["missing"])
+    elif result.level in ("tool", "resource"):
+        names = map(last_part, (response.tools if result.level == "tool" else response.resources) or ["none"])
+        parts.insert(0, f"{result.level} was {', '.join(names)}, not {' or '.join(getattr(case, result.level))}")
+    elif result.level == "answer":
+        compares = [check for check in failed if check.get("compares", True)] if case.good_answers else []
+        if named := compares or [check for check in failed if not check["reason"]]:
+            wanted = f", not {' or '.join(map(_brief, case.good_answers[:2]))}" if compares else ""
+            name = "" if named[0]["reason"] else f"{named[0]['name']}: "
+            parts.append(f"{name}answer was {_brief(response.answer)}{wanted}")
+    return "; ".join(part.removesuffix(".") for part in parts)
+
+
+def _missed(name: str, ranked: list[str]) -> str:
+    rank = next((n for n, source in enumerate(ranked, 1) if is_named(source, name)), None)
+    return f"{name} was only at rank {rank}" if rank else f"{name} was not retrieved"
 
 
 def last_part(source: str) -> str:

@@ -216,7 +216,7 @@ def _compare_retrieval(found: Gate, run: Run, baseline: Run) -> None:
     for id in (id for id in ids if id not in flipped):
         if fallen := [name for name in measures if now[id][name] < before[id][name]]:
             ranks = (f"rank {round(1 / side[id]['mrr'])}" if side[id]["mrr"] else "no rank" for side in (before, now))
-            said = "; ".join(f"{label(it, run.top_k)} {before[id][it]:.2f} to {now[id][it]:.2f}" for it in fallen)
+            said = "; ".join(f"{label(it, run.top_k)}: {before[id][it]:.2f} to {now[id][it]:.2f}" for it in fallen)
             found.retrieved_worse.append(
                 Flip(id, run.by_id[id].question, next(ranks), next(ranks), None, None, why=said)
             )

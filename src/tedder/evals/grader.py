@@ -26,7 +26,7 @@ async def grade(case: Case, repeat: int, response: Response, checks: Sequence[Ch
     if case.resource:
         result.levels["resource"] = _found(case.resource, response.resources, is_named)
     verdicts = [(check, await verdict_of(check, case, response)) for check in checks]
-    result.checks = [{"name": check.name, **vars(verdict)} for check, verdict in verdicts]
+    result.checks = [{"name": it.name, **vars(verdict), "compares": it.needs_expected} for it, verdict in verdicts]
     for level in ("answer", "process"):
         if own := [verdict.outcome for check, verdict in verdicts if check.level == level]:
             result.levels[level] = _worst(own)

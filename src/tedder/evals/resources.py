@@ -87,11 +87,14 @@ class Bench:
         """Within the limits of one answer, and of the run."""
         from tedder.models.remote.client import Call
 
-        limits = self.settings.limits("max")
-        # The default is there to end a loop of tools. Here it would only refuse a long prompt that is meant.
-        limits = replace(limits, tokens=None) if limits.tokens == Settings.max_tokens else limits
-        own = Budget(self.store.ledger, self.settings, self.scope.user, "eval", limits)
+        own = Budget(self.store.ledger, self.settings, self.scope.user, "eval", self._limits_of_a_call)
         return Call(own.under(self.budget), Trace(purpose), purpose)
+
+    @cached_property
+    def _limits_of_a_call(self) -> Limits:
+        """The default on tokens is there to end a loop of tools. Here it would only refuse a prompt that is meant."""
+        limits = self.settings.limits("max")
+        return replace(limits, tokens=None) if limits.tokens == Settings.max_tokens else limits
 
     def fetch_ahead(self, keys: Iterable[str]) -> None:
         if self.use_cache:

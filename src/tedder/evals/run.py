@@ -118,15 +118,16 @@ class Run:
         measures = [result.retrieval for result in self.results if result.retrieval]
         return {"cases": len(measures), "k": self.top_k, **means(measures)} if measures and self.is_finished else None
 
-    @property
+    @cached_property
     def interval(self) -> Interval:
         return self.interval_of(self.results)
 
     def interval_of(self, results: list[Result]) -> Interval:
         """At 95%. An error could have been either, so it fails for the lower end and passes for the upper."""
         clusters = [self.by_id[result.case].cluster for result in results]
-        low = score_interval(clusters, [result.status == "passed" for result in results])[0]
-        return low, score_interval(clusters, [result.status != "failed" for result in results])[1]
+        at_worst, at_best = [each.status == "passed" for each in results], [each.status != "failed" for each in results]
+        low, high = score_interval(clusters, at_worst)
+        return low, high if at_best == at_worst else score_interval(clusters, at_best)[1]
 
     def summary(self) -> dict[str, Any]:
         counts = {"cases": len(self.results), "passed": self.passed, "failed": self.failed, "errors": self.errors}

@@ -15,7 +15,7 @@ from tedder.evals import breakdown
 from tedder.evals.comparison import Side, disputed, sides_of
 from tedder.evals.experiments.experiment import Findings
 from tedder.evals.gate import gate
-from tedder.evals.reports.tables import as_table
+from tedder.evals.reports.tables import as_table, without_common
 from tedder.evals.retrieval import MEASURES, label
 from tedder.evals.run import LEVELS, Result, Run
 from tedder.evals.targets.documents import is_named
@@ -79,6 +79,7 @@ def as_html(
         measures={name: label(name, run.top_k) for name in MEASURES},
         findings=findings,
         as_table=as_table,
+        without_common=without_common,
         flips=flips,
         levels=LEVELS,
         funnel=breakdown.funnel(run),

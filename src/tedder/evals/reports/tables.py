@@ -14,6 +14,13 @@ def as_table(rows: list[dict[str, Any]]) -> tuple[list[str], list[list[str]]]:
     return header, [[_cell(name, row[name]) for name in names] for row in rows]
 
 
+def without_common(rows: list[dict[str, Any]]) -> tuple[list[str], list[dict[str, Any]]]:
+    """The texts that every row has, and the rows without them, which then have room for their figures."""
+    common = {name: it for name, it in rows[0].items() if isinstance(it, str) and all(row[name] == it for row in rows)}
+    rest = [{name: value for name, value in row.items() if name not in common} for row in rows]
+    return [f"{name}: {value}" for name, value in common.items()], rest
+
+
 def _cell(name: str, value: Any) -> str:
     if isinstance(value, list):
         return " to ".join(_cell(name, each) for each in value)

@@ -145,19 +145,19 @@ class TedderTarget(Target):
 
 
 def _evidence(answer: Any, said: str, ranked: list[Any], trace: Any) -> list[str]:
-    """What a model was sent. Without one: the best passages and the cited ones, whole, and what was computed."""
-    for body in reversed(trace.requests):
-        texts = _texts_in([body.get("messages") or body.get("input")])
-        if sent := [shown for text in texts for _, shown in _SHOWN.findall(text) if shown.strip()]:
-            return sent
-    quotes = [" ".join(each.quote.split()) for each in answer.citations]
-    passages = [
-        each.text
-        for rank, each in enumerate(ranked)
-        if rank < CANDIDATES_KEPT or any(quote in " ".join(each.text.split()) for quote in quotes)
-    ]
-    is_computed = answer.status == "answered" and answer.tool != "search" and not answer.usage.calls
-    return [f"Computed by Tedder: {said}", *passages] if is_computed else passages
+    """What a model was last sent, or else the best passages; then any other that is cited, and what was computed."""
+    requests = (_texts_in([body.get("messages") or body.get("input")]) for body in reversed(trace.requests))
+    sent = ([shown for text in texts for _, shown in _SHOWN.findall(text) if shown.strip()] for texts in requests)
+    texts = next(filter(None, sent), None) or [each.text for each in ranked[:CANDIDATES_KEPT]]
+    for quote in (" ".join(each.quote.split()) for each in answer.citations):
+        if not any(quote in " ".join(text.split()) for text in texts):
+            texts += [each.text for each in ranked if quote in " ".join(each.text.split())][:1]
+    if answer.status != "answered" or answer.tool == "search":
+        return texts
+    if not answer.usage.calls:
+        return [f"Computed by Tedder: {said}", *texts]
+    # A model's own sentence must not vouch for itself.
+    return [f"Computed by Tedder: {answer.query}: {answer.value}", *texts] if answer.query and answer.exact else texts
 
 
 def _first_few(part: Any) -> Any:
