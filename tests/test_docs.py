@@ -129,7 +129,8 @@ def test_the_gate_and_the_backup_go_as_shown(command, no_models, write, lease):
 def test_the_suites_examples_are_read(write):
     write("issues.jsonl", '{"id": "7", "owner": "ada"}'), write("src/mill.py", "print(1)")
     suite = Suite.read(write("suite.yaml", "".join(blocks("docs/suites.md", "yaml"))))
-    assert [case.question for case in suite.cases] == ["Who owns issue 7?", "What does mill.py do?"]
+    assert [case.question for case in suite.cases[2:]] == ["Who owns issue 7?", "What does mill.py do?"]
+    assert (len(suite.cases[0].history), len(suite.cases[1].turns)) == (1, 3)
     assert list(suite.targets) == ["staging", "terse", "wide"]
 
 

@@ -130,6 +130,7 @@ def test_a_custom_check_is_one_function(evals, write):
         "outcome": "failed",
         "score": 0,
         "reason": "for What?",
+        "compares": False,
     }
     assert graded(evals, "abc", lambda text, expected: len(text) / 4, expected="x").checks[0]["score"] == 0.75
     for broken in (lambda answer: None, lambda answer: "yes", lambda answer: 7, lambda answer: 1 / 0):

@@ -87,14 +87,14 @@ class Bench:
         """Within the limits of one answer, and of the run."""
         from tedder.models.remote.client import Call
 
-        own = Budget(self.store.ledger, self.settings, self.scope.user, "eval", self._limits_of_a_call)
-        return Call(own.under(self.budget), Trace(purpose), purpose)
+        return Call(self._budget_of_a_call.fresh(), Trace(purpose), purpose)
 
     @cached_property
-    def _limits_of_a_call(self) -> Limits:
+    def _budget_of_a_call(self) -> Budget:
         """The default on tokens is there to end a loop of tools. Here it would only refuse a prompt that is meant."""
         limits = self.settings.limits("max")
-        return replace(limits, tokens=None) if limits.tokens == Settings.max_tokens else limits
+        limits = replace(limits, tokens=None) if limits.tokens == Settings.max_tokens else limits
+        return Budget(self.store.ledger, self.settings, self.scope.user, "eval", limits).under(self.budget)
 
     def fetch_ahead(self, keys: Iterable[str]) -> None:
         if self.use_cache:

@@ -1,6 +1,7 @@
 """Hard limits on calls to language models: the worst case is reserved first, and settled afterwards."""
 
 import asyncio
+import copy
 import math
 import threading
 import time
@@ -64,6 +65,13 @@ class Budget:
     def restart_clock(self) -> None:
         """For when the time so far went on reading files or waiting for the user."""
         self._deadline = math.inf if self._limits.seconds is None else time.monotonic() + self._limits.seconds
+
+    def fresh(self) -> "Budget":
+        """Another with the same limits and place, of which nothing is spent."""
+        other = copy.copy(self)
+        other.spent, other._held, other.refusal = Amount(), Amount(), None
+        other.restart_clock()
+        return other
 
     def under(self, whole: "Budget | None") -> "Budget":
         """Make this a part of a larger budget, as an answer is of a run."""

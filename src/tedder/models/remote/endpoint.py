@@ -4,6 +4,7 @@ import ipaddress
 import os
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from urllib.parse import urlsplit
 
 from tedder.core.errors import UsageError
@@ -73,7 +74,7 @@ class Endpoint:
         is_chosen = self.route == "responses" or (has_responses and self.route != "chat/completions")
         return "responses" if is_chosen else "openai"
 
-    @property
+    @cached_property
     def host(self) -> str:
         return urlsplit(self.url).hostname or ""
 
@@ -81,7 +82,7 @@ class Endpoint:
     def is_local(self) -> bool:
         return bool(_LOOPBACK.fullmatch(self.host))
 
-    @property
+    @cached_property
     def is_own(self) -> bool:
         """Whether it is on this machine or a private network, where a prompt may take minutes to read."""
         try:
@@ -89,7 +90,7 @@ class Endpoint:
         except ValueError:
             return bool(_PRIVATE_NAME.fullmatch(self.host))
 
-    @property
+    @cached_property
     def is_openai(self) -> bool:
         return bool(_OPENAI.fullmatch(self.host))
 
