@@ -133,6 +133,15 @@ def needles(
 def generate(
     out: Out,
     files: Files = None,
+    kinds: Annotated[
+        list[str] | None,
+        Option(
+            "--kind",
+            metavar="KIND",
+            help="all, or plain, hard, unanswerable or follow-up; repeat it for more. Default: pairs for a duel.",
+        ),
+    ] = None,
+    count: Annotated[int | None, Option("-n", metavar="N", help="At most so many of each kind. Default: 20.")] = None,
     model: Model = None,
     base_url: BaseUrl = None,
     seed: Seed = 0,
@@ -149,11 +158,13 @@ def generate(
 ) -> None:
     """Write a suite of questions about documents: by a model, or else by rule."""
     options: dict[str, Any] = limits_of(max_tokens, max_calls, max_cost, max_seconds)
-    options |= {"seed": seed, "overwrite": overwrite}
+    options |= {"kinds": kinds or (), "count": count, "seed": seed, "overwrite": overwrite}
     shown: list[Estimate] = []
     with open_evals(home, user, model=model, base_url=base_url) as evals:
         made = evals.experiments.generate(files or [], out, approve=_approver(estimate, yes, shown), **options)
     if made:
+        if not (kinds or as_json):
+            made.notes.append("For a suite with hard, unanswerable and follow-up questions, add --kind all.")
         say_made(made, out, as_json)
     elif as_json:
         say_json({"estimates": list(map(vars, shown))})

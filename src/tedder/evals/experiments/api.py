@@ -19,6 +19,7 @@ from tedder.evals.experiments.duel import by_model, duel_experiment
 from tedder.evals.experiments.experiment import Experiment, Findings
 from tedder.evals.experiments.needles import Grid, needles_experiment
 from tedder.evals.experiments.runner import Conductor, Estimate, findings_of
+from tedder.evals.generation.mixed import Mixer
 from tedder.evals.generation.pairs import Generator
 from tedder.evals.generation.result import Made
 from tedder.evals.history import History
@@ -100,16 +101,26 @@ class Experimenter:
         files: Place | Sequence[Place],
         out: Place,
         *,
+        kinds: str | Sequence[str] = (),
+        count: int | None = None,
         seed: int = 0,
         overwrite: bool = False,
         approve: Approve | None = None,
         **limits: Any,
     ) -> Made | None:
-        """Write a suite of questions about the files: by the setting ``model``, or else by rule."""
+        """Write a suite of questions about the files: by the setting ``model``, or else by rule.
+
+        With ``kinds`` (plain, hard, unanswerable, follow-up or all), it has up to ``count`` of each, about the files as
+        a whole. Without, it has pairs for each part of each file, as a duel takes them.
+        """
+        if count is not None and not kinds:
+            raise UsageError("A count is for each kind of question. Give --kind too, such as --kind all.")
         require_new(Path(out), overwrite)
         if Path(out).suffix.lower() not in (".yaml", ".yml"):
             raise UsageError(f"End the name {out} with .yaml.")
-        written = wait_for(self._questions(_listed(files), seed, self._conductor(limits), approve))
+        written = wait_for(
+            self._questions(_listed(files), seed, self._conductor(limits), approve, kinds=_listed(kinds), count=count)
+        )
         if not written:
             return None
         made, documents = written
@@ -185,16 +196,19 @@ class Experimenter:
         approve: Approve | None,
         writer: str | None = None,
         url: str | None = None,
+        kinds: Sequence[str] = (),
+        count: int | None = None,
     ) -> tuple[Made, list[Path]] | None:
         async with conductor.bench() as bench:
             generator = Generator(list(map(Path, files)), bench, seed)
+            author = Mixer(generator, bench, seed, kinds, count) if kinds else generator
             name = writer or self._settings.model
             model = None if name == "none" else await bench.model(name, url if writer else None)
-            calls = [Tokens(likely_tokens(part.text) + 200, PAIR_TOKENS * part.wanted) for _, part in generator.parts]
+            calls = [Tokens(likely_tokens(text) + 200, PAIR_TOKENS * wanted) for text, wanted in author.calls()]
             if model and approve and not approve([_estimate("Writing the questions", model, calls)]):
                 return None
             bench.budget.restart_clock()
-            return await generator.generate(model, Pool(AT_ONCE, "Parts", bench.progress)), generator.paths
+            return await author.generate(model, Pool(AT_ONCE, "Parts", bench.progress)), generator.paths
 
     def _conduct(
         self,
