@@ -1,7 +1,7 @@
 """The Python API, and the only way in for every surface."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
@@ -159,7 +159,8 @@ class Tedder(Sources, Tables):
             answer.notes.append(TRY_A_MODEL)
         answer.understood = trace.question if is_translated and not api_call.is_secret else answer.understood
         if api_call.is_kept:
-            self._conclude(answer, conversation, own)
+            names = [Path(each).name for each in paths if Path(each).is_file()]
+            self._conclude(answer, conversation, own, selection.names or (names if len(names) == len(paths) else []))
         else:
             answer.trace = ""
         return answer
@@ -307,13 +308,15 @@ class Tedder(Sources, Tables):
             answer.answer = f"There is nothing to answer from: no readable file {where}."
         return answer
 
-    def _conclude(self, answer: Answer, conversation: Conversation, budget: Budget) -> None:
+    def _conclude(self, answer: Answer, conversation: Conversation, budget: Budget, within: Sequence[str] = ()) -> None:
         """Store the exchange and its trace, and start to reflect."""
         trace, said = conversation.trace, answer.answer
         reflection.record(conversation, answer)
+        facts = _for_a_case(answer, within)
         if conversation.said.intent == "forget":
             trace.question = said = FORGET_REQUEST
-        outcome = {"answer": said, "status": answer.status, "tool": answer.tool, "notes": list(answer.notes)}
+            facts = {"was_forgotten": True}
+        outcome = {"answer": said, "status": answer.status, "tool": answer.tool, "notes": list(answer.notes), **facts}
         answer.notes += self._keep(
             trace,
             _origins(conversation.snapshot, answer),
@@ -366,3 +369,13 @@ def _as_ranges(numbers: Iterable[int]) -> list[list[int]]:
         else:
             ranges.append([number, number])
     return ranges
+
+
+def _for_a_case(answer: Answer, within: Sequence[str]) -> dict[str, Any]:
+    """What a test of this answer needs. All is text, since figures outlast the removal of their source."""
+    values = answer.value if isinstance(answer.value, list) else [] if answer.value is None else [answer.value]
+    is_from_files = answer.citations or answer.tool == "query"  # What memory gave could not be struck from it.
+    cited = [each.source for each in answer.citations] or [answer.resource or ""]
+    facts = {"value": ", ".join(map(str, values)), "cited": list(dict.fromkeys(filter(None, cited)))}
+    kept = facts if is_from_files and answer.tool != "memory" else {}
+    return {name: part for name, part in (kept | {"within": list(within)}).items() if part}

@@ -1,4 +1,4 @@
-"""``eval``: make more of a suite, and test a judge."""
+"""``eval``: import a suite, make more of one, and test a judge."""
 
 import sys
 from pathlib import Path
@@ -8,9 +8,10 @@ import typer
 from typer import Argument, Option
 
 from tedder.cli.eval_view import say_judged
-from tedder.cli.evals import Checks, Judge, JudgeUrl, SuiteFile
+from tedder.cli.evals import AllowFiles, Checks, Judge, JudgeUrl, SuiteFile
 from tedder.cli.options import (
     BaseUrl,
+    Channel,
     Home,
     Json,
     MaxCalls,
@@ -23,7 +24,7 @@ from tedder.cli.options import (
     limits_of,
     open_evals,
 )
-from tedder.cli.output import INCOMPLETE, WRONG_CALL, counted, say, say_json, warn
+from tedder.cli.output import INCOMPLETE, WRONG_CALL, counted, say, say_json, short, warn
 
 if TYPE_CHECKING:
     from tedder.evals.generation.result import Made
@@ -60,6 +61,57 @@ def judge(
         judged = evals.judge(text, batch, checks=checks or (), judge=judge, judge_url=judge_url, **limits)
     say_judged(judged, agreement, as_json)
     raise typer.Exit(WRONG_CALL * any(each.error for each in judged))
+
+
+@commands.command("import")
+def import_suite(
+    file: Annotated[str, Argument(metavar="FILE", help="A promptfoo config, a Ragas or Inspect data set, or XLSX.")],
+    out: Out,
+    allow_files: AllowFiles = None,
+    overwrite: Overwrite = False,
+    user: User = None,
+    home: Home = None,
+    as_json: Json = False,
+) -> None:
+    """Write another tool's file as a suite to edit. `eval run` takes the file as it is, too."""
+    with open_evals(home, user) as evals:
+        say_made(evals.import_suite(file, out, allow_files=allow_files, overwrite=overwrite), out, as_json)
+
+
+@commands.command()
+def add(
+    trace: Annotated[str, Argument(metavar="TRACE", help="The id of an answer's trace, or last.")],
+    suite: Annotated[str, Argument(metavar="SUITE", help="A YAML, JSON Lines or CSV file. It may be new.")],
+    expected: Annotated[
+        list[str] | None, Option("--expected", metavar="TEXT", help="The right answer, if that one was wrong.")
+    ] = None,
+    unanswerable: Annotated[bool, Option("--unanswerable", help="It should have been declined.")] = False,
+    sources: Annotated[
+        list[str] | None, Option("--source", metavar="NAME", help="A file that should be found. Default: those cited.")
+    ] = None,
+    tags: Annotated[list[str] | None, Option("--tag", metavar="TAG", help="A tag for the case.")] = None,
+    user: User = None,
+    channel: Channel = None,
+    home: Home = None,
+    as_json: Json = False,
+) -> None:
+    """Turn an answer into a case, at the end of a suite."""
+    with open_evals(home, user, channel=channel) as evals:
+        made = evals.add_case(
+            trace, suite, expected=expected or (), sources=sources or (), unanswerable=unanswerable, tags=tags or ()
+        )
+    warn(*made.notes)
+    (case,) = made.cases
+    if as_json:
+        say_json({"file": suite, "case": case.to_json(), "notes": made.notes})
+        return
+    last = (case.turns or [case])[-1]
+    earlier = len(case.history) + len(case.turns[:-1])
+    say(f"Added to {suite}: {last.question}")
+    details = {"After": counted(earlier, "earlier turn") if earlier else "", "Expected": " or ".join(last.expected)}
+    for name, text in (details | {"Sources": ", ".join(last.sources)}).items():
+        if text:
+            say(f"  {name}: {short(text)}")
 
 
 @commands.command()

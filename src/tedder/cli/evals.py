@@ -29,7 +29,13 @@ from tedder.core.errors import UsageError
 
 commands = typer.Typer(help="Test an assistant, and tell whether it got better or worse.", no_args_is_help=True)
 
-SuiteFile = Annotated[str, Argument(metavar="SUITE", help="A YAML, JSON Lines or CSV file of cases.")]
+SuiteFile = Annotated[
+    str,
+    Argument(metavar="SUITE", help="Cases in YAML, JSON Lines, CSV or XLSX, or a file of promptfoo, Ragas or Inspect."),
+]
+AllowFiles = Annotated[
+    str | None, Option("--allow-files", metavar="FOLDER", help="Let a promptfoo config read the files in this folder.")
+]
 RunName = Annotated[str, Argument(metavar="RUN", help="A run's id, an exported .json file, or last.")]
 _FORMS = (
     "tedder, local, openai:NAME, anthropic:NAME, ollama:NAME, vector-store:NAME, a URL, python:FILE.py:FUNCTION, "
@@ -102,6 +108,7 @@ def run(
     user: User = None,
     home: Home = None,
     as_json: Json = False,
+    allow_files: AllowFiles = None,
     workers: Annotated[bool, Option("--workers", help="Have the workers and servers do the cases.")] = False,
 ) -> None:
     """Put a suite to a target, or to several side by side. The limits cap it all."""
@@ -110,7 +117,7 @@ def run(
     options |= limits_of(max_tokens, max_calls, max_cost, max_seconds) | {"top_k": top_k}
     if html and Path(html).is_dir():
         raise UsageError(f"{html} is a folder. Give --html the name of a file.")
-    options |= {"cache": not no_cache, "resume": resume, "workers": workers}
+    options |= {"cache": not no_cache, "resume": resume, "workers": workers, "allow_files": allow_files}
     with open_evals(home, user) as evals:
         with running():
             sides = evals.compare(suite, targets, **options) if targets and len(targets) > 1 else []

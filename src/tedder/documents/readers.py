@@ -1,8 +1,9 @@
 """Choose a reader for a file and hold it to the rules that all readers share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tedder.core.errors import TedderError, UnreadableError
 from tedder.documents.compressed import unpacked
@@ -12,6 +13,9 @@ from tedder.documents.limits import MEGABYTE, Limits
 from tedder.documents.own_readers import read_with
 from tedder.documents.raw import Allowance, RawFile, Readers, damaged, too_deep
 from tedder.documents.signatures import binary_format, likely_text_format, text_format
+
+if TYPE_CHECKING:
+    from tedder.documents.grid import Grid
 
 
 class Format(NamedTuple):
@@ -93,16 +97,31 @@ def read_raw(raw: RawFile) -> Document:
         raise UnreadableError("the file is empty; check that it was saved or copied completely")
     if len(raw.data) > raw.limits.max_file_mb * MEGABYTE:
         raise UnreadableError(f"it is larger than {raw.limits.max_file_mb} MB; split it, or raise max_file_mb")
-    document = _read_guarded(raw)
+    with _guarded(raw):
+        document = _read(unpacked(raw))
     if not document.blocks:
         cause = document.warnings[0] if document.warnings else "check that it is the right file"
         raise UnreadableError(f"it holds no text; {cause}")
     return document
 
 
-def _read_guarded(raw: RawFile) -> Document:
+def read_sheets(data: bytes, name: str) -> tuple[dict[int, "Grid"], list[str]]:
+    """An XLSX workbook's cells as they were typed, by the sheet's number, and what could not be read."""
+    from tedder.documents.package import Package
+    from tedder.documents.sheets import sheets_in
+
+    raw = RawFile(data, name, Allowance(Limits()))
+    with _guarded(raw):
+        if binary_format(data) != "xlsx":
+            raise UnreadableError("it is not an XLSX workbook, or it has a password; save it as .xlsx without one")
+        package = Package(raw)
+        return dict(sheets_in(package, data, keeps_lines=True)), package.warnings
+
+
+@contextmanager
+def _guarded(raw: RawFile) -> Iterator[None]:
     try:
-        return _read(unpacked(raw))
+        yield
     except (TedderError, ImportError):
         raise
     except RecursionError:

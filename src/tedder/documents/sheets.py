@@ -36,6 +36,7 @@ from tedder.documents.sheet_parts import (
     find_marks,
     with_strikes_marked,
 )
+from tedder.text.column import is_struck
 
 _MAX_DENSE_CELLS = 1_000_000
 _PLACE = re.compile(rb"""(\sr\s*=\s*["'])([A-Za-z]*)(\d+)""")
@@ -62,10 +63,19 @@ class _Sheet:
 
 def read_xlsx(raw: RawFile) -> Document:
     package = Package(raw)
-    data, sheets = _compact_copy(package, raw.data)
+    blocks: list[Block] = []
+    for page, grid in sheets_in(package, raw.data):
+        blocks += grid.blocks(page, raw.allowance, package.warnings)
+    if not blocks and not package.warnings and any("/media/" in part for part in package.parts()):
+        raise only_images()
+    return Document("xlsx", blocks, package.office_title(), package.warnings)
+
+
+def sheets_in(package: Package, file: bytes, keeps_lines: bool = False) -> Iterator[tuple[int, Grid]]:
+    """The visible ones, each with its page. A cell's text is one line, unless it ``keeps_lines``."""
+    data, sheets = _compact_copy(package, file)
     with _calamine_errors():
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    blocks: list[Block] = []
     for page, each in enumerate(workbook.sheets_metadata, 1):
         if each.typ != SheetTypeEnum.WorkSheet:
             continue
@@ -74,11 +84,9 @@ def read_xlsx(raw: RawFile) -> Document:
             continue
         grid = Grid(each.name)
         with package.optional(f"the sheet {each.name}"), _calamine_errors():
-            grid = _grid(workbook.get_sheet_by_name(each.name, load_merged_cells=True), sheets.get(each.name, _Sheet()))
-        blocks += grid.blocks(page, raw.allowance, package.warnings)
-    if not blocks and not package.warnings and any("/media/" in part for part in package.parts()):
-        raise only_images()
-    return Document("xlsx", blocks, package.office_title(), package.warnings)
+            sheet = workbook.get_sheet_by_name(each.name, load_merged_cells=True)
+            grid = _grid(sheet, sheets.get(each.name, _Sheet()), keeps_lines)
+        yield page, grid
 
 
 @contextmanager
@@ -96,7 +104,7 @@ def _calamine_errors() -> Iterator[None]:
         raise damaged("its cells are inconsistent") from None
 
 
-def _grid(sheet: CalamineSheet, known: _Sheet) -> Grid:
+def _grid(sheet: CalamineSheet, known: _Sheet, keeps_lines: bool) -> Grid:
     marks, axes = known.marks, known.axes
     grid = Grid(sheet.name, {}, sheet.merged_cell_ranges, marks.hidden, set(marks.formulas), known.comments)
     if sheet.start is None:
@@ -113,6 +121,9 @@ def _grid(sheet: CalamineSheet, known: _Sheet) -> Grid:
         texts = ((at, styled_text(it, styles[at]) if at in styles else cell_text(it)) for at, it in values)
         if cells := {column: text for column, text in texts if text}:
             grid.cells[axes.rows[row]] = cells
+        for column, value in zip(columns, given, strict=True) if keeps_lines else ():
+            if isinstance(value, str) and column in cells and not is_struck(cells[column]):
+                cells[column] = value.replace("\r\n", "\n").strip()
     return grid
 
 

@@ -13,6 +13,10 @@ LARGEST_MB = 200
 
 
 def read_text(path: Path) -> str:
+    return decoded(read_bytes(path), str(path))
+
+
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             size = os.fstat(file.fileno()).st_size  # 0 for a pipe.
@@ -21,7 +25,7 @@ def read_text(path: Path) -> str:
         raise UsageError(f"Cannot read {path}: {getattr(error, 'strerror', error)}. Check the path.") from error
     if max(size, len(data)) > LARGEST_MB * MEGABYTE:
         raise UsageError(f"{path} is larger than {LARGEST_MB} MB. Split it.")
-    return decoded(data, str(path))
+    return data
 
 
 def decoded(data: bytes, name: str) -> str:

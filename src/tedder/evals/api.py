@@ -69,7 +69,7 @@ class Evals:
         chosen = Options.of(target=target, **options)
         bench = self._bench(chosen.limits)
         with resumable(lambda: bench.run_id):
-            return wait_for(run_suite(_suite(suite), chosen, bench, self._history, _open_tedder))
+            return wait_for(run_suite(_suite(suite, chosen.allow_files), chosen, bench, self._history, _open_tedder))
 
     def compare(self, suite: Cases, targets: Sequence[Any], **options: Any) -> list[Side]:
         """Put a suite to each target, and hold each against the first. The limits cap them all together."""
@@ -79,7 +79,7 @@ class Evals:
             raise UsageError("Give a list of targets to compare.")
         series = Series(Options.of(**options), self._bench, self._history, _open_tedder)
         with resumable(lambda: series.run_id):
-            return sides_of(wait_for(series.compare(_suite(suite), targets)))
+            return sides_of(wait_for(series.compare(_suite(suite, options.get("allow_files")), targets)))
 
     @property
     def experiments(self) -> Experimenter:
@@ -202,6 +202,40 @@ class Evals:
 
         return self._on_bench(work, limits)
 
+    def import_suite(
+        self, file: Place, out: Place, *, allow_files: Place | None = None, overwrite: bool = False
+    ) -> Made:
+        """Write a promptfoo config, a Ragas or Inspect data set, or a workbook as a suite that stands alone."""
+        from tedder.evals.formats.conversion import write_alone
+
+        return write_alone(_suite(file, allow_files), Path(out), overwrite)
+
+    def add_case(
+        self,
+        trace: str,
+        suite: Place | None = None,
+        *,
+        expected: str | Sequence[str] = (),
+        sources: str | Sequence[str] = (),
+        unanswerable: bool = False,
+        tags: str | Sequence[str] = (),
+    ) -> Made:
+        """Turn an answer's trace, or ``last``, into a case, and add it to the end of the suite if one is named.
+
+        ``expected`` or ``unanswerable`` corrects the answer. Without either, it is taken to be right.
+        """
+        from tedder.evals.formats.appending import append_case
+        from tedder.evals.generation.from_trace import case_from_trace
+
+        texts, names, labels = ([each] if isinstance(each, str) else each for each in (expected, sources, tags))
+        made = case_from_trace(trace, self._store, self.scope, texts, names, unanswerable)
+        made.cases[0].tags += labels
+        if suite is not None and (
+            file := append_case(made.cases[0], Path(suite), self.settings.home / "locks")
+        ) != Path(suite):
+            made.notes.append(f"It is in {file}, which holds the suite's cases.")
+        return made
+
     def subset(self, suite: Place, size: int, out: Place, *, run: Named | None = None, overwrite: bool = False) -> Made:
         """With a run that had repeats, the cases that were flaky in it are left out."""
         read = _suite(suite)
@@ -303,8 +337,10 @@ class Evals:
         return wait_for(run())
 
 
-def _suite(given: Cases) -> Suite:
-    return Suite.read(Path(given)) if isinstance(given, str | os.PathLike) else Suite.of(given)
+def _suite(given: Cases, allow_files: Place | None = None) -> Suite:
+    if not isinstance(given, str | os.PathLike):
+        return Suite.of(given)
+    return Suite.read(Path(given), allow_files=None if allow_files is None else Path(allow_files))
 
 
 def _open_tedder(**settings: Any) -> Tedder:

@@ -53,6 +53,8 @@ class Case:
     """In place of a question: several, each asked after the target's own answers to those before."""
     conversation: str = ""
     """For a turn in a run: what it shares with the other turns."""
+    unsupported: list[str] = field(default_factory=list)
+    """What it had in another tool and lacks here. With any, it can fail but never pass."""
     lead_in: list[str] = field(default_factory=list)
     """For a turn in a run: the turns just before it, which are asked and not scored."""
 
@@ -67,6 +69,11 @@ class Case:
         roles = (("user", "question"), ("assistant", "answer"))
         earlier = [{"role": role, "content": each[part]} for each in self.history for role, part in roles if each[part]]
         return [*earlier, {"role": "user", "content": self.question}]
+
+    @property
+    def lacks(self) -> str:
+        """The error that stands in the place of a pass."""
+        return f"Not carried over: {'; '.join(self.unsupported)}." if self.unsupported else ""
 
     @property
     def good_answers(self) -> list[str]:

@@ -39,8 +39,8 @@ async def grade(case: Case, repeat: int, response: Response, checks: Sequence[Ch
             result.error = next(f"{check.name}: {each.reason}" for check, each in verdicts if each.outcome == "error")
             break
     has_passed_any = any(outcome == "passed" for level, outcome in result.levels.items() if level != "process")
-    if result.status == "passed" and not has_passed_any and result.levels != {"process": "passed"}:
-        result.status, result.error = "error", NOTHING_OBSERVED
+    if result.status == "passed" and (case.lacks or not (has_passed_any or result.levels == {"process": "passed"})):
+        result.status, result.error = "error", case.lacks or NOTHING_OBSERVED
     if case.references and repeat == 1:
         deciding = [check for check in checks if check.level == "answer" and not check.is_extra]
         result.reference = await _reference_score(case, deciding)

@@ -96,7 +96,8 @@ class Runner:
 
     async def _do(self, group: list[Slot]) -> None:
         first, repeat = group[0]
-        if refusal := self._target.refusal(first):
+        is_untested = not (self._checks[first.id] or first.tool or first.resource or first.sources)
+        if refusal := (first.lacks if is_untested and len(group) == 1 else "") or self._target.refusal(first):
             for case, _ in group:
                 await self._keep(Result(case.id, repeat, "error", error=refusal))
         elif first.conversation:

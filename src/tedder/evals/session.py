@@ -1,5 +1,6 @@
 """One run from start to end: read the suite, make the target and the checks, run, and store."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, fields, replace
@@ -56,6 +57,7 @@ class Options:
     max_seconds: float | None = None
     workers: bool = False
     top_k: int | None = None
+    allow_files: str | os.PathLike[str] | None = None
 
     @classmethod
     def of(cls, **given: Any) -> "Options":
@@ -151,7 +153,7 @@ async def run_suite(
                 _unused(cases) + target.unheeded(cases) + runner.notes + leader.notes + target.notes() + bench.notes()
             )
             results = history.get(run.id).results if options.workers else run.results + runner.results
-            ending = {"usage": usage, "stopped": pool.stopped, "notes": notes}
+            ending = {"usage": usage, "stopped": pool.stopped, "notes": suite.notes + notes}
             run = replace(run, results=results, details=run.details | ending)
             history.update(run)
     return run
@@ -195,10 +197,15 @@ async def checks_for(cases: list[Case], suite: Suite, options: Options, bench: B
             answer = [await maker.make("rubric" if options.judge else DEFAULT)]
         answer += {check.name: check for check in (*given, *own, *common) if check.is_extra}.values()
         answer = [check for check in answer if case.good_answers or not check.needs_expected]
+        if case.unsupported and not (case.checks or case.good_answers):
+            answer = []  # What it would ask may not be what was meant.
         if answer or case.tool or case.resource or case.sources or any(check.level == "process" for check in own):
             found[case.id] = answer + process
+        elif case.unsupported:
+            found[case.id] = []
         elif case.id not in may_lead_in:
             advice = "Give it `expected`, `sources`, `tool` or `resource`, or run `tedder eval reference`."
+            advice += " Or use a check that needs none, such as --check grounded or --check rubric=TEXT."
             raise UsageError(f"{case.place}: Nothing is expected of this case. {advice}")
     return found
 

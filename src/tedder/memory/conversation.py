@@ -22,6 +22,7 @@ from tedder.store.snapshot import Snapshot
 
 CANDIDATES = 12
 LAST_EXCHANGE = 2
+QUESTIONS_KEPT = 3
 RECENT_KINDS: tuple[Kind, ...] = tuple(kind for kind in LISTED_KINDS if kind not in ("task", "error", "question"))
 
 
@@ -120,7 +121,10 @@ class Conversation:
             history = [each for each in history if each.trace not in gone]
             earlier = [each for each in traces if each not in gone]
             recalled = [{"id": each.key, "text": each.text} for each in store.messages.of_traces(self.scope, earlier)]
-            self.trace.note("conversation", recalled=recalled[::-1], earlier=earlier)
+            step = self.trace.note("conversation", recalled=recalled[::-1], earlier=earlier)
+            # Their answers are not kept: nothing would tell when a source of one is removed.
+            if untraced := [each.question for each in history if not each.trace]:
+                step |= {"untraced": len(untraced), "asked_before": untraced[-QUESTIONS_KEPT:]}
         return self.variety.trimmed(history[::-1], 1)[::-1] if self.variety else list(history)
 
     def _offered(self, question: str | None, tools: Sequence[str]) -> dict[str, list[Entry]]:

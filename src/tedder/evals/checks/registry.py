@@ -26,7 +26,18 @@ _SCORERS: dict[str, tuple[Callable[[str, str], float], float]] = {
 }
 """Each with the score that passes, unless another is given."""
 SIMILAR_ENOUGH = 0.75
-NAMES = (*_SCORERS, "not_contains", "regex", "number", "similarity", "judge", "grounded", "rubric", *process.MEASURES)
+NAMES = (
+    *_SCORERS,
+    "not_contains",
+    "regex",
+    "number",
+    "similarity",
+    "judge",
+    "grounded",
+    "rubric",
+    "assert",
+    *process.MEASURES,
+)
 
 
 class CheckMaker:
@@ -59,6 +70,10 @@ class CheckMaker:
             texts = [] if value is None else _texts(name, value)
             lacks = _at_once(partial(verdicts.has_none, texts))
             return Check(label, lacks, needs_expected=not texts, is_extra=bool(texts))
+        if name == "assert":
+            from tedder.evals.checks.assertions import assertion
+
+            return await assertion(value, self.make, bool(self._judge) or self._bench.settings.model != "none")
         if name in _SCORERS:
             scorer, least = _SCORERS[name]
             return Check(label, _at_once(partial(verdicts.scored, name, scorer, _figure(name, value, least, 1))))

@@ -32,9 +32,10 @@ _NAMES = {
     "origin": "origin",
     "variant": "variant",
     "how": "how",
+    "unsupported": "unsupported",
 }
 _FIELDS = {alias: name for name, aliases in _NAMES.items() for alias in aliases.split()}
-_LISTS = ("expected", "tags", "tool", "resource", "sources", "within")
+_LISTS = ("expected", "tags", "tool", "resource", "sources", "within", "unsupported")
 _NOT_TAKEN = {
     "Give the earlier turns as `history`, or several questions as `turns`": "messages conversation dialog dialogue "
     "previous_turns previous_messages follow_up follow_ups followup followups",
@@ -48,7 +49,7 @@ _NOT_TAKEN = {
 }
 """Fields of other tools, without which a case would mean something else. Each has what to do in its place."""
 _ADVICE = {name: advice for advice, names in _NOT_TAKEN.items() for name in names.split()}
-_OF_A_TURN = ("question", "expected", "tool", "resource", "sources", "references")
+_OF_A_TURN = ("question", "unsupported", "expected", "tool", "resource", "sources", "references")
 
 
 def cases_from(records: Iterable[Record]) -> list[Case]:

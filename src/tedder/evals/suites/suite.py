@@ -12,6 +12,7 @@ from typing import Any
 from tedder.core.errors import UsageError
 from tedder.documents.user_files import require_new, write_text
 from tedder.evals.case import Case
+from tedder.evals.formats.detect import read_suite_file, unsupported_note
 from tedder.evals.suites.cases import cases_from, texts_of
 from tedder.evals.suites.records import Record, read_file, typed
 from tedder.evals.suites.templates import expand
@@ -32,6 +33,10 @@ class Suite:
     targets: dict[str, Any] = field(default_factory=dict)
     checks: list[Any] = field(default_factory=list)
     checks_place: str = ""
+    notes: list[str] = field(default_factory=list)
+    """What was not carried over from another tool's file."""
+    no_target: str = ""
+    """Why Tedder is not its default target, if it is not."""
 
     @classmethod
     def of(cls, cases: Sequence[dict[str, Any]]) -> "Suite":
@@ -40,19 +45,20 @@ class Suite:
         return cls("cases", cases_from(Record(each, "the cases", line) for line, each in enumerate(cases, 1)))
 
     @classmethod
-    def read(cls, path: Path, depth: int = 0) -> "Suite":
-        found = read_file(path)
-        top = found if isinstance(found, Record) else Record({"cases": found}, str(path), 1)
-        top = Record({"cases": [top]}, top.file, top.line) if "question" in top else top
+    def read(cls, path: Path, depth: int = 0, allow_files: Path | None = None) -> "Suite":
+        imported = read_suite_file(path, allow_files)
+        top = imported.top
         if unknown := [key for key in top if key not in KEYS]:
             key = unknown[0]
             close = difflib.get_close_matches(key, KEYS, 1)
             advice = f"Did you mean {close[0]}?" if close else f"It may have {', '.join(KEYS)}."
             raise top.mistake(f"A suite has no {key!r}. {advice}", key)
-        suite = replace(_base(top, path, depth), name=str(top.get("name") or path.stem), path=path)
+        suite = replace(_base(top, path, depth, allow_files), name=str(top.get("name") or path.stem), path=path)
         _read_settings(suite, top, path.parent)
         templates = expand(_entries(top, "templates", path.parent), top, path.parent)
         suite.cases = cases_from(chain(_entries(top, "cases", path.parent), templates))
+        suite.notes = imported.notes + unsupported_note([case.unsupported for case in suite.cases])
+        suite.no_target = imported.no_target or suite.no_target
         if not suite.cases and not depth:
             raise UsageError(f"{path} holds no cases. Each needs a question, and what is expected.")
         return suite
@@ -84,12 +90,12 @@ class Suite:
         write_text(path, as_yaml(plain))
 
 
-def _base(top: Record, path: Path, depth: int) -> Suite:
+def _base(top: Record, path: Path, depth: int, allow_files: Path | None) -> Suite:
     if not top.get("extends"):
         return Suite("", [], folder=path.parent)
     if depth > LONGEST_CHAIN:
         raise top.mistake("These suites extend each other in a circle. Break it.", "extends")
-    return Suite.read(path.parent / str(top["extends"]), depth + 1)
+    return Suite.read(path.parent / str(top["extends"]), depth + 1, allow_files)
 
 
 def _read_settings(suite: Suite, top: Record, folder: Path) -> None:

@@ -41,6 +41,8 @@ _ANY = ("name", "concurrency", "version", "load", "reset")
 
 def choose_target(given: Any, suite: Suite, url: str | None, bench: Bench, open_tedder: OpenTedder) -> Dressed:
     """Without one given, it is the suite's own, or else Tedder."""
+    if suite.no_target and not (given or suite.target):
+        raise UsageError(suite.no_target)
     folder = Path() if given and not (isinstance(given, str) and given in suite.targets) else suite.folder
     given, name = given or suite.target or "tedder", ""
     if isinstance(given, str) and given in suite.targets:
