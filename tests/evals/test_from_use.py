@@ -9,7 +9,7 @@ from mock_models import prompt_of
 from tedder import Evals, Tedder, TedderError
 from tedder.evals.case import Case
 from tedder.evals.formats.appending import append_case
-from tedder.evals.generation.asking import SUBJECT, askings
+from tedder.evals.generation.asking import SUBJECT, askings, how_to
 from tedder.evals.generation.clauses import clauses_in
 from tedder.evals.suites.suite import Suite
 
@@ -126,6 +126,12 @@ def test_where_a_case_goes_and_where_it_cannot(write, tmp_path):
 def test_a_sentence_is_asked_as_a_person_would_or_not_at_all(sentence, asked):
     found = [(clause, each) for clause in clauses_in(sentence) for each in askings(clause)]
     assert {each.form.replace(SUBJECT, clause.subject): each.answer for clause, each in found} == asked
+
+
+def test_a_manuals_instruction_is_asked_with_how():
+    assert how_to("To empty your cache, run `mill clean`:")[:2] == ("How do I empty my cache?", "mill clean")
+    assert how_to("The `--dry` flag can be used to preview a change.").answer == "--dry"
+    assert how_to("Use `--dry` to turn this off.") is None
 
 
 def test_each_kind_without_a_model(command, evals, write, folder, tmp_path):

@@ -226,7 +226,7 @@ def test_a_ragas_data_set_scores_its_own_responses_or_a_target(evals, write):
 def test_ragas_under_its_earlier_names_as_python_writes_a_table(write):
     table = io.StringIO()
     csv.writer(table).writerows(
-        [["question", "contexts", "answer", "ground_truths"], ["Rent?", ["It's £9", "B"], "£8", ["£9"]]]
+        [["Question", "contexts", "answer", "Ground Truths"], ["Rent?", ["It's £9", "B"], "£8", ["£9"]]]
     )
     suite = Suite.read(write("old.csv", table.getvalue()))
     (case,) = suite.cases

@@ -1,5 +1,6 @@
 """Tell whose file a suite is by its fields, and read it."""
 
+import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from tedder.evals.formats.imported import WORKBOOKS, Imported, is_chat, listed
 from tedder.evals.suites.cases import field_named
 from tedder.evals.suites.records import QUESTION_NAMES, Record, read_file
 
-HEADINGS = (*QUESTION_NAMES, "user_input", "__expected", "__expected1")
+HEADINGS = (*QUESTION_NAMES, "user_input", "user input", "userinput", "__expected", "__expected1")
 ROWS_SEEN = 100
 KINDS_NAMED = 8
 _OF_A_CONFIG = {"prompts", "providers", "tests", "defaultTest", "scenarios"}
@@ -51,7 +52,7 @@ def format_of(found: Record | list[Any]) -> str | None:
         return "promptfoo" if found.keys() & _OF_A_CONFIG and not found.keys() & {"cases", "templates"} else None
     if not all(isinstance(row, Record) for row in found):
         return None
-    rows = found[:ROWS_SEEN]
+    rows = list(map(_respelt, found[:ROWS_SEEN]))
     names = {name for row in rows for name in row}
     known = {field for field, is_known in map(field_named, names) if is_known}
     if any(name.startswith("__expected") for name in names) or (
@@ -82,7 +83,13 @@ def _imported(found: Record | list[Any], path: Path, allowed: Path | None) -> Im
     from tedder.evals.formats import inspect_samples, ragas_samples
 
     read_samples = ragas_samples.read_samples if name == "Ragas" else inspect_samples.read_samples
-    return read_samples(list[Any](found))
+    return read_samples(list(map(_respelt, list[Any](found))))
+
+
+def _respelt(row: Record) -> Record:
+    """In a spreadsheet, user_input is soon "User Input"."""
+    fields = {re.sub(r"[\s-]+", "_", name.strip().lower()): value for name, value in row.items()}
+    return Record(fields, row.file, row.line, row.lines) if len(fields) == len(row) else row
 
 
 def _refuse_code(cases: list[Record]) -> None:

@@ -121,7 +121,7 @@ class Tests:
 def from_row(row: Record) -> Record:
     """Its columns are variables, but for those that start with two underscores."""
     test: dict[str, Any] = {"vars": {}, "assert": [], "options": {}, "metadata": {}}
-    cells = {name: str(as_text(cell)) for name, cell in row.items()}
+    cells = {re.sub("(?i)^__expected", "__expected", name): str(as_text(cell)) for name, cell in row.items()}
     for name, cell in cells.items():
         if not name.startswith("__"):
             test["vars"][name] = cell

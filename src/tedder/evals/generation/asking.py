@@ -40,6 +40,16 @@ _POINTS_AWAY = re.compile(
     r"|respectively|ago|another|other|more|further|additional|when|and)\b"
 )
 
+_OF_A_PROGRAM = "flag|option|command|setting|argument|key|field|(?:environment )?variable"
+_MEANS = rf"(?:the )?`(?P<means>[^`]{{2,50}})`(?: (?:{_OF_A_PROGRAM}))?"
+_AIM = r"(?P<aim>[a-z]+(?: [^\s,;:()\[\]]+){2,13}?)"
+_INSTRUCTIONS = [
+    re.compile(rf"To {_AIM}, (?:use|run|set|pass|add|provide|call) {_MEANS}[.:]"),
+    re.compile(rf"(?:Use|Run|Set|Pass|Add|Call) {_MEANS} to {_AIM}[.:]"),
+    re.compile(rf"{_MEANS} (?:can be|may be|is) used to {_AIM}[.:]", re.IGNORECASE),
+]
+HOW = "How do I "
+
 
 class Asking(NamedTuple):
     """``form`` is the question, with SUBJECT in its subject's place."""
@@ -47,7 +57,7 @@ class Asking(NamedTuple):
     form: str
     answer: str
     wants: str
-    """A time, an amount, a name or a place."""
+    """A time, an amount, a name, a place or a means."""
 
 
 def askings(clause: Clause) -> Iterator[Asking]:
@@ -61,6 +71,19 @@ def askings(clause: Clause) -> Iterator[Asking]:
     yield from _times(clause)
     yield from _amounts(clause)
     yield from _names(clause)
+
+
+def how_to(sentence: str) -> Asking | None:
+    """From a manual's "To do this, use `that`"."""
+    found = next(filter(None, (each.fullmatch(sentence) for each in _INSTRUCTIONS)), None)
+    if (
+        not found
+        or _POINTS_AWAY.search(found["aim"])
+        or re.search(r"\b(?:instead|so|they|its|their)\b|^`", found["aim"])
+    ):
+        return None
+    aim = re.sub(r"\byou\b", "I", re.sub(r"\byour\b", "my", found["aim"]))
+    return Asking(f"{HOW}{aim}?", found["means"], "means")
 
 
 def agent_question(clause: Clause) -> tuple[str, str] | None:
@@ -162,7 +185,10 @@ def _asked(
     is_list = not after and wants != "place" and re.match(rf", (?:and |[\d$€£]|{_CALENDAR})", clause.tail)
     is_cut = clause.tail.startswith(("which", "who", "where", ":", "–")) and bool(after)
     dangles = before != "by" and f"{before} {after}".split()[-1:] and f"{before} {after}".split()[-1] in PREPOSITIONS
-    if is_list or is_cut or dangles or not (_is_simple(before) and _is_simple(after)):
+    is_list = is_list or (bool(after) and wants == "amount" and re.match(rf", {NAME}(?:,| and) ", clause.tail))
+    is_range = wants == "amount" and before[-1:].isdigit()
+    is_bare = clause.verb == "take" and not (before or after) and " " not in clause.subject
+    if is_list or is_cut or is_range or is_bare or dangles or not (_is_simple(before) and _is_simple(after)):
         return
     opening = clause.opening if opening is None else opening
     parts = [f"{opening}," if opening else "", asking, clause.helper, SUBJECT, clause.verb, before, after]

@@ -108,8 +108,9 @@ def _verb_at(words: list[str]) -> int | None:
         several = is_plural(before) or before in ("we", "they", "staff", "people")
         agrees = {"do": several, "does": not several or words[at - 1][0].isupper()}.get(FORMS[word].helper, True)
         is_noun = after in AUXILIARIES or (after == "of" and FORMS[word].base != "consist")
-        if agrees and not is_noun and not (after in FORMS and FORMS[after].helper != "does" and word.endswith("s")):
-            return at
+        if agrees and not is_noun:
+            # In "the desk remains open" and "the travel costs rose", either word could be the verb.
+            return None if word.endswith("s") and after in FORMS and FORMS[after].helper != "does" else at
     return None
 
 
@@ -121,13 +122,13 @@ def _is_subject(words: list[str]) -> bool:
         return False
     if words[0].lower() in PREPOSITIONS or words[-1] in PREPOSITIONS | DETERMINERS | {"and"} or words[0].endswith("ly"):
         return False
-    for before, word in zip(["the", *words], words, strict=False):
-        may_be_verb = (is_participle(word) or word.endswith("ing")) and before.lower() not in DETERMINERS
+    for at, (before, word) in enumerate(zip(["", *words], words, strict=False)):
+        may_be_verb = (is_participle(word) or word.endswith("ing")) and at and before.lower() not in DETERMINERS
         is_adverb = word.islower() and word.endswith("ly") and word == words[-1] and not word.endswith(("ply", "ily"))
         if word in _NOT_IN_SUBJECT or may_be_verb or is_adverb or re.search(r"[,;:]", word) or word[0].isdigit():
             return False
-        # An article in mid-phrase shows that a verb has gone by unknown.
-        if word in DETERMINERS and before not in PREPOSITIONS and word is not words[0]:
+        # An article in mid-phrase shows that a verb has gone by unknown, or that a title ran into the sentence.
+        if word == before or (at and word.lower() in DETERMINERS and before not in PREPOSITIONS):
             return False
     return True
 

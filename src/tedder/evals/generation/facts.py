@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from tedder.evals.generation.asking import NAME, SUBJECT, agent_question, askings
+from tedder.evals.generation.asking import NAME, SUBJECT, agent_question, askings, how_to
 from tedder.evals.generation.clauses import DETERMINERS, PRONOUNS, YEAR, Clause, clauses_in, head_of, subject_of
 from tedder.evals.generation.parts import Part
 from tedder.evals.generation.question_rules import FACTS, pairs_in
@@ -16,6 +16,7 @@ from tedder.text.english import MONTH_NAMES, WEEKDAY_NAMES
 from tedder.text.language import ENGLISH, FUNCTION_WORDS, GERMAN
 from tedder.text.word_forms import is_doer, is_plural, plain_words, root
 
+SHORT_LINE = 50
 FILES_OF_ONE_TEAM = 20
 """Among more, "the office" needs its file's title even if no other file has one."""
 _ASKING_WORDS = frozenset("often percentage must may every".split())
@@ -66,7 +67,7 @@ class Folder:
     def __init__(self, parts: Sequence[tuple[str, Part]]) -> None:
         self.parts = parts
         self.passages = [(name, passage) for name, part in parts for passage in part.passages]
-        self._sources = {name for name, _ in parts}
+        self.is_varied = len({name for name, _ in parts}) > FILES_OF_ONE_TEAM
 
     @cached_property
     def sentences(self) -> list[Quote]:
@@ -92,6 +93,9 @@ class Folder:
     def mentions(self, word: str) -> bool:
         return any(cue in self._holders or cue in self._headings for cue in cues_of(word))
 
+    def mentions_plainly(self, word: str) -> bool:
+        return word.lower() in self._words
+
     def is_common(self, word: str) -> bool:
         """Whether it is written more often without a capital than with one."""
         return self._words[word.lower()] > self._words[word] or word.lower() in FUNCTION_WORDS[ENGLISH]
@@ -112,7 +116,7 @@ class Folder:
                 if part.language == ENGLISH:
                     found += filter(self._has_one_answer, self._facts_in(name, passage))
                 elif part.language == GERMAN:
-                    pairs = pairs_in(passage, GERMAN, FACTS)
+                    pairs = (it for it in pairs_in(passage, GERMAN, FACTS) if not re.search("[,:;]", it.question))
                     found += (Fact(it.question, it.answer, Quote(name, it.quote, it.page, it.line)) for it in pairs)
         answers = defaultdict(set)
         for fact in found:
@@ -123,7 +127,17 @@ class Folder:
         opener = ""
         for start, quote in quotes_in(name, passage):
             part = passage.part_at(start)
-            for clause in () if part.syntax else clauses_in(quote.text):
+            first, _, rest = passage.body[start:].partition("\n")
+            # A short line above a capital may be a title that has no mark of one.
+            is_glued = len(first) < min(len(quote.text) - 1, SHORT_LINE) and rest[:1].isupper()
+            if part.syntax or is_glued:
+                opener = ""
+                continue
+            if how := how_to(quote.text):
+                titles = [title.text for title in passage.headings] or [name]
+                topic = titles[0] if self.is_varied else ""
+                yield Fact(how.form, how.answer, quote, wants=how.wants, section=titles[-1], topic=topic)
+            for clause in clauses_in(quote.text):
                 yield from self._facts_of(clause, quote, passage, "" if start == part.start else opener)
             opener = quote.text if start == part.start else ""
 
@@ -142,8 +156,13 @@ class Folder:
         known = replace(
             known, subject=subject, section=titles[-1], topic=titles[0] if self._is_shared(subject, quote) else ""
         )
+        if known.topic and not passage.headings and re.search(r"\d{5}|\d[a-f]\d", quote.source):
+            return  # The file's name is an id, which tells nobody what is meant.
         for asking in askings(clause):
             fact = replace(known, **asking._asdict())
+            # What someone once had or was depends on the occasion, which the title gives.
+            if clause.helper in ("did", "was", "were") and (fact.wants == "amount" or not clause.verb):
+                fact = replace(fact, topic=titles[0] if not re.search(YEAR, fact.form) else fact.topic)
             if self._stands_alone(fact, clause):
                 yield replace(fact, description=_description(fact))
 
@@ -152,8 +171,7 @@ class Folder:
         if _is_named(subject) or not (cues := cues_of(subject)):
             return False
         holders = set.intersection(*(self._holders.get(cue, set()) for cue in cues))
-        is_about_many = len(self._sources) > FILES_OF_ONE_TEAM
-        return is_about_many or any(self.sentences[number].source != quote.source for number in holders)
+        return self.is_varied or any(self.sentences[number].source != quote.source for number in holders)
 
     def _in_mid_sentence(self, subject: str) -> str:
         first, *others = subject.split()
@@ -198,14 +216,15 @@ def _is_named(subject: str) -> bool:
     names = [name for name in re.findall(NAME, subject) if name not in _CALENDAR]
     if not subject.startswith("the "):
         return bool(names)
-    return any(" " in name or (subject.endswith(name) and not name.isupper()) for name in names)
+    is_defined_term = subject in ("the Company", "the Group", "the Board", "the Bank", "the Plan")
+    return not is_defined_term and any(" " in it or (subject.endswith(it) and not it.isupper()) for it in names)
 
 
 def _in_full(subject: str, title: str) -> str:
-    """A surname, as the title has it."""
+    """A surname or a work's name, as the title has it."""
     name = title.partition(" (")[0]
     is_short = re.fullmatch(NAME, subject) and re.fullmatch(NAME, name) and name.endswith(f" {subject}")
-    return name if is_short else subject
+    return name if (is_short and " of " not in name) or (" " in name and name.lower() == subject.lower()) else subject
 
 
 def _pronoun_for(clause: Clause) -> str:

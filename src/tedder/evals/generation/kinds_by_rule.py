@@ -8,7 +8,7 @@ from itertools import pairwise
 from random import Random
 from typing import TypeVar
 
-from tedder.evals.generation.asking import NAME, SUBJECT
+from tedder.evals.generation.asking import HOW, NAME, SUBJECT
 from tedder.evals.generation.clauses import YEAR
 from tedder.evals.generation.facts import Fact, Folder, cues_of
 from tedder.evals.generation.kinds import FOLLOW_UP, HARD, PLAIN, UNANSWERABLE, Question, in_turns, spread
@@ -25,6 +25,7 @@ _KINDS_OF_NAME = frozenset(
     empire festival group hall hospital hotel inc institute ltd museum park project railway school station street
     team treaty university""".split()
 )
+_OPTION_WORDS = "turbo quorum staggered ledger beacon mosaic cascade dormant sticky tiered".split()
 _PAST = {"is": "was", "are": "were", "does": "did", "do": "did"}
 
 
@@ -40,8 +41,8 @@ class RuleWriter:
         ways: dict[str, list[Callable[[], Iterable[Question]]]] = {
             PLAIN: [self._plain],
             HARD: [self._bridged, self._computed, self._years_apart, self._over_two_sentences, self._in_two_parts],
-            UNANSWERABLE: [self._about_a_stranger, self._about_another_year],
-            FOLLOW_UP: [self._with_a_pronoun, self._with_another_subject],
+            UNANSWERABLE: [self._about_a_stranger, self._about_another_year, self._about_another_option],
+            FOLLOW_UP: [self._with_a_pronoun, self._with_another_subject, self._with_another_aim],
         }
         return in_turns([list(way()) for way in ways[kind]])
 
@@ -55,6 +56,8 @@ class RuleWriter:
             for second in about.get(first.answer, [])[:2]:
                 question = second.about(first.description)
                 is_new = not cues_of(second.answer) <= cues_of(question)
+                # Among many tables, two that share a name are seldom about the same thing.
+                is_new = is_new and not (self._folder.is_varied and "cell" in (first.wants, second.wants))
                 if second.quote != first.quote and is_new and not second.form.endswith(" by?"):
                     yield Question(HARD, question, [second.answer], [first.quote, second.quote])
 
@@ -115,8 +118,11 @@ class RuleWriter:
                 continue
             if len(words) == 1 or (is_person and not found[1]):
                 name = f"{self._chance.choice(_GIVEN_NAMES)} {surname}" if is_person else surname
+            elif words[0].lower() in _KINDS_OF_NAME:
+                name = f"{words[0]} {surname}"
             else:
-                name = f"{words[0]} {surname}" if words[0].lower() in _KINDS_OF_NAME else f"{surname} {words[-1]}"
+                is_kind = words[-1].lower() in _KINDS_OF_NAME or self._folder.mentions_plainly(words[-1])
+                name = f"{surname} {words[-1]}" if is_kind else surname
             note = f"No file mentions {surname}. The like question about {fact.subject} has an answer."
             yield Question(UNANSWERABLE, fact.about((found[1] or "") + name), [], [fact.quote], note=note)
 
@@ -130,6 +136,17 @@ class RuleWriter:
                 past = replace(fact, form=fact.form.replace(found[0], f"{_PAST[found[1]]} {SUBJECT}"))
                 note = f"No file mentions {year}. {fact.quote.source} says what holds now."
                 yield Question(UNANSWERABLE, f"{past.question[:-1]} in {year}?", [], [fact.quote], note=note)
+
+    def _about_another_option(self) -> Iterator[Question]:
+        """One that is spelt as the manual's own are."""
+        words = [word for word in _OPTION_WORDS if not self._folder.mentions(word)]
+        options = (
+            fact for fact in self._facts if fact.wants == "means" and re.fullmatch(r"--[a-z-]+|[A-Z_]{6,}", fact.answer)
+        )
+        for word, fact in zip(words, options, strict=False):
+            option = f"{fact.answer}-{word}" if fact.answer[0] == "-" else f"{fact.answer}_{word.upper()}"
+            note = f"No file mentions {word}. There is only {fact.answer}."
+            yield Question(UNANSWERABLE, f"What does `{option}` do?", [], [fact.quote], note=note)
 
     def _with_a_pronoun(self) -> Iterator[Question]:
         about = _grouped(((fact.quote.source, fact.subject), fact) for fact in self._facts)
@@ -149,12 +166,22 @@ class RuleWriter:
 
     def _with_another_subject(self) -> Iterator[Question]:
         """The same question again, with only its subject said."""
-        alike = _grouped((fact.form, fact) for fact in self._facts if fact.subject and not fact.topic)
+        named = (fact for fact in self._facts if fact.subject and not fact.topic)
+        alike = _grouped(((it.form, it.quote.source if it.wants == "cell" else ""), it) for it in named)
         pairs = ([*zip(facts[::2], facts[1::2], strict=False)] for facts in alike.values())
         for first, second in in_turns(pairs):
             if first.answer != second.answer and first.subject != second.subject:
                 history = [{"question": first.question, "answer": f"{first.answer}."}]
                 yield Question(FOLLOW_UP, f"What about {second.subject}?", [second.answer], [second.quote], history)
+
+    def _with_another_aim(self) -> Iterator[Question]:
+        """After one "how do I", another from the same file, which leaves out those words and the file's title."""
+        for facts in _grouped((fact.quote.source, fact) for fact in self._facts if fact.wants == "means").values():
+            for first, second in zip(facts[::2], facts[1::2], strict=False):
+                if first.answer != second.answer:
+                    history = [{"question": first.question, "answer": f"Use {first.answer}."}]
+                    question = f"And to {second.form.removeprefix(HOW)}"
+                    yield Question(FOLLOW_UP, question, [second.answer], [second.quote], history)
 
 
 def _grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from random import Random
 
 from tedder.evals.generation.asking import SUBJECT
+from tedder.evals.generation.clauses import head_of
 from tedder.evals.generation.facts import Fact, Folder, Quote, quotes_in
 from tedder.evals.generation.verbs import is_participle
 from tedder.text.language import ENGLISH, FUNCTION_WORDS
@@ -37,8 +38,19 @@ class Sheet:
     source: str
     columns: tuple[str, ...]
     rows: list[tuple[list[str], Quote]] = field(default_factory=list)
+    is_among_many: bool = False
+    """Then a question says which file it means."""
     is_only: bool = True
     """No other table has these columns, so that it is all there is to count."""
+
+    @property
+    def _file(self) -> str:
+        return PurePosixPath(self.source).name
+
+    @property
+    def _has_nouns(self) -> bool:
+        """A data file names its columns in full. Over a report's figures may stand only "Dev" or "Closed"."""
+        return self.source.lower().endswith((".csv", ".tsv", ".xlsx", ".xls", ".ods"))
 
     def cells(self, column: int) -> list[str]:
         return [cells[column] for cells, _ in self.rows]
@@ -47,10 +59,14 @@ class Sheet:
     def key(self) -> int | None:
         """The column that names its rows: the first with words, if it has names and none of them twice."""
         worded = (n for n in range(min(2, len(self.columns))) if any(map(str.isalpha, "".join(self.cells(n)))))
-        if (column := next(worded, None)) is None:
+        if (column := min(worded, key=self._stands_for_a_name, default=None)) is None:
             return None
         cells = self.cells(column)
         return column if len(set(cells)) == len(cells) and sum(map(_is_name, cells)) >= NAMED * len(cells) else None
+
+    def _stands_for_a_name(self, column: int) -> bool:
+        """An id gives way to a name beside it."""
+        return _is_id(self.columns[column]) and "name" in name_words("".join(self.columns[column + 1 : column + 2]))
 
     def named(self, key: str) -> str:
         """A key that is a plain word goes with its column's name: "the setting cache"."""
@@ -68,16 +84,18 @@ class Sheet:
             return
         for cells, quote in chance.sample(self.rows, min(ROWS_ASKED, len(self.rows))):
             for column, noun in self.nouns.items():
-                if column != self.key and _is_name(cells[self.key]) and _is_short(cells[column]):
-                    verb, subject = "are" if is_plural(noun.split()[-1]) else "is", self.named(cells[self.key])
+                if column != self.key and not _is_id(noun) and _is_name(cells[self.key]) and _is_short(cells[column]):
+                    verb, subject = "are" if is_plural(head_of(noun)) else "is", self.named(cells[self.key])
                     form = f"{'Who' if noun in _PEOPLE else 'What'} {verb} the {noun} of {SUBJECT}?"
+                    if self.is_among_many or not (self._has_nouns or cells[column][0].isalpha()):
+                        form = f'In {self._file}, what is listed under "{self.columns[column]}" for {SUBJECT}?'
                     yield Fact(form, cells[column], quote, subject, "cell", description=f"the {noun} of {subject}")
 
     def computed(self, chance: Random) -> Iterator[Fact]:
         """A PDF may give a table in pieces, so nothing is worked out from one."""
         if not self.is_only or len(self.rows) < FEWEST_ROWS or self.source.lower().endswith(".pdf"):
             return
-        where = f"In {PurePosixPath(self.source).name}"
+        where = f"In {self._file}"
         named = self.nouns.get(self.key, "name") if self.key is not None else "name"
         thing = "entry" if named.split()[-1] in _NO_NOUN else singular(named)
         for column, noun in self.nouns.items():
@@ -117,7 +135,8 @@ class Sheet:
             question = (
                 f"By how much does the {noun} of {self.named(keys[high])} exceed that of {self.named(keys[low])}?"
             )
-            if not is_plural(noun.split()[-1]) and _is_name(keys[high]) and _is_name(keys[low]):
+            question = f"In {self._file}, b{question[1:]}" if self.is_among_many else question
+            if not is_plural(head_of(noun)) and _is_name(keys[high]) and _is_name(keys[low]):
                 yield Fact(question, f"{figures[high] - figures[low]:f}", both)
 
 
@@ -127,7 +146,7 @@ def sheets_in(folder: Folder) -> list[Sheet]:
         if len(passage.columns) < 2:
             continue
         place = name, passage.columns, tuple(title.text for title in passage.headings)
-        sheet = sheets.setdefault(place, Sheet(name, passage.columns))
+        sheet = sheets.setdefault(place, Sheet(name, passage.columns, is_among_many=folder.is_varied))
         for start, quote in quotes_in(name, passage):
             cells = [cell.strip(" *`") for cell in passage.part_at(start).cells or ()]
             if any(cells) and not any(map(_TOTAL.match, cells[:2])):
@@ -150,9 +169,13 @@ def cell_facts(sheets: list[Sheet], chance: Random) -> list[Fact]:
 
 
 def _is_short(cell: str) -> bool:
-    is_blank = cell.lower() in ("n/a", "na", "none", "tbd") or not any(map(str.isalnum, cell))
-    is_prose = len(cell.split()) > 4 or re.search(r"[`;]|\]\(|[a-z][.,] [A-Za-z]", cell)
+    is_blank = cell.lower() in ("n/a", "na", "nan", "none", "null", "tbd") or not any(map(str.isalnum, cell))
+    is_prose = len(cell.split()) > 4 or re.search(r"[`;]|://|\]\(|[a-z][.,] [A-Za-z]", cell)
     return len(cell) <= LONGEST_CELL and not is_blank and not is_prose
+
+
+def _is_id(name: str) -> bool:
+    return name_words(name)[-1:] == ("id",)
 
 
 def _is_name(cell: str) -> bool:
