@@ -87,14 +87,15 @@ class RuleWriter:
             )
 
     def _in_two_parts(self) -> Iterator[Question]:
-        """Two facts in different sentences, about the same thing or under one heading."""
+        """Two facts in different sentences, about the same thing, under one heading, or else in one file."""
         facts = [fact for fact in reversed(self._facts) if fact.wants and "," not in fact.form]
         taken: set[Fact] = set()
         about = _grouped(
             ((it.subject, it.topic, it.quote.source if it.wants == "cell" else ""), it) for it in facts if it.subject
         )
         beside = _grouped(((it.quote.source, it.section), it) for it in facts if it.section)
-        for group in [*about.values(), *beside.values()]:
+        in_a_file = _grouped((it.quote.source, it) for it in facts if it.wants != "cell")
+        for group in [*about.values(), *beside.values(), *in_a_file.values()]:
             for one, other in pairwise(group):
                 is_apart = one.quote != other.quote and one.answer != other.answer and other.topic in ("", one.topic)
                 second = other.about(other.pronoun if other.pronoun and one.subject == other.subject else other.subject)

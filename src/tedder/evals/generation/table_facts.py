@@ -88,7 +88,8 @@ class Sheet:
                     verb, subject = "are" if is_plural(head_of(noun)) else "is", self.named(cells[self.key])
                     form = f"{'Who' if noun in _PEOPLE else 'What'} {verb} the {noun} of {SUBJECT}?"
                     if self.is_among_many or not (self._has_nouns or cells[column][0].isalpha()):
-                        form = f'In {self._file}, what is listed under "{self.columns[column]}" for {SUBJECT}?'
+                        heading = " ".join(self.columns[column].split())
+                        form = f'In {self._file}, what is listed under "{heading}" for {SUBJECT}?'
                     yield Fact(form, cells[column], quote, subject, "cell", description=f"the {noun} of {subject}")
 
     def computed(self, chance: Random) -> Iterator[Fact]:
