@@ -135,7 +135,7 @@ def test_the_suites_examples_are_read(write):
 
 
 def test_the_checks_example_judges(evals):
-    exec(*blocks("docs/evals.md", "python"), names := {})
+    exec(*blocks("docs/checks.md", "python"), names := {})
     cases = [{"question": text, "expected": "rye"} for text in ("rye", "a loaf of dark rye")]
     run = evals.run(cases, lambda question: question, checks=names["is_brief"])
     assert [each.status for each in run.results] == ["passed", "failed"]

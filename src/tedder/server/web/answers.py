@@ -1,12 +1,10 @@
-"""Chat, and what stands behind an answer: its rows and its trace; and the eval runs."""
+"""Chat."""
 
 import asyncio
 from dataclasses import asdict
-from typing import Any
 
 from fastapi import APIRouter, Response
 from pydantic import Field
-from starlette.responses import HTMLResponse
 
 from tedder.search.question import checked_question
 from tedder.server import tasks
@@ -16,13 +14,8 @@ from tedder.server.openai.streams import Events
 from tedder.server.visitor import Visiting
 from tedder.server.web import tasks as web_tasks
 from tedder.server.web.labels import NUMBERED, relabelled
-from tedder.server.web.sources import Offset
 
 routes = APIRouter(prefix="/api")
-
-TRACES_LISTED = 100
-# The report brings a policy of its own, which allows its one script by its hash.
-REPORT_POLICY = "sandbox allow-scripts; frame-ancestors 'none'"
 
 
 class Question(Body):
@@ -50,30 +43,3 @@ async def ask(body: Question, visitor: Visiting) -> Response:
             events.send("error", note_failure(error).body())
 
     return events.response(visitor.start(new_id("ask_"), work()))
-
-
-@routes.get("/traces")
-def traces(visitor: Visiting) -> Any:
-    return visitor.tedder.turns(TRACES_LISTED)
-
-
-@routes.get("/traces/{trace_id}/rows")
-async def rows(trace_id: str, visitor: Visiting, offset: Offset = 0) -> Any:
-    return await visitor.call(web_tasks.rows, trace_id, offset)
-
-
-@routes.get("/evals")
-async def eval_runs(visitor: Visiting) -> Any:
-    return await visitor.call(web_tasks.eval_runs)
-
-
-@routes.get("/evals/{run}/report")
-async def eval_report(run: str, visitor: Visiting) -> Response:
-    return HTMLResponse(
-        await visitor.call(web_tasks.eval_report, run), headers={"Content-Security-Policy": REPORT_POLICY}
-    )
-
-
-@routes.get("/evals/{before}/against/{after}")
-async def eval_comparison(before: str, after: str, visitor: Visiting) -> Any:
-    return await visitor.call(web_tasks.eval_comparison, before, after)

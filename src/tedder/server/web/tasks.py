@@ -2,8 +2,6 @@
 
 import base64
 import hashlib
-import tempfile
-from dataclasses import replace
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -11,11 +9,10 @@ from typing import Any
 from tedder.answers.tables.reply import counting_step
 from tedder.app import Tedder
 from tedder.app.uploads import LINK
-from tedder.core.errors import UnreadableError, UsageError
+from tedder.core.errors import UnreadableError
 from tedder.documents import read_document
 from tedder.documents.compressed import unpacked
 from tedder.documents.raw import Allowance, RawFile
-from tedder.evals.api import Evals
 from tedder.knowledge.files import read_file
 from tedder.knowledge.sync import limits_of
 from tedder.server.errors import ApiError
@@ -27,7 +24,6 @@ from tedder.tables.overview import TableOverview
 
 PAGE = 50
 PASSAGES_SHOWN = 30
-MOST_COMPARED = 500
 
 Json = dict[str, Any]
 
@@ -134,46 +130,6 @@ def rows(tedder: Tedder, _: object, trace: str, offset: int) -> Json:
     about = {"offset": offset, "total": len(found), "size": PAGE, "notes": found.notes}
     named = labels(tedder, None, trace) if any(map(NUMBERED.fullmatch, found.columns)) else {}
     return about | {"columns": [relabelled(found.columns[n].lstrip("_"), named) for n in shown], "rows": page}
-
-
-def eval_runs(tedder: Tedder, _: object) -> list[Json]:
-    with _evals(tedder) as evals:
-        return evals.runs(200)
-
-
-def eval_report(tedder: Tedder, _: object, run: str) -> str:
-    with _evals(tedder, run) as evals, tempfile.TemporaryDirectory() as folder:
-        evals.report(run, path := Path(folder, "report.html"))
-        return path.read_text(encoding="utf-8")
-
-
-def eval_comparison(tedder: Tedder, _: object, before: str, after: str) -> Json:
-    """The cases that differ come first."""
-    with _evals(tedder, before, after) as evals:
-        runs = [evals.get(before), evals.get(after)]
-        gate = evals.gate(runs[1], runs[0])
-    cases: list[Json] = []
-    for case in (each for each in runs[1].cases if each.id in runs[0].by_id):
-        sides = []
-        for results in (run.by_case[case.id] for run in runs):
-            worst = next((each for each in results if each.status != "passed"), results[0] if results else None)
-            text = worst and (worst.error or (worst.response and worst.response.answer))
-            sides.append({"status": worst.status if worst else "not run", "answer": (text or "")[:600]})
-        cases.append({"question": case.question, "sides": sides, "differs": sides[0]["status"] != sides[1]["status"]})
-    cases.sort(key=lambda each: not each["differs"])
-    return {
-        "runs": [run.summary() for run in runs],
-        "verdict": gate.verdict,
-        "reason": gate.reason,
-        "cases": cases[:MOST_COMPARED],
-        "total": len(cases),
-    }
-
-
-def _evals(tedder: Tedder, *runs: str) -> Evals:
-    if not all(each.isascii() and each.replace("-", "").isalnum() for each in runs):  # Evals would take a path.
-        raise UsageError("That is no id of a run. Choose one from the list.")
-    return Evals(**replace(tedder.settings, user=tedder.scope.user).as_arguments())
 
 
 def _cited(passages: list[Passage], quote: str, page: int | None, line: int | None) -> int | None:

@@ -1,11 +1,12 @@
-// The frame: the pages by their address, who is signed in, and reminders as they come.
-import { get, leave, post, remove, session } from "./api.js";
+// The frame: the pages by their address, and who is signed in.
+import { get, leave, remove, session } from "./api.js";
 import { chatPage } from "./chat.js";
-import { button, h, problem, put, toast } from "./dom.js";
+import { button, h, problem, put } from "./dom.js";
 import { evalsPage } from "./evals.js";
 import { jobsPage } from "./jobs.js";
 import { memoriesPage } from "./memories.js";
-import { addFiles, sourcesPage } from "./sources.js";
+import { watchNews } from "./news.js";
+import { sourcesPage } from "./sources.js";
 import { todosPage } from "./todos.js";
 import { tracesPage } from "./trace.js";
 import { usagePage } from "./usage.js";
@@ -20,7 +21,6 @@ const PAGES = {
   usage: ["Usage", usagePage],
   evals: ["Evals", evalsPage],
 };
-const NEWS_MS = 15000;
 const main = document.querySelector("main");
 const tabs = new BroadcastChannel("user");
 
@@ -64,27 +64,12 @@ function showWho(me) {
   );
 }
 
-async function tellNews() {
-  // What is taken is not told again, so it is taken only while somebody can see it.
-  if (!document.hidden) for (const text of await post("/api/news", {}, true).catch(() => [])) toast(text, "news");
-}
-
-addEventListener("dragover", (event) => event.preventDefault());
-addEventListener("drop", (event) => {
-  if (!event.dataTransfer.files.length) return;
-  event.preventDefault();
-  location.hash = "sources";
-  addFiles([...event.dataTransfer.files]);
-});
-
 try {
   showWho(Object.assign(session, await get("/api/me")));
   claimTabs(session.user);
   addEventListener("hashchange", show);
-  document.addEventListener("visibilitychange", tellNews);
   show();
-  tellNews();
-  setInterval(tellNews, NEWS_MS);
+  watchNews();
 } catch (error) {
   if (session.channel) moveTo(null);
   put(main, problem(error), button("Try again", () => location.reload()));

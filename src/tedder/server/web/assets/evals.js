@@ -1,6 +1,7 @@
 import { get } from "./api.js";
 import { trend } from "./charts.js";
-import { badge, button, count, drawer, empty, figures, h, heading, loading, moment, percent, table } from "./dom.js";
+import { badge, button, count, empty, figures, h, heading, loading, moment, percent, table } from "./dom.js";
+import { drawer } from "./drawer.js";
 
 const TONES = { passed: "good", pass: "good", failed: "bad", regression: "bad" };
 

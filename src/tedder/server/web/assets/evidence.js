@@ -1,6 +1,7 @@
 // What an answer rests on: a source with its passage marked, or the rows of a count.
 import { get, post } from "./api.js";
-import { button, count, drawer, figures, h, loading, number, pager, table } from "./dom.js";
+import { button, count, figures, h, loading, number, pager, table } from "./dom.js";
+import { drawer } from "./drawer.js";
 
 export const placeOf = ({ source, page, line }) => source.replace(/^memory:/, "Memory ") + (page ? `, page ${page}` : line ? `, line ${line}` : "");
 

@@ -1,5 +1,6 @@
 import { get, post, remove, session, upload } from "./api.js";
-import { badge, button, count, drawer, empty, field, form, h, heading, loading, pager, problem, put, table } from "./dom.js";
+import { badge, button, count, empty, field, form, h, heading, loading, pager, problem, put, table } from "./dom.js";
+import { drawer } from "./drawer.js";
 import { sourceView } from "./evidence.js";
 
 const POLL_MS = 700;
@@ -69,3 +70,11 @@ export function sourcesPage() {
     list,
   ];
 }
+
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  if (!event.dataTransfer.files.length) return;
+  event.preventDefault();
+  location.hash = "sources";
+  addFiles([...event.dataTransfer.files]);
+});

@@ -1,6 +1,7 @@
 // How an answer came about.
 import { get } from "./api.js";
-import { badge, button, dollars, drawer, empty, figures, h, heading, loading, moment, number } from "./dom.js";
+import { badge, button, dollars, empty, figures, h, heading, loading, moment, number } from "./dom.js";
+import { drawer } from "./drawer.js";
 import { placeOf } from "./evidence.js";
 
 const FRAME = ["name", "start", "seconds", "generations", "places", "answers"];
