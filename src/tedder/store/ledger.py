@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, func, insert, select, true, update
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, delete, func, insert, select, true, update
 
 from tedder.core.errors import StoreLostError
 from tedder.core.limits import Amount, Limits
@@ -125,19 +125,29 @@ class Ledger:
         return found
 
 
+# Building these takes longer than running them.
+_RELEASE = (
+    delete(reservations).where(reservations.c.id.in_(bindparam("ids", expanding=True))).returning(reservations.c.id)
+)
+_ADD = (
+    update(spending)
+    .where(*(spending.c[name] == bindparam(f"new_{name}") for name in Account._fields))
+    .values({name: spending.c[name] + bindparam(f"new_{name}") for name in Amount._fields})
+)
+
+
 def _settle(connection: Connection, settlements: list[Settlement]) -> None:
     if not settlements:
         return
-    releasing = delete(reservations).where(reservations.c.id.in_([each.claim.id for each in settlements]))
-    released = set(connection.scalars(releasing.returning(reservations.c.id)))  # So none is counted twice.
+    ids = [each.claim.id for each in settlements]
+    released = set(connection.scalars(_RELEASE, {"ids": ids}))  # So none is counted twice.
     sums: dict[Account, Amount] = defaultdict(Amount)
     for claim, actual in (each for each in settlements if each.claim.id in released):
         sums[claim.account] = sums[claim.account].plus(actual)
     for account, amount in sums.items():
-        same = (spending.c[name] == value for name, value in account._asdict().items())
-        added = {name: spending.c[name] + value for name, value in amount._asdict().items()}
-        if amount.calls and not connection.execute(update(spending).where(*same).values(added)).rowcount:
-            connection.execute(insert(spending).values(account._asdict() | amount._asdict()))
+        row = account._asdict() | amount._asdict()
+        if amount.calls and not connection.execute(_ADD, {f"new_{name}": row[name] for name in row}).rowcount:
+            connection.execute(insert(spending).values(row))
 
 
 def _periods(claim: Claim) -> list[tuple[str, Limits, _Key]]:
