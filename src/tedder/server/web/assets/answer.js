@@ -1,7 +1,8 @@
 // An answer, with its citations and what stands behind it.
 import { bars } from "./charts.js";
 import { badge, button, count, dollars, h } from "./dom.js";
-import { openRows, openSource, placeOf } from "./evidence.js";
+import { openSource, placeOf } from "./evidence.js";
+import { openRows } from "./rows.js";
 import { openTrace } from "./trace.js";
 
 /** A bracketed number that a quote holds after the same word is the document's own, and stays text. */
@@ -27,7 +28,10 @@ function blocks(text, marked) {
   });
 }
 
-export function shownAnswer(answer) {
+export const shownDraft = (text) => blocks(text, (part) => part);
+
+/** `actions` are `ask(question, within)`, `chooseSources()` and `extra`, a node for the footer. */
+export function shownAnswer(answer, actions = {}) {
   const open = (n) => openSource(answer.cited[n], answer.citations[n]);
   const isCharted = answer.groups.length > 1 && answer.groups.every(([, figure]) => typeof figure === "number");
   // The query has a button of its own, and a chart says what its list would.
@@ -50,6 +54,7 @@ export function shownAnswer(answer) {
       answer.coverage && button(`See the ${count(answer.coverage.matched, "matching row")}`, () => openRows(answer), "link"),
       button("How it was answered", () => openTrace(answer.trace), "link"),
       calls > 0 && h("span.faint", `${count(input_tokens + output_tokens, "token")}, ${dollars(cost)}`),
+      actions.extra,
     ),
   ];
 }

@@ -1,6 +1,6 @@
-// What an answer rests on: a source with its passage marked, or the rows of a count.
-import { get, post } from "./api.js";
-import { button, count, figures, h, loading, number, pager, table } from "./dom.js";
+// What an answer rests on: a source with its passage marked.
+import { post } from "./api.js";
+import { button, h, loading, pager } from "./dom.js";
 import { drawer } from "./drawer.js";
 
 export const placeOf = ({ source, page, line }) => source.replace(/^memory:/, "Memory ") + (page ? `, page ${page}` : line ? `, line ${line}` : "");
@@ -49,14 +49,4 @@ export function openSource(key, citation) {
   const quoted = h("p.passage", h("mark", citation.quote));
   if (key.startsWith("memory:")) return drawer(placeOf(citation), quoted, h("a", { href: "#memories" }, "Correct or forget it among the memories"));
   drawer(placeOf(citation), /^https?:/.test(key) ? quoted : sourceView(key, citation));
-}
-
-export function openRows({ query, coverage, trace, doubts }) {
-  const rows = loading(async (offset = 0) => {
-    const found = await get(`/api/traces/${trace}/rows?offset=${offset}`);
-    const filled = (cells) => cells.filter((_, n) => found.columns[n] !== "page" || found.rows.some((row) => row[n] != null));
-    return [found.notes.map((note) => h("p.note", note)), pager(found, rows.refresh), found.total > 0 && table(filled(found.columns), found.rows.map(filled))];
-  });
-  const counts = figures([["Matched", number(coverage.matched)], ["Read", number(coverage.read)], ["In all", number(coverage.total)]]);
-  drawer(count(coverage.matched, "matching row"), query && h("p.query", query), doubts.map((each) => h("p.note", `Not exact, because ${each}.`)), counts, rows);
 }
