@@ -39,12 +39,34 @@ export const empty = (title, ...advice) => h("div.empty", h("h2", title), h("p",
 export const heading = (title, about) => h("header.page", h("h1", title), h("p.faint", about));
 export const figures = (pairs) => h("dl.figures", pairs.map(([name, value]) => h("div", h("dt", name), h("dd", value))));
 
-export function toast(text, tone = "") {
-  const close = h("button.quiet", { "aria-label": "Dismiss", onclick: () => note.remove() }, "×");
-  const note = h(`div.toast.${tone}`, { role: tone === "bad" && "alert" }, h("span", text), close);
+const TOAST_MS = 5000;
+const UNDO_MS = 20000;
+
+/** One with a tone stays until it is dismissed, which it tells by a `close` event. `undo` takes back what it reports. */
+export function toast(text, tone = "", undo = null) {
+  const close = () => (note.remove(), note.dispatchEvent(new Event("close")));
+  const note = h(
+    `div.toast.${tone}`,
+    { role: tone === "bad" && "alert" },
+    h("span.grow", text),
+    undo && button("Undo", () => undo().then(close), "link"),
+    h("button.quiet", { "aria-label": "Dismiss", onclick: close }, "×"),
+  );
   document.querySelector(".toasts").append(note);
-  if (!tone) setTimeout(() => note.remove(), 5000);
+  if (!tone) setTimeout(close, undo ? UNDO_MS : TOAST_MS);
+  return note;
 }
+
+// By a double click's second half a list may have moved, and another row's control lie under the pointer.
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest("button, label.check, [type=checkbox]") || event.target.closest(".pager")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
 
 /** The control rests while its work runs, and a failure is told. */
 async function attempt(control, work) {
@@ -79,12 +101,33 @@ export function form(fields, verb, work) {
   return made;
 }
 
-/** Swaps a row for a form, and back on Escape. */
+/** Swaps a row for a form, and back on Escape. If the row has a `data-key`, the form outlasts a refresh of its list. */
 export function edit(row, fields, save) {
-  const editing = h("li", form(fields, "Save", save), button("Cancel", () => editing.replaceWith(row), "quiet"));
-  editing.addEventListener("keydown", (event) => event.key === "Escape" && editing.replaceWith(row));
+  const close = () => {
+    const hasFocus = editing.contains(document.activeElement);
+    editing.replaceWith(editing.row);
+    if (hasFocus) editing.row.querySelector("button")?.focus();
+  };
+  const saving = async (values) => (await save(values), close());
+  const editing = Object.assign(h("li.editing", form(fields, "Save", saving), button("Cancel", close, "quiet")), { row });
+  editing.addEventListener("keydown", (event) => event.key === "Escape" && close());
   row.replaceWith(editing);
   editing.querySelector("input").focus();
+}
+
+function redraw(node, children) {
+  const focused = node.contains(document.activeElement) && document.activeElement;
+  const open = [...node.querySelectorAll(".editing")];
+  put(node, children);
+  for (const editing of open) {
+    const row = [...node.querySelectorAll("[data-key]")].find((each) => each.dataset.key === editing.row.dataset.key);
+    row?.replaceWith(Object.assign(editing, { row }));
+  }
+  if (!focused) return;
+  const name = (each) => `${each.closest("[data-key]")?.dataset.key} ${each.ariaLabel ?? each.textContent}`;
+  node.tabIndex = -1;
+  const same = focused.isConnected ? focused : [...node.querySelectorAll("button, input")].find((each) => name(each) === name(focused));
+  (same ?? node).focus({ preventScroll: !same });
 }
 
 const SHORT_CELL = 28;
@@ -115,14 +158,7 @@ export function loading(load) {
   node.refresh = async (...given) => {
     const turn = ++latest;
     const made = await load(...given).catch((error) => [problem(error), button("Try again", () => node.refresh(...given))]);
-    if (turn !== latest) return;
-    const focused = node.contains(document.activeElement) && document.activeElement;
-    put(node, made);
-    if (focused) {
-      const name = (each) => each.ariaLabel ?? each.textContent;
-      node.tabIndex = -1;
-      ([...node.querySelectorAll("button, input")].find((each) => name(each) === name(focused)) ?? node).focus();
-    }
+    if (turn === latest) redraw(node, made);
   };
   queueMicrotask(node.refresh);
   return node;
