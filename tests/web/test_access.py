@@ -1,6 +1,5 @@
 """Signing in and out."""
 
-
 from browsing import ask, go, look
 from playwright.sync_api import expect
 from served import BOATS, store_with

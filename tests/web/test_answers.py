@@ -1,6 +1,5 @@
 """Answers, with their tables and charts."""
 
-
 import pytest
 from browsing import HOSTILE, ask, drop, go, look
 from conftest import ROOT

@@ -1,6 +1,5 @@
 """Conversations."""
 
-
 from browsing import ask, go
 from conftest import ROOT
 from playwright.sync_api import expect

@@ -1,6 +1,5 @@
 """Traces, usage and evals."""
 
-
 from browsing import HOSTILE, ask, drop, go, look
 from mock_models import MockModel
 from playwright.sync_api import expect

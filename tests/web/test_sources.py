@@ -1,6 +1,5 @@
 """Adding sources, and opening citations."""
 
-
 from browsing import ask, drop, go, look
 from conftest import ROOT
 from playwright.sync_api import expect

@@ -12,6 +12,7 @@ from tedder.answers.context import Context
 from tedder.answers.definitions import Answerer
 from tedder.answers.references import unresolved
 from tedder.answers.statement import stated, will_do
+from tedder.core import advice
 from tedder.core.answer import Answer, ResultTable
 from tedder.core.charts import chart
 from tedder.core.errors import UsageError
@@ -23,7 +24,6 @@ from tedder.message.message import Message, parse
 from tedder.tables.export import Rows, write_rows
 
 LONGEST_NAME = 60
-NO_PLACE = "There is no place for a file here. Ask in `tedder chat` or on Discord, or give `ask` a `save_in` folder."
 
 
 def saving(answerer: Answerer, values_like: Callable[[Context], ValuesLike]) -> Answerer:
@@ -66,7 +66,7 @@ def _with_file(answer: Answer, request: FileRequest, folder: Path | None) -> Ans
         else:
             raise UsageError('One value makes no chart. Split it first, such as "by month".')
         if folder is None:
-            raise UsageError(NO_PLACE)
+            raise UsageError(advice.NO_PLACE)
         path = _saved(text, folder, Path(request.name).stem or title.lower(), ending)
     except UsageError as error:
         return replace(answer, answer=f"{answer.answer}\n{error}")

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from tedder.answers.candidate import Candidate, final
 from tedder.answers.context import Context
+from tedder.core import advice
 from tedder.core.answer import Answer
 from tedder.core.errors import UsageError
 from tedder.core.scope import TEAM
@@ -126,7 +127,7 @@ def _differing_in_team(kept: Sequence[Memory], conversation: Conversation) -> li
 
 
 def _still_shared(memory: Memory) -> str:
-    return f"That was team-wide, and so is this. To take it back: tedder memory share {memory.id} --undo"
+    return f"That was team-wide, and so is this. {advice.UNSHARE.format(memory.id)}"
 
 
 def _consequences(kept: Sequence[Memory], todos: Todos, conversation: Conversation) -> list[str]:
@@ -180,7 +181,7 @@ def recite(conversation: Conversation) -> Answer | None:
     answer = resting_on(found[:MOST_RECITED], "\n".join(lines))
     answer.value = [each.text for each in found[:MOST_RECITED]]
     if len(found) > MOST_RECITED:
-        answer.notes.append("There are more: `tedder memory list` shows them all.")
+        answer.notes.append(f"There are more: {advice.SEE_MEMORIES}")
     return answer
 
 
@@ -200,9 +201,7 @@ def forget(conversation: Conversation) -> Answer:
     except UsageError as error:
         return Answer(str(error), status="not_found", tool="memory")
     if not found:
-        return Answer(
-            "I remember nothing like that. `tedder memory list` shows what I do.", status="not_found", tool="memory"
-        )
+        return Answer(f"I remember nothing like that. {advice.SEE_REMEMBERED}", status="not_found", tool="memory")
     lines = [f"- {each.id}: {told(each, user)}" for each in found]
     asking = f'Which one? Say "forget memory {found[0].id}".'
     return Answer("\n".join([asking, *lines]), status="ambiguous", tool="memory")

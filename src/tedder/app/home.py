@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from tedder.answers.context import Services
 from tedder.app.surface import Surface
-from tedder.core import otlp
+from tedder.core import advice, otlp
 from tedder.core.background import Background
 from tedder.core.errors import UsageError
 from tedder.core.limits import Limits
@@ -159,7 +159,7 @@ class Home:
         """A filter that fits no source is a mistake, which "not found" would hide."""
         with self._store.snapshot(self.scope, selection) as snapshot:
             if not snapshot.sources and selection.describe() and self.files():
-                raise UsageError(f"No readable source is {selection.describe()}. `tedder files` lists them.")
+                raise UsageError(f"No readable source is {selection.describe()}. {advice.SEE_SOURCES}")
             yield snapshot
 
     def _budget(self, purpose: str, limits: Limits | None = None) -> Budget:

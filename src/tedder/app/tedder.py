@@ -20,6 +20,7 @@ from tedder.app.timed import run_scheduled
 from tedder.app.uploads import INDEX_JOB, index_upload
 from tedder.assistant import assistant, reflection
 from tedder.assistant.chat import Chat
+from tedder.core import advice
 from tedder.core.answer import Answer, Usage
 from tedder.core.errors import UsageError
 from tedder.core.limits import Limits
@@ -250,7 +251,7 @@ class Tedder(Sources, Tables):
         if trace.is_stripped:
             raise UsageError("A source of that answer has changed or gone since. Ask again.")
         if step is None:
-            raise UsageError(f"The answer to {trace.question!r} counted no rows. `tedder trace` shows what it read.")
+            raise UsageError(f"The answer to {trace.question!r} counted no rows. {advice.SEE_TRACE}")
         seen = frozenset(each for first, last in step["generations"] for each in range(first, last + 1))
         with self._store.snapshot(self.scope, Selection(generations=seen)) as snapshot:
             return Workbench(snapshot, self._catalog, self._models).matched(step, len(snapshot.sources) == len(seen))
@@ -263,7 +264,7 @@ class Tedder(Sources, Tables):
             return trace
         if trace_id is None:
             raise UsageError("There is no trace yet. Ask a question first.")
-        raise UsageError(f"There is no trace {trace_id!r} here. Give the --user and --channel that asked.")
+        raise UsageError(f"There is no trace {trace_id!r} here. {advice.WHOSE_TRACE}")
 
     def turns(self, limit: int = 100) -> list[dict[str, Any]]:
         """The newest of this conversation, as the view ``usage`` has them."""

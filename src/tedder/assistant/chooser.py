@@ -6,13 +6,14 @@ from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
 from tedder.answers.replies import not_found
 from tedder.answers.statement import rank, stated, will_do
+from tedder.core import advice
 from tedder.core.answer import Answer, followed_by
 from tedder.core.errors import as_sentence
 from tedder.message.message import Message
 from tedder.text.terms import words
 
-NOTHING_TO_READ = "There is nothing to answer from yet. Add files with `tedder add PATH`."
-NOTHING_REMEMBERED = "I do not remember that, and there are no files to look in. Add some with `tedder add PATH`."
+NOTHING_TO_READ = f"There is nothing to answer from yet. {advice.ADD_FILES}"
+NOTHING_REMEMBERED = f"I do not remember that, and there are no files to look in. {advice.ADD_SOME}"
 
 
 def choose(message: Message, context: Context) -> Answer:

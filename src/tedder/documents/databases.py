@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from typing import Any
 
+from tedder.core import advice
 from tedder.core.errors import UnreadableError
 from tedder.documents.document import LEFT_OUT, Block, Document, Heading, Row, Table
 from tedder.documents.merged_cells import CELL_BYTES
@@ -47,7 +48,7 @@ def read_parquet(raw: RawFile) -> Document:
         import pyarrow.parquet
     except ImportError:
         raise UnreadableError(
-            'it is a Parquet file; install Tedder\'s `parquet` extra (`pip install ".[parquet]"` in the checkout)'
+            f"it is a Parquet file; install Tedder's `parquet` extra {advice.INSTALL_EXTRA.format('parquet')}"
         ) from None
     file = pyarrow.parquet.ParquetFile(io.BytesIO(raw.data))
     groups = map(file.metadata.row_group, range(file.num_row_groups))
@@ -65,7 +66,7 @@ def _table_names(database: sqlite3.Connection) -> list[str]:
     """Views and indexes for searching only repeat what the tables hold."""
     listed = dict(database.execute("SELECT name, rootpage FROM sqlite_master WHERE type = 'table'"))
     if listed.keys() >= _OF_A_STORE:
-        raise UnreadableError("it is a Tedder store, which holds everyone's private text; use `tedder import` for it")
+        raise UnreadableError(f"it is a Tedder store, which holds everyone's private text; {advice.IMPORT_STORE}")
     if any(name in _OF_A_BROWSER for name in listed) and ("meta" in listed or len(listed) == 1):
         raise UnreadableError("it holds a browser's cookies or passwords; export what you need as CSV")
     derived = ("sqlite_", *(f"{name}_" for name, start in listed.items() if not start))

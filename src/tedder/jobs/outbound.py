@@ -11,6 +11,7 @@ import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
+from tedder.core import advice
 from tedder.core.async_bridge import wait_for
 from tedder.core.errors import UnreadableError, UsageError
 from tedder.core.settings import Settings
@@ -118,5 +119,5 @@ async def _body(response: aiohttp.ClientResponse) -> bytes:
     async for chunk in response.content.iter_chunked(1 << 16):
         data += chunk
         if len(data) > LARGEST_MB * 1_000_000:
-            raise UnreadableError(f"It is over the limit of {LARGEST_MB} MB. Add it with `tedder add` instead.")
+            raise UnreadableError(f"It is over the limit of {LARGEST_MB} MB. {advice.ADD_INSTEAD}")
     return bytes(data)

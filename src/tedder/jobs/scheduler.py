@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
+from tedder.core import advice
 from tedder.core.errors import UsageError
 from tedder.core.scope import Scope
 from tedder.core.settings import Settings
@@ -143,7 +144,7 @@ class Scheduler:
                 raise UsageError(f"Schedule {schedule_id} is {each.scope.user}'s. Ask them to change it.")
             if each.id == schedule_id:
                 return each
-        raise UsageError(f"There is no schedule {schedule_id} here. `tedder schedule list` shows them.")
+        raise UsageError(f"There is no schedule {schedule_id} here. {advice.SEE_SCHEDULES}")
 
     def _timing(self, given: str | When, zone: ZoneInfo) -> dict[str, object]:
         now = datetime.fromtimestamp(time.time(), zone)

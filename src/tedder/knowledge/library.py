@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from tedder.core import advice
 from tedder.core.errors import UsageError
 from tedder.core.progress import Progress
 from tedder.core.scope import TEAM, Scope
@@ -128,7 +129,7 @@ class Library:
         for name in (os.fspath(name) for name in names):
             fitting = Selection(names=[name]).pick(stored)
             if not fitting:
-                raise UsageError(f"No source is named {printable(name)}. `tedder files` lists them.")
+                raise UsageError(f"No source is named {printable(name)}. {advice.SEE_SOURCES}")
             locations = sorted({source.location for source in fitting})
             files = {archive_at(each) or each for each in locations}
             if len(files) > 1 and not is_within(locations[0], location_of(name)):

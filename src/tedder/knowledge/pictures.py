@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
+from tedder.core import advice
 from tedder.core.errors import UnreadableError
 from tedder.knowledge.folders import Listing
 
@@ -41,7 +42,7 @@ def _unread(pictures: list[Path], has_room: bool, read: Callable[[Path], bytes])
             return False
 
     if not ocr_available():
-        return pictures, 'images need the `ocr` extra (`pip install ".[ocr]"` in the checkout).'
+        return pictures, f"images need the `ocr` extra {advice.INSTALL_EXTRA.format('ocr')}."
     if not has_room:
         return pictures, "there are too many. Name those that show text, or raise max_pictures."
     photos = list(filter(is_photo, pictures))

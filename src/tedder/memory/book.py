@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from tedder.core import advice
 from tedder.core.errors import UsageError
 from tedder.core.scope import TEAM, Scope
 from tedder.core.settings import Settings
@@ -72,9 +73,7 @@ class MemoryBook:
     def get(self, memory_id: int) -> Memory:
         if found := self.store.memories.get(self.scope, [memory_id]):
             return found[0]
-        raise UsageError(
-            f"There is no memory {memory_id} here. `tedder memory list` shows them; mind --user and --channel."
-        )
+        raise UsageError(f"There is no memory {memory_id} here. {advice.WHOSE_MEMORY}")
 
     def sources(self, memory_id: int) -> Said:
         """The messages that a memory came from, if they were said in this conversation."""

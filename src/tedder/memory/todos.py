@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
+from tedder.core import advice
 from tedder.core.errors import UsageError
 from tedder.jobs.times.parser import read_when
 from tedder.memory.book import MemoryBook
@@ -102,7 +103,7 @@ class Todos:
         for each in self.list(done=True, everyone=True):
             if each.id == todo_id:
                 return each
-        raise UsageError(f"There is no todo {todo_id} here. `tedder todo list` shows them.")
+        raise UsageError(f"There is no todo {todo_id} here. {advice.SEE_TODOS}")
 
     def _changed(self, old: Todo, **values: object) -> Todo:
         self.book.store.memory_changes.alter(old.memory, **values)

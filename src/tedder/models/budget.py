@@ -10,6 +10,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from weakref import WeakKeyDictionary
 
+from tedder.core import advice
 from tedder.core.async_bridge import Batcher
 from tedder.core.errors import OverBudgetError
 from tedder.core.limits import KINDS, Amount, Limits
@@ -199,19 +200,20 @@ class Budget:
             return clerks[loop]
 
     def _refusal(self, kind: str) -> OverBudgetError:
-        self.refusal = _over(
-            self._limits.describe(kind), f"for {self._what}", f"--max-{kind}" if kind in KINDS else "it"
-        )
+        fix = advice.RAISE_LIMIT.format(kind) if kind in KINDS else "Raise it for more."
+        self.refusal = _over(self._limits.describe(kind), f"for {self._what}", fix)
         return self.refusal
 
     def _shared_refusal(self, period: str, kind: str) -> OverBudgetError:
         if period == "work":
             return self._chain[-1]._refusal(kind)
-        refusal = _over(getattr(self._shared, period).describe(kind), _PERIODS[period], f"{period}_{kind}")
+        refusal = _over(
+            getattr(self._shared, period).describe(kind), _PERIODS[period], f"Raise {period}_{kind} for more."
+        )
         for each in self._chain:
             each.refusal = refusal
         return refusal
 
 
-def _over(limit: str, period: str, setting: str) -> OverBudgetError:
-    return OverBudgetError(f"The limit of {limit} {period} leaves too little to go on. Raise {setting} for more.")
+def _over(limit: str, period: str, fix: str) -> OverBudgetError:
+    return OverBudgetError(f"The limit of {limit} {period} leaves too little to go on. {fix}")

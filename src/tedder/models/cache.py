@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from tedder.core import advice
 from tedder.core.errors import ModelUnavailableError
 from tedder.core.progress import Progress
 
@@ -64,7 +65,7 @@ class ModelCache:
                     self._build(name, place)
         except OSError as error:
             raise ModelUnavailableError(
-                f"{name} could not be prepared in {self._folder}: {error}. Free space there, or set TEDDER_CACHE."
+                f"{name} could not be prepared in {self._folder}: {error}. {advice.SET_CACHE}"
             ) from error
         return place
 
@@ -113,9 +114,10 @@ class ModelCache:
         return folder
 
     def _fetch(self, name: str, folder: Path, files: list[str], **options: Any) -> Any:
-        advice = "Run `tedder models pull` when the model hub can be reached."
         if self._offline:
-            raise ModelUnavailableError(f"{name} is not downloaded, and the offline setting is on. {advice}")
+            raise ModelUnavailableError(
+                f"{name} is not downloaded, and the offline setting is on. {advice.PULL_MODELS}"
+            )
         os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
         from huggingface_hub import snapshot_download
@@ -127,4 +129,4 @@ class ModelCache:
             return snapshot_download(repository, **options)
         except Exception as error:  # The hub client raises its HTTP library's errors as well as its own.
             cause = str(error.__cause__ or error).strip().partition("\n")[0][:120].rstrip(".")
-            raise ModelUnavailableError(f"{name} could not be downloaded ({cause}). {advice}") from error
+            raise ModelUnavailableError(f"{name} could not be downloaded ({cause}). {advice.PULL_MODELS}") from error

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
+from tedder.core import advice
 from tedder.core.errors import UsageError
 from tedder.message.definitions import LONGEST, Stated, names_a_kind, spelt_out
 from tedder.message.tokens import Tokens
@@ -57,9 +58,9 @@ def understood(stated: Stated, user: str, snapshot: Snapshot, catalog: Catalog, 
             best = tried if not best or (tried and _defines(tried, is_a_kind, is_explicit=False)) else best
     if best and best.reading.unplaced:
         words = ", ".join(f'"{each.text}"' for each in best.reading.unplaced)
-        raise UsageError(f"{term!r} is not defined: I could not place {words}. `tedder tables` shows the fields.")
+        raise UsageError(f"{term!r} is not defined: I could not place {words}. {advice.SEE_FIELDS}")
     if not (best and best.reading.anchors and len(meaning) <= LONGEST and _defines(best, is_a_kind, is_explicit)):
-        raise UsageError(f"{term!r} is not defined: no table has {meaning[:100]!r}. `tedder tables` shows the fields.")
+        raise UsageError(f"{term!r} is not defined: no table has {meaning[:100]!r}. {advice.SEE_FIELDS}")
     tables = [best.table.base, *(route.target for _, route in routes_read(best.table, best.query))]
     locations = {location for table in tables for location in table.sources}
     return Understood(Definition(term, meaning, best.table.name, user, time.time()), locations, best.words)

@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from tedder.core import advice
 from tedder.core.errors import UsageError
 from tedder.tables.cells import Cell, column_names, identifier, told_apart, typed_values
 from tedder.tables.export import PLACE, Rows, pick, place_columns
@@ -83,7 +84,7 @@ def run_sql(
     if own and "data" in reply:
         own.data, own.changed = base64.b64decode(reply["data"]), reply["changed"]
     if len(reply["rows"]) > limit:
-        notes.append(f"Only the first {limit:,} rows are given. Raise --limit for more.")
+        notes.append(f"Only the first {limit:,} rows are given. {advice.RAISE_ROWS}")
     return Rows(told_apart(reply["columns"]), list(map(tuple, reply["rows"][:limit])), notes)
 
 
@@ -172,16 +173,16 @@ def _explain_write(error: str, reply: dict[str, Any]) -> str | None:
 
 def _explain(error: str, columns: dict[str, list[str]], known: Collection[str], seconds: float) -> str:
     if "interrupted" in error:
-        return f"The statement ran for over {seconds:g} seconds. Narrow it, or raise --seconds."
+        return f"The statement ran for over {seconds:g} seconds. {advice.RAISE_SECONDS}"
     if "out of memory" in error or "too big" in error:
         return f"The statement needs over {MEMORY // 1_000_000} MB of memory. Narrow it, or export the table."
     if re.search("authoriz|readonly|may not be modified|one statement at a time", error):
         return "Only one SELECT statement can be run. The tables are read-only."
-    advice = [f"{name} has {listed(names)}." for name, names in columns.items()]
+    hints = [f"{name} has {listed(names)}." for name, names in columns.items()]
     if "no such table" in error or not columns:
-        advice = [f"The tables are {listed(known)}." if known else "There are no tables yet."]
+        hints = [f"The tables are {listed(known)}." if known else "There are no tables yet."]
     elif "no such column" in error:
-        advice.append("Put text in single quotes.")
+        hints.append("Put text in single quotes.")
     elif "syntax error" in error:
-        advice.append('Put a name that is a word of SQL, such as "order", in double quotes.')
-    return " ".join([f"SQLite says: {error}.", *advice])
+        hints.append('Put a name that is a word of SQL, such as "order", in double quotes.')
+    return " ".join([f"SQLite says: {error}.", *hints])

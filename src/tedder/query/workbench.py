@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import PurePath
 
+from tedder.core import advice
 from tedder.core.errors import UsageError
 from tedder.core.trace import Step
 from tedder.models.local import LocalModels
@@ -120,7 +121,7 @@ class Workbench:
         handle, table = self._one(name)
         own, links = _field_called(table, field), self._catalog.schema_of(self._snapshot, table).links
         if not (link := next((each for each in links if each.field is own and not each.is_reversed), None)):
-            raise UsageError(f"{own.name} of {handle} is no link. `tedder tables {handle}` shows those that it has.")
+            raise UsageError(f"{own.name} of {handle} is no link. {advice.SEE_LINKS.format(handle)}")
         return handle, *_stating(link, None)
 
     def matched(self, step: Step, is_whole: bool) -> Rows:
@@ -173,7 +174,7 @@ class Workbench:
     def _one(self, name: str) -> tuple[str, Table]:
         found = self._called(name)
         if len(found) > 1:
-            raise UsageError(f"{name} could be {listed(found)}. Name one of them; `tedder tables` shows their sources.")
+            raise UsageError(f"{name} could be {listed(found)}. Name one of them; {advice.SEE_TABLES}")
         self._name_fields(found.values())
         return next(iter(found.items()))
 

@@ -6,6 +6,7 @@ from collections.abc import Set
 from dataclasses import dataclass
 from itertools import pairwise
 
+from tedder.core import advice
 from tedder.core.errors import UsageError
 from tedder.message.instructions import weak_words, without_instructions
 from tedder.models.embedder import Embedder
@@ -88,7 +89,7 @@ class Question:
 
 def checked_question(text: str) -> str:
     if not text.strip():
-        raise UsageError('The question is empty. Ask one, such as: tedder ask "When is the rent due?"')
+        raise UsageError(f"The question is empty. {advice.ASK_ONE}")
     if len(text) > MAX_CHARACTERS:
         raise UsageError(f"The question has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}. Shorten it.")
     return unicodedata.normalize("NFC", text.encode("utf-8", "replace").decode().replace("\0", " ").strip())

@@ -140,7 +140,7 @@ def _app(site: Site) -> FastAPI:
     return app
 
 
-async def _refusal(_: Request, error: Exception) -> Response:
+async def _refusal(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         param = ".".join(map(str, first["loc"][1:])) if first["type"] != "json_invalid" else ""
@@ -153,4 +153,5 @@ async def _refusal(_: Request, error: Exception) -> Response:
     elif isinstance(error, HTTPException):
         advice = " docs/server.md lists the routes." if error.status_code in (404, 405) else ""
         error = ApiError(error.status_code, f"{error.detail.rstrip('.')}.{advice}")
-    return ApiError.of(error).response()
+    told = ApiError.of(error)
+    return (told.for_the_web() if request.url.path.startswith("/api/") else told).response()

@@ -6,6 +6,7 @@ from typing import Any
 
 from starlette.responses import JSONResponse
 
+from tedder.core.advice import notice_for_the_web
 from tedder.core.errors import (
     ModelError,
     OverBudgetError,
@@ -51,6 +52,9 @@ class ApiError(TedderError):
         )
         told = re.sub(r"https?://[^\s,]*[^\s,.]", "its server", str(error)) if status == 502 else str(error)
         return cls(status, without_paths(told))
+
+    def for_the_web(self) -> "ApiError":
+        return ApiError(self.status, notice_for_the_web(str(self)), self.param, self.code, self.retry_after)
 
     def body(self) -> dict[str, Any]:
         kind = _TYPES.get(self.status, "server_error" if self.status >= 500 else "invalid_request_error")

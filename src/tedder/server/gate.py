@@ -13,6 +13,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Send
 from starlette.types import Scope as Connection
 
+from tedder.core.advice import CHANNEL_TOKEN
 from tedder.core.errors import TedderError, UsageError
 from tedder.core.scope import Scope
 from tedder.documents.limits import MEGABYTE
@@ -139,11 +140,12 @@ class Gate:
             advice = "Send Authorization: Bearer with one from `tedder token create --user NAME`."
             raise ApiError(401, f"The token is missing, wrong or revoked. {advice}", code="invalid_api_key")
         if channel is not None and channel not in token.channels:
-            raise ApiError(403, "This token may not act in that channel. Make one with --channel.")
+            raise ApiError(403, f"This token may not act in that channel. {CHANNEL_TOKEN}")
         return Visitor(self._site, Scope(token.user, channel), token.admin)
 
 
 def _refusal(error: ApiError, connection: Connection) -> Response:
+    error = error.for_the_web() if connection["path"].startswith("/api/") else error
     wants_page = connection["path"] == "/" and "text/html" in Headers(scope=connection).get("accept", "")
     return RedirectResponse(SIGN_IN, 303) if error.status == 401 and wants_page else error.response()
 

@@ -11,6 +11,7 @@ from typing import Annotated, Any
 from fastapi import Depends, Request
 
 from tedder.app import Tedder
+from tedder.core import advice
 from tedder.core.errors import StoreError
 from tedder.core.scope import Scope
 from tedder.server.children import Task
@@ -105,7 +106,7 @@ class Visitor:
 
     def require_admin(self, what: str) -> None:
         if not self.is_admin:
-            raise ApiError(403, f"Only an admin may {what}. Use a token made with --admin.")
+            raise ApiError(403, f"Only an admin may {what}. {advice.ADMIN_TOKEN}")
 
 
 async def _visitor(request: Request) -> Visitor:

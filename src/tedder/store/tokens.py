@@ -10,6 +10,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
+from tedder.core import advice
 from tedder.core.errors import UsageError
 from tedder.core.scope import Scope
 from tedder.store.database import Database
@@ -18,7 +19,7 @@ from tedder.store.schema import sessions, tokens
 PREFIX = "tdr_"
 SESSION_SECONDS = 30 * 86_400
 LINK_SECONDS = 3600
-REVOKED = "This user's access is revoked. A new token from `tedder token create --user NAME` gives it back."
+REVOKED = f"This user's access is revoked. {advice.NEW_TOKEN}"
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from tedder.core import advice
 from tedder.core.answer import Answer
 from tedder.core.errors import UsageError
 from tedder.core.scope import TEAM
@@ -16,13 +17,13 @@ def memory(caller: Caller, action: Literal["search", "remember", "correct"], tex
     "forget memory ID"."""
     book, message = caller.memory, caller.conversation.message if caller.conversation.is_attended else None
     if not caller.settings.memory:
-        raise UsageError("Memory is switched off. Leave out --no-memory, or set memory to true.")
+        raise UsageError(f"Memory is switched off. {advice.MEMORY_ON}")
     if action == "search":
         found = book.search(text, 8)
     elif action == "remember":
         found = book.remember(text, message)
     elif book.get(id).owner == TEAM:  # A model's wording could publish what was said in private.
-        raise UsageError(f"Memory {id} is team-wide. The user must state the new fact, or use `tedder memory correct`.")
+        raise UsageError(f"Memory {id} is team-wide. The user must state the new fact, {advice.CORRECT_MEMORY}")
     else:
         found = [book.correct(id, text, message)]
     caller.shows(found)

@@ -1,5 +1,6 @@
 """The rows of an SQL statement as an answer."""
 
+from tedder.core import advice
 from tedder.core.answer import Answer, Scalar
 from tedder.tables.export import Rows
 
@@ -15,6 +16,6 @@ def sql_answer(rows: Rows, query: str | None = None) -> Answer:
         lines.append("No rows.")
     if query is not None:
         lines.append(f"Query: {query}")
-    lines += [note.replace(" Raise --limit for more.", "") for note in rows.notes]
+    lines += [note.replace(f" {advice.RAISE_ROWS}", "") for note in rows.notes]
     column: list[Scalar] = [row[0] for row in rows.rows if len(row) == 1 and row[0] is not None]
     return Answer("\n".join(lines), column[0] if len(column) == 1 else column or None, query=query)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from tedder.core import advice
 from tedder.core.answer import Answer
 from tedder.memory.todos import Todo
 from tedder.tools.caller import Caller
@@ -93,6 +94,6 @@ def _saying(caller: Caller, opening: str, todos: Sequence[Todo], as_list: bool =
     lines = [
         opening,
         *map(str, shown),
-        *([f"And {len(todos) - len(shown):,} more: `tedder todo list`."] if len(todos) > len(shown) else []),
+        *([f"And {len(todos) - len(shown):,} {advice.MORE_TODOS}"] if len(todos) > len(shown) else []),
     ]
     return Answer("\n".join(lines), [each.text for each in todos] if as_list or len(todos) > 1 else todos[0].text)

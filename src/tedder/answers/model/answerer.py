@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tedder.answers.candidate import Candidate, Standing, final
 from tedder.answers.context import Context
+from tedder.core import advice
 from tedder.core.async_bridge import wait_for
 from tedder.core.errors import UsageError
 from tedder.message.message import Message
@@ -12,7 +13,7 @@ from tedder.message.message import Message
 def propose(message: Message, context: Context) -> Iterator[Candidate]:
     request = context.request
     if request.scan and not request.has_model:
-        raise UsageError("A scan needs a language model. Set TEDDER_MODEL to local, or to another.")
+        raise UsageError(f"A scan needs a language model. {advice.SET_MODEL}")
     if not request.has_model or not (context.candidates or context.guess or _has_work(message, context)):
         return
     from tedder.answers.model.session import Session

@@ -8,6 +8,7 @@ from tedder.answers.model import prompts
 from tedder.answers.model.prompt_room import has_room, room_in
 from tedder.answers.model.table_outline import outline, values_named
 from tedder.answers.tables.reply import MOST_ROWS, VALUES_SHOWN
+from tedder.core import advice
 from tedder.core.answer import Answer, ResultTable, Scalar
 from tedder.core.errors import UsageError
 from tedder.message.message import Message
@@ -103,7 +104,7 @@ def _answer(rows: Rows, statement: str) -> Answer:
     query, first = " ".join(statement.split()), [row[0] for row in cells if row[0] is not None]
     answer = Answer("\n".join([*lines, f"Query: {query}"]), tool="query", query=query, sql=statement)
     answer.value = first[0] if len(first) == 1 else first
-    answer.notes = [note.replace(" Raise --limit for more.", "") for note in rows.notes]
+    answer.notes = [note.replace(f" {advice.RAISE_ROWS}", "") for note in rows.notes]
     if len(cells) > 1 or len(rows.columns) > 1:
         answer.table = ResultTable(rows.columns, cells, [""] * len(rows.columns))
     return answer

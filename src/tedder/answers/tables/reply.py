@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tedder.core import advice
 from tedder.core.answer import Answer, Citation, ResultTable, Scalar
 from tedder.core.doubt import Doubt
 from tedder.core.errors import as_sentence
@@ -87,7 +88,7 @@ def no_rows(done: Computation) -> Answer:
 def ask_which(each_table: Sequence[Computation]) -> Answer:
     distinct = list({each.table: each for each in reversed(each_table)}.values())[::-1]
     lines = [f"- {label(each.table)}: {brief(each.result)}, {each.words}" for each in distinct]
-    text = "\n".join(["Which table do you mean?", *lines, "Name it in the question, or keep to its file with --in."])
+    text = "\n".join(["Which table do you mean?", *lines, advice.CHOOSE_TABLE])
     return Answer(text, status="ambiguous", tool="query", doubts=["several tables fit the question"])
 
 

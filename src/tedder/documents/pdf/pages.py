@@ -9,12 +9,13 @@ from typing import Any
 from numpy.typing import NDArray
 from rapidfuzz.fuzz import partial_ratio
 
+from tedder.core import advice
 from tedder.documents.pdf import ocr
 from tedder.documents.pdf.frames import Frames
 from tedder.documents.pdf.geometry import PageContent, Word
 from tedder.documents.pdf.source import DamagedPageError, PageText, Source, letter_count
 
-INSTALL = 'Install Tedder\'s `ocr` extra (`pip install ".[ocr]"` in the checkout) and add the file again.'
+INSTALL = f"Install Tedder's `ocr` extra {advice.INSTALL_EXTRA.format('ocr')} and add the file again."
 _SCRIPTS = "It reads printed Latin, Chinese and Japanese letters. Add a copy that has its text."
 
 

@@ -4,6 +4,7 @@ import json
 from importlib.util import find_spec
 from pathlib import Path
 
+from tedder.core import advice
 from tedder.core.errors import ModelUnavailableError, UsageError
 from tedder.core.progress import Progress, silent
 from tedder.core.settings import Settings, split_model
@@ -26,7 +27,7 @@ def is_prepared(settings: Settings) -> bool:
 
 def prepared(settings: Settings, progress: Progress) -> Path:
     if not find_spec("llguidance"):
-        raise UsageError('The built-in language model needs Tedder\'s `local` extra: pip install ".[local]"')
+        raise UsageError(f"The built-in language model needs Tedder's {advice.INSTALL_LOCAL}")
     return LanguageModelCache(settings.cache, settings.offline, progress).prepare(name_of(settings))
 
 

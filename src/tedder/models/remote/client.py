@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import aiohttp
 
+from tedder.core import advice
 from tedder.core.errors import ModelError, OverBudgetError, UsageError
 from tedder.core.limits import Amount
 from tedder.core.progress import Progress, silent
@@ -88,9 +89,8 @@ class Client:
     def require_price(self, budget: Budget) -> None:
         if self.price is None and budget.caps_money:
             raise UsageError(
-                f"{self.endpoint.label} has no known price, so it cannot be held to a limit on cost. Give one in "
-                f"dollars for a million input and output tokens: TEDDER_PRICE={self.endpoint.name}=0.15/0.60, "
-                "or 0/0 if it is free."
+                f"{self.endpoint.label} has no known price, so it cannot be held to a limit on cost. "
+                + advice.SET_PRICE.format(self.endpoint.name)
             )
 
     async def send(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import urlsplit
 
+from tedder.core import advice
 from tedder.core.errors import UsageError
 from tedder.core.settings import split_model
 
@@ -50,7 +51,7 @@ class Endpoint:
         if not key and (needed or os.environ.get(variable)):
             key, key_name = os.environ.get(variable, "").strip(), variable
         if not key and needed:
-            raise UsageError(f"{model} needs a key. Set {variable}, or set TEDDER_BASE_URL to a server of your own.")
+            raise UsageError(f"{model} needs a key. {advice.SET_KEY_OR_URL.format(variable)}")
         if not (key.isascii() and key.isprintable()):
             raise UsageError(f"{key_name} holds characters that no key has. Copy it again.")
         url, route, *_ = *_ROUTE.split(url.rstrip("/")), ""

@@ -8,6 +8,7 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any
 
+from tedder.core import advice
 from tedder.core.errors import ModelError, OverBudgetError, PromptTooLongError, TedderError, as_sentence
 from tedder.models.remote.chat import json_object
 from tedder.models.remote.endpoint import Endpoint
@@ -86,8 +87,8 @@ class Failure(Exception):
     def may_pass(self) -> bool:
         if self.status in (401, 403) or self.is_spent or self.is_too_long:
             return False
-        if (advice := self.headers.get("x-should-retry")) in ("true", "false"):
-            return advice == "true"
+        if (hint := self.headers.get("x-should-retry")) in ("true", "false"):
+            return hint == "true"
         return self.status is None or self.status in (408, 409, 429) or (self.status >= 500 and self.status != 501)
 
     def wait(self, retries_made: int) -> float:
@@ -117,16 +118,16 @@ class Failure(Exception):
             return ModelError(f"The quota for {model} is spent. {reason} Add credit, or choose another model.", True)
         if self.status in (401, 403):
             cause = "refused the key" if endpoint.key else "needs a key"
-            return ModelError(f"{at} {cause}. {reason} Set {endpoint.key_name} to a key for this model.", True)
+            return ModelError(f"{at} {cause}. {reason} {advice.SET_KEY.format(endpoint.key_name)}", True)
         if self.is_too_long:
             return PromptTooLongError(f"The prompt is too long for {model}. {reason} Set context_tokens to its size.")
         if self.status in (404, 405):
-            pull = f"Run `ollama pull {endpoint.name}`, or check" if endpoint.provider == "ollama" else "Check"
+            pull = advice.PULL_OLLAMA.format(endpoint.name) if endpoint.provider == "ollama" else "Check"
             return ModelError(f"There is no {at}. {reason} {pull} the model's name and URL.", True)
         if self.status and 300 <= self.status < 400:
             return ModelError(f"{at} redirects, and a key must not follow. Set the URL to its new address.", True)
         if self.status is None and self.is_free:
-            start = "Start it with `ollama serve`" if endpoint.provider == "ollama" else "Check that it is running"
+            start = advice.START_OLLAMA if endpoint.provider == "ollama" else "Check that it is running"
             return ModelError(f"Cannot reach {at}. {reason} {start}, or correct the URL.", True)
         if not self.may_pass:
             return ModelError(f"{at} refused the request (HTTP {self.status}). {reason} Check the model's settings.")

@@ -1,7 +1,6 @@
 """Chat."""
 
 import asyncio
-from dataclasses import asdict
 
 from fastapi import APIRouter, Response
 from pydantic import Field
@@ -12,8 +11,7 @@ from tedder.server.logs import note_failure
 from tedder.server.openai.bodies import Body, new_id
 from tedder.server.openai.streams import Events
 from tedder.server.visitor import Visiting
-from tedder.server.web import tasks as web_tasks
-from tedder.server.web.labels import NUMBERED, relabelled
+from tedder.server.web.answer_view import answer_event
 
 routes = APIRouter(prefix="/api")
 
@@ -33,13 +31,8 @@ async def ask(body: Question, visitor: Visiting) -> Response:
             reply: tasks.Reply = await visitor.call(
                 tasks.ask, asking, on_draft=lambda text: events.send("draft", {"text": text})
             )
-            answer = reply.answer
-            if answer.query and NUMBERED.search(answer.answer):
-                labels = await visitor.call(web_tasks.labels, answer.trace)
-                answer.answer, answer.query = relabelled(answer.answer, labels), relabelled(answer.query, labels)
-                answer.doubts = [relabelled(each, labels) for each in answer.doubts]
-            events.send("answer", asdict(answer) | {"cited": reply.cited, "is_secret": reply.api_call.is_secret})
+            events.send("answer", await answer_event(reply, body.question, visitor))
         except (Exception, asyncio.CancelledError) as error:
-            events.send("error", note_failure(error).body())
+            events.send("error", note_failure(error).for_the_web().body())
 
     return events.response(visitor.start(new_id("ask_"), work()))

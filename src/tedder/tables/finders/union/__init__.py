@@ -10,6 +10,7 @@ from itertools import permutations
 
 import numpy as np
 
+from tedder.core import advice
 from tedder.documents.document import Block, Lines
 from tedder.tables.field_types import field_from_codes
 from tedder.tables.finders import logs
@@ -148,7 +149,7 @@ def _join(parts: list[Part], repeats: Repeats) -> Table:
         _add_field(whole, "channel", [name.partition("/")[0] for name in names], ())
     _add_field(whole, "file", names, ("file", "filename"))
     if repeats.pairs:
-        shared = "a row that stands in several files is given only one of them as its file (--in keeps to one)"
+        shared = f"a row that stands in several files is given only one of them as its file {advice.CHOOSE_FILE}"
         whole.caveats.append(Caveat(shared, whole.fields[-1]))
     return whole
 
