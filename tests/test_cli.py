@@ -50,7 +50,7 @@ def test_the_json_of_add_search_ask_and_trace(command, write, folder):
         "exact": False,
         "tool": "search",
         "resource": path,
-        "citations": [{"source": path, "page": None, "line": 3, "quote": "Gulls nest on the roof."}],
+        "citations": [{"source": path, "page": None, "line": 3, "quote": "Gulls nest on the roof.", "where": "line 3"}],
         "coverage": None,
         "query": None,
         "groups": [],

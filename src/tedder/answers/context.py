@@ -62,6 +62,7 @@ class Request:
     api_call: ApiCall = field(default_factory=ApiCall)
     save_in: Path | None = None
     """The folder for a chart or an export."""
+    is_admin: bool = True
 
     @property
     def has_model(self) -> bool:
@@ -124,4 +125,4 @@ class Context:
             for each in answer.citations
             if each.source in files and not any(" ".join(each.quote.split()) in text for text in texts)
         ]
-        return [*(Match(each.source, each.page, each.line, each.quote, CITED_SCORE, []) for each in rows), *found]
+        return [*(Match(it.source, it.page, it.line, it.quote, CITED_SCORE, [], it.where) for it in rows), *found]

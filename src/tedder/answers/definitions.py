@@ -7,10 +7,12 @@ from tedder.answers.candidate import Candidate, Standing, final
 from tedder.answers.context import Context
 from tedder.core.answer import Answer
 from tedder.core.errors import UsageError
+from tedder.knowledge.rights import require_right
 from tedder.message.claims.claim import Utterance
 from tedder.message.definitions import DEFINED, definition_in
 from tedder.message.message import Message
 from tedder.query.definitions import TABLES_TRIED, definitions_of, understood, with_definitions
+from tedder.store.source import Selection
 from tedder.tables.annotations import Definition, adding, term_words
 from tedder.tables.table import Field
 from tedder.text.word_forms import name_words
@@ -31,10 +33,16 @@ def propose(message: Message, context: Context) -> Iterator[Candidate]:
         context.notes += [str(error)] if message.text.lower().startswith("define") and has_tables else []
         return
     new, conversation.said = found.definition, Utterance("other")
+    sources = conversation.book.store.sources
+    try:
+        require_right(request.is_admin, found.locations, sources.find(conversation.scope, Selection()))
+    except UsageError as error:
+        yield final("definitions", Answer(str(error), status="not_found", tool="definition"))
+        return
     lines = [f"{DEFINED} {_said(new)}", f"It is kept with {new.table}, for whoever sees that table."]
     olds = (each for each in definitions_of(context.snapshot) if each.subject == new.subject)
     lines += [f"That replaces: {each.meaning}." for each in olds if each.meaning != new.meaning]
-    conversation.book.store.sources.change_renames(conversation.scope, found.locations, adding(new))
+    sources.change_renames(conversation.scope, found.locations, adding(new))
     context.trace.note("define", term=new.term, meaning=new.meaning, words=found.words)
     yield final("definitions", Answer("\n".join(lines), tool="definition"))
 

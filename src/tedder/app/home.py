@@ -61,6 +61,8 @@ class Home:
         self._background = Background()
         self.trace_prefix = ""
         """Opens the ids of this object's traces."""
+        self.is_admin = True
+        """Whether this user may change the team's tables, as anyone may who can open the store itself."""
         self.leaves_reflection = False
         """Whether reflection is left to the workers, and not begun at once in this process."""
         if self.settings.otlp_url:

@@ -1,8 +1,10 @@
 """The part of the API that looks after sources."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from tedder.app.home import Home, Names, Tags, flat
 from tedder.app.uploads import drop_upload, keep_attachment
@@ -11,10 +13,12 @@ from tedder.documents.raw import Readers
 from tedder.knowledge.library import Place
 from tedder.knowledge.placement import Wish
 from tedder.knowledge.preview import Preview, preview_file, preview_source
+from tedder.knowledge.reading import Reading, wheres
 from tedder.knowledge.sync import SyncReport
 from tedder.store.passage import Passage
 from tedder.store.source import Selection, Source, is_url
 from tedder.store.sources import Destination
+from tedder.tables.export import PLACE, Rows
 
 
 class Sources(Home):
@@ -80,6 +84,22 @@ class Sources(Home):
         """Those of one visible source, in order."""
         with self._store.snapshot(self.scope, Selection(ids=frozenset([source_id]))) as snapshot:
             return [passage for generation in snapshot.sources for passage in snapshot.all_passages(generation)]
+
+    @contextmanager
+    def reading(self, source_id: int) -> Iterator[Reading]:
+        """One visible source, to be read a part at a time."""
+        with self._store.snapshot(self.scope, Selection(ids=frozenset([source_id]))) as snapshot:
+            if not snapshot.sources:
+                raise UsageError("That source has no text that could be read.")
+            yield Reading(snapshot, next(iter(snapshot.sources)))
+
+    def places_of(self, rows: Rows) -> list[str] | None:
+        """Where each row lies in its source, in words. None if the rows do not say."""
+        if rows.columns[-len(PLACE) :] != list(PLACE):
+            return None
+        places: Any = (row[-len(PLACE) : -1] for row in rows.rows)
+        with self._store.snapshot(self.scope, Selection()) as snapshot:
+            return list(wheres(places, snapshot))
 
     def tag(self, *names: Names, add: Tags = (), remove: Tags = (), collection: str | None = None) -> list[Source]:
         """Change the tags of stored sources."""

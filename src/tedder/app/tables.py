@@ -9,12 +9,13 @@ from pathlib import Path
 from tedder.app.home import Home, Names, Tags, flat
 from tedder.core.errors import UsageError
 from tedder.knowledge.library import Place
+from tedder.knowledge.rights import require_right
 from tedder.message.definitions import stated
 from tedder.query.definitions import definitions_of, understood
 from tedder.query.sql import MOST_ROWS, SECONDS, listed
 from tedder.query.workbench import Workbench
 from tedder.store.source import Selection
-from tedder.tables.annotations import Definition, adding, in_force, removing, term_words
+from tedder.tables.annotations import Change, Definition, adding, in_force, removing, term_words
 from tedder.tables.export import Rows, format_of, save_rows
 from tedder.tables.overview import TableOverview
 from tedder.tools.views import views_of
@@ -38,7 +39,7 @@ class Tables(Home):
         """Name a field, for all who see its sources. The name outlasts edits to them."""
         with self._workbench(within, tags, collection) as workbench:
             handle, locations, change = workbench.plan_rename(table, field, new)
-        self._store.sources.change_renames(self.scope, locations, change)
+        self._annotate(locations, change)
         return self.tables(handle, within=within, tags=tags, collection=collection)[0]
 
     def link(
@@ -55,7 +56,7 @@ class Tables(Home):
         """Say that a field holds the keys of a table, in place of any link that it had."""
         with self._workbench(within, tags, collection) as workbench:
             handle, locations, change = workbench.plan_link(table, field, target, key)
-        self._store.sources.change_renames(self.scope, locations, change)
+        self._annotate(locations, change)
         return self.tables(handle, within=within, tags=tags, collection=collection)[0]
 
     def unlink(
@@ -64,7 +65,7 @@ class Tables(Home):
         """Say that a field is no link, whether its link was found or stated."""
         with self._workbench(within, tags, collection) as workbench:
             handle, locations, change = workbench.plan_unlink(table, field)
-        self._store.sources.change_renames(self.scope, locations, change)
+        self._annotate(locations, change)
         return self.tables(handle, within=within, tags=tags, collection=collection)[0]
 
     def define(
@@ -73,7 +74,7 @@ class Tables(Home):
         """Let a term stand for some words in questions, for all who see the tables that they are understood on."""
         with self._snapshot(Selection(flat(within), flat(tags), collection)) as snapshot:
             found = understood(stated(term, meaning), self.scope.user, snapshot, self._catalog, date.today())
-        self._store.sources.change_renames(self.scope, found.locations, adding(found.definition))
+        self._annotate(found.locations, adding(found.definition))
         return found.definition
 
     def definitions(self, *, within: Names = (), tags: Tags = (), collection: str | None = None) -> list[Definition]:
@@ -87,6 +88,9 @@ class Tables(Home):
         if not (found := next((each for each in held if each.subject == term_words(term)), None)):
             others = f"The terms are {listed(each.term for each in held)}." if held else "Nothing is."
             raise UsageError(f"{term!r} is not defined. {others}")
+        visible = self.files()
+        for location in held[found]:
+            require_right(self.is_admin, {location}, visible)
         for location in held[found]:  # One by one, since some may have been shared or made private since.
             self._store.sources.change_renames(self.scope, {location}, removing(found))
         return found
@@ -125,6 +129,10 @@ class Tables(Home):
         self.settle()
         with self._workbench(within, tags, collection) as workbench:
             return workbench.sql(statement, limit, seconds, views_of(self._store, self.scope))
+
+    def _annotate(self, locations: set[str], change: Change) -> None:
+        require_right(self.is_admin, locations, self.files())
+        self._store.sources.change_renames(self.scope, locations, change)
 
     @contextmanager
     def _workbench(self, within: Names, tags: Tags, collection: str | None) -> Iterator[Workbench]:

@@ -31,6 +31,7 @@ from tedder.documents.own_readers import Reader
 from tedder.jobs.scheduler import fire
 from tedder.knowledge.library import EMBED_JOB, EMBED_PART_JOB, Place
 from tedder.knowledge.placement import Wish
+from tedder.knowledge.reading import located
 from tedder.knowledge.sync import SyncReport
 from tedder.memory import recorder
 from tedder.memory.conversation import Conversation
@@ -137,7 +138,7 @@ class Tedder(Sources, Tables):
         folder = None if save_in is None else Path(save_in).expanduser().absolute()
         if is_translated := settings.has_built_in_model and is_foreign_request(trace.question):
             self._translate(trace, settings, own)
-        request = Request(settings, own, scan, approve, on_text, api_call, folder)
+        request = Request(settings, own, scan, approve, on_text, api_call, folder, self.is_admin)
         conversation = Conversation(
             self._book(settings), trace, earlier, selection.ids is not None or bool(selection.describe()), attended
         )
@@ -202,6 +203,7 @@ class Tedder(Sources, Tables):
                 conversation.snapshot = snapshot
                 context = Context(Request(self.settings, budget), self._services, snapshot, models, conversation)
                 answer = call(found, arguments, Caller(context, may_schedule=True))
+                answer.citations = located(answer.citations, snapshot)
         finally:
             answer.trace = trace.id
             self._conclude(answer, conversation, budget)
@@ -296,6 +298,7 @@ class Tedder(Sources, Tables):
         with self._snapshot(selection) as snapshot, self._keeping_failure(trace, snapshot, request):
             context, conversation.snapshot = Context(request, self._services, snapshot, models, conversation), snapshot
             answer = assistant.answer(trace.question, context)
+            answer.citations = located(answer.citations, snapshot)
             request.api_call.retrieved = context.retrieved(answer)
             for step in trace.steps:
                 if step["name"] in COUNTING_STEPS:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from tedder.core.answer import Answer
 from tedder.core.errors import StoreLostError, TedderError, UnreadableError, UsageError
+from tedder.core.places import placed
 from tedder.jobs.scheduler import shown_run
 from tedder.jobs.worker import MAX_ATTEMPTS
 from tedder.store.jobs import Job
@@ -80,9 +81,7 @@ def _sql(tedder: "Tedder", run: StoredRun) -> Outcome:
 
 def _of(answer: Answer) -> Outcome:
     cited = [(number, each) for number, each in enumerate(answer.citations, 1) if not each.source.startswith("memory:")]
-    places = [
-        f"[{number}] {file_name(each.source)}{f', page {each.page}' if each.page else ''}" for number, each in cited
-    ]
+    places = [f"[{number}] {placed(file_name(each.source), each.where if each.page else '')}" for number, each in cited]
     text = "\n".join([answer.answer, *places, *answer.notes])
     return Outcome(text, has_failed=answer.status == "over_budget", trace=answer.trace)
 

@@ -102,7 +102,7 @@ def _say_tabled(lines: list[str], table: "ResultTable") -> bool:
 def _say_grounds(answer: "Answer") -> None:
     say()
     for number, citation in enumerate(answer.citations, 1):
-        say(f"[{number}] {place(citation.source, citation.page, citation.line)}", fg="cyan")
+        say(f"[{number}] {place(citation.source, citation.where)}", fg="cyan")
         if citation.quote not in answer.answer:
             say_indented(citation.quote)
     if answer.understood:

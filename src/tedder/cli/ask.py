@@ -147,7 +147,7 @@ def search(
             say_json({"passages": matches, "trace": matches.trace, "notes": matches.notes})
             return
         for rank, match in enumerate(matches, 1):
-            say(f"{rank}. {place(match.source, match.page, match.line)} (score {match.score:.1f})", bold=True)
+            say(f"{rank}. {place(match.source, match.where)} (score {match.score:.1f})", bold=True)
             say_indented(match.text)
             say()
         if not matches:

@@ -14,6 +14,7 @@ import typer
 
 from tedder.cli.progress import status
 from tedder.core.errors import ModelError, ModelUnavailableError, OverBudgetError, TargetError, TedderError
+from tedder.core.places import placed
 
 SOME_FAILED = 1
 WRONG_CALL = 2
@@ -66,8 +67,8 @@ def short(source: str) -> str:
     return source.removeprefix(f"{Path.cwd()}{os.sep}")
 
 
-def place(source: str, page: int | None, line: int | None) -> str:
-    return ", ".join(filter(None, [short(source), f"page {page}" if page else "", f"line {line}" if line else ""]))
+def place(source: str, where: str) -> str:
+    return placed(short(source), where)
 
 
 def counted(number: int, noun: str) -> str:

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from tedder.cli.options import Channel, Collection, Home, Json, Tagged, User, Within, open_tedder
-from tedder.cli.output import SOME_FAILED, counted, place, say, say_indented, say_json, say_table, short, warn
+from tedder.cli.output import SOME_FAILED, counted, say, say_indented, say_json, say_table, short, warn
 
 if TYPE_CHECKING:
     from tedder.knowledge.sync import Problem, SyncReport
@@ -136,7 +136,7 @@ def show(
     say(f"{short(preview.source)}: {preview.format}, {preview.language}, {counted(len(headings), 'passage')}")
     warn(*preview.warnings)
     for passage, titles in zip(preview.passages, headings, strict=True):
-        say("\n" + "  ".join(filter(None, [place("", passage.page, passage.line), " > ".join(titles)])), fg="cyan")
+        say("\n" + "  ".join(filter(None, [passage.where(preview.format), " > ".join(titles)])), fg="cyan")
         say_indented(f"{passage.header}\n{passage.body}")
 
 

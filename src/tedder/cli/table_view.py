@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from tedder.cli.output import counted, place, say, say_indented, say_table, short
+from tedder.cli.output import counted, say, say_indented, say_table, short
+from tedder.core.places import placed
 
 if TYPE_CHECKING:
     from tedder.core.answer import ResultTable
@@ -103,17 +104,16 @@ def _figures(cells: Sequence[object], may_be_amounts: bool) -> list[str]:
     return ["" if each is None else f"{each:{comma}.{places}f}" for each in cells]
 
 
-def say_rows(found: "Rows") -> None:
+def say_rows(found: "Rows", places: list[str] | None) -> None:
     """A row's source, page and line are given as one place, and its text only where fields do not say it."""
-    if found.columns[-4:] != ["_source", "_page", "_line", "_text"]:
+    if places is None:
         say_table(found.columns, [[_one_line(cell) for cell in row] for row in found.rows])
     else:
         shorter = cache(lambda source: short(str(source)))
         rows = []
-        for *cells, source, page, line, text in found.rows:
-            where = place("", page, line)  # type: ignore[arg-type]
+        for (*cells, source, _, _, text), where in zip(found.rows, places, strict=True):
             is_bare = sum(cell is not None for cell in cells) < 2
-            told = [", ".join(filter(None, [shorter(source), where])), _one_line(text) if is_bare else ""]
+            told = [placed(shorter(source), where), _one_line(text) if is_bare else ""]
             rows.append([*(_clipped(_one_line(cell)) for cell in cells), *told])
         say_table([*found.columns[:-4], "place", "text" if any(row[-1] for row in rows) else ""], rows)
     say(f"{counted(len(found), 'row')}.", dim=True)

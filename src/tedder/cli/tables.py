@@ -15,6 +15,7 @@ from tedder.cli.table_view import say_definitions, say_overview, say_overviews, 
 from tedder.core.errors import UsageError
 
 if TYPE_CHECKING:
+    from tedder.app import Tedder
     from tedder.tables.export import Format, Rows
 
 commands = typer.Typer()
@@ -143,7 +144,7 @@ def export(
             table, file, format=format, overwrite=overwrite, within=within or (), tags=tags or (), collection=collection
         )
     if file is None:
-        _say(found, format or "csv")
+        _say(found, format or "csv", tedder)
     else:
         warn(*found.notes)
         say(f"Wrote {counted(len(found), 'row')} to {short(file)}.")
@@ -169,7 +170,7 @@ def sql(
         found = tedder.sql(
             statement, limit=limit, seconds=seconds, within=within or (), tags=tags or (), collection=collection
         )
-    _say(found, format)
+        _say(found, format, tedder)
 
 
 @commands.command()
@@ -184,7 +185,7 @@ def rows(
     """List all the rows or mentions that an answer counted."""
     format = _format(as_csv, as_json)
     with open_tedder(home, user, channel) as tedder:
-        _say(tedder.rows(trace_id), format)
+        _say(tedder.rows(trace_id), format, tedder)
 
 
 def _format(as_csv: bool, as_json: bool) -> "Format | None":
@@ -193,12 +194,12 @@ def _format(as_csv: bool, as_json: bool) -> "Format | None":
     return "csv" if as_csv else "jsonl" if as_json else None
 
 
-def _say(found: "Rows", format: "Format | None") -> None:
+def _say(found: "Rows", format: "Format | None", tedder: "Tedder") -> None:
     from tedder.tables.export import write_rows
 
     status.clear()
     if format is None:
-        say_rows(found)
+        say_rows(found, tedder.places_of(found))
     elif sys.stdout.isatty():
         text = io.StringIO(newline=None)
         write_rows(found, text, format)

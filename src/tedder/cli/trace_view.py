@@ -4,6 +4,7 @@ import json
 from typing import TYPE_CHECKING, Any
 
 from tedder.cli.output import place, say, say_indented, short
+from tedder.core.places import where_in
 
 if TYPE_CHECKING:
     from tedder.core.trace import Step, Trace
@@ -115,7 +116,8 @@ def _say_rows(rows: list[Any], everything: bool) -> None:
 
 
 def _say_passage(row: dict[str, Any]) -> None:
-    heading = " - ".join(filter(None, [place(row["source"], row["page"], row["line"]), row.get("verdict")]))
+    where = row.get("where") or where_in(None, row["page"], row["line"])
+    heading = " - ".join(filter(None, [place(row["source"], where), row.get("verdict")]))
     say(" " * 11 + heading, fg="green" if row.get("verdict") == "used" else "cyan")
     say(" " * 13 + row["excerpt"][:EXCERPT] + ("..." if len(row["excerpt"]) > EXCERPT else ""))
     if row["scores"]:

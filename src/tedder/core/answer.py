@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from tedder.core.limits import Amount
+from tedder.core.places import placed, where_in
 
 Status = Literal["answered", "not_found", "ambiguous", "over_budget"]
 Scalar = str | int | float
@@ -20,9 +21,11 @@ class Citation:
     page: int | None
     line: int | None
     quote: str
+    where: str = field(default="", compare=False)
+    """The page and line in words, such as ``sheet "Orders", row 4``."""
 
     def place(self) -> str:
-        return self.source + page_or_line(self.page, self.line)
+        return placed(self.source, self.where or where_in(None, self.page, self.line))
 
 
 @dataclass(frozen=True)
@@ -90,11 +93,6 @@ class Answer:
 
     def __str__(self) -> str:
         return self.answer
-
-
-def page_or_line(page: int | None, line: int | None) -> str:
-    """What follows a source's name to say where in it."""
-    return f", page {page}" if page else f", line {line}" if line else ""
 
 
 def markers(count: int) -> str:

@@ -1,5 +1,6 @@
 """Which Tedder user and channel a Discord message is, and what the operator's settings say of its place."""
 
+import copy
 import re
 from contextlib import suppress
 
@@ -15,7 +16,8 @@ SERVICE = "discord"
 class Places:
     def __init__(self, tedder: Tedder) -> None:
         settings = tedder.settings
-        self._tedder, self.surface = tedder, tedder.surface(SERVICE)
+        self._tedder, self.surface = copy.copy(tedder), tedder.surface(SERVICE)
+        self._tedder.is_admin = False
         self.servers = _ids(settings.discord_servers, "discord_servers")
         self.spoken = _ids(settings.discord_speak, "discord_speak")
         self.heard = _ids(settings.discord_listen, "discord_listen") | self.spoken

@@ -1,8 +1,10 @@
 """Answers as Discord messages."""
 
+from dataclasses import replace
+
 from discord.utils import escape_markdown
 
-from tedder.core.answer import Answer, page_or_line
+from tedder.core.answer import Answer
 from tedder.core.errors import without_paths
 from tedder.store.source import file_name
 
@@ -18,11 +20,10 @@ def written(answer: Answer, is_markdown: bool) -> str:
     lines = [answer.answer if is_markdown else plain(answer.answer)]
     for number, each in enumerate(answer.citations, 1):
         name = each.source if each.source.startswith("memory:") else file_name(each.source)
-        place = page_or_line(each.page, each.line)
         quote = " ".join(each.quote.split())
         is_told = quote in " ".join(answer.answer.split()) or name == each.source
         shown = "" if is_told else f": “{quote[:LONGEST_QUOTE]}{'…' if len(quote) > LONGEST_QUOTE else ''}”"
-        lines.append(f"-# [{number}] {plain(name + place + shown)}")
+        lines.append(f"-# [{number}] {plain(replace(each, source=name).place() + shown)}")
     return "\n".join([*lines, *(f"-# {plain(without_paths(note))}" for note in answer.notes)])
 
 

@@ -79,6 +79,7 @@ class Hit:
             "source": self.source.location,
             "page": self.passage.page,
             "line": self.passage.line,
+            "where": self.passage.where(self.source.format),
             "excerpt": " ".join(self.passage.body[:EXCERPT].split()),
             "scores": {name: round(value, 3) for name, value in self.scores.items()},
             **details,

@@ -15,11 +15,14 @@ class Match:
     text: str
     score: float
     headings: list[str]
+    where: str
+    """The page and line in words."""
 
     @classmethod
     def of(cls, hit: Hit) -> "Match":
         passage = hit.passage
-        return cls(hit.source.location, passage.page, passage.line, passage.text, round(hit.score, 3), hit.titles)
+        place = (hit.source.location, passage.page, passage.line)
+        return cls(*place, passage.text, round(hit.score, 3), hit.titles, passage.where(hit.source.format))
 
 
 class Matches(list[Match]):

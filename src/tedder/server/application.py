@@ -111,7 +111,7 @@ def _listening(host: str, port: int) -> socket.socket:
 
 def _app(site: Site) -> FastAPI:
     async def run(context: Any, *call: Any) -> Any:
-        return await site.engine.call(context.request_context.request.scope["visitor"].scope, *call)
+        return await context.request_context.request.scope["visitor"].call(*call)
 
     mcp = mcp_server(run)
     checked_by_gate = TransportSecuritySettings(enable_dns_rebinding_protection=False)

@@ -37,13 +37,11 @@ def answer_calls(pipe: Connection, settings: dict[str, Any]) -> None:
         with lock, suppress(OSError):
             pipe.send(message)
 
-    def run(number: int, scope: Scope, task: Task, arguments: tuple[Any, ...]) -> None:
+    def run(number: int, scope: Scope, is_admin: bool, task: Task, arguments: tuple[Any, ...]) -> None:
         try:
-            send(
-                number,
-                "done",
-                task(tedder.as_user(scope.user, scope.channel), lambda text: send(number, "draft", text), *arguments),
-            )
+            caller = tedder.as_user(scope.user, scope.channel)
+            caller.is_admin = is_admin
+            send(number, "done", task(caller, lambda text: send(number, "draft", text), *arguments))
         except Exception as error:
             if not isinstance(error, TedderError):
                 log.exception("answer failed")

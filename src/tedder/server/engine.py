@@ -99,11 +99,13 @@ class Engine:
         self._answering = [_Child(answer_calls, settings) for _ in range(max(1, settings.server_processes))]
         self._jobs, self._numbers = _Child(run_jobs, settings), itertools.count(1)
 
-    async def call(self, scope: Scope, task: Task, *arguments: Any, on_draft: OnDraft | None = None) -> Any:
+    async def call(
+        self, scope: Scope, task: Task, *arguments: Any, on_draft: OnDraft | None = None, is_admin: bool = False
+    ) -> Any:
         child = min(self._answering, key=lambda each: len(each.calls))
         if len(child.calls) >= MOST_WAITING:
             raise ApiError(503, f"{MOST_WAITING} questions are waiting already. Try again soon.", retry_after=5)
-        return await child.call(next(self._numbers), (scope, task, arguments), on_draft)
+        return await child.call(next(self._numbers), (scope, is_admin, task, arguments), on_draft)
 
     async def stop(self) -> None:
         await asyncio.gather(*(each.stop() for each in (*self._answering, self._jobs)))

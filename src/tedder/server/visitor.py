@@ -93,7 +93,7 @@ class Visitor:
         return self.site.start(name, self.scope, work)
 
     async def call(self, task: Task, *arguments: Any, on_draft: OnDraft | None = None) -> Any:
-        return await self.site.engine.call(self.scope, task, *arguments, on_draft=on_draft)
+        return await self.site.engine.call(self.scope, task, *arguments, on_draft=on_draft, is_admin=self.is_admin)
 
     def find(self, kind: str, name: str, parent: str = "") -> Data:
         """Another's object is not told from one that does not exist."""

@@ -5,6 +5,7 @@ import json
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from tedder.core.places import has_sheets, where_in
 from tedder.text.sentences import Span, line_spans, sentence_spans, trim
 
 
@@ -42,6 +43,14 @@ class Passage:
     @property
     def line(self) -> int | None:
         return self.parts[0].line
+
+    @property
+    def page_title(self) -> str | None:
+        """The first heading above it on its own page, which in a workbook is the sheet's name."""
+        return next((title.text for title in self.headings if title.page == self.page), None)
+
+    def where(self, format: str | None) -> str:
+        return where_in(format, self.page, self.line, self.page_title if has_sheets(format) else None)
 
     @property
     def text(self) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from tedder.core.answer import Answer, page_or_line, without_markers
+from tedder.core.answer import Answer, without_markers
+from tedder.core.places import placed, where_in
 from tedder.core.trace import Step
 from tedder.models.fences import as_data
 from tedder.models.room import Room
@@ -128,8 +129,7 @@ def place_of(hit: Hit) -> str:
     """A provider need not learn the user's whole folder tree."""
     location, passage = hit.source.location, hit.passage
     name = location.partition("?")[0] if is_url(location) else "/".join(PurePath(location).parts[-2:])
-    within = page_or_line(passage.page, passage.line)
-    return " ".join(name[-LONGEST_LABEL:].split()) + within
+    return placed(" ".join(name[-LONGEST_LABEL:].split()), where_in(hit.source.format, passage.page, passage.line))
 
 
 def best_at_the_ends(items: Sequence[Item]) -> list[Item]:
