@@ -4,9 +4,9 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
-from tedder.documents.document import LEFT_OUT, Block, Document, Lines, Row
+from tedder.documents.document import LEFT_OUT, Block, Document, Lines, Row, Table
 from tedder.documents.headings import place_headings
 from tedder.documents.raw import RawFile
 from tedder.documents.sheet_layout import runs_of, sheet_blocks
@@ -17,22 +17,75 @@ from tedder.text.column import is_error
 _DELIMITERS = "\t;,|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 _COMMENT = re.compile(r"#(?![\d,;\t|])|// |-- ")
+LONG_FROM = 10_000
+END_LINES = 1000
+"""Of a file with more lines than the first, all but the second number at each end may be read by column."""
 _SAMPLE_ROWS = 200
 _MAX_LINES_IN_ROW = 2000
 _MAX_FIELD = 2**31 - 1
 
 
 def read_delimited(raw: RawFile) -> Document:
-    lines = raw.text().split("\n")
+    text = raw.text()
+    head = text[: _line_break(text, 2 * _MAX_LINES_IN_ROW)].split("\n")
+    delimiter = _delimiter(head)
+    if text.count("\n") > LONG_FROM and (document := _read_long(text, head, delimiter)):
+        return document
+    broken: list[int] = []
+    lines = [head[0], *text.split("\n")[1:]]
+    return _document(list(_rows(lines, delimiter, broken)), delimiter, broken)
+
+
+def _read_long(text: str, head: list[str], delimiter: str) -> Document | None:
+    """The layout is found from the file's ends. None unless all between them carries on one table."""
+    from tedder.documents.delimited_columns import has_names, read_columns
+    from tedder.documents.long_rows import LongRows
+
+    broken: list[int] = []
+    before = list(takewhile(lambda row: (row.line or 0) <= END_LINES, _rows(head, delimiter, broken)))
+    last, end = before[-1], len(text)
+    for _ in range(END_LINES):
+        end = text.rindex("\n", 0, end)
+    start = _line_break(text, (last.line or 0) + last.text.count("\n"))
+    csv.field_size_limit(_MAX_FIELD)
+    if not (read := read_columns(text, start, end, delimiter, len(last.cells))):
+        return None
+    middle, end = read
+    after = list(_rows(text[end + 1 :].split("\n"), delimiter, broken, text.count("\n", 0, end) + 2))
+    document = _document(before + after, delimiter, broken)
+    for table in (each for each in document.blocks if isinstance(each, Table)):
+        rows = list(table.rows)
+        seam = next((at + 1 for at, row in enumerate(rows[:-1]) if row is last and rows[at + 1] is after[0]), 0)
+        width = len(table.header[-1].cells if table.header else last.cells)
+        is_whole = width <= len(middle.cells) and not any(any(each.values) for each in middle.cells[width:])
+        if seam and is_whole and not any(has_names(middle, row.cells) for row in table.header):
+            table.rows = LongRows(rows[:seam], middle, rows[seam:])
+            return document
+    return None
+
+
+def _line_break(text: str, number: int) -> int:
+    """Where the line of this number ends."""
+    at = -1
+    for _ in range(number):
+        if (at := text.find("\n", at + 1)) < 0:
+            return len(text)
+    return at
+
+
+def _delimiter(lines: list[str]) -> str:
+    """A first line that only declares it is emptied."""
     declared = _SEPARATOR_LINE.fullmatch(lines[0])
     if declared:
         lines[0] = ""
     plain = [line for line in lines[: 10 * _SAMPLE_ROWS] if not _COMMENT.match(line)]
     is_declared = declared and declared[1] in _DELIMITERS + ": ^~"
-    delimiter = declared[1] if declared and is_declared else _find_delimiter(plain if any(plain) else lines)
-    broken: list[int] = []
+    return declared[1] if declared and is_declared else _find_delimiter(plain if any(plain) else lines)
+
+
+def _document(rows: list[Row], delimiter: str, broken: list[int]) -> Document:
     runs: list[list[Row]] = [[]]
-    rows, comments = _without_comments(list(_rows(lines, delimiter, broken)))
+    rows, comments = _without_comments(rows)
     for row in rows:
         if any(row.cells):
             runs[-1].append(row)
@@ -89,7 +142,7 @@ def _is_one_column(rows: list[Row]) -> bool:
     return all(re.fullmatch(r"-?[\d.]+(?:,\d+)?\D*", row.text) for row in rows)
 
 
-def _rows(lines: list[str], delimiter: str, broken: list[int]) -> Iterator[Row]:
+def _rows(lines: list[str], delimiter: str, broken: list[int], first: int = 1) -> Iterator[Row]:
     """Every row with its source text. The numbers of lines with an unclosed quote go into ``broken``."""
     csv.field_size_limit(_MAX_FIELD)
     index = 0
@@ -100,10 +153,10 @@ def _rows(lines: list[str], delimiter: str, broken: list[int]) -> Iterator[Row]:
         else:
             cells, count = _quoted_row(lines, index, delimiter)
             if not count:
-                broken.append(index + 1)
+                broken.append(index + first)
                 cells, count = text.split(delimiter), 1
             text = "\n".join(lines[index : index + count])
-        yield Row([cell.strip() for cell in cells], text, None, index + 1)
+        yield Row([cell.strip() for cell in cells], text, None, index + first)
         index += count
 
 

@@ -4,6 +4,7 @@ Pages and lines count from 1. Where a block has a ``line``, each newline in its 
 newline of the source, so the line of any character can be computed.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -59,7 +60,7 @@ class Table:
     """Rows under the header rows that explain them. ``header`` is empty when there is none."""
 
     header: list[Row]
-    rows: list[Row]
+    rows: Sequence[Row]
 
 
 Block = Heading | Paragraph | Lines | Table

@@ -17,6 +17,8 @@ def placed_parts(blocks: Iterable[Block]) -> Iterator[Heading | Paragraph | Line
 
 def forget_lines(blocks: list[Block]) -> None:
     """Lines of an inner part are not lines of the file that the user has."""
+    for table in (each for each in blocks if isinstance(each, Table)):
+        table.rows = list(table.rows)  # Those of a long table are made anew each time.
     for part in placed_parts(blocks):
         part.line = None
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from tedder.core.errors import StoreError
 from tedder.core.second_core import sidelined
 from tedder.documents.document import Document, Table
-from tedder.knowledge.splitter import split
+from tedder.knowledge.row_indexer import index_rows
+from tedder.knowledge.splitter import RowRun, split_with_runs
 from tedder.search.landmarks import landmarks
 from tedder.search.postings import IN_HEADING, MAX_BATCH, build_postings
 from tedder.store.generations import Draft, Intent
@@ -46,7 +47,10 @@ def write_draft(store: Store, document: Document, intent: Intent, old: Source | 
 def _index(draft: Draft, document: Document, location: str, language: str) -> None:
     name = file_name(location)
     label = label_of(name, document.title)
-    for batch in _batches(split(document, name)):
+    for batch in _batches(split_with_runs(document, name)):
+        if isinstance(batch, RowRun):
+            index_rows(draft, batch, label, language)
+            continue
         entries, words = build_postings([f"{label} {passage.text}" for passage in batch], language)
         headings = [passage.headings[-1].text if passage.headings else "" for passage in batch]
         headed = build_postings(headings, language)[0] if any(headings) else {}
@@ -71,14 +75,20 @@ def language_of(document: Document) -> str:
     """Judged from samples spread through the text."""
     blocks = document.blocks[:: max(1, len(document.blocks) // LANGUAGE_SAMPLES)]
     size = max(400, 16_000 // max(1, len(blocks)))
-    texts = (" ".join(row.text for row in b.header + b.rows[:40]) if isinstance(b, Table) else b.text for b in blocks)
+    texts = (
+        " ".join(row.text for row in [*b.header, *b.rows[:40]]) if isinstance(b, Table) else b.text for b in blocks
+    )
     return detect_language(" ".join(text[:size] for text in texts))
 
 
-def _batches(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+def _batches(passages: Iterable[Passage | RowRun]) -> Iterator[list[Passage] | RowRun]:
     batch: list[Passage] = []
     characters = 0
     for passage in passages:
+        if isinstance(passage, RowRun):
+            yield from filter(None, [batch, passage])
+            batch, characters = [], 0
+            continue
         batch.append(passage)
         characters += len(passage.body) + len(passage.header)
         if len(batch) == MAX_BATCH or characters >= BATCH_CHARACTERS:

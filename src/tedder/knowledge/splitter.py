@@ -1,10 +1,12 @@
 """Split a document into passages that can each be understood alone."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
-from tedder.documents.document import Block, Document, Heading, Lines, Paragraph, Table
+from tedder.documents.document import Block, Document, Heading, Lines, Paragraph, Row, Table
+from tedder.documents.long_rows import Columns, LongRows
 from tedder.store.passage import Part, Passage, Title
 from tedder.text.date_codes import DATE
 from tedder.text.sentences import Span, line_spans, sentence_spans, trim
@@ -19,7 +21,22 @@ LONGEST_HEADING = 300
 _OPENS_RELEASE = re.compile(r"[\w=\[]|\*+ ?(?:\w+ )?(?:changes|version|release)", re.IGNORECASE)
 
 
+class RowRun(NamedTuple):
+    """The regular rows of a long table, and an empty passage with the headings and header that theirs have."""
+
+    rows: Columns
+    model: Passage
+
+
 def split(document: Document, name: str = "") -> Iterator[Passage]:
+    for part in split_with_runs(document, name):
+        if isinstance(part, RowRun):
+            yield from _gathered(map(part.rows.row, range(len(part.rows))), part.model)
+        else:
+            yield part
+
+
+def split_with_runs(document: Document, name: str) -> Iterator[Passage | RowRun]:
     """A passage never crosses a heading or a page. A date that starts the file's name heads them all."""
     section = _Section()
     if day := DATE.match(name):
@@ -80,37 +97,45 @@ class _Section:
         wrapped, syntax = isinstance(block, Paragraph), block.syntax if isinstance(block, Lines) else ""
         for text, line in _pieces(block, wrapped):
             if self._open and self._open.page == block.page and _belong_together(self._open.body, text):
-                self._append(self._open, "\n\n", text, Part(0, line, wrapped, None, syntax))
+                _append(self._open, "\n\n", text, Part(0, line, wrapped, None, syntax))
             else:
                 yield from self._flush()
                 self._open = Passage(text, block.page, [Part(0, line, wrapped, None, syntax)], self._titles)
 
-    def add_table(self, table: Table) -> Iterator[Passage]:
+    def add_table(self, table: Table) -> Iterator[Passage | RowRun]:
         yield from self._flush()
         header_rows, rows = (table.header, table.rows) if table.rows else ([], table.header)
         header = "\n".join(row.text for row in header_rows)
         columns = _column_names([row.cells for row in header_rows])
-        for row in rows:
-            if not row.text.strip():
-                continue
-            self._has_text = True
-            part = Part(0, row.line, False, row.cells)
-            if self._open and self._open.page == row.page and len(self._open.body) + len(row.text) <= GATHERED:
-                self._append(self._open, "\n", row.text, part)
-            else:
-                yield from self._flush()
-                self._open = Passage(row.text, row.page, [part], self._titles, header, columns)
-        yield from self._flush()
+        model = Passage("", None, [], self._titles, header, columns)
+        self._has_text = self._has_text or any(row.text.strip() for row in rows)
+        if isinstance(rows, LongRows):
+            yield from _gathered(rows.before, model)
+            yield RowRun(rows.middle, model)
+            rows = rows.after
+        yield from _gathered(rows, model)
 
     def _flush(self) -> Iterator[Passage]:
         if self._open:
             yield self._open
         self._open = None
 
-    @staticmethod
-    def _append(passage: Passage, separator: str, text: str, part: Part) -> None:
-        passage.parts.append(part._replace(start=len(passage.body) + len(separator)))
-        passage.body += separator + text
+
+def _gathered(rows: Iterable[Row], model: Passage) -> Iterator[Passage]:
+    passage = None
+    for row in (each for each in rows if each.text.strip()):
+        part = Part(0, row.line, False, row.cells)
+        if passage and passage.page == row.page and len(passage.body) + len(row.text) <= GATHERED:
+            _append(passage, "\n", row.text, part)
+            continue
+        yield from filter(None, [passage])
+        passage = Passage(row.text, row.page, [part], model.headings, model.header, model.columns)
+    yield from filter(None, [passage])
+
+
+def _append(passage: Passage, separator: str, text: str, part: Part) -> None:
+    passage.parts.append(part._replace(start=len(passage.body) + len(separator)))
+    passage.body += separator + text
 
 
 def _belong_together(gathered: str, text: str) -> bool:

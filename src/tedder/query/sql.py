@@ -4,22 +4,18 @@ import base64
 import json
 import os
 import re
-import sqlite3
 import subprocess
 import sys
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from tedder.core import advice
 from tedder.core.errors import UsageError
-from tedder.tables.cells import Cell, column_names, identifier, told_apart, typed_values
-from tedder.tables.export import PLACE, Rows, pick, place_columns
-from tedder.tables.gaps import remarks_on
+from tedder.query.sql_image import image_of
+from tedder.tables.cells import column_names, identifier, told_apart
+from tedder.tables.export import Rows
 from tedder.tables.table import Table
 
 MOST_ROWS = 10_000
@@ -33,8 +29,7 @@ _NEEDED_VARIABLES = ("PATH", "LD_", "DYLD_", "SYSTEMROOT", "TZ")
 """Keys and passwords are not among them."""
 _SECONDS_TO_START = 5
 _TOKEN = re.compile(r"""'[^']*+'|--[^\n]*+|/\*.*?(?:\*/|\Z)|"((?>[^"]|"")*+)"|`([^`]*+)`|\[([^\]]*+)\]|(\w++)""", re.S)
-_TYPES = {"text": "TEXT COLLATE NOCASE", "date": "TEXT", "number": "NUMERIC", "clock": "NUMERIC", "flag": "INTEGER"}
-_PLACE_TYPES = ["TEXT", "INTEGER", "INTEGER", "TEXT"]
+_TAKES_ALL = re.compile(r"(?i)(?:select|distinct|all|returning|[,.]|\*/|\n)\s*\*|\bnatural\b")
 
 
 @dataclass
@@ -65,15 +60,7 @@ def run_sql(
         raise UsageError("Give a limit of 1 to 1,000,000,000 rows, and of more than 0 and at most 86,400 seconds.")
     columns = {name: column_names(table.fields) for name, table in tables.items()}
     columns |= {name: rows.columns for name, rows in plain.items()}
-    used, notes = names_in(statement), list[str]()
-    with closing(sqlite3.connect(":memory:")) as database:
-        for name, table in tables.items():
-            notes += _copy(database, name, table, used, "*" in statement.replace("(*)", ""))
-        for name, rows in plain.items():
-            database.execute(f"CREATE TABLE {name} ({', '.join(rows.columns)})")
-            database.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * len(rows.columns))})", rows.rows)
-        database.commit()
-        data = database.serialize() if columns else b""
+    data, notes = image_of(tables, plain, names_in(statement), bool(_TAKES_ALL.search(statement)))
     strict = _with_strict_names(statement, {*columns, *(column for names in columns.values() for column in names)})
     request = {"statement": strict, "rows": limit + 1, "seconds": seconds, "memory": MEMORY}
     request |= {"own": len(own.data), "views": VIEWS} if own else {}
@@ -93,40 +80,6 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(every[:NAMES_LISTED]) + (
         f" and {len(every) - NAMES_LISTED:,} more" if len(every) > NAMES_LISTED else ""
     )
-
-
-def _copy(database: sqlite3.Connection, name: str, table: Table, used: set[str], all_used: bool) -> list[str]:
-    """Returns what the user should know of the columns that are used."""
-    notes = [f"{name} may lack rows, because {table.doubt}."] if table.doubt else []
-    notes += remarks_on(table)
-    if unfit := int(np.count_nonzero(~table.units.fit)):
-        notes.append(f"Rows of {name} that were not read in full: {unfit:,}. They have _fit = 0.")
-    definitions, columns = [], []
-    for column, field in zip(column_names(table.fields), table.fields, strict=True):
-        values = typed_values(field)
-        # A price of 3 must not make price / 2 a division of integers.
-        has_fractions = any(isinstance(value, float) for value in values)
-        definitions.append(f'"{column}" {"REAL" if has_fractions else _TYPES[field.kind]}')
-        columns.append(pick(values, field.codes))
-        if all_used or column in used:
-            notes += [f"{name}.{column} may be misread, because {field.doubt}."] if field.doubt else []
-            odd = [text for text, value in zip(field.values, values, strict=True) if value is None]
-            notes += [f"{name}.{column} is NULL where it is no {field.kind}, as in {odd[0]!r}."] if odd else []
-    # Only on request, so that `select *` gives the fields.
-    fit: list[Cell] = table.units.fit.tolist()
-    extras = [*zip(PLACE, _PLACE_TYPES, place_columns(table, np.arange(len(table))), strict=True)]
-    for column, kind, cells in [*extras, ("_fit", "INTEGER", fit)]:
-        if column in used or not table.fields:
-            definitions.append(f"{column} {kind}")
-            columns.append(cells)
-    try:
-        database.execute(f'CREATE TABLE "{name}" ({", ".join(definitions)})')
-        rows = zip(*columns, strict=True)
-        database.executemany(f'INSERT INTO "{name}" VALUES ({", ".join("?" * len(columns))})', rows)
-    except (sqlite3.Error, UnicodeError) as error:
-        raise UsageError(f"SQLite cannot hold the table {name}: {error}. Export it instead.") from error
-    database.commit()
-    return notes
 
 
 def _with_strict_names(statement: str, names: set[str]) -> str:

@@ -5,13 +5,13 @@ import sqlite3
 import stat
 import time
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Dialect, Table, create_engine, event, insert, inspect
+from sqlalchemy import URL, ColumnElement, Connection, Dialect, Table, bindparam, create_engine, event, insert, inspect
 from sqlalchemy.exc import DBAPIError
 
 from tedder.core.errors import StoreError
@@ -159,6 +159,11 @@ def insert_many(connection: Connection, table: Table, rows: Sequence[tuple[Any, 
     elif rows:
         named = [dict(zip(table.c.keys(), row, strict=True)) for row in rows]
         connection.exec_driver_sql(_insert_text(table, connection.dialect) + ending, named)
+
+
+def one_of(column: ColumnElement[int], numbers: Collection[int]) -> ColumnElement[bool]:
+    # Written into the statement, since there may be more of them than it may have parameters.
+    return column.in_(bindparam(None, sorted(numbers), literal_execute=True))
 
 
 def in_parts(values: Sequence[T]) -> Iterator[Sequence[T]]:

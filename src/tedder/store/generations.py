@@ -16,6 +16,7 @@ from tedder.store.outline import Outline
 from tedder.store.passage import Passage, layout_of
 from tedder.store.schema import (
     BLOCKS,
+    ROW_BLOCKS,
     SHARD_SIZE,
     drafts,
     generations,
@@ -55,6 +56,10 @@ class Draft:
     def characters(self) -> int:
         return self._totals["characters"]
 
+    @property
+    def passages(self) -> int:
+        return self._totals["passages"]
+
     def inherit_vectors(self, old: Source) -> None:
         """Let passages that an edit left alone keep the vectors that they had."""
         query = select(vectors.c.digest, vectors.c.vector).join(generations)
@@ -79,6 +84,18 @@ class Draft:
             insert_many(connection, passages, [(own, *row) for row in rows])
             insert_many(connection, postings, [(own // SHARD_SIZE, term, own, first, data) for term, data in terms])
             insert_many(connection, vectors, [(own, *row) for row in kept])
+
+    def append_rows(
+        self, blocks: dict[int, bytes], entries: dict[str, bytes], count: int, characters: int, words: int
+    ) -> None:
+        """As ``append``, for passages that are packed in blocks, with brief entries."""
+        first, terms = self._totals["passages"], sorted(entries.items())
+        for name, more in (("passages", count), ("characters", characters), ("words", words)):
+            self._totals[name] += more
+        with self._database.write(key_of(self.id)) as connection:
+            own = self.touch(connection)
+            insert_many(connection, table_pieces, [(own, ROW_BLOCKS, *each) for each in blocks.items()])
+            insert_many(connection, postings, [(own // SHARD_SIZE, term, own, ~first, data) for term, data in terms])
 
     def append_tables(self, packed: Iterable[tuple[Outline, bytes]], blocks: bytes | None) -> None:
         """Store the packed tables, and a small source's packed blocks. Small things share a transaction."""

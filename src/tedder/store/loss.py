@@ -7,8 +7,9 @@ from functools import cached_property
 from sqlalchemy import select
 
 from tedder.store.database import Database
-from tedder.store.passage import Passage, passage_from
-from tedder.store.schema import generations, passages
+from tedder.store.passage import Passage
+from tedder.store.row_blocks import read_passages
+from tedder.store.schema import generations
 from tedder.text.language import FUNCTION_WORDS
 from tedder.text.terms import words
 
@@ -81,8 +82,8 @@ class Loss:
         """None if a sweep has begun to delete them."""
         with self._database.read() as connection:
             count = connection.scalar(select(generations.c.passages).where(generations.c.id == generation))
-            rows = connection.execute(select(passages).where(passages.c.generation == generation)).all()
-        return list(map(passage_from, rows)) if len(rows) == count else None
+            found = read_passages(connection, generation or 0, count or 0)
+        return list(found.values()) if len(found) == count else None
 
 
 def names_and_numbers(text: str) -> set[str]:

@@ -190,9 +190,11 @@ table_outlines = Table(
 )
 
 BLOCKS = -1
+ROW_BLOCKS = -2
 
 # A table's packed columns, cut into pieces so that no write is long. At the position BLOCKS, a small source
-# has its packed blocks, since it may be one row of its folder's table.
+# has its packed blocks, since it may be one row of its folder's table. At ROW_BLOCKS, a long table has
+# most of its passages.
 table_pieces = Table(
     "table_pieces",
     metadata,

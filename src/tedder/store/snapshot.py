@@ -5,9 +5,12 @@ from collections.abc import Collection, Iterator
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
+from tedder.store.database import one_of
+from tedder.store.entries import bucket_of, in_full, term_hash
 from tedder.store.outline import Outline
-from tedder.store.passage import Passage, passage_from
-from tedder.store.schema import BLOCKS, SHARD_SIZE, passages, postings, table_outlines, table_pieces, vectors
+from tedder.store.passage import Passage
+from tedder.store.row_blocks import read_passages
+from tedder.store.schema import BLOCKS, SHARD_SIZE, postings, table_outlines, table_pieces, vectors
 from tedder.store.source import Source
 
 Key = tuple[int, int]
@@ -32,10 +35,21 @@ class Snapshot:
 
     def postings(self, terms: Collection[str]) -> Iterator[tuple[str, int, int, bytes]]:
         """Rows of term, generation, the position of the batch's first passage, and entries."""
-        wanted = {"shards": sorted({generation // SHARD_SIZE for generation in self.sources}), "terms": list(terms)}
-        for term, generation, first, entries in self._connection.execute(_POSTINGS, wanted).all():
-            if generation in self.sources:
+        buckets: dict[str, list[str]] = defaultdict(list)
+        for term in terms:
+            if not term.isalpha():
+                buckets[bucket_of(term_hash(term))].append(term)
+        shards = sorted({generation // SHARD_SIZE for generation in self.sources})
+        rows = self._connection.execute(_POSTINGS, {"shards": shards, "terms": [*terms, *buckets]}).all()
+        for term, generation, first, entries in rows:
+            if generation not in self.sources:
+                continue
+            if first >= 0:
                 yield term, generation, first, entries
+            elif term in buckets:
+                yield from ((each, generation, ~first, in_full(entries, term_hash(each))) for each in buckets[term])
+            else:
+                yield term, generation, ~first, in_full(entries)
 
     def holders(self, terms: Collection[str]) -> list[tuple[str, int]]:
         """Each term with each generation that holds it."""
@@ -63,24 +77,20 @@ class Snapshot:
             wanted[generation].append(position)
         found: dict[Key, Passage] = {}
         for generation in wanted.keys() & self.sources.keys():
-            self.read.add(generation)
-            query = select(passages).where(
-                passages.c.generation == generation, _one_of(passages.c.position, wanted[generation])
-            )
-            found |= {(generation, row.position): passage_from(row) for row in self._connection.execute(query)}
+            found |= {(generation, at): each for at, each in self._read(generation, wanted[generation]).items()}
         return found
 
     def all_passages(self, generation: int) -> list[Passage]:
-        self.read.add(generation)
-        query = select(passages).where(passages.c.generation == self.sources[generation].generation)
-        return [passage_from(row) for row in self._connection.execute(query.order_by(passages.c.position))]
+        return list(self._read(generation).values())
 
     def passages_of(self, generations: Collection[int]) -> Iterator[tuple[Key, Passage]]:
         """Every passage of several sources, in order."""
-        self.read.update(generations)
-        query = select(passages).where(self._among(passages.c.generation, generations))
-        for row in self._connection.execute(query.order_by(passages.c.generation, passages.c.position)):
-            yield (row.generation, row.position), passage_from(row)
+        for generation in sorted(self.sources.keys() & generations):
+            yield from (((generation, at), each) for at, each in self._read(generation).items())
+
+    def _read(self, generation: int, positions: Collection[int] | None = None) -> dict[int, Passage]:
+        self.read.add(generation)
+        return read_passages(self._connection, generation, self.sources[generation].passages, positions)
 
     def outlines(self, generations: Collection[int]) -> dict[int, list[Outline]]:
         """The stored tables of each of these sources that has any, in order."""
@@ -95,7 +105,7 @@ class Snapshot:
         self.read.update(generation for generation, _ in keys)
         query = select(table_pieces).where(
             self._among(table_pieces.c.generation, {generation for generation, _ in keys}),
-            _one_of(table_pieces.c.position, {position for _, position in keys}),
+            one_of(table_pieces.c.position, {position for _, position in keys}),
         )
         pieces: dict[Key, list[bytes]] = defaultdict(list)
         for generation, position, _, data in self._connection.execute(query.order_by(*table_pieces.primary_key)):
@@ -108,7 +118,7 @@ class Snapshot:
         return {generation: data for (generation, _), data in packed.items()}
 
     def _among(self, column: ColumnElement[int], generations: Collection[int]) -> ColumnElement[bool]:
-        return _one_of(column, self.sources.keys() & generations)
+        return one_of(column, self.sources.keys() & generations)
 
     def vectors(self, generation: int) -> tuple[list[int], bytes]:
         """The positions of a source's embedded passages, and their vectors end to end."""
@@ -136,9 +146,4 @@ class Snapshot:
 
 
 def _in_shards_of(generations: Collection[int]) -> ColumnElement[bool]:
-    return _one_of(postings.c.shard, {generation // SHARD_SIZE for generation in generations})
-
-
-def _one_of(column: ColumnElement[int], numbers: Collection[int]) -> ColumnElement[bool]:
-    # Written into the statement, since there may be more of them than it may have parameters.
-    return column.in_(bindparam(None, sorted(numbers), literal_execute=True))
+    return one_of(postings.c.shard, {generation // SHARD_SIZE for generation in generations})

@@ -6,9 +6,12 @@ from sqlalchemy import ColumnElement, delete, select, update
 
 from tedder.store.database import Database, insert_many
 from tedder.store.generations import key_of
-from tedder.store.passage import Passage, passage_from
-from tedder.store.schema import generations, passages, vectors
+from tedder.store.passage import Passage
+from tedder.store.row_blocks import read_passages
+from tedder.store.schema import generations, vectors
 from tedder.store.source import Source
+
+LOOKED_AHEAD = 512
 
 
 class Vectors:
@@ -21,13 +24,19 @@ class Vectors:
         self, source: Source, embedder: str, start: int, limit: int, stop: int | None = None
     ) -> dict[int, Passage]:
         """The next passages from position ``start`` that ``embedder`` has not embedded, by position."""
-        same_passage = (vectors.c.generation == passages.c.generation) & (vectors.c.position == passages.c.position)
-        done = select(vectors.c.position).where(same_passage, generations.c.embedder == embedder).exists()
-        query = select(passages).join(generations).where(_is_current(source), passages.c.position >= start, ~done)
-        query = query if stop is None else query.where(passages.c.position < stop)
+        end = source.passages if stop is None else min(stop, source.passages)
+        done = (
+            select(vectors.c.position).join(generations).where(_is_current(source), generations.c.embedder == embedder)
+        )
+        lacking: list[int] = []
         with self._database.read() as connection:
-            rows = connection.execute(query.order_by(passages.c.position).limit(limit))
-            return {row.position: passage_from(row) for row in rows}
+            if not connection.scalar(select(generations.c.id).where(_is_current(source))):
+                return {}
+            while start < end and len(lacking) < limit:
+                window = range(start, start := min(start + LOOKED_AHEAD, end))
+                taken = set(connection.scalars(done.where(vectors.c.position.between(window[0], window[-1]))))
+                lacking += (at for at in window if at not in taken)
+            return read_passages(connection, source.generation or 0, source.passages, lacking[:limit])
 
     def add(self, source: Source, embedder: str, made: Sequence[tuple[int, bytes, bytes]]) -> None:
         """Store positions, digests and vectors, but for those that another process has stored meanwhile."""

@@ -23,6 +23,7 @@ from tedder.tables.stated_links import corrected, corrections
 from tedder.tables.storage import unpack
 from tedder.tables.stored_blocks import stored_blocks
 from tedder.tables.table import Field, Table
+from tedder.text.packed import Texts
 
 CACHED_BYTES = 400_000_000
 CACHED_GROUPS = 50_000
@@ -296,5 +297,6 @@ def _folder(location: str) -> str:
 
 def _weight(table: Table) -> int:
     """Roughly its bytes in memory."""
-    texts = sum(map(len, table.units.texts)) + 70 * len(table)
+    own = table.units.texts
+    texts = sum(map(len, own.chunks)) if isinstance(own, Texts) else sum(map(len, own)) + 70 * len(table)
     return 1000 + texts + sum(field.codes.nbytes + 80 * len(field.values) for field in table.fields)

@@ -2,17 +2,20 @@
 
 import json
 import zlib
-from itertools import chain, islice
+from itertools import accumulate, chain, islice, pairwise
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tedder.documents.document import Document
 from tedder.store.outline import Outline
 from tedder.tables.table import Field, Table, Units
+from tedder.text.packed import Texts
 from tedder.text.terms import terms
 
 NO_TABLES = "Its tables could not be read"
+WORTH_NARROWING = 10_000
 CUES_KEPT = 4
 CONSTANTS_KEPT = 40
 VALUE_TERMS_KEPT = 150
@@ -44,9 +47,13 @@ def pack(table: Table) -> bytes:
     arrays: list[bytes] = []
 
     def plain(value: object) -> object:
+        if isinstance(value, Texts):
+            chunks = value.compressed()
+            arrays.extend(chunks)
+            return {"@texts": {"@chunks": list(map(len, chunks))}, "order": value.order}
         if isinstance(value, np.ndarray):
-            arrays.append(value.tobytes())
-            return {"@array": [value.dtype.str, len(value)]}
+            arrays.append((stored := _narrowed(value)).tobytes())
+            return {"@array": [stored.dtype.str, len(value)]} | ({} if stored is value else {"as": value.dtype.str})
         return value.item() if isinstance(value, np.generic) else _stored(value)
 
     # The constants are users' words, so they must not be keys, which could be taken for an array.
@@ -57,23 +64,35 @@ def pack(table: Table) -> bytes:
     return b"".join([*map(compressor.compress, parts), compressor.flush()])
 
 
+def _narrowed(array: NDArray[Any]) -> NDArray[Any]:
+    if array.dtype != np.int32 or len(array) < WORTH_NARROWING:
+        return array
+    return array.astype(np.min_scalar_type(-max(-int(array.min()), int(array.max())) - 1))
+
+
 def _stored(value: object) -> dict[str, Any]:
     return {name: each for name, each in vars(value).items() if name not in ("derived", "path", "caveats")}
 
 
 def unpack(packed: bytes) -> Table:
-    """The arrays may be read-only."""
-    text, _, arrays = zlib.decompress(packed).partition(b"\n")
-    offset = 0
+    arrays = zlib.decompress(packed)
+    offset = arrays.index(b"\n") + 1
+    text = arrays[:offset]
 
     def restore(value: dict[str, Any]) -> object:
         nonlocal offset
+        if "@chunks" in value:
+            cuts = list(accumulate(value["@chunks"], initial=offset))
+            offset = cuts[-1]
+            return [arrays[start:end] for start, end in pairwise(cuts)]
+        if "@texts" in value:
+            return Texts(value["@texts"], value["order"])
         if "@array" not in value:
             return value
         dtype, count = value["@array"]
         array = np.frombuffer(arrays, dtype, count, offset)
         offset += array.nbytes
-        return np.require(array, requirements="A")
+        return array.astype(value.get("as", dtype))
 
     content = json.loads(text.decode("utf-8", "surrogatepass"), object_hook=restore)
     content["fields"] = [Field(**field) for field in content["fields"]]

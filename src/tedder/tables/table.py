@@ -1,6 +1,6 @@
 """A table found in a source: its units of text, and the typed fields read from them."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -88,7 +88,7 @@ class Field:
 class Units:
     """Each row's text as the source has it, and its place. A page or line of 0 means that there is none."""
 
-    texts: list[str]
+    texts: Sequence[str]
     pages: Integers
     lines: Integers
     fit: Mask

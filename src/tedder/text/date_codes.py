@@ -22,6 +22,7 @@ _HINT = re.compile(
     |(?<=(?:[abeäp]r|[au]n|[alnr]y|[aln]i|[ln]e|[iu]l|[ckps]t|e[bcpz]|ch|rz|ug|ov|[a-z]\.)\ \d)))""",
     re.VERBOSE,
 )
+_IN_FIGURES, _LETTER = re.compile(r"[-/.]\d\d?[-/.]\d"), re.compile("[a-zA-Z]")
 # The commonest spelling, which needs no search.
 _ISO = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])", re.ASCII)
 _ONE_ISO = re.compile(rf"\D*+{_ISO.pattern}\D*+")
@@ -51,6 +52,11 @@ def with_date_codes(text: str) -> str:
         return f"{text} {iso[1]}{iso[2]}{iso[3]} 0000{iso[2]}{iso[3]}"
     codes = {code: f"0000{code[4:]}" for found in dates_in(text) for code in date_codes(found)}
     return " ".join([text, *codes, *codes.values()]) if codes else text
+
+
+def may_hold_date(text: str) -> bool:
+    """It may be wrong only in saying yes."""
+    return bool(_IN_FIGURES.search(text) or (_LETTER.search(text) and _HINT.search(text)))
 
 
 def dates_in(text: str) -> Iterator[str]:

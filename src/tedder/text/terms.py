@@ -20,7 +20,7 @@ _WORD = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-
 _PIECE = re.compile(r"\d+|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ONLY_DIGITS = re.compile(r"[-0-9*:/#()\[\]]{1,40}[.,]?")
 _DIGITS = re.compile("[0-9]+")
-_THOUSANDS = re.compile(r"(?<=\d)[,.'’](?=\d{3}(?!\d))")
+THOUSANDS = re.compile(r"(?<=\d)[,.'’](?=\d{3}(?!\d))")
 PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _stemmers = threading.local()  # A stemmer must not be shared between threads.
 
@@ -32,7 +32,7 @@ def words(text: str) -> list[str]:
     if not text.isascii():
         text = unicodedata.normalize("NFC", ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
     found = []
-    for unspaced, word in _WORD.findall(_THOUSANDS.sub("", text)):
+    for unspaced, word in _WORD.findall(THOUSANDS.sub("", text)):
         if unspaced:
             found += [unspaced[n : n + 2] for n in range(max(1, len(unspaced) - 1))]
         elif not word.isascii():

@@ -1,13 +1,14 @@
 """Make one typed table of the pieces that share a header."""
 
 import re
-from itertools import compress
+from collections.abc import Sequence
 from pathlib import PurePath
 
 import numpy as np
 
 from tedder.documents.document import Row
-from tedder.tables.field_types import make_field
+from tedder.documents.long_rows import column_of, irregular, places_of, rows_where
+from tedder.tables.field_types import field_from_codes, make_field
 from tedder.tables.finders.drawn.balances import find_balances, stated_balances
 from tedder.tables.finders.drawn.columns import SHEET_ENDINGS, decimal_hint, delimiter_of, fill_down, find_shifted
 from tedder.tables.finders.drawn.headers import unique_names
@@ -17,8 +18,9 @@ from tedder.tables.finders.drawn.pieces import Piece, part_labels
 from tedder.tables.finders.drawn.rows import find_records
 from tedder.tables.finders.drawn.total_labels import TOTAL, row_strengths
 from tedder.tables.finders.drawn.totals import find_totals
-from tedder.tables.table import Balance, Field, Mask, Table, Units
+from tedder.tables.table import Balance, Field, Mask, Namer, Table, Units
 from tedder.text.numbers import MIXED, written_unit
+from tedder.text.packed import Cells
 from tedder.text.units import CODES, is_money
 
 _MAX_COLUMNS = 2000
@@ -30,10 +32,10 @@ def build_table(group: list[Piece], file: PurePath) -> Table | None:
     if not draft.rows:
         return None
     fields = draft.fields()
-    draft.fit[find_shifted(draft.rows, fields, draft.delimiter)] = False
+    draft.fit[find_shifted(draft.rows, draft.columns[-1], fields, draft.delimiter)] = False
     # Under another header that starts with the same name, the columns mean other things.
-    if fields[0].kind != "text" and draft.header[0] and draft.header[0] in draft.columns[0]:
-        draft.fit[draft.columns[0].index(draft.header[0]) :] = False
+    if fields[0].kind != "text" and draft.header[0] and (named := draft.columns[0].equal_to(draft.header[0])).any():
+        draft.fit[named.argmax() :] = False
     if draft.leave_out_balances(fields):
         fields = draft.fields()
     if draft.leave_out_groups(fields):
@@ -47,18 +49,16 @@ def build_table(group: list[Piece], file: PurePath) -> Table | None:
         fields[index] = draft.field(index)
     # A column with neither a name nor values is only a margin.
     fields = [field for field in fields if field.values or field.named_by == "header"]
-    fields += [make_field(name, cells, named_by="meaning") for name, cells in draft.added if any(cells)]
-    fields += [*_year_fields(fields, draft.added), *_unit_fields(fields)]
+    added = [(name, cells) for name, cells in draft.added if cells.filled().any()]
+    fields += [field_from_codes(name, cells.codes, cells.values, named_by="meaning") for name, cells in added]
+    fields += [*_year_fields(fields, added), *_unit_fields(fields)]
     for field, name in zip(fields, unique_names(field.name for field in fields), strict=True):
         field.name = name
-    pages = np.array([row.page or 0 for row in draft.rows], np.int32)
-    lines = np.array([row.line or 0 for row in draft.rows], np.int32)
-    units = Units([row.text for row in draft.rows], pages, lines, draft.fit)
     return Table(
         file.stem,
         "table",
         fields,
-        units,
+        Units(*places_of(draft.rows), draft.fit),
         _about(group),
         left_out=draft.left_out,
         notes=draft.notes,
@@ -67,11 +67,11 @@ def build_table(group: list[Piece], file: PurePath) -> Table | None:
     )
 
 
-def _year_fields(fields: list[Field], added: list[tuple[str, list[str]]]) -> list[Field]:
+def _year_fields(fields: list[Field], added: list[tuple[str, Cells]]) -> list[Field]:
     """The year of each part, where titles such as "First half of 2023" are all that gives it."""
     if any(field.kind == "date" or "year" in field.name.lower() for field in fields):
         return []
-    for _, labels in added:
+    for labels in (cells.texts() for _, cells in added):
         found = {label: _YEAR.findall(label) for label in set(labels)}
         years = {label: own[0] for label, own in found.items() if len(own) == 1}
         if len(years) == len(found) and len(set(years.values())) > 1 and set(years) != set(years.values()):
@@ -103,15 +103,14 @@ class _Draft:
 
     def __init__(self, group: list[Piece], file: PurePath) -> None:
         parts = [find_records(piece) for piece in group]
-        self.rows = [row for part in parts for row in part.rows]
+        self.rows = parts[0].rows if len(parts) == 1 else [row for part in parts for row in part.rows]
+        odd = [row for _, row in irregular(self.rows)]
         self.left_out = [text for part in parts for text in part.left_out]
-        self.fit = np.array([i not in part.unsure for part in parts for i in range(len(part.rows))], bool)
+        self.fit = np.concatenate([~np.isin(np.arange(len(part.rows)), list(part.unsure)) for part in parts])
         self.starts: list[int] = np.cumsum([len(part.rows) for part in parts]).tolist()
         self.notes = [
-            *_named(
-                "Rows that a filter or a fold hides are counted", [it for it in self.rows if it.state == "filtered"]
-            ),
-            *_named("Rows that are struck out in part are left out", list(filter(is_half_struck, self.rows))),
+            *_named("Rows that a filter or a fold hides are counted", [it for it in odd if it.state == "filtered"]),
+            *_named("Rows that are struck out in part are left out", list(filter(is_half_struck, odd))),
         ]
         self.balances: list[Balance] = []
         hidden = [row.line for part in parts for row in part.hidden]
@@ -119,37 +118,38 @@ class _Draft:
         self.delimiter = delimiter_of((group[0].header or group[0].rows)[-1])
         self.header = _widened(group[0].names, self.rows)[:_MAX_COLUMNS]
         self.names = unique_names(self.header)
-        self.columns = _columns(self.rows, len(self.header))
+        self.columns = [column_of(self.rows, index) for index in range(len(self.header))]
         self._mark_long_rows(len(group[0].names))
         self.decimal = decimal_hint(self.columns, self.header, self.delimiter, file)
-        self.sections = [section for part in parts for section in part.sections]
-        self.added: list[tuple[str, list[str]]] = []
+        self.sections = Cells.joined([part.sections for part in parts])
+        self.added: list[tuple[str, Cells]] = []
         for labels in part_labels(group):
             is_sheet = file.suffix.lower() in SHEET_ENDINGS and labels == [piece.headings[0] for piece in group]
-            cells = [label for label, part in zip(labels, parts, strict=True) for _ in part.rows]
+            cells = Cells.of(labels).only(np.repeat(np.arange(len(parts)), [len(part.rows) for part in parts]))
             is_grid = self.delimiter or file.suffix.lower() in SHEET_ENDINGS
             self.added.append(("sheet" if is_sheet else "section" if is_grid else "heading", cells))
-        if self.rows and not any(self.columns[0]):
+        if self.rows and not self.columns[0].filled().any():
             self.columns[0] = self.sections
         else:
             self.added.append(("section", self.sections))
 
     def field(self, index: int) -> Field:
         name, cells = self.names[index], self.columns[index]
-        return make_field(name, cells, named_by="header" if self.header[index] else "nothing", decimal=self.decimal)
+        named_by: Namer = "header" if self.header[index] else "nothing"
+        return field_from_codes(name, cells.codes, cells.values, named_by=named_by, decimal=self.decimal)
 
     def fields(self) -> list[Field]:
         return [self.field(index) for index in range(len(self.names))]
 
     def section_starts(self) -> list[int]:
-        sections = self.sections
-        return self.starts + [row for row in range(1, len(sections)) if sections[row] != sections[row - 1]]
+        codes = Cells.of(self.sections.values).codes[self.sections.codes]
+        return [*self.starts, *(np.flatnonzero(np.diff(codes)) + 1).tolist()]
 
     def leave_out_balances(self, fields: list[Field]) -> bool:
         balances, unsure = find_balances(fields)
         self.fit &= ~unsure | balances
         if balances.any():
-            self.notes += _named("Balances are no entries, and are left out", list(compress(self.rows, balances)))
+            self.notes += _named("Balances are no entries, and are left out", rows_where(self.rows, balances))
             self.balances = stated_balances(fields, {n: self.rows[n] for n in np.flatnonzero(balances).tolist()})
             self._drop(balances)
         return bool(balances.any())
@@ -168,8 +168,8 @@ class _Draft:
             heads[group.row], cells = True, levels.setdefault(group.level, [""] * len(self.rows))
             for row in group.members:
                 cells[row] = labels.text_at(group.row) or ""
-        self.added += zip(("group", "subgroup", "subgroup"), levels.values(), strict=False)
-        self.notes += _named("Rows that sum up a group are left out", list(compress(self.rows, heads)))
+        self.added += zip(("group", "subgroup", "subgroup"), map(Cells.of, levels.values()), strict=False)
+        self.notes += _named("Rows that sum up a group are left out", rows_where(self.rows, heads))
         self._drop(heads | (row_strengths(labels) >= TOTAL))
         return True
 
@@ -179,50 +179,42 @@ class _Draft:
 
     def _drop(self, rows: Mask) -> None:
         self.starts = np.append(0, np.cumsum(~rows))[self.starts].tolist()
-        self.sections = list(compress(self.sections, (~rows).tolist()))
-        keep = (~rows).tolist()
-        self.left_out += [row.text for row in compress(self.rows, rows.tolist())]
-        self.rows, self.fit = list(compress(self.rows, keep)), self.fit[~rows]
-        self.columns = [list(compress(column, keep)) for column in self.columns]
-        self.added = [(name, list(compress(cells, keep))) for name, cells in self.added]
+        self.sections = self.sections.only(~rows)
+        self.left_out += [row.text for row in rows_where(self.rows, rows)]
+        self.rows, self.fit = rows_where(self.rows, ~rows), self.fit[~rows]
+        self.columns = [column.only(~rows) for column in self.columns]
+        self.added = [(name, cells.only(~rows)) for name, cells in self.added]
 
     def _hand_down_labels(self, totals: Mask) -> None:
         """In a pivot table, a group's name may stand only in the subtotal above its rows."""
-        labels = self.columns[0]
-        if any(compress(labels, (~totals).tolist())):
-            return
-        for row in np.flatnonzero(totals[:-1] & ~totals[1:]).tolist():
-            labels[row + 1] = labels[row]
+        if not self.columns[0].filled()[~totals].any():
+            follows = np.append(False, totals[:-1] & ~totals[1:])
+            self.columns[0] = self.columns[0].only(np.arange(len(totals)) - follows)
 
     def _mark_long_rows(self, named: int) -> None:
         """More cells than names: a delimiter inside a value may have pushed the others along."""
         width = len(self.header) if not (named and self.header[0] and self.delimiter) else named
-        for index, row in enumerate(self.rows):
+        for index, row in irregular(self.rows):
             if len(row.cells) > width and any(row.cells[width:]):
                 self.fit[index] = False
 
 
-def _named(sentence: str, rows: list[Row]) -> list[str]:
+def _named(sentence: str, rows: Sequence[Row]) -> list[str]:
     example = ", ".join(filter(None, rows[0].cells))[:80] if rows else ""
     return [f'{sentence}: {len(rows):,}, such as "{example}".'] if rows else []
 
 
-def _widened(names: list[str], rows: list[Row]) -> list[str]:
+def _widened(names: list[str], rows: Sequence[Row]) -> list[str]:
     """The names, with an empty one for each further column that most rows have."""
-    lengths = sorted(len(row.cells) for row in rows) or [0]
+    lengths = sorted(len(row.cells) for _, row in irregular(rows)) or [0]
     usual = lengths[len(lengths) // 2]
     if not names:
         return [""] * (usual if lengths.count(usual) * 10 > len(lengths) * 7 else lengths[-1])
     # R writes no name for the column of row names.
-    if lengths[0] == lengths[-1] == len(names) + 1 and _are_row_names([row.cells[0] for row in rows], rows[0]):
+    if lengths[0] == lengths[-1] == len(names) + 1 and _are_row_names(column_of(rows, 0).texts(), rows[0]):
         return ["", *names]
     return names + [""] * (usual - len(names))
 
 
 def _are_row_names(cells: list[str], first: Row) -> bool:
     return first.text.startswith('"') and cells == [str(number + 1) for number in range(len(cells))]
-
-
-def _columns(rows: list[Row], width: int) -> list[list[str]]:
-    grid = [row.cells if len(row.cells) >= width else row.cells + [""] * (width - len(row.cells)) for row in rows]
-    return [[cells[index] for cells in grid] for index in range(width)]

@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tedder.documents import document
 from tedder.documents.document import Block, Heading, Lines, Paragraph, Row
+from tedder.documents.long_rows import LongRows, irregular
 from tedder.tables.field_types import fold, kind_of
 from tedder.tables.finders.drawn.headers import read_header
 from tedder.tables.finders.drawn.plain import plain_table, ruled_table
@@ -27,7 +29,7 @@ class Piece:
 
     names: list[str]
     header: list[Row]
-    rows: list[Row]
+    rows: Sequence[Row]
     headings: list[str]
     captions: list[str] = field(default_factory=list)
     """The short paragraphs and spanning rows just above it."""
@@ -41,7 +43,7 @@ class Piece:
 
     @property
     def width(self) -> int:
-        return len(self.names) or max(len(row.cells) for row in self.rows)
+        return len(self.names) or max(len(row.cells) for _, row in irregular(self.rows))
 
 
 def find_pieces(blocks: list[Block]) -> tuple[list[Piece], list[Block]]:
@@ -142,7 +144,7 @@ def _overlap(group: list[Piece]) -> bool:
 
 def _piece(table: document.Table, headings: list[Heading], between: list[Block]) -> Piece:
     header, rows = table.header, table.rows
-    if "|" in rows[0].text and len(rows[0].cells) > 1:
+    if "|" in rows[0].text and len(rows[0].cells) > 1 and not isinstance(rows, LongRows):
         header, rows = list(map(_without_markup, header)), list(map(_without_markup, rows))
     captions: list[str] = []
     for block in reversed(between[-_MAX_TITLES:]):
@@ -200,6 +202,6 @@ def _is_data(header: list[Row], first: Piece, kinds: list[str]) -> bool:
     return any(cell and row.cells[i : i + 1] == [cell] for row in first.rows for i, cell in enumerate(header[0].cells))
 
 
-def _column_kinds(rows: list[Row], width: int) -> list[str]:
+def _column_kinds(rows: Sequence[Row], width: int) -> list[str]:
     columns = ([row.cells[i] for row in rows if i < len(row.cells) and row.cells[i]] for i in range(width))
     return [Counter(map(kind_of, cells)).most_common(1)[0][0] if cells else "" for cells in columns]

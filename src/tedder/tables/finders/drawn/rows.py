@@ -1,11 +1,15 @@
 """Tell a table's records from its repeated headers, section banners and notes."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
+import numpy as np
+
 from tedder.documents.document import Row
+from tedder.documents.long_rows import LongRows
 from tedder.documents.tables import is_variant
 from tedder.tables.field_types import kind_of
 from tedder.tables.finders.drawn.columns import delimiter_of
@@ -13,6 +17,7 @@ from tedder.tables.finders.drawn.idle_rows import find_fillers, is_half_struck
 from tedder.tables.finders.drawn.pieces import Piece
 from tedder.tables.finders.drawn.total_labels import is_total_label
 from tedder.text.column import is_error
+from tedder.text.packed import Cells
 from tedder.text.units import is_known
 
 _NOTE = re.compile(
@@ -26,8 +31,8 @@ _SAMPLE = 200
 
 @dataclass
 class Records:
-    rows: list[Row] = field(default_factory=list)
-    sections: list[str] = field(default_factory=list)
+    rows: Sequence[Row]
+    sections: Cells
     """The banner above each row."""
     unsure: set[int] = field(default_factory=set)
     """Indices of rows that may be no records."""
@@ -37,6 +42,22 @@ class Records:
 
 
 def find_records(piece: Piece) -> Records:
+    if not isinstance(long := piece.rows, LongRows):
+        return _records_of(piece)
+    # The rows between a long table's ends are records if those on both sides of them are.
+    ends = _records_of(replace(piece, rows=long.before + long.after))
+    rows = list(ends.rows)
+    seam = next((at + 1 for at, row in enumerate(rows[:-1]) if row is long.before[-1]), 0)
+    if not seam or rows[seam] is not long.after[0] or ends.unsure & {seam - 1, seam}:
+        return _records_of(piece)
+    copies = np.ones(len(rows), np.intp)
+    copies[seam - 1] += len(long.middle)
+    sections = Cells(np.repeat(ends.sections.codes, copies), ends.sections.values)
+    unsure = {at if at < seam else at + len(long.middle) for at in ends.unsure}
+    return replace(ends, rows=LongRows(rows[:seam], long.middle, rows[seam:]), sections=sections, unsure=unsure)
+
+
+def _records_of(piece: Piece) -> Records:
     headers = [row.cells for row in piece.header]
     rows = [row for row in piece.rows if any(row.cells) and not _repeats(row.cells, headers)]
     if len(rows) > 1 and len(rows[0].cells) > 2 and _holds_units(rows[0], rows[1]):
@@ -53,7 +74,7 @@ def find_records(piece: Piece) -> Records:
     return records
 
 
-def _commented(rows: list[Row]) -> set[int]:
+def _commented(rows: Sequence[Row]) -> set[int]:
     """A few lines of CSV that start with # may be records that were taken out."""
     marked = {index for index, row in enumerate(rows) if row.text[:1] == "#" and row.text[1:2].isalnum()}
     if not marked or len(marked) * 3 > len(rows) or not delimiter_of(rows[0]):
@@ -64,22 +85,22 @@ def _commented(rows: list[Row]) -> set[int]:
 def _by_role(rows: list[Row], piece: Piece) -> Records:
     lone = {index: text for index, row in enumerate(rows) if (text := _lone_text(row))} if piece.width > 1 else {}
     if not lone or len(lone) == len(rows):
-        return Records(rows, [""] * len(rows))
+        return Records(rows, Cells.of([""] * len(rows)))
     roles = _Roles(rows, lone, piece.width)
-    records = Records()
+    kept, sections, unsure, left_out = list[Row](), list[str](), set[int](), list[str]()
     # Where the header is repeated under each banner, the first banner stands above the table.
     section = (piece.captions or piece.headings or [""])[-1] if roles.lacks_first_banner() else ""
     for index, row in enumerate(rows):
         role = roles.of.get(index, "record")
         if role in ("banner", "note"):
             section = lone[index].rstrip(":") if role == "banner" else section
-            records.left_out.append(row.text)
+            left_out.append(row.text)
             continue
         if role == "unsure":
-            records.unsure.add(len(records.rows))
-        records.rows.append(row)
-        records.sections.append(section)
-    return records
+            unsure.add(len(kept))
+        kept.append(row)
+        sections.append(section)
+    return Records(kept, Cells.of(sections), unsure, left_out)
 
 
 def _repeats(cells: list[str], headers: list[list[str]]) -> bool:
