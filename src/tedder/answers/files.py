@@ -1,6 +1,5 @@
 """The answerer for "chart it" and "export that". It answers the earlier question again, and saves the result."""
 
-import io
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -11,7 +10,7 @@ from tedder.answers.candidate import Candidate, final
 from tedder.answers.context import Context
 from tedder.answers.definitions import Answerer
 from tedder.answers.references import unresolved
-from tedder.answers.statement import stated, will_do
+from tedder.answers.statement import not_exact, stated, will_do
 from tedder.core import advice
 from tedder.core.answer import Answer, ResultTable
 from tedder.core.charts import chart
@@ -21,7 +20,7 @@ from tedder.message.file_requests import FileRequest, file_request_in
 from tedder.message.follow_ups.earlier import ValuesLike
 from tedder.message.follow_ups.rewrite import last_question
 from tedder.message.message import Message, parse
-from tedder.tables.export import Rows, write_rows
+from tedder.tables.export import Rows, csv_text
 
 LONGEST_NAME = 60
 
@@ -59,9 +58,10 @@ def _with_file(answer: Answer, request: FileRequest, folder: Path | None) -> Ans
         return answer
     try:
         if request.kind == "export":
-            ending, text = ".csv", _csv(answer)
+            table = table_of(answer)
+            ending, text = ".csv", csv_text(Rows(table.headings(), list(map(tuple, table.rows))))
         elif answer.table:
-            doubt = f"Not exact, because {answer.doubts[0]}." if answer.doubts else ""
+            doubt = not_exact(answer.doubts[:1]) if answer.doubts else ""
             ending, text = ".svg", chart(title[:1].upper() + title[1:], answer.table, request.shape, doubt)
         else:
             raise UsageError('One value makes no chart. Split it first, such as "by month".')
@@ -73,13 +73,10 @@ def _with_file(answer: Answer, request: FileRequest, folder: Path | None) -> Ans
     return replace(answer, answer=f"{answer.answer}\nSaved as {path.name}.", file=str(path))
 
 
-def _csv(answer: Answer) -> str:
+def table_of(answer: Answer) -> ResultTable:
+    """Its table, or else its value as one."""
     values = answer.value if isinstance(answer.value, list) else [answer.value]
-    table = answer.table or ResultTable([answer.query or "value"], [[each] for each in values], [""])
-    text = io.StringIO(newline="")
-    text.write("\ufeff")  # Without it, Excel misreads accents.
-    write_rows(Rows(table.headings(), list(map(tuple, table.rows))), text, "csv")
-    return text.getvalue()
+    return answer.table or ResultTable([answer.query or "value"], [[each] for each in values], [""])
 
 
 def _saved(text: str, folder: Path, name: str, ending: str) -> Path:

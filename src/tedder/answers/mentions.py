@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
+from tedder.answers.statement import not_exact
 from tedder.core.answer import Answer, Citation, Scalar, markers
 from tedder.core.trace import Trace
 from tedder.message.message import Message
@@ -147,11 +148,12 @@ def _answer(kind: str, phrase: str, found: Mentions, searched: int, doubts: list
         value = len(found) if kind == "times" else len(by_source)
         words = f'the number of {"mentions of" if kind == "times" else "sources that mention"} "{phrase}"'
         lines = [f"{value:,} {markers(len(cited))}"]
+    listing = lines.copy() if kind == "which" and by_source else []
     spellings = ", ".join(f"{form} {count:,}" for form, count in found.spellings.items())
     lines.append(f"Query: {words} ({len(by_source):,} matched of {searched:,} sources read in full).")
     if len(found.spellings) > 1:
         lines.append(f"As written: {spellings}.")
-    lines = ([f"Not exact, because {'; and '.join(doubts)}."] if doubts else []) + lines
+    lines = ([not_exact(doubts)] if doubts else []) + lines
     return Answer(
         "\n".join(line.rstrip() for line in lines),
         value,
@@ -163,6 +165,7 @@ def _answer(kind: str, phrase: str, found: Mentions, searched: int, doubts: list
         query=words,
         groups=[(names[source], count) for source, count in by_source.items()],
         doubts=doubts,
+        listing=listing,
     )
 
 

@@ -1,5 +1,6 @@
 """When a candidate is good enough to be given, and how its doubts are put."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tedder.answers.candidate import Candidate, Standing
@@ -37,7 +38,15 @@ def stated(chosen: Candidate) -> Answer:
         doubts = [LOOSE if answer.query else WEAK]
     if doubts and answer.status == "answered":
         answer.doubts, answer.exact = [doubt.text for doubt in doubts], False
-        reasons = "; and ".join(answer.doubts)
-        opening = f"Not exact, because {reasons}. As far as I could read the question:"
-        answer.answer = f"{opening if answer.query else f'I am not sure, because {reasons}. Perhaps:'}\n{answer.answer}"
+        answer.answer = f"{doubtful_opening(answer)}\n{answer.answer}"
     return answer
+
+
+def doubtful_opening(answer: Answer) -> str:
+    if answer.query:
+        return f"{not_exact(answer.doubts)} As far as I could read the question:"
+    return f"I am not sure, because {'; and '.join(answer.doubts)}. Perhaps:"
+
+
+def not_exact(doubts: Sequence[str]) -> str:
+    return f"Not exact, because {'; and '.join(doubts)}."

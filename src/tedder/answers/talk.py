@@ -6,9 +6,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from tedder.answers.candidate import Candidate, final
+from tedder.answers.choices import asking_back
 from tedder.answers.context import Context
 from tedder.core import advice
-from tedder.core.answer import Answer
+from tedder.core.answer import Answer, Choice
 from tedder.core.errors import UsageError
 from tedder.core.scope import TEAM
 from tedder.memory.blocks import Entry, citation_of
@@ -202,9 +203,8 @@ def forget(conversation: Conversation) -> Answer:
         return Answer(str(error), status="not_found", tool="memory")
     if not found:
         return Answer(f"I remember nothing like that. {advice.SEE_REMEMBERED}", status="not_found", tool="memory")
-    lines = [f"- {each.id}: {told(each, user)}" for each in found]
-    asking = f'Which one? Say "forget memory {found[0].id}".'
-    return Answer("\n".join([asking, *lines]), status="ambiguous", tool="memory")
+    choices = [Choice(f"{each.id}: {told(each, user)}", f"Forget memory {each.id}") for each in found]
+    return replace(asking_back(f'Which one? Say "forget memory {found[0].id}".', choices), tool="memory")
 
 
 def _meant(conversation: Conversation) -> tuple[list[Memory], bool]:

@@ -26,7 +26,7 @@ from tedder.core.errors import UsageError
 from tedder.core.limits import Limits
 from tedder.core.progress import Progress, silent
 from tedder.core.settings import Settings
-from tedder.core.trace import Trace
+from tedder.core.trace import Step, Trace
 from tedder.documents.own_readers import Reader
 from tedder.jobs.scheduler import fire
 from tedder.knowledge.library import EMBED_JOB, EMBED_PART_JOB, Place
@@ -248,6 +248,19 @@ class Tedder(Sources, Tables):
 
     def rows(self, trace_id: str | None = None) -> Rows:
         """All the rows or mentions that an answer matched. Without an id, the newest answer's."""
+        with self._counted(trace_id) as (workbench, step, is_whole):
+            return workbench.matched(step, is_whole)
+
+    def result(self, trace_id: str | None = None) -> Rows:
+        """The whole result of an answer's query, of which its table may hold only the start."""
+        with self._counted(trace_id) as (workbench, step, _):
+            if step["name"] != "query":
+                raise UsageError("That answer is not from a query of a table.")
+            return workbench.result(step)
+
+    @contextmanager
+    def _counted(self, trace_id: str | None) -> Iterator[tuple[Workbench, Step, bool]]:
+        """The sources as an answer saw them, its counting step, and whether all of them are still there."""
         trace = self.trace(trace_id)
         step = counting_step(trace)
         if trace.is_stripped:
@@ -256,7 +269,7 @@ class Tedder(Sources, Tables):
             raise UsageError(f"The answer to {trace.question!r} counted no rows. {advice.SEE_TRACE}")
         seen = frozenset(each for first, last in step["generations"] for each in range(first, last + 1))
         with self._store.snapshot(self.scope, Selection(generations=seen)) as snapshot:
-            return Workbench(snapshot, self._catalog, self._models).matched(step, len(snapshot.sources) == len(seen))
+            yield Workbench(snapshot, self._catalog, self._models), step, len(snapshot.sources) == len(seen)
 
     def trace(self, trace_id: str | None = None) -> Trace:
         """A trace by its id, or the newest."""

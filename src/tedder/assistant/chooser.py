@@ -73,6 +73,9 @@ def _declined(ranked: list[Candidate], message: Message, context: Context) -> An
         answer.answer = "\n".join([answer.answer, *map(as_sentence, doubts[:2]), near.understood + marker])
         if any(doubt.kind == "reference" for doubt in near.doubts):
             answer.status, answer.answer = "ambiguous", answer.answer.partition("\n")[2]
-    if answer.suggestions:
-        answer.answer += "\nYou could ask:" + "".join(f"\n- {each}" for each in answer.suggestions)
+    answer.answer += suggested(answer.suggestions)
     return answer
+
+
+def suggested(questions: list[str]) -> str:
+    return "\n- ".join(["\nYou could ask:", *questions]) if questions else ""

@@ -1,12 +1,12 @@
 """Tables as people read them."""
 
-import re
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
 from tedder.cli.output import counted, say, say_indented, say_table, short
 from tedder.core.places import placed
+from tedder.core.figures import figure_style
 
 if TYPE_CHECKING:
     from tedder.core.answer import ResultTable
@@ -19,7 +19,6 @@ EXAMPLES_SHOWN = 5
 WIDEST_CELL = 50
 ROWS_SHOWN = 50
 _BASES = {"user": "a user said so", "name": "by name and values", "values": "by values", "guess": "a guess"}
-_NO_AMOUNT = re.compile(r"(?i:^year\b|(?:\b|_)(?:year|id|no|number|code|key)$)|I[dD]$|No$")
 _NAMED_BY = {"meaning": " (guessed)", "nothing": " (unnamed)"}
 
 
@@ -87,7 +86,7 @@ def say_result(table: "ResultTable", marks: list[str]) -> None:
     for n, heading in enumerate(table.headings()):
         cells = [row[n] for row in rows]
         is_figures = all(not isinstance(each, str) for each in cells)
-        texts = [heading, *(_figures(cells, not _NO_AMOUNT.search(heading)) if is_figures else map(_one_line, cells))]
+        texts = [heading, *(_figures(cells, heading) if is_figures else map(_one_line, cells))]
         columns.append([each.rjust(max(map(len, texts))) for each in texts] if is_figures else texts)
     header, *others = zip(*columns, ["", *(marks + [""] * len(rows))[: len(rows)]], strict=True)
     say_table(header, others)
@@ -95,12 +94,9 @@ def say_result(table: "ResultTable", marks: list[str]) -> None:
         say(f'and {len(table.rows) - ROWS_SHOWN:,} more. In a chat, "export that" saves them.', dim=True)
 
 
-def _figures(cells: Sequence[object], may_be_amounts: bool) -> list[str]:
-    """Years and ids have no separators."""
-    numbers = [each for each in cells if isinstance(each, int | float)]
-    largest = max((abs(each) for each in numbers), default=0)
-    places = 0 if all(each % 1 == 0 for each in numbers) else 2 if largest >= 1 else 4
-    comma = "," if places or may_be_amounts else ""
+def _figures(cells: Sequence[object], heading: str) -> list[str]:
+    places, has_separators = figure_style(heading, cells)
+    comma = "," if has_separators else ""
     return ["" if each is None else f"{each:{comma}.{places}f}" for each in cells]
 
 

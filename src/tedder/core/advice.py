@@ -37,6 +37,7 @@ CHOOSE_TABLE = _advice(
 )
 CHOOSE_FILE = _advice("(--in keeps to one)", "(choose one source to keep to it)")
 RAISE_ROWS = _advice("Raise --limit for more.", "Ask for fewer.")
+ALL_ROWS = _advice("Its SQL gives them all.", "The download has them all.")
 RAISE_SECONDS = _advice("Narrow it, or raise --seconds.", "Narrow it.")
 NO_PLACE = _advice(
     "There is no place for a file here. Ask in `tedder chat` or on Discord, or give `ask` a `save_in` folder.",

@@ -55,6 +55,15 @@ class ResultTable:
         return [f"{name} ({unit})" if unit else name for name, unit in zip(self.columns, self.units, strict=True)]
 
 
+@dataclass(frozen=True)
+class Choice:
+    """One thing that an ambiguous question may mean. To choose it, ask ``question`` within those sources."""
+
+    text: str
+    question: str
+    within: list[str] = field(default_factory=list)
+
+
 @dataclass
 class Answer:
     """``answer`` is for a person, with ``[1]`` for the first citation. ``value`` is for a program."""
@@ -90,6 +99,10 @@ class Answer:
     """What a follow-up question was taken to mean."""
     file: str | None = None
     """The chart or export that was saved."""
+    choices: list[Choice] = field(default_factory=list)
+    """Where it asks back: what may be meant."""
+    listing: list[str] = field(default_factory=list)
+    """The lines of ``answer`` that only list the table's rows or the choices."""
 
     def __str__(self) -> str:
         return self.answer

@@ -15,33 +15,50 @@ _TIME = re.compile(r"(?:19|20)\d\d(?:-\d\d(?:-\d\d)?|[ -]Q\d)?")
 
 
 @dataclass
-class _Data:
+class ChartData:
+    """What a chart shows, however it is drawn. Each series has its figures by label."""
+
     labels: list[str]
     series: dict[str, dict[str, float]]
     caption: str
     unit: str
     notes: list[str]
+    is_line: bool = False
 
 
 def chart(title: str, table: ResultTable, shape: str = "", doubt: str = "") -> str:
     """SVG. ``shape`` is "bar" or "line" to overrule the choice."""
-    data, canvas = _data(table), Canvas(title)
+    data, canvas = chart_data(table, shape), Canvas(title)
     canvas.text(MARGIN, 56, cut_to(data.caption, 98), fill=FAINT)
     top = canvas.legend(82, list(data.series), SERIES) + 22 if len(data.series) > 1 else 78
-    is_line = shape == "line" if shape else _is_time(data.labels) and len(data.labels) > 2
-    bottom = (_lines if is_line else _bars)(canvas, data, top)
+    bottom = (_lines if data.is_line else _bars)(canvas, data, top)
     for note in filter(None, [*data.notes, doubt]):
         canvas.text(MARGIN, bottom := bottom + 20, cut_to(note, 108), fill=FAINT, size=12)
     return canvas.svg(bottom + 18)
 
 
-def _data(table: ResultTable) -> _Data:
+def chart_data(table: ResultTable, shape: str = "") -> ChartData:
+    data = _data(table)
+    data.is_line = shape == "line" if shape else _is_time(data.labels) and len(data.labels) > 2
+    if data.is_line and _is_time(data.labels):
+        data.labels = _in_time(data)
+    return data
+
+
+def ticks_for(data: ChartData, labels: list[str]) -> list[float]:
+    """Round figures that span nought and the figures at those labels."""
+    values = [0.0, *(points[label] for points in data.series.values() for label in labels if label in points)]
+    step = _round_step((max(values) - min(values)) / 5, all(each % 1 == 0 for each in values))
+    return [n * step for n in range(math.floor(min(values) / step), max(1, math.ceil(max(values) / step)) + 1)]
+
+
+def _data(table: ResultTable) -> ChartData:
     columns = list(zip(*table.rows, strict=True))
     numbers = [n for n, cells in enumerate(columns) if _are_figures(cells)]
     figures = [n for n in numbers if n and not (n < numbers[-1] and _is_time(list(map(str, columns[n]))))]
     if len(table.rows) == 1 and len(numbers) == len(columns) > 1 and not _is_time([str(table.rows[0][0])]):
         values = {name: float(cell or 0) for name, cell in zip(table.columns, table.rows[0], strict=True)}
-        return _Data(list(values), {"": values}, "", table.units[0] if len(set(table.units)) == 1 else "", [])
+        return ChartData(list(values), {"": values}, "", table.units[0] if len(set(table.units)) == 1 else "", [])
     if not figures:
         raise UsageError('That has no figures to chart. Ask for some by group, such as "total by month".')
     first, names = figures[0], [["none" if it is None else str(it) for it in cells] for cells in columns[: figures[0]]]
@@ -49,7 +66,8 @@ def _data(table: ResultTable) -> _Data:
     caption = f"{table.columns[first]}{f' ({unit})' if unit else ''} by {' and '.join(table.columns[:first])}"
     # A second group is the series, unless it only says more of the first, as a surname does.
     if len(names) == 2 and len(set(names[0])) < len(names[0]):
-        labels, keys = names[::-1] if _is_time(names[1]) else names
+        only_first_fits = len(set(names[0])) <= len(SERIES) < len(set(names[1])) and not _is_time(names[0])
+        labels, keys = names[::-1] if _is_time(names[1]) or only_first_fits else names
         cells = list(zip(keys, labels, columns[first], strict=True))
         drawn = [first]
     else:
@@ -65,7 +83,7 @@ def _data(table: ResultTable) -> _Data:
     if len(series) > len(SERIES):
         notes.append(f"The {len(SERIES)} largest of {len(series):,} series are shown.")
         series = dict(sorted(series.items(), key=lambda pair: -sum(map(abs, pair[1].values())))[: len(SERIES)])
-    return _Data(list(dict.fromkeys(labels)), series, caption, unit, notes)
+    return ChartData(list(dict.fromkeys(labels)), series, caption, unit, notes)
 
 
 def _are_figures(cells: tuple[Scalar | None, ...]) -> bool:
@@ -81,7 +99,7 @@ def _told_apart(labels: list[str]) -> list[str]:
     return labels if len(set(labels)) == len(labels) else [f"{n}. {each}" for n, each in enumerate(labels, 1)]
 
 
-def _bars(canvas: Canvas, data: _Data, y: float) -> float:
+def _bars(canvas: Canvas, data: ChartData, y: float) -> float:
     labels = data.labels[: max(5, MOST_BARS // len(data.series))]
     if len(labels) < len(data.labels):
         data.notes.append(f"The first {len(labels)} of {len(data.labels):,} are shown.")
@@ -104,14 +122,12 @@ def _bars(canvas: Canvas, data: _Data, y: float) -> float:
     return y
 
 
-def _lines(canvas: Canvas, data: _Data, top: float) -> float:
-    labels = _in_time(data) if _is_time(data.labels) else data.labels
+def _lines(canvas: Canvas, data: ChartData, top: float) -> float:
+    labels = data.labels
     if len(labels) > MOST_POINTS:
         data.notes.append(f"The last {MOST_POINTS} of {len(labels):,} are shown.")
     labels, height = labels[-MOST_POINTS:] or ["none"], 240
-    values = [0.0, *(points[label] for points in data.series.values() for label in labels if label in points)]
-    step = _round_step((max(values) - min(values)) / 5, all(each % 1 == 0 for each in values))
-    ticks = [n * step for n in range(math.floor(min(values) / step), max(1, math.ceil(max(values) / step)) + 1)]
+    ticks = ticks_for(data, labels)
     left = MARGIN + 8 + CHARACTER * max(len(_written(each, data.unit)) for each in ticks)
     width = (WIDTH - 2 * MARGIN - left) / len(labels)
 
@@ -134,7 +150,7 @@ def _lines(canvas: Canvas, data: _Data, top: float) -> float:
     return top + height + 26
 
 
-def _in_time(data: _Data) -> list[str]:
+def _in_time(data: ChartData) -> list[str]:
     """In order, with the years or months between them that have no rows."""
     labels = sorted(set(data.labels) - {"none"})
     data.notes += ["Rows with no date are not shown."] if "none" in data.labels else []

@@ -7,9 +7,11 @@ from functools import cached_property
 from pathlib import PurePath
 
 from tedder.core import advice
+from tedder.core.answer import ResultTable
 from tedder.core.errors import UsageError
 from tedder.core.trace import Step
 from tedder.models.local import LocalModels
+from tedder.query.description import heading
 from tedder.query.executor import run
 from tedder.query.mentions import find_mentions
 from tedder.query.sql import Own, listed, names_in, run_sql
@@ -140,7 +142,20 @@ class Workbench:
         places = (each for each in (*found.places, *others) if each.source in within)
         return Rows(["written", *PLACE], [(p.written, p.source, p.page, p.line, p.quote) for p in places], notes)
 
+    def result(self, step: Step) -> Rows:
+        """The whole result of a trace's query."""
+        _, view, query = self._query_of(step)
+        result = run(view, query)
+        names = [heading(view, each) for each in result.expressions]
+        table = ResultTable(names, result.cells(), [each.unit for each in result.fields])
+        return Rows(table.headings(), list(map(tuple, table.rows)))
+
     def _queried(self, step: Step) -> Rows:
+        table, view, query = self._query_of(step)
+        return rows_of(table, run(view, query).rows)
+
+    def _query_of(self, step: Step) -> tuple[Table, Table, Query]:
+        """Its table, that table's view, and the query."""
         tables = [table for source in step["sources"][:1] for table in self._catalog.tables_of(self._snapshot, source)]
         same = [table for table in tables if (table.name, len(table)) == (step["table"], step["size"])]
         if not same:
@@ -150,7 +165,7 @@ class Workbench:
         names = {ROW, *(name for field in view.fields for name in (field.name, *field.aliases))}
         if lost := {column.field for column in query.columns()} - names:
             raise UsageError(f"The table {step['table']} no longer has a field {min(lost)!r}. Ask again.")
-        return rows_of(same[0], run(view, query).rows)
+        return same[0], view, query
 
     @cached_property
     def _tables(self) -> dict[str, Table]:

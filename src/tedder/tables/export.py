@@ -1,6 +1,7 @@
 """Rows as plain values, and as CSV or JSON Lines."""
 
 import csv
+import io
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -70,6 +71,13 @@ def write_rows(rows: Rows, stream: TextIO, format: Format) -> None:
     else:
         lines: Iterable[Sequence[Cell]] = [rows.columns, *rows.rows]
         csv.writer(stream).writerows(map(for_spreadsheet, row) for row in lines)
+
+
+def csv_text(rows: Rows) -> str:
+    text = io.StringIO(newline="")
+    text.write("\ufeff")  # Without it, Excel misreads accents.
+    write_rows(rows, text, "csv")
+    return text.getvalue()
 
 
 def format_of(path: Path | None, format: str | None) -> Format:

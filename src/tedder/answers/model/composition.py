@@ -6,6 +6,7 @@ from dataclasses import replace
 from tedder.answers.grounding.figures import NUMBER, numbers_in, stands_in
 from tedder.answers.model.evidence import Item
 from tedder.answers.model.verification import QUOTE_REMOVED, UNVERIFIED, Checked
+from tedder.answers.statement import not_exact
 from tedder.core.answer import Answer, Scalar, without_markers
 
 NO_CITATION = "The answer cites nothing, so it may not be from the files."
@@ -56,8 +57,8 @@ def _from_queries(checked: Checked, results: list[Item], notes: list[str]) -> An
     doubts = list(dict.fromkeys(doubt for each in answers for doubt in each.doubts))
     lines = [checked.text, *(without_markers(line) for line in working)]
     if doubts:
-        lines.append(f"Not exact, because {'; and '.join(doubts)}.")
-    answer = replace(last, answer="\n".join(lines), doubts=doubts, notes=[*last.notes, *notes])
+        lines.append(not_exact(doubts))
+    answer = replace(last, answer="\n".join(lines), doubts=doubts, notes=[*last.notes, *notes], listing=[])
     answer.citations = checked.citations or last.citations
     if len(answers) > 1:
         answer.value, answer.exact = _value(checked), False

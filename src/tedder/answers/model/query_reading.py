@@ -107,6 +107,7 @@ def _answer(rows: Rows, statement: str) -> Answer:
     answer.notes = [note.replace(f" {advice.RAISE_ROWS}", "") for note in rows.notes]
     if len(cells) > 1 or len(rows.columns) > 1:
         answer.table = ResultTable(rows.columns, cells, [""] * len(rows.columns))
+        answer.listing = lines
     return answer
 
 

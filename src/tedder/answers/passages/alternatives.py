@@ -1,6 +1,7 @@
 """Like sections of several pages, among which a question does not choose."""
 
-from tedder.core.answer import Answer
+from tedder.answers.choices import asking_back
+from tedder.core.answer import Answer, Choice
 from tedder.search.searcher import Search
 
 FEWEST = 3
@@ -20,9 +21,7 @@ def ask_which(search: Search) -> Answer | None:
     said = {term for word in (*search.question.words, *search.subject.words) for term in word.terms}
     if len(pages) < FEWEST or (best.all_terms - shared) & said:
         return None
-    options = list(pages)[:MOST_NAMED]
-    text = f'Several pages have a section "{best.titles[-1]}". Which do you mean?' + "".join(
-        f"\n- {it}" for it in options
-    )
-    suggestions = [f"{search.question.text.rstrip('?. ')} for {each}?" for each in options]
-    return Answer(text, status="ambiguous", suggestions=suggestions)
+    choices = [Choice(each, f"{search.question.text.rstrip('?. ')} for {each}?") for each in list(pages)[:MOST_NAMED]]
+    answer = asking_back(f'Several pages have a section "{best.titles[-1]}". Which do you mean?', choices)
+    answer.suggestions = [each.question for each in choices]
+    return answer

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tedder.answers.candidate import Candidate, Standing, final
+from tedder.answers.choices import asking_back, names_of
 from tedder.answers.context import Context
 from tedder.answers.releases.changelog import Changelog, Entry, changelogs
 from tedder.answers.releases.notes import Item, items_of, matching, notes_of
 from tedder.answers.releases.origin import origin
 from tedder.answers.releases.request import Request, request_in
 from tedder.answers.sections.excerpts import LONG, Excerpt, reply_of
-from tedder.core.answer import Answer
+from tedder.core.answer import Answer, Choice
 from tedder.message.message import Message
 from tedder.search.lexical import LexicalIndex
 from tedder.text.terms import stem
@@ -37,10 +38,15 @@ def propose(message: Message, context: Context) -> Iterator[Candidate]:
     if request.words and request.kind in ("latest", "date"):
         return  # Such as the latest version of something else.
     if len(logs) > 1:
-        names = "".join(f"\n- {each.title}, now at {each.latest.release.name}" for each in logs[:MOST_SHOWN])
-        yield final(NAME, Answer(f"Which project do you mean?{names}", status="ambiguous"))
+        choices = [_choice(each, message, context) for each in logs[:MOST_SHOWN]]
+        yield final(NAME, asking_back("Which project do you mean?", choices))
     elif answer := _answer(logs[0], request, message.page):
         yield Candidate(NAME, answer, {}, standing=Standing.FINAL)
+
+
+def _choice(log: Changelog, message: Message, context: Context) -> Choice:
+    within = names_of(dict.fromkeys(each.hit.source.location for each in log.entries), context.snapshot)
+    return Choice(f"{log.title}, now at {log.latest.release.name}", message.question, within)
 
 
 def _meant(

@@ -6,12 +6,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tedder.answers.candidate import Candidate, Standing, final
+from tedder.answers.choices import asking_back, names_of
 from tedder.answers.context import Context
 from tedder.answers.passages.summary import outlined
 from tedder.answers.sections.excerpts import LONG, excerpt_from, reply_of
 from tedder.answers.sections.pieces import Piece, pieces_of, size
 from tedder.answers.sections.tree import Section, hits_at, section_of
-from tedder.core.answer import Answer
+from tedder.core.answer import Answer, Choice
 from tedder.message.form import SUMMARY_WORDS
 from tedder.message.message import Message
 from tedder.search.hit import Hit
@@ -79,8 +80,11 @@ def propose(message: Message, context: Context) -> Iterator[Candidate]:
     places = [each for each, rank in zip(places, ranks, strict=True) if rank == max(ranks)]
     context.trace.note(NAME, found=[each.name for each in places[:MOST_NAMED]])
     if len({each.hit.passage.body[each.start :] for each in places}) > 1:
-        names = "".join(f"\n- {each.name}" for each in places[:MOST_NAMED])
-        yield final(NAME, Answer(f"Which do you mean?{names}", status="ambiguous"))
+        choices = [
+            Choice(each.name, message.question, names_of([each.hit.source.location], context.snapshot))
+            for each in places[:MOST_NAMED]
+        ]
+        yield final(NAME, asking_back("Which do you mean?", choices))
     else:
         yield Candidate(NAME, _reply(places[0], message, index), {"doubts": 0}, standing=Standing.FINAL)
 

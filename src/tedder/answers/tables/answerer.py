@@ -120,7 +120,8 @@ class _Planner:
         )
         if is_sure and not best.result.is_empty and (elsewhere := self._elsewhere(best)):
             standing = Standing.FALLBACK if is_look_up(best) else Standing.FINAL
-            return Candidate("tables", ask_which([best, *elsewhere]), standing=standing)
+            asking = ask_which(self._message.question, [best, *elsewhere], self._context.snapshot)
+            return Candidate("tables", asking, standing=standing)
         workbench = self._context.workbench(every_table=True)
         answer = no_rows(best) if best.result.is_empty else worked_answer(best, workbench.id_of)
         if best.result.is_empty and not (best.is_understood and best.reading.anchors):

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from tedder.answers.choices import asking_back, names_of
 from tedder.core import advice
-from tedder.core.answer import Answer, Citation, ResultTable, Scalar
+from tedder.core.answer import Answer, Choice, Citation, ResultTable, Scalar
 from tedder.core.doubt import Doubt
 from tedder.core.errors import as_sentence
 from tedder.core.trace import Step, Trace
@@ -17,6 +18,7 @@ from tedder.query.description import heading, unit_name, written
 from tedder.query.executor import Result, run
 from tedder.query.sql_text import IdOf, sql_of
 from tedder.query.tree import Aggregate, Related, is_aggregated, walk
+from tedder.store.snapshot import Snapshot
 from tedder.store.source import file_name
 from tedder.tables.namesakes import namesakes_of
 from tedder.tables.schema import route_at, schema_of
@@ -26,6 +28,7 @@ ROWS_CITED = 3
 VALUES_SHOWN = 50
 MOST_ROWS = 10_000
 """Of a result's table."""
+TABLE_CUT = f"The table has the first {MOST_ROWS:,} rows. {advice.ALL_ROWS}"
 LONGEST_QUOTE = 600
 COUNTING_STEPS = ("query", "mentions", "scan")
 
@@ -46,12 +49,14 @@ def worked_answer(done: Computation, id_of: IdOf) -> Answer:
         lines = [*_listed(shown, max(len(shown), len(result))), f"{working} {''.join(marks + others)}".rstrip()]
     else:
         lines = [f"{shown[0]} {''.join(marks + others)}".rstrip(), working]
+    listing = lines[:-1] if cites_each or len(shown) > 1 else []
     lines[-1:-1] = _counted_values(done)
     answer = _answer(done, "\n".join([*lines, *done.checked.notes]))
+    answer.listing = listing
     answer.value, answer.exact, answer.citations = result.value, True, citations
     answer.table, answer.groups, answer.sql = _table(done), _groups(done), sql_of(table, query, result, id_of)
     if len(result) > MOST_ROWS and answer.table:
-        answer.notes.append(f"The table has the first {MOST_ROWS:,} rows. Its SQL gives them all.")
+        answer.notes.append(TABLE_CUT)
     return answer
 
 
@@ -85,11 +90,18 @@ def no_rows(done: Computation) -> Answer:
     return answer
 
 
-def ask_which(each_table: Sequence[Computation]) -> Answer:
+def ask_which(question: str, each_table: Sequence[Computation], snapshot: Snapshot) -> Answer:
     distinct = list({each.table: each for each in reversed(each_table)}.values())[::-1]
-    lines = [f"- {label(each.table)}: {brief(each.result)}, {each.words}" for each in distinct]
-    text = "\n".join(["Which table do you mean?", *lines, advice.CHOOSE_TABLE])
-    return Answer(text, status="ambiguous", tool="query", doubts=["several tables fit the question"])
+
+    def choice(done: Computation) -> Choice:
+        """A table is chosen by its files, and by its name too if a rival is in one of them."""
+        table = done.table
+        is_alone = all(set(table.sources).isdisjoint(it.table.sources) for it in distinct if it is not done)
+        asked = question if is_alone else f"{question.rstrip('?. ')} in the table {table.name}?"
+        return Choice(f"{label(table)}: {brief(done.result)}, {done.words}", asked, names_of(table.sources, snapshot))
+
+    answer = asking_back("Which table do you mean?", list(map(choice, distinct)), advice.CHOOSE_TABLE)
+    return replace(answer, tool="query", doubts=["several tables fit the question"])
 
 
 def doubts_of_data(done: Computation) -> list[Doubt]:

@@ -6,7 +6,6 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from tedder.answers.tables.reply import counting_step
 from tedder.app import Tedder
 from tedder.app.uploads import LINK
 from tedder.core.errors import UnreadableError
@@ -17,9 +16,9 @@ from tedder.knowledge.files import read_file
 from tedder.knowledge.sync import limits_of
 from tedder.server.errors import ApiError
 from tedder.server.tasks import file_id
-from tedder.server.web.labels import NUMBERED, labels_of, relabelled
+from tedder.server.web.labels import labels_of
 from tedder.store.passage import Passage
-from tedder.store.source import Source, file_name, is_url
+from tedder.store.source import Source, is_url
 from tedder.tables.overview import TableOverview
 
 PAGE = 50
@@ -108,28 +107,6 @@ def tables(tedder: Tedder, _: object, key: str) -> list[Json]:
 def _fields(table: TableOverview) -> list[Json]:
     labels = labels_of(table)
     return [vars(field) | {"label": labels.get(field.name, field.name)} for field in table.fields]
-
-
-def labels(tedder: Tedder, _: object, trace: str) -> dict[str, str]:
-    """For the unnamed fields of the table that an answer was computed from."""
-    step = counting_step(tedder.trace(trace))
-    if not step or step["name"] != "query":
-        return {}
-    sources = (each for each in tedder.files() if each.location in step["sources"])
-    found = (table for source in sources for table in tedder.tables_of(source.id) if table.name == step["table"])
-    return next(map(labels_of, found), {})
-
-
-def rows(tedder: Tedder, _: object, trace: str, offset: int) -> Json:
-    found = tedder.rows(trace)
-    shown = [number for number, name in enumerate(found.columns) if name != "_text" or len(found.columns) <= 5]
-    page = [
-        [file_name(str(row[n])) if found.columns[n] == "_source" else row[n] for n in shown]
-        for row in found.rows[offset : offset + PAGE]
-    ]
-    about = {"offset": offset, "total": len(found), "size": PAGE, "notes": found.notes}
-    named = labels(tedder, None, trace) if any(map(NUMBERED.fullmatch, found.columns)) else {}
-    return about | {"columns": [relabelled(found.columns[n].lstrip("_"), named) for n in shown], "rows": page}
 
 
 def _cited(passages: list[Passage], quote: str, page: int | None, line: int | None) -> int | None:

@@ -1,59 +1,99 @@
-// An answer, with its citations and what stands behind it.
-import { bars } from "./charts.js";
+// An answer, with how far to trust it, its citations and what stands behind it.
 import { badge, button, count, dollars, h } from "./dom.js";
 import { openSource, placeOf } from "./evidence.js";
+import { inline, markdown } from "./markdown.js";
+import { shownResult } from "./result.js";
 import { openRows } from "./rows.js";
 import { openTrace } from "./trace.js";
 
+const CITATIONS_SHOWN = 5;
+const FLAG = / \((unsupported|unverified)\)/;
+/** What a flag is about reaches back to the last of these. */
+const STARTS = { unsupported: /[.!?。]\s+(?=\S)|\n/g, unverified: /\s/g };
+
+/** Each flag becomes a badge, and its sentence or figure is marked. `parts` are strings and elements. */
+function flagged(parts) {
+  const made = [];
+  for (const part of parts) {
+    if (typeof part !== "string") made.push(part);
+    else part.split(FLAG).forEach((piece, n) => made.push(...(n % 2 ? [h("mark.doubted", takeClaim(made, piece)), badge(piece, "warn")] : [piece])));
+  }
+  return made;
+}
+
+/** Takes from the end of `parts` all that follows the last start. */
+function takeClaim(parts, flag) {
+  const claim = [];
+  const hasWords = () => claim.some((each) => (typeof each === "string" ? /[\p{L}\p{N}]/u.test(each) : !each.matches(".marker")));
+  while (parts.length && !parts.at(-1).matches?.(hasWords() ? ".badge, .marker.last" : ".badge")) {
+    const part = parts.pop();
+    const start = typeof part === "string" && [...(hasWords() ? `${part}.` : part).matchAll(STARTS[flag])].at(-1);
+    if (start) {
+      parts.push(part.slice(0, start.index + start[0].length));
+      return [part.slice(start.index + start[0].length), claim];
+    }
+    claim.unshift(part);
+  }
+  return claim;
+}
+
 /** A bracketed number that a quote holds after the same word is the document's own, and stays text. */
-function withMarkers(text, open, citations) {
+function withMarkers(text, citations, marker) {
   return text.split(/( ?\[\d+\])/).map((part, n, parts) => {
     const cited = n % 2 && Number(part.match(/\d+/));
     if (!cited || cited > citations.length) return part;
     const before = parts[n - 1].slice(-12);
-    const isQuoted = before && citations.some(({ quote }) => quote.includes(before + part));
-    return isQuoted ? part : button(cited, () => open(cited - 1), "marker", `Citation ${cited}`);
+    if (before && citations.some(({ quote }) => quote.includes(before + part))) return part;
+    const made = marker(cited);
+    made.classList.toggle("last", /[.!?。]$/.test(before));
+    return made;
   });
 }
 
-/** Code, titles and quoted sentences are set apart. All of it stays text. */
-function blocks(text, marked) {
-  return text.split(/^(`{3,})[^\n]*\n([^]*?)\n\1$/m).map((part, n) => {
-    if (n % 3) return n % 3 === 2 && h("pre", part);
-    return part.split(/\n\n+/).map((each) => each.trim()).filter(Boolean).map((each) => {
-      if (/^\*\*[^*\n]+\*\*$/.test(each)) return h("p.text", h("strong", each.slice(2, -2)));
-      if (each.startsWith("> ")) return h("p.text.faint", marked(each.slice(2)));
-      return h(text.split("\n\n> ")[0].length < 60 ? "p.text.short" : "p.text", marked(each));
-    });
-  });
+const shownVerdict = ({ name, tone, reasons }) => h(`div.verdict.${tone}`, badge(name, tone), reasons.length > 0 && h("span", reasons.join(" ")));
+
+function shownChoices({ choices, goes_on }, status, { ask, chooseSources }) {
+  const buttons = choices.map(({ text, question, within }) => button(text, () => void ask(question, within.length ? within : undefined), "choice"));
+  if (goes_on) buttons.push(button("Go on", () => void ask("Go on"), "choice"));
+  if (chooseSources && choices.some(({ within }) => within.length)) buttons.push(button("Choose sources", chooseSources, "link"));
+  return buttons.length > 0 && h("div.choices", status === "not_found" && h("p.faint", "You could ask:"), buttons);
 }
 
-export const shownDraft = (text) => blocks(text, (part) => part);
+function shownCitations(citations, open, shown) {
+  const items = citations.map((each, n) => h("li", button([h("span.marker", n + 1), h("span.place", placeOf(each)), h("span.quote", each.quote)], () => open(n), "citation")));
+  const rest = items.splice(items.length > shown + 1 || !shown ? shown : items.length);
+  return [
+    items.length > 0 && h("ol.citations", items),
+    rest.length > 0 && h("details.more", h("summary.faint", count(rest.length, shown ? "more citation" : "citation")), h("ol.citations", rest)),
+  ];
+}
+
+export const shownDraft = (text) => markdown(text, (part) => flagged(inline(part)));
 
 /** `actions` are `ask(question, within)`, `chooseSources()` and `extra`, a node for the footer. */
 export function shownAnswer(answer, actions = {}) {
-  const open = (n) => openSource(answer.cited[n], answer.citations[n]);
-  const isCharted = answer.groups.length > 1 && answer.groups.every(([, figure]) => typeof figure === "number");
-  // The query has a button of its own, and a chart says what its list would.
-  const lines = answer.answer.split("\n").filter((line) => !(answer.query && line.startsWith("Query: ")) && !(isCharted && line.startsWith("- ")));
-  const { calls, input_tokens, output_tokens, cost } = answer.usage;
-  const text = lines.join("\n").trim().replace(" with `tedder add PATH`.", " under Sources.");
-  const cited = answer.citations.map((each, n) => h("li", button([h("span.marker", n + 1), h("span.place", placeOf(each)), h("span.quote", each.quote)], () => open(n), "citation")));
+  const { view, citations, usage } = answer;
+  const open = (n) => openSource(answer.cited[n], citations[n]);
+  const marker = (number) => button(number, () => open(number - 1), "marker", `Citation ${number}`);
+  const marked = (text) => withMarkers(text, citations, marker);
+  const rich = (text) => (usage.calls ? flagged(inline(text, marked)) : inline(text, marked));
+  const text = view.text && markdown(view.text, rich);
   return [
-    blocks(text, (part) => withMarkers(part, open, answer.citations)),
-    isCharted && bars(answer.groups),
-    answer.query && h("p.faint", `Computed as ${answer.query}.`),
-    answer.understood && h("p.faint", `Read as: ${answer.understood}`),
+    view.verdict && shownVerdict(view.verdict),
+    view.headline && h("p.text.short", marked(view.headline)),
+    usage.calls > 0 && text,
+    view.table && shownResult(answer, marker),
+    !usage.calls && text,
+    actions.ask && shownChoices(view, answer.status, actions),
     answer.notes.map((note) => h("p.note", note)),
-    cited.length > 0 && !isCharted && h("ol.citations", cited),
+    view.working.map((line) => h("p.text.faint", marked(line))),
+    answer.understood && h("p.faint", `Read as: ${answer.understood}`),
+    shownCitations(citations, open, view.table ? 0 : CITATIONS_SHOWN),
     h(
       "div.row.grounds",
-      answer.exact && badge("Exact", "good"),
-      answer.doubts.length > 0 && badge("Not exact", "warn"),
-      answer.status === "over_budget" && badge("Over budget", "warn"),
-      answer.coverage && button(`See the ${count(answer.coverage.matched, "matching row")}`, () => openRows(answer), "link"),
-      button("How it was answered", () => openTrace(answer.trace), "link"),
-      calls > 0 && h("span.faint", `${count(input_tokens + output_tokens, "token")}, ${dollars(cost)}`),
+      answer.coverage?.matched > 0 && button(`See the ${count(answer.coverage.matched, "matching row")}`, () => openRows(answer), "link"),
+      answer.trace && button("How it was answered", () => openTrace(answer.trace), "link"),
+      usage.calls > 0 && h("span.faint", `${count(usage.input_tokens + usage.output_tokens, "token")}, ${dollars(usage.cost)}`),
       actions.extra,
     ),
   ];
