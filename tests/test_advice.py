@@ -33,6 +33,7 @@ def test_commands_and_flags_are_named_only_by_advice_that_has_a_wording_for_the_
     found = [
         (name, text)
         for path in paths
+        if TYPED.search(path.read_text())
         for name in [path.relative_to(PACKAGE).as_posix()]
         for text in messages_in(path)
         if TYPED.search(text.replace(OF_COMMANDS.get(name, ""), ""))

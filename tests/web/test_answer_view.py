@@ -68,10 +68,7 @@ FEW, MORE = BOATS.decode(), BOATS.decode() + "Auk,3,red\n"
 
 @pytest.mark.parametrize(
     "files",
-    [
-        {"boats.csv": FEW, "ships.csv": MORE},
-        {"fleet.md": markdown_table("Boats", FEW) + markdown_table("Ships", MORE)},
-    ],
+    [{"boats.csv": FEW, "ships.csv": MORE}, {"fleet.md": markdown_table("Boats", FEW) + markdown_table("Ships", MORE)}],
 )
 def test_each_choice_of_a_table_settles_the_question(lexical, write, files):
     lexical.add(*(write(name, text) for name, text in files.items()))

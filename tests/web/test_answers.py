@@ -6,11 +6,11 @@ from browsing import HOSTILE, ask, drop, go, look
 from playwright.sync_api import expect
 from served import BOATS, store_with
 
-
-FORMULA = "=SUM(A1)"
-SALES = f"date,region,town,amount\n2025-01-03,North,{FORMULA},£9982920\n" + "".join(
-    f"2025-{1 + n % 6:02}-03,{('North', 'South')[n // 6 % 2]},T{chr(97 + n % 26)}{chr(97 + n // 26)},£{70_000 * (n + 1)}\n"
+FORMULA = "@SUM(A1)"
+SALES = f"date,region,town,amount\n2025-01-03,East,{FORMULA},£9982920\n" + "".join(
+    f"2025-{1 + n % 6:02}-03,{('East', 'South')[n // 6 % 2]},T{town},£{70_000 * (n + 1)}\n"
     for n in range(87)
+    for town in [chr(97 + n % 26) + chr(97 + n // 26)]
 )
 MARKDOWN = f"""# Setup
 Run `make *all*` with **care**, *slowly*: [docs](https://example.org/a), [bad](javascript:alert(1)), __init__, 2*3*4.
@@ -40,7 +40,7 @@ def test_results_chart_sort_page_and_download_on_a_dark_phone(server, visit):
     store_with(client := server.client(), sales_csv=SALES.encode())
     page = visit(server, client, viewport={"width": 390, "height": 800}, color_scheme="dark")
     towns = ask(page, "What is the total amount for each town?")
-    expect(towns).to_contain_text("Exact")
+    assert "Exact" in towns.inner_text()
     expect(towns).not_to_contain_text("38 more")
     assert towns.get_by_text("£9,982,920", exact=True).bounding_box()["height"] < 25
     look(page, "bars-phone")

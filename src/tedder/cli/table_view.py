@@ -5,8 +5,8 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from tedder.cli.output import counted, say, say_indented, say_table, short
-from tedder.core.places import placed
 from tedder.core.figures import figure_style
+from tedder.core.places import placed
 
 if TYPE_CHECKING:
     from tedder.core.answer import ResultTable
