@@ -44,6 +44,8 @@ def test_the_json_of_add_search_ask_and_trace(command, write, folder):
         "sql": None,
         "suggestions": [],
         "file": None,
+        "choices": [],
+        "listing": [],
         "answer": "Gulls nest on the roof. [1]",
         "value": "Gulls nest on the roof.",
         "status": "answered",
