@@ -8,7 +8,7 @@ from itertools import pairwise, repeat
 import numpy as np
 
 from tedder.documents.long_rows import Columns
-from tedder.text.packed import Cells, Codes, Texts, coded, new_places
+from tedder.text.packed import Cells, Codes, Texts, coded, narrowest, new_places
 
 CHARACTERS_AT_ONCE = 200_000
 MOST_LINES_IN_ROW = 2000
@@ -35,7 +35,7 @@ def read_columns(text: str, start: int, end: int, delimiter: str, width: int) ->
             stop = _row_end(text, at, text.index("\n", min(at + CHARACTERS_AT_ONCE, end)))
             texts, columns, lines = _parsed(text[at + 1 : stop], delimiter, width)
             for own, known, cells in zip(codes, places, columns, strict=True):
-                own.append(coded(cells, known))
+                own.append(coded(cells, known).astype(narrowest(len(known))))
             spans.append(lines)
             at = stop
             yield from texts

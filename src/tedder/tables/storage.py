@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tedder.documents.document import Document
 from tedder.store.outline import Outline
 from tedder.tables.table import Field, Table, Units
-from tedder.text.packed import Texts
+from tedder.text.packed import Texts, narrowest
 from tedder.text.terms import terms
 
 NO_TABLES = "Its tables could not be read"
@@ -67,7 +67,7 @@ def pack(table: Table) -> bytes:
 def _narrowed(array: NDArray[Any]) -> NDArray[Any]:
     if array.dtype != np.int32 or len(array) < WORTH_NARROWING:
         return array
-    return array.astype(np.min_scalar_type(-max(-int(array.min()), int(array.max())) - 1))
+    return array.astype(narrowest(max(-int(array.min()), int(array.max()))))
 
 
 def _stored(value: object) -> dict[str, Any]:

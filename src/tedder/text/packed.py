@@ -84,8 +84,9 @@ class Cells:
 
     @classmethod
     def joined(cls, parts: Sequence["Cells"]) -> "Cells":
-        firsts = accumulate((len(each.values) for each in parts), initial=0)
-        codes = np.concatenate([each.codes + first for each, first in zip(parts, firsts, strict=False)])
+        *firsts, total = accumulate((len(each.values) for each in parts), initial=0)
+        kind = narrowest(total)
+        codes = np.concatenate([each.codes.astype(kind) + first for each, first in zip(parts, firsts, strict=True)])
         return cls(codes, list(chain.from_iterable(each.values for each in parts)))
 
     def only(self, rows: Picks) -> "Cells":
@@ -101,6 +102,11 @@ class Cells:
         if text not in self.values:
             return np.zeros(len(self.codes), bool)
         return np.fromiter(map(text.__eq__, self.values), bool, len(self.values))[self.codes]
+
+
+def narrowest(most: int) -> np.dtype[np.int32]:
+    """The smallest signed type that holds this number."""
+    return np.min_scalar_type(-most - 1)
 
 
 def new_places() -> dict[str, int]:

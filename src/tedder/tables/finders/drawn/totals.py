@@ -36,8 +36,10 @@ class _Finder:
         self.fields = fields
         self.count = len(fields[0].codes)
         self.starts = np.array(sorted({0, *starts, self.count}))
-        amounts = [field.row_numbers() for field in fields if field.kind in ("number", "clock")]
-        self.numbers = np.column_stack(amounts or [np.full(self.count, np.nan)]).clip(-1e100, 1e100)
+        amounts = [field for field in fields if field.kind in ("number", "clock")]
+        self.numbers = np.full((self.count, len(amounts) or 1), np.nan)
+        for index, field in enumerate(amounts):
+            self.numbers[:, index] = field.row_numbers().clip(-1e100, 1e100)
         self.has_numbers = ~np.isnan(self.numbers).all(axis=1)
         by_field = [row_strengths(field) for field in fields]
         self.strengths: NDArray[np.int8] = reduce(np.maximum, by_field)
@@ -162,9 +164,10 @@ class _Finder:
             return
         for row in (rows[-1], rows[0]):
             own = self.numbers[row : row + 1]
-            others = self.numbers[rows[rows != row]]
+            others = rows[rows != row]
+            columns = (each[others] for each in self.numbers.T)
             # Amounts that cancel out, as in a ledger, match by design.
-            sums = np.where(((others > 0).sum(axis=0) > 2) & ~(others < 0).any(axis=0), np.nansum(others, axis=0), 0)
+            sums = np.array([np.nansum(it) if (it > 0).sum() > 2 and not (it < 0).any() else 0.0 for it in columns])
             evidence = digits_matched(own, sums, 0)[0]
             evidence += 2 * (evidence > 0 and len(others) > 7)
             if evidence > 3:
