@@ -11,9 +11,12 @@ from tedder.core import advice
 
 PACKAGE = Path(tedder.__file__).parent
 TYPED = re.compile(r"`(?:tedder|ollama) |: tedder [a-z]|(?<![\w-])--[a-z]|TEDDER_[A-Z]|pip install")
-BEHIND_THE_CHAT = "answers assistant jobs memory message models query search tables tools app/tedder.py app/home.py"
+BEHIND_THE_CHAT = """answers assistant documents jobs knowledge memory message models query search tables tools
+app/tedder.py app/home.py app/timed.py"""
 OF_COMMANDS = {
     "tables/export.py": "give --overwrite",
+    "documents/user_files.py": "give --overwrite",
+    "knowledge/placement.py": "Give --private",
     "memory/book.py": "Give --channel",
     "memory/recorder.py": "`tedder worker`",
 }

@@ -8,6 +8,7 @@ from typing import Any
 
 from tedder.app.home import Home, Names, Tags, flat
 from tedder.app.uploads import drop_upload, keep_attachment
+from tedder.core import advice
 from tedder.core.errors import UnreadableError, UsageError
 from tedder.documents.raw import Readers
 from tedder.knowledge.library import Place
@@ -136,6 +137,6 @@ class Sources(Home):
         if not missing and (waiting := library.unembedded(self.scope, synced)):
             report.notes.append(
                 f"Sources not embedded yet: {len(waiting)}. They are searched by their words and close synonyms; "
-                "`tedder embed` adds search by meaning."
+                + advice.EMBED
             )
         return report

@@ -9,6 +9,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from tedder.core import advice
 from tedder.core.answer import Answer
 from tedder.core.errors import StoreLostError, TedderError, UnreadableError, UsageError
 from tedder.core.places import placed
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
 LONGEST_OUTPUT = 20_000
 EVAL_SECONDS = 6 * 3600
 WATCH_SECONDS = 2
-_CLAIM_IT = "If the workers have the same files there, run `tedder add` for it once on each."
 
 
 class Outcome(NamedTuple):
@@ -104,7 +104,7 @@ def _sync(tedder: "Tedder", run: StoredRun) -> Outcome:
     for root in [run.text] if run.text else tedder.places():
         _require_access(tedder)
         if any(is_within(each.location, root) for each in sources) and not tedder.lies_here(root):
-            problems.append(f"{root} was added on another machine, so it was left as it is. {_CLAIM_IT}")
+            problems.append(f"{root} was added on another machine, so it was left as it is. {advice.CLAIM_FOLDER}")
             continue
         try:
             report = tedder.resync(root)

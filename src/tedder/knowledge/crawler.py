@@ -10,6 +10,7 @@ from urllib.parse import unquote, urljoin, urlsplit
 
 from protego import Protego
 
+from tedder.core import advice
 from tedder.core.errors import UnreadableError
 from tedder.documents import html_links
 from tedder.documents.encoding import decode
@@ -85,7 +86,7 @@ class _Crawl:
             if reason := self._refusal(url):
                 self._skip(url, reason)
             elif self._fetched >= limit:
-                self._note(url, "skipped", f"past the limit of {limit} pages (--max-pages)")
+                self._note(url, "skipped", f"past the limit of {limit} {advice.OF_PAGES}")
             else:
                 self._sync.progress("Crawling", self._fetched, min(limit, self._fetched + 1 + len(self._waiting)))
                 self._fetched += 1

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from tedder.core import advice
 from tedder.core.errors import UnreadableError, as_sentence
 from tedder.core.progress import Progress
 from tedder.core.settings import Settings
@@ -29,11 +30,8 @@ from tedder.store.store import Store
 READING = 3
 """Raised when reading or splitting improves, so that the next sync reads unchanged files again."""
 
-_UNMOUNTED = (
-    "The folder is empty, as that of an unmounted drive is, so its sources are kept. "
-    "Mount it, or forget them with `tedder remove FOLDER`."
-)
-_NOT_OURS = "It is or was private, or a channel's. To add it for the team: tedder add --share PATH"
+_UNMOUNTED = f"The folder is empty, as that of an unmounted drive is, so its sources are kept. {advice.MOUNT}"
+_NOT_OURS = f"It is or was private, or a channel's. {advice.SHARE_IT}"
 
 
 @dataclass(frozen=True)
@@ -135,7 +133,7 @@ class Sync:
         if apart:
             notes.append(
                 f"New files that are not the team's, since they lie in or come from a private or a channel's place: "
-                f"{len(apart):,}, such as {apart[0]}. To share one: tedder add --share PATH"
+                f"{len(apart):,}, such as {apart[0]}. {advice.SHARE_ONE}"
             )
         if self._unseen_files:
             notes.append(

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 from sqlalchemy import URL, ColumnElement, Connection, Dialect, Table, bindparam, create_engine, event, insert, inspect
 from sqlalchemy.exc import DBAPIError
 
+from tedder.core import advice
 from tedder.core.errors import StoreError
 
 T = TypeVar("T")
@@ -26,8 +27,8 @@ _ADVICE = {
     "FULL": "Free some disk space and try again; what was stored before is intact.",
     "IOERR": "Check that the disk has space and works; what was stored before is intact.",
     "BUSY": "Another program has held it for minutes. End that program and try again.",
-    "READONLY": "Make it and its folder writable, or choose another TEDDER_HOME.",
-    "CANTOPEN": "Make it and its folder writable, or choose another TEDDER_HOME.",
+    "READONLY": f"Make it and its folder writable, or {advice.OTHER_HOME}.",
+    "CANTOPEN": f"Make it and its folder writable, or {advice.OTHER_HOME}.",
     "CORRUPT": "Restore it from a backup, or move it away and add your files again.",
     "NOTADB": "Restore it from a backup, or move it away and add your files again.",
 }
@@ -38,7 +39,7 @@ class Database:
 
     is_shared = False
     """Whether processes on other machines may be using it."""
-    other_place = "choose another TEDDER_HOME"
+    other_place = advice.OTHER_HOME
 
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self.path, self.name = path, str(path)
