@@ -21,6 +21,7 @@ from tedder.search.hit import Hit
 from tedder.search.results import Match
 from tedder.search.searcher import Search
 from tedder.search.semantic import SemanticIndex
+from tedder.search.verdicts import settle
 from tedder.store.snapshot import Snapshot
 from tedder.store.verdicts import Verdicts
 from tedder.tables.catalog import Catalog
@@ -113,6 +114,12 @@ class Context:
 
     def workbench(self, every_table: bool = False) -> Workbench:
         return Workbench(self.snapshot, self.services.catalog, self.models, None if every_table else self.tables)
+
+    def settle_verdicts(self, answer: Answer) -> None:
+        """The rows of a count are no passages, and memories are listed as recalled."""
+        files = set() if answer.coverage else {each.location for each in self.snapshot.sources.values()}
+        cited = [each for each in answer.citations if each.source in files and answer.status != "not_found"]
+        settle(self.trace, self._searches, cited)
 
     def retrieved(self, answer: Answer) -> list[Match]:
         """All that a model was given, or else all that was ranked; and first, any cited row that is not among it."""

@@ -312,6 +312,7 @@ class Tedder(Sources, Tables):
             context, conversation.snapshot = Context(request, self._services, snapshot, models, conversation), snapshot
             answer = assistant.answer(trace.question, context)
             answer.citations = located(answer.citations, snapshot)
+            context.settle_verdicts(answer)
             request.api_call.retrieved = context.retrieved(answer)
             for step in trace.steps:
                 if step["name"] in COUNTING_STEPS:
@@ -329,7 +330,7 @@ class Tedder(Sources, Tables):
         """Store the exchange and its trace, and start to reflect."""
         trace, said = conversation.trace, answer.answer
         reflection.record(conversation, answer)
-        facts = _for_a_case(answer, within)
+        facts = _grounds(answer) | _for_a_case(answer, within)
         if conversation.said.intent == "forget":
             trace.question = said = FORGET_REQUEST
             facts = {"was_forgotten": True}
@@ -386,6 +387,13 @@ def _as_ranges(numbers: Iterable[int]) -> list[list[int]]:
         else:
             ranges.append([number, number])
     return ranges
+
+
+def _grounds(answer: Answer) -> dict[str, Any]:
+    """How far to trust it."""
+    rows = {f"rows_{name}": count for name, count in (answer.coverage or {}).items()}
+    found = {"exact": answer.exact, "confidence": answer.confidence, "doubts": list(answer.doubts)}
+    return {name: part for name, part in found.items() if part} | rows
 
 
 def _for_a_case(answer: Answer, within: Sequence[str]) -> dict[str, Any]:

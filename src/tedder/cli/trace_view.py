@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from tedder.cli.output import place, say, say_indented, short
 from tedder.core.places import where_in
+from tedder.core.trace_summary import summary_of
 
 if TYPE_CHECKING:
     from tedder.core.trace import Step, Trace
@@ -12,13 +13,17 @@ if TYPE_CHECKING:
 ROWS_SHOWN = 6
 EXCERPT = 96
 _NOT_SHOWN = ("name", "start", "seconds", "generations", "places", "answers", "blocks", "recalled", "earlier")
+_IN_SUMMARY = ("answer", "notes", "doubts", "error", "rows_read", "rows_total", "rows_matched")
 
 
 def say_trace(trace: "Trace", everything: bool) -> None:
     say(trace.question, bold=True)
     say(f"Trace {trace.id}, {trace.time[:19].replace('T', ' ')} UTC, {trace.seconds:.2f} s\n", dim=True)
+    _say_summary(trace)
     for step in trace.steps:
         details = {name: value for name, value in step.items() if name not in _NOT_SHOWN}
+        if step["name"] == "outcome":
+            details = {name: value for name, value in details.items() if name not in _IN_SUMMARY}
         plain = [f"{name}: {value}" for name, value in details.items() if not isinstance(value, list | dict)]
         say(f"{step['seconds'] * 1000:6.0f} ms  {step['name']}", bold=True)
         if plain:
@@ -35,6 +40,15 @@ def say_trace(trace: "Trace", everything: bool) -> None:
                 _say_rows(value, everything)
         _say_recalled(step, everything)
         _say_more(step, trace, everything)
+
+
+def _say_summary(trace: "Trace") -> None:
+    summary = summary_of(trace)
+    is_well = summary.status in ("answered", "searched") and not summary.is_doubted
+    say(summary.label, bold=True, fg="green" if is_well else "red" if summary.status == "failed" else "yellow")
+    for text in filter(None, [summary.answer, *summary.errors, *summary.why]):
+        say_indented(text, 2)
+    say("")
 
 
 def _say_recalled(step: "Step", everything: bool) -> None:
@@ -119,6 +133,6 @@ def _say_passage(row: dict[str, Any]) -> None:
     where = row.get("where") or where_in(None, row["page"], row["line"])
     heading = " - ".join(filter(None, [place(row["source"], where), row.get("verdict")]))
     say(" " * 11 + heading, fg="green" if row.get("verdict") == "used" else "cyan")
-    say(" " * 13 + row["excerpt"][:EXCERPT] + ("..." if len(row["excerpt"]) > EXCERPT else ""))
+    say_indented(row["excerpt"], 13)
     if row["scores"]:
         say(" " * 13 + "  ".join(f"{name} {value:.2f}" for name, value in row["scores"].items()), dim=True)

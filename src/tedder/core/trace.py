@@ -10,6 +10,8 @@ from typing import Any
 
 Step = dict[str, Any]
 
+USED = "used"
+"""The verdict on a passage that is cited, or that a language model was shown."""
 FORGOTTEN = "(forgotten)"
 DERIVED = "derived:0"
 """The key of a text that was made from memories at large."""

@@ -10,7 +10,7 @@ from tedder.text.date_codes import DATE
 from tedder.text.sentences import Span
 from tedder.text.terms import label_of, terms
 
-EXCERPT = 160
+EXCERPT = 300
 
 
 class Via(NamedTuple):
@@ -73,17 +73,22 @@ class Hit:
         headings = self.passage.headings
         return [*(title for title in headings[:-1] if DATE.search(title.text)), *headings[-1:]]
 
-    def describe(self, **details: Any) -> dict[str, Any]:
-        """The hit as a trace shows it."""
+    def describe(self, span: Span | None = None, **details: Any) -> dict[str, Any]:
+        """The hit as a trace shows it: by the sentence that matched, or else by its opening."""
+        start, end = span or (0, len(self.passage.body))
         return {
             "source": self.source.location,
             "page": self.passage.page,
-            "line": self.passage.line,
-            "where": self.passage.where(self.source.format),
-            "excerpt": " ".join(self.passage.body[:EXCERPT].split()),
+            "line": self.passage.line_at(start),
+            "where": self.passage.where(self.source.format, start),
+            "excerpt": excerpt_of(self.passage.body[start:end]),
             "scores": {name: round(value, 3) for name, value in self.scores.items()},
             **details,
         }
+
+
+def excerpt_of(text: str) -> str:
+    return " ".join(text[:EXCERPT].split())
 
 
 @lru_cache(maxsize=256)

@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from tedder.core.trace import Trace
+from tedder.core.trace import Step, Trace
 from tedder.message.message import Message
 from tedder.models.local import LocalModels
 from tedder.models.weights import Floats
@@ -73,6 +74,8 @@ class Search:
         self.message, self.index = message, LexicalIndex(snapshot)
         self._models = models
         self._trace = trace
+        self.records: list[Step] = []
+        """The steps that list its candidates."""
         self._made: dict[int, Hit] = {}
         self._repeats = Repeats()
         with trace.step("understand") as step:
@@ -152,7 +155,11 @@ class Search:
     def record(self, verdicts: dict[Hit, str], otherwise: str) -> None:
         """Put every candidate in the trace, with what became of it."""
         with self._trace.step("candidates") as step:
-            step["candidates"] = [hit.describe(verdict=verdicts.get(hit, otherwise)) for hit in self.hits]
+            step["candidates"] = [self._described(hit, verdicts.get(hit, otherwise)) for hit in self.hits]
+        self.records.append(step)
+
+    def _described(self, hit: Hit, verdict: str) -> dict[str, Any]:
+        return hit.describe(self.question.best_sentence(hit) if hit.sentences else None, verdict=verdict)
 
     def _fuse(self) -> Floats:
         """Scores from 0 to 1. A poor best match does not count as a good one."""
@@ -189,7 +196,7 @@ class Search:
             hit.scores["fused"] += LINE_ITEM_WORTH * line_item_fit(self.question, hit)
             hit.score = UNRANKED + FUSED_WORTH * hit.scores["fused"]
         hits.sort(key=lambda hit: -hit.score)
-        return hits, [hit.describe(verdict=f"repeats dropped: {len(hit.repeats)}") for hit in hits if hit.repeats]
+        return hits, [self._described(hit, f"stands for repeats: {len(hit.repeats)}") for hit in hits if hit.repeats]
 
     def _phrases(self, hit: Hit) -> float:
         """The share of the question's neighbouring words that are neighbours in the passage too."""
@@ -242,4 +249,4 @@ class Search:
             self.hits = list(dict.fromkeys([*lead, *followed, *self.hits]))
             for before, hit in pairwise(self.hits[: len({*lead, *followed})]):
                 hit.score = hit.score if hit in lead else before.score
-            step["followed"] = [hit.describe(verdict=f"linked by {hit.via.name}") for hit in followed if hit.via]
+            step["followed"] = [self._described(hit, f"linked by {hit.via.name}") for hit in followed if hit.via]

@@ -4,7 +4,7 @@ import asyncio
 import math
 import secrets
 import time
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
@@ -24,7 +24,7 @@ from tedder.store.tokens import PREFIX
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 SIGN_IN = "/signin"
-OPEN_PATHS = ("/health", SIGN_IN, "/assets/app.css", "/assets/signin.js", "/assets/icon.svg")
+OPEN_PATHS = ("/health", SIGN_IN, f"{SIGN_IN}/user", "/assets/app.css", "/assets/signin.js", "/assets/icon.svg")
 COOKIE = "tedder_token"
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
@@ -145,9 +145,12 @@ class Gate:
 
 
 def _refusal(error: ApiError, connection: Connection) -> Response:
-    error = error.for_the_web() if connection["path"].startswith("/api/") else error
-    wants_page = connection["path"] == "/" and "text/html" in Headers(scope=connection).get("accept", "")
-    return RedirectResponse(SIGN_IN, 303) if error.status == 401 and wants_page else error.response()
+    """A browser that follows a link is sent to sign in, and from there on. It keeps the hash by itself."""
+    wants_page = connection["method"] == "GET" and "text/html" in Headers(scope=connection).get("accept", "")
+    if error.status != 401 or not wants_page:
+        return (error.for_the_web() if connection["path"].startswith("/api/") else error).response()
+    wanted = "?".join(filter(None, [quote(connection["path"]), connection["query_string"].decode("latin-1")]))
+    return RedirectResponse(f"{SIGN_IN}?next={quote(wanted)}", 303)
 
 
 def _host_of(url: str) -> str | None:

@@ -49,8 +49,8 @@ class Passage:
         """The first heading above it on its own page, which in a workbook is the sheet's name."""
         return next((title.text for title in self.headings if title.page == self.page), None)
 
-    def where(self, format: str | None) -> str:
-        return where_in(format, self.page, self.line, self.page_title if has_sheets(format) else None)
+    def where(self, format: str | None, offset: int = 0) -> str:
+        return where_in(format, self.page, self.line_at(offset), self.page_title if has_sheets(format) else None)
 
     @property
     def text(self) -> str:

@@ -82,6 +82,19 @@ class Traces:
             rows = connection.execute(query).all()
         return [(row.user_name, Trace(row.question, row.id, row.time, row.steps)) for row in reversed(rows)]
 
+    def page(self, scope: Scope, search: str, offset: int, size: int) -> tuple[list[tuple[str, Trace]], int]:
+        """As ``newest``, but newest first, and how many there are. Each has every word in its question, user or id."""
+        wanted, own = search.casefold().split(), traces.c.owner == scope.owner
+        names = select(traces.c.id, traces.c.user_name, traces.c.question).where(own).order_by(traces.c.time.desc())
+        columns = [each for each in traces.c if each.name != "requests"]
+        with self._database.read() as connection:
+            # Not in SQL: SQLite folds the case of ASCII letters only.
+            texts = ((row.id, " ".join(row).casefold()) for row in connection.execute(names))
+            ids = [id for id, text in texts if all(word in text for word in wanted)]
+            query = select(*columns).where(traces.c.id.in_(ids[offset : offset + size]))
+            rows = connection.execute(query.order_by(traces.c.time.desc())).all()
+        return [(row.user_name, Trace(row.question, row.id, row.time, row.steps)) for row in rows], len(ids)
+
     def forget_older_than(self, days: float) -> None:
         """Everyone's traces, their messages that no memory rests on, and the verdicts of scans."""
         if self._database.is_shared and time.monotonic() < self._next_clearing:

@@ -83,7 +83,7 @@ def _answer(trace: Trace, outcome: Step) -> str:
 def _holders(trace: Trace, expected: Sequence[str], store: Store, scope: Scope) -> list[str]:
     """A wrong answer's citations may be wrong too. The source is the only one whose passages show the right answer."""
     found = [each for step in trace.steps for each in step.get("candidates", ()) if isinstance(each, dict)]
-    places = {(each.get("source"), each.get("page"), each.get("line")) for each in found[:PASSAGES_SEEN]}
+    places = {(each.get("source"), each.get("page"), each.get("excerpt", "")) for each in found[:PASSAGES_SEEN]}
     if not (locations := [str(place[0]) for place in places if place[0]]):
         return []
     with store.snapshot(scope, Selection(locations)) as snapshot:
@@ -91,7 +91,10 @@ def _holders(trace: Trace, expected: Sequence[str], store: Store, scope: Scope) 
             source.location
             for id, source in snapshot.sources.items()
             for passage in snapshot.all_passages(id)
-            if (source.location, passage.page, passage.line) in places
+            if any(
+                (source.location, passage.page) == (location, page) and excerpt in " ".join(passage.body.split())
+                for location, page, excerpt in places
+            )
             and any(contains(passage.body, text) for text in expected)
         }
     return _names(list(showing)) if len(showing) == 1 else []

@@ -40,6 +40,13 @@ def sign_in_page(request: Request, link: str = "") -> Response:
     return response
 
 
+@routes.get("/signin/user")
+def signed_in_user(request: Request) -> dict[str, str | None]:
+    """A link from another site brings no cookie, so the sign-in page asks whether there is one."""
+    token = _site(request).sessions.find(_cookie(request))
+    return {"user": token.user if token else None}
+
+
 @routes.get("/assets/{name}")
 async def asset(name: str) -> Response:
     if name not in ASSETS:

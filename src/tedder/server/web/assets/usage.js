@@ -1,23 +1,51 @@
+// What language models were given and cost, and how much of each limit is left.
 import { get, session } from "./api.js";
 import { bars } from "./charts.js";
-import { dollars, empty, figures, h, heading, loading, number, table } from "./dom.js";
+import { badge, count, empty, figures, h, heading, loading, number, table } from "./dom.js";
+
+const PERIODS = { 1: "Today (UTC)", 7: "Last 7 days", 30: "Last 30 days", 365: "Last year" };
+const NEARLY = 0.8;
+
+function limit({ setting, limit: most, used, is_spent, text }) {
+  const [period, kind] = setting.split("_");
+  const name = period === "daily" ? `Your ${kind} today` : `Everyone's ${kind} in all`;
+  const share = is_spent ? 1 : used / most;
+  const tone = is_spent ? "bad" : share >= NEARLY ? "warn" : "good";
+  const next = period === "daily" ? "It starts again at midnight UTC." : "Whoever runs this server can raise it.";
+  return h(
+    `li.limit.${tone}`,
+    h("strong", name),
+    tone !== "good" && badge(is_spent ? "Spent" : "Nearly spent", tone),
+    h("span.grow.number", text),
+    h("span.meter", { role: "meter", "aria-label": name, "aria-valuenow": Math.round(100 * share) }, h("i", { style: { width: `${100 * share}%` } })),
+    is_spent && h("p.faint", `Too little is left for another call to the language model. ${next}`),
+  );
+}
+
+function details(rows) {
+  const byDay = new Map();
+  for (const row of rows) byDay.set(row.day, (byDay.get(row.day) ?? 0) + row.input_tokens + row.output_tokens);
+  const cells = rows.toReversed().map((row) => [row.day, row.user, row.model, row.purpose, row.calls, ...[row.input_tokens, row.output_tokens].map((each) => h("div.number", number(each))), row.cost]);
+  return [
+    h("h2", "Tokens by day"),
+    h("div.card", bars([...byDay].sort().reverse(), (tokens) => count(tokens, "token"))),
+    table(["Day (UTC)", "User", "Model", "For", "Calls", "Tokens in", "Tokens out", "Cost"], cells),
+  ];
+}
 
 export function usagePage() {
-  const everyone = h("input", { type: "checkbox", onchange: () => spent.refresh() });
+  const onchange = () => spent.refresh();
+  const everyone = h("input", { type: "checkbox", onchange });
+  const days = h("select", { "aria-label": "Period", onchange }, Object.entries(PERIODS).map(([value, name]) => h("option", { value, selected: value === "30" }, name)));
   const spent = loading(async () => {
-    const { rows, calls, input_tokens, output_tokens, cost, limits } = await get(`/api/usage?everyone=${everyone.checked}`);
-    const byDay = new Map();
-    for (const row of rows) byDay.set(row.day, (byDay.get(row.day) ?? 0) + row.input_tokens + row.output_tokens);
-    const limit = (each) => h("li", h("span.grow", each.setting), h("progress", { value: each.used, max: each.limit, "aria-label": each.setting }), `${number(each.used)} of ${number(each.limit)}`);
-    const cells = rows.map((row) => [row.day, row.user, row.model, row.purpose, row.calls, row.input_tokens + row.output_tokens, dollars(row.unpriced_calls ? null : row.cost)]);
-    const isPriced = rows.every((row) => !row.unpriced_calls);
+    const { rows, calls, input_tokens, output_tokens, cost, notes, limits } = await get(`/api/spending?days=${days.value}&everyone=${everyone.checked}`);
+    const [known, unpriced] = cost.split(" + ");
     return [
-      figures([["Calls", number(calls)], ["Tokens in", number(input_tokens)], ["Tokens out", number(output_tokens)], ["Cost", dollars(isPriced ? cost : null)]]),
+      figures([["Calls", number(calls)], ["Tokens in", number(input_tokens)], ["Tokens out", number(output_tokens)], ["Cost", [known, unpriced && h("div.faint", ` + ${unpriced}`)]]]),
+      notes.map((note) => h("p.note", note)),
       limits.length > 0 && [h("h2", "Limits"), h("ul.list", limits.map(limit))],
-      rows.length
-        ? [h("h2", "Tokens by day"), h("div.card", bars([...byDay].sort())), table(["Day", "User", "Model", "For", "Calls", "Tokens", "Cost"], cells)]
-        : empty("Nothing was spent", session.model === "none" ? "This server answers with its local models, which cost nothing." : "Calls to the language model will show here."),
+      rows.length ? details(rows) : empty("Nothing was spent", session.model === "none" ? "This server answers with its local models, which cost nothing." : "Calls to the language model will show here."),
     ];
   });
-  return [heading("Usage", "What language models were given and cost in the last 30 days."), session.admin && h("label.check", everyone, "Everyone's"), spent];
+  return [heading("Usage", "What language models were given, and what that cost in US dollars."), h("div.row", days, session.admin && h("label.check", everyone, "Everyone's")), spent];
 }
