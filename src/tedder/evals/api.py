@@ -69,7 +69,7 @@ class Evals:
         chosen = Options.of(target=target, **options)
         bench = self._bench(chosen.limits)
         with resumable(lambda: bench.run_id):
-            return wait_for(run_suite(_suite(suite, chosen.allow_files), chosen, bench, self._history, _open_tedder))
+            return wait_for(run_suite(_suite(suite, chosen.allow_files), chosen, bench, self._history, open_tedder))
 
     def compare(self, suite: Cases, targets: Sequence[Any], **options: Any) -> list[Side]:
         """Put a suite to each target, and hold each against the first. The limits cap them all together."""
@@ -77,7 +77,7 @@ class Evals:
 
         if not isinstance(targets, list | tuple) or not targets:
             raise UsageError("Give a list of targets to compare.")
-        series = Series(Options.of(**options), self._bench, self._history, _open_tedder)
+        series = Series(Options.of(**options), self._bench, self._history, open_tedder)
         with resumable(lambda: series.run_id):
             return sides_of(wait_for(series.compare(_suite(suite, options.get("allow_files")), targets)))
 
@@ -86,7 +86,7 @@ class Evals:
         """The diary, the needles and the duel."""
         from tedder.evals.experiments.api import Experimenter
 
-        return Experimenter(self.settings, self._bench, self._history, _open_tedder, self.report)
+        return Experimenter(self.settings, self._bench, self._history, open_tedder, self.report)
 
     def get(self, run: Named = "last") -> Run:
         return self._history.find(run)
@@ -95,6 +95,10 @@ class Evals:
         """The summaries of the newest."""
         rows = self._history.recent(limit)
         return [(row.summary or {}) | {"monitor": row.details.get("monitor", {}).get("verdict")} for row in rows]
+
+    def trend(self, run: Named = "last", limit: int = RUNS_IN_TREND) -> list[dict[str, Any]]:
+        """The summaries of the scored runs up to this one that measure the same thing, oldest first."""
+        return [row.summary or {} for row in reversed(self._history.trend(self.get(run), limit)[0])]
 
     def remove(self, *runs: str, cache: bool = False) -> None:
         for run in [self._history.get(name) for name in runs]:
@@ -343,7 +347,7 @@ def _suite(given: Cases, allow_files: Place | None = None) -> Suite:
     return Suite.read(Path(given), allow_files=None if allow_files is None else Path(allow_files))
 
 
-def _open_tedder(**settings: Any) -> Tedder:
+def open_tedder(**settings: Any) -> Tedder:
     from tedder.app import Tedder
 
     return Tedder(**settings)

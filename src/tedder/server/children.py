@@ -92,12 +92,16 @@ def run_jobs(pipe: Connection, settings: dict[str, Any]) -> None:
     os._exit(0)
 
 
-def _opened(settings: dict[str, Any]) -> Tedder:
+def become_child() -> None:
     for each in (signal.SIGINT, signal.SIGTERM):  # They reach the whole group, and the server decides.
         signal.signal(each, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     start_logging()
+
+
+def _opened(settings: dict[str, Any]) -> Tedder:
+    become_child()
     try:
         return Hosting(**settings)
     except StoreLostError as error:  # The server starts another.

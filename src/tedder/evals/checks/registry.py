@@ -144,6 +144,11 @@ def is_own_code(spec: Any) -> bool:
     return _parts(spec)[0] == "python"
 
 
+def names_a_model(spec: Any) -> bool:
+    name, value = _parts(spec)
+    return name == "rubric" and isinstance(value, dict) and bool(value.keys() - {"text"})
+
+
 def _parts(spec: Any) -> tuple[str, Any]:
     if callable(spec) or (isinstance(spec, str) and spec.startswith("python:")):
         return "python", spec

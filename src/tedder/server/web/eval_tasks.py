@@ -1,52 +1,74 @@
 """What the evals page has the answering processes do."""
 
 import tempfile
-from dataclasses import replace
+from collections import Counter, defaultdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from tedder.app import Tedder
 from tedder.core.errors import UsageError
 from tedder.evals.api import Evals
+from tedder.evals.case_listing import Entry, entries_between, entries_of
+from tedder.evals.run import Result, Run
+from tedder.server.errors import ApiError
+from tedder.server.tasks import without_locations
 from tedder.server.web.tasks import Json
+from tedder.store.own_suites import own_suite
 
-MOST_COMPARED = 500
+RUNS_LISTED = 200
+RUNS_IN_TREND = 30
+PAGE = 50
 
 
-def eval_runs(tedder: Tedder, _: object) -> list[Json]:
+def eval_runs(tedder: Tedder, _: object) -> Json:
+    """By suite and target, each with the trend that its report shows."""
+    groups: dict[tuple[str, str], list[Json]] = defaultdict(list)
     with _evals(tedder) as evals:
-        return evals.runs(200)
+        for run in evals.runs(RUNS_LISTED):
+            groups[run["suite"], run["target"]].append(run)
+        suites = [{"runs": runs, "trend": evals.trend(runs[0]["run"], RUNS_IN_TREND)} for runs in groups.values()]
+    marked = own_suite(tedder.settings.home, tedder.scope)
+    return {"suites": suites, "marked": len(marked.read_bytes().splitlines()) if marked.exists() else 0}
 
 
-def eval_report(tedder: Tedder, _: object, run: str) -> str:
-    with _evals(tedder, run) as evals, tempfile.TemporaryDirectory() as folder:
-        evals.report(run, path := Path(folder, "report.html"))
+def eval_report(tedder: Tedder, _: object, run: str, baseline: str | None) -> str:
+    with _evals(tedder) as evals, tempfile.TemporaryDirectory() as folder:
+        before = _run(tedder, evals, baseline) if baseline else None
+        evals.report(_run(tedder, evals, run), path := Path(folder, "report.html"), baseline=before)
         return path.read_text(encoding="utf-8")
 
 
-def eval_comparison(tedder: Tedder, _: object, before: str, after: str) -> Json:
-    """The cases that differ come first."""
-    with _evals(tedder, before, after) as evals:
-        runs = [evals.get(before), evals.get(after)]
-        gate = evals.gate(runs[1], runs[0])
-    cases: list[Json] = []
-    for case in (each for each in runs[1].cases if each.id in runs[0].by_id):
-        sides = []
-        for results in (run.by_case[case.id] for run in runs):
-            worst = next((each for each in results if each.status != "passed"), results[0] if results else None)
-            text = worst and (worst.error or (worst.response and worst.response.answer))
-            sides.append({"status": worst.status if worst else "not run", "answer": (text or "")[:600]})
-        cases.append({"question": case.question, "sides": sides, "differs": sides[0]["status"] != sides[1]["status"]})
-    cases.sort(key=lambda each: not each["differs"])
-    return {
-        "runs": [run.summary() for run in runs],
-        "verdict": gate.verdict,
-        "reason": gate.reason,
-        "cases": cases[:MOST_COMPARED],
-        "total": len(cases),
-    }
+def eval_cases(tedder: Tedder, _: object, name: str, offset: int) -> Json:
+    with _evals(tedder) as evals:
+        run = _run(tedder, evals, name)
+    return {"runs": [run.summary()]} | _page(entries_of(run), offset)
 
 
-def _evals(tedder: Tedder, *runs: str) -> Evals:
-    if not all(each.isascii() and each.replace("-", "").isalnum() for each in runs):  # Evals would take a path.
-        raise UsageError("That is no id of a run. Choose one from the list.")
-    return Evals(**replace(tedder.settings, user=tedder.scope.user).as_arguments())
+def eval_comparison(tedder: Tedder, _: object, before: str, after: str, offset: int) -> Json:
+    with _evals(tedder) as evals:
+        baseline, run = _run(tedder, evals, before), _run(tedder, evals, after)
+        gate = evals.gate(run, baseline)
+    entries = entries_between(baseline, run, gate)
+    told = {name: getattr(gate, name) for name in ("verdict", "reason", "notes", "improved", "change", "interval")}
+    told |= {"retrieval": list(map(asdict, gate.retrieval))}
+    changes = Counter(each.change for each in entries if each.change)
+    return {"runs": [baseline.summary(), run.summary()], "gate": told, "changes": changes} | _page(entries, offset)
+
+
+def _page(entries: list[Entry], offset: int) -> Json:
+    shown = list(map(asdict, entries[offset : offset + PAGE]))
+    return {"cases": shown, "offset": offset, "size": PAGE, "total": len(entries)}
+
+
+def _run(tedder: Tedder, evals: Evals, name: str) -> Run:
+    """With its sources by name, and not by their paths on the server."""
+    try:
+        run = evals.get(name)
+    except UsageError:
+        raise ApiError(404, "That run was removed, or is someone else's. Choose one from the list.") from None
+    results = without_locations([each.to_json() for each in run.results], tedder)
+    return replace(run, results=list(map(Result.from_json, results)))
+
+
+def _evals(tedder: Tedder) -> Evals:
+    return Evals(channel=tedder.scope.channel, **replace(tedder.settings, user=tedder.scope.user).as_arguments())
