@@ -60,6 +60,13 @@ SEE_TODOS = _advice("`tedder todo list` shows them.", "They are listed under Tod
 MORE_TODOS = _advice("more: `tedder todo list`.", "more, under Todos.")
 SEE_SCHEDULES = _advice("`tedder schedule list` shows them.", "They are listed under Jobs.")
 
+# Evals
+RESUME = _advice("Finish it with --resume.", "Run it again.")
+MEND_AND_RESUME = _advice("Mend them, and --resume.", "Mend them, and run it again.")
+REPEAT_BOTH = _advice("run both with --repeats 5.", "ask each 5 times in both runs.")
+GIVE_JUDGE = _advice("Give --judge MODEL, or set TEDDER_MODEL.", _ask_to("switch one on"))
+TRY_JUDGE = _advice("A model judge may tell: give --judge MODEL.", "The check rubric may tell.")
+
 # What only the operator can do
 TRY_A_MODEL = _advice("One is built in: set model to local.", f"One is built in, and {OPERATOR} can switch it on.")
 SET_MODEL = _advice("Set TEDDER_MODEL to local, or to another.", _ask_to("switch one on"))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from tedder.core.advice import MEND_AND_RESUME, REPEAT_BOTH, RESUME
 from tedder.core.errors import UsageError
 from tedder.evals.breakdown import why
 from tedder.evals.retrieval import MEASURES, label, means
@@ -125,7 +126,7 @@ def gate(run: Run, baseline: Run, strict: bool = False) -> Gate:
         found.improved, found.reason = True, gain
     is_suspect = any(pair.passed_before == pair.before and not pair.passed_now for pair in pairs.values())
     if found.passed and is_suspect:
-        found.notes.append("Some cases passed before and fail now. To tell them from noise, run both with --repeats 5.")
+        found.notes.append(f"Some cases passed before and fail now. To tell them from noise, {REPEAT_BOTH}")
     return found
 
 
@@ -170,14 +171,11 @@ def _decide(
     if strict and (worse := len(found.worse) + len(found.retrieved_worse)):
         return "regression", f"{worse:,} got worse, and the gate is strict. The score went {moved}."
     if unfinished := [each.id for each in (run, baseline) if not each.is_finished]:
-        return "inconclusive", f"The run {unfinished[0]} is unfinished, so it has no score. Finish it with --resume."
+        return "inconclusive", f"The run {unfinished[0]} is unfinished, so it has no score. {RESUME}"
     as_failures = [pair._replace(now=run.repeats) for pair in every.values() if pair.before]
     lost = max(found.errors / len(every), run.errors / len(run.results))
     if lost > MOST_ERRORS or dropped(as_failures)[0] or (strict and found.errors):
-        return (
-            "inconclusive",
-            f"Errors took {lost:.0%} of the results, which could hide a drop. Mend them, and --resume.",
-        )
+        return ("inconclusive", f"Errors took {lost:.0%} of the results, which could hide a drop. {MEND_AND_RESUME}")
     return "pass", f"No regression: the score went {moved}."
 
 

@@ -32,7 +32,9 @@ from tedder.server.web import answers, evals, pages, personal, rows, sources, tr
 SWITCH_SECONDS = 0.0005
 """How long a thread that reads the store may keep the event loop waiting."""
 UPKEEP_SECONDS = 1
-ROUTERS = [("", module.routes) for module in (own_routes, pages, sources, answers, rows, traces, usage, evals, personal)]
+ROUTERS = [
+    ("", module.routes) for module in (own_routes, pages, sources, answers, rows, traces, usage, evals, personal)
+]
 # Runs come before threads, whose ids would match "runs".
 ROUTERS += [
     ("/v1", each.routes) for each in (chat, responses, conversations, files, stores, store_files, runs, assistants)

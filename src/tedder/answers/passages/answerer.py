@@ -261,5 +261,5 @@ class _Lookup:
 
 def _describe(finding: Finding) -> dict[str, object]:
     scores = {"answer": finding.score} | ({} if finding.margin is None else {"margin": finding.margin})
-    place = {"line": finding.hit.passage.line_at(finding.span[0]), "excerpt": finding.value}
-    return finding.hit.describe(**place, scores={name: round(value, 3) for name, value in scores.items()})
+    rounded = {name: round(value, 3) for name, value in scores.items()}
+    return finding.hit.describe(finding.span, excerpt=finding.value, scores=rounded)

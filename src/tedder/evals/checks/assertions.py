@@ -9,6 +9,7 @@ from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
+from tedder.core.advice import GIVE_JUDGE
 from tedder.core.errors import UsageError
 from tedder.evals.case import Case
 from tedder.evals.checks.check import Check, Verdict
@@ -18,7 +19,7 @@ from tedder.evals.targets.target import Response
 Test = Callable[[str], bool]
 LONGEST_NAME = 60
 MOST_JSON_STARTS = 1000
-NEEDS_JUDGE = "It needs a language model. Give --judge MODEL, or set TEDDER_MODEL."
+NEEDS_JUDGE = f"It needs a language model. {GIVE_JUDGE}"
 RUBRICS = ("llm-rubric", "model-graded-closedqa")
 FACTS = ("factuality", "model-graded-factuality")
 BY_MODELS = (*RUBRICS, *FACTS, "similar", "context-faithfulness")

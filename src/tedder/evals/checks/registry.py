@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from tedder.core.advice import GIVE_JUDGE, TRY_JUDGE
 from tedder.core.async_bridge import Batcher
 from tedder.core.errors import UsageError, as_sentence
 from tedder.evals.case import Case, digest
@@ -111,9 +112,7 @@ class CheckMaker:
         def verdict(case: Case, response: Response) -> Verdict:
             found = judge.judge(case.question, case.good_answers, response.answer)
             if found.correct is None or found.score is None:
-                return Verdict(
-                    "error", reason=f"{as_sentence(found.reason)} A model judge may tell: give --judge MODEL."
-                )
+                return Verdict("error", reason=f"{as_sentence(found.reason)} {TRY_JUDGE}")
             return Verdict.of(found.score >= least, found.score, found.reason)
 
         return Check(label, _off_the_loop(verdict))
@@ -132,7 +131,7 @@ class CheckMaker:
             raise UsageError(f"A rubric has text, model and base_url, and no {min(unknown)}.")
         name = self._judge or given.get("model") or self._bench.settings.model
         if name == "none":
-            raise UsageError("The check rubric needs a language model. Give --judge MODEL, or set TEDDER_MODEL.")
+            raise UsageError(f"The check rubric needs a language model. {GIVE_JUDGE}")
         model = await self._bench.model(str(name), self._judge_url or given.get("base_url"))
         judge = partial(judge_by_rubric, model, str(given.get("text") or RUBRIC), self._bench)
         return Check(

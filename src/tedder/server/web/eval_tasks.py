@@ -6,7 +6,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from tedder.app import Tedder
-from tedder.core.errors import UsageError
+from tedder.core.advice import for_the_web
+from tedder.core.errors import UsageError, without_paths
 from tedder.evals.api import Evals
 from tedder.evals.case_listing import Entry, entries_between, entries_of
 from tedder.evals.run import Result, Run
@@ -49,7 +50,8 @@ def eval_comparison(tedder: Tedder, _: object, before: str, after: str, offset: 
         baseline, run = _run(tedder, evals, before), _run(tedder, evals, after)
         gate = evals.gate(run, baseline)
     entries = entries_between(baseline, run, gate)
-    told = {name: getattr(gate, name) for name in ("verdict", "reason", "notes", "improved", "change", "interval")}
+    told = {name: getattr(gate, name) for name in ("verdict", "improved", "change", "interval")}
+    told |= {"reason": for_the_web(gate.reason), "notes": list(map(for_the_web, gate.notes))}
     told |= {"retrieval": list(map(asdict, gate.retrieval))}
     changes = Counter(each.change for each in entries if each.change)
     return {"runs": [baseline.summary(), run.summary()], "gate": told, "changes": changes} | _page(entries, offset)
@@ -61,13 +63,21 @@ def _page(entries: list[Entry], offset: int) -> Json:
 
 
 def _run(tedder: Tedder, evals: Evals, name: str) -> Run:
-    """With its sources by name, and not by their paths on the server."""
+    """Without the server's paths, or advice for its terminal."""
     try:
         run = evals.get(name)
     except UsageError:
         raise ApiError(404, "That run was removed, or is someone else's. Choose one from the list.") from None
-    results = without_locations([each.to_json() for each in run.results], tedder)
-    return replace(run, results=list(map(Result.from_json, results)))
+    results = list(map(Result.from_json, without_locations([each.to_json() for each in run.results], tedder)))
+    for result in results:
+        result.error = result.error and _told(result.error)
+    stopped, notes = run.details.get("stopped"), run.details.get("notes", [])
+    details = run.details | {"stopped": stopped and _told(stopped), "notes": list(map(_told, notes))}
+    return replace(run, results=results, details=details)
+
+
+def _told(text: str) -> str:
+    return for_the_web(without_paths(text))
 
 
 def _evals(tedder: Tedder) -> Evals:

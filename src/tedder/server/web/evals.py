@@ -58,7 +58,8 @@ async def start(body: NewRun, visitor: Visiting) -> Any:
     process = RunProcess(visitor.tedder.settings, scope, order)
     task = visitor.start(new_id("eval_"), process.run())
     _under_way[scope] = process, task
-    task.add_done_callback(lambda _: (_under_way.pop(scope), process.is_settled.set()))
+    task.add_done_callback(lambda _: _under_way.pop(scope))
+    task.add_done_callback(lambda _: process.is_settled.set())
     await process.is_settled.wait()
     if not process.progress["run"]:
         was_stopped = task.cancelling()

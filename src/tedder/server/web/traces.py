@@ -1,9 +1,12 @@
 """How answers came about."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 
+from tedder.core.advice import for_the_web, notice_for_the_web
+from tedder.core.answer import without_markers
 from tedder.core.errors import UsageError, without_paths
 from tedder.core.trace import Trace
 from tedder.core.trace_summary import Summary, summary_of
@@ -25,7 +28,7 @@ def traces(
 ) -> Any:
     """The newest first."""
     found, total = Traces(visitor.objects.database).page(visitor.scope, search, offset, PAGE)
-    rows = [row | _standing(summary_of(trace)) for row, (_, trace) in zip(usage_rows(found), found, strict=True)]
+    rows = [row | _standing(_summary(trace)) for row, (_, trace) in zip(usage_rows(found), found, strict=True)]
     return {"traces": rows, "offset": offset, "size": PAGE, "total": total}
 
 
@@ -38,15 +41,19 @@ def summary(trace_id: str, visitor: Visiting) -> Any:
     except UsageError as error:
         raise ApiError(404, "That trace was removed, or is of another conversation.", code="not_found") from error
     _add_keys(trace, {each.location: file_id(each) for each in tedder.files()})
-    found, (spent,) = summary_of(trace), usage_rows([("", trace)])
-    told = {name: list(map(without_paths, getattr(found, name))) for name in ("why", "errors")}
-    return without_locations(vars(trace) | {"summary": vars(found) | told, "spent": spent}, tedder)
+    (spent,) = usage_rows([("", trace)])
+    return without_locations(vars(trace) | {"summary": vars(_summary(trace)), "spent": spent}, tedder)
+
+
+def _summary(trace: Trace) -> Summary:
+    found = summary_of(trace)
+    why, errors = ([notice_for_the_web(without_paths(each)) for each in texts] for texts in (found.why, found.errors))
+    return replace(found, answer=for_the_web(found.answer), why=why, errors=errors)
 
 
 def _standing(summary: Summary) -> dict[str, Any]:
-    errors = list(map(without_paths, summary.errors[:1]))
-    shown = {name: getattr(summary, name) for name in ("status", "label", "is_doubted")}
-    return shown | {"errors": errors, "answer": summary.answer[:OPENING]}
+    shown = {name: getattr(summary, name) for name in ("status", "label", "is_doubted", "errors")}
+    return shown | {"answer": without_markers(summary.answer)[:OPENING]}
 
 
 def _add_keys(trace: Trace, keys: dict[str, str]) -> None:

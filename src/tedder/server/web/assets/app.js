@@ -24,14 +24,16 @@ const PAGES = {
 const main = document.querySelector("main");
 const tabs = new BroadcastChannel("user");
 
+/** What follows a page's name in the address, as in `#traces/ID`, is given to the page. */
 function show() {
-  const name = Object.hasOwn(PAGES, location.hash.slice(1)) ? location.hash.slice(1) : "chat";
+  const [wanted, ...ids] = location.hash.slice(1).split("/");
+  const name = Object.hasOwn(PAGES, wanted) ? wanted : "chat";
   const links = Object.entries(PAGES).map(([each, [title]]) => h("a", { href: `#${each}`, "aria-current": each === name && "page" }, title));
   put(document.querySelector("nav"), links);
   document.querySelector("[aria-current]").scrollIntoView({ block: "nearest", inline: "center" });
   document.querySelector(".drawer").close();
   document.title = `${PAGES[name][0]} · Tedder`;
-  put(main, PAGES[name][1]());
+  put(main, PAGES[name][1](...ids.filter(Boolean)));
   (main.querySelector("textarea") ?? main).focus({ preventScroll: true });
 }
 

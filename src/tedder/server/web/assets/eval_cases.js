@@ -46,11 +46,11 @@ function entry({ question, expected, outcomes, change, note }) {
   return h("li", h("div.row", h("strong.grow", question), change && toned(change)), wanted, note && h("p.note", note), h("div.sides", outcomes.map(outcome)));
 }
 
-function verdict({ verdict, reason, notes, improved, change, interval, retrieval }) {
+function verdict({ verdict, reason, notes, improved, change, interval, retrieval }, runs) {
   return h(
     `div.card.stack.outcome.${TONES[verdict] ?? "warn"}`,
     h("p", toned(improved ? "better" : verdict), " ", reason),
-    interval && h("p.faint", `Change: ${points(change)} points (${points(interval[0])} to ${points(interval[1])}, at 95%)`),
+    interval && runs.every((run) => run.finished) && h("p.faint", `Change: ${points(change)} points (${points(interval[0])} to ${points(interval[1])}, at 95%)`),
     retrieval.map((each) => h("p.faint", `${each.label}: ${each.before.toFixed(2)} to ${each.now.toFixed(2)}`)),
     notes.map((note) => h("p.note", note)),
   );
@@ -69,7 +69,7 @@ export function openRuns(...ids) {
     const found = await get(`/api/evals/${before}${after ? `/against/${after}` : ""}?offset=${offset}`);
     const turn = (to) => view.refresh(to).then(() => view.querySelector(".cases")?.scrollIntoView());
     return [
-      found.gate && verdict(found.gate),
+      found.gate && verdict(found.gate, found.runs),
       h("div.sides.scores", found.runs.map(runCard)),
       !after && found.runs[0].notes.map((note) => h("p.note", note)),
       h("div.row", h("strong.grow", found.gate ? changed(found.changes, found.total) : count(found.total, "case")), h("a", { href: report, target: "_blank" }, "Full report")),

@@ -81,7 +81,7 @@ function view({ id, time: asked, question, steps, requests, summary, spent }) {
   const cost = spent.calls ? dollars(spent.cost) : dollars(0);
   return h(
     "div.stack.trace",
-    h("div", h("p.asked", question), h("p.faint", `${moment(asked)} · `, h("a", { href: `#traces/${id}` }, `Trace ${id}`))),
+    h("div", h("p.asked", question), h("p.faint", `${moment(asked)} · `, h("a", { href: `#traces/${id}`, target: "_blank" }, `Trace ${id}`))),
     outcome,
     figures([["Time", time(spent.seconds)], ["Model calls", number(spent.calls ?? 0)], ["Tokens", number(spent.input_tokens + spent.output_tokens)], ["Cost", cost]]),
     passages("Used", summary.used, "used"),
