@@ -52,7 +52,7 @@ def test_a_suite_reaches_no_code_file_or_address(home, tmp_path):
         for suite in suites:
             with pytest.raises(UsageError, match=r"from here|in this file|names the file"):
                 run_of(home, suite_in(written(tmp_path, suite)))
-        assert not mock.requests
+        assert not mock.bodies
     assert not (tmp_path / "ran").exists()
 
 
@@ -70,7 +70,7 @@ def test_it_keeps_to_the_users_budget(home, tmp_path):
     suite = suite_in(written(tmp_path, [CASE | {"id": str(n)} for n in range(8)]))
     with MockModel() as mock:
         run = run_of(home, suite, model="openai:mock", base_url=f"{mock.url}/v1", daily_calls=2)
-        assert len(mock.requests) == 2
+        assert len(mock.bodies) == 2
     assert run.score is None
     assert "daily_calls" in run.details["stopped"]
 

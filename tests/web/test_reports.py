@@ -44,7 +44,7 @@ def test_runs_are_compared_as_the_gate_does_and_read_well_on_a_dark_phone(server
     page.get_by_role("button", name="Compare").click()
     expect(page.locator(".drawer")).to_contain_text("Of 20 shared cases: 2 better.")
     expect(page.locator(".outcome")).to_contain_text(gate.reason)
-    for text in ("Expected 19", "Failed at answer 1/3 passed", HOSTILE, "Passed 2/3 passed"):
+    for text in ("Expected 19", "Failed at answer 1 of 3 tries", HOSTILE, "Passed 2 of 3 tries"):
         expect(page.locator(".cases > li").first).to_contain_text(text)
     look(page, "compare-phone")
 

@@ -75,7 +75,13 @@ class ConfinedEvals(Evals):
 
         bench = Bench(self._store, self.settings, self.scope, Limits(), progress)
         options = Options(target="tedder", repeats=repeats)
-        return await run_suite(suite, options, bench, self._history, open_tedder, about={"specs": specs})
+        return await run_suite(suite, options, bench, self._history, _open_without_rights, about={"specs": specs})
+
+
+def _open_without_rights(**settings: Any) -> Any:
+    tedder = open_tedder(**settings)
+    tedder.is_admin = False
+    return tedder
 
 
 def _require_built_in(checks: list[Any], place: str) -> None:

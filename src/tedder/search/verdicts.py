@@ -52,5 +52,5 @@ def _quoted(hit: Hit, citation: Citation) -> list[Span]:
 
 
 def _as_row(citation: Citation) -> dict[str, Any]:
-    place = {"source": citation.source, "page": citation.page, "line": citation.line}
+    place = {"source": citation.source, "page": citation.page, "line": citation.line, "where": citation.where}
     return place | {"excerpt": excerpt_of(citation.quote), "scores": {}, "verdict": USED}

@@ -35,7 +35,7 @@ function runCard(run, n, all) {
 function outcome({ status, passed, tries, level, why, answer }, n, all) {
   return h(
     "div.try",
-    h("p", all.length > 1 && h("span.faint", `${SIDES[n]} `), toned(level ? `failed at ${level}` : status, status), tries > 1 && h("span.faint", ` ${passed}/${tries} passed`)),
+    h("p", all.length > 1 && h("span.faint", `${SIDES[n]} `), toned(level ? `failed at ${level}` : status, status), tries > 1 && h("span.faint", ` ${passed} of ${tries} tries passed`)),
     answer && h("p.reply", answer),
     why && h("p.faint", why),
   );

@@ -77,7 +77,7 @@ function suite({ runs, trend: scored }, chosen, start) {
       "li",
       h("input", { type: "checkbox", "aria-label": `Choose run ${run.run}`, checked: chosen.has(run.run), onchange }),
       h("span.score", run.run === start.run ? badge("Running", "busy") : scoreOf(run)),
-      h("div.grow", button(h("code", run.run), () => openRuns(run.run), "link"), h("span.faint", ` ${moment(run.time)}`), run.run !== start.run && h("p.faint", tallyOf(run))),
+      h("div.grow", button(h("code", run.run), () => openRuns(run.run), "link"), " ", h("span.faint.when", moment(run.time)), run.run !== start.run && h("p.faint", tallyOf(run))),
       h("span.row", button("Run again", () => start.start(() => ({ again: run.run })), "link", `Run the cases of ${run.run} again`), h("a", { href: `/api/evals/${run.run}/report`, target: "_blank" }, "Report")),
     );
   };
