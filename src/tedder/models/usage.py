@@ -36,7 +36,7 @@ class LimitUse:
     setting: str
     limit: float
     used: float
-    is_spent: bool
+    is_spent: bool = False
     """Whether what is left is less than the calls so far took on average."""
 
     def __str__(self) -> str:
