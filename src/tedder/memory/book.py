@@ -29,6 +29,7 @@ from tedder.models.local import LocalModels
 from tedder.search.question import MAX_CHARACTERS, checked_question
 from tedder.store.memory import KINDS, Draft, Memory, Message, Name
 from tedder.store.memory_erasure import Forgotten, forget, forget_messages
+from tedder.store.own_suites import strike_cases
 from tedder.store.store import Store
 from tedder.text.quotation import Quoting
 
@@ -225,6 +226,13 @@ class MemoryBook:
 
     def _forget(self, chosen: Found, all_of: Scope | None = None) -> Forgotten:
         forgotten = forget(self.store.database, chosen, Echoes, all_of)
+        echoes, is_shared = Echoes(chosen), any(each.owner == TEAM or self.scope.channel for each in chosen)
+        strike_cases(
+            self.settings.home,
+            self.scope,
+            own=lambda text: all_of is not None or echoes.names(text) or echoes.repeats(text),
+            others=echoes.repeats if is_shared else None,
+        )
         self.recall.indexes.clear()
         return forgotten
 

@@ -27,13 +27,13 @@ from tedder.server.mcp_tools import mcp_server
 from tedder.server.openai import assistants, chat, conversations, files, responses, runs, store_files, stores
 from tedder.server.openai.expiry import expire
 from tedder.server.visitor import Site
-from tedder.server.web import answers, evals, pages, personal, rows, sources, traces, usage
+from tedder.server.web import answers, chats, evals, pages, personal, rows, sources, traces, usage
 
 SWITCH_SECONDS = 0.0005
 """How long a thread that reads the store may keep the event loop waiting."""
 UPKEEP_SECONDS = 1
 ROUTERS = [
-    ("", module.routes) for module in (own_routes, pages, sources, answers, rows, traces, usage, evals, personal)
+    ("", module.routes) for module in (own_routes, pages, sources, answers, chats, rows, traces, usage, evals, personal)
 ]
 # Runs come before threads, whose ids would match "runs".
 ROUTERS += [

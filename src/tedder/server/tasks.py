@@ -27,6 +27,7 @@ class Asking:
     streams: bool = False
     work: tuple[str, str, str] | None = None
     """The kind, id and parent of the stored response or run that asks."""
+    within: Sequence[str] = ()
 
 
 @dataclass
@@ -47,7 +48,7 @@ def ask(tedder: Tedder, on_draft: OnDraft, asking: Asking) -> Reply:
         tedder.trace_prefix = trace_prefix(asking.work[1])
     try:
         answer = tedder.ask(
-            asking.question, history=asking.history, on_text=on_draft if asking.streams else None, api_call=api_call
+            asking.question, within=asking.within, history=asking.history, on_text=on_draft if asking.streams else None, api_call=api_call
         )
     finally:
         if asking.work and not host.objects.get(*asking.work):  # It was deleted meanwhile.

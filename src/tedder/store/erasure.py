@@ -38,6 +38,7 @@ OWN_WORDS = 3
 _TEXTS = ("text", "value", "query", "arguments", "answer", "reason")
 _LISTS = ("annotations", "citations", "doubts", "notes")
 _CALLERS_OWN = ("metadata", "tools")
+_WHOLE_REPLY = "shown"
 
 
 def erase_due(database: Database) -> bool:
@@ -220,6 +221,8 @@ def strip_objects(connection: Connection, where: ColumnElement[bool], is_erased:
 def _stripped(value: Any, is_erased: bool, name: str = "") -> Any:
     if name in _CALLERS_OWN or (isinstance(value, dict) and value.get("role") in ("user", "system", "developer")):
         return value
+    if is_erased and name == _WHOLE_REPLY:
+        return None
     if isinstance(value, dict):
         return {key: _stripped(part, is_erased, key) for key, part in value.items()}
     if isinstance(value, list):

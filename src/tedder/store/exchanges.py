@@ -1,24 +1,40 @@
 """The exchanges that a user and their guests have had through the server: finding them, and erasing them."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
-from sqlalchemy import select, update
+from sqlalchemy import delete, select, update
 
 from tedder.core.scope import Scope
+from tedder.core.trace import Trace
 from tedder.store.database import Database, in_parts
-from tedder.store.memory import Message
+from tedder.store.memory import OF_TOOLS, Memory, Message
 from tedder.store.memory_erasure import Echoes, forget_messages
 from tedder.store.messages import load_messages
 from tedder.store.objects import remove_objects
-from tedder.store.schema import api_objects, messages, traces
+from tedder.store.schema import api_objects, memories, memory_messages, messages, origins, traces
 from tedder.store.traces import trace_of
 
 
 def trace_prefix(work: str) -> str:
     """It opens the traces of one response or run, so that they are found however that ended."""
     return hashlib.blake2b(work.encode(), digest_size=7).hexdigest()
+
+
+class _NoEchoes:
+    """For memories that are no secret, so that nothing goes for repeating them."""
+
+    def __init__(self, _: Sequence[Memory]) -> None: ...
+
+    def __call__(self, trace: Trace) -> bool:
+        return False
+
+    def names(self, text: str) -> bool:
+        return False
+
+    def repeats(self, text: str) -> bool:
+        return False
 
 
 @dataclass(frozen=True)
@@ -64,6 +80,19 @@ class Exchanges:
             forget_messages(self.database, said, echoes)
             with self.database.write() as connection:  # Objects outlast a trace that was cleared for its age.
                 remove_objects(connection, api_objects.c.trace.in_(part))
+
+    def clear(self, chosen: Collection[str]) -> None:
+        """Like ``erase``, but what was remembered stays with the message that said it, as do all other exchanges."""
+        remembered = select(messages.c.trace).join(memory_messages).join(memories)
+        remembered = remembered.where(memories.c.kind.not_in([*OF_TOOLS, "question"]))
+        for part in in_parts(sorted(chosen)):
+            with self.database.write() as connection:
+                kept = set(connection.scalars(remembered.where(messages.c.trace.in_(part))))
+                connection.execute(delete(traces).where(traces.c.id.in_(kept)))
+                connection.execute(delete(messages).where(messages.c.trace.in_(kept), messages.c.is_reply))
+                connection.execute(update(origins).where(origins.c.trace.in_(kept)).values(quotes=[]))
+            self.erase(set(part) - kept, _NoEchoes)
+        self.database.wipe_log()
 
     def strike(self, chosen: Collection[str], texts: Collection[str]) -> None:
         """Take these texts out of their traces, whose prompts held them as the conversation so far."""

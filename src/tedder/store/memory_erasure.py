@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, Connection, delete, select, update
 
 from tedder.core.scope import Scope
 from tedder.core.trace import DERIVED, FORGOTTEN, Trace
+from tedder.store.chats import strike_chats
 from tedder.store.database import Database, in_parts
 from tedder.store.memories import load
 from tedder.store.memory import OF_TOOLS, Memory, Message
@@ -137,6 +138,16 @@ class _Sweep:
             parts = (holders.where(trace_holdings.c.held.in_(part)) for part in in_parts(list(held)))
             for trace in {each for query in parts for each in self._connection.scalars(query)}:
                 self._clean(trace, held)
+        speakers = {each.user for each in self.secrets}
+        strike_chats(
+            connection,
+            {each.origin for each in self.secrets} | ({all_of.owner} if all_of else set()),
+            lambda user, text: (
+                (all_of is not None and user == all_of.user)
+                or (user in speakers and self._echoes.names(text))
+                or self._echoes.repeats(text)
+            ),
+        )
 
     def _drop_repeats(self, owner: str) -> set[str]:
         """A conversation's reminders, jobs and rows that hold a secret. Returns the exchanges that showed it."""

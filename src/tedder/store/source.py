@@ -111,7 +111,7 @@ class Selection:
     """Narrows the visible sources. A source must pass every field that is set."""
 
     names: Sequence[str] = ()
-    """Any of these paths, folders, URLs or file names."""
+    """Any of these paths, folders, URLs or file names. ``FILE#TABLE`` keeps counts to one of a file's tables."""
     tags: Sequence[str] = ()
     """All of these tags."""
     collection: str | None = None
@@ -138,14 +138,34 @@ class Selection:
         ]
         if not self.names:
             return picked
-        named = {source.id for name in self.names for source in _named(name, picked)}
+        named = {source.id for name in self.names for source in _named_with_table(name, picked)[0]}
         return [source for source in picked if source.id in named]
+
+    def tables(self, picked: list[Source]) -> dict[str, set[str]]:
+        """By location, the names of the chosen tables of those sources that were not chosen whole."""
+        if not any("#" in name for name in self.names):
+            return {}
+        chosen: dict[str, set[str]] = {}
+        for found, table in (_named_with_table(name, picked) for name in self.names):
+            for source in found:
+                chosen.setdefault(source.location, set()).add(table)
+        return {location: names for location, names in chosen.items() if "" not in names}
+
+
+def _named_with_table(name: str, sources: list[Source]) -> tuple[list[Source], str]:
+    """A file's own name may hold a ``#``, and so may a table's."""
+    for end in (len(name), *(at for at in reversed(range(len(name))) if name[at] == "#")):
+        if found := _named(name[:end], sources):
+            return found, name[end + 1 :]
+    return [], ""
 
 
 def _named(name: str, sources: list[Source]) -> list[Source]:
     """The sources at or beneath a path. Failing that, those whose path, or whose archive's, ends with it."""
     if not name.strip():
         return []
+    if name.startswith(UPLOAD) and (uploads := [source for source in sources if source.location == name]):
+        return uploads
     spelt = [(_one_spelling(source.location), source) for source in sources]
     place = _one_spelling(printable(location_of(name)))
     ending = "/" + PurePath(_one_spelling(printable(name))).as_posix()

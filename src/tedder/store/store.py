@@ -53,7 +53,8 @@ class Store:
     def snapshot(self, scope: Scope, selection: Selection) -> Iterator[Snapshot]:
         """The selected sources, held still while other processes add and remove."""
         with self.database.read_sources() as connection:
-            yield Snapshot(connection, selection.pick(visible_sources(connection, scope, selection)))
+            picked = selection.pick(visible_sources(connection, scope, selection))
+            yield Snapshot(connection, picked, selection.tables(picked))
 
 
 def _open_sqlite(path: Path) -> tuple[Database, JobQueue]:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from tedder.core.scope import Scope
 from tedder.core.trace import ERASED, Trace
+from tedder.store.chats import drop_old_exchanges
 from tedder.store.database import Database, insert_many
 from tedder.store.origins import Origin, record_origins
 from tedder.store.schema import (
@@ -107,6 +108,7 @@ class Traces:
             if connection.execute(old).first() is None:
                 return
         with self._database.write("old traces") as connection:
+            drop_old_exchanges(connection, before)
             for table in (traces, scan_verdicts):
                 connection.execute(delete(table).where(table.c.time < before))
             old_messages = (messages.c.time < moment.timestamp()) & messages.c.trace.is_not(None)

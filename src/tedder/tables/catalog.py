@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Generic, TypeVar
 
+from tedder.core.errors import UsageError
 from tedder.store.outline import Outline
 from tedder.store.snapshot import Snapshot
-from tedder.store.source import Source
+from tedder.store.source import Source, file_name
 from tedder.tables.cells import identifier
 from tedder.tables.gaps import distinct_sources, expected_of, failed_sources, gap_for, unread_sources
 from tedder.tables.groups import Group, make_groups, series_key
@@ -143,6 +144,24 @@ class Catalog:
 
         Files of records keep half of the places, so that the many small tables of manuals cannot crowd them out.
         """
+        if snapshot.chosen_tables:
+            chosen = self._chosen(snapshot)
+            others = (each for each in self._likeliest(snapshot, question, limit) if each not in chosen)
+            return [*chosen, *(each for each in others if snapshot.chosen_tables.keys().isdisjoint(each.sources))]
+        return self._likeliest(snapshot, question, limit)
+
+    def _chosen(self, snapshot: Snapshot) -> list[Table]:
+        chosen = []
+        for location, names in snapshot.chosen_tables.items():
+            own = self.tables_of(snapshot, location)
+            for name in sorted(names):
+                if not (found := [each for each in own if identifier(each.name) == identifier(name)]):
+                    held = f"It has: {', '.join(each.name for each in own)}." if own else "It has no tables."
+                    raise UsageError(f"{file_name(location)} has no table called {name!r}. {held}")
+                chosen += found
+        return list(dict.fromkeys(chosen))
+
+    def _likeliest(self, snapshot: Snapshot, question: str, limit: int) -> list[Table]:
         survey = self._surveyed(snapshot)
         groups = survey.groups
         folders = sum(bool(group.folder) for group in groups)

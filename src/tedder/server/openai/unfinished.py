@@ -17,7 +17,7 @@ def settled(visitor: Visitor, found: Data, parent: str = "") -> Data:
     """As it is, unless nothing is working on it any more, or it has waited too long for its functions."""
     if found["status"] == PAUSED and now() > found["expires_at"]:
         return end(visitor, found, {"status": "expired", "required_action": None}, parent) or found
-    if found["status"] in ACTIVE and not _is_alive(visitor, found):
+    if found["status"] in ACTIVE and not is_alive(visitor, found):
         return end(visitor, found, failure(found, "server_error", CUT_OFF), parent) or found
     return found
 
@@ -63,7 +63,7 @@ async def cancel(visitor: Visitor, kind: str, name: str, parent: str = "") -> Da
     return ended or found
 
 
-def _is_alive(visitor: Visitor, found: Data) -> bool:
+def is_alive(visitor: Visitor, found: Data) -> bool:
     """Another server may share the store."""
     mark, own, since = found["_server"], visitor.site.mark, found.get("_resumed") or found["created_at"]
     if visitor.tedder.is_shared:
