@@ -14,6 +14,7 @@ def go(page, name):
 
 
 def ask(page, question):
+    expect(page.locator(".log:not([aria-busy])")).to_be_attached()
     count = page.locator(".answer").count()
     page.get_by_label("Your message").fill(question)
     page.keyboard.press("Enter")

@@ -9,10 +9,10 @@ from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, 
 
 from tedder.core.scope import Scope
 from tedder.store.database import Database, in_parts
+from tedder.store.chat_erasure import CHAT, EXCHANGE, PENDING, drop_empty_chats
+from tedder.store.erasure import strip_late_objects
 from tedder.store.schema import api_objects, traces
 
-CHAT, EXCHANGE = "chat", "chat.exchange"
-PENDING = "pending"
 LONGEST_NAME = 80
 Data = dict[str, Any]
 """A chat has ``user``, ``name``, ``within`` and ``updated``. An exchange has ``question``, ``within`` and ``status``,
@@ -78,8 +78,8 @@ class Chats:
             if self._own(connection, chat) and (data := connection.scalar(select(_column.data).where(same))):
                 connection.execute(update(api_objects).where(same).values(data=data | fields))
 
-    def finish(self, chat: str, name: str, outcome: Data, trace: str | None = None) -> bool:
-        """Whether the exchange is still there. It is not if it was deleted, or its trace forgotten, meanwhile."""
+    def finish(self, chat: str, name: str, outcome: Data, trace: str | None = None) -> None:
+        """If its trace was forgotten meanwhile, the exchange goes too."""
         same = self._in(chat) & (_column.id == name)
         with self.database.write(f"chat {chat}") as connection:
             if trace and not connection.scalar(select(traces.c.id).where(traces.c.id == trace)):
@@ -88,10 +88,7 @@ class Chats:
             if data and data["status"] == PENDING:
                 connection.execute(update(api_objects).where(same).values(data=data | outcome, trace=trace))
                 if trace:
-                    from tedder.store.erasure import strip_late_objects  # It imports this module, through traces.
-
                     strip_late_objects(connection, trace)
-        return data is not None
 
     def remove(self, chat: str, exchange: str | None = None) -> list[str]:
         """One exchange, or the chat with all of them. Returns their ids."""
@@ -100,7 +97,7 @@ class Chats:
             if not self._own(connection, chat):
                 return []
             removed = list(connection.scalars(delete(api_objects).where(chosen).returning(_column.id)))
-            _drop_empty(connection, _column.id == chat)
+            drop_empty_chats(connection, _column.id == chat)
         return removed
 
     def _in(self, chat: str) -> ColumnElement[bool]:
@@ -114,7 +111,7 @@ class Chats:
         return next(iter(self._rows(connection, _column.id == chat)), None)
 
     def _listed(self, connection: Connection, where: ColumnElement[bool]) -> list[Data]:
-        """One with no name goes by its first question, which is not copied, so that forgetting has one place to look."""
+        """One with no name goes by its first question, which is not copied, and so is forgotten but once."""
         chats, listed = {each["id"]: each for each in self._rows(connection, where)}, []
         for part in in_parts(list(chats)):
             firsts = select(func.min(_column.number)).where(_column.parent.in_(part)).group_by(_column.parent)
@@ -131,34 +128,6 @@ class Chats:
     def _insert(self, connection: Connection, kind: str, parent: str, data: Data) -> None:
         place = {"owner": self.scope.owner, "kind": kind, "id": data["id"], "parent": parent}
         connection.execute(insert(api_objects).values(data=data, **place))
-
-
-def strike_chats(connection: Connection, owners: Collection[str], holds: Callable[[str, str], bool]) -> None:
-    """What no trace leads to: names, and exchanges that failed. ``holds`` is given a user and a text of theirs."""
-    theirs = _column.owner.in_(owners)
-    chats = {each["id"]: each for each in connection.scalars(select(_column.data).where(theirs, _column.kind == CHAT))}
-    for chat in (each for each in chats.values() if each["name"] and holds(each["user"], each["name"])):
-        connection.execute(update(api_objects).filter_by(id=chat["id"], kind=CHAT).values(data=chat | {"name": ""}))
-    untraced = select(api_objects).where(theirs, _column.kind == EXCHANGE, _column.trace.is_(None))
-    for row in connection.execute(untraced).all():
-        if row.data["status"] != PENDING and holds(chats[row.parent]["user"], row.data["question"]):
-            connection.execute(delete(api_objects).where(_column.number == row.number))
-    _drop_empty(connection, theirs)
-
-
-def drop_old_exchanges(connection: Connection, before: str) -> None:
-    """Those whose traces are from before this time, and those that failed among them."""
-    old = _column.trace.in_(select(traces.c.id).where(traces.c.time < before))
-    if last := connection.scalar(select(func.max(_column.number)).where(_column.kind == EXCHANGE, old)):
-        failed = _column.trace.is_(None) & (_column.number < last)
-        connection.execute(delete(api_objects).where(_column.kind == EXCHANGE, old | failed))
-        _drop_empty(connection, _column.parent == "")
-
-
-def _drop_empty(connection: Connection, where: ColumnElement[bool]) -> None:
-    child = api_objects.alias()
-    is_used = select(child.c.number).where(child.c.parent == _column.id).exists()
-    connection.execute(delete(api_objects).where(where, _column.kind == CHAT, ~is_used))
 
 
 def _matched(connection: Connection, chat: Data, wanted: list[str]) -> Data | None:

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, delete, select, update
 
 from tedder.core.scope import Scope
 from tedder.core.trace import DERIVED, FORGOTTEN, Trace
-from tedder.store.chats import strike_chats
+from tedder.store.chat_erasure import strike_chats
 from tedder.store.database import Database, in_parts
 from tedder.store.memories import load
 from tedder.store.memory import OF_TOOLS, Memory, Message

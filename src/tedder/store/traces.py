@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from tedder.core.scope import Scope
 from tedder.core.trace import ERASED, Trace
-from tedder.store.chats import drop_old_exchanges
+from tedder.store.chat_erasure import drop_old_exchanges
 from tedder.store.database import Database, insert_many
 from tedder.store.origins import Origin, record_origins
 from tedder.store.schema import (

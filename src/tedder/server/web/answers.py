@@ -4,10 +4,12 @@ import asyncio
 import json
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Response
 from pydantic import Field
+from pydantic_core import to_jsonable_python
 from starlette.responses import StreamingResponse
 
 from tedder.search.question import checked_question
@@ -17,11 +19,13 @@ from tedder.server.openai.bodies import Body, new_id, now
 from tedder.server.openai.store_files import links
 from tedder.server.openai.streams import PING_SECONDS
 from tedder.server.openai.unfinished import is_alive
+from tedder.server.tasks import Reply
+from tedder.server.web.answer_view import answer_event
 from tedder.server.visitor import Visiting, Visitor
 from tedder.server.web import chat_tasks, choices
 from tedder.server.web.chat_tasks import FAILED, chats_of
 from tedder.server.web.tasks import Json
-from tedder.store.chats import PENDING
+from tedder.store.chat_erasure import PENDING
 from tedder.store.source import OF_A_THREAD, UPLOAD
 
 routes = APIRouter(prefix="/api")
@@ -46,7 +50,7 @@ class Question(Body):
 @dataclass
 class _Progress:
     draft: str = ""
-    answer: Json | None = None
+    secret: Json | None = None
     """The reply to a request to forget is here alone, and never in the store."""
 
 
@@ -109,16 +113,23 @@ def _pending(visitor: Visitor, chat: str, before: str | None = None) -> list[str
 async def _work(visitor: Visitor, chat: str, exchange: Json, progress: _Progress) -> None:
     """It waits for the questions before it, since it may lean on their answers."""
     chats, name = chats_of(visitor.tedder), exchange["id"]
+    finish = partial(chat_tasks.finish, visitor.tedder, chat, name)
     try:
         while earlier := await asyncio.to_thread(_pending, visitor, chat, name):
             await _pause(visitor, earlier[-1], STORE_SECONDS)
         if await asyncio.to_thread(chats.exchange, chat, name):
-            unread = (await asyncio.to_thread(readiness, visitor))["reading"]
-            progress.answer = await visitor.call(
-                chat_tasks.answer, chat, exchange, unread, on_draft=lambda text: setattr(progress, "draft", text)
+            unread = 0 if exchange["within"] else (await asyncio.to_thread(readiness, visitor))["reading"]
+            reply: Reply = await visitor.call(
+                chat_tasks.ask, chat, exchange, on_draft=lambda text: setattr(progress, "draft", text)
             )
+            if unread and reply.answer.tool in ("search", "query"):
+                files = "1 file was" if unread == 1 else f"{unread:,} files were"
+                reply.answer.notes.append(f"{files} still being read, so this answer may be incomplete.")
+            shown = to_jsonable_python(await answer_event(reply, exchange["question"], visitor), inf_nan_mode="null")
+            progress.secret = shown if reply.api_call.is_secret else None
+            await asyncio.to_thread(finish, *chat_tasks.outcome_of(reply, shown))
     except (Exception, asyncio.CancelledError) as error:
-        await asyncio.to_thread(chats.finish, chat, name, {"status": FAILED, "error": str(note_failure(error))})
+        await asyncio.to_thread(finish, {"status": FAILED, "error": str(note_failure(error).for_the_web())})
 
 
 async def _pause(visitor: Visitor, name: str, seconds: float) -> None:
@@ -145,7 +156,7 @@ async def _events(visitor: Visitor, chat: str, name: str) -> AsyncIterator[tuple
         await _pause(visitor, name, DRAFT_SECONDS)
     if (exchange := await asyncio.to_thread(stored)) is None:
         yield "error", {"message": "That question has been deleted."}
-    elif shown := (exchange.get("is_secret") and progress.answer) or exchange.get("shown"):
+    elif shown := progress.secret or exchange.get("shown"):
         yield "answer", shown
     else:
         yield "error", {"message": exchange.get("error") or exchange["text"]}

@@ -1,4 +1,4 @@
-"""What the chat has the answering processes do."""
+"""The chat's work that blocks: in the answering processes, or in a thread."""
 
 import re
 from dataclasses import asdict, replace
@@ -26,29 +26,30 @@ def chats_of(tedder: Tedder) -> Chats:
     return Chats(tedder.objects.database, tedder.scope)
 
 
-def answer(tedder: Tedder, on_draft: tasks.OnDraft, chat: str, exchange: Json, unread: int) -> Json:
-    """Answer an exchange after those before it, and store the reply. ``unread`` files are still being read."""
-    chats, name = chats_of(tedder), exchange["id"]
-    earlier = (each for each in chats.exchanges(chat, EXCHANGES_KEPT, name) if each["trace"] and each["shown"])
+def ask(tedder: Tedder, on_draft: tasks.OnDraft, chat: str, exchange: Json) -> tasks.Reply:
+    """With the exchanges before it as its history."""
+    earlier = (each for each in chats_of(tedder).exchanges(chat, EXCHANGES_KEPT, exchange["id"]) if each.get("shown"))
     history = [(each["shown"]["understood"] or each["question"], each["text"], each["trace"]) for each in earlier]
     within = choices.as_within(tedder, exchange["within"])
-    tedder.trace_prefix = trace_prefix(name)
-    try:
-        reply = tasks.ask(tedder, on_draft, tasks.Asking(exchange["question"], history, streams=True, within=within))
-        if unread and not within and reply.answer.tool in ("search", "query"):
-            files = "1 file was" if unread == 1 else f"{unread:,} files were"
-            reply.answer.notes.append(f"{files} still being read, and left out of this answer.")
-        shown = _shown(tedder, reply)
-        if reply.api_call.is_secret:
-            chats.finish(chat, name, _without_secret(reply.answer))
-            chats.database.wipe_log()
-        else:
-            outcome = {"status": ANSWERED, "text": reply.answer.answer, "shown": shown}
-            chats.finish(chat, name, outcome, reply.answer.trace)
-        return shown
-    finally:
-        if not chats.exchange(chat, name):
-            clear(tedder, [name])
+    tedder.trace_prefix = trace_prefix(exchange["id"])
+    return tasks.ask(tedder, on_draft, tasks.Asking(exchange["question"], history, streams=True, within=within))
+
+
+def finish(tedder: Tedder, chat: str, name: str, outcome: Json, trace: str | None = None) -> None:
+    """An exchange that was deleted while it was being answered leaves nothing behind."""
+    chats = chats_of(tedder)
+    chats.finish(chat, name, outcome, trace)
+    if not chats.exchange(chat, name):
+        clear(tedder, [name])
+    elif outcome.get("is_secret"):
+        chats.database.wipe_log()
+
+
+def outcome_of(reply: tasks.Reply, shown: Json) -> tuple[Json, str | None]:
+    """What is stored of a reply, and the trace that it is tied to."""
+    if reply.api_call.is_secret:
+        return _without_secret(reply.answer), None
+    return {"status": ANSWERED, "text": reply.answer.answer, "shown": shown}, reply.answer.trace
 
 
 def clear(tedder: Tedder, names: list[str]) -> None:
@@ -69,16 +70,6 @@ def mark(tedder: Tedder, _: object, trace: str, correction: str, is_unanswerable
             why = "What that answer rested on has changed or gone since. Ask again, and mark the new answer."
             raise UsageError(why) from error
     keep_case(own_suite(settings.home, tedder.scope), made.cases[0].to_json())
-
-
-def _shown(tedder: Tedder, reply: tasks.Reply) -> Json:
-    answer = reply.answer
-    if answer.query and NUMBERED.search(answer.answer):
-        labels = web_tasks.labels(tedder, None, answer.trace)
-        answer.answer, answer.query = relabelled(answer.answer, labels), relabelled(answer.query, labels)
-        answer.doubts = [relabelled(each, labels) for each in answer.doubts]
-    shown = asdict(answer) | {"cited": reply.cited, "is_secret": reply.api_call.is_secret}
-    return dict(to_jsonable_python(shown, inf_nan_mode="null"))
 
 
 def _without_secret(answer: Answer) -> Json:

@@ -43,20 +43,16 @@ export const get = (path, isQuiet) => call("GET", path, undefined, isQuiet);
 export const post = (path, body = {}, isQuiet) => call("POST", path, body, isQuiet);
 export const remove = (path) => call("DELETE", path);
 
-export async function ask(question, history, onDraft) {
-  const reader = (await send("POST", "/api/ask", { question, history })).body.pipeThrough(new TextDecoderStream()).getReader();
+/** Server-sent events, each as its name and data. They just end if the connection breaks or `signal` aborts. */
+export async function* events(method, path, body, signal) {
+  const text = (await send(method, path, body)).body.pipeThrough(new TextDecoderStream(), { signal });
+  const reader = text.getReader();
   let rest = "";
   for (let part; !(part = await reader.read().catch(() => ({ done: true }))).done; ) {
-    const events = (rest + part.value).split("\n\n");
-    rest = events.pop();
-    for (const event of events) {
-      const [, name, data] = event.match(/^event: (\w+)\ndata: (.*)$/s) ?? [];
-      if (name === "draft") onDraft(JSON.parse(data).text);
-      if (name === "error") throw new Error(JSON.parse(data).message);
-      if (name === "answer") return JSON.parse(data);
-    }
+    const whole = (rest + part.value).split("\n\n");
+    rest = whole.pop();
+    for (const [, name, data] of whole.map((each) => each.match(/^event: (\w+)\ndata: (.*)$/s)).filter(Boolean)) yield [name, JSON.parse(data)];
   }
-  throw new Error("The connection broke before the answer came. Ask again.");
 }
 
 /** Not by fetch, which cannot tell how far an upload is. */

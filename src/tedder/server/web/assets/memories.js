@@ -1,7 +1,6 @@
 import { get, post, remove } from "./api.js";
 import { memoryMap } from "./charts.js";
 import { badge, button, edit, empty, field, form, h, heading, loading, moment, pager, toast } from "./dom.js";
-import { clearEveryChat } from "./kept_chat.js";
 
 export function memoriesPage() {
   const query = field("Search memories", "q", { type: "search", onchange: () => list.refresh(), oninput: () => !query.value && list.refresh() });
@@ -15,7 +14,6 @@ export function memoriesPage() {
     const forget = async () => {
       if (!confirm("Forget this for good, with its history, messages and traces?")) return;
       await remove(path).then(changed);
-      clearEveryChat();
       toast("Forgotten.");
     };
     const made = h(
