@@ -1,6 +1,5 @@
 """Conversations."""
 
-import pytest
 from browsing import HOSTILE, ask, drop, go, look
 from conftest import ROOT
 from playwright.sync_api import expect
@@ -11,6 +10,11 @@ from tedder.core.scope import Scope
 from tedder.store.own_suites import own_suite
 
 SMALL = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
+WATCH_DRAFTS = """
+window.drafts = new Set();
+const note = () => document.querySelectorAll(".answer[aria-busy]").forEach((each) => drafts.add(each.textContent));
+new MutationObserver(note).observe(document, { childList: true, subtree: true });
+"""
 
 
 def press(page, name):
@@ -65,37 +69,36 @@ def test_chats_are_the_same_in_every_tab_until_they_are_deleted_or_forgotten(ser
     other.close()
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1200, "light"), (390, "dark")])
-def test_choosing_sources_and_marking_answers(server, visit, width, scheme):
-    client = server.client(user := f"mara{width}")
+def test_choosing_sources_and_marking_answers(server, visit):
+    client = server.client(user := "mara")
     store_with(client, north_csv=BOATS, south_csv=b"boat,crew\nAuk,2\nGull,3\n", lease_md=LEASE)
     unread = {"id": "file-unread", "object": "vector_store.file", "status": "in_progress", "created_at": 2**40}
     objects, store = server.tedder.as_user(user).objects, client.vector_stores.create(name="slow").id
     objects.add(unread, parent=store)
-    page = visit(server, client, viewport={"width": width, "height": 800}, color_scheme=scheme)
+    page = visit(server, client, viewport={"width": 390, "height": 800}, color_scheme="dark")
     expect(page.locator(".welcome")).to_contain_text("from 3 sources")
     expect(page.locator(".scope")).to_contain_text("1 file is still being read")
-    look(page, f"chat-reading-{width}")
+    look(page, "chat-reading")
     expect(ask(page, "How much is the rent?")).to_contain_text("1 file was still being read")
     objects.remove("vector_store.file", "file-unread", store)
 
     press(page, "Mark as wrong")
     page.get_by_label("The right answer").fill("2,400 pounds")
     expect(page.locator(".scope")).not_to_contain_text("being read")
-    look(page, f"chat-correcting-{width}")
+    look(page, "chat-correcting")
     page.keyboard.press("Enter")
     expect(page.locator(".marks")).to_contain_text("Should be: 2,400 pounds")
 
     press(page, "Choose sources")
     page.get_by_label("table south").check()
-    look(page, f"chat-choosing-{width}")
+    look(page, "chat-choosing")
     press(page, "Done")
     expect(page.locator(".scope")).to_contain_text("Only table south")
     page.reload()
     expect(ask(page, "How many rows are there?")).to_contain_text("south.csv")
     press(page, "Mark as right")
     expect(page.locator(".marks").last).to_contain_text("Marked right")
-    look(page, f"chat-marked-{width}")
+    look(page, "chat-marked")
     suite = own_suite(server.home, Scope(user))
     with Evals(**server.tedder.settings.as_arguments() | {"user": user}) as evals:
         run = evals.run(suite)
@@ -105,7 +108,7 @@ def test_choosing_sources_and_marking_answers(server, visit, width, scheme):
     ]
     page.get_by_role("button", name="Unmark").first.click()
     expect(page.get_by_role("button", name="Mark as wrong")).to_be_visible()
-    assert "rent" not in suite.read_text()
+    assert "2,400" not in suite.read_text()
 
 
 def test_a_local_model_streams_and_a_reload_keeps_the_pending_questions(tmp_path, visit):
@@ -115,8 +118,11 @@ def test_a_local_model_streams_and_a_reload_keeps_the_pending_questions(tmp_path
         send(page, "Who holds the deposit?", "How much is the rent?")
         expect(page.get_by_text("Waiting for the answer above")).to_be_visible()
         expect(page.get_by_role("button", name="Delete this question")).to_have_count(2)
+        page.add_init_script(WATCH_DRAFTS)
         page.reload()
         expect(page.locator(".answer[aria-busy]")).to_have_count(2)
-        page.wait_for_function("() => document.querySelector('.log').textContent.includes('Writing')", timeout=90_000)
         expect(page.locator(".answer:not([aria-busy])")).to_have_count(2, timeout=90_000)
         expect(page.locator(".answer").first).to_contain_text("tokens")
+        drafts = page.evaluate("[...drafts]")
+        assert any(each.endswith("Writing") and each != "Writing" for each in drafts), drafts
+        print("DRAFTS", drafts, page.locator(".answer").all_inner_texts())

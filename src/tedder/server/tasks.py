@@ -48,7 +48,11 @@ def ask(tedder: Tedder, on_draft: OnDraft, asking: Asking) -> Reply:
         tedder.trace_prefix = trace_prefix(asking.work[1])
     try:
         answer = tedder.ask(
-            asking.question, within=asking.within, history=asking.history, on_text=on_draft if asking.streams else None, api_call=api_call
+            asking.question,
+            within=asking.within,
+            history=asking.history,
+            on_text=on_draft if asking.streams else None,
+            api_call=api_call,
         )
     finally:
         if asking.work and not host.objects.get(*asking.work):  # It was deleted meanwhile.

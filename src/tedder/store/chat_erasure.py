@@ -35,7 +35,5 @@ def drop_old_exchanges(connection: Connection, before: str) -> None:
 
 def drop_empty_chats(connection: Connection, where: ColumnElement[bool]) -> None:
     child = api_objects.alias()
-    is_used = select(child.c.number).where(child.c.parent == _column.id).exists()
+    is_used = select(child.c.number).where(child.c.parent == _column.id).correlate(api_objects).exists()
     connection.execute(delete(api_objects).where(where, _column.kind == CHAT, ~is_used))
-
-

@@ -1,15 +1,14 @@
 """The web app's conversations. Each exchange is an object tied to its trace, and is forgotten or erased with it."""
 
 import time
-from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
 
 from tedder.core.scope import Scope
-from tedder.store.database import Database, in_parts
 from tedder.store.chat_erasure import CHAT, EXCHANGE, PENDING, drop_empty_chats
+from tedder.store.database import Database, in_parts
 from tedder.store.erasure import strip_late_objects
 from tedder.store.schema import api_objects, traces
 

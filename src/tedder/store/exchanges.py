@@ -83,7 +83,7 @@ class Exchanges:
 
     def clear(self, chosen: Collection[str]) -> None:
         """Like ``erase``, but what was remembered stays with the message that said it, as do all other exchanges."""
-        remembered = select(messages.c.trace).join(memory_messages).join(memories)
+        remembered = select(messages.c.trace).select_from(messages.join(memory_messages).join(memories))
         remembered = remembered.where(memories.c.kind.not_in([*OF_TOOLS, "question"]))
         for part in in_parts(sorted(chosen)):
             with self.database.write() as connection:

@@ -26,7 +26,9 @@ _POSTINGS = select(postings.c.term, postings.c.generation, postings.c.batch, pos
 class Snapshot:
     """The text and indexes of some visible sources. Nothing else can be reached through it."""
 
-    def __init__(self, connection: Connection, sources: list[Source], chosen_tables: dict[str, set[str]] | None = None) -> None:
+    def __init__(
+        self, connection: Connection, sources: list[Source], chosen_tables: dict[str, set[str]] | None = None
+    ) -> None:
         self._connection = connection
         self.chosen_tables = chosen_tables or {}
         """By location, the only tables of a source that a question may be put to."""

@@ -20,9 +20,9 @@ from tedder.server.openai.store_files import links
 from tedder.server.openai.streams import PING_SECONDS
 from tedder.server.openai.unfinished import is_alive
 from tedder.server.tasks import Reply
-from tedder.server.web.answer_view import answer_event
 from tedder.server.visitor import Visiting, Visitor
 from tedder.server.web import chat_tasks, choices
+from tedder.server.web.answer_view import answer_event
 from tedder.server.web.chat_tasks import FAILED, chats_of
 from tedder.server.web.tasks import Json
 from tedder.store.chat_erasure import PENDING
@@ -44,7 +44,7 @@ class Question(Body):
     question: str
     chat: str = ""
     """Without one, a chat is begun."""
-    within: Within = []
+    within: Within = Field(default=[])
 
 
 @dataclass
@@ -154,6 +154,8 @@ async def _events(visitor: Visitor, chat: str, name: str) -> AsyncIterator[tuple
             told, told_at = progress.draft, clock()
             yield "draft", {"text": told}
         await _pause(visitor, name, DRAFT_SECONDS)
+    if is_own and progress.draft != told:
+        yield "draft", {"text": progress.draft}
     if (exchange := await asyncio.to_thread(stored)) is None:
         yield "error", {"message": "That question has been deleted."}
     elif shown := progress.secret or exchange.get("shown"):

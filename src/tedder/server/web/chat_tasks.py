@@ -1,9 +1,7 @@
 """The chat's work that blocks: in the answering processes, or in a thread."""
 
 import re
-from dataclasses import asdict, replace
-
-from pydantic_core import to_jsonable_python
+from dataclasses import replace
 
 from tedder.answers.talk import FORGET_REQUEST
 from tedder.app import Tedder
@@ -12,8 +10,6 @@ from tedder.core.errors import UsageError
 from tedder.message.history import EXCHANGES_KEPT
 from tedder.server import tasks
 from tedder.server.web import choices
-from tedder.server.web import tasks as web_tasks
-from tedder.server.web.labels import NUMBERED, relabelled
 from tedder.server.web.tasks import Json
 from tedder.store.chats import Chats
 from tedder.store.exchanges import Exchanges, trace_prefix

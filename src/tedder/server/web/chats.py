@@ -27,7 +27,7 @@ Search = Annotated[str, Query(max_length=200)]
 class Change(Body):
     name: str = Field(default="", max_length=LONGEST_NAME)
     """With none, it goes by its first question."""
-    within: Within = []
+    within: Within = Field(default=[])
 
 
 class Mark(Body):

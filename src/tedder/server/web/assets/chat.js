@@ -103,8 +103,9 @@ function shownIntro(isEmpty) {
 }
 
 function shownScope({ within, files, error, isLoaded }) {
+  const all = files?.ready > 1 ? `All ${count(files.ready, "source")}` : "1 source";
   return [
-    files?.ready > 0 && button(within.length ? `Only ${listed(within)}` : `All ${count(files.ready, "source")}`.replace("All 1 ", "1 "), chooseSources, within.length ? "chip.chosen" : "chip", "Choose sources"),
+    files?.ready > 0 && button(within.length ? `Only ${listed(within)}` : all, chooseSources, within.length ? "chip.chosen" : "chip", "Choose sources"),
     within.length > 0 && button("Use all", () => choose([]), "quiet"),
     files?.reading > 0 && h("a.badge.busy", { href: "#sources", role: "status" }, `${count(files.reading, "file is", "files are")} still being read`),
     error && isLoaded && h("span.note", { role: "status" }, error.message),
@@ -115,7 +116,7 @@ function draw() {
   const exchanges = [...open.exchanges, ...open.sending.filter(({ id }) => !open.exchanges.some((each) => each.id === id))];
   const isAtEnd = !log.children.length || scrollY + innerHeight > document.documentElement.scrollHeight - NEAR_END;
   const [height, last] = [page.offsetHeight, log.lastChild];
-  update(title, [open.chat?.name], () => open.chat?.name);
+  put(title, open.isLoaded && open.chat?.name);
   update(intro, [open.isLoaded, open.error?.message, !exchanges.length && open.files, open.has_earlier], () => shownIntro(!exchanges.length));
   update(scope, [open.within, open.files, open.error?.message, open.isLoaded], () => shownScope(open));
   const wasWaiting = log.querySelector("[aria-busy].answer");
