@@ -6,6 +6,7 @@ import threading
 
 import openai
 import pytest
+from chatting import Chat
 from mock_models import Fail, MockModel, Say, call, number_of, prompt_of, tools_of
 from served import BOATS, LEASE, Served, search_in, store_with, until
 
@@ -339,3 +340,19 @@ def test_a_source_that_is_deleted_during_an_answer_is_in_no_response_or_step(ser
     until(lambda: client.responses.retrieve(made.id).status == "completed")
     until(lambda: threads.runs.retrieve(run.id, thread_id=run.thread_id).status == "completed")
     until(lambda: not server.holds("Nethercraig"), seconds=10)
+
+
+def test_a_chats_question_waits_for_the_answer_before_it_and_a_deleted_one_stays_deleted(server, client, mock, held):
+    store_with(client, lease_md=LEASE)
+    with server.http(client) as http:
+        chat, other = Chat(http), Chat(http)
+        deleted = other.send("Is Ombrecht holding the deposit?")
+        until(lambda: mock.bodies)
+        http.delete(deleted)
+        chat.send("Who holds the deposit?")
+        last = chat.send("And how much is the rent?")
+        assert [each["status"] for each in chat.exchanges()] == ["pending", "pending"]
+        held.set()
+        trace = http.get(f"/api/traces/{chat.wait(last)['trace']}").text
+        assert chat.exchanges()[0]["trace"] in trace and other.exchanges() == []
+        until(lambda: not server.holds("Ombrecht"))

@@ -125,4 +125,3 @@ def test_a_local_model_streams_and_a_reload_keeps_the_pending_questions(tmp_path
         expect(page.locator(".answer").first).to_contain_text("tokens")
         drafts = page.evaluate("[...drafts]")
         assert any(each.endswith("Writing") and each != "Writing" for each in drafts), drafts
-        print("DRAFTS", drafts, page.locator(".answer").all_inner_texts())

@@ -50,7 +50,8 @@ def view(visitor: Visiting, id: str = "", most: Annotated[int, Query(ge=1, le=10
     chat = next(iter(chats.newest()), None) if id == LATEST else chats.get(id)
     last = [shown(settled(visitor, chat["id"], each)) for each in chats.exchanges(chat["id"], most + 1)] if chat else []
     whole = {"chat": chat, "exchanges": last[-most:], "has_earlier": len(last) > most, "files": readiness(visitor)}
-    version = hashlib.sha256(json.dumps(whole).encode()).hexdigest()[:16]
+    states = [(each["id"], each["status"], not each.get("shown"), each.get("mark")) for each in last]
+    version = hashlib.sha256(json.dumps(whole | {"exchanges": states, "most": most}).encode()).hexdigest()[:16]
     return {"version": version} | ({} if version == known else whole)
 
 

@@ -44,11 +44,12 @@ def as_within(tedder: Tedder, chosen: Sequence[str]) -> list[str]:
         return source.name if is_plain else source.location
 
     for name in chosen:
-        found = [named[name]] if name in named else [it for it in visible if name in (it.name, file_id(it))]
+        found = [named[name]] if name in named else [it for it in visible if name in (it.name, it.location, file_id(it))]
         places = list(map(place, found))
         for table in () if found else _tables(tedder):
             if name in (TABLE + table.id, table.id, table.name):
-                own = [each for each in visible if each.location in set(table.sources)]
+                locations = set(table.sources)
+                own = [each for each in visible if each.location in locations]
                 is_one_of_many = any((each.tables or 0) > 1 for each in own)
                 places += [f"{place(each)}#{table.name}" if is_one_of_many else place(each) for each in own]
         if not places:

@@ -27,21 +27,18 @@ function update(node, state, content) {
 
 const toEnd = () => scrollTo(0, document.documentElement.scrollHeight);
 
+/** Whether the server took it. Without `within`, it keeps to what the chat has chosen. */
 function ask(question, within) {
-  const sent = send(question, within ? [within].flat() : undefined);
+  const sent = send(question, within);
   toEnd();
-  return sent;
+  return sent.then(() => true, (error) => (toast(error.message, "bad"), false));
 }
 
-function onsubmit(event) {
+async function onsubmit(event) {
   event.preventDefault();
   const question = box.value.trim();
   box.value = "";
-  if (!question) return;
-  ask(question).catch((error) => {
-    box.value = [question, box.value].join("\n").trim();
-    toast(error.message, "bad");
-  });
+  if (question && !(await ask(question))) box.value = `${question}\n${box.value}`.trim();
 }
 
 function onkeydown(event) {
@@ -67,7 +64,7 @@ function reply(exchange, { draft, unstored, isQueued }) {
   if (exchange.status === "pending") return [draft && shownDraft(draft), waiting(isQueued ? "Waiting for the answer above" : draft ? "Writing" : "Reading")];
   if (exchange.shown) return shownAnswer(exchange.shown, { ask, chooseSources, extra: marks(exchange) });
   if (exchange.is_secret) return shownDraft(unstored ?? exchange.text);
-  const again = button("Ask again", () => ask(exchange.question).then(() => removeExchange(exchange)));
+  const again = button("Ask again", async () => (await ask(exchange.question)) && removeExchange(exchange));
   return [exchange.error ? problem({ message: exchange.error }) : h("p.faint", ERASED), h("div.row", again)];
 }
 
@@ -87,7 +84,7 @@ function drawTurns(exchanges) {
     const live = { draft: isPending && open.drafts[exchange.id], unstored: open.unstored[exchange.id], isQueued: isPending && exchange !== first };
     if (turn.lastChild.ariaBusy && !isPending) ended.push(turn);
     update(turn.firstChild, [exchange.id, exchange.question, isPending], () => asked(exchange));
-    update(turn.lastChild, [exchange, live], () => reply(exchange, live));
+    update(turn.lastChild, [exchange.status, !exchange.shown, exchange.mark, live], () => reply(exchange, live));
     turn.lastChild.ariaBusy = isPending ? "true" : null;
     kept.set(exchange.id ?? exchange, turn);
   }

@@ -24,7 +24,7 @@ export function chooseSources() {
     loading(async () => {
       const { choices, total } = await get(`/api/choices/${title.toLowerCase()}?q=${encodeURIComponent(search.value)}`, true);
       if (!total) return [h("h3", title), h("p.faint", search.value ? "None has that name." : "There are none yet.")];
-      return [h("h3", title), h("ul.list.choices", choices.map(row)), total > choices.length && h("p.faint", `${number(total - choices.length)} more. Type a name to find them.`)];
+      return [h("h3", title), h("ul.list.pickable", choices.map(row)), total > choices.length && h("p.faint", `${number(total - choices.length)} more. Type a name to find them.`)];
     });
   const lists = [section("Sources"), section("Tables")];
   tell();
