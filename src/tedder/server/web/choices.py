@@ -1,5 +1,6 @@
 """The sources and tables that a question may be kept to, by names that a person can read."""
 
+import os
 from collections import Counter
 from collections.abc import Sequence
 
@@ -32,7 +33,7 @@ def tables(tedder: Tedder, _: object, search: str) -> Json:
 
 
 def as_within(tedder: Tedder, chosen: Sequence[str]) -> list[str]:
-    """As ``--in`` takes them. Each is a name from these lists, or else a file's name or id, or a table's."""
+    """As ``--in`` takes them. Each is a name from these lists, or else a table's name or a path's end."""
     if not chosen:
         return []
     visible, within = readable(tedder), []
@@ -44,7 +45,7 @@ def as_within(tedder: Tedder, chosen: Sequence[str]) -> list[str]:
         return source.name if is_plain else source.location
 
     for name in chosen:
-        found = [named[name]] if name in named else [it for it in visible if name in (it.name, it.location, file_id(it))]
+        found = [named[name]] if name in named else [each for each in visible if _is_called(each, name)]
         places = list(map(place, found))
         for table in () if found else _tables(tedder):
             if name in (TABLE + table.id, table.id, table.name):
@@ -56,6 +57,11 @@ def as_within(tedder: Tedder, chosen: Sequence[str]) -> list[str]:
             raise UsageError(f"“{name}” is no longer among your sources. Choose again, or ask all of them.")
         within += places
     return list(dict.fromkeys(within))
+
+
+def _is_called(source: Source, name: str) -> bool:
+    """Unlike ``--in``, this never looks at the server's folders."""
+    return name in (source.name, file_id(source)) or f"/{source.location}".replace(os.sep, "/").endswith(f"/{name}")
 
 
 def _tables(tedder: Tedder) -> list[TableOverview]:

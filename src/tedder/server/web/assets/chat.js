@@ -63,7 +63,7 @@ function welcome({ ready, reading }) {
 function reply(exchange, { draft, unstored, isQueued }) {
   if (exchange.status === "pending") return [draft && shownDraft(draft), waiting(isQueued ? "Waiting for the answer above" : draft ? "Writing" : "Reading")];
   if (exchange.shown) return shownAnswer(exchange.shown, { ask, chooseSources, extra: marks(exchange) });
-  if (exchange.is_secret) return shownDraft(unstored ?? exchange.text);
+  if (exchange.is_secret) return unstored ? shownAnswer(unstored, { ask }) : shownDraft(exchange.text);
   const again = button("Ask again", async () => (await ask(exchange.question)) && removeExchange(exchange));
   return [exchange.error ? problem({ message: exchange.error }) : h("p.faint", ERASED), h("div.row", again)];
 }

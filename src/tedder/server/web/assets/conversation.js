@@ -87,7 +87,7 @@ async function follow(id, stream, stop) {
 }
 
 function showOnce(id, reply) {
-  open.unstored = reply.status === "answered" ? {} : { [id]: reply.answer };
+  open.unstored = reply.status === "answered" ? {} : { [id]: reply };
   if (reply.status === "answered") toast(reply.answer);
 }
 
