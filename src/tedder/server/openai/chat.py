@@ -37,7 +37,7 @@ class Called(Body):
 
 
 class ChatMessage(Body):
-    ignored = "name annotations refusal parsed"
+    ignored = "name annotations refusal parsed reasoning reasoning_content"
     role: Literal["system", "developer", "user", "assistant", "tool"]
     content: Any = None
     tool_calls: list[Called] = []

@@ -3,11 +3,12 @@
 from fastapi import APIRouter
 from pydantic import Field
 
+from tedder.server.openai import input_files
 from tedder.server.openai.bodies import ITEM, Body, Paging, WithMetadata, deleted, listed, new, page, shown
 from tedder.server.openai.erasure import erase
 from tedder.server.openai.guests import GUEST, FromSomeone
 from tedder.server.openai.items import items_from, shown_item, stored
-from tedder.server.visitor import Visiting
+from tedder.server.visitor import Visiting, Visitor
 from tedder.store.objects import Data
 
 routes = APIRouter(prefix="/conversations")
@@ -25,9 +26,10 @@ class NewConversation(NewItems, WithMetadata, FromSomeone):
 
 @routes.post("")
 def create(visitor: Visiting, body: NewConversation = NewConversation()) -> Data:  # noqa: B008
-    items, made = items_from(body.items, "items"), new(KIND, "conv_", metadata=body.metadata)
-    visitor.objects.add(made | {GUEST: body.guest(visitor)})
-    visitor.objects.add(*map(stored, items), parent=made["id"])
+    guest, made = body.guest(visitor), new(KIND, "conv_", metadata=body.metadata)
+    items = items_from(visitor, body.items, "items", guest)
+    visitor.objects.add(made | {GUEST: guest})
+    _keep(visitor, items, made["id"])
     return made
 
 
@@ -49,9 +51,9 @@ def delete(name: str, visitor: Visiting) -> Data:
 
 @routes.post("/{name}/items")
 def add_items(name: str, body: NewItems, visitor: Visiting) -> Data:
-    visitor.find(KIND, name)
-    visitor.objects.add(*map(stored, items := items_from(body.items, "items")), parent=name)
-    return listed(items)
+    items = items_from(visitor, body.items, "items", visitor.find(KIND, name).get(GUEST))
+    _keep(visitor, items, name)
+    return listed(list(map(shown_item, items)))
 
 
 @routes.get("/{name}/items")
@@ -69,3 +71,10 @@ def retrieve_item(name: str, item_id: str, visitor: Visiting) -> Data:
 def delete_item(name: str, item_id: str, visitor: Visiting) -> Data:
     erase(visitor, visitor.find(ITEM, item_id, name), name)
     return retrieve(name, visitor)
+
+
+def _keep(visitor: Visitor, items: list[Data], name: str) -> None:
+    """The copy of an earlier reply is erased with its exchange."""
+    for item in items:
+        visitor.objects.add(stored(item), parent=name, trace=item.get("_trace"))
+    input_files.keep(visitor, items)

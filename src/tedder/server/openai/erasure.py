@@ -1,6 +1,7 @@
 """Delete an object together with every other copy of its words: traces, messages, memories and other objects."""
 
 from tedder.memory.echoes import Echoes
+from tedder.server.openai import input_files
 from tedder.server.openai.bodies import ITEM, MESSAGE, RESPONSE, RUN
 from tedder.server.visitor import Visitor
 from tedder.store.exchanges import Exchanges
@@ -25,6 +26,8 @@ def erase(visitor: Visitor, found: Data, parent: str = "") -> None:
         for each in objects.all(found["object"], parent):
             if each.get("role") == "user" and traces & objects.traces(each["object"], each["id"], parent):
                 objects.untie(each["object"], each["id"], parent)
+    inputs = [item for name in work for item in objects.all(ITEM, name)]
+    input_files.drop(visitor, [*inputs, *(each for each, _ in holders)])
     # Work that ends after this finds itself gone, and erases its own exchange.
     for each, under in holders:
         objects.remove(each["object"], each["id"], under)
@@ -72,7 +75,7 @@ def _texts(visitor: Visitor, found: Data) -> list[str]:
     said = [found]
     if found["object"] == RESPONSE:
         said = [*visitor.objects.all(ITEM, found["id"]), *found["output"]]
-    parts = [part["text"] for each in said for part in each.get("content", ())]
+    parts = [part["text"] for each in said for part in each.get("content", ()) if "text" in part]
     return [each["value"] if isinstance(each, dict) else each for each in parts]
 
 

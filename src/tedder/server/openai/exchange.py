@@ -20,7 +20,8 @@ EXCHANGES_KEPT = 20
 MOST_FUNCTIONS = 128
 NO_FUNCTIONS = "Functions were not offered: only a language model can call them, and none is set."
 FORGOTTEN = "Forgotten."
-_TEXT_PARTS = ("text", "input_text", "output_text")
+_TEXT_AT = dict.fromkeys(("text", "input_text", "output_text"), "text") | {"refusal": "refusal"}
+"""By a part's type, its field that holds the text."""
 
 
 class Said(NamedTuple):
@@ -47,6 +48,8 @@ class Query:
     """Who asks, if it is not the token's own user."""
     work: tuple[str, str, str] | None = None
     """As in ``tasks.Asking``."""
+    attached: Sequence[str] = ()
+    """The stores of the files that came with its messages."""
 
     def asking(self) -> tasks.Asking:
         """The question is what the user has said since the last reply."""
@@ -116,8 +119,8 @@ class Outcome:
 
 async def answer(visitor: Visitor, query: Query, on_draft: Callable[[str], None] | None = None) -> Outcome:
     asking = replace(query.asking(), streams=on_draft is not None)
-    chosen = await choose(visitor, query.stores, query.filters)
-    asking.api_call.sources = frozenset(chosen.sources) if query.stores else None
+    chosen = await choose(visitor, query.stores, query.filters, attached=query.attached)
+    asking.api_call.sources = frozenset(chosen.sources) if query.stores or query.attached else None
     reply: tasks.Reply = await visitor.as_guest(query.guest).call(tasks.ask, asking, on_draft=on_draft)
     told, outcome = reply.answer, Outcome(reply, asking.question, chosen)
     if query.functions and visitor.tedder.settings.model == "none":
@@ -145,12 +148,11 @@ async def answer(visitor: Visitor, query: Query, on_draft: Callable[[str], None]
 def text_of(content: Any, param: str) -> str:
     """Text, or a list of its parts."""
     parts = content if isinstance(content, list) else [{"type": "text", "text": "" if content is None else content}]
-    if not all(
-        isinstance(each, dict) and each.get("type") in _TEXT_PARTS and isinstance(each.get("text"), str)
-        for each in parts
-    ):
+    known = [each for each in parts if isinstance(each, dict) and str(each.get("type")) in _TEXT_AT]
+    texts: list[Any] = [each.get(_TEXT_AT[each["type"]]) for each in known]
+    if len(known) < len(parts) or not all(isinstance(each, str) for each in texts):
         raise unsupported(param, "Send text, and put files in a vector store.")
-    return "\n".join(each["text"] for each in parts)
+    return "\n".join(texts)
 
 
 def functions_of(tools: Sequence[Data], choice: Any) -> list[ToolSpec]:

@@ -15,7 +15,7 @@ from tedder.server.openai.bodies import Paging, deleted, new, page, shown
 from tedder.server.openai.store_files import detach
 from tedder.server.visitor import Visiting, Visitor
 from tedder.store.objects import Data
-from tedder.store.source import UPLOAD
+from tedder.store.source import OF_A_THREAD, UPLOAD
 
 routes = APIRouter(prefix="/files")
 
@@ -77,6 +77,7 @@ def remove(visitor: Visitor, file: Data) -> None:
     for source in visitor.tedder.files():
         if source.root == UPLOAD + file["id"]:
             visitor.tedder.remove_at(source.collection, {source.location}, source.owner)
+    visitor.objects.remove("vector_store", OF_A_THREAD + file["id"])  # It has one if it was an input_file.
     visitor.objects.remove_file(file)
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from tedder.server.errors import ApiError
 from tedder.server.logs import note_failure
+from tedder.server.openai import input_files
 from tedder.server.openai.bodies import ITEM, RESPONSE, new_id, now, shown
 from tedder.server.openai.exchange import Outcome, Query, answer
 from tedder.server.openai.items import stored
@@ -50,6 +51,9 @@ class Responding:
             if not await asyncio.to_thread(end, self._visitor, self.response, fields) and self.response["store"]:
                 self.response["status"] = "cancelled"
                 return
+        finally:
+            if not self.response["store"] and self._query.attached:
+                await asyncio.to_thread(input_files.drop, self._visitor, self._items)
         self.response |= fields
         self._send(fields["status"], response=shown(self.response))
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from pydantic import Field, ValidationError
 
 from tedder.server.errors import ApiError, unsupported
-from tedder.server.openai import filters
+from tedder.server.openai import filters, input_files
 from tedder.server.openai.bodies import ITEM, Body, Paging, WithMetadata, deleted, new, page, shown
 from tedder.server.openai.chat import TUNING
 from tedder.server.openai.erasure import LONGEST_CHAIN, erase
@@ -100,8 +100,7 @@ def _prepared(body: NewResponse, visitor: Visitor, events: Events) -> Responding
             "previous_response_id excludes conversation, and background needs store. Give one.",
             "conversation" if conversation else "store",
         )
-    search, items = _file_search(body.tools, visitor), items_from(body.input, "input")
-    guest = body.guest(visitor)
+    search, guest = _file_search(body.tools, visitor), body.guest(visitor)
     if conversation:
         guest = in_conversation(visitor, conversation, guest)
     elif body.previous_response_id:
@@ -111,6 +110,7 @@ def _prepared(body: NewResponse, visitor: Visitor, events: Events) -> Responding
         if conversation
         else _chain(visitor, body.previous_response_id)
     )
+    items = items_from(visitor, body.input, "input", guest)
     said = [Said("system", body.instructions or ""), *said_in([*earlier, *items])]
     query = Query(
         said,
@@ -123,6 +123,7 @@ def _prepared(body: NewResponse, visitor: Visitor, events: Events) -> Responding
     )
     query.is_kept, query.guest = body.store, guest
     query.asking()
+    query.attached = input_files.stores_for(visitor, [*earlier, *items])
     echoed = body.model_dump(
         exclude={"input", "include", "stream", "conversation", "text", "user", "safety_identifier"}
     )
@@ -144,6 +145,7 @@ def _prepared(body: NewResponse, visitor: Visitor, events: Events) -> Responding
     if body.store:
         visitor.objects.add(response)
         _keep_input(visitor, guest, items, response["id"])
+        input_files.keep(visitor, items)
         query.work = KIND, response["id"], ""
     listing = Listing(
         "file_search_call.results" in body.include, search.max_num_results, search.ranking_options.score_threshold
@@ -159,7 +161,7 @@ def _keep_input(visitor: Visitor, guest: str | None, items: list[Data], response
     for each in items:
         if each.get("role") == "user":
             trace = firsts.get(asked.get(each["id"], ""))
-        tied.append((trace, stored(each)))
+        tied.append((each.get("_trace") or trace, stored(each)))
     for trace, turn in groupby(tied, key=lambda pair: pair[0]):
         visitor.objects.add(*(item for _, item in turn), parent=response, trace=trace)
 

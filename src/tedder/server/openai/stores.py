@@ -92,11 +92,17 @@ class Chosen:
         }
 
 
-async def choose(visitor: Visitor, stores: Sequence[str], given_filter: Any = None, wait: bool = True) -> Chosen:
-    """Files that are being indexed are waited for a while, since a count without them would be wrong."""
+async def choose(
+    visitor: Visitor, stores: Sequence[str], given_filter: Any = None, wait: bool = True, attached: Sequence[str] = ()
+) -> Chosen:
+    """Files that are being indexed are waited for a while, since a count without them would be wrong.
+
+    The filter is not for the ``attached`` stores.
+    """
     test = (lambda _: True) if given_filter is None else filters.compiled(given_filter)
+    tests = dict.fromkeys(stores, test) | dict.fromkeys(attached, lambda _: True)
     deadline = time.monotonic() + INDEX_WAIT_SECONDS * wait
-    while (chosen := await asyncio.to_thread(_chosen, visitor, stores, test)).waiting and time.monotonic() < deadline:
+    while (chosen := await asyncio.to_thread(_chosen, visitor, tests)).waiting and time.monotonic() < deadline:
         await asyncio.sleep(POLL_SECONDS)
     return chosen
 
@@ -190,9 +196,9 @@ def _shown(visitor: Visitor, store: Data) -> Data:
     return {"status": status, "last_active_at": None} | shown(store) | {"file_counts": states, "usage_bytes": size}
 
 
-def _chosen(visitor: Visitor, stores: Sequence[str], test: filters.Test) -> Chosen:
-    chosen = Chosen(waiting=0 if stores else visitor.tedder.jobs_under_way(INDEX_JOB))
-    for name in stores:
+def _chosen(visitor: Visitor, tests: dict[str, filters.Test]) -> Chosen:
+    chosen = Chosen(waiting=0 if tests else visitor.tedder.jobs_under_way(INDEX_JOB))
+    for name, test in tests.items():
         require_store(visitor, name)
         if visitor.objects.get("vector_store", name) is None:
             chosen.sources |= {each.id for each in visitor.tedder.files(collection=name) if test({})}
