@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from tedder.answers.candidate import Candidate, final
@@ -16,12 +15,12 @@ from tedder.memory.blocks import Entry, citation_of
 from tedder.memory.book import LISTED_KINDS
 from tedder.memory.conversation import Conversation
 from tedder.memory.cues import ABOUT_ONESELF
-from tedder.memory.drafts import claim_drafts
 from tedder.memory.todos import Todos
-from tedder.message.claims.claim import Utterance
+from tedder.message.claims.claim import Claim, Utterance
 from tedder.message.claims.mood import tells_deed
 from tedder.message.claims.paraphrase import retold
 from tedder.message.claims.questions import wanted_slots
+from tedder.message.claims.sharing import names_team
 from tedder.message.claims.utterances import read_utterance
 from tedder.message.message import Message
 from tedder.store.memory import OF_TOOLS, Memory
@@ -34,6 +33,7 @@ LOOKED_BACK = 3
 WHOLLY = 0.99
 OF_THE_TEAM = "concerns_team"
 FORGET_REQUEST = "(a request to forget)"
+GUESTS_CANNOT_SHARE = "It is not shared: only the team's own members can do that."
 _COURTESIES = {
     "greeting": "Hello{name}. What can I do for you?",
     "how_are_you": "All well here, thank you{name}. What can I do for you?",
@@ -87,9 +87,9 @@ def note(conversation: Conversation) -> Answer:
             tool="todo" if conversation.said.claims[0].kind == "task" else "memory",
         )
     with conversation.trace.step("remember") as step:
-        drafts = claim_drafts(conversation.said.claims, conversation.message)
-        book.keeper.prepare(drafts, user)
-        changes = [_passed_on(each, conversation) for each in conversation.keep(drafts)]
+        book.keeper.prepare(drafts := conversation.drafts(), user)
+        made = zip(conversation.keep(drafts), conversation.said.claims, strict=False)
+        changes = [_passed_on(change, claim, conversation) for change, claim in made]
         kept = book.store.memories.get(conversation.scope, [change.memory for change in changes])
         old = book.store.memories.get(conversation.scope, [each for change in changes for each in change.replaced])
         differing = _differing_in_team(kept, conversation)
@@ -100,7 +100,7 @@ def note(conversation: Conversation) -> Answer:
     lines = [f"{opening}: {' '.join(told(each, user, number) for number, each in enumerate(kept, 1))}"]
     lines[0] = lines[0].replace(": You said: ", ": ", 1)
     lines += [f"That replaces: {told(each, user)}" for each in old]
-    lines += [_still_shared(each) for each in kept if each.owner == TEAM and each.id in {o.replaced_by for o in old}]
+    lines += _who_sees(kept, old, conversation)
     lines += [f"That holds here only. The team still has: {told(each, user)}" for each in differing]
     lines += _consequences(kept, Todos(book, conversation.scheduler.now), conversation)
     answer = resting_on(kept, "\n".join(lines) if kept else "Noted.")
@@ -112,9 +112,9 @@ def concerns_team(conversation: Conversation) -> bool:
     return any(OF_THE_TEAM in step for step in conversation.trace.steps)
 
 
-def _passed_on(change: Change, conversation: Conversation) -> Change:
+def _passed_on(change: Change, claim: Claim, conversation: Conversation) -> Change:
     """To correct what this conversation has shared is to correct it for the team."""
-    if not change.spared:
+    if not (change.spared or (claim.is_for_team and not conversation.scope.is_guest)):
         return change
     replaced = conversation.book.store.memory_changes.share(conversation.book.get(change.memory))
     return change._replace(replaced=[*change.replaced, *replaced])
@@ -127,21 +127,37 @@ def _differing_in_team(kept: Sequence[Memory], conversation: Conversation) -> li
     return [each for each in found if each.owner == TEAM and each.value != values[each.slot or ""]]
 
 
+def _who_sees(kept: Sequence[Memory], old: Sequence[Memory], conversation: Conversation) -> list[str]:
+    claims, shared = conversation.said.claims, [each for each in kept if each.owner == TEAM]
+    if any(each.is_for_team for each in claims):
+        return [now_shared(shared, len(shared) == len(kept)) if shared else GUESTS_CANNOT_SHARE]
+    if not shared and conversation.said.intent == "remember" and any(names_team(each.text) for each in claims):
+        return ['It is not shared. For that, say "share that with the team".']
+    return [_still_shared(each) for each in shared if each.id in {one.replaced_by for one in old}]
+
+
+def now_shared(memories: Sequence[Memory], is_all: bool = True) -> str:
+    what = "that" if is_all else "only this: " + " ".join(told(each, each.user) for each in memories).rstrip(".")
+    return f"The whole team can now recall {what}. {_taking_back(memories)}"
+
+
 def _still_shared(memory: Memory) -> str:
-    return f"That was team-wide, and so is this. {advice.UNSHARE.format(memory.id)}"
+    return f"That was team-wide, and so is this. {_taking_back([memory])}"
+
+
+def _taking_back(memories: Sequence[Memory]) -> str:
+    return f'To take it back, say "unshare memory {", ".join(str(each.id) for each in memories)}".'
 
 
 def _consequences(kept: Sequence[Memory], todos: Todos, conversation: Conversation) -> list[str]:
-    """A task is a todo, a deed may finish one, and a time zone is the one for reminders."""
-    lines = ["It is on your list."] if any(each.kind == "task" for each in kept) else []
+    """A task is a todo, and a deed may finish one."""
+    days = ", ".join(dict.fromkeys(each.due for each in kept if each.due))
+    lines = [f"It is on your list{days and f', due {days}'}."] if any(each.kind == "task" for each in kept) else []
     for each in kept:
         finished = todos.finished_by(each.text) if each.kind == "fact" and tells_deed(each.text) else []
         for todo in finished:
             conversation.trace.note("finish", recalled=[{"id": todo.memory.key, "text": todo.text}])
             lines.append(f"Finished: {todos.finish(todo.id)}")
-        if each.slot == f"{conversation.scope.user.casefold()}|time zone" and each.value:
-            with suppress(UsageError):
-                lines.append(f"Your reminders will go by {conversation.scheduler.set_zone(each.value).key}.")
     return lines
 
 
@@ -154,7 +170,7 @@ def correction(conversation: Conversation) -> Answer | None:
     recent = book.store.memories.newest(
         conversation.scope, 2 * LOOKED_BACK, kinds=LISTED_KINDS, user=conversation.scope.user, own=True
     )
-    old = next((each for each in recent if wrong.search(each.text) and each.kind != "error"), None)
+    old = next((each for each in recent if wrong.search(each.text)), None)
     if old is None:
         return None
     new = book.correct(old.id, wrong.sub(lambda _: found["right"], old.text), conversation.message)
@@ -168,9 +184,11 @@ def recite(conversation: Conversation) -> Answer | None:
     """None if nothing is remembered of a topic, about which the files may still know."""
     topic, user = conversation.said.topic, conversation.scope.user
     if topic in ("me", ""):
-        found = conversation.book.list(MOST_RECITED + 1, by=user)
+        newest = conversation.book.store.memories.newest
+        found = newest(conversation.scope, MOST_RECITED + 1, kinds=LISTED_KINDS, user=user, undone=True)
     else:
         found = [each.memory for each in conversation.relevant(topic) if each.coverage > 0.5 or (each.fit or 0) > 0]
+        found = [each for each in found if not each.done]
     if not found:
         return (
             Answer("You have not told me anything here yet.", status="not_found", tool="memory")
@@ -193,7 +211,7 @@ def forget(conversation: Conversation) -> Answer:
     if conversation.said.topic == "me":
         return Answer(f"I have forgotten all that you told me here. {book.forget_all()}", tool="memory")
     try:
-        found, is_sure = _meant(conversation)
+        found, is_sure = meant(conversation.said.topic, conversation)
         if found and is_sure:
             tally = book.forget(*(each.id for each in found))
             left = ", ".join(str(each.id) for each in book.mentioning(found)[:MOST_RECITED])
@@ -207,8 +225,9 @@ def forget(conversation: Conversation) -> Answer:
     return replace(asking_back(f'Which one? Say "forget memory {found[0].id}".', choices), tool="memory")
 
 
-def _meant(conversation: Conversation) -> tuple[list[Memory], bool]:
-    book, scope, topic = conversation.book, conversation.scope, conversation.said.topic
+def meant(topic: str, conversation: Conversation) -> tuple[list[Memory], bool]:
+    """The memories that some words point at, and whether they surely do."""
+    book, scope = conversation.book, conversation.scope
     if _NUMBERS.fullmatch(topic):
         return [book.get(int(number)) for number in re.findall(r"\d+", topic)], True
     if topic in ("that", ""):
@@ -228,6 +247,7 @@ def _meant(conversation: Conversation) -> tuple[list[Memory], bool]:
     near = book.recall.candidates(scope, topic, MOST_RECITED, history=True)
     near = [each for each in near if each.memory.user == scope.user or not ABOUT_ONESELF.search(topic)]
     near = [each for each in near if each.memory.kind != "error"]
+    near = [each for each in near if book.actions(each.memory) or each.coverage >= WHOLLY]
     whole = [each.memory for each in near if each.coverage >= WHOLLY]
     whole = [each for each in whole if not each.replaced_by] or whole
     is_sure = bool(whole) and (
@@ -238,6 +258,10 @@ def _meant(conversation: Conversation) -> tuple[list[Memory], bool]:
 
 def told(memory: Memory, hearer: str, number: int | None = None) -> str:
     text = retold(memory.text, memory.user, hearer)
+    if memory.kind == "task" and (memory.done or memory.value == memory.text):  # Alone, it would read as a fact.
+        whose = "your" if memory.user == hearer else f"{memory.user}'s"
+        state = "Done" if memory.done else f"On {whose} list"
+        text = f"{state}: {memory.value or memory.text}{f' (due {memory.due})' if memory.due else ''}"
     first = text.partition(" ")[0]
     if first.isalpha() and first.islower():
         text = text[:1].upper() + text[1:]

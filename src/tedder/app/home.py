@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
@@ -57,7 +58,7 @@ class Home:
         self._services = Services(self._semantic, self._catalog, registry, self._store.verdicts, progress)
         self.worker = Worker(self._store.jobs, progress=progress)
         self._keeper = Keeper(self._store, self._models, progress)
-        self._recall = Recall(self._store.memories, self._models)
+        self._recall = Recall(self._store.memories, self._models, self._now_of)
         self._background = Background()
         self.trace_prefix = ""
         """Opens the ids of this object's traces."""
@@ -152,6 +153,9 @@ class Home:
         if kind is KeyboardInterrupt:  # What is left of a reflection is a queued job.
             self._background = Background()
         self.close()
+
+    def _now_of(self, scope: Scope) -> datetime:
+        return Scheduler(scope, self.settings, self._store.schedules).now()
 
     def _book(self, settings: Settings) -> MemoryBook:
         return MemoryBook(self.scope, settings, self._store, self._models, self._keeper, self._recall)

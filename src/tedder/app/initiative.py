@@ -60,7 +60,7 @@ def _spoken_of(tedder: "Tedder", now: datetime) -> Iterator[datetime]:
         if (
             not meeting
             or memory.origin != tedder.scope.owner
-            or memory.kind in ("question", "error")
+            or memory.kind == "question"
             or meeting[0].lower() in seen
         ):
             continue

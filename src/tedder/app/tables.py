@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date
 from pathlib import Path
 
 from tedder.app.home import Home, Names, Tags, flat
@@ -73,7 +72,8 @@ class Tables(Home):
     ) -> Definition:
         """Let a term stand for some words in questions, for all who see the tables that they are understood on."""
         with self._snapshot(Selection(flat(within), flat(tags), collection)) as snapshot:
-            found = understood(stated(term, meaning), self.scope.user, snapshot, self._catalog, date.today())
+            today = self.schedule.now().date()
+            found = understood(stated(term, meaning), self.scope.user, snapshot, self._catalog, today)
         self._annotate(found.locations, adding(found.definition))
         return found.definition
 

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import date
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -240,7 +239,8 @@ class Tedder(Sources, Tables):
         models, _ = self._paying(self._budget("search", self.settings.limits("max")), trace)
         with self._snapshot(Selection(flat(within), flat(tags), collection, sources)) as snapshot:
             if snapshot.sources:
-                search = Search(parse(trace.question, date.today()), snapshot, models, self._semantic, trace, k)
+                message = parse(trace.question, self.schedule.now().date())
+                search = Search(message, snapshot, models, self._semantic, trace, k)
                 hits = search.hits[:k]
                 search.record(dict.fromkeys(hits, "used"), f"dropped: not among the best {k}")
         notes = models.notes() + self._keep(trace, _origins(snapshot), passages=len(hits), notes=models.notes())

@@ -3,7 +3,19 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from tedder.answers import definitions, files, languages, memory, mentions, names, references, talk, tool_calls
+from tedder.answers import (
+    clock,
+    definitions,
+    files,
+    languages,
+    memory,
+    mentions,
+    names,
+    references,
+    sharing,
+    talk,
+    tool_calls,
+)
 from tedder.answers.candidate import Candidate, Standing, final
 from tedder.answers.context import Context
 from tedder.answers.model import answerer as model
@@ -42,6 +54,8 @@ def _in_parts(message: Message, context: Context) -> Iterator[Candidate]:
 ANSWERERS: list[Answerer] = [
     definitions.propose,
     files.saving(definitions.defined(tables.propose), tables.values_like),
+    clock.propose,
+    sharing.propose,
     tool_calls.propose,
     talk.propose,
     languages.propose,

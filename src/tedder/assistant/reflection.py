@@ -13,7 +13,7 @@ from tedder.core.trace import Trace
 from tedder.memory.blocks import Entry
 from tedder.memory.book import MemoryBook
 from tedder.memory.conversation import Conversation, tool_slot
-from tedder.memory.drafts import claim_drafts, draft
+from tedder.memory.drafts import draft
 from tedder.memory.history import storable
 from tedder.message.chatter import ASKING
 from tedder.message.claims.utterances import read_utterance
@@ -42,7 +42,7 @@ def record(conversation: Conversation, answer: Answer) -> None:
         return
     asked, changes = conversation.message, conversation.book.store.memory_changes
     is_secret = conversation.said.intent == "forget"  # It names what it wants gone.
-    drafts = [] if asked.id or is_secret else claim_drafts(conversation.said.claims, asked)
+    drafts = [] if asked.id or is_secret else conversation.drafts()
     drafts = [*drafts, *_tool_drafts(conversation, answer)]
     if is_secret or not conversation.is_attended:
         changes.hear([(replace(asked, text=""), drafts)] if is_secret or drafts else [])

@@ -54,7 +54,6 @@ WHOSE_MEMORY = _advice(
     "`tedder memory list` shows them; mind --user and --channel.", "This channel's are listed under Memories."
 )
 CORRECT_MEMORY = _advice("or use `tedder memory correct`.", "or correct it under Memories.")
-UNSHARE = _advice("To take it back: tedder memory share {} --undo", "You can change or forget it under Memories.")
 MEMORY_ON = _advice("Leave out --no-memory, or set memory to true.", _ask_to("switch it on"))
 SEE_TODOS = _advice("`tedder todo list` shows them.", "They are listed under Todos.")
 MORE_TODOS = _advice("more: `tedder todo list`.", "more, under Todos.")

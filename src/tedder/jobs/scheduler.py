@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -54,6 +55,7 @@ class Run:
     output: str | None
     trace: str | None
     user: str
+    channel: str | None = None
 
     def __str__(self) -> str:
         if self.kind == "remind" and self.state == "done":
@@ -66,6 +68,8 @@ class Run:
 
 Found = list[Schedule]
 Runs = list[Run]
+Kinds = list[str]
+Suites = list[Path]
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,14 @@ class Scheduler:
             raise UsageError(f"You have {MOST_SCHEDULES} schedules, which is the limit. Delete some first.")
         return _shown(self.schedules.add(self.scope, kind=kind, **values))
 
+    def kinds(self) -> Kinds:
+        """Those that can be set here: a webhook needs an allowed host, and an eval a suite."""
+        lacking = {"webhook": not self.settings.allowed_hosts, "eval": not (self.is_operator or self.suites())}
+        return [each for each in KINDS if not lacking.get(each)]
+
+    def suites(self) -> Suites:
+        return sorted((self.settings.home / SUITES).glob("*.*"))
+
     def list(self) -> Found:
         """Those of this conversation, the next first."""
         return list(map(_shown, self.schedules.find(self.scope)))
@@ -108,8 +120,17 @@ class Scheduler:
 
     def delete(self, schedule_id: int) -> Schedule:
         """Its history stays."""
+        return _shown(self.take(schedule_id))
+
+    def take(self, schedule_id: int) -> StoredSchedule:
+        """Delete a schedule, and return what ``restore`` needs."""
         self.schedules.remove(old := self._own(schedule_id))
-        return _shown(old)
+        return old
+
+    def restore(self, taken: StoredSchedule) -> Schedule:
+        """Under its old id, and so with its history. If its time has come meanwhile, it runs at once."""
+        values = {name: value for name, value in vars(taken).items() if name != "scope"}
+        return _shown(self.schedules.add(taken.scope, **values))
 
     def history(self, schedule_id: int | None = None, limit: int = 20) -> Runs:
         """The newest runs first."""
@@ -117,10 +138,14 @@ class Scheduler:
             raise UsageError("The limit and the id must be from 1 to 2,000,000,000.")
         return list(map(shown_run, self.schedules.runs(self.scope, schedule_id, limit)))
 
-    def news(self) -> Runs:
-        """This user's reminders and results in this conversation that they have not been told. Each is given once."""
+    def news(self, also: Collection[str | None] = ()) -> Runs:
+        """This user's reminders and results in this conversation that they have not been told. Each is given once.
+
+        ``also`` names more of their conversations: channels, and None for the private one.
+        """
         fire(self.schedules)
-        return list(map(shown_run, self.schedules.take_news([self.scope.owner], self.scope.user)))
+        owners = {Scope(self.scope.user, each).owner for each in (self.scope.channel, *also)}
+        return list(map(shown_run, self.schedules.take_news(owners, self.scope.user)))
 
     def zone(self) -> ZoneInfo:
         """The user's own, or else their host's, or else the setting, or else the machine's."""
@@ -130,7 +155,7 @@ class Scheduler:
         return zone_named(name) if name else local_zone()
 
     def set_zone(self, name: str) -> ZoneInfo:
-        """For the schedules that this user makes from now on."""
+        """For this user's "today", and the schedules that they make from now on."""
         self.schedules.set_zone(self.scope.user, (zone := zone_named(name)).key)
         return zone
 
@@ -165,10 +190,7 @@ class Scheduler:
         return self._place(kind, text) if text and kind in ("sync", "eval") else text
 
     def _place(self, kind: str, text: str) -> str:
-        folder = self.settings.home / SUITES
-        if kind == "eval" and (
-            named := [each for each in sorted(folder.glob("*.*")) if text in (each.name, each.stem)]
-        ):
+        if kind == "eval" and (named := [each for each in self.suites() if text in (each.name, each.stem)]):
             return str(named[0])
         if not self.is_operator:
             if kind == "sync":
@@ -197,7 +219,9 @@ def described(kind: str, text: str) -> str:
 
 def shown_run(run: StoredRun) -> Run:
     due, text = datetime.fromtimestamp(run.due, UTC).isoformat(), _safe(run.kind, run.text)
-    return Run(run.id, run.schedule, run.kind, text, due, run.state, run.output, run.trace, run.scope.user)
+    return Run(
+        run.id, run.schedule, run.kind, text, due, run.state, run.output, run.trace, run.scope.user, run.scope.channel
+    )
 
 
 def _when(schedule: StoredSchedule) -> When:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime, tzinfo
 from typing import NamedTuple
 
 from tedder.core.answer import Citation
@@ -49,12 +50,13 @@ class Entry:
     memory: Memory | None = None
 
     @classmethod
-    def of(cls, said: Memory | Message) -> "Entry":
+    def of(cls, said: Memory | Message, zone: tzinfo = UTC) -> "Entry":
         if isinstance(said, Memory):
-            time, who = said.time, said.user + (" (no longer so)" if said.replaced_by else "")
+            time, who = said.time, said.user + state_of(said)
         else:
             time, who = iso_time(said.time), f"Tedder to {said.user}" if said.is_reply else said.user
-        words = " ".join(f"{who}, {time[:10]}: {said.text}".split())
+        day = datetime.fromisoformat(time).astimezone(zone).date()
+        words = " ".join(f"{who}, {day}: {said.text}".split())
         text = as_data(words[:LONGEST_ENTRY] + ("…" if len(words) > LONGEST_ENTRY else ""))
         return cls(said.key, text, time, said if isinstance(said, Memory) else None)
 
@@ -110,6 +112,13 @@ def assemble(fixed: Mapping[str, str], offered: Mapping[str, Sequence[Entry]], b
         _fill(context.blocks[name], offered.get(name, ()), rest, seen)
     context.left_out = {name: sum(each.key not in seen for each in offered.get(name, ())) for name in RULES}
     return context
+
+
+def state_of(memory: Memory) -> str:
+    """What a model must know beside a memory's words."""
+    if memory.replaced_by:
+        return " (no longer so)"
+    return " (a todo that is done)" if memory.done else f" (due {memory.due})" if memory.due else ""
 
 
 def citation_of(memory: Memory) -> Citation:

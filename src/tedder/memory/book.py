@@ -6,6 +6,7 @@ import secrets
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,7 @@ from tedder.core.scope import TEAM, Scope
 from tedder.core.settings import Settings
 from tedder.documents.user_files import read_text, require_new, write_text
 from tedder.memory.drafts import claim_drafts, embedded_text
+from tedder.memory.due_dates import corrected, dated
 from tedder.memory.echoes import Echoes
 from tedder.memory.history import ImportReport, channel_of, message_from, read_history, storable
 from tedder.memory.persona import DEFAULT_PERSONA, checked_persona
@@ -27,7 +29,7 @@ from tedder.message.claims.utterances import read_utterance
 from tedder.models.embedder import unit_length
 from tedder.models.local import LocalModels
 from tedder.search.question import MAX_CHARACTERS, checked_question
-from tedder.store.memory import KINDS, Draft, Memory, Message, Name
+from tedder.store.memory import KINDS, OF_TOOLS, Draft, Memory, Message, Name
 from tedder.store.memory_erasure import Forgotten, forget, forget_messages
 from tedder.store.own_suites import strike_cases
 from tedder.store.store import Store
@@ -37,11 +39,12 @@ if TYPE_CHECKING:
     from tedder.memory.map import MemoryMap
 
 MOST_FOUND = 1000
-LISTED_KINDS = tuple(kind for kind in KINDS if kind != "tool")
+LISTED_KINDS = tuple(kind for kind in KINDS if kind not in OF_TOOLS)
 
 Place = str | os.PathLike[str]
 Found = list[Memory]
 Said = list[Message]
+Actions = list[str]
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,7 @@ class MemoryBook:
     def list(
         self, limit: int | None = None, *, kind: str | None = None, by: str | None = None, history: bool = False
     ) -> Found:
-        """The newest first. Uses of tools are listed only when that kind is asked for."""
+        """The newest first. Uses and errors of tools are listed only when their kind is asked for."""
         if kind is not None and kind not in KINDS:
             raise UsageError(f"There is no kind {kind!r}. The kinds are {', '.join(KINDS)}.")
         if limit is not None and not 0 < limit < 2**31:
@@ -80,6 +83,16 @@ class MemoryBook:
         """The messages that a memory came from, if they were said in this conversation."""
         return self.store.messages.of_memory(self.scope, self.get(memory_id).id)
 
+    def actions(self, memory: Memory) -> Actions:
+        """Which of correct, share, unshare and forget this user may do to a memory, in this conversation."""
+        is_own = memory.user == self.scope.user
+        if not is_own and memory.origin != self.scope.owner:
+            return []
+        if memory.replaced_by:
+            return ["forget"]
+        sharing = "unshare" if memory.owner == TEAM else "share"
+        return ["correct", sharing, "forget"] if is_own or memory.kind != "task" else [sharing, "forget"]
+
     def remember(self, text: str, message: Message | None = None) -> Found:
         """Keep this, whatever it is. ``message`` is what asked for it, if a message did."""
         said = Message(self.scope.owner, self.scope.user, secrets.token_hex(6), time.time(), _checked(text))
@@ -95,6 +108,8 @@ class MemoryBook:
         old = self._changeable(memory_id)
         if old.replaced_by:
             raise UsageError(f"Memory {old.id} is history. Correct {old.replaced_by}, which replaced it.")
+        if "correct" not in self.actions(old):
+            raise UsageError(f"Memory {old.id} is a todo in {old.user}'s words. Remove it, and add your own.")
         said = Message(old.origin, self.scope.user, secrets.token_hex(6), time.time(), _checked(text))
         source = message or (None if old.user == said.user else said)
         return self.get(self.store.memory_changes.correct(old, self._drafts(said, whole=old)[0], source))
@@ -208,7 +223,7 @@ class MemoryBook:
 
     def _changeable(self, memory_id: int) -> Memory:
         memory = self.get(memory_id)
-        if memory.origin != self.scope.owner and memory.user != self.scope.user:
+        if not self.actions(memory):
             raise UsageError(f"Memory {memory_id} is {memory.user}'s, from another conversation. Change it there.")
         return memory
 
@@ -218,9 +233,11 @@ class MemoryBook:
         if not claims or Quoting.of(message.text, message.user).has_pasted or (whole and len(claims) > 1):
             claims = (Claim("fact", message.text),)
         drafts = claim_drafts(claims, message)
+        now = partial(self.recall.now_of, self.scope)
         if whole:
-            drafts[0].text, drafts[0].due = message.text, whole.due
-            drafts[0].kind = "task" if whole.kind == "task" else drafts[0].kind
+            drafts[0].text = message.text
+        is_todo = whole and whole.kind == "task"
+        drafts = [corrected(whole, drafts[0], now)] if whole and is_todo else [dated(each, now) for each in drafts]
         self.keeper.prepare(drafts, message.user)
         return drafts
 

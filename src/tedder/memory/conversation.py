@@ -9,6 +9,8 @@ from tedder.core.trace import Trace
 from tedder.jobs.scheduler import Scheduler
 from tedder.memory.blocks import RULES, Blocks, Entry, assemble
 from tedder.memory.book import LISTED_KINDS, MemoryBook
+from tedder.memory.drafts import claim_drafts
+from tedder.memory.due_dates import dated
 from tedder.memory.recall import Candidate as Recalled
 from tedder.memory.variety import Variety
 from tedder.message.claims.claim import Utterance
@@ -23,7 +25,7 @@ from tedder.store.snapshot import Snapshot
 CANDIDATES = 12
 LAST_EXCHANGE = 2
 QUESTIONS_KEPT = 3
-RECENT_KINDS: tuple[Kind, ...] = tuple(kind for kind in LISTED_KINDS if kind not in ("task", "error", "question"))
+RECENT_KINDS: tuple[Kind, ...] = tuple(kind for kind in LISTED_KINDS if kind not in ("task", "question"))
 
 
 class Conversation:
@@ -108,6 +110,10 @@ class Conversation:
         ]
         return list(map(Entry.of, found[:most]))
 
+    def drafts(self) -> list[Draft]:
+        """Those of the message's claims, in their order."""
+        return [dated(each, self.scheduler.now) for each in claim_drafts(self.said.claims, self.message)]
+
     def keep(self, drafts: Sequence[Draft]) -> list[Change]:
         """Store the user's message, if that is not done yet, and these memories of it."""
         changes = self.book.store.memory_changes
@@ -145,7 +151,7 @@ class Conversation:
             standing = [each for name in ("answer length", "name") if (each := self.setting(name))]
             found["preferences"] = [*standing, *found["preferences"]]
             found["relevant memories"] = [each.memory for each in self.relevant(question)] if question else []
-            offered |= {name: list(map(Entry.of, memories[: most[name]])) for name, memories in found.items()}
+            offered |= {name: self._entries(memories[: most[name]]) for name, memories in found.items()}
         return offered
 
     def _messages(self, block: str, user: str | None) -> list[Entry]:
@@ -153,7 +159,12 @@ class Conversation:
         found = self.book.store.messages.newest(self.scope, RULES[block].most, user)
         found = [each for each in found if each.trace not in in_chat | {self.trace.id}]
         found = [each for each in found if not (each.is_reply and self.is_confined)]
-        return list(map(Entry.of, self.variety.trimmed(found, LAST_EXCHANGE) if self.variety else found))
+        return self._entries(self.variety.trimmed(found, LAST_EXCHANGE) if self.variety else found)
+
+    def _entries(self, said: Sequence[Memory | Message]) -> list[Entry]:
+        """Dated as the prompt is, in the user's zone."""
+        zone = self.scheduler.zone()
+        return [Entry.of(each, zone) for each in said]
 
 
 def tool_slot(name: str) -> str:

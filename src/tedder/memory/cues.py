@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 from tedder.memory.drafts import hashes
 from tedder.memory.index import Index
@@ -30,12 +30,12 @@ class Cues:
     without_names: str
 
 
-def cues_of(question: str, asker: str, indexes: Sequence[Index], embedder: Embedder | None) -> Cues:
+def cues_of(question: str, asker: str, today: date, indexes: Sequence[Index], embedder: Embedder | None) -> Cues:
     language = detect_language(question)
     names = named_in(question, {name for index in indexes for name in index.names})
     first, last = min(each.times.min() for each in indexes), max(each.times.max() for each in indexes)
     start, end = (datetime.fromtimestamp(each, UTC).year for each in (first, last))
-    period = time_in(question, range(max(start, end - MOST_YEARS), end + 1), datetime.now(UTC).date())
+    period = time_in(question, range(max(start, end - MOST_YEARS), end + 1), today)
     of_names = {word for name in names for word in words(name)}
     bare = " ".join(chunk for chunk in question.split() if of_names.isdisjoint(words(chunk)))
     asked = question.replace(period.written, " ") if period else question

@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from datetime import UTC, date, datetime
+from datetime import date, datetime, tzinfo
 from typing import NamedTuple
 
 import numpy as np
@@ -27,10 +27,10 @@ class NamedTime(NamedTuple):
     stretches: list[tuple[date, date]]
     """The first and last day of each reading: a date without a year has one for every year."""
 
-    def nearness(self, times: NDArray[np.float64]) -> Floats:
+    def nearness(self, times: NDArray[np.float64], zone: tzinfo) -> Floats:
         near = np.zeros(len(times), np.float32)
         for first, last in self.stretches:
-            start, end = _seconds(first), _seconds(last) + DAY
+            start, end = _seconds(first, zone), _seconds(last, zone) + DAY
             for before, after, worth in NEARNESS:
                 np.maximum(near, worth * ((times >= start - before * DAY) & (times < end + after * DAY)), out=near)
         return near
@@ -55,5 +55,5 @@ def time_in(question: str, years: range, today: date) -> NamedTime | None:
     return None
 
 
-def _seconds(day: date) -> float:
-    return datetime(day.year, day.month, day.day, tzinfo=UTC).timestamp()
+def _seconds(day: date, zone: tzinfo) -> float:
+    return datetime(day.year, day.month, day.day, tzinfo=zone).timestamp()

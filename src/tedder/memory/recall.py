@@ -1,8 +1,9 @@
 """Find the memories that a question calls for: those that fill its slot, and the best-scoring ones, reranked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from tedder.core.scope import Scope
 from tedder.memory.cues import named_in
@@ -13,7 +14,7 @@ from tedder.message.claims.claim import Wanted
 from tedder.message.claims.questions import wanted_slots
 from tedder.models.local import LocalModels
 from tedder.store.memories import Memories
-from tedder.store.memory import Memory
+from tedder.store.memory import OF_TOOLS, Memory
 from tedder.text.language import detect_language
 from tedder.text.terms import words
 
@@ -44,8 +45,10 @@ class Candidate:
 
 
 class Recall:
-    def __init__(self, memories: Memories, models: LocalModels) -> None:
+    def __init__(self, memories: Memories, models: LocalModels, now_of: Callable[[Scope], datetime]) -> None:
         self._memories, self._models = memories, models
+        self.now_of = now_of
+        """The time, in the zone of whoever asks."""
         self.indexes = Indexes(memories)
 
     def search(self, scope: Scope, question: str, k: int, history: bool = False) -> list[Memory]:
@@ -58,7 +61,8 @@ class Recall:
             return []
         embedder = self._models.embedder()
         indexes = self.indexes.visible(scope, embedder.name if embedder else None)
-        best = best_memories(question, scope.user, indexes, embedder, limit, history) if indexes else {}
+        now = self.now_of(scope)
+        best = best_memories(question, scope.user, now, indexes, embedder, limit, history) if indexes else {}
         slots = [each.slot for each in self.wanted(scope, question)]
         filling = self._memories.newest(scope, limit, slots=slots, history=history) if slots else []
         found = {each.id: Candidate(each, *best[each.id]) for each in self._memories.get(scope, list(best))}
@@ -87,6 +91,8 @@ class Recall:
         return list(dict.fromkeys([*asked, *in_full]))
 
     def reranked(self, question: str, found: Sequence[Candidate], most: int) -> list[Candidate]:
+        """Without the errors of tools, which are no facts."""
+        found = [each for each in found if each.memory.kind not in OF_TOOLS]
         reranker = self._models.reranker(detect_language(question)) if found else None
         if reranker is None:
             return list(found)

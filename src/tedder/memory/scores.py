@@ -1,6 +1,7 @@
 """Score every memory for a question: by words and meaning, each with its neighbours, and by speaker and time."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
@@ -23,10 +24,16 @@ USUAL_LENGTH = 20
 
 
 def best_memories(
-    question: str, asker: str, indexes: Sequence[Index], embedder: Embedder | None, limit: int, history: bool
+    question: str,
+    asker: str,
+    now: datetime,
+    indexes: Sequence[Index],
+    embedder: Embedder | None,
+    limit: int,
+    history: bool,
 ) -> dict[int, tuple[float, float, float]]:
     """The score, coverage and closeness of the best memories, by id. Statistics come from these indexes alone."""
-    cues = cues_of(question, asker, indexes, embedder)
+    cues = cues_of(question, asker, now.date(), indexes, embedder)
     ids, times, lengths = (
         np.concatenate([getattr(each, name) for each in indexes]) for name in ("ids", "times", "lengths")
     )
@@ -43,7 +50,7 @@ def best_memories(
         np.isin(each.speakers, [n for n, name in enumerate(each.names) if name in cues.speakers]) for each in indexes
     ]
     score += SPEAKER * np.concatenate(spoke) + LENGTH * np.log((lengths + 1) / USUAL_LENGTH).clip(-1, 1)
-    score += TIME * cues.period.nearness(times) if cues.period else 0
+    score += TIME * cues.period.nearness(times, now.tzinfo or UTC) if cues.period else 0
     if not history:
         score[np.isin(ids, [each for index in indexes for each in index.replaced])] = -np.inf
     rows = np.argpartition(-score, limit)[:limit] if len(score) > limit else np.arange(len(score))

@@ -8,9 +8,9 @@ from datetime import datetime
 
 from tedder.core import advice
 from tedder.core.errors import UsageError
-from tedder.jobs.times.parser import read_when
 from tedder.memory.book import MemoryBook
 from tedder.memory.drafts import LONGEST_MEMORY, draft
+from tedder.memory.due_dates import due_day
 from tedder.memory.history import storable
 from tedder.memory.likeness import gist, is_same, is_within, meant
 from tedder.store.memory import Draft, Memory, Message
@@ -87,6 +87,16 @@ class Todos:
         """Take a todo off the list. It stays in the memories' history."""
         return self._changed(self._get(todo_id), replaced_by=todo_id)
 
+    def closed(self) -> Found:
+        """Everyone's that are finished or removed, the newest first."""
+        found = self.book.store.memories.newest(self.book.scope, kinds=["task"], history=True, own=True)
+        return [_todo(each) for each in found if each.replaced_by == each.id or (each.done and not each.replaced_by)]
+
+    def restore(self, todo_id: int) -> Todo:
+        """Put a removed todo back, as it was."""
+        old = next((each for each in self.closed() if each.id == todo_id), None) or self._get(todo_id)
+        return self._changed(old, replaced_by=None)
+
     def finished_by(self, statement: str) -> Found:
         """The open todos whose words are all, in their order, in a statement such as "I renewed my passport".
 
@@ -113,19 +123,10 @@ class Todos:
         text = " ".join(storable(text).split())
         if not 0 < len(text) <= LONGEST_MEMORY:
             raise UsageError(f"The todo has {len(text):,} characters. It must have from 1 to {LONGEST_MEMORY:,}.")
-        new = replace(draft("task", text, self.book.scope.user), value=text, digest=None, due=self._day(due))
+        day = due_day(due, self.now())
+        new = replace(draft("task", text, self.book.scope.user), value=text, digest=None, due=day)
         self.book.keeper.prepare([new], self.book.scope.user)
         return new
-
-    def _day(self, due: str | None) -> str | None:
-        if due is None or due.strip().lower() in ("", "none"):
-            return None
-        now = self.now()
-        # From the day's start, so that "today" has not passed.
-        when = read_when(due, now if due.lstrip().lower().startswith("in ") else now.replace(hour=0, minute=0))
-        if when.at is None or when.every:
-            raise UsageError("A todo is due once. For something that repeats, ask for a reminder.")
-        return when.at.astimezone(now.tzinfo).date().isoformat()
 
 
 def _todo(memory: Memory) -> Todo:

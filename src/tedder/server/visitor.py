@@ -14,14 +14,17 @@ from tedder.app import Tedder
 from tedder.core import advice
 from tedder.core.errors import StoreError
 from tedder.core.scope import Scope
+from tedder.jobs.times.zones import is_zone
 from tedder.server.children import Task
 from tedder.server.engine import FAREWELL_SECONDS, Engine
 from tedder.server.errors import ApiError, missing
 from tedder.server.tasks import OnDraft
 from tedder.store.objects import Data, Objects
+from tedder.store.schedules import StoredSchedule
 from tedder.store.tokens import Sessions
 
 ALIVE_SECONDS = 15
+ZONE_HEADER = "Tedder-Zone"
 
 
 @dataclass
@@ -33,6 +36,8 @@ class Site:
     work: dict[str, asyncio.Task[None]] = field(default_factory=dict)
     """Runs and responses under way, by id. They go on if their caller hangs up."""
     askers: dict[asyncio.Task[None], Scope] = field(default_factory=dict)
+    deleted: dict[tuple[Scope, int], StoredSchedule] = field(default_factory=dict)
+    """Schedules whose deletion can still be undone. They are not stored, so that nothing of them stays."""
     mark: str = field(default_factory=lambda: f"{os.getpid()} {secrets.token_hex(4)}")
     """Tells this server's work from that of one before it."""
 
@@ -104,6 +109,16 @@ class Visitor:
     def update(self, kind: str, name: str, fields: Data, parent: str = "") -> Data:
         return self.objects.change(kind, name, parent, lambda _: fields) or self.find(kind, name, parent)
 
+    def follow_browser(self, zone: str) -> None:
+        """A browser's time zone becomes the user's. One that they name themselves holds until the browser's changes."""
+        own = self.site.tedder.as_user(self.scope.user)
+        last = own.objects.get("browser", self.scope.user)
+        if (last and last["zone"] == zone and own.schedule.schedules.zone(self.scope.user)) or not is_zone(zone):
+            return
+        own.schedule.set_zone(zone)
+        own.objects.add({"object": "browser", "id": self.scope.user, "zone": zone})
+        own.objects.change("browser", self.scope.user, "", lambda _: {"zone": zone})
+
     def require_admin(self, what: str) -> None:
         if not self.is_admin:
             raise ApiError(403, f"Only an admin may {what}. {advice.ADMIN_TOKEN}")
@@ -111,6 +126,8 @@ class Visitor:
 
 async def _visitor(request: Request) -> Visitor:
     found: Visitor = request.scope["visitor"]
+    if zone := request.headers.get(ZONE_HEADER):
+        await asyncio.to_thread(found.follow_browser, zone)
     return found
 
 

@@ -70,7 +70,8 @@ class MemoryChanges:
         with self._database.write() as connection:
             revise(connection, old.owner, by=0)
             values = _values(draft, old.origin, message.user if message else old.user, time.time())
-            new: int = connection.execute(_ADD, values | {"owner": old.owner}).scalar_one()
+            done = connection.scalar(select(_column.done).where(_column.id == old.id))
+            new: int = connection.execute(_ADD, values | {"owner": old.owner, "done": done}).scalar_one()
             if message:
                 _hear(connection, message, [])
                 _link(connection, new, connection.execute(_KNOWN, _identity(message)).scalar_one())

@@ -25,7 +25,7 @@ def briefing(caller: Caller, kind: Literal["agenda", "briefing"] = "briefing", d
     """A meeting's agenda, or a briefing, from this conversation's last days and its open todos."""
     since = caller.days_ago(days)
     newest = caller.memory.store.memories.newest(caller.scope, MEMORIES_READ, kinds=LISTED_KINDS, own=True)
-    talk = [each for each in reversed(newest) if each.time >= since and each.kind != "error"]
+    talk = [each for each in reversed(newest) if each.time >= since]
     news = [
         each
         for each in talk

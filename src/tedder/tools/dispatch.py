@@ -5,23 +5,29 @@ import re
 import time
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from tedder.core.answer import Answer
 from tedder.core.errors import UsageError
 from tedder.jobs.times.parser import split_when
 from tedder.memory.conversation import Conversation
+from tedder.memory.likeness import gist, is_within
+from tedder.memory.todos import Todos
 from tedder.message.chatter import ASKING, without_chatter
 from tedder.store.messages import ABOUT_PASTED
 from tedder.text.quotation import Quoting
 from tedder.tools.caller import Caller
 from tedder.tools.registry import Registry
-from tedder.tools.router.route import Route
-from tedder.tools.router.rules import route
+from tedder.tools.router.phrases import QUESTION, bare, starts, whole
+from tedder.tools.router.route import Route, to_tool
+from tedder.tools.router.rules import MAX_CHARACTERS, normalised, route
+from tedder.tools.router.todos import reopened
 from tedder.tools.tool import Tool
 
 PENDING_SECONDS = 900
 LONGEST_EXAMPLE_MATCH = 300
+_UNDO = r"(?:(?:no|oops|sorry|wait),? )?(?:undo(?: that| this| it)?|(?:put|bring) (?:it|that|them) back)"
 
 
 def choose(text: str, conversation: Conversation, registry: Registry) -> Route | None:
@@ -39,7 +45,38 @@ def _routed(text: str, conversation: Conversation, registry: Registry) -> Route 
         conversation.said.intent == "statement" and registry.get(found.tool).would_change(found.arguments)
     ):
         return found
-    return route(text, conversation.scheduler.now())
+    return _undoing(text, conversation) or _reopening(text, conversation) or route(text, conversation.scheduler.now())
+
+
+def _reopening(text: str, conversation: Conversation) -> Route | None:
+    """A message such as "reopen the ticket" is about a todo only if it says so, or there is such a todo."""
+    if len(text) > MAX_CHARACTERS or starts(QUESTION, message := normalised(text)) or not (said := reopened(message)):
+        return None
+    words, is_of_todo = said
+    if not is_of_todo:
+        todos = Todos(conversation.book, conversation.scheduler.now)
+        # To tell that a thing is not done neither brings back one that was given up, nor bears on an open one.
+        is_told = conversation.said.intent == "statement"
+        known = [*todos.list(done=True, everyone=True), *([] if is_told else todos.closed())]
+        known = [each for each in known if each.done or not is_told]
+        is_of_todo = any(words == str(each.id) or _names(gist(words), gist(each.text)) for each in known)
+    return to_tool("todo", "it is not done", action="reopen", text=words) if is_of_todo else None
+
+
+def _names(said: list[str], todo: list[str]) -> bool:
+    return bool(said) and is_within(said, todo) and 2 * len(said) >= len(todo)
+
+
+def _undoing(text: str, conversation: Conversation) -> Route | None:
+    """Of the todos that the last reply finished or removed."""
+    if len(text) > MAX_CHARACTERS or not whole(_UNDO, bare(text)):
+        return None
+    steps = _last_steps(conversation)
+    action = json.loads(steps["tool"]["arguments"]).get("action") if steps.get("tool", {}).get("tool") == "todo" else ""
+    has_closed = action in ("finish", "remove", "clear") and steps["outcome"]["status"] == "answered"
+    shown = steps.get("shown" if has_closed else "finish", {}).get("recalled", [])
+    ids = dict.fromkeys(each["id"].removeprefix("memory:") for each in shown)
+    return to_tool("todo", "an undoing", action="reopen", text=", ".join(ids)) if ids else None
 
 
 def call(tool: Tool, arguments: Mapping[str, Any], caller: Caller) -> Answer:
@@ -64,7 +101,8 @@ def answer_by(chosen: Route, registry: Registry, caller: Caller) -> Answer:
         before = [
             each for each in caller.conversation.tool_memories([tool.name], ["error"]) if str(error)[:40] in each.text
         ]
-        answer.notes += [f"This has failed in the same way before, last on {each.time[:10]}." for each in before[:1]]
+        days = [datetime.fromisoformat(each.time).astimezone(caller.schedule.zone()).date() for each in before[:1]]
+        answer.notes += [f"This has failed in the same way before, last on {day}." for day in days]
         return answer
 
 
@@ -87,15 +125,9 @@ def _plain(text: str) -> str:
 
 def _continued(text: str, conversation: Conversation) -> Route | None:
     """The message as the missing argument that Tedder has just asked this user for."""
-    if not (conversation.is_on and conversation.is_attended) or conversation.said.intent not in ("other", "statement"):
+    if conversation.said.intent not in ("other", "statement"):
         return None
-    store = conversation.book.store
-    last = next(iter(store.messages.newest(conversation.scope, 1, conversation.scope.user)), None)
-    if not (last and last.is_reply and last.trace and time.time() - last.time < PENDING_SECONDS):
-        return None
-    if "?" not in last.text and last.text != ABOUT_PASTED:
-        return None
-    steps = {step["name"]: step for step in getattr(store.traces.get(conversation.scope, last.trace), "steps", ())}
+    steps = _last_steps(conversation, if_asking=True)
     if not {"pending", "route"} <= steps.keys() or "?" in text or text.split()[0].lower() in ASKING:
         return None
     tool = steps["tool"]["tool"]
@@ -113,3 +145,16 @@ def _continued(text: str, conversation: Conversation) -> Route | None:
     else:
         given = {missing: text.rstrip(".")}
     return Route(tool, arguments | given, True, "the reply to its question") if given else None
+
+
+def _last_steps(conversation: Conversation, if_asking: bool = False) -> dict[str, dict[str, Any]]:
+    """Those of the reply that this user has just been given, by name."""
+    if not (conversation.is_on and conversation.is_attended):
+        return {}
+    store = conversation.book.store
+    last = next(iter(store.messages.newest(conversation.scope, 1, conversation.scope.user)), None)
+    if not (last and last.is_reply and last.trace and time.time() - last.time < PENDING_SECONDS):
+        return {}
+    if if_asking and "?" not in last.text and last.text != ABOUT_PASTED:
+        return {}
+    return {step["name"]: step for step in getattr(store.traces.get(conversation.scope, last.trace), "steps", ())}

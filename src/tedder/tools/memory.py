@@ -6,7 +6,7 @@ from tedder.core import advice
 from tedder.core.answer import Answer
 from tedder.core.errors import UsageError
 from tedder.core.scope import TEAM
-from tedder.memory.blocks import citation_of
+from tedder.memory.blocks import citation_of, state_of
 from tedder.tools.caller import Caller
 from tedder.tools.tool import tool
 
@@ -27,6 +27,9 @@ def memory(caller: Caller, action: Literal["search", "remember", "correct"], tex
     else:
         found = [book.correct(id, text, message)]
     caller.shows(found)
-    lines = [f"Memory {each.id}, from {each.user}: {each.text} [{number}]" for number, each in enumerate(found, 1)]
+    lines = [
+        f"Memory {each.id}, from {each.user}{state_of(each)}: {each.text} [{number}]"
+        for number, each in enumerate(found, 1)
+    ]
     text = "\n".join(lines) or "Nothing like that is remembered."
     return Answer(text, status="answered" if found else "not_found", citations=list(map(citation_of, found)))

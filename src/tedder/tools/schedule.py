@@ -1,6 +1,7 @@
 """Reminders and timed jobs as a tool."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Literal
 
 from tedder.core.answer import Answer
@@ -49,7 +50,8 @@ def schedule(
         return _saying("Deleted:", [caller.schedule.delete(found[0].id)])
     if not (when or new_text):
         return caller.asks("To what time?", "when")
-    return _next("Changed:", caller.schedule.change(found[0].id, when=when or None, text=new_text or None))
+    zone = caller.schedule.zone().key if when else None
+    return _next("Changed:", caller.schedule.change(found[0].id, when=when or None, text=new_text or None, zone=zone))
 
 
 def _creating(caller: Caller, text: str, when: str, kind: str) -> Answer:
@@ -67,7 +69,7 @@ def _creating(caller: Caller, text: str, when: str, kind: str) -> Answer:
 
 
 def _listing(caller: Caller) -> Answer:
-    found, todos = caller.schedule.list(), caller.todos.list()
+    found, todos = caller.schedule.list(), caller.todos.list(everyone=True)
     answer = _saying("Scheduled here:" if found else "Nothing is scheduled here.", found)
     if todos and not found:
         caller.shows(each.memory for each in todos[:RUNS_SHOWN])
@@ -77,7 +79,12 @@ def _listing(caller: Caller) -> Answer:
 
 def _history(caller: Caller, text: str) -> Answer:
     runs = caller.schedule.history(int(text) if text.isdecimal() else None, RUNS_SHOWN)
-    lines = [f"{each.due[:16].replace('T', ' ')} UTC: {' '.join(str(each).split())[:LONGEST_OUTPUT]}" for each in runs]
+    zone = caller.schedule.zone()
+    lines = [
+        f"{datetime.fromisoformat(each.due).astimezone(zone):%Y-%m-%d %H:%M %Z}: "
+        + " ".join(str(each).split())[:LONGEST_OUTPUT]
+        for each in runs
+    ]
     caller.shows_derived(text := "\n".join(lines))
     return Answer(text or "Nothing has run here yet.")
 

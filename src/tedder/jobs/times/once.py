@@ -42,8 +42,7 @@ def _on(day: date, slots: Slots, now: datetime, zone: tzinfo) -> list[datetime]:
         return [instant(_iso(f"{day} {slots['exact']}"), zone)]
     if "later" in slots and not slots.keys() & {"clock", "part"}:
         only(slots, "later day")
-        midnight = instant(datetime.combine(wall.date() + timedelta(days=1), time()), zone)
-        return [now + min(LATER, (midnight - now) / 2)]
+        return [_later_today(now, zone)]
     meanings, *others = clocks(slots)
     if others:
         raise UsageError("That names several times. Give one, or start with 'every day'.")
@@ -54,7 +53,16 @@ def _on(day: date, slots: Slots, now: datetime, zone: tzinfo) -> list[datetime]:
         walls = [each + timedelta(days=1) for each in walls]
     if "clock" not in slots and slots.get("day", "").startswith(("this", "toni")) and _is_during(walls[0], wall):
         return [now + timedelta(minutes=30)]
+    # Today, by name or by date, has not passed just because its usual hour has.
+    is_dated = slots.keys() & {"day", "numeric"} or {"dates", "month"} <= slots.keys()
+    if is_dated and day == wall.date() and not slots.keys() & {"clock", "part"} and walls[0] <= wall:
+        return [_later_today(now, zone)]
     return [instant(each, zone) for each in walls]
+
+
+def _later_today(now: datetime, zone: tzinfo) -> datetime:
+    midnight = instant(datetime.combine(wall_clock(now, zone).date() + timedelta(days=1), time()), zone)
+    return now + min(LATER, (midnight - now) / 2)
 
 
 def _is_after_midnight(slots: Slots, clock: time, wall: datetime) -> bool:

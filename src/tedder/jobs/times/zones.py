@@ -1,15 +1,40 @@
 """Time zones, by the names that people give them."""
 
 import difflib
+import re
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from tedder.core.errors import UsageError
 
+# People say "PST" all year, so each stands for a place, whose clocks change.
+_EVERYDAY = {
+    "America/Los_Angeles": "pacific pt pst pdt",
+    "America/Denver": "mountain mt mst mdt",
+    "America/Chicago": "central ct cst cdt",
+    "America/New_York": "eastern et est edt",
+    "America/Halifax": "atlantic",
+    "America/Anchorage": "alaska akst akdt",
+    "Pacific/Honolulu": "hawaii hst",
+    "Europe/London": "uk british bst",
+    "Europe/Berlin": "central_european cet cest",
+    "Europe/Athens": "eastern_european eet eest",
+    "Asia/Kolkata": "india indian ist",
+    "Asia/Shanghai": "china beijing",
+    "Asia/Singapore": "sgt",
+    "Asia/Seoul": "korea kst",
+    "Asia/Tokyo": "japan jst",
+    "Australia/Perth": "awst",
+    "Australia/Sydney": "australian_eastern aest aedt",
+    "Pacific/Auckland": "new_zealand nzst nzdt",
+}
+_FRAME = re.compile(r"^(?:the )?(?:us )?|(?: standard| daylight| summer)?(?: time)?(?: ?zone)?(?: now)?$")
+_OFFSET = re.compile(r"(?:utc|gmt) ?([-+]) ?0?(\d\d?)(?::?00)?")
+
 
 def zone_named(name: str) -> ZoneInfo:
-    """The zone of an IANA name in any case, of the city that ends one, or UTC."""
+    """The zone of an IANA name in any case, of the city that ends one, of "PST" or "Pacific time", or of "UTC+2"."""
     names, key = _names(), _key(name)
     if key in names:
         return ZoneInfo(names[key])
@@ -53,7 +78,10 @@ def wall_clock(moment: datetime, zone: tzinfo) -> datetime:
 
 
 def _key(name: str) -> str:
-    return "_".join(name.lower().split())
+    bare = _FRAME.sub("", " ".join(name.lower().split()))
+    if offset := _OFFSET.fullmatch(bare):
+        return f"etc/gmt{'-' if offset[1] == '+' else '+'}{offset[2]}"
+    return bare.replace(" ", "_")
 
 
 @cache
@@ -61,4 +89,6 @@ def _names() -> dict[str, str]:
     names = sorted(available_timezones() - {"localtime", "Factory"})
     # Etc/GMT+2 is two hours behind GMT, and US/Central names no city.
     places = [name for name in names if not name.startswith(("Etc/", "US/", "Canada/", "Brazil/", "Mexico/"))]
-    return {name.rpartition("/")[2].lower(): name for name in places} | {name.lower(): name for name in names}
+    cities = {name.rpartition("/")[2].lower(): name for name in places}
+    everyday = {each: name for name, said in _EVERYDAY.items() for each in said.split()}
+    return cities | {name.lower(): name for name in names} | everyday

@@ -21,6 +21,8 @@ class Claim:
     """The words of ``text`` that fill the slot. Of a task, what is to be done."""
     denies: bool = False
     """It says that ``value`` does not hold, and so replaces only a claim of that value."""
+    is_for_team: bool = False
+    """The speaker asked for it to be shared."""
 
 
 @dataclass(frozen=True)

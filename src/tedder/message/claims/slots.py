@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from tedder.jobs.times.zones import is_zone
 from tedder.message.claims import keys, lexicon
 from tedder.message.claims.grammar import Clause
 from tedder.message.claims.phrase import Phrase, any_of
@@ -37,6 +38,10 @@ def _is_called(value: Phrase) -> bool:
     return is_name(value) and len(value) <= 3 and not is_state(value)
 
 
+def _is_zone(value: Phrase) -> bool:
+    return bool(value.fits(_ZONE) or (value.fits(".+ time") and is_zone(value.text)))
+
+
 def _is_proper(value: Phrase) -> bool:
     """Whether a value may be a proper name. Someone who types capitals would have given it one."""
     return is_name(value) and (not value.text.islower() or value.source[1:].islower())
@@ -60,7 +65,7 @@ _OF_PEOPLE: tuple[tuple[str, str, str, Callable[[Phrase], bool]], ...] = (
     ("be come", r"(?:originally )?from", "origin", is_name),
     ("be", "born in", "origin", is_name),
     ("be", "born on", "birthday", bool),
-    ("be", r"(?:in|on)(?: the)?", "time zone", lambda value: bool(value.fits(_ZONE))),
+    ("be", r"(?:in|on)(?: the)?", "time zone", _is_zone),
     ("call", "", "name", _is_called),
     ("be", "named", "name", _is_called),
     ("go", "by", "name", lambda value: value.is_capitalised),

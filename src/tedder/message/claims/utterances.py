@@ -9,6 +9,7 @@ from tedder.message.claims import lexicon, orders, style
 from tedder.message.claims.claim import Claim, Utterance
 from tedder.message.claims.mood import asks, main_clause, opens_asking, tells
 from tedder.message.claims.phrase import LONGEST_MATCHED, Phrase
+from tedder.message.claims.sharing import THAT, Sharing, sharing_of, told_for_team
 from tedder.message.claims.small_talk import courtesy_of, foremost
 from tedder.message.claims.statements import claims_of
 from tedder.message.shape import shape_of
@@ -23,6 +24,10 @@ _FILLER = (
 )
 _ANNOUNCING = r"no|wait|(?:quick |small )?(?:update|correction)|heads up|(?:good|big|bad) news|guess what|ps|decision"
 _SUBJECTLESS = r"(?:just|finally|recently) (?:moved|relocated|joined|started|got|bought|turned) .+"
+_SETTING_ZONE = (
+    r"(?:(?:please|(?:can|could|would) you) )*"
+    r"(?:set|change|switch|update) my time zone (?:to|as) (?P<zone>.+?)(?: please)?"
+)
 _LAST_FILLER = r"(?P<rest>.+?)(?: (?:btw|by the way|lol|haha|fyi|tbh|thanks|thx))+"
 
 
@@ -34,15 +39,27 @@ def read_utterance(text: str, speaker: str, names: Collection[str] = ()) -> Utte
     quoting, speaker = Quoting.of(text, speaker), speaker.casefold()
     known = {name.casefold() for name in names} | {speaker}
     parts: list[tuple[Utterance, str]] = []
-    is_dictating = False
+    is_dictating = is_dictating_for_team = False
     for sentence in _sentences(quoting.masked()):
-        part = _read_sentence(sentence, speaker, known)
+        for_team = told_for_team(sentence)
+        if not for_team and parts and parts[-1][0].claims and sharing_of(sentence) == Sharing(THAT, True):
+            parts[-1] = _for_team(parts[-1][0]), parts[-1][1]
+            continue
+        part = _read_sentence(for_team or sentence, speaker, known)
         if is_dictating and part.intent in ("other", "statement") and "?" not in sentence:
             part = Utterance("remember", tuple(claims_of(Phrase.of(sentence), speaker)))
-        is_dictating |= part.intent == "remember" and not part.claims
+        if part.intent == "remember" and not part.claims:
+            is_dictating, is_dictating_for_team = True, bool(for_team)
+        elif part.intent == "remember" and (for_team or is_dictating_for_team):
+            part = _for_team(part)
         parts.append((part, sentence))
     said = _restored(_beside_pasted(parts, quoting) if quoting.has_pasted else _joined(parts), quoting)
     return _with_circumstances(said, text)
+
+
+def _for_team(part: Utterance) -> Utterance:
+    intent = "remember" if part.intent == "statement" else part.intent
+    return replace(part, intent=intent, claims=tuple(replace(each, is_for_team=True) for each in part.claims))
 
 
 def _with_circumstances(said: Utterance, text: str) -> Utterance:
@@ -124,6 +141,8 @@ def _read_sentence(sentence: str, speaker: str, names: Collection[str]) -> Utter
         return Utterance("small_talk", courtesy=courtesy)
     if order := orders.forgetting(core) or orders.reciting(core):
         return order
+    if zone := core.fits(_SETTING_ZONE):
+        return Utterance("remember", tuple(claims_of(Phrase.of(f"My time zone is {zone['zone'].text}"), speaker)))
     if mixed := _told_then_asked(phrase, speaker, is_asked):
         return mixed
     if (claims := orders.remembered(core, speaker, is_asked)) is not None:

@@ -3,6 +3,8 @@
 import re
 from functools import cache
 
+from tedder.jobs.times.words import MONTH
+
 REMOVE = (
     r"(?:remove|delete|erase|drop|cancel|scrap|scratch|strike|nix|ditch|axe|kill|discard|eliminate|bin|trash|"
     r"get rid of|clear|wipe|empty|purge|dump|nuke|blank|reset)"
@@ -20,6 +22,7 @@ _OPENING = (
     r"(?:(?:can|could|may) (?:i|we)|is it possible to)(?=.*\b(?:my|me|a reminder|to.?do|source)\b))\b[\s,:!.]*){1,6}"
 )
 _CLOSING = r"(?:[\s,.!?]+(?:please|pls|plz|thanks|thank you|thx|cheers|for me|ok|okay|will you|would you|tedder)){1,3}$"
+_DATE = rf"(?:{MONTH}) (?:the )?\d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)? (?:of )?(?:{MONTH})|\d{{4}}-\d\d-\d\d"
 _WISH = r"i(?:'d| would)? (?:like|want|need|wish|wanna)(?: to)? |(?:need|want) to |help me (?:to )?"
 
 
@@ -64,7 +67,7 @@ def with_plain_time(text: str) -> str:
     """An opening "for Monday" or "for 6:30" as "on Monday" or "at 6:30", which are read as times."""
     if found := whole(r" ?for ((?:today|tomorrow|tonight|next|this|every)\b.*)", text):
         return found[1]
-    if found := whole(r" ?for ((?:\w+days?|the \d+(?:st|nd|rd|th))\b.*)", text):
+    if found := whole(rf" ?for ((?:\w+days?|{_DATE}|the \d+(?:st|nd|rd|th))\b.*)", text):
         return f"on {found[1]}"
     found = whole(r" ?for ((?:\d\d?(?::\d\d\b| ?[ap]\.?m\b|$| to | tomorrow)|noon|midnight).*)", text)
     return f"at {found[1]}" if found else text

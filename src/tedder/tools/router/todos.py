@@ -3,7 +3,18 @@
 from datetime import datetime
 
 from tedder.jobs.times.parser import split_when
-from tedder.tools.router.phrases import CHANGE, REMOVE, as_command, first_of, has, item, with_plain_time, without
+from tedder.memory.due_dates import split_due
+from tedder.tools.router.phrases import (
+    CHANGE,
+    REMOVE,
+    as_command,
+    first_of,
+    has,
+    item,
+    starts,
+    with_plain_time,
+    without,
+)
 
 _TODO = r"to[- ]?do(?:'?s)?"
 _NAME = (
@@ -60,6 +71,21 @@ _CLEARING = (
     r"(?:make (?:sure (?:that )?)?)?§ (?:is |needs to be )?(?:cleared|emptied|wiped|erased|blank|empty)",
 )
 _FINISHING = r"\b(?:done|did|complete|finish|close|cross|tick|mark\b|(?:check|knock|take)\w*\b.*\boff\b)"
+_NOT = r"(?:\bnot|n'?t|\bnever|\bno longer)(?: (?:yet|quite|really|actually|been|fully|be))*"
+_NOT_DONE = rf"{_NOT} (?:done|do|finish\w*|complete\w*)\b|\b(?:undone|unfinished|incomplete|un(?:tick|check|mark))\b"
+_OPEN = (
+    rf"(?:{_NOT} (?:done|finished|completed?)|undone|unfinished|incomplete|open|pending|outstanding|(?:still )?to.?do)"
+)
+_AFTER_ALL = r"(?:,? (?:yet|again|after all|actually))*"
+_REOPENING = (
+    rf"(?:mark|set|flag|change|put|move) (?P<text>.+?)(?: back)?(?: as| to)?(?: still)? {_OPEN}{_AFTER_ALL}",
+    r"(?:re-?open|restore|un-?(?:tick|check|mark|finish|complete|cross|delete)|bring back)(?P<text>| .+?)"
+    r"(?: as (?:done|finished|completed?))?",
+    r"(?:put|add|bring) (?P<text>.+) back(?: on)?",
+    rf"(?P<text>.+?) (?:is|was|are|were|has|have) ?(?:still )?{_OPEN}{_AFTER_ALL}",
+    rf"(?:i|we)(?:'ve|'m| have| did| am)? ?{_NOT} (?:done(?: with)?|do|finish(?:ed)?|completed?)"
+    rf" (?P<text>.+?){_AFTER_ALL}",
+)
 _WANTED_ON_LIST = r"\bi(?:'?d| would)? (?:like|want|need) .+ on(?: ?to)? (?:my|the)\b"
 _REMOVING = rf"\b(?:{REMOVE}d?|taken?\b.*\boff|no longer (?:need|have))\b"
 _REMOVING_FROM_LIST = r"\b(?:take|get|pull|cut|lose|come|taken|no need|i (?:don'?t|do not) (?:need|want))\b.*§"
@@ -76,15 +102,32 @@ def todo_arguments(action: str, message: str, now: datetime) -> dict[str, str] |
         return {"action": action, "text": item(text)}
     if action == "change":
         return _change(marked, now) if has(rf"\b{CHANGE}\b", marked) else None
+    opening, marked = split_due(marked, now) if starts("(?:for|on|by) ", marked) else ("", marked)
+    # In "add a todo for January 5: pay the rent", the "for" is the date's.
     text, after = _item_and_rest(marked)
+    if not split_due(text, now)[0] and split_due(f"for {text}", now)[0] and f"for {text}" in marked:
+        text = f"for {text}"
     if action == "finish":
-        return {"action": action, "text": text} if has(_FINISHING, message) else None
+        is_denied = has(_NOT_DONE, message) or reopened(message)
+        return {"action": action, "text": text} if has(_FINISHING, message) and not is_denied else None
     if text and text == item(marked.partition(_LIST)[0]) and not has(_WANTED_ON_LIST, message):
         return None  # No word of it is an order, as in "latest addition to the list".
-    due, rest = split_when(text, now)
-    text = item(without(r"\b(?:by|before|for|due)$", rest)) if due else text
-    due = without(r"^(?:due )?(?:by|before|for|due)\b", due or split_when(with_plain_time(after), now)[0])
-    return {"action": action, "text": text, "due": due}
+    due, rest = split_due(text, now)
+    due = opening or due or split_due(after.strip(" ,"), now)[0] or split_when(with_plain_time(after), now)[0]
+    return {"action": action, "text": item(rest), "due": due}
+
+
+def reopened(message: str) -> tuple[str, bool] | None:
+    """The item that a message says is not done, and whether its words can mean nothing but a todo."""
+    marked = _with_list_marked(as_command(message.replace(_LIST, " ")))
+    is_of_list = bool(has(r"§|\bto-?do\b", marked))
+    if not (found := first_of(_REOPENING, without(r" ?§|^(?:no|sorry|oops|wait),", marked))):
+        return None
+    text = without(
+        rf"^(?:the|my)\b(?=.* (?:task|{_TODO})$)| (?:task|{_TODO})$|^(?:the )?(?:task|{_TODO})\b:?", found["text"]
+    )
+    is_order = has(r"^(?:mark|set|un(?:tick|mark))\b.*\b(?:done|finished|completed?)$|\bundone$", found[0])
+    return item(text), is_of_list or bool(is_order)
 
 
 def _with_list_marked(text: str) -> str:
@@ -119,6 +162,7 @@ def _change(marked: str, now: datetime) -> dict[str, str]:
     found = first_of((rf"(.+?(?= §)|.+ task)(?: §)? {link} (.+)", rf"(.+?) {link} (.+)"), order)
     old, new = found.groups() if found else (order, "")
     old = without(r"^the (?:due )?date of\b|^(?:the|my)\b(?=.* (?:task|to-?do)$)| (?:task|to-?do)$", old)
-    when, rest = split_when(new, now)
+    when, rest = split_due(f"for {new}", now)
+    when, rest = (when, rest) if when and not item(rest) else split_when(new, now)
     changed = {"due": when} if when and not item(rest) else {"new_text": item(without(r"^(?:say|read)\b", new))}
     return {"action": "change", "text": item(old), **changed}

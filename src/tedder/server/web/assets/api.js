@@ -5,7 +5,9 @@ const UNREACHABLE = "The server cannot be reached. Check that it is running, and
 let waits = 0;
 
 // Tabs share one cookie, so each says whom it was drawn for, and the server refuses it once that is someone else.
-const headers = () => ({
+// Only what the user does tells the time zone, or a browser left open elsewhere would keep taking it back.
+const headers = (isQuiet) => ({
+  ...(!isQuiet && { "Tedder-Zone": Intl.DateTimeFormat().resolvedOptions().timeZone }),
   ...(session.user && { "Tedder-User": encodeURIComponent(session.user) }),
   ...(session.channel && { "Tedder-Channel": encodeURIComponent(session.channel) }),
 });
@@ -22,8 +24,8 @@ function failure(status, body) {
   return new Error(body?.error?.message ?? `The server answered ${status}. Try again in a moment.`);
 }
 
-async function send(method, path, body) {
-  const options = { method, headers: { ...headers(), "Content-Type": "application/json" }, body: body && JSON.stringify(body) };
+async function send(method, path, body, isQuiet) {
+  const options = { method, headers: { ...headers(isQuiet), "Content-Type": "application/json" }, body: body && JSON.stringify(body) };
   const reply = await fetch(path, options).catch(() => Promise.reject(new Error(UNREACHABLE)));
   if (!reply.ok) throw failure(reply.status, await reply.json().catch(() => null));
   return reply;
@@ -33,7 +35,7 @@ async function call(method, path, body, isQuiet) {
   const show = (change) => (document.querySelector(".working").hidden = !(waits += isQuiet ? 0 : change));
   show(1);
   try {
-    return await (await send(method, path, body)).json();
+    return await (await send(method, path, body, isQuiet)).json();
   } finally {
     show(-1);
   }

@@ -1,4 +1,5 @@
 // Every element is made here. Strings only ever become text nodes, so nothing that is shown can be markup.
+import { session } from "./api.js";
 
 function fill(node, properties, children) {
   if (properties instanceof Node || Array.isArray(properties) || typeof properties !== "object") {
@@ -29,7 +30,7 @@ export const svg = (tag, properties, ...children) =>
 export const put = (node, ...children) => node.replaceChildren(...shown(children));
 export const number = (value) => (typeof value === "number" ? value.toLocaleString("en", { maximumFractionDigits: 4 }) : value);
 export const count = (value, noun, plural = `${noun}s`) => `${number(value)} ${value === 1 ? noun : plural}`;
-export const moment = (iso) => new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+export const moment = (iso) => new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short", timeZone: session.zone });
 export const percent = (share) => (share == null ? "none" : `${(100 * share).toFixed(1)}%`);
 export const dollars = (cost) => (cost == null ? "price unknown" : `$${cost.toFixed(cost && cost < 0.1 ? 4 : 2)}`);
 export const badge = (text, tone = "") => h(`span.badge.${tone}`, text);
