@@ -41,6 +41,8 @@ def _reply(asked: Sharing, conversation: Conversation) -> Answer | None:
         found = [each for each in found if not each.replaced_by]
         if not is_pointed_at and not (found and is_sure and (asked.is_team_wide or found[0].owner == TEAM)):
             return None
+        if not (found or asked.is_team_wide):
+            return None
         if not found:
             raise UsageError(
                 'Nothing was changed: you have not just told me anything. Say "remember for the team that".'

@@ -17,7 +17,7 @@ from tedder.text.quotation import Quoting
 from tedder.text.sentences import sentence_spans
 
 LONGEST_REPORT = 500
-_BREAK = re.compile(r"""(?<=[?!]) +(?=[a-z])|(?<=[a-z]{4}\.) +(?=[a-z])|(?<![,\s]) ?\n(?!\s*[a-z]{2})""")
+_BREAK = re.compile(r"""(?<=[?!]) +(?=[a-z])|(?<=[a-z]{4}\.) +(?=[a-z])|(?<= EST\.) +|(?<![,\s]) ?\n(?!\s*[a-z]{2})""")
 _FILLER = (
     r"oh|ah|um|hmm|well|so|ok|okay|and|but|also|actually|anyway|btw|by the way|hi|hey|hello|yeah|yes|lol|haha|ugh|tbh"
     r"|honestly|hallo|übrigens|tedder"

@@ -14,6 +14,7 @@ from tedder.server.visitor import Visiting, Visitor
 from tedder.server.web.sources import Offset
 from tedder.server.web.tasks import PAGE, Json, invoke
 from tedder.store.memory import Memory
+from tedder.store.schedules import RUN_JOB
 
 routes = APIRouter(prefix="/api")
 
@@ -121,6 +122,7 @@ def jobs(visitor: Visiting) -> Json:
     background = [
         {"id": each.id, "kind": each.kind, "state": each.state, "error": without_paths(each.error or "")}
         for each in visitor.tedder.jobs(FOUND)
+        if each.kind != RUN_JOB  # Those are among the runs.
     ]
     offered = {"kinds": scheduler.kinds(), "suites": [each.name for each in scheduler.suites()]}
     schedules = [

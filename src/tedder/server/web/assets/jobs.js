@@ -17,7 +17,7 @@ function newJob(changed) {
     text.hidden = text.disabled = ["sync", "eval"].includes(kind.value);
     suite.hidden = suite.disabled = kind.value !== "eval";
   };
-  const made = form([kind, text, suite, field("When, such as “every Monday at 9”", "when", { required: true })], "Set", (body) => post("/api/schedules", body).then(changed));
+  const made = form([kind, text, suite, field("When, such as “every Monday at 9”", "when", { required: true, placeholder: "When: every Monday at 9" })], "Set", (body) => post("/api/schedules", body).then(changed));
   made.addEventListener("reset", () => setTimeout(fit));
   made.offer = ({ kinds, suites }) => {
     if (kind.length !== kinds.length) put(kind, options(kinds, KINDS));
@@ -42,13 +42,14 @@ export function jobsPage() {
     const change = () => edit(made, [hasText ? field("What", "text", { value: schedule.text, required: true }) : h("span.title.grow", title), field("A new time", "when")], save);
     const take = async () => {
       await remove(path).finally(changed);
-      toast(`Deleted “${title}”.`, "", () => post(`${path}/restore`).then(changed));
+      toast(`Deleted: ${title}`, "", () => post(`${path}/restore`).then(changed));
     };
+    const repeats = schedule.cron || schedule.when.startsWith("every");
     const when = schedule.zone === session.zone ? schedule.when : `${schedule.when} (${schedule.zone})`;
     const made = h(
       "li",
       { "data-key": schedule.id },
-      h("div.grow", h("p.title", title), h("p.faint", `${when} · next ${moment(schedule.next)}`)),
+      h("div.grow", h("p.title", title), h("p.faint", repeats && `${when} · next `, moment(schedule.next))),
       h("div.tools", badge(NOUNS[schedule.kind] ?? schedule.kind), schedule.user === session.user ? [button("Edit", change, "quiet"), button("Delete", take, "quiet")] : badge(schedule.user)),
     );
     return made;

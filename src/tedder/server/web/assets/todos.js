@@ -27,7 +27,7 @@ export function todosPage() {
     };
     const take = async () => {
       await remove(path).finally(changed);
-      toast(`Removed “${todo.text}”.`, "", () => post(`${path}/restore`).then(changed));
+      toast(`Removed: ${todo.text}`, "", () => post(`${path}/restore`).then(changed));
     };
     const made = h(
       todo.done ? "li.past" : "li",
