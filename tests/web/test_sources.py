@@ -3,6 +3,7 @@
 from browsing import ask, drop, go, look
 from conftest import ROOT
 from playwright.sync_api import expect
+from sheet_samples import harbour
 
 
 def test_from_an_empty_home_to_a_cited_answer_and_its_trace(server, visit, site):
@@ -10,7 +11,7 @@ def test_from_an_empty_home_to_a_cited_answer_and_its_trace(server, visit, site)
     expect(page.get_by_role("heading", name="Welcome to Tedder")).to_be_visible()
     look(page, "welcome")
     page.get_by_role("link", name="Add files").click()
-    page.locator("input[type=file]").set_input_files(ROOT / "examples/lease.pdf")
+    page.get_by_label("Drop files").set_input_files(ROOT / "examples/lease.pdf")
     drop(page, "broken.pdf", "%PDF-1.4 nothing")
     drop(page, "huge.txt", "a" * 2_100_000)
     site.pages["/hours"] = "<h1>Hours</h1><p>The shop opens at nine.</p>"
@@ -24,7 +25,12 @@ def test_from_an_empty_home_to_a_cited_answer_and_its_trace(server, visit, site)
     expect(page.locator(".sources li")).to_have_count(2)
 
     go(page, "Chat")
-    assert "nine" in ask(page, "When does the shop open?").inner_text()
+    ask(page, "When does the shop open?").get_by_label("Citation 1").click()
+    expect(page.locator(".drawer h2")).to_have_text(f"{site.url}/hours, line 1")
+    expect(page.locator(".drawer").get_by_role("link")).to_have_attribute("href", f"{site.url}/hours")
+    page.go_back()
+    expect(page.locator(".drawer")).to_be_hidden()
+    expect(page).to_have_title("Chat · Tedder")
     ask(page, "How much notice must be given?").get_by_label("Citation 1").click()
     expect(page.get_by_alt_text("Page 2, with the passage highlighted")).to_be_visible()
     look(page, "pdf")
@@ -55,11 +61,76 @@ def test_the_cited_row_is_marked_and_a_broken_file_replaces_nothing(server, visi
 
     go(page, "Chat")
     ask(page, "What is the status of room 12?").get_by_label("Citation 1").click()
-    before = page.locator(".drawer mark").evaluate("mark => mark.previousSibling.textContent")
-    assert before.endswith("212,free\n")
+    expect(page.locator(".drawer .cited > *")).to_have_text(["4", "12", "free"])
     page.keyboard.press("Escape")
     answer = ask(page, "Who showed what the mooring fee is?")
     expect(answer.get_by_label("Citation 1")).to_have_count(1)
+    page.go_back()  # The panel was closed, so its step is passed over.
+    expect(page).to_have_title("Sources · Tedder")
+
+    page.get_by_label("Drop files").set_input_files({"name": "harbour.xlsx", "mimeType": "", "buffer": harbour(40)})
+    expect(page.locator(".sources .badge.good")).to_have_count(3)
+    go(page, "Chat")
+    ask(page, "Which mooring has the keeper Ingrid?").get_by_label("Citation 1").click()
+    expect(page.locator(".drawer h2")).to_have_text('harbour.xlsx, sheet "Fees 2026", row 5')
+    expect(page.locator(".drawer .cited > *")).to_have_text(["5", "Quay 1", "Ingrid", "41"])
+    look(page, "sheet")
+    page.locator(".drawer").get_by_role("button", name="Boats").click()
+    expect(page.locator(".drawer thead th")).to_have_text(["", "boat", "length"])
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="matching row").last.click()
+    expect(page.locator(".drawer tbody td")).to_have_text(["Quay 1", "Ingrid", "41", "harbour.xlsx", "Fees 2026", "5"])
+
+
+def test_a_dropped_folder_keeps_its_paths_and_its_tables_are_corrected(server, visit, write, folder):
+    write("README.md", "The ferry leaves at noon.")
+    write("data/README.md", "The crane lifts nine tonnes.")
+    write("data/boats.csv", "code,boat,colour\nP1,Petrel,red\nS2,Skua,blue\nT3,Tern,red\n")
+    write("data/trips.csv", "trip,vessel,hours,rate\n1,P1,2,10\n2,S2,3,10\n3,T3,1,30\n4,P1,4,10\n")
+    write("id_rsa", "secret")
+    page = visit(server, server.client())
+    dragged = {"x": 600, "y": 300, "data": {"items": [], "files": [str(folder)], "dragOperationsMask": 1}}
+    browser = page.context.new_cdp_session(page)
+    for kind in ("dragEnter", "dragOver", "drop"):
+        browser.send("Input.dispatchDragEvent", dragged | {"type": kind})
+    expect(page.locator(".sources .badge.good")).to_have_count(4)
+    expect(page.get_by_label("Uploads")).to_contain_text("files/id_rsa It may hold keys")
+    expect(page.locator(".sources .title", has_text="README")).to_have_text(["files/data/README.md", "files/README.md"])
+
+    drop(page, "README (1).md", "The crane lifts ten tonnes.")
+    page.get_by_label("What README (1).md is a copy of").select_option("your files/data/README.md")
+    look(page, "copy")
+    page.get_by_role("button", name="Replace", exact=True).click()
+    expect(page.locator(".sources li", has_text="files/data/README")).to_contain_text(["README (1).md"])
+
+    page.get_by_label("Tables in files/data/trips.csv").click()
+    panel = page.locator(".drawer")
+    panel.get_by_label("Remove the link of vessel").click()
+    expect(panel).to_contain_text("None. A link lets")
+    panel.get_by_text("Add or correct a link").click()
+    panel.get_by_role("button", name="Link", exact=True).click()
+    expect(panel.get_by_role("alert")).to_contain_text("No value of trip is among the code of boats")
+    page.refusals = 1
+    panel.get_by_label("Field", exact=True).select_option("vessel")
+    panel.get_by_role("button", name="Link", exact=True).click()
+    expect(panel.get_by_label("Links of trips")).to_contain_text("vessel points at code of boatsSet by hand")
+    panel.get_by_label("Rename rate").click()
+    panel.get_by_label("New name of rate").fill("price")
+    page.keyboard.press("Enter")
+    expect(panel.get_by_label("Rename price")).to_be_visible()
+    panel.get_by_label("Term, such as").fill("takings")
+    panel.get_by_label("Meaning, such as").fill("hours times price")
+    page.keyboard.press("Enter")
+    expect(panel.get_by_label("Definitions")).to_contain_text("takings means hours times price")
+    look(page, "tables")
+    page.keyboard.press("Escape")
+    go(page, "Chat")
+    expect(ask(page, "What are the total takings of red boats?")).to_contain_text("90")
+    go(page, "Sources")
+    page.get_by_label("Remove all of files").click()
+    expect(page.get_by_role("heading", name="No sources yet")).to_be_visible()
+    page.locator("input[webkitdirectory]").set_input_files(folder)
+    expect(page.get_by_label("Folders")).to_contain_text("files/ Private · 4 files")
 
 
 def test_pages_whose_addresses_differ_only_by_port_are_both_kept(server, site, other_site):

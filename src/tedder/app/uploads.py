@@ -13,7 +13,7 @@ from tedder.knowledge.placement import FixedPlacement
 from tedder.knowledge.sync import Sync
 from tedder.store.jobs import Job
 from tedder.store.objects import Data, Objects
-from tedder.store.source import UPLOAD, Selection, Source
+from tedder.store.source import UPLOAD, Selection, Source, is_url
 from tedder.store.sources import Destination
 from tedder.store.store import Store
 
@@ -32,6 +32,9 @@ def index_upload(store: Store, library: Library, settings: Settings, job: Job) -
     run = Sync(store, settings, FixedPlacement(store, job.scope, to), silent, library.readers())
     try:
         run.put(link["_location"], UPLOAD + name, b"".join(objects.read_bytes(file)))
+        if renames := file.get("_renames"):  # Those of the file that it replaces.
+            store.sources.change_renames(job.scope, {link["_location"]}, lambda _: renames)
+            objects.change("file", name, "", lambda _: {"_renames": None})
         library.embed_if_brief(job.scope, Selection(ids=frozenset(run.touched)))
         outcome: Data = {"status": "completed", "usage_bytes": file["bytes"], "_source": min(run.touched)}
     except UnreadableError as error:
@@ -67,3 +70,28 @@ def drop_upload(store: Store, scope: Scope, source: Source) -> None:
         objects.remove(LINK, name, source.collection)
         if not objects.named(LINK, name) and (file := objects.get("file", name)):
             objects.remove_file(file)
+
+
+def uploaded_bytes(source: Source, objects: Objects) -> bytes:
+    """Empty if they are gone."""
+    file = _link_of(source, objects).get("_file") or objects.get("file", source.root.removeprefix(UPLOAD))
+    return b"".join(objects.read_bytes(file)) if file else b""
+
+
+def address_of(source: Source, objects: Objects) -> str | None:
+    """The URL that a source was fetched from, if it was."""
+    return source.location if is_url(source.location) else _link_of(source, objects).get("_address")
+
+
+def shown_name(source: Source, objects: Objects) -> str:
+    """As a caller of the server may know it: never by a path on the server."""
+    return address_of(source, objects) or (upload_path(source.location) if source.is_upload else source.name)
+
+
+def upload_path(location: str) -> str:
+    """An upload's name, after the folders that it was dropped with."""
+    return location.split("/", 2)[-1]
+
+
+def _link_of(source: Source, objects: Objects) -> Data:
+    return (source.is_upload and objects.get(LINK, source.root.removeprefix(UPLOAD), source.collection)) or {}

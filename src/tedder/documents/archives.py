@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import PurePosixPath
 
+from tedder.core.advice import ADD_ANYWAY
 from tedder.core.errors import UnreadableError
 from tedder.documents.compressed import unpacked
 from tedder.documents.document import LEFT_OUT, Block, Document, Heading
@@ -26,7 +27,6 @@ _ENTRY_BYTES = 2_000
 """What each entry counts towards the unpacked limit beside its content, which bounds their number."""
 _ENCRYPTED_FLAG, _UTF8_FLAG = 1, 0x800
 _BROKEN = (zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)
-_ANYWAY = "To add it anyway, unpack it and name it."
 
 Load = Callable[..., bytes]
 """Gives a member's bytes, or at most so many of them. It raises UnreadableError."""
@@ -66,15 +66,25 @@ def open_archive(raw: RawFile) -> Archive:
         entries = dict(_zip_entries(raw) if raw.data.startswith(b"PK") else _tar_entries(raw))
     except (*_BROKEN, NotImplementedError) as error:
         raise damaged("the archive is cut off or broken") from error
+    outer = sieved(entries)
+    archive = Archive(skipped=outer.skipped)
+    for path, load in outer.members.items():
+        if inner := _inner_archive(raw, PurePosixPath(path).name, load):
+            archive.members |= {f"{path}/{name}": each for name, each in inner.members.items()}
+            archive.skipped |= {f"{path}/{name}": each for name, each in inner.skipped.items()}
+        else:
+            archive.members[path] = load
+    return archive
+
+
+def sieved(entries: dict[PurePosixPath, Load | None]) -> Archive:
+    """Those that a sync of a folder would take. A link or a device has nothing to load."""
     archive, sieve = Archive(), _Sieve(entries)
     for path, load in entries.items():
         if any(map(is_litter, path.parts)) or not path.parts:
             continue
         if reason := sieve.reason_to_skip(path, load):
             archive.skipped[str(reason[0])] = reason[1]
-        elif load and (inner := _inner_archive(raw, path.name, load)):
-            archive.members |= {f"{path}/{name}": each for name, each in inner.members.items()}
-            archive.skipped |= {f"{path}/{name}": each for name, each in inner.skipped.items()}
         elif load:
             archive.members[str(path)] = load
     return archive
@@ -103,13 +113,13 @@ class _Sieve:
         for at in _lineage(path):
             rules += self._rules.get(at.parent, ())
             if at.name.startswith(".") or is_ignored(at, at != path, rules):
-                return at, f"It is hidden, or a .gitignore lists it. {_ANYWAY}"
+                return at, f"It is hidden, or a .gitignore lists it. {ADD_ANYWAY}"
             if at in self._environments:
-                return at, f"It is a Python environment. {_ANYWAY}"
+                return at, f"It is a Python environment. {ADD_ANYWAY}"
         if load is None:
             return path, "It is a link or a device, which holds no text."
         if may_be_secret(path.name, _start(load, SNIFFED_BYTES)):
-            return path, f"It may hold keys or passwords. {_ANYWAY}"
+            return path, f"It may hold keys or passwords. {ADD_ANYWAY}"
         return None
 
 
@@ -122,7 +132,7 @@ def _zip_entries(raw: RawFile) -> Iterator[tuple[PurePosixPath, Load | None]]:
             with suppress(UnicodeError):  # macOS writes UTF-8 and does not say so.
                 name = name.encode("cp437").decode()
         if not name.endswith(("/", "\\")):
-            yield _path(name), None if stat.S_ISLNK(entry.external_attr >> 16) else partial(_unzipped, file, entry)
+            yield inner_path(name), None if stat.S_ISLNK(entry.external_attr >> 16) else partial(_unzipped, file, entry)
 
 
 def _unzipped(file: zipfile.ZipFile, entry: zipfile.ZipInfo, most: int | None = None) -> bytes:
@@ -143,9 +153,9 @@ def _tar_entries(raw: RawFile) -> Iterator[tuple[PurePosixPath, Load | None]]:
         for entry in file:
             raw.allowance.spend(_ENTRY_BYTES + (entry.size if entry.issparse() else 0))
             if entry.isfile() and (stream := file.extractfile(entry)):
-                yield _path(entry.name), partial(_sliced, stream.read())
+                yield inner_path(entry.name), partial(_sliced, stream.read())
             elif not entry.isdir():
-                yield _path(entry.name), None
+                yield inner_path(entry.name), None
 
 
 def _sliced(data: bytes, most: int | None = None) -> bytes:
@@ -159,7 +169,7 @@ def _start(load: Load, size: int) -> bytes:
         return b""
 
 
-def _path(name: str) -> PurePosixPath:
+def inner_path(name: str) -> PurePosixPath:
     """It cannot lead out of the archive."""
     parts = "".join(filter(str.isprintable, name[:1000])).replace("\\", "/").split("/")
     return PurePosixPath(*(part for part in parts if part not in ("", ".", "..")))

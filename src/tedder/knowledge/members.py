@@ -26,6 +26,13 @@ def exists(location: str) -> bool:
     return os.path.lexists(location) or archive_at(location) is not None
 
 
+def read_anywhere(path: Path, limits: Limits) -> bytes:
+    """The bytes of one file, which may lie in an archive."""
+    members = Members(limits)
+    members.expand(Listing([archive_at(path) or path]))
+    return members.read(path)
+
+
 class Members:
     """One archive is open at a time."""
 

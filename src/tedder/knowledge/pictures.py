@@ -44,7 +44,7 @@ def _unread(pictures: list[Path], has_room: bool, read: Callable[[Path], bytes])
     if not ocr_available():
         return pictures, f"images need the `ocr` extra {advice.INSTALL_EXTRA.format('ocr')}."
     if not has_room:
-        return pictures, "there are too many. Name those that show text, or raise max_pictures."
+        return pictures, f"there are too many. {advice.ADD_SOME_PICTURES} or raise max_pictures."
     photos = list(filter(is_photo, pictures))
     # Among scans, one that looks like a photo is more likely a scan too.
-    return photos if 2 * len(photos) >= len(pictures) else [], "photos and icons are skipped. Name any that show text."
+    return photos if 2 * len(photos) >= len(pictures) else [], f"photos and icons are skipped. {advice.ADD_PICTURES}"

@@ -27,7 +27,20 @@ from tedder.server.mcp_tools import mcp_server
 from tedder.server.openai import assistants, chat, conversations, files, responses, runs, store_files, stores
 from tedder.server.openai.expiry import expire
 from tedder.server.visitor import Site
-from tedder.server.web import answers, chats, evals, pages, personal, rows, sources, traces, usage
+from tedder.server.web import (
+    answers,
+    chats,
+    evals,
+    pages,
+    personal,
+    rows,
+    sources,
+    table_edits,
+    traces,
+    uploads,
+    usage,
+    viewer,
+)
 
 SWITCH_SECONDS = 0.0005
 """How long a thread that reads the store may keep the event loop waiting."""
@@ -35,6 +48,7 @@ UPKEEP_SECONDS = 1
 ROUTERS = [
     ("", module.routes) for module in (own_routes, pages, sources, answers, chats, rows, traces, usage, evals, personal)
 ]
+ROUTERS += [("", module.routes) for module in (uploads, viewer, table_edits)]
 # Runs come before threads, whose ids would match "runs".
 ROUTERS += [
     ("/v1", each.routes) for each in (chat, responses, conversations, files, stores, store_files, runs, assistants)

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from tedder.app import Tedder
+from tedder.app.uploads import shown_name
 from tedder.core.answer import Answer
 from tedder.core.errors import without_paths
 from tedder.memory.echoes import Echoes
@@ -66,7 +67,11 @@ def ask(tedder: Tedder, on_draft: OnDraft, asking: Asking) -> Reply:
     told = replace(
         answer, resource=answer.resource and _name(answer.resource), notes=list(map(without_paths, answer.notes))
     )
-    told.citations = [replace(each, source=_name(each.source)) for each in answer.citations]
+    places = {each.source for each in answer.citations}
+    names = (
+        {it.location: shown_name(it, host.objects) for it in host.files() if it.location in places} if places else {}
+    )
+    told.citations = [replace(it, source=names.get(it.source) or _name(it.source)) for it in answer.citations]
     return Reply(told, api_call, cited, retrieved)
 
 

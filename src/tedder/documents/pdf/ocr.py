@@ -6,6 +6,7 @@ import math
 import os
 import re
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -24,6 +25,7 @@ _LEGIBLE, _LEGIBLE_LINE, _CONFIDENT, _SURE = 0.6, 0.75, 0.88, 0.96
 # Layout works in points, so a scan is scaled until its body text has this size.
 _BODY_SIZE = 10.0
 _FEWEST_EDGES = 200
+_TOP_AND_BOTTOM = ((0, 1), (3, 2))
 # Fewer shapes than this may be a logo or a smudge.
 _FEWEST_SHAPES = 5
 # The model knows only some letters of Greek and Vietnamese, and takes Cyrillic ones for Greek.
@@ -92,7 +94,7 @@ def shows_lines(picture: NDArray[Any]) -> bool:
 def recognise(picture: NDArray[Any]) -> Recognised:
     """The words in a grey picture, whichever way up it was scanned."""
     with _LOCK:
-        found = _read_upright(picture)
+        found, _ = _read_upright(picture)
     strips = [strip for strip in found if strip.legible]
     missed = sum(strip.shapes for strip in found if not strip.legible and strip.shapes >= _FEWEST_SHAPES)
     # What looks legible amid a foreign script is mostly letters that resemble Latin ones.
@@ -100,6 +102,23 @@ def recognise(picture: NDArray[Any]) -> Recognised:
         strips = [strip for strip in strips if strip.confidence >= _SURE and len(strip.text) >= 20]
     partial = missed > 0 or any(_HALF_KNOWN.search(strip.text) for strip in strips)
     return Recognised(_place(strips) if strips else [], partial)
+
+
+def characters(picture: NDArray[Any]) -> Iterator[tuple[str, tuple[float, ...]]]:
+    """Each with its left, top, right and bottom in the picture as it is given, spread evenly over its line."""
+    import numpy as np
+
+    with _LOCK:
+        strips, turns = _read_upright(picture)
+    height, width = picture.shape
+    for strip in strips:
+        x, y = np.array(strip.corners).T
+        corners = np.array([(x, y), (width - y, x), (width - x, height - y), (y, height - x)][turns]).T
+        for index, character in enumerate(strip.text):
+            shares = np.array([[index], [index + 1]]) / len(strip.text)
+            own = np.vstack([corners[a] + shares * (corners[b] - corners[a]) for a, b in _TOP_AND_BOTTOM])
+            yield character, (*own.min(axis=0).tolist(), *own.max(axis=0).tolist())
+        yield " ", (0, 0, 0, 0)
 
 
 def _place(strips: list[_Strip]) -> list[Word]:
@@ -118,14 +137,15 @@ def _place(strips: list[_Strip]) -> list[Word]:
     return words
 
 
-def _read_upright(picture: NDArray[Any]) -> list[_Strip]:
-    strips = _read(picture)
+def _read_upright(picture: NDArray[Any]) -> tuple[list[_Strip], int]:
+    """And by how many quarters the picture was turned to the left."""
+    strips, turns = _read(picture), 0
     if 2 * sum(strip.height > 2 * strip.width for strip in strips) > len(strips):
         picture = picture.T[::-1]
-        strips = _read(picture)
+        strips, turns = _read(picture), 1
     if strips and _confidence(strips) < _CONFIDENT:
-        return max(strips, _read(picture[::-1, ::-1]), key=_confidence)
-    return strips
+        return max((strips, turns), (_read(picture[::-1, ::-1]), turns + 2), key=lambda it: _confidence(it[0]))
+    return strips, turns
 
 
 def _confidence(strips: list[_Strip]) -> float:

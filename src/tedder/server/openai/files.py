@@ -14,7 +14,7 @@ from tedder.server.errors import ApiError, missing, unsupported
 from tedder.server.openai.bodies import Paging, deleted, new, page, shown
 from tedder.server.openai.store_files import detach
 from tedder.server.visitor import Visiting, Visitor
-from tedder.store.objects import Data
+from tedder.store.objects import Data, Objects
 from tedder.store.source import OF_A_THREAD, UPLOAD
 
 routes = APIRouter(prefix="/files")
@@ -38,7 +38,9 @@ async def upload(request: Request, visitor: Visiting) -> Data:
             raise ApiError(
                 413 if file.size else 400, f"A file must have from 1 byte to {most} MB. Send another.", "file"
             )
-        return await asyncio.to_thread(stored, visitor, file.filename or "", file.file, str(purpose), _life(form))
+        return await asyncio.to_thread(
+            stored, visitor.objects, file.filename or "", file.file, str(purpose), _life(form)
+        )
 
 
 @routes.get("")
@@ -81,15 +83,15 @@ def remove(visitor: Visitor, file: Data) -> None:
     visitor.objects.remove_file(file)
 
 
-def stored(visitor: Visitor, given_name: str, content: IO[bytes], purpose: str, life: int | None = None) -> Data:
+def stored(objects: Objects, given_name: str, content: IO[bytes], purpose: str, life: int | None = None) -> Data:
     """The name is only a label, so any folders in it are dropped."""
     given_name = given_name.replace("%22", '"')  # As a form sends it.
     name = "".join(filter(str.isprintable, re.split(r"[/\\]", given_name)[-1])).strip()[-LONGEST_NAME:]
     made = new("file", "file-", filename=name if name.strip(".") else "upload", purpose=purpose, status="processed")
     if life:
         made["expires_at"] = made["created_at"] + life
-    made["bytes"] = visitor.objects.write_bytes(made["id"], content)
-    visitor.objects.add(made)
+    made["bytes"] = objects.write_bytes(made["id"], content)
+    objects.add(made)
     return made
 
 

@@ -86,8 +86,8 @@ def _link(visitor: Visitor, store: Data, wanted: Sequence[NewLink]) -> list[Data
         if old:
             objects.remove(LINK, file["id"], store["id"])
         # Files of one store lie side by side, so that those of one shape make one table.
-        name = PurePosixPath(file["filename"])
-        names = (f"{name.stem} ({number}){name.suffix}" if number > 1 else name.name for number in count(1))
+        name = PurePosixPath(file.get("_path") or file["filename"])
+        names = (name.with_stem(f"{name.stem} ({number})") if number > 1 else name for number in count(1))
         location = next(place for each in names if (place := f"{UPLOAD}/{store['id']}/{each}") not in taken)
         taken.add(location)
         link = {
@@ -103,7 +103,7 @@ def _link(visitor: Visitor, store: Data, wanted: Sequence[NewLink]) -> list[Data
             "attributes": given.attributes,
             "chunking_strategy": {"type": "other"},
         }
-        added.append(link | {"_location": location, "_file": shown(file)})
+        added.append(link | {"_location": location, "_file": shown(file), "_address": file.get("_address")})
     objects.add(*added, parent=store["id"], owner=store["_owner"])
     return added
 

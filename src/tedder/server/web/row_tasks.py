@@ -1,13 +1,16 @@
 """What the answering processes do for an answer's rows."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from tedder.answers.tables.reply import counting_step
 from tedder.app import Tedder
+from tedder.app.uploads import shown_name
 from tedder.core.advice import notice_for_the_web
 from tedder.core.figures import figure_style
+from tedder.core.places import has_sheets, part_of
 from tedder.server.web.labels import NUMBERED, labels_of, relabelled
-from tedder.store.source import file_name
+from tedder.store.source import Source, file_name
 from tedder.tables.cells import Cell
 from tedder.tables.export import PLACE, Rows, csv_text
 
@@ -55,10 +58,27 @@ def _matched(tedder: Tedder, trace: str, order: Order) -> Rows:
     """With no path of the server's."""
     found = _relabelled(tedder.rows(trace), tedder, trace)
     at = found.columns.index("_source")
-    names = {each: file_name(str(each)) for each in {row[at] for row in found.rows}}
-    found.rows = [(*row[:at], names[row[at]], *row[at + 1 :]) for row in found.rows]
-    found.columns = [each[1:] if each in PLACE and each[1:] not in found.columns else each for each in found.columns]
+    locations = {row[at] for row in found.rows}
+    sources = [each for each in tedder.files() if each.location in locations]
+    names = {each: file_name(str(each)) for each in locations}
+    names |= {each.location: shown_name(each, tedder.objects) for each in sources}
+    sheets = dict(_sheets(tedder, sources))
+    found.rows = [
+        (*row[:at], names[row[at]], sheets.get(row[at : at + 2], row[at + 1]), *row[at + 2 :]) for row in found.rows
+    ]
+    parts = "_or_".join(sorted({part_of(each.format) for each in sources})) or "page"
+    words = {"_page": f"_{parts}", "_line": "_row" if sheets else "_line"}
+    plain = {each: words.get(each, each) for each in PLACE}
+    plain = {each: word if word[1:] in found.columns else word[1:].replace("_", " ") for each, word in plain.items()}
+    found.columns = [plain.get(each, each) for each in found.columns]
     return _sorted(found, order)
+
+
+def _sheets(tedder: Tedder, sources: list[Source]) -> Iterator[tuple[tuple[Cell, ...], str]]:
+    """Each one's location and page, and its name."""
+    for source in (each for each in sources if has_sheets(each.format)):
+        with tedder.reading(source.id) as reading:
+            yield from (((source.location, page), name) for page, name in reading.sheets.items())
 
 
 def _relabelled(found: Rows, tedder: Tedder, trace: str) -> Rows:
