@@ -72,6 +72,12 @@ def test_a_file_that_comes_as_data_counts_once_and_goes_with_its_request(server)
             respond(client, asking(RENT, **part))
 
 
+def test_two_files_of_one_name_and_size_are_both_read(server):
+    said = inline(RENT, "notes.md", b"The rent is 2,350 pounds a month.")
+    said[0]["content"] += inline("", "notes.md", b"The oven is serviced every March.")[0]["content"][:1]
+    assert "2,350" in respond(server.client(), said).output_text
+
+
 def test_an_earlier_refusal_and_thoughts_are_taken(server):
     store_with(client := server.client(), lease_md=LEASE)
     refusal = {"role": "assistant", "content": [{"type": "refusal", "refusal": "I cannot."}]}

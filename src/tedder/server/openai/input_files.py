@@ -1,7 +1,9 @@
 """The files of ``input_file`` parts. Each is read into a vector store of its own, which no other question reaches."""
 
 import base64
+import hashlib
 import io
+from collections import Counter
 from collections.abc import Sequence
 
 from tedder.documents.limits import MEGABYTE
@@ -33,8 +35,10 @@ def take(visitor: Visitor, given: Sequence[Data], param: str) -> tuple[list[Data
 def stores_for(visitor: Visitor, items: Sequence[Data]) -> list[str]:
     """Of the files that are still there. One that is sent again with a later turn counts once."""
     named = (part["file_id"] for item in items for part in item.get("content", ()) if part["type"] == KIND)
-    found = filter(None, (visitor.objects.get("file", name) for name in named))
-    return [_store_of(visitor, file) for file in {(each["filename"], each["bytes"]): each for each in found}.values()]
+    found = list(filter(None, (visitor.objects.get("file", name) for name in dict.fromkeys(named))))
+    names = Counter(each["filename"] for each in found)
+    distinct = {(it["filename"], _digest(visitor, it) if names[it["filename"]] > 1 else b""): it for it in found}
+    return [_store_of(visitor, file) for file in distinct.values()]
 
 
 def keep(visitor: Visitor, items: Sequence[Data]) -> None:
@@ -52,6 +56,13 @@ def _brought(visitor: Visitor, items: Sequence[Data]) -> list[Data]:
     return list(filter(None, (visitor.objects.get("file", name) for name in names)))
 
 
+def _digest(visitor: Visitor, file: Data) -> bytes:
+    digest = hashlib.sha256()
+    for piece in visitor.objects.read_bytes(file):
+        digest.update(piece)
+    return digest.digest()
+
+
 def _file(visitor: Visitor, part: Data, param: str) -> Data:
     if part.get("file_id"):
         return visitor.find("file", str(part["file_id"]))
@@ -65,7 +76,7 @@ def _file(visitor: Visitor, part: Data, param: str) -> Data:
         raise ApiError(400, "file_data is not in base 64. Encode the file's bytes.", f"{param}.file_data") from None
     if not 0 < len(data) <= (most := visitor.tedder.settings.max_file_mb) * MEGABYTE:
         raise ApiError(400, f"A file must have from 1 byte to {most} MB. Send another.", f"{param}.file_data")
-    return files.stored(visitor, part["filename"], io.BytesIO(data), "user_data", UNKEPT_SECONDS)
+    return files.stored(visitor.objects, part["filename"], io.BytesIO(data), "user_data", UNKEPT_SECONDS)
 
 
 def _store_of(visitor: Visitor, file: Data) -> str:
