@@ -114,7 +114,25 @@ def test_conversations_outlast_csv_and_writing(evals, write, tmp_path):
     cases = Suite.read(suite).cases
     assert (len(cases[0].turns), cases[1].history) == (3, HISTORY) and not cases[2].id.startswith(cases[1].id)
     evals.vary(suite, tmp_path / "out.yaml", stages=["slips"])
-    assert Suite.read(tmp_path / "out.yaml").cases[:2] == cases[:2]
+    assert [case for case in Suite.read(tmp_path / "out.yaml").cases if not case.origin] == cases
+
+
+def test_a_conversation_is_varied_whole_and_stays_one_cluster(evals, write, tmp_path):
+    turns = ["I am asking about the shop.", {"question": "Who repairs the roof?", "expected": "Ada"}]
+    evals.vary(write("s.jsonl", json.dumps({"id": "t", "turns": turns})), out := tmp_path / "out.yaml")
+    original, *variants = Suite.read(out).cases
+    assert [case.variant for case in variants] == ["reworded", "non-native", "slips"]
+    assert all(new.question != old.question for new, old in zip(variants[-1].turns, original.turns, strict=True))
+    run = evals.run(out, lambda question, history: "Ada" * len(history), checks="exact")
+    assert run.passed == 4 and {case.cluster for case in run.cases} == {"t"}
+    assert evals.vary(out, tmp_path / "again.yaml").cases == Suite.read(out).cases
+
+
+def test_references_leave_a_conversation_whole_and_say_so(evals, write, mock, tmp_path):
+    suite = write("s.jsonl", json.dumps(TALK | {"context": "Ada owns it."}))
+    made = evals.reference(suite, tmp_path / "out.yaml", models=[f"openai:a@{mock.url}"])
+    assert Suite.read(tmp_path / "out.yaml").cases == Suite.read(suite).cases
+    assert "Cases with turns" in made.notes[0] and not mock.bodies
 
 
 @pytest.mark.parametrize(

@@ -53,9 +53,10 @@ async def add_references(
             replace(case, references=[*(each for each in case.references if each.model not in new), *new.values()])
         )
     without_context = sum(not context for context in contexts.values())
+    conversations = sum(bool(case.turns) for case in cases)  # What a turn means depends on the target's own answers.
     counts = {
-        "Cases left out, because their turns depend on the target's own answers": sum(bool(it.turns) for it in cases),
-        "Questions left out, because they have no context and the suite has no documents": without_context,
+        "Cases with turns, which are copied without references; give their turns `expected`": conversations,
+        "Questions without references, because they have no context and the suite has no documents": without_context,
         "Answers left out, because the model found none in the context": len(answers) - len(found),
         "Answers that are missing; the same command with --overwrite asks only for those": made.errors,
     }

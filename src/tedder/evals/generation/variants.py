@@ -49,17 +49,28 @@ class Varier:
         made: dict[str, list[Case]] = {case.id: [case] for case in cases if case.origin not in ids}
 
         async def vary_one(family: list[Case]) -> None:
-            if family[0].turns:
-                self._counts["Cases with turns, which are kept as they are"] += 1
-                return
+            chain_of = self._chain_of_turns if family[0].turns else self._chain
             for chain in range(1, chains + 1):
-                for variant in await self._chain(family[0], chain):
-                    if all(variant.question != each.question for each in family):
+                for variant in await chain_of(family[0], chain):
+                    if all(_asked(variant) != _asked(each) for each in family):
                         family.append(variant)
 
         await pool.each(list(made.values()), vary_one)
         notes = [f"{what}: {count:,}." for what, count in self._counts.items()]
         return Made([case for family in made.values() for case in family], notes)
+
+    async def _chain_of_turns(self, case: Case, chain: int) -> list[Case]:
+        """Each variant is the whole conversation. A turn that a stage leaves out stays as the stage before left it."""
+        chains = [await self._chain(replace(it, id=f"{case.id}#{n}"), chain) for n, it in enumerate(case.turns)]
+        turns, variants = list(case.turns), []
+        for stage in self._stages:
+            made = {number: each for number, own in enumerate(chains) for each in own if each.variant == stage}
+            for number, each in made.items():
+                turns[number] = replace(turns[number], question=each.question, how=each.how)
+            if made:
+                id = f"{case.id}~{stage}-{chain}"
+                variants.append(replace(case, id=id, turns=list(turns), origin=case.cluster, variant=stage))
+        return variants
 
     async def _chain(self, case: Case, chain: int) -> list[Case]:
         chance, is_english = Random(f"{self._seed} {case.id} {chain}"), detect_language(case.question) == ENGLISH
@@ -101,6 +112,10 @@ class Varier:
             self._counts["Stages left to the rules, because the model's text was unusable or changed an id"] += 1
             return None
         return written
+
+
+def _asked(case: Case) -> list[str]:
+    return [each.question for each in case.turns or [case]]
 
 
 def _step(stage: str, text: str, is_english: bool, chance: Random) -> tuple[str, str | None, Callable[..., str] | None]:
