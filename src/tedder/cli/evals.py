@@ -49,8 +49,9 @@ Checks = Annotated[
     Option(
         "--check",
         metavar="CHECK",
-        help="judge (the default), exact, contains, regex, number, set, f1, similarity, rubric, max_calls=N, "
-        "max_tokens=N, max_duplicate_tokens=N, max_cost=USD, max_seconds=N, or python:FILE.py:FUNCTION.",
+        help="judge (the default), exact, contains, not_contains=TEXT, regex, number, set, f1, similarity, grounded, "
+        "rubric, max_calls=N, max_tokens=N, max_duplicate_tokens=N, max_cost=USD, max_seconds=N, "
+        "or python:FILE.py:FUNCTION.",
     ),
 ]
 Judge = Annotated[str | None, Option("--judge", metavar="MODEL", help="Let this language model judge, by a rubric.")]

@@ -65,7 +65,7 @@ SEE_SCHEDULES = _advice("`tedder schedule list` shows them.", "They are listed u
 # Evals
 RESUME = _advice("Finish it with --resume.", "Run it again.")
 MEND_AND_RESUME = _advice("Mend them, and --resume.", "Mend them, and run it again.")
-REPEAT_BOTH = _advice("run both with --repeats 5.", "ask each 5 times in both runs.")
+REPEAT_BOTH = _advice("run both with --repeats 5. To fail on any, give --strict.", "ask each 5 times in both runs.")
 GIVE_JUDGE = _advice("Give --judge MODEL, or set TEDDER_MODEL.", _ask_to("switch one on"))
 TRY_JUDGE = _advice("A model judge may tell: give --judge MODEL.", "The check rubric may tell.")
 

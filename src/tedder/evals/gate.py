@@ -176,6 +176,8 @@ def _decide(
     lost = max(found.errors / len(every), run.errors / len(run.results))
     if lost > MOST_ERRORS or dropped(as_failures)[0] or (strict and found.errors):
         return ("inconclusive", f"Errors took {lost:.0%} of the results, which could hide a drop. {MEND_AND_RESUME}")
+    if (found.score or 0) < (found.baseline_score or 0):
+        return "pass", f"The score fell {moved}, which could be chance."
     return "pass", f"No regression: the score went {moved}."
 
 
