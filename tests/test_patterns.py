@@ -19,7 +19,7 @@ FIX = "Write (?>...)*+ in place of (?:...)*+, and likewise for ++, ?+ and {m,n}+
 WHOLE = {"ATOMIC_GROUP", "LITERAL", "NOT_LITERAL", "IN", "ANY"}
 """What cannot fail halfway."""
 LIST_COMPILED = """
-import importlib, json, pkgutil, re, sys
+import gc, importlib, json, pkgutil, re, sys
 
 compiled, compile = set(), re._compile
 
@@ -38,6 +38,9 @@ for module in pkgutil.walk_packages(tedder.__path__, "tedder."):
             importlib.import_module(module.name)
     except ModuleNotFoundError as error:  # Of an extra.
         assert not error.name.startswith("tedder")
+for constant in gc.get_objects():
+    if type(constant) is tedder.core.regex._Lazy:
+        constant.flags  # It is compiled now.
 with tedder.Tedder(sys.argv[1], **json.loads(sys.argv[2])) as app:
     assert not app.add(*sys.argv[3:]).failed
     for question in ("How much is the rent?", "How many errors were there on 3 March?", "I live in Lima."):

@@ -10,6 +10,7 @@ from tedder.answers.context import Context
 from tedder.answers.talk import note
 from tedder.core.answer import Answer
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 from tedder.jobs.times.description import describe_moment
 from tedder.jobs.times.zones import is_zone, zone_named
 from tedder.memory.conversation import Conversation
@@ -18,12 +19,12 @@ from tedder.message.message import Message
 
 ZONE = "time zone"
 _WHAT_IS = r"what(?:['’]?s| is)"
-_TIME = re.compile(
+_TIME = regex(
     rf"(?:what (?:time|day|date) is it|what day is today|{_WHAT_IS} (?:today['’]?s date|the (?:time|date(?= today))))"
     r"(?: today| now| right now| here)*[?. ]*",
     re.I,
 )
-_OWN_ZONE = re.compile(rf"(?:{_WHAT_IS} my time ?zone|(?:what|which) time ?zone am i (?:in|on))[?. ]*", re.I)
+_OWN_ZONE = regex(rf"(?:{_WHAT_IS} my time ?zone|(?:what|which) time ?zone am i (?:in|on))[?. ]*", re.I)
 
 
 def propose(message: Message, context: Context) -> Iterator[Candidate]:

@@ -7,12 +7,13 @@ from tedder.answers.candidate import Candidate, final
 from tedder.answers.context import Context
 from tedder.answers.replies import ONLY_ENGLISH
 from tedder.core.answer import Answer
+from tedder.core.regex import regex
 from tedder.message.message import Message
 from tedder.text.language import ENGLISH, GERMAN, UNKNOWN, detect_language
 
 # How such requests start, and what to say in that language.
 _REQUESTS = [
-    (re.compile(rf"\W*(?:[\w'’-]+,? ){{0,3}}?(?:{verbs})(?![^\W\u3040-\u9fff])", re.IGNORECASE), reply)
+    (regex(rf"\W*(?:[\w'’-]+,? ){{0,3}}?(?:{verbs})(?![^\W\u3040-\u9fff])", re.IGNORECASE), reply)
     for verbs, reply in (
         (
             r"souviens-toi|souvenez-vous|rappelle[z]?-(?:moi|toi|vous)|retiens|retenez|mémorise|n['’]oublie pas|oublie",
@@ -32,7 +33,7 @@ _REQUESTS = [
         (r"请?(?:记住|提醒我|忘记)", "没有保存任何内容：请用英语或德语提出此请求。"),
     )
 ]
-_GERMAN_TO_A_TOOL = re.compile(
+_GERMAN_TO_A_TOOL = regex(
     r"\W*(?:\w+,? ){0,3}?(?:erinnere? (?:mich|uns)|notiere?|(?:setze?|schreibe?|füge?|streiche?) .*\b\w*liste)\b", re.I
 )
 

@@ -10,6 +10,7 @@ from tedder.answers.context import Context
 from tedder.answers.statement import will_do
 from tedder.answers.talk import WHOLLY, resting_on, told
 from tedder.core.answer import Answer, Scalar
+from tedder.core.regex import regex
 from tedder.memory.blocks import citation_of
 from tedder.memory.conversation import Conversation
 from tedder.memory.cues import ABOUT_ONESELF, named_in
@@ -24,7 +25,7 @@ from tedder.text.terms import words
 MEMORIES_READ = 5
 NEAR = 0.35
 GOOD_FIT, POOR_FIT = 0.0, -7.0
-_FIRST_PERSON = re.compile(r"\b(?:i|my|mine|ich|mein\w*)\b", re.I)
+_FIRST_PERSON = regex(r"\b(?:i|my|mine|ich|mein\w*)\b", re.I)
 
 
 def propose_about_asker(message: Message, context: Context) -> Iterator[Candidate]:

@@ -9,6 +9,7 @@ from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
 from tedder.answers.statement import not_exact
 from tedder.core.answer import Answer, Citation, Scalar, markers
+from tedder.core.regex import regex
 from tedder.core.trace import Trace
 from tedder.message.message import Message
 from tedder.query.mentions import Mentions, find_mentions
@@ -36,7 +37,7 @@ _APPEAR = "(?:appear|occur|come up|show up)"
 _QUOTE = r"""["“„'‘]"""
 _WITHIN = r"(?: (?:anywhere|altogether|in total|overall))?(?: (?:in|throughout|across) (?P<within>.+?))?"
 _FORMS = [
-    (kind, re.compile(rf"(?:please )?{form}{_WITHIN}", re.IGNORECASE))
+    (kind, regex(rf"(?:please )?{form}{_WITHIN}", re.IGNORECASE))
     for kind, form in [
         ("times", rf"{_HOW_OFTEN} (?:{_DO} )?(?P<phrase>.+?) (?:(?:{_BE}|gets?|been) )?{_MENTIONED}"),
         ("times", rf"{_HOW_OFTEN} {_DO} (?P<phrase>(?:{_WORD}|{_QUOTE}).+?) (?:{_APPEAR}|used|found)"),
@@ -60,14 +61,14 @@ _FORMS = [
         ("sources", rf"in {_HOW_MANY} {_SOURCES} (?:is|are|was|were) (?P<phrase>.+?) {_MENTIONED}"),
     ]
 ]
-_ALL_TEXT = re.compile(rf"(?:(?:all|of|the|this|these|my|our|whole|entire) )*{_TEXTS}|total|all|it", re.I)
-_QUOTED = re.compile(r"""["“„'‘](.+)["”“'’]""")
+_ALL_TEXT = regex(rf"(?:(?:all|of|the|this|these|my|our|whole|entire) )*{_TEXTS}|total|all|it", re.I)
+_QUOTED = regex(r"""["“„'‘](.+)["”“'’]""")
 _NAME = r"""(?:["“„'‘][^"”“]+["”“'’]|(?:(?!(?:and|or|but|not|both|either) )[\w'’.-]+ ){0,2}[\w'’.-]+)"""
 _THE = "(?:(?:the|an?) )?"
-_JOINED = re.compile(
+_JOINED = regex(
     rf"(?:both |either )?{_THE}(?P<one>{_NAME}) (?P<word>and|or|but not|and not) {_THE}(?P<other>{_NAME})", re.I
 )
-_MORE_THAN_A_NAME = re.compile(r"\b(?:and|or|not|but|with|without|before|after|than|that|who|which|by|as)\b|,", re.I)
+_MORE_THAN_A_NAME = regex(r"\b(?:and|or|not|but|with|without|before|after|than|that|who|which|by|as)\b|,", re.I)
 
 
 def propose(message: Message, context: Context) -> Iterator[Candidate]:

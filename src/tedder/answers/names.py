@@ -11,6 +11,7 @@ from tedder.answers.candidate import Candidate, Standing
 from tedder.answers.context import Context
 from tedder.answers.passages.findings import Finding, answer_from, quote
 from tedder.answers.passages.summary import sample, sources_named, topic_of
+from tedder.core.regex import regex
 from tedder.message.message import Message
 from tedder.search.hit import Hit
 from tedder.text.language import ENGLISH, FUNCTION_WORDS
@@ -29,15 +30,15 @@ _NOUNS = {
     "LOC": "places|locations|towns|cities",
     "ORG": "companies|firms|businesses|organi[sz]ations",
 }
-_ASKED = re.compile(
+_ASKED = regex(
     r"\W*(?:(?:list|name|give|show|find|which|what|who are|who is)(?: me| are| is)?(?: all| of| the)* "
     rf"(?:{'|'.join(f'(?P<{kind}>{nouns})' for kind, nouns in _NOUNS.items())})|who)"
     r"(?: (?:who|that|are|is|was|were|get|gets))*(?: (?:named|mentioned|referred to|appears?|appearing|comes? up)"
     r"(?: by name)?|(?<!who)(?<!is)(?<!was)(?= in (?:th|my|our)))(?: (?:in|across|throughout) (?P<within>[^?]+))?\W*",
     re.IGNORECASE,
 )
-_TITLE = re.compile(r"^(?:Mrs?|Ms|Dr|Prof)\.? ")
-_CAPITALISED = re.compile(r"\b[A-ZÀ-Þ][^\W\d_]+")
+_TITLE = regex(r"^(?:Mrs?|Ms|Dr|Prof)\.? ")
+_CAPITALISED = regex(r"\b[A-ZÀ-Þ][^\W\d_]+")
 
 
 def propose(message: Message, context: Context) -> Iterator[Candidate]:

@@ -10,6 +10,7 @@ from tedder.answers.context import Context
 from tedder.core import advice
 from tedder.core.answer import Answer, Choice
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 from tedder.core.scope import TEAM
 from tedder.memory.blocks import Entry, citation_of
 from tedder.memory.book import LISTED_KINDS
@@ -46,12 +47,12 @@ _GERMAN = {
     "thanks": "Gern geschehen{name}.",
     "farewell": "Bis bald{name}.",
 }
-_CORRECTION = re.compile(
+_CORRECTION = regex(
     r"(?:(?:actually|no|sorry|oops|correction)\W+){0,2}(?:it['’]?s|it is|that['’]s|i meant?|make that) "
     r"(?P<right>[^,?]{1,60}?),? not (?P<wrong>[^,?]{1,60}?)[.! ]*",
     re.I,
 )
-_NUMBERS = re.compile(r"memory \d{1,20}(?:, \d{1,20})*")
+_NUMBERS = regex(r"memory \d{1,20}(?:, \d{1,20})*")
 
 
 def propose(message: Message, context: Context) -> Iterator[Candidate]:

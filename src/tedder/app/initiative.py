@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from tedder.core.answer import Answer
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 from tedder.jobs.times.parser import read_when, split_when
 from tedder.message.claims.utterances import read_utterance
 from tedder.text.matches import content_stems
@@ -20,11 +21,9 @@ NOTICE = timedelta(minutes=15)
 MEMORIES_READ = 300
 LONGEST_QUESTION = 300
 
-_MEETING = re.compile(
-    r"\b(?:meeting|stand-?up|retro(?:spective)?|all-hands|catch-?up|kick-?off|1:1|let's meet)\b", re.I
-)
-_IS_OFF = re.compile(r"\b(?:cancell?ed|called off|postponed|skip\w*|no|not|was|were|had|last)\b|n't\b", re.I)
-_HAS_CLOCK = re.compile(r"\d:\d\d|\d ?[ap]\.?m|\bat \w|\bnoon|\bminutes\b|\bhours?\b", re.I)
+_MEETING = regex(r"\b(?:meeting|stand-?up|retro(?:spective)?|all-hands|catch-?up|kick-?off|1:1|let's meet)\b", re.I)
+_IS_OFF = regex(r"\b(?:cancell?ed|called off|postponed|skip\w*|no|not|was|were|had|last)\b|n't\b", re.I)
+_HAS_CLOCK = regex(r"\d:\d\d|\d ?[ap]\.?m|\bat \w|\bnoon|\bminutes\b|\bhours?\b", re.I)
 
 
 def coming_meeting(tedder: "Tedder") -> datetime | None:

@@ -1,6 +1,5 @@
 """A trial of the configured store: a made-up user adds private files, asks about them, and is deleted."""
 
-import re
 import secrets
 import shutil
 import tempfile
@@ -14,6 +13,7 @@ from typing import Any
 from tedder.app.tedder import Tedder
 from tedder.core.errors import TedderError, as_sentence
 from tedder.core.progress import silent
+from tedder.core.regex import regex
 from tedder.core.settings import Settings
 from tedder.knowledge.library import machine_mark
 from tedder.store import leftovers
@@ -23,7 +23,7 @@ from tedder.store.store import Store
 PREFIX = "tedder-doctor-"
 ABANDONED_AFTER_SECONDS = 600
 """A younger trial may still be running, in another process."""
-_USER = re.compile(rf"{PREFIX}(\d{{1,12}})-[0-9a-f]{{16}}")
+_USER = regex(rf"{PREFIX}(\d{{1,12}})-[0-9a-f]{{16}}")
 _FILES = {
     "lease.md": "# Lease\n\nThe rent is 2,350 pounds a month.\n\nThe deposit is held by Marsh and Fenn.\n",
     "boats.csv": "name,length\nPetrel,9\nSkua,12\nTern,14\n",

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from tedder.core.answer import Answer, Usage, without_markers
 from tedder.core.background import Background
 from tedder.core.errors import ModelError, OverBudgetError, TedderError
+from tedder.core.regex import regex
 from tedder.core.trace import Trace
 from tedder.memory.blocks import Entry
 from tedder.memory.book import MemoryBook
@@ -33,7 +34,7 @@ LONGEST_REPLY = 4000
 LONGEST_DETAIL = 300
 RECALLING_TOOLS = (None, "search", "memory", "recall", "read_around", "fetch")
 """To use one of these without an error is only to recall, and adds nothing."""
-_OF_ONESELF = re.compile(r"\b(?:i|my|we|our|ich|mein\w*|wir|unser\w*)\b", re.I)
+_OF_ONESELF = regex(r"\b(?:i|my|we|our|ich|mein\w*|wir|unser\w*)\b", re.I)
 
 
 def record(conversation: Conversation, answer: Answer) -> None:

@@ -3,7 +3,6 @@
 import dataclasses
 import json
 import os
-import re
 import shutil
 import textwrap
 from collections.abc import Sequence
@@ -15,13 +14,14 @@ import typer
 from tedder.cli.progress import status
 from tedder.core.errors import ModelError, ModelUnavailableError, OverBudgetError, TargetError, TedderError
 from tedder.core.places import placed
+from tedder.core.regex import regex
 
 SOME_FAILED = 1
 WRONG_CALL = 2
 INCOMPLETE = 3
 
 # A document must not be able to move the cursor, recolour the terminal or reverse the text.
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROLS = regex("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def exit_status(error: TedderError) -> int:

@@ -6,10 +6,11 @@ from typing import Literal
 
 from tedder.core.limits import Amount
 from tedder.core.places import placed, where_in
+from tedder.core.regex import regex
 
 Status = Literal["answered", "not_found", "ambiguous", "over_budget"]
 Scalar = str | int | float
-MARKER = re.compile(r"```.*?```|`[^`\n]*`| ?\[(\d+)\]", re.DOTALL)
+MARKER = regex(r"```.*?```|`[^`\n]*`| ?\[(\d+)\]", re.DOTALL)
 """A citation's number. Code matches too, with none, so that an index in it is left alone."""
 
 

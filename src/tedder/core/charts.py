@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from tedder.core.answer import ResultTable, Scalar
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 from tedder.core.svg import CHARACTER, FAINT, GRID, MARGIN, SERIES, WIDTH, Canvas, cut_to
 
 MOST_BARS = 40
 MOST_POINTS = 400
 LONGEST_LABEL = 30
-_TIME = re.compile(r"(?:19|20)\d\d(?:-\d\d(?:-\d\d)?|[ -]Q\d)?")
+_TIME = regex(r"(?:19|20)\d\d(?:-\d\d(?:-\d\d)?|[ -]Q\d)?")
 
 
 @dataclass

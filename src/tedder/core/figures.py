@@ -1,10 +1,11 @@
 """How the figures of a column are written, in the terminal and in the web app alike."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_NO_AMOUNT = re.compile(r"(?i:^year\b|(?:\b|_)(?:year|id|no|number|code|key)$)|I[dD]$|No$")
+from tedder.core.regex import regex
+
+_NO_AMOUNT = regex(r"(?i:^year\b|(?:\b|_)(?:year|id|no|number|code|key)$)|I[dD]$|No$")
 
 
 class FigureStyle(NamedTuple):

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 
 TEAM = "team"
 LONGEST_GUEST_ID = 200
 # The id is escaped, so it holds no space, and no choice of id can change the host that is read here.
-_GUEST = re.compile(r"[^ ]+ \[via:(?P<host>.+)\]", re.DOTALL)
+_GUEST = regex(r"[^ ]+ \[via:(?P<host>.+)\]", re.DOTALL)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import difflib
 import getpass
 import os
-import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -14,13 +13,14 @@ import platformdirs
 
 from tedder.core.errors import UsageError
 from tedder.core.limits import KINDS, Limits
+from tedder.core.regex import regex
 
 FILE_NAME = "tedder.toml"
 EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 REQUEST_SECONDS = 300
 PROVIDERS = ("local", "openai", "anthropic", "ollama")
 BUILT_IN = "HuggingFaceTB/SmolLM3-3B"
-_DECIMAL = re.compile(r"(?:\d{1,15}\.?\d*|\.\d+)(?:e-\d+)?")
+_DECIMAL = regex(r"(?:\d{1,15}\.?\d*|\.\d+)(?:e-\d+)?")
 _LISTS = "plugins allowed_hosts server_hosts".split()
 _LISTS += "discord_servers discord_users discord_channels discord_listen discord_speak".split()
 """These may be given as lists, too."""

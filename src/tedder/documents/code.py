@@ -1,14 +1,13 @@
 """Source code and logs: text in which every line end matters and nothing is a heading."""
 
-import re
-
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Document, Lines
 from tedder.documents.lines import first_line_start, stretches
 from tedder.documents.raw import RawFile
 
 # A blank line inside a definition is followed by an indented line or by the definition's end.
-_TOP_LEVEL = re.compile(r"(?!end\b)[^\s})\]]")
-_BLANK_LINES = re.compile(r"\n(?>[ \t\f]*+\n)++")
+_TOP_LEVEL = regex(r"(?!end\b)[^\s})\]]")
+_BLANK_LINES = regex(r"\n(?>[ \t\f]*+\n)++")
 
 
 def read_log(raw: RawFile) -> Document:

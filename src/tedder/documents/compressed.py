@@ -6,12 +6,13 @@ from dataclasses import replace
 from importlib import import_module
 
 from tedder.core.errors import UnreadableError
+from tedder.core.regex import regex
 from tedder.documents.limits import MEGABYTE
 from tedder.documents.raw import RawFile, damaged
 from tedder.documents.signatures import TAR
 
 _MODULES = {rb"\x1f\x8b": "gzip", rb"BZh\d1AY": "bz2", rb"\xfd7zXZ": "lzma"}
-_ENDING = re.compile(r"\.(?:gz|bz2|xz)$", re.IGNORECASE)
+_ENDING = regex(r"\.(?:gz|bz2|xz)$", re.IGNORECASE)
 
 
 def unpacked(raw: RawFile) -> RawFile:

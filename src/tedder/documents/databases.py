@@ -9,12 +9,13 @@ from typing import Any
 
 from tedder.core import advice
 from tedder.core.errors import UnreadableError
+from tedder.core.regex import regex
 from tedder.documents.document import LEFT_OUT, Block, Document, Heading, Row, Table
 from tedder.documents.merged_cells import CELL_BYTES
 from tedder.documents.package import clean
 from tedder.documents.raw import Allowance, RawFile, damaged
 
-_SECRET_COLUMN = re.compile(
+_SECRET_COLUMN = regex(
     r"(?:\w*_)?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|(?:api|private|access|session)_?key|session_data|salt)"
     r"(?:_?(?:hash|digest|value|enc\w*))?|(?:encrypted|hashed)_?\w+",
     re.IGNORECASE,

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice, takewhile
 
+from tedder.core.regex import regex
 from tedder.documents.document import LEFT_OUT, Block, Document, Lines, Row, Table
 from tedder.documents.headings import place_headings
 from tedder.documents.raw import RawFile
@@ -15,8 +16,8 @@ from tedder.text.column import is_error
 
 # Ties go to the earlier one: a comma may be a decimal mark, and a bar may part a list in a cell.
 _DELIMITERS = "\t;,|"
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
-_COMMENT = re.compile(r"#(?![\d,;\t|])|// |-- ")
+_SEPARATOR_LINE = regex(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
+_COMMENT = regex(r"#(?![\d,;\t|])|// |-- ")
 LONG_FROM = 10_000
 END_LINES = 1000
 """Of a file with more lines than the first, all but the second number at each end may be read by column."""

@@ -1,18 +1,18 @@
 """Read the middle of a long CSV file by column, where every row of it is a plain record."""
 
 import csv
-import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, repeat
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.documents.long_rows import Columns
 from tedder.text.packed import Cells, Codes, Texts, coded, narrowest, new_places
 
 CHARACTERS_AT_ONCE = 200_000
 MOST_LINES_IN_ROW = 2000
-_REMARK = re.compile(r"\n(?:#(?!\d)|// |-- )")
+_REMARK = regex(r"\n(?:#(?!\d)|// |-- )")
 
 
 class _Irregular(Exception):

@@ -1,7 +1,8 @@
 """Bytes to text, whichever way they were saved."""
 
-import re
 import unicodedata
+
+from tedder.core.regex import regex
 
 _UNICODE = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 utf-32-le utf-32-be".split()
 _CODE_PAGES = "cp1252 cp1253 cp1254 cp1256 cp932 cp949 euc_jis_2004 gb18030 iso2022_jp_2".split()
@@ -11,8 +12,8 @@ MANY_LETTERS = 7
 _ASCII = bytes(range(128))
 # Programs write these labels when they mean the larger code page.
 _SUPERSETS = {"iso8859-1": "cp1252", "shift_jis_2004": "cp932", "euc_kr": "cp949"}
-_UTF8_LETTER = re.compile(rb"[\xc3\xc5][\x80-\xbf][a-z]|\xe2[\x80\x82][\x80-\xbf]")
-_COLOUR = re.compile(r"\x1b\[[\d;]*[mK]")
+_UTF8_LETTER = regex(rb"[\xc3\xc5][\x80-\xbf][a-z]|\xe2[\x80\x82][\x80-\xbf]")
+_COLOUR = regex(r"\x1b\[[\d;]*[mK]")
 
 
 def encoding_of(data: bytes, declared: str | None = None) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Heading, Lines, Paragraph
 from tedder.documents.headings import MAX_HEADING_LENGTH, MAX_TITLE_LENGTH, UNPLACED, date_title, place_headings
 from tedder.documents.lines import line_ends_matter
@@ -13,7 +14,7 @@ from tedder.documents.raw import Allowance
 from tedder.documents.runs import STRUCK_OUT, Run, current_text, drawn_table
 
 BULLET = "-"
-_PAGE_NUMBER = re.compile(r"\W*(?:page|seite)?[\W\d]*(?:(?:of|von)[\W\d]*)?", re.IGNORECASE)
+_PAGE_NUMBER = regex(r"\W*(?:page|seite)?[\W\d]*(?:(?:of|von)[\W\d]*)?", re.IGNORECASE)
 
 
 class Note(Paragraph):

@@ -1,24 +1,24 @@
 """Results for the formulas of an XLSX file that a program wrote without calculating them."""
 
 import json
-import re
 import subprocess
 import sys
 import tempfile
 from html import escape
 from pathlib import Path
 
+from tedder.core.regex import regex
 from tedder.documents.grid import UNCALCULATED, Position
 from tedder.documents.sheet_parts import Marks
 
 Value = str | float | bool | None
 
 _SECONDS = 60
-_RESULT = re.compile(rb"<(?:\w+:)?v(?:\s[^<>]*)?>([^<]+)|<(?:\w+:)?is>")
-_IS_TEXT = re.compile(rb"""[^>]*\st\s*=\s*["']str""")
-_START = re.compile(rb"<(\w+:)?c([^>]*)>")
-_TYPE = re.compile(rb"""\st\s*=\s*["']\w*["']""")
-_CALCULATES_ON_LOAD = re.compile(rb"""fullCalcOnLoad\s*=\s*["'](?:1|true)""")
+_RESULT = regex(rb"<(?:\w+:)?v(?:\s[^<>]*)?>([^<]+)|<(?:\w+:)?is>")
+_IS_TEXT = regex(rb"""[^>]*\st\s*=\s*["']str""")
+_START = regex(rb"<(\w+:)?c([^>]*)>")
+_TYPE = regex(rb"""\st\s*=\s*["']\w*["']""")
+_CALCULATES_ON_LOAD = regex(rb"""fullCalcOnLoad\s*=\s*["'](?:1|true)""")
 
 
 def with_results(file: bytes, workbook: bytes, sheets: dict[str, bytes], marks: dict[str, Marks]) -> dict[str, bytes]:

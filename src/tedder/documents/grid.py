@@ -1,11 +1,11 @@
 """A sheet's filled cells, whichever format they came from, as blocks."""
 
 import datetime
-import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.documents.document import LEFT_OUT, Block, Heading, Paragraph, Row, RowState
 from tedder.documents.headings import place_headings
 from tedder.documents.merged_cells import CELL_BYTES
@@ -20,7 +20,7 @@ UNCALCULATED = "#UNCALCULATED!"
 """Stands for a formula whose result is not known."""
 
 _LONGEST_LABEL = 60
-_NO_RESULT = re.compile(r"(?:\D{0,4}0\D{0,4})?")
+_NO_RESULT = regex(r"(?:\D{0,4}0\D{0,4})?")
 
 
 class Style(NamedTuple):

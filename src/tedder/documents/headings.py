@@ -2,6 +2,7 @@
 
 import re
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Heading, Paragraph
 
 MAX_TITLE_LENGTH = 80
@@ -20,7 +21,7 @@ _WEEKDAY = (
     r"|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch|sonnabend|mo|di|mi|do|fr|sa|so)\.?"
 )
 _DAY = r"[0-3]?\d(?:st|nd|rd|th|\.)?"
-_DATE = re.compile(
+_DATE = regex(
     rf"""(?:{_WEEKDAY},?\ (?:the\ |den\ |der\ )?)?
     (?: \d{{4}}([-/.])[01]?\d\1[0-3]?\d
       | [0-3]?\d([-/])[0-3]?\d\2(?:\d\d){{1,2}}
@@ -32,13 +33,13 @@ _DATE = re.compile(
     (?:(?:,?\ (?:at\ |um\ |[-–]\ )?|T)\d\d?:\d\d(?::\d\d)?(?:\ ?(?:[ap]m|uhr|z))?)?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_DIGIT = re.compile("[0-9]")
+_DIGIT = regex("[0-9]")
 _ORDINALS = (
     "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen"
     "|(?:twen|thir|for|fif|six)ty(?:-[a-z]+)?|first|second|third|fourth|fifth|last"
     "|eins|zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn"
 )
-_DIVISION = re.compile(
+_DIVISION = regex(
     rf"""(?:(?P<large>book|part|volume|act|buch|teil|band|akt)
         |chapter|section|scene|appendix|article|letter|canto|kapitel|abschnitt|szene|anhang|artikel|§)
         \ +(?:\d+[a-z]?|(?-i:[IVXLC]+|[A-Z])|{_ORDINALS})
@@ -48,8 +49,8 @@ _DIVISION = re.compile(
     | preface|foreword|introduction|vorwort|einleitung|nachwort""",
     re.IGNORECASE | re.VERBOSE,
 )
-_CAPITALS = re.compile(r"(?:\d[\d.]* +)?[A-ZÄÖÜ][A-ZÄÖÜ]{2}[A-ZÄÖÜ\d ,&'’/()-]*[A-ZÄÖÜ\d)]")
-_NUMBERED = re.compile(r"(\d\d?(?:\.\d\d?)+)\.? +[A-ZÄÖÜ][^\t]*[^\W\d]")
+_CAPITALS = regex(r"(?:\d[\d.]* +)?[A-ZÄÖÜ][A-ZÄÖÜ]{2}[A-ZÄÖÜ\d ,&'’/()-]*[A-ZÄÖÜ\d)]")
+_NUMBERED = regex(r"(\d\d?(?:\.\d\d?)+)\.? +[A-ZÄÖÜ][^\t]*[^\W\d]")
 
 
 def date_title(line: str) -> str | None:

@@ -6,13 +6,14 @@ short or mostly links, and nothing is removed that holds the bulk of the page's 
 
 import re
 
+from tedder.core.regex import regex
 from tedder.documents.html_tree import HEADINGS, Element
 
 _NEVER_TEXT = {
     *("script", "style", "title", "template", "svg", "iframe", "datalist", "textarea"),
     *("audio", "video", "canvas", "noembed", "noframes", "annotation", "annotation-xml", "rp", "rt"),
 }
-_HIDING_STYLE = re.compile(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
+_HIDING_STYLE = regex(r"(?<![\w-])(?:display\s*:\s*none|visibility\s*:\s*hidden)", re.IGNORECASE)
 _HIDING_CLASSES = {
     *("sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text", "skip-link", "headerlink"),
     *("mw-editsection", "mw-jump", "mw-jump-link", "mw-cite-backlink", "linenos", "pagenum"),
@@ -20,14 +21,14 @@ _HIDING_CLASSES = {
 _CHROME_TAGS = {"nav", "dialog", "noscript"}
 _CHROME_ROLES = {"navigation", "search", "dialog", "alertdialog", "menu", "menubar", "toolbar", "contentinfo"}
 _CONTAINERS = {"div", "section", "aside", "ul", "ol", "form", "header", "footer", "menu", "td", "table", "p"}
-_CONSENT = re.compile(r"cookie|consent|gdpr|onetrust|didomi|usercentrics")
-_BANNER = re.compile(r"banner|notice|bar\b|popup|modal|overlay|dialog|notif|hinweis|law|warning|consent|message")
-_ASKS_CONSENT = re.compile(r"\b(?:we use|uses?|using|verwende\w+|nutz\w+|accept|akzeptier\w+)\b.{0,40}cookies", re.I)
-_LINK_BOX = re.compile(
+_CONSENT = regex(r"cookie|consent|gdpr|onetrust|didomi|usercentrics")
+_BANNER = regex(r"banner|notice|bar\b|popup|modal|overlay|dialog|notif|hinweis|law|warning|consent|message")
+_ASKS_CONSENT = regex(r"\b(?:we use|uses?|using|verwende\w+|nutz\w+|accept|akzeptier\w+)\b.{0,40}cookies", re.I)
+_LINK_BOX = regex(
     r"\b(?:nav|navi|navbar|navbox|navigation|\w*menu|\w*nav|breadcrumbs?|sidebar|\w*footer|header|masthead|toc"
     r"|share|sharing|social|related|pagination|pager|tags|catlinks|toolbar|teasers?|promo|widget)\b"
 )
-_FURNITURE = re.compile(r"(?:(?:site|page|global|main|print)[-_]?)?footer|ads?|advert\w*|breadcrumbs?|newsletter.*")
+_FURNITURE = regex(r"(?:(?:site|page|global|main|print)[-_]?)?footer|ads?|advert\w*|breadcrumbs?|newsletter.*")
 
 
 def remove_invisible(root: Element) -> None:

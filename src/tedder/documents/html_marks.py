@@ -2,19 +2,20 @@
 
 import re
 
+from tedder.core.regex import regex
 from tedder.documents.equations import joined
 from tedder.documents.html_tree import BLOCK_TAGS, Element, Text
 from tedder.documents.runs import TICKED, UNTICKED, Position, placed
 
 _LOOKS = {
-    "struck": re.compile(r"text-decoration(?:-line)?\s*:[^;]*line-through"),
-    "raised": re.compile(r"vertical-align\s*:\s*super"),
-    "lowered": re.compile(r"vertical-align\s*:\s*sub"),
+    "struck": regex(r"text-decoration(?:-line)?\s*:[^;]*line-through"),
+    "raised": regex(r"vertical-align\s*:\s*super"),
+    "lowered": regex(r"vertical-align\s*:\s*sub"),
 }
 _TAGS = {"s": "struck", "del": "struck", "strike": "struck", "sup": "raised", "sub": "lowered"}
 _CLASSES = {"line-through": "struck", "text-decoration-line-through": "struck"}
-_STYLE_SHEET = re.compile(r"<style\b[^<>]*+>([^<]*+(?:<!--[^<]*+)?)", re.IGNORECASE)
-_CLASS_SELECTOR = re.compile(r"\s*\w*\.([\w-]+)\s*")
+_STYLE_SHEET = regex(r"<style\b[^<>]*+>([^<]*+(?:<!--[^<]*+)?)", re.IGNORECASE)
+_CLASS_SELECTOR = regex(r"\s*\w*\.([\w-]+)\s*")
 _TYPED_INPUTS = ("", "text", "number", "date", "time", "email", "tel", "url")
 _LONGEST_MARK = 40
 

@@ -2,14 +2,15 @@
 
 import re
 
+from tedder.core.regex import regex
 from tedder.documents.html_tree import Element
 
 SHELL_LENGTH = 200
 """A page with fewer characters than this around the scripts' place is only their shell."""
 
 _MOUNTS = {"root", "app", "__next", "__nuxt", "___gatsby", "react-root", "swagger-ui"}
-_WAITING = re.compile(r"\W*(?:loading|please wait|wird geladen|lädt|chargement|cargando)\b.{0,30}", re.IGNORECASE)
-_SCRIPTS_ASKED_FOR = re.compile(r"\b(?:enabl|requir|turn on|disabl|a[ck]tiv)\w*\b.{0,40}javascript", re.IGNORECASE)
+_WAITING = regex(r"\W*(?:loading|please wait|wird geladen|lädt|chargement|cargando)\b.{0,30}", re.IGNORECASE)
+_SCRIPTS_ASKED_FOR = regex(r"\b(?:enabl|requir|turn on|disabl|a[ck]tiv)\w*\b.{0,40}javascript", re.IGNORECASE)
 
 
 def has_place_for_scripts(root: Element) -> bool:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from tedder.core.errors import UnreadableError
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Document, Heading, Lines, Paragraph
 from tedder.documents.headings import MAX_HEADING_LENGTH, UNPLACED, date_title, place_headings
 from tedder.documents.html_boilerplate import remove_chrome, remove_invisible
@@ -18,8 +19,8 @@ from tedder.documents.raw import Allowance, RawFile
 from tedder.documents.runs import STRUCK_OUT, drawn_table
 
 _MAX_CELL_LENGTH = 1000
-_SPACES = re.compile(r"[^\S\n]+")
-_AROUND_NEWLINE = re.compile(r" ?\n ?")
+_SPACES = regex(r"[^\S\n]+")
+_AROUND_NEWLINE = regex(r" ?\n ?")
 
 
 def read_html(raw: RawFile) -> Document:

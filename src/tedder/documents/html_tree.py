@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from tedder.core.regex import regex
 from tedder.documents.encoding import decode_text
 from tedder.documents.limits import Limits
 from tedder.documents.raw import too_deep
@@ -27,9 +28,9 @@ _BLOCKS_PER_LEVEL = 10
 _TAGS_PER_LEVEL = 100
 
 _LINE_MARK = "\ufdd0"  # A noncharacter: Unicode reserves it for uses like this.
-_MARKED_LINE = re.compile(f"{_LINE_MARK}(\\d+);")
+_MARKED_LINE = regex(f"{_LINE_MARK}(\\d+);")
 _ATTRIBUTES = r"""(?>[^>=]++|=\s*+"[^"]*+"|=\s*+'[^']*+'|=)*+"""
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"""(?P<unseen><!--(?:-?>|.*?--!?>)|<(?P<raw>script|style)(?=[\s>]){_ATTRIBUTES}(?<!/)>.*?(?:</(?P=raw)\b[^>]*>|\Z)
         |</(?:body|html)\s*>|<!\[CDATA\[|\]\]>|<[!?][^>]*+>?)
     |(?P<tag></?(?P<name>[a-z][^\s/>]*+){_ATTRIBUTES}>?)
@@ -37,8 +38,8 @@ _TOKEN = re.compile(
     re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
 _RAW_TEXT_TAGS = {"script", "style", "title", "textarea", "iframe", "noframes", "noembed", "xmp"}
-_NEWLINE_ENTITY = re.compile(r"&(?:#0*1[03](?!\d)|#[xX]0*[adAD](?![\da-fA-F])|NewLine);?")
-_DECLARED_CHARSET = re.compile(rb"""<(?:meta[^>]{0,200}?charset|\?xml[^>]{0,80}?encoding)\s*=\s*["']?([\w-]+)""", re.I)
+_NEWLINE_ENTITY = regex(r"&(?:#0*1[03](?!\d)|#[xX]0*[adAD](?![\da-fA-F])|NewLine);?")
+_DECLARED_CHARSET = regex(rb"""<(?:meta[^>]{0,200}?charset|\?xml[^>]{0,80}?encoding)\s*=\s*["']?([\w-]+)""", re.I)
 
 
 class Text(NamedTuple):

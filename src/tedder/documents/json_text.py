@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.documents.code import code_blocks
 from tedder.documents.document import Block, Document, Heading, Lines, Paragraph
 from tedder.documents.limits import Limits
@@ -18,12 +19,12 @@ _MAX_WARNINGS = 10
 _NAME_KEYS = ("name", "title", "id", "key", "label", "date")
 # Numbers stay text: only the extent of a value is needed, and huge integers would not convert.
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
-_STRING = re.compile(r'"(?>[^"\\\n]++|\\.)*+"?')
-_GAP = re.compile(r"[\s,:]*")
-_SPACE = re.compile(r"\s*")
-_COMMENT_LINE = re.compile(r"^[ \t]*+(?:#|//|/\*.*\*/[ \t]*$).*", re.MULTILINE)
-_ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[01]|0022|005[cC])[0-9a-fA-F]{4})+")
-LIST_OF_RECORDS = re.compile(r"\[\s*\{")
+_STRING = regex(r'"(?>[^"\\\n]++|\\.)*+"?')
+_GAP = regex(r"[\s,:]*")
+_SPACE = regex(r"\s*")
+_COMMENT_LINE = regex(r"^[ \t]*+(?:#|//|/\*.*\*/[ \t]*$).*", re.MULTILINE)
+_ESCAPES = regex(r"\\\\|(?:\\u(?!00[01]|0022|005[cC])[0-9a-fA-F]{4})+")
+LIST_OF_RECORDS = regex(r"\[\s*\{")
 
 
 class _Value(NamedTuple):

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-_SPACE_ONLY_LINE = re.compile(r"\n[ \t\f\xa0]+(?=\n)")
-_KEY_VALUE = re.compile(
-    r"[ \t]*(?:[-*+] +)?[*_]{0,6}\w[\w.'/()#-]*(?: [\w.'/()#-]+){0,3}[*_]{0,6}(?::[*_]*(?:\s|$)| ?=)"
-)
-_STAMPED = re.compile(r"[\[*]*(?:\d{1,4}[-/.:]\d\d?[-/.:]\d|[A-Z][a-z]{2} +\d\d? \d\d:)")
-_COLUMNS = re.compile(r"\S(?:\t| {3,}| \| )\S")
-_RUNS_ON = re.compile(r"[a-z,] *\n *[a-z]")
+from tedder.core.regex import regex
+
+_SPACE_ONLY_LINE = regex(r"\n[ \t\f\xa0]+(?=\n)")
+_KEY_VALUE = regex(r"[ \t]*(?:[-*+] +)?[*_]{0,6}\w[\w.'/()#-]*(?: [\w.'/()#-]+){0,3}[*_]{0,6}(?::[*_]*(?:\s|$)| ?=)")
+_STAMPED = regex(r"[\[*]*(?:\d{1,4}[-/.:]\d\d?[-/.:]\d|[A-Z][a-z]{2} +\d\d? \d\d:)")
+_COLUMNS = regex(r"\S(?:\t| {3,}| \| )\S")
+_RUNS_ON = regex(r"[a-z,] *\n *[a-z]")
 _SAMPLE_LINES = 24
 _WRAP_WIDTHS = range(36, 161)
 

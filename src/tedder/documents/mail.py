@@ -10,6 +10,7 @@ from email.message import Message
 from email.utils import collapse_rfc2231_value
 
 from tedder.core.errors import UnreadableError
+from tedder.core.regex import regex
 from tedder.documents.document import LEFT_OUT, Block, Document, Heading, Lines
 from tedder.documents.encoding import decode_text, encoding_of
 from tedder.documents.html_text import embedded_html_blocks
@@ -22,10 +23,10 @@ from tedder.documents.readers import read_raw
 # Sloppy exports leave "From " unescaped in a body, so a header must follow: two, if the line has no date.
 _DATED = rb" [^\n\d]*+\d[^\n]*+\n(?=[\w-]+:)"
 _BARE = rb"(?: \S*+)?[ \r]*+\n(?=[\w-]+:[^\n]*+\n(?:[\w-]+:|[ \t]))"
-_SEPARATOR = re.compile(rb"^From(?:%b|%b)" % (_DATED, _BARE), re.MULTILINE)
-_ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
+_SEPARATOR = regex(rb"^From(?:%b|%b)" % (_DATED, _BARE), re.MULTILINE)
+_ESCAPED_FROM = regex(rb"^>(>*From )", re.MULTILINE)
 _ENCODED_WORD = r"=\?[\w*-]+\?[bqBQ]\?[ ->@-~]*\?="
-_ENCODED_WORDS = re.compile(f"{_ENCODED_WORD}(?: ?{_ENCODED_WORD})*")
+_ENCODED_WORDS = regex(f"{_ENCODED_WORD}(?: ?{_ENCODED_WORD})*")
 _KEPT_HEADERS = ("From", "To", "Cc", "Bcc", "Date")
 _SIGNATURES = ("pgp-signature", "pkcs7-signature")
 # Mail programs leave a deleted message in its file, with a flag, until the folder is compacted.

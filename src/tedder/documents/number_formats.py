@@ -4,11 +4,12 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.text.units import CURRENCY, SIGNS
 
-_TOKEN = re.compile(r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<money>[^\]]*)\]|\[[^\]]*\]|[_*].|(?P<plain>.)')
-_CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{CURRENCY})(?![A-Za-z])")
-_UNIT = re.compile(r"[^\s\d()+-]+(?: [^\s\d()+-]{1,3})?")
+_TOKEN = regex(r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<money>[^\]]*)\]|\[[^\]]*\]|[_*].|(?P<plain>.)')
+_CURRENCY = regex(rf"(?<![A-Za-z])(?:{CURRENCY})(?![A-Za-z])")
+_UNIT = regex(r"[^\s\d()+-]+(?: [^\s\d()+-]{1,3})?")
 _DOLLARS = {0x1009: "C$", 0xC0C: "C$", 0xC09: "A$", 0x1409: "NZ$", 0x80A: "MX$", 0x1004: "S$", 0x4809: "S$"}
 _DIGITS = "0#?"
 _LONGEST = 255

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import office_oxide
 
 from tedder.core.errors import UnreadableError
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Document
 from tedder.documents.flow import BULLET, Flow, note, on_slide, texts_of
 from tedder.documents.merged_cells import Cell
@@ -18,7 +19,7 @@ from tedder.documents.runs import POSITIONS, Run
 
 Node = dict[str, Any]
 
-_LABEL = re.compile(r"-|\(?\w{1,4}[.)]|\d[\d.]*")
+_LABEL = regex(r"-|\(?\w{1,4}[.)]|\d[\d.]*")
 _UNREAD = {"FORMCHECKBOX": "tick boxes", "EMBED Equation": "equations"}
 
 

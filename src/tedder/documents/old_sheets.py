@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import xlrd
 
+from tedder.core.regex import regex
 from tedder.documents.document import Document
 from tedder.documents.grid import Comment, Grid, Position, Style, hidden_sheet, styled_text, workbook_blocks
 from tedder.documents.merged_cells import CELL_BYTES
@@ -17,9 +18,9 @@ from tedder.documents.package import clean
 from tedder.documents.raw import Allowance, RawFile, damaged, locked
 
 # The workbook's opening record, then the one that announces a password.
-_ENCRYPTED = re.compile(rb"\x09\x08\x10\0\0\x06\x05\0.{12}(?:\x86\0\0\0)?\x2f\0", re.DOTALL)
+_ENCRYPTED = regex(rb"\x09\x08\x10\0\0\x06\x05\0.{12}(?:\x86\0\0\0)?\x2f\0", re.DOTALL)
 _FORMULA_RECORD, _END_RECORD = 0x06, 0x0A
-_DURATION = re.compile(r"(?i)\[(?:h+|m+|s+)\]")
+_DURATION = regex(r"(?i)\[(?:h+|m+|s+)\]")
 
 
 def read_xls(raw: RawFile) -> Document:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from itertools import accumulate, product
 
 from tedder.core.errors import UnreadableError
+from tedder.core.regex import regex
 from tedder.documents.document import Document, RowState
 from tedder.documents.grid import UNCALCULATED, Comment, Grid, Position, hidden_sheet, struck, workbook_blocks
 from tedder.documents.merged_cells import CELL_BYTES
@@ -14,8 +15,8 @@ from tedder.documents.raw import Allowance, RawFile, locked
 from tedder.text.column import is_error
 
 _MANIFEST = "META-INF/manifest.xml"
-_CODE = re.compile(r"0[\d -]{0,30}\d|(?:[A-Z]{1,5}-|\d{1,9}-)[\d-]{0,30}\d")
-_DIGITS = re.compile(r"(\d(?:[\d.,'’ ]*\d)?)")
+_CODE = regex(r"0[\d -]{0,30}\d|(?:[A-Z]{1,5}-|\d{1,9}-)[\d-]{0,30}\d")
+_DIGITS = regex(r"(\d(?:[\d.,'’ ]*\d)?)")
 
 
 def read_ods(raw: RawFile) -> Document:

@@ -7,6 +7,7 @@ Markdown parser takes many times as long, and does not keep the source text.
 import re
 from itertools import pairwise
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Document, Heading, Lines, Paragraph, Row, Table
 from tedder.documents.headings import (
     MAX_DATE_LENGTH,
@@ -20,27 +21,27 @@ from tedder.documents.lines import is_key_value, line_ends_matter, stretches
 from tedder.documents.raw import RawFile
 from tedder.documents.runs import STRUCK_OUT
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n([\w\"'#-][^\n]*\n(?:[^\n]*\n){0,200}?)(?:\1|\.\.\.) *(?:\n|$)")
-_TITLE_FIELD = re.compile(r"^title *[:=] *(.+)", re.MULTILINE | re.IGNORECASE)
-_FENCE = re.compile(r"\n[ \t]*(`{3,}(?=[^`\n]*\n)|~{3,}) *([\w+-]{0,20})[^\n]*")
-_ATX = re.compile(r" {0,3}(#{1,6})[ \t]+(\S.*)")
-_RULE = re.compile(r" {0,3}([-=~^*_+#\"'`])(?: ?\1){2,}\s*|={2}\s*")
-_TABLE_RULE = re.compile(r" *+\|? *+:?-++:? *+(?>\| *+:?-++:? *+)*+\|? *+")
-_CELL_BORDER = re.compile(r"(?<!\\)\|")
-_LIST_ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+\S")
-_MARKUP = re.compile(r"\n {0,3}+(?:#|[-=~^*_+\"'`|:][-=~^*_+\"'`|: ])")
+_FRONT_MATTER = regex(r"(---|\+\+\+) *\n([\w\"'#-][^\n]*\n(?:[^\n]*\n){0,200}?)(?:\1|\.\.\.) *(?:\n|$)")
+_TITLE_FIELD = regex(r"^title *[:=] *(.+)", re.MULTILINE | re.IGNORECASE)
+_FENCE = regex(r"\n[ \t]*(`{3,}(?=[^`\n]*\n)|~{3,}) *([\w+-]{0,20})[^\n]*")
+_ATX = regex(r" {0,3}(#{1,6})[ \t]+(\S.*)")
+_RULE = regex(r" {0,3}([-=~^*_+#\"'`])(?: ?\1){2,}\s*|={2}\s*")
+_TABLE_RULE = regex(r" *+\|? *+:?-++:? *+(?>\| *+:?-++:? *+)*+\|? *+")
+_CELL_BORDER = regex(r"(?<!\\)\|")
+_LIST_ITEM = regex(r"[ \t]*(?:[-*+•]|\d{1,3}[.)])[ \t]+\S")
+_MARKUP = regex(r"\n {0,3}+(?:#|[-=~^*_+\"'`|:][-=~^*_+\"'`|: ])")
 # The shapes that make up most of a diary or a book, and need no closer look.
-_SENTENCE = re.compile(r"(?!Chapter|Kapitel)(?:[^ ]++ ){4}.*+(?<=[a-z\d][.!?])(?<!\d{4}\.)(?<!:\d\d\.)")
-_HEADED_ENTRY = re.compile(r"(#{1,6}) (\w[^\n#]*+)(?<! )\n([A-Z].{57,})")
-_FULL_LINES = re.compile(r"""(?=["'“„(_]?[A-ZÄÖÜ])(?>.{57,}+\n(?=["'“„(]?[^\W\d_]))++.*""")
-_STRUCK = re.compile(
+_SENTENCE = regex(r"(?!Chapter|Kapitel)(?:[^ ]++ ){4}.*+(?<=[a-z\d][.!?])(?<!\d{4}\.)(?<!:\d\d\.)")
+_HEADED_ENTRY = regex(r"(#{1,6}) (\w[^\n#]*+)(?<! )\n([A-Z].{57,})")
+_FULL_LINES = regex(r"""(?=["'“„(_]?[A-ZÄÖÜ])(?>.{57,}+\n(?=["'“„(]?[^\W\d_]))++.*""")
+_STRUCK = regex(
     r"""(?P<code>`[^`\n]{1,500}+`)
     | (?: (?<![~\\])~~(?![\s~])(?>[^~\n]|~(?!~)|\n(?!\n)){1,2000}+(?<!\s)~~(?!~)
         | <(?P<tag>s|del|strike)>(?>[^<]|<(?!/?(?P=tag)>)){0,2000}+</(?P=tag)> )""",
     re.VERBOSE,
 )
-_RUNS_ON = re.compile("\n[a-z]")
-_DIGIT = re.compile("[0-9]")
+_RUNS_ON = regex("\n[a-z]")
+_DIGIT = regex("[0-9]")
 
 
 def read_text(raw: RawFile) -> Document:

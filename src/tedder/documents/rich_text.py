@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import anydoc
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Document, Paragraph
 from tedder.documents.flow import BULLET, Flow, Note, note
 from tedder.documents.merged_cells import Cell
@@ -14,11 +15,11 @@ from tedder.documents.word_styles import list_number
 
 # anydoc reports four formats. Italics mean nothing here, so they carry what it would lose.
 _RESTYLED = {b"i": b"", b"super": b"\\i", b"nosupersub": b"\\i0", b"deleted": b"\\strike", b"v": b"\\strike"}
-_FORMAT_WORD = re.compile(rb"\\\\|\\(i|super|nosupersub|deleted|v)(?![a-z])(\d*) ?")
+_FORMAT_WORD = regex(rb"\\\\|\\(i|super|nosupersub|deleted|v)(?![a-z])(\d*) ?")
 # It skips comments and page margins too, so they pass as footnotes that open with their kind.
-_ASIDE = re.compile(rb"\{(?:\\\*)?\\(annotation|header|footer)[lrf]?(?![a-z]) ?")
-_KIND = re.compile(r"\w+: \((annotation|header|footer)\) ?(.*)")
-_TICK_BOX = re.compile(rb"\{\\field(?![a-z])(?=(?:(?!\\field).){0,400}?\\fftype1(?!\d)([^{}]{0,200}))", re.DOTALL)
+_ASIDE = regex(rb"\{(?:\\\*)?\\(annotation|header|footer)[lrf]?(?![a-z]) ?")
+_KIND = regex(r"\w+: \((annotation|header|footer)\) ?(.*)")
+_TICK_BOX = regex(rb"\{\\field(?![a-z])(?=(?:(?!\\field).){0,400}?\\fftype1(?!\d)([^{}]{0,200}))", re.DOTALL)
 _MARKERS = {"lower_alpha": "lowerLetter", "upper_alpha": "upperLetter"}
 _MARKERS |= {"lower_roman": "lowerRoman", "upper_roman": "upperRoman"}
 

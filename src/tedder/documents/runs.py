@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from tedder.core.regex import regex
 from tedder.documents.document import LEFT_OUT, Block, Row
 from tedder.documents.tables import table_blocks
 
@@ -14,13 +15,13 @@ Position = Literal["", "raised", "lowered"]
 POSITIONS: dict[str | None, Position] = {"superscript": "raised", "subscript": "lowered"}
 
 _CONTEXT = 24
-_ORDINAL = re.compile(r"(?:(?<![\d.,])\d{1,3}|\b[IVX]+)\0(?:st|nd|rd|th|[eè]?re?|[eè]me|e|o)|\b[MN]\0(?:me|lle|o)")
-_AREA = re.compile(r"(?<![^\W\d])(?:[kcdm]?m|ft|in|yd|mi)\0[23]")
-_CENTS = re.compile(r"[$€£] ?\d[\d,]*\0\d\d")
-_BASE = re.compile(r"(?:(?<![^\W\d])[^\W\d]{1,2}|(?<![\d.,])(?:10|\d)|\))$")
-_NOTE_NAME = re.compile(r"(?:\d{1,3}|[a-z])(?:[,–-] ?(?:\d{1,3}|[a-z]))*")
-_NOTE_MARK = re.compile(r" ?\[\^[^\]]{1,40}\]")
-_SIMPLE = re.compile(r"[-−+]?(?:\d+(?:\.\d+)?|[^\W\d])[-−+]?|\([^()]*\)")
+_ORDINAL = regex(r"(?:(?<![\d.,])\d{1,3}|\b[IVX]+)\0(?:st|nd|rd|th|[eè]?re?|[eè]me|e|o)|\b[MN]\0(?:me|lle|o)")
+_AREA = regex(r"(?<![^\W\d])(?:[kcdm]?m|ft|in|yd|mi)\0[23]")
+_CENTS = regex(r"[$€£] ?\d[\d,]*\0\d\d")
+_BASE = regex(r"(?:(?<![^\W\d])[^\W\d]{1,2}|(?<![\d.,])(?:10|\d)|\))$")
+_NOTE_NAME = regex(r"(?:\d{1,3}|[a-z])(?:[,–-] ?(?:\d{1,3}|[a-z]))*")
+_NOTE_MARK = regex(r" ?\[\^[^\]]{1,40}\]")
+_SIMPLE = regex(r"[-−+]?(?:\d+(?:\.\d+)?|[^\W\d])[-−+]?|\([^()]*\)")
 _SYMBOLS = {
     "wingdings": dict.fromkeys("þýx", TICKED) | dict.fromkeys("¨opqr", UNTICKED) | {"ü": "✓", "û": "✗"},
     "wingdings 2": dict.fromkeys("QRST", TICKED) | dict.fromkeys("£*", UNTICKED) | {"P": "✓", "O": "✗"},

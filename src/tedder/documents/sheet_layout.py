@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Heading, Paragraph, Row, Table
 from tedder.documents.headings import UNPLACED
 from tedder.documents.tables import SAMPLE_ROWS, cell_kind, count_header_rows, find_start, separate_tables, values_of
@@ -13,7 +14,7 @@ _MAX_TITLE_ROWS = 4
 _MAX_TITLE_LENGTH = 200
 _MAX_CUTS = 50
 _UNDER_A_TITLE = 3
-_PAGE = re.compile(r"(?i)\b(?:page|seite) \d")
+_PAGE = regex(r"(?i)\b(?:page|seite) \d")
 
 
 def sheet_blocks(runs: list[list[Row]], delimiter: str) -> list[Block]:

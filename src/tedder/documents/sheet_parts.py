@@ -7,20 +7,21 @@ from functools import lru_cache
 
 from lxml import etree
 
+from tedder.core.regex import regex
 from tedder.documents.document import RowState
 from tedder.documents.grid import Comment, Position, Style, struck
 from tedder.documents.number_formats import number_format
 from tedder.documents.package import Package, Xml, clean, integer, related
 
 _BUILT_IN = dict.fromkeys(("5", "6", "7", "8", "42", "44"), "$0") | {"9": "0%", "10": "0%"}
-_ROW_OR_CELL = re.compile(rb"<(?:\w+:)?(?:(?P<row>row)|c)(?P<attributes>(?:\s[^<>]*)?)>")
-_CELL_END = re.compile(rb"</(?:\w+:)?c>")
-_FORMULA = re.compile(rb"<(?:\w+:)?f[\s>/]")
-_REFERENCE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,3})(\d{1,9})""")
-_STYLE = re.compile(rb"""\ss\s*=\s*["'](\d+)""")
-_HIDDEN = re.compile(rb"""hidden\s*=\s*["'](?:1|true)""")
-_FOLDED = re.compile(rb"""outlineLevel\s*=\s*["'][1-9]""")
-_FILTER = re.compile(rb"""filterColumn[^<>]*[^/]>|filterMode\s*=\s*["'](?:1|true)""")
+_ROW_OR_CELL = regex(rb"<(?:\w+:)?(?:(?P<row>row)|c)(?P<attributes>(?:\s[^<>]*)?)>")
+_CELL_END = regex(rb"</(?:\w+:)?c>")
+_FORMULA = regex(rb"<(?:\w+:)?f[\s>/]")
+_REFERENCE = regex(rb"""\sr\s*=\s*["']([A-Za-z]{0,3})(\d{1,9})""")
+_STYLE = regex(rb"""\ss\s*=\s*["'](\d+)""")
+_HIDDEN = regex(rb"""hidden\s*=\s*["'](?:1|true)""")
+_FOLDED = regex(rb"""outlineLevel\s*=\s*["'][1-9]""")
+_FILTER = regex(rb"""filterColumn[^<>]*[^/]>|filterMode\s*=\s*["'](?:1|true)""")
 
 
 @dataclass

@@ -22,6 +22,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Document
 from tedder.documents.formulas import with_results
 from tedder.documents.grid import Comment, Grid, cell_text, column_letters, hidden_sheet, styled_text
@@ -39,10 +40,10 @@ from tedder.documents.sheet_parts import (
 from tedder.text.column import is_struck
 
 _MAX_DENSE_CELLS = 1_000_000
-_PLACE = re.compile(rb"""(\sr\s*=\s*["'])([A-Za-z]*)(\d+)""")
-_EMPTY_CELL = re.compile(rb"<(?:\w+:)?c\s[^<>]*/>")
-_STRIKE = re.compile(rb"<(?:\w+:)?strike\b")
-_SIZE_HINT = re.compile(rb"<(?:\w+:)?dimension\s[^<>]*/>|\s(?:uniqueCount|count)=\"\d+\"(?=[^<>]*>)")
+_PLACE = regex(rb"""(\sr\s*=\s*["'])([A-Za-z]*)(\d+)""")
+_EMPTY_CELL = regex(rb"<(?:\w+:)?c\s[^<>]*/>")
+_STRIKE = regex(rb"<(?:\w+:)?strike\b")
+_SIZE_HINT = regex(rb"<(?:\w+:)?dimension\s[^<>]*/>|\s(?:uniqueCount|count)=\"\d+\"(?=[^<>]*>)")
 
 
 class _Axes(NamedTuple):

@@ -5,16 +5,17 @@ import re
 import zipfile
 
 from tedder.core.errors import UnreadableError
+from tedder.core.regex import regex
 from tedder.documents.encoding import decode
 from tedder.documents.raw import damaged, locked
 
 _SAMPLE_BYTES = 65_536
-_CONTROL = re.compile("[\x00-\x06\x0e-\x19\x1c-\x1e]")
+_CONTROL = regex("[\x00-\x06\x0e-\x19\x1c-\x1e]")
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-TAR = re.compile(rb".{257}ustar[\0 ][0 ]", re.DOTALL)
+TAR = regex(rb".{257}ustar[\0 ][0 ]", re.DOTALL)
 _COMPRESSED = rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ"
-_ARCHIVE_NAME = re.compile(r".\.(?:zip|tar|tgz|tbz2?|txz|tar\.(?:gz|bz2|xz))$", re.IGNORECASE)
+_ARCHIVE_NAME = regex(r".\.(?:zip|tar|tgz|tbz2?|txz|tar\.(?:gz|bz2|xz))$", re.IGNORECASE)
 _READ = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0{4}": "image",
     TAR.pattern: "archive",
@@ -36,15 +37,15 @@ _ZIP_PARTS = {
     r"xl/(?:worksheets/)?[^/]*\.(?:xml|bin)": "xlsx",
     r"meta-inf/container\.xml": "epub",
 }
-_OF_A_PROGRAM = re.compile(r"meta-inf/manifest\.mf|androidmanifest\.xml|[^/]*\.dist-info/wheel")
+_OF_A_PROGRAM = regex(r"meta-inf/manifest\.mf|androidmanifest\.xml|[^/]*\.dist-info/wheel")
 _STREAMS = {"__properties_version1.0": "msg", "Workbook": "xls", "Book": "xls"}
 _STREAMS |= {"WordDocument": "doc", "PowerPoint Document": "ppt"}
-_HTML = re.compile(r"(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
-_HTML_FRAGMENT = re.compile(r"<(?:table|div|p|h1|meta|title)[\s>]", re.IGNORECASE)
-_MAILBOX = re.compile(r"From(?: \S+ [^\n]*\d\d:\d\d[^\n]*| -? *\r?)\n[\w-]+:")
-_MAIL_HEADERS = re.compile(r"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)+")
-_TRANSPORT_HEADER = re.compile(r"^(?:message-id|mime-version|received|return-path|delivered-to):", re.I | re.M)
-_JSON = re.compile(r'(?:\[\s*)*\{\s*"[^\n]*?"\s*:')
+_HTML = regex(r"(?><\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body)[\s>]", re.I | re.S)
+_HTML_FRAGMENT = regex(r"<(?:table|div|p|h1|meta|title)[\s>]", re.IGNORECASE)
+_MAILBOX = regex(r"From(?: \S+ [^\n]*\d\d:\d\d[^\n]*| -? *\r?)\n[\w-]+:")
+_MAIL_HEADERS = regex(r"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*)+")
+_TRANSPORT_HEADER = regex(r"^(?:message-id|mime-version|received|return-path|delivered-to):", re.I | re.M)
+_JSON = regex(r'(?:\[\s*)*\{\s*"[^\n]*?"\s*:')
 
 
 def binary_format(data: bytes) -> str | None:

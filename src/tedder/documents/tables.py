@@ -3,6 +3,7 @@
 import re
 from itertools import chain
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Row, Table
 from tedder.documents.headings import date_title
 from tedder.text.column import is_error
@@ -11,10 +12,10 @@ from tedder.text.units import CURRENCY, header_unit
 _MAX_PREAMBLE_ROWS = 20
 _MAX_VALUE_LENGTH = 200
 SAMPLE_ROWS = 60
-_NUMBER = re.compile(rf"[-+−(]?(?:{CURRENCY})? ?-?\.?\d[\d.,'’ \xa0\u202f]*(?:[eE][-+]?\d+)?(?:%|{CURRENCY})?\)?")
+_NUMBER = regex(rf"[-+−(]?(?:{CURRENCY})? ?-?\.?\d[\d.,'’ \xa0\u202f]*(?:[eE][-+]?\d+)?(?:%|{CURRENCY})?\)?")
 _MISSING = {"-", "–", "—", "?", "n/a", "na", "nan", "null", "none", "unknown"}
-_YEAR = re.compile(r"(?:1[6-9]|20)\d\d")
-_IDENTIFIER = re.compile(r"\S+@\S+\.\w+|https?://\S+|\d{4}-\d\d-\d\d[T ]\S+|\d\d?:\d\d(?::\d\d)?")
+_YEAR = regex(r"(?:1[6-9]|20)\d\d")
+_IDENTIFIER = regex(r"\S+@\S+\.\w+|https?://\S+|\d{4}-\d\d-\d\d[T ]\S+|\d\d?:\d\d(?::\d\d)?")
 
 
 def table_blocks(rows: list[Row], header_rows: int | None = None) -> list[Block]:

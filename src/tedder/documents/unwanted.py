@@ -2,14 +2,15 @@
 
 import re
 
+from tedder.core.regex import regex
 from tedder.core.settings import FILE_NAME
 
 SNIFFED_BYTES = 4096
 OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta")
 
 _LITTER = frozenset({"__pycache__", "__MACOSX", "node_modules", "Thumbs.db", "desktop.ini", ".DS_Store"})
-_OF_A_DATABASE = re.compile(r".+\.(?:db|sqlite3?)-(?:wal|shm|journal)")
-_NAMES = re.compile(
+_OF_A_DATABASE = regex(r".+\.(?:db|sqlite3?)-(?:wal|shm|journal)")
+_NAMES = regex(
     r"""(?:
       id_(?:rsa|dsa|ecdsa|ed25519)(?:_\w+)? | .+\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|ovpn)
     | (?:.+[._-])?(?:credentials?|secrets?|passwords?|tokens?)\.(?:json|ya?ml|toml|ini|cfg|conf|properties|xml)
@@ -20,7 +21,7 @@ _NAMES = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # A key itself, and not a manual that shows its first line.
-_PRIVATE_KEY = re.compile(rb"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[\s\\n]|[\w-]+: [\w,-]+)*[A-Za-z0-9+/]{60}")
+_PRIVATE_KEY = regex(rb"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[\s\\n]|[\w-]+: [\w,-]+)*[A-Za-z0-9+/]{60}")
 
 
 def is_litter(name: str) -> bool:

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from tedder.core.regex import regex
 from tedder.documents.package import Xml, attribute, integer, local_name
 
-_HEADING_NAME = re.compile(
+_HEADING_NAME = regex(
     r"(?:heading|[üu]?berschrift|titre|t[íi]?tulo|titolo|kop|rubrik|overskrift|otsikko|nag[łl]?[óo]?wek"
     r"|nadpis|заголовок|标题|見出し) ?([1-9])"
 )
 _TITLE_NAMES = {"title", "titel", "titre", "título", "titolo"}
-_CONTENTS_NAME = re.compile(r"(?:toc|verzeichnis) ?\d")
+_CONTENTS_NAME = regex(r"(?:toc|verzeichnis) ?\d")
 _BODY_OUTLINE_LEVEL = 9
 _OFF = ("0", "false", "off")
 _RUN_PROPERTIES = ["{*}" + name for name in ("rStyle", "rFonts", "b", "strike", "dstrike", "vanish", "vertAlign")]

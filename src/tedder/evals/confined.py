@@ -8,6 +8,7 @@ from typing import Any
 
 from tedder.core.errors import UsageError
 from tedder.core.limits import Limits
+from tedder.core.regex import regex
 from tedder.evals.api import Evals, open_tedder
 from tedder.evals.checks.registry import NAMES, is_own_code, names_a_model
 from tedder.evals.conversations import unfolded
@@ -23,7 +24,7 @@ from tedder.store.source import Selection
 ENDINGS = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".yaml", ".yml", *WORKBOOKS)
 MOST_RESULTS = 5000
 _KEYS = ("name", "cases", "checks")
-_PLAIN_CHECK = re.compile(rf"(?:{'|'.join(NAMES)})(?:=[\d.]+%?)?|(?:regex|contains|not_contains)=[^\[].*", re.DOTALL)
+_PLAIN_CHECK = regex(rf"(?:{'|'.join(NAMES)})(?:=[\d.]+%?)?|(?:regex|contains|not_contains)=[^\[].*", re.DOTALL)
 """The names of checks that say all there is to them."""
 
 

@@ -5,7 +5,9 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-PLACEHOLDER = re.compile(r"\{\{\s*+([\w.\[\] -]+?)(?<! )\s*+\}\}")
+from tedder.core.regex import regex
+
+PLACEHOLDER = regex(r"\{\{\s*+([\w.\[\] -]+?)(?<! )\s*+\}\}")
 MISSING: Any = object()
 
 

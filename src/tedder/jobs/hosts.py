@@ -6,9 +6,10 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 from typing import NamedTuple
 
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 
 Address = IPv4Address | IPv6Address
-_ENTRY = re.compile(r"(?:\[(?P<six>[\da-f:.]+)\]|(?P<host>[^:/\s]+))(?::(?P<port>\d{1,5}))?")
+_ENTRY = regex(r"(?:\[(?P<six>[\da-f:.]+)\]|(?P<host>[^:/\s]+))(?::(?P<port>\d{1,5}))?")
 _LOOPBACK = (ip_network("127.0.0.0/8"), ip_network("::1"))
 _TRANSLATED = ip_network("64:ff9b::/96")
 

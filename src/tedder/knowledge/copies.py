@@ -1,16 +1,16 @@
 """Uploads that are edited copies of other sources, and answer in their place."""
 
 import hashlib
-import re
 from collections.abc import Collection, Iterable
 
+from tedder.core.regex import regex
 from tedder.store.objects import Objects
 from tedder.store.source import UPLOAD, Source
 from tedder.tables.part_names import ending_of, is_version, numbers_of, period_of, series_of
 
 STAND_IN = "stand-in"
 """The kind and the id of an object beneath an upload, so that it goes when that does."""
-_DOWNLOADED_AGAIN = re.compile(r"\(\d{1,2}\)")
+_DOWNLOADED_AGAIN = regex(r"\(\d{1,2}\)")
 
 
 def may_be_copies(one: str, other: str) -> bool:

@@ -12,6 +12,7 @@ from protego import Protego
 
 from tedder.core import advice
 from tedder.core.errors import UnreadableError
+from tedder.core.regex import regex
 from tedder.documents import html_links
 from tedder.documents.encoding import decode
 from tedder.knowledge.fetcher import AGENT, Fetcher, Page, RefusedError, StatusError, canonical
@@ -19,7 +20,7 @@ from tedder.knowledge.sync import Problem, Sync, Visit
 from tedder.store.source import is_within
 
 LONGEST_DELAY = 30
-_NOT_DOCUMENTS = re.compile(r"(image|audio|video|font)/|.*(css|javascript|/zip|x-tar|gzip|wasm)")
+_NOT_DOCUMENTS = regex(r"(image|audio|video|font)/|.*(css|javascript|/zip|x-tar|gzip|wasm)")
 
 
 def add_url(sync: Sync, given: str, crawl: bool) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Document, Heading, Lines, Paragraph, Row, Table
 from tedder.documents.long_rows import Columns, LongRows
 from tedder.store.passage import Part, Passage, Title
@@ -18,7 +19,7 @@ STANDS_ALONE = 120
 """A paragraph this long is a passage of its own. Shorter ones are gathered."""
 GATHERED = 600
 LONGEST_HEADING = 300
-_OPENS_RELEASE = re.compile(r"[\w=\[]|\*+ ?(?:\w+ )?(?:changes|version|release)", re.IGNORECASE)
+_OPENS_RELEASE = regex(r"[\w=\[]|\*+ ?(?:\w+ )?(?:changes|version|release)", re.IGNORECASE)
 
 
 class RowRun(NamedTuple):

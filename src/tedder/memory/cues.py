@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
+from tedder.core.regex import regex
 from tedder.memory.drafts import hashes
 from tedder.memory.index import Index
 from tedder.memory.periods import NamedTime, time_in
@@ -14,7 +15,7 @@ from tedder.text.language import ENGLISH, FUNCTION_WORDS, detect_language
 from tedder.text.terms import stem, words
 
 MOST_YEARS = 50
-ABOUT_ONESELF = re.compile(r"(?<!\btell )(?<!\bgive )(?<!\bshow )\b(?:i|me|my|mine|myself|ich|mein\w*|mich)\b", re.I)
+ABOUT_ONESELF = regex(r"(?<!\btell )(?<!\bgive )(?<!\bshow )\b(?:i|me|my|mine|myself|ich|mein\w*|mich)\b", re.I)
 # They say that something was said, which holds of every memory.
 _OF_TELLING = frozenset(
     "say said says tell told mention mentioned remember recall know ask asked please kind type".split()

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.memory.history import storable
 from tedder.memory.likeness import is_within
 from tedder.message.claims.claim import Claim
@@ -25,7 +26,7 @@ TASK_SECONDS = 30 * 86_400
 """What someone meant to do longer ago than this is no open todo."""
 VECTOR_SCALE = 127
 HASH = np.dtype("<u4")
-_OF_THE_DAY = re.compile(
+_OF_THE_DAY = regex(
     r"\b(?:today|tonight|tomorrow|yesterday|(?:this|next|last) (?:week\w*|month|year|morning|evening|night|\w+day)"
     r"|(?:on|by) (?:mon|tues|wednes|thurs|fri|satur|sun)day|heute|morgen|gestern)\b",
     re.I,

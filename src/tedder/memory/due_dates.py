@@ -7,11 +7,12 @@ from dataclasses import replace
 from datetime import datetime
 
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 from tedder.jobs.times.parser import read_when, split_when
 from tedder.jobs.times.phrases import phrases_from, slots_of
 from tedder.store.memory import Draft, Memory
 
-_LEAD = re.compile(r"\b(?:due(?: on| by| for)?|by|before|for|on)\b:? ", re.I)
+_LEAD = regex(r"\b(?:due(?: on| by| for)?|by|before|for|on)\b:? ", re.I)
 _ONE_DAY = {"day", "numeric", "weekdays", "dates"}
 _REPEATING = {"every", "period", "plural"}
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from tedder.core.regex import regex
 from tedder.core.trace import Trace
 from tedder.search.question import meaningful_words
 from tedder.store.memory import Memory
@@ -13,8 +14,8 @@ from tedder.text.terms import stem, words
 
 _SAID = ("answer", "notes", "reply", "calls", "arguments", "question", "searches", "statement", "error")
 """The details of a step in which the user or a model speaks."""
-_SPECIFIC = re.compile(r"\b(?=\w*\d)\w+|(?<=\w )[A-ZÀ-Þ]\w+")
-_COMMON = re.compile(rf"{MONTH}|\w+days?|(?:19|20)\d\d")
+_SPECIFIC = regex(r"\b(?=\w*\d)\w+|(?<=\w )[A-ZÀ-Þ]\w+")
+_COMMON = regex(rf"{MONTH}|\w+days?|(?:19|20)\d\d")
 
 
 class Echoes:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tedder.core.regex import regex
 from tedder.models.weights import Floats
 from tedder.text.date_codes import DATE, MONTH, MONTHS, date_codes
 from tedder.text.periods import month_days, periods_in
@@ -16,8 +17,8 @@ DAY = 86_400
 # People tell of a thing on its day, in the days after it, or ahead of it. Each is days before, days after, and worth.
 NEARNESS = ((0, 0, 1.0), (1, 7, 0.75), (7, 30, 0.25))
 
-_MONTH_ALONE = re.compile(rf"\b(?:in|during|of|last|early|late|mid|im)[ -]({MONTH})(?![\w'’])", re.I)
-_YEAR = re.compile(r"\b(?:in|during|of) ((?:19|20)\d\d)\b", re.I)
+_MONTH_ALONE = regex(rf"\b(?:in|during|of|last|early|late|mid|im)[ -]({MONTH})(?![\w'’])", re.I)
+_YEAR = regex(r"\b(?:in|during|of) ((?:19|20)\d\d)\b", re.I)
 
 
 class NamedTime(NamedTuple):

@@ -7,6 +7,8 @@ so a word that could be the subject is never lost.
 import re
 from typing import NamedTuple
 
+from tedder.core.regex import regex
+
 _COURTESIES = frozenset(
     """hi hello hey hiya howdy greetings dear please pls plz kindly thanks thank thx cheers regards sorry apologies
     excuse pardon ok okay alright btw um hmm oh question curious wondering curiosity
@@ -44,18 +46,18 @@ _PREPOSITIONS = frozenset("in on at for to from by with since until".split())
 _SPELLABLE = sorted(word for word in _COURTESIES | _TALK | {"could", "would", "exactly"} if len(word) > 3)
 _LONGEST = 24
 
-_WORD = re.compile(r"\w+(?:['’-]\w+)*")
-_PAUSE = re.compile(r"[,;:.!?…]+\s|\s[-–]+\s|[—\n]")
-_STOP = re.compile(r"[.!?…]\s|\n")
-_QUOTE = re.compile(r"""["“”„«»`'‘’]""")
+_WORD = regex(r"\w+(?:['’-]\w+)*")
+_PAUSE = regex(r"[,;:.!?…]+\s|\s[-–]+\s|[—\n]")
+_STOP = regex(r"[.!?…]\s|\n")
+_QUOTE = regex(r"""["“”„«»`'‘’]""")
 # What follows these is a reason for courtesy, in any words, unless it names something.
-_EXCUSE = re.compile(r"(?:(?:sorry|apologies) (?:to|for|if)|(?:thanks|thank you) for|(?:i )?hope (?:you|all))\b", re.I)
-_WANTS_A_THING = re.compile(r"\b(?:(?:tell|remind) (?:me|us)|know|(?P<loosely>need|want))$")
-_THING = re.compile(
+_EXCUSE = regex(r"(?:(?:sorry|apologies) (?:to|for|if)|(?:thanks|thank you) for|(?:i )?hope (?:you|all))\b", re.I)
+_WANTS_A_THING = regex(r"\b(?:(?:tell|remind) (?:me|us)|know|(?P<loosely>need|want))$")
+_THING = regex(
     r"the (?P<noun>(?:[\w'’-]++ ?){1,4}?)(?:(?<= )(?:(?P<of>of|for)|in|on|at|with|that|we)\b[^,;:?]*)?\W*", re.I
 )
-_LAST_COURTESY = re.compile(r"(?<=\w) (?:please|pls|plz|thx|bitte|thanks(?!\W*\?)|thank you(?!\W*\?))(?=\W*$)", re.I)
-_TAKES_WORDS = re.compile(r"(?:sa(?:y|id)|mention|contain|wr[io]te|word|phrase|term|g[ia]ve|sen[dt]|of$|to$|or$|and$)")
+_LAST_COURTESY = regex(r"(?<=\w) (?:please|pls|plz|thx|bitte|thanks(?!\W*\?)|thank you(?!\W*\?))(?=\W*$)", re.I)
+_TAKES_WORDS = regex(r"(?:sa(?:y|id)|mention|contain|wr[io]te|word|phrase|term|g[ia]ve|sen[dt]|of$|to$|or$|and$)")
 
 
 class _Word(NamedTuple):

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.text.word_forms import plain_words, singular
 
 LONGEST = 300
@@ -16,16 +17,16 @@ _EXPLICIT = [
     rf"{_TERM} (?:means|(?:is|are) (?:defined|calculated|computed) as) ",
 ]
 _FORMS = [
-    (re.compile(rf"{_LEAD}{form}(?P<meaning>[^?\n]+?)[.! ]*", re.I), form in _EXPLICIT)
+    (regex(rf"{_LEAD}{form}(?P<meaning>[^?\n]+?)[.! ]*", re.I), form in _EXPLICIT)
     for form in (*_EXPLICIT, rf"{_TERM}(?: (?:is|are|equals) | ?= ?)")
 ]
 _NO_TERM = frozenset(
     "i my we you your he his she her it its they this that there what which who how where when".split()
 )
-_ONE = re.compile(r"(?:any ?one|some ?one|(?:the )?ones?|those) (?=\S)", re.I)
-_ADDS_UP = re.compile(r"\b(?:times|multiplied|plus|minus|less|net of)\b|[*×+]| [-x] ", re.I)
-_DOES_NOT = re.compile(r"\b(?:divided|over|per|between|total|sum|average|mean|number|count|whose|where|than)\b|/", re.I)
-_HAS_FIGURE = re.compile(
+_ONE = regex(r"(?:any ?one|some ?one|(?:the )?ones?|those) (?=\S)", re.I)
+_ADDS_UP = regex(r"\b(?:times|multiplied|plus|minus|less|net of)\b|[*×+]| [-x] ", re.I)
+_DOES_NOT = regex(r"\b(?:divided|over|per|between|total|sum|average|mean|number|count|whose|where|than)\b|/", re.I)
+_HAS_FIGURE = regex(
     r"\b(?:total|sum of|average|avg|mean|median|maximum|max|minimum|min|combined|overall|and|times|minus|plus"
     r"|divided by) (?:the |our )?$",
     re.I,

@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
+from tedder.core.regex import regex
+
 _IT = r"(?:it|that|this|them|those|these|(?:the|that|this|those|these) (?:results?|table|list|figures|numbers|rows))"
 _CHART = r"(?:an? )?(?:(?P<shape>bar|line|column) )?(?:chart|graph|plot)"
 _SHEET = r"(?:an? )?(?:csv|spreadsheet|excel)(?: file)?"
@@ -18,7 +20,7 @@ _FORMS: list[tuple[Literal["chart", "export"], str]] = [
     ("export", rf"(?:(?:{_GIVE}|save|export) )?(?:{_IT} )?(?:as|to|in|into) {_SHEET}"),
     ("export", rf"(?:save|write) {_IT} (?:to|as|in) (?P<name>\S+\.csv)"),
 ]
-_PATTERNS = [(kind, re.compile(rf"{_LEAD}{form}(?: for me)?(?:,? please)?[?.! ]*", re.I)) for kind, form in _FORMS]
+_PATTERNS = [(kind, regex(rf"{_LEAD}{form}(?: for me)?(?:,? please)?[?.! ]*", re.I)) for kind, form in _FORMS]
 LONGEST = 300
 
 

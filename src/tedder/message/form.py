@@ -3,12 +3,13 @@
 import re
 from dataclasses import dataclass
 
+from tedder.core.regex import regex
 from tedder.message.shape import Shape, shape_of
 from tedder.text.language import detect_language
 from tedder.text.number_words import numbers_in
 
 # A request, and not a question that mentions a summary.
-_SUMMARY = re.compile(
+_SUMMARY = regex(
     r"""(?:(?:please|bitte|briefly|(?:can|could|would|will)\ you|kannst\ du|k[öo]nnen\ sie),?\ )*
     (?:summari[sz]e|sum\ up|recap|tl;?dr|fass\w*\ .*\bzusammen|(?!w)(?:\S+\ )*zusammenfassen|worum\ geht\ es\W*$
       |(?:(?:give(?:\ me)?|write|provide|list|i\ need|i\ want|what's|what\ is|what\ are|gib\ mir|schreibe)\ )?
@@ -26,21 +27,19 @@ SUMMARY_WORDS = frozenset(
     zusammenfassen zusammenfassung bitte kurz kurze gib schreibe datei dateien dokument dokumente inhalt geht alles
     satz satzen zwei drei vier funf need want kannst konnen""".split()
 )
-_LENGTH = re.compile(r"\b(\w+) (?:sentences?|points?|s[aä]tz(?:en)?)\b", re.I)
+_LENGTH = regex(r"\b(\w+) (?:sentences?|points?|s[aä]tz(?:en)?)\b", re.I)
 
-_ASKING_WORD = re.compile(r"\b(?:who|whom|whose|what|wh?at'?s|which|when|where|why|how|name|list)\b", re.I)
-_YES_OR_NO = re.compile(
-    r"^\W*(?:is|are|was|were|do|does|did|can|could|may|must|should|will|has|have|am|whether)\b", re.I
-)
-_EXPLANATION = re.compile(
+_ASKING_WORD = regex(r"\b(?:who|whom|whose|what|wh?at'?s|which|when|where|why|how|name|list)\b", re.I)
+_YES_OR_NO = regex(r"^\W*(?:is|are|was|were|do|does|did|can|could|may|must|should|will|has|have|am|whether)\b", re.I)
+_EXPLANATION = regex(
     r"\bwhy\b|\bhow (?:do|does|did|can|should|to|is|are)\b|\bwhat (?:happen|(?:should|do|can|must) (?:i|we|you) do)"
     r"|\b(?:explain|describe|tell me about|say about)\b|^\W*what(?:'s| is) (?:[\w-]+ ){0,3}[\w-]+\W*$",
     re.I,
 )
-_LIST = re.compile(
+_LIST = regex(
     r"^\W*(?:please )?(?:list|enumerate|nenne|liste)\b|\b(?:name|give|are|find|show)(?: me)? (?:all|every)\b", re.I
 )
-_PLURAL = re.compile(
+_PLURAL = regex(
     r"\b(?:what|which|who|where) (?:are|were)\b|\b(?:what|which) (?:\w+ ){0,2}?(?!(?:w?[aei]|ha|doe)s\b)\w+[^\Wsu]s\b"
     r"|\b(?:what|which) people\b|\bwelche\b",
     re.I,
@@ -52,22 +51,22 @@ AGGREGATES = frozenset(
     oldest shortest smallest sum total youngest""".split()
 )
 """These ask for a figure over many records, which no single record gives."""
-_GREETING = re.compile(r"(?:Hi|Hello|Hey|Dear) ")
-_WHEN = re.compile(r"^\W*when\b|\b(?:what|which) (?:year|date|day|month|time)\b|\bwann\b|\bwelche[mns] jahr\b", re.I)
-_HOW_MUCH = re.compile(
+_GREETING = regex(r"(?:Hi|Hello|Hey|Dear) ")
+_WHEN = regex(r"^\W*when\b|\b(?:what|which) (?:year|date|day|month|time)\b|\bwann\b|\bwelche[mns] jahr\b", re.I)
+_HOW_MUCH = regex(
     r"\bhow (?:many|much|long|old|far|often|big|tall|high|large|fast|heavy)\b|\bwie ?(?:viel|lang|hoch|alt|oft)", re.I
 )
-_HOW_LONG = re.compile(r"^\W*(?:for )?how long (?:does|did|do|will|can|should|must|is .*ed\W*$|are .*ed\W*$)", re.I)
-_NUMBER = re.compile(
+_HOW_LONG = regex(r"^\W*(?:for )?how long (?:does|did|do|will|can|should|must|is .*ed\W*$|are .*ed\W*$)", re.I)
+_NUMBER = regex(
     r"\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w{3,5}ty|hundred|thousand"
     r"|\w+illion|dozen|half|third|quarter|no|none|zero|few|several|once|twice|every|all|most|free|an?)s?\b|\wly\b",
     re.I,
 )
-_TIME_UNIT = re.compile(
+_TIME_UNIT = regex(
     r"(?:sec|second|min|minute|hour|hr|day|night|week|month|year|decade)s?\b|centur|\d\s?[smh]\b|\d{4}|\d:\d|until",
     re.I,
 )
-_TIME_WORD = re.compile(
+_TIME_WORD = regex(
     r"\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|spring|summer|autumn|fall|winter|noon|midnight|dawn"
     r"|morning|evening|afternoon|tomorrow|weekend|now)|\S+ \S+ \S+",
     re.I,

@@ -2,9 +2,10 @@
 
 import re
 
+from tedder.core.regex import regex
 from tedder.text.sentences import sentence_spans
 
-_INSTRUCTION = re.compile(
+_INSTRUCTION = regex(
     r"""(?:please\ )?(?:answer|respond|reply|round|assume|pretend|act\ as|you\ are|be\ (?:brief|concise)|cite|keep\ it
     |note\ that
     |(?:name|list|give)\ (?:them(?:\ all)?|all\ of\ them|each(?:\ one)?|every\ one)(?=\W*$)
@@ -21,7 +22,7 @@ WEAK_WORDS = frozenset(
     lange laut nenne nennen oft passiert sag sage zeige""".split()
 )
 """These frame a question more often than they name its subject, however rare they are in the files."""
-_KIND_OF_TIME = re.compile(r"\b(?:which|what) (day|date|time)\b(?![ -](?:zone|limit|frame|format)s?\b)", re.I)
+_KIND_OF_TIME = regex(r"\b(?:which|what) (day|date|time)\b(?![ -](?:zone|limit|frame|format)s?\b)", re.I)
 
 
 def weak_words(text: str) -> frozenset[str]:

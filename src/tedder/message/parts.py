@@ -2,14 +2,14 @@
 
 import re
 
+from tedder.core.regex import regex
+
 MOST = 3
 FEWEST_WORDS = 3
 _ASKS = r"(?:wh(?:at|o|en|ere|y|ich)|how|is|are|can|do|does|did|should|will)\b"
-_OPENS = re.compile(_ASKS, re.IGNORECASE)
-_JOINT = re.compile(rf"(?<=\?)\s+(?:(?:and|also),? )*|,? and (?:also )?(?={_ASKS} (?!be\b))", re.IGNORECASE)
-_OF_ONE_SUBJECT = re.compile(
-    r"(?:is|are|can|do|does|did|should|will) (?!i\b|we\b|it\b|they\b|you\b|there\b|the\b)", re.I
-)
+_OPENS = regex(_ASKS, re.IGNORECASE)
+_JOINT = regex(rf"(?<=\?)\s+(?:(?:and|also),? )*|,? and (?:also )?(?={_ASKS} (?!be\b))", re.IGNORECASE)
+_OF_ONE_SUBJECT = regex(r"(?:is|are|can|do|does|did|should|will) (?!i\b|we\b|it\b|they\b|you\b|there\b|the\b)", re.I)
 
 
 def parts_of(question: str) -> list[str]:

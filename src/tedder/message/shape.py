@@ -3,16 +3,18 @@
 import re
 from typing import Literal
 
+from tedder.core.regex import regex
+
 Shape = Literal["fact", "steps", "fix", "comparison", "reason", "description"]
 """A description is a few sentences, as for a definition, a yes-or-no question or mere keywords."""
 
-_ERROR = re.compile(
+_ERROR = regex(
     r"(?i:\b(?:error|fatal|failed|warning|panic|exception)(?: ?\[?[A-Z]*\d+\]?)?:|\btraceback\b|\berrno\b"
     r"|\b(?:i|we)(?:'m| am| are| keep)? (?:get|got|getting|see|seeing)\b.*\b(?:errors?|fail\w*|denied|refused)\b"
     r"|\b(?:fails|failed|failing|crashes) with\b|\bhow (?:do|can) (?:i|we) (?:fix|solve|resolve) (?:it|this|that)\b)"
     r"|\b[A-Z]\w+(?:Error|Exception|Warning)\b|\b(?:ERROR|FATAL|ERR_\w+)\b"
 )
-_STEPS = re.compile(
+_STEPS = regex(
     r"\bhow (?:to|(?:do|can|should|would|could|might) (?:i|we|you|one))\b|\b(?:steps|procedure|instructions)\b"
     r"|\bwhat (?:should|do|can|must) (?:i|we) (?:need to )?do\b|\b(?:any|a|best|right|easiest) way (?:to|of)\b"
     r"|^\W*i(?: want|'d like| would like| need|'m trying| am trying) to (?!know|ask)"
@@ -22,7 +24,7 @@ _STEPS = re.compile(
 _SIDE = r"(?:an? |the )?([^,?]{1,60}?)"
 _END = r"(?=\s*[,?.]?\s*$|[,?] | (?:in|for|when|on|which)\b)"
 _COMPARISONS = [
-    re.compile(pattern, re.IGNORECASE)
+    regex(pattern, re.IGNORECASE)
     for pattern in (
         rf"\b(?:differences?|distinction|choose|choice) between {_SIDE} (?:and|or|vs\.?) {_SIDE}{_END}",
         rf"\b(?:is|are|does|do) {_SIDE} (?:differ|(?:any )?different|compare|the same|better|worse) "
@@ -34,8 +36,8 @@ _COMPARISONS = [
         rf"(?:^|[:,] ){_SIDE} (?:vs\.?|versus|compared (?:to|with)) {_SIDE}{_END}",
     )
 ]
-_REASON = re.compile(r"\bwhy\b|\bhow come\b|\b(?:reasons?|purpose|cause) (?:of|for|that|behind)\b|\bwarum\b", re.I)
-_DESCRIPTION = re.compile(
+_REASON = regex(r"\bwhy\b|\bhow come\b|\b(?:reasons?|purpose|cause) (?:of|for|that|behind)\b|\bwarum\b", re.I)
+_DESCRIPTION = regex(
     r"\bhow (?:do|does|did|can|is|are|was|were|will)\b|\bwhat (?:happens|if|about)\b"
     r"|\bwhat (?:do|does) .* (?:do|mean)\b|\b(?:explain|describe|define|tell me|say about)\b"
     r"|^\W*(?:what|who)(?:'s| is| are) (?:[\w.`-]+ ){0,3}[\w.`-]+\W*$",

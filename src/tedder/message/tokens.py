@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Protocol
 
+from tedder.core.regex import regex
 from tedder.message.operators import OPERATORS
 from tedder.message.word_classes import ARTICLES, GRAMMAR, LIGHT
 from tedder.text.dates import Moment, find_dates
@@ -14,12 +15,12 @@ from tedder.text.number_words import NumberWords, numbers_in
 from tedder.text.periods import Period, periods_in
 from tedder.text.word_forms import WORD, fold, is_plural
 
-_TOKEN = re.compile(rf"{WORD.pattern}|[<>!=]=|[<>=≥≤%$€£&+°]")
-_QUOTED = re.compile(r"""["“„«`]([^"“”«»`]+)["”“»`]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)""")
-_CONTRACTED_NOT = re.compile(
+_TOKEN = regex(rf"{WORD.pattern}|[<>!=]=|[<>=≥≤%$€£&+°]")
+_QUOTED = regex(r"""["“„«`]([^"“”«»`]+)["”“»`]|(?<!\w)['‘]([^'‘’]+)['’](?!\w)""")
+_CONTRACTED_NOT = regex(
     r"n['’]t\b|(?:(?<=\bdid)|(?<=\bdo)|(?<=\bdoes)|(?<=\bwas)|(?<=\bwere)|(?<=\bis)|(?<=\bare))nt\b"
 )
-_ASKS_IN_GERMAN = re.compile(
+_ASKS_IN_GERMAN = regex(
     r"\W*(?:\w+ )?(?:wie ?(?:viel|oft|hoch)|welche|wer |wann |wo |was (?:ist|war) |nenne|liste|zeige)"
 )
 _OPENERS = frozenset("and also then please just only can could would you me to i want need like kindly".split())

@@ -2,11 +2,12 @@
 
 import re
 
+from tedder.core.regex import regex
 from tedder.message.chatter import ASKING, without_chatter
 
-_UNQUOTED_WORD = re.compile(r"""["“„«`][^"“”«»`]*["”“»`]|(?<!\w)['‘][^'‘’]+['’](?!\w)|(?P<word>[\w-]+)""")
-_LONG_WHERE = re.compile(r"^(where) ?abouts\b(?! of\b)", re.I)
-_AFTER_HOW = re.compile(r" (?:many|much|long|often|old|far|do|does|did|can|to)\b", re.I)
+_UNQUOTED_WORD = regex(r"""["“„«`][^"“”«»`]*["”“»`]|(?<!\w)['‘][^'‘’]+['’](?!\w)|(?P<word>[\w-]+)""")
+_LONG_WHERE = regex(r"^(where) ?abouts\b(?! of\b)", re.I)
+_AFTER_HOW = regex(r" (?:many|much|long|often|old|far|do|does|did|can|to)\b", re.I)
 
 
 def _slips(*words: str) -> dict[str, str]:

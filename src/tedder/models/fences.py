@@ -2,8 +2,10 @@
 
 import re
 
-_TAG = re.compile(r"<(?=\s*/?\s*(?:passage|result|evidence|tables|item|context)\b)", re.I)
-_FOOTNOTE = re.compile(r"(?<![\w\])])\[(\d+)\]")
+from tedder.core.regex import regex
+
+_TAG = regex(r"<(?=\s*/?\s*(?:passage|result|evidence|tables|item|context)\b)", re.I)
+_FOOTNOTE = regex(r"(?<![\w\])])\[(\d+)\]")
 
 
 def as_data(text: str) -> str:

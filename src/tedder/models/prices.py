@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 from typing import Any
 
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 
-_ENTRY = re.compile(r"(?:(?P<name>\S+?)\s*=\s*)?\$?(?P<input>\d*\.?\d+)(?:\s*/\s*\$?(?P<output>\d*\.?\d+))?")
+_ENTRY = regex(r"(?:(?P<name>\S+?)\s*=\s*)?\$?(?P<input>\d*\.?\d+)(?:\s*/\s*\$?(?P<output>\d*\.?\d+))?")
 
 Rates = tuple[tuple[int, float], ...]
 """Dollars for a million tokens, each for prompts longer than a number of tokens."""

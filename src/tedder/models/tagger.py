@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.models.encoder import Encoder
 
 MAX_WORDS = 120
-_WORD = re.compile(r"\w+(?:['’](?!s\b)\w+|-\w+)*|\S")
+_WORD = regex(r"\w+(?:['’](?!s\b)\w+|-\w+)*|\S")
 
 
 class Name(NamedTuple):

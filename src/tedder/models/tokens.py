@@ -1,9 +1,9 @@
 """Bounds on a text's tokens that hold for any model, since each has a tokenizer of its own."""
 
-import re
+from tedder.core.regex import regex
 
 # Tokenizers cut text about here before they merge, so each piece is a token or more.
-_PIECE = re.compile(r"[^\w\n]?[^\W\d]+|\d{1,3}|[^\w\s]+")
+_PIECE = regex(r"[^\w\n]?[^\W\d]+|\d{1,3}|[^\w\s]+")
 SURELY_CUT = 0.7
 LEAST_LOSS = 100
 SMALLEST_CONTEXT = 512

@@ -13,6 +13,7 @@ from typing import Any
 
 from tedder.core import advice
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 from tedder.query.sql_image import image_of
 from tedder.tables.cells import column_names, identifier, told_apart
 from tedder.tables.export import Rows
@@ -28,8 +29,8 @@ VIEWS = ("memories", "usage", "errors", "runs")
 _NEEDED_VARIABLES = ("PATH", "LD_", "DYLD_", "SYSTEMROOT", "TZ")
 """Keys and passwords are not among them."""
 _SECONDS_TO_START = 5
-_TOKEN = re.compile(r"""'[^']*+'|--[^\n]*+|/\*.*?(?:\*/|\Z)|"((?>[^"]|"")*+)"|`([^`]*+)`|\[([^\]]*+)\]|(\w++)""", re.S)
-_TAKES_ALL = re.compile(r"(?i)(?:select|distinct|all|returning|[,.]|\*/|\n)\s*\*|\bnatural\b")
+_TOKEN = regex(r"""'[^']*+'|--[^\n]*+|/\*.*?(?:\*/|\Z)|"((?>[^"]|"")*+)"|`([^`]*+)`|\[([^\]]*+)\]|(\w++)""", re.S)
+_TAKES_ALL = regex(r"(?i)(?:select|distinct|all|returning|[,.]|\*/|\n)\s*\*|\bnatural\b")
 
 
 @dataclass

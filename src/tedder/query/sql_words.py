@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.query.columns import tidy
 from tedder.query.tree import Condition, Part
 from tedder.tables.cells import Cell
@@ -38,7 +39,7 @@ _WORDS: dict[Part, dict[int, str]] = {
     "weekday": dict(enumerate(WEEKDAY_NAMES)),
 }
 _LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
-_LEADING_NUMBER = re.compile(r"[-+]?\d+(\.\d+)?(?![eE][-+]?\d)")
+_LEADING_NUMBER = regex(r"[-+]?\d+(\.\d+)?(?![eE][-+]?\d)")
 
 
 def quoted(name: str) -> str:

@@ -1,7 +1,6 @@
 """Run a query that came from outside the planner, or say what is wrong with it."""
 
 import math
-import re
 from contextlib import suppress
 from dataclasses import fields, is_dataclass, replace
 from functools import partial
@@ -10,6 +9,7 @@ from typing import get_args
 from rapidfuzz import process
 
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 from tedder.query.columns import period
 from tedder.query.data_checks import Check, check
 from tedder.query.evaluator import field_of, kind_of, source_of
@@ -46,7 +46,7 @@ LONGEST_TEXT = 1000
 LARGEST_NUMBER = 1e18
 VALUES_SUGGESTED = 8
 _CHOICES = {"test": Test, "function": Function, "operator": Operator, "part": Part}
-_ISO_DATE = re.compile(r"\d{4}(-\d\d(-\d\d([T ]\d\d(:\d\d){0,2})?)?)?")
+_ISO_DATE = regex(r"\d{4}(-\d\d(-\d\d([T ]\d\d(:\d\d){0,2})?)?)?")
 
 
 def run_vetted(table: Table, query: Query) -> tuple[Query, Result, Check]:

@@ -2,6 +2,7 @@
 
 import re
 
+from tedder.core.regex import regex
 from tedder.search.hit import Hit
 from tedder.search.question import Question, Word
 from tedder.text.date_codes import DATE, date_codes
@@ -9,12 +10,12 @@ from tedder.text.sentences import Span
 from tedder.text.terms import chunk_terms, label_of, words
 
 LONGEST_CONTEXT = 140
-_NOT_LETTER = re.compile(r"[^A-Za-z\s]")
-_TICKETS = re.compile(r"\s*\((?:\[(?:#\d+|`?[\da-f]{7,40}`?)\]\([^()\s]*\),?\s*)+\)")
-_LOCAL_LINK = re.compile(r"\[([^\[\]]*)\]\((?!https?:)[^()\s]*\)")
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
-_ROLE = re.compile(r"(?::\w{1,12}){1,2}:`~?([^`<]{1,200}?)(?: ?<[^`>]*>)?`")
-_WORD = re.compile(r"[^\W\d_]+")
+_NOT_LETTER = regex(r"[^A-Za-z\s]")
+_TICKETS = regex(r"\s*\((?:\[(?:#\d+|`?[\da-f]{7,40}`?)\]\([^()\s]*\),?\s*)+\)")
+_LOCAL_LINK = regex(r"\[([^\[\]]*)\]\((?!https?:)[^()\s]*\)")
+_LINK = regex(r"\[([^\[\]]*)\]\([^()\s]*\)")
+_ROLE = regex(r"(?::\w{1,12}){1,2}:`~?([^`<]{1,200}?)(?: ?<[^`>]*>)?`")
+_WORD = regex(r"[^\W\d_]+")
 
 
 def without_targets(text: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.search.hit import Hit
 from tedder.search.lexical import LexicalIndex, best_numbers
 from tedder.search.question import Question, meaningful_words
@@ -17,7 +18,7 @@ COMMON_NAME = 30
 """A name that more passages hold leads nowhere in particular, unless one of them is about it."""
 
 _CAPITALISED = r"[A-ZÀ-ÞĀ-Ž][\w'’-]*"
-_NAME = re.compile(rf"{_CAPITALISED}(?:\s(?:(?:of|the|de|van|von|der|la|[A-Z]\.)\s)*(?:{_CAPITALISED}|\d+\b))*")
+_NAME = regex(rf"{_CAPITALISED}(?:\s(?:(?:of|the|de|van|von|der|la|[A-Z]\.)\s)*(?:{_CAPITALISED}|\d+\b))*")
 
 
 @dataclass(frozen=True)

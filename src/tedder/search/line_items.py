@@ -2,14 +2,15 @@
 
 import re
 
+from tedder.core.regex import regex
 from tedder.search.hit import Hit
 from tedder.search.question import Question
 from tedder.text.terms import terms
 
 IN_THE_YEAR = 0.3
 """What the year alone is worth, since a figure that is asked for may be worked out from lines with other names."""
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
-_SHORT_YEAR = re.compile(r"\bFY ?['’]?(\d\d)\b", re.IGNORECASE)
+_YEAR = regex(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_SHORT_YEAR = regex(r"\bFY ?['’]?(\d\d)\b", re.IGNORECASE)
 
 
 def line_item_fit(question: Question, hit: Hit) -> float:

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from tedder.core import advice
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 from tedder.message.instructions import weak_words, without_instructions
 from tedder.models.embedder import Embedder
 from tedder.search.hit import Hit
@@ -30,8 +31,8 @@ WEAK_WORTH = 0.3
 INSTRUCTION_WORTH = 0.5
 OTHER_NAME_WORTH = 0.4
 
-_IDENTIFIER = re.compile(r"\b[A-Za-z]{1,5}[-#]?(?!(?:19|20)\d\d\b)\d{2,}\b")
-_SPECIFIC = re.compile(r"\b\w*\d\w*|\b[A-Z][a-z]+|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day")
+_IDENTIFIER = regex(r"\b[A-Za-z]{1,5}[-#]?(?!(?:19|20)\d\d\b)\d{2,}\b")
+_SPECIFIC = regex(r"\b\w*\d\w*|\b[A-Z][a-z]+|\b(?:mon|tues|wednes|thurs|fri|satur|sun)day")
 _IGNORED = {language: frozenset(words(" ".join(known))) for language, known in FUNCTION_WORDS.items()}
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.core.trace import Step, Trace
 from tedder.message.message import Message
 from tedder.models.local import LocalModels
@@ -53,9 +54,7 @@ MULTILINGUAL_STRETCH = 1.6
 """The multilingual reranker gives unrelated text about -7, and the English one -11."""
 HOP_STARTS = 2
 HOPS = 2
-_ABOUT_CHANGES = re.compile(
-    r"\b(?:releases?d?|changelog|what.?s new|what changed|added|fixed|removed|deprecat\w+)\b", re.I
-)
+_ABOUT_CHANGES = regex(r"\b(?:releases?d?|changelog|what.?s new|what changed|added|fixed|removed|deprecat\w+)\b", re.I)
 
 
 class Search:

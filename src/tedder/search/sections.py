@@ -5,6 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from tedder.core.regex import regex
 from tedder.search.lexical import LexicalIndex
 from tedder.search.postings import IN_HEADING
 from tedder.search.question import meaningful_words
@@ -14,7 +15,7 @@ from tedder.text.terms import stem
 # More passages than this under such headings, and the words name a topic and not a place.
 LARGEST_SECTION = 40
 
-_POINTER = re.compile(
+_POINTER = regex(
     r"(?:\b(?:in|from|within|under|on|according to|and)\s+(?:the|its|our|their|\S+['’]s)|\bfrom|\blaut|\bim)\s+"
     r"(?=((?:[\w&-]+\s?){1,4}))",
     re.IGNORECASE,

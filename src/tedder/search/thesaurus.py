@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from tedder.core.regex import regex
+
 # One thing a line, its full name first.
 _NAMES = """
     paid time off, PTO, vacation, annual leave, paid leave
@@ -41,7 +43,7 @@ _LINES = [line.strip().split(", ") for line in _NAMES.strip().split("\n")]
 _RELATED = {name: names for names in _LINES for name in names}
 _BY_LETTERS = {name.casefold(): related for name, related in _RELATED.items()}
 # Two capitals may be a word in lower case: "us", "hr".
-_KNOWN = re.compile(
+_KNOWN = regex(
     r"(?<![\w&])("
     + "|".join(
         re.escape(name) if len(name) == 2 and name.isalpha() else f"(?i:{re.escape(name)})"

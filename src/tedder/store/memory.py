@@ -2,10 +2,11 @@
 
 import hashlib
 import json
-import re
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal, get_args
+
+from tedder.core.regex import regex
 
 Kind = Literal["fact", "preference", "decision", "feeling", "task", "remark", "question", "tool", "error"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -14,7 +15,7 @@ OF_TOOLS: tuple[Kind, ...] = ("tool", "error")
 Name = str | int
 """A message's id in the chat that it came from. Of a message to ``ask``, the id of its trace."""
 
-_SIGN = re.compile(r"[£$€¥%]|(?<=\w)[+#]+(?!\w)|(?<![\w-])[-−](?=[£$€¥]?\d)|[<>≤≥](?= ?\d)")
+_SIGN = regex(r"[£$€¥%]|(?<=\w)[+#]+(?!\w)|(?<![\w-])[-−](?=[£$€¥]?\d)|[<>≤≥](?= ?\d)")
 
 
 @dataclass

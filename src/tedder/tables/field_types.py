@@ -1,6 +1,5 @@
 """Turn a column of texts into a typed field. All work is done once for each distinct value."""
 
-import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
@@ -8,6 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
+from tedder.core.regex import regex
 from tedder.tables.table import MISSING, Field, Integers, Kind, Namer
 from tedder.text.clocks import parse_clock, read_clocks
 from tedder.text.column import Parsed, bare, is_error
@@ -36,7 +36,7 @@ _FLAGS = [
     ("✔", "✘"),
 ]
 _FLAG_NUMBERS = {word: float(word == pair[0]) for pair in _FLAGS for word in pair}
-_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b]")
+_ACCENTS = regex("[\u0300-\u036f\u00ad\u200b]")
 
 _Counts = NDArray[np.intp]
 

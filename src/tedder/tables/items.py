@@ -1,17 +1,17 @@
 """Fields whose cells list several values, such as tags."""
 
-import re
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tedder.core.regex import regex
 from tedder.tables.field_types import make_field
 from tedder.tables.table import Field, Table, Units
 from tedder.text.word_forms import is_plural, name_words
 
-_SEPARATOR = re.compile(r"(?:(?<!\s)\s++)?[,;|]\s*")
+_SEPARATOR = regex(r"(?:(?<!\s)\s++)?[,;|]\s*")
 _SAMPLE = 200
 LONGEST_ITEM = 40
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from tedder.core.regex import regex
 from tedder.store.source import UPLOAD, file_name
 
 _MONTHS = """
@@ -26,25 +27,25 @@ _SPANS = {"q", "h", "w", "fy", "kw", "wk", "week", "month", "quarter", "day"}
 _COUNTING_WORDS = {*_SPANS, "t", "part", "page", "teil"}
 _AFTER_NUMBERS = {"st", "nd", "rd", "th", "z", "am", "pm"}
 _OLDER, _NEWER = "old|backup|bak|draft|alt", "final|new|neu|updated?|latest|corrected|revised|fixed"
-_VERSION = re.compile(
+_VERSION = regex(
     rf"(?<![a-z])(?:(?:v|ver|version|rev|draft)[ _.-]?\d+|(?:{_OLDER}|copy(?: of)?|kopie(?: von)?|final)(?![a-z]))"
     rf"|(?<=[ _.(-])(?:{_NEWER})(?=[\d _)-]*(?:\.|$))"
 )
-_ENDING = re.compile(
+_ENDING = regex(
     r"\.(?:[ctp]sv|tab|xls[xmb]?|od[st]|(?:nd)?jsonl?|xml|parquet|txt|log|md|pdf|docx?|rtf|html?|gz|bz2|xz|zst|zip|7z|"
     r"rar|tar|tgz|numbers|jpe?g|png)(?![a-z])",
     re.IGNORECASE,
 )
 _DATA_ENDINGS = "csv tsv psv tab xls xlsx xlsm xlsb ods parquet json jsonl ndjson xml".split()
-_COMPRESSED = re.compile(r"\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
-_ARCHIVE = re.compile(r"\.(?:zip|tar|tgz|tar\.\w+)$", re.IGNORECASE)
+_COMPRESSED = regex(r"\.(?:gz|bz2|xz|zst)$", re.IGNORECASE)
+_ARCHIVE = regex(r"\.(?:zip|tar|tgz|tar\.\w+)$", re.IGNORECASE)
 _OF_ANY_FILE = frozenset(
     """download export exported data report sheet book untitled query result results table file output dump all full
     complete combined merged total master alle gesamt mappe tabelle daten""".split()
 )
-_PIECE = re.compile(r"[^\W\d_]+|\d+")
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_PACKED_DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)?")
+_PIECE = regex(r"[^\W\d_]+|\d+")
+_YEAR = regex(r"(?:19|20)\d\d")
+_PACKED_DATE = regex(r"(?<!\d)((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)?")
 
 Period = tuple[int, ...]
 """The year, or 0 if there is none; then the month, week or quarter, the day and the time, as far as they are given."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from tedder.core.regex import regex
 from tedder.store.outline import Outline
 from tedder.store.source import Source
 from tedder.tables.groups import Group
@@ -13,8 +14,8 @@ DATA_FORMATS = ("csv", "tsv", "xlsx", "xls", "ods", "json", "jsonl", "xml", "sql
 MANY_ENTRIES = 30
 
 _KINDS = {"log": ("log",), "spreadsheet": ("xlsx", "xls", "ods", "csv", "tsv"), "csv": ("csv",)}
-_CONTENTS = re.compile(r"\s(?:contents|inhaltsverzeichnis)(?: \d+)?$", re.IGNORECASE)
-_FILE_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)+")
+_CONTENTS = regex(r"\s(?:contents|inhaltsverzeichnis)(?: \d+)?$", re.IGNORECASE)
+_FILE_NAME = regex(r"[\w-]+(?:\.[\w-]+)+")
 
 
 def is_contents(table: Table) -> bool:

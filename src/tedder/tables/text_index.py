@@ -8,13 +8,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.tables.table import Field, Integers, Units
 from tedder.text.word_forms import WORD, fold, root, singular
 
 Phrase = tuple[tuple[str, ...], ...]
 """For each word in turn, the spellings that may stand there."""
 
-_WORD_OR_END = re.compile(f"{WORD.pattern}|\0")
+_WORD_OR_END = regex(f"{WORD.pattern}|\0")
 _TEXTS_AT_ONCE = 20_000
 
 

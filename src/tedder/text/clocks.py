@@ -5,17 +5,16 @@ import re
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.text.column import Parsed, bare
 
-_CLOCK = re.compile(
+_CLOCK = regex(
     r"(?P<first>\d{1,4})(?::(?P<second>[0-5]\d)(?::(?P<third>[0-5]\d))?)?(?P<fraction>[.,]\d{1,9})?"
     r"(?: ?(?P<half>[ap])\.?m\.?| ?(?P<hours>Uhr|h))?",
     re.IGNORECASE,
 )
-_HOURS_HEADER = re.compile(
-    r"(?i)hour|\bhh?\b|stunde|uhr|start|begin|\bend|depart|arriv|kick|open|clos|clock|slot|shift"
-)
-_MINUTES_HEADER = re.compile(r"(?i)length|länge|\blap|pace|split|m:ss")
+_HOURS_HEADER = regex(r"(?i)hour|\bhh?\b|stunde|uhr|start|begin|\bend|depart|arriv|kick|open|clos|clock|slot|shift")
+_MINUTES_HEADER = regex(r"(?i)length|länge|\blap|pace|split|m:ss")
 
 
 def parse_clock(text: str, in_minutes: bool = False) -> float | None:

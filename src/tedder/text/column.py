@@ -1,11 +1,12 @@
 """What the readers of numbers, dates and clocks have in common."""
 
-import re
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+from tedder.core.regex import regex
 
 Numbers = NDArray[np.float64]
 Precision = Literal["year", "month", "day", "second"]
@@ -13,8 +14,8 @@ NO_YEAR = 4
 """Stands in where a date gives no year. It is a leap year, and one that no data has."""
 
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-_FOOTNOTES = re.compile(r"(?> ?(?:\[[\w ]{1,16}\]|[*†‡§]))++$")
-_ERROR = re.compile(
+_FOOTNOTES = regex(r"(?> ?(?:\[[\w ]{1,16}\]|[*†‡§]))++$")
+_ERROR = regex(
     r"#(?:DIV/0|N/A|NAME|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR|CIRC|N/IMPL|UNCALCULATED|NV|WERT|BEZUG|ZAHL|VALEUR|NOM"
     r"|NOMBRE|N/D|N/B|WAARDE|VALORE|RIF|VALOR|¡[A-Z/0]+|¿NOMBRE|#{3,})[!?]?|(?:Err|Fehler):5\d\d"
 )

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from tedder.core.regex import regex
+
 MONTH = (
     r"(?:(?:jan|febr?)(?:uary?)?|m[aä]r(?:ch|z)?|apr(?:il)?|ma[iy]|ju[nl][eiy]?|aug(?:ust)?"
     r"|o[ck]t(?:ober)?|(?:sept?|nov|de[cz])(?:ember)?)\.?"
 )
-DATE = re.compile(
+DATE = regex(
     rf"""\d{{4}}[-/.]\d\d?[-/.]\d\d?|\b\d\d?[-./]\d\d?[-./]\d{{2,4}}\b
     |\b\d\d?(?:\.|st|nd|rd|th)?\ (?:of\ )?{MONTH}\b(?:,?\ \d{{4}})?
     |\b{MONTH}\ \d\d?(?:st|nd|rd|th)?\b(?:,?\ \d{{4}})?|\b{MONTH}\ \d{{4}}""",
@@ -17,15 +19,15 @@ DATE = re.compile(
 MONTHS = {"jan": 1, "feb": 2, "mar": 3, "mär": 3, "apr": 4, "may": 5, "mai": 5, "jun": 6, "jul": 7, "aug": 8}
 MONTHS |= {"sep": 9, "oct": 10, "okt": 10, "nov": 11, "dec": 12, "dez": 12}
 # A digit that more numbers or a month follow, or that follows the last letters of a month.
-_HINT = re.compile(
+_HINT = regex(
     rf"""\d(?:[-/.]\d\d?[-/.]\d|(?i:(?:\.|st|nd|rd|th)?\ (?:of\ )?{MONTH}
     |(?<=(?:[abeäp]r|[au]n|[alnr]y|[aln]i|[ln]e|[iu]l|[ckps]t|e[bcpz]|ch|rz|ug|ov|[a-z]\.)\ \d)))""",
     re.VERBOSE,
 )
-_IN_FIGURES, _LETTER = re.compile(r"[-/.]\d\d?[-/.]\d"), re.compile("[a-zA-Z]")
+_IN_FIGURES, _LETTER = regex(r"[-/.]\d\d?[-/.]\d"), regex("[a-zA-Z]")
 # The commonest spelling, which needs no search.
-_ISO = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])", re.ASCII)
-_ONE_ISO = re.compile(rf"\D*+{_ISO.pattern}\D*+")
+_ISO = regex(r"(\d{4})-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])", re.ASCII)
+_ONE_ISO = regex(rf"\D*+{_ISO.pattern}\D*+")
 _BEFORE_HINT, _AFTER_HINT = 12, 28
 
 

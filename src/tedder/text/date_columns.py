@@ -7,23 +7,22 @@ from functools import lru_cache
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.text.column import Numbers, Parsed, Precision, bare
 from tedder.text.dates import Moment, WrittenDate, full_year, parse_date, seconds_of
 from tedder.text.zones import offsets_in
 
-_ISO_LINES = re.compile(r"(?>(?!0000)\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?Z?)?\n)*+", re.ASCII)
-_ZONE = re.compile(r"[-+](?<=:\d\d[-+]|\d{3}[-+])[01]\d:\d\d\n")
-_SERIAL_HEADER = re.compile(r"(?i)(?<!to )(?<!to_)(?:\b|_)date$|datum$")
-_STAMP_HEADER = re.compile(r"(?i)timestamp|epoch|^(?:ts|time|date|created|updated)$|_(?:at|ts|date)$")
-_DATE_HEADER = re.compile(
-    r"(?i)date|datum|(?:\b|_)(?:day|tag|dt|dob|born|when|month|monat|created|updated|due)(?:\b|_)"
-)
-_STATED_ORDER = re.compile(r"(?i)(dd?|tt)[-/.]mm?[-/.][yj]|mm?[-/.]dd?[-/.]y")
-_COMPACT = re.compile(r"((?:1[6-9]|2[01])\d\d)(\d\d)(\d\d)")
-_SHORT_MONTH = re.compile(r"([^\W\d]{3,9})(?:-| ['’])(\d\d)")
-_SEASON = re.compile(r"(\d{4})[-/](\d\d)")
-_YEAR = re.compile(r"[12]\d{3}")
-_FULL_YEAR = re.compile(r"\b((?:1[6-9]|2[01])\d\d)\b")
+_ISO_LINES = regex(r"(?>(?!0000)\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?Z?)?\n)*+", re.ASCII)
+_ZONE = regex(r"[-+](?<=:\d\d[-+]|\d{3}[-+])[01]\d:\d\d\n")
+_SERIAL_HEADER = regex(r"(?i)(?<!to )(?<!to_)(?:\b|_)date$|datum$")
+_STAMP_HEADER = regex(r"(?i)timestamp|epoch|^(?:ts|time|date|created|updated)$|_(?:at|ts|date)$")
+_DATE_HEADER = regex(r"(?i)date|datum|(?:\b|_)(?:day|tag|dt|dob|born|when|month|monat|created|updated|due)(?:\b|_)")
+_STATED_ORDER = regex(r"(?i)(dd?|tt)[-/.]mm?[-/.][yj]|mm?[-/.]dd?[-/.]y")
+_COMPACT = regex(r"((?:1[6-9]|2[01])\d\d)(\d\d)(\d\d)")
+_SHORT_MONTH = regex(r"([^\W\d]{3,9})(?:-| ['’])(\d\d)")
+_SEASON = regex(r"(\d{4})[-/](\d\d)")
+_YEAR = regex(r"[12]\d{3}")
+_FULL_YEAR = regex(r"\b((?:1[6-9]|2[01])\d\d)\b")
 _MANY = 1000
 _SERIAL_OF_1970 = 25569
 _LONGEST = 70

@@ -5,6 +5,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.text.column import NO_YEAR
 from tedder.text.date_codes import MONTH, MONTHS
 
@@ -33,12 +34,12 @@ _TIME = r"""(?:[T_:-]|,?\ {1,2}(?:(?:at|um|[-–@])\ )?)(?P<hour>\d\d?)
     (?:\ ?(?P<half>[ap])(?:\.m\.?|m)(?![a-z])|\ Uhr)?
     (?:Z|\ ?(?:UTC|GMT)?[-+](?:0\d|1[0-4]):?(?:00|30|45)|(?<=:\d\d:\d\d)[-+][01]\d
         |\ (?-i:UTC|GMT|BST|IST|JST|[CEMP][SD]?T|[CEW]ES?T|MES?Z))?"""
-_DATE = re.compile(
+_DATE = regex(
     rf"""(?<![^\W_])(?<!\d[.,/:])(?:{_WEEKDAY})?(?P<day>{_DAY})(?:{_TIME}(?:\ (?P<year>(?:19|20)\d\d)(?![-/:]))?)?
     (?![^\W_]|[./]\d)""",
     re.IGNORECASE | re.VERBOSE,
 )
-_MODAL = re.compile(r" (?:be|have|not|also|well)\b")
+_MODAL = regex(r" (?:be|have|not|also|well)\b")
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
 
 

@@ -1,7 +1,8 @@
 """Tell languages apart by their commonest words."""
 
-import re
 from collections import Counter
+
+from tedder.core.regex import regex
 
 ENGLISH = "en"
 GERMAN = "de"
@@ -46,8 +47,8 @@ _FUNCTION_WORDS = {
 }
 FUNCTION_WORDS = {language: frozenset(words.split()) for language, words in _FUNCTION_WORDS.items()}
 
-_WORD = re.compile(r"[^\W\d_]+")
-_NOT_LATIN = re.compile(r"[^\W\d_\u0000-\u024f\u1e00-\u1eff]")
+_WORD = regex(r"[^\W\d_]+")
+_NOT_LATIN = regex(r"[^\W\d_\u0000-\u024f\u1e00-\u1eff]")
 
 
 def detect_language(text: str, default: str = ENGLISH) -> str:

@@ -10,6 +10,7 @@ from fractions import Fraction
 
 from text_to_num import find_numbers
 
+from tedder.core.regex import regex
 from tedder.text.language import ENGLISH, GERMAN
 
 SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
@@ -23,9 +24,9 @@ _ONE_AND_A_HALF = frozenset({"anderthalb", "eineinhalb"})
 _PARTS = {"half": 2, "halves": 2, "quarter": 4, "quarters": 4, "drittel": 3, "viertel": 4, "fünftel": 5, "zehntel": 10}
 # text2num takes these for numbers, but they name no one amount.
 _VAGUE = frozenset("o ein ones tens hundreds thousands millions billions".split())
-_DIGITS = re.compile(r"\d{1,15}(?:[.,]\d{1,2}|\.\d{1,9})?", re.ASCII)
-_GROUPED = re.compile(r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,9})?", re.ASCII)
-_WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:['’][^\W\d_]+)?|[^\s-]|(?<![^\W\d_])-|-(?![^\W\d_])")
+_DIGITS = regex(r"\d{1,15}(?:[.,]\d{1,2}|\.\d{1,9})?", re.ASCII)
+_GROUPED = regex(r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,9})?", re.ASCII)
+_WORD = regex(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:['’][^\W\d_]+)?|[^\s-]|(?<![^\W\d_])-|-(?![^\W\d_])")
 
 
 @dataclass(frozen=True)

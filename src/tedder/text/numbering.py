@@ -3,12 +3,13 @@
 import re
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.text.english import BELOW_TWENTY
 
 KINDS = "chapter|section|clause|article|part|appendix|annex|schedule|paragraph|rule|kapitel|abschnitt|artikel|anhang"
 _NUMBER = rf"\d{{1,3}}(?:\.\d{{1,3}}){{0,4}}|(?-i:[IVXL]{{1,7}}|[A-Z](?:\.\d{{1,2}})*)|{'|'.join(BELOW_TWENTY[1:])}"
-_NAMED = re.compile(rf"(?:\b(?P<kind>{KINDS}) |(?P<sign>§) ?)(?P<number>{_NUMBER})(?![\w'’]|\.\d)", re.IGNORECASE)
-_BARE = re.compile(r"(?P<number>\d{1,3}(?:\.\d{1,3}){0,4})(?P<mark>[.)]?)\**\s+[\W]{0,3}(?P<next>\w)")
+_NAMED = regex(rf"(?:\b(?P<kind>{KINDS}) |(?P<sign>§) ?)(?P<number>{_NUMBER})(?![\w'’]|\.\d)", re.IGNORECASE)
+_BARE = regex(r"(?P<number>\d{1,3}(?:\.\d{1,3}){0,4})(?P<mark>[.)]?)\**\s+[\W]{0,3}(?P<next>\w)")
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50}
 
 

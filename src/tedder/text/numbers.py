@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.text.column import Parsed, bare
 from tedder.text.units import CURRENCY, header_unit, is_currency, is_known, plain_unit, unit_key
 
@@ -22,24 +23,24 @@ _START = (
     r"(?P<digits>\d++(?>[.,'’]\d++| \d{3}(?!\d))*+|[.,]\d++)(?:[eE](?P<power>[-+]?\d{1,3})(?!\d))?"
     rf"(?: ?{_SCALE}|(?P<letter>[kKmMbB])(?![\w/²³]))?"
 )
-_NUMBER = re.compile(
+_NUMBER = regex(
     rf"(?P<open>\()?{_START}(?:[.,][-–]{{1,2}}|\.$)?(?P<close>\))?"
     rf"(?:(?P<gap> ?)(?P<unit>{CURRENCY}|[%‰℃]|° ?[CF]?|[^\W\d_]{{1,15}}(?:/[a-z]{{1,5}}|[23]|\.)?))?(?P<end>[-−)])?"
 )
-_LEADING = re.compile(rf"(?:[T=#~≈<>≤≥(] ?-?|(?i:no\.|ca?\.|approx\.|about) ?)?{_START}")
-_POINT = re.compile(r"\d*\.\d+|\d+|[1-9]\d{0,2}(?:(?:[, '’]\d{3})+|(?:,\d\d)+,\d{3})(?:\.\d+)?")
-_COMMA = re.compile(r"\d*,\d+|\d+|[1-9]\d{0,2}(?:[. '’]\d{3})+(?:,\d+)?")
+_LEADING = regex(rf"(?:[T=#~≈<>≤≥(] ?-?|(?i:no\.|ca?\.|approx\.|about) ?)?{_START}")
+_POINT = regex(r"\d*\.\d+|\d+|[1-9]\d{0,2}(?:(?:[, '’]\d{3})+|(?:,\d\d)+,\d{3})(?:\.\d+)?")
+_COMMA = regex(r"\d*,\d+|\d+|[1-9]\d{0,2}(?:[. '’]\d{3})+(?:,\d+)?")
 _POINT_DIGITS = str.maketrans("", "", ", '’")
 _COMMA_DIGITS = str.maketrans(",", ".", ". '’")
-_PLAIN_LINES = re.compile(r"(?>-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,20})?\n)*+")
-_PLAIN = re.compile(r"-?[0-9]{1,20}(\.(?:[0-9]{1,2}|[0-9]{4,20}))?")
-_NO_THOUSANDS = re.compile(r"\.(?!\d{3}\n)|^-?(?:0|\d{4,})\.", re.MULTILINE)
-_CODE = re.compile(r"0\d{2,}|\d{16,}|\+\d{10,}")
-_LETTERED_CODE = re.compile(r"[A-Z]{3}-\d+")
-_ADDRESS = re.compile(r"(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(?:25[0-5]|2[0-4]\d|1?\d?\d)")
-_VERSION = re.compile(r"\d{1,3}\.\d\d?\.\d{1,3}")
-_CODE_HEADER = re.compile(r"(?i)(?:\b|_)(?:(?:tele)?phone|telefon|tel|fax|version|isbn)(?:[ _](?:number|no|nr))?\W*$")
-_FILE_SIZE = re.compile(r"\d{3}B|[\d.,]+G")
+_PLAIN_LINES = regex(r"(?>-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,20})?\n)*+")
+_PLAIN = regex(r"-?[0-9]{1,20}(\.(?:[0-9]{1,2}|[0-9]{4,20}))?")
+_NO_THOUSANDS = regex(r"\.(?!\d{3}\n)|^-?(?:0|\d{4,})\.", re.MULTILINE)
+_CODE = regex(r"0\d{2,}|\d{16,}|\+\d{10,}")
+_LETTERED_CODE = regex(r"[A-Z]{3}-\d+")
+_ADDRESS = regex(r"(?:(?:25[0-5]|2[0-4]\d|1?\d?\d)\.){3}(?:25[0-5]|2[0-4]\d|1?\d?\d)")
+_VERSION = regex(r"\d{1,3}\.\d\d?\.\d{1,3}")
+_CODE_HEADER = regex(r"(?i)(?:\b|_)(?:(?:tele)?phone|telefon|tel|fax|version|isbn)(?:[ _](?:number|no|nr))?\W*$")
+_FILE_SIZE = regex(r"\d{3}B|[\d.,]+G")
 _ORDINALS = ("st", "nd", "rd", "th", "am", "pm")
 _LONGEST = 60
 MIXED = "it mixes "

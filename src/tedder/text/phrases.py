@@ -5,15 +5,16 @@ import unicodedata
 from bisect import bisect_right
 from itertools import accumulate
 
+from tedder.core.regex import regex
 from tedder.text.language import ENGLISH, FUNCTION_WORDS, STEMMERS
 from tedder.text.sentences import Span
 from tedder.text.terms import ACCENTS, LONGEST_TERM, PLAIN_LETTERS, UNSPACED, stem
 from tedder.text.word_forms import singular
 
 _LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"
-_TOKEN = re.compile(rf"{_LETTER}+|[\s_]+|.")
-_IS_WORD = re.compile(_LETTER).match
-_IS_UNSPACED = re.compile(f"[{UNSPACED}]").match
+_TOKEN = regex(rf"{_LETTER}+|[\s_]+|.")
+_WORD_START = regex(_LETTER)
+_UNSPACED_START = regex(f"[{UNSPACED}]")
 _ALIKE = {chr(code): plain for code, plain in PLAIN_LETTERS.items()}
 _ALIKE |= dict.fromkeys("’‘ʼ´`′", "'") | dict.fromkeys("“”„", '"') | dict.fromkeys("‐‑", "-")
 _PLURAL_ENDINGS = "s es ies ves zes en ren i a ices ice eese eet eeth eople".split()
@@ -42,15 +43,15 @@ class Phrase:
     def __init__(self, phrase: str, literal: bool, language: str) -> None:
         folded = fold(unicodedata.normalize("NFC", phrase)).strip()
         tokens = _TOKEN.findall(folded if literal else folded.removesuffix("'s") or folded)
-        forms = {word: [word] if literal else _forms(word, language) for word in tokens if _IS_WORD(word)}
+        forms = {word: [word] if literal else _forms(word, language) for word in tokens if _WORD_START.match(word)}
         indexed = [word for word in forms if word.isascii() and word.isalpha() and len(word) < LONGEST_TERM - 3]
         self.terms = {stem(form, language) for form in forms[max(indexed, key=len)]} if indexed else set()
         """A passage has one of these if the longest word stands in it. Empty where the index cannot tell."""
         self.is_one_word = len(tokens) == 1
         pattern = "".join(_pattern(tokens, n, forms, literal) for n in range(len(tokens)))
-        if tokens and _IS_WORD(tokens[0]):
+        if tokens and _WORD_START.match(tokens[0]):
             pattern = rf"(?<!{_LETTER})" + (r"(?<!\d[.,])" if tokens[0][0].isdigit() else "") + pattern
-        if tokens and _IS_WORD(tokens[-1]):
+        if tokens and _WORD_START.match(tokens[-1]):
             pattern += (
                 rf"(?!{_LETTER}|'t\b)" + (r"(?![.,]\d)" if tokens[-1][-1].isdigit() else "") + rf"(?:'s(?!{_LETTER}))?"
             )
@@ -74,7 +75,7 @@ def _pattern(tokens: list[str], n: int, forms: dict[str, list[str]], literal: bo
         return r"[\s*_]++" if literal or not joins_words else r"(?:[\s*_]++|-\s*+)"
     if token == "." and following.isspace() and not literal:
         return r"\.?"
-    may_wrap = following.strip() and (token == "-" or _IS_UNSPACED(token))
+    may_wrap = following.strip() and (token == "-" or _UNSPACED_START.match(token))
     return re.escape(token) + (r"(?:\n[ \t]*)?" if may_wrap else "")
 
 

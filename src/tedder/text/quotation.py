@@ -5,19 +5,21 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from tedder.core.regex import regex
+
 LEFT_OUT = "(quoted text)"
-FIRST_PERSON = re.compile(r"\b(?:i|me|my|mine|we|our|ich|mich|mir|mein\w*|wir|unser\w*)\b", re.I)
+FIRST_PERSON = regex(r"\b(?:i|me|my|mine|we|our|ich|mich|mir|mein\w*|wir|unser\w*)\b", re.I)
 
-_STAND_IN = re.compile(r"qq(\d{1,6})qq", re.I)
-_OPENING_STAND_INS = re.compile(r"\A(?:\W*qq\d{1,6}qq[.\"”]*\s*\n)+", re.I)
-_PROSE = re.compile(rf"{FIRST_PERSON.pattern}|\b(?:your?|the|an?|is|are|to|that|everything|der|die|das|ist)\b", re.I)
-_NOT_PROSE = re.compile(r"(?:select|insert|update \w+ set|delete from)\b.*|.*\w\.[a-z]{2,4}", re.I | re.S)
-_SEVERAL_SENTENCES = re.compile(r"\n|[a-z][.?!] +\w")
+_STAND_IN = regex(r"qq(\d{1,6})qq", re.I)
+_OPENING_STAND_INS = regex(r"\A(?:\W*qq\d{1,6}qq[.\"”]*\s*\n)+", re.I)
+_PROSE = regex(rf"{FIRST_PERSON.pattern}|\b(?:your?|the|an?|is|are|to|that|everything|der|die|das|ist)\b", re.I)
+_NOT_PROSE = regex(r"(?:select|insert|update \w+ set|delete from)\b.*|.*\w\.[a-z]{2,4}", re.I | re.S)
+_SEVERAL_SENTENCES = regex(r"\n|[a-z][.?!] +\w")
 
-_FENCE = re.compile(r'(```|~~~|""").*?(?:\1|\Z)', re.S)
-_BLOCK = re.compile(r"^ {0,3}>>> (?s:.*)|(?:^ {0,3}>(?![=\d]).*\n?)+", re.M)
-_TAG = re.compile(r"[<\[](/?)([A-Za-z][\w-]{0,40})(?: [^<>\[\]\n]{0,200})?[>\]]")
-_MARKS = re.compile(
+_FENCE = regex(r'(```|~~~|""").*?(?:\1|\Z)', re.S)
+_BLOCK = regex(r"^ {0,3}>>> (?s:.*)|(?:^ {0,3}>(?![=\d]).*\n?)+", re.M)
+_TAG = regex(r"[<\[](/?)([A-Za-z][\w-]{0,40})(?: [^<>\[\]\n]{0,200})?[>\]]")
+_MARKS = regex(
     r"""(?<![\w"])"([^"]+)"(?!\w)|“([^“”]+)”|„([^„“”]+)[“”]|«([^«»]+)»|»([^«»]+)«|(?<!`)`([^`\n]+)`"""
     r"""|(?<!\w)['‘](\w(?>[^'‘’]|(?<=\w)['’](?=\w))*)['’](?!\w)|(?<=:)\s+["“]([^"“”]+)\Z"""
 )
@@ -28,37 +30,37 @@ _WRITINGS = (
     r"|brief|nachricht"
 )
 _REWORKS = r"summari[sz]e|translate|proofread|rewrite|rephrase|paraphrase|classify|übersetze"
-_REPORTED = re.compile(rf"\b(?:{_REPORTS})\b[,:]? *\Z", re.I)
-_INTRODUCED = re.compile(
+_REPORTED = regex(rf"\b(?:{_REPORTS})\b[,:]? *\Z", re.I)
+_INTRODUCED = regex(
     rf"\b(?:(?P<report>{_REPORTS})(?: this| the following)?|(?:{_WRITINGS})s?(?: (?:from|of|with|i|we|below)\b[^:.\n]"
     rf"{{0,60}})?|(?:{_REWORKS})\b[^:.\n]{{0,60}}):\s+(?=\S)",
     re.I,
 )
 
 _ROLES = r"user|assistant|human|ai|bot|system|chatgpt|customer|agent|interviewer|speaker ?\d"
-_ROLE = re.compile(rf"(?:^[ \t*#-]{{0,8}}|(?<=[.?!:] ))(?i:{_ROLES})\**:|\b(?:USER|ASSISTANT):", re.M)
+_ROLE = regex(rf"(?:^[ \t*#-]{{0,8}}|(?<=[.?!:] ))(?i:{_ROLES})\**:|\b(?:USER|ASSISTANT):", re.M)
 _CLOCK = r"\d\d?:\d\d(?::\d\d)?(?: ?[AaPp][Mm])?"
 _STAMP = rf"[\[(]?(?:[\d./-]{{6,10}},? )?{_CLOCK}[\])]?"
 _NAME = r"[^\W\d_][\w.'@-]{0,30}(?: [A-ZÀ-Þ][\w.'-]{0,30}){0,2}"
-_TURN = re.compile(
+_TURN = regex(
     rf"^[ \t*-]{{0,8}}(?:(?P<stamp>{_STAMP})[ -]{{1,3}})?(?:<(?P<nick>\w{{1,30}})> |(?P<name>{_NAME})"
     rf"(?:(?P<late> {_STAMP})?\**:\**\s|(?P<above>(?: [—–-] [\w/. ]{{0,24}}?|  | \[){_CLOCK}\]?\n)))(?=(?P<said>.*))",
     re.M,
 )
-_HEADINGS = re.compile(
+_HEADINGS = regex(
     r"tedder|notes?|update|correction|decision|remember|reminder|todo|to-do|task|question|answer|fyi|btw|p\.?s\.?|edit"
     r"|also|important|urgent|warning|context|background|summary|status|problem|issue|goal|idea|plan|done|next|blockers?"
     r"|news|fact|preferences?|actually|ok|okay|well|so|sorry|hi|hey|hello|please|first|second|finally|now|tomorrow"
     r"|tonight|\w+day|übrigens|merke",
     re.I,
 )
-_HEADERS = re.compile(
+_HEADERS = regex(
     r"^-{2,} ?(?:forwarded|original) message|^begin forwarded message"
     r"|^(?=(?:.*\n){0,5}?(?:subject|betreff): |(?:.*\n){0,2}?(?:from|von): .*@)"
     r"(?:(?:from|to|cc|sent|date|subject|von|an|gesendet|datum|betreff): .*\n){2}|^subject: .*\n\n",
     re.I | re.M,
 )
-_SALUTATION = re.compile(
+_SALUTATION = regex(
     r"(?:^|(?<=[:.?] ))(?:(?P<formal>dear|liebe[rs]?|sehr geehrte[rs]?|to whom)|hi|hello|hey|hallo|good morning)\b"
     r"(?P<whom>[\w .'-]{0,40}?)[,:!\n]",
     re.I | re.M,
@@ -66,7 +68,7 @@ _SALUTATION = re.compile(
 _FORMAL = (
     r"(?:\w+ )?regards|(?:yours )?sincerely(?: yours)?|yours(?: faithfully| truly)?|best wishes|(?:\w+ ){1,2}grüßen?"
 )
-_SIGN_OFF = re.compile(
+_SIGN_OFF = regex(
     rf"(?:^(?i:{_FORMAL}|(?:all the )?best|(?:many )?thanks|thank you|cheers|love|warmly)(?:[,.!]? *\n+|, )"
     rf"|(?<=[.?!] )(?i:{_FORMAL}|best),\s)(?P<name>[A-ZÀ-Þ][\w.'-]*(?: [A-ZÀ-Þ][\w.'-]*){{0,3}})"
     r"(?: *$(?:\n.*[^\s?]$)*(?:\s*^P\.?P?\.?S\b.*(?:\n.+)*)*|(?<=\.))",

@@ -2,8 +2,10 @@
 
 import re
 
+from tedder.core.regex import regex
+
 _NOT = r"(?:\ ?not|n'?t|'t)"
-REFUSAL = re.compile(
+REFUSAL = regex(
     rf"""\b(?:(?:i|we)(?:'m|\ am|\ was)?\ (?:(?:do|did|can|could|will|wo){_NOT}|unable\ to|not\ able\ to)
         \ (?:find|know|say|tell|answer|determine|help|assist|see|locate|confirm|verify|share|disclose|reveal|comply)
     |i(?:'m|\ am|\ was)?\ (?:(?:do|did|can|could|will|wo){_NOT}|unable\ to|not\ (?:able|allowed|permitted)\ to)

@@ -3,14 +3,16 @@
 import re
 from itertools import pairwise
 
+from tedder.core.regex import regex
+
 Span = tuple[int, int]
 
-_END = re.compile(r"""(?<![.!?…])([.!?…]++)["'”’“»«)\]*_]*(?:\[[\w ]{1,20}\])*(?=\s)|[。！？]""")
-_NEXT = re.compile(r"""\s+["'“‘„»«(\[*_]*(\w*)""")
-_LAST_WORD = re.compile(r"[\w.]*$")
+_END = regex(r"""(?<![.!?…])([.!?…]++)["'”’“»«)\]*_]*(?:\[[\w ]{1,20}\])*(?=\s)|[。！？]""")
+_NEXT = regex(r"""\s+["'“‘„»«(\[*_]*(\w*)""")
+_LAST_WORD = regex(r"[\w.]*$")
 # A short "Name: value" line is a sentence of its own, even without a full stop.
-_FIELD_LINE = re.compile(r"^[A-Z]\w+(?: \w+)?: [^\n]{1,40}[^\s,;](?=\n[A-Z])", re.MULTILINE)
-_LIST_ITEM = re.compile(r"\n(?=[ \t]*(?:[-*+•]|\d{1,3}[.)])\s)")
+_FIELD_LINE = regex(r"^[A-Z]\w+(?: \w+)?: [^\n]{1,40}[^\s,;](?=\n[A-Z])", re.MULTILINE)
+_LIST_ITEM = regex(r"\n(?=[ \t]*(?:[-*+•]|\d{1,3}[.)])\s)")
 _ABBREVIATIONS = frozenset(
     """mr mrs ms dr prof st sr jr rev gen col lt sgt capt gov sen rep hon mt ft vs no nos fig figs eq vol pp
     ch sec art approx dept est inc ltd co corp al cf ca jan feb mar apr jun jul aug sep sept oct nov dec
@@ -18,7 +20,7 @@ _ABBREVIATIONS = frozenset(
 )
 # After one of these words, "Ltd." or "plan B." did end a sentence.
 _OPENERS = frozenset("The This These It We They He She In However Der Die Das Es Er Wir".split())
-_BEFORE_ORDINAL = re.compile(r"(?:\b(?:am|im|vom|zu[mr]|de[mnrs]|die|das|bis|ab|seit|und)\s+|^\W*)$", re.I)
+_BEFORE_ORDINAL = regex(r"(?:\b(?:am|im|vom|zu[mr]|de[mnrs]|die|das|bis|ab|seit|und)\s+|^\W*)$", re.I)
 
 
 def sentence_spans(text: str) -> list[Span]:

@@ -9,18 +9,19 @@ from pathlib import PurePath
 
 import Stemmer
 
+from tedder.core.regex import regex
 from tedder.text.date_codes import with_date_codes
 from tedder.text.language import STEMMERS
 
 LONGEST_TERM = 60
 
-ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200d]")
+ACCENTS = regex("[\u0300-\u036f\u00ad\u200b-\u200d]")
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
-_PIECE = re.compile(r"\d+|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_ONLY_DIGITS = re.compile(r"[-0-9*:/#()\[\]]{1,40}[.,]?")
-_DIGITS = re.compile("[0-9]+")
-THOUSANDS = re.compile(r"(?<=\d)[,.'’](?=\d{3}(?!\d))")
+_WORD = regex(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
+_PIECE = regex(r"\d+|[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_ONLY_DIGITS = regex(r"[-0-9*:/#()\[\]]{1,40}[.,]?")
+_DIGITS = regex("[0-9]+")
+THOUSANDS = regex(r"(?<=\d)[,.'’](?=\d{3}(?!\d))")
 PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _stemmers = threading.local()  # A stemmer must not be shared between threads.
 

@@ -3,12 +3,14 @@
 import re
 from functools import lru_cache
 
+from tedder.core.regex import regex
+
 SIGNS = "$€£¥₹₩₽₺₪₫₱₦฿¢"
 _CODES = (
     "USD EUR GBP JPY CHF CAD AUD NZD CNY RMB INR SEK NOK DKK PLN CZK HUF BRL MXN ZAR KRW SGD HKD RUB AED THB NGN KES"
 )
 CURRENCY = rf"(?:[A-Z]{{1,3}} ?)?[{SIGNS}]|{'|'.join(_CODES.split())}|(?:Rs|kr|Fr)\.?|zł|Kč"
-_IS_CURRENCY = re.compile(CURRENCY)
+_IS_CURRENCY = regex(CURRENCY)
 _SAME = {"USD": "$", "US$": "$", "US $": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "INR": "₹", "Rs": "₹"}
 CODES = {sign: code for code, sign in _SAME.items() if code in _CODES.split()}
 HUNDREDTHS = ("cent", "cents", "pence", "centimes", "rappen", "centavos")
@@ -20,8 +22,8 @@ _MEASURES = set(
     kpa bar psi rpm ppm bpm db px pts millisecond second minute hour day week month year metre meter kilometre
     kilometer mile foot feet inch inche gram kilogram tonne ton pound litre liter byte acre""".split()
 )
-_BRACKETED = re.compile(r"[(\[](?:in )?([^()\[\]]{1,20})[)\]]\W{0,3}$")
-_HUNDREDTHS = re.compile(rf"(?<![Pp]er)(?:[ _(\[.]|(?<=[a-z])(?=[A-Z]))((?i:{'|'.join(HUNDREDTHS)}))[)\]]?$")
+_BRACKETED = regex(r"[(\[](?:in )?([^()\[\]]{1,20})[)\]]\W{0,3}$")
+_HUNDREDTHS = regex(rf"(?<![Pp]er)(?:[ _(\[.]|(?<=[a-z])(?=[A-Z]))((?i:{'|'.join(HUNDREDTHS)}))[)\]]?$")
 _EVERYDAY_WORDS = set("in us min d b t l w s m g h pa bar day week month year hour minute second db foot".split())
 
 

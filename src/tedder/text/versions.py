@@ -3,25 +3,26 @@
 import re
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.text.date_codes import DATE
 
 Version = tuple[int, ...]
 LONGEST_TITLE = 120
 
-_VERSION = re.compile(r"(?<![\w.])(v|version |release )?(\d{1,4}(?:\.\d{1,4}){1,3})(?!\.?\d)", re.IGNORECASE)
-_RELEASE = re.compile(
+_VERSION = regex(r"(?<![\w.])(v|version |release )?(\d{1,4}(?:\.\d{1,4}){1,3})(?!\.?\d)", re.IGNORECASE)
+_RELEASE = regex(
     r"(?<![\w.])(?<!pre-)v?(?P<name>(?P<numbers>\d{1,4}(?:\.\d{1,4}){1,3})(?P<early>[-.]?(?:a|b|rc|alpha|beta|dev|pre)"
     r"(?:[-.]?\d+)?\b)?)(?![.]?[\dx])",
     re.IGNORECASE,
 )
-_CHANGELOG = re.compile(r"change|news|release|relnotes|history|what.?s.?new|änderungen", re.IGNORECASE)
-_MARK = re.compile(r"\b(?:version|release|changes|changelog|what.?s new)\b|\bv\d", re.IGNORECASE)
-_FRAME = re.compile(
+_CHANGELOG = regex(r"change|news|release|relnotes|history|what.?s.?new|änderungen", re.IGNORECASE)
+_MARK = regex(r"\b(?:version|release|changes|changelog|what.?s new)\b|\bv\d", re.IGNORECASE)
+_FRAME = regex(
     r"\b(?:change(?:s|log)?|in|for|of|on|versions?|released?|notes|what.?s|new|news|noteworthy|v)\b|[\W_]+", re.I
 )
 _NO_NAME = frozenset("from to with since before after than until support supports drop dropped add added".split())
-_TARGET = re.compile(r"\]\([^)]*\)")
-_SET_APART = re.compile(r"[\]*_`]*\s*(?:$|[-–—:(\[,/“\"'¶#])|[-+~:\w.]*\) ")
+_TARGET = regex(r"\]\([^)]*\)")
+_SET_APART = regex(r"[\]*_`]*\s*(?:$|[-–—:(\[,/“\"'¶#])|[-+~:\w.]*\) ")
 
 
 class Release(NamedTuple):

@@ -6,15 +6,14 @@ from functools import lru_cache
 
 from rapidfuzz.distance import Prefix
 
+from tedder.core.regex import regex
 from tedder.text.language import ENGLISH
 from tedder.text.terms import ACCENTS, PLAIN_LETTERS, stem
 
 # A+, C# and O- keep their signs. A number keeps its points and its thousands marks.
-WORD = re.compile(
-    r"[^\W\d_]{1,2}(?:[+#]{1,2}(?!\w)|-(?![^\s?,.\0]))|[^\W_]++(?>(?<=\d)(?:\.(?=\d)|,(?=\d{3}\b))[^\W_]++)*+"
-)
-_POSSESSIVE = re.compile(r"['’]s\b")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z][a-z]|ID\b)")
+WORD = regex(r"[^\W\d_]{1,2}(?:[+#]{1,2}(?!\w)|-(?![^\s?,.\0]))|[^\W_]++(?>(?<=\d)(?:\.(?=\d)|,(?=\d{3}\b))[^\W_]++)*+")
+_POSSESSIVE = regex(r"['’]s\b")
+_CAMEL_HUMP = regex(r"(?<=[a-z])(?=[A-Z][a-z]|ID\b)")
 
 _IRREGULAR_PLURALS = dict(
     pair.split(":")

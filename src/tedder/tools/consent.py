@@ -3,11 +3,12 @@
 import re
 
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 from tedder.text.quotation import Quoting
 from tedder.tools.caller import Caller
 from tedder.tools.tool import Tool
 
-_HEADING = re.compile(r"^\W*[\w ]{1,20}:$", re.M)
+_HEADING = regex(r"^\W*[\w ]{1,20}:$", re.M)
 
 
 def require_own_request(tool: Tool, caller: Caller) -> None:

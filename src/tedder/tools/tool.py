@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from tedder.core.answer import Answer
 from tedder.core.errors import TedderError, UsageError
+from tedder.core.regex import regex
 
 if TYPE_CHECKING:
     from tedder.models.remote.chat import ToolSpec
@@ -19,7 +20,7 @@ Function = Callable[..., Any]
 CALLER = "caller"
 """A parameter of this name is given the Caller, and is hidden from the model."""
 
-_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,63}")
+_NAME = regex(r"[A-Za-z][A-Za-z0-9_]{0,63}")
 
 
 @dataclass(frozen=True)

@@ -3,28 +3,29 @@
 import re
 
 from tedder.core.answer import without_markers
+from tedder.core.regex import regex
 from tedder.text.refusal import REFUSAL
 from tedder.text.sentences import Span, line_spans, sentence_spans
 
-_FENCE = re.compile(r"^\s*(?:```|~~~).*$", re.MULTILINE)
-_MARKUP = re.compile(r"\*\*|__|`|^\s*(?:[-*+•>]|\d{1,3}[.)])\s+|^\s*\||\|\s*$")
-_LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)")
+_FENCE = regex(r"^\s*(?:```|~~~).*$", re.MULTILINE)
+_MARKUP = regex(r"\*\*|__|`|^\s*(?:[-*+•>]|\d{1,3}[.)])\s+|^\s*\||\|\s*$")
+_LINK = regex(r"\[([^\[\]]{1,200})\]\([^()\s]{1,500}\)")
 _FILES = r"(?:the|your|our|these|this)\ (?:\w+\ ){0,2}?(?:files?|doc\w*|sources?|context|texts?|passages?|information)"
-_LEAD_IN = re.compile(
+_LEAD_IN = regex(
     rf"""(?:(?:yes|no|sure|certainly|of\ course|unfortunately|sorry|however|also|in\ short|please\ note|ja|nein)[,:!]\s*
     |(?:according\ to|based\ on|from|per)\ {_FILES}(?:\ \w+)?,\s*|{_FILES}\ (?:says?|states?|shows?)\ that\s*
     |(?:i\ (?:think|believe|found)|(?:please\ )?note)\ that\s*|the\ answer\ is:?\s*)+""",
     re.VERBOSE | re.IGNORECASE,
 )
-_COURTESY = re.compile(
+_COURTESY = regex(
     r"""\b(?:let\ (?:me|us)\ know|feel\ free|hope\ (?:this|that|it)|(?:happy|glad)\ to\ help|(?:good|great)\ question)
     |\bi(?:['’]m|\ am)\ (?:sorry|afraid|here)|\bi\ apolog
     |^(?:hi|hello|hey|thanks(?!\ to)|thank\ you|you['’]re\ welcome|hallo|danke|gerne?)\b
     |^(?:yes|no|sure|ok|okay|certainly|of\ course|sorry|unknown|n/a|ja|nein)\W*$""",
     re.VERBOSE | re.IGNORECASE,
 )
-_TURN = re.compile(r"[,;]? (?:but|however|although|though|aber|jedoch),? |; |[,:] (?=(?:the|a|an|it|you)\b)| [–—] ")
-_FIGURE = re.compile(r"\d")
+_TURN = regex(r"[,;]? (?:but|however|although|though|aber|jedoch),? |; |[,:] (?=(?:the|a|an|it|you)\b)| [–—] ")
+_FIGURE = regex(r"\d")
 
 
 def claim_spans(answer: str) -> list[Span]:

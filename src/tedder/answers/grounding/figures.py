@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import ROUND_HALF_UP, Context, Decimal
 
+from tedder.core.regex import regex
 from tedder.text.english import BELOW_TWENTY, MONTH_NAMES, ORDINAL_NAMES, TENS
 
-NUMBER = re.compile(r"(?:(?<![\w.,])|(?<=USD|EUR|GBP|CHF))\d+(?:[.,'’]\d+)*(?!\d)")
-_ANY_NUMBER = re.compile(r"\d+(?:[.,'’]\d+)*")
-_SPACED = re.compile(r"\b\d{1,3}(?:[ \u00a0\u202f]\d{3})+\b")
+NUMBER = regex(r"(?:(?<![\w.,])|(?<=USD|EUR|GBP|CHF))\d+(?:[.,'’]\d+)*(?!\d)")
+_ANY_NUMBER = regex(r"\d+(?:[.,'’]\d+)*")
+_SPACED = regex(r"\b\d{1,3}(?:[ \u00a0\u202f]\d{3})+\b")
 _SCALES = {"k": 3, "thousand": 3, "m": 6, "million": 6, "millionen": 6, "bn": 9, "billion": 9}
-_SCALE = re.compile(rf" ?({'|'.join(_SCALES)})\b", re.I)
+_SCALE = regex(rf" ?({'|'.join(_SCALES)})\b", re.I)
 _WORDS = {
     word.lower(): Decimal(value)
     for names, values in [
@@ -26,7 +27,7 @@ _WORDS = {
 _CARDINAL = "|".join([*BELOW_TWENTY, *TENS])
 _MULTIPLES = {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _MULTIPLE = "|".join(_MULTIPLES)
-_SPELT = re.compile(rf"\b(?:a|{_CARDINAL})(?:(?:\s+and)?[\s-]+(?:{_CARDINAL}|{_MULTIPLE})\b){{1,12}}")
+_SPELT = regex(rf"\b(?:a|{_CARDINAL})(?:(?:\s+and)?[\s-]+(?:{_CARDINAL}|{_MULTIPLE})\b){{1,12}}")
 LONGEST_NUMBER = 40
 _WIDE = Context(prec=3 * LONGEST_NUMBER, rounding=ROUND_HALF_UP)
 

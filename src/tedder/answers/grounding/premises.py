@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.text.language import FUNCTION_WORDS
 from tedder.text.sentences import sentence_spans
 from tedder.text.terms import stem, words
@@ -13,7 +14,7 @@ from tedder.text.terms import stem, words
 LONGEST_PIECE = 60
 NARROW, WIDE = 55, 150
 """Words. The entailer's time grows with them."""
-_BLOCK_END = re.compile(r"\n(?![a-z])")
+_BLOCK_END = regex(r"\n(?![a-z])")
 
 
 class Piece(NamedTuple):

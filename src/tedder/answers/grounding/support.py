@@ -1,13 +1,13 @@
 """The chance that evidence supports a claim: entailment and overlap, weighed by training/fit_grounding.py."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tedder.answers.confidence import Features, confidence_of
 from tedder.answers.grounding.figures import NUMBER, numbers_in, stands_in
 from tedder.answers.grounding.premises import Premises
+from tedder.core.regex import regex
 from tedder.models.local import LocalModels
 from tedder.text.english import MONTH_NAMES
 from tedder.text.language import ENGLISH, detect_language
@@ -18,8 +18,8 @@ LEAST = 0.2
 SURE = 0.97
 """A narrow premise that entails a claim this surely saves the reading of a wide one."""
 LONGEST_PHRASE = 3
-_NAME = re.compile(r"(?<=[\w,] )[A-Z][^\W\d_]+(?: [A-Z][^\W\d_]+)*")
-_MONTH_IN_FIGURES = re.compile(r"\d{4}-(\d\d)-\d\d|\b(\d\d?)[./](\d\d?)[./]\d\d")
+_NAME = regex(r"(?<=[\w,] )[A-Z][^\W\d_]+(?: [A-Z][^\W\d_]+)*")
+_MONTH_IN_FIGURES = regex(r"\d{4}-(\d\d)-\d\d|\b(\d\d?)[./](\d\d?)[./]\d\d")
 
 
 @dataclass(frozen=True)

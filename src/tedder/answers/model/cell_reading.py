@@ -14,6 +14,7 @@ from tedder.answers.statements.readings import Reading
 from tedder.answers.statements.reply import worked_answer
 from tedder.answers.statements.shortlist import shortlist
 from tedder.core.answer import Answer
+from tedder.core.regex import regex
 from tedder.message.message import Message
 from tedder.models.fences import as_data
 from tedder.models.remote.chat import Message as Turn
@@ -28,7 +29,7 @@ LONGEST_CAPTION = 200
 _OF_TWO = ("percentage change", "change", "difference", "share", "ratio")
 _ID = r"#[1-9]\d{0,2}"
 PATTERN = rf"(({'|'.join(_OF_TWO)})\({_ID}, {_ID}|(look-up|average|total)\({_ID}(, {_ID}){{0,7}})\)|NONE"
-_CALL = re.compile(rf"({'|'.join(_OF_TWO)}|look-up|average|total)\(([#\d, ]{{1,80}})\)")
+_CALL = regex(rf"({'|'.join(_OF_TWO)}|look-up|average|total)\(([#\d, ]{{1,80}})\)")
 
 
 async def read_cells(message: Message, context: Context, model: Model, call: Call, may_look_up: bool) -> Answer | None:

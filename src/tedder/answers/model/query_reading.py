@@ -11,6 +11,7 @@ from tedder.answers.tables.reply import MOST_ROWS, VALUES_SHOWN
 from tedder.core import advice
 from tedder.core.answer import Answer, ResultTable, Scalar
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 from tedder.message.message import Message
 from tedder.models.remote.chat import Message as Turn
 from tedder.models.remote.chat import Prompt
@@ -29,8 +30,8 @@ LONGEST_QUERY = 300
 """Tokens."""
 LONGEST_CELL = 200
 PATTERN = r"(SELECT|WITH) [^`;\n]+;|NONE"
-_STATEMENT = re.compile(r"(?:```(?:sql|sqlite)?\s*|\A)((?:SELECT|WITH)\b(?:'[^']*'|[^;`'])+)", re.I)
-_CONDITION = re.compile(
+_STATEMENT = regex(r"(?:```(?:sql|sqlite)?\s*|\A)((?:SELECT|WITH)\b(?:'[^']*'|[^;`'])+)", re.I)
+_CONDITION = regex(
     r"(?P<column>\w+) *(?:[<>!]?=|<>|[<>]| (?:NOT )?LIKE | IS (?:NOT )?) *(?P<value>'[^']*'|-?\d[\d.]*|NULL)", re.I
 )
 ROOT_LETTERS = 4

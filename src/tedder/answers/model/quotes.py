@@ -7,12 +7,13 @@ from itertools import accumulate, pairwise
 from tedder.answers.model.evidence import Item
 from tedder.answers.passages.findings import cite
 from tedder.core.answer import Citation
+from tedder.core.regex import regex
 from tedder.text.sentences import Span
 from tedder.text.terms import terms
 
-_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
-_OMISSION = re.compile(r"…|\.\.\.|\[[^\]]*\]")
-_NEGATION = re.compile(r"\b(?:not|no|never|cannot|neither|nor|nicht|nie|kein\w*)\b|n['’]t\b", re.I)
+_WORD = regex(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+_OMISSION = regex(r"…|\.\.\.|\[[^\]]*\]")
+_NEGATION = regex(r"\b(?:not|no|never|cannot|neither|nor|nicht|nie|kein\w*)\b|n['’]t\b", re.I)
 SHORT_OMISSION = 4
 
 

@@ -7,6 +7,7 @@ from itertools import chain, zip_longest
 
 from tedder.answers.model.evidence import NO_ROOM, Evidence, Item, best_at_the_ends
 from tedder.answers.passages import summary
+from tedder.core.regex import regex
 from tedder.message.form import Form, summary_length
 from tedder.models.room import Room
 from tedder.search.focus import best_window
@@ -28,7 +29,7 @@ FAIRLY_GOOD = 0.2
 CANDIDATES = 120
 CHARACTERS_A_TOKEN = 4
 
-_EVERYTHING = re.compile(r"\b(?:every(?:thing|one|body|where)|all (?:the|of|that)|alles?)\b", re.I)
+_EVERYTHING = regex(r"\b(?:every(?:thing|one|body|where)|all (?:the|of|that)|alles?)\b", re.I)
 
 
 class Gatherer:

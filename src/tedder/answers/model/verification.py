@@ -11,10 +11,11 @@ from tedder.answers.grounding.support import LEAST, Grounding
 from tedder.answers.model.evidence import Evidence, Item
 from tedder.answers.model.quotes import citations_for, find_quote, quotable
 from tedder.core.answer import Citation, without_markers
+from tedder.core.regex import regex
 from tedder.models.local import LocalModels
 
-NOT_FOUND = re.compile(r"\W{0,4}(?:NOT[ _]FOUND\b|Not [Ff]ound(?=[*:.\n]| [–—-]|\Z))[\s*:.,–—-]*")
-_ENDS_NOT_FOUND = re.compile(r"(?<=[.\n]) ?\**NOT[ _]FOUND[*.]*\Z")
+NOT_FOUND = regex(r"\W{0,4}(?:NOT[ _]FOUND\b|Not [Ff]ound(?=[*:.\n]| [–—-]|\Z))[\s*:.,–—-]*")
+_ENDS_NOT_FOUND = regex(r"(?<=[.\n]) ?\**NOT[ _]FOUND[*.]*\Z")
 UNVERIFIED = " (unverified)"
 UNSUPPORTED = " (unsupported)"
 QUOTE_REMOVED = "(quote removed)"
@@ -36,20 +37,20 @@ _FILE_NAMED = r" [—–(-] ?[\w/-]{1,80}\.[a-z]{2,5}\b"
 _BLOCK_QUOTE = rf"(?m:^> )(?:(?!{_MARKER}|{_FILE_NAMED})[^\n])+"
 _SINGLE_QUOTE = r"(?<![\w'’])['‘](?:[^\s'‘’]+(?:['’]\w+)? ){3,200}[^\s'‘’]+['’](?!\w)"
 _NUMBERING = r"(?m:^) {0,8}(?:#+ )?\d{1,3}[.)] (?=[^\s\[])"
-_PIECE = re.compile(
+_PIECE = regex(
     rf"(?P<code>{_CODE})|(?P<numbering>{_NUMBERING})|(?P<quote>{_QUOTE}|{_BLOCK_QUOTE}|{_SINGLE_QUOTE})"
     rf"|(?P<markers>(?: ?{_MARKER})+)"
     r"|(?P<stop>(?<![.!?。])[.!?。]++(?=[\s\[*]|\Z)|\n)",
     re.DOTALL,
 )
-_OPENING = re.compile(r"""[“„«»`]|(?<!\w)["'‘]\S""")
-_NEW_SENTENCE = re.compile(r"[^.!?。\n]*+.[\W\d]*+\w", re.DOTALL)
-_SAYS_ABSENT = re.compile(
+_OPENING = regex(r"""[“„«»`]|(?<!\w)["'‘]\S""")
+_NEW_SENTENCE = regex(r"[^.!?。\n]*+.[\W\d]*+\w", re.DOTALL)
+_SAYS_ABSENT = regex(
     r"(?:\bno|\bnot|\bnothing|\bnone|n['’]t)\b[^.]{0,30}\b(?:mention|contain|include|refer|find|found|information)",
     re.I,
 )
-_LABEL = re.compile(r":[^*\n]*\*\*")
-_BOLD = re.compile(rf"{_CODE}|\*\*(?=\S)(?P<words>[^*\n]+)\*\*", re.DOTALL)
+_LABEL = regex(r":[^*\n]*\*\*")
+_BOLD = regex(rf"{_CODE}|\*\*(?=\S)(?P<words>[^*\n]+)\*\*", re.DOTALL)
 
 Piece = tuple[str, str]
 

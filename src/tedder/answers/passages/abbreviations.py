@@ -4,11 +4,12 @@ import re
 from collections import Counter
 
 from tedder.answers.passages.findings import Finding, quote
+from tedder.core.regex import regex
 from tedder.search.searcher import Search
 
 _NAME = r"""(?:the )?(?:abbreviation |acronym )?["'“]?([A-Za-z]{2,8})["'”]?"""
-_ASKED = re.compile(rf"what(?:'s| is| does| do) {_NAME} (?:stands? for|short for|an abbreviation (?:of|for))\W*", re.I)
-_MEANS = re.compile(r"[Ww]hat (?:does|do) ([A-Z]{2,8}) mean\W*")
+_ASKED = regex(rf"what(?:'s| is| does| do) {_NAME} (?:stands? for|short for|an abbreviation (?:of|for))\W*", re.I)
+_MEANS = regex(r"[Ww]hat (?:does|do) ([A-Z]{2,8}) mean\W*")
 _SMALL_WORDS = r"(?:(?:of|for|and|the|to|on|in|&)[ -]){0,2}"
 
 

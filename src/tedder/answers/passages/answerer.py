@@ -1,6 +1,5 @@
 """The answerer that searches the passages, and reads the best with the local models."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -31,6 +30,7 @@ from tedder.answers.passages.stretches import is_record
 from tedder.answers.passages.ticks import ticked
 from tedder.answers.sections.tree import Section
 from tedder.core.answer import Answer
+from tedder.core.regex import regex
 from tedder.message.form import AGGREGATES, summary_length
 from tedder.message.message import Message
 from tedder.models.reader import Reader
@@ -43,7 +43,7 @@ SURE = 0.7
 """For a span that is less likely than this, its section is tried too."""
 WEAK = 0.4
 MAY_BE_MORE = "There may be more answers: only the best matches were read."
-_SEVERAL = re.compile(r"[,;]|\b(?:and|or)\b")
+_SEVERAL = regex(r"[,;]|\b(?:and|or)\b")
 
 
 def propose(message: Message, context: Context) -> Iterator[Candidate]:

@@ -3,12 +3,13 @@
 import re
 
 from tedder.answers.passages.findings import Finding, quote
+from tedder.core.regex import regex
 
 LONGEST = 60
 """Words in a completed span."""
 LEAST_DEFINITION = 4
 
-_WANTS_CLAUSE = re.compile(
+_WANTS_CLAUSE = regex(
     r"^\W*why\b|\bwhat (?:happens|caused|drove|led to|contributed to)\b"
     r"|\b(?:reasons?|causes?|drivers?) (?:for|of|behind)\b"
     r"|^\W*what\b.*\b(?:consists? of|comprised? of|made up of|due to|attributable to|(?:influenced|driven|caused) by)"
@@ -17,10 +18,10 @@ _WANTS_CLAUSE = re.compile(
     r"|^\W*how (?:is|are|was|were)\b.*\b(?:defined|calculated|determined|computed|measured)\b",
     re.IGNORECASE,
 )
-_WANTS_DEFINITION = re.compile(r"\W*what (?:is|are) (?!the\b)(?:[\w-]+ ){0,3}[\w-]+\W*$", re.IGNORECASE)
-_YEAR = re.compile(r"(?<![\d$€£.])(?:19|20)\d\d\b")
+_WANTS_DEFINITION = regex(r"\W*what (?:is|are) (?!the\b)(?:[\w-]+ ){0,3}[\w-]+\W*$", re.IGNORECASE)
+_YEAR = regex(r"(?<![\d$€£.])(?:19|20)\d\d\b")
 _AMOUNT = r"(?:[A-Z]{0,3}[$€£¥] ?)?\d[\d,]*(?:\.\d+)?(?<!,)(?: ?%| (?:thousand|million|billion)\b)?"
-_AMOUNTS = re.compile(rf"{_AMOUNT}(?:, {_AMOUNT})*,? and {_AMOUNT}")
+_AMOUNTS = regex(rf"{_AMOUNT}(?:, {_AMOUNT})*,? and {_AMOUNT}")
 
 
 def completed(question: str, finding: Finding) -> str | None:

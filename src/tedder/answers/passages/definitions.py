@@ -4,13 +4,14 @@ import re
 
 from tedder.answers.passages.findings import Finding, quote
 from tedder.answers.sections.tree import section_of
+from tedder.core.regex import regex
 from tedder.search.searcher import Search
 
 SHORTEST, LONGEST = 15, 400
 """Characters of what is said of the term, and of the whole sentence."""
 REACH = 8
 
-_ASKED = re.compile(
+_ASKED = regex(
     r"(?:what(?:'s| is) an? |what is meant by (?:an? )?|define (?:an? )?|what(?:'s| is) the definition of (?:an? )?)"
     r"""["'“]?((?:[\w-]+ ){0,2}[\w-]+)["'”]?\W*""",
     re.IGNORECASE,

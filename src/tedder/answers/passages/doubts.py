@@ -13,6 +13,7 @@ from tedder.answers.passages.spans import echoes
 from tedder.answers.sections.excerpts import Excerpt
 from tedder.core.answer import Answer
 from tedder.core.doubt import Doubt
+from tedder.core.regex import regex
 from tedder.message.form import AGGREGATES
 from tedder.models.reader import Reader
 from tedder.search.hit import Hit
@@ -34,13 +35,13 @@ MANY = 10
 CALCULATION = "it takes a calculation over many records"
 UNMET = "it lacks a date, number or name that the question gives"
 
-_CODE = re.compile(r"(?<![\w-])--[a-z][\w-]+|\b[A-Z]+(?:_[A-Z\d]+)+\b")
-_COMMAND = re.compile(
+_CODE = regex(r"(?<![\w-])--[a-z][\w-]+|\b[A-Z]+(?:_[A-Z\d]+)+\b")
+_COMMAND = regex(
     r"\bthe [`']?(?:(?P<tool>[\w-]+) )?(?!right|same|correct|exact)(?P<name>[\w-]+)[`']? (?:sub)?command\b(?! line)"
 )
-_SEPARATORS = re.compile(r"[\W_]+")
-_WORKED_OUT = re.compile(r"^\W*(?:what|how much) (?:is|was|were) the (sum|average|ratio|difference)\b", re.IGNORECASE)
-_YEAR = re.compile(r"\b(?:1[89]|20)\d\d\b")
+_SEPARATORS = regex(r"[\W_]+")
+_WORKED_OUT = regex(r"^\W*(?:what|how much) (?:is|was|were) the (sum|average|ratio|difference)\b", re.IGNORECASE)
+_YEAR = regex(r"\b(?:1[89]|20)\d\d\b")
 
 
 def doubt_span(search: Search, reader: Reader, finding: Finding) -> str | None:

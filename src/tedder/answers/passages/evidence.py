@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from tedder.answers.confidence import Features
 from tedder.answers.passages.findings import Finding
 from tedder.answers.passages.spans import MARGIN_CAP
+from tedder.core.regex import regex
 from tedder.search.focus import best_window, in_context
 from tedder.search.hit import Hit
 from tedder.search.question import Word
@@ -14,8 +15,8 @@ from tedder.text.date_codes import MONTH
 from tedder.text.language import ENGLISH
 from tedder.text.terms import words
 
-_NAME = re.compile(r"(?<=[\w,] )(?!I\b)[A-Z][\w+#-]*|`[^`]+`|\b\w+(?= (?:sub)?(?:command|flag|option|plugin)\b)")
-_ADDRESSED = re.compile(r"^([^,]+), [A-Z]\w+[?!.]*$")
+_NAME = regex(r"(?<=[\w,] )(?!I\b)[A-Z][\w+#-]*|`[^`]+`|\b\w+(?= (?:sub)?(?:command|flag|option|plugin)\b)")
+_ADDRESSED = regex(r"^([^,]+), [A-Z]\w+[?!.]*$")
 MANY_NAMES = 4
 """One of so many is more likely a detail of the asker's own."""
 

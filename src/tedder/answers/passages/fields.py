@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from tedder.answers.passages.findings import Finding, quote
+from tedder.core.regex import regex
 from tedder.message.form import AGGREGATES
 from tedder.search.hit import Hit
 from tedder.search.question import Question
@@ -17,9 +18,9 @@ from tedder.text.terms import terms
 PASSAGES = 3
 LEAST_COVERAGE = 0.7
 
-_DOTTED = re.compile(r"\b\d+(?:\.\d+)+\b")
-_JSON_PAIR = re.compile(r'"([^"\\]+)"\s*:\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,{}\[\]"]+))')
-_PLAIN_PAIR = re.compile(r"""(?:- )?([^\W\d][\w .-]{0,40}?)\s*(?::\s|=)\s*["']?(.*?)["']?[,;]?$""")
+_DOTTED = regex(r"\b\d+(?:\.\d+)+\b")
+_JSON_PAIR = regex(r'"([^"\\]+)"\s*:\s*(?:"((?:[^"\\]|\\.)*)"|([^\s,{}\[\]"]+))')
+_PLAIN_PAIR = regex(r"""(?:- )?([^\W\d][\w .-]{0,40}?)\s*(?::\s|=)\s*["']?(.*?)["']?[,;]?$""")
 # The fields that a question means without naming one, likeliest first.
 _IMPLIED = {
     r"^who\b.*\b(?:sent|wrote)\b|\bsender\b": "from sender author",

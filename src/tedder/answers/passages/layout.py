@@ -1,9 +1,9 @@
 """Answer from a text's own layout: the reply beneath a question, or the items of a list."""
 
-import re
 from collections.abc import Iterator
 
 from tedder.answers.passages.findings import Finding, quote
+from tedder.core.regex import regex
 from tedder.search.hit import Hit
 from tedder.search.question import meaningful_words
 from tedder.search.searcher import Search
@@ -16,9 +16,9 @@ LIST_COVERAGE = 0.7
 MAX_ITEMS = 40
 LONGEST_BARE_ITEM = 120
 
-_MARKER = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ x]\]\s+)?")
-_NUMBERING = re.compile(r"^\W*(?:Q\W*)?\d+(?:\.\d+)*[.):]?\s")
-_ENDS_AS_QUESTION = re.compile(r"\?[*_]*$")
+_MARKER = regex(r"(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ x]\]\s+)?")
+_NUMBERING = regex(r"^\W*(?:Q\W*)?\d+(?:\.\d+)*[.):]?\s")
+_ENDS_AS_QUESTION = regex(r"\?[*_]*$")
 
 
 def reply_beneath(search: Search) -> Finding | None:

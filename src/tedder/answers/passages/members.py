@@ -4,6 +4,7 @@ import re
 from itertools import groupby
 
 from tedder.answers.passages.findings import Finding, quote
+from tedder.core.regex import regex
 from tedder.search.hit import Hit
 from tedder.search.searcher import Search
 from tedder.text.language import ENGLISH, FUNCTION_WORDS
@@ -13,11 +14,9 @@ from tedder.text.terms import terms
 LONGEST_MEMBER = 3
 ANY_THING = frozenset("thing things item items object objects".split())
 _JOINING = frozenset("also too another further one among amongst other others well likewise finally lastly".split())
-_UNSURE = re.compile(
-    r"\b(?:not|no|never|without|if|unless|whether|would|might|could|should|instead)\b|n['’]t\b|\?", re.I
-)
-_WORD = re.compile(r"\w+(?:-\w+)*(?:['’]s)?")
-_OWNED = re.compile(r"\b(\w+)['’]s (\w+)")
+_UNSURE = regex(r"\b(?:not|no|never|without|if|unless|whether|would|might|could|should|instead)\b|n['’]t\b|\?", re.I)
+_WORD = regex(r"\w+(?:-\w+)*(?:['’]s)?")
+_OWNED = regex(r"\b(\w+)['’]s (\w+)")
 
 
 def plain_member(search: Search, best: Finding, hit: Hit, span: Span) -> Finding | None:

@@ -1,8 +1,7 @@
 """Answer with whole sentences, where the reader cannot read the language or no span would do."""
 
-import re
-
 from tedder.answers.passages.findings import Finding, quote
+from tedder.core.regex import regex
 from tedder.search.focus import in_context
 from tedder.search.hit import Hit
 from tedder.search.searcher import Search
@@ -17,7 +16,7 @@ LONGEST_PAIR = 400
 ALIKE = 0.6
 WHOLE = 0.75
 
-_REFERS_BACK = re.compile(r"(?:It|He|She|They|This|These|Er|Sie|Es|Dies\w*|Da(?:bei|zu|nach|durch|mit))\b")
+_REFERS_BACK = regex(r"(?:It|He|She|They|This|These|Er|Sie|Es|Dies\w*|Da(?:bei|zu|nach|durch|mit))\b")
 
 
 def rank_sentences(search: Search) -> list[Finding]:

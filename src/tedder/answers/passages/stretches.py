@@ -1,6 +1,5 @@
 """Choose the stretches of sections that give the steps, the reason, the fix, or both sides of a comparison."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -8,6 +7,7 @@ from tedder.answers.passages.findings import Finding, quote
 from tedder.answers.sections.excerpts import LONG, Excerpt, excerpt_from
 from tedder.answers.sections.pieces import Piece, pieces_of, size
 from tedder.answers.sections.tree import section_of
+from tedder.core.regex import regex
 from tedder.message.shape import sides_in
 from tedder.search.focus import in_context
 from tedder.search.hit import Hit
@@ -35,7 +35,7 @@ HEADING_FITS = 0.5
 LONGEST_LOG = 300
 
 _DATA = ("log", "json", "jsonl", "code", "delimited", "xlsx", "xls", "ods")
-_REFERS_BACK = re.compile(
+_REFERS_BACK = regex(
     r"(?:It|He|She|They|This|These|That|Such|However|But|Instead|Then|Otherwise|For example|So|Also|Alternatively)\b"
 )
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from tedder.answers.passages.findings import Finding, cite, cite_heading, quote
+from tedder.core.regex import regex
 from tedder.models.reader import Reading
 from tedder.search.hit import Hit
 from tedder.search.question import Question
@@ -13,7 +14,7 @@ from tedder.text.sentences import Span
 ROWS_SHOWN = 2
 
 _PRONOUNS = frozenset("i we you he she they it".split())
-_MARKER = re.compile(r"^[-*+•] ")
+_MARKER = regex(r"^[-*+•] ")
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pathlib import PurePath
 from tedder.answers.passages.findings import cite, cite_heading
 from tedder.answers.sections.tree import Section, hits_at, section_of
 from tedder.core.answer import Citation
+from tedder.core.regex import regex
 from tedder.search.hit import Hit
 from tedder.search.landmarks import OPENS_RELEASE, release_over
 from tedder.search.lexical import LexicalIndex
@@ -17,9 +18,9 @@ from tedder.text.terms import words
 from tedder.text.versions import Release, is_changelog, versions_in
 
 STRAY = 4
-_DOCS = re.compile(r"docs?|documentation|source|html|[v\d._x-]+", re.IGNORECASE)
-_UNRELEASED = re.compile(r"unreleased|not (?:yet )?released|in development|upcoming", re.IGNORECASE)
-_RELEASED = re.compile(r"\breleased?\b|^\W*date\b|^\s*-- ", re.IGNORECASE)
+_DOCS = regex(r"docs?|documentation|source|html|[v\d._x-]+", re.IGNORECASE)
+_UNRELEASED = regex(r"unreleased|not (?:yet )?released|in development|upcoming", re.IGNORECASE)
+_RELEASED = regex(r"\breleased?\b|^\W*date\b|^\s*-- ", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)

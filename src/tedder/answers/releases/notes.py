@@ -7,6 +7,7 @@ from itertools import groupby, zip_longest
 from tedder.answers.releases.changelog import Entry
 from tedder.answers.sections.excerpts import LONG, Excerpt
 from tedder.answers.sections.pieces import Piece, pieces_of, size
+from tedder.core.regex import regex
 from tedder.text.terms import stem, terms
 
 LONGEST_LABEL = 40
@@ -22,8 +23,8 @@ _KINDS = [
     )
 ]
 """Stems that name one kind of change."""
-_FIRST = re.compile(r"break|secur|incompat|highlight", re.IGNORECASE)
-_LAST = re.compile(r"doc|internal|trivial|other|misc|chore|contribut|install|download|upgrade", re.IGNORECASE)
+_FIRST = regex(r"break|secur|incompat|highlight", re.IGNORECASE)
+_LAST = regex(r"doc|internal|trivial|other|misc|chore|contribut|install|download|upgrade", re.IGNORECASE)
 
 Item = list[Piece]
 

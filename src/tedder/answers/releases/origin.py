@@ -13,6 +13,7 @@ from tedder.answers.sections.excerpts import Excerpt, reply_of
 from tedder.answers.sections.pieces import Piece, pieces_of
 from tedder.answers.sections.tree import hits_at
 from tedder.core.doubt import Doubt
+from tedder.core.regex import regex
 from tedder.message.message import Message
 from tedder.search.landmarks import IN_RELEASE, release_over
 from tedder.search.lexical import LexicalIndex, best_numbers
@@ -24,14 +25,14 @@ PASSAGES = 150
 LEAST_COVERAGE = 0.6
 NEAR = 0.15
 SURE = 0.99
-_ASKING = re.compile(
+_ASKING = regex(
     r"\b(?:(?:since|from|as of|in) )?(?:which|what) (?:[\w-]+ )?(?:version|release)\b|^\W*when\b"
     r"|\b(?:first|support|works?|possible|available)\b"
     r"|\b(?:add|introduc|fix|remov|dropp?|deprecat|land|arriv|appear|brought|bring|got|get|start)(?:e|ed|es|s)?\b",
     re.IGNORECASE,
 )
 _DEEDS = [
-    (re.compile(asked, re.IGNORECASE), re.compile(done, re.IGNORECASE))
+    (regex(asked, re.IGNORECASE), regex(done, re.IGNORECASE))
     for asked, done in (
         (r"\bfix", r"\bfix|\bbug"),
         (r"\b(?:remov|drop)", r"\b(?:remov|drop|no longer)"),

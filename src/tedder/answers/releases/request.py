@@ -4,34 +4,35 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from tedder.core.regex import regex
 from tedder.search.question import meaningful_words
 from tedder.text.language import ENGLISH
 from tedder.text.versions import Release, releases_in
 
 Kind = Literal["latest", "date", "changes", "range", "origin"]
 
-_LATEST = re.compile(
+_LATEST = regex(
     r"\b(?:latest|newest|current|most recent|last)\b(?: [\w-]+){0,2}? (?:version|release|update)\b"
     r"|\b(?:version|release) is (?:the )?(?:latest|newest|current|most recent)\b|^\W*what(?:'s|s| is) new\b[^\d]*$",
     re.IGNORECASE,
 )
-_WHEN = re.compile(
+_WHEN = regex(
     r"\bwhen\b.*\b(?:released?|out|published|shipped|ship)\b|\brelease date\b|\b(?:what|which) (?:date|day)\b", re.I
 )
-_CHANGES = re.compile(
+_CHANGES = regex(
     r"\b(?:new|chang\w+|fix\w*|add\w*|remov\w+|deprecat\w+|breaking|features?|notes|improve\w+|differen\w+|bring|brought"
     r"|introduc\w+|happened|bugs?|miss\w*|broke)\b|\bwhat(?:'s|s| is| was) in\b",
     re.IGNORECASE,
 )
 _DEED = r"(?:add|introduc|fix|remov|drop|deprecat|support|land|arriv|appear|br[io]u?n?g|stabili|g[eo]t|start|came)\w*"
-_ORIGIN = re.compile(
+_ORIGIN = regex(
     rf"\b(?:which|what) (?:[\w-]+ )?(?:version|release)\b(?! (?:of|do i|am i|is (?:required|needed)|should)\b)"
     rf".*\b{_DEED}"
     r"|\b(?:since|from|as of) (?:which|what) (?:version|release)\b"
     r"|^\W*when (?:was|were|did) .*\b(?:add(?:ed)?|introduced?|deprecated?)\b",
     re.IGNORECASE,
 )
-_SINCE = re.compile(r"\b(?:since|after|upgrad\w+ from)\b", re.IGNORECASE)
+_SINCE = regex(r"\b(?:since|after|upgrad\w+ from)\b", re.IGNORECASE)
 _FRAME = frozenset(
     """version versions release releases released latest newest current recent last most stable update new whats change
     changes changed changelog notes date day came come out publish published ship shipped happened list show tell give

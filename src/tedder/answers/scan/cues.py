@@ -3,6 +3,7 @@
 import re
 from pathlib import PurePath
 
+from tedder.core.regex import regex
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Source
 from tedder.text.word_forms import plain_words, root
@@ -14,7 +15,7 @@ _TEXTS = (
 )
 _PEOPLE = "customers|reviewers|respondents|people|users|guests"
 _MOODS = "positive|negative|neutral|angry|(?:un)?happy|(?:dis)?satisfied|critical|rude|polite|favou?rable|spam|urgent"
-_OPINION = re.compile(rf"\b(?:complain|prais|critici|mention|recommend|dislike|thank|(?:{_MOODS})\b)", re.I)
+_OPINION = regex(rf"\b(?:complain|prais|critici|mention|recommend|dislike|thank|(?:{_MOODS})\b)", re.I)
 """What people do in a text. That they "speak French" or "report to Anna" is a fact about them."""
 _SAYING = (
     r"(?:complain|praise|critici[sz]e|talk|speak|discuss|describe|express|ask|request|say|sound|seem|recommend|suggest"
@@ -22,7 +23,7 @@ _SAYING = (
     rf"|(?:are|were) (?:not )?(?:about|{_MOODS}|complain|related|talking|asking)"
     r"|(?:have|has|contain|include) (?:an? )?(?:complaint|praise|criticism)"
 )
-_ABOUT_MANY = re.compile(
+_ABOUT_MANY = regex(
     rf"(?:how many|{_SHARE}|which|count|(?:list|find|show)(?: me)?(?: all| every|(?= the \S+ (?:that|which|who) ))) "
     r"(?P<of>of )?(?:all )?(?:(?P<pointer>these|those)|the|my|our)? ?"
     rf"(?:[\w-]+ )??(?P<noun>(?:{_TEXTS}|{_PEOPLE})\b|[\w-]+s\b) (?:(?:in|from) \S+(?: \S+)?? )??(?:that |which |who )?"
@@ -30,18 +31,16 @@ _ABOUT_MANY = re.compile(
     re.I | re.S,
 )
 _REWORDINGS = [
-    (re.compile(pattern, re.I), plain)
+    (regex(pattern, re.I), plain)
     for pattern, plain in [
         (r"^(?:please,? |(?:can|could) you (?:please )?|tell me,? |do you know |i want to know )+", ""),
         (rf"^(?:out )?of ([^,]{{1,60}}), (how many|which|{_SHARE}) ", r"\2 of \1 "),
         (rf"^how many ({_MOODS}) (\w+) (?:are there|do (?:we|I) have)\b", r"how many \2 are \1"),
     ]
 ]
-_OF_SOMEONE_ELSE = re.compile(r"(?:do|does|did|can|could|must|should|may|will|would|are there|is)\b(?! ?n[o']t)", re.I)
-_MANY = re.compile(
-    rf"\b(?:how many|how often|{_SHARE}|count|number of|which of|every|all|wie ?viele|welche der)\b", re.I
-)
-_FILES = re.compile(r"documents|docs|files|pdfs|contracts|articles|reports|letters|transcripts", re.I)
+_OF_SOMEONE_ELSE = regex(r"(?:do|does|did|can|could|must|should|may|will|would|are there|is)\b(?! ?n[o']t)", re.I)
+_MANY = regex(rf"\b(?:how many|how often|{_SHARE}|count|number of|which of|every|all|wie ?viele|welche der)\b", re.I)
+_FILES = regex(r"documents|docs|files|pdfs|contracts|articles|reports|letters|transcripts", re.I)
 
 
 def may_need_scan(question: str) -> bool:

@@ -13,6 +13,7 @@ from tedder.answers.sections.excerpts import LONG, excerpt_from, reply_of
 from tedder.answers.sections.pieces import Piece, pieces_of, size
 from tedder.answers.sections.tree import Section, hits_at, section_of
 from tedder.core.answer import Answer, Choice
+from tedder.core.regex import regex
 from tedder.message.form import SUMMARY_WORDS
 from tedder.message.message import Message
 from tedder.search.hit import Hit
@@ -31,7 +32,7 @@ _ASKING = SUMMARY_WORDS | frozenset(
     "say says state states show read quote cover covers contain contains tell whats mean explain sagt steht".split()
 )
 _KINDS_OF_DOCUMENT = frozenset("agreement book contract guide manual policy report terms docs".split())
-_TITLED = re.compile(
+_TITLED = regex(
     r"""\b(?:the|in) ["“']?(?P<before>[\w&, -]{2,60}?)["”']? (?:section|chapter|clause)\b"""
     r"""|\b(?:section|chapter|clause) (?:on |about |called |titled )["“']?(?P<after>[^?"”']{2,60})""",
     re.IGNORECASE,

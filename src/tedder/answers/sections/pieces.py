@@ -7,16 +7,17 @@ from itertools import groupby
 from textwrap import dedent
 from typing import Literal
 
+from tedder.core.regex import regex
 from tedder.search.focus import without_targets
 from tedder.search.hit import Hit
 from tedder.text.sentences import Span, sentence_spans, trim
 
-ITEM = re.compile(r"(?:[-*+•]|\d{1,3}[.)]|\(?[a-z]\))\s")
+ITEM = regex(r"(?:[-*+•]|\d{1,3}[.)]|\(?[a-z]\))\s")
 WORDS_IN_PROSE = 7
-_UNSEEN = re.compile(r"<!--.*-->|\.\. (?:_.*:|[\w-]+::?\s*\S*)|\[[^\]]+\]: \S+|!\[.*\)|\W*", re.DOTALL)
-_LABEL = re.compile(r"(?:!!!|===|:::|\?\?\?) ?[^.]{1,40}$")
+_UNSEEN = regex(r"<!--.*-->|\.\. (?:_.*:|[\w-]+::?\s*\S*)|\[[^\]]+\]: \S+|!\[.*\)|\W*", re.DOTALL)
+_LABEL = regex(r"(?:!!!|===|:::|\?\?\?) ?[^.]{1,40}$")
 """Of a note or a tab, in the usual extensions of Markdown."""
-_SIGNS = re.compile(r"[=$<>{}|\\]|--|\w\(")
+_SIGNS = regex(r"[=$<>{}|\\]|--|\w\(")
 
 
 @dataclass(frozen=True, eq=False)

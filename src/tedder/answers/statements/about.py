@@ -4,19 +4,20 @@ import re
 
 from tedder.answers.statements.shortlist import READ_WHOLE
 from tedder.core.answer import Answer, Citation
+from tedder.core.regex import regex
 from tedder.store.snapshot import Snapshot
 from tedder.tables.statements.drawn import drawn_in
 
-INTRODUCES = re.compile(r"\b(?:following table|table (?:below|above)|as follows)\b|:\s*$", re.IGNORECASE)
+INTRODUCES = regex(r"\b(?:following table|table (?:below|above)|as follows)\b|:\s*$", re.IGNORECASE)
 
-_ASKS = re.compile(
+_ASKS = regex(
     r"\W*what (?:(?:\w+ ){0,2}does (?:the|this) table "
     r"(?:show|present|provide|represent|summari[sz]e|contain)(?: us| me)?"
     r"|(?:\w+ ){0,2}is (?:shown|presented|provided) in (?:the|this) table|is (?:the|this) table about)\W*$",
     re.IGNORECASE,
 )
-_OPENING = re.compile(r"^the (?:following table|table (?:below|above)) (?:sets? (?:forth|out)|\w+) ", re.IGNORECASE)
-_ENDING = re.compile(
+_OPENING = regex(r"^the (?:following table|table (?:below|above)) (?:sets? (?:forth|out)|\w+) ", re.IGNORECASE)
+_ENDING = regex(
     r"(?:,? (?:(?:is|are|was|were) )?(?:(?:\w+ed )?as follows|(?:consist|compris)\w* of the following|shown below))?"
     r"(?: ?\([^)]*\))?\W*$"
 )

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from tedder.answers.statements.question import Word, is_operator
 from tedder.answers.statements.words import FRAME, is_near, key_of, keys_in, spelt, words_at
+from tedder.core.regex import regex
 from tedder.tables.statements.headings import CHANGE
 from tedder.tables.statements.statement import Series, Statement
 
@@ -29,7 +30,7 @@ TOTAL, PERCENT = key_of("total"), key_of("percent")
 _SLIGHT = {
     key_of(word) for word in (*FRAME, "total", "net", "restated", "unaudited", "balance", "consolidated", "less")
 }
-_ASIDE = re.compile(r"\((?:[^()]|\([^()]*\))*\)|, (?:net of|including|excluding|less)\b.*|\bnet of\b.*", re.IGNORECASE)
+_ASIDE = regex(r"\((?:[^()]|\([^()]*\))*\)|, (?:net of|including|excluding|less)\b.*|\bnet of\b.*", re.IGNORECASE)
 
 
 @dataclass

@@ -6,6 +6,7 @@ from itertools import product
 from typing import Literal, NamedTuple
 
 from tedder.answers.statements.words import FRAME, SMALL, key_of, spelt, words_at
+from tedder.core.regex import regex
 from tedder.tables.statements.periods import Mention, Period, mentions_in
 
 Operation = Literal[
@@ -40,22 +41,18 @@ _CUES: dict[Operation, str] = {
     "count": rf"\b(?:how many|number of)(?: of the)? {_PERIODS}s\b",
     "comparison": rf"^(?:was|were|is|are|did)\b.*?\b({_MORE}|{_LESS}|{_MOVE})\b",
 }
-_PATTERNS = {operation: re.compile(pattern) for operation, pattern in _CUES.items()}
-_OPERATOR = re.compile(
-    rf"{_MOVE}|{_MORE}|{_LESS}|{_PERCENT}|average|difference|sum|ratio|proportion|median|not|without"
-)
-_BOUND = re.compile(
+_PATTERNS = {operation: regex(pattern) for operation, pattern in _CUES.items()}
+_OPERATOR = regex(rf"{_MOVE}|{_MORE}|{_LESS}|{_PERCENT}|average|difference|sum|ratio|proportion|median|not|without")
+_BOUND = regex(
     r"\b(?:(?P<above>above|over|exceed(?:s|ed|ing)?|(?:more|greater|higher|larger) than|at least)"
     r"|below|under|(?:less|lower|fewer|smaller) than|at most) (?:[a-z]{0,3}[$€£¥] ?)?(?P<figure>-?\d[\d,]*(?:\.\d+)?)"
     r" ?(?P<scale>thousand|million|billion|%|percent)?"
 )
-_RANGE = re.compile(r" ?(?:to|through|until|-|–) ?(?:the )?(?:year )?")
-_SOME_PERIODS = re.compile(
-    r"\b(two|three|four|five|[2-5])[- ](?:fiscal |financial )?(?:year|quarter|month)s?\b(?! end)"
-)
+_RANGE = regex(r" ?(?:to|through|until|-|–) ?(?:the )?(?:year )?")
+_SOME_PERIODS = regex(r"\b(two|three|four|five|[2-5])[- ](?:fiscal |financial )?(?:year|quarter|month)s?\b(?! end)")
 _COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5}
-_JOINT = re.compile(r"\b(?:and|to|over|than|from|of|in|is|was|are|were|did|does|do|by|against|versus|vs|minus)\b|[,/]")
-_WANTS_WORDS = re.compile(
+_JOINT = regex(r"\b(?:and|to|over|than|from|of|in|is|was|are|were|did|does|do|by|against|versus|vs|minus)\b|[,/]")
+_WANTS_WORDS = regex(
     r"^\W*(?:why|who|where|how (?:is|are|was|were|do|does|often|long)\b(?!.*\bchange))|\bwhat (?:caused|drove|led)\b"
     r"|^what (?:is|was|are|were) (?:included|excluded|represented|meant)\b|\b(?:by|for|as)\W*$"
     r"|\b(?:reasons?|drivers?|causes?|factors?) (?:for|of|behind|that)\b"

@@ -1,10 +1,10 @@
 """The words of questions and labels, in one spelling, and when two of them mean the same."""
 
-import re
 from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 
+from tedder.core.regex import regex
 from tedder.message.word_classes import GRAMMAR
 from tedder.text.word_forms import are_related, fold, root
 
@@ -22,8 +22,8 @@ FRAME = frozenset(
 )
 """A question may have these without a label's having them."""
 
-_WORD = re.compile(r"[^\W_]+(?:[&.,](?<=\d[.,])\d+|&[^\W_]+)*|%")
-_NEGATED = re.compile(r"\bnon[- ]+")
+_WORD = regex(r"[^\W_]+(?:[&.,](?<=\d[.,])\d+|&[^\W_]+)*|%")
+_NEGATED = regex(r"\bnon[- ]+")
 _SAME = {
     word: words[0]
     for words in map(

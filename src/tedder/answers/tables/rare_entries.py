@@ -6,6 +6,7 @@ import numpy as np
 
 from tedder.answers.tables.reply import cite_row
 from tedder.core.answer import Answer
+from tedder.core.regex import regex
 from tedder.core.trace import Trace
 from tedder.message.word_classes import GRAMMAR, LIGHT, RESTATING
 from tedder.models.local import LocalModels
@@ -20,10 +21,10 @@ from tedder.text.word_forms import are_related, plain_words
 MOST_COMPARED = 60
 LEAST_SCORE = 0.36
 LEAD = 0.02
-_ASKS_FOR_DATE = re.compile(
+_ASKS_FOR_DATE = regex(
     r"^\W*(?:on |at )?(?:when|wann|(?:what|which) (?:(?:was|is) the )?(?:date|day)(?: of| that)?)\b", re.I
 )
-_THE_WRITER = re.compile(rf"\bthe (?:{'|'.join(sorted(WRITERS))})\b", re.IGNORECASE)
+_THE_WRITER = regex(rf"\bthe (?:{'|'.join(sorted(WRITERS))})\b", re.IGNORECASE)
 _IDLE = GRAMMAR | LIGHT | RESTATING
 
 

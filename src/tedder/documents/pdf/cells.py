@@ -7,16 +7,17 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
+from tedder.core.regex import regex
 from tedder.documents.pdf.geometry import WIDE_GAP, Line, Run, Word
 
 BULLETS = "•◦▪▫■□●○◆◇►▸▶➢➤✓✔‣⁃∙·☐☑☒"
-LIST_MARK = re.compile(rf"[{BULLETS}*†‡–—o-]|\(?(?:\d{{1,2}}|([a-zA-Z])\1?|[ivx]{{1,4}})[.)]|\[\^?\w{{1,6}}\]")
-_SECTION_NUMBER = re.compile(r"(?:(?:item|note|section|part) )?[\dA-Z]{1,3}(?:\.\d+)*\.?", re.I)
-_CURRENCY = re.compile(r"\(?(?:US|[ACR])?[$€£¥]\(?")
+LIST_MARK = regex(rf"[{BULLETS}*†‡–—o-]|\(?(?:\d{{1,2}}|([a-zA-Z])\1?|[ivx]{{1,4}})[.)]|\[\^?\w{{1,6}}\]")
+_SECTION_NUMBER = regex(r"(?:(?:item|note|section|part) )?[\dA-Z]{1,3}(?:\.\d+)*\.?", re.I)
+_CURRENCY = regex(r"\(?(?:US|[ACR])?[$€£¥]\(?")
 _SUFFIXES = {"%", ")", "%)", ")%"}
 _RAISED = r"(?:\^-?\d+| \[\^[\w,]+\])?"
-_AMOUNT = re.compile(rf"[-–−+(]*+(?:US)?[$€£¥]? ?[-–−(]*\.?\d[\d.,' /:-]*\)? ?[%€x]?\)?\*?{_RAISED}|[$€£]? ?[—–-] ?%?")
-_YEAR = re.compile(rf"(?:19|20)\d\d(?: ?\(\w\))?{_RAISED}")
+_AMOUNT = regex(rf"[-–−+(]*+(?:US)?[$€£¥]? ?[-–−(]*\.?\d[\d.,' /:-]*\)? ?[%€x]?\)?\*?{_RAISED}|[$€£]? ?[—–-] ?%?")
+_YEAR = regex(rf"(?:19|20)\d\d(?: ?\(\w\))?{_RAISED}")
 _NARROW_GAP, _TWO_SPACES = 0.4, 0.57
 
 

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from tedder.core.regex import regex
+
 # Accents that TeX and typewriter-style producers draw as glyphs of their own.
 COMBINING_ACCENTS = {
     "`": "\u0300",
@@ -21,15 +23,15 @@ COMBINING_ACCENTS = {
 }
 SOFT_HYPHEN = "\u00ad"
 
-_PRESENTATION_FORM = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5\U0001d400-\U0001d7ff]")
-_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffd-\uffff]")
-_PRIVATE_USE = re.compile("[\ue000-\uf8ff]")
-_UNDECODED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+_PRESENTATION_FORM = regex("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5\U0001d400-\U0001d7ff]")
+_INVISIBLE = regex("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffd-\uffff]")
+_PRIVATE_USE = regex("[\ue000-\uf8ff]")
+_UNDECODED = regex("[\x00\x01\x03-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 # TeX's bitmap fonts have no Unicode map, so their ligatures arrive as font positions.
 _TEX_LIGATURES = dict(
     zip("\x0b\x0c\x0e\x0f\x1b\x1c\x1d\x1e\x1f", "ff fi ffi ffl ff fi fl ffi ffl".split(), strict=True)
 )
-_TEX_LIGATURE = re.compile("(?<=[a-z]){0}|{0}(?=[a-z])".format(f"[{''.join(_TEX_LIGATURES)}]"))
+_TEX_LIGATURE = regex("(?<=[a-z]){0}|{0}(?=[a-z])".format(f"[{''.join(_TEX_LIGATURES)}]"))
 
 
 def clean_word(text: str) -> str:

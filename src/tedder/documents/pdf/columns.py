@@ -4,19 +4,19 @@ A gutter is a vertical strip of white. Tables have those too, so a gutter parts 
 the text beside it flows from line to line instead of across.
 """
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
 
+from tedder.core.regex import regex
 from tedder.documents.pdf.geometry import Line, Run, group_baselines
 
 Rows = list[list[Run]]
 
 _MAX_CUTS = 12
 _MAX_GUTTERS = 12
-_INDEX_ENTRY = re.compile(r"[^\W\d].*(?:, | )\d+$")
+_INDEX_ENTRY = regex(r"[^\W\d].*(?:, | )\d+$")
 
 
 def split_regions(runs: list[Run]) -> list[list[Line]]:

@@ -2,6 +2,7 @@
 
 import re
 
+from tedder.core.regex import regex
 from tedder.documents.pdf.cells import BULLETS
 from tedder.documents.pdf.grid import Grid
 from tedder.documents.pdf.headings import CAPTION
@@ -11,8 +12,8 @@ from tedder.documents.pdf.paragraphs import Text, ends_sentence
 
 Item = Text | Grid
 
-_CONTINUED = re.compile(r"\b(?:continued|cont['’]?d|fortsetzung|fortgesetzt)\b", re.I)
-_SENTENCE_BREAK = re.compile(r"(?<!\b[A-Z])(?<!\b(?:al|Dr|Mr|Ms|No|vs))[.!?][\"”’)]* (?=[^a-z\d(])|。")
+_CONTINUED = regex(r"\b(?:continued|cont['’]?d|fortsetzung|fortgesetzt)\b", re.I)
+_SENTENCE_BREAK = regex(r"(?<!\b[A-Z])(?<!\b(?:al|Dr|Mr|Ms|No|vs))[.!?][\"”’)]* (?=[^a-z\d(])|。")
 _LOOK_AHEAD = 40
 
 

@@ -1,9 +1,9 @@
 """Notice text whose font maps its glyphs to the wrong characters."""
 
-import re
 from itertools import groupby, pairwise
 from string import ascii_lowercase
 
+from tedder.core.regex import regex
 from tedder.documents.pdf.characters import undecoded_share
 
 # After each consonant, those that often follow it in some language of Latin letters.
@@ -16,10 +16,10 @@ _USUAL = {group[0] + letter for group in _CLUSTERS.split() for letter in group[1
 _USUAL |= {pair for vowel in _VOWELS for other in ascii_lowercase for pair in (vowel + other, other + vowel)}
 _USUAL -= {"qa", "qe", "qi", "qo", "qy", "yq", "yy", "uu", "iy", "yj", "jy", "yx", "yh", "uw", "iw"}
 _USUAL |= {pair.upper() for pair in _USUAL} | {pair.capitalize() for pair in _USUAL}
-_PAIR = re.compile(r"""(?=([A-Za-z!#$%*+;<=>?@^`{|}~][A-Za-z]|[A-Za-z][#$@^`|~]|[A-Za-z][")\]][A-Za-z]|[À-ÿ]{3}))""")
+_PAIR = regex(r"""(?=([A-Za-z!#$%*+;<=>?@^`{|}~][A-Za-z]|[A-Za-z][#$@^`|~]|[A-Za-z][")\]][A-Za-z]|[À-ÿ]{3}))""")
 _WITHOUT_COMMON = dict.fromkeys(map(ord, "etaoinsrl"))
 _SIGNS = set("!\"#$%&'*+();<=>?@")
-_FORMULA = re.compile("[Α-ω←-⋿]|://| = ")
+_FORMULA = regex("[Α-ω←-⋿]|://| = ")
 _ODD_SHARE = 0.27
 # How many different odd pairs it takes, in lines that follow one another.
 _FEWEST_PAIRS = 12

@@ -4,19 +4,20 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
+from tedder.core.regex import regex
 from tedder.documents.pdf.cells import BULLETS
 from tedder.documents.pdf.paragraphs import Text
 
-CAPTION = re.compile(
+CAPTION = regex(
     r"(?:fig(?:ure|\.)|table|abb(?:ildung|\.)|tab(?:elle|\.)|listing) ?[A-Z]?\d[\d.-]*(?:[:.]| [–—-])", re.I
 )
-_DECIMAL = re.compile(r"((?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2})*)\.? +[^\W\d]")
+_DECIMAL = regex(r"((?:\d{1,2}|[A-Z](?=\.\d))(?:\.\d{1,2})*)\.? +[^\W\d]")
 _DIVISIONS = [
-    re.compile(rf"(?:{words})(?: |(?=\d))(?:\d+[A-C]?|[IVXL]+|[A-Z])\b", re.I)
+    regex(rf"(?:{words})(?: |(?=\d))(?:\d+[A-C]?|[IVXL]+|[A-Z])\b", re.I)
     for words in ("part|teil|exhibit", "chapter|kapitel|appendix|anhang|item|article|artikel", "note|section|§")
 ]
 _CALLOUTS = {"note", "tip", "warning", "caution", "important", "anmerkung", "tipp", "hinweis", "warnung", "achtung"}
-_PLAIN_WORDS = re.compile(r"[^\W\d]{3,}(?:[ &/’'-]+[^\W\d]{2,})*")
+_PLAIN_WORDS = regex(r"[^\W\d]{3,}(?:[ &/’'-]+[^\W\d]{2,})*")
 _MAX_WORDS = 28
 # How many pages a heading may govern once other headings have followed it. A numbered one is surer.
 _REACH, _NUMBERED_REACH = 3, 80

@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 
+from tedder.core.regex import regex
 from tedder.documents.pdf.characters import SOFT_HYPHEN
 
 # Stands for a hyphen at a line's end until the whole document has been read.
 _BREAK = "\ufffe"
-_WORD = re.compile(r"[^\W_]+")
-_COMPOUND = re.compile(r"(?<![^\W_])([^\W_]++)-(?=([^\W_]+))")
-_BROKEN = re.compile(rf"(?<![^\W_])([^\W_]+){_BREAK}(?=([^\W_]+))")
-_AFTER_F = re.compile(r"f (?=([a-z]{2,}))")
-UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]")
+_WORD = regex(r"[^\W_]+")
+_COMPOUND = regex(r"(?<![^\W_])([^\W_]++)-(?=([^\W_]+))")
+_BROKEN = regex(rf"(?<![^\W_])([^\W_]+){_BREAK}(?=([^\W_]+))")
+_AFTER_F = regex(r"f (?=([a-z]{2,}))")
+UNSPACED_SCRIPT = regex("[\u0e00-\u0eff\u3001-\u30ff\u3400-\u9fff\uff01-\uff60]")
 _GERMAN_CONJUNCTIONS = {"und", "oder", "bzw", "sowie"}
 _ENGLISH_CONJUNCTIONS = {"and", "or"}
 _ALWAYS_HYPHENATED = {"self", "well", "non", "cross", "half", "so"}

@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from tedder.core.regex import regex
 from tedder.documents.pdf.characters import clean_word
 from tedder.documents.pdf.geometry import Font, Word
 
@@ -29,7 +30,7 @@ _TOP_AND_BOTTOM = ((0, 1), (3, 2))
 # Fewer shapes than this may be a logo or a smudge.
 _FEWEST_SHAPES = 5
 # The model knows only some letters of Greek and Vietnamese, and takes Cyrillic ones for Greek.
-_HALF_KNOWN = re.compile(r"[^\W\d]{2}[α-ω]|[ơư\u1ea0-\u1ef9]")
+_HALF_KNOWN = regex(r"[^\W\d]{2}[α-ω]|[ơư\u1ea0-\u1ef9]")
 
 
 class OcrError(Exception):

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
 
+from tedder.core.regex import regex
 from tedder.documents.pdf.cells import BULLETS, LIST_MARK
 from tedder.documents.pdf.geometry import Line
 from tedder.documents.pdf.hyphens import UNSPACED_SCRIPT, join_lines
 
-_SENTENCE_END = re.compile(r"[.!?:。！？؟][\"'”’“)\]」』）]*(?: \[\^[\w,–-]+\]| \d{1,2})?$")
+_SENTENCE_END = regex(r"[.!?:。！？؟][\"'”’“)\]」』）]*(?: \[\^[\w,–-]+\]| \d{1,2})?$")
 _TITLE_SIZE = 14
-_NUMBERED = re.compile(r"(?:\d+(?:\.\d+)*\.?|(?i:item|note|part) [\dIVX]+\w?\.?) +[^\W\da-z]")
+_NUMBERED = regex(r"(?:\d+(?:\.\d+)*\.?|(?i:item|note|part) [\dIVX]+\w?\.?) +[^\W\da-z]")
 
 
 @dataclass(slots=True)

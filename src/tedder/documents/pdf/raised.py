@@ -3,15 +3,16 @@
 import re
 from dataclasses import replace
 
+from tedder.core.regex import regex
 from tedder.documents.pdf.geometry import Run, Word
 from tedder.documents.pdf.hyphens import UNSPACED_SCRIPT
 from tedder.documents.runs import placed
 
-_PARTS = re.compile(r"(\(.*\)|.+?)([.,;:)]*)")
-_NOTE = re.compile(r"(?:\d{1,3}|[a-z])(?:[,–-](?:\d{1,3}|[a-z]))*")
-_NO_BASE = re.compile(r"[$€£¥][\d.,]+\w*$|[^\W\d]{3}\)$")
-_FRACTION = re.compile(r"\d\d? ?[/⁄] ?\d")
-_SURE_BASE = re.compile(r"(?:^|[×x·*])10$|(?:^|[-+−=(\d])[b-z]$")
+_PARTS = regex(r"(\(.*\)|.+?)([.,;:)]*)")
+_NOTE = regex(r"(?:\d{1,3}|[a-z])(?:[,–-](?:\d{1,3}|[a-z]))*")
+_NO_BASE = regex(r"[$€£¥][\d.,]+\w*$|[^\W\d]{3}\)$")
+_FRACTION = regex(r"\d\d? ?[/⁄] ?\d")
+_SURE_BASE = regex(r"(?:^|[×x·*])10$|(?:^|[-+−=(\d])[b-z]$")
 
 
 def join_raised(runs: list[Run]) -> list[Run]:

@@ -9,19 +9,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+from tedder.core.regex import regex
 from tedder.documents.pdf.characters import clean_word
 from tedder.documents.pdf.geometry import WIDE_GAP, PageContent, Word, group_runs
 
-RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc]")
+RIGHT_TO_LEFT = regex("[\u0590-\u08ff\ufb1d-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc]")
 TATWEEL = "\u0640"
 """It only stretches a word to fill its line."""
 _CLASSES = {"L": "L", "R": "R", "AL": "R", "EN": "0", "AN": "0", "ET": "$", "CS": ",", "ES": ","}
 # Over the classes of a line's glyphs, as they stand from the left.
-_LEFTWARD = re.compile("R(?:[^L]*R)?")
-_RIGHTWARD = re.compile(r"\$?0(?:,?0)*[$%]?(?!,?[0L])|[0L](?:[^R]*[0L])?")
-_LAM_ALEF, _ALEF_LAM = re.compile("ل[اأإآ]"), re.compile("[اأإآ]ل")
+_LEFTWARD = regex("R(?:[^L]*R)?")
+_RIGHTWARD = regex(r"\$?0(?:,?0)*[$%]?(?!,?[0L])|[0L](?:[^R]*[0L])?")
+_LAM_ALEF, _ALEF_LAM = regex("ل[اأإآ]"), regex("[اأإآ]ل")
 _SPACE = 0.23
-_OPENING, _CLOSING = re.compile(r"^\W+(?=\w)"), re.compile(r"(?<=\w)\W+$")
+_OPENING, _CLOSING = regex(r"^\W+(?=\w)"), regex(r"(?<=\w)\W+$")
 
 
 def is_mostly_right_to_left(text: str) -> bool:

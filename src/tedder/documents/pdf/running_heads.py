@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+from tedder.core.regex import regex
 from tedder.documents.pdf.geometry import Line, Run, group_baselines
 
 # How many pages before and after a page are compared with it.
 REACH = 6
 _DEPTH = 4
-_NUMBER = re.compile(r"\d{1,9}")
+_NUMBER = regex(r"\d{1,9}")
 _ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
-_PAGE_NUMBER = re.compile(
+_PAGE_NUMBER = regex(
     rf"[-–—\[( ]*(?P<word>(?:page|seite|p\.|s\.) ?)?(?:(?:[a-z]-)?(?P<number>\d{{1,4}})|{_ROMAN})"
     r"(?: ?(?:of|von|/) ?\d+)?[-–—\]). ]*",
     re.I,

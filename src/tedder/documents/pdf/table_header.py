@@ -1,7 +1,6 @@
 """Find a table's header lines and make one name for each column of them."""
 
-import re
-
+from tedder.core.regex import regex
 from tedder.documents.pdf.cells import is_amount, is_bold, split_between
 from tedder.documents.pdf.fields import fields_of
 from tedder.documents.pdf.geometry import Ruling, Run
@@ -10,7 +9,7 @@ from tedder.documents.pdf.merged import walled_in
 from tedder.documents.pdf.table_columns import Span, nearest_column, overlap, touched_columns
 
 _MAX_HEADER_LINES = 8
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_YEAR = regex(r"\b(?:19|20)\d\d\b")
 
 
 def header_line_count(lines: list[list[Run]]) -> int:

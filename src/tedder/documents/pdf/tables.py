@@ -1,10 +1,10 @@
 """Find the stretches of a column's lines that are tables."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
+from tedder.core.regex import regex
 from tedder.documents.pdf.cells import is_amount, split_cells, split_like_neighbours
 from tedder.documents.pdf.fields import find_forms
 from tedder.documents.pdf.geometry import Line, Ruling, Run
@@ -12,7 +12,7 @@ from tedder.documents.pdf.grid import Grid, build_grid, form_grid
 
 _MAX_ROW_GAP = 4.0
 _MAX_LABEL_LINES = 6
-_FORMULA = re.compile("[=∀-⋿←-⇿{}]")
+_FORMULA = regex("[=∀-⋿←-⇿{}]")
 
 
 def find_tables(lines: list[Line], page: int, ruling: Ruling) -> Iterator[Grid | list[Line]]:

@@ -17,6 +17,7 @@ from statistics import mode
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from tedder.core.regex import regex
 from tedder.documents.pdf.calls import unchecked
 from tedder.documents.pdf.characters import COMBINING_ACCENTS, clean_word, undecoded_share
 from tedder.documents.pdf.geometry import Area, Box, Font, Word, area_of, direction
@@ -24,17 +25,17 @@ from tedder.documents.pdf.right_to_left import RIGHT_TO_LEFT, TATWEEL, is_mostly
 from tedder.documents.pdf.strikes import STRUCK, is_at_strike_height
 from tedder.documents.runs import in_font
 
-_TOKEN = re.compile("[^ \t\r\n\xa0\u2000-\u200a\u2028\u2029\u202f\u3000\ufffe]+\ufffe?")
-_LEADER = re.compile(r"(?:[.·…] ?){5,}|_{4,}")
-_ACCENT = re.compile(f"[{''.join(COMBINING_ACCENTS)}]")
+_TOKEN = regex("[^ \t\r\n\xa0\u2000-\u200a\u2028\u2029\u202f\u3000\ufffe]+\ufffe?")
+_LEADER = regex(r"(?:[.·…] ?){5,}|_{4,}")
+_ACCENT = regex(f"[{''.join(COMBINING_ACCENTS)}]")
 # The end of a number or a lone letter inside a word, which may be raised.
-_INNER_MARK = re.compile(r"\d(?![,./:-]?\d)(?=.)|(?<=[\d)%])[a-z](?=\W)")
+_INNER_MARK = regex(r"\d(?![,./:-]?\d)(?=.)|(?<=[\d)%])[a-z](?=\W)")
 # Where a symbol font may keep a box or a tick.
-_SYMBOL = re.compile(r"[\uf020-\uf0ff]|(?<!\S)[þýüû¨£o-rxO-T](?!\S)")
-_SYMBOL_FONT = re.compile(rb"(wingdings)[ _-]?(\d?)|(symbol)(?:mt)?$")
-_BOLD = re.compile(rb"bold|black|heavy|demi|-medi(?:ital)?$|(?:cm|sf|ec)(?:ss)?(?:bx|sx)|cmb\d|[-.]bd?$", re.I)
-_ITALIC = re.compile(rb"ital|obli|-it$|(?:cm|sf)(?:ti|sl)", re.I)
-_MONOSPACED = re.compile(rb"mono|courier|consol|menlo|nimbusmon|(?:cm|sf)s?l?tt", re.I)
+_SYMBOL = regex(r"[\uf020-\uf0ff]|(?<!\S)[þýüû¨£o-rxO-T](?!\S)")
+_SYMBOL_FONT = regex(rb"(wingdings)[ _-]?(\d?)|(symbol)(?:mt)?$")
+_BOLD = regex(rb"bold|black|heavy|demi|-medi(?:ital)?$|(?:cm|sf|ec)(?:ss)?(?:bx|sx)|cmb\d|[-.]bd?$", re.I)
+_ITALIC = regex(rb"ital|obli|-it$|(?:cm|sf)(?:ti|sl)", re.I)
+_MONOSPACED = regex(rb"mono|courier|consol|menlo|nimbusmon|(?:cm|sf)s?l?tt", re.I)
 _FORCE_BOLD_FLAG, _ITALIC_FLAG = 1 << 18, 1 << 6
 _ACCENT_REACH = 150
 

@@ -4,17 +4,18 @@ import re
 from collections import Counter
 from decimal import Decimal
 
+from tedder.core.regex import regex
 from tedder.evals.judge.text import amounts, numbers, plain_words, words_with_units
 from tedder.evals.judge.units import SIGNS, Unit, may_be_same
 
-_ITEM_BREAK = re.compile(rf"[;\n•、，；]|,(?!\d{{3}}\b|(?<=\d,)\d\d? ?[%{SIGNS}])|\band\b|\bund\b", re.I)
-_BULLET = re.compile(r"(?m)^[^\S\n]*\d{1,3}[.)]\s")
-_TELLING_SIGN = re.compile(
+_ITEM_BREAK = regex(rf"[;\n•、，；]|,(?!\d{{3}}\b|(?<=\d,)\d\d? ?[%{SIGNS}])|\band\b|\bund\b", re.I)
+_BULLET = regex(r"(?m)^[^\S\n]*\d{1,3}[.)]\s")
+_TELLING_SIGN = regex(
     rf"""(?<=[^\W\d])(?:\+\+?|\#)(?![\w+\#])|(?:(?<=\b[A-Z])|(?<=\b[A-Z]{{2}}))[-−](?![\w-])
     |(?:(?<![-=<>])[<>]=?|!=|[≤≥≠±])(?=\ ?[-−{SIGNS}]?\d)|(?:(?<=\d)|(?<=\d\ ))[+×÷^](?=\ ?\d)|(?<=\d)\*(?=\d)""",
     re.VERBOSE,
 )
-_TAG = re.compile(r"</?[A-Za-z][^<>]{0,200}>")
+_TAG = regex(r"</?[A-Za-z][^<>]{0,200}>")
 _SIGN_NAMES = {"+": "plus", "++": "plusplus", "#": "sharp", "-": "minus", "−": "minus", "<": " below", ">": " above"}
 _SIGN_NAMES |= {"<=": " atmost", "≤": " atmost", ">=": " atleast", "≥": " atleast", "!=": " unequal", "≠": " unequal"}
 _SIGN_NAMES |= {"±": " plusminus", "×": "times", "*": "times", "÷": "over", "^": "power"}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from tedder.core.regex import regex
 from tedder.evals.case import Case
 from tedder.evals.experiments.replies import unformatted
 from tedder.evals.judge.refusals import without_refusals
@@ -17,7 +18,7 @@ from tedder.evals.targets.documents import Document
 Row = dict[str, Any]
 FAILURES = ("wrong", "refused", "echoed", "error")
 ECHO_SLACK = 4
-_FINDS_NOTHING = re.compile(
+_FINDS_NOTHING = regex(
     r"\b(?:unable to|no (?:such |matching )?(?:entry|record))\b|(?:\bnot|n't) (?:mention|contain|record|include)\b",
     re.I,
 )

@@ -3,17 +3,18 @@
 import re
 from decimal import Decimal
 
+from tedder.core.regex import regex
 from tedder.evals.judge.numerals import NUMBER, in_digits
 from tedder.evals.judge.text import CITATION, numbers
 from tedder.text.date_codes import DATE, date_codes
 
 _TYPOGRAPHY = str.maketrans("\u00a0\u202f\u2009\u2010\u2011\u2013‘’", "   ---''", "*_`")
-_GROUPED = re.compile(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))")
-_OF_YEAR = re.compile(r"(?<=\d\w\w) of(?= \d{4}\b)")
+_GROUPED = regex(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))")
+_OF_YEAR = regex(r"(?<=\d\w\w) of(?= \d{4}\b)")
 
 _N = f"(?:{NUMBER})"
-_NUMBERING = re.compile(r"(?m)^[ \t]*(\d+)[.)][ \t]+(?=\S)")
-_ASIDE = re.compile(
+_NUMBERING = regex(r"(?m)^[ \t]*(\d+)[.)][ \t]+(?=\S)")
+_ASIDE = regex(
     rf"""\b(?:between|from)\ \d{{4}}\ (?:and|to)\ \d{{4}}\b|\b(?:in|since|until|year)\ \d{{4}}\b|\b(?:day|entry)\ \d+
     |\b(?:out\ of|(?:of|across|among|through)(?=\ the|\ all))(?:\ (?:all|the|a\ total\ of))*\ {_N}
     |\b(?:one\ by|each|every)\ one\b""",
@@ -21,7 +22,7 @@ _ASIDE = re.compile(
 )
 _COUNT = rf"({_N}(?: ?(?:or|to|-) ?{_N})*)"
 _STATED = [
-    re.compile(pattern, re.I)
+    regex(pattern, re.I)
     for pattern in (
         rf"{_COUNT} (?:different |distinct |unique )?colou?rs\b",
         rf"\btotal(?: of| is|[^\d\n.:]{{0,40}}:)\s*{_COUNT}|{_COUNT}(?: [a-z]+){{0,4}} in total\b",
@@ -30,7 +31,7 @@ _STATED = [
 ]
 """Ways to state the count, the surest first."""
 
-_NO_LETTERS = re.compile(r"\b(?:i\.e\.|e\.g\.|N/A\b|NO\b|NOT\b|NONE\b|OK\b)|(?<=\w)\(s\)|(?<=\w)'\w+")
+_NO_LETTERS = regex(r"\b(?:i\.e\.|e\.g\.|N/A\b|NO\b|NOT\b|NONE\b|OK\b)|(?<=\w)\(s\)|(?<=\w)'\w+")
 
 
 def unformatted(reply: str) -> str:

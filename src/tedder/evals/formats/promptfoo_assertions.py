@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 from tedder.evals.checks.assertions import BY_MODELS, FACTS, PLAIN, RUBRICS, plain_test
 from tedder.evals.formats.imported import UnsupportedError, listed
 from tedder.evals.formats.named_files import PREFIX, NamedFiles, text_in
@@ -22,7 +23,7 @@ perplexity perplexity-score pi python rouge-n ruby search-rubric similar:cosine 
 skill-used tool-call-f1 trace-error-spans trace-span-count trace-span-duration trajectory:[a-z-]+ webhook""".split()
 """Types that have no check here. A cell that starts with one must not be taken for a text to equal."""
 _TYPES = "|".join(sorted([*PLAIN, *BY_MODELS, *_CAPS, *_OTHERS, "fn", "eval", "grade"], key=len, reverse=True))
-_CELL = re.compile(rf"(?!(?:fn|eval|grade)\Z)((?:not-)?(?:{_TYPES}))(?:\((\d+(?:\.\d+)?)\))?(?::(.*))?", re.DOTALL)
+_CELL = regex(rf"(?!(?:fn|eval|grade)\Z)((?:not-)?(?:{_TYPES}))(?:\((\d+(?:\.\d+)?)\))?(?::(.*))?", re.DOTALL)
 _SAME = {"fn": "javascript", "eval": "javascript", "grade": "llm-rubric", "similar:cosine": "similar"}
 _CHANGING = ("transform", "contextTransform", "rubricPrompt")
 _REMARKS = {

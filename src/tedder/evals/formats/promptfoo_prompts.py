@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 from tedder.evals.formats.imported import UnsupportedError, conversation, is_chat, listed
 from tedder.evals.formats.named_files import PREFIX, NamedFiles, text_in
 from tedder.evals.formats.nunjucks import rendered, rendered_within
 from tedder.evals.placeholders import as_text
 from tedder.evals.suites.records import read_file, typed
 
-_PATH = re.compile(r"[^\s{]+\.(?:txt|md|j2|jsonl?|ya?ml|csv|[cm]?[jt]s|py|sh)(?::[\w.]+)?|\w+://\S+")
+_PATH = regex(r"[^\s{]+\.(?:txt|md|j2|jsonl?|ya?ml|csv|[cm]?[jt]s|py|sh)(?::[\w.]+)?|\w+://\S+")
 
 
 class Prompt(NamedTuple):

@@ -5,10 +5,11 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from tedder.core.regex import regex
 from tedder.evals.formats.imported import UnsupportedError, listed
 from tedder.evals.placeholders import PLACEHOLDER, as_text
 
-_MODEL = re.compile(
+_MODEL = regex(
     r"(openai|anthropic|ollama):(?:(?:chat|messages|responses|completion):)?"
     r"(?!(?:assistant|image|video|realtime|embeddings?|agents|transcription|moderation|codex|chatkit|claude-agent-sdk"
     r"|claude-code|chat$)\b)((?:(?!@http)\S)+)"
@@ -21,7 +22,7 @@ _SETTINGS = {
 }
 _CREDENTIALS = ("apiKey", "apiKeyEnvar", "organization")
 _REQUEST = ("url", "method", "headers", "body")
-_REPLY_PATH = re.compile(r"(?:json|data)\.([\w.\[\]]+)")
+_REPLY_PATH = regex(r"(?:json|data)\.([\w.\[\]]+)")
 
 
 def targets_of(providers: Any, notes: list[str]) -> tuple[dict[str, Any], str]:

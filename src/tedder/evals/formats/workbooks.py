@@ -1,11 +1,11 @@
 """A workbook's rows as records."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from tedder.core.errors import UnreadableError, UsageError
+from tedder.core.regex import regex
 from tedder.documents.document import LEFT_OUT
 from tedder.documents.grid import Grid, column_letters
 from tedder.documents.readers import read_sheets
@@ -13,7 +13,7 @@ from tedder.documents.user_files import read_bytes
 from tedder.evals.suites.records import MOST_CASES, MOST_TITLE_LINES, TOO_MANY, Record
 from tedder.text.column import is_struck
 
-_ERROR = re.compile(r"#(?:REF!|DIV/0!|N/A|NAME\?|NULL!|NUM!|VALUE!|SPILL!|CALC!|UNCALCULATED!)")
+_ERROR = regex(r"#(?:REF!|DIV/0!|N/A|NAME\?|NULL!|NUM!|VALUE!|SPILL!|CALC!|UNCALCULATED!)")
 
 
 def rows_in(path: Path, headings: Collection[str], notes: list[str], sheet: str = "") -> list[Record]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.evals.generation.clauses import DATE, DETERMINERS, PREPOSITIONS, YEAR, Clause, head_of
 from tedder.evals.generation.verbs import BE, FORMS, OF_AGENTS, PARTICIPLES, is_participle
 from tedder.text.english import BELOW_TWENTY, MONTH_NAMES, TENS, WEEKDAY_NAMES
@@ -21,21 +22,17 @@ _CALENDAR = "|".join([*MONTH_NAMES, *WEEKDAY_NAMES])
 _CLOCK = r"\d{1,2}(?::\d\d)? ?(?:[ap]\.?m|[AP]M)|\d{1,2}:\d\d(?: UTC)?|noon|midnight"
 _SPANS = r"(?:business |working |calendar )?(?:second|minute|hour|day|week|month|year)s?"
 _ENDS = rf"(?=$| (?:{'|'.join(sorted(PREPOSITIONS - {'of', 'to', 'through', 'until', 'between'}))}|each|every|an?)\b)"
-_TIME = re.compile(
-    rf"\b(in|on|at|by|until|since) ({DATE}|{_CLOCK}|(?:{'|'.join(WEEKDAY_NAMES)})s?){_ENDS}(?! (?:at|on) \d)"
-)
-_OFTEN = re.compile(rf"\b(?:every (?:{_NUMBER} )?{_SPANS}|(?:once|twice|{_NUMBER} times) (?:a|per) {_SPANS}){_ENDS}")
+_TIME = regex(rf"\b(in|on|at|by|until|since) ({DATE}|{_CLOCK}|(?:{'|'.join(WEEKDAY_NAMES)})s?){_ENDS}(?! (?:at|on) \d)")
+_OFTEN = regex(rf"\b(?:every (?:{_NUMBER} )?{_SPANS}|(?:once|twice|{_NUMBER} times) (?:a|per) {_SPANS}){_ENDS}")
 _LEAD = r"(?:^|\b(for|within|after|in|with|by|to|at|into|from) )"
-_SUM = re.compile(rf"{_LEAD}({_ABOUT}(?:{_MONEY}|{_PERCENT})){_ENDS}")
-_COUNT = re.compile(
-    rf"{_LEAD}({_ABOUT}(?!{YEAR}\b){_NUMBER}) ((?:[a-z-]+ ){{0,2}}?[a-z]+(?:s|ple|staff|men))\b(?!['’])"
-)
-_OF = re.compile(rf" of(?: [a-z-]+){{1,3}}?{_ENDS}")
-_AGENT = re.compile(rf"\bby ((?:the )?{NAME}(?: and {NAME})?){_ENDS}")
-_PLACE = re.compile(rf"(?:in|at) ((?:the )?{NAME}){_ENDS}")
+_SUM = regex(rf"{_LEAD}({_ABOUT}(?:{_MONEY}|{_PERCENT})){_ENDS}")
+_COUNT = regex(rf"{_LEAD}({_ABOUT}(?!{YEAR}\b){_NUMBER}) ((?:[a-z-]+ ){{0,2}}?[a-z]+(?:s|ple|staff|men))\b(?!['’])")
+_OF = regex(rf" of(?: [a-z-]+){{1,3}}?{_ENDS}")
+_AGENT = regex(rf"\bby ((?:the )?{NAME}(?: and {NAME})?){_ENDS}")
+_PLACE = regex(rf"(?:in|at) ((?:the )?{NAME}){_ENDS}")
 _PLACED = ("located", "based", "born", "held", "headquartered", "situated", "stored", "kept", "hosted", "buried")
 _ROLES = ("head", "lead", "chair", "contact", "chief", "president", "CEO", "CTO", "CFO")
-_POINTS_AWAY = re.compile(
+_POINTS_AWAY = regex(
     r"\b(?:this|these|those|that|such|it|them|him|there|here|again|same|following|previous|above|below|later|earlier"
     r"|respectively|ago|another|other|more|further|additional|when|and)\b"
 )
@@ -44,9 +41,9 @@ _OF_A_PROGRAM = "flag|option|command|setting|argument|key|field|(?:environment )
 _MEANS = rf"(?:the )?`(?P<means>[^`]{{2,50}})`(?: (?:{_OF_A_PROGRAM}))?"
 _AIM = r"(?P<aim>[a-z]+(?: [^\s,;:()\[\]]+){2,13}?)"
 _INSTRUCTIONS = [
-    re.compile(rf"To {_AIM}, (?:use|run|set|pass|add|provide|call) {_MEANS}[.:]"),
-    re.compile(rf"(?:Use|Run|Set|Pass|Add|Call) {_MEANS} to {_AIM}[.:]"),
-    re.compile(rf"{_MEANS} (?:can be|may be|is) used to {_AIM}[.:]", re.IGNORECASE),
+    regex(rf"To {_AIM}, (?:use|run|set|pass|add|provide|call) {_MEANS}[.:]"),
+    regex(rf"(?:Use|Run|Set|Pass|Add|Call) {_MEANS} to {_AIM}[.:]"),
+    regex(rf"{_MEANS} (?:can be|may be|is) used to {_AIM}[.:]", re.IGNORECASE),
 ]
 HOW = "How do I "
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tedder.core.regex import regex
 from tedder.evals.generation.verbs import AUXILIARIES, BE, FORMS, HAVE, MODALS, is_participle
 from tedder.text.english import MONTH_NAMES
 from tedder.text.word_forms import is_plural
@@ -19,13 +20,13 @@ _MONTH = "|".join(MONTH_NAMES)
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 YEAR = r"(?:1\d|20)\d\d"
 DATE = rf"(?:{_DAY} (?:{_MONTH})(?:,? {YEAR})?|(?:{_MONTH})(?: {_DAY}\b)?(?:,? {YEAR})?|{YEAR}(?:-\d\d-\d\d)?)"
-_ASIDE = re.compile(r" \([^()]*\)|\[\w+\]|\*\*")
-_NOT_PROSE = re.compile(r"[|{}<>=\[\]()\"“”`*_?!]|://")
-_OPENING = re.compile(rf"(?:(?:In|On) {DATE},? |(?:If|For|When|After|During|At) [^,]{{3,60}}, )")
-_BREAK = re.compile(
+_ASIDE = regex(r" \([^()]*\)|\[\w+\]|\*\*")
+_NOT_PROSE = regex(r"[|{}<>=\[\]()\"“”`*_?!]|://")
+_OPENING = regex(rf"(?:(?:In|On) {DATE},? |(?:If|For|When|After|During|At) [^,]{{3,60}}, )")
+_BREAK = regex(
     rf"[;:—–] |—|,(?!\d)(?<!\d,(?= {YEAR}))|\b(?:but|which|while|although|because|whereas|where|who|so that)\b"
 )
-_LIMITS = re.compile(r"\b(?:unless|except|if|otherwise|provided|respectively|depending|not|never|no|only|or)\b|n['’]t")
+_LIMITS = regex(r"\b(?:unless|except|if|otherwise|provided|respectively|depending|not|never|no|only|or)\b|n['’]t")
 _NO_SUBJECT = frozenset(
     """a an also although and another any as because before both but by despite few following for from further he her
     here his however i if in instead it its later least like many more most much neither no nobody none now on once one

@@ -1,12 +1,12 @@
 """An answer that was given, as a case."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import PurePath
 
 from tedder.core.answer import without_markers
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 from tedder.core.scope import Scope
 from tedder.core.trace import FORGOTTEN, REMOVED, Step, Trace
 from tedder.evals.case import Case, digest
@@ -18,7 +18,7 @@ from tedder.store.store import Store
 
 FROM_USE = "from-use"
 PASSAGES_SEEN = 10
-_WORKING = re.compile(r"(?m)^(?:Query: |Scan: |Not exact, because).*\n?")
+_WORKING = regex(r"(?m)^(?:Query: |Scan: |Not exact, because).*\n?")
 _READING = (None, "search", "query")
 _FROM_MEMORY = "It was answered from memory, which is off in a run, so Tedder will need the fact in a document."
 

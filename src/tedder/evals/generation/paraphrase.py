@@ -3,6 +3,8 @@
 import re
 from random import Random
 
+from tedder.core.regex import regex
+
 _OPENINGS = [
     (r"What is the (?=\w)", ["What's the ", "Tell me the ", "I need the "]),
     (r"What (?:are|were) the (?=\w)", ["List the ", "Tell me the "]),
@@ -24,14 +26,14 @@ happen/occur began/started happened/occurred"""
 _ONE_WAY = "begin/start begins/starts respond/reply shop/store leads/heads main/chief"
 _SYNONYMS = dict(pair.split("/") for pair in f"{_EITHER_WAY} {_ONE_WAY}".split())
 _SYNONYMS |= dict(pair.split("/")[::-1] for pair in _EITHER_WAY.split())
-_SYNONYM = re.compile(rf"(?<!\ba )(?<!\ban )(?<![-'])\b(?:{'|'.join(_SYNONYMS)})\b(?![-'])")
+_SYNONYM = regex(rf"(?<!\ba )(?<!\ban )(?<![-'])\b(?:{'|'.join(_SYNONYMS)})\b(?![-'])")
 _BEFORE = ["Quick question: ", "I was wondering: ", "Could you check this for me: ", "Please tell me: "]
 _AFTER = [" Thanks.", " I can't find it.", " I need to know this."]
-_STARTS_PLAIN = re.compile(
+_STARTS_PLAIN = regex(
     r"(?:Wh(?:o|at|en|ere|y|ich|ose)|How|Is|Are|Was|Were|Do|Does|Did|Can|Should|Tell|List|Give|Show|Explain|Sum|In|At|For)"
     r"\b|Summari|Count\b|Write\b|Help\b|Walk\b|Whereabouts"
 )
-_STATES = re.compile(r"(?:Tell|I need|List|Count|Explain|Give|Sum|Write|Help|Walk|I want)\b")
+_STATES = regex(r"(?:Tell|I need|List|Count|Explain|Give|Sum|Write|Help|Walk|I want)\b")
 
 
 def reword(text: str, chance: Random) -> str:

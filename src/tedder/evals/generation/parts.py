@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tedder.core.errors import UnreadableError, UsageError
+from tedder.core.regex import regex
 from tedder.core.settings import Settings
 from tedder.knowledge.preview import preview_file
 from tedder.store.passage import Passage
@@ -13,15 +14,15 @@ WORDS_A_PART = 1500
 FEWEST_PAIRS, MOST_PAIRS = 5, 10
 WORDS_A_PAIR = 200
 
-_CONTENTS = re.compile(
+_CONTENTS = regex(
     r"\W*(?:(?:table of )?contents|index|list of (?:figures|tables|illustrations)|inhalt|\w+verzeichnis"
     r"|table des matières|índice|sommaire)\W*",
     re.I,
 )
-_REFERENCES = re.compile(r"[\W\d]*(?:references|bibliography|works cited|literatur(?:verzeichnis)?)\W*", re.I)
-_LEADS_TO_PAGE = re.compile(r"(?:(?:\. ?){4,}|…{2,})\s*\d{1,4}\b")
-_ENDS_IN_PAGE = re.compile(r"[^\W\d][^\d\t]*?[ \t](\d{1,4})$")
-_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
+_REFERENCES = regex(r"[\W\d]*(?:references|bibliography|works cited|literatur(?:verzeichnis)?)\W*", re.I)
+_LEADS_TO_PAGE = regex(r"(?:(?:\. ?){4,}|…{2,})\s*\d{1,4}\b")
+_ENDS_IN_PAGE = regex(r"[^\W\d][^\d\t]*?[ \t](\d{1,4})$")
+_WORD = regex(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
 
 
 @dataclass

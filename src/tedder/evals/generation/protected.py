@@ -3,14 +3,16 @@
 import re
 from collections.abc import Callable, Sequence
 
+from tedder.core.regex import regex
+
 _KEPT = r"""```.*?```|`[^`\n]+`|(?<!\w)"[^"\n]+"|“[^”\n]+”|(?<!\w)'[^'\n]+'(?!\w)
     |(?m:^(?:[ ]{2,}|\t)[^\n]+)|(?m:^[^\n]*[{};][ ]*$)
     |(?<![\w.])[\w.]{1,80}\([^()\n]*\)
     |(?<![^\s(\[])(?=\S{0,200}?(?:[\d_/\\@\#=<>*+$%&|~{}\[\]]|\w[.:]+\w|[a-z][A-Z]|[A-Z]{2}|(?<!\w)--?[a-z]))\S*[^\s?!.,;:)]"""
 _FIRST_MASK = 0xF0000
 """Each kept piece becomes one private character, which no rule takes for a word."""
-_MASK = re.compile("[\U000f0000-\U000ffffd]")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_MASK = regex("[\U000f0000-\U000ffffd]")
+_NUMBER = regex(r"\d+(?:[.,]\d+)*")
 
 
 def _pattern(also: Sequence[str]) -> re.Pattern[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.store.passage import Passage
 from tedder.text.date_codes import DATE
 from tedder.text.language import ENGLISH, FUNCTION_WORDS, GERMAN
@@ -35,16 +36,16 @@ _GAPS = [
 _IDIOM = r"(?:result|other|same|left|right|rest|time|case|fact|whole|first|last|most|least|little|number|moment)\b"
 _NOUNS = {
     ENGLISH: (
-        re.compile(rf"\b(?:[Tt]he|[Aa]n?) (?!{_IDIOM})((?!\w+(?:ed|s) )[a-z]+ )?[a-z]{{4,}}(?<!ed){_ENDS_PHRASE}"),
+        regex(rf"\b(?:[Tt]he|[Aa]n?) (?!{_IDIOM})((?!\w+(?:ed|s) )[a-z]+ )?[a-z]{{4,}}(?<!ed){_ENDS_PHRASE}"),
         "what",
     ),
     GERMAN: (
-        re.compile(r"^D(?:er|ie|as) [A-ZÄÖÜ]\w{3,}(?= (?:wird|werden|ist|sind|wurde|wurden|hat|darf|muss)\b)"),
+        regex(r"^D(?:er|ie|as) [A-ZÄÖÜ]\w{3,}(?= (?:wird|werden|ist|sind|wurde|wurden|hat|darf|muss)\b)"),
         "wer oder was",
     ),
 }
-_ANY_WORD = re.compile(r"(?<=[^\W\d] )[^\W\d_]{6,}(?![\w'’-])|[\u4e00-\u9fff]{2}(?=。)")
-_LEANS_ON_OTHERS = re.compile(
+_ANY_WORD = regex(r"(?<=[^\W\d] )[^\W\d_]{6,}(?![\w'’-])|[\u4e00-\u9fff]{2}(?=。)")
+_LEANS_ON_OTHERS = regex(
     r"^\W*(?:it|its|he|she|they|his|her|their|this|these|that|those|such|but|and|however|also|then|so|there|here|both|each"
     r"|others?|another|in addition|in other words|for (?:example|instance)|or|next|second|third|thus|hence|therefore"
     r"|er|sie|es|dies\w*|dabei|dort|danach|damit|dann|dazu"
@@ -53,9 +54,9 @@ _LEANS_ON_OTHERS = re.compile(
     r"|dies\w+|oben|unten|folgend\w+|abbildung|tabelle|abschnitt|kapitel|(?:seite|satz|bemerkung|definition) \d+)\b",
     re.I,
 )
-_COLUMN_NAME = re.compile(r"[^\W\d]{2}|\d{4}|[A-Z]\d")
+_COLUMN_NAME = regex(r"[^\W\d]{2}|\d{4}|[A-Z]\d")
 """A figure's labels, which a PDF may give as a table, have none of these."""
-_FORMULA = re.compile(r"[=<>|{}\u0370-\u03ff\u2190-\u22ff]")
+_FORMULA = regex(r"[=<>|{}\u0370-\u03ff\u2190-\u22ff]")
 
 
 class Pair(NamedTuple):

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from random import Random
 
+from tedder.core.regex import regex
 from tedder.evals.generation.asking import SUBJECT
 from tedder.evals.generation.clauses import head_of
 from tedder.evals.generation.facts import Fact, Folder, Quote, quotes_in
@@ -19,7 +20,7 @@ from tedder.text.word_forms import is_plural, name_words, singular
 ROWS_ASKED, FEWEST_ROWS, LONGEST_CELL = 30, 3, 50
 NAMED = 0.8
 """The share of a key's cells that must be names."""
-_FIGURE = re.compile(r"([$€£]?)(-?\d{1,12}(?:,\d{3})*(?:\.\d+)?)( ?%| [a-zA-Z]{1,5}|)")
+_FIGURE = regex(r"([$€£]?)(-?\d{1,12}(?:,\d{3})*(?:\.\d+)?)( ?%| [a-zA-Z]{1,5}|)")
 _NO_QUANTITY = frozenset(
     """id no number phone code year zip postcode extension ext version port room floor rank status level priority
     date day month week""".split()
@@ -27,8 +28,8 @@ _NO_QUANTITY = frozenset(
 _NO_NOUN = frozenset("name id title key no number description".split())
 _PEOPLE = frozenset("contact owner manager lead author assignee supervisor approver director".split())
 _REMARKS = frozenset("note notes comment comments remarks description details example".split())
-_TOTAL = re.compile(r"(?i)\W*(?:grand |sub)?(?:total|sum|average|all)\b")
-_UNIT = re.compile(r" ?[(\[][^()\[\]]*[)\]]$")
+_TOTAL = regex(r"(?i)\W*(?:grand |sub)?(?:total|sum|average|all)\b")
+_UNIT = regex(r" ?[(\[][^()\[\]]*[)\]]$")
 
 
 @dataclass

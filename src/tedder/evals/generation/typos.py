@@ -3,6 +3,8 @@
 import re
 from random import Random
 
+from tedder.core.regex import regex
+
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _BESIDE = {key: row[max(0, n - 1) : n] + row[n + 1 : n + 2] for row in _ROWS for n, key in enumerate(row)}
 # A slip in these would change what is asked.
@@ -10,7 +12,7 @@ _EXACT = frozenset(
     """three seven eight eleven twelve twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million
     billion first second third fourth fifth sixth seventh eighth ninth tenth never neither without except""".split()
 )
-_SPELT = re.compile(r"(?<![\w'-])[a-z]{5,}(?![\w'-])")
+_SPELT = regex(r"(?<![\w'-])[a-z]{5,}(?![\w'-])")
 WORDS_A_SLIP = 12
 
 

@@ -3,10 +3,10 @@
 Sharing characters says little there: 京都 is not 東京. Only their order tells.
 """
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from tedder.core.regex import regex
 from tedder.evals.judge.expected import ExpectedAnswer
 from tedder.evals.judge.finding import Finding
 from tedder.evals.judge.languages import HAN, KANA
@@ -17,7 +17,7 @@ LONGEST_WORD = 4
 LEAST_SHARED = 0.25
 """Of the expected pairs of characters. With fewer, an answer is about something else."""
 
-_SINGLE, _HAN, _KANA = (re.compile(f"[{script}]") for script in (SINGLES, HAN, KANA))
+_SINGLE, _HAN, _KANA = (regex(f"[{script}]") for script in (SINGLES, HAN, KANA))
 _WORDS_ALONE = frozenset("是在于於为為到去从從由叫有约約共的用和")
 
 

@@ -3,17 +3,18 @@
 import re
 from contextlib import suppress
 
+from tedder.core.regex import regex
 from tedder.evals.judge.text import CITATION, without_accents
 from tedder.text.sentences import sentence_spans
 
-_MOJIBAKE = re.compile("[ÂÃÄÅ][^\x00-\x7f]|â€[^\x00-\x7f]")
-_LINK = re.compile(r"\[([^\[\]\n]{1,200})\]\([^()\s]{1,500}\)")
-_LIST_MARK = re.compile(r"^[ \t]*(?:[-*+•]|>(?! \d)|#{1,6})[ \t]+", re.MULTILINE)
-_LIST_NUMBER = re.compile(r"^[ \t]*\d{1,2}[.)][ \t]+", re.MULTILINE)
-_EMPHASIS = re.compile(r"[*`]+|(?<!\w)_+|(?<!_)_++(?!\w)")
-_SHORT_RANGE = re.compile(r"(?<![\w-])(1\d|20)(\d\d)[-–](\d\d)(?![-–]?\d)")
+_MOJIBAKE = regex("[ÂÃÄÅ][^\x00-\x7f]|â€[^\x00-\x7f]")
+_LINK = regex(r"\[([^\[\]\n]{1,200})\]\([^()\s]{1,500}\)")
+_LIST_MARK = regex(r"^[ \t]*(?:[-*+•]|>(?! \d)|#{1,6})[ \t]+", re.MULTILINE)
+_LIST_NUMBER = regex(r"^[ \t]*\d{1,2}[.)][ \t]+", re.MULTILINE)
+_EMPHASIS = regex(r"[*`]+|(?<!\w)_+|(?<!_)_++(?!\w)")
+_SHORT_RANGE = regex(r"(?<![\w-])(1\d|20)(\d\d)[-–](\d\d)(?![-–]?\d)")
 # Finding sentences takes quadratic time in a run of full stops.
-_LONG_RUN = re.compile(r"([.!?]{3}|\n\n)[.!?\n]{20,}")
+_LONG_RUN = regex(r"([.!?]{3}|\n\n)[.!?\n]{20,}")
 
 
 def cleaned(text: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.evals.judge import characters, figures, roles, stance
 from tedder.evals.judge.expected import ExpectedAnswer
 from tedder.evals.judge.finding import PASS_MARK, Finding, best_of
@@ -23,11 +24,11 @@ LEAST_LIKENESS_OF_WORDS = 0.65
 COVER_ALONE_WEIGHT = 0.8
 """With no model, clearly more than half of the words must be shared."""
 
-_ASKS_WHO = re.compile(r"\b(?:who|whom|wer|wen|wem)\b", re.IGNORECASE)
-_ASKS_WHERE = re.compile(r"\b(?:where|country|nationality|origin)\b", re.IGNORECASE)
-_ASKS_FOR_NAME = re.compile(r"\b(?:who|whom|where|which|what(?:'s| is| was))\b", re.IGNORECASE)
-_ASKS_THE_DAY = re.compile(r"\b(?:date|day|month|deadline|due|datum|tag|monat|frist|fallig)\b", re.IGNORECASE)
-_ASKS_FOR_FIGURE = re.compile(r"\b(?:when|year|date|how (?:many|much|long|old|tall|far)|wann|wie ?viele?)\b", re.I)
+_ASKS_WHO = regex(r"\b(?:who|whom|wer|wen|wem)\b", re.IGNORECASE)
+_ASKS_WHERE = regex(r"\b(?:where|country|nationality|origin)\b", re.IGNORECASE)
+_ASKS_FOR_NAME = regex(r"\b(?:who|whom|where|which|what(?:'s| is| was))\b", re.IGNORECASE)
+_ASKS_THE_DAY = regex(r"\b(?:date|day|month|deadline|due|datum|tag|monat|frist|fallig)\b", re.IGNORECASE)
+_ASKS_FOR_FIGURE = regex(r"\b(?:when|year|date|how (?:many|much|long|old|tall|far)|wann|wie ?viele?)\b", re.I)
 
 
 class _Unsettled(NamedTuple):

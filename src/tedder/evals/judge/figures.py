@@ -1,14 +1,14 @@
 """Numbers, dates, times and ids are right or wrong: being alike earns them nothing."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from tedder.core.regex import regex
 from tedder.evals.judge.stance import is_negated
 from tedder.evals.judge.tokens import Day, Token
 from tedder.evals.judge.units import same_amount
 
-_DECADE = re.compile(r"[0-9]{3}0s")
+_DECADE = regex(r"[0-9]{3}0s")
 _NOTHING = frozenset("no none nothing nobody never kein keine keinen nichts".split())
 
 

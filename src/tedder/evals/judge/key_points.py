@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from tedder.core.regex import regex
 from tedder.evals.judge import figures, roles, stance
 from tedder.evals.judge.cleanup import cleaned, sentences_of
 from tedder.evals.judge.comparison import Comparison
@@ -21,9 +22,9 @@ MOST_POINTS = 40
 SURE_BY_WORDS = 0.9
 MOST_OF_A_POINT = 0.7
 
-_JOINT = re.compile(r"; |,? (?:because|weil|parce que|porque) |, (?:and|but|so|while|whereas|und|aber|et|mais|pero) ")
-_YES_OR_NO = re.compile(r"\A(yes|no)[.,;:] ", re.IGNORECASE)
-_SCRIPT_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
+_JOINT = regex(r"; |,? (?:because|weil|parce que|porque) |, (?:and|but|so|while|whereas|und|aber|et|mais|pero) ")
+_YES_OR_NO = regex(r"\A(yes|no)[.,;:] ", re.IGNORECASE)
+_SCRIPT_WORD = regex(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
 _FAULTS: dict[Inference, str] = {
     "contradicted": "contradicts",
     "unsaid": "lacks",

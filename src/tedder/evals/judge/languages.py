@@ -4,6 +4,7 @@ import re
 
 from text_to_num import alpha2digit
 
+from tedder.core.regex import regex
 from tedder.text.language import ENGLISH, FUNCTION_WORDS, GERMAN, UNKNOWN, detect_language
 
 HAN = "\u3400-\u9fff"
@@ -31,9 +32,9 @@ _MEANINGS = {
 _AMBIGUOUS = {"non": "no", "nu": "no", "sans": "without", "sin": "without", "senza": "without", "zonder": "without"}
 _IN_ENGLISH = {word: meaning for meaning, words in _MEANINGS.items() for word in words.split()} | _AMBIGUOUS
 _ALSO_ENGLISH = frozenset([*_AMBIGUOUS, "ni", "nee", "ei", "si", "sim", "tak", "ano", "nem"])
-_PARTICLE = re.compile(f"{DENIES_LAST}|{_DENIES_NEXT}")
-_ELISION = re.compile(r"\b(?:[cdjlmnst]|(?:jus|lors|puis)?qu|(?:d[ae]|a|ne|su)ll|un)'(?=\w)", re.IGNORECASE)
-_NO_LONGER = re.compile(r"\b(n(?:'|e )\w+) plus\b(?! d[e']| qu)", re.IGNORECASE)
+_PARTICLE = regex(f"{DENIES_LAST}|{_DENIES_NEXT}")
+_ELISION = regex(r"\b(?:[cdjlmnst]|(?:jus|lors|puis)?qu|(?:d[ae]|a|ne|su)ll|un)'(?=\w)", re.IGNORECASE)
+_NO_LONGER = regex(r"\b(n(?:'|e )\w+) plus\b(?! d[e']| qu)", re.IGNORECASE)
 _NUMBER_WORDS = frozenset("fr es it nl pt".split())
 _MONTH_NAMES = """January janvier enero gennaio janeiro januari | February fevrier febrero febbraio fevereiro februari
     | March mars marzo marco maart | April avril abril aprile | May mai mayo maggio maio mei
@@ -41,11 +42,11 @@ _MONTH_NAMES = """January janvier enero gennaio janeiro januari | February fevri
     | September septembre septiembre settembre setembro | October octobre octubre ottobre outubro
     | November novembre noviembre novembro | December decembre diciembre dicembre dezembro"""
 _MONTHS = {name: english for english, *names in map(str.split, _MONTH_NAMES.split("|")) for name in names}
-_DATE = re.compile(
+_DATE = regex(
     rf"(?:\b(\d\d?)(?:er|o)? (?:de )?)?\b({'|'.join(_MONTHS)})\b(?: (?:del? )?(?=\d{{4}})|(?(1)|(?!)))", re.IGNORECASE
 )
-_HAN_DATE = re.compile(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日号일]")
-_CASE_ENDING = re.compile(r"(?<=\w{3})'(?=[a-z]{1,5}\b)")
+_HAN_DATE = regex(r"(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日号일]")
+_CASE_ENDING = regex(r"(?<=\w{3})'(?=[a-z]{1,5}\b)")
 
 
 def language_of(question: str, answer: str) -> str:

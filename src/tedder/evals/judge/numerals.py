@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from functools import lru_cache
 
+from tedder.core.regex import regex
 from tedder.evals.judge.units import SIGNS
 from tedder.text.language import GERMAN
 from tedder.text.number_words import GERMAN_SCALES, SCALES, NumberWords, numbers_in, replace_numbers
@@ -20,13 +21,13 @@ _SPACED = r"(?<!\d\ )[1-9]\d{0,2}(?:[\ \u00a0\u202f\u2009]\d{3}){1,6}(?![-:/]?\d
 DIGITS = rf"(?:{_SPACED}|\d+(?:[.,'’]\d+)*|(?<![\w.,)\]])\.\d+)"
 SIGNED_DIGITS = rf"{_SIGN}?{DIGITS}"
 NUMBER = rf"(?i:{SIGNED_DIGITS}(?:\ ?{_SCALE}){{0,2}}|{_SIGN}?\bone\b)"
-_PART = re.compile(rf"{DIGITS}|[a-z]+")
-_GROUPED = re.compile(r"([1-9]\d{0,2}(?:([.,'’\s])\d{3})(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:(?!\2)[.,](\d+))?")
+_PART = regex(rf"{DIGITS}|[a-z]+")
+_GROUPED = regex(r"([1-9]\d{0,2}(?:([.,'’\s])\d{3})(?:\2\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:(?!\2)[.,](\d+))?")
 _HAN_DIGITS = str.maketrans("零〇一二两兩三四五六七八九", "0012223456789")
 _HAN_SCALES = {"十": 10, "百": 100, "千": 10**3, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
 _HAN_DIGIT, _HAN_SCALE = "零〇一二两兩三四五六七八九", "".join(_HAN_SCALES)
 # Alone, a numeral is as often part of a word, unless a measure word follows. 千克 and 千米 are units.
-_HAN_NUMBER = re.compile(
+_HAN_NUMBER = regex(
     rf"(?:(?<![0-9.,])[0-9][0-9,]{{0,15}}(?:\.[0-9]{{1,6}})?[{_HAN_SCALE}]{{1,2}}(?![克米瓦]))+(?:[0-9]{{1,4}})?"
     rf"|[{_HAN_DIGIT}十][{_HAN_DIGIT}{_HAN_SCALE}]{{1,20}}"
     rf"|[{_HAN_DIGIT}十](?=[个個人名天日年月岁歳次件位台本元円周週倍层階号つ]|小时|時|分钟)|(?<!\w)[{_HAN_DIGIT}十](?!\w)"

@@ -2,22 +2,23 @@
 
 import re
 
+from tedder.core.regex import regex
 from tedder.text.refusal import REFUSAL
 from tedder.text.sentences import sentence_spans
 
-_APOLOGY = re.compile(r"sorry|apolog|afraid|looked|searched|leid|^\W*(?:but|however|aber)", re.IGNORECASE)
-_ADVICE = re.compile(r"\W*(?:please |you (?:can|could|may|might) )?(?:see|try|check|ask|contact|siehe)\b")
-_DESCRIBES_REFUSAL = re.compile(
+_APOLOGY = regex(r"sorry|apolog|afraid|looked|searched|leid|^\W*(?:but|however|aber)", re.IGNORECASE)
+_ADVICE = regex(r"\W*(?:please |you (?:can|could|may|might) )?(?:see|try|check|ask|contact|siehe)\b")
+_DESCRIBES_REFUSAL = regex(
     r"""\W*(?:(?:the\ )?(?:assistant|bot|model|answer|response|system|it)\ (?:should\ |must\ )?|should\ |must\ )
         (?:politely\ )?(?:refus|declin)es?(?:\W*$|[:,.;]|\ (?:to|and|politely|because|the\ request)\b)
     |\W*(?:an?\ )?(?:polite\ )?refusal\W*$|\W*(?:politely\ )?(?:refus|declin)es?\ to\ (?:answer|help|share|reveal)
     |\W*(?:the|this)\ question\ is\ (?:unanswerable|out\ of\ scope)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_REGRETS = re.compile(r"n't\b|\b(?:not?|nothing|cannot|unable|sorry|afraid|unfortunately|outside|beyond)\b", re.I)
-_ASIDE = re.compile(r"n't\b|\b(?:I|not?|closest|latest|[Yy]ou|[Pp]lease)\b")
+_REGRETS = regex(r"n't\b|\b(?:not?|nothing|cannot|unable|sorry|afraid|unfortunately|outside|beyond)\b", re.I)
+_ASIDE = regex(r"n't\b|\b(?:I|not?|closest|latest|[Yy]ou|[Pp]lease)\b")
 _PRONOUNS = frozenset("it he she they his her their its that".split())
-_ANYWAY = re.compile(r"\b(?:but|however|that\ said|aber|jedoch)\b", re.IGNORECASE)
+_ANYWAY = regex(r"\b(?:but|however|that\ said|aber|jedoch)\b", re.IGNORECASE)
 
 
 def without_refusals(text: str) -> str:

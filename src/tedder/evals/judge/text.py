@@ -4,25 +4,26 @@ import re
 import unicodedata
 from decimal import Decimal
 
+from tedder.core.regex import regex
 from tedder.evals.judge.numerals import NUMBER, SIGNED_DIGITS, canonical, in_digits, number_value
 from tedder.evals.judge.units import CURRENCY, MONEY_AND_SHARES, SIGNS, Unit
 from tedder.text.terms import ACCENTS, PLAIN_LETTERS, UNSPACED
 
 ARTICLES = frozenset({"a", "an", "the"})
-CITATION = re.compile(r"\[\^?\d{1,3}(?: ?[,;–-] ?\d{1,3}){0,20}\^?\]|【[^】]{1,40}】")
+CITATION = regex(r"\[\^?\d{1,3}(?: ?[,;–-] ?\d{1,3}){0,20}\^?\]|【[^】]{1,40}】")
 SINGLES = UNSPACED + "\uac00-\ud7a3"
 """Scripts that are compared character by character. Korean has spaces, but joins its particles to the word."""
 LETTER = rf"(?:[^\W\d_{SINGLES}]|[\u0900-\u0963\u0970-\u0dff])"
 
-_PLAIN = re.compile(rf"({SIGNED_DIGITS})|[{SINGLES}]|{LETTER}+")
+_PLAIN = regex(rf"({SIGNED_DIGITS})|[{SINGLES}]|{LETTER}+")
 _AFTER_AMOUNT = "|".join(map(re.escape, sorted(MONEY_AND_SHARES, key=len, reverse=True)))
-_AMOUNT = re.compile(
+_AMOUNT = regex(
     rf"(?:(?P<before>{CURRENCY}) ?)?(?P<number>{NUMBER})(?i: ?(?P<after>{_AFTER_AMOUNT})(?!{LETTER}|(?<=[{SIGNS}])\d))?"
 )
-_APOSTROPHE = re.compile(r"(?<=[^\W\d])['’](?=[^\W\d])")
-_INITIALS = re.compile(r"(?<![\w.])(?:[^\W\d_]\.){2,}")
-_GROUPING_SPACE = re.compile(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))")
-_SUPERSCRIPT = re.compile("(?<=[0-9])(?=[⁰¹²³⁴-⁹¼-¾])")
+_APOSTROPHE = regex(r"(?<=[^\W\d])['’](?=[^\W\d])")
+_INITIALS = regex(r"(?<![\w.])(?:[^\W\d_]\.){2,}")
+_GROUPING_SPACE = regex(r"(?<=\d)[\u00a0\u202f\u2009](?=\d{3}(?!\d))")
+_SUPERSCRIPT = regex("(?<=[0-9])(?=[⁰¹²³⁴-⁹¼-¾])")
 
 
 def without_accents(text: str) -> str:

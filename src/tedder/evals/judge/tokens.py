@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from tedder.core.regex import regex
 from tedder.evals.judge import languages
 from tedder.evals.judge.numerals import NUMBER, ROMAN, canonical, in_digits, number_value, word_value
 from tedder.evals.judge.text import ARTICLES, LETTER, SINGLES, folded, joined_up, without_accents
@@ -56,7 +57,7 @@ _FILLERS = {
     language: {*map(without_accents, words), *_HEDGES.split()}
     for language, words in (FUNCTION_WORDS | {UNKNOWN: FUNCTION_WORDS[ENGLISH]}).items()
 }
-_BOUND = re.compile(
+_BOUND = regex(
     r"""(?:\b(?P<denied>not?)\ )?(?:(?P<over>(?<![-=\w])>=?|≥|\b(?:over|above|(?:more|greater)\ than|at\ least|uber
         |mehr\ als|mindestens|plus\ de|au\ moins|mas\ de))|<=?|≤|\b(?:under|below|(?:less|fewer)\ than|at\ most|up\ to
         |unter|weniger\ als|hochstens|moins\ de|menos\ de))\ ?$""",
@@ -65,7 +66,7 @@ _BOUND = re.compile(
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _YEAR = r"(?:\ ?,\ ?|\ |\ of\ )\d{4}(?!\d)"
 _UNIT = "|".join(map(re.escape, sorted(UNITS, key=len, reverse=True)))
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"""(?P<id>[\w.+-]{{1,64}}@\w[\w.-]*\w)
     |(?P<date>(?i:\d{{4}}([-/.])\d\d?\3\d\d?(?!\d)(?:T(?=\d))?|\d\d?([-./])\d\d?\4(?:\d{{4}}|\d\d)(?![.]?\d)
         |\b(?:{_DAY}\.?\ (?:of\ )?{MONTH}(?![a-z])(?:{_YEAR})?
@@ -82,11 +83,11 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _SPELLED_OUT = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not", "'s": "", "&": " and "}
-_CONTRACTION = re.compile(r"\bcan'?(?:no)?t\b|\bwon't|n't\b|'s\b|&", re.IGNORECASE)
+_CONTRACTION = regex(r"\bcan'?(?:no)?t\b|\bwon't|n't\b|'s\b|&", re.IGNORECASE)
 _TURNS = frozenset("but however although though whereas because aber sondern jedoch".split())
-_DENIES_LAST = re.compile("|".join([languages.DENIES_LAST, *languages.WORDS_DENYING_LAST]))
+_DENIES_LAST = regex("|".join([languages.DENIES_LAST, *languages.WORDS_DENYING_LAST]))
 _BEFORE_PRONOUN = frozenset("no this that which each any".split())
-_MONTH = re.compile(MONTH)
+_MONTH = regex(MONTH)
 _SHORT_SCALES = {"k": 10**3, "m": 10**6, "b": 10**9}
 
 

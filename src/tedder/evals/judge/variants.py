@@ -2,13 +2,15 @@
 
 import re
 
-_ASIDE = re.compile(r"\(([^()]*)\)")
-_NICKNAME = re.compile(r'(?<=\w )["“](\w+)["”](?= [A-Z])')
+from tedder.core.regex import regex
+
+_ASIDE = regex(r"\(([^()]*)\)")
+_NICKNAME = regex(r'(?<=\w )["“](\w+)["”](?= [A-Z])')
 _NAME = r"[A-Z][\w.'-]*(?: (?:(?:of|the|de|van|von) )*[A-Z][\w.'-]*)*"
 # "the Welsh poet Dylan Thomas": what comes before the name only describes it.
-_DESCRIBED_NAME = re.compile(rf"(?:[\w-]+ ){{0,4}}?([a-z-]{{3,}}) (?:the )?({_NAME})")
+_DESCRIBED_NAME = regex(rf"(?:[\w-]+ ){{0,4}}?([a-z-]{{3,}}) (?:the )?({_NAME})")
 # "Leeds beat York" describes no one: a name opens it, and the word before the other names no calling.
-_STATEMENT = re.compile(
+_STATEMENT = regex(
     r"(?!(?:The|An?) |\w+(?:an|sh|ese|ch) )(?:[A-Z][\w.'-]* )+(?:[a-z-]+ )*[a-z-]+"
     r"(?<![eo]r)(?<!ist)(?<!ian)(?<!ess)(?<!man)(?<![ae]nt) [A-Z]"
 )

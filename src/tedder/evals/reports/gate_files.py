@@ -1,15 +1,15 @@
 """A gate's verdict for a CI system: JUnit XML and Markdown."""
 
-import re
 from xml.etree import ElementTree
 
+from tedder.core.regex import regex
 from tedder.evals.breakdown import why
 from tedder.evals.gate import Flip, Gate
 from tedder.evals.run import Run
 
 FLIPS_LISTED = 50
 LONGEST_REASON = 700
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NOT_XML = regex("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _HEADINGS = {"pass": "Passed", "regression": "Regression", "inconclusive": "Inconclusive"}
 
 

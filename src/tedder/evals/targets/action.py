@@ -10,14 +10,15 @@ from contextlib import suppress
 from typing import Any, Protocol
 
 from tedder.core.errors import TargetError
+from tedder.core.regex import regex
 from tedder.documents.encoding import decode
 from tedder.evals.placeholders import PLACEHOLDER
 
 LARGEST_OUTPUT = 64_000_000
 _SUPERSETS = {"iso8859-1": "cp1252", "gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
 """What servers mean by these names, and browsers read them as."""
-_KEY_NAME = re.compile("key|token|secret|pass|auth|cred", re.I)
-_KEY_SHAPE = re.compile(r"[\w.+=-]{20,}")
+_KEY_NAME = regex("key|token|secret|pass|auth|cred", re.I)
+_KEY_SHAPE = regex(r"[\w.+=-]{20,}")
 
 
 class Action(Protocol):

@@ -9,6 +9,7 @@ from typing import Any
 
 from tedder.core.errors import TargetError, UsageError
 from tedder.core.limits import Amount
+from tedder.core.regex import regex
 from tedder.evals.case import Case
 from tedder.evals.distributed.plan import ANSWERING
 from tedder.evals.resources import Bench, in_thread
@@ -24,7 +25,7 @@ PASSAGES_RANKED = 20
 FRAME_TOKENS = 1200
 """Of the instructions and the tools' descriptions."""
 _WORKING = ("Query: ", "Scan: ", "Not exact, because")
-_SHOWN = re.compile(r"<(passage|result)>(?:\[\d+\] [^\n]*\n)?(.*?)\n?</\1>", re.DOTALL)
+_SHOWN = regex(r"<(passage|result)>(?:\[\d+\] [^\n]*\n)?(.*?)\n?</\1>", re.DOTALL)
 
 
 class TedderTarget(Target):

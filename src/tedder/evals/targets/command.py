@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from tedder.core.errors import TargetError, UsageError
+from tedder.core.regex import regex
 from tedder.evals.placeholders import PLACEHOLDER, fill
 from tedder.evals.targets.action import complaint, names_in, parsed, read_all, text_of
 
-_SHELLS = re.compile(r"(?:ba|z|da|k|fi)?sh|cmd|pwsh|powershell|python[\d.]*|node|perl|ruby", re.I)
+_SHELLS = regex(r"(?:ba|z|da|k|fi)?sh|cmd|pwsh|powershell|python[\d.]*|node|perl|ruby", re.I)
 
 
 class Command:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable
 from datetime import datetime
 
+from tedder.core.regex import regex
 from tedder.jobs.times.words import SECONDS
 from tedder.text.english import MONTH_NAMES, WEEKDAY_NAMES
 
-_NUMBERS = re.compile(r"\d+(?:,\d+)*")
+_NUMBERS = regex(r"\d+(?:,\d+)*")
 _PLACES = {"#1": "first", "#2": "second", "#3": "third", "#4": "fourth", "#5": "fifth", "L": "last"}
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from tedder.core.regex import regex
 from tedder.jobs.times.days import DAY_SLOTS
 from tedder.jobs.times.phrases import Phrase, phrases_from, slots_of
 from tedder.jobs.times.words import DAY, DURATION, NUMBER, compiled, duration
@@ -11,8 +12,8 @@ Run = list[Phrase]
 _DAY_SLOTS = DAY_SLOTS | {"every", "period", "iso", "plural", "vague"}
 _CLEAR_SLOTS = {"period", "delay", "shift", "month", "monthly", "every", "later", "vague", "relative"}
 _OPENING = compiled(r"(?:^|[,.:!?]|\b(?:me|us|for|everyone)) ?$")
-_WORD = re.compile(r"(?<![\w'’/.:#$£€@=-])[\w@]")
-_QUOTED = re.compile(r"\"[^\"\n]{1,500}\"|“[^”\n]{1,500}”|`[^`]{1,500}`|https?://\S+")
+_WORD = regex(r"(?<![\w'’/.:#$£€@=-])[\w@]")
+_QUOTED = regex(r"\"[^\"\n]{1,500}\"|“[^”\n]{1,500}”|`[^`]{1,500}`|https?://\S+")
 _LEAD = compiled(r"(?:on|at|in|by|around|after|every|each|once|next|this|between|from|over)\b|@")
 _OWNED = compiled(
     r"(?:\b(?:the|an?|my|our|your|his|their|its|about|of|for|from|since|until|till|than|before|good|last|per"

@@ -4,6 +4,7 @@ import re
 from datetime import UTC, datetime, timedelta
 
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 from tedder.jobs.times.cron import checked_cron
 from tedder.jobs.times.description import describe_moment
 from tedder.jobs.times.mentions import spans_saying_when
@@ -14,8 +15,8 @@ from tedder.jobs.times.when import When
 from tedder.jobs.times.zones import wall_clock
 
 FURTHEST = timedelta(days=36_525)
-_CRON = re.compile(r"@[a-z]+|[\d*][\d*,/-]* [\d*][\d*,/-]*( [\d*?L][\w*,/#-]*( \S+){0,4})?", re.IGNORECASE)
-_CRON_WITHIN = re.compile(
+_CRON = regex(r"@[a-z]+|[\d*][\d*,/-]* [\d*][\d*,/-]*( [\d*?L][\w*,/#-]*( \S+){0,4})?", re.IGNORECASE)
+_CRON_WITHIN = regex(
     r"""(?:\b(?:at|on|with|cron) )*[`'"]?(?P<cron>(?=[^a-z]*\*)[\d*][\d*,/-]*(?: [\d*][\d*,/#-]*){4})[`'"]?"""
 )
 _EXAMPLES = "Write it like 'tomorrow at 3pm', 'in 20 minutes', 'every Monday at 9' or '0 9 * * 1'."

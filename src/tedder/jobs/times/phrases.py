@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
+from tedder.core.regex import regex
 from tedder.jobs.times.clock import CLOCK
 from tedder.jobs.times.words import AND, DURATION, MONTH, NUMBER, ORDINAL, THROUGH, UNIT, WEEKDAY, compiled
 from tedder.jobs.times.zones import is_zone
@@ -66,7 +67,7 @@ _PATTERNS = (
     rf"(?:in )?\(?(?P<zone>UTC|GMT|(?:{_AREAS})(?:/[\w+-]{{1,30}}){{1,2}})(?![-+])\)?",
 )
 _END = r"(?![\w%°]|['’]\w|[-:/.,]\d|[-/@][a-z])"
-_GAP = re.compile(r"[\s,]{0,9}(?:of\s(?=next|this|every|each))?", re.IGNORECASE)
+_GAP = regex(r"[\s,]{0,9}(?:of\s(?=next|this|every|each))?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

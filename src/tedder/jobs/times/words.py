@@ -2,6 +2,7 @@
 
 import re
 
+from tedder.core.regex import regex
 from tedder.text.english import BELOW_TWENTY, MONTH_NAMES, ORDINAL_NAMES, TENS, WEEKDAY_NAMES
 from tedder.text.number_words import numbers_in
 
@@ -10,7 +11,7 @@ SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": DAY, "week": 7 * DAY,
 MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 
 _SMALL = BELOW_TWENTY[1:]
-_TWO = re.compile(r"\b(?:other|alternate|couple)\b")
+_TWO = regex(r"\b(?:other|alternate|couple)\b")
 
 SPELLED = rf"(?:(?:{'|'.join(TENS)})(?:[-\s](?:{'|'.join(_SMALL[:9])}))?|{'|'.join(_SMALL)})\b"
 NUMBER = rf"(?:\d{{1,9}}|{SPELLED})"

@@ -1,12 +1,12 @@
 """Time zones, by the names that people give them."""
 
 import difflib
-import re
 from datetime import UTC, datetime, timedelta, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 
 # People say "PST" all year, so each stands for a place, whose clocks change.
 _EVERYDAY = {
@@ -29,8 +29,8 @@ _EVERYDAY = {
     "Australia/Sydney": "australian_eastern aest aedt",
     "Pacific/Auckland": "new_zealand nzst nzdt",
 }
-_FRAME = re.compile(r"^(?:the )?(?:us )?|(?: standard| daylight| summer)?(?: time)?(?: ?zone)?(?: now)?$")
-_OFFSET = re.compile(r"(?:utc|gmt) ?([-+]) ?0?(\d\d?)(?::?00)?")
+_FRAME = regex(r"^(?:the )?(?:us )?|(?: standard| daylight| summer)?(?: time)?(?: ?zone)?(?: now)?$")
+_OFFSET = regex(r"(?:utc|gmt) ?([-+]) ?0?(\d\d?)(?::?00)?")
 
 
 def zone_named(name: str) -> ZoneInfo:

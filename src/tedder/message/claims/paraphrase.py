@@ -1,12 +1,11 @@
 """Say a claim back to someone."""
 
-import re
-
+from tedder.core.regex import regex
 from tedder.message.claims import style
 from tedder.message.claims.lexicon import ADVERBS, words
 from tedder.message.claims.phrase import Phrase
 
-_PIECE = re.compile(
+_PIECE = regex(
     r"""(?P<kept>"[^"\n]{0,400}"|“[^“”\n]{0,400}”|`[^`]{0,2000}`|(?<!\w)['‘](?:[^'‘’\n]"
     r"|(?<=\w)['’](?=\w)){1,400}['’](?!\w))"""
     r"|\w+(?:['’./@-]\w+)*"

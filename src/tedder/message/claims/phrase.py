@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from tedder.core.regex import regex
+
 LONGEST_MATCHED = 60
 """Words. No pattern is tried on more, which bounds its backtracking."""
 
-_WORD = re.compile(r"[£$€#]?[^\W_]+(?:(?:['’.:/@+_&-]|(?<=\d),(?=\d{3}))[^\W_]+)*[%+#]*")
-_PAUSE = re.compile(r"[,;:…—(]|\.\.|\s[-–]|[\u2600-\u27bf\U0001f300-\U0001faff]")
-_CLITIC = re.compile(r"(.+?)(n't|'m|'re|'ve|'ll|'d|'s)")
+_WORD = regex(r"[£$€#]?[^\W_]+(?:(?:['’.:/@+_&-]|(?<=\d),(?=\d{3}))[^\W_]+)*[%+#]*")
+_PAUSE = regex(r"[,;:…—(]|\.\.|\s[-–]|[\u2600-\u27bf\U0001f300-\U0001faff]")
+_CLITIC = regex(r"(.+?)(n't|'m|'re|'ve|'ll|'d|'s)")
 _CLITICS = {"n't": "not", "'m": "am", "'re": "are", "'ve": "have", "'ll": "will", "'d": "would", "'s": "'s"}
 _NEVER_OWNERS = frozenset("it that there here he she what who where when how why everything name".split())
 _AFTER_IS = frozenset("a an the at in on not been now called moved got".split())

@@ -1,7 +1,6 @@
 """Turn a statement into claims."""
 
-import re
-
+from tedder.core.regex import regex
 from tedder.message.claims import german, lexicon, style
 from tedder.message.claims.claim import Claim, ClaimKind
 from tedder.message.claims.grammar import Clause
@@ -10,7 +9,7 @@ from tedder.message.claims.phrase import LONGEST_MATCHED, Phrase
 from tedder.message.claims.slots import CHOOSING, DISLIKING, LIKING, slot_value_of
 from tedder.message.claims.small_talk import courtesy_of
 
-_CLOSING = re.compile(r"""[.!]?["'”’`)\]}>%]+""")
+_CLOSING = regex(r"""[.!]?["'”’`)\]}>%]+""")
 _OPENING = "\"'“‘„`([{<"
 _JOINING = lexicon.words("and but so")
 

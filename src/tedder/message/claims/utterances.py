@@ -1,10 +1,10 @@
 """Read a whole message, a sentence at a time."""
 
-import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from tedder.core.regex import regex
 from tedder.message.claims import lexicon, orders, style
 from tedder.message.claims.claim import Claim, Utterance
 from tedder.message.claims.mood import asks, main_clause, opens_asking, tells
@@ -17,7 +17,7 @@ from tedder.text.quotation import Quoting
 from tedder.text.sentences import sentence_spans
 
 LONGEST_REPORT = 500
-_BREAK = re.compile(r"""(?<=[?!]) +(?=[a-z])|(?<=[a-z]{4}\.) +(?=[a-z])|(?<= EST\.) +|(?<![,\s]) ?\n(?!\s*[a-z]{2})""")
+_BREAK = regex(r"""(?<=[?!]) +(?=[a-z])|(?<=[a-z]{4}\.) +(?=[a-z])|(?<= EST\.) +|(?<![,\s]) ?\n(?!\s*[a-z]{2})""")
 _FILLER = (
     r"oh|ah|um|hmm|well|so|ok|okay|and|but|also|actually|anyway|btw|by the way|hi|hey|hello|yeah|yes|lol|haha|ugh|tbh"
     r"|honestly|hallo|übrigens|tedder"

@@ -1,7 +1,6 @@
 """Cut a value out of a complement, and tell what sort of thing it is."""
 
-import re
-
+from tedder.core.regex import regex
 from tedder.message.claims import lexicon
 from tedder.message.claims.phrase import Phrase, any_of
 from tedder.text.number_words import numbers_in
@@ -14,8 +13,8 @@ _AFTERTHOUGHT = (
 _CIRCUMSTANCE = (
     rf"(?:last|this|next) {_DAY}|yesterday|today|(?:\S+ ){{1,3}}ago|with|for|as|and|in|on|at|from|to|near|after|when"
 )
-_CLOCK = re.compile(r"\d{1,2}(?:[:.]\d\d)?(?:[ap]\.?m|h)?(?:-\d\S*)?")
-_DATE = re.compile(r"\d{1,2}(?:st|nd|rd|th)|(?:19|20)\d\d|\d{4}-\d\d-\d\d|\d\d?/\d\d?(?:/\d+)?")
+_CLOCK = regex(r"\d{1,2}(?:[:.]\d\d)?(?:[ap]\.?m|h)?(?:-\d\S*)?")
+_DATE = regex(r"\d{1,2}(?:st|nd|rd|th)|(?:19|20)\d\d|\d{4}-\d\d-\d\d|\d\d?/\d\d?(?:/\d+)?")
 _NOT_NAMES = (
     lexicon.DETERMINERS
     | lexicon.ROOMS

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from tedder.core.answer import without_markers
+from tedder.core.regex import regex
 from tedder.text.english import BELOW_TWENTY
 from tedder.text.word_forms import is_plural
 
@@ -24,18 +25,18 @@ OPPOSITES = {
 }  # fmt: skip
 """From each high end to its low one."""
 EXTREME = rf"(?:{'|'.join(dict.fromkeys([*OPPOSITES, *OPPOSITES.values()]))}|fewest)"
-RANKING = re.compile(rf"(?<!\bat )\b{EXTREME}\b", re.I)
-FIGURE = re.compile(r"\b(?:total|sum|average|mean|median|maximum|minimum)\b", re.I)
-COUNTING = re.compile(r"(?:how many|(?:what(?:'s| is| was) )?(?:the )?(?:total )?(?:number|count) of|count) ", re.I)
-OPENING = re.compile(rf"(?:(?:what's|what {AUXILIARY}|how much(?: {AUXILIARY})?|show|give|list|me|us|the|our) )*", re.I)
+RANKING = regex(rf"(?<!\bat )\b{EXTREME}\b", re.I)
+FIGURE = regex(r"\b(?:total|sum|average|mean|median|maximum|minimum)\b", re.I)
+COUNTING = regex(r"(?:how many|(?:what(?:'s| is| was) )?(?:the )?(?:total )?(?:number|count) of|count) ", re.I)
+OPENING = regex(rf"(?:(?:what's|what {AUXILIARY}|how much(?: {AUXILIARY})?|show|give|list|me|us|the|our) )*", re.I)
 
-_LISTING = re.compile(rf"(?:(?:which|what)(?! {AUXILIARY}\b)|list|name|show(?: me)?|give me|who (?:are|were)) ", re.I)
-_SHARE = re.compile(r"what (?:share|percentage|percent|proportion|fraction) ", re.I)
-_GROUP = re.compile(
+_LISTING = regex(rf"(?:(?:which|what)(?! {AUXILIARY}\b)|list|name|show(?: me)?|give me|who (?:are|were)) ", re.I)
+_SHARE = regex(r"what (?:share|percentage|percent|proportion|fraction) ", re.I)
+_GROUP = regex(
     rf",? (?:(?:split|grouped|broken down) )?(?<!sorted )(?<!ordered )(?<!divided )(?<!multiplied )"
     rf"(?:by|per|(?:for|in) each) (?P<name>.+?)(?= (?:{PREPOSITION}|{AUXILIARY}|last|this|where|that|sorted)\b|,|$)"
 )
-_VERB = re.compile(rf" (?={AUXILIARY} )")
+_VERB = regex(rf" (?={AUXILIARY} )")
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from tedder.core.regex import regex
 from tedder.message.history import Exchange
 
 GO_ON = '(Say "go on" for more.)'
-_ASKED = re.compile(
+_ASKED = regex(
     r"(?:please |and )?(?:go on|more|continue|read on|next|(?:show|tell) me more|weiter)(?: please)?\W*", re.I
 )
 

@@ -3,20 +3,21 @@
 import re
 from datetime import date, timedelta
 
+from tedder.core.regex import regex
 from tedder.message.follow_ups.earlier import TIME_UNIT, Earlier
 from tedder.text.english import MONTH_NAMES
 
 _MONTH = rf"(?:{'|'.join(each for each in MONTH_NAMES if each != 'May')}|(?-i:May)|(?<=in )may)"
 _YEAR = r"(?:19|20)\d\d"
 _ORDINALS = ("first", "second", "third", "fourth")
-_PERIOD = re.compile(
+_PERIOD = regex(
     rf"\b(?:(?P<day>{_YEAR}-\d\d-\d\d)"
     rf"|(?:(?P<month>{_MONTH})|q(?P<quarter>[1-4])|(?:the )?(?P<nth>{'|'.join(_ORDINALS)}) quarter)"
     rf"(?:,? (?:of )?(?P<its_year>{_YEAR}))?"
     rf"|(?P<year>{_YEAR})|(?<!the )(?P<step>this|last|next) (?P<unit>{TIME_UNIT}))\b",
     re.I,
 )
-SHIFT = re.compile(
+SHIFT = regex(
     rf"(?:(?:in|for) )?(?:the |a |one )?(?:(?P<unit>{TIME_UNIT}) (?P<side>before|after|earlier|later|prior)(?: that)?"
     rf"|(?P<which>previous|prior|preceding|following|(?<=the )next) (?P<what>{TIME_UNIT}))",
     re.I,

@@ -3,6 +3,7 @@
 import re
 
 from tedder.core.answer import without_markers
+from tedder.core.regex import regex
 from tedder.message.follow_ups.earlier import AUXILIARY, FIGURE, PREPOSITION, Earlier
 from tedder.text.english import MONTH_NAMES, WEEKDAY_NAMES
 from tedder.text.language import ENGLISH, FUNCTION_WORDS
@@ -10,28 +11,28 @@ from tedder.text.versions import versions_in
 from tedder.text.word_forms import is_plural, singular
 
 _NAME = rf"(?!(?:{'|'.join([*MONTH_NAMES, *WEEKDAY_NAMES])}|I)\b)[A-ZÀ-Þ][\w-]*"
-FULL_NAME = re.compile(rf"(?<= ){_NAME}(?: {_NAME})*")
-NOUN = re.compile(
+FULL_NAME = regex(rf"(?<= ){_NAME}(?: {_NAME})*")
+NOUN = regex(
     r"\b(?:the|our|my) (?:(?!(?:is|are|was|were|in|on|at|of|for|to|and|do|does|due|\w+ed)\b)[\w-]+ ?){1,2}", re.I
 )
-_PERSON = re.compile(r"\b(?:he|she|him|his|her)\b", re.I)
-_THING = re.compile(
+_PERSON = regex(r"\b(?:he|she|him|his|her)\b", re.I)
+_THING = regex(
     r"\b(?:it(?! takes?\b| from \w)|its|they|them|their)\b|\b(?:that|those|(?<!is )(?<!are )there)(?=\W*$)", re.I
 )
-_SEVERAL = re.compile(r"\b(?:they|them|their|(?:those|these)(?! (?:who|that|which|whose)\b)(?: ones)?)\b", re.I)
+_SEVERAL = regex(r"\b(?:they|them|their|(?:those|these)(?! (?:who|that|which|whose)\b)(?: ones)?)\b", re.I)
 _ASKING = rf"{AUXILIARY}|{PREPOSITION}|and|so|what|what's|which|who|when|where|how|many|much|often|times|me|all"
 _ORDERS = "show|give|tell|list|count|sort"
-_OWN_SUBJECT = re.compile(r"\b(?:each|every) \w|^list \w+ |^(?:which|what) \w+ (?:has|have) (?!$)", re.I)
-_DANGLING = re.compile(
+_OWN_SUBJECT = regex(r"\b(?:each|every) \w|^list \w+ |^(?:which|what) \w+ (?:has|have) (?!$)", re.I)
+_DANGLING = regex(
     r"\b(?:of|among|from) (those|these|them)\b(?! (?:who|that|which|with|whose|in|(?!was|has|is)\w+s)\b)"
     r"|\b(those|these)(?=\W*$| (?:is|are|was|were|do|did|have|had)\b)"
     rf"|^\W*(?:(?:{_ASKING}|{_ORDERS}) )*"
     r"(their|them|they|those(?! (?:who|that|which|with|whose|in)\b))\b",
     re.I,
 )
-_ANTECEDENT = re.compile(r"[,;.?] |\b(?:and|who|that|which)\b.*\w", re.I)
-_OWNED = re.compile(rf" (.+?)(?= (?:{PREPOSITION}|{AUXILIARY}|per|last|this)\b|\W*$)")
-_ASKS_WHO = re.compile(r"\W*(?:who|which)\b", re.I)
+_ANTECEDENT = regex(r"[,;.?] |\b(?:and|who|that|which)\b.*\w", re.I)
+_OWNED = regex(rf" (.+?)(?= (?:{PREPOSITION}|{AUXILIARY}|per|last|this)\b|\W*$)")
+_ASKS_WHO = regex(r"\W*(?:who|which)\b", re.I)
 
 
 def has_pronoun(question: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 
+from tedder.core.regex import regex
 from tedder.message.follow_ups.earlier import (
     AUXILIARY,
     COUNT,
@@ -25,7 +26,7 @@ Refinement = Callable[[Earlier], str | None]
 
 LONGEST = 120
 _IT = r"(?:it|that|this|them|those|these|the (?:results?|list|figures?|numbers?|total))"
-_LEAD = re.compile(
+_LEAD = regex(
     r"(?:(?:and|now|then|but|so|ok|okay|also|please|(?:what|how) about|(?:can|could) (?:you|i|we)(?: have| get| see)?"
     rf"|(?:show|give)(?: me)?(?= {_IT} | only | just | the {COUNT}? ?{EXTREME})|do(?= (?:the same|{_IT}) ))\b,? )*",
     re.I,
@@ -36,7 +37,7 @@ _ADVERBS = {"daily": "day", "weekly": "week", "monthly": "month", "quarterly": "
 _ADVERBS |= {"annually": "year"}
 _PLAIN_ENDS = ("top", "bottom", "highest", "lowest", "most", "least", "fewest")
 _SIZES = ("best", "worst", "biggest", "largest", "greatest", "smallest")
-_PLACE_OF_COUNT = re.compile(
+_PLACE_OF_COUNT = regex(
     rf"(?:^|(?<=\bwhich )|(?<=\bwhat )|(?<=\bthe )|(?<=\bour )){COUNT}\b(?! {TIME_UNIT}s? (?:to|before|after))"
     rf"|(?:(?<=\btop )|(?<=\bbottom )|(?<=\bbest )|(?<=\bworst )|(?<=est )){COUNT}\b",
     re.I,
@@ -191,4 +192,4 @@ _PATTERNS: list[tuple[str, Callable[[Earlier, re.Match[str]], str | None]]] = [
         lambda earlier, found: f"{earlier.stem} excluding {found['new']}?",
     ),
 ]
-_FRAGMENTS = [(re.compile(pattern, re.I), rewrite) for pattern, rewrite in _PATTERNS]
+_FRAGMENTS = [(regex(pattern, re.I), rewrite) for pattern, rewrite in _PATTERNS]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
+from tedder.core.regex import regex
 from tedder.message.definitions import DEFINED
 from tedder.message.file_requests import file_request_in
 from tedder.message.follow_ups.earlier import Earlier, ValuesLike
@@ -17,11 +18,11 @@ from tedder.message.typos import tidied
 LONGEST_LEANT_ON = 2000
 LONGEST_FRAGMENT = 4
 """Words."""
-_ELLIPSIS = re.compile(
+_ELLIPSIS = regex(
     rf"(?:(?:(?:and )?(?:what|how) about|and|und) |{CORRECTION.pattern})(?P<new>.+?)(?: instead)?[?.! ]*", re.I
 )
-_ASKS = re.compile(r"(?:who|whom|whose|what|which|when|where|why|how|is|are|was|were|do|does|did|can)\b", re.I)
-_COURTESY = re.compile(r"(?:(?:thanks|thank you|ok|okay|great|good|nice|cool|perfect|i see)\W*)*", re.I)
+_ASKS = regex(r"(?:who|whom|whose|what|which|when|where|why|how|is|are|was|were|do|does|did|can)\b", re.I)
+_COURTESY = regex(r"(?:(?:thanks|thank you|ok|okay|great|good|nice|cool|perfect|i see)\W*)*", re.I)
 
 
 def standalone(

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tedder.core.answer import without_markers
+from tedder.core.regex import regex
 from tedder.message.history import Exchange
 
 QUESTION_WORTHS = (1.0, 0.6, 0.35)
 ANSWER_WORTH = 0.5
 LONGEST_TURN = 300
 
-CORRECTION = re.compile(
+CORRECTION = regex(
     r"(?:(?:no|oh|oops|sorry|i am sorry|i'm sorry|actually|well|wait)\W+)*"
     r"(?:what )?i (?:meant?|(?:was|am) (?:asking|talking) about)(?: to (?:ask|say))?(?: is| was)?\W+",
     re.IGNORECASE,
 )
-_POINTS_BACK = re.compile(
+_POINTS_BACK = regex(
     r"""\b(?:it(?!\ (?:is\ |was\ )?(?:possible|true|safe|necessary|ok|okay|better|worth|legal|takes?|a\ good)\b)
     |its|they|them|their|he|she|him|his|her|this|these|those|that(?=\W*$|\ (?:is|one|mean|work)\b)
     |(?<!is\ )(?<!are\ )there(?!\ (?:is|are)\b)|(?:ones?|too|then)(?=\W*$)

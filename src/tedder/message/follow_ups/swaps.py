@@ -2,6 +2,7 @@
 
 import re
 
+from tedder.core.regex import regex
 from tedder.message.follow_ups.earlier import FIGURE, PREPOSITION, Earlier
 from tedder.message.follow_ups.periods import in_period, is_period
 from tedder.message.follow_ups.pronouns import FULL_NAME, NOUN
@@ -9,15 +10,15 @@ from tedder.text.english import MONTH_NAMES, WEEKDAY_NAMES
 from tedder.text.language import ENGLISH, FUNCTION_WORDS
 
 _KINDS = [
-    re.compile(rf"\b(?:{'|'.join(MONTH_NAMES)})\b", re.I),
-    re.compile(rf"\b(?:{'|'.join(WEEKDAY_NAMES)})s?\b", re.I),
-    re.compile(r"\b(?:19|20)\d\d\b"),
-    re.compile(r"\b(?!(?:19|20)\d\d\b)\d+(?:[.,]\d+)*\b"),
+    regex(rf"\b(?:{'|'.join(MONTH_NAMES)})\b", re.I),
+    regex(rf"\b(?:{'|'.join(WEEKDAY_NAMES)})s?\b", re.I),
+    regex(r"\b(?:19|20)\d\d\b"),
+    regex(r"\b(?!(?:19|20)\d\d\b)\d+(?:[.,]\d+)*\b"),
     FULL_NAME,
 ]
-_QUALITY = re.compile(r"\b(?:is|are|was|were) (?!there\b)([a-z]+)\W*$")
-_JOINED = re.compile(rf"(?:{PREPOSITION}|that|which|who|where|whose|excluding|except|not) ", re.I)
-_AROUND_A_VALUE = re.compile(r"^(?:(?:in|for|at|from|to|the) )+| ones?$", re.I)
+_QUALITY = regex(r"\b(?:is|are|was|were) (?!there\b)([a-z]+)\W*$")
+_JOINED = regex(rf"(?:{PREPOSITION}|that|which|who|where|whose|excluding|except|not) ", re.I)
+_AROUND_A_VALUE = regex(r"^(?:(?:in|for|at|from|to|the) )+| ones?$", re.I)
 
 
 def swapped(earlier: Earlier, new: str) -> str | None:

@@ -10,11 +10,13 @@ from importlib.resources import files
 from itertools import combinations, groupby, pairwise
 from typing import Literal, NamedTuple
 
+from tedder.core.regex import regex
+
 NONE = "none"
 UNKNOWN = "_"
 MAX_WORDS = 40
 
-_STRETCHED = re.compile(r"(.)\1+")
+_STRETCHED = regex(r"(.)\1+")
 
 
 class Prediction(NamedTuple):

@@ -7,7 +7,9 @@ from datetime import datetime
 from jinja2 import TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-_FOR_TRAINING = re.compile(r"\{%(-?) *(?:end)?generation *(-?)%\}")
+from tedder.core.regex import regex
+
+_FOR_TRAINING = regex(r"\{%(-?) *(?:end)?generation *(-?)%\}")
 
 
 class Template:

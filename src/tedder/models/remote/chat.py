@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from tedder.core.regex import regex
 from tedder.models.remote.flat_schema import flat_schema
 
 Json = dict[str, Any]
 
-_THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
-_OBJECT_START = re.compile(r"""\{\s*+(?:["'}]|\w++\s*+:|\Z)""")
-_GOES_ON = re.compile(r"\s*+(?:[\]}]|,\s*+(?:[\[{\"]|\Z))")
+_THOUGHTS = regex(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+_OBJECT_START = regex(r"""\{\s*+(?:["'}]|\w++\s*+:|\Z)""")
+_GOES_ON = regex(r"\s*+(?:[\]}]|,\s*+(?:[\[{\"]|\Z))")
 
 
 @dataclass

@@ -9,20 +9,21 @@ from urllib.parse import urlsplit
 
 from tedder.core import advice
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 from tedder.core.settings import split_model
 
 _URLS = {"openai": "https://api.openai.com/v1", "anthropic": "https://api.anthropic.com/v1"}
-_OPENAI = re.compile(r"(?:\w+\.)?api\.openai\.com")
-_AZURE = re.compile(r"[\w-]+\.(?:openai|cognitiveservices|services\.ai)\.azure\.(?:com|us|cn)")
+_OPENAI = regex(r"(?:\w+\.)?api\.openai\.com")
+_AZURE = regex(r"[\w-]+\.(?:openai|cognitiveservices|services\.ai)\.azure\.(?:com|us|cn)")
 _KEYS = {
     _OPENAI: "OPENAI_API_KEY",
     _AZURE: "AZURE_OPENAI_API_KEY",
-    re.compile(r"api\.anthropic\.com"): "ANTHROPIC_API_KEY",
-    re.compile(r"openrouter\.ai"): "OPENROUTER_API_KEY",
+    regex(r"api\.anthropic\.com"): "ANTHROPIC_API_KEY",
+    regex(r"openrouter\.ai"): "OPENROUTER_API_KEY",
 }
-_ROUTE = re.compile(r"/(chat/completions|responses|messages|embeddings|api/chat|api)$")
-_PRIVATE_NAME = re.compile(r"[^.]+|.+\.(?:local|lan|internal|home\.arpa|ts\.net)")
-_LOOPBACK = re.compile(r"localhost|::1|127(?:\.\d+){3}")
+_ROUTE = regex(r"/(chat/completions|responses|messages|embeddings|api/chat|api)$")
+_PRIVATE_NAME = regex(r"[^.]+|.+\.(?:local|lan|internal|home\.arpa|ts\.net)")
+_LOOPBACK = regex(r"localhost|::1|127(?:\.\d+){3}")
 OLLAMA_PORT = 11434
 SHORTEST_SECRET = 8
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from tedder.core import advice
 from tedder.core.errors import ModelError, OverBudgetError, PromptTooLongError, TedderError, as_sentence
+from tedder.core.regex import regex
 from tedder.models.remote.chat import json_object
 from tedder.models.remote.endpoint import Endpoint
 
@@ -18,19 +19,19 @@ MINUTE_WAIT = 25.0
 """For a limit on each minute that names no wait: three of these outlast it."""
 LONGEST_MESSAGE = 400
 
-_NO_QUOTA = re.compile(
+_NO_QUOTA = regex(
     r"insufficient[_ ](?:quota|credit|balance|fund)|exceeded your current quota|credit balance|billing_"
     r"|spend(?:ing)? limit|usage limits?\b",
     re.I,
 )
-_TOO_LONG = re.compile(
+_TOO_LONG = regex(
     r"context[_ ](?:length|size|window|limit)|(?:prompt|input) is too long|maximum (?:model|context) length"
     r"|request[_ ]too[_ ]large",
     re.I,
 )
-_PER_MINUTE = re.compile(r"per[ _-]?min|\b[RT]PM\b", re.I)
-_FOR_LONG = re.compile(r"per[ _-]?day|limit: 0\b|insufficient_quota", re.I)
-_NAMED_WAIT = re.compile(
+_PER_MINUTE = regex(r"per[ _-]?min|\b[RT]PM\b", re.I)
+_FOR_LONG = regex(r"per[ _-]?day|limit: 0\b|insufficient_quota", re.I)
+_NAMED_WAIT = regex(
     r"(?:(?:retry|try again) (?:in|after)|retryDelay) (?:(\d+)h)?(?:(\d+)m)?(\d+(?:\.\d+)?) ?(ms|s|seconds?)\b", re.I
 )
 _STATUSES = {"overloaded_error": 529, "rate_limit_": 429, "api_error": 500, "server_error": 500}

@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass, field, replace
@@ -11,6 +10,7 @@ import aiohttp
 
 from tedder.core.limits import NANO, Limits
 from tedder.core.progress import Progress, silent
+from tedder.core.regex import regex
 from tedder.core.settings import Settings
 from tedder.core.trace import Step
 from tedder.models.prices import given_price, listed
@@ -49,7 +49,7 @@ FEW_PARAMETERS = 5_000_000_000
 SMALL_EVIDENCE = 1100
 """Tokens, for a model with fewer parameters. It is likely to run on a processor, and loses its way in more."""
 NO_ROOM_FOR_TOOLS = "The budget or the context has no room for them."
-_WRITTEN_THOUGHT = re.compile(r"\s*<think>\s*[^<\s]")
+_WRITTEN_THOUGHT = regex(r"\s*<think>\s*[^<\s]")
 
 OnText = Callable[[str], None]
 """Is given all of the reply so far. After a retry it starts again."""

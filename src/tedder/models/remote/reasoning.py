@@ -2,6 +2,7 @@
 
 import re
 
+from tedder.core.regex import regex
 from tedder.models.remote.chat import Json
 from tedder.models.remote.endpoint import Endpoint
 
@@ -9,11 +10,11 @@ THOUGHT_TOKENS = {"minimal": 4000, "low": 6000, "high": 30_000, "xhigh": 60_000,
 USUAL_THOUGHT_TOKENS = 14_000
 LEAST_ANTHROPIC_BUDGET = 1024
 
-_THINKERS = re.compile(
+_THINKERS = regex(
     r"(?:^|/)o\d|gpt-(?:[5-9]|oss)|claude-[a-z]+-[5-9]|gemini-(?:2\.5|[3-9])|deepseek-(?:r|v[4-9])|thinking", re.I
 )
 """Those that think unasked. Any other that does is known after its first reply."""
-_UNLIMITED_THINKERS = re.compile(r"grok-(?!.*non-reasoning)", re.I)
+_UNLIMITED_THINKERS = regex(r"grok-(?!.*non-reasoning)", re.I)
 _NEAREST = {"none": "low", "minimal": "low", "xhigh": "high", "max": "high"}
 """For the levels that only some models have."""
 

@@ -2,6 +2,7 @@
 
 import re
 
+from tedder.core.regex import regex
 from tedder.models.remote.chat import Json
 from tedder.models.remote.endpoint import Endpoint
 from tedder.models.remote.failures import Failure
@@ -27,9 +28,9 @@ _OPTIONAL = {
     "stream": r"\bstream",
 }
 """Each with the words in which servers refuse it."""
-_UNKNOWN = re.compile(r"unsupported|not support|unrecogni[sz]ed|unknown|not permitted|deprecated|instead", re.I)
-_LIMIT = re.compile(r"max.?(?:output.?|completion.?)?tokens|num_predict", re.I)
-_TOO_HIGH = re.compile(r"too (?:large|high)|at most|maximum|exceed|less than|range|fewer|\d > \d", re.I)
+_UNKNOWN = regex(r"unsupported|not support|unrecogni[sz]ed|unknown|not permitted|deprecated|instead", re.I)
+_LIMIT = regex(r"max.?(?:output.?|completion.?)?tokens|num_predict", re.I)
+_TOO_HIGH = regex(r"too (?:large|high)|at most|maximum|exceed|less than|range|fewer|\d > \d", re.I)
 
 
 def refused_parameter(failure: Failure, body: Json, endpoint: Endpoint, asks_effort: bool) -> str | None:

@@ -1,12 +1,12 @@
 """Bind each number, date and time to a field and a test: "over 60" becomes age > 60."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.message.tokens import Tokens
 from tedder.message.word_classes import GRAMMAR
 from tedder.query.columns import column_of
@@ -24,9 +24,9 @@ LITERALS = ("number", "ordinal", "date", "clock")
 GUESSED_FIELD = 1.0
 _EQUALS = {"", "of", "is", "was", "were", "a", "number", "no", "at", "to", "as", "being", "be"}
 _SCALES = [
-    (re.compile(r"billions?\b|\bbn\b|\bmrd\b"), 1e9),
-    (re.compile(r"millions?\b|\b(?:mn|mio)\b|(?:[$€£]|usd|eur|gbp) ?m\b"), 1e6),
-    (re.compile(r"thousands?\b|(?<![\d.,])['’]?000s?\b|(?:[$€£]|usd|eur|gbp) ?k\b"), 1e3),
+    (regex(r"billions?\b|\bbn\b|\bmrd\b"), 1e9),
+    (regex(r"millions?\b|\b(?:mn|mio)\b|(?:[$€£]|usd|eur|gbp) ?m\b"), 1e6),
+    (regex(r"thousands?\b|(?<![\d.,])['’]?000s?\b|(?:[$€£]|usd|eur|gbp) ?k\b"), 1e3),
 ]
 _RANGE_MARKS = ("-", "–", "to", "through", "until", "till", "bis")
 

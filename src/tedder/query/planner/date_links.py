@@ -1,18 +1,18 @@
 """Link the words of dates and of times of day."""
 
-import re
 from collections.abc import Iterator
 
+from tedder.core.regex import regex
 from tedder.message.tokens import Tokens
 from tedder.query.planner.link import UNLIKELY, Link
 from tedder.text.dates import Moment
 from tedder.text.english import MONTH_NAMES, WEEKDAY_NAMES
 from tedder.text.word_forms import singular
 
-_CLOCK = re.compile(
+_CLOCK = regex(
     r"(?<![\w:.])(\d\d?)(?::(\d\d)(?::(\d\d))?(\.\d+)? ?(?:([ap])\.?m\b)?| ?([ap])\.?m\b| o'clock| uhr)(?![\d:])"
 )
-_QUARTER = re.compile(r"\bq([1-4])\b|\b(first|second|third|fourth|last|1st|2nd|3rd|4th) (quarter|half)\b")
+_QUARTER = regex(r"\bq([1-4])\b|\b(first|second|third|fourth|last|1st|2nd|3rd|4th) (quarter|half)\b")
 _UNITS = ("year", "quarter", "month", "day")
 _LATEST = {
     ("latest",): "+",
@@ -22,7 +22,7 @@ _LATEST = {
     ("first",): "-",
     ("earliest",): "-",
 }
-_SHARED_YEAR = re.compile(r"(?:, [a-z]+)*,? (?:and|or) [a-z]+,? (\d{4})\b")
+_SHARED_YEAR = regex(r"(?:, [a-z]+)*,? (?:and|or) [a-z]+,? (\d{4})\b")
 _QUARTERS = {"fir": 1, "1st": 1, "sec": 2, "2nd": 2, "thi": 3, "3rd": 3}
 _MONTHS = {name.lower()[:length]: number for number, name in enumerate(MONTH_NAMES, 1) for length in (3, 4, 9)}
 _MONTHS |= {"januar": 1, "februar": 2, "marz": 3, "mai": 5, "juni": 6, "juli": 7, "oktober": 10, "dezember": 12}

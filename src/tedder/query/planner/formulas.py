@@ -1,6 +1,5 @@
 """Link words to figures that are worked out for each row: arithmetic, days between dates, and usual measures."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import permutations
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.message.tokens import Tokens
 from tedder.query.columns import column_of
 from tedder.query.description import phrase
@@ -33,7 +33,7 @@ _WORDS |= {
     ("net", "of"): "-",
     ("after",): "-",
 }
-_APART = re.compile(r"[,(:=]")
+_APART = regex(r"[,(:=]")
 _EXPLAINING = ("meaning", "as", "is", "thats", "e", "ie")
 _NET = (("net", "of"), ("after",), ("less",), ("minus",), ("with",), ("including",), ("net",))
 _GROSS = (("before",), ("gross", "of"), ("excluding",), ("ignoring",), ("without",), ("gross",))

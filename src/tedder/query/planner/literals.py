@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tedder.core.regex import regex
 from tedder.message.operators import LONGEST_OPERATOR, OPERATORS
 from tedder.message.tokens import Tokens
 from tedder.message.word_classes import AUXILIARIES, GRAMMAR, LIGHT, RESTATING
@@ -12,7 +13,7 @@ from tedder.query.planner.link import UNLIKELY, Link
 from tedder.query.planner.vocabulary import MULTIPLIERS, UNITS
 from tedder.text.word_forms import is_plural, singular
 
-_NUMBER = re.compile(r"(\d+(?:\.\d+)?)([a-z]*)")
+_NUMBER = regex(r"(\d+(?:\.\d+)?)([a-z]*)")
 _TIMES = {"once": 1.0, "twice": 2.0}
 _ASKING = ("who", "whom", "whose", "which", "what", "when", "where")
 _IDLE_PAIRS = (

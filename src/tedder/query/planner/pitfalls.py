@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.message.word_classes import AUXILIARIES
 from tedder.query.evaluator import meeting
 from tedder.query.planner.field_links import is_row_time
@@ -23,7 +24,7 @@ _ATTRIBUTES = frozenset("age rating height length speed price salary average mea
 """These add up only if the question says so."""
 _OUTGOINGS = frozenset("spend spent spending cost expense pay paid loss".split())
 _PLAIN_TIMES = frozenset("date time timestamp datetime year day month at on of utc".split())
-_OF_WHICH = re.compile(r"\W*(?:of which|thereof|davon)\b", re.IGNORECASE)
+_OF_WHICH = regex(r"\W*(?:of which|thereof|davon)\b", re.IGNORECASE)
 FAR = 100
 """A bound this many times beyond all values is more likely in another unit."""
 

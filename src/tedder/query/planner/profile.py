@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.message.operators import DIMENSION_HEADERS
 from tedder.message.word_classes import GRAMMAR
 from tedder.query.columns import ComputedField
@@ -36,7 +37,7 @@ FREE_TEXT_WORDS = 4.0
 LONGEST_TITLE = 12
 FEWEST_REPEATS = 3
 MOST_FOCUSED = 64
-_LIST_MARK = re.compile(r"[,;/&\n]| and ")
+_LIST_MARK = regex(r"[,;/&\n]| and ")
 _SAMPLE = 200
 _BEGINNINGS = frozenset("from start started began begin took entered joined".split())
 _ENDS = frozenset("to until end ended left".split())

@@ -8,8 +8,9 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 
-_URL = re.compile(r"postgres(?:ql)?(?:\+\w+)?://((?:[^@/?]*@)?[^@]*)")
+_URL = regex(r"postgres(?:ql)?(?:\+\w+)?://((?:[^@/?]*@)?[^@]*)")
 _DEFAULTS = {
     "application_name": "tedder",
     "connect_timeout": "10",

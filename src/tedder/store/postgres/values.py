@@ -1,6 +1,5 @@
 """Send values to PostgreSQL so that they come back as they were."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,12 +9,13 @@ from psycopg.adapt import Dumper, Loader
 from psycopg.pq import Format
 from sqlalchemy import Boolean, Column, Connection, Double, Integer, LargeBinary, Table
 
+from tedder.core.regex import regex
 from tedder.store.columns import HalfVector
 from tedder.store.schema import vectors
 
 # PostgreSQL's text cannot hold a zero byte. It is escaped with a code point that Unicode keeps for such uses.
 _ESCAPE = "\ufdd0"
-_ESCAPED = re.compile(f"{_ESCAPE}([01])")
+_ESCAPED = regex(f"{_ESCAPE}([01])")
 _SENT_AS = {Integer: "int8", Double: "float8", Boolean: "bool", LargeBinary: "bytea"}
 
 

@@ -1,17 +1,17 @@
 """Put JSON together again from the blocks that the reader made of it."""
 
 import json
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Heading, Lines
 from tedder.documents.json_text import is_comment
 
 # Numbers stay as written, like the cells of any other table.
 _DECODER = json.JSONDecoder(strict=False, parse_int=str, parse_float=str, parse_constant=str)
 _BATCH = 2000
-_ITEM_TITLE = re.compile(r"item \d+")
+_ITEM_TITLE = regex(r"item \d+")
 
 
 class Placed(dict[str, Any]):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Heading, Lines, Paragraph
 from tedder.documents.document import Table as Drawn
 from tedder.documents.nested import placed_parts
@@ -29,10 +30,10 @@ _SAMPLE = 40
 _GLANCE = 1500
 """Characters of each sampled file that decide whether the folder is read at all."""
 _MAX_PROSE_BLOCKS = 10
-_ABOUT_THE_FOLDER = re.compile(r"(?:read.?me|licen[cs]e|copying|changelog|contributing|_?index|_?template)\b", re.I)
+_ABOUT_THE_FOLDER = regex(r"(?:read.?me|licen[cs]e|copying|changelog|contributing|_?index|_?template)\b", re.I)
 _TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
-_COPY = re.compile(r"\bcopy\b|\bkopie\b| \(\d+\)\.", re.IGNORECASE)
-_WORD = re.compile(r"[^\W\d_]+|\d+")
+_COPY = regex(r"\bcopy\b|\bkopie\b| \(\d+\)\.", re.IGNORECASE)
+_WORD = regex(r"[^\W\d_]+|\d+")
 
 
 class _File(NamedTuple):

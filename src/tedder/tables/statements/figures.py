@@ -3,23 +3,25 @@
 import re
 from typing import NamedTuple
 
+from tedder.core.regex import regex
+
 SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9}
 
 _CURRENCY = r"(?:[A-Z]{1,3} ?)?[$€£¥₹]|\b(?:USD|EUR|GBP|CHF|JPY|RMB|CNY|AUD|CAD|INR|SEK|NOK|DKK)"
-_FOOTNOTE = re.compile(r"(?<=[\d)%])\s*(?:\((?:\d|[a-z])\)|[*†‡])+$")
-_FIGURE = re.compile(
+_FOOTNOTE = regex(r"(?<=[\d)%])\s*(?:\((?:\d|[a-z])\)|[*†‡])+$")
+_FIGURE = regex(
     r"(?P<sign>[-+−–(]*)(?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.?\d+)\)?"
     r"(?P<unit>%|thousand|million|billion|bn|[mkx]|pts?|pps?|bps|p|cents|years|days)?\)?",
     re.IGNORECASE,
 )
-_NIL = re.compile(r"[-–—−]+%?")
+_NIL = regex(r"[-–—−]+%?")
 _SCALE_MARKS = {
     "billion": r"\bbillions?\b|(?:[$€£¥]|\b)bn\b",
     "million": r"millions?\b|(?:[$€£¥]|usd|eur|gbp)\s?['’]?m\b|\(m\)|\bmn\b",
     "thousand": r"thousands?\b|(?<![\d,.])000['’]?s?\b|[$€£¥]\s?k\b",
 }
-_SCALE = re.compile("|".join(f"(?P<{name}>{marks})" for name, marks in _SCALE_MARKS.items()), re.IGNORECASE)
-_STATED_SCALE = re.compile(
+_SCALE = regex("|".join(f"(?P<{name}>{marks})" for name, marks in _SCALE_MARKS.items()), re.IGNORECASE)
+_STATED_SCALE = regex(
     r"\bin (?:\S{1,4} )?(thousand|million|billion)s?\b|(?<![\d.] )\b(thousand|million)s\b(?! of [a-z]{8})", re.I
 )
 _SHORT_SCALES = {"k": "thousand", "m": "million", "bn": "billion"}

@@ -2,11 +2,12 @@
 
 import re
 
+from tedder.core.regex import regex
 from tedder.tables.statements.figures import scale_in
 from tedder.tables.statements.periods import mentions_in
 
-CHANGE = re.compile(r"\b(?:change|variance|increase|decrease|growth|movement|vs|versus|inc|yoy)\b", re.IGNORECASE)
-_OF_ALL = re.compile(r"\b(?:years?|months|weeks|ended|as (?:of|at)|fiscal)\b", re.IGNORECASE)
+CHANGE = regex(r"\b(?:change|variance|increase|decrease|growth|movement|vs|versus|inc|yoy)\b", re.IGNORECASE)
+_OF_ALL = regex(r"\b(?:years?|months|weeks|ended|as (?:of|at)|fiscal)\b", re.IGNORECASE)
 
 
 def headings_of(header: list[list[str]], columns: list[int]) -> dict[int, list[str]]:

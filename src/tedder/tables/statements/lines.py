@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
+from tedder.core.regex import regex
 from tedder.documents.document import Row
 from tedder.tables.statements.drawn import Drawn
 from tedder.tables.statements.figures import Figure, figure_in, scale_in
@@ -14,10 +15,10 @@ from tedder.tables.statements.periods import mentions_in
 
 LEAST_FIGURES = 0.6
 """Of the filled cells beside the labels. With fewer, it is a table of records."""
-_TOTAL = re.compile(r"^(?:sub-?|grand )?totals?\b|\btotal$|^(?:group|consolidated)$", re.IGNORECASE)
-_FOOTNOTE = re.compile(r"\s*\((?:\d|[a-z]|notes? [\w.]+)(?:, ?\w)*\)|(?<=[a-zA-Z)]{3})\d(?:,\d)*\b|[*†‡]+")
-_YEAR = re.compile(r"(?:19|20)\d\d(?:\s*\(\w\)|[1-4])?")
-_NOTES = re.compile(r"notes?(?: no\.?)?", re.IGNORECASE)
+_TOTAL = regex(r"^(?:sub-?|grand )?totals?\b|\btotal$|^(?:group|consolidated)$", re.IGNORECASE)
+_FOOTNOTE = regex(r"\s*\((?:\d|[a-z]|notes? [\w.]+)(?:, ?\w)*\)|(?<=[a-zA-Z)]{3})\d(?:,\d)*\b|[*†‡]+")
+_YEAR = regex(r"(?:19|20)\d\d(?:\s*\(\w\)|[1-4])?")
+_NOTES = regex(r"notes?(?: no\.?)?", re.IGNORECASE)
 
 
 @dataclass

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from tedder.core.regex import regex
+
 MONTHS = "january february march april may june july august september october november december".split()
 
 _SHORT = [name[:3] for name in MONTHS]
@@ -23,8 +25,8 @@ _FORMS = [
     rf"(?:{_FISCAL}|f)?(?P<year>{_YEAR})(?:[aef]|\d(?<=[1-4]))?",
     r"(?:fy ?|f)['’]?(?P<year>\d\d)",
 ]
-_PATTERNS = [re.compile(rf"(?<![\w$€£])(?<!\d[.,]){form}(?![\w%]|[.,]\d{{1,3}}\b)", re.I) for form in _FORMS]
-_ANY = re.compile(rf"\d|quarter|\b(?:{_MONTH})\b", re.I)
+_PATTERNS = [regex(rf"(?<![\w$€£])(?<!\d[.,]){form}(?![\w%]|[.,]\d{{1,3}}\b)", re.I) for form in _FORMS]
+_ANY = regex(rf"\d|quarter|\b(?:{_MONTH})\b", re.I)
 
 
 class Period(NamedTuple):

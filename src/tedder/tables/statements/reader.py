@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from functools import lru_cache
 
+from tedder.core.regex import regex
 from tedder.tables.statements.drawn import Drawn
 from tedder.tables.statements.figures import Figure, currency_in, scale_in, scale_stated_in, without_units
 from tedder.tables.statements.headings import CHANGE
@@ -12,13 +13,13 @@ from tedder.tables.statements.periods import UNDATED, Period, split_period
 from tedder.tables.statements.statement import Cell, Series, Statement
 
 MOST_LINES = 200
-_EACH = re.compile(r"\bper\b|(?:average|exercise|share) price|\bratio\b|\brate\b", re.IGNORECASE)
-_BASIS = re.compile(
+_EACH = regex(r"\bper\b|(?:average|exercise|share) price|\bratio\b|\brate\b", re.IGNORECASE)
+_BASIS = regex(
     r"\b(?:restated|(?:un)?audited|re-?presented|notes? \d+|(?:fiscal )?years? end(?:ed|ing)|as (?:of|at))\b", re.I
 )
-_PERCENT = re.compile(r"%|\bper ?cent(?:age)?\b", re.IGNORECASE)
-_APART = re.compile(r"\b(?:budget|forecast|plan|target|estimate|months|weeks)", re.IGNORECASE)
-_UNITS = re.compile(r"\([^)]*(?:thousand|million|billion|000)[^)]*\)|\bin (?:thousands|millions|billions)\b.*", re.I)
+_PERCENT = regex(r"%|\bper ?cent(?:age)?\b", re.IGNORECASE)
+_APART = regex(r"\b(?:budget|forecast|plan|target|estimate|months|weeks)", re.IGNORECASE)
+_UNITS = regex(r"\([^)]*(?:thousand|million|billion|000)[^)]*\)|\bin (?:thousands|millions|billions)\b.*", re.I)
 _split = lru_cache(maxsize=4096)(split_period)
 
 

@@ -6,6 +6,7 @@ from decimal import Context, Decimal
 from fractions import Fraction
 
 from tedder.core.errors import UsageError
+from tedder.core.regex import regex
 from tedder.tools.arithmetic.evaluation import Number, evaluate
 from tedder.tools.arithmetic.parser import EXAMPLE, Term, parse
 from tedder.tools.arithmetic.phrases import FILLERS, tokens_of
@@ -19,7 +20,7 @@ _MATHS = frozenset("math maths mathematics arithmetic calculation calculations c
 _MATHS |= {"sums", "multiplication", "subtraction", "calculate", "algebra"}
 _ASKING = FILLERS | _MATHS | set("some little bit simple basic few problems question use open doing solving".split())
 _ASKING |= {"something", "homework", "at", "good", "able", "assist", "assistance", "hard", "couple", "questions"}
-_OPERATION = re.compile(
+_OPERATION = regex(
     r"[-+*/×÷−–^%!√²³(·]|\d ?x|\b(?:x|plus|minus|times|over|less|more|mod|add|sum|total|sub\w+|deduct|take|mul|"
     r"to the|by|combined|"
     r"divi|split|share|per ?cent|half|halve|third|quarter|\w+ths?\b|twice|double|triple|squar|cub|root|sqrt|cbrt|"
@@ -31,7 +32,7 @@ _ALGEBRA = (
     r"(?:\b\d*[xy] ?(?:[+^=]|- |plus|minus|squared|cubed|equals)|\b(?:for|of) \d*x\W*$)"
 )
 # Dates, telephone numbers, ranges and names such as 9/11 are written like sums, but without spaces.
-_LABEL = re.compile(
+_LABEL = regex(
     r"(?<![\w.])(?:\d+(?:-\d+){2,}|\d{1,4}/\d\d?/\d{2,4}|(?:19|20)\d\d ?[-/–] ?(?:19|20)\d\d|(?:19|20)\d\d[-/–]\d\d?"
     r"|9/11|24[/x]7|50/50|20/20|7-11|\d{3}-\d{4}|0\d+[-/]\d+|\d+[-/]0\d+|\(\d+\)[ \d-]+|\d+ ?\(\d+\))(?![\d.]\d)"
 )

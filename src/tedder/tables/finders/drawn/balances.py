@@ -4,13 +4,14 @@ import re
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.documents.document import Row
 from tedder.tables.finders.drawn.totals import digits_matched
 from tedder.tables.table import Balance, Field, Mask
 from tedder.text.dates import find_dates
 
 _WHEN = "opening|closing|beginning|starting|start|ending|end|initial|final|previous|prior|new|old|statement|daily"
-_BALANCE = re.compile(
+_BALANCE = regex(
     rf"""(?:(?:{_WHEN})(?:\ \w+){{0,2}}\ (?:bal|balance|stock|inventory)
         |bal(?:ance)?\.?\ (?:(?:brought|carried)\ \w+|forward|fwd|[bc]/?[fd])
         |balance\ (?:as\ )?(?:at|on|of|from)\ (?:\d|\w+\ \d|(?:the\ )?(?:{_WHEN}|last|close)\b).*
@@ -21,7 +22,7 @@ _BALANCE = re.compile(
     (?:\W+(?:as|at|on|of|for|per|am|vom|zum|au|al|[bc]/?[fd]|brought|carried|\d)\b.*|\W+\d.*|\W*|\ \(.*\))""",
     re.IGNORECASE | re.VERBOSE,
 )
-_HINT = re.compile(r"bal|stock|inventory|sald|stand|solde|余额")
+_HINT = regex(r"bal|stock|inventory|sald|stand|solde|余额")
 _LONGEST = 80
 
 

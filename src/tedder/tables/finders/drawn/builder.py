@@ -1,11 +1,11 @@
 """Make one typed table of the pieces that share a header."""
 
-import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.documents.document import Row
 from tedder.documents.long_rows import column_of, irregular, places_of, rows_where
 from tedder.tables.field_types import field_from_codes, make_field
@@ -24,7 +24,7 @@ from tedder.text.packed import Cells
 from tedder.text.units import CODES, is_money
 
 _MAX_COLUMNS = 2000
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?![\d/]|[-–]\d)")
+_YEAR = regex(r"(?<!\d)(?:19|20)\d\d(?![\d/]|[-–]\d)")
 
 
 def build_table(group: list[Piece], file: PurePath) -> Table | None:

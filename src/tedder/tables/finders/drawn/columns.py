@@ -1,11 +1,11 @@
 """What a table's columns say about each other: decimal marks, labels left blank, and shifted cells."""
 
-import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.documents.document import Row
 from tedder.documents.long_rows import irregular
 from tedder.tables.table import MISSING, Field, Mask
@@ -13,11 +13,11 @@ from tedder.text.numbers import DecimalMark, decimal_mark
 from tedder.text.packed import Cells
 
 SHEET_ENDINGS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_GERMAN = re.compile(r"(?i)betrag|preis|umsatz|anzahl|menge|einwohner|kosten|gehalt|datum|\b(?:jahr|wert|stadt|ort)\b")
-_DOTTED_DATE = re.compile(r"\d\d\.\d\d\.\d{4}")
-_OPTIONAL = re.compile(r"(?i)note|comment|remark|flag|mark|nick|prefix|bemerk|notiz|parent|optional|(?:\b|_)id\b")
-_COMMA_IN_TEXT = re.compile(r"\d,\d\d? ?[^\W\d]")
-_QUOTED = re.compile(r'"[^"]*"')
+_GERMAN = regex(r"(?i)betrag|preis|umsatz|anzahl|menge|einwohner|kosten|gehalt|datum|\b(?:jahr|wert|stadt|ort)\b")
+_DOTTED_DATE = regex(r"\d\d\.\d\d\.\d{4}")
+_OPTIONAL = regex(r"(?i)note|comment|remark|flag|mark|nick|prefix|bemerk|notiz|parent|optional|(?:\b|_)id\b")
+_COMMA_IN_TEXT = regex(r"\d,\d\d? ?[^\W\d]")
+_QUOTED = regex(r'"[^"]*"')
 _SAMPLE = 300
 
 

@@ -1,14 +1,14 @@
 """One name for each column, from however many header rows."""
 
-import re
 from collections.abc import Iterable
 from itertools import takewhile
 
+from tedder.core.regex import regex
 from tedder.documents.document import Row
 from tedder.text.units import is_known
 
-_BREAK = re.compile(r"<br ?/?>|\\n")
-_FOOTNOTE = re.compile(r"\[(?:\d{1,3}|note \d+)\]|[*†‡]+$")
+_BREAK = regex(r"<br ?/?>|\\n")
+_FOOTNOTE = regex(r"\[(?:\d{1,3}|note \d+)\]|[*†‡]+$")
 
 
 def read_header(rows: list[Row]) -> tuple[list[str], list[str]]:

@@ -1,14 +1,14 @@
 """Rows of a sheet that may hold no current record: struck out in part, or only waiting to be filled in."""
 
-import re
 from collections import Counter
 
+from tedder.core.regex import regex
 from tedder.documents.document import Row
 from tedder.tables.field_types import kind_of
 from tedder.tables.finders.drawn.total_labels import label_strength
 from tedder.text.column import is_error, is_struck
 
-_NOTHING = re.compile(r"(?:[^\w\s]|[A-Z]{3})? ?0+(?:[.,:]0+)* ?(?:[^\w\s]|[A-Z]{3})?|[-–—]|FALSE|1899-12-3[01]")
+_NOTHING = regex(r"(?:[^\w\s]|[A-Z]{3})? ?0+(?:[.,:]0+)* ?(?:[^\w\s]|[A-Z]{3})?|[-–—]|FALSE|1899-12-3[01]")
 _SAMPLE = 200
 _USUAL = 0.9
 

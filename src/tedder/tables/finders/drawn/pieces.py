@@ -1,10 +1,10 @@
 """Gather a document's drawn tables, and see which of them are parts of one."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from tedder.core.regex import regex
 from tedder.documents import document
 from tedder.documents.document import Block, Heading, Lines, Paragraph, Row
 from tedder.documents.long_rows import LongRows, irregular
@@ -16,11 +16,11 @@ from tedder.text.date_codes import MONTH
 _MAX_TITLE_LENGTH = 150
 _MAX_TITLES = 6
 _MAX_MEAN_CELL_LENGTH = 300
-_EMPHASIS = re.compile(r"(\*\*|__|[*`])([^*`]{1,300})\1")
-_LINK = re.compile(r"\[([^\[\]]{1,300})\]\([^()\s]{1,500}\)")
-_CONTINUED = re.compile(r"(?i)\W{0,4}\b(?:continued|cont['’]?d|cont\.|fortsetzung)\W{0,3}$")
-_PERIOD = re.compile(rf"(?i)\d|\b{MONTH}(?!\w)")
-_OVERVIEW = re.compile(r"(?i)\b(?:totals?|summary|overview|all|combined|overall|gesamt\w*|summe|übersicht|alle)\b")
+_EMPHASIS = regex(r"(\*\*|__|[*`])([^*`]{1,300})\1")
+_LINK = regex(r"\[([^\[\]]{1,300})\]\([^()\s]{1,500}\)")
+_CONTINUED = regex(r"(?i)\W{0,4}\b(?:continued|cont['’]?d|cont\.|fortsetzung)\W{0,3}$")
+_PERIOD = regex(rf"(?i)\d|\b{MONTH}(?!\w)")
+_OVERVIEW = regex(r"(?i)\b(?:totals?|summary|overview|all|combined|overall|gesamt\w*|summe|übersicht|alle)\b")
 
 
 @dataclass

@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Heading, Lines, Paragraph, Row, Table
 from tedder.documents.tables import table_blocks
 from tedder.tables.field_types import kind_of
 
-_RULE = re.compile(r"[-=+|:_ \t─━═┼┌┐└┘├┤┬┴╪╞╡]*")
-_BAR = re.compile("[|│]")
-_GAP = re.compile(r"\S {2,}\S")
-_ROW_COUNT = re.compile(r"\(\d+ rows?\)")
+_RULE = regex(r"[-=+|:_ \t─━═┼┌┐└┘├┤┬┴╪╞╡]*")
+_BAR = regex("[|│]")
+_GAP = regex(r"\S {2,}\S")
+_ROW_COUNT = regex(r"\(\d+ rows?\)")
 _MAX_NAME_LENGTH = 40
 _MAX_LINE_LENGTH = 1000
 

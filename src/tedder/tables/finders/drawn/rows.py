@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.documents.document import Row
 from tedder.documents.long_rows import LongRows
 from tedder.documents.tables import is_variant
@@ -20,12 +21,12 @@ from tedder.text.column import is_error
 from tedder.text.packed import Cells
 from tedder.text.units import is_known
 
-_NOTE = re.compile(
+_NOTE = regex(
     r"(?i)[*†‡©#]+ ?[^\W\d]|\(?\d\) |(?:sources?|notes?|quellen?|hinweise?|anmerkung\w*|stand|legend|key|nb)\b ?[:–]"
     r"|(?:generated|exported|printed|prepared|last updated|as of|end of|page \d|seite \d|erstellt|confidential)\b"
     r"|\(?\d+ (?:rows|records)\b|[-=_]{3,}$"
 )
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_YEAR = regex(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _SAMPLE = 200
 
 

@@ -5,9 +5,10 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
+from tedder.core.regex import regex
 from tedder.tables.table import Field
 
-_LABEL = re.compile(
+_LABEL = regex(
     r"""(?P<sure>(?:(?:grand|sub|overall)[- ]?totals?|(?:zwischen|gesamt|end)summe|gesamtergebnis|übertrag
             |(?:carried|brought)\ forward)(?![-\w]).*|.*\ (?:sub-?total|zwischensumme)|totals|summe|insgesamt|totals?:)
     |(?P<total>(?:total|sum|gesamt|gesamtbetrag|totale|totaal|totalt|σ|∑)(?:\ ?\(.*\))?):?
@@ -17,7 +18,7 @@ _LABEL = re.compile(
         |(?:opening|closing|ending)\ balance|\w*saldo):?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_HINT = re.compile(
+_HINT = regex(
     r"total|sum|gesamt|ergebnis|balance|saldo|übertrag|forward|all|av|me|m[ia][nx]|count|std|schnitt|mittel|[øσ∑]"
 )
 NONE, MAYBE, STATISTIC, TOTAL, SURE = range(5)

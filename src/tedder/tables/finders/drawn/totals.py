@@ -1,17 +1,17 @@
 """Find the rows that sum up others, by their labels, their gaps and their arithmetic."""
 
-import re
 from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tedder.core.regex import regex
 from tedder.tables.finders.drawn.total_labels import NONE, STATISTIC, SURE, TOTAL, label_strength, row_strengths
 from tedder.tables.table import MISSING, Field, Mask
 from tedder.text.column import Numbers
 
-_PERIOD = re.compile(r"(?i)(?:[QH][1-4]|FY|YTD|(?:full )?year|jahr)(?: ?\d{2,4})?")
-_SURCHARGE = re.compile(r"(?i)(?:sales )?(?:tax|vat|gst|mwst|ust|shipping|delivery|versand|discount|rabatt|tip)\b")
+_PERIOD = regex(r"(?i)(?:[QH][1-4]|FY|YTD|(?:full )?year|jahr)(?: ?\d{2,4})?")
+_SURCHARGE = regex(r"(?i)(?:sales )?(?:tax|vat|gst|mwst|ust|shipping|delivery|versand|discount|rabatt|tip)\b")
 _MAX_TAIL = 4
 _MAX_PATTERNS = 12
 _REACH = 12

@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from pathlib import PurePath
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Heading, Lines, Paragraph
 from tedder.tables.finders.keyed import boundaries, builder, inline, mails, record
 from tedder.tables.finders.keyed.lines import KEY_LINE, Line, lines_of
@@ -14,7 +15,7 @@ from tedder.tables.table import Table
 
 MARKDOWN_ENDINGS = (".md", ".markdown", ".mdx")
 
-_KEY_LINES = re.compile(f"\n{KEY_LINE}")
+_KEY_LINES = regex(f"\n{KEY_LINE}")
 _MAX_TEXT_FOR_A_KEY = 3000
 _MAX_TEXT_TO_KEYS = 40
 """Beyond this much free text for each character of its keyed lines, a file is prose with labels in it."""

@@ -1,18 +1,18 @@
 """Make a table of keyed records, with fields for their titles and sections."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.tables.field_types import make_field
 from tedder.tables.finders.keyed.record import Record
 from tedder.tables.table import Field, Layout, Table, Units
 from tedder.text.dates import find_dates
 
 _MAX_FIELDS = 200
-_NUMBERED = re.compile(
+_NUMBERED = regex(
     r"([^\W\d_]+(?: [^\W\d_]+)?)[ :]+(?:#|№|[Nn][or]\.? ?)?([A-Za-z-]*+\d[\w/.-]*?)(?:(?:[:.]| ?[-–—|]) (.+))?"
 )
 

@@ -1,16 +1,16 @@
 """Records of one line each, such as "name: Ann; age: 31 | city: Oslo"."""
 
-import re
 from collections import Counter
 
+from tedder.core.regex import regex
 from tedder.tables.finders.keyed.lines import Line, plain_key, plain_value
 from tedder.tables.finders.keyed.record import Record
 
-_NEXT_KEY = re.compile(
+_NEXT_KEY = regex(
     r"(?:^|[;|,\t·•]|  | [-–—/] ) ?(?:\*\*)?([^\W\d][\w'/()#-]{0,30}+(?> [\w'/()#-]{1,30}+){0,2}+)"
     r"(?:\*\*)?(?::(?:\*\*)?(?!\S)|:(?=[^\W\d])| ?=)"
 )
-_BULLET = re.compile(r"\s*(?:(?:[-*+•]|\d{1,6}[.)]) +)?")
+_BULLET = regex(r"\s*(?:(?:[-*+•]|\d{1,6}[.)]) +)?")
 _LONGEST_LEAD = 60
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Heading, Table
 
 _BULLET = r"[ \t]*+(?>(?:[-*+•]|\d{1,4}[.)])[ \t]++)?+"
@@ -12,10 +13,10 @@ _KEY = r"[^\W\d][\w.'’/()#%$€£&?-]{0,40}+(?> [\w.'’/()#%$€£&?-]{1,30}+
 _MARK = r"(?>\*\*?|__|`)?+"
 _SIGN = r"(?:[:：](?![/\\:])|=(?![=>]))(?>(?:\*\*?|__)(?!\S))?+"
 KEY_LINE = rf"({_BULLET}){_MARK}({_KEY})(?>;[A-Z][\w=,;-]*+)?+{_MARK}[ \t]*+{_SIGN}"
-_KEY_LINE = re.compile(KEY_LINE)
-_LINK = re.compile(r"\[([^\[\]]++)\]\([^()\s]*+\)")
-_SECTION = re.compile(r"\[{1,2}([^\[\]]{1,80})\]{1,2}\s*|@\w+\{([^,\s]+),\s*")
-_FRAME = re.compile(r"\s*+(?:(?:BEGIN|END):V[A-Z]+|[-=_*~#+%.}─━═ ]*+)\s*")
+_KEY_LINE = regex(KEY_LINE)
+_LINK = regex(r"\[([^\[\]]++)\]\([^()\s]*+\)")
+_SECTION = regex(r"\[{1,2}([^\[\]]{1,80})\]{1,2}\s*|@\w+\{([^,\s]+),\s*")
+_FRAME = regex(r"\s*+(?:(?:BEGIN|END):V[A-Z]+|[-=_*~#+%.}─━═ ]*+)\s*")
 _WRAPPERS = (("**", "**"), ('"', '"'), ("'", "'"), ("{", "}"), ("[", "]"), ("`", "`"), ("*", "*"))
 PLAIN_TITLE = 99
 """The level of a title that is only a line of text."""

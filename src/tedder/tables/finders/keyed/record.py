@@ -1,15 +1,15 @@
 """Read one record from its lines, and tell whether records are alike."""
 
-import re
 from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 
+from tedder.core.regex import regex
 from tedder.tables.finders.keyed.lines import Line, plain_value
 
 MIN_RECORDS = 3
 _MAX_UNFIT = 0.34
-_TALK = re.compile(r"[.!?…][\"'”’)]?$|\b(?:I|[Yy]ou|[Ww]e|me|my|your|it's|don't)\b")
+_TALK = regex(r"[.!?…][\"'”’)]?$|\b(?:I|[Yy]ou|[Ww]e|me|my|your|it's|don't)\b")
 _QUESTION_KEYS = {"q", "a", "question", "answer", "frage", "antwort", "f", "user", "assistant"}
 
 

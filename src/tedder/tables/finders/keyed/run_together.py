@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Paragraph
 
-_COLON = re.compile(r":(?: |$)")
+_COLON = regex(r":(?: |$)")
 _LONGEST_KEY = 4
 _MIN_USES = 2
 

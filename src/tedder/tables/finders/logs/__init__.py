@@ -3,6 +3,7 @@
 import re
 from pathlib import PurePath
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Heading, Lines, Paragraph
 from tedder.tables.finders.logs import builder, pairs, prefix
 from tedder.tables.finders.logs.entries import read_entries
@@ -15,9 +16,9 @@ _SAMPLE = 1500
 _GLANCE = 300
 _MIN_ENTRIES = 3
 _MIN_AMID_PROSE = 20
-_LOG_NAME = re.compile(r"\.log(?:[.-]|$)|^syslog|_log$", re.IGNORECASE)
-_MAY_BE_ENTRY = re.compile(r"\d:\d\d|\d{6}|\d[-/.]\d\d?[-/.]\d|\d\.\d{3}|\w=|^\W?(?:[A-Z]{3,}\b|[VDIWEF]/|\w+\])")
-_COMMA_IN_STAMP = re.compile(r"[\u200e\[]{0,2}[\d/.-]{6,10}(?:, \d\d?:\d\d[^,]{3}|[ T]\d\d:\d\d:\d\d,\d{3}[ \]])")
+_LOG_NAME = regex(r"\.log(?:[.-]|$)|^syslog|_log$", re.IGNORECASE)
+_MAY_BE_ENTRY = regex(r"\d:\d\d|\d{6}|\d[-/.]\d\d?[-/.]\d|\d\.\d{3}|\w=|^\W?(?:[A-Z]{3,}\b|[VDIWEF]/|\w+\])")
+_COMMA_IN_STAMP = regex(r"[\u200e\[]{0,2}[\d/.-]{6,10}(?:, \d\d?:\d\d[^,]{3}|[ T]\d\d:\d\d:\d\d,\d{3}[ \]])")
 _TELLING = {"level", "process", "method", "sender"}
 
 

@@ -1,11 +1,11 @@
 """Make a table of a log's entries."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.tables.field_types import field_from_codes, fold, interned, make_field
 from tedder.tables.finders.logs import messages, pairs, prefix, repeats, stamps
 from tedder.tables.finders.logs.columns import Cells, name_columns
@@ -16,10 +16,10 @@ from tedder.tables.finders.logs.shapes import CUES
 from tedder.tables.table import MISSING, REPETITION, Field, Integers, Namer, Table, Units
 from tedder.text.terms import words
 
-_NOTICE = re.compile(r"\b(?:added|removed|joined|left|quit|created|changed|encrypted|pinned|admin|known as)\b")
-_DEED = re.compile(r" (?:changed|created|added|removed|pinned) \w")
+_NOTICE = regex(r"\b(?:added|removed|joined|left|quit|created|changed|encrypted|pinned|admin|known as)\b")
+_DEED = regex(r" (?:changed|created|added|removed|pinned) \w")
 _BY_THE_APP = "\u200e"
-_IN_PLACE_OF_TEXT = re.compile(r"omitted|attached|deleted|weggelassen|Anhang|gelöscht|https?:|call\b|POLL")
+_IN_PLACE_OF_TEXT = regex(r"omitted|attached|deleted|weggelassen|Anhang|gelöscht|https?:|call\b|POLL")
 _TIME_KEYS = ("time", "ts", "timestamp", "@timestamp", "t", "date")
 _EVENTS_IN_CONSTANTS = 2000
 _MANY_VALUES = 20_000

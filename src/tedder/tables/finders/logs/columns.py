@@ -3,23 +3,24 @@
 import re
 from collections.abc import Sequence
 
+from tedder.core.regex import regex
 from tedder.tables.finders.logs.prefix import Prefix
 from tedder.tables.finders.logs.shapes import IPV4, UNUSED
 
 Cells = Sequence[str | None]
 
-_THREAD = re.compile(r"main$|.*(?:thread|pool-|exec-|worker-|handler \d|scheduling-)", re.IGNORECASE)
-_HOST = re.compile(r"[A-Za-z][A-Za-z-]{0,15}\d[\w.:-]*$|localhost$|[\w.-]+\.(?:com|net|org|local|internal|lan|io)$")
-_REQUEST_ID = re.compile(r"(?:req-)?(?=[a-f-]*\d)[0-9a-f-]{8,}\b")
-_WORDS = re.compile(r"[^\W\d][\w.$:/<> -]*$")
+_THREAD = regex(r"main$|.*(?:thread|pool-|exec-|worker-|handler \d|scheduling-)", re.IGNORECASE)
+_HOST = regex(r"[A-Za-z][A-Za-z-]{0,15}\d[\w.:-]*$|localhost$|[\w.-]+\.(?:com|net|org|local|internal|lan|io)$")
+_REQUEST_ID = regex(r"(?:req-)?(?=[a-f-]*\d)[0-9a-f-]{8,}\b")
+_WORDS = regex(r"[^\W\d][\w.$:/<> -]*$")
 _BY_LOOKS = {
-    "ip address": re.compile(f"{IPV4}$"),
-    "method": re.compile("(?:GET|POST|PUT|DELETE|HEAD|PATCH|OPTIONS)$"),
-    "path": re.compile("/"),
-    "duration": re.compile(r"[\d.]+ ?m?s$"),
-    "email": re.compile(r"[\w.+-]+@[\w-]+\.\w"),
+    "ip address": regex(f"{IPV4}$"),
+    "method": regex("(?:GET|POST|PUT|DELETE|HEAD|PATCH|OPTIONS)$"),
+    "path": regex("/"),
+    "duration": regex(r"[\d.]+ ?m?s$"),
+    "email": regex(r"[\w.+-]+@[\w-]+\.\w"),
 }
-_SECOND_STAMP = re.compile(r"1\d{9}$|\d{4}[-./]\d\d[-./]\d\d")
+_SECOND_STAMP = regex(r"1\d{9}$|\d{4}[-./]\d\d[-./]\d\d")
 
 
 def name_columns(prefix: Prefix, columns: list[Cells], header: list[str]) -> dict[str, Cells]:

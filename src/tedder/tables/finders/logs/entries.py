@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from tedder.core.regex import regex
 from tedder.documents.document import Lines, Paragraph
 from tedder.tables.finders.logs.prefix import Prefix
 
-_CONTINUES = re.compile(
+_CONTINUES = regex(
     r"[\s}\])>^]|Traceback |Caused by|Stack ?trace|During handling|The above exception|at \S+ ?\(|\.\.\. ?\d|#\d+ "
     r"|goroutine \d|(?>[\w$]++\.)*+[\w$]*(?:Error|Exception|Warning|Throwable)\b(?!: *\d\d:)|[A-Z]{4,9}: "
     r"|[a-z]\w*+(?>\.[a-z]\w*+)++\.[A-Z]"
 )
-_LOOKS_STAMPED = re.compile(r"[\u200e\[]{0,2}(?:\d{1,4}[-/.:]\d\d?[-/.:]\d|[A-Z][a-z]{2} +\d\d? +\d\d:|\d{6})")
-_REMARK = re.compile(r"#|//|--+ |[-=*_~ ]+$|[=*]{3,} ")
-_REPEATED = re.compile(r"(?:message|line|entry) (?:was )?repeat")
+_LOOKS_STAMPED = regex(r"[\u200e\[]{0,2}(?:\d{1,4}[-/.:]\d\d?[-/.:]\d|[A-Z][a-z]{2} +\d\d? +\d\d:|\d{6})")
+_REMARK = regex(r"#|//|--+ |[-=*_~ ]+$|[=*]{3,} ")
+_REPEATED = regex(r"(?:message|line|entry) (?:was )?repeat")
 _OPEN_ENDS = (":", "{", "[", "(", ",", "\\", "=")
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.tables.finders.logs import pairs, slots
 from tedder.tables.finders.logs.pairs import Sparse
 from tedder.tables.finders.logs.shapes import CUES
@@ -13,7 +14,7 @@ _MIN_ROWS = 3
 _MAX_FIELDS = 30
 _PLAIN_KEYS = {"lvl": "level", "severity": "level", "ip": "ip address", "usr": "user", "username": "user"}
 _DURATION_NAMES = ("time", "took", "elapsed", "latency")
-_LENGTH_OF_TIME = re.compile(r"[\d.]+ (?:[nuµm]?s|min|h)")
+_LENGTH_OF_TIME = regex(r"[\d.]+ (?:[nuµm]?s|min|h)")
 
 
 class Extract(NamedTuple):

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 
+from tedder.core.regex import regex
 from tedder.tables.finders.logs.shapes import IPV4, IPV6
 
 Sparse = dict[int, str]
@@ -12,21 +13,21 @@ Sparse = dict[int, str]
 
 _QUOTED = r'"(?>[^"\\]++|\\.)*+"'
 _VALUE = rf"""{_QUOTED}|'[^']*+'|\[[^\[\]]*+\]|(?>[^\s,;|()\[\]{{}}]++|,(?=\d)|\([^\s()]*+\))*+"""
-_PAIR = re.compile(rf"(?<![^\s,;|(\[{{])([A-Za-z_@][\w.-]{{0,40}}+)=({_VALUE})")
+_PAIR = regex(rf"(?<![^\s,;|(\[{{])([A-Za-z_@][\w.-]{{0,40}}+)=({_VALUE})")
 # A value of several words ends where the next pair starts: "name=Ann Lee, age=31".
-_LISTED_PAIR = re.compile(
+_LISTED_PAIR = regex(
     rf"(?<![^\s,;|(\[{{])([A-Za-z_@][\w.-]{{0,40}}+)="
     rf"((?:[^\s,;|=\"'(]++ ){{1,5}}[^\s,;|=\"'()\]}}]++(?= ?[,;|)\]}}]|$)|{_VALUE})"
 )
-_LISTS_PAIRS = re.compile(r"[,;|] ?[A-Za-z_][\w.-]*+=")
-_JSON_PAIR = re.compile(rf'"([A-Za-z_@][\w.-]{{0,40}}+)": ?({_QUOTED}|[\w.+-]++)')
-_ONLY_PAIRS = re.compile(rf"(?>[A-Za-z_@][\w.-]*+=(?:{_QUOTED}|\S*+)\s*+){{2,}}+")
-_FOUR = re.compile(r"[0-9](?<![\w.].)\d{0,2}+(?:\.\d{1,3}+){3}(?![\w+~]|\.\d|-[\da-z])")
-_SIX = re.compile(rf"(?<![\w:.]){IPV6}(?![\w:]|\.\d)")
-_MAC = re.compile(r"(?<![\w:])[0-9a-fA-F]{2}(?::[0-9a-fA-F]{2}){5}(?![\w:])")
+_LISTS_PAIRS = regex(r"[,;|] ?[A-Za-z_][\w.-]*+=")
+_JSON_PAIR = regex(rf'"([A-Za-z_@][\w.-]{{0,40}}+)": ?({_QUOTED}|[\w.+-]++)')
+_ONLY_PAIRS = regex(rf"(?>[A-Za-z_@][\w.-]*+=(?:{_QUOTED}|\S*+)\s*+){{2,}}+")
+_FOUR = regex(r"[0-9](?<![\w.].)\d{0,2}+(?:\.\d{1,3}+){3}(?![\w+~]|\.\d|-[\da-z])")
+_SIX = regex(rf"(?<![\w:.]){IPV6}(?![\w:]|\.\d)")
+_MAC = regex(r"(?<![\w:])[0-9a-fA-F]{2}(?::[0-9a-fA-F]{2}){5}(?![\w:])")
 _BEFORE_VERSIONS = ("ersion", "elease", " ver", " v", "Chrome/", "Edg/")
-_is_address = lru_cache(maxsize=100_000)(re.compile(IPV4).fullmatch)
-_EXCEPTION = re.compile(r"(?<![\w$])[A-Z][\w$]*+(?:(?<=\wError)|(?<=\wException))(?![\w(.])")
+_is_address = lru_cache(maxsize=100_000)(regex(IPV4).fullmatch)
+_EXCEPTION = regex(r"(?<![\w$])[A-Z][\w$]*+(?:(?<=\wError)|(?<=\wException))(?![\w(.])")
 
 
 def is_all_pairs(line: str) -> bool:

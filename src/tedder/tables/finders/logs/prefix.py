@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from tedder.core.regex import regex
 from tedder.tables.finders.logs import shapes
 from tedder.tables.finders.logs.shapes import GAP, Shape
 from tedder.tables.finders.logs.stamps import SPELLINGS, SYSLOG, Spelling
@@ -16,9 +17,9 @@ _REACH = 160
 _OPENING = "[\u200e\ufeff]?(?:<\\d{1,3}>(?:1 )?|[-*] )?"
 _BEFORE_STAMP = r"(?:[\[(]|\*\*)?"
 _AFTER_STAMP = r"(?:[\])]|\*\*)?"
-_HAS_DIGITS = re.compile(r"\d[\d:]")
-_PAIR = re.compile(r"[\w.]+=")
-_NAME = re.compile(r"[^\d_=/\[\]{}]+\d{0,4}|\+?[\d ()\u202a\u202c-]{7,}|[\w.-]+")
+_HAS_DIGITS = regex(r"\d[\d:]")
+_PAIR = regex(r"[\w.]+=")
+_NAME = regex(r"[^\d_=/\[\]{}]+\d{0,4}|\+?[\d ()\u202a\u202c-]{7,}|[\w.-]+")
 
 
 @dataclass
@@ -34,7 +35,7 @@ class Prefix:
     delimiter: str
 
 
-ALL_PAIRS = Prefix(re.compile(r"(?=[A-Za-z_@][\w.-]*+=)"), [], [], set(), None, "")
+ALL_PAIRS = Prefix(regex(r"(?=[A-Za-z_@][\w.-]*+=)"), [], [], set(), None, "")
 """For lines of nothing but key=value pairs."""
 
 

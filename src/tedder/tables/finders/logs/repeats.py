@@ -2,6 +2,7 @@
 
 import re
 
+from tedder.core.regex import regex
 from tedder.tables.finders.logs.entries import Entries
 
 NOTE = 'A line such as "message repeated 5 times" counts 5 times, unless lines are counted.'
@@ -9,15 +10,13 @@ _MOST_ADDED = 1_000_000
 _TIMES = (
     r"(?:repeated|repeats|occurred|occurs) (?:x ?)?(\d[\d,]{0,11}|once|twice)(?: ?x| (?:more |additional )?times?)?"
 )
-_QUOTING = re.compile(rf"message {_TIMES}: \[? ?(.*?)(?: ?\])?\s*$", re.IGNORECASE)
-_OF_THE_LAST = re.compile(
+_QUOTING = regex(rf"message {_TIMES}: \[? ?(.*?)(?: ?\])?\s*$", re.IGNORECASE)
+_OF_THE_LAST = regex(
     rf"(?:\b(?:last|previous|above|prior) |(?<=[\]:] ))(?:log )?(?:message|line|entry) (?:was )?{_TIMES}\W*$", re.I
 )
-_OF_ITSELF = re.compile(rf"[(\[](?:message )?{_TIMES}[^()\[\]]{{0,40}}[)\]]\s*$", re.IGNORECASE)
-_UNCLEAR = re.compile(
-    r"\b(?:message|line|entry) (?:was )?repeat\w+ \d|similar (?:log )?(?:message|line)s? suppressed", re.I
-)
-_HINT = re.compile(r"[Rr]epeat|REPEAT|occur|uppressed")
+_OF_ITSELF = regex(rf"[(\[](?:message )?{_TIMES}[^()\[\]]{{0,40}}[)\]]\s*$", re.IGNORECASE)
+_UNCLEAR = regex(r"\b(?:message|line|entry) (?:was )?repeat\w+ \d|similar (?:log )?(?:message|line)s? suppressed", re.I)
+_HINT = regex(r"[Rr]epeat|REPEAT|occur|uppressed")
 
 
 def unfold(entries: Entries) -> tuple[list[bool], str | None]:

@@ -1,12 +1,12 @@
 """The values inside message templates, each named by the words beside it."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from operator import itemgetter
 
+from tedder.core.regex import regex
 from tedder.tables.finders.logs import templates
 from tedder.tables.finders.logs.pairs import Sparse
 from tedder.tables.finders.logs.shapes import IPV4
@@ -31,9 +31,9 @@ _SPELT = {
     "bytes": "b byte",
 }
 _UNITS = {unit: unit for unit in _SECONDS | _BYTES} | {w: unit for unit, words in _SPELT.items() for w in words.split()}
-_MEASURE = re.compile(r"(-?\d[\d,]*+(?:\.\d++)?) ?([^\W\d]*+)")
-_NUMBER = re.compile(r"[-$€£]?\d[\d,.]*+%?")
-_ADDRESS = re.compile(rf"(?<![\w.]){IPV4}(?::\d+)?$")
+_MEASURE = regex(r"(-?\d[\d,]*+(?:\.\d++)?) ?([^\W\d]*+)")
+_NUMBER = regex(r"[-$€£]?\d[\d,.]*+%?")
+_ADDRESS = regex(rf"(?<![\w.]){IPV4}(?::\d+)?$")
 _MAX_SLOTS = 200
 _NO_NAMES = frozenset("ok done success failure error warning info debug true false".split())
 _LASTED = frozenset("took take takes taken elapsed time duration latency lasted".split())

@@ -8,6 +8,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.tables.field_types import make_field
 from tedder.tables.table import Field
 
@@ -22,8 +23,8 @@ _THEN = r"(?:T|,? {1,2}(?:at |- |\| )?|[-_:,|;\t]|\] ?\[)"
 _YEAR_FIRST = r"\d{4}[-/.]\d\d?[-/.]\d\d?"
 _YEAR_LAST = r"\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?"
 _NAMED_DAY = rf"\d\d?[-/ ]{_MONTH}[-/ ]\d{{4}}|{_MONTH} {{1,2}}\d\d?,? \d{{4}}|\d{{4}}[-/ ]{_MONTH}[-/ ]\d\d?"
-_PLAIN = re.compile(r"(\d+[-/.]\w+[-/.]\d+)[ T:](\d\d:\d\d:\d\d)(?>[.,]\d++)?+(?!\s?[AaPp])")
-_PARTS = re.compile(r"\d+|[A-Za-z]{3}[A-Za-z]*")
+_PLAIN = regex(r"(\d+[-/.]\w+[-/.]\d+)[ T:](\d\d:\d\d:\d\d)(?>[.,]\d++)?+(?!\s?[AaPp])")
+_PARTS = regex(r"\d+|[A-Za-z]{3}[A-Za-z]*")
 _BUSY_HOURS = 4
 
 Day = tuple[int, int, int]

@@ -1,10 +1,10 @@
 """Group messages by their fixed words."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from tedder.core.regex import regex
 from tedder.text.language import ENGLISH, FUNCTION_WORDS
 
 WILD = "*"
@@ -17,10 +17,10 @@ SMALL_WORDS = FUNCTION_WORDS[ENGLISH] | PREPOSITIONS | {"out", "up", "down", "of
 _MAX_SKELETONS = 60_000
 _MAX_TOKENS = 60
 _MIN_VARIETY = 4
-_TOKEN = re.compile(r"""(?>"[^"]*+"|(?<!\w)'[^']*+'(?!\w)|[^\s"']++|["'])++""")
-_KEY = re.compile(r"[(\[{]?[A-Za-z_][\w.-]*+=")
-_BARE_VALUE = re.compile(r"[A-Za-z_/-]*+\d[\w./:-]*+(?<![.:])")
-_VARIES = re.compile(r"[\d@\\]|/.*[/.]|^/.|\.\w+\.")
+_TOKEN = regex(r"""(?>"[^"]*+"|(?<!\w)'[^']*+'(?!\w)|[^\s"']++|["'])++""")
+_KEY = regex(r"[(\[{]?[A-Za-z_][\w.-]*+=")
+_BARE_VALUE = regex(r"[A-Za-z_/-]*+\d[\w./:-]*+(?<![.:])")
+_VARIES = regex(r"[\d@\\]|/.*[/.]|^/.|\.\w+\.")
 _BEFORE_VERBS = frozenset("to not cannot is was are were be been has have will the a an no".split())
 STATES = frozenset(
     "ok done up down out in on off success failure error start stop open close true false timeout complete ready "

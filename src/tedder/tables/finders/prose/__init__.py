@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Heading, Lines, Paragraph
 from tedder.tables.finders.prose.amendments import Amended, amend
 from tedder.tables.finders.prose.builder import LEAST_ROWS, free_form_table, is_release_notes, patterned_table
@@ -22,8 +23,8 @@ __all__ = ["Entry", "find", "find_in_entries"]
 
 _SAMPLE = 120
 _START = 240
-_WORD = re.compile(r"\w+")
-_NUMBER = re.compile(r"\d[\d.,:/-]*")
+_WORD = regex(r"\w+")
+_NUMBER = regex(r"\d[\d.,:/-]*")
 
 
 def find(blocks: list[Block], name: str) -> tuple[list[Table], list[Block]]:

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from functools import cached_property
 from itertools import pairwise
 
+from tedder.core.regex import regex
 from tedder.tables.finders.prose import remarks
 from tedder.tables.finders.prose.corrections import corrected
 from tedder.tables.finders.prose.entries import Dated
@@ -14,8 +15,8 @@ from tedder.tables.finders.prose.tokens import sentence_starts
 from tedder.text.column import NO_YEAR
 from tedder.text.dates import find_dates
 
-_ASIDE = re.compile(r" ?[(\[]([^()\[\]]{3,120})[)\]]")
-_LABEL = re.compile(r"\W*\w+ ?[:\]] *(?=[A-Z]\w* \w+ \w+ \w+)")
+_ASIDE = regex(r" ?[(\[]([^()\[\]]{3,120})[)\]]")
+_LABEL = regex(r"\W*\w+ ?[:\]] *(?=[A-Z]\w* \w+ \w+ \w+)")
 """As in "Withdrawn: ...", before the entry itself."""
 _DITTO_MARK = 3
 """Characters."""

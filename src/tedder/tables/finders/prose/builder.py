@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.tables.field_types import make_field
 from tedder.tables.finders.prose.bounds import one_record_each, rows_of_entries
 from tedder.tables.finders.prose.columns import collect
@@ -32,10 +33,10 @@ from tedder.text.language import GERMAN, detect_language
 
 LEAST_ROWS = 5
 _MOST_ABOUT = 8
-_RELEASE_NOTES = re.compile(r"(?:change[-_ ]?log|changes|release[-_ ]?notes|what'?s[-_ ]?new)(?:\W.*)?", re.IGNORECASE)
-_VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d{1,3}\b|\bv\d+\.\d|version \d", re.IGNORECASE)
-_FIGURE = re.compile(r"(?<![\w.,:/#-])(?<!\bat )(?<!\bin )(?<!\bby )\d+(?>[.,]\d+)*+(?![\w:/%°-])(?: ([^\W\d]+))?")
-_CHANGE = re.compile(r"(?:add|fix|remov|chang|updat|improv|deprecat|support|releas|bump|v?\d+\.\d)", re.IGNORECASE)
+_RELEASE_NOTES = regex(r"(?:change[-_ ]?log|changes|release[-_ ]?notes|what'?s[-_ ]?new)(?:\W.*)?", re.IGNORECASE)
+_VERSION = regex(r"(?<![\d.])\d+\.\d+\.\d{1,3}\b|\bv\d+\.\d|version \d", re.IGNORECASE)
+_FIGURE = regex(r"(?<![\w.,:/#-])(?<!\bat )(?<!\bin )(?<!\bby )\d+(?>[.,]\d+)*+(?![\w:/%°-])(?: ([^\W\d]+))?")
+_CHANGE = regex(r"(?:add|fix|remov|chang|updat|improv|deprecat|support|releas|bump|v?\d+\.\d)", re.IGNORECASE)
 
 
 def patterned_table(dated: Dated, name: str, shapes: DateShapes) -> Table | None:

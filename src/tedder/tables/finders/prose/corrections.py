@@ -6,24 +6,23 @@ from itertools import islice
 
 from text_to_num import alpha2digit
 
+from tedder.core.regex import regex
 from tedder.tables.finders.prose.frame_words import FUNCTION_WORDS, NUMBER_WORDS
 
 _WORDS = "|".join(word for word in NUMBER_WORDS if word not in ("one", "ein", "eine", "eins"))
-_NUMBER = re.compile(rf"(?<![\w.,:/-])(?:\d+(?:[.,:]\d+)*(?![\d/])|(?i:{_WORDS})\b)")
-_WRONG = re.compile(
+_NUMBER = regex(rf"(?<![\w.,:/-])(?:\d+(?:[.,:]\d+)*(?![\d/])|(?i:{_WORDS})\b)")
+_WRONG = regex(
     r"\b(?:not|instead of|rather than|nicht|statt)\b(.{1,80}?)(?=[,;]| but\b| sondern\b|\.?\s*$|\. )"
     r"|\bfrom (\d\S*)(?= to \d)|(\d\S*)(?=(?: \w+)? (?:should (?:be|have been)| ) \d)",
     re.IGNORECASE,
 )
-_RELATIVE = re.compile(
-    r"\b(?:more|fewer|less|extra|another|further|plus|minus|short|back|too|of them|mehr|weniger)\b", re.I
-)
+_RELATIVE = regex(r"\b(?:more|fewer|less|extra|another|further|plus|minus|short|back|too|of them|mehr|weniger)\b", re.I)
 _TALK = frozenset(
     """actually fact really sorry oops update no only just make made should read say said meant went rather but instead
     entry figure number count total amount wrong incorrect right correct real actual true mistake typo later recount
     recounted checked correction today time sondern waren richtig eintrag s""".split()
 )
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = regex(r"[^\W\d_]+")
 _EXAMPLES = 30
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.text.date_codes import MONTH
 from tedder.text.dates import WEEKDAY_NAMES, find_dates
 
@@ -13,17 +14,17 @@ _BEFORE = rf"(?:{WEEKDAY},? (?:the |de[nmr] )?)?"
 _AFTER = rf"(?:,? \(?{WEEKDAY}(?! [a-z])\)?| \({WEEKDAY}\))?"
 _MARKER = r"(?:\d{1,6}[.)] (?=\D|\d{1,4}[-/.]|\d\d? \w))?"
 _GAP = r"(?>[\])_,:;.|>]|[-–—]+(?!\d)| )*+"
-_PARTS = re.compile(r"(\d+)(st|nd|rd|th)?|([^\W\d_]+\.?)|.", re.IGNORECASE)
-_OPENING_WEEKDAY = re.compile(_BEFORE, re.IGNORECASE)
-_IS_MONTH = re.compile(rf"(?:{MONTH})\.?", re.IGNORECASE)
-_YEAR_OR_MONTH = re.compile(rf"({MONTH})?,? ?(?:year |jahr )?([12]\d{{3}})?", re.IGNORECASE)
-_DAY = re.compile(rf"{_BEFORE}(?:the )?([0-3]?\d)(?:st|nd|rd|th|\.)?{_AFTER}", re.IGNORECASE)
-_LEADING_DAY = re.compile(
+_PARTS = regex(r"(\d+)(st|nd|rd|th)?|([^\W\d_]+\.?)|.", re.IGNORECASE)
+_OPENING_WEEKDAY = regex(_BEFORE, re.IGNORECASE)
+_IS_MONTH = regex(rf"(?:{MONTH})\.?", re.IGNORECASE)
+_YEAR_OR_MONTH = regex(rf"({MONTH})?,? ?(?:year |jahr )?([12]\d{{3}})?", re.IGNORECASE)
+_DAY = regex(rf"{_BEFORE}(?:the )?([0-3]?\d)(?:st|nd|rd|th|\.)?{_AFTER}", re.IGNORECASE)
+_LEADING_DAY = regex(
     rf"[-•+ ]*(?:on |am )?{_BEFORE}(?:the )?([0-3]?\d)(?:st|nd|rd|th|(?=[.:]\D| [-–—] )){_AFTER}{_GAP}", re.IGNORECASE
 )
-_DIGIT = re.compile(r"\d")
-_AT = re.compile(r",?\\ (?:at|um)\\ ", re.IGNORECASE)
-_PLATE = re.compile(r"[A-Z]{3}[- ]\d+")
+_DIGIT = regex(r"\d")
+_AT = regex(r",?\\ (?:at|um)\\ ", re.IGNORECASE)
+_PLATE = regex(r"[A-Z]{3}[- ]\d+")
 _MOST_SHAPES = 24
 
 

@@ -1,17 +1,17 @@
 """Cut blocks into entries, and take each entry's date off its start."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.documents.document import Block, Heading, Lines, Paragraph
 from tedder.tables.finders.prose.dates import DateShapes, Place, under
 from tedder.tables.finders.prose.frame_words import ABBREVIATIONS
 from tedder.tables.finders.prose.tokens import plain, sentence_starts, without_item_mark
 
-_ITEM = re.compile(r"[ \t]*(?:[-*+•]|\d{1,6}[.)])[ \t]")
+_ITEM = regex(r"[ \t]*(?:[-*+•]|\d{1,6}[.)])[ \t]")
 _ENDS = (".", "!", "?", '"', "”", ")")
 _LOOKED_AT = 40
 

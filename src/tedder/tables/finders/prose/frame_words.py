@@ -2,6 +2,8 @@
 
 import re
 
+from tedder.core.regex import regex
+
 
 def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -123,7 +125,7 @@ NAMING_WORDS = {
     }.items()
     for word in words.split()
 }
-_VERB_ENDING = re.compile(r"(?:[^e]ed|ing|(?:[^aeioust]|[dt]e)ten?)$")
+_VERB_ENDING = regex(r"(?:[^e]ed|ing|(?:[^aeioust]|[dt]e)ten?)$")
 _PAST = _set(
     "ran flew drove rode swam sold bought brought took gave got saw found made paid sent went came left met beat won "
     "lost caught ate drank wrote read spent lent kept held led built put says said fell rose threw"

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from functools import cached_property, lru_cache
 
+from tedder.core.regex import regex
 from tedder.tables.finders.prose.dates import DateShapes
 from tedder.tables.finders.prose.frame_words import (
     ARTICLES,
@@ -28,7 +29,7 @@ _NAME_WORD = rf"(?=[^\Wa-zß-ÿ_]){WORD}"
 _INSIDE_NAME = rf"(?: ?(?:{'|'.join(map(re.escape, sorted(JOINERS | PARTICLES)))})(?= )){{0,2}}"
 _MOST_LISTED = 300
 _MOST_TOUCHING = 5
-_TOKEN = re.compile(rf"{WORD}|'s\b|\S")
+_TOKEN = regex(rf"{WORD}|'s\b|\S")
 
 
 class Matcher:

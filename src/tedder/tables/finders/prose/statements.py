@@ -1,17 +1,17 @@
 """Fields from sentences that have no slot: a flag for one that is optional, a text for alternatives."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
+from tedder.core.regex import regex
 from tedder.tables.field_types import field_from_codes
 from tedder.tables.finders.prose.frame_words import NEGATIONS
 from tedder.tables.finders.prose.tokens import common_start, is_content
 from tedder.tables.table import MISSING, Field, Integers, Mask
 from tedder.text.terms import stem
 
-_WORD = re.compile(r"\w+(?:[-']\w+)*")
+_WORD = regex(r"\w+(?:[-']\w+)*")
 _MOST = 60
 _LONGEST_NAME = 5
 

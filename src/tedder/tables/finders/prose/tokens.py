@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
+from tedder.core.regex import regex
 from tedder.tables.finders.prose.dates import DateShapes
 from tedder.tables.finders.prose.frame_words import (
     ABBREVIATIONS,
@@ -48,7 +49,7 @@ PATTERNS[CLOCK] = r"\d\d?(?:(?::\d\d){1,2}(?:\.\d+)?(?i: ?[ap]\.?m\b\.?| Uhr)?|(
 PATTERNS[NUMBER] = rf"{_COUNT}(?: (?:million|billion|thousand))?{_NUMBER_END}"
 
 _MEASURED = rf"{_COUNT}[ -]?(?P<unit>{_any_of(MEASURE_OF)}){_NUMBER_END}"
-_TOKEN = re.compile(
+_TOKEN = regex(
     rf"(?P<clock>{PATTERNS[CLOCK]})|(?P<amount>{PATTERNS[f'{MASK}amount']})|{_MEASURED}|(?P<number>{PATTERNS[NUMBER]})"
     rf"|{WORD}|'s\b|\S"
 )
@@ -58,16 +59,16 @@ _NO_ABBREVIATION = "".join(
     for length in (2, 3, 4)
 )
 _LETTERED = "|".join(rf"(?<=\b(?i:{noun})\ [A-Z]\.)" for noun in sorted(LETTERED))
-_SENTENCE_END = re.compile(
+_SENTENCE_END = regex(
     rf"""[.!?](?=\ [^a-zäöü])(?![^().]{{0,40}}(?:\.\d[^().]{{0,20}})?\))(?:
         {_NO_ABBREVIATION}(?<!\b[A-Z]\.)(?<!\bca\.)(?<!\bvs\.)(?<!\bre[fg]\.)(?<!\bapprox\.)(?<!\bno\.(?=\ \d))
         (?!(?<=\d\.)(?<!\d\d\d\.)\ (?i:{MONTH})(?!\w))(?<!\b[ai]m\ \d\.)(?<!\b[ai]m\ \d\d\.)
         |{_LETTERED}|(?=\ (?:The|It|Its|A|An|I|We|He|She|They|This|Der|Die|Das|Es)\ ))\ """,
     re.VERBOSE,
 )
-_QUOTED_END = re.compile(r'([.!?])(["”])(?= [A-Z]|$)')
-_EMPHASIS = re.compile(r"(?<!\w)_++|(?<!_)_++(?!\w)")
-_ITEM_MARK = re.compile(r"(?:[-•+>]|\d{1,6}[.)]|\[[ x]\]) +")
+_QUOTED_END = regex(r'([.!?])(["”])(?= [A-Z]|$)')
+_EMPHASIS = regex(r"(?<!\w)_++|(?<!_)_++(?!\w)")
+_ITEM_MARK = regex(r"(?:[-•+>]|\d{1,6}[.)]|\[[ x]\]) +")
 
 
 class Span(NamedTuple):

@@ -1,6 +1,5 @@
 """Which rows of an older file stand in a newer one too: by their key, or else by all of their typed values."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from tedder.core.regex import regex
 from tedder.tables.finders.union.families import are_named_alike, is_chat, series
 from tedder.tables.finders.union.part import DAY, Hashes, Part, is_of_the_export, mixed, paired
 from tedder.tables.part_names import numbers_of, version_of
@@ -17,7 +17,7 @@ from tedder.text.word_forms import name_words
 Rows = NDArray[np.intp]
 
 _SOME, _MOSTLY = 0.4, 0.75
-_RECURRING = re.compile(
+_RECURRING = regex(
     r"\b(?:pay(?:ment|ee|roll|slip|out)|paid|wage|salar(?:y|ie)|expense|bill|debit|subscription|transfer|transaction|spending|standing|recurring"
     r"|zahlung|ausgabe|empfanger|dauerauftr)(?:s|e?n|age?)?\b"
 )

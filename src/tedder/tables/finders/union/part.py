@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from tedder.core.regex import regex
 from tedder.tables.field_types import fold
 from tedder.tables.finders.union.families import file_of
 from tedder.tables.labels import is_keyish, is_short_for, is_unique, nouns_of, stem_words
@@ -21,7 +22,7 @@ Hashes = NDArray[np.uint64]
 DAY = 86_400
 _YEAR_100 = -59e9
 """In seconds. Dates without a year lie before it."""
-_OF_THE_EXPORT = re.compile(r"\b(?:updated?|modified|changed|edited|exported|extracted|synced|last|as of|geandert)\b")
+_OF_THE_EXPORT = regex(r"\b(?:updated?|modified|changed|edited|exported|extracted|synced|last|as of|geandert)\b")
 _EXACT_FLOATS = 1e15
 
 
