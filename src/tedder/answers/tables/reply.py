@@ -106,7 +106,9 @@ def ask_which(question: str, each_table: Sequence[Computation], snapshot: Snapsh
 
 def doubts_of_data(done: Computation) -> list[Doubt]:
     doubts, result = [Doubt("data", text) for text in done.checked.doubts], done.result
-    if result.tied and (len(result) > 1 or done.query.groups):
+    if result.tied and done.query.order and done.query.order.limit != 1:
+        doubts.append(Doubt("data", "the last of them ties with another, which is left out"))
+    elif result.tied and (len(result) > 1 or done.query.groups):
         doubts.append(Doubt("tie", "several tie for that place"))
     elif len(result) == 1 and isinstance(result.value, str) and "\n" in result.value.strip():
         doubts.append(Doubt("tie", "the cell holds several lines, of which one may be meant"))

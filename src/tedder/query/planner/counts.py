@@ -10,13 +10,15 @@ from tedder.query.planner.link import LESS_LIKELY, SECOND_BEST, SLIGHT, UNLIKELY
 from tedder.query.planner.measures import measures
 from tedder.query.planner.profile import has_plural_name, is_called, is_quantity
 from tedder.query.planner.sketch import Sketch
-from tedder.query.planner.vocabulary import CALENDAR, THINGS, UNITS
+from tedder.query.planner.vocabulary import CALENDAR, THINGS, TRADING, UNITS
 from tedder.query.tree import ROW, Column, Condition
-from tedder.tables.schema import schema_of
+from tedder.tables.labels import holds_people, is_keyish, label_fields, nouns_of
+from tedder.tables.schema import schema_of, table_at
 from tedder.tables.table import REPETITION, Field
 from tedder.text.word_forms import singular
 
 _LINES = ("line", "lines", "zeilen")
+_AUXILIARIES = frozenset("did do does was were".split())
 
 
 def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
@@ -27,7 +29,7 @@ def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
         return
     nouns = [link for link in frame.noun_phrase(operator) if link not in but]
     nouns = [link for link in nouns if link.role in ("field", "rows", "unknown", "condition")]
-    nouns = nouns[:1] + [link for link in nouns[1:] if not frame.tokens.at(link.end - 1).endswith("ed")]
+    nouns = nouns[:1] + [link for link in nouns[1:] if not _is_a_verb(frame.tokens.at(link.end - 1))]
     before = frame.beside(operator, -1, "field", "rows")
     if not nouns and before and before not in but and before.end == operator.start and _is_a_noun(operator, frame):
         nouns = [before]  # As in "the order count".
@@ -45,11 +47,18 @@ def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
                 frame, base.on(Pick(None, [link], 0.3 * (link is not noun) + 0.3 * bool(doubt), doubt)), link
             )
     sold = [each for each in frame.of("field") if each.sense == "verb" and is_quantity(frame.field_of(each))]
-    if sold and noun and noun.is_entity and not frame.of("distinct"):
+    if noun and noun.is_entity and not frame.of("distinct"):
         # "How many books did we sell" asks for the copies.
-        yield base.on(Pick(used=[noun, *sold], cost=SLIGHT), aggregate="sum", column=sold[0].column)
+        if sold and not _are_people(frame, noun):
+            yield base.on(Pick(used=[noun, *sold], cost=SLIGHT), aggregate="sum", column=sold[0].column)
+        elif _are_goods(frame, noun) and _is_an_object(frame, noun):
+            yield from _or_their_quantity(frame, base.on(Pick(used=[noun], cost=SLIGHT)))[:-1]
     if not noun or noun.role != "field" or frame.is_fixed(noun.column):
         yield from _of_rows(frame, base, noun)
+
+
+def _is_a_verb(word: str) -> bool:
+    return word.endswith("ed") or word in TRADING
 
 
 def _is_a_noun(operator: Link, frame: Frame) -> bool:
@@ -91,11 +100,13 @@ def _of_rows(frame: Frame, base: Draft, noun: Link | None) -> Iterator[Draft]:
         noun
         and noun.column
         and noun.column.path
-        and any(each.anchors and each.start > noun.start for each in frame.of("rows"))
+        and (frame.of("distinct") or any(each.anchors and each.start > noun.start for each in frame.of("rows")))
     ):
-        # In "how many dramas won a prize", the films are counted.
-        yield base.on(aggregate="distinct", column=Column(ROW, path=noun.column.path))
-        rows = rows.dearer(LESS_LIKELY)
+        # In "how many dramas won a prize", the films are counted. Of goods, it is the pieces.
+        are_pieces = _are_goods(frame, noun) and _is_an_object(frame, noun) and not frame.of("distinct")
+        kinds = Pick(used=frame.of("distinct"), cost=UNLIKELY * are_pieces)
+        yield base.on(kinds, aggregate="distinct", column=Column(ROW, path=noun.column.path))
+        rows = rows if are_pieces else rows.dearer(LESS_LIKELY)
     keys = {profile.repeated_by(frame.field_of(link)) if link.column else None for link in frame.conditions}
     is_unnamed = not noun or noun.role != "rows" or not (noun.anchors or noun.sense == "unit")
     if (
@@ -123,10 +134,34 @@ def _of_rows(frame: Frame, base: Draft, noun: Link | None) -> Iterator[Draft]:
         )
 
 
+def _are_goods(frame: Frame, noun: Link) -> bool:
+    """Whether it names things in a related table that have a price or a stock, and that the rows give a quantity of."""
+    profile, path = frame.profile, noun.column.path if noun.column else ()
+    if not path or not any(is_quantity(own) and not own.path for own in profile.amounts):
+        return False
+    things = table_at(profile.table, path[:1]).base
+    is_priced = any(is_called(own, {"price", "stock"}) for own in things.fields)
+    has_names = not any(map(is_keyish, label_fields(things)))  # An order has a price too, but only a number.
+    return has_names and (is_priced or not THINGS.isdisjoint(nouns_of(things)[-1:])) and not _are_people(frame, noun)
+
+
+def _are_people(frame: Frame, noun: Link) -> bool:
+    return bool(noun.column and noun.column.path and holds_people(table_at(frame.profile.table, noun.column.path).base))
+
+
+def _is_an_object(frame: Frame, noun: Link) -> bool:
+    """As in "how many hampers did she buy" and "were sold", where something is done to them."""
+    after = frame.tokens.words[noun.end :]
+    return "never" not in after and (frame.tokens.at(noun.end) in _AUXILIARIES or not TRADING.isdisjoint(after))
+
+
 def _of_value(frame: Frame, rows: Draft, noun: Link) -> Iterator[Draft]:
     """Where a row is headed "employees", "how many employees" is not 1."""
     *sums, counted_rows = _or_their_quantity(frame, rows, frame.field_of(noun))
     yield from sums
+    if _are_goods(frame, noun):
+        yield counted_rows.dearer(LESS_LIKELY)  # An order is no hamper.
+        return
     if _names_one_row(frame, [noun]):
         counted_rows = counted_rows.dearer(UNLIKELY, f'"{frame.tokens.of(noun)}" names one row')
         for link in (each for each in frame.of("field") if frame.profile.is_ordered(frame.field_of(each))):

@@ -169,7 +169,8 @@ def _surprise(reading: Reading, result: Result) -> float:
         return 0.0
     if result.is_empty:
         return NO_ANSWER
-    if len(result) > 1 and (reading.wants_one or result.tied):
+    is_for_one = reading.sketch.order is None or reading.sketch.order.limit == 1
+    if len(result) > 1 and (reading.wants_one or (result.tied and is_for_one)):
         return NO_ROWS * (1 + (len(result) > 3))
     if reading.sketch.group and reading.sketch.order and len(result.rows) == 1:
         return NO_ROWS
