@@ -84,12 +84,8 @@ def test_the_pytest_example_passes(tmp_path):
 
 def commands_in(page):
     """The arguments of each `tedder` line, whether or not it could run here."""
-    lines = [
-        line.removeprefix("$ ")
-        for kind in ("sh", "console")
-        for block in blocks(page, kind)
-        for line in block.splitlines()
-    ]
+    lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
+    lines += [line for block in blocks(page, "console") for line in re.findall(r"^\$ (.*)", block, re.M)]
     split = (shlex.split(re.sub(r" [|>] .*", "", line), comments=True) for line in lines)
     return [words[words.index("tedder") + 1 :] for words in split if "tedder" in words[:2]]
 
@@ -114,16 +110,19 @@ def test_every_command_has_its_flags_every_setting_loads_and_every_link_leads_so
         ]
 
 
-def test_the_gate_and_the_backup_go_as_shown(command, no_models, write, lease):
-    write("suite.yaml", "documents: lease.md\ncases: [{question: 'How much is the rent?', expected: '2,350'}]")
+def test_the_gate_and_the_backup_go_as_shown(command, no_models, tmp_path):
+    for folder in ("evals", "examples"):
+        clone = shutil.copytree(ROOT / folder, tmp_path / "clone" / folder).parent
     (backup,), (restoring,) = (
         [each for each in commands_in("docs/postgres.md") if verb in each] for verb in ("export", "import")
     )
-    for words in [*commands_in("docs/gates.md")[:4], backup]:
-        command(*words, cwd=lease.parent)
-    assert "pass" in (lease.parent / "gate.md").read_text(encoding="utf-8").lower()
+    steps = zip(commands_in("docs/gates.md"), (0, 0, 1, 1), strict=False)
+    *_, gated = [command(*words, cwd=clone, status=status).stdout for words, status in steps]
+    shown = re.search(r"gate\.md\n(.*?)  \.\.\.", blocks("docs/gates.md", "console")[0], re.DOTALL)[1]
+    assert gated.startswith(shown) and "regression" in (clone / "gate.md").read_text(encoding="utf-8").lower()
+    command(*backup, cwd=clone)
     command.home = command.home.with_name("other")
-    assert "eval runs 2" in command(*restoring, cwd=lease.parent).stdout
+    assert "eval runs 2" in command(*restoring, cwd=clone).stdout
 
 
 def test_the_suites_examples_are_read(write):
