@@ -157,6 +157,39 @@ def test_requests_list_change_and_delete(clock, opened):
     assert [each.text for each in tedder.schedule.list()] == ["call the dentist"]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "kept"),
+    [
+        ("on Friday at 9", "10", "on Friday 27 March 2026 at 10:00"),
+        ("tomorrow at 5pm", "6", "on Tuesday 24 March 2026 at 18:00"),
+        ("tomorrow at 5:30pm", "Friday", "on Friday 27 March 2026 at 17:30"),
+        ("today at 11am", "8am", "on Tuesday 24 March 2026 at 08:00"),
+        ("every Monday at 9", "10:15", "every Monday at 10:15"),
+        ("every Monday at 7pm", "Sunday", "every Sunday at 19:00"),
+        ("every Monday at 7pm", "every day", "every day at 19:00"),
+        ("every Monday at 9", "tomorrow at 8", "on Tuesday 24 March 2026 at 08:00"),
+        ("every Monday at 9", "every hour", "every hour"),
+    ],
+)
+def test_a_new_time_keeps_what_it_leaves_unsaid(clock, opened, old, new, kept):
+    (tedder := opened()).schedule.add(old, "stretch")
+    assert f"stretch, {kept}" in tedder.ask(f"Move the stretch reminder to {new}").answer
+
+
+def test_a_deletion_is_undone_unless_it_would_keep_a_secret(clock, opened):
+    tedder = opened(allowed_hosts="127.0.0.1")
+    before = [tedder.schedule.add("in 1 hour", "rest"), tedder.schedule.add("every Friday at 9", "stretch")]
+    for said in ("Cancel the stretch reminder", "Delete all my reminders"):
+        tedder.ask(said)
+        assert tedder.ask("Undo").answer.startswith("Set again")
+        assert tedder.schedule.list() == before
+    hook = tedder.schedule.add("in 1 hour", "http://127.0.0.1/hush", "webhook")
+    assert "hush" not in str(tedder.trace(tedder.ask(f"Delete job {hook.id}").trace))
+    assert "cannot be undone" in tedder.ask("Undo").answer
+    tedder.as_user("ada", "ops").schedule.add("in 1 hour", "tidy up")
+    assert "is ada's" in tedder.as_user("bob", "ops").ask("Cancel the tidy up reminder").answer
+
+
 def test_what_a_request_lacks_is_asked_for_and_taken_from_the_reply(clock, opened):
     tedder = opened()
     assert tedder.ask("Can you set a reminder?").status == "ambiguous"

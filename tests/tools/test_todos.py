@@ -89,6 +89,15 @@ def test_a_channel_has_one_list_but_clearing_takes_only_ones_own(lexical):
     assert lexical.as_user("bob").ask("What's on my list?").value == []
 
 
+def test_a_channels_list_is_ours_and_a_todo_is_moved_by_its_words(lexical):
+    (ops := lexical.as_user("ada", "ops")).todos.add("fix the gate")
+    for said in ("What is on our list?", "Show the team's todos", "Move fix the gate to tomorrow"):
+        assert "fix the gate" in ops.ask(said).answer, said
+    assert ops.todos.list()[0].due
+    for said in ("What is on our price list?", "Move the meeting to tomorrow"):
+        assert ops.ask(said).tool != "todo", said
+
+
 def test_a_correction_leaves_its_todo_whole(lexical):
     lexical.schedule.set_zone("UTC")
     lexical.ask("I have to call Bob tomorrow")

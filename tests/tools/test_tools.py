@@ -79,6 +79,12 @@ def test_search_query_and_fetch(lexical, lease, write):
             lexical.use("fetch", source=name)
 
 
+def test_the_files_are_listed_on_request(lexical, lease):
+    assert lexical.ask("What files do you have?").status == "not_found"
+    lexical.add(lease)
+    assert lexical.ask("List my sources").value == [lease.name]
+
+
 def test_an_agenda_has_this_channels_decisions_questions_and_todos(lexical):
     ops = lexical.as_user("ada", "ops")
     lexical.ask("I need to see the doctor")

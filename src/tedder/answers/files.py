@@ -56,6 +56,8 @@ def _with_file(answer: Answer, request: FileRequest, folder: Path | None) -> Ans
     title = (answer.understood or "").rstrip("?.! ")
     if answer.status != "answered":
         return answer
+    if request.shape == "pie" and answer.table:
+        answer = replace(answer, notes=[*answer.notes, "Pies are not drawn, so this chart has bars."])
     try:
         if request.kind == "export":
             table = table_of(answer)

@@ -14,6 +14,7 @@ from tedder.core import advice
 from tedder.core.errors import UsageError
 from tedder.core.scope import Scope
 from tedder.core.settings import Settings
+from tedder.jobs.times.moves import moved
 from tedder.jobs.times.parser import read_when
 from tedder.jobs.times.when import When
 from tedder.jobs.times.zones import local_zone, zone_named
@@ -87,7 +88,8 @@ class Scheduler:
             raise UsageError(f"There is no kind of job {kind!r}. The kinds are {', '.join(KINDS)}.")
         if self.schedules.is_revoked(self.scope):
             raise UsageError(REVOKED)
-        values = self._timing(when, zone_named(zone) if zone else self.zone()) | {"text": self._checked(kind, text)}
+        place = zone_named(zone) if zone else self.zone()
+        values = _timing(read_when(when, _now_in(place)), place) | {"text": self._checked(kind, text)}
         for each in self.schedules.find(self.scope):
             if (each.scope, each.kind) == (self.scope, kind) and values.items() <= vars(each).items():
                 return _shown(each)
@@ -110,12 +112,15 @@ class Scheduler:
     def change(
         self, schedule_id: int, *, when: str | None = None, text: str | None = None, zone: str | None = None
     ) -> Schedule:
+        """A ``when`` that names only an hour keeps the day or the rule, and one that names no hour keeps that."""
         old = self._own(schedule_id)
         if when is None and text is None and zone is None:
             raise UsageError("Give a new time, text or time zone.")
         values: dict[str, object] = {} if text is None else {"text": self._checked(old.kind, text)}
         if when is not None or zone is not None:
-            values |= self._timing(_when(old) if when is None else when, zone_named(zone or old.zone))
+            place = zone_named(zone or old.zone)
+            due = datetime.fromtimestamp(old.due, place)
+            values |= _timing(_when(old) if when is None else moved(_when(old), due, when, _now_in(place)), place)
         return _shown(self.schedules.change(old, **values) or self._own(schedule_id))
 
     def delete(self, schedule_id: int) -> Schedule:
@@ -160,7 +165,7 @@ class Scheduler:
         return zone
 
     def now(self) -> datetime:
-        return datetime.fromtimestamp(time.time(), self.zone())
+        return _now_in(self.zone())
 
     def _own(self, schedule_id: int) -> StoredSchedule:
         """A job spends its creator's budget, so nobody else may change it."""
@@ -170,14 +175,6 @@ class Scheduler:
             if each.id == schedule_id:
                 return each
         raise UsageError(f"There is no schedule {schedule_id} here. {advice.SEE_SCHEDULES}")
-
-    def _timing(self, given: str | When, zone: ZoneInfo) -> dict[str, object]:
-        now = datetime.fromtimestamp(time.time(), zone)
-        when = read_when(given, now) if isinstance(given, str) else given
-        if (first := when.next_after(now, zone)) is None:
-            raise UsageError("That time has passed. Give a later one.")
-        start = when.at.timestamp() if when.at else None
-        return {"cron": when.cron, "start": start, "every": when.every, "zone": zone.key, "due": first.timestamp()}
 
     def _checked(self, kind: str, text: str) -> str:
         text = text.encode("utf-8", "replace").decode().replace("\0", " ").strip()
@@ -222,6 +219,17 @@ def shown_run(run: StoredRun) -> Run:
     return Run(
         run.id, run.schedule, run.kind, text, due, run.state, run.output, run.trace, run.scope.user, run.scope.channel
     )
+
+
+def _now_in(zone: ZoneInfo) -> datetime:
+    return datetime.fromtimestamp(time.time(), zone)
+
+
+def _timing(when: When, zone: ZoneInfo) -> dict[str, object]:
+    if (first := when.next_after(_now_in(zone), zone)) is None:
+        raise UsageError("That time has passed. Give a later one.")
+    start = when.at.timestamp() if when.at else None
+    return {"cron": when.cron, "start": start, "every": when.every, "zone": zone.key, "due": first.timestamp()}
 
 
 def _when(schedule: StoredSchedule) -> When:

@@ -224,7 +224,7 @@ class MemoryBook:
     def _changeable(self, memory_id: int) -> Memory:
         memory = self.get(memory_id)
         if not self.actions(memory):
-            raise UsageError(f"Memory {memory_id} is {memory.user}'s, from another conversation. Change it there.")
+            raise UsageError(f"Memory {memory_id} is {memory.user}'s, from another conversation. Ask them about it.")
         return memory
 
     def _drafts(self, message: Message, whole: Memory | None = None) -> Sequence[Draft]:

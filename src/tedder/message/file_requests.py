@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from tedder.core.regex import regex
 
 _IT = r"(?:it|that|this|them|those|these|(?:the|that|this|those|these) (?:results?|table|list|figures|numbers|rows))"
-_CHART = r"(?:an? )?(?:(?P<shape>bar|line|column) )?(?:chart|graph|plot)"
+_CHART = r"(?:an? )?(?:(?P<shape>bar|line|column|pie) )?(?:chart|graph|plot)"
 _SHEET = r"(?:an? )?(?:csv|spreadsheet|excel)(?: file)?"
 _LEAD = r"(?:(?:and|now|then|ok|okay|please|(?:can|could) (?:you|i|we))\b,? )*"
 _NAMED = r"(?: (?:to|as|in|into) (?P<name>\S+\.{}))?"

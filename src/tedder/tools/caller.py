@@ -1,8 +1,10 @@
 """Who is calling a tool, and all that a tool may reach for them."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from tedder.answers.context import Context
 from tedder.core.answer import Answer
@@ -14,6 +16,9 @@ from tedder.memory.book import MemoryBook
 from tedder.memory.conversation import Conversation
 from tedder.memory.todos import Todos
 from tedder.store.memory import Memory
+from tedder.store.messages import ABOUT_PASTED
+
+PENDING_SECONDS = 900
 
 
 @dataclass(frozen=True)
@@ -82,3 +87,16 @@ class Caller:
         """For an argument that the request lacks. The user's next message may supply it."""
         self.trace.note("pending", missing=missing)
         return Answer(question, status="ambiguous")
+
+
+def last_steps(conversation: Conversation, if_asking: bool = False) -> dict[str, dict[str, Any]]:
+    """Those of the reply that this user has just been given, by name."""
+    if not (conversation.is_on and conversation.is_attended):
+        return {}
+    store = conversation.book.store
+    last = next(iter(store.messages.newest(conversation.scope, 1, conversation.scope.user)), None)
+    if not (last and last.is_reply and last.trace and time.time() - last.time < PENDING_SECONDS):
+        return {}
+    if if_asking and "?" not in last.text and last.text != ABOUT_PASTED:
+        return {}
+    return {step["name"]: step for step in getattr(store.traces.get(conversation.scope, last.trace), "steps", ())}

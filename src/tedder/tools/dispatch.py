@@ -2,7 +2,6 @@
 
 import json
 import re
-import time
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
@@ -15,17 +14,16 @@ from tedder.memory.conversation import Conversation
 from tedder.memory.likeness import gist, is_within
 from tedder.memory.todos import Todos
 from tedder.message.chatter import ASKING, without_chatter
-from tedder.store.messages import ABOUT_PASTED
 from tedder.text.quotation import Quoting
-from tedder.tools.caller import Caller
+from tedder.tools.caller import Caller, last_steps
 from tedder.tools.registry import Registry
-from tedder.tools.router.phrases import QUESTION, bare, starts, whole
+from tedder.tools.router.phrases import CHANGE, QUESTION, bare, starts, whole
 from tedder.tools.router.route import Route, to_tool
 from tedder.tools.router.rules import MAX_CHARACTERS, normalised, route
-from tedder.tools.router.todos import reopened
+from tedder.tools.router.todos import reopened, todo_arguments
+from tedder.tools.schedule import DELETED
 from tedder.tools.tool import Tool
 
-PENDING_SECONDS = 900
 LONGEST_EXAMPLE_MATCH = 300
 _UNDO = r"(?:(?:no|oops|sorry|wait),? )?(?:undo(?: that| this| it)?|(?:put|bring) (?:it|that|them) back)"
 
@@ -45,7 +43,8 @@ def _routed(text: str, conversation: Conversation, registry: Registry) -> Route 
         conversation.said.intent == "statement" and registry.get(found.tool).would_change(found.arguments)
     ):
         return found
-    return _undoing(text, conversation) or _reopening(text, conversation) or route(text, conversation.scheduler.now())
+    found = _undoing(text, conversation) or _reopening(text, conversation)
+    return found or route(text, conversation.scheduler.now()) or _redating(text, conversation)
 
 
 def _reopening(text: str, conversation: Conversation) -> Route | None:
@@ -63,15 +62,27 @@ def _reopening(text: str, conversation: Conversation) -> Route | None:
     return to_tool("todo", "it is not done", action="reopen", text=words) if is_of_todo else None
 
 
+def _redating(text: str, conversation: Conversation) -> Route | None:
+    """Likewise "move the ticket to Friday"."""
+    if len(text) > MAX_CHARACTERS or not starts(rf"{CHANGE}\b", message := normalised(text)):
+        return None
+    todos = Todos(conversation.book, conversation.scheduler.now)
+    change = todo_arguments("change", message, todos.now()) or {}
+    if "due" in change and any(_names(gist(change["text"]), gist(each.text)) for each in todos.list(everyone=True)):
+        return Route("todo", change, True, "a todo's new date")
+    return None
+
+
 def _names(said: list[str], todo: list[str]) -> bool:
     return bool(said) and is_within(said, todo) and 2 * len(said) >= len(todo)
 
 
 def _undoing(text: str, conversation: Conversation) -> Route | None:
-    """Of the todos that the last reply finished or removed."""
+    """Of the todos that the last reply finished or removed, or the jobs that it deleted."""
     if len(text) > MAX_CHARACTERS or not whole(_UNDO, bare(text)):
         return None
-    steps = _last_steps(conversation)
+    if DELETED in (steps := last_steps(conversation)):
+        return to_tool("schedule", "an undoing", action="restore")
     action = json.loads(steps["tool"]["arguments"]).get("action") if steps.get("tool", {}).get("tool") == "todo" else ""
     has_closed = action in ("finish", "remove", "clear") and steps["outcome"]["status"] == "answered"
     shown = steps.get("shown" if has_closed else "finish", {}).get("recalled", [])
@@ -127,7 +138,7 @@ def _continued(text: str, conversation: Conversation) -> Route | None:
     """The message as the missing argument that Tedder has just asked this user for."""
     if conversation.said.intent not in ("other", "statement"):
         return None
-    steps = _last_steps(conversation, if_asking=True)
+    steps = last_steps(conversation, if_asking=True)
     if not {"pending", "route"} <= steps.keys() or "?" in text or text.split()[0].lower() in ASKING:
         return None
     tool = steps["tool"]["tool"]
@@ -145,16 +156,3 @@ def _continued(text: str, conversation: Conversation) -> Route | None:
     else:
         given = {missing: text.rstrip(".")}
     return Route(tool, arguments | given, True, "the reply to its question") if given else None
-
-
-def _last_steps(conversation: Conversation, if_asking: bool = False) -> dict[str, dict[str, Any]]:
-    """Those of the reply that this user has just been given, by name."""
-    if not (conversation.is_on and conversation.is_attended):
-        return {}
-    store = conversation.book.store
-    last = next(iter(store.messages.newest(conversation.scope, 1, conversation.scope.user)), None)
-    if not (last and last.is_reply and last.trace and time.time() - last.time < PENDING_SECONDS):
-        return {}
-    if if_asking and "?" not in last.text and last.text != ABOUT_PASTED:
-        return {}
-    return {step["name"]: step for step in getattr(store.traces.get(conversation.scope, last.trace), "steps", ())}

@@ -1,6 +1,7 @@
 """The tools that read the files: search, query and fetch."""
 
 from tedder.answers.counts import computed
+from tedder.core import advice
 from tedder.core.answer import Answer, Citation
 from tedder.core.errors import UsageError
 from tedder.message.message import parse
@@ -33,9 +34,12 @@ def query(caller: Caller, question: str) -> Answer:
 
 
 @tool(cue=r"\b(?:source|fetch|open|whole|full|entire|beginning)\b|\w\.[a-z]{2,4}\b")
-def fetch(caller: Caller, source: str, part: int = 1) -> Answer:
-    """Read a source from its start, by its id or its file name, a part at a time."""
-    found = _source(list(caller.context.snapshot.sources.values()), source.strip())
+def fetch(caller: Caller, source: str = "", part: int = 1) -> Answer:
+    """Read a source from its start, by its id or its file name, a part at a time. With none, list them."""
+    sources = list(caller.context.snapshot.sources.values())
+    if not source.strip():
+        return _listing(sources)
+    found = _source(sources, source.strip())
     parts: list[list[Passage]] = [[]]
     size = 0
     for passage in caller.context.snapshot.all_passages(found.generation or 0):
@@ -54,6 +58,16 @@ def quoting(passages: list[tuple[str, Passage]]) -> Answer:
     citations = [Citation(source, each.page, each.line, each.body) for source, each in passages]
     text = "\n".join(f"{each.quote} [{number}]" for number, each in enumerate(citations, 1))
     return Answer(text, resource=citations[0].source if citations else None, citations=citations)
+
+
+def _listing(sources: list[Source]) -> Answer:
+    if not sources:
+        return _nothing(f"There are no files yet. {advice.ADD_SOME}")
+    names = sorted((each.name for each in sources), key=str.casefold)
+    lines = ["The files:", *(f"- {name}" for name in names[:SOURCES_LISTED])]
+    if len(names) > SOURCES_LISTED:
+        lines += ["", f"There are {len(names):,} in all. {advice.SEE_SOURCES}"]
+    return Answer("\n".join(lines), names)
 
 
 def _source(sources: list[Source], name: str) -> Source:

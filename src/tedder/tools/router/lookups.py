@@ -34,6 +34,11 @@ _SOURCES = (
     rf"{_FETCH}(?: file| document)? (?:[\"'`]([^\"'`]+\.{_ENDING})[\"'`]|(\S+\.{_ENDING}))",
     rf"(?:open|fetch)(?: the)?(?: file)? ((?:(?!(?:in|of|from|and)\b)\S+ ){{1,3}}\S+\.{_ENDING})",
 )
+_FILES = r"(?:files|sources|documents)"
+_ALL_SOURCES = (
+    rf"(?:what|which) {_FILES} (?:do (?:you|i|we) have|are there|can you (?:see|read)|have (?:you read|i added))",
+    rf"(?:list|show)(?: me)?(?: all)? (?:your|my|our) {_FILES}",
+)
 
 
 def is_statement(text: str) -> bool:
@@ -68,5 +73,7 @@ def page_route(text: str) -> Route | None:
 
 
 def source_route(text: str) -> Route | None:
+    if has(_FILES, text) and first_of(_ALL_SOURCES, as_command(text)):
+        return to_tool("fetch", "asks what the sources are")
     found = has(r"source|\.\w", text) and first_of(_SOURCES, as_command(text))
     return to_tool("fetch", "names a source", source=next(filter(None, found.groups()))) if found else None

@@ -1,5 +1,6 @@
 """Choose the tool that a message asks for: by its form if that shows it, and else by the fitted classifier."""
 
+import re
 from dataclasses import replace
 from datetime import datetime
 
@@ -23,6 +24,8 @@ SURE_PROBABILITY = 0.8
 _READING_ACTIONS = ("list", "history")
 # The files know nothing of these, so little more evidence is needed.
 _OWN_LIST = r"\bmy (?:\w+ )?(?:to.?do ?list|to-?dos|task list|reminder list|reminders)\b"
+# A channel has one list, which its people call theirs. "Our list of prices" is in the files.
+_OURS = r"(?i)\b(?:our|the (?:team|channel)'?s?)(?= (?:(?:to.?do ?|task )?list(?! of| price)|to-?dos|reminders)\b)"
 # With none of these, a message is more likely about the files: "what work is planned for March?".
 _PERSONAL = r"\b(?:i|im|ive|me|my|to.?dos?|to do|list|tasks?|chores?|errands?)\b"
 _TIMED = r"\b(?:remind|remember|forget|schedul|alarm|timer|alert|upcoming|coming up|planned|set\b|due\b|job)"
@@ -73,11 +76,12 @@ def normalised(text: str) -> str:
 def _predicted(message: str, now: datetime) -> Route | None:
     if has(_KEPT_ELSEWHERE, message) and not has(_KEPT_HERE, message):
         return None
-    label, probability = classifier("requests").predict(Phrase.of(message).said)
+    as_own = re.sub(_OURS, "my", message)
+    label, probability = classifier("requests").predict(Phrase.of(as_own).said)
     least = LEAST_PROBABILITY_TO_READ if label.endswith(_READING_ACTIONS) else LEAST_PROBABILITY
-    if has(_OWN_LIST, message):
+    if has(_OWN_LIST, as_own):
         least /= 10
-    elif label == "todo list" and not has(_PERSONAL, message):
+    elif label == "todo list" and not has(_PERSONAL, as_own):
         least = SURE_PROBABILITY
     elif label == "schedule list" and not (has(_PERSONAL, message) or has(_TIMED, message)):
         return None
