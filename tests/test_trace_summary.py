@@ -43,7 +43,7 @@ def test_a_count_and_a_decline_say_why(tedder):
         for question in ("How many boats have a length over 8?", "Who repaired the volcano?")
     )
     assert "3 of 3 were read, and 2 matched" in counted.why[0]
-    assert (declined.label, declined.used) == ("Not found", [])
+    assert (declined.label, declined.used) == ("No answer", [])
     assert declined.why
 
 

@@ -55,7 +55,7 @@ def test_each_suggestion_of_a_decline_is_a_question_that_is_answered(shown):
 
 def test_an_export_of_one_value_is_a_table_to_download(shown):
     view = shown("Export that", history=[{"question": "How many sales are there?", "answer": "88"}])
-    assert (view["table"]["rows"], view["text"]) == ([[88]], "It is ready to download.")
+    assert (view["table"]["rows"], view["text"]) == ([[88]], "")
 
 
 def markdown_table(title, rows):

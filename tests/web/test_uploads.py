@@ -81,6 +81,11 @@ def test_an_edited_copy_of_a_team_file_never_answers_beside_it(server, admin, me
     assert member.states() == [("fees v2.md", True, "ready"), ("fees.md", True, "replaced")]
     assert [each.filename for each in admin.client.files.list()] == ["fees v2.md"]
 
+    member.settle(member.drop("fees v3.md", b"The mooring fee is 90 pounds."))
+    admin.drop("fees v2.md", b"The mooring fee is 85 pounds.", shared=True)
+    assert [name for name, _, state in member.states() if state == "ready"] == ["fees v3.md"]
+    assert [name for name, _, state in admin.states() if state == "ready"] == ["fees v2.md"]
+
 
 def test_only_who_may_change_a_source_corrects_its_tables_and_corrections_outlast_a_new_version(admin, member):
     key = admin.drop("trips.csv", TRIPS.encode(), shared=True)["key"]

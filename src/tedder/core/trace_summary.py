@@ -8,8 +8,8 @@ from tedder.core.trace import USED, Step, Trace
 
 STATUSES = {
     "answered": "Answered",
-    "not_found": "Not found",
-    "ambiguous": "Unclear question",
+    "not_found": "No answer",
+    "ambiguous": "Not clear",
     "over_budget": "Over budget",
     "failed": "Failed",
     "searched": "Searched",
@@ -37,11 +37,15 @@ def summary_of(trace: Trace) -> Summary:
     has_failed = outcome.get("error") or (errors and not trace.reply)
     status = "failed" if has_failed else outcome.get("status") or ("searched" if "passages" in outcome else "failed")
     is_doubted = status == "answered" and bool(outcome.get("doubts"))
-    label = "Exact" if outcome.get("exact") else "Not sure" if is_doubted else STATUSES[status]
+    label = "Exact" if outcome.get("exact") else doubt_label("rows_read" in outcome) if is_doubted else STATUSES[status]
     used, dropped = _passages(trace)
     why = [] if status == "failed" else _reasons(trace, outcome, used, dropped)
     why += [step["why"] for step in trace.steps if step["name"] == "removal"]
     return Summary(trace.reply, status, label, is_doubted, list(dict.fromkeys(why)), errors, used, dropped)
+
+
+def doubt_label(is_computed: bool) -> str:
+    return "Not exact" if is_computed else "Not sure"
 
 
 def _passages(trace: Trace) -> tuple[list[Row], list[Row]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Callable, Coroutine, Sequence
+from datetime import UTC, tzinfo
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -125,8 +126,8 @@ class Evals:
                 write_text(Path(path), written(found, now))
         return found
 
-    def report(self, run: Named, path: Place, *, baseline: Named | None = None) -> None:
-        """Write one self-contained HTML file."""
+    def report(self, run: Named, path: Place, *, baseline: Named | None = None, zone: tzinfo = UTC) -> None:
+        """Write one self-contained HTML file, with its times in ``zone``."""
         from tedder.evals.reports.page import as_html
 
         now, findings = self.get(run), None
@@ -136,7 +137,7 @@ class Evals:
 
             findings = findings_of(group)
         trend = self._history.trend(now, RUNS_IN_TREND)
-        write_text(Path(path), as_html(now, trend, self.get(baseline) if baseline else None, group, findings))
+        write_text(Path(path), as_html(now, trend, self.get(baseline) if baseline else None, group, findings, zone))
 
     def export(self, run: Named, path: Place, *, brief: bool = False) -> None:
         """As CSV or JSON, by the name's ending. Brief JSON has only what a gate needs of its baseline."""

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable
 
 from tedder.core.regex import regex
+from tedder.core.scope import TEAM
 from tedder.store.objects import Objects
 from tedder.store.source import UPLOAD, Source
 from tedder.tables.part_names import ending_of, is_version, numbers_of, period_of, series_of
@@ -39,9 +40,16 @@ def marks_kept_with(objects: Objects, file_id: str) -> list[str]:
 
 
 def stand_ins(objects: Objects, sources: Collection[Source]) -> dict[int, Source]:
-    """By the id of each of these sources that is set aside, the one among them that answers for it."""
+    """By the id of each of these sources that is set aside, the one among them that answers for it.
+
+    Someone's own copy of a team's file also answers for that file's later versions.
+    """
     uploads = {each.root.removeprefix(UPLOAD): each for each in sources if each.is_upload and each.generation}
     records = objects.named(STAND_IN, STAND_IN) if uploads else []
-    found = {mark: uploads[each["file"]] for each in records if each["file"] in uploads for mark in each["marks"]}
+    marks = {each["file"]: each["marks"] for each in records if each["file"] in uploads}
+    own = {mark: uploads[file] for file in marks if uploads[file].owner != TEAM for mark in marks[file]}
+    found = {mark: uploads[file] for file in marks for mark in marks[file]} | own
     others = {each.id: found.get(mark_of(each)) for each in sources} if found else {}
+    for file in (file for file in marks if uploads[file].owner == TEAM):
+        others |= {uploads[file].id: own[mark] for mark in marks[file] if mark in own}
     return {number: each for number, each in others.items() if each and each.id != number}

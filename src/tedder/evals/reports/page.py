@@ -6,6 +6,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime, tzinfo
 from importlib.resources import files
 
 import jinja2
@@ -38,7 +39,12 @@ class Point:
 
 
 def as_html(
-    run: Run, trend: tuple[Sequence[RunRow], int], baseline: Run | None, group: list[Run], findings: Findings | None
+    run: Run,
+    trend: tuple[Sequence[RunRow], int],
+    baseline: Run | None,
+    group: list[Run],
+    findings: Findings | None,
+    zone: tzinfo,
 ) -> str:
     """``group`` has the runs of its comparison or experiment, itself among them."""
     folder = files(__package__)
@@ -48,6 +54,7 @@ def as_html(
     )
     environment.filters |= {
         "percent": lambda share: f"{100 * share:.1f}".removesuffix(".0") + "%",
+        "moment": lambda time: f"{datetime.fromisoformat(time).astimezone(zone):%Y-%m-%d %H:%M}",
         "number": "{:,.0f}".format,
         "dollars": dollars,
         "duration": breakdown.duration,
@@ -65,6 +72,7 @@ def as_html(
     flips |= {flip.case: "better" for flip in found.better} if found else {}
     return environment.from_string(template).render(
         run=run,
+        zone=zone,
         summary=run.summary(),
         gate=found,
         sides=sides,

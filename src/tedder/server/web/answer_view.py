@@ -16,6 +16,7 @@ from tedder.core.answer import Answer, Choice, ResultTable, without_markers
 from tedder.core.charts import chart_data, ticks_for
 from tedder.core.errors import UsageError, as_sentence
 from tedder.core.figures import figure_style
+from tedder.core.trace_summary import STATUSES, doubt_label
 from tedder.message.file_requests import FileRequest, file_request_in
 from tedder.message.follow_ups.paging import GO_ON
 from tedder.server.tasks import Reply
@@ -26,7 +27,6 @@ from tedder.server.web.labels import NUMBERED, relabelled
 LONGEST_HEADLINE = 60
 LARGEST_SENT_BACK = 2_000_000
 """Characters of a table. The file of a larger one is made from its trace."""
-_STATUSES = {"not_found": "No answer", "ambiguous": "Not clear", "over_budget": "Over budget"}
 _MARKED = {
     UNSUPPORTED: "A marked sentence does not follow from the passage that it cites.",
     UNVERIFIED: "A marked figure is in no passage that was cited.",
@@ -78,7 +78,7 @@ def _relabelled(answer: Answer, labels: Mapping[str, str]) -> Answer:
 
 def _lines(answer: Answer, is_listed: bool) -> list[str]:
     """Without the parts that are shown in another way."""
-    parts = [suggested(answer.suggestions).strip(), GO_ON, OVER_BUDGET, doubtful_opening(answer)]
+    parts = [suggested(answer.suggestions).strip(), GO_ON, OVER_BUDGET, advice.NO_PLACE, doubtful_opening(answer)]
     parts += [not_exact(answer.doubts), "\n".join(answer.listing) if is_listed else ""]
     text = f"\n{answer.answer}\n"
     for part in filter(None, parts):
@@ -102,10 +102,10 @@ def _verdict(answer: Answer, text: str) -> Json | None:
     marked = [reason for mark, reason in _MARKED.items() if mark in text and answer.usage.calls]
     if answer.status == "over_budget":
         reasons.insert(0, "A limit was reached, so this is the best answer so far.")
-    if answer.status in _STATUSES:
-        return {"name": _STATUSES[answer.status], "tone": "warn", "reasons": reasons + marked}
+    if answer.status != "answered":
+        return {"name": STATUSES[answer.status], "tone": "warn", "reasons": reasons + marked}
     if doubts or marked:
-        name = "Not verified" if marked else "Not exact" if answer.query or answer.coverage else "Not sure"
+        name = "Not verified" if marked else doubt_label(bool(answer.query or answer.coverage))
         return {"name": name, "tone": "warn", "reasons": reasons + marked}
     return {"name": "Exact", "tone": "good", "reasons": []} if answer.exact else None
 

@@ -35,7 +35,9 @@ def eval_runs(tedder: Tedder, _: object) -> Json:
 def eval_report(tedder: Tedder, _: object, run: str, baseline: str | None) -> str:
     with _evals(tedder) as evals, tempfile.TemporaryDirectory() as folder:
         before = _run(tedder, evals, baseline) if baseline else None
-        evals.report(_run(tedder, evals, run), path := Path(folder, "report.html"), baseline=before)
+        evals.report(
+            _run(tedder, evals, run), path := Path(folder, "report.html"), baseline=before, zone=tedder.schedule.zone()
+        )
         return path.read_text(encoding="utf-8")
 
 

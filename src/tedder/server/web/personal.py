@@ -138,7 +138,7 @@ def news(request: Request, visitor: Visiting) -> Json:
     token, scheduler = visitor.site.sessions.find(request.cookies.get(COOKIE, "")), _scheduler(visitor)
     runs = scheduler.news(also=[None, *(token.channels if token else ())])
     told = [{"id": each.id, "text": without_paths(str(each)), "channel": each.channel} for each in runs]
-    return {"news": told, "zone": scheduler.zone().key}
+    return {"news": told, "zone": scheduler.schedules.zone(visitor.scope.user)}
 
 
 @routes.post("/schedules")

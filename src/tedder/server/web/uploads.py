@@ -133,9 +133,9 @@ class _Adding:
         is_removable = rival and rival.owner in (owner, self.visitor.scope.owner)
         if rival and is_removable and rival.collection in (each["id"] for each in own_stores(self.visitor)):
             gone[file_id(rival)] = self.visitor.find(LINK, file_id(rival), rival.collection)
-        marks = [mark for each in gone for mark in marks_kept_with(objects, each)]
-        marks += [mark_of(rival)] if rival and file_id(rival) not in gone else []
-        earlier = filter(None, [self._sources.get(own["id"]) if own else None, rival])
+        earlier = list(filter(None, [self._sources.get(own["id"]) if own else None, rival]))
+        marks = [mark for each in {*gone, *map(file_id, earlier)} for mark in marks_kept_with(objects, each)]
+        marks += [mark_of(each) for each in earlier if each.owner == TEAM or file_id(each) not in gone]
         renames = next((each.renames for each in earlier if each.renames and each.owner in (owner, TEAM)), None)
         for link in gone.values():
             remove_upload(self.visitor, link)

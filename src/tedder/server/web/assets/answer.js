@@ -91,7 +91,7 @@ export function shownAnswer(answer, actions = {}) {
     shownCitations(citations, open, view.table ? 0 : CITATIONS_SHOWN),
     h(
       "div.row.grounds",
-      answer.coverage?.matched > 0 && button(`See the ${count(answer.coverage.matched, "matching row")}`, () => openRows(answer), "link"),
+      answer.coverage?.matched > 0 && button(`See the ${answer.coverage.matched > 1 ? count(answer.coverage.matched, "matching row") : "matching row"}`, () => openRows(answer), "link"),
       answer.trace && button("How it was answered", () => openTrace(answer.trace), "link"),
       usage.calls > 0 && h("span.faint", `${count(usage.input_tokens + usage.output_tokens, "token")}, ${dollars(usage.cost)}`),
       actions.extra,

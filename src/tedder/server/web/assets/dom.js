@@ -30,7 +30,8 @@ export const svg = (tag, properties, ...children) =>
 export const put = (node, ...children) => node.replaceChildren(...shown(children));
 export const number = (value) => (typeof value === "number" ? value.toLocaleString("en", { maximumFractionDigits: 4 }) : value);
 export const count = (value, noun, plural = `${noun}s`) => `${number(value)} ${value === 1 ? noun : plural}`;
-export const moment = (iso) => new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short", timeZone: session.zone });
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const moment = (iso) => new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short", timeZone: session.zone ?? undefined });
 export const percent = (share) => (share == null ? "none" : `${(100 * share).toFixed(1)}%`);
 export const dollars = (cost) => (cost == null ? "price unknown" : `$${cost.toFixed(cost && cost < 0.1 ? 4 : 2)}`);
 export const badge = (text, tone = "") => h(`span.badge.${tone}`, text);

@@ -1,13 +1,14 @@
 // One run case by case, or two side by side as the gate compares them.
 import { get } from "./api.js";
-import { badge, count, h, loading, moment, number, pager, percent } from "./dom.js";
+import { badge, capital, count, h, loading, moment, number, pager, percent } from "./dom.js";
 import { drawer } from "./drawer.js";
+import { markdown } from "./markdown.js";
 
 const TONES = { passed: "good", pass: "good", better: "good", failed: "bad", regression: "bad", worse: "bad", "not run": "" };
 const EXPECTED = { answer: "Expected", tool: "Expected tool", sources: "Expected sources", resource: "Expected resource" };
 const SIDES = ["Before", "After"];
 
-const toned = (text, status = text) => badge(text[0].toUpperCase() + text.slice(1), TONES[status] ?? "warn");
+const toned = (text, status = text) => badge(capital(text), TONES[status] ?? "warn");
 const points = (share) => `${share > 0 ? "+" : ""}${(100 * share).toFixed(1)}`;
 
 /** What stands in the place of a score, for a run that has none. */
@@ -36,7 +37,7 @@ function outcome({ status, passed, tries, level, why, answer }, n, all) {
   return h(
     "div.try",
     h("p", all.length > 1 && h("span.faint", `${SIDES[n]} `), toned(level ? `failed at ${level}` : status, status), tries > 1 && h("span.faint", ` ${passed} of ${tries} tries passed`)),
-    answer && h("p.reply", answer),
+    answer && h("div.reply", markdown(answer)),
     why && h("p.faint", why),
   );
 }
@@ -51,7 +52,7 @@ function verdict({ verdict, reason, notes, improved, change, interval, retrieval
     `div.card.stack.outcome.${TONES[verdict] ?? "warn"}`,
     h("p", toned(improved ? "better" : verdict), " ", reason),
     interval && runs.every((run) => run.finished) && h("p.faint", `Change: ${points(change)} points (${points(interval[0])} to ${points(interval[1])}, at 95%)`),
-    retrieval.map((each) => h("p.faint", `${each.label}: ${each.before.toFixed(2)} to ${each.now.toFixed(2)}`)),
+    h("ul.faint", retrieval.map((each) => h("li", `${capital(each.label)}: ${each.before.toFixed(2)} to ${each.now.toFixed(2)}`))),
     notes.map((note) => h("p.note", note)),
   );
 }

@@ -1,6 +1,6 @@
 // What an answer rests on: a source with its passage marked.
 import { post } from "./api.js";
-import { button, h, loading, number, waiting } from "./dom.js";
+import { button, capital, h, loading, number, waiting } from "./dom.js";
 import { drawer } from "./drawer.js";
 
 const FIGURE = /^[-+−(]?\p{Sc}?\s?[\d.,' ]+\s?[%)\p{Sc}]?$/u;
@@ -11,7 +11,6 @@ export function placeOf({ source, page, line, where = page ? `page ${page}` : li
   return [source.replace(/^memory:/, "Memory "), where].filter(Boolean).join(", ");
 }
 
-const capital = (word) => word[0].toUpperCase() + word.slice(1);
 const marked = ({ text: [before, cited, after] }) => [before, cited && h("mark", cited), after];
 const bringIntoView = (node) => requestAnimationFrame(() => setTimeout(() => node?.scrollIntoView({ block: "center" })));
 
@@ -73,8 +72,12 @@ function picture(drawn, page, quote, finding, go) {
     await image.decode();
     if (boxes[0].top > 0.5) bringIntoView(paper.querySelector(".spot"));
   });
+  const zoom = button("Zoom in", () => {
+    zoom.textContent = paper.classList.toggle("zoomed") ? "Zoom out" : "Zoom in";
+    paper.querySelector(".spot")?.scrollIntoView({ block: "center", inline: "start" });
+  }, "quiet");
   const turns = [page > 1 && button("Previous", () => go({ turnedTo: page - 1 })), h("span.faint", `Page ${page} of ${drawn.pages}`), page < drawn.pages && button("Next", () => go({ turnedTo: page + 1 }))];
-  return [h("div.pager", turns, button("Show the text", () => go({ turnedTo: page, asText: true }), "quiet")), state, paper];
+  return [h("div.pager", turns, zoom, button("Show the text", () => go({ turnedTo: page, asText: true }), "quiet")), state, h("div.frame", paper)];
 }
 
 export function sourceView(key, { quote = "", page, line } = {}) {

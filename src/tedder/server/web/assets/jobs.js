@@ -50,7 +50,7 @@ export function jobsPage() {
       "li",
       { "data-key": schedule.id },
       h("div.grow", h("p.title", title), h("p.faint", repeats && `${when} · next `, moment(schedule.next))),
-      h("div.tools", badge(NOUNS[schedule.kind] ?? schedule.kind), schedule.user === session.user ? [button("Edit", change, "quiet"), button("Delete", take, "quiet")] : badge(schedule.user)),
+      h("div.actions", badge(NOUNS[schedule.kind] ?? schedule.kind), schedule.user === session.user ? [button("Edit", change, "quiet"), button("Delete", take, "quiet")] : badge(schedule.user)),
     );
     return made;
   }

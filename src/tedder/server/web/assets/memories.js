@@ -1,4 +1,4 @@
-import { get, post, remove } from "./api.js";
+import { get, post, remove, session } from "./api.js";
 import { memoryMap } from "./charts.js";
 import { badge, button, edit, empty, field, form, h, heading, loading, moment, pager, toast } from "./dom.js";
 import { live } from "./news.js";
@@ -26,7 +26,7 @@ export function memoriesPage() {
       { "data-key": memory.id },
       h("div.grow", h("p.title", memory.text), h("p.faint", about.join(" · "))),
       h(
-        "div.tools",
+        "div.actions",
         isShared && badge("team-wide", "good"),
         memory.replaced_by ? badge("history") : memory.done && badge("done"),
         memory.actions.map((each) => button(...actions[each], "quiet")),
@@ -52,7 +52,7 @@ export function memoriesPage() {
     return drawn.points.length > 2 && memoryMap(drawn);
   });
   return [
-    heading("Memories", "What Tedder has been told in this conversation, and what the team has shared."),
+    heading("Memories", `What Tedder has been told in ${session.channel ?? "private"}, and what the team has shared.`),
     form(field("Something to remember", "text", { required: true }), "Remember", (body) => post("/api/memories", body).then(changed)),
     map,
     h("div.row", query, h("label.check", history, "Show history")),

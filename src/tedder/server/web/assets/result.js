@@ -1,6 +1,6 @@
 // An answer's table, and its chart if it has one.
 import { get, post } from "./api.js";
-import { button, h } from "./dom.js";
+import { button, capital, h } from "./dom.js";
 import { resultChart } from "./result_charts.js";
 import { download, sortableTable, sorted } from "./tables.js";
 
@@ -21,14 +21,14 @@ function switcher(panes) {
 export function shownResult({ view: { table, chart }, query, trace, doubts }, marker) {
   const { columns, names, units, rows } = table;
   const about = chart?.caption || query || names.join(", ");
-  const title = about[0].toUpperCase() + about.slice(1);
+  const title = capital(about);
   const cited = new Map(table.citations.map((number, n) => [rows[n], number]));
   const load = async (order, offset) => ({ columns, rows: sorted(rows, columns, order).slice(offset, offset + PAGE), offset, size: PAGE, total: rows.length });
   const file = (order) =>
     table.is_large ? get(`/api/traces/${trace}/result/csv?${new URLSearchParams(order)}`) : post("/api/results/csv", { columns: names, units, rows: sorted(rows, columns, order) });
   const grid = sortableTable(load, async (order) => download(await file(order), title, "csv"), (row) => cited.get(row) && marker(cited.get(row)));
-  if (!chart) return h("section.outcome.stack", grid);
+  if (!chart) return h("section.findings.stack", grid);
   const saveChart = async () => download(await post("/api/results/svg", { columns: names, units, rows, title, shape: chart.shape, doubts }), title, "svg");
   const drawn = resultChart(chart, button("Download chart", saveChart, "link"));
-  return h("section.outcome.stack", h("header", h("h3", title), switcher(chart.is_behind_table ? { Table: grid, Chart: drawn } : { Chart: drawn, Table: grid })), drawn, grid);
+  return h("section.findings.stack", h("header", h("h3", title), switcher(chart.is_behind_table ? { Table: grid, Chart: drawn } : { Chart: drawn, Table: grid })), drawn, grid);
 }

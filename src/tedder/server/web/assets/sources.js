@@ -1,8 +1,9 @@
 // The page that lists what Tedder answers from, and takes more.
 import { get, remove, session } from "./api.js";
-import { badge, button, count, empty, field, form, h, heading, loading, pager } from "./dom.js";
+import { badge, button, count, empty, field, form, h, heading, pager } from "./dom.js";
 import { drawer } from "./drawer.js";
 import { sourceView } from "./evidence.js";
+import { live } from "./news.js";
 import { openDefinitions, openTables } from "./source_tables.js";
 import { addFiles, addPickedFolder, addSource, sharing, uploads } from "./uploads.js";
 
@@ -28,9 +29,12 @@ function row(source) {
       standIn && h("p.faint", standIn),
       source.problems.map((each) => h("p.note", each)),
     ),
-    tables > 0 && button(count(tables, "table"), () => openTables(source), "link", `Tables in ${name}`),
-    badge(state, TONES[state]),
-    source.removable && button("Remove", forget, "quiet", `Remove ${name}`),
+    h(
+      "div.actions",
+      tables > 0 && button(count(tables, "table"), () => openTables(source), "link", `Tables in ${name}`),
+      badge(state, TONES[state]),
+      source.removable && button("Remove", forget, "quiet", `Remove ${name}`),
+    ),
   );
 }
 
@@ -50,21 +54,22 @@ function picker(add, properties) {
 }
 
 export function sourcesPage() {
-  const filter = field("Find a source by name", "q", { type: "search", oninput: () => list.refresh(0) });
+  const filter = field("Find a source by name", "q", { type: "search", oninput: () => turn(0) });
   const terms = Object.assign(button("Definitions", openDefinitions), { hidden: true });
-  const show = (text) => ((filter.value = text), list.refresh(0));
+  const show = (text) => ((filter.value = text), turn(0));
+  const turn = (to) => ((at = to), list.refresh());
   let [at, timer] = [0, null];
-  const list = loading(async (offset = at) => {
-    const found = await get(`/api/sources?q=${encodeURIComponent(filter.value)}&offset=${offset}`, true);
+  const read = () => get(`/api/sources?q=${encodeURIComponent(filter.value)}&offset=${at}`, true);
+  const list = live(read, (found) => {
     [at, terms.hidden] = [found.offset, !found.has_tables];
     clearTimeout(timer);
     if (found.busy) timer = setTimeout(() => list.isConnected && list.refresh(), POLL_MS);
     if (!found.total) return filter.value ? empty("No source has that name", "Try fewer letters.") : empty("No sources yet", "Add a file or a web page above, and then ask about it in the chat.");
-    return [h("ul.list", { "aria-label": "Folders" }, found.folders.map((each) => folderRow(each, show))), h("ul.list.sources", found.sources.map(row)), pager(found, list.refresh)];
+    return [h("ul.list", { "aria-label": "Folders" }, found.folders.map((each) => folderRow(each, show))), h("ul.list.sources", found.sources.map(row)), pager(found, turn)];
   });
   changed = () => list.isConnected && list.refresh();
   const folderPicker = picker(addPickedFolder, { webkitdirectory: true, hidden: true });
-  const byUrl = form(field("Or the address of a web page", "url", { type: "url", required: true }), "Add", ({ url }) => addSource({ url, shared: sharing.checked }));
+  const byUrl = form(field("Or the address of a web page", "url", { placeholder: "Or a web page's address", type: "url", required: true }), "Add", ({ url }) => addSource({ url, shared: sharing.checked }));
   return [
     heading("Sources", "What Tedder answers from."),
     h(

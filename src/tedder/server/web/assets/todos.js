@@ -33,7 +33,7 @@ export function todosPage() {
       todo.done ? "li.past" : "li",
       { "data-key": todo.id },
       h("label.check.grow", h("input", { type: "checkbox", checked: Boolean(todo.done), "aria-label": todo.text, onchange }), h("span.title", todo.text)),
-      h("div.tools", !isOwn && badge(todo.user), todo.due && dueBadge(todo, today), button(isOwn ? "Edit" : "Set date", change, "quiet"), button("Remove", take, "quiet")),
+      h("div.actions", !isOwn && badge(todo.user), todo.due && dueBadge(todo, today), button(isOwn ? "Edit" : "Set date", change, "quiet"), button("Remove", take, "quiet")),
     );
     return made;
   }

@@ -3,6 +3,7 @@ import { get } from "./api.js";
 import { badge, button, dollars, empty, field, figures, h, heading, loading, moment, number, pager } from "./dom.js";
 import { drawer } from "./drawer.js";
 import { placeOf, sourceView } from "./evidence.js";
+import { markdown } from "./markdown.js";
 
 const TITLE = "How it was answered";
 const FRAME = ["name", "start", "seconds", "generations", "places", "answers"];
@@ -74,14 +75,14 @@ function view({ id, time: asked, question, steps, requests, summary, spent }) {
   const outcome = h(
     `div.card.stack.outcome.${toneOf(summary)}`,
     h("div.row", standing(summary).reverse()),
-    summary.answer && h("p.reply", summary.answer),
+    summary.answer && h("div.reply", markdown(summary.answer)),
     summary.errors.map((each) => h("p.problem", each)),
     summary.why.length > 0 && h("div.why", h("strong", "Why"), summary.why.map((each) => h("p", each))),
   );
   const cost = spent.calls ? dollars(spent.cost) : dollars(0);
   return h(
     "div.stack.trace",
-    h("div", h("p.asked", question), h("p.faint", `${moment(asked)} · `, h("a", { href: `#traces/${id}`, target: "_blank" }, `Trace ${id}`))),
+    h("div", h("h2.passage", question), h("p.faint", `${moment(asked)} · `, h("a", { href: `#traces/${id}`, target: "_blank" }, `Trace ${id}`))),
     outcome,
     figures([["Time", time(spent.seconds)], ["Model calls", number(spent.calls ?? 0)], ["Tokens", number(spent.input_tokens + spent.output_tokens)], ["Cost", cost]]),
     passages("Used", summary.used, "used"),
