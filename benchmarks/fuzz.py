@@ -51,7 +51,7 @@ from tedder.message.message import parse
 from tedder.models.local import ROLES, LocalModels
 from tedder.query.planner.plans import plan
 from tedder.tables.field_types import make_field
-from tedder.tables.finders import find_tables
+from tedder.tables.finders.document import find_tables
 from tedder.tables.storage import packed_tables
 from tedder.tools.arithmetic.calculator import calculate
 from tedder.tools.router.rules import route

@@ -12,7 +12,7 @@ from tables import Verdict, figure, show
 
 from tedder.evals.experiments.diary import Diary
 
-BAR = 30
+BAR = 15
 TOP = 3
 PEERS = [
     Retriever(

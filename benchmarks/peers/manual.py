@@ -16,7 +16,7 @@ from processes import HERE, empty_folder, tedder
 from retrievers import Chunk, Retriever
 from tables import Verdict, figure, show
 
-BAR = 5
+BAR = 4
 PAGES, QUICK_PAGES = 150, 30
 TOP, CHARACTERS = 5, 4000
 PEERS = [

@@ -1,7 +1,7 @@
 """Shorthand for tests of the finders."""
 
 from tedder.documents.readers import read_document
-from tedder.tables.finders import find_tables
+from tedder.tables.finders.document import find_tables
 
 
 def tables_in(name, content):

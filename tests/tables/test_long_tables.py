@@ -8,7 +8,7 @@ import pytest
 
 from tedder.documents import Table, delimited, delimited_columns, read_document
 from tedder.documents.long_rows import LongRows
-from tedder.tables.finders import find_tables
+from tedder.tables.finders.document import find_tables
 from tedder.tables.storage import pack, unpack
 
 HEADER = ["Order", "Day", "City", "Note", "Amount"]

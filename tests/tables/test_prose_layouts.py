@@ -10,7 +10,8 @@ import pytest
 from tables.prose_corpora import LAYOUTS, cells, corpus, flights, misread, remark, shop
 
 from tedder.documents.readers import read_document
-from tedder.tables.finders import find_tables, prose
+from tedder.tables.finders import prose
+from tedder.tables.finders.document import find_tables
 
 SIZE = 90
 GERMAN_MONTHS = {11: "November", 12: "Dez.", 1: "Januar", 2: "Februar"}

@@ -13,7 +13,6 @@ from tedder.answers.references import unresolved
 from tedder.answers.statement import not_exact, stated, will_do
 from tedder.core import advice
 from tedder.core.answer import Answer, ResultTable
-from tedder.core.charts import chart
 from tedder.core.errors import UsageError
 from tedder.message.claims.claim import Utterance
 from tedder.message.file_requests import FileRequest, file_request_in
@@ -53,6 +52,8 @@ def saving(answerer: Answerer, values_like: Callable[[Context], ValuesLike]) -> 
 
 
 def _with_file(answer: Answer, request: FileRequest, folder: Path | None) -> Answer:
+    from tedder.core.charts import chart
+
     title = (answer.understood or "").rstrip("?.! ")
     if answer.status != "answered":
         return answer

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from tedder.cli.answer_view import AnswerView
 from tedder.cli.batch import Request, run_batch
 from tedder.cli.chat import converse
+from tedder.cli.head_start import open_to_answer
 from tedder.cli.options import (
     BaseUrl,
     Batch,
@@ -78,7 +79,8 @@ def ask(
 
     given = limits_of(max_tokens, max_calls, max_cost, max_seconds)
     given |= {"memory": memory, "variety": variety, "seed": seed}
-    with open_tedder(home, user, channel, model=model, base_url=base_url, instructions=instructions, **given) as tedder:
+    given |= {"model": model, "base_url": base_url, "instructions": instructions}
+    with open_to_answer(places, home, user, channel, **given) as tedder:
         if batch:
             run_batch(batch, tedder, within or [], as_json, reply)
         else:

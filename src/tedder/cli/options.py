@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import gc
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -45,6 +46,7 @@ MaxSeconds = Annotated[float | None, Option("--max-seconds", metavar="N", min=0,
 def open_tedder(home: str | None, user: str | None = None, channel: str | None = None, **settings: Any) -> "Tedder":
     from tedder.app import Tedder
 
+    gc.freeze()  # What was imported stays, so no collection need look at it.
     return Tedder(home, user=user, channel=channel, progress=status.update, **settings)
 
 

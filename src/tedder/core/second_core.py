@@ -14,9 +14,13 @@ from typing import TypeVar
 T = TypeVar("T")
 
 
+def has_second_core() -> bool:
+    return (len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1) > 1
+
+
 def can_sideline() -> bool:
     # Only a fork shares the input for free, and it is sound only on Linux and with no other thread running Python.
-    return sys.platform == "linux" and threading.active_count() == 1 and len(os.sched_getaffinity(0)) > 1
+    return sys.platform == "linux" and threading.active_count() == 1 and has_second_core()
 
 
 @contextmanager

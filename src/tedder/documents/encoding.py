@@ -1,5 +1,6 @@
 """Bytes to text, whichever way they were saved."""
 
+import codecs
 import unicodedata
 
 from tedder.core.regex import regex
@@ -13,6 +14,8 @@ _ASCII = bytes(range(128))
 # Programs write these labels when they mean the larger code page.
 _SUPERSETS = {"iso8859-1": "cp1252", "shift_jis_2004": "cp932", "euc_kr": "cp949"}
 _UTF8_LETTER = regex(rb"[\xc3\xc5][\x80-\xbf][a-z]|\xe2[\x80\x82][\x80-\xbf]")
+_DECLARATION = regex(rb"(?i)(?:charset|coding)\s*[=:]")
+_DECLARED_WITHIN = 8192
 _COLOUR = regex(r"\x1b\[[\d;]*[mK]")
 
 
@@ -21,6 +24,8 @@ def encoding_of(data: bytes, declared: str | None = None) -> str:
 
     ``declared`` is a charset from a header or a meta tag. Labels outlive re-saving, so Unicode still competes with it.
     """
+    if plain := _plain_encoding(data):
+        return plain
     import chardet
     from chardet.registry import lookup_encoding
 
@@ -35,6 +40,21 @@ def encoding_of(data: bytes, declared: str | None = None) -> str:
         compat_names=False,
     )
     return found["encoding"] or "utf-8"  # None stands for binary data, and a log with many control codes passes for it.
+
+
+def _plain_encoding(data: bytes) -> str | None:
+    """For ASCII or UTF-8 with nothing that speaks against it. chardet says the same, but first loads its models."""
+    if not data or b"\0" in data or b"\x1b" in data or data.startswith(codecs.BOM_UTF8):
+        return None
+    if data.isascii():
+        return "ascii"
+    if _DECLARATION.search(data, 0, _DECLARED_WITHIN):
+        return None
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return None
+    return "utf-8"
 
 
 def encoding_doubt(data: bytes) -> str | None:

@@ -1,17 +1,20 @@
 """The rules of .gitignore files."""
 
 from pathlib import PurePath
-
-from pathspec import GitIgnoreSpec
-from pathspec.patterns.gitignore import GitIgnorePatternError
+from typing import TYPE_CHECKING
 
 from tedder.documents.encoding import decode
 
-Rules = tuple[tuple[PurePath, GitIgnoreSpec], ...]
+if TYPE_CHECKING:
+    from pathspec import GitIgnoreSpec
+
+Rules = tuple[tuple[PurePath, "GitIgnoreSpec"], ...]
 """Each with the folder that it governs, the outermost first."""
 
 
 def rules_of(folder: PurePath, data: bytes) -> Rules:
+    from pathspec import GitIgnoreSpec
+
     return ((folder, GitIgnoreSpec.from_lines(filter(_is_pattern, decode(data).splitlines()))),)
 
 
@@ -24,6 +27,9 @@ def is_ignored(path: PurePath, is_folder: bool, rules: Rules) -> bool:
 
 
 def _is_pattern(line: str) -> bool:
+    from pathspec import GitIgnoreSpec
+    from pathspec.patterns.gitignore import GitIgnorePatternError
+
     try:
         GitIgnoreSpec.from_lines([line])
     except GitIgnorePatternError:

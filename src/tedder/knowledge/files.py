@@ -8,10 +8,15 @@ from contextlib import closing
 from pathlib import Path
 
 from tedder.core.errors import UnreadableError
+from tedder.core.settings import Settings
 from tedder.documents.limits import MEGABYTE, Limits
 
 # A file can change twice within its clock's tick, so a recent time proves nothing.
 SETTLED_SECONDS = 2
+
+
+def limits_of(settings: Settings) -> Limits:
+    return Limits(settings.max_file_mb, settings.max_unpacked_mb, settings.max_nesting, settings.max_pictures)
 
 
 def read_file(path: Path, limits: Limits) -> bytes:

@@ -1,39 +1,42 @@
 """Write a document's passages, lexical index and tables as a draft."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from tedder.core.errors import StoreError
 from tedder.core.second_core import sidelined
 from tedder.documents.document import Document, Table
+from tedder.knowledge.finding import WORTH_A_CORE, Finding, language_of, tables_in
 from tedder.knowledge.row_indexer import index_rows
 from tedder.knowledge.splitter import RowRun, split_with_runs
 from tedder.search.landmarks import landmarks
 from tedder.search.postings import IN_HEADING, MAX_BATCH, build_postings
 from tedder.store.generations import Draft, Intent
-from tedder.store.outline import Outline
 from tedder.store.passage import Passage
 from tedder.store.source import Source, file_name
 from tedder.store.store import Store
 from tedder.tables.groups import LARGEST_FILE
-from tedder.tables.storage import NO_TABLES, packed_tables
 from tedder.tables.stored_blocks import pack_blocks
-from tedder.text.language import detect_language
 from tedder.text.terms import label_of
 
 BATCH_CHARACTERS = 2_000_000
-WORTH_A_CORE = 300_000
-LANGUAGE_SAMPLES = 40
 UNSECTIONED = ("log", "code", "json", "jsonl")
 
 
-def write_draft(store: Store, document: Document, intent: Intent, old: Source | None) -> Draft:
-    """A source's file name and title count as words of each of its passages."""
+def write_draft(
+    store: Store, document: Document, intent: Intent, old: Source | None, ahead: Finding | None = None
+) -> Draft:
+    """A source's file name and title count as words of each of its passages.
+
+    ``ahead`` gives its tables, if they are being found already.
+    """
     name, language = file_name(intent.location), language_of(document)
     draft = store.sources.draft(intent, document.format, document.title, language)
     if old and old.embedded:
         draft.inherit_vectors(old)
     try:
-        with sidelined(lambda: _tables(document, name, language), _is_long(document)) as found:
+        find = ahead or partial(tables_in, document, name, language)
+        with sidelined(find, not ahead and _is_long(document)) as found:
             _index(draft, document, intent.location, language)
             tables, warning = found()
         draft.append_tables(tables, pack_blocks(document.blocks) if draft.characters <= LARGEST_FILE else None)
@@ -58,27 +61,9 @@ def _index(draft: Draft, document: Document, location: str, language: str) -> No
         draft.append(batch, entries | (landmarks(batch, location) if document.format not in UNSECTIONED else {}), words)
 
 
-def _tables(document: Document, name: str, language: str) -> tuple[list[tuple[Outline, bytes]], str | None]:
-    """With a warning in their place if a finder fails, since that must not cost the file."""
-    try:
-        return packed_tables(document, name, language), None
-    except Exception as error:
-        return [], f"{NO_TABLES} ({type(error).__name__}). Its text is still searched. Please report this."
-
-
 def _is_long(document: Document) -> bool:
     sizes = (100 * len(block.rows) if isinstance(block, Table) else len(block.text) for block in document.blocks)
     return sum(sizes) >= WORTH_A_CORE
-
-
-def language_of(document: Document) -> str:
-    """Judged from samples spread through the text."""
-    blocks = document.blocks[:: max(1, len(document.blocks) // LANGUAGE_SAMPLES)]
-    size = max(400, 16_000 // max(1, len(blocks)))
-    texts = (
-        " ".join(row.text for row in [*b.header, *b.rows[:40]]) if isinstance(b, Table) else b.text for b in blocks
-    )
-    return detect_language(" ".join(text[:size] for text in texts))
 
 
 def _batches(passages: Iterable[Passage | RowRun]) -> Iterator[list[Passage] | RowRun]:

@@ -7,10 +7,9 @@ from tedder.core.errors import UnreadableError
 from tedder.core.settings import Settings
 from tedder.documents import read_document
 from tedder.documents.raw import Readers
-from tedder.knowledge.files import read_file
-from tedder.knowledge.indexer import language_of
+from tedder.knowledge.files import limits_of, read_file
+from tedder.knowledge.finding import language_of
 from tedder.knowledge.splitter import split
-from tedder.knowledge.sync import limits_of
 from tedder.store.passage import Passage
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Source, printable

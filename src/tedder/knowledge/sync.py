@@ -11,12 +11,13 @@ from tedder.core import advice
 from tedder.core.errors import UnreadableError, as_sentence
 from tedder.core.progress import Progress
 from tedder.core.settings import Settings
-from tedder.documents import Document, Limits
+from tedder.documents import Document
 from tedder.documents.own_readers import name_of
 from tedder.documents.raw import Allowance, RawFile, Readers
 from tedder.documents.readers import read_raw
 from tedder.knowledge.content import Content
-from tedder.knowledge.files import signature_of
+from tedder.knowledge.files import limits_of, signature_of
+from tedder.knowledge.finding import found_ahead
 from tedder.knowledge.folders import Listing, list_folder
 from tedder.knowledge.indexer import write_draft
 from tedder.knowledge.members import Members, archive_at, exists
@@ -70,10 +71,6 @@ class SyncReport:
 
     def counts(self) -> dict[str, int]:
         return {name: len(getattr(self, name)) for name in ("added", "updated", "unchanged", "removed", "failed")}
-
-
-def limits_of(settings: Settings) -> Limits:
-    return Limits(settings.max_file_mb, settings.max_unpacked_mb, settings.max_nesting, settings.max_pictures)
 
 
 class Sync:
@@ -282,7 +279,9 @@ class Sync:
         self, to: Destination, old: Source | None, location: str, root: str, content: Content, signature: str | None
     ) -> list[str]:
         """Returns the warnings."""
-        draft = write_draft(self._store, content.document, Intent(location, to.owner, _fingerprint(content)), old)
+        ahead = None if self._readers else found_ahead(file_name(location), content.digest)
+        intent = Intent(location, to.owner, _fingerprint(content))
+        draft = write_draft(self._store, content.document, intent, old, ahead)
         facts = {"fingerprint": _fingerprint(content), "signature": signature, "warnings": content.document.warnings}
         back = self._placement.returning.get(location)
         if back := back if back and back.owner == to.owner else None:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from tokenizers import Tokenizer
 
+from tedder.models.tokenizers import tokenizer_in
 from tedder.models.weights import Floats
 
 Encoded = tuple[list[int], list[int]]
@@ -23,7 +23,7 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         with ThreadPoolExecutor(1) as pool:  # Both take long, and neither holds Python's lock.
-            tokenizer = pool.submit(lambda: Tokenizer.from_file(folder / "tokenizer.json").compile())
+            tokenizer = pool.submit(tokenizer_in, folder)
             self._session = open_session(folder / "layers.onnx")
         self.tokenizer = tokenizer.result()
         self.words = np.load(folder / "words.npy", mmap_mode="r")
@@ -32,7 +32,8 @@ class Encoder:
 
     def ids(self, text: str) -> list[int]:
         """The tokens of a text, without the markers of a sequence's start and end."""
-        return self.tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None).ids
+        ids: list[int] = self.tokenizer.encode(text, add_special_tokens=False, padding=None, truncation=None).ids
+        return ids
 
     def tokens(self, text: str | tuple[str, str], limit: int) -> Encoded:
         """A whole sequence, cut before its closing marker to ``limit`` tokens."""

@@ -5,12 +5,13 @@ from __future__ import annotations
 import copy
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from tedder.core.errors import ModelError, ModelUnavailableError, OverBudgetError, TedderError, as_sentence
 from tedder.core.progress import Progress, silent
+from tedder.core.second_core import has_second_core
 from tedder.core.settings import Settings
 from tedder.models.cache import ModelCache
 from tedder.text.language import ENGLISH
@@ -144,6 +145,15 @@ class LocalModels:
         finally:
             for thread in threads:
                 thread.join()
+
+    def starting(self, *roles: str) -> AbstractContextManager[None]:
+        """For the start of a process: meanwhile, another core loads these models' tokenizers."""
+        if not has_second_core():
+            return nullcontext()
+        from tedder.models.tokenizers import loading_tokenizers
+
+        names = [name for role in roles for name in self.names(role)[:1]]
+        return loading_tokenizers(list(filter(None, map(self.folder, names))))
 
     def _for_language(self, role: str, language: str) -> Any:
         return (language != ENGLISH and self.load(f"multilingual_{role}")) or self.load(role)

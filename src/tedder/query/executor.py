@@ -1,7 +1,8 @@
 """Run a query over every row of a table."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import takewhile
 
 import numpy as np
@@ -46,8 +47,13 @@ class Result:
         return len(self.kept)
 
     def cells(self, most: int | None = None) -> list[list[Scalar | None]]:
-        columns = [[cell_at(each, code) for code in each.codes[self.kept[:most]].tolist()] for each in self.fields]
+        columns = [list(map(own, each.codes[self.kept[:most]].tolist())) for each, own in self._cell_readers]
         return [list(row) for row in zip(*columns, strict=True)]
+
+    @cached_property
+    def _cell_readers(self) -> list[tuple[Field, Callable[[int], Scalar | None]]]:
+        """A result is read many times, as it is compared with its rivals and shown."""
+        return [(each, cache(partial(cell_at, each))) for each in self.fields]
 
     @property
     def is_empty(self) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tedder.core.errors import UsageError
 from tedder.core.scope import Scope
+from tedder.store import FILE_NAME
 from tedder.store.aliases import Aliases
 from tedder.store.database import Database
 from tedder.store.eval_runs import EvalRuns
@@ -26,8 +27,6 @@ from tedder.store.tokens import Tokens
 from tedder.store.traces import Traces
 from tedder.store.vectors import Vectors
 from tedder.store.verdicts import Verdicts
-
-FILE_NAME = "tedder.db"
 
 
 class Store:

@@ -25,7 +25,7 @@ IN_VALUES = "="
 
 def packed_tables(document: Document, name: str, language: str) -> list[tuple[Outline, bytes]]:
     """The tables in a document, ready to be stored."""
-    from tedder.tables.finders import find_tables  # A question about stored tables needs no finder.
+    from tedder.tables.finders.document import find_tables  # A question about stored tables needs no finder.
 
     tables = find_tables(document, name)
     return [(_outline(table, language, len(tables) > 1), pack(table)) for table in tables]

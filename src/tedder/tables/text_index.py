@@ -15,7 +15,7 @@ from tedder.text.word_forms import WORD, fold, root, singular
 Phrase = tuple[tuple[str, ...], ...]
 """For each word in turn, the spellings that may stand there."""
 
-_WORD_OR_END = regex(f"{WORD.pattern}|\0")
+_WORD_OR_END = regex(f"{WORD.pattern}|[\0\n]")
 _TEXTS_AT_ONCE = 20_000
 
 
@@ -28,8 +28,13 @@ class TextIndex:
         pieces = []
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
             some = (text.replace("\0", " ") for text in texts[start : start + _TEXTS_AT_ONCE])
-            pieces.append(" ".join(_WORD_OR_END.findall(fold("\0".join(some)))).replace(",", ""))
-            self.words.update(pieces[-1].split())
+            # No word holds a space, so each distinct chunk between spaces is searched only once.
+            chunks = fold(" \0 ".join(some)).split()
+            distinct = list(set(chunks))
+            found = " ".join(_WORD_OR_END.findall("\n".join(distinct))).replace(",", "")
+            self.words.update(found.split())
+            plain = dict(zip(distinct, (each.strip(" ") for each in found.split("\n")), strict=False))
+            pieces.append(" ".join(filter(None, map(plain.__getitem__, chunks))))
         self.words.discard("\0")
         self._joined = " " + " \0 ".join(pieces) + " \0"
         self._plain = self._joined.split("\0")[: len(texts)]

@@ -58,6 +58,8 @@ def stem(word: str, language: str) -> str:
 @lru_cache(maxsize=100_000)
 def chunk_terms(chunk: str, language: str) -> tuple[str, ...]:
     """The terms of text that holds no white space."""
+    if chunk.isdigit() and chunk.isascii() and len(chunk) <= 40:
+        return (chunk,)
     if _ONLY_DIGITS.fullmatch(chunk):
         return tuple(_DIGITS.findall(chunk))
     return tuple(stem(word, language) for word in words(chunk))

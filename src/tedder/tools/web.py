@@ -18,8 +18,8 @@ def read_page(caller: Caller, url: str, question: str = "") -> Answer:
     """Read a web page: its start, or the passages that bear on a question."""
     from tedder.documents import read_document
     from tedder.jobs.outbound import Outbound
+    from tedder.knowledge.files import limits_of
     from tedder.knowledge.splitter import split
-    from tedder.knowledge.sync import limits_of
 
     try:
         page = Outbound(caller.settings).get(url.strip())

@@ -192,7 +192,7 @@ class _Planner:
     def _doubts_of_place(self, best: Plan) -> Iterator[Doubt]:
         if not best.reading.sketch.conditions() and self._is_one_of_many(best):
             yield Doubt("rival", "this is one of many tables in the text, and another may be meant")
-        is_one_fact = is_look_up(best) and best.result.value != "no" and len(best.result.rows) == 1
+        is_one_fact = len(best.result.rows) == 1 and is_look_up(best) and best.result.value != "no"
         if (namesakes := namesakes_of(best.table.base)) and not is_one_fact:
             asked = set(name_words(self._message.question))
             if not any(asked.issuperset(name_words(part)) for part in namesakes.own.split("/")):

@@ -31,8 +31,8 @@ DURATION = rf"{_LENGTH}(?:(?:,? and |,? ?){_LENGTH}){{0,3}}"
 
 
 def compiled(pattern: str) -> re.Pattern[str]:
-    """Compile a pattern in which a space stands for any white space."""
-    return re.compile(pattern.replace(" ?", r"\s{0,3}").replace(" ", r"\s{1,9}"), re.IGNORECASE)
+    """A pattern in which a space stands for any white space."""
+    return regex(pattern.replace(" ?", r"\s{0,3}").replace(" ", r"\s{1,9}"), re.IGNORECASE)
 
 
 def number(text: str) -> int:

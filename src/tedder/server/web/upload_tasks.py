@@ -11,9 +11,9 @@ from tedder.documents.archives import Archive, Load, inner_path, open_archive, s
 from tedder.documents.limits import MEGABYTE
 from tedder.documents.raw import Allowance, RawFile
 from tedder.documents.signatures import is_archive
+from tedder.knowledge.files import limits_of
 from tedder.knowledge.folders import Listing
 from tedder.knowledge.pictures import thin_out
-from tedder.knowledge.sync import limits_of
 from tedder.server.openai.files import stored
 from tedder.store.objects import Data
 

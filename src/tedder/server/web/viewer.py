@@ -15,8 +15,8 @@ from tedder.core.places import part_of
 from tedder.documents.compressed import unpacked
 from tedder.documents.raw import Allowance, RawFile
 from tedder.knowledge.excerpt import Piece, Quote, excerpt_of
+from tedder.knowledge.files import limits_of
 from tedder.knowledge.members import read_anywhere
-from tedder.knowledge.sync import limits_of
 from tedder.server.openai.bodies import Body
 from tedder.server.visitor import Visiting
 from tedder.server.web.tasks import Json, source_by

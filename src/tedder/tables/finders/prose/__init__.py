@@ -4,7 +4,6 @@
 their slots into fields, and ``rows`` decides which entries fit.
 """
 
-import re
 from collections import Counter
 from itertools import pairwise
 

@@ -2,6 +2,8 @@
 
 import re
 
+from tedder.core.regex import regex
+
 HINTS = (
     "same|ditto|dito|idem|likewise|as yesterday|as before|as above|as usual|as always|as on|repeat of|wie gestern|"
     "wie am|correct|korr|erratum|amend|edit|update|actually|in fact|sorry|oops|make that|meant|should |typo|wrong|"
@@ -26,7 +28,7 @@ _ENDS = r"\W*$|[:,;(\]]| [-–—]"
 
 
 def _any(*patterns: str) -> re.Pattern[str]:
-    return re.compile("|".join(patterns), re.IGNORECASE)
+    return regex("|".join(patterns), re.IGNORECASE)
 
 
 DITTO = _any(

@@ -13,8 +13,6 @@ import numpy as np
 from tedder.core import advice
 from tedder.documents.document import Block, Lines
 from tedder.tables.field_types import field_from_codes
-from tedder.tables.finders import logs
-from tedder.tables.finders.logs.repeats import said_once
 from tedder.tables.finders.union.columns import Column, is_surely_the_same, match_fields
 from tedder.tables.finders.union.families import (
     are_named_alike,
@@ -185,6 +183,9 @@ def _is_complete(column: Column) -> bool:
 
 def _read_as_one_log(whole: Table) -> None:
     """All lines together show the templates, and the order of day and month, better than each part does."""
+    from tedder.tables.finders import logs
+    from tedder.tables.finders.logs.repeats import said_once
+
     blocks: list[Block] = [Lines("\n".join(map(said_once, whole.units.texts)), line=1)]
     tables, _ = logs.find_any(blocks, "whole.log")
     names = {field.name for table in tables for field in table.fields}
