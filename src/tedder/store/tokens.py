@@ -70,11 +70,6 @@ class Tokens:
             row = connection.execute(query).first()
         return _token(row) if row and not Scope(row.user_name).is_guest else None
 
-    def exist(self) -> bool:
-        """Revoked ones count."""
-        with self._database.read() as connection:
-            return connection.scalar(select(tokens.c.id).limit(1)) is not None
-
 
 class Sessions:
     """A browser holds a secret of its own in place of the token, so that signing out can end it."""

@@ -88,16 +88,6 @@ def _tidied(records: _Records) -> _Records:
 
         records.leave_out(set(filter(is_odd, (0, len(records.values) - 1) if usual else ())))
     return records
-    if chats.are_messages(records.values):
-        records.values = [chats.plain(value) for value in records.values]
-        records.leave_out({row for row, value in enumerate(records.values) if chats.is_notice(value)})
-    elif len(records.values) > _FEW:
-        inner = [set(value) for value in records.values[1:-1][:_SAMPLE] if isinstance(value, dict)]
-        usual, known = set.intersection(*inner or [set()]), set().union(*inner)
-        ends = {row: records.values[row] for row in (0, len(records.values) - 1)}
-        odd = (row for row, value in ends.items() if usual and isinstance(value, dict) and known.isdisjoint(value))
-        records.leave_out(set(odd))
-    return records
 
 
 def _find_records(value: Any, path: list[str], block: Lines | None) -> Iterator[_Records]:
