@@ -1,7 +1,7 @@
 """Questions over one small table, with answers that can be checked by eye."""
 
 import pytest
-from conftest import NO_MODELS
+from conftest import NO_MODELS, ROOT
 
 from tedder import Tedder
 
@@ -209,3 +209,29 @@ def test_columns_that_are_easy_to_misread(lexical, write, text, question, value)
     answer = lexical.ask(question, write("list.csv", text))
     assert answer.exact == (value is not None), answer.answer
     assert value is None or answer.value == value
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory, own_environment):
+    """Related tables, beside a diary whose entries say "ordered"."""
+    with Tedder(tmp_path_factory.mktemp("shop"), **NO_MODELS) as tedder:
+        tedder.add(ROOT / "examples")
+        yield tedder
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("How many more orders were there in March than in February?", 13),
+        ("Which city's customers placed the most orders?", "Bristol"),
+    ],
+)
+def test_a_table_that_is_named_is_the_one_asked(shop, question, value):
+    answer = shop.ask(question)
+    assert (answer.value, answer.exact) == (value, True)
+
+
+def test_a_count_of_named_rows_that_is_declined_says_why_among_other_files(shop):
+    answer = shop.ask("How many deliveries were cancelled?")
+    assert answer.status == "not_found" and '"cancelled"' in answer.answer
+    assert answer.suggestions and not any(each.endswith(" to?") for each in answer.suggestions)

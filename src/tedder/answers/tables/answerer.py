@@ -128,7 +128,8 @@ class _Planner:
             answer = Answer("", status="not_found")
         candidate = Candidate("tables", answer, self._features(best, doubts), doubts)
         candidate.on_choice = partial(record_query, best, doubts, self._context.trace)
-        is_near = best.reading.anchors > len(best.reading.unplaced) or candidate.confidence > 0.1
+        counts_its_rows = best.reading.names_table and best.reading.sketch.aggregate == "count"
+        is_near = counts_its_rows or best.reading.anchors > len(best.reading.unplaced) or candidate.confidence > 0.1
         if will_do(candidate):
             candidate.understood = f"From the table {best.table.name}, {best.words} is {brief(best.result)}."
             is_exact = is_sure and not doubts and candidate.confidence >= LEAST_FOR_EXACT

@@ -221,6 +221,9 @@ def _listed(texts: list[str], count: int) -> list[str]:
 
 
 def brief(result: Result) -> str:
+    if len(result) > 1 and result.asked == 2:
+        pairs = [f"{name} ({figure})" for name, figure, *_ in result.cells(2)]
+        return ", ".join(pairs) + (", ..." if len(result) > 2 else "")
     cells = [cell for row in result.cells(4) for cell in row[: result.asked] if cell is not None]
     if len(cells) > 1:
         return ", ".join(map(str, cells[:3])) + (", ..." if len(cells) > 3 else "")

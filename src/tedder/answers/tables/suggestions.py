@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from rapidfuzz import fuzz
 
+from tedder.message.word_classes import GRAMMAR
 from tedder.query.planner.plans import Plan
 from tedder.query.planner.profile import profile_of
 from tedder.tables.labels import is_keyish
@@ -30,6 +31,7 @@ def _drafts(question: str, table: Table) -> Iterator[str]:
 
     def nearest(fields: list[Field]) -> list[str]:
         names = [" ".join(name_words(each.name)) for each in fields if not each.path and each.named_by != "nothing"]
+        names = [each for each in names if each not in GRAMMAR]  # "To" and "from" do not stand as nouns.
         return sorted(names, key=lambda each: -max(fuzz.ratio(each, word) for word in question.lower().split()))
 
     kinds = [each for each in profile.texts if len(each.values) <= FEW_VALUES and not each.path and not is_keyish(each)]

@@ -83,6 +83,8 @@ def _fillers(tokens: Tokens) -> Iterator[Link]:
             yield Link(position, position + 1, "filler", UNLIKELY if is_order else 0.15)
         if word in ("paid", "pay") and tokens.at(position + 1) in ("in", "with", "for", "by"):
             yield Link(position, position + 1, "filler", 0.45)
+        if word == "placed" and "order" in map(singular, tokens.words):
+            yield Link(position, position + 1, "filler", 0.15)
         if word in ("right", "straight") and tokens.at(position + 1) in ("after", "before"):
             yield Link(position, position + 1, "filler")
         if f"{word} {tokens.at(position + 1)}" in _IDLE_PAIRS:

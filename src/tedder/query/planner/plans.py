@@ -25,6 +25,7 @@ from tedder.tables.copies import hold_other_rows
 from tedder.tables.field_names import meanings_of, name_fields, unnamed
 from tedder.tables.schema import is_related
 from tedder.tables.table import Table
+from tedder.text.word_forms import name_words
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -145,7 +146,7 @@ def plan(tokens: Tokens, tables: list[Table], embedder: "Callable[[], Embedder |
     best = plans[0]
     if not len(best.result.rows) and _needs_several_phrases(best.reading):
         best.reading = replace(best.reading, doubts=(*best.reading.doubts, "the text may say it in other words"))
-    best.rivals = [each for each in plans if _is_rival(each, best)]
+    best.rivals = [each for each in plans if _is_rival(each, best) and not _is_passed_over(each, best, tokens)]
     best.lead = next((each.cost - best.cost for each in plans if not _agree(each.result, best.result)), math.inf)
     doubts, best.checked = best.checked.doubts, check(best.table, best.query, best.result)
     best.checked.doubts += doubts
@@ -205,6 +206,13 @@ def _is_rival(other: Plan, best: Plan) -> bool:
     if not len(other.result.rows) and len(best.result.rows) and not _differs_in_spelling(other, best):
         return False
     return not _agree(other.result, best.result) or _agree_by_chance(other, best)
+
+
+def _is_passed_over(other: Plan, best: Plan, tokens: Tokens) -> bool:
+    """The orders are the table of that name, and not a diary whose entries say "ordered"."""
+    said = set(tokens.words)
+    is_named = best.reading.names_table and said.issuperset(name_words(best.table.name))
+    return is_named and other.table.layout == "prose" and said.isdisjoint(name_words(other.table.name))
 
 
 def _agree_by_chance(one: Plan, other: Plan) -> bool:
