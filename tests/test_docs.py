@@ -5,13 +5,15 @@ import shlex
 import shutil
 import sys
 from dataclasses import fields
+from doctest import ELLIPSIS, NORMALIZE_WHITESPACE, OutputChecker
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 import typer
 import yaml
-from stores import SERVER, needs_postgres
+from stores import SERVER, needs_postgres, variables_for
+from typer.testing import CliRunner
 
 from tedder import Tedder
 from tedder.cli import app
@@ -44,27 +46,38 @@ def test_the_first_command_prints_what_the_readme_shows(command):
     assert command(*arguments, cwd=ROOT).stdout.replace("\\", "/").startswith(shown)
 
 
-@pytest.mark.parametrize(
-    "page",
-    [
-        "README.md",
-        "docs/asking.md",
-        "docs/counting.md",
-        "docs/tables.md",
-        "docs/sources.md",
-        "docs/settings.md",
-        "docs/budgets.md",
-        "docs/memory.md",
-        "docs/tools.md",
-        "docs/schedules.md",
-    ],
-)
+@pytest.mark.parametrize("page", ["README.md", "docs/settings.md", "docs/budgets.md"])
 def test_shell_examples_succeed(page, no_models, command):
     lines = [line for block in blocks(page, "sh") for line in block.splitlines() if line.startswith("tedder ")]
     lines = [line for line in lines if not line.startswith("tedder eval")]  # .ci/run has these, with the models.
     assert lines
     for line in lines:
         assert command(*shlex.split(line, comments=True)[1:], cwd=ROOT).stdout
+
+
+def transcript(page):
+    """Each command of a page, in order, with what it is shown to print."""
+    for kind, block in re.findall(r"```(sh|console)\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL):
+        if kind == "sh":
+            yield from ((line, "...") for line in block.splitlines())
+        else:
+            yield from (each.split("\n", 1) for each in re.split(r"^\$ ", block, flags=re.M)[1:])
+
+
+@pytest.mark.parametrize("name", "asking counting statements tables sources formats memory tools schedules".split())
+def test_commands_print_what_the_page_shows(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(ROOT / "examples", tmp_path / "clone/examples").parent)
+    variables = variables_for(tmp_path / "home") | {"TEDDER_EMBED_ON_ADD": "0", "COLUMNS": "110"}
+    for line, shown in transcript(f"docs/{name}.md"):
+        program, *arguments = shlex.split(line, comments=True)
+        if program == "cat":
+            Path(*arguments).write_text(shown, encoding="utf-8")
+            continue
+        result = CliRunner().invoke(app, arguments, env=variables, catch_exceptions=False)
+        shown = re.sub(r"(?<=Confidence: )\d+|(?<=tedder trace )\w+", "...", shown)
+        printed = result.stdout.replace("\\", "/")
+        assert result.exit_code == 0 and printed
+        assert OutputChecker().check_output(shown, printed, ELLIPSIS | NORMALIZE_WHITESPACE), f"$ {line}\n{printed}"
 
 
 def test_every_setting_is_documented_with_its_default():
