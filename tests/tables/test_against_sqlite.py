@@ -11,7 +11,8 @@ from tables.query_generator import Queries, link, schema, table_of
 from tedder.query.data_checks import check
 from tedder.query.description import describe
 from tedder.query.executor import run
-from tedder.query.sql import _copy, _with_strict_names
+from tedder.query.sql import _with_strict_names
+from tedder.query.sql_image import _copy, _wanted
 from tedder.query.sql_process import _Median
 from tedder.query.sql_text import sql_of
 from tedder.query.tree import (
@@ -40,7 +41,7 @@ def copied(tables):
     with closing(sqlite3.connect(":memory:")) as database:
         database.create_aggregate("median", 1, _Median)
         for table in tables:
-            _copy(database, table.name, table, {"_fit", "_text"}, True)
+            _copy(database, table.name, table, _wanted(table, {"_fit", "_text"}, True))
         yield lambda statement: database.execute(_with_strict_names(statement, set())).fetchall()
 
 
