@@ -66,7 +66,7 @@ def test_a_count_from_a_stored_table_imports_no_model_finder_or_validator(home):
 @pytest.mark.skipif(sys.platform != "linux" or not has_second_core(), reason="needs Linux and two cores")
 def test_the_tables_of_a_new_long_text_are_found_by_another_process(home, write):
     file, question, count = diary_with_count(write, "diary.md", 0)
-    answer, modules = printed(WATCHED, "ask", question, file, "--json")
+    answer, modules = printed(WATCHED, "ask", question, file.parent, "--json")
     assert (answer["value"], answer["exact"], answer["coverage"]["matched"]) == (count, True, count)
     assert "tedder.tables.finders.prose" not in modules
 

@@ -39,7 +39,7 @@ def rows_in(tedder, table):
 
 @pytest.mark.sqlite
 def test_an_add_that_fills_the_disk_gives_the_space_back(lexical, write, filler, monkeypatch):
-    monkeypatch.setattr("tedder.knowledge.indexer.BATCH_CHARACTERS", 20_000)
+    monkeypatch.setattr("tedder.knowledge.analysis.BATCH_CHARACTERS", 20_000)
     leave_room(lexical, 150)
     with pytest.raises(TedderError, match="Free some disk space"):
         lexical.add(write("long.txt", "\n\n".join(filler(290_000))))

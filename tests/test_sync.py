@@ -8,7 +8,7 @@ import pytest
 from stores import query
 
 from tedder import Tedder, TedderError
-from tedder.knowledge import indexer
+from tedder.knowledge import analysis
 from tedder.store import generations
 
 
@@ -149,7 +149,7 @@ def test_an_update_cut_off_between_batches_is_unseen_and_later_cleared(lexical, 
     path = write("a.txt", "The gate is blue.")
     lexical.add(path)
     write("a.txt", "\n\n".join(f"2025-01-{day:02}: The gate is pink." for day in range(1, 21)))
-    monkeypatch.setattr(indexer, "MAX_BATCH", 5)
+    monkeypatch.setattr(analysis, "MAX_BATCH", 5)
     append = generations.Draft.append
 
     def append_then_stop(*arguments):

@@ -7,7 +7,7 @@ from conftest import NO_MODELS
 from leftovers import leftovers
 
 from tedder import Evals, TedderError
-from tedder.knowledge import indexer
+from tedder.knowledge import analysis
 from tedder.store import generations
 from tedder.tools.api_call import ApiCall
 
@@ -166,7 +166,7 @@ def test_a_killed_adds_draft_goes_with_its_file(lexical, files, monkeypatch, cha
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(indexer, "MAX_BATCH", 1)
+        patch.setattr(analysis, "MAX_BATCH", 1)
         patch.setattr(generations.Draft, "append", append_then_stop)
         lexical.add(files / "safe.md")
     lexical.export_store(backup := tmp_path / "backup.tedder")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tedder.cli.options import open_tedder
@@ -21,10 +20,10 @@ def open_to_answer(
 
     settings, roles = Settings.load(home=home, user=user, **given), ["embedder", "reranker", "reader"]
     with ExitStack() as closing:
-        if len(places) == 1:
-            from tedder.knowledge.finding import finding_ahead
+        if places:
+            from tedder.knowledge.ahead import analysing_ahead
 
-            if closing.enter_context(finding_ahead(Path(places[0]), settings)):
+            if closing.enter_context(analysing_ahead(places, settings)):
                 roles = ["embedder"]
         with LocalModels(settings).starting(*roles):
             tedder = closing.enter_context(open_tedder(home, user, channel, **given))

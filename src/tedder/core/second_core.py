@@ -1,4 +1,4 @@
-"""Use a second core for one piece of work, where that is safe."""
+"""Use a second core for some work, where that is safe."""
 
 import gc
 import os
@@ -7,9 +7,11 @@ import signal
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from typing import Any, BinaryIO, TypeVar
 
 T = TypeVar("T")
 
@@ -32,33 +34,48 @@ def sidelined(work: Callable[[], T], is_worth_it: bool) -> Iterator[Callable[[],
     if not (is_worth_it and can_sideline()):
         yield work
         return
-    reading, writing = os.pipe()
+    with sidelined_in_turn([work]) as (result,):
+        yield result
+
+
+@contextmanager
+def sidelined_in_turn(works: Sequence[Callable[[], Any]]) -> Iterator[list[Callable[[], Any]]]:
+    """As ``sidelined``, for several pieces of work in one copy. Ask ``can_sideline`` first."""
+    pipes = [os.pipe() for _ in works]
     child = _fork()
     if child == 0:
         try:
             gc.freeze()  # Collecting the parent's garbage could close its database connections.
-            os.close(reading)
-            with os.fdopen(writing, "wb") as outlet:
-                outlet.write(pickle.dumps(work()))
+            for reading, _ in pipes:
+                os.close(reading)
+            with ThreadPoolExecutor(len(works)) as senders:  # A result that nobody reads yet must not hold up the next.
+                for work, (_, writing) in zip(works, pipes, strict=True):
+                    senders.submit(_send, pickle.dumps(work()), writing)
         finally:
             os._exit(0)
-    os.close(writing)
-
-    def result() -> T:
-        try:
-            done: T = pickle.load(pipe)
-        except (EOFError, pickle.UnpicklingError):
-            return work()
-        return done
-
     try:
-        with os.fdopen(reading, "rb") as pipe:
-            yield result
+        with ExitStack() as closing:
+            for _, writing in pipes:
+                os.close(writing)
+            inlets = [closing.enter_context(os.fdopen(reading, "rb")) for reading, _ in pipes]
+            yield [partial(_received, inlet, work) for inlet, work in zip(inlets, works, strict=True)]
     finally:
         if child:
             with suppress(OSError):  # A program may have its children reaped for it.
                 os.kill(child, signal.SIGKILL)
                 os.waitpid(child, 0)
+
+
+def _send(result: bytes, writing: int) -> None:
+    with os.fdopen(writing, "wb") as outlet:
+        outlet.write(result)
+
+
+def _received(inlet: BinaryIO, work: Callable[[], Any]) -> Any:
+    try:
+        return pickle.load(inlet)
+    except (EOFError, pickle.UnpicklingError):
+        return work()
 
 
 def _fork() -> int | None:

@@ -7,8 +7,8 @@ from tedder.core.errors import UnreadableError
 from tedder.core.settings import Settings
 from tedder.documents import read_document
 from tedder.documents.raw import Readers
+from tedder.knowledge.analysis import language_of
 from tedder.knowledge.files import limits_of, read_file
-from tedder.knowledge.finding import language_of
 from tedder.knowledge.splitter import split
 from tedder.store.passage import Passage
 from tedder.store.snapshot import Snapshot

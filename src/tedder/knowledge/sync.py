@@ -15,9 +15,9 @@ from tedder.documents import Document
 from tedder.documents.own_readers import name_of
 from tedder.documents.raw import Allowance, RawFile, Readers
 from tedder.documents.readers import read_raw
+from tedder.knowledge.ahead import analysed_ahead
 from tedder.knowledge.content import Content
 from tedder.knowledge.files import limits_of, signature_of
-from tedder.knowledge.finding import found_ahead
 from tedder.knowledge.folders import Listing, list_folder
 from tedder.knowledge.indexer import write_draft
 from tedder.knowledge.members import Members, archive_at, exists
@@ -279,7 +279,7 @@ class Sync:
         self, to: Destination, old: Source | None, location: str, root: str, content: Content, signature: str | None
     ) -> list[str]:
         """Returns the warnings."""
-        ahead = None if self._readers else found_ahead(file_name(location), content.digest)
+        ahead = None if self._readers else analysed_ahead(file_name(location), content.digest)
         intent = Intent(location, to.owner, _fingerprint(content))
         draft = write_draft(self._store, content.document, intent, old, ahead)
         facts = {"fingerprint": _fingerprint(content), "signature": signature, "warnings": content.document.warnings}

@@ -32,7 +32,7 @@ def build_postings(texts: Sequence[str], language: str) -> tuple[dict[str, bytes
         return {}, 0
 
     sizes = np.array([len(found) for found in analysed])
-    chunk = np.array(occurrences)
+    chunk = np.fromiter(occurrences, np.int64, len(occurrences))
     size = sizes[chunk]
     term = flat[np.repeat(np.cumsum(sizes)[chunk] - np.cumsum(size), size) + np.arange(size.sum())]
     passage = np.repeat(np.repeat(np.arange(len(texts)), chunks_per_text), size)

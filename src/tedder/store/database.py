@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -156,7 +157,14 @@ def insert_many(connection: Connection, table: Table, rows: Sequence[tuple[Any, 
 
         copy_in(connection, table, rows)
     elif rows and connection.dialect.positional:
-        connection.exec_driver_sql(_insert_text(table, connection.dialect) + ending, list(rows))
+        # Many rows to a statement take half the time.
+        text, size = _insert_text(table, connection.dialect), MOST_PARAMETERS // len(table.c)
+        whole = len(rows) - len(rows) % size
+        if whole:
+            joined = [tuple(chain.from_iterable(rows[start : start + size])) for start in range(0, whole, size)]
+            connection.exec_driver_sql(text + f", {text.partition(' VALUES ')[2]}" * (size - 1) + ending, joined)
+        if rest := list(rows[whole:]):
+            connection.exec_driver_sql(text + ending, rest)
     elif rows:
         named = [dict(zip(table.c.keys(), row, strict=True)) for row in rows]
         connection.exec_driver_sql(_insert_text(table, connection.dialect) + ending, named)
