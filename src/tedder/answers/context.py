@@ -117,7 +117,7 @@ class Context:
 
     def settle_verdicts(self, answer: Answer) -> None:
         """The rows of a count are no passages, and memories are listed as recalled."""
-        files = set() if answer.coverage else {each.location for each in self.snapshot.sources.values()}
+        files = {} if answer.coverage else self.snapshot.listing.generation_at
         cited = [each for each in answer.citations if each.source in files and answer.status != "not_found"]
         settle(self.trace, self._searches, cited)
 
@@ -126,7 +126,7 @@ class Context:
         hits = self.shown or [hit for search in self._searches for hit in search.hits]
         found = list({(hit.source.id, hit.number): Match.of(hit) for hit in hits}.values())
         texts = [" ".join(each.text.split()) for each in found]
-        files = {each.location for each in self.snapshot.sources.values()}
+        files = self.snapshot.listing.generation_at
         rows = [
             each
             for each in answer.citations

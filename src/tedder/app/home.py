@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
@@ -31,7 +31,7 @@ from tedder.models.budget import Budget
 from tedder.models.local import LocalModels
 from tedder.search.semantic import SemanticIndex, embedded_passages
 from tedder.store.objects import Objects
-from tedder.store.origins import Origin
+from tedder.store.origins import Origins
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Selection, Source
 from tedder.store.store import Store
@@ -80,6 +80,10 @@ class Home:
         """The visible sources, each with its state and how many of its passages are embedded."""
         sources = self._store.sources.find(self.scope, Selection(flat(within), flat(tags), collection))
         return [replace(source, embedded=embedded_passages(source, self._models)) for source in sources]
+
+    def files_at(self, locations: Iterable[str]) -> list[Source]:
+        """The visible sources that have exactly these locations."""
+        return self._store.sources.at(self.scope, locations)
 
     @property
     def is_shared(self) -> bool:
@@ -167,8 +171,8 @@ class Home:
         with self._store.snapshot(self.scope, selection) as snapshot:
             if not snapshot.sources and selection.describe() and self.files():
                 raise UsageError(f"No readable source is {selection.describe()}. {advice.SEE_SOURCES}")
-            aside = stand_ins(self.objects, snapshot.sources.values())
-            snapshot.sources = {number: each for number, each in snapshot.sources.items() if each.id not in aside}
+            if snapshot.listing.has_uploads and (aside := stand_ins(self.objects, snapshot.sources.values())):
+                snapshot.listing = snapshot.listing.without(frozenset(aside))
             yield snapshot
 
     def _budget(self, purpose: str, limits: Limits | None = None) -> Budget:
@@ -188,7 +192,7 @@ class Home:
         trace.id = self.trace_prefix + trace.id
         return trace
 
-    def _keep(self, trace: Trace, read: Sequence[Origin], **outcome: Any) -> list[str]:
+    def _keep(self, trace: Trace, read: Origins, **outcome: Any) -> list[str]:
         """Returns notes for the user."""
         trace.note("outcome", **outcome)
         if self._store.traces.save(self.scope, trace, read):

@@ -1,7 +1,7 @@
 """The Python API, and the only way in for every surface."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -46,7 +46,7 @@ from tedder.search.results import Matches
 from tedder.search.searcher import Search
 from tedder.store.eval_runs import EVAL_JOB
 from tedder.store.jobs import Job
-from tedder.store.origins import Origin
+from tedder.store.origins import Origins
 from tedder.store.own_databases import Write
 from tedder.store.schedules import RUN_JOB
 from tedder.store.snapshot import Snapshot
@@ -316,7 +316,7 @@ class Tedder(Sources, Tables):
             request.api_call.retrieved = context.retrieved(answer)
             for step in trace.steps:
                 if step["name"] in COUNTING_STEPS:
-                    step["generations"] = _as_ranges(snapshot.sources)
+                    step["generations"] = [[run[0], run[-1]] for run in snapshot.listing.runs]
         if (
             selection.ids is not None
             and not snapshot.sources
@@ -363,30 +363,15 @@ class Tedder(Sources, Tables):
         reflection.reflect(self._book(self.settings), trace, self._budget("ask", Limits(**limits)))
 
 
-def _origins(snapshot: Snapshot | None, answer: Answer | None = None) -> list[Origin]:
+def _origins(snapshot: Snapshot | None, answer: Answer | None = None) -> Origins:
     """The sources that were read, each with what the answer has of it."""
     if snapshot is None:
-        return []
+        return Origins()
     quotes: dict[str, list[str]] = defaultdict(list)
     for citation in answer.citations if answer else ():
         quotes[citation.source].append(citation.quote)
-    is_counted = bool(answer and answer.coverage)
-    return [
-        Origin(generation, source.location, own, is_counted and bool(own))
-        for generation, source in snapshot.sources.items()
-        if (own := quotes.get(source.location, [])) or generation in snapshot.read
-    ]
-
-
-def _as_ranges(numbers: Iterable[int]) -> list[list[int]]:
-    """The first and last of each run."""
-    ranges: list[list[int]] = []
-    for number in sorted(numbers):
-        if ranges and ranges[-1][1] == number - 1:
-            ranges[-1][1] = number
-        else:
-            ranges.append([number, number])
-    return ranges
+    cited = {each.generation: quotes[each.location] for each in snapshot.listing.at(quotes) if each.generation}
+    return Origins(snapshot.sources, snapshot.read, cited, bool(answer and answer.coverage))
 
 
 def _grounds(answer: Answer) -> dict[str, Any]:

@@ -118,8 +118,8 @@ def _finished(reply: Answer, message: Message, context: Context) -> Answer:
         reply = styled(reply, context.conversation)
     if context.is_over_budget:
         reply.status, reply.answer = "over_budget", f"{OVER_BUDGET}\n{reply.answer}"
-    stale = {each.location for each in context.snapshot.sources.values() if each.state == "stale"}
-    cited = sorted(stale & {citation.source for citation in reply.citations})
+    sources = context.snapshot.listing.at(citation.source for citation in reply.citations)
+    cited = sorted({each.location for each in sources if each.state == "stale"})
     reply.notes += [*(f"{source} is stale: this cites an earlier version." for source in cited), *context.notes]
     reply.notes += context.trace.warnings if context.request.budget.spent.calls else []
     if message.question != message.asked and reply.tool in LOCAL_TOOLS:

@@ -62,7 +62,7 @@ class Reading:
 
 def wheres(places: Iterable[tuple[str, int | None, int | None]], snapshot: Snapshot) -> Iterator[str]:
     """Each location's page and line, in the words of its format."""
-    generations = {source.location: generation for generation, source in snapshot.sources.items()}
+    generations = snapshot.listing.generation_at
     readings: dict[str, Reading] = {}
     for location, page, line in places:
         if location in generations and location not in readings:

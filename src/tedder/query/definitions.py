@@ -29,7 +29,7 @@ class Understood(NamedTuple):
 
 
 def definitions_of(snapshot: Snapshot) -> list[Definition]:
-    return sorted(in_force(Definition, snapshot.sources.values()), key=lambda each: each.term)
+    return sorted(in_force(Definition, snapshot.listing.annotated), key=lambda each: each.term)
 
 
 def with_definitions(question: str, definitions: Iterable[Definition]) -> tuple[str, list[Definition]]:

@@ -35,10 +35,15 @@ class Hit:
     """The passages that were dropped because they say the same."""
 
     @cached_property
+    def spans(self) -> list[Span]:
+        """Of each sentence, line or row."""
+        return self.passage.sentences()
+
+    @cached_property
     def sentences(self) -> dict[Span, set[str]]:
-        """The terms of each sentence, line or row."""
+        """The terms of each."""
         body, language = self.passage.body, self.source.language
-        return {(start, end): set(terms(body[start:end], language)) for start, end in self.passage.sentences()}
+        return {(start, end): set(terms(body[start:end], language)) for start, end in self.spans}
 
     @cached_property
     def heading_terms(self) -> set[str]:

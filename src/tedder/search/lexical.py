@@ -1,6 +1,7 @@
 """BM25 over the passages of a snapshot, with statistics from those passages alone."""
 
 import itertools
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -12,7 +13,7 @@ from tedder.models.weights import Floats
 from tedder.search.postings import IN_HEADING
 from tedder.search.term_cache import Strengths, cache_for
 from tedder.store.entries import ENTRY
-from tedder.store.snapshot import Key, Snapshot
+from tedder.store.snapshot import Key, Snapshot, once_per_listing
 from tedder.text.terms import terms
 
 K1 = 1.2
@@ -25,31 +26,49 @@ COMMON = 1 / 100
 _NOWHERE = np.empty(0, np.int64), np.empty(0, np.float32)
 
 
-class LexicalIndex:
+class _Numbering:
     """Passages are numbered end to end, so that scores are plain arrays."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
         sources = snapshot.sources
-        sizes = [source.passages for source in sources.values()]
-        self.size = sum(sizes)
-        self.languages = sorted({source.language for source in sources.values()})
-        self.first = dict(zip(sources, np.cumsum([0, *sizes]).tolist(), strict=False))
-        self._sizes = sizes
-        self._mean_length = max(1, sum(source.words for source in sources.values())) / max(1, self.size)
-        self._cache = cache_for(sources.values())
-        self._fetched = self._cache.postings
-        self._tagged: dict[str, list[int]] = defaultdict(list)
+        self._sizes = [source.passages for source in sources.values()]
+        self.size = sum(self._sizes)
+        self.first = dict(zip(sources, itertools.accumulate(self._sizes, initial=0), strict=False))
+        self.mean_length = max(1, sum(source.words for source in sources.values())) / max(1, self.size)
+        self.tagged: dict[str, list[int]] = defaultdict(list)
         for generation, source in sources.items():
-            for term in set(terms(" ".join(source.tags), source.language)):
-                self._tagged[term].append(generation)
+            for term in set(terms(" ".join(source.tags), source.language)) if source.tags else ():
+                self.tagged[term].append(generation)
+        self._generations, self._starts = np.array(list(sources)), np.array(list(self.first.values()))
 
-    @cached_property
-    def _generation(self) -> NDArray[np.int64]:
-        return np.repeat(list(self.snapshot.sources), self._sizes)
+    def generations_of(self, numbers: Sequence[int] | NDArray[np.int64]) -> list[int]:
+        found: list[int] = self._generations[np.searchsorted(self._starts, numbers, "right") - 1].tolist()
+        return found
+
+    def shares(self) -> list[Floats]:
+        """At each distance, what a passage's terms are worth to its neighbour: nothing, in another source."""
+        if len(self._sizes) == 1:
+            return [np.array(worth, np.float32) for worth in NEIGHBOUR_WORTH]
+        source = np.repeat(self._generations, self._sizes)
+        same = (source[distance:] == source[:-distance] for distance in itertools.count(1))
+        return [np.float32(worth) * is_same for worth, is_same in zip(NEIGHBOUR_WORTH, same, strict=False)]
+
+
+@once_per_listing
+def _numbering(snapshot: Snapshot) -> _Numbering:
+    return _Numbering(snapshot)
+
+
+class LexicalIndex:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot, self.languages = snapshot, snapshot.listing.languages
+        self._numbering = numbering = _numbering(snapshot)
+        self.size, self.first, self._tagged = numbering.size, numbering.first, numbering.tagged
+        self._cache = cache_for(snapshot)
+        self._fetched = self._cache.postings
 
     def key(self, number: int) -> Key:
-        generation = int(self._generation[number])
+        [generation] = self._numbering.generations_of([number])
         return generation, number - self.first[generation]
 
     def numbers(self, generation: int) -> slice:
@@ -69,7 +88,7 @@ class LexicalIndex:
             starts = np.array([start for start, _ in batches], np.int64)
             numbers = np.repeat(starts, [len(data) // ENTRY.itemsize for _, data in batches]) + entries_["passage"]
             count = entries_["count"].astype(np.float32)
-            usual = HEADING_LENGTH if term.startswith(IN_HEADING) else self._mean_length
+            usual = HEADING_LENGTH if term.startswith(IN_HEADING) else self._numbering.mean_length
             damping = K1 * (1 - B + B * entries_["length"].astype(np.float32) / usual)
             self._fetched[term] = numbers, count * (K1 + 1) / (count + damping)
             self._cache.count(self._fetched[term])
@@ -86,7 +105,7 @@ class LexicalIndex:
     def languages_of(self, term: str) -> set[str]:
         """The languages of the sources that hold a term."""
         self.fetch([term])
-        holders = np.unique(self._generation[self._fetched[term][0]]).tolist()
+        holders = set(self._numbering.generations_of(self._fetched[term][0]))
         return {self.snapshot.sources[generation].language for generation in holders}
 
     def holding(self, wanted: set[str]) -> NDArray[np.bool_]:
@@ -150,16 +169,16 @@ class LexicalIndex:
 
     @cached_property
     def _shares(self) -> list[Floats]:
-        """At each distance, what a passage's terms are worth to its neighbour: nothing, in another source."""
-        if len(self._sizes) == 1:
-            return [np.array(worth, np.float32) for worth in NEIGHBOUR_WORTH]
-        same = (self._generation[distance:] == self._generation[:-distance] for distance in itertools.count(1))
-        return [np.float32(worth) * is_same for worth, is_same in zip(NEIGHBOUR_WORTH, same, strict=False)]
+        return self._numbering.shares()
 
 
 def best_numbers(scores: Floats, limit: int) -> list[int]:
     """The passages with the highest scores above zero, best first; ties in the order of the text."""
-    floor = np.partition(scores, -limit)[-limit] if len(scores) > limit else 0
-    above = np.flatnonzero((scores >= floor) & (scores > 0))
+    # The last of the best in a sample is no higher than that of all, and rules most of them out in one pass.
+    sample = scores[:: max(1, math.isqrt(len(scores) // max(1, limit)))]
+    floor = np.sort(sample)[-limit] if len(sample) > limit else 0
+    above = np.flatnonzero(scores >= floor if floor > 0 else scores > 0)
+    if len(above) > limit:
+        above = above[scores[above] >= np.sort(scores[above])[-limit]]
     best: list[int] = above[np.argsort(-scores[above], kind="stable")[:limit]].tolist()
     return best

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Set
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import mul
 
 from tedder.core import advice
 from tedder.core.errors import UsageError
@@ -60,20 +61,28 @@ class Question:
     words: list[Word]
     hints: list[Word]
 
+    def __post_init__(self) -> None:
+        self._terms = frozenset(term for word in self.words for term in word.terms)
+        self._coverages: dict[frozenset[str], float] = {}
+
     def strengths(self, found: Set[str]) -> list[float]:
         """How well these terms match each word."""
         return [max((word.terms[term] for term in found & word.terms.keys()), default=0.0) for word in self.words]
 
     def coverage(self, found: Set[str]) -> float:
         """The share of the question, by weight, that these terms match."""
-        matched = sum(word.weight * strength for word, strength in zip(self.words, self.strengths(found), strict=True))
-        return matched / (sum(word.weight for word in self.words) or 1)
+        if (own := self._terms.intersection(found)) not in self._coverages:
+            weights = [word.weight for word in self.words]
+            self._coverages[own] = sum(map(mul, weights, self.strengths(own))) / (sum(weights) or 1)
+        return self._coverages[own]
 
     def missed(self, found: Set[str]) -> set[str]:
         """The words that none of these terms match."""
         return {word.text for word in self.words if found.isdisjoint(word.terms)}
 
     def best_sentence(self, hit: Hit) -> Span:
+        if len(hit.spans) == 1:
+            return hit.spans[0]
         return max(hit.sentences, key=lambda span: self.coverage(hit.sentences[span]))
 
     def conditions_met(self, found: Set[str], names: bool = False) -> bool:

@@ -17,10 +17,7 @@ class Repeats:
         """The earlier hit that holds all this one says, if any. Otherwise this hit is remembered."""
         passage, titles = hit.passage, " ".join(hit.titles)
         context = titles if len(passage.body) < SELF_CONTAINED else " ".join(DATE.findall(titles))
-        pieces = {
-            (context, passage.header, " ".join(passage.body[start:end].casefold().split()))
-            for start, end in passage.sentences()
-        }
+        pieces = {(context, passage.header, " ".join(passage.body[a:b].casefold().split())) for a, b in hit.spans}
         earlier = [self._first.get(piece) for piece in sorted(pieces)]
         if all(earlier):
             return earlier[0]

@@ -1,8 +1,9 @@
 """One search: lexical and semantic candidates, fused, reranked, and followed for a second hop."""
 
+import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -30,7 +31,7 @@ from tedder.text.sentences import Span
 from tedder.text.terms import terms
 
 CANDIDATES = 60
-MAX_EXAMINED = 6000
+RANKED_FIRST, MAX_EXAMINED = 4 * CANDIDATES, 6000
 SEMANTIC_SHARE = 0.4
 UNRELATED_COSINE = 0.1
 CLOSE_COSINE = 0.5
@@ -96,7 +97,8 @@ class Search:
             step["embedded"] = int(np.count_nonzero(~np.isnan(self._semantic)))
         self._fused = self._fuse()
         self._on_subject = self._subject_scores()
-        self._fused += SUBJECT_WORTH[self.subject.is_needed] * self._on_subject * np.sqrt(self._fused)
+        if self.subject.words:
+            self._fused += SUBJECT_WORTH[self.subject.is_needed] * self._on_subject * np.sqrt(self._fused)
         is_about_changes = self.versions or _ABOUT_CHANGES.search(text)
         self._asides = set() if is_about_changes else set(self.index.marked(IN_RELEASE))
         self._fused[list(self._asides)] *= RELEASE_WORTH
@@ -120,7 +122,7 @@ class Search:
         passages = self.index.snapshot.passages(keys.values())
         for number, key in keys.items():
             scores = {"lexical": float(self._lexical[number]), "semantic": float(self._semantic[number])}
-            scores = {name: value for name, value in scores.items() if not np.isnan(value)}
+            scores = {name: value for name, value in scores.items() if not math.isnan(value)}
             scores["fused"] = float(self._fused[number])
             if self.subject.words:
                 scores["subject"] = float(self._on_subject[number])
@@ -158,7 +160,7 @@ class Search:
         self.records.append(step)
 
     def _described(self, hit: Hit, verdict: str) -> dict[str, Any]:
-        return hit.describe(self.question.best_sentence(hit) if hit.sentences else None, verdict=verdict)
+        return hit.describe(self.question.best_sentence(hit) if hit.spans else None, verdict=verdict)
 
     def _fuse(self) -> Floats:
         """Scores from 0 to 1. A poor best match does not count as a good one."""
@@ -181,34 +183,41 @@ class Search:
     def _candidates(self, wanted: int) -> tuple[list[Hit], list[dict[str, object]]]:
         """The best distinct passages, and the repeats that were dropped."""
         hits: list[Hit] = []
-        ranked = best_numbers(self._fused, max(MAX_EXAMINED, wanted))
-        for first in range(0, len(ranked), CANDIDATES):
-            for hit in self.hits_at(ranked[first : first + CANDIDATES]):
+        for numbers in self._batches(max(MAX_EXAMINED, wanted)):
+            for hit in self.hits_at(numbers):
                 original = self._repeats.original(hit)
                 (original.repeats if original else hits).append(hit)
             if len(hits) >= wanted:
                 break
-        for hit in hits:
-            hit.scores["fused"] += PHRASE_WORTH * self._phrases(hit) + LABEL_WORTH * self.question.coverage(
-                hit.label_terms
-            )
+        for hit, phrases in zip(hits, self._phrases(hits), strict=True):
+            hit.scores["fused"] += PHRASE_WORTH * phrases + LABEL_WORTH * self.question.coverage(hit.label_terms)
             hit.scores["fused"] += LINE_ITEM_WORTH * line_item_fit(self.question, hit)
             hit.score = UNRANKED + FUSED_WORTH * hit.scores["fused"]
         hits.sort(key=lambda hit: -hit.score)
         return hits, [self._described(hit, f"stands for repeats: {len(hit.repeats)}") for hit in hits if hit.repeats]
 
-    def _phrases(self, hit: Hit) -> float:
-        """The share of the question's neighbouring words that are neighbours in the passage too."""
+    def _batches(self, most: int) -> Iterator[list[int]]:
+        """Passage numbers, the best first. Only a few are put in order at first, since those mostly do."""
+        done = 0
+        for limit in (RANKED_FIRST, most):
+            ranked = best_numbers(self._fused, limit)
+            yield from (ranked[first : first + CANDIDATES] for first in range(done, len(ranked), CANDIDATES))
+            done = limit
+
+    def _phrases(self, hits: list[Hit]) -> Iterator[float]:
+        """For each, the share of the question's neighbouring words that are neighbours in the passage too."""
         words = self.question.words
-        if len(words) < 2:
-            return 0.0
         place = {term: n for n, word in enumerate(words) for term, worth in word.terms.items() if worth > 0.8}
-        held = [(at, place[t]) for at, t in enumerate(terms(hit.passage.text, hit.source.language)) if t in place]
-        joined = {a for (at, a), (then, b) in pairwise(held) if b == a + 1 and then - at <= 3}
         weights = [min(a.weight, b.weight) for a, b in pairwise(words)]
-        return sum(weights[n] for n in joined) / sum(weights)
+        for hit in hits:
+            said = terms(hit.passage.text, hit.source.language) if weights else []
+            held = [(at, place[term]) for at, term in enumerate(said) if term in place]
+            joined = {a for (at, a), (then, b) in pairwise(held) if b == a + 1 and then - at <= 3}
+            yield sum(weights[n] for n in joined) / sum(weights) if joined else 0.0
 
     def _rerank(self) -> None:
+        if not any(map(self._models.reranker, dict.fromkeys(map(self.language_for, self.hits)))):
+            return
         texts: list[tuple[Hit, str]] = []
         characters = 0
         for hit in self.hits:

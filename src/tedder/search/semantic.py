@@ -1,7 +1,8 @@
 """Closeness in meaning between a question and the passages that have vectors."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import ChainMap, defaultdict
+from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from tedder.models.local import LocalModels
 from tedder.models.weights import Floats
 from tedder.search.lexical import LexicalIndex, best_numbers
-from tedder.store.snapshot import Snapshot
+from tedder.store.snapshot import Snapshot, once_per_listing
 from tedder.store.source import Source
 
 STORED = np.dtype("<f2")
@@ -18,6 +19,7 @@ EXACT_UP_TO = 50_000
 NEAREST = 200
 BEST_BY_WORDS = 1000
 SOURCES_AT_ONCE = 100
+JOINED_BELOW = 64
 
 _Version = tuple[int, int, str | None]
 """A generation, how many vectors it has, and their model."""
@@ -29,12 +31,29 @@ def embedded_passages(source: Source, models: LocalModels) -> int:
     return source.embedded if source.embedder in models.embedder_names(source.language) else 0
 
 
+@dataclass
+class _Stack:
+    """The vectors of some sources. Those of small ones are joined, so that each product covers many."""
+
+    own: dict[_Version, _Vectors]
+    blocks: list[_Vectors]
+    """With the numbers of their passages in the index."""
+
+
+@dataclass(eq=False)
+class _Embedded:
+    """The sources of one listing whose vectors are from one model."""
+
+    sources: dict[int, Source]
+    vectors: int
+
+
 class SemanticIndex:
     """Keeps the last search's vectors in memory for the next. A generation's vectors only ever grow."""
 
     def __init__(self, models: LocalModels) -> None:
         self._models = models
-        self._loaded: dict[_Version, _Vectors] = {}
+        self._loaded: dict[_Embedded, _Stack] = {}
 
     def similarities(
         self, text: str, index: LexicalIndex, models: LocalModels | None = None, lexical: Floats | None = None
@@ -45,33 +64,66 @@ class SemanticIndex:
         """
         models = models or self._models
         found = np.full(index.size, np.nan, np.float32)
-        by_model: dict[str, dict[int, Source]] = defaultdict(dict)
-        for generation, source in index.snapshot.sources.items():
-            if source.embedded and source.embedder and models.vector_model(source.language) == source.embedder:
-                by_model[source.embedder][generation] = source
-        loaded: dict[_Version, _Vectors] = {}
-        for sources in by_model.values():
-            if (asked := models.vectors([text], next(iter(sources.values())).language)) is None:
+        by_model: dict[str, list[tuple[str, _Embedded]]] = defaultdict(list)
+        for (model, language), embedded in _embedded(index.snapshot).items():
+            if models.vector_model(language) == model:
+                by_model[model].append((language, embedded))
+        loaded: dict[_Embedded, _Stack] = {}
+        for parts in by_model.values():
+            if (asked := models.vectors([text], parts[0][0])) is None:
                 continue
-            if index.snapshot.has_vector_index and sum(each.embedded for each in sources.values()) > EXACT_UP_TO:
-                _ask_index(found, asked[0], sources, index, lexical)
+            if index.snapshot.has_vector_index and sum(each.vectors for _, each in parts) > EXACT_UP_TO:
+                _ask_index(
+                    found, asked[0], {n: it for _, each in parts for n, it in each.sources.items()}, index, lexical
+                )
                 continue
-            for version, (positions, vectors) in self._vectors(index.snapshot, sources):
-                loaded[version] = positions, vectors
-                if asked.shape[1] == vectors.shape[1]:
-                    found[index.numbers(version[0])][positions] = np.einsum("ni,i->n", vectors, asked[0])
+            for _, embedded in parts:
+                loaded[embedded] = self._loaded.get(embedded) or _stacked(self._vectors(index, embedded), index)
+                for numbers, vectors in loaded[embedded].blocks:
+                    if asked.shape[1] == vectors.shape[1]:
+                        found[numbers] = np.einsum("ni,i->n", vectors, asked[0])
         self._loaded = loaded
         return found
 
-    def _vectors(self, snapshot: Snapshot, sources: dict[int, Source]) -> Iterator[tuple[_Version, _Vectors]]:
-        known = self._loaded
-        versions = [(generation, each.embedded, each.embedder) for generation, each in sources.items()]
-        yield from ((version, known[version]) for version in versions if version in known)
-        lacking = {version[0]: version for version in versions if version not in known}
+    def _vectors(self, index: LexicalIndex, embedded: _Embedded) -> dict[_Version, _Vectors]:
+        known = ChainMap(*(stack.own for stack in self._loaded.values()))
+        versions = [(generation, each.embedded, each.embedder) for generation, each in embedded.sources.items()]
+        found = {version: known[version] for version in versions if version in known}
+        lacking = {version[0]: version for version in versions if version not in found}
         for start in range(0, len(generations := list(lacking)), SOURCES_AT_ONCE):
-            for generation, (positions, data) in snapshot.vectors_of(generations[start:][:SOURCES_AT_ONCE]).items():
+            stored = index.snapshot.vectors_of(generations[start : start + SOURCES_AT_ONCE])
+            for generation, (positions, data) in stored.items():
                 vectors = np.frombuffer(data, STORED).reshape(len(positions), -1).astype(np.float32)
-                yield lacking[generation], (np.array(positions), vectors)
+                found[lacking[generation]] = np.array(positions), vectors
+        return found
+
+
+@once_per_listing
+def _embedded(snapshot: Snapshot) -> dict[tuple[str, str], _Embedded]:
+    """By model and language."""
+    found: dict[tuple[str, str], dict[int, Source]] = defaultdict(dict)
+    for generation, source in snapshot.sources.items():
+        if source.embedded and source.embedder:
+            found[source.embedder, source.language][generation] = source
+    return {key: _Embedded(own, sum(each.embedded for each in own.values())) for key, own in found.items()}
+
+
+def _stacked(own: dict[_Version, _Vectors], index: LexicalIndex) -> _Stack:
+    blocks: list[_Vectors] = []
+    small: dict[int, list[_Version]] = defaultdict(list)
+    for version, (positions, vectors) in own.items():
+        if len(positions) < JOINED_BELOW:
+            small[vectors.shape[1]].append(version)
+        else:
+            blocks.append((index.first[version[0]] + positions, vectors))
+    for versions in small.values():
+        sizes = [len(own[each][0]) for each in versions]
+        positions = np.concatenate([own[each][0] for each in versions])
+        vectors = np.concatenate([own[each][1] for each in versions])
+        blocks.append((np.repeat([index.first[each[0]] for each in versions], sizes) + positions, vectors))
+        for version, size, end in zip(versions, sizes, accumulate(sizes), strict=True):
+            own[version] = own[version][0], vectors[end - size : end]  # So that they are in memory only once.
+    return _Stack(own, blocks)
 
 
 def _ask_index(

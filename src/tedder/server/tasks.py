@@ -61,16 +61,15 @@ def ask(tedder: Tedder, on_draft: OnDraft, asking: Asking) -> Reply:
             exchanges.erase(exchanges.of_work([asking.work[1]]), Echoes)
     if tedder.scope.is_guest and not (api_call.calls or api_call.is_secret):  # A guest can be reached in no other way.
         answer.answer = "\n\n".join([answer.answer, *(without_paths(str(each)) for each in tedder.schedule.news())])
-    ids = _file_ids(host) if answer.citations or api_call.retrieved else {}
+    places = {each.source for each in answer.citations}
+    sources = host.files_at(found) if (found := places | {each.source for each in api_call.retrieved}) else []
+    ids = _file_ids(sources)
     cited = [ids.get(each.source, each.source) for each in answer.citations]
     retrieved, api_call.retrieved = _named(api_call.retrieved, ids), []
     told = replace(
         answer, resource=answer.resource and _name(answer.resource), notes=list(map(without_paths, answer.notes))
     )
-    places = {each.source for each in answer.citations}
-    names = (
-        {it.location: shown_name(it, host.objects) for it in host.files() if it.location in places} if places else {}
-    )
+    names = {each.location: shown_name(each, host.objects) for each in sources if each.location in places}
     told.citations = [replace(it, source=names.get(it.source) or _name(it.source)) for it in answer.citations]
     return Reply(told, api_call, cited, retrieved)
 
@@ -83,7 +82,8 @@ def search(
     distinct = {
         (each.source, each.page, each.line, each.text): each for each in sorted(found, key=lambda each: each.score)
     }
-    return _named(sorted(distinct.values(), key=lambda each: -each.score)[:count], _file_ids(tedder))
+    best = sorted(distinct.values(), key=lambda each: -each.score)[:count]
+    return _named(best, _file_ids(tedder.files_at(each.source for each in best)))
 
 
 def query(tedder: Tedder, _: OnDraft, statement: str, limit: int) -> dict[str, Any]:
@@ -130,8 +130,8 @@ def file_id(source: Source) -> str:
     return source.root.removeprefix(UPLOAD) if source.is_upload else f"source-{source.id}"
 
 
-def _file_ids(tedder: Tedder) -> dict[str, str]:
-    return {each.location: file_id(each) for each in tedder.files()}
+def _file_ids(sources: Sequence[Source]) -> dict[str, str]:
+    return {each.location: file_id(each) for each in sources}
 
 
 def _named(matches: Sequence[Match], ids: dict[str, str]) -> list[tuple[str, Match]]:

@@ -13,7 +13,7 @@ from tedder.store.loss import Loss, names_and_numbers
 from tedder.store.memories import load
 from tedder.store.memory import OF_TOOLS
 from tedder.store.memory_changes import revise
-from tedder.store.origins import read_by
+from tedder.store.origins import locations_read, read_by, traces_of
 from tedder.store.own_databases import strike_rows
 from tedder.store.schema import (
     api_objects,
@@ -72,7 +72,7 @@ def _successor(connection: Connection, generation: int, location: str, owner: st
 def _hand_on(connection: Connection, found: Sequence[Row[Any]], loss: Loss) -> None:
     """What was left may still be lost by a later change."""
     is_current = connection.scalar(select(sources.c.id).where(sources.c.generation == loss.successor)) is not None
-    known = set(connection.scalars(select(origins.c.trace).where(origins.c.generation == loss.successor)))
+    known = traces_of(connection, loss.successor or 0)
     for row in (each for each in found if each.trace not in known):
         quotes = row.quotes if loss.successor == loss.generation else [it for it in row.quotes if not loss.takes(it)]
         now = {"generation": loss.successor, "quotes": quotes, "is_due": not is_current}
@@ -119,7 +119,7 @@ class _Erasure:
         is_erased = rests_on_it or trace is None or self._repeats(trace)
         self._is_erased[name] = is_erased
         if trace:
-            others = set(connection.scalars(select(origins.c.location).where(origins.c.trace == name)))
+            others = locations_read(connection, name)
             stripped = trace.stripped(others - {self._location}, keeps_reply=not is_erased)
             connection.execute(update(traces).where(traces.c.id == name).values(vars(stripped)))
         strip_objects(connection, api_objects.c.trace == name, is_erased)

@@ -17,11 +17,13 @@ _RENAMED_BY = slice(7, 9)
 
 
 def to_format_8(connection: Connection) -> None:
-    added = [schema.sessions, roots, schema.absent_sources, schema.drafts, origins]
+    added = [schema.sessions, roots, schema.absent_sources, schema.drafts, origins, schema.origin_runs]
     schema.metadata.create_all(connection, added)
     double = schema.api_objects.c.expires.type.compile(connection.dialect)
     connection.exec_driver_sql(f"ALTER TABLE api_objects ADD COLUMN expires {double}")
     connection.exec_driver_sql("CREATE INDEX ix_api_objects_expires ON api_objects (expires)")
+    text = collections.c.revision.type.compile(connection.dialect)
+    connection.exec_driver_sql(f"ALTER TABLE collections ADD COLUMN revision {text}")
     stored = connection.execute(select(sources, collections.c.owner, collections.c.name).join(collections)).all()
     for root in _roots_of(stored):
         connection.execute(insert(roots).values(**root, is_removed=False))

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from tedder.store.database import one_of
 from tedder.store.passage import Part, Passage, Title, passage_from
@@ -14,6 +14,12 @@ from tedder.store.schema import ROW_BLOCKS, passages, table_pieces
 
 PER_BLOCK = 64
 """A block holds the passages whose positions have the same quotient by this."""
+_ALL = select(passages).where(passages.c.generation == bindparam("generation")).order_by(passages.c.position)
+_SOME = _ALL.where(passages.c.position.in_(bindparam("positions", expanding=True, literal_execute=True)))
+_AMONG = select(passages).where(
+    passages.c.generation.in_(bindparam("generations", expanding=True, literal_execute=True)),
+    passages.c.position.in_(bindparam("positions", expanding=True, literal_execute=True)),
+)
 
 
 def pack_block(
@@ -28,9 +34,9 @@ def read_passages(
     connection: Connection, generation: int, count: int, positions: Collection[int] | None = None
 ) -> dict[int, Passage]:
     """In order: those at some positions, or all of the ``count`` that a generation has."""
-    query = select(passages).where(passages.c.generation == generation).order_by(passages.c.position)
-    query = query if positions is None else query.where(one_of(passages.c.position, positions))
-    found = {row.position: passage_from(row) for row in connection.execute(query)}
+    asked = {"generation": generation, "positions": sorted(positions or ())}
+    rows = connection.execute(_ALL if positions is None else _SOME, asked).all()
+    found = {row.position: passage_from(row) for row in rows}
     lacking = {at for at in (range(count) if positions is None else positions) if at not in found and 0 <= at < count}
     if not lacking:
         return found
@@ -39,6 +45,12 @@ def read_passages(
     for data in connection.scalars(select(table_pieces.c.data).where(own, numbers)):
         found.update(_unpacked(data, lacking))
     return dict(sorted(found.items()))
+
+
+def read_short(connection: Connection, keys: Collection[tuple[int, int]]) -> dict[tuple[int, int], Passage]:
+    """By generation and position, in one query. It passes over others of the same sources, so those should be short."""
+    asked = {"generations": sorted({key[0] for key in keys}), "positions": sorted({key[1] for key in keys})}
+    return {key: passage_from(row) for row in connection.execute(_AMONG, asked).all() if (key := row[:2]) in keys}
 
 
 def _unpacked(data: bytes, wanted: Collection[int]) -> Iterator[tuple[int, Passage]]:

@@ -34,6 +34,7 @@ collections = Table(
     Column("id", Integer, primary_key=True),
     Column("owner", Text, nullable=False),
     Column("name", Text, nullable=False),
+    Column("revision", Text),  # Drawn anew with every change to its sources, so that a list in memory can tell.
     UniqueConstraint("owner", "name"),
 )
 
@@ -130,6 +131,17 @@ origins = Table(
     Column("quotes", JSON, nullable=False),  # Those of the reply.
     Column("is_counted", Boolean, nullable=False),  # The reply rests on all of it.
     Column("is_due", Boolean, nullable=False, index=True),  # The owner may have lost some of its text.
+)
+
+# The same in brief, for many generations in a row of which the reply quotes none, as in a table of many files.
+# One gets its row in ``origins`` when it comes up for review.
+origin_runs = Table(
+    "origin_runs",
+    metadata,
+    Column("trace", Text, primary_key=True),
+    Column("first", Integer, primary_key=True),
+    Column("last", Integer, nullable=False, index=True),
+    Column("owner", Text, nullable=False),
 )
 
 passages = Table(

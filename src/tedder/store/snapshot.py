@@ -1,20 +1,27 @@
 """What one request may search, as it stood when the request began."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import wraps
+from typing import TypeVar
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
 from tedder.store.database import one_of
 from tedder.store.entries import bucket_of, in_full, term_hash
+from tedder.store.listings import Listing
 from tedder.store.outline import Outline
 from tedder.store.passage import Passage
-from tedder.store.row_blocks import read_passages
+from tedder.store.row_blocks import read_passages, read_short
 from tedder.store.schema import BLOCKS, SHARD_SIZE, postings, table_outlines, table_pieces, vectors
 from tedder.store.source import Source
 
+T = TypeVar("T")
 Key = tuple[int, int]
 """A passage's or table's generation and position."""
+
+SHORT_SOURCE = 20
+"""Passages. A query for each source this short would take longer than reading it whole."""
 
 # Built once, since that takes longer than running it.
 _POSTINGS = select(postings.c.term, postings.c.generation, postings.c.batch, postings.c.entries).where(
@@ -27,15 +34,23 @@ class Snapshot:
     """The text and indexes of some visible sources. Nothing else can be reached through it."""
 
     def __init__(
-        self, connection: Connection, sources: list[Source], chosen_tables: dict[str, set[str]] | None = None
+        self, connection: Connection, listing: Listing, chosen_tables: dict[str, set[str]] | None = None
     ) -> None:
         self._connection = connection
         self.chosen_tables = chosen_tables or {}
         """By location, the only tables of a source that a question may be put to."""
-        self.sources = {source.generation: source for source in sources if source.generation is not None}
-        self.failed = [source for source in sources if source.generation is None]
+        self.listing = listing
         self.read: set[int] = set()
         """The generations of which any text has been given out. Whoever keeps some for later adds them again."""
+
+    @property
+    def sources(self) -> dict[int, Source]:
+        """The readable ones, by generation."""
+        return self.listing.readable
+
+    @property
+    def failed(self) -> list[Source]:
+        return self.listing.failed
 
     def postings(self, terms: Collection[str]) -> Iterator[tuple[str, int, int, bytes]]:
         """Rows of term, generation, the position of the batch's first passage, and entries."""
@@ -43,10 +58,10 @@ class Snapshot:
         for term in terms:
             if not term.isalpha():
                 buckets[bucket_of(term_hash(term))].append(term)
-        shards = sorted({generation // SHARD_SIZE for generation in self.sources})
-        rows = self._connection.execute(_POSTINGS, {"shards": shards, "terms": [*terms, *buckets]}).all()
+        rows = self._connection.execute(_POSTINGS, {"shards": self.listing.shards, "terms": [*terms, *buckets]}).all()
+        sources = self.sources
         for term, generation, first, entries in rows:
-            if generation not in self.sources:
+            if generation not in sources:
                 continue
             if first >= 0:
                 yield term, generation, first, entries
@@ -57,32 +72,36 @@ class Snapshot:
 
     def holders(self, terms: Collection[str]) -> list[tuple[str, int]]:
         """Each term with each generation that holds it."""
-        query = select(postings.c.term, postings.c.generation)
-        rows = self._connection.execute(query.where(_in_shards_of(self.sources), postings.c.term.in_(terms))).all()
-        return [(term, generation) for term, generation in rows if generation in self.sources]
+        return self._holders(postings.c.term.in_(terms))
 
     def terms(self, prefix: str, shortest: int, longest: int) -> set[str]:
         """The indexed terms that start with ``prefix`` and have a length in this range."""
         in_range = (postings.c.term >= prefix) & (postings.c.term < prefix + "\U0010ffff")
-        return self._terms(self.sources, in_range & func.length(postings.c.term).between(shortest, longest))
+        return {term for term, _ in self._holders(in_range & func.length(postings.c.term).between(shortest, longest))}
 
     def terms_holding(self, part: str, language: str) -> set[str]:
         """The terms of sources in a language that have ``part`` somewhere in them."""
         written_in = {generation for generation, source in self.sources.items() if source.language == language}
-        return self._terms(written_in, postings.c.term.contains(part, autoescape=True))
+        found = self._holders(postings.c.term.contains(part, autoescape=True), {n // SHARD_SIZE for n in written_in})
+        return {term for term, generation in found if generation in written_in}
 
-    def _terms(self, generations: Collection[int], condition: ColumnElement[bool]) -> set[str]:
-        query = select(postings.c.term, postings.c.generation).where(_in_shards_of(generations), condition)
-        return {term for term, generation in self._connection.execute(query).all() if generation in generations}
+    def _holders(self, condition: ColumnElement[bool], shards: Collection[int] | None = None) -> list[tuple[str, int]]:
+        among, sources = one_of(postings.c.shard, self.listing.shards if shards is None else shards), self.sources
+        rows = self._connection.execute(select(postings.c.term, postings.c.generation).where(among, condition)).all()
+        return [(term, generation) for term, generation in rows if generation in sources]
 
     def passages(self, keys: Collection[Key]) -> dict[Key, Passage]:
-        wanted: dict[int, list[int]] = defaultdict(list)
-        for generation, position in keys:
-            wanted[generation].append(position)
-        found: dict[Key, Passage] = {}
-        for generation in wanted.keys() & self.sources.keys():
-            found |= {(generation, at): each for at, each in self._read(generation, wanted[generation]).items()}
-        return found
+        sources = self.sources
+        visible = [key for key in keys if key[0] in sources]
+        short = {key for key in visible if sources[key[0]].passages <= SHORT_SOURCE}
+        self.read.update(generation for generation, _ in short)
+        found = read_short(self._connection, short) if short else {}
+        left: dict[int, list[int]] = defaultdict(list)
+        for generation, position in (key for key in visible if key not in found):
+            left[generation].append(position)
+        for generation, positions in left.items():
+            found |= {(generation, at): each for at, each in self._read(generation, positions).items()}
+        return dict(sorted(found.items()))
 
     def all_passages(self, generation: int) -> list[Passage]:
         return list(self._read(generation).values())
@@ -106,7 +125,7 @@ class Snapshot:
 
     def packed_tables(self, keys: Collection[Key]) -> dict[Key, bytes]:
         """The data of tables, by generation and position."""
-        self.read.update(generation for generation, _ in keys)
+        self.read.update(self.sources.keys() & {generation for generation, _ in keys})
         query = select(table_pieces).where(
             self._among(table_pieces.c.generation, {generation for generation, _ in keys}),
             one_of(table_pieces.c.position, {position for _, position in keys}),
@@ -149,5 +168,15 @@ class Snapshot:
         return vector_index.nearest(self._connection, own, question, limit, [key for key in also if key[0] in own])
 
 
-def _in_shards_of(generations: Collection[int]) -> ColumnElement[bool]:
-    return one_of(postings.c.shard, {generation // SHARD_SIZE for generation in generations})
+def once_per_listing(work: Callable[[Snapshot], T]) -> Callable[[Snapshot], T]:
+    """Keep a result for later snapshots of the same sources. It must hold no passage's text, nor the snapshot."""
+
+    @wraps(work)
+    def known(snapshot: Snapshot) -> T:
+        derived = snapshot.listing.derived
+        if work not in derived:
+            derived[work] = work(snapshot)
+        result: T = derived[work]
+        return result
+
+    return known

@@ -125,16 +125,18 @@ class Selection:
         parts = {"named": " or ".join(self.names), "tagged": " and ".join(self.tags), "in collection": self.collection}
         return ", ".join(f"{label} {value}" for label, value in parts.items() if value)
 
+    def takes_collection(self, name: str) -> bool:
+        return self.collection in (None, name) and not (self.without and name.startswith(self.without))
+
     def pick(self, sources: list[Source]) -> list[Source]:
         tags = {tag.casefold() for tag in self.tags}
         picked = [
             source
             for source in sources
-            if self.collection in (None, source.collection)
-            and not (self.without and source.collection.startswith(self.without))
+            if self.takes_collection(source.collection)
             and (self.ids is None or source.id in self.ids)
             and (self.generations is None or source.generation in self.generations)
-            and tags <= {tag.casefold() for tag in source.tags}
+            and (not tags or tags <= {tag.casefold() for tag in source.tags})
         ]
         if not self.names:
             return picked

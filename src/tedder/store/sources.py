@@ -1,20 +1,27 @@
 """Collections and their sources."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+import secrets
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, true, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, insert, select, true, update
 
 from tedder.core.scope import TEAM, Scope
-from tedder.store.database import MOST_PARAMETERS, Database
-from tedder.store.generations import Draft, Intent, retire, sweep
+from tedder.store.database import MOST_PARAMETERS, Database, one_of
+from tedder.store.generations import Draft, Intent, key_of, retire, sweep
+from tedder.store.listings import Listing, Listings
 from tedder.store.origins import review_origins
 from tedder.store.schema import collections, drafts, generations, origins, passages, sources
 from tedder.store.source import Selection, Source, file_name
 
 PASSAGES_SKETCHED = 200
+_REVISIONS = (
+    select(collections.c.id, collections.c.name, collections.c.revision)
+    .where(collections.c.owner.in_(bindparam("owners", expanding=True)))
+    .order_by(collections.c.id)
+)
 
 
 @dataclass(frozen=True)
@@ -31,10 +38,27 @@ class Sources:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._listings = Listings()
 
     def find(self, scope: Scope, selection: Selection) -> list[Source]:
         with self._database.read() as connection:
-            return selection.pick(visible_sources(connection, scope, selection))
+            return list(self.listing(connection, scope, selection).sources)
+
+    def at(self, scope: Scope, locations: Iterable[str]) -> list[Source]:
+        with self._database.read() as connection:
+            return self.listing(connection, scope, Selection()).at(locations)
+
+    def listing(self, connection: Connection, scope: Scope, selection: Selection) -> Listing:
+        """The selected sources as a reading transaction sees them. They are read only if a collection has changed."""
+        visible = connection.execute(_REVISIONS, {"owners": scope.sees}).all()
+        chosen = [(number, revision) for number, name, revision in visible if selection.takes_collection(name)]
+        unnamed = replace(selection, names=(), tags=tuple(selection.tags), collection=None, without=None)
+        key, revisions = (tuple(number for number, _ in chosen), unnamed), tuple(chosen)
+        listing = self._listings.get(key, revisions, lambda: unnamed.pick(_in(connection, key[0], selection.ids)))
+        if not selection.names:
+            return listing
+        named = Selection(selection.names).pick(listing.sources)  # What a path names depends on the disk too.
+        return self._listings.get((key, tuple(source.id for source in named)), revisions, lambda: named)
 
     def everyones(self) -> list[Source]:
         """For a sync, which must not take another's file for a new one."""
@@ -86,26 +110,32 @@ class Sources:
     def set_tags(self, scope: Scope, source_id: int, tags: Sequence[str]) -> None:
         with self._database.write("sources") as connection:
             connection.execute(update(sources).where(_is_visible(scope, source_id)).values(tags=list(tags)))
+            revise(connection, sources.c.id == source_id)
 
     def change_renames(self, scope: Scope, locations: set[str], change: Callable[[str | None], str]) -> None:
         """A rename holds some of its table's values, so the team gets it only if it sees the whole table."""
         with self._database.write("sources") as connection:
-            copies = [source for source in visible_sources(connection, scope) if source.location in locations]
+            visible = _load(connection, collections.c.owner.in_(scope.sees))
+            copies = [source for source in visible if source.location in locations]
             is_shared = locations <= {source.location for source in copies if source.owner == TEAM}
-            for source in copies:
-                if is_shared or source.owner != TEAM:
-                    own = sources.c.id == source.id
-                    connection.execute(update(sources).where(own).values(renames=change(source.renames)))
+            changed = {source.id: change(source.renames) for source in copies if is_shared or source.owner != TEAM}
+            for number, renames in changed.items():
+                connection.execute(update(sources).where(sources.c.id == number).values(renames=renames))
+            revise(connection, one_of(sources.c.id, changed))
 
     def move(self, source: Source, to: Destination) -> Source:
         """To another owner or collection."""
         if to == Destination(source.owner, source.collection):
             return source
-        with self._database.write("sources") as connection:
+        # With the generation's key, no vectors are counted meanwhile to the collection that it leaves.
+        with self._database.write("sources", key_of(source.generation)) as connection:
+            left = connection.scalar(select(sources.c.collection_id).where(sources.c.id == source.id))
             moving = update(sources).where(sources.c.id == source.id)
             connection.execute(moving.values(collection_id=_collection_id(connection, to)))
             if to.owner not in (TEAM, source.owner):
                 review_origins(connection, source.generation)
+            revise(connection, sources.c.id == source.id)
+            _revise(connection, collections.c.id == left)
         return replace(source, owner=to.owner, collection=to.collection)
 
     def relocate(self, source: Source, location: str, root: str) -> Source:
@@ -118,25 +148,36 @@ class Sources:
                 connection.execute(update(sources).where(sources.c.id == source.id).values(values))
                 read = update(origins).where(origins.c.generation == source.generation)
                 connection.execute(read.values(location=location))
+                revise(connection, sources.c.id == source.id)
         return replace(source, **values)
 
     def remove(self, source: Source) -> None:
         with self._database.write("sources") as connection:
-            removing = delete(sources).where(sources.c.id == source.id).returning(sources.c.generation)
-            retire(connection, connection.execute(removing).scalar())
+            if removed := connection.execute(select(sources).where(sources.c.id == source.id)).first():
+                retire(connection, removed.generation)
+                connection.execute(delete(sources).where(sources.c.id == source.id))
+                _revise(connection, collections.c.id == removed.collection_id)
 
     def sweep(self) -> None:
         """Delete replaced and removed text, and all that was made from it."""
         sweep(self._database)
 
 
-def visible_sources(connection: Connection, scope: Scope, selection: Selection | None = None) -> list[Source]:
-    """A selection only spares the reading of some that it would not pick."""
-    where: ColumnElement[bool] = collections.c.owner.in_(scope.sees)
-    if selection and selection.collection is not None:
-        where &= collections.c.name == selection.collection
-    if selection and selection.ids is not None and len(selection.ids) <= MOST_PARAMETERS:
-        where &= sources.c.id.in_(selection.ids)
+def revise(connection: Connection, changed: ColumnElement[bool]) -> None:
+    """Every write to what a Source shows ends with this. It comes last, since it locks the collections' rows."""
+    _revise(connection, collections.c.id.in_(select(sources.c.collection_id).where(changed)))
+
+
+def _revise(connection: Connection, which: ColumnElement[bool]) -> None:
+    # Not a count, which would come round again after a restore from a backup.
+    connection.execute(update(collections).where(which).values(revision=secrets.token_hex(8)))
+
+
+def _in(connection: Connection, collection_ids: Sequence[int], ids: frozenset[int] | None) -> list[Source]:
+    """The ids only spare the reading of some other sources."""
+    where = one_of(collections.c.id, collection_ids)
+    if ids is not None and len(ids) <= MOST_PARAMETERS:
+        where &= sources.c.id.in_(ids)
     return _load(connection, where)
 
 
@@ -158,9 +199,8 @@ def _load(connection: Connection, where: ColumnElement[bool]) -> list[Source]:
         .where(where)
         .order_by(sources.c.location, sources.c.id)
     )
-    result = connection.execute(query)
-    names = [str(name) for name in result.keys()]  # noqa: SIM118
-    return [Source(**dict(zip(names, row, strict=True))) for row in result]
+    in_order = query.with_only_columns(*(query.selected_columns[each.name] for each in fields(Source)))
+    return [Source(*row) for row in connection.execute(in_order).all()]
 
 
 def _is_visible(scope: Scope, source_id: int) -> ColumnElement[bool]:
@@ -183,9 +223,12 @@ def _save(
     values = {**values, "root": root, "tags": sorted({*to.tags, *(old.tags if old else ())})}
     if old:
         connection.execute(update(sources).where(sources.c.id == old.id).values(values))
+        revise(connection, sources.c.id == old.id)
         return int(old.id)
     creating = insert(sources).values(collection_id=_collection_id(connection, to), location=location, **values)
-    return int(connection.execute(creating.returning(sources.c.id)).scalar_one())
+    created = int(connection.execute(creating.returning(sources.c.id)).scalar_one())
+    revise(connection, sources.c.id == created)
+    return created
 
 
 def _collection_id(connection: Connection, to: Destination) -> int:

@@ -22,7 +22,7 @@ from tedder.store.roots import Roots
 from tedder.store.schedules import Schedules
 from tedder.store.snapshot import Snapshot
 from tedder.store.source import Selection
-from tedder.store.sources import Sources, visible_sources
+from tedder.store.sources import Sources
 from tedder.store.tokens import Tokens
 from tedder.store.traces import Traces
 from tedder.store.vectors import Vectors
@@ -52,8 +52,8 @@ class Store:
     def snapshot(self, scope: Scope, selection: Selection) -> Iterator[Snapshot]:
         """The selected sources, held still while other processes add and remove."""
         with self.database.read_sources() as connection:
-            picked = selection.pick(visible_sources(connection, scope, selection))
-            yield Snapshot(connection, picked, selection.tables(picked))
+            listing = self.sources.listing(connection, scope, selection)
+            yield Snapshot(connection, listing, selection.tables(listing.sources))
 
 
 def _open_sqlite(path: Path) -> tuple[Database, JobQueue]:

@@ -1,7 +1,7 @@
 """Stored traces."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -11,13 +11,14 @@ from tedder.core.scope import Scope
 from tedder.core.trace import ERASED, Trace
 from tedder.store.chat_erasure import drop_old_exchanges
 from tedder.store.database import Database, insert_many
-from tedder.store.origins import Origin, record_origins
+from tedder.store.origins import Origins, record_origins
 from tedder.store.schema import (
     api_objects,
     database_writes,
     memories,
     memory_messages,
     messages,
+    origin_runs,
     origins,
     scan_verdicts,
     schedule_runs,
@@ -34,12 +35,13 @@ class Traces:
         self._database = database
         self._next_clearing = 0.0
 
-    def save(self, scope: Scope, trace: Trace, read: Sequence[Origin] = ()) -> bool:
+    def save(self, scope: Scope, trace: Trace, read: Origins | None = None) -> bool:
         """Returns whether a source that it read has changed meanwhile, which calls for a sweep."""
-        with self._database.write(f"trace {trace.id}") as connection:
+        read = read or Origins()
+        with self._database.write(f"trace {trace.id}", *read.keys) as connection:
             is_outdated = record_origins(connection, scope.owner, trace.id, read)
             held, clean = _still_held(connection, trace)
-            connection.execute(insert(traces).values(owner=scope.owner, user_name=scope.user, **vars(clean)))
+            connection.execute(insert(traces), {"owner": scope.owner, "user_name": scope.user, **vars(clean)})
             insert_many(connection, trace_holdings, [(trace.id, key) for key in held])
         if clean is not trace:  # This turn's reading kept the log from being wiped.
             self._database.wipe_log()
@@ -114,8 +116,9 @@ class Traces:
             old_messages = (messages.c.time < moment.timestamp()) & messages.c.trace.is_not(None)
             connection.execute(delete(messages).where(old_messages, ~is_source))
             holders = (traces.c.id, *(each.c.trace for each in (messages, api_objects, schedule_runs, database_writes)))
-            unheld = (origins.c.trace.not_in(select(each).where(each.is_not(None))) for each in holders)
-            connection.execute(delete(origins).where(*unheld))
+            for table in (origin_runs, origins):
+                unheld = (table.c.trace.not_in(select(each).where(each.is_not(None))) for each in holders)
+                connection.execute(delete(table).where(*unheld))
 
 
 def trace_of(row: Row[Any]) -> Trace:

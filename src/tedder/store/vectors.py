@@ -8,8 +8,9 @@ from tedder.store.database import Database, insert_many
 from tedder.store.generations import key_of
 from tedder.store.passage import Passage
 from tedder.store.row_blocks import read_passages
-from tedder.store.schema import generations, vectors
+from tedder.store.schema import generations, sources, vectors
 from tedder.store.source import Source
+from tedder.store.sources import revise
 
 LOOKED_AHEAD = 512
 
@@ -53,6 +54,7 @@ class Vectors:
             insert_many(connection, vectors, new)
             count = len(new) + (state.embedded if state.embedder == embedder else 0)
             connection.execute(update(generations).where(_is_current(source)).values(embedder=embedder, embedded=count))
+            revise(connection, sources.c.generation == source.generation)
 
 
 def _is_current(source: Source) -> ColumnElement[bool]:

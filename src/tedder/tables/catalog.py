@@ -8,8 +8,9 @@ from functools import partial
 from typing import Generic, TypeVar
 
 from tedder.core.errors import UsageError
+from tedder.store.listings import digest_of
 from tedder.store.outline import Outline
-from tedder.store.snapshot import Snapshot
+from tedder.store.snapshot import Snapshot, once_per_listing
 from tedder.store.source import Source, file_name
 from tedder.tables.cells import identifier
 from tedder.tables.gaps import distinct_sources, expected_of, failed_sources, gap_for, unread_sources
@@ -46,6 +47,8 @@ class _Survey:
     outlines: dict[int, list[Outline]]
     unread: list[Source]
     of_records: set[Group] = field(default_factory=set)
+    keys: dict[Group, bytes] = field(default_factory=dict)
+    """Under which each group's tables are kept."""
 
 
 @dataclass
@@ -93,7 +96,7 @@ class Catalog:
 
     def schema_of(self, snapshot: Snapshot, table: Table) -> Schema:
         """The tables of the data files in its folder, if it is one of them, and those that users link to them."""
-        stated = list(corrections(snapshot.sources.values(), partial(self.tables_of, snapshot)))
+        stated = list(corrections(snapshot.listing.annotated, partial(self.tables_of, snapshot)))
         families = [self._family(snapshot, table)]
         for family in families:  # It grows.
             for ends in ((each.table, each.target) for each in stated if each.table in family or each.target in family):
@@ -200,7 +203,7 @@ class Catalog:
     def tables_of(self, snapshot: Snapshot, location: str) -> list[Table]:
         """The tables that one source has a part in."""
         survey = self._surveyed(snapshot)
-        own = {generation for generation, source in snapshot.sources.items() if source.location == location}
+        own = {source.generation for source in snapshot.listing.at([location])}
         groups = (group for group in survey.groups if own.intersection(group.generations + group.passed_over))
         loaded = (self._load(snapshot, survey, group) for group in groups)
         return [table for each in loaded for table in each.tables if location in table.sources]
@@ -212,14 +215,22 @@ class Catalog:
         return next((each[field] for each in renamed if field in each), None)
 
     def _surveyed(self, snapshot: Snapshot) -> _Survey:
-        read = tuple((s.generation, s.location, s.state, s.root, s.renames) for s in snapshot.sources.values())
-        return self._surveys.get((read, tuple(source.id for source in snapshot.failed)), lambda: _survey(snapshot))
+        return self._surveys.get(_survey_key(snapshot), lambda: _survey(snapshot))
 
     def _load(self, snapshot: Snapshot, survey: _Survey, group: Group) -> _Loaded:
-        unread = tuple((source.id, source.state, source.generation) for source in survey.unread)
-        locations = tuple(snapshot.sources[each].location for each in group.generations + group.passed_over)
-        snapshot.read.update(group.generations + group.passed_over)
-        return self._loaded.get((group, locations, unread), lambda: _load(snapshot, survey, group))
+        generations = group.generations + group.passed_over
+        if (key := survey.keys.get(group)) is None:
+            unread = tuple((source.id, source.state, source.generation) for source in survey.unread)
+            locations = tuple(snapshot.sources[each].location for each in generations)
+            key = survey.keys[group] = digest_of([(group, locations, unread)])
+        loaded = self._loaded.get(key, lambda: _load(snapshot, survey, group))
+        snapshot.read.update(generations if loaded.tables else ())
+        return loaded
+
+
+@once_per_listing
+def _survey_key(snapshot: Snapshot) -> bytes:
+    return digest_of((s.id, s.generation, s.location, s.state, s.root, s.renames) for s in snapshot.listing.sources)
 
 
 def _survey(snapshot: Snapshot) -> _Survey:

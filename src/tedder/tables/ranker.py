@@ -30,7 +30,7 @@ class Ranker:
     """``scores`` are those of the profiles that it was made with, which decide how rare each word is."""
 
     def __init__(self, question: str, snapshot: Snapshot, profiles: Sequence[Profile]) -> None:
-        languages = {source.language for source in snapshot.sources.values()}
+        languages = snapshot.listing.languages
         empty = FUNCTION_WORDS.get(detect_language(question), frozenset()) | _COUNTING
         asked = [word for word in dict.fromkeys(words(question)) if word not in empty][:MOST_WORDS]
         spellings = dict.fromkeys(frozenset(stem(word, language) for language in languages) for word in asked)

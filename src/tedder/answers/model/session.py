@@ -191,7 +191,7 @@ class Session:
         if answer and answer.status == "answered":
             return answer
         language, before = detect_language(message.question, ENGLISH), self._course
-        if language != ENGLISH and any(each.language == ENGLISH for each in context.snapshot.sources.values()):
+        if language != ENGLISH and ENGLISH in context.snapshot.listing.languages:
             self._course = Course(await translated(message.question, model, call))
         elif message.history and not self._needs_steering():
             self._course = Course(await standing_alone(message, model, call))

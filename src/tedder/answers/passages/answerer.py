@@ -73,7 +73,7 @@ class _Lookup:
         if (short := abbreviation_in(message.question)) and (answer := self._spell_out(short)):
             yield self._short_candidate(answer)
             return
-        in_english = all(source.language == ENGLISH for source in self.snapshot.sources.values())
+        in_english = self.snapshot.listing.languages == [ENGLISH]
         with self._models.loading(*("reranker", "reader") if in_english else ()):
             search = self._search_for(message)
             candidates = list(self._in_hits(search)) if search.hits else []

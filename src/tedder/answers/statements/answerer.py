@@ -30,7 +30,7 @@ MOST_WORDS = 40
 def propose(message: Message, context: Context) -> Iterator[Candidate]:
     if message.dangling and message.history:
         return
-    if message.form.summary or not any(source.tables for source in context.snapshot.sources.values()):
+    if message.form.summary or not context.snapshot.listing.with_tables:
         return
     if answer := about_the_table(message.question, context.snapshot):
         yield Candidate("caption", answer, {"doubts": 0}, standing=Standing.FINAL)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tedder.search.lexical import LexicalIndex, best_numbers
 from tedder.search.question import meaningful_words
 from tedder.store.outline import Outline
 from tedder.store.passage import Passage
-from tedder.store.snapshot import Snapshot
+from tedder.store.snapshot import Snapshot, once_per_listing
 from tedder.store.source import Source
 from tedder.tables.shortlist import DATA_FORMATS
 from tedder.tables.statements.drawn import Drawn, drawn_in, is_rows
@@ -29,12 +30,11 @@ REACH = 12
 
 
 def shortlist(question: str, snapshot: Snapshot) -> list[Statement]:
-    outlines = snapshot.outlines([generation for generation, source in snapshot.sources.items() if source.tables])
-    sources = {n: snapshot.sources[n] for n, own in outlines.items() if _may_hold_one(snapshot.sources[n], own)}
+    sources = _possible_holders(snapshot)
     if sum(source.passages for source in sources.values()) <= READ_WHOLE:
         tables = [(source, each) for n, source in sources.items() for each in drawn_in(snapshot.all_passages(n))]
     else:
-        tables = list(_best_tables(question, snapshot, list(sources)))
+        tables = list(_best_tables(question, snapshot))
     found = []
     for source, drawn in tables:
         statement = statement_of(drawn, source.location)
@@ -42,6 +42,12 @@ def shortlist(question: str, snapshot: Snapshot) -> list[Statement]:
             statement.caption += "\n" + label_of(source.name, source.title)
             found.append(statement)
     return found
+
+
+@once_per_listing
+def _possible_holders(snapshot: Snapshot) -> dict[int, Source]:
+    outlines = snapshot.outlines(snapshot.listing.with_tables)
+    return {n: snapshot.sources[n] for n, own in outlines.items() if _may_hold_one(snapshot.sources[n], own)}
 
 
 def _may_hold_one(source: Source, outlines: Sequence[Outline]) -> bool:
@@ -52,14 +58,19 @@ def _may_hold_one(source: Source, outlines: Sequence[Outline]) -> bool:
     return any(len(mentions_in(each.fields)) > 1 or "column" in each.fields.lower() for each in small)
 
 
-def _best_tables(question: str, snapshot: Snapshot, generations: list[int]) -> Iterator[tuple[Source, Drawn]]:
+@once_per_listing
+def _are_possible(snapshot: Snapshot) -> NDArray[np.bool_]:
+    """For each passage, whether its source may hold a statement."""
+    holders, sources = _possible_holders(snapshot), snapshot.sources
+    return np.repeat([each in holders for each in sources], [each.passages for each in sources.values()])
+
+
+def _best_tables(question: str, snapshot: Snapshot) -> Iterator[tuple[Source, Drawn]]:
     index = LexicalIndex(snapshot)
     wanted = {stem(word, ENGLISH) for word in meaningful_words(question, ENGLISH)}
     index.fetch(wanted)
-    scores, is_among = index.scores([{it: index.rarity(index.frequency(it))} for it in wanted]), np.zeros(index.size)
-    for generation in generations:
-        is_among[index.numbers(generation)] = 1
-    keys = [index.key(number) for number in best_numbers(np.where(is_among, scores, np.float32(0)), RANKED)]
+    scores = index.scores([{it: index.rarity(index.frequency(it))} for it in wanted])
+    keys = [index.key(number) for number in best_numbers(np.where(_are_possible(snapshot), scores, 0), RANKED)]
     passages = snapshot.passages(keys)
     rarities = {term: index.rarity(index.frequency(term)) for term in wanted}
     fits = {key: _fit(passages[key], snapshot.sources[key[0]], rarities) for key in keys if is_rows(passages[key])}

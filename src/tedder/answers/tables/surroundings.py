@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
-from tedder.store.snapshot import Snapshot
+from tedder.store.snapshot import Snapshot, once_per_listing
+from tedder.store.source import Source
 from tedder.tables.shortlist import DATA_FORMATS
 from tedder.tables.table import Table
 
@@ -17,7 +18,7 @@ MOSTLY = 0.7
 
 class Surroundings:
     def __init__(self, snapshot: Snapshot, tables: Sequence[Table]) -> None:
-        self._sources = {source.location: source for source in snapshot.sources.values()}
+        self._sources = _by_location(snapshot)
         self._tables = tables
         self._in_tables: Counter[str] = Counter()
         for table in tables:
@@ -43,6 +44,11 @@ class Surroundings:
     def has_only_tables(self) -> bool:
         are_data = (each.location in self._in_tables or each.format in DATA_FORMATS for each in self._sources.values())
         return all(are_data) and not any(map(self.is_amid_prose, self._tables))
+
+
+@once_per_listing
+def _by_location(snapshot: Snapshot) -> dict[str, Source]:
+    return {source.location: source for source in snapshot.sources.values()}
 
 
 def _characters(table: Table) -> int:
