@@ -30,6 +30,17 @@ def drop(page, name, text):
     page.dispatch_event("main", "drop", {"dataTransfer": files})
 
 
+def choose(page, **files):
+    """Under Sources. The names of the files have a dot for their underscore."""
+    given = [{"name": name.replace("_", "."), "mimeType": "", "buffer": data} for name, data in files.items()]
+    page.get_by_label("Drop files").set_input_files(given)
+
+
+def look_for_news(page):
+    """As on coming back to the tab, so as not to wait for the next look."""
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+
 def look(page, name):
     """Nothing may be wider than the screen. SCREENSHOTS names a folder to keep the pictures in."""
     expect(page.locator(".waiting")).to_have_count(0)

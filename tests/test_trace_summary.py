@@ -53,6 +53,19 @@ def test_a_passage_that_several_searches_find_has_one_verdict(tedder):
     assert len({source for source, _ in listed(trace)}) == len(listed(trace)) == 2
 
 
+def test_a_model_is_credited_only_with_its_own_answer():
+    def why(chosen):
+        trace = Trace("Why?")
+        row = {"source": "a.md", "page": None, "line": 1, "excerpt": "A", "verdict": "used"}
+        trace.note("candidates", candidates=[row])
+        trace.note("choose", considered=[f"{chosen}: 0.70 (chosen)", "tables: 0.00"])
+        trace.note("outcome", status="answered", answer="A", calls=1)
+        return summary_of(trace).why[0]
+
+    assert why("model").startswith("A language model wrote it")
+    assert why("passages").startswith("It is not the language model's")
+
+
 def test_an_older_trace_and_a_failed_one():
     row = {"source": "a.md", "page": None, "line": 1, "excerpt": "A", "scores": {}}
     trace = Trace("Why?")

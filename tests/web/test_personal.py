@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from browsing import ask, go, look
+from browsing import ask, go, look, look_for_news
 from playwright.sync_api import expect
 
 
@@ -58,11 +58,6 @@ def row(page, text):
     return page.locator(".list li", has_text=text)
 
 
-def look_for_news(page):
-    """As on coming back to the tab, so as not to wait for the next look."""
-    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-
-
 def fire(scheduler, text):
     scheduler.restore(replace(scheduler.take(scheduler.add("in 1 hour", text).id), due=time.time(), start=time.time()))
 
@@ -72,6 +67,7 @@ def test_two_people_a_day_apart_each_have_their_own_time(server, visit):
     for name, zone in (("kiri", "Pacific/Kiritimati"), ("pago", "Pacific/Pago_Pago")):
         page = pages[name] = visit(server, server.client(name, channels=["isles"]), timezone_id=zone)
         expect(ask(page, "Remind me every Monday at 9 to fish")).to_contain_text(zone)
+        expect(page.get_by_label("Mark as right")).to_have_count(0)  # No run could repeat it.
         go(page, "Todos")
         page.get_by_label("Something to do").fill("mend nets")
         page.get_by_label("Due").fill(str(datetime.now(ZoneInfo(zone)).date()))
@@ -110,6 +106,7 @@ def test_two_people_a_day_apart_each_have_their_own_time(server, visit):
     expect(pago.locator(".past")).to_have_count(1)
     go(pago, "Chat")
     expect(ask(pago, "Mark order rope as not done")).to_contain_text("Open again")
+    expect(ask(pago, "What is on our list?")).to_contain_text("order rope")
 
 
 def test_a_double_click_removes_one_which_can_be_undone_and_lists_keep_their_place(server, visit):

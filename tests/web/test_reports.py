@@ -34,7 +34,9 @@ def test_runs_are_compared_as_the_gate_does_and_read_well_on_a_dark_phone(server
     with Evals(server.home, user="eve") as evals:
         worse, better = (evals.run(cases, adder, checks=["contains"], repeats=3, concurrency=1) for _ in range(2))
         gate = evals.gate(better, worse)
-    page = visit(server, client := server.client("eve"), color_scheme="dark", viewport=PHONE)
+    page = visit(server, client := server.client("eve"), color_scheme="dark", viewport=PHONE, timezone_id="Asia/Tokyo")
+    for link in page.get_by_role("navigation").get_by_role("link").all():
+        expect(link).to_be_in_viewport(ratio=1)
     go(page, "Evals")
     expect(page.locator(".trend circle")).to_have_count(2)
     expect(page.locator(".runs")).to_contain_text(worse.id)
@@ -50,7 +52,10 @@ def test_runs_are_compared_as_the_gate_does_and_read_well_on_a_dark_phone(server
 
     # A link that is opened while signed out leads to sign-in, and then on.
     report = server.url + page.get_by_role("link", name="Full report").get_attribute("href")
-    for link, text in ((report, f"Against {worse.id}"), (f"{server.url}/#evals/{better.id}", "20 cases")):
+    for link, text in (
+        (report, re.compile(f"Asia/Tokyo[^$]*Against {worse.id}")),
+        (f"{server.url}/#evals/{better.id}", "20 cases"),
+    ):
         page.goto("about:blank")
         page.context.clear_cookies()
         page.goto(link)
@@ -135,6 +140,10 @@ def test_a_models_answer_streams_and_its_trace_and_usage_show_what_it_saw_and_co
         expect(page.locator("main .figures")).to_contain_text(re.compile(r"\$0\.00\d+ \+ \d unpriced"))
         expect(page.locator(".limit.good")).to_contain_text("of 90,000 tokens")
         expect(page.locator(".limit.bad")).to_contain_text("Spent3 used of 3 calls")
+        expect(page.locator(".bar-chart")).to_contain_text("tokens")
+        with page.expect_download() as saved:
+            page.get_by_role("button", name="Download CSV").click()
+        assert "ida,openai:mock" in saved.value.path().read_text(encoding="utf-8")
         look(page, "usage")
         go(page, "Traces")
         expect(page.locator(".traces > li.bad")).to_contain_text(re.compile("lease end.*No such model.*Failed"))

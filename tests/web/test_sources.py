@@ -1,9 +1,12 @@
 """Adding sources, and opening citations."""
 
-from browsing import ask, drop, go, look
+from browsing import ask, choose, drop, go, look, look_for_news
 from conftest import ROOT
+from pdf_samples import HEIGHT, Page, build, scan
 from playwright.sync_api import expect
 from sheet_samples import harbour
+
+from .test_uploads import zipped
 
 
 def test_from_an_empty_home_to_a_cited_answer_and_its_trace(server, visit, site):
@@ -68,7 +71,7 @@ def test_the_cited_row_is_marked_and_a_broken_file_replaces_nothing(server, visi
     page.go_back()  # The panel was closed, so its step is passed over.
     expect(page).to_have_title("Sources · Tedder")
 
-    page.get_by_label("Drop files").set_input_files({"name": "harbour.xlsx", "mimeType": "", "buffer": harbour(40)})
+    choose(page, harbour_xlsx=harbour(40))
     expect(page.locator(".sources .badge.good")).to_have_count(3)
     go(page, "Chat")
     ask(page, "Which mooring has the keeper Ingrid?").get_by_label("Citation 1").click()
@@ -131,6 +134,50 @@ def test_a_dropped_folder_keeps_its_paths_and_its_tables_are_corrected(server, v
     expect(page.get_by_role("heading", name="No sources yet")).to_be_visible()
     page.locator("input[webkitdirectory]").set_input_files(folder)
     expect(page.get_by_label("Folders")).to_contain_text("files/ Private · 4 files")
+
+
+def test_a_row_of_a_pdf_and_a_line_of_a_scan_are_highlighted(server, visit):
+    page = visit(server, server.client(), viewport={"width": 390, "height": 800})
+    rows = [("Machine", "Years", "Price"), ("Mixer", "3", "420"), ("Slicer", "2", "615"), ("Oven", "5", "298")]
+    letter = Page().text(72, 100, "The premises were seen in March.", 14).text(72, 400, "The inspector was Gareth.", 14)
+    go(page, "Sources")
+    choose(page, machines_pdf=build(Page().rows([72, 200, 300], 100, rows, pitch=20)), fire_pdf=build(scan(letter)))
+    expect(page.locator(".sources .badge.good")).to_have_count(2, timeout=60_000)
+    go(page, "Chat")
+    for question, line in (("What is the price of the Slicer?", 140), ("Who was the inspector?", 400)):
+        ask(page, question).get_by_label("Citation 1").click()
+        expect(spot := page.locator(".spot").first).to_be_visible(timeout=60_000)
+        page.get_by_role("button", name="Zoom in").click()
+        box, paper = spot.bounding_box(), page.locator(".paper").bounding_box()
+        assert abs((box["y"] + box["height"] - paper["y"]) / paper["height"] * HEIGHT - line) < 10
+        assert paper["width"] > 700
+        look(page, f"highlight {line}")
+        page.go_back()
+
+
+def test_the_teams_zip_shows_to_a_colleague_whose_edited_copy_answers_alone(server, visit):
+    admin, member = visit(server, server.client(admin=True)), visit(server, server.client())
+    for each in (admin, member):
+        go(each, "Sources")
+    admin.get_by_label("Share what I add").check()
+    choose(admin, rules_zip=zipped(**{"fees.md": "The mooring fee is 40 pounds.", "gate.md": "The gate is green."}))
+    try:
+        expect(admin.locator(".sources .badge.good")).to_have_count(2)
+        look_for_news(member)
+        expect(member.locator(".sources .badge.good")).to_have_count(2)
+        expect(member.get_by_role("button", name="Remove")).to_have_count(0)
+        drop(member, "fees.md", "The mooring fee is 55 pounds.")
+        member.get_by_role("button", name="Replace for me only").click()
+        expect(member.locator(".sources")).to_contain_text("Not used while your fees.md")
+        for each, fee, other in ((member, "55", "40"), (admin, "40", "55")):
+            go(each, "Chat")
+            expect(answer := ask(each, "What is the mooring fee?")).to_contain_text(fee)
+            expect(answer).not_to_contain_text(other)
+            expect(each.locator(".scope")).to_contain_text("All 2 sources")
+    finally:  # The other tests' people would see it.
+        admin.goto(f"{server.url}/#sources")
+        admin.get_by_label("Remove all of rules.zip").click()
+        expect(admin.get_by_role("heading", name="No sources yet")).to_be_visible()
 
 
 def test_pages_whose_addresses_differ_only_by_port_are_both_kept(server, site, other_site):

@@ -69,9 +69,10 @@ def test_a_forgotten_fact_leaves_exchanges_names_failures_and_cases(server, way,
         first, second = Chat(http), Chat(http)
         first.ask(f"I live in {town}")
         second.ask("What is on my list?")
-        second.mark(is_right=True).raise_for_status()
+        assert second.mark(is_right=True).status_code == 400  # A run has no todos.
+        second.mark(is_right=False, is_unanswerable=True).raise_for_status()
         assert town in second.ask("Where do I live?")["answer"]
-        second.mark(is_right=True).raise_for_status()
+        second.mark(is_right=False, correction=f"Old {town}").raise_for_status()
         assert "no longer among your sources" in second.ask(f"Is {town} far?", "gone.pdf")["message"]
         http.post(f"/api/chats/{second.id}", json={"name": f"Life in {town}"})
         memory = server.tedder.as_user(user).memory

@@ -80,6 +80,7 @@ SET_PRICE = _advice(
 )
 SET_CACHE = _advice("Free space there, or set TEDDER_CACHE.", _ask_to("free some space"))
 RAISE_LIMIT = _advice("Raise --max-{} for more.", _ask_to("raise it"))
+RAISE_ALLOWANCE = _advice("Raise daily_{} for more.", "It starts again at midnight UTC.")
 PULL_MODELS = _advice("Run `tedder models pull` when the model hub can be reached.", _ask_to("download it"))
 PULL_OLLAMA = _advice("Run `ollama pull {}`, or check", f"Ask {OPERATOR} to download it, or to check")
 START_OLLAMA = _advice("Start it with `ollama serve`", f"Ask {OPERATOR} to start it")

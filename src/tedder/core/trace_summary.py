@@ -77,6 +77,8 @@ def _grounds(trace: Trace, outcome: Step, used: int) -> list[str]:
     if "rows_read" in outcome:
         read, total, matched = (outcome[f"rows_{name}"] for name in ("read", "total", "matched"))
         how = f"It was computed: {read:,} of {total:,} were read, and {matched:,} matched."
+    elif outcome.get("calls") and _passed_over_the_model(trace):
+        how = "It is not the language model's, which gave nothing better."
     elif used and outcome.get("calls"):
         how = f"A language model wrote it from {_passages_in_words(used)}."
     elif used:
@@ -88,6 +90,11 @@ def _grounds(trace: Trace, outcome: Step, used: int) -> list[str]:
     confidence = outcome.get("confidence", 0)
     sure = f"The chance that it is right is put at {confidence:.0%}." if 0 < confidence < 1 else ""
     return [said] if (said := f"{how} {sure}".strip()) else []
+
+
+def _passed_over_the_model(trace: Trace) -> bool:
+    weighed = (each for step in trace.steps for each in step.get("considered", ()) if step["name"] == "choose")
+    return any(each.endswith("(chosen)") and not each.startswith("model:") for each in weighed)
 
 
 def _passages_in_words(count: int) -> str:

@@ -50,6 +50,6 @@ def stand_ins(objects: Objects, sources: Collection[Source]) -> dict[int, Source
     own = {mark: uploads[file] for file in marks if uploads[file].owner != TEAM for mark in marks[file]}
     found = {mark: uploads[file] for file in marks for mark in marks[file]} | own
     others = {each.id: found.get(mark_of(each)) for each in sources} if found else {}
-    for file in (file for file in marks if uploads[file].owner == TEAM):
-        others |= {uploads[file].id: own[mark] for mark in marks[file] if mark in own}
+    shared = (file for file in marks if uploads[file].owner == TEAM)
+    others |= {uploads[file].id: own[mark] for file in shared for mark in marks[file] if mark in own}
     return {number: each for number, each in others.items() if each and each.id != number}

@@ -207,9 +207,8 @@ class Budget:
     def _shared_refusal(self, period: str, kind: str) -> OverBudgetError:
         if period == "work":
             return self._chain[-1]._refusal(kind)
-        refusal = _over(
-            getattr(self._shared, period).describe(kind), _PERIODS[period], f"Raise {period}_{kind} for more."
-        )
+        fix = advice.RAISE_ALLOWANCE.format(kind) if period == "daily" else f"Raise {period}_{kind} for more."
+        refusal = _over(getattr(self._shared, period).describe(kind), _PERIODS[period], fix)
         for each in self._chain:
             each.refusal = refusal
         return refusal

@@ -67,7 +67,7 @@ def _listing(sources: list[Source]) -> Answer:
     lines = ["The files:", *(f"- {name}" for name in names[:SOURCES_LISTED])]
     if len(names) > SOURCES_LISTED:
         lines += ["", f"There are {len(names):,} in all. {advice.SEE_SOURCES}"]
-    return Answer("\n".join(lines), names)
+    return Answer("\n".join(lines), [*names])
 
 
 def _source(sources: list[Source], name: str) -> Source:

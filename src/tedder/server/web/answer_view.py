@@ -27,6 +27,8 @@ from tedder.server.web.labels import NUMBERED, relabelled
 LONGEST_HEADLINE = 60
 LARGEST_SENT_BACK = 2_000_000
 """Characters of a table. The file of a larger one is made from its trace."""
+_PERSONAL = ("memory", "todo", "schedule", "briefing", "review", None)
+"""An eval run has no memories and changes nothing, so it could never repeat what these tools said, or the time."""
 _MARKED = {
     UNSUPPORTED: "A marked sentence does not follow from the passage that it cites.",
     UNVERIFIED: "A marked figure is in no passage that was cited.",
@@ -62,6 +64,7 @@ def view_of(answer: Answer, question: str) -> Json:
         "table": table and _shown_table(table, answer),
         "chart": _chart(table, wanted) if table and (answer.groups or (wanted and wanted.kind == "chart")) else None,
         "choices": [asdict(each) for each in choices],
+        "can_be_right": answer.status in ("answered", "not_found") and answer.tool not in _PERSONAL,
         "goes_on": answer.answer.endswith(GO_ON),
     }
 

@@ -79,8 +79,8 @@ async def mark(chat: str, name: str, body: Mark, visitor: Visiting) -> Json:
         raise ApiError(404, "That answer is no longer in the chat. Ask again.", code="not_found")
     if body.is_right + bool(correction) + body.is_unanswerable != 1:
         raise ApiError(400, "Give the right answer, or say that the sources hold none.")
-    if body.is_right and exchange["shown"]["status"] not in ("answered", "not_found"):
-        raise ApiError(400, "That reply gave no whole answer. Mark it wrong, and give the right one.")
+    if body.is_right and not exchange["shown"]["view"].get("can_be_right"):
+        raise ApiError(400, "That reply gave no answer that a run could repeat. Mark it wrong, and give the right one.")
     await visitor.call(chat_tasks.mark, exchange["trace"], correction, body.is_unanswerable)
     await asyncio.to_thread(chats.change_exchange, chat, name, {"mark": body.model_dump() | {"correction": correction}})
     return {}

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from tedder.app import Tedder
 from tedder.core.errors import UsageError
 from tedder.core.scope import TEAM
+from tedder.knowledge.copies import stand_ins
 from tedder.server.tasks import file_id
 from tedder.server.web.tasks import PAGE, Json
 from tedder.store.source import OF_A_THREAD, Selection, Source, file_name
@@ -16,7 +17,10 @@ TABLE = "table "
 
 
 def readable(tedder: Tedder) -> list[Source]:
-    return [each for each in tedder.files() if each.generation and not each.collection.startswith(OF_A_THREAD)]
+    """Those that answer: read, and not set aside for a copy."""
+    read = [each for each in tedder.files() if each.generation and not each.collection.startswith(OF_A_THREAD)]
+    aside = stand_ins(tedder.objects, read)
+    return [each for each in read if each.id not in aside]
 
 
 def sources(tedder: Tedder, search: str) -> Json:

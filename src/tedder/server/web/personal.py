@@ -122,7 +122,7 @@ def jobs(visitor: Visiting) -> Json:
     background = [
         {"id": each.id, "kind": each.kind, "state": each.state, "error": without_paths(each.error or "")}
         for each in visitor.tedder.jobs(FOUND)
-        if each.kind != RUN_JOB  # Those are among the runs.
+        if each.state != "done" and each.kind != RUN_JOB  # Those are among the runs.
     ]
     offered = {"kinds": scheduler.kinds(), "suites": [each.name for each in scheduler.suites()]}
     schedules = [

@@ -59,8 +59,10 @@ function shownChoices({ choices, goes_on }, status, { ask, chooseSources }) {
   return buttons.length > 0 && h("div.choices", status === "not_found" && h("p.faint", "You could ask:"), buttons);
 }
 
-function shownCitations(citations, open, shown) {
-  const items = citations.map((each, n) => h("li", button([h("span.marker", n + 1), h("span.place", placeOf(each)), h("span.quote", each.quote)], () => open(n), "citation")));
+/** A quote that the answer's `text` gives is not said twice. */
+function shownCitations(citations, text, open, shown) {
+  const quoted = ({ quote }) => !text.toLowerCase().includes(quote.toLowerCase()) && h("span.quote", quote);
+  const items = citations.map((each, n) => h("li", button([h("span.marker", n + 1), h("span.place", placeOf(each)), quoted(each)], () => open(n), "citation")));
   const rest = items.splice(items.length > shown + 1 || !shown ? shown : items.length);
   return [
     items.length > 0 && h("ol.citations", items),
@@ -88,7 +90,7 @@ export function shownAnswer(answer, actions = {}) {
     answer.notes.map((note) => h("p.note", note)),
     view.working.map((line) => h("p.text.faint", marked(line))),
     answer.understood && h("p.faint", `Read as: ${answer.understood}`),
-    shownCitations(citations, open, view.table ? 0 : CITATIONS_SHOWN),
+    shownCitations(citations, view.text, open, view.table ? 0 : CITATIONS_SHOWN),
     h(
       "div.row.grounds",
       answer.coverage?.matched > 0 && button(`See the ${answer.coverage.matched > 1 ? count(answer.coverage.matched, "matching row") : "matching row"}`, () => openRows(answer), "link"),

@@ -1,17 +1,5 @@
-// Bars, a trend and the map of memories. Their colours come from the style sheet.
-import { h, moment, number, percent, svg } from "./dom.js";
-
-const MOST_BARS = 40;
-
-export function bars(pairs, label = number) {
-  const shown = pairs.slice(0, MOST_BARS);
-  const [low, high] = [Math.min(0, ...shown.map(([, value]) => value)), Math.max(0, ...shown.map(([, value]) => value))];
-  const share = (value) => `${(100 * value) / (high - low || 1)}%`;
-  const rows = shown.map(([name, value]) =>
-    h("li", h("span.name", String(name)), h("span.track", h("i", { style: { left: share(Math.min(value, 0) - low), width: share(Math.abs(value)) } })), h("span.number", label(value))),
-  );
-  return h("figure", h("ul.bars", rows), pairs.length > MOST_BARS && h("figcaption.faint", `The first ${MOST_BARS} of ${number(pairs.length)}.`));
-}
+// The trend of a suite and the map of memories. Their colours come from the style sheet.
+import { h, moment, percent, svg } from "./dom.js";
 
 /** Each run's score with its interval, oldest first. Positions are in per cent, so that it fits any width. */
 export function trend(runs) {
@@ -31,7 +19,7 @@ export function trend(runs) {
 }
 
 export function memoryMap({ points, groups }) {
-  const reading = h("p.reading", { "aria-live": "polite" }, "Memories of like meaning lie together. Point at one to read it.");
+  const reading = h("p.reading", { "aria-live": "polite" }, "Memories of like meaning lie together. Point at or tap one to read it.");
   const dots = points.map(({ memory, x, y, group }) => {
     const read = () => (reading.textContent = `${memory.user}: ${memory.text}`);
     const place = { cx: `${4 + 92 * x}%`, cy: `${8 + 84 * y}%`, r: points.length < 100 ? 7 : 4 };

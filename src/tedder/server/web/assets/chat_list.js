@@ -18,8 +18,7 @@ export function openChatList() {
       id === open.id ? "li.current" : "li",
       { "data-key": id },
       h("div.grow", button(name, show, "link.title"), found && found !== name && h("p.faint", found), h("p.faint", moment(updated * 1000))),
-      button("Rename", rename, "quiet", `Rename ${name}`),
-      button("Delete", discard, "quiet", `Delete ${name}`),
+      h("div.actions", button("Rename", rename, "quiet", `Rename ${name}`), button("Delete", discard, "quiet", `Delete ${name}`)),
     );
     return made;
   }

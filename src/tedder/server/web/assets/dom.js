@@ -132,14 +132,6 @@ function redraw(node, children) {
   (same ?? node).focus({ preventScroll: !same });
 }
 
-const SHORT_CELL = 28;
-
-export function table(columns, rows) {
-  const cell = (value) => h(typeof value === "number" ? "td.number" : value?.length > SHORT_CELL ? "td.long" : "td.short", typeof value === "boolean" ? String(value) : value);
-  const head = columns.map((name, n) => h(typeof rows[0]?.[n] === "number" ? "th.number" : "th", name));
-  return h("div.scroll", { tabindex: 0 }, h("table", h("thead", h("tr", head)), h("tbody", rows.map((row) => h("tr", row.map(cell))))));
-}
-
 /** Only one page is ever in the document, however long the list. */
 export function pager({ offset, size, total, more }, go) {
   const hasMore = more ?? offset + size < total;

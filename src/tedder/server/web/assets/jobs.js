@@ -1,10 +1,10 @@
 import { get, post, remove, session } from "./api.js";
-import { badge, button, edit, empty, field, form, h, heading, moment, put, table, toast } from "./dom.js";
+import { badge, button, edit, empty, field, form, h, heading, moment, put, toast } from "./dom.js";
 import { live } from "./news.js";
 
 const KINDS = { remind: "Remind me", ask: "Ask", sql: "Run SQL", sync: "Sync sources", webhook: "Call a webhook", eval: "Run an eval" };
 const NOUNS = { remind: "reminder", ask: "question", sql: "SQL" };
-const WORK = { embed: "Indexing by meaning. Sources shows how far it is, and answers do not wait for it" };
+const WORK = { embed: "Indexing by meaning, which answers do not wait for", "index upload": "Reading a file" };
 const TONES = { done: "good", failed: "bad", queued: "busy", running: "busy" };
 const options = (names, titles = {}) => names.map((value) => h("option", { value }, titles[value] ?? value));
 
@@ -60,10 +60,11 @@ export function jobsPage() {
     zone.textContent = session.zone = found.zone;
     adding.offer(found);
     const ran = (run) => h("li", h("div.grow", h("p.passage", run.text), h("p.faint", moment(run.due))), badge(run.state, TONES[run.state]));
+    const work = (job) => h("li", h("div.grow", h("p", WORK[job.kind] ?? job.kind), job.error && h("p.note", job.error)), badge(job.state, TONES[job.state]));
     return [
       schedules.length ? h("ul.list", schedules.map(row)) : empty("Nothing is scheduled", "Set something above, or say “remind me on Mondays at nine to water the plants” in the chat."),
       runs.length > 0 && [h("h2", "History"), h("ul.list", runs.map(ran))],
-      jobs.length > 0 && [h("h2", "Background work"), table(["Job", "Kind", "State", "Problem"], jobs.map((job) => [String(job.id), WORK[job.kind] ?? job.kind, badge(job.state, TONES[job.state]), job.error]))],
+      jobs.length > 0 && [h("h2", "Background work"), h("ul.list", jobs.map(work))],
     ];
   }
 

@@ -9,9 +9,8 @@ export function marks(exchange) {
   const node = h("div.row.marks");
 
   function offer() {
-    const canBeRight = ["answered", "not_found"].includes(exchange.shown.status);
     node.classList.remove("wide");
-    put(node, canBeRight && button("Right", () => mark({ is_right: true }), "quiet", "Mark as right"), button("Wrong", correct, "quiet", "Mark as wrong"));
+    put(node, exchange.shown.view.can_be_right && button("Right", () => mark({ is_right: true }), "quiet", "Mark as right"), button("Wrong", correct, "quiet", "Mark as wrong"));
   }
 
   function correct() {

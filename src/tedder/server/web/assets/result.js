@@ -2,9 +2,7 @@
 import { get, post } from "./api.js";
 import { button, capital, h } from "./dom.js";
 import { resultChart } from "./result_charts.js";
-import { download, sortableTable, sorted } from "./tables.js";
-
-const PAGE = 15;
+import { download, heldTable } from "./tables.js";
 
 function switcher(panes) {
   const show = (chosen) =>
@@ -23,10 +21,9 @@ export function shownResult({ view: { table, chart }, query, trace, doubts }, ma
   const about = chart?.caption || query || names.join(", ");
   const title = capital(about);
   const cited = new Map(table.citations.map((number, n) => [rows[n], number]));
-  const load = async (order, offset) => ({ columns, rows: sorted(rows, columns, order).slice(offset, offset + PAGE), offset, size: PAGE, total: rows.length });
-  const file = (order) =>
-    table.is_large ? get(`/api/traces/${trace}/result/csv?${new URLSearchParams(order)}`) : post("/api/results/csv", { columns: names, units, rows: sorted(rows, columns, order) });
-  const grid = sortableTable(load, async (order) => download(await file(order), title, "csv"), (row) => cited.get(row) && marker(cited.get(row)));
+  const file = (ordered, order) =>
+    table.is_large ? get(`/api/traces/${trace}/result/csv?${new URLSearchParams(order)}`) : post("/api/results/csv", { columns: names, units, rows: ordered });
+  const grid = heldTable(columns, rows, title, file, (row) => cited.get(row) && marker(cited.get(row)));
   if (!chart) return h("section.findings.stack", grid);
   const saveChart = async () => download(await post("/api/results/svg", { columns: names, units, rows, title, shape: chart.shape, doubts }), title, "svg");
   const drawn = resultChart(chart, button("Download chart", saveChart, "link"));

@@ -6,9 +6,10 @@ const BARS_ON_A_PAGE = 24;
 const FEWEST_GROUPS = 4;
 const LABELS_BELOW = 4;
 const MOST_DOTS = 60;
+const MONEY = ["$", "€", "£", "¥"];
 
 export function withUnit(value, unit = "", style = {}) {
-  const isMoney = ["$", "€", "£", "¥"].includes(unit);
+  const isMoney = MONEY.includes(unit);
   const digits = value && Math.abs(value) < 1 && !isMoney ? { maximumSignificantDigits: 3 } : { minimumFractionDigits: isMoney && value % 1 ? 2 : 0, maximumFractionDigits: 2 };
   const text = Math.abs(value).toLocaleString("en", { ...digits, ...style });
   return (value < 0 ? "-" : "") + (isMoney ? unit + text : unit === "%" || !unit ? text + unit : `${text}\u00a0${unit}`);
@@ -23,10 +24,11 @@ function barChart({ labels, series, unit }, tools) {
   const all = series.flatMap(({ values }) => values);
   const [low, high] = [all.reduce((one, other) => Math.min(one, other), 0), all.reduce((one, other) => Math.max(one, other), 0)];
   const share = (value) => percent(value / (high - low || 1));
+  const cents = MONEY.includes(unit) && all.some((each) => each % 1) ? { minimumFractionDigits: 2 } : {};
   const bar = (value, n) =>
     value != null && [
       h(`span.track.${colour(series, n)}`, { role: "img", "aria-label": series[n].name, title: series[n].name }, h("i", { style: { left: share(Math.min(value, 0) - low), width: share(Math.abs(value)) } })),
-      h("span.number", withUnit(value, unit)),
+      h("span.number", withUnit(value, unit, cents)),
     ];
   const size = Math.max(FEWEST_GROUPS, Math.floor(BARS_ON_A_PAGE / series.length));
   const node = loading(async (offset = 0) => {

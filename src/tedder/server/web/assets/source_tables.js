@@ -20,18 +20,17 @@ function fieldRow(table, each, change) {
   const row = h(
     "li",
     h("div.grow", h("span.title", label), " ", h("span.faint", facts.filter(Boolean).join(" · ")), h("p.faint.samples", samples.join(", ")), doubt && h("p.note", doubt)),
-    name === table.key && badge("Key"),
-    table.changeable && button("Rename", rename, "quiet", `Rename ${label}`),
+    h("div.actions", name === table.key && badge("Key"), table.changeable && button("Rename", rename, "quiet", `Rename ${label}`)),
   );
   return row;
 }
 
 function linkRow(table, { field: from, target, key, basis, unmatched, table: other }, change) {
+  const unlink = () => change("/api/tables/link", { table: table.id, field: from });
   return h(
     "li",
     h("div.grow", h("span.title", other ? `${from} of ${other}` : from), " points at ", h("span.title", other ? key : `${key} of ${target}`), unmatched > 0 && h("p.note", `No match for ${count(unmatched, "row")}`)),
-    badge(...BASES[basis]),
-    table.changeable && !other && button("Remove", () => change("/api/tables/link", { table: table.id, field: from }), "quiet", `Remove the link of ${from}`),
+    h("div.actions", badge(...BASES[basis]), table.changeable && !other && button("Remove", unlink, "quiet", `Remove the link of ${from}`)),
   );
 }
 
@@ -81,7 +80,7 @@ function definitions(names) {
     const made = h(
       "li",
       h("div.grow", h("span.title", term), ` means ${meaning}`, h("p.faint", `On ${table} · by ${user}`)),
-      changeable && [button("Change", correct, "quiet", `Change ${term}`), button("Remove", () => change("/api/definitions", { term }), "quiet", `Remove ${term}`)],
+      changeable && h("div.actions", button("Change", correct, "quiet", `Change ${term}`), button("Remove", () => change("/api/definitions", { term }), "quiet", `Remove ${term}`)),
     );
     return made;
   }

@@ -1,6 +1,7 @@
 // Tables that sort, page and download.
 import { button, h, loading, pager } from "./dom.js";
 
+const PAGE = 15;
 const SHORT_CELL = 28;
 const LONGEST_NAME = 60;
 const KEPT_MILLISECONDS = 60_000;
@@ -14,7 +15,7 @@ export function download({ text }, title, ending) {
 }
 
 /** An order is `{ sort, descends }`, where `sort` is a column's name. Empty cells come last either way. */
-export function sorted(rows, columns, { sort, descends }) {
+function sorted(rows, columns, { sort, descends }) {
   const at = columns.findIndex(({ name }) => name === sort);
   if (at < 0) return rows;
   const texts = new Intl.Collator("en", { numeric: true });
@@ -62,4 +63,10 @@ export function sortableTable(load, save, after = () => null) {
     ];
   });
   return node;
+}
+
+/** One whose rows are all in the page. `file(rows, order)` gives the CSV of them as they are sorted. */
+export function heldTable(columns, rows, title, file, after) {
+  const load = async (order, offset) => ({ columns, rows: sorted(rows, columns, order).slice(offset, offset + PAGE), offset, size: PAGE, total: rows.length });
+  return sortableTable(load, async (order) => download(await file(sorted(rows, columns, order), order), title, "csv"), after);
 }

@@ -7,7 +7,7 @@ import { markdown } from "./markdown.js";
 
 const TITLE = "How it was answered";
 const FRAME = ["name", "start", "seconds", "generations", "places", "answers"];
-const time = (seconds) => (seconds < 1 ? `${Math.round(1000 * seconds)} ms` : `${seconds.toFixed(2)} s`);
+const time = (seconds) => (seconds < 1 ? `${Math.round(1000 * seconds)}\u00a0ms` : `${seconds.toFixed(2)}\u00a0s`);
 const text = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 1));
 const section = (title, ...content) => [h("h3", title), content];
 const TONES = { answered: "good", searched: "", failed: "bad", over_budget: "bad" };

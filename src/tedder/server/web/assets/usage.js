@@ -1,17 +1,20 @@
 // What language models were given and cost, and how much of each limit is left.
-import { get, session } from "./api.js";
-import { bars } from "./charts.js";
-import { badge, count, empty, figures, h, heading, loading, number, table } from "./dom.js";
+import { get, post, session } from "./api.js";
+import { badge, empty, figures, h, heading, loading, moment, number } from "./dom.js";
+import { resultChart } from "./result_charts.js";
+import { heldTable } from "./tables.js";
 
 const PERIODS = { 1: "Today (UTC)", 7: "Last 7 days", 30: "Last 30 days", 365: "Last year" };
 const NEARLY = 0.8;
+const COLUMNS = { day: "Day (UTC)", user: "User", model: "Model", purpose: "For", calls: "Calls", input_tokens: "Tokens in", output_tokens: "Tokens out", cost: "Cost" };
+const WHOLE = { decimals: 0, has_separators: true };
 
 function limit({ setting, limit: most, used, is_spent, text }) {
   const [period, kind] = setting.split("_");
   const name = period === "daily" ? `Your ${kind} today` : `Everyone's ${kind} in all`;
   const share = is_spent ? 1 : used / most;
   const tone = is_spent ? "bad" : share >= NEARLY ? "warn" : "good";
-  const next = period === "daily" ? "It starts again at midnight UTC." : "Whoever runs this server can raise it.";
+  const next = period === "daily" ? `It starts again on ${moment(new Date().setUTCHours(24, 0, 0, 0))}.` : "Whoever runs this server can raise it.";
   return h(
     `li.limit.${tone}`,
     h("strong", name),
@@ -25,11 +28,14 @@ function limit({ setting, limit: most, used, is_spent, text }) {
 function details(rows) {
   const byDay = new Map();
   for (const row of rows) byDay.set(row.day, (byDay.get(row.day) ?? 0) + row.input_tokens + row.output_tokens);
-  const cells = rows.toReversed().map((row) => [row.day, row.user, row.model, row.purpose, row.calls, ...[row.input_tokens, row.output_tokens].map((each) => h("div.number", number(each))), row.cost]);
+  const labels = [...byDay.keys()].sort().reverse();
+  const columns = Object.entries(COLUMNS).map(([key, name]) => ({ name, figures: typeof rows[0][key] === "number" && WHOLE }));
+  const cells = rows.toReversed().map((row) => Object.keys(COLUMNS).map((key) => row[key]));
+  const file = (ordered) => post("/api/results/csv", { columns: Object.values(COLUMNS), units: columns.map(() => ""), rows: ordered });
   return [
     h("h2", "Tokens by day"),
-    h("div.card", bars([...byDay].sort().reverse(), (tokens) => count(tokens, "token"))),
-    table(["Day (UTC)", "User", "Model", "For", "Calls", "Tokens in", "Tokens out", "Cost"], cells),
+    h("div.card", resultChart({ labels, unit: "tokens", series: [{ name: "Tokens", values: labels.map((day) => byDay.get(day)) }] })),
+    heldTable(columns, cells, "usage", file),
   ];
 }
 
