@@ -11,7 +11,7 @@ from tedder.core.svg import CHARACTER, FAINT, GRID, MARGIN, SERIES, WIDTH, Canva
 
 MOST_BARS = 40
 MOST_POINTS = 400
-LONGEST_LABEL = 30
+LONGEST_LABEL = 24
 _TIME = regex(r"(?:19|20)\d\d(?:-\d\d(?:-\d\d)?|[ -]Q\d)?")
 
 
@@ -30,11 +30,11 @@ class ChartData:
 def chart(title: str, table: ResultTable, shape: str = "", doubt: str = "") -> str:
     """SVG. ``shape`` is "bar" or "line" to overrule the choice."""
     data, canvas = chart_data(table, shape), Canvas(title)
-    canvas.text(MARGIN, 56, cut_to(data.caption, 98), fill=FAINT)
-    top = canvas.legend(82, list(data.series), SERIES) + 22 if len(data.series) > 1 else 78
+    below = canvas.paragraph(MARGIN, canvas.top + 20, cut_to(data.caption, 150), FAINT)
+    top = 22 + (canvas.legend(below + 26, list(data.series), SERIES) if len(data.series) > 1 else below)
     bottom = (_lines if data.is_line else _bars)(canvas, data, top)
     for note in filter(None, [*data.notes, doubt]):
-        canvas.text(MARGIN, bottom := bottom + 20, cut_to(note, 108), fill=FAINT, size=12)
+        bottom = canvas.paragraph(MARGIN, bottom + 20, cut_to(note, 300), FAINT)
     return canvas.svg(bottom + 18)
 
 
@@ -108,7 +108,7 @@ def _bars(canvas: Canvas, data: ChartData, y: float) -> float:
     low, high = min([0.0, *values]), max([0.0, *values])
     left = MARGIN + 12 + CHARACTER * min(LONGEST_LABEL, max(map(len, labels)))
     room = WIDTH - MARGIN - left - CHARACTER * (1 + max((len(_written(it, data.unit)) for it in values), default=0))
-    scale, height, top = room / ((high - low) or 1), 22 if len(data.series) == 1 else 16, y
+    scale, height, top = max(room, 40) / ((high - low) or 1), 22 if len(data.series) == 1 else 16, y
     zero = left - low * scale
     for label in labels:
         own = [(n, points[label]) for n, points in enumerate(data.series.values()) if label in points]
@@ -116,7 +116,7 @@ def _bars(canvas: Canvas, data: ChartData, y: float) -> float:
         for n, value in own:
             start, width = zero + min(0.0, value) * scale, max(1.1, abs(value) * scale)
             canvas.add("rect", x=start, y=y, width=width, height=height - 2, rx=2, fill=SERIES[n])
-            canvas.text(start + width + 6, y + height / 2 + 3, _written(value, data.unit), fill=FAINT, size=12)
+            canvas.text(start + width + 6, y + height / 2 + 3, _written(value, data.unit), fill=FAINT)
             y += height
         y += 8 if own else height + 8
     canvas.add("line", x1=zero, x2=zero, y1=top - 4, y2=y - 6, stroke=FAINT)

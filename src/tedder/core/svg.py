@@ -5,8 +5,9 @@ import textwrap
 from collections.abc import Sequence
 from html import escape
 
-WIDTH = 760
-MARGIN = 24
+WIDTH = 460
+"""Narrow, so that its text is still 11 pixels high when a phone shrinks it."""
+MARGIN = 16
 INK, FAINT, GRID = "#1f2328", "#656d76", "#e4e4e0"
 SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#8c6d31")
 CHARACTER = 7.2
@@ -27,13 +28,9 @@ _STYLE = "".join(
 
 class Canvas:
     def __init__(self, title: str, width: int = WIDTH, margin: int = MARGIN) -> None:
-        """A title that is too long for a narrow one takes more lines. ``top`` is its last one's."""
+        """``top`` is where the title's last line stands."""
         self._title, self._parts, self._width, self._margin = title, list[str](), width, margin
-        self.top = 34.0
-        if width < WIDTH:
-            self.top = self.paragraph(margin, 28, cut_to(title, 150), size=15, weight=600)
-        else:
-            self.text(margin, self.top, cut_to(title, 72), size=17, weight=600)
+        self.top = self.paragraph(margin, 28, cut_to(title, 150), size=15, weight=600)
 
     def add(self, tag: str, content: str = "", **attributes: object) -> None:
         shown = {

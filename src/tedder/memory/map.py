@@ -40,7 +40,7 @@ class MemoryMap:
 
     def svg(self) -> str:
         canvas, count = Canvas(f"Memories by {self.by}"), len(self.points)
-        canvas.text(MARGIN, 54, f"{count:,} memor{'y' if count == 1 else 'ies'}. Point at one to read it.", fill=FAINT)
+        canvas.text(MARGIN, 48, f"{count:,} memor{'y' if count == 1 else 'ies'}. Point at one to read it.", fill=FAINT)
         labelled: list[tuple[float, float, float]] = []
         for point in self.points:
             x, y = MARGIN + 12 + point.x * (WIDTH - 2 * MARGIN - 24), PLOT_TOP + point.y * PLOT_HEIGHT
@@ -48,7 +48,7 @@ class MemoryMap:
             look = {"r": 6 if count < 100 else 3.5, "fill": SERIES[point.group], "fill_opacity": 0.8}
             canvas.add("circle", f"<title>{tip}</title>", cx=x, cy=y, **look)
             if count <= 40:
-                _label(canvas, cut_to(point.memory.text, 34), x, y, labelled)
+                _label(canvas, cut_to(point.memory.text, 28), x, y, labelled)
         sizes = Counter(point.group for point in self.points)
         names = [f"{name} ({sizes[number]})" for number, name in enumerate(self.groups)]
         return canvas.svg(canvas.legend(PLOT_TOP + PLOT_HEIGHT + 40, names, SERIES) + MARGIN)
@@ -70,11 +70,11 @@ def map_of(memories: Sequence[Memory], vectors: Floats | None) -> MemoryMap:
 
 def _label(canvas: Canvas, text: str, x: float, y: float, taken: list[tuple[float, float, float]]) -> None:
     """A label beside its point, unless it would cover another label."""
-    width = 0.8 * CHARACTER * len(text)
+    width = CHARACTER * len(text)
     left = x + 10 if x + 10 + width < WIDTH - 8 else x - 10 - width
-    if not any(abs(y - line) < 13 and left < end and start < left + width for start, end, line in taken):
+    if not any(abs(y - line) < 15 and left < end and start < left + width for start, end, line in taken):
         taken.append((left, left + width, y))
-        canvas.text(x + 10 if left > x else x - 10, y + 4, text, "start" if left > x else "end", size=11)
+        canvas.text(x + 10 if left > x else x - 10, y + 4, text, "start" if left > x else "end")
 
 
 def _content(memory: Memory, names: set[str]) -> dict[str, str]:

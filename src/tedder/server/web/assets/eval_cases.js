@@ -52,7 +52,7 @@ function verdict({ verdict, reason, notes, improved, change, interval, retrieval
     `div.card.stack.outcome.${TONES[verdict] ?? "warn"}`,
     h("p", toned(improved ? "better" : verdict), " ", reason),
     interval && runs.every((run) => run.finished) && h("p.faint", `Change: ${points(change)} points (${points(interval[0])} to ${points(interval[1])}, at 95%)`),
-    h("ul.faint", retrieval.map((each) => h("li", `${capital(each.label)}: ${each.before.toFixed(2)} to ${each.now.toFixed(2)}`))),
+    retrieval.length > 0 && h("ul.faint", retrieval.map((each) => h("li", `${capital(each.label)}: ${each.before.toFixed(2)} to ${each.now.toFixed(2)}`))),
     notes.map((note) => h("p.note", note)),
   );
 }
