@@ -4,8 +4,11 @@ from pathlib import Path
 
 import pytest
 import released
+from used_home import HAMPERS, WEIGHINGS
 
 from tedder import Evals, Tedder
+from tedder.core.scope import Scope
+from tedder.store.chats import Chats
 
 HOMES = sorted((Path(__file__).parent / "fixtures/homes").glob("*.db.gz"))
 
@@ -57,5 +60,12 @@ def test_a_used_home_of_each_release_opens_whole(file, tmp_path):
         assert b"".join(tedder.objects.read_bytes(upload)).startswith(b"name,length")
         assert tedder.sql("select sum(length) from boats").rows == [(28,)]
         assert "28" in json.dumps(tedder.objects.all("response")[0]["output"])
+        if not file.name.startswith("0.1."):
+            assert [each.term for each in tedder.definitions()] == ["takings"]
+            assert tedder.ask("What are the takings of the orders of Hampers?").value == 2188
+            assert tedder.sql("select count(*), max(grams) from weighings").rows == [(WEIGHINGS, 849)]
+            assert tedder.search("loaf 7777", 1, within="weighings.csv")[0].line == 7778
+            chats = Chats(tedder.store.database, Scope("ada"))
+            assert [each["question"] for each in chats.exchanges(chats.newest()[0]["id"], 9)] == [HAMPERS]
     with Evals(tmp_path, user="ada") as evals:
         assert (evals.get().passed, evals.get().failed) == (1, 1) and evals.gate("last", "last").passed
