@@ -40,6 +40,7 @@ _STRUCK = regex(
         | <(?P<tag>s|del|strike)>(?>[^<]|<(?!/?(?P=tag)>)){0,2000}+</(?P=tag)> )""",
     re.VERBOSE,
 )
+_TERM = regex(r"``[^`\n]{1,80}``")
 _RUNS_ON = regex("\n[a-z]")
 _DIGIT = regex("[0-9]")
 
@@ -83,6 +84,8 @@ class _ProseReader:
             self._add_fenced(f"\n{text}\n", line - 1)
         else:
             self._add_unfenced(text, line)
+        if not self.markdown and "``" in text:
+            self.blocks[:-1] = map(_as_term, self.blocks, self.blocks[1:])
         return place_headings(self.blocks)
 
     def _add_fenced(self, text: str, line: int) -> None:
@@ -218,6 +221,13 @@ class _ProseReader:
     def _is_list(lines: list[str]) -> bool:
         opens = _LIST_ITEM.match(lines[0]) or (lines[0].endswith(":") and _LIST_ITEM.match(lines[1]))
         return bool(opens) and not is_key_value(lines)
+
+
+def _as_term(block: Block, following: Block) -> Block:
+    """A manual in reStructuredText sets each option on a line of its own, above its indented text."""
+    if isinstance(block, Paragraph) and isinstance(following, Paragraph | Lines) and following.text.startswith(" "):
+        return Heading(block.text.strip("`"), UNPLACED, None, block.line) if _TERM.fullmatch(block.text) else block
+    return block
 
 
 def _may_hold_date(lines: list[str]) -> bool:

@@ -18,8 +18,8 @@ count: how many, how may, how many time, number of, numbers of, count, counts, c
   quantity of, frequency of, wie viele, wieviele, wie oft, anzahl
 much: how much, wie viel, wieviel
 which: which, what, whats, wich, wat, welche, welcher, welches, welchem, welchen
-list: list, name, show, enumerate, display, give, find, get, identify, return, provide, report, output, nenne, liste,
-  zeige
+list: list, name, show, enumerate, display, give, find, get, identify, return, provide, report, output, break down,
+  nenne, liste, zeige
 who: who, whom, whose, wer
 when: when, wann
 where: where, wo

@@ -57,7 +57,7 @@ def full_name(fields: list[Field]) -> list[Field]:
 
 def _is_name(joined: str, field: Field, starts: tuple[str, ...]) -> bool:
     ending = "".join(name_words(field.name)[-2:]), name_words(field.name)[-1:]
-    return any(f"{start}name" in (joined, ending[0], *ending[1]) for start in starts)
+    return any(f"{start}name" in (joined, ending[0], *ending[1]) or joined == f"name{start}" for start in starts)
 
 
 def has_names(table: Table) -> bool:

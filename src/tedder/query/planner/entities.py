@@ -34,7 +34,7 @@ def with_entities(draft: Draft, frame: Frame) -> Iterator[Draft]:
     if denied := next((link for link in others if _opposite(link, frame)), None):
         later = [link for link in others if link.start > denied.start and not _opposite(link, frame)]
         tests = [each for link in later if (each := link.condition)]
-        lacks = Condition("has", thing, negated=True, parts=(all_of(*_opposite(denied, frame), *tests),))
+        lacks = Condition("has", thing, negated=True, parts=(all_of(*_denied(denied, others, frame), *tests),))
         yield draft.on(where=(*frame.where(denied, *later), lacks))
         is_absolute = frame.tokens.at(denied.start) in _NONE_AT_ALL
         yield draft.dearer(UNLIKELY if is_absolute else SECOND_BEST)
@@ -77,7 +77,7 @@ def _lacking(draft: Draft, frame: Frame) -> Iterator[Draft]:
     denied = next((link for link in others if _opposite(link, frame)), None)
     if denial := denied or next(iter(frame.of("not")), None):
         later = [link for link in others if link.start > denial.start and not _opposite(link, frame)]
-        lacked = (*_opposite(denial, frame), *(link.condition for link in later if link.condition))
+        lacked = (*_denied(denial, others, frame), *(link.condition for link in later if link.condition))
         yield draft.on(Pick(used=[denial]), where=frame.where(denial, *later), lack=Lack(path, lacked))
 
 
@@ -99,6 +99,14 @@ def _opposite(link: Link, frame: Frame) -> list[Condition]:
     if condition.test == "<=" and condition.values == (0,):
         return [replace(condition, test=">")]
     return [condition.opposite()] if condition.negated else []
+
+
+def _denied(link: Link, others: list[Link], frame: Frame) -> list[Condition]:
+    """In "a paid visit in 2024 but not in 2025", it is a paid visit that 2025 lacks."""
+    earlier = [each for each in others if each.start < link.start and each.condition]
+    is_short = frame.tokens.at(link.start) in ("but", "not") and any(each.column == link.column for each in earlier)
+    carried = [each.condition for each in earlier if is_short and each.condition and each.column != link.column]
+    return [*_opposite(link, frame), *carried]
 
 
 def _is_said_of_them(link: Link, frame: Frame) -> bool:

@@ -29,7 +29,7 @@ def entity_links(tokens: Tokens, profile: Profile) -> list[Link]:
     table, routes = profile.table, routes_of(profile.table)
     links = [*_by_id(tokens, profile)]
     if is_related(table):
-        links += [replace(each, role="rows", sense="named") for each in _naming(tokens, table.base, ())]
+        links += [replace(each, role="rows", sense="named") for each in _naming(tokens, table.base, _alias(table))]
         if any(map(is_quantity, profile.amounts)) and routes:
             places = (n for n, word in enumerate(tokens.words) if word in TRADING)
             links += [Link(n, n + 1, "rows", SYNONYM + SLIGHT, anchors=True) for n in places]
@@ -48,6 +48,12 @@ def entity_links(tokens: Tokens, profile: Profile) -> list[Link]:
     words = ((singular(tokens.of(link).lower()),) for link in links)
     is_anothers = (word in whole and word != nouns and word[0] in nouns for word, nouns in zip(words, own, strict=True))
     return [replace(it, cost=it.cost + UNLIKELY) if other else it for it, other in zip(links, is_anothers, strict=True)]
+
+
+def _alias(table: Table) -> tuple[str, ...]:
+    """People whose key is a player id are players."""
+    links = (each for each in schema_of(table).links if each.target is table.base)
+    return next((each.role for each in links if each.role and each.role == stem_words(each.key)), ())
 
 
 def _naming(tokens: Tokens, table: Table, roles: tuple[str, ...]) -> Iterator[Link]:

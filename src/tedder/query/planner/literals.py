@@ -45,6 +45,8 @@ def _operators(tokens: Tokens) -> Iterator[Link]:
     for start in range(len(tokens)):
         for end in range(start + 1, min(start + LONGEST_OPERATOR, len(tokens)) + 1):
             for role, sense, dimension in OPERATORS.get(tuple(tokens.words[start:end]), ()):
+                if tokens.at(start) == "out" and tokens.at(end) in tokens.capitalised:
+                    role = "filler"  # Trains out of Leeds are not trains without it.
                 is_noun = tokens.at(end) in ("and", "of") or "," in tokens.gap(end)
                 is_order = role != "list" or (
                     tokens.opens_sentence(start) and not (is_noun and tokens.at(start) == "name")

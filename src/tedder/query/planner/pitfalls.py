@@ -15,7 +15,7 @@ from tedder.query.planner.sketch import Sketch
 from tedder.query.planner.value_links import PART_OF_VALUE
 from tedder.query.planner.vocabulary import MONEY_NAMES
 from tedder.tables.table import Field
-from tedder.text.word_forms import is_doer, name_words, singular
+from tedder.text.word_forms import is_doer, is_past, name_words, singular
 
 _COUNTING = ("count", "distinct", "sum", "share")
 _LEVELS = frozenset("balance temperature temp humidity pressure rate ratio margin percent percentage pct".split())
@@ -149,6 +149,16 @@ def _roles(sketch: Sketch, frame: Frame) -> Iterator[str]:
             yield f'"{frame.tokens.of(link)}" was looked for as {own.name}'
 
 
+def _names_for_groups(sketch: Sketch, frame: Frame) -> Iterator[str]:
+    """Among thousands of people, one is called League, or Day."""
+    for link in (each for each in frame.conditions if each.column and each.end == each.start + 1):
+        tokens, own = frame.tokens, frame.field_of(link)
+        is_after_by = tokens.at(link.start - 1) in ("by", "per", "each") and not is_past(tokens.at(link.start - 2))
+        is_a_name = own.kind == "text" and "name" in own.name.lower() and tokens.at(link.start) not in tokens.capitalised
+        if is_after_by and is_a_name and not sketch.group and sketch.aggregate not in ("values", "exists"):
+            yield f'"{tokens.of(link)}" may be something to group by, and no name'
+
+
 def _odd_groups(sketch: Sketch, frame: Frame) -> Iterator[str]:
     if not sketch.group or sketch.shown != "figures":
         return
@@ -168,5 +178,6 @@ _CHECKS: list[Callable[[Sketch, Frame], Iterator[str]]] = [
     _far_bounds,
     _which_date,
     _roles,
+    _names_for_groups,
     _odd_groups,
 ]

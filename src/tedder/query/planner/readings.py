@@ -23,6 +23,7 @@ from tedder.query.planner.unplaced import part_played
 from tedder.query.planner.vocabulary import THINGS
 from tedder.query.tree import Column
 from tedder.tables.items import lists_items
+from tedder.tables.labels import stem_words
 from tedder.tables.schema import routes_of
 from tedder.text.word_forms import singular
 
@@ -118,6 +119,7 @@ def _needs_its_rows(frame: Frame) -> bool:
     if not paths or () in paths or any(each.role == "rows" and each.anchors and not each.doubt for each in links):
         return True
     by_role = {path for path in paths if not set(routes[path].link.role).isdisjoint(map(singular, frame.tokens.words))}
+    by_role = {path for path in by_role if routes[path].link.role != stem_words(routes[path].link.key)}
     by_role |= {path for path in paths if routes[path].target is routes[path].link.table}
     return len({routes[path].target for path in paths}) > 1 or bool(by_role)
 

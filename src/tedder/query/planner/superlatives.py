@@ -9,10 +9,10 @@ from tedder.query.planner.figures import figures
 from tedder.query.planner.frame import Draft, Frame, Pick
 from tedder.query.planner.link import LESS_LIKELY, SECOND_BEST, SLIGHT, UNLIKELY, Link
 from tedder.query.planner.measures import measures
-from tedder.query.planner.profile import has_plural_name, is_called, is_computed
+from tedder.query.planner.profile import has_plural_name, is_called, is_computed, is_quantity
 from tedder.query.planner.sketch import Sketch
 from tedder.query.planner.targets import targets
-from tedder.query.planner.vocabulary import ADDED_UP
+from tedder.query.planner.vocabulary import ADDED_UP, UNWANTED
 from tedder.query.tree import Column, Order
 from tedder.tables.table import Field
 
@@ -79,11 +79,12 @@ def _keys(frame: Frame, link: Link) -> Iterator[tuple[Pick, bool]]:
     for measure in measures(frame, link):
         own = profile.field(measure.column)
         is_reversed = (profile.is_rank(own) and "many" not in link.sense) or (link.dimension == "age" and own in times)
-        is_reversed |= link.dimension in ("speed", "merit") and own.kind == "clock"
+        is_reversed |= link.dimension == "speed" and own.kind == "clock"
+        is_reversed |= link.dimension == "merit" and _is_better_low(frame, own)
         is_clear = link.dimension in ("merit", "age", "speed") or link.role == "top"
         doubt = measure.doubt
         if (is_reversed and not is_clear) or (link.dimension == "merit" and not is_reversed):
-            doubt = f'it is not clear whether "{frame.tokens.of(link)}" means a high or a low {own.name}'
+            doubt = _high_or_low(frame, link, own)
         yield replace(measure, used=[*measure.used, *numbers_of], doubt=doubt), link.rises != is_reversed
     # The oldest has the lowest date, the fastest the lowest time, and the top the lowest rank.
     inverse = {"age": times, "speed": profile.clocks}.get(link.dimension, [])
@@ -92,6 +93,25 @@ def _keys(frame: Frame, link: Link) -> Iterator[tuple[Pick, bool]]:
         yield Pick(column_of(own), cost=0.3 + UNLIKELY * is_named), not link.rises
     for own in profile.ranks if link.role == "top" else ():
         yield Pick(column_of(own), cost=LESS_LIKELY + SLIGHT), not link.rises
+
+
+def _is_better_low(frame: Frame, own: Field) -> bool:
+    return frame.profile.is_rank(own) or own.kind == "clock" or is_called(own, UNWANTED)
+
+
+def _high_or_low(frame: Frame, link: Link, own: Field) -> str:
+    return f'it is not clear whether "{frame.tokens.of(link)}" means a high or a low {own.name}'
+
+
+def _direction(frame: Frame, link: Link, figure: Sketch) -> tuple[bool, str | None]:
+    """Whether the group with the highest figure comes first, and any doubt of that. The worst delay is the highest."""
+    if link.dimension != "merit" or not figure.column or figure.aggregate in ("count", "distinct"):
+        return link.rises, None
+    own = frame.profile.field(figure.column)
+    if _is_better_low(frame, own):
+        return not link.rises, None
+    is_clear = own in frame.profile.measuring("merit") or _adds_up(own) or is_quantity(own)
+    return link.rises, None if is_clear else _high_or_low(frame, link, own)
 
 
 def _misplaced(frame: Frame, link: Link, target: Pick, keys: Sequence[Link | None]) -> float:
@@ -124,10 +144,11 @@ def best_groups(frame: Frame) -> Iterator[Draft]:
         for group in [*targets(frame), *_groups_after(frame, link)]:
             for draft in (each for each in _group_figures(frame, link, group) if each.sketch.column != group.column):
                 cost = _misplaced(frame, link, group, [each for each in draft.used if each and each.role == "field"])
+                descending, doubt = _direction(frame, link, draft.sketch)
                 for extent, pick in extents(frame, link):
                     asked = replace(group, wants_one=group.wants_one and extent.limit == 1)
-                    order = replace(extent, descending=link.rises)
-                    yield draft.dearer(cost).on(pick).on(asked, group=group.column, order=order, shown="names")
+                    order = replace(extent, descending=descending)
+                    yield draft.dearer(cost, doubt).on(pick).on(asked, group=group.column, order=order, shown="names")
 
 
 def _groups_after(frame: Frame, link: Link) -> Iterator[Pick]:

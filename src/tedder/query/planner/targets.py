@@ -10,7 +10,7 @@ from tedder.query.planner.profile import is_called
 from tedder.query.planner.vocabulary import ADDED_UP, DIRECTIONS, IDENTIFIERS, PEOPLE, PLACES
 from tedder.query.tree import ROW, Column
 from tedder.tables.field_names import kinds_of
-from tedder.tables.labels import holds_people, is_keyish, label_fields
+from tedder.tables.labels import has_names, holds_people, is_keyish, label_fields
 from tedder.tables.schema import is_related, routes_of, table_at
 from tedder.tables.table import Field, Table
 from tedder.text.word_forms import is_doer, is_past, name_words
@@ -190,6 +190,7 @@ def _people(frame: Frame) -> list[Field]:
         if link.column and link.sense == "whole" and _names_one(frame, link)
     }
     found = [path for path in ((), *routes_of(table)) if holds_people(table_at(table, path).base) and path not in fixed]
+    found = [path for path in found if has_names(table_at(table, path).base)] or found
     if found[:1] == [()] and (label := frame.profile.label) and label.path:
         return [label]
     return [frame.profile.field(Column(ROW, path=path)) for path in found if len(path) == len(found[0])]

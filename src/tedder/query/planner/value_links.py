@@ -16,6 +16,8 @@ from tedder.query.planner.link import EACH_LINK, SLIGHT, UNLIKELY, Link
 from tedder.query.planner.profile import Profile
 from tedder.query.planner.vocabulary import ALSO_VALUES, DIRECTIONS, SAME_VALUES
 from tedder.query.tree import Condition, any_of
+from tedder.tables.labels import label_fields
+from tedder.tables.schema import table_at
 from tedder.tables.table import Field, Integers
 from tedder.tables.text_index import Phrase, TextIndex, index_of, phrase_of
 from tedder.text.word_forms import fold, is_doer, is_plural, name_words, singular
@@ -210,6 +212,11 @@ def _in_part(tokens: Tokens, span: Link, field: Field, codes: list[int], profile
     length = span.end - span.start
     covered = length / float(np.mean(index_of(field).lengths[codes]))
     doubt = None
+    # A firm is called by its first word: Harbour, for Harbour Freight Lines Ltd.
+    is_short_name = len(codes) == 1 and tokens.at(span.start) in tokens.capitalised and span.start > 0
+    is_short_name &= index_of(field).plain(codes[0]).split()[:length] == tokens.words[span.start : span.end]
+    if is_short_name and field.origin in label_fields(table_at(profile.table, field.path).base):
+        covered = max(covered, 0.6)
     if covered < 1 / 3 or (field in profile.free_texts and covered < 0.6):
         doubt = f'"{tokens.of(span)}" is only a part of {field.name}'
     elif len(codes) > 1 and all(field.values[n].istitle() for n in codes) and profile.variety(field) > 0.5:

@@ -26,6 +26,10 @@ OUTCOMES = SETBACKS | frozenset(
     deposit""".split()
 )
 """Stems that set a record apart from its fellows, however alike they look."""
+UNWANTED = frozenset(
+    "delay wait lateness latency downtime loss waste error fault defect failure complaint accident injury debt".split()
+)
+"""Of these, less is better."""
 UNFINISHED = frozenset("open active ongoing outstanding pending live running".split())
 ENDINGS = frozenset("end ended closed finished completed resolved cancelled canceled terminated paid returned".split())
 TRADING = frozenset("sell sells sold selling buy buys bought purchased ordered".split())

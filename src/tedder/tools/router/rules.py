@@ -41,6 +41,9 @@ _KEPT_ELSEWHERE = (
     r"\b(?:(?:shopping|grocery|groceries|wish|play) ?list|(?:on|to|in|from|off|of) (?:my|the) (?:\w+ )?calendar)\b"
 )
 _KEPT_HERE = r"\b(?:to.?do ?list|to-?dos?|tasks?|chores?|my list|remind\w*|forget|remember|alarm)\b"
+# What is told before a question is its setting, and no order: "I want it woken once a minute. Which event is that?"
+_TOLD_THEN_ASKED = r"(?:i|we|my|our|the|it)\b.*[.!] (?:what|which|how|why|where)\b[^.!]*$"
+_NAMES_A_TOOL = rf"{_KEPT_HERE}|\b(?:schedule[ds]?|timers?|alerts?|list)\b"
 _DOUBTED = r"(?:n'?t|\bnot|\bnever|\bif|\bwhether|\bshould i) (?:\w+ ){0,3}(?:remove|delete|erase|clear|cancel|take)"
 _SECOND_REQUEST = (
     r"(?:\b(?:and|then|also)|[;?.]),? (?:then |also |please |can you )*(?:remind me|tell me|show me|what|"
@@ -58,6 +61,8 @@ def route(text: str, now: datetime) -> Route | None:
     if len(text) > MAX_CHARACTERS:
         return None
     message = normalised(text)
+    if starts(_TOLD_THEN_ASKED, message) and not has(_NAMES_A_TOOL, message):
+        return page_route(message) or source_route(message)
     second = has(_SECOND_REQUEST, message)
     found = _predicted(message, now) or (_predicted(message[: second.start()], now) if second else None)
     # What is to be noted or said later may itself name a time, an address or a file.
