@@ -133,7 +133,8 @@ def test_processes_share_one_budget(command, no_models, mock, lease, monkeypatch
     statuses = sorted((json.loads(each.communicate()[0])["status"], each.returncode) for each in processes)
     assert statuses == [("answered", 0)] * 2 + [("over_budget", 3)] * 3
     assert len(mock.bodies) == 2
-    assert command.json("usage")[0]["limits"] == [{"setting": "daily_cost", "limit": 0.15, "used": 0.128}]
+    (limit,) = command.json("usage")[0]["limits"]
+    assert limit == {"setting": "daily_cost", "limit": 0.15, "used": 0.128, "is_spent": True}
     assert "daily_cost: $0.13 used of $0.15" in command("usage").stdout
 
 

@@ -100,6 +100,55 @@ def test_an_answer_shows_its_working(garden, monkeypatch, question, value, table
     assert garden.sql(answer.sql).rows == [pytest.approx(tuple(row)) for row in rows], answer.sql
 
 
+CLUB = {
+    "people": "playerID,nameFirst,nameLast,country\np1,Ana,Ruiz,Peru\np2,Bo,League,Peru\np3,Cy,Holt,Chile\n",
+    "carriers": "code,name\nHF,Harbour Freight Lines Ltd\nNC,North Coast Coaches Ltd\n",
+    "trips": """trip_id,playerID,code,origin,day,status,delay
+1,p1,HF,Leeds,2024-01-05,completed,30
+2,p1,HF,York,2025-01-07,cancelled,50
+3,p3,NC,Leeds,2024-02-05,completed,5
+4,p3,NC,York,2025-02-09,completed,1
+5,p2,HF,Leeds,2025-03-01,completed,10
+""",
+}
+
+
+@pytest.fixture(scope="module")
+def club(tmp_path_factory, own_environment):
+    folder = tmp_path_factory.mktemp("club")
+    for name, text in CLUB.items():
+        (folder / f"{name}.csv").write_text(text, encoding="utf-8")
+    with Tedder(tmp_path_factory.mktemp("home"), **NO_MODELS) as tedder:
+        tedder.add(folder)
+        yield tedder
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("Which carrier had the worst average delay?", "Harbour Freight Lines Ltd"),
+        ("Which carrier had the best average delay?", "North Coast Coaches Ltd"),
+        ("How many trips did Harbour have?", 3),
+        ("How many trips were out of Leeds?", 3),
+        ("How many players are from Peru?", 2),
+        ("Which players had a completed trip in 2024 but not in 2025?", "Ana Ruiz"),
+        ("Break down the total delay by origin", ["York: 51", "Leeds: 45"]),
+    ],
+)
+def test_everyday_wordings_are_read_as_meant(club, question, value):
+    answer = club.ask(question)
+    assert answer.value == value, answer.answer
+
+
+def test_a_group_that_is_also_a_surname_is_not_exact(club):
+    assert not club.ask("average delay by league").exact
+
+
+def test_a_tie_at_the_end_of_a_top_two_is_said(club):
+    answer = club.ask("Which two months had the most trips?")
+    assert answer.status == "answered" and not answer.exact
+
+
 WORDS = """how many|which|who|when|what is the|list|is|average|total|share of|most|fewest|highest|top|first|last|next
 |after|before|between|and|or|not|no|never|both|without any|more than|than|same|as|per|by|each|with|of|to|from|in
 |different|difference|times|minus|divided by|ratio of|growth|change|late|days|above average|sorted by|missing|customers

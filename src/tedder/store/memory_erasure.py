@@ -139,15 +139,25 @@ class _Sweep:
             for trace in {each for query in parts for each in self._connection.scalars(query)}:
                 self._clean(trace, held)
         speakers = {each.user for each in self.secrets}
-        strike_chats(
-            connection,
-            {each.origin for each in self.secrets} | ({all_of.owner} if all_of else set()),
-            lambda user, text: (
-                (all_of is not None and user == all_of.user)
-                or (user in speakers and self._echoes.names(text))
-                or self._echoes.repeats(text)
-            ),
-        )
+        owners = {each.origin for each in self.secrets} | ({all_of.owner} if all_of else set())
+
+        def tells(user: str, text: str) -> bool:
+            is_own = all_of is not None and user == all_of.user
+            return is_own or (user in speakers and self._echoes.names(text)) or self._echoes.repeats(text)
+
+        strike_chats(connection, owners, tells)
+        self._strike_earlier_questions(owners, tells)
+
+    def _strike_earlier_questions(self, owners: set[str], tells: Callable[[str, str], bool]) -> None:
+        """Those that a caller passed in as history, which a trace keeps as text."""
+        stored = select(traces.c.id, traces.c.user_name, traces.c.steps).where(traces.c.owner.in_(owners))
+        for row in self._connection.execute(stored).all():
+            for step in (each for each in row.steps if each.get("asked_before")):
+                kept = [FORGOTTEN if tells(row.user_name, text) else text for text in step["asked_before"]]
+                if kept != step["asked_before"]:
+                    step["asked_before"] = kept
+                    self.traces.add(row.id)
+                    self._connection.execute(update(traces).where(traces.c.id == row.id).values(steps=row.steps))
 
     def _drop_repeats(self, owner: str) -> set[str]:
         """A conversation's reminders, jobs and rows that hold a secret. Returns the exchanges that showed it."""

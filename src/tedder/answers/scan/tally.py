@@ -1,7 +1,6 @@
 """A scan's verdicts as an answer that says how much was read."""
 
 from collections import Counter
-from dataclasses import astuple
 
 from tedder.answers.scan.cues import wants_list, wants_share
 from tedder.answers.scan.units import Unit
@@ -24,7 +23,8 @@ class Tally:
         self._coverage = {"read": read, "total": len(units), "matched": len(self._matched)}
 
     def record(self, trace: Trace) -> None:
-        trace.note("scan", **self._coverage, places=[astuple(unit.citation) for unit in self._matched])
+        cited = (unit.citation for unit in self._matched)
+        trace.note("scan", **self._coverage, places=[(it.source, it.page, it.line, it.quote) for it in cited])
 
     def answer(self) -> Answer:
         read, total, matched = self._coverage.values()

@@ -154,7 +154,9 @@ def _names_for_groups(sketch: Sketch, frame: Frame) -> Iterator[str]:
     for link in (each for each in frame.conditions if each.column and each.end == each.start + 1):
         tokens, own = frame.tokens, frame.field_of(link)
         is_after_by = tokens.at(link.start - 1) in ("by", "per", "each") and not is_past(tokens.at(link.start - 2))
-        is_a_name = own.kind == "text" and "name" in own.name.lower() and tokens.at(link.start) not in tokens.capitalised
+        is_a_name = (
+            own.kind == "text" and "name" in own.name.lower() and tokens.at(link.start) not in tokens.capitalised
+        )
         if is_after_by and is_a_name and not sketch.group and sketch.aggregate not in ("values", "exists"):
             yield f'"{tokens.of(link)}" may be something to group by, and no name'
 
