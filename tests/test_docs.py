@@ -40,10 +40,13 @@ def test_python_examples_print_what_their_comments_say(page, tmp_path, monkeypat
     assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", code)
 
 
-def test_the_first_command_prints_what_the_readme_shows(command):
-    shown = re.search(r"```\n\n```\n(.*?)Confidence:", (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)[1]
-    arguments = shlex.split(blocks("README.md", "sh")[0])[2:]
-    assert command(*arguments, cwd=ROOT).stdout.replace("\\", "/").startswith(shown)
+def test_the_first_commands_print_what_the_readme_shows(command):
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    count = re.search(r"python run.py (ask .*?)\n```\n\n```\n(.*?)```", readme, re.DOTALL)
+    how_to = re.search(r"````console\n\$ tedder (.*?)\n(.*?)````", readme, re.DOTALL)
+    for line, shown in (count.groups(), how_to.groups()):
+        printed = command(*shlex.split(line), cwd=ROOT).stdout.replace("\\", "/")
+        assert OutputChecker().check_output(shown, printed, ELLIPSIS | NORMALIZE_WHITESPACE), printed
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/settings.md", "docs/budgets.md"])

@@ -147,3 +147,12 @@ def test_invalid_json_is_read_as_text():
 def test_headings_inside_an_entry_stay_under_its_date():
     source = "# Diary\n\n2024-03-05\n\n### Noon\n\nRain.\n\n2024-03-06\n\n### Noon\n\nSun."
     assert outline(read(source, "a.md"))[1::3] == ["## 2024-03-05", "## 2024-03-06"]
+
+
+def test_an_option_above_its_indented_text_heads_it():
+    text = "Settings\n========\n\n``retries``\n\n  How often to try again.\n\n``make all``\n\nThat builds it.\n"
+    blocks = read(text, "settings.rst").blocks
+    assert [(each.text, each.level) for each in blocks if not isinstance(each, Paragraph)] == [
+        ("Settings", 1),
+        ("retries", 2),
+    ]

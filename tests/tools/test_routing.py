@@ -139,3 +139,15 @@ def test_long_messages_are_quick(piece, length):
     started = time.process_time()
     route(piece * (length // len(piece)), NOW)
     assert time.process_time() - started < 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I want my plugin to be woken once a minute. Which event should it use?",
+        "I want four copies of the job running. What do I set?",
+        "We need the backup to run every night at 2. How is that configured?",
+    ],
+)
+def test_what_is_told_before_a_question_is_no_order(text):
+    assert route(text, NOW) is None
