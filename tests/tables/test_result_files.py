@@ -23,6 +23,7 @@ def test_a_result_is_saved_and_overwrites_nothing(shop, tmp_path):
     assert (second.name, named) == ("total-amount-by-town-2.csv", tmp_path / "mine.csv")
     assert first.read_text(encoding="utf-8-sig").splitlines()[1:] == ["Oslo,5", "'=Lima(),2"]
     assert "$5" in drawn.read_text(encoding="utf-8")
+    assert "has bars" in chat.ask("show that as a pie chart").notes[0]
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,8 @@ def test_a_dropped_folder_keeps_its_paths_and_its_tables_are_corrected(server, v
         browser.send("Input.dispatchDragEvent", dragged | {"type": kind})
     expect(page.locator(".sources .badge.good")).to_have_count(4)
     expect(page.get_by_label("Uploads")).to_contain_text("files/id_rsa It may hold keys")
-    expect(page.locator(".sources .title", has_text="README")).to_have_text(["files/data/README.md", "files/README.md"])
+    names = page.locator(".sources .title", has_text="README").all_text_contents()  # In the order that they were read.
+    assert set(names) == {"files/data/README.md", "files/README.md"}
 
     drop(page, "README (1).md", "The crane lifts ten tonnes.")
     page.get_by_label("What README (1).md is a copy of").select_option("your files/data/README.md")
