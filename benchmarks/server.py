@@ -42,7 +42,7 @@ VARIED = QUESTIONS | {
     "What is the budget for the new van?": "31,000",
     "What is the sourdough starter called?": "Bertha",
     "What will a sack of flour cost from May?": "21.40",
-    "When was Tomas ill?": "March",
+    "When was Tomas ill?": "2026-03-03",
     "Where does the leader of the solar project live?": "Wexcombe",
     "Which markets do we sell at?": "Quayside",
     "What is the name of the bakery's cat?": "could not find",
