@@ -1,4 +1,4 @@
-"""Ranking by words alone, in a process that has its index ready."""
+"""A search by words alone, in a process that has its index ready. Tedder's whole call also stores its trace."""
 
 import json
 import statistics
@@ -13,7 +13,7 @@ from tables import Verdict, figure, show
 
 from tedder.evals.experiments.diary import Diary
 
-BAR = 10
+BAR = 15
 ROUNDS = 3
 OURS, WHOLE_CALL = "Tedder's ranking", "Tedder's whole `search`, with no models"
 PEERS = ("tantivy", "bm25s", "bm25s with numba")
@@ -38,17 +38,17 @@ def measure(options: Namespace) -> list[Verdict]:
         rounds = [json.loads(run(command).output) for _ in range(1 if options.quick or "numba" in name else ROUNDS)]
         return {key: statistics.median(each[key] for each in rounds) for key in rounds[0]}
 
-    results = {name: timed(name) for name in (OURS, WHOLE_CALL, *PEERS)}
+    results = {name: timed(name) for name in (WHOLE_CALL, OURS, *PEERS)}
     best = min(PEERS, key=lambda name: results[name]["median"])
     fastest = results[best]["median"]
-    work = f"Lexical search, {diary.entries:,} entries"
+    work = f"A whole `search` with no models, {diary.entries:,} entries"
     header = ["", "Median ms", "Times the fastest", "Slowest ms", f"Right entry first, of {len(asked)}", "Indexing s"]
     rows = (
         [name, *map(figure, (it["median"], it["median"] / fastest, it["slowest"])), it["right"], figure(it["indexing"])]
         for name, it in results.items()
     )
     show(work, header, rows)
-    ours, peer = results[OURS]["median"], f"{best}: {figure(fastest)} ms"
+    ours, peer = results[WHOLE_CALL]["median"], f"{best}: {figure(fastest)} ms"
     ratio = ours / fastest
     return [
         Verdict(work, f"{figure(ours)} ms", peer, f"{ratio:.1f} times as long", f"Within {BAR} times", ratio <= BAR)
