@@ -201,13 +201,14 @@ def throughput(folder: Path) -> None:
                 before, start = used(), time.perf_counter()
                 right = ask(asked)
                 rounds[name].append((time.perf_counter() - start, used() - before, right))
-    count, rates = ROUNDS * CLIENTS * EACH, {}
+    count, rates, busy = ROUNDS * CLIENTS * EACH, {}, {}
     for name, own in rounds.items():
         seconds, used, right = map(sum, zip(*own[1:], strict=True))
-        rates[name] = count / seconds
-        cost = f"{1000 * used / count:.0f} ms of processor time each, {used / seconds:.2f} cores busy"
+        rates[name], busy[name] = count / seconds, used / seconds
+        cost = f"{1000 * used / count:.0f} ms of processor time each, {busy[name]:.2f} cores busy"
         print(f"{name}: {rates[name]:.1f} answers a second, {cost}, {right} of {count} right")
     print(f"Server over loop: {rates['Server'] / rates['Loop']:.2f} on {os.cpu_count()} cores; the bar is {BAR} on two")
+    print(f"With every core busy, and no work but the loop's, it would be {(os.cpu_count() or 1) / busy['Loop']:.2f}")
 
 
 if __name__ == "__main__":

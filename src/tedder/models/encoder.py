@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -19,6 +19,9 @@ MAX_THREADS = 8
 
 class Encoder:
     """Each sequence runs alone on one core: nothing is padded, and results never depend on a batch."""
+
+    shared_pool: ClassVar[ThreadPoolExecutor | None] = None
+    """For a process that answers many questions at once. With a pool each, they would crowd the cores."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -44,6 +47,8 @@ class Encoder:
 
     def run(self, sequences: Sequence[Encoded]) -> list[Floats]:
         """The hidden state of each token of each sequence."""
+        if self.shared_pool:
+            return list(self.shared_pool.map(self._run_one, sequences))
         if len(sequences) < 2:
             return list(map(self._run_one, sequences))
         with ThreadPoolExecutor(min(MAX_THREADS, os.cpu_count() or 1)) as pool:

@@ -13,6 +13,7 @@ from tedder.app import Tedder
 from tedder.assistant.reflection import REFLECT_JOB
 from tedder.core.errors import StoreLostError, TedderError
 from tedder.core.scope import Scope
+from tedder.models.encoder import Encoder
 from tedder.server.errors import ApiError
 from tedder.server.guest import Hosting
 from tedder.server.logs import log, note, start_logging
@@ -31,6 +32,7 @@ Task = Callable[..., Any]
 def answer_calls(pipe: Connection, settings: dict[str, Any]) -> None:
     tedder, lock = _opened(settings), threading.Lock()
     tedder.leaves_reflection = tedder.is_shared
+    Encoder.shared_pool = ThreadPoolExecutor(os.cpu_count())
     waiting: dict[int, Future[None]] = {}
 
     def send(*message: Any) -> None:

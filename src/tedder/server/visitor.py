@@ -54,10 +54,10 @@ class Site:
 
     async def stop_revoked(self) -> None:
         """A token may be revoked by any process, so this is looked for."""
-        for scope in set(self.askers.values()):
-            if await asyncio.to_thread(self.tedder.schedule.schedules.is_revoked, scope):
-                for task in [task for task, asker in self.askers.items() if asker == scope and not task.cancelling()]:
-                    task.cancel()
+        if self.askers:
+            revoked = await asyncio.to_thread(self.tedder.tokens.revoked_among, set(self.askers.values()))
+            for task in [task for task, asker in self.askers.items() if asker in revoked and not task.cancelling()]:
+                task.cancel()
 
     async def show_life(self) -> None:
         """So that servers on other machines can tell work that is slow from work whose server has gone."""

@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -69,6 +69,12 @@ class Tokens:
         with self._database.read() as connection:
             row = connection.execute(query).first()
         return _token(row) if row and not Scope(row.user_name).is_guest else None
+
+    def revoked_among(self, scopes: Collection[Scope]) -> set[Scope]:
+        """Those for which ``is_revoked`` holds."""
+        with self._database.read() as connection:
+            doubtful = set(connection.scalars(select(tokens.c.user_name).where(tokens.c.revoked.is_not(None))))
+            return {scope for scope in scopes if scope.host.user in doubtful and is_revoked(connection, scope)}
 
 
 class Sessions:
