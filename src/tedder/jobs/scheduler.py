@@ -154,9 +154,8 @@ class Scheduler:
 
     def zone(self) -> ZoneInfo:
         """The user's own, or else their host's, or else the setting, or else the machine's."""
-        name = (
-            self.schedules.zone(self.scope.user) or self.schedules.zone(self.scope.host.user) or self.settings.time_zone
-        )
+        own = map(self.schedules.zone, dict.fromkeys([self.scope.user, self.scope.host.user]))
+        name = next(filter(None, own), self.settings.time_zone)
         return zone_named(name) if name else local_zone()
 
     def set_zone(self, name: str) -> ZoneInfo:

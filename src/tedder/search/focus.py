@@ -71,7 +71,8 @@ def respell(question: Question, hits: list[Hit]) -> str:
     by_letters: dict[str, str] = {}
     for hit in hits:
         for written in _WORD.findall(hit.passage.text):
-            by_term.setdefault(" ".join(chunk_terms(written, hit.source.language)[:1]), written)
+            if corrections:
+                by_term.setdefault(" ".join(chunk_terms(written, hit.source.language)[:1]), written)
             if written.islower() or written.lower() not in by_letters:
                 by_letters[written.lower()] = written
     meaningful = {word.text for word in question.words}

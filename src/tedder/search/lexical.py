@@ -68,8 +68,11 @@ class LexicalIndex:
         self._fetched = self._cache.postings
 
     def key(self, number: int) -> Key:
-        [generation] = self._numbering.generations_of([number])
-        return generation, number - self.first[generation]
+        return self.keys([number])[0]
+
+    def keys(self, numbers: Sequence[int]) -> list[Key]:
+        pairs = zip(self._numbering.generations_of(numbers), numbers, strict=True)
+        return [(generation, number - self.first[generation]) for generation, number in pairs]
 
     def numbers(self, generation: int) -> slice:
         return slice(self.first[generation], self.first[generation] + self.snapshot.sources[generation].passages)

@@ -62,18 +62,26 @@ class Question:
     hints: list[Word]
 
     def __post_init__(self) -> None:
-        self._terms = frozenset(term for word in self.words for term in word.terms)
+        self._matches: dict[str, list[tuple[int, float]]] = {}
+        """For each term, the words that it matches and how well."""
+        for number, word in enumerate(self.words):
+            for term, worth in word.terms.items():
+                self._matches.setdefault(term, []).append((number, worth))
+        self._terms, self._weights = frozenset(self._matches), [word.weight for word in self.words]
         self._coverages: dict[frozenset[str], float] = {}
 
     def strengths(self, found: Set[str]) -> list[float]:
         """How well these terms match each word."""
-        return [max((word.terms[term] for term in found & word.terms.keys()), default=0.0) for word in self.words]
+        best = [0.0] * len(self.words)
+        for term in self._terms.intersection(found):
+            for number, worth in self._matches[term]:
+                best[number] = max(worth, best[number])
+        return best
 
     def coverage(self, found: Set[str]) -> float:
         """The share of the question, by weight, that these terms match."""
         if (own := self._terms.intersection(found)) not in self._coverages:
-            weights = [word.weight for word in self.words]
-            self._coverages[own] = sum(map(mul, weights, self.strengths(own))) / (sum(weights) or 1)
+            self._coverages[own] = sum(map(mul, self._weights, self.strengths(own))) / (sum(self._weights) or 1)
         return self._coverages[own]
 
     def missed(self, found: Set[str]) -> set[str]:

@@ -91,13 +91,13 @@ class Search:
         with trace.step("lexical", passages=self.index.size, sources=len(snapshot.sources)) as step:
             weighted = self.question.weighted_terms()
             self._lexical = self.index.scores(weighted) + HEADING_WORTH * self.index.heading_scores(weighted)
-            step["matched"] = int(np.count_nonzero(self._lexical))
+            step["matched"] = int(np.count_nonzero(self._lexical != 0))
         with trace.step("semantic", passages=self.index.size) as step:
             self._semantic = semantic.similarities(self.question.text, self.index, models, self._lexical)
-            step["embedded"] = int(np.count_nonzero(~np.isnan(self._semantic)))
-        self._fused = self._fuse()
-        self._on_subject = self._subject_scores()
+            step["embedded"] = self.index.size - int(np.count_nonzero(np.isnan(self._semantic)))
+        self._fused = self._fuse(has_vectors=bool(step["embedded"]))
         if self.subject.words:
+            self._on_subject = self._subject_scores()
             self._fused += SUBJECT_WORTH[self.subject.is_needed] * self._on_subject * np.sqrt(self._fused)
         is_about_changes = self.versions or _ABOUT_CHANGES.search(text)
         self._asides = set() if is_about_changes else set(self.index.marked(IN_RELEASE))
@@ -118,15 +118,14 @@ class Search:
     def hits_at(self, numbers: Iterable[int]) -> list[Hit]:
         """The hit for each passage number, made once."""
         numbers = list(numbers)
-        keys = {number: self.index.key(number) for number in numbers if number not in self._made}
-        passages = self.index.snapshot.passages(keys.values())
-        for number, key in keys.items():
-            scores = {"lexical": float(self._lexical[number]), "semantic": float(self._semantic[number])}
-            scores = {name: value for name, value in scores.items() if not math.isnan(value)}
-            scores["fused"] = float(self._fused[number])
-            if self.subject.words:
-                scores["subject"] = float(self._on_subject[number])
-            self._made[number] = Hit(number, self.index.snapshot.sources[key[0]], passages[key], scores)
+        new = [number for number in numbers if number not in self._made]
+        keys, sources = self.index.keys(new), self.index.snapshot.sources
+        passages = self.index.snapshot.passages(keys)
+        stages = {"lexical": self._lexical, "semantic": self._semantic, "fused": self._fused}
+        stages |= {"subject": self._on_subject} if self.subject.words else {}
+        for number, key, *values in zip(new, keys, *(each[new].tolist() for each in stages.values()), strict=True):
+            scores = {name: value for name, value in zip(stages, values, strict=True) if not math.isnan(value)}
+            self._made[number] = Hit(number, sources[key[0]], passages[key], scores)
         return [self._made[number] for number in numbers]
 
     def relevance(self, texts: Sequence[tuple[Hit, str]], question: str = "") -> list[float | None]:
@@ -162,20 +161,20 @@ class Search:
     def _described(self, hit: Hit, verdict: str) -> dict[str, Any]:
         return hit.describe(self.question.best_sentence(hit) if hit.spans else None, verdict=verdict)
 
-    def _fuse(self) -> Floats:
+    def _fuse(self, has_vectors: bool) -> Floats:
         """Scores from 0 to 1. A poor best match does not count as a good one."""
         half_the_question = sum(word.weight for word in self.question.words) / 2
         lexical = self._lexical / max(self._lexical.max(initial=0), half_the_question, 1e-6)
-        closest = np.nanmax(self._semantic, initial=CLOSE_COSINE)
-        semantic = np.maximum(self._semantic - UNRELATED_COSINE, 0) / (closest - UNRELATED_COSINE)
-        np.copyto(semantic, lexical, where=np.isnan(semantic))
+        semantic = lexical
+        if has_vectors:
+            closest = np.nanmax(self._semantic, initial=CLOSE_COSINE)
+            semantic = np.maximum(self._semantic - UNRELATED_COSINE, 0) / (closest - UNRELATED_COSINE)
+            np.copyto(semantic, lexical, where=np.isnan(semantic))
         fused: Floats = (1 - SEMANTIC_SHARE) * lexical + SEMANTIC_SHARE * semantic
         return fused
 
     def _subject_scores(self) -> Floats:
         """From 0 to 1."""
-        if not self.subject.words:
-            return np.zeros_like(self._lexical)
         scores = self.index.scores([word.weighted() for word in self.subject.words])
         found: Floats = scores / max(scores.max(), 1e-6)
         return found

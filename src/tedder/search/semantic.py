@@ -132,6 +132,6 @@ def _ask_index(
     for generation, source in sources.items():
         if source.embedded == source.passages:
             found[index.numbers(generation)] = 0
-    worded = [] if lexical is None else list(map(index.key, best_numbers(lexical, BEST_BY_WORDS)))
+    worded = [] if lexical is None else index.keys(best_numbers(lexical, BEST_BY_WORDS))
     for (generation, position), cosine in index.snapshot.nearest(sources, question.tolist(), NEAREST, worded).items():
         found[index.first[generation] + position] = cosine

@@ -3,11 +3,9 @@
 import hashlib
 import threading
 from collections import OrderedDict, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Set
 from functools import cached_property
 from typing import Any
-
-import numpy as np
 
 from tedder.store.schema import SHARD_SIZE
 from tedder.store.source import Source
@@ -33,7 +31,7 @@ class Listing:
     @cached_property
     def runs(self) -> list[range]:
         """Of the generations."""
-        return runs_of(self.readable)
+        return runs_of(self.readable.keys())
 
     @cached_property
     def languages(self) -> list[str]:
@@ -100,11 +98,12 @@ class Listings:
         return len(self._kept) > MOST_LISTINGS or sum(len(it.sources) for _, it in self._kept.values()) > MOST_SOURCES
 
 
-def runs_of(numbers: Collection[int]) -> list[range]:
+def runs_of(numbers: Set[int]) -> list[range]:
     """Each run of consecutive numbers, in order."""
-    in_order = np.sort(np.fromiter(numbers, np.int64, len(numbers)))
-    firsts, lasts = in_order[np.diff(in_order, prepend=-1) > 1], in_order[np.diff(in_order, append=-1) != 1]
-    return [range(first, last + 1) for first, last in zip(firsts.tolist(), lasts.tolist(), strict=True)]
+    in_order = sorted(numbers)
+    firsts = [each for each in in_order if each - 1 not in numbers]
+    ends = [each + 1 for each in in_order if each + 1 not in numbers]
+    return list(map(range, firsts, ends))
 
 
 def digest_of(facts: Iterable[tuple[object, ...]]) -> bytes:

@@ -25,6 +25,7 @@ _STILL_VISIBLE = (
 _VISIBLE_IN_RUN = select(func.count()).where(
     _IS_VISIBLE, sources.c.generation.between(bindparam("first"), bindparam("last"))
 )
+_RECORD = insert(origins)
 
 
 @dataclass
@@ -78,7 +79,7 @@ def record_origins(connection: Connection, owner: str, trace: str, read: Origins
         for each in single
     ]
     if rows:
-        connection.execute(insert(origins), rows)
+        connection.execute(_RECORD, rows)
     return len(current) < len(single)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, func, insert, select, true, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, func, insert, select, true, update
 
 from tedder.core.scope import Scope
 from tedder.store.database import Database
@@ -19,6 +19,7 @@ RUNS_KEPT = 200
 KEY = "schedules"
 
 RunState = Literal["queued", "done", "failed", "skipped"]
+_ZONE = select(time_zones.c.zone).where(time_zones.c.user_name == bindparam("user"))
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,7 @@ class Schedules:
 
     def zone(self, user: str) -> str | None:
         with self._database.read() as connection:
-            zone: str | None = connection.scalar(select(time_zones.c.zone).where(time_zones.c.user_name == user))
+            zone: str | None = connection.scalar(_ZONE, {"user": user})
         return zone
 
     def set_zone(self, user: str, zone: str) -> None:

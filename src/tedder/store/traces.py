@@ -28,6 +28,7 @@ from tedder.store.schema import (
 
 LONGEST_DAYS = 100_000
 CLEARING_SECONDS = 600
+_SAVE = insert(traces)
 
 
 class Traces:
@@ -41,7 +42,7 @@ class Traces:
         with self._database.write(f"trace {trace.id}", *read.keys) as connection:
             is_outdated = record_origins(connection, scope.owner, trace.id, read)
             held, clean = _still_held(connection, trace)
-            connection.execute(insert(traces), {"owner": scope.owner, "user_name": scope.user, **vars(clean)})
+            connection.execute(_SAVE, {"owner": scope.owner, "user_name": scope.user, **vars(clean)})
             insert_many(connection, trace_holdings, [(trace.id, key) for key in held])
         if clean is not trace:  # This turn's reading kept the log from being wiped.
             self._database.wipe_log()
