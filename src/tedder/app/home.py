@@ -21,7 +21,7 @@ from tedder.core.settings import Settings
 from tedder.core.trace import Trace
 from tedder.jobs.scheduler import Scheduler
 from tedder.jobs.worker import Worker
-from tedder.knowledge.copies import stand_ins
+from tedder.knowledge.copies import without_stood_for
 from tedder.knowledge.library import Library, Place
 from tedder.memory.book import MemoryBook
 from tedder.memory.recall import Recall
@@ -171,8 +171,8 @@ class Home:
         with self._store.snapshot(self.scope, selection) as snapshot:
             if not snapshot.sources and selection.describe() and self.files():
                 raise UsageError(f"No readable source is {selection.describe()}. {advice.SEE_SOURCES}")
-            if snapshot.listing.has_uploads and (aside := stand_ins(self.objects, snapshot.sources.values())):
-                snapshot.listing = snapshot.listing.without(frozenset(aside))
+            if snapshot.listing.has_uploads:
+                snapshot.listing = without_stood_for(self.objects, snapshot.listing)
             yield snapshot
 
     def _budget(self, purpose: str, limits: Limits | None = None) -> Budget:

@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable
 
 from tedder.core.regex import regex
 from tedder.core.scope import TEAM
-from tedder.store.objects import Objects
+from tedder.store.listings import Listing
+from tedder.store.objects import Data, Objects
 from tedder.store.source import UPLOAD, Source
 from tedder.tables.part_names import ending_of, is_version, numbers_of, period_of, series_of
 
@@ -39,13 +40,28 @@ def marks_kept_with(objects: Objects, file_id: str) -> list[str]:
     return list((objects.get(STAND_IN, STAND_IN, file_id) or {}).get("marks", ()))
 
 
+def without_stood_for(objects: Objects, listing: Listing) -> Listing:
+    """Without the sources that are set aside. Only a change to the records has them looked for again."""
+    if not (records := objects.named(STAND_IN, STAND_IN)):
+        return listing
+    key = tuple((each["file"], *each["marks"]) for each in records)
+    if (known := listing.derived.get(STAND_IN)) is None or known[0] != key:
+        aside = _stand_ins(records, listing.readable.values())
+        rest = [each for each in listing.sources if each.id not in aside]
+        known = listing.derived[STAND_IN] = key, Listing(rest) if aside else None
+    return known[1] or listing
+
+
 def stand_ins(objects: Objects, sources: Collection[Source]) -> dict[int, Source]:
     """By the id of each of these sources that is set aside, the one among them that answers for it.
 
     Someone's own copy of a team's file also answers for that file's later versions.
     """
+    return _stand_ins(objects.named(STAND_IN, STAND_IN), sources) if any(each.is_upload for each in sources) else {}
+
+
+def _stand_ins(records: list[Data], sources: Collection[Source]) -> dict[int, Source]:
     uploads = {each.root.removeprefix(UPLOAD): each for each in sources if each.is_upload and each.generation}
-    records = objects.named(STAND_IN, STAND_IN) if uploads else []
     marks = {each["file"]: each["marks"] for each in records if each["file"] in uploads}
     own = {mark: uploads[file] for file in marks if uploads[file].owner != TEAM for mark in marks[file]}
     found = {mark: uploads[file] for file in marks for mark in marks[file]} | own

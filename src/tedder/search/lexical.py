@@ -35,10 +35,12 @@ class _Numbering:
         self.size = sum(self._sizes)
         self.first = dict(zip(sources, itertools.accumulate(self._sizes, initial=0), strict=False))
         self.mean_length = max(1, sum(source.words for source in sources.values())) / max(1, self.size)
-        self.tagged: dict[str, list[int]] = defaultdict(list)
+        tagged: dict[str, list[NDArray[np.int64]]] = defaultdict(list)
         for generation, source in sources.items():
             for term in set(terms(" ".join(source.tags), source.language)) if source.tags else ():
-                self.tagged[term].append(generation)
+                tagged[term].append(self.first[generation] + np.arange(source.passages))
+        self.tagged = {term: np.concatenate(parts) for term, parts in tagged.items()}
+        """The passages of the sources that have a term in their tags."""
         self._generations, self._starts = np.array(list(sources)), np.array(list(self.first.values()))
 
     def generations_of(self, numbers: Sequence[int] | NDArray[np.int64]) -> list[int]:
@@ -100,10 +102,8 @@ class LexicalIndex:
         """How many passages hold the term, in their text or their source's tags."""
         if term not in self._fetched:
             self.fetch([term])
-        if term not in self._tagged:
-            return len(self._fetched[term][0])
-        tagged = sum(self.snapshot.sources[generation].passages for generation in self._tagged[term])
-        return min(self.size, len(self._fetched[term][0]) + tagged)
+        held = len(self._fetched[term][0])
+        return min(self.size, held + len(self._tagged[term])) if term in self._tagged else held
 
     def languages_of(self, term: str) -> set[str]:
         """The languages of the sources that hold a term."""
@@ -149,8 +149,8 @@ class LexicalIndex:
         if len(self._fetched[term][0]):
             numbers, strength = self._spread(term) if neighbours else self._fetched[term]
             yield numbers, weight * strength
-        for generation in self._tagged.get(term, ()):
-            yield self.numbers(generation), np.array([weight], np.float32)
+        if term in self._tagged:
+            yield self._tagged[term], np.array([weight], np.float32)
 
     def _spread(self, term: str) -> Strengths:
         """Credit a term to nearby passages of the same source: a table row's caption, a pronoun's name."""

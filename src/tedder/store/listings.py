@@ -59,13 +59,6 @@ class Listing:
     def at(self, locations: Iterable[str]) -> list[Source]:
         return [source for location in dict.fromkeys(locations) for source in self._by_location.get(location, ())]
 
-    def without(self, ids: frozenset[int]) -> "Listing":
-        """Without the readable sources that have these ids."""
-        if ids not in self.derived:
-            self.derived[ids] = Listing([it for it in self.sources if it.id not in ids or it.generation is None])
-        listing: Listing = self.derived[ids]
-        return listing
-
     @cached_property
     def _by_location(self) -> dict[str, list[Source]]:
         found = defaultdict(list)

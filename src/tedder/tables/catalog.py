@@ -2,10 +2,13 @@
 
 import threading
 from collections import OrderedDict, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tedder.core.errors import UsageError
 from tedder.store.listings import digest_of
@@ -17,7 +20,7 @@ from tedder.tables.gaps import distinct_sources, expected_of, failed_sources, ga
 from tedder.tables.groups import Group, make_groups, series_key
 from tedder.tables.links import find_links
 from tedder.tables.namesakes import note_namesakes, with_namesakes
-from tedder.tables.ranker import Profile, Ranker
+from tedder.tables.ranker import Profile, Profiles, Ranker
 from tedder.tables.renames import Rename, apply_renames, stored_renames
 from tedder.tables.schema import Schema
 from tedder.tables.shortlist import holds_records, is_contents, kind_asked_for, named_in
@@ -39,6 +42,15 @@ _RELATED = ("table", "json")
 T = TypeVar("T")
 
 
+class _Rivals:
+    """Groups, laid out for ranking."""
+
+    def __init__(self, groups: list[Group], of_records: set[Group]) -> None:
+        self.groups, self.profiles = groups, Profiles([group.profile for group in groups])
+        self.sizes = np.array([group.size for group in groups], np.int64)
+        self.hold_records = np.array([group in of_records for group in groups], np.bool_)
+
+
 @dataclass
 class _Survey:
     """What one set of sources holds."""
@@ -47,8 +59,18 @@ class _Survey:
     outlines: dict[int, list[Outline]]
     unread: list[Source]
     of_records: set[Group] = field(default_factory=set)
+    records_in: dict[str, list[Group]] = field(default_factory=dict)
+    """The same, by folder."""
     keys: dict[Group, bytes] = field(default_factory=dict)
     """Under which each group's tables are kept."""
+
+    @cached_property
+    def folders(self) -> int:
+        return sum(bool(group.folder) for group in self.groups)
+
+    @cached_property
+    def rivals(self) -> _Rivals:
+        return _Rivals(self.groups, self.of_records)
 
 
 @dataclass
@@ -116,9 +138,7 @@ class Catalog:
 
     def _family(self, snapshot: Snapshot, table: Table) -> tuple[Table, ...]:
         survey, folder = self._surveyed(snapshot), _folder(table.sources[0])
-        groups = [
-            each for each in survey.of_records if _folder(snapshot.sources[each.generations[0]].location) == folder
-        ]
+        groups = survey.records_in.get(folder, [])
         if table.layout not in _RELATED or len(groups) > MOST_RELATED:
             return (table,)
         loaded = (each for group in groups for each in self._load(snapshot, survey, group).tables)
@@ -166,24 +186,26 @@ class Catalog:
 
     def _likeliest(self, snapshot: Snapshot, question: str, limit: int) -> list[Table]:
         survey = self._surveyed(snapshot)
-        groups = survey.groups
-        folders = sum(bool(group.folder) for group in groups)
-        if max(folders, len(groups) - folders) <= limit and len(tables := self.tables(snapshot)) <= limit:
+        is_few = max(survey.folders, len(survey.groups) - survey.folders) <= limit
+        if is_few and len(tables := self.tables(snapshot)) <= limit:
             return [table for table in tables if not is_contents(table)]
-        groups = named_in(question, groups, snapshot.sources) or groups
-        ranker = Ranker(question, snapshot, [group.profile for group in groups])
-        ranked = sorted(zip(ranker.scores, groups, strict=True), key=lambda pair: (-pair[0], -pair[1].size))
-        best = self._best(snapshot, survey, ranker, ranked, limit)
+        named = named_in(question, survey.groups, snapshot)
+        rivals = _Rivals(named, survey.of_records) if named else survey.rivals
+        ranker = Ranker(question, snapshot, rivals.profiles)
+        order = np.lexsort((-rivals.sizes, -ranker.scores))
+
+        def ranked(numbers: NDArray[np.intp]) -> Iterator[tuple[float, Group]]:
+            return ((float(ranker.scores[n]), rivals.groups[n]) for n in numbers)
+
+        best = self._best(snapshot, survey, ranker, ranked(order), limit)
         is_of_kind = kind_asked_for(question, snapshot.sources)
-        of_records = [
-            (score, group) for score, group in ranked if group in survey.of_records and (score or is_of_kind(group))
-        ]
+        of_records = (pair for pair in ranked(order[rivals.hold_records[order]]) if pair[0] or is_of_kind(pair[1]))
         kept = self._best(snapshot, survey, ranker, of_records, max(1, limit // 2))
         others = [table for table in best if table not in kept][: limit - len(kept)]
         return [table for table in dict.fromkeys(best + kept) if table in kept or table in others]
 
     def _best(
-        self, snapshot: Snapshot, survey: _Survey, ranker: Ranker, ranked: list[tuple[float, Group]], limit: int
+        self, snapshot: Snapshot, survey: _Survey, ranker: Ranker, ranked: Iterable[tuple[float, Group]], limit: int
     ) -> list[Table]:
         best: list[tuple[float, Table]] = []
         tried = opened = 0
@@ -244,6 +266,7 @@ def _survey(snapshot: Snapshot) -> _Survey:
         generation, position = group.parts[0]
         if holds_records(group, outlines[generation][position], sources[generation]):
             survey.of_records.add(group)
+            survey.records_in.setdefault(_folder(sources[group.generations[0]].location), []).append(group)
     return survey
 
 

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from tedder.store.snapshot import Snapshot
 from tedder.tables.storage import IN_VALUES
 from tedder.text.language import FUNCTION_WORDS, detect_language
@@ -26,10 +28,24 @@ class Profile(NamedTuple):
     """The terms that need not be in the sources: of their folder, and of the names that users gave."""
 
 
+class Profiles:
+    """Indexed, so that a word's time depends on how many of them hold it."""
+
+    def __init__(self, profiles: Sequence[Profile]) -> None:
+        self.all = profiles
+        self.by_generation: dict[int, list[int]] = defaultdict(list)
+        self.by_label: dict[str, list[int]] = defaultdict(list)
+        for number, profile in enumerate(profiles):
+            for generation in profile.generations:
+                self.by_generation[generation].append(number)
+            for label in profile.labels.split():
+                self.by_label[label].append(number)
+
+
 class Ranker:
     """``scores`` are those of the profiles that it was made with, which decide how rare each word is."""
 
-    def __init__(self, question: str, snapshot: Snapshot, profiles: Sequence[Profile]) -> None:
+    def __init__(self, question: str, snapshot: Snapshot, profiles: Profiles) -> None:
         languages = snapshot.listing.languages
         empty = FUNCTION_WORDS.get(detect_language(question), frozenset()) | _COUNTING
         asked = [word for word in dict.fromkeys(words(question)) if word not in empty][:MOST_WORDS]
@@ -37,32 +53,34 @@ class Ranker:
         self._holders: dict[str, set[int]] = defaultdict(set)
         for term, generation in snapshot.holders({term for terms in spellings for term in terms}):
             self._holders[term].add(generation)
-        worths = {terms: self._worths(profiles, terms) for terms in spellings}
-        self._rarity = {terms: math.log(1 + len(profiles) / max(1, sum(worths[terms]) / NAMED)) for terms in worths}
-        self.scores = self._summed(worths, len(profiles))
+        self._rarity: dict[frozenset[str], float] = {}
+        self.scores = np.zeros(len(profiles.all))
+        for terms in spellings:
+            worths = self._worths(profiles, terms)
+            self._rarity[terms] = math.log(1 + len(profiles.all) / max(1, sum(worths.values()) / NAMED))
+            self.scores[list(worths)] += np.array(list(worths.values())) * self._rarity[terms]
 
     def score(self, profiles: Sequence[Profile]) -> list[float]:
-        return self._summed({terms: self._worths(profiles, terms) for terms in self._rarity}, len(profiles))
+        return [sum(self._worth(each, terms) * rarity for terms, rarity in self._rarity.items()) for each in profiles]
 
-    def _summed(self, worths: dict[frozenset[str], list[float]], count: int) -> list[float]:
-        scores = [0.0] * count
-        for terms, rarity in self._rarity.items():
-            scores = [score + worth * rarity for score, worth in zip(scores, worths[terms], strict=True)]
-        return scores
+    def _worths(self, profiles: Profiles, spellings: frozenset[str]) -> dict[int, float]:
+        """By the number of each profile that has the word."""
+        holding = {n for term in spellings for it in self._holders[term] for n in profiles.by_generation.get(it, ())}
+        holding.update(n for term in spellings for n in profiles.by_label.get(term, ()))
+        return {n: self._worth(profiles.all[n], spellings) for n in holding}
 
-    def _worths(self, profiles: Sequence[Profile], spellings: frozenset[str]) -> list[float]:
-        worths = [0.0] * len(profiles)
+    def _worth(self, profile: Profile, spellings: frozenset[str]) -> float:
+        worth, (generations, terms, labels) = 0.0, profile
         for term in spellings:
-            named, held, holders = f" {term} ", f" {IN_VALUES}{term} ", self._holders[term]
-            for n, (generations, terms, labels) in enumerate(profiles):
-                if named in labels:
-                    worths[n] = NAMED
-                elif holders.isdisjoint(generations):
-                    continue
-                elif terms:
-                    worths[n] = max(worths[n], NAMED if named in terms else HELD if held in terms else NEARBY)
-                else:
-                    # What most files of a folder say may be the name of a field.
-                    is_common = 2 * len(holders.intersection(generations)) > len(generations)
-                    worths[n] = max(worths[n], HELD if is_common else NEARBY)
-        return worths
+            named, holders = f" {term} ", self._holders[term]
+            if named in labels:
+                return NAMED
+            if holders.isdisjoint(generations):
+                continue
+            if terms:
+                worth = max(worth, NAMED if named in terms else HELD if f" {IN_VALUES}{term} " in terms else NEARBY)
+            else:
+                # What most files of a folder say may be the name of a field.
+                is_common = 2 * len(holders.intersection(generations)) > len(generations)
+                worth = max(worth, HELD if is_common else NEARBY)
+        return worth

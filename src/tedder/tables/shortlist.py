@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from tedder.core.regex import regex
 from tedder.store.outline import Outline
+from tedder.store.snapshot import Snapshot, once_per_listing
 from tedder.store.source import Source
 from tedder.tables.groups import Group
 from tedder.tables.table import Table
@@ -34,8 +35,15 @@ def kind_asked_for(question: str, sources: dict[int, Source]) -> Callable[[Group
     return lambda group: sources[group.generations[0]].format in formats
 
 
-def named_in(question: str, groups: list[Group], sources: dict[int, Source]) -> list[Group]:
+def named_in(question: str, groups: list[Group], snapshot: Snapshot) -> list[Group]:
     """The stored tables of the files whose names the question spells out, as in "sales.csv"."""
-    names = set(_FILE_NAME.findall(question.casefold()))
-    named = {generation for generation, source in sources.items() if source.name.casefold() in names} if names else ()
-    return [group for group in groups if named and group.parts and any(each in named for each in group.generations)]
+    named = {each for name in _FILE_NAME.findall(question.casefold()) for each in _by_name(snapshot).get(name, ())}
+    return [group for group in groups if group.parts and not named.isdisjoint(group.generations)] if named else []
+
+
+@once_per_listing
+def _by_name(snapshot: Snapshot) -> dict[str, list[int]]:
+    found: dict[str, list[int]] = {}
+    for generation, source in snapshot.sources.items():
+        found.setdefault(source.name.casefold(), []).append(generation)
+    return found
