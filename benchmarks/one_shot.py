@@ -5,10 +5,12 @@ python benchmarks/one_shot.py
 
 import os
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 
-from run import ROOT, process, report
+from run import ROOT, report
 
 BAR = 3
 ROUNDS = 9
@@ -25,7 +27,7 @@ QUESTIONS = {
 
 def timed(*arguments: object) -> float:
     start = time.perf_counter()
-    process(*arguments)
+    subprocess.run([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, check=True)
     return time.perf_counter() - start
 
 
@@ -33,7 +35,7 @@ def main() -> None:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with tempfile.TemporaryDirectory() as home:
-        process("-m", "tedder", "add", ROOT / "examples", "--home", home)
+        timed("-m", "tedder", "add", ROOT / "examples", "--home", home)
         calls = {kind: ["-m", "tedder", "ask", text, "--home", home] for kind, text in QUESTIONS.items()}
         calls[IMPORTS] = ["-c", IMPORTS]
         # In turns, so that a busy spell slows all alike. The first round fills the caches.
