@@ -74,7 +74,7 @@ def _names(text):
     def words(pattern, form=r"`([\w/]+)"):
         return re.findall(form, " ".join(re.findall(pattern, text, re.DOTALL)))
 
-    yield from (f"name {name}" for name in words(r"\n[^\n]* are the public names"))
+    yield from (f"name {name}" for name in words(r"The public names are [^\n]*"))
     yield from (f"setting {name}" for name in words(r"\| Setting \| Default.*?\n\n"))
     yield from (f"tool {name}" for name in words(r"\| Tool \| Does.*?\n\n"))
     yield from (f"mcp {name}" for name in words(r"## MCP.*?\."))

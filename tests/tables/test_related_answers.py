@@ -140,6 +140,10 @@ def test_everyday_wordings_are_read_as_meant(club, question, value):
     assert answer.value == value, answer.answer
 
 
+def test_what_we_sell_is_a_range(garden):
+    assert garden.ask("How many Tools do we sell?").value == 2
+
+
 def test_a_group_that_is_also_a_surname_is_not_exact(club):
     assert not club.ask("average delay by league").exact
 

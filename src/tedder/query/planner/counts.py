@@ -18,7 +18,8 @@ from tedder.tables.table import REPETITION, Field
 from tedder.text.word_forms import singular
 
 _LINES = ("line", "lines", "zeilen")
-_AUXILIARIES = frozenset("did do does was were".split())
+_PRESENT = ("do", "does")
+_PAST = ("did", "was", "were")
 
 
 def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
@@ -47,14 +48,18 @@ def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
                 frame, base.on(Pick(None, [link], 0.3 * (link is not noun) + 0.3 * bool(doubt), doubt)), link
             )
     sold = [each for each in frame.of("field") if each.sense == "verb" and is_quantity(frame.field_of(each))]
+    # "How many teas do we sell" asks for the range, more likely than for the packets.
+    is_range = bool(noun and _are_goods(frame, noun) and frame.tokens.at(noun.end) in _PRESENT)
     if noun and noun.is_entity and not frame.of("distinct"):
         # "How many books did we sell" asks for the copies.
         if sold and not _are_people(frame, noun):
-            yield base.on(Pick(used=[noun, *sold], cost=SLIGHT), aggregate="sum", column=sold[0].column)
+            copies = Pick(used=[noun, *sold], cost=SLIGHT + SECOND_BEST * is_range)
+            yield base.on(copies, aggregate="sum", column=sold[0].column)
         elif _are_goods(frame, noun) and _is_an_object(frame, noun):
             yield from _or_their_quantity(frame, base.on(Pick(used=[noun], cost=SLIGHT)))[:-1]
     if not noun or noun.role != "field" or frame.is_fixed(noun.column):
-        yield from _of_rows(frame, base, noun)
+        for draft in _of_rows(frame, base, noun):
+            yield draft.dearer(SECOND_BEST * (is_range and draft.sketch.aggregate == "sum"))
 
 
 def _is_a_verb(word: str) -> bool:
@@ -106,7 +111,7 @@ def _of_rows(frame: Frame, base: Draft, noun: Link | None) -> Iterator[Draft]:
         are_pieces = _are_goods(frame, noun) and _is_an_object(frame, noun) and not frame.of("distinct")
         kinds = Pick(used=frame.of("distinct"), cost=UNLIKELY * are_pieces)
         yield base.on(kinds, aggregate="distinct", column=Column(ROW, path=noun.column.path))
-        rows = rows if are_pieces else rows.dearer(LESS_LIKELY)
+        rows = rows if _are_goods(frame, noun) else rows.dearer(LESS_LIKELY)
     keys = {profile.repeated_by(frame.field_of(link)) if link.column else None for link in frame.conditions}
     is_unnamed = not noun or noun.role != "rows" or not (noun.anchors or noun.sense == "unit")
     if (
@@ -150,9 +155,9 @@ def _are_people(frame: Frame, noun: Link) -> bool:
 
 
 def _is_an_object(frame: Frame, noun: Link) -> bool:
-    """As in "how many hampers did she buy" and "were sold", where something is done to them."""
-    after = frame.tokens.words[noun.end :]
-    return "never" not in after and (frame.tokens.at(noun.end) in _AUXILIARIES or not TRADING.isdisjoint(after))
+    """As in "how many hampers did she buy" and "were sold", where something was done to them."""
+    verb, after = frame.tokens.at(noun.end), frame.tokens.words[noun.end :]
+    return "never" not in after and verb not in _PRESENT and (verb in _PAST or not TRADING.isdisjoint(after))
 
 
 def _of_value(frame: Frame, rows: Draft, noun: Link) -> Iterator[Draft]:

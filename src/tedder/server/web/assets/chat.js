@@ -6,7 +6,7 @@ import { choose, open, openChat, refresh, removeExchange, send, showEarlier, wat
 import { button, count, h, problem, put, toast, waiting } from "./dom.js";
 import { marks } from "./marks.js";
 
-const SUGGESTIONS = ["Summarise the files", "What is on my list?", "What do you remember about me?"];
+const SUGGESTIONS = ["What files do you have?", "What is on my list?", "What do you remember about me?"];
 const NEAR_END = 160;
 const ERASED = "This answer was removed, since a source of it has been changed or removed.";
 
