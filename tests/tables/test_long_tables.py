@@ -6,8 +6,11 @@ import random
 
 import pytest
 
+from tedder.core.errors import UsageError
 from tedder.documents import Table, delimited, delimited_columns, read_document
 from tedder.documents.long_rows import LongRows
+from tedder.query import sql
+from tedder.tables.export import Rows
 from tedder.tables.finders.document import find_tables
 from tedder.tables.storage import pack, unpack
 
@@ -99,3 +102,15 @@ def test_its_passages_can_be_embedded(lexical, long_file):
     (source,), store = lexical.files(), lexical._store
     store.vectors.add(source, "model", [(at, b"digest", bytes(8)) for at in range(1, 700)])
     assert list(store.vectors.pending(source, "model", 0, 3)) == [0, 700, 701]
+
+
+def test_a_large_sort_is_right_and_one_without_end_is_refused(monkeypatch):
+    monkeypatch.setattr(sql, "MEMORY", 8_000_000)
+    plain = {"wide": Rows(["n", "pad"], [(n, f"{n % 7}" * 500) for n in range(10_000)])}
+
+    def run(statement):
+        return sql.run_sql(statement, {}, [], 10, 30, plain, None).rows
+
+    assert run("select count(*) from wide group by pad order by pad limit 1") == [(1429,)]
+    with pytest.raises(UsageError, match="Narrow it"):
+        run("select a.pad, b.pad from wide a, wide b order by a.n + b.n")

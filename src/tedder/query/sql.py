@@ -26,9 +26,10 @@ MEMORY = 256_000_000
 NAMES_LISTED = 30
 VIEWS = ("memories", "usage", "errors", "runs")
 
-_NEEDED_VARIABLES = ("PATH", "LD_", "DYLD_", "SYSTEMROOT", "TZ")
+_NEEDED_VARIABLES = ("PATH", "LD_", "DYLD_", "SYSTEMROOT", "TZ", "TMPDIR")
 """Keys and passwords are not among them."""
 _SECONDS_TO_START = 5
+_NARROW = "Narrow it, or export the table."
 _TOKEN = regex(r"""'[^']*+'|--[^\n]*+|/\*.*?(?:\*/|\Z)|"((?>[^"]|"")*+)"|`([^`]*+)`|\[([^\]]*+)\]|(\w++)""", re.S)
 _TAKES_ALL = regex(r"(?i)(?:select|distinct|all|returning|[,.]|\*/|\n)\s*\*|\bnatural\b")
 
@@ -128,8 +129,10 @@ def _explain_write(error: str, reply: dict[str, Any]) -> str | None:
 def _explain(error: str, columns: dict[str, list[str]], known: Collection[str], seconds: float) -> str:
     if "interrupted" in error:
         return f"The statement ran for over {seconds:g} seconds. {advice.RAISE_SECONDS}"
+    if error.startswith(("disk I/O", "database or disk is full", "unable to open")):
+        return f"The statement needs more temporary space than it may have, or than is free. {_NARROW}"
     if "out of memory" in error or "too big" in error:
-        return f"The statement needs over {MEMORY // 1_000_000} MB of memory. Narrow it, or export the table."
+        return f"The statement needs over {MEMORY // 1_000_000} MB of memory. {_NARROW}"
     if re.search("authoriz|readonly|may not be modified|one statement at a time", error):
         return "Only one SELECT statement can be run. The tables are read-only."
     hints = [f"{name} has {listed(names)}." for name, names in columns.items()]

@@ -16,6 +16,8 @@ from typing import Any
 OWN_PAGES = 5000
 """20 MB."""
 MOST_CHANGES = 10_000
+SORTED_ON_DISK = 4_000_000
+"""Bytes of tables. SQLite sorts more than this twice as fast in a temporary file, which has no name, as in memory."""
 
 _WORDS = ("text", "value", "slot", "output", "question", "error")
 _WRITING = {sqlite3.SQLITE_INSERT, sqlite3.SQLITE_UPDATE, sqlite3.SQLITE_DELETE, sqlite3.SQLITE_REINDEX}
@@ -96,12 +98,23 @@ def _open(data: bytes, own: int | None, memory: int) -> sqlite3.Connection:
         database.execute("ATTACH ':memory:' AS given")
         database.deserialize(data[own:], name="given")
     limit = "query_only = ON" if own is None else f"max_page_count = {OWN_PAGES}; PRAGMA secure_delete = ON"
-    database.executescript(
-        f"PRAGMA temp_store = MEMORY; PRAGMA {limit}; PRAGMA hard_heap_limit = {memory + 2 * len(data)}"
-    )
+    room = memory + 2 * len(data)
+    place = "FILE" if own is None and len(data) > SORTED_ON_DISK and _limit_files(room) else "MEMORY"
+    database.executescript(f"PRAGMA temp_store = {place}; PRAGMA {limit}; PRAGMA hard_heap_limit = {room}")
     database.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
     database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, memory // 8)
     return database
+
+
+def _limit_files(size: int) -> bool:
+    """Whether the system can hold this process's files to that size."""
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    most = resource.getrlimit(resource.RLIMIT_FSIZE)[1]
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size if most == resource.RLIM_INFINITY else min(size, most), most))
+    return True
 
 
 def _run(
