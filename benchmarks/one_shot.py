@@ -27,7 +27,8 @@ QUESTIONS = {
 
 def timed(*arguments: object) -> float:
     start = time.perf_counter()
-    subprocess.run([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, check=True)
+    if (done := subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True)).returncode:
+        sys.exit(f"{done.stderr}{arguments} failed")
     return time.perf_counter() - start
 
 
