@@ -47,6 +47,11 @@ def counted(frame: Frame, operator: Link, *but: Link | None) -> Iterator[Draft]:
             yield from _of_field(
                 frame, base.on(Pick(None, [link], 0.3 * (link is not noun) + 0.3 * bool(doubt), doubt)), link
             )
+    yield from _of_things(frame, base, noun)
+
+
+def _of_things(frame: Frame, base: Draft, noun: Link | None) -> Iterator[Draft]:
+    """The rows, or the pieces that they stand for."""
     sold = [each for each in frame.of("field") if each.sense == "verb" and is_quantity(frame.field_of(each))]
     # "How many teas do we sell" asks for the range, more likely than for the packets.
     is_range = bool(noun and _are_goods(frame, noun) and frame.tokens.at(noun.end) in _PRESENT)
