@@ -5,7 +5,9 @@ from conftest import NO_MODELS
 from leftovers import leftovers
 
 from tedder import Tedder
-from tedder.store import origins, sources
+from tedder.core.scope import Scope
+from tedder.store import origins, sources, vocabulary
+from tedder.store.snapshot import Snapshot
 from tedder.store.source import Selection
 
 PAY = "name,salary\nImre,61200\nOla,74900\n"
@@ -63,3 +65,24 @@ def test_an_answer_from_many_files_is_recorded_in_brief_and_goes_with_any_of_the
     assert lexical.trace(rows.trace).is_stripped
     lexical.remove("pay-15.csv")
     assert not leftovers(lexical, "Ola15")
+
+
+def test_a_vocabulary_in_memory_finds_the_same_and_no_private_term(lexical, write, folder, monkeypatch):
+    for n in range(20):
+        write(f"note-{n:02}.md", f"The warden of field {n} saw an otter" + " and a kingfisher." * (n in (1, 18)))
+    write("miete.md", "Die Jahresmiete ist hoch, und sie wird nicht mit der Kaution verrechnet.")
+    lexical.add(write("secret.md", "The kingpin hides the quokka."), private=True)
+    lexical.add(folder)
+
+    def found():
+        with lexical._store.snapshot(Scope("bo"), Selection()) as snapshot:
+            asked = [["kingfish"], ["quokka", "19"], ["otter", "unicorn"], []]
+            rows = [(sorted(snapshot.postings(each)), sorted(snapshot.holders(each))) for each in asked]
+            return snapshot.terms("king", 3, 9), snapshot.terms_holding("miet", "de"), rows
+
+    from_the_store = found()
+    assert from_the_store[:2] == ({"kingfish"}, {"jahresmiet", "miet"})
+    monkeypatch.setattr(vocabulary, "FEWEST_SHARDS", 1)
+    assert [found(), found()] == [from_the_store] * 2
+    monkeypatch.setattr(Snapshot, "_holders", pytest.fail)  # By now the terms come from memory.
+    assert "kingfisher" in lexical.as_user("bo").search("kingfsher")[0].text

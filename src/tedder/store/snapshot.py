@@ -15,6 +15,7 @@ from tedder.store.passage import Passage
 from tedder.store.row_blocks import read_passages, read_short
 from tedder.store.schema import BLOCKS, SHARD_SIZE, postings, table_outlines, table_pieces, vectors
 from tedder.store.source import Source
+from tedder.store.vocabulary import LAST_CHARACTER, Vocabulary, vocabulary_of
 
 T = TypeVar("T")
 Key = tuple[int, int]
@@ -22,6 +23,8 @@ Key = tuple[int, int]
 
 SHORT_SOURCE = 20
 """Passages. A query for each source this short would take longer than reading it whole."""
+WHOLE_SHARD = 200
+"""Going through a shard of small files takes about as long as looking up so many terms."""
 
 # Built once, since that takes longer than running it.
 _POSTINGS = select(postings.c.term, postings.c.generation, postings.c.batch, postings.c.entries).where(
@@ -58,7 +61,8 @@ class Snapshot:
         for term in terms:
             if not term.isalpha():
                 buckets[bucket_of(term_hash(term))].append(term)
-        rows = self._connection.execute(_POSTINGS, {"shards": self.listing.shards, "terms": [*terms, *buckets]}).all()
+        wanted, shards = self._narrowed([*terms, *buckets])
+        rows = self._connection.execute(_POSTINGS, {"shards": shards, "terms": wanted}).all() if wanted else []
         sources = self.sources
         for term, generation, first, entries in rows:
             if generation not in sources:
@@ -72,21 +76,34 @@ class Snapshot:
 
     def holders(self, terms: Collection[str]) -> list[tuple[str, int]]:
         """Each term with each generation that holds it."""
-        return self._holders(postings.c.term.in_(terms))
+        wanted, shards = self._narrowed(list(terms))
+        return self._holders(postings.c.term.in_(wanted), shards)
 
     def terms(self, prefix: str, shortest: int, longest: int) -> set[str]:
         """The indexed terms that start with ``prefix`` and have a length in this range."""
-        in_range = (postings.c.term >= prefix) & (postings.c.term < prefix + "\U0010ffff")
-        return {term for term, _ in self._holders(in_range & func.length(postings.c.term).between(shortest, longest))}
+        if known := self._vocabulary(terms=1):
+            return {term for term in known.starting(prefix) if shortest <= len(term) <= longest}
+        in_range = (postings.c.term >= prefix) & (postings.c.term < prefix + LAST_CHARACTER)
+        fitting = in_range & func.length(postings.c.term).between(shortest, longest)
+        return {term for term, _ in self._holders(fitting, self.listing.shards)}
 
     def terms_holding(self, part: str, language: str) -> set[str]:
         """The terms of sources in a language that have ``part`` somewhere in them."""
+        if known := self._vocabulary(terms=WHOLE_SHARD):
+            return known.holding(part, language)
         written_in = {generation for generation, source in self.sources.items() if source.language == language}
         found = self._holders(postings.c.term.contains(part, autoescape=True), {n // SHARD_SIZE for n in written_in})
         return {term for term, generation in found if generation in written_in}
 
-    def _holders(self, condition: ColumnElement[bool], shards: Collection[int] | None = None) -> list[tuple[str, int]]:
-        among, sources = one_of(postings.c.shard, self.listing.shards if shards is None else shards), self.sources
+    def _vocabulary(self, terms: int) -> Vocabulary | None:
+        return vocabulary_of(self._connection, self.listing, terms * len(self.listing.shards))
+
+    def _narrowed(self, terms: list[str]) -> tuple[list[str], list[int]]:
+        known = self._vocabulary(len(terms))
+        return known.narrowed(terms) if known else (terms, self.listing.shards)
+
+    def _holders(self, condition: ColumnElement[bool], shards: Collection[int]) -> list[tuple[str, int]]:
+        among, sources = one_of(postings.c.shard, shards), self.sources
         rows = self._connection.execute(select(postings.c.term, postings.c.generation).where(among, condition)).all()
         return [(term, generation) for term, generation in rows if generation in sources]
 
