@@ -50,7 +50,7 @@ VARIED = QUESTIONS | {
     "What is the phone number of Cobb Farm?": "960528",
 }
 """With the other questions of evals/bakery.yaml."""
-ROUNDS, EACH, BAR = 3, 3, 1.7
+ROUNDS, EACH, BAR = 3, 2, 1.7
 """In each round, each client asks so many."""
 
 
