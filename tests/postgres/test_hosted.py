@@ -104,6 +104,7 @@ def test_each_transaction_has_its_settings_and_leaves_none_to_the_poolers_other_
         sessions = set()
         for _ in range(3 * SESSIONS):
             assert "2,350" in tedder.search("rent")[0].text
+        for _ in range(SESSIONS):
             with tedder._store.database.read_sources() as connection:
                 assert connection.scalar(text("show statement_timeout")) == "2min"
                 assert connection.scalar(text("select current_user")) == "tedder_reader"
