@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from sqlalchemy import event
+from served import until
 from stores import query
 
 from tedder import Evals, Tedder, TedderError
@@ -128,3 +129,14 @@ def test_a_snapshot_outlives_the_removal_of_its_source(lexical, write):
     with Store(lexical.settings.home).snapshot(Scope("ada"), Selection()) as snapshot:
         lexical.remove("a.txt")
         assert [passage.body for passage in snapshot.all_passages(*snapshot.sources)] == ["The gate is blue."]
+
+
+@pytest.mark.sqlite
+def test_deleted_text_leaves_the_log_once_a_lingering_reader_is_done(lexical, write, monkeypatch):
+    monkeypatch.setattr("tedder.store.database.WIPE_WAIT_SECONDS", 0)
+    log = lexical._store.database.files()[1]
+    lexical.add(write("a.txt", "The gate is vermilion."))
+    with lexical._store.snapshot(Scope("ada"), Selection()):
+        lexical.remove("a.txt")
+        assert b"vermilion" in log.read_bytes()
+    until(lambda: b"vermilion" not in log.read_bytes(), 10)

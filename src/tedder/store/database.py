@@ -3,6 +3,7 @@
 import os
 import sqlite3
 import stat
+import threading
 import time
 import zlib
 from collections.abc import Collection, Iterator, Sequence
@@ -22,8 +23,10 @@ T = TypeVar("T")
 
 LOCK_WAIT_SECONDS = 120
 WIPE_WAIT_SECONDS = 3
+WIPE_AGAIN_SECONDS = 0.5
 MOST_PARAMETERS = 900
 TURN_FILES = 4
+_WIPES = threading.Lock()
 _ADVICE = {
     "FULL": "Free some disk space and try again; what was stored before is intact.",
     "IOERR": "Check that the disk has space and works; what was stored before is intact.",
@@ -41,6 +44,7 @@ class Database:
     is_shared = False
     """Whether processes on other machines may be using it."""
     other_place = advice.OTHER_HOME
+    _next_wipe: threading.Timer | None = None
 
     def __init__(self, path: Path, *, read_only: bool = False) -> None:
         self.path, self.name = path, str(path)
@@ -113,16 +117,33 @@ class Database:
         return []
 
     def wipe_log(self) -> None:
-        """Deleted text stays in the write-ahead log until that is emptied. A reader that lingers puts this off."""
-        with self._explained(), self._engine.connect() as connection:
-            connection.exec_driver_sql(f"PRAGMA busy_timeout = {WIPE_WAIT_SECONDS * 1000}")
-            try:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
-            finally:
-                connection.exec_driver_sql(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
+        """Deleted text stays in the write-ahead log until that is emptied. If a reader lingers, it is tried again."""
+        self._wipe(WIPE_WAIT_SECONDS)
 
     def close(self) -> None:
+        while (timer := self._next_wipe) and timer.is_alive():
+            timer.cancel()
+            timer.join()
         self._engine.dispose()
+
+    def _wipe(self, patience: float) -> None:
+        with self._explained(), self._engine.connect() as connection:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {patience * 1000:.0f}")
+            try:
+                is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {LOCK_WAIT_SECONDS * 1000}")
+        if is_busy:
+            with _WIPES:
+                if self._next_wipe:
+                    self._next_wipe.cancel()
+                self._next_wipe = threading.Timer(WIPE_AGAIN_SECONDS, self._wipe_again)
+                self._next_wipe.daemon = True
+                self._next_wipe.start()
+
+    def _wipe_again(self) -> None:
+        with suppress(StoreError):  # The next write will report it.
+            self._wipe(WIPE_AGAIN_SECONDS / 10)  # Writers wait meanwhile.
 
     def _close_to_others(self) -> None:
         """SQLite gives its logs the mode of the file. A group that was let in to write stays so."""
