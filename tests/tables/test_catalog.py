@@ -5,7 +5,7 @@ import pytest
 
 from tedder import TedderError
 from tedder.store.source import Selection
-from tedder.tables import catalog, finders
+from tedder.tables import catalog
 
 BROKEN = bytes(range(256)) * 4
 LOANS = "title,borrower,days\nEmma,Ida,14\nDune,Raj,7\nUlysses,Ida,21\n"
@@ -67,7 +67,7 @@ def test_an_unread_part_or_a_stale_source_puts_a_table_in_doubt(lexical, write, 
 
 
 def test_a_finder_that_raises_costs_only_the_tables(lexical, write, monkeypatch):
-    monkeypatch.setattr(finders, "find_tables", lambda *_: 1 / 0)
+    monkeypatch.setattr("tedder.tables.finders.document.find_tables", lambda *_: 1 / 0)
     report = lexical.add(write("loans.csv", LOANS))
     assert "tables could not be read (ZeroDivisionError)" in report.warnings[0].reason
     assert tables(lexical) == [] and "Ulysses" in lexical.search("Ulysses")[0].text

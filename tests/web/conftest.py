@@ -48,4 +48,5 @@ def visit(browser):
     for page in pages:
         page.context.close()
     refused = [each for each in errors if "status of 4" in each]
-    assert (len(refused), refused) == (sum(page.refusals for page in pages), errors)
+    signed_out = sum("status of 401" in each for each in refused)  # A tab's poll may be refused along with its request.
+    assert (len(refused) - max(0, signed_out - 1), refused) == (sum(page.refusals for page in pages), errors)
