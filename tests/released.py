@@ -121,4 +121,5 @@ def _of_command(name, command):
 
 
 if __name__ == "__main__":
-    FILE.write_text("".join(f"{line}\n" for line in sorted(promises())), encoding="utf-8")
+    earlier = FILE.read_text(encoding="utf-8").splitlines()  # A shorter manual takes no promise back.
+    FILE.write_text("".join(f"{line}\n" for line in sorted({*earlier, *promises()})), encoding="utf-8")

@@ -45,7 +45,8 @@ def test_a_used_home_of_each_release_opens_whole(file, tmp_path):
         if tedder.is_shared:
             tedder.import_store(old)
         assert len(tedder.files(tags="bakery")) >= 5 and all(each.embedded == each.passages for each in tedder.files())
-        assert len(tedder.rows(tedder.turns()[-1]["trace"])) == 30
+        counted = next(each for each in tedder.turns() if "Fenwick" in each["question"])
+        assert len(tedder.rows(counted["trace"])) == 30
         assert tedder.ask("How many deliveries went to Fenwick School?").value == 30
         answer = tedder.ask("How much is the rent?")
         assert "2,350" in answer.answer and answer.citations[0].page == 1
@@ -55,7 +56,7 @@ def test_a_used_home_of_each_release_opens_whole(file, tmp_path):
         assert [each.text for each in tedder.todos.list()] == ["order flour"]
         assert [each.cron for each in tedder.schedule.list()] == ["0 9 * * 1"]
         assert tedder.use("database", statement="select sum(n) from sacks").value == 7
-        assert tedder.usage(days=36_500).calls == 2 and [each.user for each in tedder.tokens.list()] == ["ada"]
+        assert tedder.usage(days=36_500).calls == 2 and {each.user for each in tedder.tokens.list()} == {"ada"}
         (upload,) = tedder.objects.all("file")
         assert b"".join(tedder.objects.read_bytes(upload)).startswith(b"name,length")
         assert tedder.sql("select sum(length) from boats").rows == [(28,)]
@@ -64,8 +65,9 @@ def test_a_used_home_of_each_release_opens_whole(file, tmp_path):
             assert [each.term for each in tedder.definitions()] == ["takings"]
             assert tedder.ask("What are the takings of the orders of Hampers?").value == 2188
             assert tedder.sql("select count(*), max(grams) from weighings").rows == [(WEIGHINGS, 849)]
-            assert tedder.search("loaf 7777", 1, within="weighings.csv")[0].line == 7778
-            chats = Chats(tedder.store.database, Scope("ada"))
+            assert "\n7777," in tedder.search("loaf 7777", 1, within="weighings.csv")[0].text
+            assert tedder.ask("Which scale has loaf 7777?").citations[0].line == 7778
+            chats = Chats(tedder.objects.database, Scope("ada"))
             assert [each["question"] for each in chats.exchanges(chats.newest()[0]["id"], 9)] == [HAMPERS]
     with Evals(tmp_path, user="ada") as evals:
         assert (evals.get().passed, evals.get().failed) == (1, 1) and evals.gate("last", "last").passed

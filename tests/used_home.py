@@ -43,7 +43,7 @@ def use_memory(ada):
 
 
 def use_server(home):
-    with Served(home, local_models=True) as server:
+    with Served(home, local_models=True, user="ada") as server:
         client = server.client("ada")
         respond(client, "What is the total length of the boats?", tools=search_in(store_with(client, boats_csv=BOATS)))
         with server.http(client) as http:
