@@ -3,8 +3,8 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from sqlalchemy import event
 from served import until
+from sqlalchemy import event
 from stores import query
 
 from tedder import Evals, Tedder, TedderError
