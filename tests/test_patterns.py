@@ -56,7 +56,7 @@ def has_possessive_group(pattern, flags=0):
 def _holds_one(node):
     if not isinstance(node, _parser.SubPattern | list | tuple):
         return False
-    if isinstance(node, tuple) and node[0] is _parser.POSSESSIVE_REPEAT:
+    if isinstance(node, tuple) and node and node[0] is _parser.POSSESSIVE_REPEAT:
         repeated = node[1][2]
         if len(repeated) != 1 or str(repeated[0][0]) not in WHOLE:
             return True
