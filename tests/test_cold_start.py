@@ -89,3 +89,8 @@ def test_an_index_of_texts_has_the_words_that_each_has_alone(texts):
     index = TextIndex(texts)
     assert [index.plain(n).split() for n in range(len(texts))] == list(map(plain_words, texts))
     assert index.words == {word for text in texts for word in plain_words(text)}
+
+
+def test_the_evals_import_no_numpy():
+    script = "import sys, tedder.evals.api; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

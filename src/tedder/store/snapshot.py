@@ -8,7 +8,6 @@ from typing import TypeVar
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
 from tedder.store.database import one_of
-from tedder.store.entries import bucket_of, in_full, term_hash
 from tedder.store.listings import Listing
 from tedder.store.outline import Outline
 from tedder.store.passage import Passage
@@ -57,6 +56,8 @@ class Snapshot:
 
     def postings(self, terms: Collection[str]) -> Iterator[tuple[str, int, int, bytes]]:
         """Rows of term, generation, the position of the batch's first passage, and entries."""
+        from tedder.store.entries import bucket_of, in_full, term_hash  # It loads numpy.
+
         buckets: dict[str, list[str]] = defaultdict(list)
         for term in terms:
             if not term.isalpha():
