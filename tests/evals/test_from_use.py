@@ -164,6 +164,17 @@ def test_each_kind_without_a_model(command, evals, write, folder, tmp_path):
         evals.experiments.generate(folder, tmp_path / "x.yaml", kinds="easy")
 
 
+def test_a_question_that_is_offered_for_two_kinds_fills_one_place(write, folder, mock, tmp_path):
+    write("guide.md", GUIDE)
+    quotes = ["Ann Holt was born in 1971.", "It was built in 1868."]
+    same = [{"question": "When was Holt born?", "answer": "1971", "quotes": quotes[:count]} for count in (1, 2)]
+    mock.script = [lambda body: json.dumps({"questions": [same["two facts" in json.dumps(body)]]})]
+    with Evals(tmp_path / "home", model="openai:m", base_url=mock.url, **NO_MODELS) as evals:
+        made = evals.experiments.generate(folder, tmp_path / "s.yaml", kinds=["plain", "hard"], count=1)
+    assert [case.tags for case in made.cases] == [["plain", "model-labelled"], ["hard"]]
+    assert made.notes[0] == "Questions: 1 plain, 1 hard."
+
+
 def test_a_models_questions_are_kept_only_if_the_files_bear_them_out(write, folder, mock, tmp_path):
     write("boats.csv", BOATS), write("guide.md", GUIDE)
     born, built = "Ann Holt was born in 1971.", "It was built in 1868."

@@ -121,6 +121,16 @@ def test_a_model_writes_the_first_two_stages_unless_it_changes_an_id(tmp_path, s
     )
 
 
+@pytest.mark.parametrize("translated", ["¿Cuál es el costo de la casa?", "¿Cuánto cuesta?", "家賃はいくらですか"])
+def test_a_variant_in_another_language_is_left_to_the_rules(tmp_path, write, mock, translated):
+    mock.script = [lambda body: json.dumps({"question": translated})]
+    suite = write("s.jsonl", json.dumps({"question": "How much is the rent?", "expected": "900"}))
+    with Evals(tmp_path / "home", model="openai:m", base_url=mock.url) as evals:
+        made = evals.vary(suite, tmp_path / "v.yaml")
+    assert mock.bodies and len(made.cases) > 1
+    assert not any("openai:m" in case.how for case in made.cases[1:])
+
+
 def test_references_are_stored_labelled_and_stand_in_for_expected(tmp_path, write, mock):
     cases = [{"id": f"c{n}", "question": f"Who owns boat {n}?", "context": f"Owner: Skipper{n}"} for n in range(60)]
     cases += [{"question": "who owns baot 0", "origin": "c0", "variant": "slips", "context": "Owner: Skipper0"}]

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from random import Random
 
 from tedder.core.errors import ModelError, UsageError
-from tedder.evals.case import Case
 from tedder.evals.generation.facts import Folder, cues_of
 from tedder.evals.generation.kinds import HARD, UNANSWERABLE, Question, in_turns, kinds_named, spread
 from tedder.evals.generation.kinds_by_model import A_CALL, ModelWriter, Reading, text_of
@@ -57,13 +56,13 @@ class Mixer:
             raise failures[0]
         rules, chosen = RuleWriter(self._folder, self._seed), list[Question]()
         for kind in self._kinds:
-            chosen += self._chosen([*(each for each in in_turns(written) if each.kind == kind), *rules.write(kind)])
-        cases: dict[str, Case] = {case.id: case for case in map(Question.as_case, chosen)}
-        if not cases:
+            offered = [*(each for each in in_turns(written) if each.kind == kind), *rules.write(kind)]
+            chosen += self._chosen(offered, chosen)
+        if not chosen:
             advice = "Name other files." if model else "The rules need plain English sentences or tables. Give --model."
             raise UsageError(f"No question of that kind could be written. {advice}")
         notes = [f"The model failed on {len(failures):,} of {len(tasks):,} calls. {each}" for each in failures[:1]]
-        return Made(list(cases.values()), [*self._notes(chosen, bool(model)), *notes], len(failures))
+        return Made(list(map(Question.as_case, chosen)), [*self._notes(chosen, bool(model)), *notes], len(failures))
 
     def _tasks(self) -> list[tuple[str, Reading, int]]:
         """Half as many questions again as are wanted, since some are dropped."""
@@ -76,11 +75,11 @@ class Mixer:
                 tasks.append((kind, reading, min(MOST_PAIRS, math.ceil(wanted / len(chosen)))))
         return tasks
 
-    def _chosen(self, offered: list[Question]) -> list[Question]:
-        """No question twice, and no two from the same quotes."""
-        chosen, seen = list[Question](), set[object]()
+    def _chosen(self, offered: list[Question], of_other_kinds: list[Question]) -> list[Question]:
+        """No question twice, and no two of a kind from the same quotes."""
+        chosen, seen = list[Question](), set[object](map(_wording, of_other_kinds))
         for each in offered:
-            keys = {(each.text.casefold(), str(each.history)), frozenset(it.text or each.text for it in each.quotes)}
+            keys = {_wording(each), frozenset(it.text or each.text for it in each.quotes)}
             if len(chosen) < self._count and not keys & seen:
                 seen |= keys
                 chosen.append(each)
@@ -97,6 +96,10 @@ class Mixer:
             more = f" and {len(bare) - FILES_NAMED:,} more" if len(bare) > FILES_NAMED else ""
             notes.append(f"There is no question about {', '.join(bare[:FILES_NAMED])}{more}.")
         return [*notes, *self._files.left_out]
+
+
+def _wording(question: Question) -> tuple[str, str]:
+    return question.text.casefold(), str(question.history)
 
 
 def _akin(own: tuple[str, Part], parts: Reading) -> Reading:

@@ -18,7 +18,7 @@ from tedder.evals.pool import Pool
 from tedder.evals.resources import Bench
 from tedder.models.remote.chat import object_schema
 from tedder.models.remote.model import Model
-from tedder.text.language import ENGLISH, detect_language
+from tedder.text.language import ENGLISH, UNKNOWN, detect_language
 
 STAGES = ("reworded", "non-native", "slips")
 MOST_CHAINS = 50
@@ -108,7 +108,9 @@ class Varier:
             for good in case.expected
             if len(good) > 3
         )
-        if written in ("", text) or gives_away or not is_intact(written, text, case.resource):
+        # A small model may write in the learner's own language.
+        is_translated = detect_language(written, UNKNOWN) not in (detect_language(text), detect_language(text, UNKNOWN))
+        if written in ("", text) or gives_away or is_translated or not is_intact(written, text, case.resource):
             self._counts["Stages left to the rules, because the model's text was unusable or changed an id"] += 1
             return None
         return written
